@@ -1,0 +1,1 @@
+"""Exact walks and distance fields on triangles. Knows no teams, tags or files."""

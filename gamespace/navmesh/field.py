@@ -1,0 +1,151 @@
+"""The exact walk from the nearest of some sources to every point of the floor.
+
+Each source, link exit and corner lights the floor that walks reach from it in one last straight
+step: for a corner, that is its shadow. A point's walk is the best among the windows that light it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints, Points, Records
+from gamespace.jit import FULL, kernel, with_room
+from gamespace.navmesh.geometry import NEAR, cross, norm, within
+from gamespace.navmesh.mesh import NOWHERE, Places, Topology
+from gamespace.navmesh.search import WALKED, search
+from gamespace.navmesh.stops import SLACK
+from gamespace.navmesh.visibility import WINDOW, Eye, look
+from gamespace.navmesh.walks import Walks
+
+
+class _Roots(NamedTuple):
+    """The points that a last step can start from, nearest first."""
+
+    points: Points
+    triangles: Ints
+    right: Points
+    left: Points
+    walked: Floats  # the cost so far, as a length on the ground that it stands on
+
+
+class _Lit(NamedTuple):
+    """Windows, and for each triangle a chain of those that lie in it."""
+
+    windows: Records
+    roots: Ints
+    next_in_triangle: Ints
+    in_triangle: Ints
+
+
+class Field:
+    """Walks from `sources`, or to them if `backward`, that use no more than `hops`."""
+
+    def __init__(
+        self,
+        walks: Walks,
+        sources: Places,
+        *,
+        head_starts: Floats | None = None,
+        backward: bool = False,
+        hops: int | None = None,
+    ) -> None:
+        self._mesh = mesh = walks.mesh
+        query = walks.query(sources, backward=backward)
+        graph, stops = query.graph, query.stops
+        tree = search(graph, query.added, head_starts=head_starts)
+        every = np.arange(len(graph.points))
+        states = tree.best_states(graph, every, hops)
+        turns = (tree.link[states] != WALKED) | (every < graph.corner_count)
+        states = states[turns & (tree.cost[states] < np.inf) & (stops.triangles != NOWHERE)]
+        states = states[np.argsort(tree.cost[states], kind="stable")]
+        roots = states % len(every)
+
+        onward = graph.points[roots] - graph.points[tree.parent[states] % len(every)]
+        inward = graph.inward[roots] * mesh.diagonal
+        wall_side = cross(onward, graph.inward[roots])
+        shadowed = np.abs(wall_side) > 64 * (SLACK * np.abs(onward) + NEAR * graph.eps)
+        shadowed &= tree.link[states] == WALKED
+        onward = onward * np.exp(-4j * SLACK * np.sign(wall_side))
+        self._roots = _Roots(
+            graph.points[roots],
+            stops.triangles[roots],
+            np.where(wall_side > 0, onward, inward) * shadowed,
+            np.where(wall_side > 0, inward, onward) * shadowed,
+            tree.cost[states] * mesh.speeds[stops.triangles[roots]],
+        )
+        # The last entry answers for the places that no root lights.
+        self._points = np.append(self._roots.points, 0)
+        self._heights = np.append(stops.heights[roots], 0)
+        self._lengths = np.append(tree.length[states], np.inf)
+        self._origins = np.append(tree.origin[states], -1)
+        self._lit = with_room(self._light, 32 * len(mesh) + 256)
+
+    def _light(self, room: int) -> _Lit | None:
+        mesh = self._mesh
+        lit = _Lit(
+            np.empty(room, WINDOW),
+            np.empty(room, np.int64),
+            np.empty(room, np.int64),
+            np.full(len(mesh), -1, np.int64),
+        )
+        known = np.full(len(mesh.points), np.inf)
+        return None if _light(mesh.topology, self._roots, known, lit) == FULL else lit
+
+    def lengths(self, places: Places) -> Floats:
+        """The walk to each place, or inf."""
+        roots = self._roots_of(places.points, places.triangles)
+        step = np.abs(places.points - self._points[roots])
+        if not self._mesh.is_level:
+            step = np.hypot(step, places.heights - self._heights[roots])
+        return np.asarray(self._lengths[roots] + step / self._mesh.speeds[places.triangles])
+
+    def nearest(self, points: Points, triangles: Ints) -> Ints:
+        """Which source is nearest to each point, or -1 if none reaches it."""
+        return self._origins[self._roots_of(points, triangles)]
+
+    def _roots_of(self, points: Points, triangles: Ints) -> Ints:
+        best = np.empty(len(points), np.int64)
+        _best_roots(self._roots, self._lit, points, triangles, self._mesh.topology.eps, best)
+        return best
+
+
+@kernel
+def _light(mesh: Topology, roots: _Roots, known: Floats, lit: _Lit) -> int:
+    count = 0
+    for root in range(len(roots.points)):
+        if count + 8 > len(lit.windows):
+            return FULL
+        point, walked = roots.points[root], roots.walked[root]
+        eye = Eye(point, roots.triangles[root], roots.right[root], roots.left[root], np.inf, walked)
+        seen = look(mesh, eye, known, lit.windows[count:])
+        if seen == FULL:
+            return FULL
+        for at in range(count, count + seen):
+            window = lit.windows[at]
+            triangle = window["triangle"]
+            lit.roots[at], lit.next_in_triangle[at] = root, lit.in_triangle[triangle]
+            lit.in_triangle[triangle] = at
+            for edge in range(3 * triangle, 3 * triangle + 3):
+                vertex = mesh.tails[edge]
+                step = mesh.points[vertex] - point
+                if within(step, window["right"], window["left"], mesh.eps):
+                    known[vertex] = min(known[vertex], walked + norm(step))
+        count += seen
+    return count
+
+
+@kernel
+def _best_roots(
+    roots: _Roots, lit: _Lit, points: Points, triangles: Ints, eps: float, best: Ints
+) -> None:
+    for place in range(len(points)):
+        best[place], least = -1, np.inf
+        at = -1 if triangles[place] == NOWHERE else lit.in_triangle[triangles[place]]
+        while at >= 0:
+            root, window = lit.roots[at], lit.windows[at]
+            step = points[place] - roots.points[root]
+            if within(step, window["right"], window["left"], NEAR * eps):
+                walked = roots.walked[root] + norm(step)
+                if walked < least:
+                    best[place], least = root, walked
+            at = lit.next_in_triangle[at]

@@ -1,0 +1,72 @@
+"""Circles that a walk must stay outside of, though they are no walls."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points
+from gamespace.jit import kernel
+from gamespace.navmesh.geometry import NEAR, dot, nearest_on, norm
+from gamespace.navmesh.locate import near, project
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.stops import Stops
+
+# A walk rounds a circle by the polygon about it, which is 0.14% longer. This many sides look the
+# same after a mirroring, or a turn by a half, third, quarter or sixth.
+SIDES = 48
+
+
+@dataclass(frozen=True)
+class KeepOut:
+    centres: Points
+    heights: Floats
+    radii: Floats
+    facing: complex  # the direction of each polygon's first corner
+
+    def corners(self, mesh: NavMesh) -> Stops:
+        """The polygons' corners that lie on the floor."""
+        outward = self.facing * np.exp(2j * np.pi * np.arange(SIDES) / SIDES)
+        points = self.centres[:, None] + np.outer(self.radii / np.cos(np.pi / SIDES), outward)
+        points = points.ravel()
+        touch = NEAR * mesh.topology.eps
+        which, triangles = near(mesh, points, touch)
+        places = project(mesh, points[which], triangles)
+        on_floor = np.abs(places.points - points[which]) <= touch
+        # A corner on an edge is in two triangles, but one on each of two floors is two corners.
+        keys = np.c_[which, np.round(places.heights / (1e-6 * mesh.diagonal))][on_floor]
+        once = np.flatnonzero(on_floor)[np.unique(keys, axis=0, return_index=True)[1]]
+        return Stops.free(places[once])._replace(
+            inward=-outward[which[once] % SIDES],
+            spread=np.full(len(once), np.pi / 2 - np.pi / SIDES),
+        )
+
+    def allows(self, stops: Stops, tails: Ints, heads: Ints) -> Bools:
+        """Which lines between stops stay outside every circle."""
+        clear = np.ones(len(tails), dtype=np.bool_)
+        radii = self.radii * (1 - 1e-7)
+        _block(stops.points, stops.heights, tails, heads, self.centres, self.heights, radii, clear)
+        return clear
+
+
+@kernel
+def _block(
+    points: Points,
+    heights: Floats,
+    tails: Ints,
+    heads: Ints,
+    centres: Points,
+    centre_heights: Floats,
+    radii: Floats,
+    clear: Bools,
+) -> None:
+    for line in range(len(tails)):
+        tail, head = tails[line], heads[line]
+        along = points[head] - points[tail]
+        for circle in range(len(centres)):
+            nearest = nearest_on(centres[circle], points[tail], points[head])
+            if norm(nearest - centres[circle]) < radii[circle]:
+                share = dot(nearest - points[tail], along) / max(dot(along, along), 1e-300)
+                height = heights[tail] + share * (heights[head] - heights[tail])
+                if abs(height - centre_heights[circle]) < radii[circle]:
+                    clear[line] = False
+                    break

@@ -1,0 +1,263 @@
+"""Shortest ways over a graph of stops: Dijkstra's search, or A* when given an estimate.
+
+A state is a stop and the number of hops used to reach it: `hops * stop_count + stop`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points, starts
+from gamespace.jit import helper, in_parallel, kernel
+from gamespace.navmesh.geometry import NEAR, cross, norm
+from gamespace.navmesh.stops import SLACK
+from gamespace.progress import announce
+
+WALKED = -1
+"""The link by which a state was reached, if it was reached on foot."""
+
+START = -2
+"""The link of a state where the search began."""
+
+
+class Edges(NamedTuple):
+    """Directed edges, grouped by the stop that they leave. Later stops have none."""
+
+    first: Ints
+    to: Ints
+    cost: Floats  # what a search makes least: the length in plan view
+    length: Floats  # what is reported: the length along the surface
+
+    @classmethod
+    def of(cls, tails: Ints, heads: Ints, cost: Floats, length: Floats) -> "Edges":
+        order = np.argsort(tails, kind="stable")
+        return cls(starts(tails, 0 if not len(tails) else tails.max() + 1), heads[order],
+                   cost[order], length[order])  # fmt: skip
+
+
+NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
+
+
+class Graph(NamedTuple):
+    points: Points
+    inward: Points  # see Stops
+    corner_count: int  # corners come first; only they pass a walk on without a link
+    walks: tuple[Edges, Edges]  # the map's own edges, and those of one query's stops
+    links: Edges
+    is_hop: Bools  # for each link
+    hops: int  # how many of them one way may use
+    eps: float
+
+
+class Tree(NamedTuple):
+    """The best way found to each state."""
+
+    cost: Floats  # inf where there is none; set to -inf beforehand to bar a state
+    length: Floats
+    parent: Ints
+    link: Ints  # the link that it arrived by, or WALKED or START
+    origin: Ints  # which of the starts it came from
+    rank: Ints  # the order in which the search went on from it; -1 if it did not
+
+    @classmethod
+    def blank(cls, graph: Graph) -> "Tree":
+        size = len(graph.points) * (graph.hops + 1)
+        parent, link, origin = np.zeros((3, size), np.int64)
+        rank = np.full(size, -1, np.int64)
+        return cls(np.full(size, np.inf), np.full(size, np.inf), parent, link, origin, rank)
+
+    def best_states(self, graph: Graph, stops: Ints, hops: int | None = None) -> Ints:
+        """The cheapest state of each stop, among those that use no more than `hops`."""
+        layers = self.cost.reshape(graph.hops + 1, -1)[: None if hops is None else hops + 1, stops]
+        return np.asarray(layers.argmin(axis=0) * len(graph.points) + stops)
+
+    def states_to(self, state: int) -> list[int]:
+        """The way from a start to `state`."""
+        way = [state]
+        while self.link[way[-1]] != START:
+            way.append(int(self.parent[way[-1]]))
+        return way[::-1]
+
+
+class _Heap(NamedTuple):
+    keys: Floats
+    states: Ints
+
+    @classmethod
+    def for_graph(cls, graph: Graph) -> "_Heap":
+        edges = sum(len(edges.to) for edges in (*graph.walks, graph.links))
+        size = (edges + len(graph.points) + 1) * (graph.hops + 1)
+        return cls(np.empty(size), np.empty(size, np.int64))
+
+
+def search(
+    graph: Graph,
+    sources: Ints,
+    *,
+    head_starts: Floats | None = None,
+    barred: Bools | None = None,
+    goal: int = -1,
+    estimate: Floats | None = None,
+) -> Tree:
+    """Searches from all `sources` at once, everywhere or until `goal` is reached.
+
+    `estimate` gives each stop a bound below the rest of the way, which makes this A*.
+    """
+    tree = Tree.blank(graph)
+    if barred is not None:
+        tree.cost.reshape(graph.hops + 1, -1)[:, barred] = -np.inf
+    head_starts = np.zeros(len(sources)) if head_starts is None else head_starts
+    estimate = np.zeros(len(graph.points)) if estimate is None else estimate
+    nothing = np.empty(0, np.int64)
+    _search_each(graph, sources, head_starts, len(sources), goal, estimate, tree,
+                 _Heap.for_graph(graph), nothing, np.empty((1, 0)))  # fmt: skip
+    if barred is not None:
+        tree.cost[tree.cost == -np.inf] = np.inf
+    return tree
+
+
+def lengths(graph: Graph, sources: Ints, targets: Ints) -> Floats:
+    """The length of the shortest way from each source to each target."""
+    table = np.empty((len(sources), len(targets)))
+    # Batches are short enough for progress to show and for Ctrl-C to be heard.
+    size = max(1, 4_000_000 // (len(graph.points) * (graph.hops + 1) * 8 + 1))
+
+    def batch(first: int) -> int:
+        part = sources[first : first + size]
+        zeros = np.zeros(max(len(graph.points), len(part)))
+        _search_each(graph, part, zeros, 1, -1, zeros, Tree.blank(graph), _Heap.for_graph(graph),
+                     targets, table[first : first + size])  # fmt: skip
+        return first + len(part)
+
+    for done in in_parallel(batch, range(0, len(sources), size)):
+        if done < len(sources):
+            announce(f"Measuring walks: {done:,} of {len(sources):,}")
+    return table
+
+
+@helper
+def span(edges: Edges, stop: int) -> tuple[int, int]:
+    """The range of the edges that leave a stop."""
+    if stop + 1 >= len(edges.first):
+        return 0, 0
+    return edges.first[stop], edges.first[stop + 1]
+
+
+@helper
+def is_taut(before: complex, after: complex, inward: complex, eps: float) -> bool:
+    """Whether a walk that arrives along `before` and leaves along `after` wraps the corner."""
+    doubt = SLACK * norm(before) + 4 * NEAR * eps
+    wall_side = cross(before, inward)
+    if abs(wall_side) <= doubt:
+        return True
+    sign = 1.0 if wall_side > 0 else -1.0
+    size = abs(after.real) + abs(after.imag)
+    if sign * cross(after, inward) < -SLACK * size - 4 * NEAR * eps:
+        return False
+    return bool(sign * cross(before, after) >= -doubt * size - 4 * NEAR * eps * norm(before))
+
+
+@helper
+def _push(heap: _Heap, size: int, key: float, state: int) -> None:
+    at = size
+    while at > 0 and heap.keys[(at - 1) >> 1] > key:
+        above = (at - 1) >> 1
+        heap.keys[at], heap.states[at] = heap.keys[above], heap.states[above]
+        at = above
+    heap.keys[at], heap.states[at] = key, state
+
+
+@helper
+def _drop_least(heap: _Heap, size: int) -> None:
+    """`size` is what remains."""
+    key, state = heap.keys[size], heap.states[size]
+    at = 0
+    while 2 * at + 1 < size:
+        below = 2 * at + 1
+        below += heap.keys[below + 1] < heap.keys[below]
+        if heap.keys[below] >= key:
+            break
+        heap.keys[at], heap.states[at] = heap.keys[below], heap.states[below]
+        at = below
+    heap.keys[at], heap.states[at] = key, state
+
+
+@helper
+def _settle(graph: Graph, goal: int, estimate: Floats, tree: Tree, heap: _Heap, size: int) -> None:
+    """Runs the search on from the states in the heap."""
+    stop_count = len(graph.points)
+    settled = 0
+    while size:
+        state = heap.states[0]
+        size -= 1
+        _drop_least(heap, size)
+        if tree.rank[state] >= 0:
+            continue
+        tree.rank[state] = settled
+        settled += 1
+        stop = state % stop_count
+        if stop == goal:
+            return
+        layer, cost = state - stop, tree.cost[state]
+        if layer and tree.cost[state - stop_count] <= cost:
+            continue  # as cheap with a hop to spare
+        point, walked = graph.points[stop], tree.link[state] == WALKED
+        before = point - graph.points[tree.parent[state] % stop_count] if walked else 0j
+        for kind in range(3):
+            is_link = kind == 2
+            if walked and not is_link and stop >= graph.corner_count:
+                continue  # bending in the open never helps
+            edges = graph.links if is_link else graph.walks[kind]
+            begin, end = span(edges, stop)
+            for edge in range(begin, end):
+                to = edges.to[edge]
+                next_state = layer + to + (stop_count if is_link and graph.is_hop[edge] else 0)
+                next_cost = cost + edges.cost[edge]
+                if next_state >= len(tree.cost) or next_cost >= tree.cost[next_state]:
+                    continue
+                after = graph.points[to] - point
+                if not (is_link or is_taut(before, after, graph.inward[stop], graph.eps)):
+                    continue
+                if tree.rank[next_state] >= 0:
+                    continue  # only rounding in the estimate can bring us back here
+                tree.cost[next_state] = next_cost
+                tree.length[next_state] = tree.length[state] + edges.length[edge]
+                tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
+                tree.link[next_state] = edge if is_link else WALKED
+                has_links = to + 1 < len(graph.links.first)
+                if is_link or to < graph.corner_count or has_links or to == goal:
+                    _push(heap, size, next_cost + estimate[to], next_state)
+                    size += 1
+
+
+@kernel
+def _search_each(
+    graph: Graph,
+    sources: Ints,
+    head_starts: Floats,
+    together: int,
+    goal: int,
+    estimate: Floats,
+    tree: Tree,
+    heap: _Heap,
+    targets: Ints,
+    table: Floats,
+) -> None:
+    """One search for each row of `table`, from the next `together` sources."""
+    for row in range(len(table)):
+        for state in range(len(tree.cost) if row else 0):
+            tree.cost[state], tree.rank[state] = np.inf, -1
+        size = 0
+        for origin in range(row * together, (row + 1) * together):
+            stop = sources[origin]
+            if head_starts[origin] < tree.cost[stop]:
+                tree.cost[stop] = tree.length[stop] = head_starts[origin]
+                tree.link[stop], tree.origin[stop] = START, origin
+                _push(heap, size, head_starts[origin] + estimate[stop], stop)
+                size += 1
+        _settle(graph, goal, estimate, tree, heap, size)
+        for column in range(len(targets)):
+            cost = table[row, column] = np.inf
+            for state in range(targets[column], len(tree.cost), len(graph.points)):
+                if tree.cost[state] < cost:
+                    cost, table[row, column] = tree.cost[state], tree.length[state]

@@ -1,0 +1,169 @@
+"""Exact shortest walks on a navmesh.
+
+A shortest walk is straight except where it wraps a corner, so it is a way through the graph of
+corners that see each other. Only lines that graze the corners at both ends can be part of one.
+Walks are shortest in plan view, and measured along the surface.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, starts
+from gamespace.navmesh.keep_out import KeepOut
+from gamespace.navmesh.links import NO_LINKS, Kind, Links
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.search import NO_EDGES, Edges, Graph, Tree, lengths, search
+from gamespace.navmesh.stops import Stops, corners, sight_lines
+from gamespace.navmesh.trace import surface_lengths
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Places joined by straight steps, across the floor or along a link."""
+
+    places: Places
+    linked: Bools  # for each step
+    length: float
+
+    def tidied(self, noise: float) -> Walk:
+        """The same walk without steps of no length, or points where it goes straight on."""
+        moves = np.linalg.norm(np.diff(self.places.rows, axis=0), axis=1) > noise
+        places, linked = self.places[np.append(True, moves)], self.linked[moves]
+        if len(places) < 3:
+            return Walk(places, linked, self.length)
+        steps = np.diff(places.rows, axis=0)
+        steps /= np.linalg.norm(steps, axis=1, keepdims=True)
+        bends = (np.linalg.norm(np.diff(steps, axis=0), axis=1) > 1e-9) | linked[:-1] | linked[1:]
+        return Walk(places[np.r_[True, bends, True]], linked[np.append(True, bends)], self.length)
+
+
+@dataclass(frozen=True)
+class Query:
+    """A graph that has some places added as stops."""
+
+    graph: Graph
+    stops: Stops
+    added: Ints
+    links: Links  # in the graph's order
+
+    def walk(self, tree: Tree, stop: int) -> Walk | None:
+        """The best walk that a search found to a stop."""
+        state = int(tree.best_states(self.graph, np.array([stop]))[0])
+        if tree.cost[state] == np.inf:
+            return None
+        states = np.array(tree.states_to(state))
+        places = self.stops.places[states % len(self.graph.points)]
+        return Walk(places, tree.link[states[1:]] >= 0, float(tree.length[state]))
+
+
+class Walks:
+    """The walks of one agent: its floor, its links, its hops and the places that it shuns."""
+
+    def __init__(
+        self,
+        mesh: NavMesh,
+        links: Links = NO_LINKS,
+        hops: int = 0,
+        keep_out: KeepOut | None = None,
+    ) -> None:
+        self.floor = self.mesh = mesh
+        self.given_links = self.links = links.usable()
+        self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
+        self._keep_out = keep_out
+        bends = corners(self.mesh)
+        if keep_out is not None:
+            bends = bends.then(keep_out.corners(self.mesh))
+        self.corner_count = len(bends.points)
+        self.stops = bends.then(Stops.free(self.links.ends))
+
+    def distances(self, sources: Places, targets: Places | None = None) -> Floats:
+        """The length of the shortest walk from each source to each target, or inf."""
+        query = self.query(sources if targets is None else Places.join([sources, targets]))
+        begin = query.added[: len(sources)]
+        table = lengths(query.graph, begin, begin if targets is None else query.added[len(begin) :])
+        table[~sources.found] = np.inf
+        return table
+
+    def walk(self, source: Places, target: Places, among: Bools | None = None) -> Walk | None:
+        """The shortest walk between two places that bends only at the stops marked in `among`."""
+        query = self.query(Places.join([source, target]))
+        start, goal = query.added
+        barred = None if among is None else np.append(~among, [False, False])
+        tree = search(query.graph, np.array([start]), barred=barred, goal=int(goal))
+        return query.walk(tree, goal)
+
+    def reached(self, sources: Places) -> Bools:
+        """The triangles to which some walk leads from the sources."""
+        query = self.query(sources)
+        cost = search(query.graph, query.added).cost.reshape(self.hops + 1, -1).min(axis=0)
+        stood_on = query.stops.triangles[(cost < np.inf) & (query.stops.triangles >= 0)]
+        return np.isin(self.floor.islands, self.floor.islands[stood_on])
+
+    def query(self, places: Places, *, backward: bool = False) -> Query:
+        """The graph with `places` as its last stops. Backward, every link is turned round."""
+        base = len(self.stops.points)
+        added = Stops.free(places)
+        stops = self.stops.then(added)
+        eyes, seen = sight_lines(self.mesh, added, stops)
+        tails, heads, cost, length = self._measured(stops, eyes + base, seen)
+        back = heads < base
+        extra = Edges.of(
+            np.concatenate([tails, heads[back]]),
+            np.concatenate([heads, tails[back]]),
+            np.concatenate([cost, cost[back]]),
+            np.concatenate([length, length[back]]),
+        )
+        links, link_edges = self._backward if backward else self._forward
+        graph = Graph(
+            stops.points,
+            stops.inward,
+            self.corner_count,
+            (self._edges, extra),
+            link_edges,
+            links.kinds == Kind.HOP,
+            self.hops,
+            self.mesh.topology.eps,
+        )
+        return Query(graph, stops, np.arange(base, len(stops.points)), links)
+
+    @cached_property
+    def _edges(self) -> Edges:
+        return Edges.of(
+            *self._measured(self.stops, *sight_lines(self.mesh, self.stops, self.stops))
+        )
+
+    def _measured(
+        self, stops: Stops, tails: Ints, heads: Ints
+    ) -> tuple[Ints, Ints, Floats, Floats]:
+        keep = tails != heads
+        if self._keep_out is not None:
+            keep &= self._keep_out.allows(stops, tails, heads)
+        tails, heads = tails[keep], heads[keep]
+        slowness = 1 / self.mesh.speeds[stops.triangles[tails]]
+        cost = np.abs(stops.points[heads] - stops.points[tails]) * slowness
+        if self.mesh.is_level:
+            return tails, heads, cost, cost
+        length = surface_lengths(self.mesh, stops.places[tails], stops.places[heads]) * slowness
+        # Of two walks that are equal in plan view, the flatter wins, whichever way it is walked.
+        return tails, heads, cost + 1e-8 * (length - cost), length
+
+    @cached_property
+    def _forward(self) -> tuple[Links, Edges]:
+        return link_edges(self.links, self.corner_count)
+
+    @cached_property
+    def _backward(self) -> tuple[Links, Edges]:
+        return link_edges(self.links.reversed(), self.corner_count)
+
+
+def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
+    """Links as a graph's edges, and in their order, given the stop of the first end."""
+    if not len(links):
+        return links, NO_EDGES
+    links = links.only(np.argsort(links.tails, kind="stable"))
+    first = starts(links.tails + first_stop, first_stop + len(links.ends))
+    return links, Edges(first, links.heads + first_stop, links.lengths, links.lengths)
