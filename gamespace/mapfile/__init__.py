@@ -1,0 +1,1 @@
+"""gamespace.toml, read into a validated model."""

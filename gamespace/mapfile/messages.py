@@ -1,0 +1,114 @@
+"""Puts validation errors into the words and keys of the map file."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from gamespace.errors import number, suggest
+
+Key = Sequence[str | int]
+
+# Keys of the format that this version cannot act on. Ignoring one would give a wrong verdict.
+_NOT_SUPPORTED = {
+    "Source": ("mesh", "navmesh", "godot", "up", "cell_size", "cell_height"),
+    "Movement": ("hop", "height", "climb", "slope"),
+    "Surface": ("speed",),
+    "MapFile": ("timings", "asymmetric"),
+}
+
+_EXPECTED = {
+    "float_type": "must be a number",
+    "finite_number": "must be a finite number",
+    "int_type": "must be a whole number",
+    "bool_type": "must be true or false",
+    "string_type": "must be text in quotes",
+    "list_type": "must be a list in [square brackets]",
+    "dict_type": "must be a table",
+    "model_type": "must be a table",
+    "greater_than": "must be more than {gt}",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "must be at most {le}",
+    "too_short": "needs at least {min_length} entries",
+    "too_long": "has {actual_length} entries; the limit is {max_length}",
+    "literal_error": "must be {expected}",
+    "value_error": "{error}",
+}
+
+
+def spelled(key: Key) -> str:
+    """A key as it is typed: nodes."north camp".at, or links[2].to for the third link."""
+    text = ""
+    for part in key:
+        if isinstance(part, int):
+            text += f"[{part}]"
+        else:
+            bare = re.fullmatch(r"[\w-]+", part)
+            text += "." + (part if bare else json.dumps(part, ensure_ascii=False))
+    return text.removeprefix(".")
+
+
+def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) -> Iterator[str]:
+    """One line for each faulty key of a table that lies `under` a key of the file."""
+    by_key: dict[tuple[str | int, ...], ErrorDetails] = {}
+    for detail in error.errors():
+        key = _follow(model, detail["loc"])[0]
+        # A value with two allowed forms fails both. Keep the failure of the form that was meant.
+        if key not in by_key or by_key[key]["type"].endswith("_type"):
+            by_key[key] = detail
+    for key, detail in by_key.items():
+        if not any(other != key and other[: len(key)] == key for other in by_key):
+            table = _follow(model, key[:-1])[1]
+            yield f"{spelled([*under, *key])}{_complaint(detail, table)}".strip()
+
+
+def _complaint(detail: ErrorDetails, table: Any) -> str:
+    kind, value = detail["type"], detail["input"]
+    if kind == "missing":
+        return " is missing"
+    if kind == "extra_forbidden":
+        word = str(detail["loc"][-1])
+        if word in _NOT_SUPPORTED.get(table.__name__, ()):
+            return " is not supported by this version of gamespace"
+        return f" is not a known key; {suggest(word, _fields(table))}"
+    facts = {
+        name: number(fact) if isinstance(fact, float) else str(fact).replace("'", '"')
+        if name == "expected" else fact
+        for name, fact in detail.get("ctx", {}).items()
+    }  # fmt: skip
+    complaint = _EXPECTED[kind].format(**facts) if kind in _EXPECTED else detail["msg"].lower()
+    if kind == "list_type" and isinstance(value, dict) and len(detail["loc"]) == 1:
+        complaint = f"must be written [[{detail['loc'][0]}]], with two brackets"
+    typed = json.dumps(value, ensure_ascii=False, default=str)
+    is_shown = len(typed) <= 60 and "{" not in typed and detail["loc"][-1:] != ("[key]",)
+    return f" = {typed} {complaint}" if is_shown else f" {complaint}"
+
+
+def _fields(table: type[BaseModel]) -> dict[str, Any]:
+    return {field.alias or name: field.annotation for name, field in table.model_fields.items()}
+
+
+def _follow(kind: Any, location: Key) -> tuple[tuple[str | int, ...], Any]:
+    """The parts of pydantic's location that are keys of the file, and the type found there."""
+    key: list[str | int] = []
+    for part in location:
+        kind = _container(kind)
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            kind = _fields(kind).get(str(part))
+        elif get_origin(kind) is dict or (get_origin(kind) is list and isinstance(part, int)):
+            kind = get_args(kind)[-1]
+        else:
+            continue
+        if part != "[key]":
+            key.append(part)
+    return tuple(key), _container(kind)
+
+
+def _container(kind: Any) -> Any:
+    """The table or list inside an optional or annotated type."""
+    if get_origin(kind) in (None, dict, list):
+        return kind
+    return _container(get_args(kind)[0])

@@ -1,0 +1,98 @@
+"""Finds a map file, and reads it or lists all that is wrong with it."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gamespace.errors import MapError, suggest
+from gamespace.mapfile.messages import problems, spelled
+from gamespace.mapfile.references import broken_references
+from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
+
+FILE_NAME = "gamespace.toml"
+
+
+@dataclass(frozen=True)
+class Document:
+    """A valid map file."""
+
+    path: Path
+    file: MapFile
+    settings: Mapping[str, CheckSettings]  # of the checks that have a table
+
+    @property
+    def name(self) -> str:
+        whole = self.path.resolve()
+        return self.file.name or (whole.parent.name if whole.name == FILE_NAME else whole.stem)
+
+    def beside(self, typed: str) -> Path:
+        """A path that the file names. Either slash separates folders, on every system."""
+        return self.path.parent / typed.replace("\\", "/")
+
+
+def read(location: str | PathLike[str], checks: Mapping[str, type[CheckSettings]]) -> Document:
+    """Reads a map file, or a folder's gamespace.toml. `checks` gives each check's settings."""
+    path = Path(location)
+    if path.is_dir():
+        path /= FILE_NAME
+    return validate(path, _parse(path), checks)
+
+
+def validate(
+    path: Path, tables: dict[str, Any], checks: Mapping[str, type[CheckSettings]]
+) -> Document:
+    version = tables.get("format", FORMAT)
+    if isinstance(version, int) and version != FORMAT:
+        advice = "upgrade gamespace" if version > FORMAT else f"write format = {FORMAT}"
+        raise MapError(path, f"format = {version} is not one that this version reads; {advice}")
+    found: list[str] = []
+    file = None
+    try:
+        file = MapFile.model_validate(tables)
+    except ValidationError as error:
+        found += problems(error, MapFile)
+    settings = _check_settings(tables.get("checks"), checks, found)
+    if file is not None:
+        found += broken_references(file, settings)
+    if file is None or found:
+        raise MapError(path, *found)
+    return Document(path, file, settings)
+
+
+def _check_settings(
+    tables: object, checks: Mapping[str, type[CheckSettings]], found: list[str]
+) -> dict[str, CheckSettings]:
+    settings = {}
+    for check, table in tables.items() if isinstance(tables, dict) else ():
+        if check not in checks:
+            found.append(f"{spelled(('checks', check))} is not a check; {suggest(check, checks)}")
+        elif isinstance(table, dict):
+            try:
+                settings[check] = checks[check].model_validate(table)
+            except ValidationError as error:
+                found += problems(error, checks[check], ("checks", check))
+    return settings
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() != ".toml" and path.is_file():
+        raise MapError(path, f"is not a map file; name it under [source] in a {FILE_NAME}")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        advice = f"give a .toml map file, or a folder that holds {FILE_NAME}"
+        raise MapError(path, f"does not exist; {advice}") from None
+    except OSError as error:
+        raise MapError(path, f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise MapError(path, "is not UTF-8 text; save it with the encoding UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        advice = "; write paths with / for \\" if "\\" in str(error) or "hex" in str(error) else ""
+        raise MapError(path, f"is not valid TOML: {error}{advice}") from None
+    except RecursionError:
+        raise MapError(path, "is not valid TOML: its brackets nest too deeply") from None

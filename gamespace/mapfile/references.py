@@ -1,0 +1,65 @@
+"""Checks that the names in a map file refer to something."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+import shapely
+
+from gamespace.errors import suggest
+from gamespace.mapfile.messages import Key, spelled
+from gamespace.mapfile.schema import CheckSettings, MapFile
+
+
+def team_mentions(file: MapFile) -> Iterator[tuple[Key, str]]:
+    """Every place where the map names a team."""
+    for name, node in file.nodes.items():
+        if node.team:
+            yield ("nodes", name, "team"), node.team
+    for name, surface in file.surfaces.items():
+        yield from ((("surfaces", name, "teams"), team) for team in surface.teams or ())
+    for index, link in enumerate(file.links):
+        yield from ((("links", index, "teams"), team) for team in link.teams or ())
+
+
+def unknown(key: Key, names: Iterable[str] | None, what: str, known: Collection[str]) -> list[str]:
+    """A problem for each of `names` that is not known."""
+    return [
+        f'{spelled(key)}: "{name}" is not {what}; {suggest(name, known)}'
+        for name in names or ()
+        if name not in known
+    ]
+
+
+def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> Iterator[str]:
+    yield from _surfaces(file)
+    yield from _team_spellings(file)
+    for index, link in enumerate(file.links):
+        yield from unknown(("links", index, "movement"), link.movement, "a profile", file.profiles)
+        for key, end in (("from", link.start), ("to", link.end)):
+            if isinstance(end, str):
+                yield from unknown(("links", index, key), [end], "a node", file.nodes)
+    for check, table in settings.items():
+        for index, accept in enumerate(table.accept):
+            at = ("checks", check, "accept", index)
+            favoured = [accept.favours] if accept.favours else []
+            yield from unknown((*at, "favours"), favoured, "a team", file.teams)
+            yield from unknown((*at, "movement"), accept.movement, "a profile", file.profiles)
+            yield from unknown((*at, "nodes"), accept.nodes, "a node", file.nodes)
+
+
+def _surfaces(file: MapFile) -> Iterator[str]:
+    known = file.all_surfaces
+    for colour, surface in (file.source.colors or {}).items():
+        yield from unknown(("source", "colors", colour), [surface], "in [surfaces]", known)
+    for index, area in enumerate(file.areas):
+        yield from unknown(("areas", index, "surface"), [area.surface], "in [surfaces]", known)
+        outline = shapely.Polygon([point[:2] for point in area.polygon])
+        if not outline.is_valid:
+            key = spelled(("areas", index, "polygon"))
+            yield f"{key} crosses itself or has no area; list its corners in order round it"
+
+
+def _team_spellings(file: MapFile) -> Iterator[str]:
+    first: dict[str, str] = {team.casefold(): team for team in reversed(file.teams)}
+    for key, team in team_mentions(file):
+        if (other := first.setdefault(team.casefold(), team)) != team:
+            yield f'{spelled(key)}: "{team}" is spelled "{other}" elsewhere; use one spelling'

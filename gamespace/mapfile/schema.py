@@ -1,0 +1,161 @@
+"""What a map file may say. Lengths are in the map's units, and times in seconds."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, TypeAdapter, field_validator, model_validator
+
+from gamespace.mapfile.fields import (
+    Colour,
+    Key,
+    Name,
+    Names,
+    NotNegative,
+    Number,
+    Point,
+    Positive,
+    Share,
+    Table,
+)
+
+FORMAT = 1
+MOST_NODES = 5000
+
+FLOOR, WALL = "floor", "wall"
+BASE, FRONT, DEFENSE = "base", "front", "defense"
+
+
+class Bounds(Table):
+    """The image's outer edges."""
+
+    left: Number
+    top: Number
+    right: Number
+    bottom: Number
+
+    @model_validator(mode="after")
+    def _has_area(self) -> Self:
+        if self.left == self.right or self.top == self.bottom:
+            raise ValueError("has no area: left must differ from right, and top from bottom")
+        return self
+
+
+class Source(Table):
+    image: Name
+    bounds: Bounds | None = None
+    colors: Annotated[dict[Colour, Name], Field(min_length=1, max_length=255)] | None = None
+    threshold: Annotated[float, Field(ge=0, le=255)] | None = None
+    simplify: NotNegative = 0
+
+    @field_validator("colors", mode="wrap")
+    @classmethod
+    def _colours_differ(cls, typed: Any, validate: Any) -> Any:
+        colours = validate(typed)
+        for key, surface in typed.items():
+            if colours[TypeAdapter(Colour).validate_python(key)] != surface.strip():
+                raise ValueError(f"gives {key} two meanings")
+        return colours
+
+    @model_validator(mode="after")
+    def _one_rule(self) -> Self:
+        if self.colors and self.threshold is not None:
+            raise ValueError("has both colors and threshold; keep one")
+        return self
+
+
+class Surface(Table):
+    walkable: bool = True
+    teams: Names | None = None  # a gate: only these teams pass
+    blocks_sight: bool | None = None
+
+
+class Area(Table):
+    polygon: Annotated[list[Point], Field(min_length=3)]
+    surface: Name
+
+
+class Movement(Table):
+    speed: Positive | None = None
+    radius: NotNegative = 0
+
+
+class Link(Table):
+    start: Point | Name = Field(alias="from")
+    end: Point | Name = Field(alias="to")
+    one_way: bool = False
+    teams: Names | None = None
+    movement: Names | None = None
+    length: NotNegative | None = None
+
+
+class NodeEntry(Table):
+    at: Point
+    team: Name | None = None
+    tags: Names = Field(default_factory=list)
+    value: NotNegative = 0
+    importance: NotNegative | None = None
+    radius: NotNegative | None = None
+    respawn: NotNegative | None = None
+    claim_time: NotNegative = 0
+
+    @field_validator("team", mode="before")
+    @classmethod
+    def _neutral_is_no_team(cls, team: Any) -> Any:
+        return None if str(team).strip().casefold() in ("", "neutral") else team
+
+    @field_validator("tags")
+    @classmethod
+    def _known_tags_in_any_spelling(cls, tags: list[str]) -> list[str]:
+        known = {BASE: BASE, FRONT: FRONT, DEFENSE: DEFENSE, "defence": DEFENSE}
+        return [known.get(tag.casefold(), tag) for tag in tags]
+
+    @model_validator(mode="after")
+    def _base_has_team(self) -> Self:
+        if BASE in self.tags and self.team is None:
+            raise ValueError('is a base without a team; add one, such as team = "blue"')
+        return self
+
+
+class Accept(Table):
+    """A failure that the designer knows of and lets stand."""
+
+    gap: Share
+    reason: Annotated[str, Field(min_length=1)]
+    favours: Name | None = None
+    movement: Names | None = None
+    nodes: Names | None = None
+
+
+class CheckSettings(Table):
+    """What every check's table takes. A check adds its own settings by subclassing."""
+
+    enabled: bool = True
+    tolerance: Share = 0.03
+    accept: list[Accept] = Field(default_factory=list)
+
+
+class MapFile(Table):
+    format: int = FORMAT
+    name: Name | None = None
+    snap: NotNegative | None = None
+    source: Source
+    surfaces: dict[Key, Surface] = Field(default_factory=dict)
+    areas: list[Area] = Field(default_factory=list)
+    movement: dict[Key, Movement] = Field(default_factory=dict)
+    links: list[Link] = Field(default_factory=list)
+    nodes: dict[Key, NodeEntry] = Field(default_factory=dict, max_length=MOST_NODES)
+    checks: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+    @property
+    def all_surfaces(self) -> dict[str, Surface]:
+        return {FLOOR: Surface(), WALL: Surface(walkable=False)} | self.surfaces
+
+    @property
+    def profiles(self) -> dict[str, Movement]:
+        """The movement profiles. The first is the default."""
+        return self.movement or {"walk": Movement()}
+
+    @property
+    def teams(self) -> list[str]:
+        """The teams that have a base."""
+        bases = (node for node in self.nodes.values() if BASE in node.tags)
+        return list(dict.fromkeys(node.team for node in bases if node.team))

@@ -1,0 +1,166 @@
+"""Reads a minimap: which surface each pixel is, and the outlines between them."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageOps, UnidentifiedImageError
+
+from gamespace.arrays import Bools, Ints, as_points
+from gamespace.errors import MapError
+from gamespace.mapfile.read import Document
+from gamespace.mapfile.schema import FLOOR, WALL, Bounds, Source
+from gamespace.progress import announce
+
+MOST_PIXELS = 8192 * 8192
+MOST_OUTLINE_STEPS = 1_000_000
+
+# Shades closer than this, out of 255, are one shade and its compression noise.
+_CONTRAST = 16
+
+Pixels = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A flat map, in the map's units."""
+
+    shapes: dict[str, Any]  # for each surface, a shapely area
+    bounds: Bounds
+    pixel: float
+
+
+def read_image(document: Document) -> Drawing:
+    source = document.file.source
+    announce(f"Reading {source.image}")
+    picture = _open(document)
+    names, surfaces = _classify(picture, source)
+    steps = _outline_steps(surfaces)
+    if steps is None:
+        raise MapError(
+            document.path,
+            f'source.image = "{source.image}" has more than {MOST_OUTLINE_STEPS:,} corners; '
+            "remove its noise or dithering, or scale it down",
+        )
+    height, width = surfaces.shape
+    bounds = source.bounds or Bounds(left=0, top=0, right=width, bottom=height)
+    scale = np.array([(bounds.right - bounds.left) / width, (bounds.bottom - bounds.top) / height])
+
+    steps_drawn: Any = shapely.linestrings(steps)
+    faces = shapely.get_parts(shapely.polygonize(steps_drawn))
+    column, row = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(np.int64).T
+    if source.simplify:
+        faces = _simplified(faces, steps_drawn, source.simplify / np.abs(scale).max())
+    faces = shapely.transform(faces, lambda xy: xy * scale + (bounds.left, bounds.top))
+    shapes = {
+        name: shapely.MultiPolygon(list(faces[surfaces[row, column] == index]))
+        for index, name in enumerate(names)
+    }
+    return Drawing(shapes, bounds, float(np.abs(scale).max()))
+
+
+def _open(document: Document) -> Image.Image:
+    """The image, upright, in 8-bit RGBA."""
+    typed = document.file.source.image
+    path = document.beside(typed)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as stored:
+            if stored.width * stored.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
+            picture = ImageOps.exif_transpose(stored)
+            if picture.mode.startswith("I") or picture.mode == "F":
+                picture = _to_eight_bits(picture)
+            return picture.convert("RGBA")
+    except FileNotFoundError:
+        problem = f"does not exist (looked for {path})"
+    except Image.DecompressionBombError:
+        problem = f"has more than {MOST_PIXELS:,} pixels; scale it down"
+    except UnidentifiedImageError:
+        with path.open("rb") as file:
+            is_pointer = file.read(23) == b"version https://git-lfs"
+        problem = (
+            "is a Git LFS pointer, not the image; run git lfs pull"
+            if is_pointer
+            else "is not an image that can be read; save it as PNG"
+        )
+    except (OSError, SyntaxError, ValueError) as error:
+        problem = f"cannot be read: {getattr(error, 'strerror', None) or error}"
+    raise MapError(document.path, f'source.image = "{typed}" {problem}')
+
+
+def _to_eight_bits(picture: Image.Image) -> Image.Image:
+    # Pillow's own conversion clips deep greys at 255 where it should scale them.
+    shades = np.nan_to_num(np.asarray(picture))
+    top = 65535 if picture.mode.startswith("I;16") else shades.max()
+    white = next((white for white in (1, 255, 65535) if top <= white), top)
+    grey = np.round(shades * np.float32(255 / white)).clip(0, 255).astype(np.uint8)
+    opaque = shades != picture.info.get("transparency", -1)
+    return Image.fromarray(np.dstack([grey, opaque * np.uint8(255)]))
+
+
+def _classify(picture: Image.Image, source: Source) -> tuple[list[str], Pixels]:
+    """The surfaces' names, and for each pixel the index of its own. The first is wall."""
+    opaque = np.asarray(picture.getchannel("A")) >= 128
+    if source.colors is None:
+        grey = np.asarray(picture.convert("L"))
+        threshold = _otsu(grey[opaque]) if source.threshold is None else source.threshold
+        return [WALL, FLOOR], ((grey > threshold) & opaque).astype(np.uint8)
+    names = list(dict.fromkeys([WALL, *source.colors.values()]))
+    packed = np.asarray(picture).view("<u4")[..., 0] & 0xFFFFFF
+    meaning = np.zeros(1 << 24, dtype=np.uint8)
+    meaning[packed] = 1
+    present = np.flatnonzero(meaning)
+    channels = present[:, None] >> np.array([0, 8, 16]) & 255
+    least = np.full(len(present), np.inf)
+    for colour, name in sorted(source.colors.items()):
+        distance = ((channels - ImageColor.getrgb(colour)) ** 2).sum(axis=1)
+        meaning[present[distance < least]] = names.index(name)
+        least = np.minimum(least, distance)
+    return names, meaning[packed] * opaque
+
+
+def _otsu(grey: Pixels) -> float:
+    """The shade that best splits dark from light (Otsu, 1979); mid grey if there is only one."""
+    counts = np.array(Image.fromarray(grey[None]).histogram(), dtype=np.float64)
+    dark = counts.cumsum()[:-1]
+    dark_sum = (counts * np.arange(256)).cumsum()
+    light = counts.sum() - dark
+    contrast = (dark_sum[-1] - dark_sum[:-1]) / light.clip(min=1) - dark_sum[:-1] / dark.clip(min=1)
+    between = dark * light * contrast**2
+    best = between.argmax()
+    return float(best) if between[best] and contrast[best] >= _CONTRAST else 127.0
+
+
+def _outline_steps(surfaces: Pixels) -> Ints | None:
+    """The straight stretches of pixel edge between surfaces, as pairs of pixel corners."""
+    padded = np.pad(surfaces, 1, constant_values=255)
+    across = padded[:-1, :] != padded[1:, :]
+    down = padded[:, :-1] != padded[:, 1:]
+    # A stretch ends wherever one of the other direction meets it.
+    meets = (across[:, :-1] | across[:, 1:]) & (down[:-1, :] | down[1:, :])
+    if np.count_nonzero(meets) > MOST_OUTLINE_STEPS:
+        return None
+    return np.concatenate([_stretches(across, meets), _stretches(down.T, meets.T)[..., ::-1]])
+
+
+def _stretches(edges: Bools, meets: Bools) -> Ints:
+    row, column = np.nonzero(meets)
+    goes_on = np.flatnonzero(edges[row, column + 1])
+    corners = np.c_[column, row]
+    return np.stack([corners[goes_on], corners[goes_on + 1]], axis=1)
+
+
+def _simplified(faces: Any, steps: Any, pixels: float) -> Any:
+    """Faces whose outlines have moved by at most `pixels`. Neighbours still share theirs."""
+    borders = shapely.line_merge(shapely.multilinestrings(steps))
+    kept = as_points(shapely.get_coordinates(borders.simplify(pixels, preserve_topology=True)))
+    rings, face = shapely.get_rings(faces, return_index=True)
+    corners, ring = shapely.get_coordinates(rings, return_index=True)
+    points = as_points(corners)
+    is_new = np.diff(ring, append=-1) == 0  # a ring's last corner repeats its first
+    flattened = np.bincount(ring, np.isin(points, kept) & is_new) < 3
+    keep = np.isin(points, np.append(kept, points[flattened[ring]])) & is_new
+    return shapely.polygons(shapely.linearrings(corners[keep], indices=ring[keep]), indices=face)

@@ -1,0 +1,107 @@
+"""A flat map: surfaces as polygons, painted over with areas and eroded into a navmesh."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Bools, Floats
+from gamespace.errors import coordinates
+from gamespace.mapfile.schema import MapFile
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.triangulate import triangulate
+from gamespace.progress import announce
+from gamespace.sources.image import Drawing
+from gamespace.sources.level import Floor
+
+# A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
+_ARC_STEPS = 8
+
+
+class Plan:
+    """The Level of a flat source."""
+
+    dimensions = 2
+
+    def __init__(self, file: MapFile, drawing: Drawing) -> None:
+        self.grain = drawing.pixel
+        self.bounds = bounds = drawing.bounds
+        self.y_points_down = bounds.bottom > bounds.top
+        self.shapes = dict(drawing.shapes)
+        self._surfaces = file.all_surfaces
+        self.why_empty = f'source.image = "{file.source.image}" has no floor; ' + (
+            "no pixel is nearest to a walkable colour of source.colors, or [[areas]] cover all"
+            if file.source.colors
+            else "light pixels are floor, unless source.colors says otherwise"
+        )
+        self._frame = frame = shapely.box(bounds.left, bounds.top, bounds.right, bounds.bottom)
+        # Overlays snap to this grid, so that outlines which should coincide do.
+        size = max(frame.length, 1e-3 * float(np.abs(frame.bounds).max()))
+        self._grid = 2.0 ** np.floor(np.log2(size * 1e-11))
+        for area in file.areas:
+            painted = frame.intersection(shapely.Polygon([point[:2] for point in area.polygon]))
+            self._paint(_areas_of(painted), area.surface)
+
+    def _paint(self, area: Any, surface: str) -> None:
+        self.shapes.setdefault(surface, shapely.MultiPolygon())
+        for name, shape in self.shapes.items():
+            overlay = shapely.union if name == surface else shapely.difference
+            self.shapes[name] = _areas_of(overlay(shape, area, grid_size=self._grid))
+
+    def floor(self, radius: float) -> Floor:
+        announce("Building the navmesh")
+        # An agent exactly as wide as a door fits through it.
+        radius *= 1 - 1e-6
+        shapes = {
+            name: shape
+            for name, shape in self.shapes.items()
+            if self._surfaces[name].walkable and not shape.is_empty
+        }
+        ground = self._merged(list(shapes.values()))
+        gates = {
+            name: shape for name, shape in shapes.items() if self._surfaces[name].teams is not None
+        }
+        if radius:
+            ground = ground.buffer(-radius, quad_segs=_ARC_STEPS)
+            gates = {
+                name: shape.buffer(radius, quad_segs=_ARC_STEPS) for name, shape in gates.items()
+            }
+        layers = [ground, *gates.values()]
+        outlines = np.concatenate([shapely.get_rings(shapely.get_parts(one)) for one in layers])
+        if len(layers) > 1:
+            outlines = shapely.get_parts(shapely.union_all(outlines, grid_size=self._grid))
+        points, triangles = triangulate(outlines)
+
+        def covered(shape: Any) -> Bools:
+            middles = points[triangles].mean(axis=1)
+            shapely.prepare(shape)
+            return np.asarray(shapely.intersects_xy(shape, middles.real, middles.imag))
+
+        triangles = triangles[covered(ground)]
+        mesh = NavMesh(points, np.zeros(len(points)), triangles)
+        return Floor(mesh, {name: covered(shape) for name, shape in gates.items()})
+
+    def _merged(self, shapes: list[Any]) -> Any:
+        if len(shapes) == 1:
+            return shapes[0]
+        # Where a border between surfaces met a straight wall, it leaves a vertex to no purpose.
+        return _areas_of(shapely.union_all(shapes).simplify(0))
+
+    def describe_off_floor(self, row: Floats) -> str:
+        if self._frame.intersects(shapely.Point(row[:2])):
+            return "is inside a wall"
+        left, low, right, high = self._frame.bounds
+        span = f"{coordinates((left, low))} to {coordinates((right, high))}"
+        return f"is outside the image, which spans {span}"
+
+    def to_rows(self, points: Floats) -> Floats:
+        return np.column_stack([points, np.zeros(len(points))])
+
+    def from_rows(self, rows: Floats) -> Floats:
+        return rows[:, :2]
+
+
+def _areas_of(shape: Any) -> Any:
+    """A shape without the lines and points that an overlay leaves where outlines touch."""
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))
