@@ -1,0 +1,121 @@
+"""The Voronoi partition: each point of the floor belongs to the node with the shortest walk."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints
+from gamespace.navmesh.cut import Cut, cut
+from gamespace.navmesh.field import Field
+from gamespace.navmesh.geometry import cross
+from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.locate import off_centre
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.trace import trace
+from gamespace.navmesh.walks import Walk, Walks
+from gamespace.progress import announce
+
+NO_CELL = -1
+"""The cell of floor that no node reaches."""
+
+# As shares of the floor's diagonal: a shorter border or visit is a mere touch, and a walk this
+# near a border runs along it.
+TOUCH = 1e-4
+ALONG = 1e-6
+
+
+def partition_walks(mesh: NavMesh, links: Links, centres: Places) -> Walks:
+    """The walks that cells follow. Links only serve to give an island without nodes a cell."""
+    links = links.usable()
+    has_node = np.isin(
+        mesh.islands[links.ends.triangles], mesh.islands[centres.triangles[centres.found]]
+    )
+    links = links.only(~has_node[links.heads])
+    return Walks(mesh, replace(links, kinds=np.full(len(links), Kind.PLACED.value, np.int64)))
+
+
+class Cells:
+    def __init__(self, mesh: NavMesh, links: Links, centres: Places) -> None:
+        self.count, self._mesh, self._centres = len(centres), mesh, centres
+        # Two nodes equally far from a corner tie for all the floor behind it. A head start too
+        # small to move a border settles that without regard to their order.
+        head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
+        self._field = Field(partition_walks(mesh, links, centres), centres, head_starts=head_starts)
+
+    def at(self, places: Places) -> Ints:
+        """The cell of each place."""
+        return self._field.nearest(places.points, places.triangles)
+
+    @cached_property
+    def cut(self) -> Cut:
+        """The floor cut along the borders. Its labels are the cells."""
+        announce("Dividing the floor into cells")
+        return cut(self._mesh, self._field.nearest, self._centres)
+
+    def neighbours(self, walkable: Bools, links: Links) -> Bools:
+        """Which cells share a border on the walkable triangles, or have a placed link between."""
+        mesh, labels = self.cut.mesh, self.cut.labels
+        edges = np.flatnonzero(mesh.borders(labels))
+        here, there = edges // 3, mesh.twins[edges] // 3
+        is_open = walkable[self.cut.parents[here]] & walkable[self.cut.parents[there]]
+        shared = np.zeros((self.count + 1, self.count + 1))
+        np.add.at(shared, (labels[here], labels[there]), np.abs(mesh.vectors[edges]) * is_open)
+        beside = shared > TOUCH * mesh.diagonal
+        links = links.only(links.kinds == Kind.PLACED).usable()
+        ends = self.at(links.ends)
+        beside[ends[links.tails], ends[links.heads]] = True
+        np.fill_diagonal(beside, False)
+        return (beside | beside.T)[:-1, :-1]
+
+    def visits(self, starts: Places, ends: Places) -> Floats:
+        """For each straight walk and cell: 1 through it, 0.5 along its border, and 0 otherwise."""
+        starts, ends = self.cut.carry(starts), self.cut.carry(ends)
+        lines, lengths, here, beside = stretches(self.cut.mesh, self.cut.labels, starts, ends)
+        through, along = np.zeros((2, len(starts), self.count + 1))
+        np.add.at(through, (lines, here), lengths * (here == beside))
+        np.add.at(along, (lines, here), lengths * (here != beside))
+        np.add.at(along, (lines, beside), lengths * (here != beside))
+        least = TOUCH * self._mesh.diagonal
+        return np.where(through > least, 1.0, 0.5 * (along > least))[:, :-1]
+
+    def visited(self, walk: Walk) -> Bools:
+        """The cells that a walk goes through or along, or starts or ends in."""
+        steps = np.flatnonzero(~walk.linked)
+        seen = np.asarray(self.visits(walk.places[steps], walk.places[steps + 1]).any(axis=0))
+        ends = self.at(walk.places[[0, -1]])
+        seen[ends[ends != NO_CELL]] = True
+        return seen
+
+
+def stretches(
+    mesh: NavMesh, labels: Ints, starts: Places, ends: Places
+) -> tuple[Ints, Floats, Ints, Ints]:
+    """Straight walks on a cut mesh, in pieces: (walk, length, cell, cell beside).
+
+    The two cells differ where the piece runs along their border.
+    """
+    pieces = trace(mesh, starts, ends)
+    lines = pieces.lines
+    vectors = (ends.points - starts.points)[lines]
+    edges = 3 * pieces.triangles[:, None] + np.arange(3)
+    tails, twins = mesh.points[mesh.tails[edges]], mesh.twins[edges]
+    here = labels[pieces.triangles]
+    is_along = (twins >= 0) & (labels[twins // 3] != here[:, None])
+    limit = ALONG * mesh.diagonal * np.abs(mesh.vectors[edges])
+    for share in (pieces.begin, pieces.end):
+        points = starts.points[lines] + share * vectors
+        is_along &= cross(mesh.vectors[edges], points[:, None] - tails) <= limit
+    behind = labels[twins[np.arange(len(lines)), is_along.argmax(axis=1)] // 3]
+    lengths = (pieces.end - pieces.begin) * np.abs(vectors)
+    return lines, lengths, here, np.where(is_along.any(axis=1), behind, here)
+
+
+def cells_in_order(mesh: NavMesh, labels: Ints, walk: Walk) -> list[int]:
+    """The cells of a walk on a cut mesh. Along a border it counts as in one of the two."""
+    steps = np.flatnonzero(~walk.linked)
+    _, lengths, here, beside = stretches(mesh, labels, walk.places[steps], walk.places[steps + 1])
+    cells = np.minimum(here, beside)
+    opens = np.diff(cells, prepend=NO_CELL - 1) != 0
+    run_lengths = np.bincount(opens.cumsum() - 1, lengths)
+    return [int(cell) for cell in cells[opens][run_lengths > TOUCH * mesh.diagonal] if cell >= 0]

@@ -1,0 +1,105 @@
+"""Routes: A* picks the cells, and the walk through them is then pulled taut."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gamespace.arrays import Bools, Ints
+from gamespace.graph.cells import Cells, cells_in_order
+from gamespace.graph.tables import Tables
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.search import search
+from gamespace.navmesh.walks import Walk, Walks
+
+Found = tuple[list[int], Walk]
+"""A route's cells in order, and its walk."""
+
+
+class Routes:
+    """The routes of one agent. Those from each of `sources` to each of `targets` are exact."""
+
+    def __init__(
+        self,
+        cells: Cells,
+        walks: Walks,
+        centres: Places,
+        sources: Sequence[int],
+        targets: Sequence[int],
+    ) -> None:
+        self._cells, self._walks, self._centres = cells, walks, centres
+        self._sources, self._targets = sources, targets
+        self._walks_round = lru_cache(maxsize=4)(self._build_walks_round)
+
+    @cached_property
+    def neighbours(self) -> Bools:
+        return self._cells.neighbours(self._walks.floor.walkable, self._walks.given_links)
+
+    @cached_property
+    def tables(self) -> Tables:
+        cut, walks = self._cells.cut, self._walks
+        query = walks.query(self._centres)
+        trees = (search(query.graph, query.added[[source]]) for source in self._sources)
+        exact = (query.walk(tree, query.added[goal]) for tree in trees for goal in self._targets)
+        return Tables(
+            self._mesh,
+            cut.labels,
+            cut.carry(self._centres),
+            replace(walks.given_links, ends=cut.carry(walks.given_links.ends)),
+            walks.hops,
+            [replace(walk, places=cut.carry(walk.places)) for walk in exact if walk],
+        )
+
+    def between_nodes(self, start: int, goal: int, avoid: Collection[int] = ()) -> Found | None:
+        way = self.tables.search(start, goal, avoid)
+        if way is None or not self._centres.found[start]:
+            return None
+        passed = np.unique(self.tables.cells[way.ports])
+        # Pulling taut may sweep the walk onto a corner in the next cell.
+        near = np.append(self.neighbours[passed[passed >= 0]].any(axis=0), True)
+        near[passed] = True
+        taut = self.between_places(self._centres[start], self._centres[goal], avoid, near)
+        if taut is not None and taut[1].length <= way.length * (1 + 1e-9):
+            return taut
+        walk = self.tables.walk(way)
+        return cells_in_order(self._mesh, self._cells.cut.labels, walk), walk
+
+    def between_places(
+        self, start: Places, goal: Places, avoid: Collection[int], near: Bools | None = None
+    ) -> Found | None:
+        """The shortest walk that stays out of the cells in `avoid`, and bends in those `near`."""
+        cut = self._cells.cut
+        walks, stop_cells = self._walks_round(frozenset(avoid))
+        if avoid:
+            start, goal = cut.carry(start), cut.carry(goal)
+            if not walks.floor.walkable[[start.triangles[0], goal.triangles[0]]].all():
+                return None
+        walk = walks.walk(start, goal, None if near is None else near[stop_cells])
+        if walk is None:
+            return None
+        if avoid:
+            return cells_in_order(walks.floor, cut.labels, walk), walk
+        on_cut = replace(walk, places=cut.carry(walk.places))
+        return cells_in_order(self._mesh, cut.labels, on_cut), walk
+
+    def across(self, cell: int, entering: int, leaving: int) -> Found | None:
+        way = self.tables.across(cell, entering, leaving)
+        return None if way is None else ([entering, cell, leaving], self.tables.walk(way))
+
+    @cached_property
+    def _mesh(self) -> NavMesh:
+        cut = self._cells.cut
+        return cut.mesh.only(self._walks.floor.walkable[cut.parents])
+
+    def _build_walks_round(self, avoid: frozenset[int]) -> tuple[Walks, Ints]:
+        """The walks that keep out of some cells, and the cell of each of their stops."""
+        if not avoid:
+            return self._walks, self._cells.at(self._walks.stops.places)
+        cut, links = self._cells.cut, self._walks.given_links
+        mesh = self._mesh.only(~np.isin(cut.labels, list(avoid)))
+        ends = cut.carry(links.ends)
+        is_open = mesh.walkable[ends.triangles]
+        links = replace(links, ends=ends).only(is_open[links.tails] & is_open[links.heads])
+        walks = Walks(mesh, links, self._walks.hops)
+        return walks, cut.labels[walks.stops.triangles]

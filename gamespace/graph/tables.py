@@ -1,0 +1,132 @@
+"""Via-route tables, and the adapted A* that searches over them.
+
+A cell's ports are its node, its crossing points and the ends of links in it. Its table holds the
+exact walk within the cell between each two ports. One route for each (from, via, to), as in the
+thesis, would give pieces that do not meet; ports make every sum a continuous walk.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints
+from gamespace.graph.crossings import crossings_of, even_crossings
+from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.search import NO_EDGES, Edges, Graph, search
+from gamespace.navmesh.walks import Walk, Walks, link_edges
+from gamespace.progress import announce
+
+
+@dataclass(frozen=True)
+class ViaTable:
+    ports: Ints
+    lengths: Floats  # from each port to each, within the cell
+
+
+@dataclass(frozen=True)
+class Way:
+    """What A* finds: ports in order."""
+
+    ports: Ints
+    linked: list[bool]  # for each step: over a border or link, rather than across a cell
+    length: float
+
+
+class Tables:
+    def __init__(
+        self,
+        mesh: NavMesh,
+        labels: Ints,
+        centres: Places,
+        links: Links,
+        hops: int,
+        exact: Sequence[Walk],
+    ) -> None:
+        """All lie on the cut `mesh`. Routes between the ends of the `exact` walks are exact."""
+        announce("Filling the via-route tables")
+        crossings = [even_crossings(mesh, labels), crossings_of(mesh, labels, exact)]
+        self._exits, exits = link_edges(Links.join([*crossings, links.usable()]), 0)
+        self.ports = Places.join([self._exits.ends, centres])
+        self.cells = np.where(self.ports.found, labels[self.ports.triangles], -2)
+        self._first_centre = len(self._exits.ends)
+        self._within = Walks(mesh.apart(labels))
+        self._top_speed = float(mesh.speeds.max())
+
+        self.of_cell: dict[int, ViaTable] = {}
+        tails, heads, lengths = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
+        for cell in np.unique(self.cells[self.ports.found]).tolist():
+            ports = np.flatnonzero(self.cells == cell)
+            table = self.of_cell[cell] = ViaTable(ports, self._within.distances(self.ports[ports]))
+            row, column = np.nonzero(table.lengths < np.inf)
+            tails.append(ports[row])
+            heads.append(ports[column])
+            lengths.append(table.lengths[row, column])
+        length = np.concatenate(lengths)
+        self._graph = Graph(
+            points=self.ports.points,
+            inward=np.zeros(len(self.ports), np.complex128),
+            corner_count=0,
+            walks=(
+                Edges.of(np.concatenate(tails), np.concatenate(heads), length, length),
+                NO_EDGES,
+            ),
+            links=exits,
+            is_hop=self._exits.kinds == Kind.HOP,
+            hops=hops,
+            eps=mesh.topology.eps,
+        )
+        # A teleport beats the straight line, so the estimate must allow for using one.
+        starts, ends = (self.ports.points[end] for end in (self._exits.tails, self._exits.heads))
+        straight = np.abs(ends - starts) / self._top_speed
+        is_teleport = self._exits.lengths < straight - 1e-9 * mesh.diagonal
+        self._teleport_ends = ends[is_teleport]
+        self._to_teleport = np.full(len(self.ports), np.inf)
+        for start in np.unique(starts[is_teleport]):
+            self._to_teleport = np.minimum(self._to_teleport, np.abs(self.ports.points - start))
+
+    def search(self, start: int, goal: int, avoid: Collection[int] = ()) -> Way | None:
+        """The adapted A*, from one node to another. A state is a port and the hops used."""
+        start, goal = start + self._first_centre, goal + self._first_centre
+        target = self.ports.points[goal]
+        after_teleport = np.abs(self._teleport_ends - target).min(initial=np.inf)
+        straight = np.minimum(
+            np.abs(self.ports.points - target), self._to_teleport + after_teleport
+        )
+        tree = search(
+            self._graph,
+            np.array([start]),
+            barred=np.isin(self.cells, list(avoid)) if avoid else None,
+            goal=goal,
+            estimate=straight / self._top_speed,
+        )
+        state = int(tree.best_states(self._graph, np.array([goal]))[0])
+        if tree.cost[state] == np.inf:
+            return None
+        states = np.array(tree.states_to(state))
+        linked = (tree.link[states[1:]] >= 0).tolist()
+        return Way(states % len(self.ports), linked, float(tree.length[state]))
+
+    def across(self, cell: int, entering: int, leaving: int) -> Way | None:
+        """The shortest way over a cell, in from one neighbour and out to another."""
+        if cell not in self.of_cell:
+            return None
+        table, exits = self.of_cell[cell], self._exits
+        comes_in = np.isin(table.ports, exits.heads[self.cells[exits.tails] == entering])
+        goes_out = np.isin(table.ports, exits.tails[self.cells[exits.heads] == leaving])
+        lengths = np.where(comes_in[:, None] & goes_out, table.lengths, np.inf)
+        best = np.unravel_index(lengths.argmin(), lengths.shape)
+        if cell in (entering, leaving) or lengths[best] == np.inf:
+            return None
+        return Way(table.ports[np.array(best)], [False], float(lengths[best]))
+
+    def walk(self, way: Way) -> Walk:
+        """The walk that a way stands for, through each of its ports."""
+        places, linked = [self.ports[way.ports[0]]], [np.empty(0, np.bool_)]
+        for (tail, head), is_exit in zip(pairwise(way.ports), way.linked, strict=True):
+            leg = None if is_exit else self._within.walk(self.ports[tail], self.ports[head])
+            places.append(self.ports[head] if leg is None else leg.places[1:])
+            linked.append(np.array([True]) if leg is None else leg.linked)
+        return Walk(Places.join(places), np.concatenate(linked), way.length)

@@ -1,0 +1,133 @@
+"""The map's floor, and how typed points land on it."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import combinations
+
+import numpy as np
+
+from gamespace.arrays import Floats, as_points, as_rows
+from gamespace.errors import MapError, coordinates, number
+from gamespace.mapfile.messages import spelled
+from gamespace.mapfile.read import Document
+from gamespace.mapfile.schema import BASE
+from gamespace.navmesh.locate import locate, near, nearest_of, project
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.patches import Lattice
+from gamespace.navmesh.trace import trace
+from gamespace.sources.level import Level
+
+SNAP = 0.02  # of the floor's diagonal
+
+
+class Ground:
+    """The bare floor, with the nodes and link ends on it. Raises MapError for those off it."""
+
+    def __init__(self, document: Document, level: Level) -> None:
+        self.document, self.file, self.level = document, document.file, level
+        self.floor = cache(level.floor)
+        self.mesh = self.floor(0.0).mesh
+        if not len(self.mesh):
+            raise MapError(document.path, level.why_empty)
+        self.diagonal = self.mesh.diagonal
+        self.snap = SNAP * self.diagonal if self.file.snap is None else self.file.snap
+
+        nodes = self.file.nodes
+        typed = {f"{spelled(('nodes', name, 'at'))} = ": node.at for name, node in nodes.items()}
+        for index, link in enumerate(self.file.links):
+            for key, end in (("from", link.start), ("to", link.end)):
+                point = nodes[end].at if isinstance(end, str) else end
+                typed[f"{spelled(('links', index, key))} = "] = point
+        spots, problems = self._snapped(list(typed.values()), list(typed))
+        self.nodes, self.link_ends = spots[: len(nodes)], spots[len(nodes) :]
+        if problems := problems + self._shared_spots():
+            raise MapError(document.path, *problems)
+
+    def spots(self, points: Sequence[Sequence[float]]) -> Places:
+        """Where on the bare floor some points of a query are."""
+        spots, problems = self._snapped(points, ["the point "] * len(points))
+        if problems:
+            raise MapError(self.document.path, *problems[:10])
+        return spots
+
+    def stand(self, spots: Places, mesh: NavMesh, bare: NavMesh, radius: float) -> Places:
+        """Where an agent stands for each spot: on its `mesh`, which is `bare` less its radius.
+
+        A spot too near a wall moves out to the nearest such place, but never through a wall. A spot
+        on a shut gate, or deep in a gap that is too narrow, is nowhere.
+        """
+        places = locate(mesh, spots.points, spots.heights)
+        lost = np.flatnonzero(~places.found)
+        if not radius or not len(lost):
+            return places
+        origins = locate(bare, spots.points[lost], spots.heights[lost])
+        reach = max(self.snap, 1.5 * radius)
+        which, triangles = near(mesh, origins.points, reach)
+        options = project(mesh, origins.points[which], triangles)
+        clear = trace(bare, origins[which], locate(bare, options.points, options.heights)).clear
+        moved = nearest_of(
+            mesh, origins.points, origins.heights, which[clear], triangles[clear], reach
+        )
+        return places.with_some(lost, moved)
+
+    def typed(self, rows: Floats) -> list[tuple[float, ...]]:
+        """Rows of a navmesh as points in the designer's coordinates."""
+        return [tuple(point) for point in self.level.from_rows(rows).tolist()]
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """A frame that follows any mirroring or turn of the map, and shares its symmetry."""
+        bases = [
+            (node.team, point)
+            for node, point in zip(self.file.nodes.values(), self.nodes.points, strict=True)
+            if BASE in node.tags
+        ]
+        homes = [
+            complex(np.mean([point for owner, point in bases if owner == team]))
+            for team in self.file.teams
+        ]
+        between = (b - a for a, b in combinations(homes, 2) if abs(b - a) > 1e-6 * self.diagonal)
+        facing = min(between, key=abs, default=1 + 0j)
+        return Lattice(self.mesh.centre, facing / abs(facing), len(homes) in (3, 6, 9, 12))
+
+    def _snapped(
+        self, points: Sequence[Sequence[float]], labels: Sequence[str]
+    ) -> tuple[Places, list[str]]:
+        size = self.level.dimensions
+        if misfits := [
+            f"{label}{coordinates(point)} must be {size} finite numbers on this map"
+            for label, point in zip(labels, points, strict=True)
+            if len(point) != size or not np.isfinite(point).all()
+        ]:
+            raise MapError(self.document.path, *misfits)
+        rows = self.level.to_rows(np.array(points, dtype=np.float64).reshape(-1, size))
+        spots = locate(self.mesh, as_points(rows), rows[:, 2], self.snap)
+        lost = np.flatnonzero(~spots.found)
+        problems = [f"{labels[at]}{self._why_lost(points[at], rows[at])}" for at in lost[:20]]
+        if len(lost) > 20:
+            problems.append(f"{len(lost) - 20} more points are off the floor; check [source]")
+        return spots, problems
+
+    def _why_lost(self, point: Sequence[float], row: Floats) -> str:
+        reach = 2 * (abs(as_points(row) - self.mesh.centre) + abs(row[2]) + self.diagonal)
+        nearest = locate(self.mesh, as_points(row[None]), row[2:], reach)
+        away = float(np.linalg.norm(nearest.rows - row))
+        return (
+            f"{coordinates(point)} {self.level.describe_off_floor(row)}; the nearest floor is at "
+            f"{coordinates(self.typed(nearest.rows)[0])}, {number(away)} away "
+            f"(snap is {number(self.snap)})"
+        )
+
+    def _shared_spots(self) -> list[str]:
+        names = list(self.file.nodes)
+        keys = np.round(np.c_[as_rows(self.nodes.points), self.nodes.heights] * 1e7 / self.diagonal)
+        first: dict[tuple[float, ...], int] = {}
+        problems = []
+        for index in np.flatnonzero(self.nodes.found).tolist():
+            if (other := first.setdefault(tuple(keys[index]), index)) != index:
+                problems.append(
+                    f"{spelled(('nodes', names[index], 'at'))} = "
+                    f"{coordinates(self.file.nodes[names[index]].at)} is on the same spot of floor "
+                    f"as {spelled(('nodes', names[other]))}; move one, or make them one node"
+                )
+        return problems

@@ -1,0 +1,138 @@
+"""The map as one movement profile finds it, and as each team does. All is built when first used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.graph.cells import Cells
+from gamespace.graph.routes import Routes
+from gamespace.mapfile.schema import BASE, FRONT, Movement
+from gamespace.model.ground import Ground
+from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.patches import Patches
+from gamespace.navmesh.walks import Walks
+from gamespace.progress import announce
+
+PATCH_SPACING = 0.006  # of the floor's diagonal
+
+
+class Profile:
+    def __init__(self, ground: Ground, name: str, movement: Movement) -> None:
+        self.ground, self.name, self.movement = ground, name, movement
+        self._links = [
+            index
+            for index, link in enumerate(ground.file.links)
+            if link.movement is None or name in link.movement
+        ]
+        self._walkers: dict[tuple[tuple[str, ...], tuple[int, ...]], Walker] = {}
+        self._patches: dict[float, Patches] = {}
+
+    def walker(self, team: str | None) -> Walker:
+        """A team's agent, or for None one that uses only what is open to everybody.
+
+        Teams with the same gates and links get the same walker.
+        """
+        file = self.ground.file
+
+        def admits(teams: list[str] | None) -> bool:
+            return teams is None or team in teams
+
+        shut = tuple(name for name, kind in file.surfaces.items() if not admits(kind.teams))
+        return self._walker(shut, tuple(at for at in self._links if admits(file.links[at].teams)))
+
+    @property
+    def anybody(self) -> Walker:
+        """An agent for whom every gate and link is open. Its floor is the one that cells divide."""
+        return self._walker((), tuple(self._links))
+
+    def _walker(self, shut: tuple[str, ...], links: tuple[int, ...]) -> Walker:
+        return self._walkers.setdefault((shut, links), Walker(self, shut, links))
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.anybody.mesh, self.anybody.links, self.anybody.nodes)
+
+    def patches(self, spacing: float | None = None) -> Patches:
+        spacing = spacing or PATCH_SPACING * self.ground.diagonal
+        key = round(spacing / self.ground.diagonal, 12)
+        if key not in self._patches:
+            self._patches[key] = Patches(self.anybody.mesh, self.ground.lattice, spacing)
+        return self._patches[key]
+
+
+class Walker:
+    """An agent, with the gates that are shut to it and the links that it may take."""
+
+    def __init__(self, profile: Profile, shut: tuple[str, ...], links: tuple[int, ...]) -> None:
+        self.profile, self.shut, self.link_numbers = profile, shut, links
+        self._ground, self._radius = profile.ground, profile.movement.radius
+        self._rows: dict[int, Floats] = {}
+
+    def with_radius(self, radius: float) -> Walker:
+        """The same agent, if it were thinner or wider."""
+        movement = self.profile.movement.model_copy(update={"radius": radius})
+        return Walker(
+            Profile(self._ground, self.profile.name, movement), self.shut, self.link_numbers
+        )
+
+    @cached_property
+    def mesh(self) -> NavMesh:
+        """Where its centre can be."""
+        return self._ground.floor(self._radius).without(self.shut)
+
+    @cached_property
+    def bare(self) -> NavMesh:
+        """Its floor from wall to wall."""
+        return self._ground.floor(0.0).without(self.shut)
+
+    def stand(self, spots: Places) -> Places:
+        return self._ground.stand(spots, self.mesh, self.bare, self._radius)
+
+    @cached_property
+    def nodes(self) -> Places:
+        return self.stand(self._ground.nodes)
+
+    @cached_property
+    def links(self) -> Links:
+        ends = self.stand(self._ground.link_ends)
+        arcs = []
+        for index in self.link_numbers:
+            link, start, end = self._ground.file.links[index], 2 * index, 2 * index + 1
+            straight = float(np.linalg.norm(np.subtract(*ends[[start, end]].rows)))
+            length = straight if link.length is None else link.length
+            arcs += [(start, end, length)] + [(end, start, length)] * (not link.one_way)
+        table = np.array(arcs).reshape(-1, 3)
+        tails, heads = table[:, :2].T.astype(np.int64)
+        kinds = np.full(len(arcs), Kind.PLACED.value, np.int64)
+        return Links(ends, tails, heads, table[:, 2].copy(), kinds)
+
+    @cached_property
+    def walks(self) -> Walks:
+        mesh, links = self.mesh, self.links
+        announce("Finding the corners that see each other")
+        return Walks(mesh, links)
+
+    @property
+    def distances(self) -> Floats:
+        """From each node to each."""
+        return self.distances_from(range(len(self.nodes)))
+
+    def distances_from(self, nodes: Sequence[int]) -> Floats:
+        """From some nodes to each node. Rows are kept, so asking again costs nothing."""
+        if missing := sorted(set(nodes) - set(self._rows)):
+            rows = self.walks.distances(self.nodes[missing], self.nodes)
+            rows[np.arange(len(missing)), missing] = 0
+            self._rows.update(zip(missing, rows, strict=True))
+        return np.array([self._rows[node] for node in nodes]).reshape(len(nodes), len(self.nodes))
+
+    @cached_property
+    def routes(self) -> Routes:
+        nodes = list(enumerate(self._ground.file.nodes.values()))
+        bases = [index for index, node in nodes if BASE in node.tags]
+        goals = [index for index, node in nodes if node.value or FRONT in node.tags]
+        return Routes(self.profile.cells, self.walks, self.nodes, bases, goals)
