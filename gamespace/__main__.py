@@ -1,0 +1,3 @@
+from gamespace.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""The command line. Commands import what they compute with, so that --help is quick."""
+
+import typer
+
+from gamespace.cli import check, measure, report
+from gamespace.cli.session import VersionOption
+
+app = typer.Typer(
+    name="gamespace",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _about(version: VersionOption = False) -> None:
+    """Tells whether a competitive map is fair, why not, and what to move.
+
+    Exit status: 0 if nothing failed, 1 if a check failed, 2 for bad input or usage.
+    """
+
+
+for command in (check.check, measure.route, measure.distances, report.report):
+    app.command()(command)
+
+
+def main() -> None:
+    app(prog_name="gamespace")

@@ -1,0 +1,107 @@
+"""gamespace route, gamespace distances"""
+
+import shutil
+import sys
+from collections.abc import Container
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from gamespace.cli.session import (
+    MapArgument,
+    MovementOption,
+    TeamOption,
+    guarded,
+    show,
+    warn,
+    working,
+)
+from gamespace.errors import MapError
+
+_PLACE = "A node's name, or a point such as 120,45."
+
+
+class RouteFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
+class MatrixFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+def route(
+    path: MapArgument,
+    start: Annotated[str, typer.Argument(metavar="A", help=_PLACE)],
+    goal: Annotated[str, typer.Argument(metavar="B", help=_PLACE)],
+    team: TeamOption = None,
+    movement: MovementOption = None,
+    avoid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NODE", help="Stay out of this node's cell. Repeatable."),
+    ] = None,
+    output: Annotated[
+        RouteFormat, typer.Option("--format", case_sensitive=False)
+    ] = RouteFormat.text,
+) -> None:
+    """Show the route from A to B, and how long it takes."""
+    with guarded():
+        from gamespace.report import data, terminal
+        from gamespace.space import load
+
+        with working():
+            space = load(path).using(movement)
+            a, b = (_place(typed, space.nodes) for typed in (start, goal))
+            found = space.route(a, b, team, avoid=avoid or ())
+            notes = space.notes
+        for note in notes:
+            warn(f"note: {note}", "dim")
+        if output is RouteFormat.json:
+            sys.stdout.write(data.route_json(found, team, space.movement))
+        else:
+            show(terminal.route(space, found, start, goal))
+
+
+def distances(
+    path: MapArgument,
+    nodes: Annotated[
+        list[str] | None, typer.Argument(metavar="[NODE]...", help="By default, all nodes.")
+    ] = None,
+    team: TeamOption = None,
+    movement: MovementOption = None,
+    output: Annotated[
+        MatrixFormat, typer.Option("--format", case_sensitive=False)
+    ] = MatrixFormat.table,
+) -> None:
+    """Show the length of the walk from each node (row) to each (column)."""
+    with guarded():
+        from gamespace.report import data, terminal
+        from gamespace.space import load
+
+        with working():
+            space = load(path).using(movement)
+            names = nodes or list(space.nodes)
+            if not names:
+                raise MapError(space.path, "nodes: there are none to measure between; add some")
+            lengths = space.distances(team, sources=nodes or None)
+            notes = space.notes
+        for note in notes:
+            warn(f"note: {note}", "dim")
+        if output is MatrixFormat.json:
+            sys.stdout.write(data.matrix_json(names, lengths, team, space.movement))
+        elif output is MatrixFormat.csv:
+            sys.stdout.write(data.matrix_csv(names, lengths))
+        else:
+            show(terminal.matrix(names, lengths, shutil.get_terminal_size((120, 24)).columns))
+
+
+def _place(typed: str, names: Container[str]) -> str | list[float]:
+    if typed in names or "," not in typed:
+        return typed
+    try:
+        return [float(part) for part in typed.strip("[]() ").split(",")]
+    except ValueError:
+        return typed

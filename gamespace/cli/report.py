@@ -1,0 +1,53 @@
+"""gamespace report"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gamespace.cli.session import MapArgument, MovementOption, guarded, warn, working
+from gamespace.errors import MapError
+
+
+def report(
+    path: MapArgument,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .png or .svg file.")
+    ],
+    show: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT",
+            help="A panel to draw: cells, traffic, or a check's id. Repeatable. "
+            "By default cells and traffic, above all verdicts.",
+        ),
+    ] = None,
+    movement: MovementOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that gamespace did not make.")
+    ] = False,
+) -> None:
+    """Draw a map with its cells, nodes, routes and traffic."""
+    with guarded():
+        kind = output.suffix.lower().removeprefix(".")
+        if kind not in ("png", "svg"):
+            raise MapError(output, "is not a kind of picture that can be drawn; use .png or .svg")
+        from gamespace.report import files
+
+        files.require_replaceable(output, force=force)
+        with working():
+            from gamespace.principles.registry import all_checks
+            from gamespace.principles.verdicts import run, run_listed
+            from gamespace.report.picture import picture
+            from gamespace.space import load
+
+            space = load(path).using(movement)
+            if show:
+                results = [run(space, name) for name in show if name in all_checks()]
+            else:
+                results = [run_listed(space, name, lenient=True) for name in all_checks()]
+            files.write(output, picture(space, kind, show or (), results))
+            notes = space.notes
+        for note in notes:
+            warn(f"note: {note}", "dim")
+        warn(f"Wrote {output}")

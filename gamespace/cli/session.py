@@ -1,0 +1,86 @@
+"""What all commands share: their options, the screen, and how errors end them."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from gamespace import progress
+from gamespace.errors import MapError
+
+FAILED, BAD_INPUT = 1, 2
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"gamespace {version('gamespace')}")
+        raise typer.Exit
+
+
+MAP_HELP = "A map file, or a folder that holds gamespace.toml."
+MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP)]
+TeamOption = Annotated[
+    str | None,
+    typer.Option(metavar="TEAM", help="Use this team's gates and links, not only the open ones."),
+]
+MovementOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The movement profile; by default the first.")
+]
+VersionOption = Annotated[
+    bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+]
+
+
+def show(lines: Iterable[Text]) -> None:
+    console = Console(soft_wrap=True)
+    for line in lines:
+        console.print(line)
+
+
+def warn(text: str, style: str = "") -> None:
+    Console(stderr=True, soft_wrap=True).print(Text(text, style))
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Shows progress on a terminal while the block computes, and clears it before the results."""
+    from gamespace.jit import on_first_compile
+
+    console = Console(stderr=True, soft_wrap=True)
+    notice = "Compiling the path finder for this machine. Only the first run takes this long."
+    with on_first_compile(lambda: console.print(Text(notice, "dim"))):
+        if not console.is_terminal:
+            yield
+            return
+        with console.status("") as status, progress.listening(lambda t: status.update(Text(t))):
+            yield
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Ends the command with a message and status 2, whatever goes wrong in the block."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+        sys.stdout.flush()
+    except (typer.Exit, typer.BadParameter, BrokenPipeError):
+        raise
+    except MapError as error:
+        warn(str(error), "red")
+    except OSError as error:
+        warn(f"gamespace: {error.filename or 'output'}: {error.strerror or error}", "red")
+    except Exception as error:
+        if os.environ.get("GAMESPACE_DEBUG"):
+            raise
+        warn(f"gamespace has a bug: {error!r}. Set GAMESPACE_DEBUG=1 to see where.", "red")
+    else:
+        return
+    raise typer.Exit(BAD_INPUT)

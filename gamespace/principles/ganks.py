@@ -1,0 +1,191 @@
+"""The ways from one front to another that keep clear of the enemy's defences."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from gamespace.arrays import as_points
+from gamespace.errors import listed, number
+from gamespace.mapfile.fields import NotNegative, Positive
+from gamespace.model.node import Node
+from gamespace.model.space import Space
+from gamespace.navmesh.alternatives import Alternatives
+from gamespace.navmesh.keep_out import KeepOut
+from gamespace.navmesh.walks import Walk, Walks
+from gamespace.principles import blame
+from gamespace.principles.layer import Layer, Line, Ring
+from gamespace.principles.registry import Rough, Skip, check
+from gamespace.principles.result import Result, best_and_worst, gap_of, percent
+from gamespace.principles.terms import bases, fronts, indices, resources, spot
+
+DEFENSE_RADIUS = 0.04  # of the floor's diagonal
+
+
+class GankSettings(Rough):
+    ways: Annotated[int, Field(ge=1, le=32)] = 4
+    radius: NotNegative | None = None
+    apart: Positive = 0.15
+
+
+class SharedGankSettings(Rough):
+    """For a check on the gank paths. Where it is silent, [checks.gank_paths] decides."""
+
+    ways: Annotated[int, Field(ge=1, le=32)] | None = None
+    radius: NotNegative | None = None
+    apart: Positive | None = None
+
+
+@dataclass(frozen=True)
+class GankPath:
+    origin: Node
+    front: Node
+    walk: Walk
+
+    @property
+    def weight(self) -> float:
+        return self.front.weight / self.walk.length
+
+
+@dataclass(frozen=True)
+class Ganks:
+    paths: dict[str, list[GankPath]]  # by team
+    defenses: list[Ring]
+
+    def into(self, team: str, front: Node) -> list[GankPath]:
+        return [path for path in self.paths[team] if path.front.name == front.name]
+
+
+def find_ganks(space: Space, settings: Any) -> Ganks:
+    own = {key: getattr(settings, key) for key in ("ways", "radius", "apart")}
+    given = {key: value for key, value in own.items() if value is not None}
+    rules = GankSettings.model_validate(space.file.checks.get("gank_paths", {}) | given)
+    radius = DEFENSE_RADIUS * space.diagonal if rules.radius is None else rules.radius
+
+    def compute() -> Ganks:
+        defenses = [
+            Ring(spot(space, node), radius if node.radius is None else node.radius, node.team)
+            for node in space.nodes.values()
+            if node.is_defense and node.team in space.teams
+        ]
+        paths = {team: _paths(space, team, defenses, rules) for team in space.teams}
+        return Ganks(paths, defenses)
+
+    return space.remember(("ganks", rules.ways, radius, rules.apart), compute)
+
+
+def _paths(space: Space, team: str, defenses: list[Ring], rules: GankSettings) -> list[GankPath]:
+    walker, ends = space.walker(team), fronts(space, 2)
+    walks = walker.walks
+    if hostile := [ring for ring in defenses if ring.team != team and ring.radius]:
+        centres = np.array([ring.centre for ring in hostile])
+        radii = np.array([ring.radius for ring in hostile])
+        circles = KeepOut(
+            as_points(centres), centres[:, 2].copy(), radii, space.ground.lattice.facing
+        )
+        walks = Walks(walks.floor, walks.given_links, walks.hops, circles)
+    homes = space.ground.nodes.points[indices(bases(space, team))]
+    choices = Alternatives(walks, walker.nodes[indices(ends)], homes)
+    # A teleport from front to front has no length, and would score without limit.
+    least = 2 * space.grain
+    return [
+        GankPath(ends[origin], front, walk if walk.length > least else replace(walk, length=least))
+        for goal, front in enumerate(ends)
+        for origin, walk in choices.into(goal, rules.ways, rules.apart)
+    ]
+
+
+def _require_differences(space: Space) -> None:
+    fronts(space, 2)
+    has_defense = any(node.is_defense and node.team for node in space.nodes.values())
+    if not has_defense and len({space.walker(team) for team in space.teams}) == 1:
+        raise Skip('needs a node with a team and tags = ["defense"], or a team\'s own gate or link')
+
+
+def _lines(space: Space, team: str, paths: list[GankPath]) -> list[Line]:
+    return [Line(path.walk.places.rows, team, space.spell(path.walk.length)) for path in paths]
+
+
+@check(GankSettings, place=100)
+def gank_paths(space: Space, settings: GankSettings) -> Result:
+    """A front scores its importance / length for each path into it. The worst rank counts."""
+    _require_differences(space)
+    ganks, ends = find_ganks(space, settings), fronts(space)
+    scores = {
+        team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
+        for team in space.teams
+    }
+    ranked = {
+        team: sorted(ends, key=lambda front: -scores[team][front.name]) for team in space.teams
+    }
+    ranks = [
+        {team: scores[team][ranked[team][rank].name] for team in space.teams}
+        for rank in range(len(ends))
+    ]
+    rank = max(range(len(ends)), key=lambda rank: round(gap_of(ranks[rank]), 7))
+    values, gap = ranks[rank], gap_of(ranks[rank])
+    best, worst = best_and_worst(values)
+    at = {team: ranked[team][rank] for team in (best, worst)}
+    lengths = {
+        team: {front.name: [path.walk.length for path in ganks.into(team, front)] for front in ends}
+        for team in space.teams
+    }
+    culprits = list(dict.fromkeys(front.name for front in at.values())) if gap else []
+    rows = [
+        [name, team, str(len(found)), ", ".join(space.spell(length) for length in found)]
+        for name in dict.fromkeys([*culprits, *(front.name for front in ends)])
+        for team in dict.fromkeys([best, worst, *space.teams])
+        for found in [lengths[team][name]]
+    ]
+    return Result.comparing(
+        values,
+        "choice of gank paths",
+        message=f"{best}'s gank paths into {at[best].name} are {percent(gap)} better than "
+        f"{worst}'s into {at[worst].name}"
+        if gap
+        else "the teams' gank paths are equally good",
+        nodes=culprits,
+        table=[["front", "team", "paths", "lengths"], *rows],
+        advice=f"Give {worst} another or a shorter way into {at[worst].name}, "
+        f"or close one of {best}'s into {at[best].name}.",
+        details={"scores": scores, "lengths": lengths},
+        layer=Layer(
+            [line for team in at for line in _lines(space, team, ganks.into(team, at[team]))],
+            ganks.defenses,
+        ),
+    )
+
+
+@check(SharedGankSettings, place=110)
+def gank_objectives(space: Space, settings: SharedGankSettings) -> Result:
+    """The value in or beside the cells of each gank path, weighted as the path is."""
+    _require_differences(space)
+    nodes, ganks = resources(space), find_ganks(space, settings)
+    worth = np.array([node.value for node in nodes])
+    passing = {team: np.zeros(len(space.nodes)) for team in space.teams}
+    scores = {team: np.zeros(len(space.nodes)) for team in space.teams}
+    for team, paths in ganks.paths.items():
+        for path in paths:
+            visited = space.profile().cells.visited(path.walk)
+            for node in space.resources_beside(visited, space.walker(team)):
+                passing[team][node.index] += 1
+                scores[team][node.index] += path.weight * node.value
+    values = {team: score.sum() for team, score in scores.items()}
+    best, worst = best_and_worst(values)
+    pairs = blame.culprits(worth, scores[best][indices(nodes)], scores[worst][indices(nodes)])
+    pairs = pairs if gap_of(values) else []
+    culprits = blame.names(pairs, nodes)
+    counts = {team: passing[team][indices(nodes)] for team in (best, worst)}
+    return Result.comparing(
+        values,
+        "haul along its gank paths",
+        nodes=culprits,
+        table=blame.table(pairs, nodes, counts, lambda count: f"{number(count)} paths"),
+        advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "
+        f"or put as much beside {worst}'s.",
+        layer=Layer(
+            [line for team in counts for line in _lines(space, team, ganks.paths[team])],
+            ganks.defenses,
+        ),
+    )

@@ -1,0 +1,102 @@
+"""The words that the checks' definitions share: bases, resources, fronts, safe area, territory."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints
+from gamespace.graph.cells import partition_walks
+from gamespace.model.node import Node
+from gamespace.model.space import Space
+from gamespace.navmesh.field import Field
+from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.patches import Patches
+from gamespace.principles.layer import Line
+from gamespace.principles.registry import Skip
+from gamespace.principles.result import NOISE
+
+NEUTRAL = -1
+
+SAFE = 0.35
+"""How much nearer its own base a safe point is (Liapis, Yannakakis and Togelius, 2013)."""
+
+
+def indices(nodes: Iterable[Node]) -> list[int]:
+    return [node.index for node in nodes]
+
+
+def bases(space: Space, team: str) -> list[Node]:
+    return [node for node in space.nodes.values() if node.is_base and node.team == team]
+
+
+def resources(space: Space) -> list[Node]:
+    """The map's resources. Skips the check if there are none."""
+    if found := [node for node in space.nodes.values() if node.is_resource]:
+        return found
+    raise Skip("needs a resource: a node with a value")
+
+
+def fronts(space: Space, least: int = 1) -> list[Node]:
+    """The map's fronts. Skips the check if there are too few."""
+    if len(found := [node for node in space.nodes.values() if node.is_front]) >= least:
+        return found
+    raise Skip(f'needs {"a node" if least == 1 else f"{least} nodes"} with tags = ["front"]')
+
+
+def from_base(space: Space, team: str, nodes: Sequence[Node]) -> Floats:
+    """The walk to each node from the team's nearest base."""
+    walks = space.walker(team).distances_from(indices(bases(space, team)))
+    return np.asarray(walks[:, indices(nodes)].min(axis=0))
+
+
+def walk_from_base(space: Space, team: str, node: Node, *, is_fault: bool = False) -> list[Line]:
+    """That walk as a line for the picture, if there is one."""
+    walker, homes = space.walker(team), bases(space, team)
+    home = homes[walker.distances_from(indices(homes))[:, node.index].argmin()]
+    walk = walker.walks.walk(walker.nodes[home.index], walker.nodes[node.index])
+    return [Line(walk.places.rows, team, space.spell(walk.length), is_fault)] if walk else []
+
+
+def spot(space: Space, node: Node) -> Floats:
+    """Where a node was put, as a navmesh's row. A turret's centre is off the floor."""
+    return np.asarray(space.ground.level.to_rows(np.array([node.at]))[0])
+
+
+def base_field(space: Space, team: str) -> Field:
+    walker = space.walker(team)
+    homes = walker.nodes[indices(bases(space, team))]
+    return space.remember(("base field", team), lambda: Field(walker.walks, homes))
+
+
+def first_by(walks: Floats, lead: float = NOISE) -> Ints:
+    """For each column, the row whose walk is shortest by a `lead` of the two walks' sum."""
+    own, other = np.partition(walks, 1, axis=0)[:2]
+    return np.where(own * (1 + lead) < other * (1 - lead), walks.argmin(axis=0), NEUTRAL)
+
+
+def floor_walks(space: Space, places: Places) -> Floats:
+    """Each team's walk from its base to each place."""
+    return np.array([base_field(space, team).lengths(places) for team in space.teams])
+
+
+def safe_areas(space: Space, places: Places) -> Ints:
+    """For each place, the index of the team in whose safe area it is, or NEUTRAL."""
+    return first_by(floor_walks(space, places), SAFE)
+
+
+def territories(space: Space, patches: Patches) -> Ints:
+    """For each patch, the index of the team whose territory it is, or NEUTRAL.
+
+    Cells are drawn as if nodes without tag, team or value were absent, so those change nothing.
+    """
+    nodes = [node for node in space.nodes.values() if node.tags or node.team or node.value]
+    if all(node.is_base for node in nodes if node.team in space.teams):
+        return safe_areas(space, patches.places)
+    anybody = space.profile().anybody
+    walks = partition_walks(anybody.mesh, anybody.links, anybody.nodes[indices(nodes)])
+    groups = [[node for node in nodes if node.team == team] for team in space.teams]
+    groups.append([node for node in nodes if node.team not in space.teams])
+    nearest = first_by(
+        np.array([Field(walks, anybody.nodes[indices(g)]).lengths(patches.places) for g in groups])
+    )
+    return np.where(nearest < len(space.teams), nearest, NEUTRAL)

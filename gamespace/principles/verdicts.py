@@ -1,0 +1,137 @@
+"""Runs checks, and turns their findings into verdicts."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from gamespace.errors import MapError, listed, suggest
+from gamespace.mapfile.messages import problems, spelled
+from gamespace.mapfile.references import team_mentions, unknown
+from gamespace.mapfile.schema import Accept, CheckSettings
+from gamespace.model.space import Space
+from gamespace.principles.registry import Check, Skip, all_checks
+from gamespace.principles.result import NOISE, Result, percent
+from gamespace.progress import announce
+
+_ADD_BASES = 'two teams, each with a node that has tags = ["base"] and a team'
+
+
+def find(space: Space, check_id: str) -> Check:
+    checks = all_checks()
+    if check_id not in checks:
+        raise MapError(space.path, f'"{check_id}" is not a check; {suggest(check_id, checks)}')
+    return checks[check_id]
+
+
+def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None) -> Result:
+    """One check, with the space's default profile."""
+    check = find(space, check_id)
+    settings = _settings(space, check, overrides or {})
+    label: dict[str, Any] = {
+        "id": check.id,
+        "movement": space.movement,
+        "tolerance": settings.tolerance,
+    }
+    try:
+        if len(space.teams) < check.teams:
+            raise Skip(f"needs {_ADD_BASES}")
+        _require_bases(space)
+        announce(f"Checking {check.id}")
+        found = check.run(space, settings)
+    except Skip as skip:
+        return Result(str(skip), **label)
+    return _judged(replace(found, **label), settings)
+
+
+def run_listed(
+    space: Space, check_id: str, *, by_name: bool = False, lenient: bool = False
+) -> Result:
+    """One check as part of a whole run.
+
+    One that cannot run is an error if it was asked for `by_name` or has a table in the map file,
+    unless the run is `lenient`: a picture of a half-made map is still worth having.
+    """
+    check = find(space, check_id)
+    settings = _settings(space, check, {})
+    if not (settings.enabled or by_name):
+        message = "turned off in the map file"
+        return Result(message, id=check.id, movement=space.movement, tolerance=settings.tolerance)
+    result = run(space, check_id)
+    if result.status == "skipped" and (by_name or check_id in space.file.checks) and not lenient:
+        raise MapError(space.path, f"{spelled(('checks', check_id))} cannot run: {result.message}")
+    return result
+
+
+def run_all(space: Space, only: Iterable[str] = (), movements: Iterable[str] = ()) -> list[Result]:
+    """Every check, or those in `only`, for every profile, or those in `movements`."""
+    named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
+    views = [space.using(movement) for movement in dict.fromkeys(movements) or space.movements]
+    results = [
+        run_listed(view, check_id, by_name=bool(named))
+        for view in views
+        for check_id in named or all_checks()
+    ]
+    if all(result.status == "skipped" for result in results):
+        raise nothing_to_check(space)
+    return results
+
+
+def nothing_to_check(space: Space) -> MapError:
+    if len(space.teams) >= 2:
+        return MapError(space.path, "checks: nothing can be checked; all that apply are turned off")
+    has = f"only {space.teams[0]} has a base" if space.teams else "no team has a base"
+    return MapError(space.path, f"nodes: nothing can be checked, since {has}; add {_ADD_BASES}")
+
+
+def _require_bases(space: Space) -> None:
+    # A misspelt team would shut a gate to its owner, and turn verdicts.
+    teams = space.file.teams
+    mentions = team_mentions(space.file) if teams else ()
+    what = "a team with a base"
+    if found := [line for key, team in mentions for line in unknown(key, [team], what, teams)]:
+        raise MapError(space.path, *found)
+
+
+def _settings(space: Space, check: Check, overrides: Mapping[str, Any]) -> CheckSettings:
+    try:
+        return check.settings.model_validate({**space.file.checks.get(check.id, {}), **overrides})
+    except ValidationError as error:
+        found = problems(error, check.settings, ("checks", check.id))
+        raise MapError(space.path, *found) from None
+
+
+def _judged(result: Result, settings: CheckSettings) -> Result:
+    gap = result.gap or 0.0
+    if gap and settings.tolerance:
+        result = replace(
+            result, message=f"{result.message} (tolerance {percent(settings.tolerance)})"
+        )
+    if gap <= settings.tolerance + NOISE * settings.tolerance:
+        return replace(result, status="pass")
+    entries = [
+        entry
+        for entry in settings.accept
+        if entry.movement is None or result.movement in entry.movement
+    ]
+    objections = [_objection(entry, result, gap) for entry in entries]
+    for entry, objection in zip(entries, objections, strict=True):
+        if objection is None:
+            return replace(result, status="accepted", reason=entry.reason)
+    if objections:
+        result = replace(result, message=f"{result.message}; {objections[0]}")
+    return replace(result, status="fail")
+
+
+def _objection(entry: Accept, result: Result, gap: float) -> str | None:
+    """Why an accept entry does not cover a failure."""
+    if gap > entry.gap * (1 + NOISE):
+        needed = math.ceil(gap * 1000) / 1000
+        return f"accept allows a gap of {entry.gap:g}, and this needs {needed:g}"
+    if entry.favours and result.favours not in (entry.favours, None):
+        return f"accept allows it only in {entry.favours}'s favour"
+    if entry.nodes is not None and (new := [n for n in result.nodes if n not in entry.nodes]):
+        return f"accept does not list {listed(new)}"
+    return None

@@ -1,0 +1,107 @@
+"""Collects each gamespace.toml as tests, and explains `assert space.check(...)` when it fails.
+
+pytest loads this in every project on the machine, so it imports nothing until it meets a map.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from gamespace.space import Gamespace
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.name != "gamespace.toml":
+        return None
+    return MapFile.from_parent(parent, path=file_path)
+
+
+class MapFile(pytest.File):
+    """One test for each check and profile. A map that cannot be checked is one failing test."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        from gamespace.errors import MapError
+        from gamespace.mapfile.read import read
+        from gamespace.principles.registry import all_checks, all_settings
+
+        try:
+            file = read(self.path, all_settings()).file
+        except MapError:
+            file = None
+        if file is None or len(file.teams) < 2:
+            yield MapTest.from_parent(self, name="map", check=None, movement=None)
+            return
+        for movement in file.profiles:
+            for check in all_checks():
+                name = f"{check}[{movement}]"
+                yield MapTest.from_parent(self, name=name, check=check, movement=movement)
+
+    @cached_property
+    def space(self) -> Gamespace:
+        from gamespace.space import load
+
+        return load(self.path)
+
+    def teardown(self) -> None:
+        vars(self).pop("space", None)
+
+
+class MapTest(pytest.Item):
+    parent: MapFile
+
+    def __init__(self, *, check: str | None, movement: str | None, **rest: Any) -> None:
+        super().__init__(**rest)
+        self.check, self.movement = check, movement
+
+    def runtest(self) -> None:
+        from gamespace.errors import MapError
+        from gamespace.principles.verdicts import run_listed
+
+        try:
+            space = self.parent.space.using(self.movement)
+            results = [run_listed(space, self.check)] if self.check else space.check_all()
+        except MapError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        if failures := [str(result) for result in results if result.status == "fail"]:
+            pytest.fail("\n".join(failures), pytrace=False)
+        if self.check and results[0].status == "skipped":
+            raise pytest.skip.Exception(
+                f"{self.check}: {results[0].message}", _use_item_location=True
+            )
+        for result in results:
+            self.add_report_section("call", "verdict", str(result))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.parent.name}: {self.name}"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call() -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    try:
+        return (yield)
+    except AssertionError as error:
+        _explain(error)
+        raise
+
+
+def _explain(error: AssertionError) -> None:
+    """Adds the whole explanation of each Result in a failed assertion; pytest cuts reprs short."""
+    module, frame = sys.modules.get("gamespace.principles.result"), error.__traceback__
+    if module is None or frame is None:
+        return
+    while frame.tb_next:
+        frame = frame.tb_next
+    # The rewritten assert keeps each of its parts in a local variable.
+    found = [
+        value for value in frame.tb_frame.f_locals.values() if isinstance(value, module.Result)
+    ]
+    for text in dict.fromkeys(str(result) for result in found if repr(result)[:80] in str(error)):
+        error.add_note(f"\n{text}")

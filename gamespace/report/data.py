@@ -1,0 +1,76 @@
+"""Results for programs: JSON and CSV."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.model.node import Route
+from gamespace.principles.result import Result
+from gamespace.report.outcome import Outcome
+
+FORMAT = 1
+
+_RESULT_FIELDS = (
+    *("id", "movement", "status", "values", "gap", "tolerance", "favours", "nodes", "message"),
+    *("reason", "table", "details"),
+)
+
+
+def verdicts_json(outcomes: Sequence[Outcome]) -> str:
+    return _dump(maps=[_outcome(outcome) for outcome in outcomes])
+
+
+def route_json(route: Route, team: str | None, movement: str) -> str:
+    return _dump(team=team, movement=movement, **asdict(route))
+
+
+def matrix_json(names: Sequence[str], lengths: Floats, team: str | None, movement: str) -> str:
+    return _dump(team=team, movement=movement, nodes=names, distances=lengths)
+
+
+def matrix_csv(names: Sequence[str], lengths: Floats) -> str:
+    """Rows are starts and columns are goals. A cell is empty where there is no way."""
+    # A spreadsheet would run a name that starts like a formula.
+    labels = [f"'{name}" if name.lstrip()[:1] in tuple("=+-@") else name for name in names]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["from", *labels])
+    writer.writerows([label, *row] for label, row in zip(labels, _strict(lengths), strict=True))
+    return text.getvalue()
+
+
+def _outcome(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "name": outcome.name,
+        "path": outcome.path,
+        "passed": outcome.passed,
+        "checks": [_result(result) for result in outcome.results],
+        "notes": outcome.notes,
+        "errors": outcome.error.problems if outcome.error else [],
+    }
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return {name: getattr(result, name) for name in _RESULT_FIELDS}
+
+
+def _dump(**document: Any) -> str:
+    return json.dumps(_strict({"format": FORMAT, **document}), indent=2, default=str) + "\n"
+
+
+def _strict(value: Any) -> Any:
+    """Plain Python values, with None for the infinities and NaN that JSON lacks."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,36 @@
+"""Writes output files whole or not at all, and never over somebody's work."""
+
+import os
+from pathlib import Path
+
+from gamespace.errors import MapError
+
+MARK = "Made by gamespace"
+"""Near the start of each file that is written, so that a later run may replace it."""
+
+
+def require_replaceable(path: Path, *, force: bool) -> None:
+    """Raises MapError if writing `path` would destroy a file that gamespace did not make."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(4096)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise MapError(path, f"cannot be written: {error.strerror}") from None
+    if start and MARK.encode() not in start and not force:
+        raise MapError(path, "exists, and gamespace did not make it; rename it, or add --force")
+
+
+def write(path: Path, content: bytes) -> None:
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise MapError(path, f"cannot be written: {error.strerror}") from None

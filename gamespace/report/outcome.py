@@ -1,0 +1,30 @@
+"""What checking one map came to. Every format of `check` starts from this."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from gamespace.errors import MapError
+from gamespace.principles.result import Result
+
+_WORDS = {"fail": "failed", "accepted": "accepted", "pass": "passed", "skipped": "skipped"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    path: str  # as the user gave it
+    results: list[Result] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    error: MapError | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.error is None and all(result.status != "fail" for result in self.results)
+
+    @property
+    def tally(self) -> str:
+        """Such as "1 failed, 4 passed"."""
+        counts: Counter[str] = Counter(result.status for result in self.results)
+        return ", ".join(
+            f"{counts[status]} {_WORDS[status]}" for status in _WORDS if counts[status]
+        )

@@ -1,0 +1,36 @@
+"""The pictures' colours, chosen so that colour-blind readers can tell the teams apart."""
+
+from collections.abc import Sequence
+
+WALL = "#2b303b"
+FLOOR = "#f7f5ef"
+OBSTACLE = "#767d8c"
+COVER = "#a9cf9b"
+INK = "#1b1e25"
+FAINT = "#8b909b"
+RESOURCE = "#f2b134"
+FAULT = "#e0007a"
+
+STATUS = {"pass": "#00795a", "fail": "#c62f1d", "accepted": "#a86a00", "skipped": FAINT}
+
+_NAMED = {
+    "blue": "#0072b2",
+    "red": "#d6452b",
+    "green": "#009e73",
+    "purple": "#b5619a",
+    "orange": "#e69f00",
+    "cyan": "#3fa5dd",
+    "yellow": "#b5a800",
+    "black": "#444444",
+}
+
+
+def team_colours(teams: Sequence[str]) -> dict[str, str]:
+    """A team that is named after a colour gets it."""
+    folded = [team.casefold() for team in teams]
+    spare = [colour for name, colour in _NAMED.items() if name not in folded] or [FAINT]
+    others = [team for team in teams if team.casefold() not in _NAMED]
+    return {
+        team: _NAMED.get(team.casefold()) or spare[others.index(team) % len(spare)]
+        for team in teams
+    }

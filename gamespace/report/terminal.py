@@ -1,0 +1,65 @@
+"""Results for a person at a terminal. Names pass through rich as Text, never as markup."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from gamespace.arrays import Floats
+from gamespace.errors import number
+from gamespace.model.node import Route
+from gamespace.model.space import Space
+from gamespace.principles.result import Result
+from gamespace.report.outcome import Outcome
+
+_STYLES = {"pass": "green", "fail": "bold red", "accepted": "yellow", "skipped": "dim"}
+
+
+def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
+    yield Text.assemble((outcome.name, "bold"), (f"  {outcome.path}", "dim"))
+    for note in outcome.notes:
+        yield Text(f"note: {note}", "dim")
+    groups = [(key, list(some)) for key, some in groupby(outcome.results, lambda r: r.movement)]
+    for heading, results in groups:
+        yield Text()
+        if len(groups) > 1:
+            yield Text(heading, "bold underline")
+        for result in results:
+            yield from _verdict(result, verbose)
+    yield Text()
+    yield Text(outcome.tally, _STYLES["pass" if outcome.passed else "fail"])
+
+
+def _verdict(result: Result, verbose: bool) -> Iterator[Text]:
+    line = Text(result.headline, "dim" if result.status == "skipped" else "")
+    line.stylize(_STYLES[result.status], 0, len(result.status))
+    yield line
+    if verbose or result.status in ("fail", "accepted"):
+        yield from (Text(f"  {text}") for text in result.explanation(whole=verbose))
+
+
+def route(space: Space, found: Route, start: str, goal: str) -> Iterator[Text]:
+    if not found:
+        yield Text(f"No way from {start} to {goal}.")
+        return
+    time = f", {space.spell(found.length)}" if space.profile().movement.speed else ""
+    jumps = f", with {len(found.jumps)} link or hop" if found.jumps else ""
+    yield Text(f"{start} to {goal}: {number(found.length)} units{time}{jumps}", "bold")
+    yield from (Text(f"  {name}") for name in found.nodes)
+
+
+def matrix(names: Sequence[str], lengths: Floats, width: int) -> Iterator[Text]:
+    """Rows are starts and columns are goals. A wide table comes in blocks of columns."""
+    cells = [[number(length) if length < float("inf") else "no way" for length in row]
+             for row in lengths]  # fmt: skip
+    margin = max((len(name) for name in names), default=0)
+    columns = [[name, *(row[at] for row in cells)] for at, name in enumerate(names)]
+    lines: list[str] = []
+    for column in columns:
+        size = max(len(cell) for cell in column) + 2
+        if lines and len(lines[0]) + size > width:
+            yield from (Text(lines[0], "bold"), *map(Text, lines[1:]), Text())
+            lines = []
+        lines = lines or [name.ljust(margin) for name in ("", *names)]
+        lines = [line + cell.rjust(size) for line, cell in zip(lines, column, strict=True)]
+    yield from (Text(line, "" if at else "bold") for at, line in enumerate(lines))

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.maps import MapMaker
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real maps with independent answers. It is not part of the project."""
+    if not (folder := os.environ.get("GAMESPACE_CORPUS")):
+        pytest.skip("set GAMESPACE_CORPUS to the folder of real maps")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def maps(tmp_path):
+    return MapMaker(tmp_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("GAMESPACE_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"no test may skip here: {report.longrepr}"
+    return report
