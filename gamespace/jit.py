@@ -32,14 +32,15 @@ def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and keeps the machine code for later runs."""
     users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, _cache_folder()
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     finally:
         _settings.CACHE_DIR = users_folder
 
 
 def helper(function: Function) -> Function:
     """Lets kernels call a function. To Python it stays the plain function."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    jitable: Function = register_jitable(**_OPTIONS)(function)
+    return jitable
 
 
 @cache
