@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from math import isfinite
 from os import PathLike
 
 
@@ -43,5 +44,5 @@ def number(value: float) -> str:
 def coordinates(point: Iterable[float]) -> str:
     """A point as it stands in a map file."""
     values = list(point)
-    noise = 1e-9 * max(abs(value) for value in values)
-    return f"[{', '.join(number(value if abs(value) > noise else 0) for value in values)}]"
+    noise = 1e-9 * max((abs(value) for value in values if isfinite(value)), default=0)
+    return f"[{', '.join(number(0 if abs(value) <= noise else value) for value in values)}]"

@@ -19,7 +19,7 @@ from gamespace.cli.session import (
 )
 from gamespace.errors import MapError
 
-_PLACE = "A node's name, or a point such as 120,45."
+_PLACE = 'A node\'s name, or a point such as 120,45 or "[-120,45]".'
 
 
 class RouteFormat(StrEnum):

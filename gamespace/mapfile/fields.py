@@ -1,5 +1,6 @@
 """The kinds of value that a map file holds."""
 
+import json
 import re
 from typing import Annotated, Any
 
@@ -15,6 +16,9 @@ class Table(BaseModel):
 
 
 def _one_or_many(value: Any) -> Any:
+    if isinstance(value, str) and "," in value:
+        names = json.dumps([name.strip() for name in value.split(",")], ensure_ascii=False)
+        raise ValueError(f"must be a list, such as {names}")
     return [value] if isinstance(value, str) else value
 
 
@@ -44,6 +48,12 @@ def _range(numbers: list[float]) -> list[float]:
     return numbers
 
 
+def _share(number: float) -> float:
+    if number > 1:
+        raise ValueError("must be at most 1; write 5% as 0.05")
+    return number
+
+
 def _colour(text: str) -> str:
     digits = text.strip().removeprefix("#").lower()
     if not re.fullmatch(r"[0-9a-f]{3}|[0-9a-f]{6}(ff)?", digits):
@@ -54,7 +64,7 @@ def _colour(text: str) -> str:
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Positive = Annotated[float, Field(gt=0, le=LARGEST)]
 NotNegative = Annotated[float, Field(ge=0, le=LARGEST)]
-Share = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(ge=0), AfterValidator(_share)]
 Name = Annotated[str, AfterValidator(_not_blank)]
 Key = Annotated[str, AfterValidator(_exact)]
 Names = Annotated[list[Name], BeforeValidator(_one_or_many)]

@@ -20,6 +20,8 @@ _NOT_SUPPORTED = {
     "MapFile": ("timings", "asymmetric"),
 }
 
+_LISTS_OF_TABLES = (("areas",), ("links",), ("timings",))
+
 _EXPECTED = {
     "float_type": "must be a number",
     "finite_number": "must be a finite number",
@@ -38,6 +40,35 @@ _EXPECTED = {
     "value_error": "{error}",
 }
 
+# How to write the keys that are most often left out or given another form. * is any name.
+_EXAMPLES = {
+    "source": '[source] and, under it, image = "minimap.png"',
+    "source.bounds": "bounds = { left = 0, top = 0, right = 120, bottom = 80 }",
+    "source.colors": 'colors = { "#ffffff" = "floor", "#000000" = "wall" }, with the quotes',
+    "nodes": "[nodes.drake] and, under it, at = [120, 45]",
+    "nodes.*": "[nodes.drake] and, under it, at = [120, 45]",
+    "nodes.*.at": "at = [120, 45]",
+    "movement.*": "[movement.walk] and, under it, speed = 5",
+    "checks.*": "[checks.crossroads] and, under it, enabled = false",
+    "checks.*.accept": 'accept = [{ gap = 0.05, reason = "it is meant" }]',
+    "links.*.from": 'from = [120, 45], or from = "drake"',
+    "links.*.to": 'to = [120, 45], or to = "drake"',
+}
+
+# What a line that is not TOML may look like, and the way out. The first match counts.
+_SLIPS = {
+    r"[\u00a0\u2000-\u200b\u202f\u3000]": "retype its spaces, since one is not a plain space",
+    r"^```": "delete this line",
+    r"[\u2018\u2019\u201c\u201d]": 'use straight quotes, "like these"',
+    r"\\": "write paths with / for \\",
+    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in small letters",
+    r"=\s*-?\d+,\d": "write a decimal with a point, and a list in [square brackets]",
+    r"=\s*[\d.]+\s*%": "write 5% as 0.05",
+    r"=\s*\[?\s*(?!true|false)[^\W\d]": 'put text in "quotes"',
+    r'^(\[[^"\]]*|[^"=]*)(\w \w|[^\x00-\x7f])': 'put such a name in quotes: "north camp"',
+    r"^(<{7}|={7}|>{7})": "finish the merge that left this mark",
+}
+
 
 def spelled(key: Key) -> str:
     """A key as it is typed: nodes."north camp".at, or links[2].to for the third link."""
@@ -51,6 +82,26 @@ def spelled(key: Key) -> str:
     return text.removeprefix(".")
 
 
+def syntax_problem(error: str, text: str) -> str:
+    """The TOML parser's complaint, with the line that it means and the likely slip."""
+    place = re.search(r"at line (\d+)", error)
+    lines = text.rstrip().split("\n")
+    line = lines[min(int(place[1]), len(lines)) - 1 if place else -1].strip()
+    slips = (advice for looks, advice in _SLIPS.items() if re.search(looks, line[:200]))
+    is_repeated = re.search("overwrite|twice|Duplicate", error)
+    advice = "a name may be used only once" if is_repeated else next(slips, None)
+    shown = "".join(letter if letter.isprintable() else "?" for letter in line[:100])
+    return (
+        f"is not valid TOML: {error}"
+        + (f" in `{shown}`" if place or is_repeated else "")
+        + (f"; {advice}" if advice else "")
+    )
+
+
+def faulty_keys(error: ValidationError, model: type[BaseModel]) -> set[tuple[str | int, ...]]:
+    return {_follow(model, detail["loc"])[0] for detail in error.errors()}
+
+
 def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) -> Iterator[str]:
     """One line for each faulty key of a table that lies `under` a key of the file."""
     by_key: dict[tuple[str | int, ...], ErrorDetails] = {}
@@ -59,10 +110,26 @@ def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) ->
         # A value with two allowed forms fails both. Keep the failure of the form that was meant.
         if key not in by_key or by_key[key]["type"].endswith("_type"):
             by_key[key] = detail
+    # A source of another kind is not a source that lacks its image.
+    if any(("source", kind) in by_key for kind in ("mesh", "navmesh", "godot")):
+        by_key.pop(("source", "image"), None)
     for key, detail in by_key.items():
         if not any(other != key and other[: len(key)] == key for other in by_key):
             table = _follow(model, key[:-1])[1]
-            yield f"{spelled([*under, *key])}{_complaint(detail, table)}".strip()
+            whole = [*under, *key]
+            advice = _advice(detail["type"], whole)
+            yield f"{spelled(whole)}{_complaint(detail, table)}".strip() + advice
+
+
+def _advice(kind: str, key: Key) -> str:
+    if kind == "extra_forbidden":
+        is_stray = len(key) > 1 and key[-1] in ("format", "name", "snap")
+        return f" (the map's own {key[-1]} goes above the first [table])" if is_stray else ""
+    if kind not in ("missing", "too_short") and not kind.endswith("_type"):
+        return ""
+    starred = [part if at != 1 or key[0] == "source" else "*" for at, part in enumerate(key)]
+    example = _EXAMPLES.get(".".join(map(str, starred)))
+    return f"; write, for example, {example}" if example else ""
 
 
 def _complaint(detail: ErrorDetails, table: Any) -> str:
@@ -80,9 +147,12 @@ def _complaint(detail: ErrorDetails, table: Any) -> str:
         for name, fact in detail.get("ctx", {}).items()
     }  # fmt: skip
     complaint = _EXPECTED[kind].format(**facts) if kind in _EXPECTED else detail["msg"].lower()
-    if kind == "list_type" and isinstance(value, dict) and len(detail["loc"]) == 1:
+    if kind == "too_short" and not value:
+        return " is empty"
+    if kind == "list_type" and isinstance(value, dict) and detail["loc"] in _LISTS_OF_TABLES:
         complaint = f"must be written [[{detail['loc'][0]}]], with two brackets"
     typed = json.dumps(value, ensure_ascii=False, default=str)
+    typed = str(value) if kind == "finite_number" else typed
     is_shown = len(typed) <= 60 and "{" not in typed and detail["loc"][-1:] != ("[key]",)
     return f" = {typed} {complaint}" if is_shown else f" {complaint}"
 

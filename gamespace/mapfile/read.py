@@ -1,7 +1,8 @@
 """Finds a map file, and reads it or lists all that is wrong with it."""
 
+import copy
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from gamespace.errors import MapError, suggest
-from gamespace.mapfile.messages import problems, spelled
+from gamespace.mapfile.messages import faulty_keys, problems, spelled, syntax_problem
 from gamespace.mapfile.references import broken_references
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 
@@ -56,12 +57,43 @@ def validate(
         file = MapFile.model_validate(tables)
     except ValidationError as error:
         found += problems(error, MapFile)
+        found += _problems_in_the_rest(tables)
     settings = _check_settings(tables.get("checks"), checks, found)
     if file is not None:
         found += broken_references(file, settings)
     if file is None or found:
         raise MapError(path, *found)
     return Document(path, file, settings)
+
+
+def _problems_in_the_rest(tables: dict[str, Any]) -> list[str]:
+    """The broken references among what is left of a file when its faulty keys are taken out."""
+    rest = copy.deepcopy(tables)
+    gone: set[str | None] = set()
+    while True:
+        try:
+            found = broken_references(MapFile.model_validate(rest), {})
+            return [line for line in found if not any(f': "{name}" is' in line for name in gone)]
+        except ValidationError as error:
+            removed = {_remove(rest, key) for key in faulty_keys(error, MapFile)} - {None}
+        if not removed:
+            return []
+        gone |= removed
+
+
+def _remove(tables: dict[str, Any], key: Sequence[str | int]) -> str | None:
+    """Deletes the innermost named entry on the way to a key, and returns its name."""
+    holder, name = None, None
+    inner: Any = tables
+    for part in key:
+        if isinstance(inner, dict) and isinstance(part, str) and part in inner:
+            holder, name = inner, part
+        elif not (isinstance(inner, list) and isinstance(part, int)):
+            break
+        inner = inner[part]
+    if holder is not None:
+        del holder[name]
+    return name
 
 
 def _check_settings(
@@ -83,7 +115,8 @@ def _parse(path: Path) -> dict[str, Any]:
     if path.suffix.lower() != ".toml" and path.is_file():
         raise MapError(path, f"is not a map file; name it under [source] in a {FILE_NAME}")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
     except FileNotFoundError:
         advice = f"give a .toml map file, or a folder that holds {FILE_NAME}"
         raise MapError(path, f"does not exist; {advice}") from None
@@ -92,7 +125,6 @@ def _parse(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise MapError(path, "is not UTF-8 text; save it with the encoding UTF-8") from None
     except tomllib.TOMLDecodeError as error:
-        advice = "; write paths with / for \\" if "\\" in str(error) or "hex" in str(error) else ""
-        raise MapError(path, f"is not valid TOML: {error}{advice}") from None
+        raise MapError(path, syntax_problem(str(error), text)) from None
     except RecursionError:
         raise MapError(path, "is not valid TOML: its brackets nest too deeply") from None

@@ -48,7 +48,8 @@ class Canvas:
         for name, shape in self.space.ground.level.shapes.items():
             surface = surfaces[name]
             if not surface.walkable and name != "wall":
-                self._fill(_shape_path(shape), palette.OBSTACLE, 1)
+                colour = palette.WATER if surface.blocks_sight is False else palette.OBSTACLE
+                self._fill(_shape_path(shape), colour, 1)
             elif surface.walkable and surface.teams:
                 self._fill(_shape_path(shape), to_rgba(self.colours[surface.teams[0]], 0.7), 3)
             elif surface.walkable and surface.blocks_sight:
@@ -180,7 +181,8 @@ class Canvas:
         image.set_clip_path(self._floor, self.axes.transData)
         self.axes.set(xlim=limits[0], ylim=limits[1])
         if shading.teams is None:
-            key = self.axes.inset_axes((0.72, 1.012, 0.28, 0.018))
+            inch = self.axes.figure.dpi / self.axes.get_window_extent().height
+            key = self.axes.inset_axes((0.7, 1 + 0.08 * inch, 0.28, 0.09 * inch))
             self.axes.figure.colorbar(image, cax=key, location="top").outline.set_visible(False)
             key.tick_params(labelsize=7, length=2, pad=1)
             key.set_ylabel(shading.title, size=8, rotation=0, ha="right", va="center")
@@ -192,7 +194,10 @@ class Canvas:
 def extent(space: Space) -> tuple[float, float, float, float]:
     """The part of the plane that a panel shows: least x and y, then greatest."""
     rows, margin = as_rows(space.ground.mesh.points), 0.02 * space.diagonal
-    (left, low), (right, high) = rows.min(axis=0) - margin, rows.max(axis=0) + margin
+    least, most = rows.min(axis=0), rows.max(axis=0)
+    # A long, thin map still needs room beside it for labels and the panel's title.
+    margins = np.maximum(margin, ((most - least)[::-1] * (0.4, 0.1) - (most - least)) / 2)
+    (left, low), (right, high) = least - margins, most + margins
     return left, low, right, high
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 WALL = "#2b303b"
 FLOOR = "#f7f5ef"
 OBSTACLE = "#767d8c"
+WATER = "#8fbcd6"  # no way across, but a view
 COVER = "#a9cf9b"
 INK = "#1b1e25"
 FAINT = "#8b909b"

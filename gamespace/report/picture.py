@@ -70,7 +70,9 @@ def _figure(space: Space, show: Sequence[str], results: Sequence[Result]) -> Fig
         figure.text(x / width, y / height, text, style, va="baseline")
 
     profile = f" ({space.movement})" if len(space.movements) > 1 else ""
-    write(_MARGIN, height - 0.36, space.name + profile, size=15, weight="bold")
+    room = int(width * 7) - len(profile)  # letters
+    heading = space.name if len(space.name) <= room else space.name[: room - 1] + "…"
+    write(_MARGIN, height - 0.36, heading + profile, size=15, weight="bold")
     for at, name in enumerate(show):
         announce(f"Drawing {name}")
         x = _MARGIN + at % columns * (column_width + _MARGIN)
@@ -106,7 +108,7 @@ def _key(canvas: Canvas) -> list[Line2D]:
     entries += [("resource", "D", palette.RESOURCE)] * any(node.is_resource for node in nodes)
     entries += [("front", "X", "white")] * any(node.is_front for node in nodes)
     entries += [("defense", "^", palette.FAINT)] * any(node.is_defense for node in nodes)
-    entries += [("node", ".", palette.FAINT)]
+    entries += [("node", ".", palette.FAINT)] * bool(nodes)
     return [
         Line2D([], [], ls="", marker=marker, mfc=colour, mec=palette.INK, mew=0.6, ms=7, label=name)
         for name, marker, colour in entries

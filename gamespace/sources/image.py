@@ -36,6 +36,9 @@ class Drawing:
 def read_image(document: Document) -> Drawing:
     source = document.file.source
     announce(f"Reading {source.image}")
+    if 0 < (source.threshold or 0) < 1:
+        problem = f"source.threshold = {source.threshold} must be a shade from 0 to 255"
+        raise MapError(document.path, f"{problem}; mid grey is 127")
     picture = _open(document)
     names, surfaces = _classify(picture, source)
     steps = _outline_steps(surfaces)
@@ -75,7 +78,7 @@ def _open(document: Document) -> Image.Image:
                 picture = _to_eight_bits(picture)
             return picture.convert("RGBA")
     except FileNotFoundError:
-        problem = f"does not exist (looked for {path})"
+        problem = f"does not exist (looked for {path.absolute()})"
     except Image.DecompressionBombError:
         problem = f"has more than {MOST_PIXELS:,} pixels; scale it down"
     except UnidentifiedImageError:
@@ -87,7 +90,12 @@ def _open(document: Document) -> Image.Image:
             else "is not an image that can be read; save it as PNG"
         )
     except (OSError, SyntaxError, ValueError) as error:
-        problem = f"cannot be read: {getattr(error, 'strerror', None) or error}"
+        reason = getattr(error, "strerror", None)
+        problem = (
+            f"cannot be read: {reason}"
+            if reason
+            else f"is cut off or damaged ({error}); export or copy it again"
+        )
     raise MapError(document.path, f'source.image = "{typed}" {problem}')
 
 
