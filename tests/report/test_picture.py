@@ -1,0 +1,107 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+from gamespace.report import palette
+from tests.support.commands import TWIN_RIVERS, TWO_ROOMS, duel, refusal, run
+from tests.support.maps import base, box, node, rooms
+
+
+def drawn(folder, name, *options):
+    result = run("report", folder, "-o", folder / name, *options)
+    assert (result.exit_code, result.stdout) == (0, ""), result.stderr
+    return folder / name
+
+
+def words_in(svg):
+    return [text.text for text in ElementTree.parse(svg).findall(".//{*}text")]
+
+
+def where(png, colour):
+    """The rows and columns of the pixels that have a colour."""
+    with Image.open(png) as picture:
+        return np.nonzero((np.array(picture.convert("RGB")) == ImageColor.getrgb(colour)).all(2))
+
+
+def test_a_report_shows_cells_traffic_nodes_and_verdicts_and_exits_0_if_unfair(tmp_path):
+    assert run("report", TWIN_RIVERS / "unfair.toml", "-o", tmp_path / "a.svg").exit_code == 0
+    panels = {"Cells, and routes from the bases", "Traffic"}
+    assert {*panels, "red_mine", "west_bridge", "FAIL", "PASS"} <= set(words_in(tmp_path / "a.svg"))
+
+
+@pytest.mark.parametrize(("top", "bottom"), [(0, 60), (60, 0)])
+def test_a_picture_is_the_same_way_up_as_the_minimap(maps, top, bottom):
+    bounds = {"left": 0, "top": top, "right": 60, "bottom": bottom}
+    folder = maps.write(~rooms((60, 60), (0, 0, 30, 30)), source={"bounds": bounds})
+    rows, columns = where(drawn(folder, "a.png"), palette.FLOOR)
+    # The wall is top left, so the floor's weight lies low and to the right.
+    assert rows.mean() > (rows.min() + rows.max()) / 2 + 20
+    assert columns.mean() > (columns.min() + columns.max()) / 2 + 20
+
+
+def test_a_map_without_nodes_or_teams_is_drawn(maps):
+    bare = drawn(maps.write(TWO_ROOMS), "a.svg")
+    assert "The floor. Add nodes to see their cells" in words_in(bare)
+    assert "node" not in words_in(bare)
+    assert "a" in words_in(drawn(maps.write(TWO_ROOMS, nodes={"a": node(5, 5)}), "a.svg"))
+    teamless = maps.write(TWO_ROOMS, nodes={"a": node(5, 5), "b": node(95, 5)})
+    assert {"a", "b", "Traffic"} <= set(words_in(drawn(teamless, "a.svg")))
+
+
+@pytest.mark.parametrize("size", [(600, 12), (12, 600), (2, 2)])
+def test_wide_tall_and_tiny_maps_fit_the_page_with_their_bases_named(maps, size):
+    x, y = size
+    nodes = {"west_base": base("blue", 0.2 * x, 0.2 * y), "b": base("red", 0.8 * x, 0.8 * y)}
+    folder = maps.write(size, nodes=nodes)
+    with Image.open(drawn(folder, "a.png")) as picture:
+        assert 300 < min(picture.size) <= max(picture.size) < 2000
+    assert "west_base" in words_in(drawn(folder, "a.svg", "--show", "cells"))
+
+
+def test_gates_and_water_have_their_own_colours_and_unused_surfaces_do_no_harm(maps):
+    surfaces = {
+        "water": {"walkable": False, "blocks_sight": False},
+        "lava": {"walkable": False},
+        "gate": {"teams": ["blue"]},
+        "sealed": {"teams": []},
+    }
+    colors = {"#fff": "floor", "#000": "wall", "#f00": "lava", "#00f": "gate"}
+    areas = [box(0, 0, 20, 10, "water"), box(0, 50, 20, 60, "sealed")]
+    folder = duel(maps, source={"colors": colors}, surfaces=surfaces, areas=areas)
+    assert len(where(drawn(folder, "a.png", "--show", "cells"), palette.WATER)[0]) > 1000
+
+
+def test_show_draws_one_check(maps):
+    folder = duel(maps, gold=60)
+    words = words_in(drawn(folder, "a.svg", "--show", "resource_access"))
+    assert "resource_access: fail" in words
+    assert "Traffic" not in words
+    options = "-o", folder / "b.svg", "--show", "trafic"
+    assert 'did you mean "traffic"?' in refusal("report", folder, *options)
+
+
+@pytest.mark.parametrize("name", ["a.png", "new folder/A.SVG"])
+def test_a_report_replaces_its_own_earlier_picture_with_the_same_bytes(maps, name):
+    folder = maps.write(TWO_ROOMS)
+    first = drawn(folder, name).read_bytes()
+    assert drawn(folder, name).read_bytes() == first
+    assert not list(folder.rglob("*.tmp"))
+
+
+def test_a_report_replaces_another_file_only_by_force(maps):
+    folder = maps.write(TWO_ROOMS)
+    minimap = (folder / "floor.png").read_bytes()
+    assert "gamespace did not make it" in refusal("report", folder, "-o", folder / "floor.png")
+    assert (folder / "floor.png").read_bytes() == minimap
+    (folder / "art.png").write_bytes(minimap)
+    assert drawn(folder, "art.png", "--force").read_bytes() != minimap
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("a.gif", ".png or .svg"), ("floor.png/a.png", "cannot be written")]
+)
+def test_an_output_that_cannot_be_made_is_refused(maps, name, words):
+    folder = maps.write(TWO_ROOMS)
+    assert words in refusal("report", folder, "-o", folder / name)

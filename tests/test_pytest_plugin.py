@@ -1,0 +1,85 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from gamespace.principles.registry import all_checks
+from tests.support.commands import duel, python
+from tests.support.maps import ROOT
+
+
+def run_pytest(folder, *arguments):
+    return python("-m", "pytest", "-p", "no:cacheprovider", *arguments, cwd=folder)
+
+
+def outcomes(junit):
+    """For each (folder, test), how it ended and what it said."""
+    return {
+        (case.get("classname").split(".")[0], case.get("name")): next(
+            ((child.tag, child.text) for child in case), ("passed", "")
+        )
+        for case in ElementTree.parse(junit).iter("testcase")
+    }
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_each_map_check_and_profile_is_a_test_and_a_broken_map_fails(maps, tmp_path, workers):
+    fair = duel(maps, movement={"walk": {}, "ride": {"speed": 2}}).name
+    unfair, broken = duel(maps, gold=60).name, duel(maps, snap=-1).name
+    teamless = maps.write((9, 9)).name
+    (tmp_path / "other.toml").write_text("not a map")
+    result = run_pytest(tmp_path, "-n", workers, "--junitxml", "out.xml")
+    found = outcomes(tmp_path / "out.xml")
+
+    assert result.returncode == 1
+    profiles = [(fair, "walk"), (fair, "ride"), (unfair, "walk")]
+    tests = {(folder, f"{check}[{name}]") for folder, name in profiles for check in all_checks()}
+    assert set(found) == tests | {(broken, "map"), (teamless, "map")}
+    assert found[fair, "resource_access[ride]"][0] == "passed"
+    assert found[fair, "gank_paths[walk]"][0] == "skipped"
+    for test, words in {
+        (unfair, "resource_access[walk]"): "red's access is 40% better",
+        (broken, "map"): "gamespace.toml: snap = -1 must be at least 0",
+        (teamless, "map"): "nothing can be checked",
+    }.items():
+        assert found[test][0] == "failure"
+        assert words in found[test][1]
+    assert "Traceback" not in result.stdout
+    assert ".py:" not in result.stdout
+
+
+def test_a_failed_assert_prints_the_whole_explanation(maps):
+    folder = duel(maps, gold=60)
+    (folder / "test_mine.py").write_text(
+        "import gamespace\n"
+        "def test_direct():\n"
+        "    space = gamespace.load('.')\n"
+        "    assert space.check('resource_access')\n"
+        "def test_kept():\n"
+        "    result = gamespace.load('.').check('resource_access')\n"
+        "    assert result\n"
+    )
+    run_pytest(folder, "test_mine.py", "--junitxml", "out.xml")
+    found = outcomes(folder / "out.xml")
+    assert len(found) == 2
+    for _, said in found.values():
+        assert "red's access is 40% better than blue's (tolerance 3%)" in said
+        assert "share of gap" in said
+        assert "Move gold" in said
+
+
+def test_an_unrelated_run_imports_nothing_heavy(tmp_path):
+    (tmp_path / "test_other.py").write_text(
+        "import sys\n"
+        "def test_imports():\n"
+        "    assert 'gamespace.pytest_plugin' in sys.modules\n"
+        "    assert not {'numpy', 'numba', 'pydantic'} & set(sys.modules)\n"
+    )
+    result = run_pytest(tmp_path)
+    assert result.returncode == 0, result.stdout
+
+
+def test_the_maps_of_this_repository_pass():
+    result = run_pytest(ROOT, "maps/", "-v")
+    assert result.returncode == 0, result.stdout
+    for name in ("summoners_rift", "twin_rivers"):
+        assert f"{name}/gamespace.toml::gank_paths[walk] PASSED" in result.stdout
