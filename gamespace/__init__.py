@@ -13,18 +13,37 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gamespace import testing
     from gamespace.errors import MapError
-    from gamespace.model.node import Node, Route
+    from gamespace.mapfile.schema import CheckSettings
+    from gamespace.model.node import Bottleneck, Node, Route
+    from gamespace.principles.custom import check
+    from gamespace.principles.registry import Skip
     from gamespace.principles.result import Result
     from gamespace.space import Gamespace, load
 
-__all__ = ["Gamespace", "MapError", "Node", "Result", "Route", "load", "testing"]
+__all__ = [
+    "Bottleneck",
+    "CheckSettings",
+    "Gamespace",
+    "MapError",
+    "Node",
+    "Result",
+    "Route",
+    "Skip",
+    "check",
+    "load",
+    "testing",
+]
 
 _HOMES = {
+    "Bottleneck": "model.node",
+    "CheckSettings": "mapfile.schema",
     "Gamespace": "space",
     "MapError": "errors",
     "Node": "model.node",
     "Result": "principles.result",
     "Route": "model.node",
+    "Skip": "principles.registry",
+    "check": "principles.custom",
     "load": "space",
 }
 

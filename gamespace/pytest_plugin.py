@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator, Iterator
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,8 @@ import pytest
 
 if TYPE_CHECKING:
     from gamespace.space import Gamespace
+
+Case = tuple[str | None, str | None, list[str] | None]  # variant, profile, matchup
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -24,7 +27,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 class MapFile(pytest.File):
-    """One test for each check and profile. A map that cannot be checked is one failing test."""
+    """One test for each check, profile, variant and matchup. A broken map is one failing test."""
 
     def collect(self) -> Iterator[pytest.Item]:
         from gamespace.errors import MapError
@@ -35,13 +38,16 @@ class MapFile(pytest.File):
             file = read(self.path, all_settings()).file
         except MapError:
             file = None
-        if file is None or len(file.teams) < 2:
-            yield MapTest.from_parent(self, name="map", check=None, movement=None)
+        if file is None or (len(file.teams) < 2 and not file.timings):
+            yield MapTest.from_parent(self, name="map", check=None)
             return
-        for movement in file.profiles:
+        matchups: list[list[str] | None] = [*file.matchups] or [None]
+        for variant, movement, matchup in product([None, *file.variants], file.profiles, matchups):
+            case = "-".join(filter(None, [movement, variant, "_v_".join(matchup or ())]))
             for check in all_checks():
-                name = f"{check}[{movement}]"
-                yield MapTest.from_parent(self, name=name, check=check, movement=movement)
+                yield MapTest.from_parent(
+                    self, name=f"{check}[{case}]", check=check, case=(variant, movement, matchup)
+                )
 
     @cached_property
     def space(self) -> Gamespace:
@@ -56,16 +62,17 @@ class MapFile(pytest.File):
 class MapTest(pytest.Item):
     parent: MapFile
 
-    def __init__(self, *, check: str | None, movement: str | None, **rest: Any) -> None:
+    def __init__(self, *, check: str | None, case: Case = (None, None, None), **rest: Any) -> None:
         super().__init__(**rest)
-        self.check, self.movement = check, movement
+        self.check, self.case = check, case
 
     def runtest(self) -> None:
         from gamespace.errors import MapError
         from gamespace.principles.verdicts import run_listed
 
         try:
-            space = self.parent.space.using(self.movement)
+            variant, movement, matchup = self.case
+            space = self.parent.space.variant(variant).using(movement, matchup)
             results = [run_listed(space, self.check)] if self.check else space.check_all()
         except MapError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None

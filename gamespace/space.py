@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Any
 
 from gamespace.mapfile.read import Document, read
+from gamespace.mapfile.variants import in_variant
 from gamespace.model.ground import Ground
 from gamespace.model.space import Space
 from gamespace.principles import verdicts
@@ -16,16 +17,48 @@ from gamespace.sources import open_source
 class Gamespace(Space):
     """A map, ready for questions. Each stage of the work is done when first needed."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, variant_name: str | None = None) -> None:
         super().__init__(Ground(document, open_source(document)))
+        self.variant_name, self.variants = variant_name, list(document.file.variants)
+        self._variants: dict[str, Gamespace] = {}
 
-    def check(self, check_id: str, movement: str | None = None, **settings: Any) -> Result:
-        """Runs one check. `settings` override those in the map file."""
-        return verdicts.run(self.using(movement), check_id, settings)
+    def variant(self, name: str | None) -> "Gamespace":
+        """The map with one of its named changes. For None, the map as it is."""
+        if name is None:
+            return self
+        if self._known(name, "a variant", self.variants) not in self._variants:
+            with in_variant(name):
+                self._variants[name] = Gamespace(self.ground.document.variants[name], name)
+        return self._variants[name].using(self.movement, self.matchup)
 
-    def check_all(self, only: Iterable[str] = (), movements: Iterable[str] = ()) -> list[Result]:
-        """Runs every check for every profile, or the ones named, as `gamespace check` does."""
-        return verdicts.run_all(self, only, movements)
+    def check(
+        self,
+        check_id: str,
+        movement: str | None = None,
+        *,
+        variant: str | None = None,
+        matchup: Iterable[str] | None = None,
+        **settings: Any,
+    ) -> Result:
+        """Runs one check. `settings` override those in the map file.
+
+        On a map that lists matchups, the worst one's result is returned unless one is named.
+        """
+        cases = self.variant(variant).using(movement, matchup).matchups()
+        return verdicts.worst(verdicts.run(case, check_id, settings) for case in cases)
+
+    def check_all(
+        self, only: Iterable[str] = (), movements: Iterable[str] = (), variants: Iterable[str] = ()
+    ) -> list[Result]:
+        """Runs every check on every profile, variant and matchup, or only those named."""
+        names: list[str | None] = [*dict.fromkeys(variants)] or [None, *self.variants]
+        cases = [
+            case
+            for name in names
+            for movement in dict.fromkeys(movements) or self.movements
+            for case in self.variant(name).using(movement).matchups()
+        ]
+        return verdicts.run_all(cases, only)
 
 
 def load(path: str | PathLike[str]) -> Gamespace:

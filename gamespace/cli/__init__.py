@@ -24,7 +24,8 @@ def _about(version: VersionOption = False) -> None:
 
 
 for command in (check.check, measure.route, measure.distances, report.report):
-    app.command()(command)
+    # A point such as -40,0 is no option.
+    app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)
 
 
 def main() -> None:

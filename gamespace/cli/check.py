@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from gamespace.cli.session import BAD_INPUT, FAILED, MAP_HELP, guarded, show, warn, working
+from gamespace.cli.session import (
+    BAD_INPUT,
+    FAILED,
+    MAP_HELP,
+    PluginOption,
+    guarded,
+    import_plugins,
+    show,
+    warn,
+    working,
+)
 from gamespace.errors import MapError
 
 
@@ -24,6 +34,10 @@ def check(
     movement: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Use only this profile. Repeatable.")
     ] = None,
+    variant: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Check only this variant. Repeatable.")
+    ] = None,
+    plugins: PluginOption = None,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show every check's whole table.")
@@ -35,13 +49,14 @@ def check(
         from gamespace.report.outcome import Outcome
         from gamespace.space import load
 
+        import_plugins(plugins)
         named = [name.strip() for names in only or () for name in names.split(",")]
         outcomes = []
         with working():
             for path in maps:
                 try:
                     space = load(path)
-                    results = space.check_all(named, movement or ())
+                    results = space.check_all(named, movement or (), variant or ())
                     outcomes.append(Outcome(space.name, path, results, space.notes))
                 except MapError as error:
                     outcomes.append(Outcome(path, path, error=error))

@@ -11,15 +11,18 @@ import typer
 from gamespace.cli.session import (
     MapArgument,
     MovementOption,
+    PluginOption,
     TeamOption,
+    VariantOption,
     guarded,
+    import_plugins,
     show,
     warn,
     working,
 )
 from gamespace.errors import MapError
 
-_PLACE = 'A node\'s name, or a point such as 120,45 or "[-120,45]".'
+_PLACE = "A node's name, or a point such as 120,45."
 
 
 class RouteFormat(StrEnum):
@@ -39,6 +42,8 @@ def route(
     goal: Annotated[str, typer.Argument(metavar="B", help=_PLACE)],
     team: TeamOption = None,
     movement: MovementOption = None,
+    variant: VariantOption = None,
+    plugins: PluginOption = None,
     avoid: Annotated[
         list[str] | None,
         typer.Option(metavar="NODE", help="Stay out of this node's cell. Repeatable."),
@@ -53,7 +58,8 @@ def route(
         from gamespace.space import load
 
         with working():
-            space = load(path).using(movement)
+            import_plugins(plugins)
+            space = load(path).variant(variant).using(movement)
             a, b = (_place(typed, space.nodes) for typed in (start, goal))
             found = space.route(a, b, team, avoid=avoid or ())
             notes = space.notes
@@ -72,6 +78,8 @@ def distances(
     ] = None,
     team: TeamOption = None,
     movement: MovementOption = None,
+    variant: VariantOption = None,
+    plugins: PluginOption = None,
     output: Annotated[
         MatrixFormat, typer.Option("--format", case_sensitive=False)
     ] = MatrixFormat.table,
@@ -82,7 +90,8 @@ def distances(
         from gamespace.space import load
 
         with working():
-            space = load(path).using(movement)
+            import_plugins(plugins)
+            space = load(path).variant(variant).using(movement)
             names = nodes or list(space.nodes)
             if not names:
                 raise MapError(space.path, "nodes: there are none to measure between; add some")

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.session import MapArgument, MovementOption, guarded, warn, working
+from gamespace.cli.session import (
+    MapArgument,
+    MovementOption,
+    PluginOption,
+    VariantOption,
+    guarded,
+    import_plugins,
+    warn,
+    working,
+)
 from gamespace.errors import MapError
 
 
@@ -18,11 +27,13 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="A panel to draw: cells, traffic, or a check's id. Repeatable. "
+            help="A panel to draw: cells, traffic, chokepoints, or a check's id. Repeatable. "
             "By default cells and traffic, above all verdicts.",
         ),
     ] = None,
     movement: MovementOption = None,
+    variant: VariantOption = None,
+    plugins: PluginOption = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace a file that gamespace did not make.")
     ] = False,
@@ -36,17 +47,12 @@ def report(
 
         files.require_replaceable(output, force=force)
         with working():
-            from gamespace.principles.registry import all_checks
-            from gamespace.principles.verdicts import run, run_listed
             from gamespace.report.picture import picture
             from gamespace.space import load
 
-            space = load(path).using(movement)
-            if show:
-                results = [run(space, name) for name in show if name in all_checks()]
-            else:
-                results = [run_listed(space, name, lenient=True) for name in all_checks()]
-            files.write(output, picture(space, kind, show or (), results))
+            import_plugins(plugins)
+            space = load(path).variant(variant).using(movement)
+            files.write(output, picture(space, kind, show or ()))
             notes = space.notes
         for note in notes:
             warn(f"note: {note}", "dim")

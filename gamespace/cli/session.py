@@ -33,9 +33,27 @@ TeamOption = Annotated[
 MovementOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The movement profile; by default the first.")
 ]
+VariantOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Apply one of the map's variants.")
+]
+PluginOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--plugin",
+        metavar="MODULE",
+        help="A module or .py file with checks of your own. Repeatable.",
+    ),
+]
 VersionOption = Annotated[
     bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
 ]
+
+
+def import_plugins(names: list[str] | None) -> None:
+    from gamespace.principles.registry import import_plugin
+
+    for name in names or ():
+        import_plugin(name)
 
 
 def show(lines: Iterable[Text]) -> None:
@@ -54,7 +72,7 @@ def working() -> Iterator[None]:
     from gamespace.jit import on_first_compile
 
     console = Console(stderr=True, soft_wrap=True)
-    notice = "Compiling the path finder for this machine. Only the first run takes this long."
+    notice = "Compiling the path finder for this machine. Later runs will be quicker."
     with on_first_compile(lambda: console.print(Text(notice, "dim"))):
         if not console.is_terminal:
             yield

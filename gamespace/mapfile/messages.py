@@ -15,9 +15,7 @@ Key = Sequence[str | int]
 # Keys of the format that this version cannot act on. Ignoring one would give a wrong verdict.
 _NOT_SUPPORTED = {
     "Source": ("mesh", "navmesh", "godot", "up", "cell_size", "cell_height"),
-    "Movement": ("hop", "height", "climb", "slope"),
-    "Surface": ("speed",),
-    "MapFile": ("timings", "asymmetric"),
+    "Movement": ("height", "climb", "slope"),
 }
 
 _LISTS_OF_TABLES = (("areas",), ("links",), ("timings",))
@@ -51,6 +49,10 @@ _EXAMPLES = {
     "movement.*": "[movement.walk] and, under it, speed = 5",
     "checks.*": "[checks.crossroads] and, under it, enabled = false",
     "checks.*.accept": 'accept = [{ gap = 0.05, reason = "it is meant" }]',
+    "movement.*.hop": "hop = { distance = 400, uses = 1 }",
+    "matchups.*": 'matchups = [["north", "south"], ["east", "west"]]',
+    "timings.*.seconds": "seconds = [10, 15]",
+    "timings.*.lead": 'lead = { team = "blue", over = "red", seconds = [5, 12] }',
     "links.*.from": 'from = [120, 45], or from = "drake"',
     "links.*.to": 'to = [120, 45], or to = "drake"',
 }
@@ -123,7 +125,7 @@ def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) ->
 
 def _advice(kind: str, key: Key) -> str:
     if kind == "extra_forbidden":
-        is_stray = len(key) > 1 and key[-1] in ("format", "name", "snap")
+        is_stray = len(key) > 1 and key[-1] in ("format", "name", "snap", "asymmetric", "matchups")
         return f" (the map's own {key[-1]} goes above the first [table])" if is_stray else ""
     if kind not in ("missing", "too_short") and not kind.endswith("_type"):
         return ""

@@ -2,7 +2,8 @@
 
 import copy
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from gamespace.errors import MapError, suggest
 from gamespace.mapfile.messages import faulty_keys, problems, spelled, syntax_problem
 from gamespace.mapfile.references import broken_references
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
+from gamespace.mapfile.variants import changed, in_variant, misplaced
 
 FILE_NAME = "gamespace.toml"
 
@@ -25,6 +27,7 @@ class Document:
     path: Path
     file: MapFile
     settings: Mapping[str, CheckSettings]  # of the checks that have a table
+    variants: Mapping[str, "Document"]
 
     @property
     def name(self) -> str:
@@ -63,7 +66,24 @@ def validate(
         found += broken_references(file, settings)
     if file is None or found:
         raise MapError(path, *found)
-    return Document(path, file, settings)
+    variants = {}
+    for name, changes in file.variants.items():
+        if faults := list(misplaced(tables, changes, ("variants", name))):
+            found += faults
+            continue
+        with _collecting(found), in_variant(name):
+            variants[name] = validate(path, changed(tables | {"variants": {}}, changes), checks)
+    if found:
+        raise MapError(path, *found)
+    return Document(path, file, settings, variants)
+
+
+@contextmanager
+def _collecting(found: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except MapError as error:
+        found += error.problems
 
 
 def _problems_in_the_rest(tables: dict[str, Any]) -> list[str]:
@@ -102,7 +122,8 @@ def _check_settings(
     settings = {}
     for check, table in tables.items() if isinstance(tables, dict) else ():
         if check not in checks:
-            found.append(f"{spelled(('checks', check))} is not a check; {suggest(check, checks)}")
+            advice = f"{suggest(check, checks)} (a studio's own check needs --plugin)"
+            found.append(f"{spelled(('checks', check))} is not a check; {advice}")
         elif isinstance(table, dict):
             try:
                 settings[check] = checks[check].model_validate(table)

@@ -32,6 +32,8 @@ def unknown(key: Key, names: Iterable[str] | None, what: str, known: Collection[
 def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> Iterator[str]:
     yield from _surfaces(file)
     yield from _team_spellings(file)
+    yield from _timings(file)
+    yield from _matchups(file)
     for index, link in enumerate(file.links):
         yield from unknown(("links", index, "movement"), link.movement, "a profile", file.profiles)
         for key, end in (("from", link.start), ("to", link.end)):
@@ -43,6 +45,7 @@ def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> I
             favoured = [accept.favours] if accept.favours else []
             yield from unknown((*at, "favours"), favoured, "a team", file.teams)
             yield from unknown((*at, "movement"), accept.movement, "a profile", file.profiles)
+            yield from unknown((*at, "matchup"), accept.matchup, "a team", file.teams)
             yield from unknown((*at, "nodes"), accept.nodes, "a node", file.nodes)
 
 
@@ -63,3 +66,27 @@ def _team_spellings(file: MapFile) -> Iterator[str]:
     for key, team in team_mentions(file):
         if (other := first.setdefault(team.casefold(), team)) != team:
             yield f'{spelled(key)}: "{team}" is spelled "{other}" elsewhere; use one spelling'
+
+
+def _timings(file: MapFile) -> Iterator[str]:
+    mentioned = {team: None for _, team in team_mentions(file)}
+    for index, timing in enumerate(file.timings):
+        at = ("timings", index)
+        yield from unknown((*at, "from"), filter(None, [timing.start]), "a node", file.nodes)
+        yield from unknown((*at, "to"), [timing.end], "a node", file.nodes)
+        yield from unknown((*at, "via"), timing.via, "a node", file.nodes)
+        yield from unknown((*at, "movement"), timing.movement, "a profile", file.profiles)
+        teams = mentioned if timing.start else file.teams
+        yield from unknown((*at, "team"), filter(None, [timing.team]), "a team", teams)
+        if timing.lead:
+            racing = [timing.lead.team, timing.lead.over]
+            yield from unknown((*at, "lead"), racing, "a team with a base", file.teams)
+
+
+def _matchups(file: MapFile) -> Iterator[str]:
+    for index, teams in enumerate(file.matchups):
+        yield from unknown(("matchups", index), teams, "a team with a base", file.teams)
+        if len(set(teams)) < len(teams):
+            yield f"{spelled(('matchups', index))} names a team twice"
+        elif set(teams) in map(set, file.matchups[:index]):
+            yield f"{spelled(('matchups', index))} repeats an earlier matchup"

@@ -13,12 +13,14 @@ from gamespace.mapfile.fields import (
     Number,
     Point,
     Positive,
+    Range,
     Share,
     Table,
 )
 
 FORMAT = 1
 MOST_NODES = 5000
+MOST_HOPS = 10
 
 FLOOR, WALL = "floor", "wall"
 BASE, FRONT, DEFENSE = "base", "front", "defense"
@@ -66,6 +68,7 @@ class Surface(Table):
     walkable: bool = True
     teams: Names | None = None  # a gate: only these teams pass
     blocks_sight: bool | None = None
+    speed: Annotated[float, Field(ge=0.001, le=1000)] = 1  # a factor
 
 
 class Area(Table):
@@ -73,9 +76,15 @@ class Area(Table):
     surface: Name
 
 
+class Hop(Table):
+    distance: Positive
+    uses: Annotated[int, Field(ge=0, le=MOST_HOPS)] = 1
+
+
 class Movement(Table):
     speed: Positive | None = None
     radius: NotNegative = 0
+    hop: Hop | None = None
 
 
 class Link(Table):
@@ -115,6 +124,35 @@ class NodeEntry(Table):
         return self
 
 
+class Lead(Table):
+    team: Name
+    over: Name
+    seconds: Range
+
+
+class Timing(Table):
+    """A walk's time, or one team's lead over another, that must lie in a range."""
+
+    start: Name | None = Field(None, alias="from")
+    end: Name = Field(alias="to")
+    seconds: Range | None = None
+    lead: Lead | None = None
+    team: Name | None = None
+    via: Names = Field(default_factory=list)
+    both_ways: bool = False
+    movement: Names | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.seconds is None) == (self.lead is None):
+            raise ValueError("needs either seconds = [least, most] or a lead")
+        if self.lead and (self.start or self.team or self.both_ways):
+            raise ValueError("is a lead, which starts at the bases: drop from, team and both_ways")
+        if not (self.lead or self.start or self.team):
+            raise ValueError("needs from, or a team whose base is the start")
+        return self
+
+
 class Accept(Table):
     """A failure that the designer knows of and lets stand."""
 
@@ -123,6 +161,7 @@ class Accept(Table):
     favours: Name | None = None
     movement: Names | None = None
     nodes: Names | None = None
+    matchup: Names | None = None
 
 
 class CheckSettings(Table):
@@ -137,6 +176,8 @@ class MapFile(Table):
     format: int = FORMAT
     name: Name | None = None
     snap: NotNegative | None = None
+    asymmetric: bool = False
+    matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)
     source: Source
     surfaces: dict[Key, Surface] = Field(default_factory=dict)
     areas: list[Area] = Field(default_factory=list)
@@ -144,6 +185,8 @@ class MapFile(Table):
     links: list[Link] = Field(default_factory=list)
     nodes: dict[Key, NodeEntry] = Field(default_factory=dict, max_length=MOST_NODES)
     checks: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    timings: list[Timing] = Field(default_factory=list)
+    variants: dict[Key, dict[str, Any]] = Field(default_factory=dict)
 
     @property
     def all_surfaces(self) -> dict[str, Surface]:

@@ -12,6 +12,7 @@ from gamespace.graph.cells import Cells
 from gamespace.graph.routes import Routes
 from gamespace.mapfile.schema import BASE, FRONT, Movement
 from gamespace.model.ground import Ground
+from gamespace.navmesh.hops import hop_links
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
@@ -109,13 +110,19 @@ class Walker:
         table = np.array(arcs).reshape(-1, 3)
         tails, heads = table[:, :2].T.astype(np.int64)
         kinds = np.full(len(arcs), Kind.PLACED.value, np.int64)
-        return Links(ends, tails, heads, table[:, 2].copy(), kinds)
+        placed = Links(ends, tails, heads, table[:, 2].copy(), kinds)
+        hop = self.profile.movement.hop
+        if hop is None or not hop.uses or not len(self.mesh):
+            return placed
+        announce("Finding the walls that can be hopped")
+        return Links.join([placed, hop_links(self.mesh, self._ground.lattice, hop.distance)])
 
     @cached_property
     def walks(self) -> Walks:
         mesh, links = self.mesh, self.links
         announce("Finding the corners that see each other")
-        return Walks(mesh, links)
+        hop = self.profile.movement.hop
+        return Walks(mesh, links, hop.uses if hop else 0)
 
     @property
     def distances(self) -> Floats:
@@ -129,6 +136,12 @@ class Walker:
             rows[np.arange(len(missing)), missing] = 0
             self._rows.update(zip(missing, rows, strict=True))
         return np.array([self._rows[node] for node in nodes]).reshape(len(nodes), len(self.nodes))
+
+    def distances_by_hops(self, nodes: Sequence[int]) -> Floats:
+        """Between some nodes: a table with no hops, one with at most one hop, and so on."""
+        places = self.nodes[list(nodes)]
+        fewer = [self.walks.distances(places, hops=hops) for hops in range(self.walks.hops)]
+        return np.array([*fewer, self.distances_from(nodes)[:, list(nodes)]])
 
     @cached_property
     def routes(self) -> Routes:

@@ -9,14 +9,16 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from gamespace.arrays import Floats
+from gamespace.arrays import Floats, as_points
 from gamespace.errors import MapError, coordinates, listed, number, suggest
 from gamespace.graph.cells import NO_CELL
 from gamespace.graph.traffic import node_traffic
 from gamespace.mapfile.references import team_mentions
 from gamespace.model.ground import Ground
-from gamespace.model.node import Node, Route
+from gamespace.model.node import Bottleneck, Node, Route
 from gamespace.model.profile import Profile, Walker
+from gamespace.navmesh.chokes import chokes
+from gamespace.navmesh.locate import locate
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.walks import Walk
 
@@ -36,6 +38,8 @@ class Space:
         self.ground, self.file = ground, document.file
         self.name, self.path = document.name, document.path
         self.teams = self.file.teams
+        self.matchup: list[str] | None = None
+        self.variant_name: str | None = None
         self.movements = list(self.file.profiles)
         self.movement = self.movements[0]
         self.diagonal, self.grain = ground.diagonal, ground.level.grain
@@ -159,6 +163,18 @@ class Space:
                     visited[:-1] |= profile.cells.visited(walk)
         return [node.name for node in self.resources_beside(visited[:-1], walker)]
 
+    def bottlenecks(self, movement: str | None = None) -> list[Bottleneck]:
+        """The map's chokepoints that the agent fits through, narrowest first. Gates are open."""
+        profile, names = self.profile(movement), [*self.nodes, None]
+        ends, widths = chokes(profile.patches(), self.ground.lattice, profile.movement.radius)
+        middles = ends.mean(axis=1)
+        places = locate(profile.anybody.mesh, as_points(middles), middles[:, 2], self.ground.snap)
+        found = zip(self.ground.typed(middles), widths, ends, profile.cells.at(places), strict=True)
+        return sorted(
+            (Bottleneck(at, float(w), self.ground.typed(two), names[c]) for at, w, two, c in found),
+            key=lambda bottleneck: (round(bottleneck.width, 6), bottleneck.at),
+        )
+
     @property
     def notes(self) -> list[str]:
         """What a reader of any result should know: the nodes that had to move to the floor."""
@@ -180,11 +196,22 @@ class Space:
 
     # The rest is what checks and reports build on.
 
-    def using(self, movement: str | None) -> Self:
-        """This map with another default profile. The two share all that they compute."""
+    def using(self, movement: str | None = None, matchup: Iterable[str] | None = None) -> Self:
+        """This map with another default profile, or with only some teams in play.
+
+        The two share all that they compute.
+        """
         other = copy.copy(self)
         other.movement = self.profile(movement).name
+        if matchup is not None:
+            teams = (self._known(team, "a team", self.file.teams) for team in _several(matchup))
+            other.matchup = other.teams = list(dict.fromkeys(teams))
         return other
+
+    def matchups(self) -> list[Self]:
+        """The map once for each matchup that it lists, or else with the teams that it has."""
+        listed = [] if self.matchup else self.file.matchups
+        return [self.using(matchup=teams) for teams in listed] or [self]
 
     def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Computes something once for each profile and set of teams."""
@@ -232,6 +259,10 @@ class Space:
             walk.length / (self.profile(movement).movement.speed or 1),
             np.flatnonzero(walk.linked).tolist(),
         )
+
+    @property
+    def speed(self) -> float:
+        return self.profile().movement.speed or 1.0
 
     def spell(self, length: float) -> str:
         """A walk for a designer: in seconds where a speed is known."""

@@ -1,5 +1,6 @@
 """Necks: the lines from wall to wall that get longer whichever way their ends slide."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,26 +14,20 @@ from gamespace.navmesh.mesh import WALL, NavMesh, Places, Topology
 from gamespace.navmesh.stops import SLACK, Stops, corners
 from gamespace.navmesh.visibility import WINDOW, Eye, look
 
+_FACING = np.radians(60)  # the least angle between a wall and a line across from it
+
 
 @dataclass(frozen=True)
 class Necks:
-    starts: Places  # always at a corner
+    starts: Places
     ends: Places
-    start_walls: Ints  # the wall edge that each end lies on
-    end_walls: Ints
     is_clear: Bools  # whether the circle across it holds no other wall: an agent this wide fits
 
     def __len__(self) -> int:
         return len(self.is_clear)
 
     def __getitem__(self, which: Any) -> "Necks":
-        return Necks(
-            self.starts[which],
-            self.ends[which],
-            self.start_walls[which],
-            self.end_walls[which],
-            self.is_clear[which],
-        )
+        return Necks(self.starts[which], self.ends[which], self.is_clear[which])
 
     @property
     def widths(self) -> Floats:
@@ -50,28 +45,39 @@ class _Found(NamedTuple):
     is_clear: Bools
 
 
-def necks(mesh: NavMesh, widest: float) -> Necks:
-    """Every neck up to a width, once."""
+def necks(
+    mesh: NavMesh,
+    widest: float,
+    wall_points: tuple[Ints, Floats] | None = None,
+    where: Callable[[Places], Bools] | None = None,
+) -> Necks:
+    """Every neck up to a width, once. `where` limits the places that one may start from.
+
+    A plain corridor or funnel has no corner to start from. Given `wall_points`, as (edge, share),
+    the lines from those straight across to a wall that roughly faces them count as necks too.
+    """
     bends = corners(mesh)
     corner_at = np.full(len(mesh.points), -1, np.int64)
     corner_at[bends.vertices] = np.arange(len(bends.vertices))
+    if wall_points is not None:
+        edges = wall_points[0]
+        inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
+        plain = Stops.free(mesh.along(*wall_points))
+        bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _FACING)))
+    eyes = np.flatnonzero(bends.places.found if where is None else where(bends.places))
 
     def attempt(room: int) -> _Found | None:
         out = blank(_Found, room, "iipb")
         windows = np.empty(room, WINDOW)
         sines = np.sin(bends.spread)
-        count = _necks(mesh.topology, bends, sines, corner_at, float(widest), windows, out)
+        count = _necks(mesh.topology, bends, eyes, sines, corner_at, float(widest), windows, out)
         return None if count == FULL else select(out, slice(count))
 
     found = with_room(attempt, 4096 + 4 * len(mesh))
-    wall_at = np.zeros(len(mesh.points), np.int64)
-    wall_at[mesh.tails[mesh.walls]] = mesh.walls
     triangles = found.walls // 3
     every = Necks(
         bends.places[found.corners],
         Places(found.points, heights_at(mesh, found.points, triangles), triangles),
-        wall_at[bends.vertices[found.corners]],
-        found.walls,
         found.is_clear,
     )
     keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
@@ -99,6 +105,7 @@ def _holds_no_wall(mesh: Topology, windows: Records, middle: complex, radius: fl
 def _necks(
     mesh: Topology,
     bends: Stops,
+    eyes: Ints,
     sines: Floats,
     corner_at: Ints,
     widest: float,
@@ -106,7 +113,7 @@ def _necks(
     out: _Found,
 ) -> int:
     count = 0
-    for corner in range(len(bends.points)):
+    for corner in eyes:
         point = bends.points[corner]
         eye = Eye(point, bends.triangles[corner], 0j, 0j, widest, 0.0)
         seen = look(mesh, eye, sines[:0], windows)

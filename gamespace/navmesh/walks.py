@@ -7,16 +7,18 @@ Walks are shortest in plan view, and measured along the surface.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, starts
+from gamespace.jit import in_parallel
 from gamespace.navmesh.keep_out import KeepOut
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.search import NO_EDGES, Edges, Graph, Tree, lengths, search
+from gamespace.navmesh.refraction import seams, straightened
+from gamespace.navmesh.search import NO_EDGES, START, WALKED, Edges, Graph, Tree, lengths, search
 from gamespace.navmesh.stops import Stops, corners, sight_lines
 from gamespace.navmesh.trace import surface_lengths
 
@@ -65,13 +67,16 @@ class Walks:
 
     def __init__(
         self,
-        mesh: NavMesh,
+        floor: NavMesh,
         links: Links = NO_LINKS,
         hops: int = 0,
         keep_out: KeepOut | None = None,
     ) -> None:
-        self.floor = self.mesh = mesh
-        self.given_links = self.links = links.usable()
+        self.floor, self.given_links = floor, links.usable()
+        self.mesh, self.links = floor.apart(floor.speeds), self.given_links
+        self._seams = None if self.mesh is floor else seams(floor)
+        if self._seams is not None:
+            self.links = Links.join([self._seams.links, self.given_links])
         self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
         self._keep_out = keep_out
         bends = corners(self.mesh)
@@ -80,11 +85,31 @@ class Walks:
         self.corner_count = len(bends.points)
         self.stops = bends.then(Stops.free(self.links.ends))
 
-    def distances(self, sources: Places, targets: Places | None = None) -> Floats:
-        """The length of the shortest walk from each source to each target, or inf."""
+    def distances(
+        self,
+        sources: Places,
+        targets: Places | None = None,
+        *,
+        hops: int | None = None,
+        rough: bool = False,
+    ) -> Floats:
+        """The length of the shortest walk from each source to each target, or inf.
+
+        `hops` lowers the number allowed. If `rough`, walks change ground only at the seams.
+        """
         query = self.query(sources if targets is None else Places.join([sources, targets]))
+        graph = query.graph._replace(hops=self.hops if hops is None else min(hops, self.hops))
         begin = query.added[: len(sources)]
-        table = lengths(query.graph, begin, begin if targets is None else query.added[len(begin) :])
+        end = begin if targets is None else query.added[len(begin) :]
+        if self._seams is None or rough:
+            table = lengths(graph, begin, end)
+        else:
+            query = replace(query, graph=graph)
+
+            def row(stop: int) -> Floats:
+                return self._refracted(query, search(graph, np.array([stop])), end)[1]
+
+            table = np.array(list(in_parallel(row, begin))).reshape(len(begin), len(end))
         table[~sources.found] = np.inf
         return table
 
@@ -94,7 +119,34 @@ class Walks:
         start, goal = query.added
         barred = None if among is None else np.append(~among, [False, False])
         tree = search(query.graph, np.array([start]), barred=barred, goal=int(goal))
-        return query.walk(tree, goal)
+        walk = query.walk(tree, goal)
+        if walk is None or self._seams is None:
+            return walk
+        places, (length,) = self._refracted(query, tree, query.added[1:])
+        return Walk(places, walk.linked, float(length))
+
+    def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Floats]:
+        """The walks to some stops, one after another, with their crossings set right."""
+        assert self._seams is not None
+        last = tree.best_states(query.graph, goals)
+        is_start = (tree.link == START) | (tree.cost == np.inf)
+        chains = [last]
+        while (chains[-1] >= 0).any():
+            ends = (chains[-1] < 0) | is_start[chains[-1]]
+            chains.append(np.where(ends, -1, tree.parent[chains[-1]]))
+        table = np.array(chains[::-1]).T
+        walks, states = np.nonzero(table >= 0)[0], table[table >= 0]
+        stops = states % len(query.graph.points)
+        link = np.append(tree.link[states[1:]], START)
+        crosses = (link >= 0) & (query.links.kinds[link.clip(min=0)] == Kind.SEAM)
+        crosses[:-1] &= np.diff(walks) == 0
+        # Only a step across the floor may be redrawn, so a crossing next to a link stays put.
+        arrives = np.append(False, link[:-1] == WALKED) & np.append(link[1:] == WALKED, False)
+        ends = np.where(crosses & arrives, stops - self.corner_count, -1)
+        places, saved = straightened(
+            self.floor, self.mesh, self._seams, query.stops.places[stops], ends, walks
+        )
+        return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
 
     def reached(self, sources: Places) -> Bools:
         """The triangles to which some walk leads from the sources."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gamespace.arrays import Floats
+from gamespace.arrays import Floats, Ints
 from gamespace.navmesh.patches import Patches
 
 
@@ -30,7 +30,7 @@ class Shading:
     """An amount on each patch of the floor. With `teams`, it is the index of an owner, or -1."""
 
     patches: Patches
-    amounts: Floats
+    amounts: Floats | Ints
     title: str
     teams: list[str] | None = None
 

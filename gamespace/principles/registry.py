@@ -2,11 +2,16 @@
 
 import importlib
 import pkgutil
+import runpy
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
+from gamespace.errors import MapError
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.principles.result import Result
@@ -35,27 +40,46 @@ class Check:
     id: str
     run: Callable[[Any, Any], Result]
     settings: type[CheckSettings]
-    place: int
-    teams: int  # how many it needs
+    place: int = 1000  # results are listed in this order
+    teams: int = 2  # how many it needs
+    compares: bool = False  # so it is off on an asymmetric map, unless named
+    opt_in: bool = False  # off on every map, unless named
+    origin: str = ""  # the module of a studio's own check
 
 
 _CHECKS: dict[str, Check] = {}
 
 
 def check(
-    settings: type[CheckSettings] = CheckSettings, *, place: int = 1000, teams: int = 2
+    settings: type[CheckSettings] = CheckSettings,
+    *,
+    place: int,
+    teams: int = 2,
+    opt_in: bool = False,
 ) -> Callable[[Function], Function]:
-    """Makes a function a check, under its own name. Results are listed in the order of `place`."""
+    """Makes a function a built-in check, under its own name."""
 
     def register(function: Function) -> Function:
-        _CHECKS[function.__name__] = Check(function.__name__, function, settings, place, teams)
+        compares = not issubclass(settings, Absolute)
+        name = function.__name__
+        _CHECKS[name] = Check(name, function, settings, place, teams, compares, opt_in)
         return function
 
     return register
 
 
+def add(new: Check) -> None:
+    """Adds a studio's check. It may replace itself, as when its module is loaded again."""
+    _import_families()
+    if new.id in _CHECKS and _CHECKS[new.id].origin != new.origin:
+        owner = _CHECKS[new.id].origin or "gamespace"
+        raise MapError(new.origin, f'{owner} has a check "{new.id}" already; rename the function')
+    _CHECKS[new.id] = new
+
+
 def all_checks() -> dict[str, Check]:
     _import_families()
+    _import_installed()
     return {one.id: one for one in sorted(_CHECKS.values(), key=lambda one: one.place)}
 
 
@@ -63,8 +87,38 @@ def all_settings() -> dict[str, type[CheckSettings]]:
     return {one.id: one.settings for one in all_checks().values()}
 
 
+def import_plugin(name: str) -> None:
+    """Imports a module, or runs a .py file, for its checks. Only a user ever names one."""
+    try:
+        if name.endswith(".py"):
+            runpy.run_path(name, run_name=Path(name).stem)
+        else:
+            importlib.import_module(name)
+    except MapError:
+        raise
+    except Exception as error:
+        is_missing = isinstance(error, ModuleNotFoundError) and error.name == name
+        advice = "; install it, or give the path of its .py file" if is_missing else ""
+        raise MapError(name, f"cannot be loaded: {describe(error)}{advice}") from error
+
+
+def describe(error: Exception) -> str:
+    """An error in a studio's code, with the line of that code where it arose."""
+    ours = (str(Path(__file__).parents[1]), "<frozen", str(Path(importlib.__file__).parent))
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    where = f" ({theirs[0].filename}, line {theirs[0].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
 @cache
 def _import_families() -> None:
     package = importlib.import_module(__package__)
     for module in pkgutil.iter_modules(package.__path__, f"{__package__}."):
         importlib.import_module(module.name)
+
+
+@cache
+def _import_installed() -> None:
+    for entry in entry_points(group="gamespace.checks"):
+        import_plugin(entry.module)

@@ -1,6 +1,7 @@
 """What a check finds."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
@@ -13,6 +14,7 @@ NOISE = 1e-7
 """Values that differ by a smaller share than this are equal."""
 
 _MOST_ROWS = 8
+_FIGURE = r"-?\d[\d.e+-]*( ?[a-z%/]+)?|-|no way|"
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,9 +33,12 @@ class Result:
     advice: str = ""  # what to change, if it fails
     details: dict[str, Any] = field(default_factory=dict)  # further figures, for scripts
     layer: Layer = field(default_factory=Layer, compare=False)
+    breaks_rule: bool = False  # it fails, whatever its gap
 
     id: str = ""
     movement: str = ""
+    variant: str | None = None
+    matchup: list[str] | None = None
     status: Status = "skipped"
     tolerance: float | None = None
     reason: str | None = None  # why the failure is accepted
@@ -74,8 +79,16 @@ class Result:
         return self.passed
 
     @property
+    def case(self) -> str:
+        """What was checked: "walk", or "flash, rocks_gone, north v south"."""
+        return ", ".join(
+            filter(None, [self.movement, self.variant, " v ".join(self.matchup or ())])
+        )
+
+    @property
     def headline(self) -> str:
-        return f"{self.status.upper()} {self.id}: {self.message}"
+        case = f" ({self.case})" if self.variant or self.matchup else ""
+        return f"{self.status.upper()} {self.id}{case}: {self.message}"
 
     def explanation(self, *, whole: bool = False) -> list[str]:
         """The lines under the headline. Unless `whole`, a long table is cut short."""
@@ -83,7 +96,7 @@ class Result:
         widths = [max(len(cell) for cell in column) for column in zip(*rows, strict=True)]
         # Columns of figures are set right, and columns of words left.
         is_figures = [
-            any(cell[:1].isdigit() for cell in column[1:]) and index > 0
+            index > 0 and all(re.fullmatch(_FIGURE, cell) for cell in column[1:])
             for index, column in enumerate(zip(*rows, strict=True))
         ]
         lines = [

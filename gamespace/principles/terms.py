@@ -62,6 +62,18 @@ def spot(space: Space, node: Node) -> Floats:
     return np.asarray(space.ground.level.to_rows(np.array([node.at]))[0])
 
 
+def base_to_base(space: Space) -> float:
+    """The shortest walk between two teams' bases; if gates bar it, by where they can meet."""
+    rivals = [(team, other) for team in space.teams for other in space.teams if other != team]
+    walk = min(from_base(space, team, bases(space, other)).min() for team, other in rivals)
+    if walk == np.inf:
+        walks = np.sort(floor_walks(space, space.profile().patches().places), axis=0)
+        walk = walks[:2].sum(axis=0).min(initial=np.inf)
+    if not 0 < walk < np.inf:
+        raise Skip("needs teams that can meet, from bases that are some way apart")
+    return float(walk)
+
+
 def base_field(space: Space, team: str) -> Field:
     walker = space.walker(team)
     homes = walker.nodes[indices(bases(space, team))]

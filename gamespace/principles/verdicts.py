@@ -1,7 +1,7 @@
 """Runs checks, and turns their findings into verdicts."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,14 +27,9 @@ def find(space: Space, check_id: str) -> Check:
 
 
 def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None) -> Result:
-    """One check, with the space's default profile."""
+    """One check, for the space's default profile and the teams that it has in play."""
     check = find(space, check_id)
     settings = _settings(space, check, overrides or {})
-    label: dict[str, Any] = {
-        "id": check.id,
-        "movement": space.movement,
-        "tolerance": settings.tolerance,
-    }
     try:
         if len(space.teams) < check.teams:
             raise Skip(f"needs {_ADD_BASES}")
@@ -42,41 +37,51 @@ def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None)
         announce(f"Checking {check.id}")
         found = check.run(space, settings)
     except Skip as skip:
-        return Result(str(skip), **label)
-    return _judged(replace(found, **label), settings)
+        return _labelled(Result(str(skip)), space, check, settings)
+    return _judged(_labelled(found, space, check, settings), settings)
 
 
 def run_listed(
     space: Space, check_id: str, *, by_name: bool = False, lenient: bool = False
 ) -> Result:
-    """One check as part of a whole run.
+    """One check as part of a whole run, in which the map file says what is on.
 
     One that cannot run is an error if it was asked for `by_name` or has a table in the map file,
     unless the run is `lenient`: a picture of a half-made map is still worth having.
     """
     check = find(space, check_id)
     settings = _settings(space, check, {})
-    if not (settings.enabled or by_name):
-        message = "turned off in the map file"
-        return Result(message, id=check.id, movement=space.movement, tolerance=settings.tolerance)
+    if not by_name and (why := _why_off(space, check, settings)):
+        return _labelled(Result(why), space, check, settings)
     result = run(space, check_id)
+    # A variant or matchup may well lack what the whole map has, such as its last turret.
+    lenient = lenient or bool(space.variant_name or space.matchup)
     if result.status == "skipped" and (by_name or check_id in space.file.checks) and not lenient:
-        raise MapError(space.path, f"{spelled(('checks', check_id))} cannot run: {result.message}")
+        raise _cannot_run(space, result)
     return result
 
 
-def run_all(space: Space, only: Iterable[str] = (), movements: Iterable[str] = ()) -> list[Result]:
-    """Every check, or those in `only`, for every profile, or those in `movements`."""
+def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
+    """Every check, or those in `only`, on each case of one map."""
+    space = cases[0]
     named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
-    views = [space.using(movement) for movement in dict.fromkeys(movements) or space.movements]
-    results = [
-        run_listed(view, check_id, by_name=bool(named))
-        for view in views
-        for check_id in named or all_checks()
-    ]
+    ids = named or list(all_checks())
+    results = [run_listed(case, one, by_name=bool(named)) for case in cases for one in ids]
+    for check_id in named or [
+        name for name, t in space.file.checks.items() if t.get("enabled", True)
+    ]:
+        own = [result for result in results if result.id == check_id]
+        if all(result.status == "skipped" for result in own):
+            raise _cannot_run(space, own[0])
     if all(result.status == "skipped" for result in results):
         raise nothing_to_check(space)
     return results
+
+
+def worst(results: Iterable[Result]) -> Result:
+    """The result that speaks for several matchups."""
+    order = ["skipped", "pass", "accepted", "fail"]
+    return max(results, key=lambda result: (order.index(result.status), result.gap or 0))
 
 
 def nothing_to_check(space: Space) -> MapError:
@@ -84,6 +89,31 @@ def nothing_to_check(space: Space) -> MapError:
         return MapError(space.path, "checks: nothing can be checked; all that apply are turned off")
     has = f"only {space.teams[0]} has a base" if space.teams else "no team has a base"
     return MapError(space.path, f"nodes: nothing can be checked, since {has}; add {_ADD_BASES}")
+
+
+def _cannot_run(space: Space, skipped: Result) -> MapError:
+    return MapError(space.path, f"{spelled(('checks', skipped.id))} cannot run: {skipped.message}")
+
+
+def _why_off(space: Space, check: Check, settings: CheckSettings) -> str | None:
+    if check.id in space.file.checks:
+        return None if settings.enabled else "turned off in the map file"
+    if check.opt_in:
+        return f"off unless the map file has [checks.{check.id}]"
+    if check.compares and space.file.asymmetric:
+        return f"off on an asymmetric map, unless the map file has [checks.{check.id}]"
+    return None
+
+
+def _labelled(result: Result, space: Space, check: Check, settings: CheckSettings) -> Result:
+    return replace(
+        result,
+        id=check.id,
+        movement=space.movement,
+        variant=space.variant_name,
+        matchup=space.matchup,
+        tolerance=settings.tolerance,
+    )
 
 
 def _require_bases(space: Space) -> None:
@@ -105,16 +135,18 @@ def _settings(space: Space, check: Check, overrides: Mapping[str, Any]) -> Check
 
 def _judged(result: Result, settings: CheckSettings) -> Result:
     gap = result.gap or 0.0
-    if gap and settings.tolerance:
-        result = replace(
-            result, message=f"{result.message} (tolerance {percent(settings.tolerance)})"
-        )
-    if gap <= settings.tolerance + NOISE * settings.tolerance:
+    if gap and settings.tolerance and not result.breaks_rule:
+        message, limit = result.message, percent(settings.tolerance)
+        if percent(gap) == limit:
+            message = message.replace(f" {limit}", f" {gap * 100:.5g}%")
+        result = replace(result, message=f"{message} (tolerance {limit})")
+    if gap <= settings.tolerance * (1 + NOISE) and not result.breaks_rule:
         return replace(result, status="pass")
     entries = [
         entry
         for entry in settings.accept
         if entry.movement is None or result.movement in entry.movement
+        if entry.matchup is None or set(entry.matchup) == set(result.matchup or ())
     ]
     objections = [_objection(entry, result, gap) for entry in entries]
     for entry, objection in zip(entries, objections, strict=True):

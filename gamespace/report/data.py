@@ -19,7 +19,7 @@ FORMAT = 1
 
 _RESULT_FIELDS = (
     *("id", "movement", "status", "values", "gap", "tolerance", "favours", "nodes", "message"),
-    *("reason", "table", "details"),
+    *("variant", "matchup", "reason", "table", "details"),
 )
 
 

@@ -13,15 +13,13 @@ from matplotlib.lines import Line2D
 from gamespace.errors import MapError, suggest
 from gamespace.model.space import Space
 from gamespace.principles import verdicts
-from gamespace.principles.crossroads import WIDTH, floor_traffic, route_ends
-from gamespace.principles.layer import Layer, Line, Shading
 from gamespace.principles.registry import all_checks
 from gamespace.principles.result import Result
-from gamespace.principles.terms import walk_from_base
 from gamespace.progress import announce
 from gamespace.report import palette
 from gamespace.report.canvas import Canvas, extent
 from gamespace.report.files import MARK
+from gamespace.report.views import VIEWS, View, finding
 
 _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a dollar
@@ -30,20 +28,39 @@ _STYLE: Any = {
     "svg.hashsalt": "gamespace",
 }
 _MARGIN, _TITLE, _LINE = 0.2, 0.42, 0.2  # inches
-_MOST_ROUTES = 6
 
 
-def picture(
-    space: Space, kind: str, show: Sequence[str] = (), results: Sequence[Result] = ()
-) -> bytes:
-    """One panel for each of `show`, a view or a check's id, above the verdicts in `results`."""
-    show = show or ["cells", *(["traffic"] if len(space.nodes) > 1 else [])]
+def picture(space: Space, kind: str, show: Sequence[str] = ()) -> bytes:
+    """A panel for each view or check in `show`. By default, an overview and all verdicts."""
     for name in show:
-        if name not in (known := [*_VIEWS, *all_checks()]):
+        if name not in (known := [*VIEWS, *all_checks()]):
             raise MapError(space.path, f'"{name}" is nothing to show; {suggest(name, known)}')
+    cases = space.matchups()
+    results = {
+        name: verdicts.worst(
+            verdicts.run_listed(case, name, by_name=bool(show), lenient=not show) for case in cases
+        )
+        for name in all_checks()
+        if name in show or not show
+    }
+    show = show or ["cells", *(["traffic"] if len(space.nodes) > 1 else [])]
+    panels = [(space, VIEWS[name] if name in VIEWS else finding(results[name])) for name in show]
+    case = [space.movement] * (len(space.movements) > 1) + [*filter(None, [space.variant_name])]
+    heading = f"{space.name} ({', '.join(case)})" if case else space.name
+    return compose(heading, panels, list(results.values()), kind)
+
+
+def compose(
+    heading: str,
+    panels: Sequence[tuple[Space, View]],
+    results: Sequence[Result],
+    kind: str,
+    panel_inches: float = 7.0,
+) -> bytes:
+    """Panels, each with its own map, above a list of verdicts."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = _figure(space, show, results)
+        figure = _figure(heading, panels, results, panel_inches)
         announce("Saving the picture")
         saved = io.BytesIO()
         metadata = {"Software": MARK} if kind == "png" else {"Creator": MARK, "Date": None}
@@ -51,14 +68,17 @@ def picture(
     return saved.getvalue()
 
 
-def _figure(space: Space, show: Sequence[str], results: Sequence[Result]) -> Figure:
-    left, low, right, high = extent(space)
+def _figure(
+    heading: str, panels: Sequence[tuple[Space, View]], results: Sequence[Result], size: float
+) -> Figure:
+    left, low, right, high = extent(panels[0][0])
     aspect = (high - low) / (right - left)
-    columns = 1 if aspect < 0.55 else min(len(show), 2)
-    rows = -(-len(show) // columns)
-    panel_width = min(7.0 if columns > 1 or aspect >= 0.55 else 10.0, 9.0 / aspect)
+    is_strip = aspect < 0.55 and size >= 7
+    columns = 1 if is_strip else min(len(panels), 2)
+    rows = -(-len(panels) // columns)
+    panel_width = min(size * (1.43 if is_strip else 1), 1.3 * size / aspect)
     panel_height = panel_width * aspect
-    column_width = max(panel_width, 7.0 / columns + 2) if aspect > 1.3 else panel_width
+    column_width = max(panel_width, size / columns + 2) if aspect > 1.3 else panel_width
     width = _MARGIN + columns * (column_width + _MARGIN)
     lines = [line for result in results for line in _verdict_lines(result, width)]
     foot = 0.45 + _LINE * len(lines) + (_MARGIN if lines else 0)
@@ -69,18 +89,17 @@ def _figure(space: Space, show: Sequence[str], results: Sequence[Result]) -> Fig
     def write(x: float, y: float, text: str, **style: object) -> None:
         figure.text(x / width, y / height, text, style, va="baseline")
 
-    profile = f" ({space.movement})" if len(space.movements) > 1 else ""
-    room = int(width * 7) - len(profile)  # letters
-    heading = space.name if len(space.name) <= room else space.name[: room - 1] + "…"
-    write(_MARGIN, height - 0.36, heading + profile, size=15, weight="bold")
-    for at, name in enumerate(show):
-        announce(f"Drawing {name}")
+    room = int(width * 7)  # letters
+    heading = heading if len(heading) <= room else heading[: room - 1] + "…"
+    write(_MARGIN, height - 0.36, heading, size=15, weight="bold")
+    for at, (space, view) in enumerate(panels):
+        announce("Drawing")
         x = _MARGIN + at % columns * (column_width + _MARGIN)
         y = height - 0.4 - (at // columns + 1) * (_TITLE + panel_height)
         box = (x / width, y / height, panel_width / width, panel_height / height)
         canvas = Canvas(figure.add_axes(box), space)
         canvas.floor()
-        title = _VIEWS[name](canvas) if name in _VIEWS else _check(canvas, name)
+        title = view(canvas)
         write(x, y + panel_height + 0.09, title, size=10.5)
         canvas.place_labels()
     figure.legend(
@@ -98,7 +117,8 @@ def _figure(space: Space, show: Sequence[str], results: Sequence[Result]) -> Fig
 def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
     if result.status == "skipped":
         return []
-    wrapped = textwrap.wrap(f"{result.id}: {result.message}", int((width - 1.3) * 14.5))
+    matchup = f" ({' v '.join(result.matchup)})" if result.matchup else ""
+    wrapped = textwrap.wrap(f"{result.id}{matchup}: {result.message}", int((width - 1.3) * 14.5))
     return [(result.status if at == 0 else "", text) for at, text in enumerate(wrapped)]
 
 
@@ -113,45 +133,3 @@ def _key(canvas: Canvas) -> list[Line2D]:
         Line2D([], [], ls="", marker=marker, mfc=colour, mec=palette.INK, mew=0.6, ms=7, label=name)
         for name, marker, colour in entries
     ]
-
-
-def _cells(canvas: Canvas) -> str:
-    space = canvas.space
-    if not space.nodes:
-        return "The floor. Add nodes to see their cells"
-    canvas.cells()
-    goals = [node for node in space.nodes.values() if node.is_resource or node.is_front]
-    # The fronts and the dearest resources. Equals are drawn all or none, so as to favour no team.
-    worth = sorted((node.value for node in goals if node.is_resource), reverse=True)
-    least = worth[_MOST_ROUTES] if len(worth) > _MOST_ROUTES else 0
-    goals = [node for node in goals if node.is_front or node.value > least] or goals
-    routes = [
-        line for team in space.teams for n in goals for line in walk_from_base(space, team, n)
-    ]
-    canvas.lines((Line(line.rows, line.team) for line in routes), width=1.2)
-    canvas.nodes(name_all=len(space.nodes) <= 40)
-    return "Cells, and routes from the bases" if routes else "Cells"
-
-
-def _traffic(canvas: Canvas) -> str:
-    space = canvas.space
-    settings = all_checks()["crossroads"].settings.model_validate(
-        space.file.checks.get("crossroads", {})
-    ).model_dump()  # fmt: skip
-    ends = route_ends(space, settings["between"])
-    ends = ends if len(ends) > 1 else list(space.nodes.values())
-    if len(ends) > 1:
-        patches, traffic = floor_traffic(space, ends, settings["width"] or WIDTH * space.diagonal)
-        canvas.layer(Layer(shading=Shading(patches, traffic, "routes passing")))
-    canvas.nodes()
-    return "Traffic"
-
-
-def _check(canvas: Canvas, check_id: str) -> str:
-    result = verdicts.run_listed(canvas.space, check_id, by_name=True)
-    canvas.layer(result.layer)
-    canvas.nodes(result.nodes[:6] if result.status != "pass" else ())
-    return f"{check_id}: {result.status}"
-
-
-_VIEWS = {"cells": _cells, "traffic": _traffic}

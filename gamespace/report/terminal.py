@@ -1,6 +1,7 @@
 """Results for a person at a terminal. Names pass through rich as Text, never as markup."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from rich.text import Text
@@ -19,19 +20,29 @@ def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
     yield Text.assemble((outcome.name, "bold"), (f"  {outcome.path}", "dim"))
     for note in outcome.notes:
         yield Text(f"note: {note}", "dim")
-    groups = [(key, list(some)) for key, some in groupby(outcome.results, lambda r: r.movement)]
-    for heading, results in groups:
+    # A check that is skipped throughout is mentioned once, at the end.
+    ran = {result.id for result in outcome.results if result.status != "skipped"}
+    cases = [(case, list(some)) for case, some in groupby(outcome.results, lambda r: r.case)]
+    for case, results in cases:
         yield Text()
-        if len(groups) > 1:
-            yield Text(heading, "bold underline")
+        if len(cases) > 1 or results[0].variant or results[0].matchup:
+            yield Text(case, "bold underline")
         for result in results:
+            yield from _verdict(result, verbose) if result.id in ran else ()
+    if never := {result.id: result for result in outcome.results if result.id not in ran}:
+        yield Text()
+        for result in never.values():
             yield from _verdict(result, verbose)
     yield Text()
     yield Text(outcome.tally, _STYLES["pass" if outcome.passed else "fail"])
 
 
 def _verdict(result: Result, verbose: bool) -> Iterator[Text]:
-    line = Text(result.headline, "dim" if result.status == "skipped" else "")
+    # The heading above names the case.
+    line = Text(
+        replace(result, variant=None, matchup=None).headline,
+        "dim" if result.status == "skipped" else "",
+    )
     line.stylize(_STYLES[result.status], 0, len(result.status))
     yield line
     if verbose or result.status in ("fail", "accepted"):

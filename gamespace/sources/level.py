@@ -38,6 +38,9 @@ class Level(Protocol):
     def describe_off_floor(self, row: Floats) -> str:
         """Where a point is that is not on the floor: "is inside a wall"."""
 
+    def pixels_in(self, area: Any) -> list[tuple[int, int]]:
+        """The column and row of each pixel in a shapely area, if the source is an image."""
+
     def to_rows(self, points: Floats) -> Floats:
         """The designer's coordinates as a navmesh's."""
 

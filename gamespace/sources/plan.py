@@ -66,7 +66,8 @@ class Plan:
             gates = {
                 name: shape.buffer(radius, quad_segs=_ARC_STEPS) for name, shape in gates.items()
             }
-        layers = [ground, *gates.values()]
+        paced = {name: shape for name, shape in shapes.items() if self._surfaces[name].speed != 1}
+        layers = [ground, *gates.values(), *paced.values()]
         outlines = np.concatenate([shapely.get_rings(shapely.get_parts(one)) for one in layers])
         if len(layers) > 1:
             outlines = shapely.get_parts(shapely.union_all(outlines, grid_size=self._grid))
@@ -78,7 +79,10 @@ class Plan:
             return np.asarray(shapely.intersects_xy(shape, middles.real, middles.imag))
 
         triangles = triangles[covered(ground)]
-        mesh = NavMesh(points, np.zeros(len(points)), triangles)
+        speeds = np.ones(len(triangles))
+        for name, shape in paced.items():
+            speeds[covered(shape)] = self._surfaces[name].speed
+        mesh = NavMesh(points, np.zeros(len(points)), triangles, speeds=speeds)
         return Floor(mesh, {name: covered(shape) for name, shape in gates.items()})
 
     def _merged(self, shapes: list[Any]) -> Any:
@@ -93,6 +97,16 @@ class Plan:
         left, low, right, high = self._frame.bounds
         span = f"{coordinates((left, low))} to {coordinates((right, high))}"
         return f"is outside the image, which spans {span}"
+
+    def pixels_in(self, area: Any) -> list[tuple[int, int]]:
+        step = self.grain * np.array([1, 1 if self.y_points_down else -1])
+        step[0] *= np.sign(self.bounds.right - self.bounds.left)
+        origin = np.array([self.bounds.left, self.bounds.top])
+        first, last = np.sort((np.reshape(area.bounds, (2, 2)) - origin) / step, axis=0)
+        spans = (np.arange(int(a), int(np.ceil(b))) for a, b in zip(first, last, strict=True))
+        pixels = np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1).reshape(-1, 2)
+        inside = shapely.contains_xy(area, origin + (pixels + 0.5) * step)
+        return [(column, row) for column, row in pixels[inside].tolist()]
 
     def to_rows(self, points: Floats) -> Floats:
         return np.column_stack([points, np.zeros(len(points))])

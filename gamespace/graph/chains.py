@@ -1,0 +1,230 @@
+"""The most value that one player can collect by each moment: the orienteering problem.
+
+Up to EXACT resources in reach it is solved by Held and Karp's dynamic programme. Beyond that it is
+bracketed, from below by the chains that a beam search finds and from above by a relaxation.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints
+from gamespace.jit import kernel
+
+EXACT = 18
+_BEAM = 400
+_MOST_STEPS = 1024
+
+
+@dataclass(frozen=True)
+class Errands:
+    """Times include the claim at the end of each leg. The first axis is the hops spent on it."""
+
+    first_legs: Floats  # from the base to each resource
+    legs: Floats  # from each resource to each
+    claims: Floats
+    values: Floats
+    horizon: float
+
+    def only(self, which: Ints) -> "Errands":
+        legs = np.ascontiguousarray(self.legs[:, which][:, :, which])
+        first_legs = np.ascontiguousarray(self.first_legs[:, which])
+        return Errands(first_legs, legs, self.claims[which], self.values[which], self.horizon)
+
+
+@dataclass(frozen=True)
+class Haul:
+    """A rising step function: the value that is in hand from each time on."""
+
+    times: Floats
+    values: Floats
+
+    @classmethod
+    def best_of(cls, times: Floats, values: Floats, horizon: float) -> "Haul":
+        in_time = times <= horizon
+        times, values = np.append(0, times[in_time]), np.append(0, values[in_time])
+        order = np.lexsort((-values, times))
+        record = np.maximum.accumulate(values[order])
+        rises = np.diff(record, prepend=-1) > 1e-12 * record[-1]
+        return cls(times[order][rises], record[rises])
+
+    def at(self, times: Floats) -> Floats:
+        return self.values[np.searchsorted(self.times, times, side="right") - 1]
+
+    def mean(self, horizon: float) -> float:
+        return float(self.values @ np.diff(self.times, append=horizon) / horizon)
+
+
+@dataclass(frozen=True)
+class Chains:
+    found: Haul
+    most: Haul  # what no chain can beat
+    orders: list[list[int]]  # for each step of `found`, the resources that it takes
+    in_reach: int
+
+    def by(self, time: float) -> list[int]:
+        return self.orders[int(np.searchsorted(self.found.times, time, side="right")) - 1]
+
+
+def best_chains(errands: Errands) -> Chains:
+    arrivals = errands.first_legs.min(axis=0)
+    nearest = np.argsort(arrivals, kind="stable")[: (arrivals <= errands.horizon).sum()]
+    errands = errands.only(nearest)
+    tried = _exact(errands.only(np.arange(min(len(nearest), EXACT))))
+    if len(nearest) > EXACT:
+        tried += _beam(errands)
+    times = np.array([time for time, _ in tried])
+    values = np.array([errands.values[order].sum() for _, order in tried])
+    found = most = Haul.best_of(times, values, errands.horizon)
+    orders: list[list[int]] = [
+        nearest[tried[np.where(times == time, values, -1).argmax()][1]].tolist() if value else []
+        for time, value in zip(found.times, found.values, strict=True)
+    ]
+    if len(nearest) > EXACT:
+        # Until one more resource comes in reach, the exact part is all there is.
+        relaxed, exact_until = _relaxed(errands), arrivals[nearest[EXACT]]
+        moments = np.concatenate([found.times, relaxed.times, arrivals[nearest]])
+        in_reach = Haul.best_of(arrivals[nearest], errands.values.cumsum(), errands.horizon)
+        bound = np.minimum(relaxed.at(moments), in_reach.at(moments)) * (moments >= exact_until)
+        most = Haul.best_of(moments, np.maximum(bound, found.at(moments)), errands.horizon)
+    return Chains(found, most, orders, len(nearest))
+
+
+def _exact(errands: Errands) -> list[tuple[float, list[int]]]:
+    """The quickest chain for each value worth having, as (time, order)."""
+    layers, count = errands.first_legs.shape
+    soonest = np.full((1 << count, count, layers), np.inf)
+    times, values = np.full(1 << count, np.inf), np.zeros(1 << count)
+    _fill(errands.first_legs, errands.legs, errands.values, errands.horizon, soonest, times, values)
+    haul = Haul.best_of(times, values, errands.horizon)
+    chains = []
+    for time, value in zip(haul.times, haul.values, strict=True):
+        taken = int(np.where(times == time, values, -1).argmax()) if value else 0
+        order: list[int] = []
+        rest = np.zeros((count, layers))  # the time from each state to the one that came next
+        while taken:
+            last, used = np.unravel_index((soonest[taken] + rest).argmin(), rest.shape)
+            order.append(int(last))
+            taken ^= 1 << int(last)
+            rest = np.full((count, layers), np.inf)
+            rest[:, : used + 1] = errands.legs[used::-1, :, last].T
+        chains.append((float(time), order[::-1]))
+    return chains
+
+
+@kernel
+def _fill(
+    first_legs: Floats,
+    legs: Floats,
+    worth: Floats,
+    horizon: float,
+    soonest: Floats,
+    times: Floats,
+    values: Floats,
+) -> None:
+    """`soonest[taken, last, hops]` is the least time for a set of resources, ending at one."""
+    layers, count = first_legs.shape
+    for last in range(count):
+        for used in range(layers):
+            soonest[1 << last, last, used] = first_legs[used, last]
+    for taken in range(1, 1 << count):
+        for last in range(count):
+            if not taken >> last & 1:
+                continue
+            values[taken] += worth[last]
+            for used in range(layers):
+                time = soonest[taken, last, used]
+                if time > horizon or (used and time >= soonest[taken, last, used - 1]):
+                    continue
+                times[taken] = min(times[taken], time)
+                for onward in range(count):
+                    more = taken | 1 << onward
+                    for spent in range(layers - used if more != taken else 0):
+                        arrival = time + legs[spent, last, onward]
+                        if arrival < soonest[more, onward, used + spent]:
+                            soonest[more, onward, used + spent] = arrival
+
+
+def _beam(errands: Errands) -> list[tuple[float, list[int]]]:
+    """Good chains of every length. Each step keeps the richest for their time, ending anywhere."""
+    layers, count = errands.first_legs.shape
+    per_end = max(2, _BEAM // count)
+    orders, taken = np.empty((1, 0), np.int64), np.zeros((1, count), dtype=np.bool_)
+    times, values, used = np.zeros(1), np.zeros(1), np.zeros(1, np.int64)
+    legs = errands.first_legs[:, None]
+    chains: list[tuple[float, list[int]]] = []
+    while True:
+        is_open = ~taken & (np.arange(layers)[:, None] + used < layers)[..., None]
+        arrivals = np.where(is_open, times[:, None] + legs, np.inf).reshape(-1, count)
+        gains = np.tile(values, layers)[:, None] + errands.values
+        rates = np.where(
+            arrivals <= errands.horizon, gains / (arrivals + 1e-9 * errands.horizon), 0
+        )
+        rows = np.argpartition(-rates, min(per_end, len(rates)) - 1, axis=0)[:per_end]
+        rank, last = np.nonzero(np.take_along_axis(rates, rows, axis=0))
+        if not len(last):
+            return chains
+        row = rows[rank, last]
+        spent, parent = np.divmod(row, len(times))
+        times, values, used = arrivals[row, last], gains[row, last], used[parent] + spent
+        orders, taken = np.c_[orders[parent], last], taken[parent]
+        taken[np.arange(len(last)), last] = True
+        legs = errands.legs[:, last]
+        useful = np.isin(times, Haul.best_of(times, values, errands.horizon).times)
+        chains += [(float(times[at]), orders[at].tolist()) for at in np.flatnonzero(useful)]
+
+
+def _relaxed(errands: Errands) -> Haul:
+    """A haul that no chain beats, by the moats of Jünger and Pulleyblank (1995).
+
+    Moats grow round clusters of resources until they meet. A chain crosses each moat round what it
+    takes twice, or once if it ends inside, and moats nest, so the best such sum is a tree knapsack.
+    """
+    horizon, count = errands.horizon, len(errands.values)
+    walks = errands.legs.min(axis=0) - errands.claims
+    gaps = np.full((count + 1, count + 1), np.inf)  # the last row and column are the base's cluster
+    gaps[:count, :count] = np.minimum(walks, walks.T)
+    gaps[count, :count] = gaps[:count, count] = errands.first_legs.min(axis=0) - errands.claims
+    np.fill_diagonal(gaps, np.inf)
+    # For each cluster: the haul of a chain that comes back out of it, and of one that ends in it.
+    hauls = [
+        (haul, haul)
+        for time, value in zip([*errands.claims, 0], [*errands.values, 0], strict=True)
+        for haul in [Haul.best_of(np.array([time]), np.array([value]), horizon)]
+    ]
+    growing, born, now = np.arange(count + 1) < count, np.zeros(count + 1), 0.0
+    for _ in range(count):
+        closing = growing[:, None] * 1.0 + growing
+        wait = np.where(closing > 0, gaps / closing.clip(min=1), np.inf)
+        one, other = sorted(np.unravel_index(wait.argmin(), wait.shape))
+        gaps -= closing * wait[one, other]
+        now += wait[one, other]
+        parts = []
+        for at in (one, other):
+            moat = (now - born[at]) * growing[at]
+            parts.append((_delayed(hauls[at][0], 2 * moat), _delayed(hauls[at][1], moat)))
+        (through, ending), (other_through, other_ending) = parts
+        hauls[other] = (
+            _together([(through, other_through)], horizon),
+            _together([(ending, other_through), (through, other_ending)], horizon),
+        )
+        gaps[other] = gaps[:, other] = np.minimum(gaps[one], gaps[other])
+        gaps[one] = gaps[:, one] = gaps[other, other] = np.inf
+        growing[one], born[other] = False, now
+    return hauls[count][1]
+
+
+def _delayed(haul: Haul, delay: float) -> Haul:
+    return Haul(np.append(0, haul.times + max(delay, 0)), np.append(0, haul.values))
+
+
+def _together(pairs: list[tuple[Haul, Haul]], horizon: float) -> Haul:
+    """The best of sharing the time between the two hauls of any pair."""
+    times = np.concatenate([np.add.outer(one.times, other.times).ravel() for one, other in pairs])
+    values = np.concatenate([np.add.outer(a.values, b.values).ravel() for a, b in pairs])
+    haul = Haul.best_of(times, values, horizon)
+    if len(haul.times) <= _MOST_STEPS:
+        return haul
+    # Fewer steps, rounded up, keep the next product small.
+    unit = 2.0 ** np.ceil(np.log2(haul.values[-1] / _MOST_STEPS))
+    return Haul.best_of(haul.times, np.ceil(haul.values / unit) * unit, horizon)

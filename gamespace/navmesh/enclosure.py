@@ -1,0 +1,175 @@
+"""The narrowest set of passages that cuts a base off: a minimum cut among rooms.
+
+The base is the floor within a walk of some radius: its circle. A cut is made of necks, and where it
+has no choice, of arcs of the circle and the parts of necks outside it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+
+from gamespace.arrays import Bools, Floats, Ints
+from gamespace.navmesh.chokes import widened
+from gamespace.navmesh.field import Field
+from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.locate import heights_at
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.necks import Necks, necks
+from gamespace.navmesh.patches import Lattice, Patches
+from gamespace.navmesh.rooms import rooms, uncrossed
+from gamespace.navmesh.trace import trace
+from gamespace.navmesh.walls import wall_points
+
+_PROBES = 17  # along each neck
+_UNCUTTABLE = 2**29
+# Arcs are measured on patches, to a few percent. A near tie goes to the cut between walls.
+_ARC_HANDICAP = 1.05
+
+
+@dataclass(frozen=True)
+class Cordon:
+    """A cut."""
+
+    passages: Floats  # for each neck that it uses, two rows
+    widths: Floats  # of those, or of their parts outside the circle
+    arc: float  # the length of circle that it follows; inf if a link gets past any cut
+    is_wall_to_wall: bool
+    links_out: int  # the placed links that leave it
+
+    @property
+    def width(self) -> float:
+        return float(self.widths.sum() + self.arc)
+
+
+class Enclosure:
+    def __init__(
+        self,
+        mesh: NavMesh,
+        patches: Patches,
+        lattice: Lattice,
+        margin: float,
+        walk: Field,
+        may_cut: Callable[[Places], Bools],
+        outside: Bools,
+        links: Links,
+    ) -> None:
+        """`walk` leads from the base, which is to be cut off from the patches marked `outside`.
+
+        The mesh lacks `margin` at each wall.
+        """
+        self._margin, self._links = margin, links
+        self.least_radius = 1.5 * patches.spacing  # patches cannot measure a smaller circle
+        self._size = mesh.diagonal
+        walls = wall_points(mesh, lattice, patches.spacing)
+        spans = necks(mesh, mesh.diagonal / 1.2, walls, may_cut)
+        spans, probes = _probed(mesh, spans[may_cut(spans.ends)])
+        walks = walk.lengths(probes).reshape(-1, _PROBES)
+        usable = may_cut(probes).reshape(-1, _PROBES).all(axis=1) & np.isfinite(walks).all(axis=1)
+        spans, walks = spans[usable], walks[usable]
+        # Of two necks that cross, the one that lies across the way out is the better barrier.
+        chosen = uncrossed(mesh, spans, spans.widths + np.abs(walks[:, 0] - walks[:, -1]))
+        self._necks, self._neck_walks = spans[chosen], walks[chosen]
+
+        on_floor = mesh.walkable[patches.places.triangles]
+        places = Places.join([patches.places[on_floor], links.ends])
+        parts = rooms(mesh, self._necks, places)
+        self._sides, self._count = parts.sides, parts.count
+        self._rooms, self._link_rooms = np.split(parts.of_places, [on_floor.sum()])
+        self._walks, self._link_walks = np.split(walk.lengths(places), [on_floor.sum()])
+        # A band of walks a little longer is wider by this much on quick ground.
+        self._areas = patches.areas[on_floor] / mesh.speeds[patches.places.triangles[on_floor]]
+        self._outside = outside[on_floor]
+
+    def cordon(
+        self,
+        radius: float,
+        price: Callable[[Floats], Floats] = lambda widths: widths,
+        *,
+        stop_links: bool = False,
+    ) -> Cordon:
+        """The cheapest cut beyond `radius`. `price` rounds up the widths of whole passages."""
+        radius = max(radius, self.least_radius)
+        inner, outer = self._count, self._count + 1
+        beyond = _share_beyond(self._neck_walks, radius)
+        is_whole = beyond > 1 - 1e-9
+        widths = self._necks.widths * beyond + self._margin * (1 + is_whole) * (beyond > 0)
+        blur = self.least_radius
+        on_circle = (1 - np.abs(self._walks - radius) / blur).clip(min=0) / blur
+        arcs = np.bincount(self._rooms, self._areas * on_circle, self._count)
+        exits = np.unique(self._rooms[self._outside & (self._walks > radius)])
+        link_rooms = np.where(self._link_walks <= radius, inner, self._link_rooms)
+        link_tails, link_heads = link_rooms[self._links.tails], link_rooms[self._links.heads]
+
+        prices = np.where(is_whole, price(widths), widths * _ARC_HANDICAP)
+        # Of equal cuts, the one with fewer passages.
+        prices += 1e-6 * self._size * (beyond > 0)
+        scale = _UNCUTTABLE / 8 / max(arcs.sum() + self._size, prices.max(initial=0))
+        groups: list[tuple[Any, Any, Any]] = [
+            (self._sides[:, 0], self._sides[:, 1], prices * scale),
+            (self._sides[:, 1], self._sides[:, 0], prices * scale),
+            (inner, np.arange(self._count), arcs * _ARC_HANDICAP * scale),
+            (exits, outer, _UNCUTTABLE),
+            *[(link_tails, link_heads, _UNCUTTABLE)] * stop_links,
+        ]
+        is_inside = _inner_side(groups, self._count + 2, inner, outer)
+        if is_inside is None:
+            return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0)
+        cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (beyond > 0)
+        # The blur reaches a little past a neck that is just outside the circle.
+        crossed = np.zeros(self._count, dtype=np.bool_)
+        crossed[self._rooms[self._walks <= radius]] = True
+        crossed[self._sides[~is_whole]] = True
+        arc = float(arcs[~is_inside[: self._count]].sum())
+        is_clear = is_whole[cut].all() and not (crossed & ~is_inside[: self._count]).any()
+        ends = np.stack([self._necks.starts.rows, self._necks.ends.rows], axis=1)[cut]
+        leaves = is_inside[link_tails] & ~is_inside[link_heads]
+        return Cordon(
+            widened(ends, self._margin),
+            widths[cut],
+            0.0 if is_clear else arc,
+            bool(is_clear),
+            int((leaves & (self._links.kinds == Kind.PLACED)).sum()),
+        )
+
+
+def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:
+    """Places spread evenly along each neck."""
+    spans = spans[trace(mesh, spans.starts, spans.ends).clear]
+    pieces = trace(mesh, spans.starts, spans.ends)
+    neck = np.repeat(np.arange(len(spans)), _PROBES)
+    shares = np.tile(np.linspace(1e-6, 1 - 1e-6, _PROBES), len(spans))
+    triangles = pieces.triangles[np.searchsorted(pieces.lines + pieces.end, neck + shares)]
+    points = spans.starts.points[neck] + shares * (spans.ends.points - spans.starts.points)[neck]
+    return spans, Places(points, heights_at(mesh, points, triangles), triangles)
+
+
+def _share_beyond(walks: Floats, radius: float) -> Floats:
+    """How much of each neck is beyond a radius, given the walks to its probes."""
+    near, far = np.minimum(walks[:, :-1], walks[:, 1:]), np.maximum(walks[:, :-1], walks[:, 1:])
+    shares = (far - radius * (1 + 1e-9)) / (far - near).clip(min=1e-12 * radius + 1e-100)
+    return np.asarray(shares.clip(0, 1).mean(axis=1))
+
+
+def _inner_side(
+    groups: list[tuple[Any, Any, Any]], count: int, inner: int, outer: int
+) -> Bools | None:
+    """The rooms inside the outermost minimum cut, or None if no cut is finite."""
+    tails, heads, capacities = np.concatenate(
+        [np.array(np.broadcast_arrays(*group), dtype=np.float64) for group in groups], axis=1
+    )
+    keep = (tails != heads) & (capacities >= 0.5)
+    pairs: tuple[Ints, Ints] = tails[keep].astype(np.int64), heads[keep].astype(np.int64)
+    network: Any = coo_array((capacities[keep].round(), pairs), shape=(count, count)).tocsr()
+    network.data = network.data.clip(max=_UNCUTTABLE)
+    network = network.astype(np.int32)
+    flow = maximum_flow(network, inner, outer)
+    if not 0 <= flow.flow_value < _UNCUTTABLE:
+        return None
+    spare: Any = ((network - flow.flow) > 0).T.tocsr()
+    is_inside = np.ones(count, dtype=np.bool_)
+    is_inside[breadth_first_order(spare, outer, return_predecessors=False)] = False
+    return None if not is_inside[inner] else is_inside

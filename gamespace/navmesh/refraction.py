@@ -1,0 +1,119 @@
+"""Walks over ground of different speeds.
+
+The mesh is cut where speed changes, and seams along the cut let walks through. A search finds the
+best seams; each crossing then slides along its border to where Snell's law holds.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points, members
+from gamespace.navmesh.geometry import dot
+from gamespace.navmesh.links import Links
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.trace import surface_lengths, trace
+
+SPACING = 1 / 300  # of the floor's diagonal
+MOST_SEAMS = 2000
+
+
+@dataclass(frozen=True)
+class Seams:
+    """Points on the borders between speeds. Their links' ends are all of them, and again across."""
+
+    edges: Ints  # two for each: the edge before it and the one after, the same unless at a vertex
+    links: Links
+
+
+def seams(floor: NavMesh) -> Seams:
+    edges = np.flatnonzero(floor.borders(floor.speeds))
+    edges = edges[floor.speeds[edges // 3] < floor.speeds[floor.twins[edges] // 3]]
+    lengths = np.abs(floor.vectors[edges])
+    spacing = max(SPACING * floor.diagonal, lengths.sum() / MOST_SEAMS)
+    steps = np.ceil(lengths / spacing - 1e-6).clip(min=1).astype(np.int64)
+    first = np.append(0, (steps + 1).cumsum())
+    which, point = members(first, np.arange(len(edges)))
+    shares = (point - first[which]) / steps[which]
+
+    # Where a border goes on from one edge into the next, one seam serves both.
+    kinds = np.c_[floor.speeds[edges // 3], floor.speeds[floor.twins[edges] // 3]]
+    kind = np.unique(kinds, axis=0, return_inverse=True)[1].ravel() * len(floor.points)
+    ending_at = dict(zip((kind + floor.heads[edges]).tolist(), range(len(edges)), strict=True))
+    starting = (kind + floor.tails[edges]).tolist()
+    before = np.array([ending_at.get(key, at) for at, key in enumerate(starting)], np.int64)
+    goes_on = np.isin(np.arange(len(edges)), before[before != np.arange(len(edges))])
+    keep = (shares < 1) | ~goes_on[which]
+    if len(edges) > MOST_SEAMS:
+        keep &= _thinned(floor, edges[which], shares, spacing) | (before[which] == which)
+    which, shares = which[keep], shares[keep]
+    near = floor.along(edges[which], shares)
+    far = Places(near.points, near.heights, floor.twins[edges[which]] // 3)
+    sides = np.c_[edges[np.where(shares == 0, before[which], which)], edges[which]]
+    return Seams(sides, Links.seams(near, far))
+
+
+def _thinned(floor: NavMesh, edges: Ints, shares: Floats, spacing: float) -> Bools:
+    """One point in each small square, for each pair of grounds that meet in it."""
+    grounds = floor.apart(floor.speeds).islands
+    squares = np.floor(floor.along(edges, shares).rows / spacing)
+    keys = np.c_[squares, grounds[edges // 3], grounds[floor.twins[edges] // 3]]
+    return np.isin(np.arange(len(edges)), np.unique(keys, axis=0, return_index=True)[1])
+
+
+def straightened(
+    floor: NavMesh, cut: NavMesh, seams: Seams, places: Places, ends: Ints, walks: Ints
+) -> tuple[Places, Floats]:
+    """Slides the crossings of many walks, and returns their places and what each walk saves.
+
+    `places` lists the walks one after another, and `walks` numbers each place's walk. `ends` is the
+    seam end at a place from which the walk crosses to the next, and otherwise -1.
+    """
+    at = np.flatnonzero(ends >= 0)
+    count = int(walks.max(initial=-1)) + 1
+    if not len(at):
+        return places, np.zeros(count)
+    edges = seams.edges[ends[at] % len(seams.edges)]
+    edges = np.where((ends[at] < len(seams.edges))[:, None], edges, floor.twins[edges])
+    slowness = 1 / floor.speeds[places.triangles]
+    points, chosen, shares = places.points.copy(), edges[:, 0].copy(), np.zeros(len(at))
+    # Neighbouring crossings take turns, so that each sees where the other now is.
+    turn = np.arange(len(at)) - np.searchsorted(walks[at], walks[at])
+    for sweep in range(12 if turn.any() else 1):
+        some = np.flatnonzero(turn % 2 == sweep % 2)
+        here = at[some]
+        ends_of_legs = points[here - 1, None], points[here + 2, None]
+        weights = slowness[here, None], slowness[here + 1, None]
+        share, cost = _best_crossing(floor, edges[some], ends_of_legs, weights)
+        pick = np.arange(len(some)), cost.argmin(axis=1)
+        chosen[some], shares[some] = edges[some][pick], share[pick]
+        points[here] = points[here + 1] = floor.along(chosen[some], shares[some]).points
+
+    near = floor.along(chosen, shares)
+    far = Places(near.points, near.heights, floor.twins[chosen] // 3)
+    moved = places.with_some(at, near).with_some(at + 1, far)
+    legs = np.union1d(at - 1, at + 1)
+    old, new = (surface_lengths(cut, one[legs], one[legs + 1]) for one in (places, moved))
+    saved = np.bincount(walks[legs], (old - new) * slowness[legs], count).astype(np.float64)
+    blocked = np.bincount(walks[legs], ~trace(cut, moved[legs], moved[legs + 1]).clear, count)
+    saved[(blocked > 0) | (saved < 0)] = 0
+    better = np.flatnonzero(saved[walks] > 0)
+    return places.with_some(better, moved[better]), saved
+
+
+def _best_crossing(
+    floor: NavMesh, edges: Ints, ends: tuple[Points, Points], slowness: tuple[Floats, Floats]
+) -> tuple[Floats, Floats]:
+    """The share of each edge at which the way between two ends is quickest, and its cost."""
+    tails, vectors = floor.points[floor.tails[edges]], floor.vectors[edges]
+    share = np.full(edges.shape, 0.5)
+    for step in 0.5 ** np.arange(2, 34):
+        slope = np.zeros(edges.shape)
+        for end, weight in zip(ends, slowness, strict=True):
+            leg = tails + share * vectors - end
+            slope += weight * dot(leg, vectors) / np.abs(leg).clip(min=1e-300)
+        share -= step * np.sign(slope)
+    costs = (
+        w * np.abs(tails + share * vectors - end) for end, w in zip(ends, slowness, strict=True)
+    )
+    return share, sum(costs, np.zeros(edges.shape))

@@ -1,0 +1,57 @@
+"""How far each team must go for its first few resources."""
+
+import numpy as np
+
+from gamespace.mapfile.fields import NotNegative, Share
+from gamespace.mapfile.schema import CheckSettings
+from gamespace.model.space import Space
+from gamespace.principles.layer import Layer
+from gamespace.principles.registry import Skip, check
+from gamespace.principles.resources import at_home, walks_to
+from gamespace.principles.result import Result, best_and_worst, gap_of, percent
+from gamespace.principles.terms import resources, walk_from_base
+
+RANKS = ("nearest", "second nearest", "third nearest")
+
+
+class ExpansionSettings(CheckSettings):
+    tolerance: Share = 0.05
+    near: NotNegative | None = None
+
+
+@check(ExpansionSettings, place=30)
+def expansion_distance(space: Space, settings: ExpansionSettings) -> Result:
+    """The walk to each team's three nearest resources beyond `near`. The worst rank counts."""
+    nodes = resources(space)
+    walks = walks_to(space, nodes)
+    away = np.flatnonzero(~np.any(list(at_home(space, walks, settings.near).values()), axis=0))
+    if not len(away):
+        raise Skip("needs a resource that is not right at a base")
+    nearest = {team: away[np.argsort(walks[team][away], kind="stable")] for team in space.teams}
+    ranks = [
+        {team: float(walks[team][nearest[team][rank]]) for team in space.teams}
+        for rank in range(min(len(RANKS), len(away)))
+    ]
+    rank = max(range(len(ranks)), key=lambda rank: round(gap_of(ranks[rank]), 7))
+    values, gap = ranks[rank], gap_of(ranks[rank])
+    best, worst = best_and_worst(values, less_is_better=True)
+    goal = {team: nodes[nearest[team][rank]] for team in space.teams}
+    rows = [
+        [team, *(f"{space.spell(walks[team][at])} {nodes[at].name}" for at in nearest[team][:3])]
+        for team in sorted(space.teams, key=values.__getitem__, reverse=True)
+    ]
+    return Result.comparing(
+        values,
+        "expansion distance",
+        less_is_better=True,
+        message=f"{worst} is worst off: its {RANKS[rank]} resource is {space.spell(values[worst])} "
+        f"away and {best}'s {space.spell(values[best])}, a gap of {percent(gap)}"
+        if gap
+        else "the teams' nearest resources are equally far",
+        nodes=list(dict.fromkeys([goal[worst].name, goal[best].name])) if gap else [],
+        table=[["team", *RANKS[: len(ranks)]], *rows],
+        advice=f"Bring {goal[worst].name} nearer to {worst}'s base, "
+        f"or move {goal[best].name} farther from {best}'s.",
+        details={"rank": rank + 1, "ranks": ranks},
+        layer=Layer([line for team in goal for line in walk_from_base(space, team, goal[team])]),
+    )

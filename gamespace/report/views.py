@@ -1,0 +1,73 @@
+"""What a panel can show. Each view draws on a canvas and returns the panel's title."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gamespace.errors import number
+from gamespace.principles.crossroads import WIDTH, floor_traffic, route_ends
+from gamespace.principles.layer import Layer, Line, Shading
+from gamespace.principles.registry import all_checks
+from gamespace.principles.result import Result
+from gamespace.principles.terms import walk_from_base
+from gamespace.report.canvas import Canvas
+
+View = Callable[[Canvas], str]
+
+_MOST_ROUTES = 6
+
+
+def cells(canvas: Canvas) -> str:
+    space = canvas.space
+    if not space.nodes:
+        return "The floor. Add nodes to see their cells"
+    canvas.cells()
+    goals = [node for node in space.nodes.values() if node.is_resource or node.is_front]
+    # The fronts and the dearest resources. Equals are drawn all or none, so as to favour no team.
+    worth = sorted((node.value for node in goals if node.is_resource), reverse=True)
+    least = worth[_MOST_ROUTES] if len(worth) > _MOST_ROUTES else 0
+    goals = [node for node in goals if node.is_front or node.value > least] or goals
+    routes = [
+        line for team in space.teams for n in goals for line in walk_from_base(space, team, n)
+    ]
+    canvas.lines((Line(line.rows, line.team) for line in routes), width=1.2)
+    canvas.nodes(name_all=len(space.nodes) <= 40)
+    return "Cells, and routes from the bases" if routes else "Cells"
+
+
+def traffic(canvas: Canvas) -> str:
+    space = canvas.space
+    settings = all_checks()["crossroads"].settings.model_validate(
+        space.file.checks.get("crossroads", {})
+    ).model_dump()  # fmt: skip
+    ends = route_ends(space, settings["between"])
+    ends = ends if len(ends) > 1 else list(space.nodes.values())
+    if len(ends) > 1:
+        patches, passing = floor_traffic(space, ends, settings["width"] or WIDTH * space.diagonal)
+        canvas.layer(Layer(shading=Shading(patches, passing, "routes passing")))
+    canvas.nodes()
+    return "Traffic"
+
+
+def chokepoints(canvas: Canvas) -> str:
+    level, found = canvas.space.ground.level, canvas.space.bottlenecks()
+    canvas.lines(
+        Line(level.to_rows(np.array(one.ends)), None, number(one.width), True) for one in found
+    )
+    canvas.nodes()
+    return "Chokepoints and their widths" if found else "No chokepoints"
+
+
+def finding(result: Result, title: str = "") -> View:
+    """The view of what a check found."""
+
+    def draw(canvas: Canvas) -> str:
+        canvas.layer(result.layer)
+        canvas.nodes(result.nodes[:6] if result.status != "pass" else ())
+        matchup = f", {' v '.join(result.matchup)}" if result.matchup else ""
+        return title or f"{result.id}{matchup}: {result.status}"
+
+    return draw
+
+
+VIEWS: dict[str, View] = {"cells": cells, "traffic": traffic, "chokepoints": chokepoints}
