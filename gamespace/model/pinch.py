@@ -1,15 +1,22 @@
 """Finds the gap that is too narrow for an agent."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from gamespace.arrays import Floats
+from gamespace.arrays import Bools, Floats, as_rows
 from gamespace.model.profile import Walker
+from gamespace.navmesh.geometry import dot
+from gamespace.navmesh.locate import project
+from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.necks import Necks, necks
 from gamespace.navmesh.walks import Walk
 from gamespace.progress import announce
+
+Party = tuple[Walker, list[int]]
+"""An agent, and the nodes that it may start from."""
 
 
 @dataclass(frozen=True)
@@ -20,48 +27,105 @@ class Pinch:
 
 def find_pinch(walker: Walker, starts: list[int], goal: int) -> Pinch | None:
     """The narrowest point of the widest way between nodes, if a thinner agent would get through."""
-    radius = walker.profile.movement.radius
-    walk = _walk(walker.with_radius(0.0), starts, goal) if radius else None
-    if walk is None:
+
+    def ways(parties: list[Party]) -> list[Walk] | None:
+        walk = _walk(parties[0], parties[0][0].nodes[goal])
+        return None if walk is None else [walk]
+
+    return _search([(walker, starts)], ways, [goal])
+
+
+def find_meeting_pinch(one: Party, other: Party) -> Pinch | None:
+    """Likewise between two agents. They may meet anywhere: a gate can bar each one's home."""
+
+    def ways(parties: list[Party]) -> list[Walk] | None:
+        shared = np.flatnonzero(shared_floor(*parties))[:1]
+        if not len(shared):
+            return None
+        mesh = parties[0][0].mesh
+        place = project(mesh, mesh.points[mesh.triangles[shared]].mean(axis=1), shared)
+        return [walk for party in parties if (walk := _walk(party, place))]
+
+    return _search([one, other], ways, [])
+
+
+def shared_floor(*parties: Party) -> Bools:
+    """The triangles that all of some equally wide agents reach."""
+    reached = [walker.walks.reached(walker.nodes[starts]) for walker, starts in parties]
+    return np.asarray(np.all(reached, axis=0))
+
+
+def _search(
+    parties: list[Party], ways: Callable[[list[Party]], list[Walk] | None], goals: list[int]
+) -> Pinch | None:
+    def attempt(radius: float) -> list[Walk] | None:
+        return ways([(walker.with_radius(radius), starts) for walker, starts in parties])
+
+    radius = parties[0][0].profile.movement.radius
+    walks = attempt(0.0) if radius else None
+    if walks is None:
         return None
     announce("Looking for the pinch")
-    narrow = necks(walker.bare, 2 * radius)
-    narrow = narrow[narrow.is_clear]
-    widths = np.unique(narrow.widths.round(9))
+    narrow = [necks(walker.bare, 2 * radius) for walker, _ in parties]
+    narrow = [found[found.is_clear] for found in narrow]
+    shares = np.unique((np.concatenate([found.widths for found in narrow]) / radius).round(9))
+    # An agent exactly as wide as a door fits through it.
+    widths = radius * shares[shares < 2 * (1 - 1e-6)]
     # The widest agent that gets through fits `widths[fits]`, and not `widths[too_wide]`.
     fits, too_wide = -1, len(widths)
     while too_wide - fits > 1:
         trial = (fits + too_wide) // 2
-        if wider := _walk(walker.with_radius(widths[trial] / 2 * 0.999), starts, goal):
-            fits, walk = trial, wider
+        if wider := attempt(widths[trial] / 2 * 0.999):
+            fits, walks = trial, wider
         else:
             too_wide = trial
-    return _narrowest_crossed(narrow, walk) or _narrowest_beside(walker, narrow, [*starts, goal])
+    pinches = [_narrowest_crossed(*pair) for pair in zip(narrow, walks, strict=False)]
+    pinches += [_across(walker, [*starts, *goals]) for walker, starts in parties]
+    tight = (pinch for pinch in pinches if pinch and pinch.width < 2 * radius * (1 - 1e-6))
+    return next(iter(sorted(tight, key=lambda pinch: round(pinch.width / radius, 9))), None)
 
 
-def _walk(walker: Walker, starts: list[int], goal: int) -> Walk | None:
-    start = starts[walker.distances_from(starts)[:, goal].argmin()]
-    if not walker.nodes.found[[start, goal]].all():
-        return None
-    return walker.walks.walk(walker.nodes[start], walker.nodes[goal])
+def _walk(party: Party, goal: Places) -> Walk | None:
+    walker, starts = party
+    homes = walker.nodes[starts]
+    lengths = walker.walks.distances(homes, goal)[:, 0]
+    return walker.walks.walk(homes[lengths.argmin()], goal) if lengths.min() < np.inf else None
 
 
 def _narrowest_crossed(narrow: Necks, walk: Walk) -> Pinch | None:
     rows = walk.places.rows[:, :2]
-    steps = shapely.multilinestrings(np.stack([rows[:-1], rows[1:]], axis=1)[~walk.linked])
+    steps = shapely.linestrings(np.stack([rows[:-1], rows[1:]], axis=1)[~walk.linked])
     spans = np.stack([narrow.starts.rows, narrow.ends.rows], axis=1)
-    crossed = np.flatnonzero(shapely.intersects(shapely.linestrings(spans[..., :2]), steps))
+    crossed = np.flatnonzero(
+        shapely.intersects(shapely.linestrings(spans[..., :2])[:, None], steps).any(axis=1)
+    )
     if not len(crossed):
         return None
     least = crossed[narrow.widths[crossed].argmin()]
     return Pinch(spans[least], float(narrow.widths[least]))
 
 
-def _narrowest_beside(walker: Walker, narrow: Necks, nodes: list[int]) -> Pinch | None:
-    """The neck next to a node on which the agent cannot even stand."""
-    stuck = [node for node in nodes if not walker.nodes.found[node]]
-    if not stuck or not len(narrow):
+def _across(walker: Walker, nodes: Sequence[int]) -> Pinch | None:
+    """From wall to wall through a node on which only a thinner agent can stand."""
+    mesh, reach = walker.bare, 2 * walker.profile.movement.radius
+    spots = walker.with_radius(0.0).nodes
+    stuck = [node for node in nodes if spots.found[node] and not walker.nodes.found[node]]
+    if not stuck:
         return None
-    nearest = np.linalg.norm(narrow.middles - walker.nodes[stuck[0]].rows, axis=1).argmin()
-    ends = np.concatenate([narrow.starts[nearest].rows, narrow.ends[nearest].rows])
-    return Pinch(ends, float(narrow.widths[nearest]))
+    point, height = spots.points[stuck[0]], spots.heights[stuck[0]]
+    walls = mesh.walls[np.abs(mesh.heights[mesh.tails[mesh.walls]] - height) <= reach]
+    if not len(walls):
+        return None
+    tails, vectors = mesh.points[mesh.tails[walls]], mesh.vectors[walls]
+    feet = tails + vectors * (dot(point - tails, vectors) / dot(vectors, vectors)).clip(0, 1)
+    nearest = np.abs(feet - point).argmin()
+    foot, noise = feet[nearest], 1e-6 * reach
+    away = point - foot if abs(point - foot) > noise else 1j * vectors[nearest]
+    away /= abs(away)
+    ray = shapely.LineString(as_rows(foot + away * np.array([noise, reach])))
+    edges = shapely.linestrings(np.stack([as_rows(tails), as_rows(tails + vectors)], axis=1))
+    hits = shapely.get_coordinates(shapely.intersection(ray, edges)) @ np.array([1, 1j])
+    if not len(hits):
+        return None
+    far = hits[np.abs(hits - foot).argmin()]
+    return Pinch(np.c_[as_rows(np.array([foot, far])), [height] * 2], float(abs(far - foot)))

@@ -6,6 +6,7 @@ and is taut at both joints: the via-point method of Abraham, Delling, Goldberg a
 """
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class Alternatives:
     """Walks between some places. Ties go to the walk nearer `anchors`, whatever the order."""
 
     def __init__(self, walks: Walks, places: Places, anchors: Points) -> None:
-        self._is_level = walks.mesh.is_level
+        self._is_level, self._noise = walks.mesh.is_level, 1e-9 * walks.mesh.diagonal
         self._query = query = walks.query(places)
         bias = 1e-7 * np.abs(query.graph.points[:, None] - anchors).mean(axis=1)
         bias /= walks.mesh.diagonal
@@ -50,7 +51,9 @@ class Alternatives:
         kept: list[tuple[int, Walk]] = []
         for origin, walk in self._candidates(goal):
             probes = _probes(walk)
-            if all(_farthest(probes, other) > apart * kept[0][1].length for _, other in kept):
+            # Rounding must not set a walk apart, least of all from a teleport of no length.
+            least = apart * kept[0][1].length + self._noise if kept else 0.0
+            if all(_farthest(probes, other) > least for _, other in kept):
                 if self._is_simple(walk):
                     kept.append((origin, walk))
                 if len(kept) == ways:
@@ -99,10 +102,18 @@ class Alternatives:
         rows = rows[np.append(True, np.diff(rows, axis=0).any(axis=1))]
         if len(np.unique(rows, axis=0)) < len(rows):
             return False
-        if len(rows) < 4 or not self._is_level:
+        if not self._is_level:
             return True
-        parts = np.split(walk.places.rows[:, :2], np.flatnonzero(walk.linked) + 1)
-        return all(shapely.LineString(part).is_simple for part in parts if len(part) > 3)
+        rows = walk.places.rows[:, :2]
+        jumps = walk.linked & (np.linalg.norm(np.diff(rows, axis=0), axis=1) > self._noise)
+        parts = [
+            shapely.LineString(part) if np.ptp(part, axis=0).any() else shapely.Point(part[0])
+            for part in np.split(rows, np.flatnonzero(jumps) + 1)
+        ]
+        # A link back to where the walk has already been closes a loop too.
+        return all(part.is_simple for part in parts) and all(
+            one.distance(other) > self._noise for one, other in combinations(parts, 2)
+        )
 
 
 def _biased(graph: Graph, bias: Floats) -> Graph:

@@ -96,14 +96,22 @@ def crossroads(space: Space, settings: CrossroadsSettings) -> Result:
     best, worst = best_and_worst(values)
     is_neutral = neutral >= AS_BUSY * values[best]
 
+    counts = dict(zip(space.nodes, _node_counts(space, ends).round(9).tolist(), strict=True))
+    if not traffic.any():
+        return Result.comparing(
+            values,
+            "busiest spot",
+            message="no spot has any traffic: the routes are blocked, too short or of no importance",
+            details={"busiest": None, "neutral": neutral, "traffic": counts},
+        )
+
     busiest = np.where(owners == NEUTRAL if is_neutral else owned[best], traffic, -1)
     busiest *= 1 - 1e-6 * off_centre(patches.mesh, patches.places.points)
-    peak = patches.places[busiest.argmax()] if len(patches) else space.ground.nodes[0]
+    peak = patches.places[busiest.argmax()]
     names = list(space.nodes)
-    cell = [names[at] for at in space.profile().cells.at(peak) if at >= 0 and len(patches)]
+    cell = [names[at] for at in space.profile().cells.at(peak) if at >= 0]
     at = space.ground.typed(peak.rows)[0]
     where = f"{coordinates(at)}" + "".join(f" by {name}" for name in cell)
-    counts = dict(zip(names, _node_counts(space, ends).round(9).tolist(), strict=True))
 
     gap = 0.0 if is_neutral else gap_of(values)
     if is_neutral:

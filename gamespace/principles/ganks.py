@@ -17,7 +17,7 @@ from gamespace.navmesh.walks import Walk, Walks
 from gamespace.principles import blame
 from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.registry import Rough, Skip, check
-from gamespace.principles.result import Result, best_and_worst, gap_of, percent
+from gamespace.principles.result import NOISE, Result, best_and_worst, gap_of, percent
 from gamespace.principles.terms import bases, fronts, indices, resources, spot
 
 DEFENSE_RADIUS = 0.04  # of the floor's diagonal
@@ -103,6 +103,10 @@ def _require_differences(space: Space) -> None:
         raise Skip('needs a node with a team and tags = ["defense"], or a team\'s own gate or link')
 
 
+def _paths_in_words(count: float) -> str:
+    return "1 path" if count == 1 else f"{number(count)} paths"
+
+
 def _lines(space: Space, team: str, paths: list[GankPath]) -> list[Line]:
     return [Line(path.walk.places.rows, team, space.spell(path.walk.length)) for path in paths]
 
@@ -116,45 +120,80 @@ def gank_paths(space: Space, settings: GankSettings) -> Result:
         team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
         for team in space.teams
     }
-    ranked = {
-        team: sorted(ends, key=lambda front: -scores[team][front.name]) for team in space.teams
-    }
+    ranked = {team: _best_first(scores[team]) for team in space.teams}
     ranks = [
-        {team: scores[team][ranked[team][rank].name] for team in space.teams}
+        {team: scores[team][ranked[team][rank]] for team in space.teams}
         for rank in range(len(ends))
     ]
     rank = max(range(len(ends)), key=lambda rank: round(gap_of(ranks[rank]), 7))
     values, gap = ranks[rank], gap_of(ranks[rank])
     best, worst = best_and_worst(values)
-    at = {team: ranked[team][rank] for team in (best, worst)}
     lengths = {
         team: {front.name: [path.walk.length for path in ganks.into(team, front)] for front in ends}
         for team in space.teams
     }
-    culprits = list(dict.fromkeys(front.name for front in at.values())) if gap else []
+    good, poor = ranked[best][rank], ranked[worst][rank]
+    causes = _causes(scores[best], scores[worst], min(gap, settings.tolerance)) if gap else []
+    culprits = list(dict.fromkeys(name for pair in causes for name in pair))
+    close, open_up = causes[0] if causes else (good, poor)
+
+    if not any(ganks.paths.values()):
+        message = "no team has a gank path: walls or defences close every way between the fronts"
+    elif not gap:
+        message = "the teams' gank paths are equally good"
+    elif not lengths[worst][poor]:
+        count = len(lengths[best][good])
+        message = f"{worst} has no gank path into {poor}, while {best} has {count} into {good}"
+    else:
+        message = (
+            f"{best}'s gank paths into {good} are {percent(gap)} better than {worst}'s into {poor}"
+        )
+    if causes and good not in dict(causes):
+        message += f"; the cause is {best}'s lead at {close}"
     rows = [
         [name, team, str(len(found)), ", ".join(space.spell(length) for length in found)]
         for name in dict.fromkeys([*culprits, *(front.name for front in ends)])
         for team in dict.fromkeys([best, worst, *space.teams])
         for found in [lengths[team][name]]
     ]
+    shown = {best: space.node(close), worst: space.node(open_up)}
     return Result.comparing(
         values,
         "choice of gank paths",
-        message=f"{best}'s gank paths into {at[best].name} are {percent(gap)} better than "
-        f"{worst}'s into {at[worst].name}"
-        if gap
-        else "the teams' gank paths are equally good",
+        message=message,
         nodes=culprits,
         table=[["front", "team", "paths", "lengths"], *rows],
-        advice=f"Give {worst} another or a shorter way into {at[worst].name}, "
-        f"or close one of {best}'s into {at[best].name}.",
+        advice=f"Give {worst} another or a shorter way into {open_up}, "
+        f"or close one of {best}'s into {close}.",
         details={"scores": scores, "lengths": lengths},
         layer=Layer(
-            [line for team in at for line in _lines(space, team, ganks.into(team, at[team]))],
+            [line for team in shown for line in _lines(space, team, ganks.into(team, shown[team]))],
             ganks.defenses,
         ),
     )
+
+
+def _best_first(scores: dict[str, float]) -> list[str]:
+    top = max(scores.values()) or 1.0
+    return sorted(sorted(scores), key=lambda name: -round(scores[name] / top, 7))
+
+
+def _causes(
+    better: dict[str, float], worse: dict[str, float], least: float
+) -> list[tuple[str, str]]:
+    """One team's fronts that beat their counterparts by a gap of `least` or more, worst first.
+
+    One better front shifts every rank below it, so the worst rank need not hold the cause.
+    """
+    names = sorted(better)
+    own, other = (np.array([side[name] for name in names], float) for side in (better, worse))
+    gaps = {
+        (names[row], names[column]): gap_of([own[row], other[column]])
+        for row, column in blame.counterparts(np.zeros(len(names)), own, other).items()
+        if own[row] > other[column]
+    }
+    found = [pair for pair, gap in gaps.items() if gap and gap >= least - NOISE]
+    return sorted(sorted(found), key=lambda pair: -round(gaps[pair], 7))
 
 
 @check(SharedGankSettings, place=110)
@@ -179,9 +218,9 @@ def gank_objectives(space: Space, settings: SharedGankSettings) -> Result:
     counts = {team: passing[team][indices(nodes)] for team in (best, worst)}
     return Result.comparing(
         values,
-        "haul along its gank paths",
+        "haul along its gank paths" if pairs else "the haul along the gank paths",
         nodes=culprits,
-        table=blame.table(pairs, nodes, counts, lambda count: f"{number(count)} paths"),
+        table=blame.table(pairs, nodes, counts, _paths_in_words),
         advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "
         f"or put as much beside {worst}'s.",
         layer=Layer(

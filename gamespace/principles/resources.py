@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints
+from gamespace.arrays import Bools, Floats
 from gamespace.errors import listed, number
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.mapfile.schema import CheckSettings
@@ -60,7 +60,11 @@ def resource_access(space: Space, settings: AccessSettings) -> Result:
 
     if gap_of(home_values) > gap_of(values):
         best, worst = best_and_worst(home_values)
-        found = [nodes[at] for team in (best, worst) for at in np.flatnonzero(home[team])]
+        found = [
+            nodes[at]
+            for teams in ((best, worst), (worst, best))
+            for at in _unanswered(worth, walks, home, teams, space.grain)
+        ]
         return Result.comparing(
             values,
             "access",
@@ -111,19 +115,26 @@ def resource_priority(space: Space, settings: PrioritySettings) -> Result:
     gap = (values[best] - values[worst]) / worth.sum() if gap_of(values) else 0.0
 
     margins = [gap_of(sorted(column)[:2]) for column in zip(*walks.values(), strict=True)]
-    extra = _unanswered(space, worth, walks, winner, (best, worst)) if gap else []
-    close = sorted((at for at in range(len(nodes)) if margins[at] < CLOSE), key=margins.__getitem__)
+    won = {team: winner == at for at, team in enumerate(space.teams)}
+    extra = _unanswered(worth, walks, won, (best, worst), space.grain) if gap else []
+    raced = np.flatnonzero(racing.any(axis=0)).tolist()
+    close = sorted((at for at in raced if margins[at] < CLOSE), key=margins.__getitem__)
+
+    def outcome(at: int) -> str:
+        if (team := first[nodes[at].name]) is None:
+            return "a tie"
+        is_alone = sum(walk[at] < np.inf for walk in walks.values()) == 1
+        return f"only {team}" if is_alone else f"{team} by {percent(margins[at])}"
+
     rows = [
         [
             nodes[at].name,
             number(worth[at]),
             *(space.spell(walks[team][at]) for team in space.teams),
-            f"{first[nodes[at].name]} by {percent(margins[at])}"
-            if first[nodes[at].name]
-            else "a tie" if racing[:, at].any() else "nobody",
+            outcome(at),
         ]
         for at in dict.fromkeys(extra + close)
-    ]  # fmt: skip
+    ]
     culprits = [nodes[at].name for at in extra]
     lines = [
         line
@@ -138,10 +149,12 @@ def resource_priority(space: Space, settings: PrioritySettings) -> Result:
         message=f"{best} is first to {number(values[best])} in value and {worst} to "
         f"{number(values[worst])}, a gap of {percent(gap)} of all value"
         if gap
-        else f"each team is first to {number(values[best])} in value",
+        else f"each team is first to {number(values[best])} in value"
+        if values[best]
+        else "no team is first to any resource",
         nodes=culprits,
         table=[["resource", "value", *space.teams, "first"], *rows] if rows else [],
-        advice=f"Move {listed(culprits[:2], 'or')} to where {worst} gets as soon, "
+        advice=f"Move {listed(culprits[:2], 'or')} to where {worst} arrives as soon as {best}, "
         f"or give {worst} as much value.",
         details={"first": first, "close": {nodes[at].name: margins[at] for at in close}},
         layer=Layer(lines, [Ring(spot(space, node), team=first[node.name]) for node in nodes]),
@@ -149,13 +162,14 @@ def resource_priority(space: Space, settings: PrioritySettings) -> Result:
 
 
 def _unanswered(
-    space: Space, worth: Floats, walks: dict[str, Floats], winner: Ints, teams: tuple[str, str]
+    worth: Floats,
+    walks: dict[str, Floats],
+    held: dict[str, Bools],
+    teams: tuple[str, str],
+    grain: float,
 ) -> list[int]:
-    """The best team's resources for which the worst has none of the same value, dearest first."""
-    held = [winner == space.teams.index(team) for team in teams]
-    scores = [
-        has / (walks[team] + space.grain) for team, has in zip(teams, held, strict=True)
-    ]  # fmt: skip
-    partner = blame.counterparts(worth, *scores)
-    extra = [int(at) for at in np.flatnonzero(held[0]) if not held[1][partner[int(at)]]]
+    """One team's resources for which another has none of the same value, dearest first."""
+    own, other = teams
+    partner = blame.counterparts(worth, *(held[team] / (walks[team] + grain) for team in teams))
+    extra = [int(at) for at in np.flatnonzero(held[own]) if not held[other][partner[int(at)]]]
     return sorted(extra, key=lambda at: -worth[at])
