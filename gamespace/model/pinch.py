@@ -96,9 +96,8 @@ def _narrowest_crossed(narrow: Necks, walk: Walk) -> Pinch | None:
     rows = walk.places.rows[:, :2]
     steps = shapely.linestrings(np.stack([rows[:-1], rows[1:]], axis=1)[~walk.linked])
     spans = np.stack([narrow.starts.rows, narrow.ends.rows], axis=1)
-    crossed = np.flatnonzero(
-        shapely.intersects(shapely.linestrings(spans[..., :2])[:, None], steps).any(axis=1)
-    )
+    lines = np.asarray(shapely.linestrings(spans[..., :2]))
+    crossed = np.flatnonzero(shapely.intersects(lines[:, None], steps).any(axis=1))
     if not len(crossed):
         return None
     least = crossed[narrow.widths[crossed].argmin()]

@@ -35,7 +35,7 @@ class Alternatives:
         self._is_level, self._noise = walks.mesh.is_level, 1e-9 * walks.mesh.diagonal
         self._query = query = walks.query(places)
         bias = 1e-7 * np.abs(query.graph.points[:, None] - anchors).mean(axis=1)
-        bias /= walks.mesh.diagonal
+        bias /= walks.mesh.diagonal or 1.0
         self._graph = _biased(query.graph, bias)
         self._from = self._to = [search(self._graph, np.array([stop])) for stop in query.added]
         if not walks.links.is_two_way:

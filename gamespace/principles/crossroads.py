@@ -101,7 +101,7 @@ def crossroads(space: Space, settings: CrossroadsSettings) -> Result:
         return Result.comparing(
             values,
             "busiest spot",
-            message="no spot has any traffic: the routes are blocked, too short or of no importance",
+            message="no spot has any traffic: routes are blocked, too short or of no importance",
             details={"busiest": None, "neutral": neutral, "traffic": counts},
         )
 

@@ -119,3 +119,13 @@ def test_the_only_bridge_fails_in_a_teams_territory_and_passes_on_neutral_ground
 def test_a_symmetric_map_passes_under_any_layout_of_untagged_nodes(maps, seed):
     result = symmetric("half turn", 1).with_untagged(seed, 15).load(maps).check("crossroads")
     assert (result.status, result.gap) == ("pass", 0)
+
+
+def test_node_order_changes_nothing_when_two_pairs_of_bases_are_equally_far_apart(maps):
+    nodes = {"b": base("blue", 10, 50), "r": base("red", 90, 50), "g": base("green", 50, 20)}
+    nodes |= {"keep": node(30, 35, team="blue")}
+    one, other = (
+        maps.load((110, 60), areas=[box(28, 0, 32, 33)], nodes=dict(order)).check("crossroads")
+        for order in (nodes.items(), reversed(nodes.items()))
+    )
+    assert one.values == approx(other.values)

@@ -177,3 +177,9 @@ def test_every_check_runs_once_for_each_profile_on_that_profiles_floor(maps):
     assert [bool(run["crossroads"].details["neutral"]) for run in (scout, tank)] == [True, True]
     with pytest.raises(AssertionError, match=r"\[tank\] FAIL connected"):
         assert_fair(space, "connected")
+
+
+@pytest.mark.parametrize("check_id", SIX)
+def test_an_agent_too_wide_for_all_of_the_floor_gets_a_verdict(maps, check_id):
+    space = strip(maps, DRAKE | FRONTS | TOWER, movement={"giant": {"radius": 6}})
+    assert space.check(check_id).gap == (1 if check_id == "connected" else 0)
