@@ -10,7 +10,7 @@ from gamespace.navmesh.cut import Cut, cut
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.geometry import cross
 from gamespace.navmesh.links import Kind, Links
-from gamespace.navmesh.locate import off_centre
+from gamespace.navmesh.locate import near, off_centre, project
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.trace import trace
 from gamespace.navmesh.walks import Walk, Walks
@@ -79,10 +79,23 @@ class Cells:
         least = TOUCH * self._mesh.diagonal
         return np.where(through > least, 1.0, 0.5 * (along > least))[:, :-1]
 
+    def around(self, places: Places) -> Bools:
+        """For each place and cell: whether the place is in it, and not merely on its border."""
+        mesh, reach = self.cut.mesh, ALONG * self._mesh.diagonal
+        which, triangles = near(mesh, places.points, reach)
+        offsets = project(mesh, places.points[which], triangles).rows - places.rows[which]
+        close = np.linalg.norm(offsets, axis=1) <= reach
+        touched = np.zeros((len(places), self.count + 1), dtype=np.bool_)
+        touched[which[close], self.cut.labels[triangles[close]]] = True
+        return np.asarray(touched & (touched.sum(axis=1, keepdims=True) == 1))[:, :-1]
+
     def visited(self, walk: Walk) -> Bools:
-        """The cells that a walk goes through or along, or starts or ends in."""
+        """The cells that a walk goes through or along, or starts, ends or takes a link in."""
         steps = np.flatnonzero(~walk.linked)
         seen = np.asarray(self.visits(walk.places[steps], walk.places[steps + 1]).any(axis=0))
+        links = np.flatnonzero(walk.linked)
+        if len(links):
+            seen |= self.around(walk.places[np.append(links, links + 1)]).any(axis=0)
         ends = self.at(walk.places[[0, -1]])
         seen[ends[ends != NO_CELL]] = True
         return seen
@@ -114,8 +127,17 @@ def stretches(
 def cells_in_order(mesh: NavMesh, labels: Ints, walk: Walk) -> list[int]:
     """The cells of a walk on a cut mesh. Along a border it counts as in one of the two."""
     steps = np.flatnonzero(~walk.linked)
-    _, lengths, here, beside = stretches(mesh, labels, walk.places[steps], walk.places[steps + 1])
-    cells = np.minimum(here, beside)
+    lines, lengths, here, beside = stretches(
+        mesh, labels, walk.places[steps], walk.places[steps + 1]
+    )
+    # A walk may step from one link straight onto the next, and still has been in that cell.
+    moves = np.linalg.norm(np.diff(walk.places.rows, axis=0), axis=1)
+    links = np.flatnonzero(walk.linked & (moves > TOUCH * mesh.diagonal))
+    stays = np.diff(np.append(0, moves).cumsum()[np.c_[links[:-1] + 1, links[1:]]]).ravel()
+    changes = links[1:][stays <= TOUCH * mesh.diagonal]
+    order = np.argsort(np.append(steps[lines], changes), kind="stable")
+    cells = np.append(np.minimum(here, beside), labels[walk.places.triangles[changes]])[order]
+    lengths = np.append(lengths, np.full(len(changes), mesh.diagonal))[order]
     opens = np.diff(cells, prepend=NO_CELL - 1) != 0
     run_lengths = np.bincount(opens.cumsum() - 1, lengths)
     return [int(cell) for cell in cells[opens][run_lengths > TOUCH * mesh.diagonal] if cell >= 0]

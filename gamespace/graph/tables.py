@@ -50,10 +50,10 @@ class Tables:
         crossings = [even_crossings(mesh, labels), crossings_of(mesh, labels, exact)]
         self._exits, exits = link_edges(Links.join([*crossings, links.usable()]), 0)
         self.ports = Places.join([self._exits.ends, centres])
-        self.cells = np.where(self.ports.found, labels[self.ports.triangles], -2)
+        self.cells = np.append(labels, -2)[self.ports.triangles]
         self._first_centre = len(self._exits.ends)
         self._within = Walks(mesh.apart(labels))
-        self._top_speed = float(mesh.speeds.max())
+        self._top_speed = float(mesh.speeds.max()) if len(mesh) else 1.0
 
         self.of_cell: dict[int, ViaTable] = {}
         tails, heads, lengths = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]

@@ -32,8 +32,12 @@ def node_traffic(walks: Walks, cells: Cells, centres: Places, weights: Floats) -
         goals = tree.best_states(query.graph, stop_of[targets])
         targets, goals = targets[tree.cost[goals] < np.inf], goals[tree.cost[goals] < np.inf]
         steps = tied_steps(backward, tree, goals, 1e-9 * walks.mesh.diagonal)
-        visits = cells.visits(places[steps.tails % stop_count], places[steps.heads % stop_count])
-        visits[steps.linked] = 0
+        starts, stops = places[steps.tails % stop_count], places[steps.heads % stop_count]
+        visits = cells.visits(starts, stops)
+        if steps.linked.any():
+            # A link passes over the cells between its ends.
+            links = steps.linked
+            visits[links] = cells.around(starts[links]) | cells.around(stops[links])
         # For each state: its walks that miss a cell, those that at most skirt it, and all of them.
         misses = np.hstack([visits == 0, visits < 1, np.ones((len(visits), 1), np.bool_)])
         counts = {int(stop_of[source]): np.ones(2 * cells.count + 1)}

@@ -121,7 +121,7 @@ class _Draft:
     def _hides_seed(self, triangles: Ints, seeds: Places) -> Bools:
         """Which triangles hold a seed, yet reach beyond its region."""
         order = np.argsort(seeds.triangles)
-        first = starts(seeds.triangles, self.parents.max() + 1)
+        first = starts(seeds.triangles, self.parents.max(initial=-1) + 1)
         which, seed = members(first, self.parents[triangles])
         seed, vertices = order[seed], self.triangles[triangles[which]]
         corners = self.points[vertices]

@@ -14,6 +14,7 @@ from gamespace.navmesh.geometry import NEAR, cross, norm, within
 from gamespace.navmesh.mesh import NOWHERE, Places, Topology
 from gamespace.navmesh.search import WALKED, search
 from gamespace.navmesh.stops import SLACK
+from gamespace.navmesh.trace import surface_lengths
 from gamespace.navmesh.visibility import WINDOW, Eye, look
 from gamespace.navmesh.walks import Walks
 
@@ -74,8 +75,8 @@ class Field:
             tree.cost[states] * mesh.speeds[stops.triangles[roots]],
         )
         # The last entry answers for the places that no root lights.
-        self._points = np.append(self._roots.points, 0)
-        self._heights = np.append(stops.heights[roots], 0)
+        nowhere = Places(np.zeros(1, np.complex128), np.zeros(1), np.full(1, NOWHERE, np.int64))
+        self._places = Places.join([stops.places[roots], nowhere])
         self._lengths = np.append(tree.length[states], np.inf)
         self._origins = np.append(tree.origin[states], -1)
         self._lit = with_room(self._light, 32 * len(mesh) + 256)
@@ -94,10 +95,9 @@ class Field:
     def lengths(self, places: Places) -> Floats:
         """The walk to each place, or inf."""
         roots = self._roots_of(places.points, places.triangles)
-        step = np.abs(places.points - self._points[roots])
-        if not self._mesh.is_level:
-            step = np.hypot(step, places.heights - self._heights[roots])
-        return np.asarray(self._lengths[roots] + step / self._mesh.speeds[places.triangles])
+        step = surface_lengths(self._mesh, self._places[roots], places)
+        speeds = np.append(self._mesh.speeds, 1.0)[places.triangles]
+        return np.asarray(self._lengths[roots] + step / speeds)
 
     def nearest(self, points: Points, triangles: Ints) -> Ints:
         """Which source is nearest to each point, or -1 if none reaches it."""

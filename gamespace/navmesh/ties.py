@@ -7,7 +7,7 @@ import numpy as np
 from gamespace.arrays import Bools, Ints, blank
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, norm, side
-from gamespace.navmesh.search import START, WALKED, Graph, Tree, span
+from gamespace.navmesh.search import START, Graph, Tree, span
 
 
 class Steps(NamedTuple):
@@ -74,18 +74,16 @@ def _tied_steps(
                     continue
                 if tree.rank[before] < 0 or 0 <= tree.rank[state] <= tree.rank[before]:
                     continue
-                if not is_link and to >= graph.corner_count and tree.link[before] == WALKED:
-                    continue
+                line = graph.points[to] - graph.points[stop]
+                if to < graph.corner_count <= stop and norm(line) <= NEAR * graph.eps:
+                    continue  # a stop on a corner has all the corner's steps, and more
                 if count == len(out.tails):
                     return FULL
                 # A line that grazes a corner is one walk, not two: keep the step from the corner.
-                line = graph.points[to] - graph.points[stop]
                 step = count if is_link else _same_way(graph, out, first, count, line)
                 if step == count:
                     count += 1
-                elif norm(line) >= norm(
-                    graph.points[out.tails[step] % stop_count] - graph.points[stop]
-                ):
+                elif tree.rank[before] < tree.rank[out.tails[step]]:
                     continue
                 out.tails[step], out.heads[step], out.linked[step] = before, state, is_link
         for step in range(first, count):

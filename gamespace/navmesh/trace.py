@@ -99,7 +99,7 @@ def _meeting(line: complex, to_tail: complex, to_head: complex, eps: float) -> f
         share = cross(to_tail, to_head) / cross(line, to_head - to_tail)
     if 0 <= share <= 1:
         return share
-    return 1.0 if norm(nearest_on(line, to_tail, to_head)) <= eps else -1.0
+    return 1.0 if norm(nearest_on(line, to_tail, to_head) - line) <= eps else -1.0
 
 
 @kernel

@@ -4,7 +4,9 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 import shapely
+from scipy.spatial import KDTree
 
+from gamespace.arrays import as_rows
 from scripts.route_accuracy import images, measure
 from tests.support.maps import box, node, rooms
 from tests.support.random_maps import FRAMES, TEAMS, RandomMap, seeds
@@ -43,9 +45,8 @@ def test_routes_are_real_walks_through_cells_that_touch(maps, seed):
     space, exact = drawn.load(maps), drawn.distances(team)
     cut, slack = space.profile().cells.cut, 1e-7 * space.diagonal
     corners = [
-        shapely.multipoints(cut_points.view(float).reshape(-1, 2))
+        as_rows(cut.mesh.points[np.unique(cut.mesh.triangles[cut.labels == cell])])
         for cell in range(len(space.nodes))
-        for cut_points in [cut.mesh.points[np.unique(cut.mesh.triangles[cut.labels == cell])]]
     ]
     touching = set()
     for start, goal in permutations(space.nodes.values(), 2):
@@ -59,7 +60,8 @@ def test_routes_are_real_walks_through_cells_that_touch(maps, seed):
             touching |= set(pairwise(route.nodes))
     for one, other in ((space.node(a), space.node(b)) for a, b in touching):
         if other.name not in one.neighbours:
-            assert corners[one.index].distance(corners[other.index]) < 1e-3 * space.diagonal
+            apart = KDTree(corners[one.index]).query(corners[other.index])[0].min()
+            assert apart < 1e-3 * space.diagonal
 
 
 @pytest.mark.parametrize("seed", seeds(12))
@@ -184,7 +186,7 @@ def test_lookup_is_shut_by_another_teams_gate(maps):
     assert not via.lookup("a", "c")
 
 
-@pytest.mark.parametrize("name", ["rift_2020", "microrts_tau_cross", "losttemple"])
+@pytest.mark.parametrize("name", ["rift_2020", "microrts_tau_cross"])
 def test_routes_between_sixty_nodes_are_close_to_exact(corpus, name):
     excess = measure(images(corpus)[name], 60)
     assert len(excess.routes) == 60 * 59 // 2

@@ -38,6 +38,14 @@ def test_a_route_that_grazes_a_corner_is_not_counted_twice(maps):
     assert busy(space, "a", "b") == {"up": 0.5, "down": 0.5}
 
 
+def test_a_goal_on_a_corner_keeps_both_its_equal_routes(maps):
+    # One route grazes the goal's wall, and the other heads straight into it.
+    nodes = {"a": node(2, 15), "b": node(38, 15), "up": node(20, 3), "down": node(20, 27)}
+    tip = {"polygon": [[38, 15], [40, 16], [40, 17]], "surface": "wall"}
+    space = maps.load((40, 30), areas=[box(15, 8, 25, 22), tip], nodes=nodes)
+    assert busy(space, "a", "b") == busy(space, "b", "a") == {"up": 0.5, "down": 0.5}
+
+
 def test_a_link_along_the_straight_line_ties_with_the_walk(maps):
     space = maps.load((50, 10), nodes=ROW, links=[{"from": "a", "to": "c"}])
     assert busy(space, "a", "c") == {"b": 0.5}
@@ -56,6 +64,14 @@ def test_a_route_that_only_touches_a_cell_does_not_count(maps):
 def test_a_teleport_passes_only_the_cells_at_its_ends(maps):
     space = maps.load((50, 10), nodes=ROW, links=[{"from": "b", "to": "d", "length": 0}])
     assert busy(space, "a", "e") == {"b": 1, "d": 1}
+
+
+def test_changing_from_link_to_link_counts_as_passing_through(maps):
+    links = [{"from": start, "to": end, "length": 1} for start, end in ("ac", "ce")]
+    space = maps.load((50, 10), nodes=ROW, links=links)
+    assert busy(space, "a", "e") == {"c": 1}
+    assert space.route("a", "e").nodes == ["a", "c", "e"]
+    assert space.resources_along([(5, 5), (45, 5)]) == list("abcde")
 
 
 def test_a_gate_stops_the_traffic_of_others(maps):
