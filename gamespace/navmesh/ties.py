@@ -63,20 +63,26 @@ def _tied_steps(
         state = queue[at]
         at += 1
         stop, first = state % stop_count, count
-        for kind in range(0 if tree.link[state] == START else 3):
+        # A stop on a corner takes over the corner's steps, in two more rounds: one step of no
+        # length from it would hide the others.
+        corner = -1
+        for kind in range(0 if tree.link[state] == START else 5):
+            if kind > 2 and corner < 0:
+                break
             is_link = kind == 2
-            edges = graph.links if is_link else graph.walks[kind]
-            begin, end = span(edges, stop)
+            edges = graph.links if is_link else graph.walks[kind % 3]
+            begin, end = span(edges, stop if kind < 3 else corner)
             for edge in range(begin, end):
                 to = edges.to[edge]
+                line = graph.points[to] - graph.points[stop]
+                if to < graph.corner_count <= stop and norm(line) <= NEAR * graph.eps:
+                    corner = to
+                    continue
                 before = state - stop + to - (stop_count if is_link and graph.is_hop[edge] else 0)
                 if before < 0 or tree.cost[before] + edges.cost[edge] > tree.cost[state] + tie:
                     continue
                 if tree.rank[before] < 0 or 0 <= tree.rank[state] <= tree.rank[before]:
                     continue
-                line = graph.points[to] - graph.points[stop]
-                if to < graph.corner_count <= stop and norm(line) <= NEAR * graph.eps:
-                    continue  # a stop on a corner has all the corner's steps, and more
                 if count == len(out.tails):
                     return FULL
                 # A line that grazes a corner is one walk, not two: keep the step from the corner.

@@ -81,7 +81,7 @@ def test_a_gate_stops_the_traffic_of_others(maps):
     assert busy(space, "a", "d") == {}
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", sorted({*seeds(8), 41}))  # 41 has a link's end on a corner
 def test_traffic_is_the_same_both_ways(maps, seed):
     drawn = RandomMap(seed, slants=seed % 3, links=seed % 4, nodes=8)
     space = drawn.load(maps, links=[link | {"one_way": False} for link in drawn.links])

@@ -74,3 +74,17 @@ def test_a_new_link_never_lengthens_a_walk(maps, seed):
     drawn = RandomMap(seed, slants=2, gates=True, links=3)
     tables = [drawn.load(maps, links=drawn.links[:count]).distances("red") for count in range(4)]
     assert (np.array(tables[1:]) <= np.array(tables[:-1]) * (1 + 1e-9)).all()
+
+
+@pytest.mark.parametrize(
+    ("seed", "bounds"),
+    [(26, "tiny"), (58, "stretched"), (70, "stretched"), (130, "stretched"), (145, "far_off")],
+)
+def test_rounding_leaves_no_slit_between_walls_that_touch(maps, seed, bounds):
+    drawn = RandomMap([seed, len(bounds)], slants=5, bounds=bounds, nodes=16)
+    assert_allclose(drawn.load(maps).distances(), drawn.distances(), rtol=1e-7)
+
+
+def test_corners_nearly_in_line_at_the_floors_rim_make_no_island(maps):
+    drawn = RandomMap([21, 4], bounds="huge", nodes=16)
+    assert_allclose(drawn.load(maps).distances(), drawn.distances(), rtol=1e-7)
