@@ -23,6 +23,9 @@ ANYWHERE = 1 / 40
 ON_A_BORDER = 1 / 160
 WHERE_BORDERS_MEET = 1e-5
 
+# A thinner triangle is not halved, lest rounding turn its parts over. Also a share of the diagonal.
+SLIVER = 1e-6
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -116,7 +119,32 @@ class _Draft:
         split[plain] = self.label_along(edges[plain])(0.5) != first[plain]
         mixed = np.flatnonzero(~split & (first != last))
         split[mixed] = self.change(edges[mixed], 6)[1] != last[mixed]
-        return edges[split & (length > WHERE_BORDERS_MEET)]
+        edges = edges[split & (length > WHERE_BORDERS_MEET)]
+        return edges[self._thickness(edges) > SLIVER * self.size]
+
+    def _thickness(self, edges: Ints) -> Floats:
+        """For each edge, the least height of the triangles beside it."""
+        keys, which = np.unique(_keys(*self.ends(edges), len(self.points)), return_inverse=True)
+        nearby, at = self._beside(keys)
+        corners = self.points[self.triangles[nearby]]
+        sides = np.roll(corners, -1, axis=1) - corners
+        heights = cross(sides[:, 0], sides[:, 1]) / np.abs(sides).max(axis=1)
+        least = np.full(len(keys) + 1, np.inf)
+        np.minimum.at(least, at.ravel(), np.repeat(heights, 3))
+        return least[which]
+
+    def _beside(self, keys: Ints) -> tuple[Ints, Ints]:
+        """The triangles beside some edges, and for each of their own its place in `keys`, or -1."""
+        count = len(self.points)
+        touched = np.zeros(count, dtype=np.int8)
+        touched[keys // count] = touched[keys % count] = 1
+        a, b, c = touched[self.triangles].T
+        nearby = np.flatnonzero(a + b + c >= 2)
+        wanted = _keys(self.triangles[nearby], np.roll(self.triangles[nearby], -1, axis=1), count)
+        at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        at = np.where(keys[at] == wanted, at, -1)
+        affected = (at >= 0).any(axis=1)
+        return nearby[affected], at[affected]
 
     def _hides_seed(self, triangles: Ints, seeds: Places) -> Bools:
         """Which triangles hold a seed, yet reach beyond its region."""
@@ -138,6 +166,7 @@ class _Draft:
         count = len(self.points)
         tails, heads = self.ends(edges)
         keys, once = np.unique(_keys(tails, heads, count), return_index=True)
+        old, at = self._beside(keys)
         tails, heads, shares = tails[once], heads[once], shares[once]
         points = self.points[tails] + shares * (self.points[heads] - self.points[tails])
         heights = self.heights[tails] + shares * (self.heights[heads] - self.heights[tails])
@@ -146,16 +175,7 @@ class _Draft:
         self.heights = np.concatenate([self.heights, heights])
         self.labels = np.concatenate([self.labels, labels])
 
-        touched = np.zeros(count, dtype=np.int8)
-        touched[tails] = touched[heads] = 1
-        a, b, c = touched[self.triangles].T
-        nearby = np.flatnonzero(a + b + c >= 2)
-        wanted = _keys(self.triangles[nearby], np.roll(self.triangles[nearby], -1, axis=1), count)
-        at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        added = np.where(keys[at] == wanted, count + at, -1)
-        affected = (added >= 0).any(axis=1)
-        old = nearby[affected]
-        pieces, source = _pieces(self.points, self.triangles[old], added[affected])
+        pieces, source = _pieces(self.points, self.triangles[old], np.where(at < 0, -1, count + at))
         self.triangles = np.concatenate([np.delete(self.triangles, old, axis=0), pieces])
         self.parents = np.concatenate([np.delete(self.parents, old), self.parents[old[source]]])
         return np.arange(len(self.parents) - len(pieces), len(self.parents))
@@ -170,6 +190,7 @@ class _Draft:
         shares = self.change(edges, 36)[0]
         # A border this near a vertex goes through it, rather than leave a sliver.
         margin = 1e-7 * self.size / np.abs(self.points[heads] - self.points[tails])
+        margin = np.maximum(margin, 4 * self.eps / self._thickness(edges).clip(min=8 * self.eps))
         at_tail, at_head = shares < margin, 1 - shares < margin
         on_border = np.concatenate([tails[at_tail], heads[at_head]])
         count = len(self.points)

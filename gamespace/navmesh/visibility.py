@@ -61,6 +61,8 @@ def look(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
                     continue
             else:
                 # Exact signs decide where to go on. Tolerance only widens what counts as seen.
+                if cross(to_tail, to_head) < 0:
+                    continue  # rounding has turned a sliver over: going on could go round for ever
                 right, left = window["right"], window["left"]
                 if turn == 0:
                     if cross(right, to_head) <= 0:

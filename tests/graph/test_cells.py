@@ -50,6 +50,12 @@ def test_the_cut_agrees_with_walks_away_from_borders(maps, seed):
     assert (walks[cut.labels[some], range(300)] <= walks.min(axis=0) + 2e-3 * space.diagonal).all()
 
 
+@pytest.mark.parametrize("seed", [4, 9, 29])
+def test_the_cut_turns_no_triangle_over_far_from_the_origin(maps, seed):
+    drawn = RandomMap(seed, slants=seed % 3, gates=True, nodes=8, bounds="far_off")
+    assert drawn.load(maps).profile().cells.cut.mesh.areas.min() > 0
+
+
 def test_nodes_in_a_row_get_strips(maps):
     space = maps.load((40, 10), nodes={"a": node(5, 5), "b": node(15, 5), "c": node(35, 5)})
     assert areas(space) == pytest.approx([100, 150, 150], rel=1e-6)
