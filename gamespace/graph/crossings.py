@@ -61,7 +61,8 @@ def crossings_of(mesh: NavMesh, labels: Ints, walks: Sequence[Walk]) -> Links:
     points = (
         starts.points[lines[last]] + pieces.end[last] * (ends.points - starts.points)[lines[last]]
     )
-    keys = np.c_[points.real, points.imag, cells[last], cells[last + 1]]
+    # Round a corner, a walk may cross between the same two cells more than once at one point.
+    keys = np.c_[points.real, points.imag, pieces.triangles[last], pieces.triangles[last + 1]]
     once = np.unique(keys, axis=0, return_index=True)[1]
     near, far = (
         project(mesh, points[once], pieces.triangles[last[once] + step]) for step in (0, 1)

@@ -39,7 +39,7 @@ def assert_is_a_walk(drawn, team, route):
     assert length == pytest.approx(route.length, rel=1e-7, abs=1e-8 * abs(drawn.scale[0]))
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", sorted({*seeds(12), 29}))  # 29 is apt to make slivers
 def test_routes_are_real_walks_through_cells_that_touch(maps, seed):
     drawn, team = random_map(seed), TEAMS[seed // 2 % 3]
     space, exact = drawn.load(maps), drawn.distances(team)
@@ -64,7 +64,7 @@ def test_routes_are_real_walks_through_cells_that_touch(maps, seed):
             assert apart < 1e-3 * space.diagonal
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", sorted({*seeds(12), 67}))  # 67 has borders that meet at a corner
 def test_the_tables_alone_are_exact_from_bases_to_resources_and_fronts(maps, seed):
     drawn, team = random_map(seed + 100_000), TEAMS[seed // 2 % 3]
     space, exact = drawn.load(maps), drawn.distances(team)
