@@ -86,8 +86,14 @@ class Ground:
             complex(np.mean([point for owner, point in bases if owner == team]))
             for team in self.file.teams
         ]
-        between = (b - a for a, b in combinations(homes, 2) if abs(b - a) > 1e-6 * self.diagonal)
-        facing = min(between, key=abs, default=1 + 0j)
+        pairs = [(a, b) for a, b in combinations(homes, 2) if abs(b - a) > 1e-6 * self.diagonal]
+        # The nearest two bases; of equally near pairs, the one nearer the centre.
+        one, other = min(
+            pairs,
+            key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - self.mesh.centre),
+            default=(0j, 1 + 0j),
+        )
+        facing = other - one
         return Lattice(self.mesh.centre, facing / abs(facing), len(homes) in (3, 6, 9, 12))
 
     def _snapped(

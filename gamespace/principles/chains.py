@@ -52,6 +52,7 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
             f"and the best rounds found differ by {percent(gap_of(values))}"
         )
     round_of_best = listed((node.name for node in taken[best]), most=4)
+    apart = " or from each other" if len(taken[best]) > 1 else ""
     rows = [
         [team, number(sum(node.value for node in chain)), " > ".join(node.name for node in chain)]
         for team, chain in taken.items()
@@ -63,8 +64,8 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
         favours=leader(values) if gap else None,
         nodes=[node.name for node in taken[best]] if gap else [],
         table=[["team", f"value by {space.spell(moment * space.speed)}", "best round"], *rows],
-        advice=f"Move {round_of_best} farther from {best}'s base{' or apart' * (len(taken[best]) > 1)}, "
-        f"or give {worst} a round as good.",
+        advice=f"Move {round_of_best} farther from {best}'s base{apart}, "
+        f"or give {worst} as good a round.",
         details={"horizon": horizon, "exact": is_exact, "at_most": most},
         layer=Layer([line for team in (best, worst) for line in _lines(space, team, taken[team])]),
     )

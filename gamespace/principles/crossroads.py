@@ -53,9 +53,16 @@ def route_weights(space: Space, ends: list[Node]) -> dict[Walker, Floats]:
     walks_it = home[:, :, None] | home[:, None, :]
     walks_it |= ~walks_it.any(axis=0)
     by_walker: dict[Walker, Floats] = {}
+    homes, anybody = np.flatnonzero(home.any(axis=0)), space.profile().anybody
     for team, share in zip(teams, walks_it / walks_it.sum(axis=0), strict=True):
-        walker = space.walker(team)
-        by_walker[walker] = by_walker.get(walker, 0) + weights * share
+        walker, own = space.walker(team), weights * share
+        # A spawn room's gate keeps rivals out, yet they do walk up to it.
+        gated = np.zeros_like(own)
+        numbers = [ends[at].index for at in homes]
+        gated[np.ix_(homes, homes)] = np.isinf(walker.distances_from(numbers)[:, numbers])
+        for who, part in ((walker, own * (1 - gated)), (anybody, own * gated)):
+            if part.any():
+                by_walker[who] = by_walker.get(who, 0) + part
     return by_walker
 
 

@@ -218,7 +218,7 @@ def gank_objectives(space: Space, settings: SharedGankSettings) -> Result:
     counts = {team: passing[team][indices(nodes)] for team in (best, worst)}
     return Result.comparing(
         values,
-        "haul along its gank paths" if pairs else "the haul along the gank paths",
+        "value along its gank paths" if pairs else "the value along the gank paths",
         nodes=culprits,
         table=blame.table(pairs, nodes, counts, _paths_in_words),
         advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "

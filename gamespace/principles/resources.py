@@ -1,5 +1,7 @@
 """Who gets to the resources: how soon, and who first."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
@@ -31,8 +33,17 @@ def walks_to(space: Space, nodes: list[Node]) -> dict[str, Floats]:
 
 
 def at_home(space: Space, walks: dict[str, Floats], near: float | None) -> dict[str, Bools]:
-    """Which resources lie within `near` of each team's base."""
-    near = NEAR * space.diagonal if near is None else near
+    """Which resources lie within `near` of each team's base.
+
+    The default reaches on past any resource that is within two pixels of one that it takes in.
+    Otherwise a pixel's difference in a pile of pickups would count as a whole pickup.
+    """
+    if near is None:
+        near = NEAR * space.diagonal
+        nearest = np.sort(np.min(list(walks.values()), axis=0))
+        for last, walk in pairwise(nearest[nearest <= 3 * near]):
+            if last <= near * (1 + 1e-9) and walk - last <= 2 * space.grain * (1 + 1e-9):
+                near = max(near, walk)
     return {team: walk <= near * (1 + 1e-9) for team, walk in walks.items()}
 
 
@@ -92,10 +103,19 @@ def resource_access(space: Space, settings: AccessSettings) -> Result:
         "access",
         nodes=culprits,
         table=blame.table(pairs, nodes, {best: walks[best], worst: walks[worst]}, space.spell),
-        advice=f"Move {listed(culprits[:2], 'or')} towards {worst}'s base, or shorten its way.",
+        advice=_access_advice(nodes, pairs, best, worst),
         details=details,
         layer=Layer(lines),
     )
+
+
+def _access_advice(nodes: list[Node], pairs: list[blame.Pair], best: str, worst: str) -> str:
+    if not pairs:
+        return ""
+    theirs, ours = nodes[pairs[0].better].name, nodes[pairs[0].worse].name
+    if theirs == ours:
+        return f"Move {ours} towards {worst}'s base, or shorten {worst}'s way there."
+    return f"Move {theirs} away from {best}'s base, or {ours} towards {worst}'s."
 
 
 @check(PrioritySettings, place=20)

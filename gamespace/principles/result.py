@@ -33,6 +33,7 @@ class Result:
     advice: str = ""  # what to change, if it fails
     details: dict[str, Any] = field(default_factory=dict)  # further figures, for scripts
     layer: Layer = field(default_factory=Layer, compare=False)
+    behind: list[str] = field(default_factory=list)  # the teams that are worse off than the best
     breaks_rule: bool = False  # it fails, whatever its gap
 
     id: str = ""
@@ -64,6 +65,7 @@ class Result:
             "gap": gap,
             "favours": leader(values, less_is_better),
         }
+        found["behind"] = [team for team in values if gap_of([values[team], values[best]])]
         return cls(values={team: float(values[team]) for team in values}, **found | findings)
 
     @classmethod

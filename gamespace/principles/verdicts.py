@@ -162,7 +162,8 @@ def _objection(entry: Accept, result: Result, gap: float) -> str | None:
     if gap > entry.gap * (1 + NOISE):
         needed = math.ceil(gap * 1000) / 1000
         return f"accept allows a gap of {entry.gap:g}, and this needs {needed:g}"
-    if entry.favours and result.favours not in (entry.favours, None):
+    turned = result.favours not in (entry.favours, None) or entry.favours in result.behind
+    if entry.favours and turned:
         return f"accept allows it only in {entry.favours}'s favour"
     if entry.nodes is not None and (new := [n for n in result.nodes if n not in entry.nodes]):
         return f"accept does not list {listed(new)}"

@@ -170,7 +170,7 @@ def test_gank_objectives_pass_with_equal_camps_on_each_side(maps):
     result = ring(maps, NORTH | SOUTH | camps(3, 3)).check("gank_objectives")
     assert (result.status, result.gap, result.favours, result.nodes) == ("pass", 0, None, [])
     assert result.values == approx({"blue": 2 * 3 / ROUND, "red": 2 * 3 / ROUND})
-    assert result.message == "the haul along the gank paths is the same for both teams"
+    assert result.message == "the value along the gank paths is the same for both teams"
 
 
 def test_gank_objectives_fail_with_a_richer_camp_on_one_side(maps):
@@ -182,7 +182,7 @@ def test_gank_objectives_fail_with_a_richer_camp_on_one_side(maps):
         ["wolves", "3", "2 paths", "0 paths", "100%"],
     )
     assert result.message == (
-        "blue's haul along its gank paths is 66.7% better than red's (tolerance 10%)"
+        "blue's value along its gank paths is 66.7% better than red's (tolerance 10%)"
     )
 
 

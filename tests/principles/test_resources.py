@@ -34,7 +34,7 @@ def test_access_fails_and_blames_only_the_resource_without_a_counterpart(maps):
         "FAIL resource_access: red's access is 18.2% better than blue's (tolerance 3%)",
         "  resource   value     red    blue   share of gap",
         "  drake          6   4.0 s   6.0 s           100%",
-        "  Move drake towards blue's base, or shorten its way.",
+        "  Move drake towards blue's base, or shorten blue's way there.",
     ]
 
 
