@@ -17,11 +17,14 @@ Points = NDArray[np.complex128]
 
 Columns = TypeVar("Columns", bound=tuple[Any, ...])
 
-_KINDS = {"i": np.int64, "f": np.float64, "p": np.complex128, "b": np.bool_}
+_KINDS = {"i": np.int64, "j": np.int32, "f": np.float64, "p": np.complex128, "b": np.bool_}
 
 
 def blank(make: Callable[..., Columns], size: int, kinds: str) -> Columns:
-    """A named tuple of arrays for a kernel to fill: i for Ints, f Floats, p Points, b Bools."""
+    """A named tuple of arrays for a kernel to fill.
+
+    `kinds` has a letter for each: i for Ints, j for 32-bit ones, f Floats, p Points, b Bools.
+    """
     return make(*(np.empty(size, _KINDS[kind]) for kind in kinds))
 
 

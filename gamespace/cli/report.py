@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gamespace.cli.session import (
+    ForceOption,
     MapArgument,
     MovementOption,
     PluginOption,
@@ -34,9 +35,7 @@ def report(
     movement: MovementOption = None,
     variant: VariantOption = None,
     plugins: PluginOption = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace a file that gamespace did not make.")
-    ] = False,
+    force: ForceOption = False,
 ) -> None:
     """Draw a map with its cells, nodes, routes and traffic."""
     with guarded():
@@ -52,6 +51,8 @@ def report(
 
             import_plugins(plugins)
             space = load(path).variant(variant).using(movement)
+            if space.ground.document.is_source(output):
+                raise MapError(output, "is this map's own source; write to another file")
             files.write(output, picture(space, kind, show or ()))
             notes = space.notes
         for note in notes:

@@ -44,6 +44,9 @@ PluginOption = Annotated[
         help="A module or .py file with checks of your own. Repeatable.",
     ),
 ]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Replace a file that gamespace did not make.")
+]
 VersionOption = Annotated[
     bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
 ]

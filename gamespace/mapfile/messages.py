@@ -13,10 +13,7 @@ from gamespace.errors import number, suggest
 Key = Sequence[str | int]
 
 # Keys of the format that this version cannot act on. Ignoring one would give a wrong verdict.
-_NOT_SUPPORTED = {
-    "Source": ("mesh", "navmesh", "godot", "up", "cell_size", "cell_height"),
-    "Movement": ("height", "climb", "slope"),
-}
+_NOT_SUPPORTED = {"Source": ("godot",)}
 
 _LISTS_OF_TABLES = (("areas",), ("links",), ("timings",))
 
@@ -112,9 +109,6 @@ def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) ->
         # A value with two allowed forms fails both. Keep the failure of the form that was meant.
         if key not in by_key or by_key[key]["type"].endswith("_type"):
             by_key[key] = detail
-    # A source of another kind is not a source that lacks its image.
-    if any(("source", kind) in by_key for kind in ("mesh", "navmesh", "godot")):
-        by_key.pop(("source", "image"), None)
     for key, detail in by_key.items():
         if not any(other != key and other[: len(key)] == key for other in by_key):
             table = _follow(model, key[:-1])[1]

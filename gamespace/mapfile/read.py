@@ -34,6 +34,11 @@ class Document:
         whole = self.path.resolve()
         return self.file.name or (whole.parent.name if whole.name == FILE_NAME else whole.stem)
 
+    def is_source(self, path: Path) -> bool:
+        source = self.file.source
+        typed = source.image or source.mesh or source.navmesh or ""
+        return self.beside(typed).resolve() == path.resolve()
+
     def beside(self, typed: str) -> Path:
         """A path that the file names. Either slash separates folders, on every system."""
         return self.path.parent / typed.replace("\\", "/")

@@ -32,6 +32,7 @@ def unknown(key: Key, names: Iterable[str] | None, what: str, known: Collection[
 def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> Iterator[str]:
     yield from _surfaces(file)
     yield from _team_spellings(file)
+    yield from _agents(file)
     yield from _timings(file)
     yield from _matchups(file)
     for index, link in enumerate(file.links):
@@ -53,12 +54,33 @@ def _surfaces(file: MapFile) -> Iterator[str]:
     known = file.all_surfaces
     for colour, surface in (file.source.colors or {}).items():
         yield from unknown(("source", "colors", colour), [surface], "in [surfaces]", known)
+    for pattern, surface in file.source.names.items():
+        yield from unknown(("source", "names", pattern), [surface], "in [surfaces]", known)
+    sizes = (2,) if file.source.image else (2, 3)
     for index, area in enumerate(file.areas):
         yield from unknown(("areas", index, "surface"), [area.surface], "in [surfaces]", known)
-        outline = shapely.Polygon([point[:2] for point in area.polygon])
-        if not outline.is_valid:
-            key = spelled(("areas", index, "polygon"))
-            yield f"{key} crosses itself or has no area; list its corners in order round it"
+        key = spelled(("areas", index, "polygon"))
+        if [size := len(area.polygon[0])] * len(area.polygon) != [*map(len, area.polygon)]:
+            yield f"{key} has corners of two numbers and of three; use one kind"
+        elif size not in sizes:
+            yield f"{key} must have corners of two numbers on an image"
+        else:
+            up = "xyz".index(file.source.up) if size == 3 else 2
+            corners = [point[:up] + point[up + 1 :] for point in area.polygon]
+            if not shapely.Polygon(corners).is_valid:
+                yield f"{key} crosses itself or has no area; list its corners in order round it"
+
+
+def _agents(file: MapFile) -> Iterator[str]:
+    if file.source.mesh is None:
+        return
+    for name, agent in file.profiles.items():
+        for key in ("radius", "height"):
+            if key not in agent.model_fields_set:
+                yield (
+                    f"{spelled(('movement', name, key))} is missing; baking a mesh needs each "
+                    "profile's radius and height, such as radius = 0.5 and height = 1.8"
+                )
 
 
 def _team_spellings(file: MapFile) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """What a map file may say. Lengths are in the map's units, and times in seconds."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, TypeAdapter, field_validator, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, field_validator, model_validator
 
 from gamespace.mapfile.fields import (
     Colour,
@@ -41,12 +41,48 @@ class Bounds(Table):
         return self
 
 
+_KEYS_OF_KINDS = {
+    "image": ("bounds", "colors", "threshold", "simplify"),
+    "mesh": ("up", "scale", "names", "ignore", "cell_size", "cell_height", "region_min_size"),
+    "navmesh": ("up", "scale", "names", "ignore", "cell_size", "weld"),
+}
+
+
 class Source(Table):
-    image: Name
+    image: Name | None = None
     bounds: Bounds | None = None
     colors: Annotated[dict[Colour, Name], Field(min_length=1, max_length=255)] | None = None
     threshold: Annotated[float, Field(ge=0, le=255)] | None = None
     simplify: NotNegative = 0
+
+    mesh: Name | None = None  # level geometry, to be baked
+    navmesh: Name | None = None  # already walkable
+    up: Annotated[Literal["x", "y", "z"], BeforeValidator(lambda up: str(up).lower())] = "y"
+    scale: Number | Annotated[list[Number], Field(min_length=3, max_length=3)] = 1
+    names: dict[Name, Name] = Field(default_factory=dict)  # objects and materials to surfaces
+    ignore: Names = Field(default_factory=list)
+    cell_size: Positive | None = None
+    cell_height: Positive | None = None
+    region_min_size: NotNegative = 8
+    weld: Positive | None = None
+
+    @field_validator("scale")
+    @classmethod
+    def _not_flattened(cls, scale: Any) -> Any:
+        if 0 in (scale if isinstance(scale, list) else [scale]):
+            raise ValueError("must not be 0")
+        return scale
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        kinds = [kind for kind in _KEYS_OF_KINDS if getattr(self, kind)]
+        if len(kinds) != 1:
+            raise ValueError(
+                'needs exactly one of image, mesh and navmesh, as in image = "map.png"'
+            )
+        if stray := sorted(self.model_fields_set - {kinds[0], *_KEYS_OF_KINDS[kinds[0]]}):
+            raise ValueError(f"has {stray[0]}, which means nothing beside {kinds[0]}")
+        return self
 
     @field_validator("colors", mode="wrap")
     @classmethod
@@ -85,6 +121,24 @@ class Movement(Table):
     speed: Positive | None = None
     radius: NotNegative = 0
     hop: Hop | None = None
+    height: Positive | None = None
+    climb: NotNegative | None = None  # the highest step
+    slope: Annotated[float, Field(ge=0, lt=90)] = 45  # in degrees
+    eye: Positive | None = None  # its height
+
+    @model_validator(mode="after")
+    def _climbs_less_than_its_height(self) -> Self:
+        if self.height and self.step >= self.height:
+            raise ValueError("has a climb that is not less than its height")
+        return self
+
+    @property
+    def step(self) -> float:
+        return (self.height or 0) / 4 if self.climb is None else self.climb
+
+    @property
+    def eye_height(self) -> float:
+        return self.eye or 0.9 * (self.height or 0)
 
 
 class Link(Table):
@@ -196,6 +250,16 @@ class MapFile(Table):
     def profiles(self) -> dict[str, Movement]:
         """The movement profiles. The first is the default."""
         return self.movement or {"walk": Movement()}
+
+    @property
+    def least_hindered(self) -> Movement:
+        """An agent of no width that goes wherever any profile does."""
+        agents = self.profiles.values()
+        return Movement.model_construct(
+            height=min((agent.height for agent in agents if agent.height), default=None),
+            climb=max(agent.step for agent in agents),
+            slope=max(agent.slope for agent in agents),
+        )
 
     @property
     def teams(self) -> list[str]:

@@ -1,21 +1,22 @@
 """The map's floor, and how typed points land on it."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Hashable, Sequence
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from gamespace.arrays import Floats, as_points, as_rows
+from gamespace.arrays import Floats, Points, as_points, as_rows
 from gamespace.errors import MapError, coordinates, number
 from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.read import Document
-from gamespace.mapfile.schema import BASE
-from gamespace.navmesh.locate import locate, near, nearest_of, project
+from gamespace.mapfile.schema import BASE, Movement
+from gamespace.navmesh.locate import locate, near, nearest_of, plumb, project
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Lattice
+from gamespace.navmesh.sight import Sight
 from gamespace.navmesh.trace import trace
-from gamespace.sources.level import Level
+from gamespace.sources.level import Floor, Level
 
 SNAP = 0.02  # of the floor's diagonal
 
@@ -25,12 +26,13 @@ class Ground:
 
     def __init__(self, document: Document, level: Level) -> None:
         self.document, self.file, self.level = document, document.file, level
-        self.floor = cache(level.floor)
-        self.mesh = self.floor(0.0).mesh
+        self._floors: dict[Hashable, Floor] = {}
+        self.mesh = self.floor(self.file.least_hindered).mesh
         if not len(self.mesh):
             raise MapError(document.path, level.why_empty)
         self.diagonal = self.mesh.diagonal
-        self.snap = SNAP * self.diagonal if self.file.snap is None else self.file.snap
+        margin = self.floor(self.file.least_hindered).margin
+        self.snap = (SNAP * self.diagonal if self.file.snap is None else self.file.snap) + margin
 
         nodes = self.file.nodes
         typed = {f"{spelled(('nodes', name, 'at'))} = ": node.at for name, node in nodes.items()}
@@ -42,6 +44,20 @@ class Ground:
         self.nodes, self.link_ends = spots[: len(nodes)], spots[len(nodes) :]
         if problems := problems + self._shared_spots():
             raise MapError(document.path, *problems)
+
+    def floor(self, agent: Movement) -> Floor:
+        key = (agent.radius, *[agent.height, agent.step, agent.slope] * bool(self.file.source.mesh))
+        if key not in self._floors:
+            self._floors[key] = self.level.floor(agent)
+        return self._floors[key]
+
+    @cached_property
+    def sight(self) -> Sight | None:
+        return self.level.sight()
+
+    def on(self, mesh: NavMesh, places: Places) -> Places:
+        """Places of one agent's navmesh on another's, where it has the same ground."""
+        return plumb(mesh, places.points, places.heights, self.level.leeway, self.level.leeway)
 
     def spots(self, points: Sequence[Sequence[float]]) -> Places:
         """Where on the bare floor some points of a query are."""
@@ -56,15 +72,20 @@ class Ground:
         A spot too near a wall moves out to the nearest such place, but never through a wall. A spot
         on a shut gate, or deep in a gap that is too narrow, is nowhere.
         """
-        places = locate(mesh, spots.points, spots.heights)
+        places = self.on(mesh, spots)
         lost = np.flatnonzero(~places.found)
         if not radius or not len(lost):
             return places
-        origins = locate(bare, spots.points[lost], spots.heights[lost])
+        origins = self.on(bare, spots[lost])
+        if self.level.leeway:
+            # Two bakes round the same rim differently.
+            nudged = locate(bare, origins.points, origins.heights, self.level.leeway)
+            is_near = np.abs(nudged.points - origins.points) < self.level.grain / 4
+            origins = origins.with_some(np.flatnonzero(is_near), nudged[is_near])
         reach = max(self.snap, 1.5 * radius)
         which, triangles = near(mesh, origins.points, reach)
         options = project(mesh, origins.points[which], triangles)
-        clear = trace(bare, origins[which], locate(bare, options.points, options.heights)).clear
+        clear = trace(bare, origins[which], self.on(bare, options)).clear
         moved = nearest_of(
             mesh, origins.points, origins.heights, which[clear], triangles[clear], reach
         )
@@ -107,12 +128,23 @@ class Ground:
         ]:
             raise MapError(self.document.path, *misfits)
         rows = self.level.to_rows(np.array(points, dtype=np.float64).reshape(-1, size))
-        spots = locate(self.mesh, as_points(rows), rows[:, 2], self.snap)
+        spots = self._landed(as_points(rows), rows[:, 2].copy())
         lost = np.flatnonzero(~spots.found)
         problems = [f"{labels[at]}{self._why_lost(points[at], rows[at])}" for at in lost[:20]]
         if len(lost) > 20:
             problems.append(f"{len(lost) - 20} more points are off the floor; check [source]")
         return spots, problems
+
+    def _landed(self, points: Points, heights: Floats) -> Places:
+        """The floor straight up or down if that is close, else the nearest, else the one below."""
+        height = self.file.least_hindered.height
+        close = height / 2 if height else self.snap
+        spots = plumb(self.mesh, points, heights, close, close)
+        if len(lost := np.flatnonzero(~spots.found)):
+            spots = spots.with_some(lost, locate(self.mesh, points[lost], heights[lost], self.snap))
+        if len(lost := np.flatnonzero(~spots.found)):
+            spots = spots.with_some(lost, plumb(self.mesh, points[lost], heights[lost], np.inf, 0))
+        return spots
 
     def _why_lost(self, point: Sequence[float], row: Floats) -> str:
         reach = 2 * (abs(as_points(row) - self.mesh.centre) + abs(row[2]) + self.diagonal)

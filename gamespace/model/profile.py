@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gamespace.arrays import Floats
+from gamespace.arrays import Bools, Floats
 from gamespace.graph.cells import Cells
 from gamespace.graph.routes import Routes
 from gamespace.mapfile.schema import BASE, FRONT, Movement
@@ -18,6 +18,7 @@ from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
 from gamespace.navmesh.walks import Walks
 from gamespace.progress import announce
+from gamespace.sources.level import Floor
 
 PATCH_SPACING = 0.006  # of the floor's diagonal
 
@@ -54,9 +55,30 @@ class Profile:
     def _walker(self, shut: tuple[str, ...], links: tuple[int, ...]) -> Walker:
         return self._walkers.setdefault((shut, links), Walker(self, shut, links))
 
+    @property
+    def bare(self) -> Floor:
+        """The floor of an agent like this one, but of no width."""
+        return self.ground.floor(self.movement.model_copy(update={"radius": 0.0}))
+
+    @property
+    def margin(self) -> float:
+        """How far the agent's navmesh keeps from walls."""
+        return self.ground.floor(self.movement).margin
+
     @cached_property
     def cells(self) -> Cells:
         return Cells(self.anybody.mesh, self.anybody.links, self.anybody.nodes)
+
+    @cached_property
+    def in_play(self) -> Bools:
+        """The triangles that some node reaches, which leaves out roofs and the tops of walls.
+
+        With no nodes, those of the largest island.
+        """
+        mesh, nodes = self.anybody.mesh, self.anybody.nodes
+        if nodes.found.any() or not len(mesh):
+            return self.anybody.walks.reached(nodes)
+        return np.asarray(mesh.islands == np.bincount(mesh.islands, mesh.areas).argmax())
 
     def patches(self, spacing: float | None = None) -> Patches:
         spacing = spacing or PATCH_SPACING * self.ground.diagonal
@@ -84,12 +106,12 @@ class Walker:
     @cached_property
     def mesh(self) -> NavMesh:
         """Where its centre can be."""
-        return self._ground.floor(self._radius).without(self.shut)
+        return self._ground.floor(self.profile.movement).without(self.shut)
 
     @cached_property
     def bare(self) -> NavMesh:
         """Its floor from wall to wall."""
-        return self._ground.floor(0.0).without(self.shut)
+        return self.profile.bare.without(self.shut)
 
     def stand(self, spots: Places) -> Places:
         return self._ground.stand(spots, self.mesh, self.bare, self._radius)

@@ -15,6 +15,7 @@ from gamespace.graph.cells import NO_CELL
 from gamespace.graph.traffic import node_traffic
 from gamespace.mapfile.references import team_mentions
 from gamespace.model.ground import Ground
+from gamespace.model.lookout import Lookout, SightLine, View
 from gamespace.model.node import Bottleneck, Node, Route
 from gamespace.model.profile import Profile, Walker
 from gamespace.navmesh.chokes import chokes
@@ -166,14 +167,30 @@ class Space:
     def bottlenecks(self, movement: str | None = None) -> list[Bottleneck]:
         """The map's chokepoints that the agent fits through, narrowest first. Gates are open."""
         profile, names = self.profile(movement), [*self.nodes, None]
-        ends, widths = chokes(profile.patches(), self.ground.lattice, profile.movement.radius)
+        ends, widths = chokes(profile.patches(), self.ground.lattice, profile.margin)
         middles = ends.mean(axis=1)
         places = locate(profile.anybody.mesh, as_points(middles), middles[:, 2], self.ground.snap)
         found = zip(self.ground.typed(middles), widths, ends, profile.cells.at(places), strict=True)
         return sorted(
-            (Bottleneck(at, float(w), self.ground.typed(two), names[c]) for at, w, two, c in found),
+            (
+                Bottleneck(at, float(w), self.ground.typed(two), names[c])
+                for at, w, two, c in found
+                if c != NO_CELL or not self.nodes
+            ),
             key=lambda bottleneck: (round(bottleneck.width, 6), bottleneck.at),
         )
+
+    def visible(self, a: Where, b: Where, movement: str | None = None) -> bool:
+        """Whether players standing at two places see each other. It is the same both ways."""
+        return bool(self.lookout(movement).sees(self.spots([a]), self.spots([b]))[0])
+
+    def seen_from(self, point: Where, movement: str | None = None) -> View:
+        """The floor that a player standing at a place sees."""
+        return self.lookout(movement).view(self.spots([point]))
+
+    def sight_lines(self, count: int = 5, movement: str | None = None) -> list[SightLine]:
+        """The longest lines of sight across the floor that nodes reach, no two of them alike."""
+        return self.lookout(movement).longest(count)
 
     @property
     def notes(self) -> list[str]:
@@ -182,13 +199,16 @@ class Space:
         typed = self.ground.level.to_rows(
             np.array([node.at for node in self.nodes.values()]).reshape(-1, self.dimensions)
         )
-        moves = np.linalg.norm(profile.anybody.nodes.rows - typed, axis=1)
+        moves = profile.anybody.nodes.rows - typed
+        # A marker at the height of a player's hips stands on the floor.
+        moves[:, 2] = (np.abs(moves[:, 2]) - (profile.movement.height or 0) / 2).clip(min=0)
+        moves = np.linalg.norm(moves, axis=1)
         moved = [
             f"{name} by {number(move)}"
             for move, name in sorted(zip(moves, self.nodes, strict=True), reverse=True)
             if move > NOTICEABLE_MOVE * self.diagonal + profile.movement.radius
         ]
-        return [f"moved onto the floor: {listed(moved)}"] if moved else []
+        return self.ground.level.notes + [f"moved onto the floor: {listed(moved)}"] * bool(moved)
 
     @property
     def dimensions(self) -> int:
@@ -244,6 +264,20 @@ class Space:
             return nodes
         joined = Places.join([walker.stand(self.ground.spots(points)), nodes])
         return joined[np.argsort(np.argsort(is_node, kind="stable"))]
+
+    def spots(self, wheres: Iterable[Where]) -> Places:
+        """Where each node or point is on the bare floor."""
+        return Places.join(
+            [
+                self.ground.nodes[self.node(item).index]
+                if isinstance(item, str | Node)
+                else self.ground.spots([item])
+                for item in _several(wheres)
+            ]
+        )
+
+    def lookout(self, movement: str | None = None) -> Lookout:
+        return Lookout(self.profile(movement))
 
     def resources_beside(self, visited: Any, walker: Walker) -> list[Node]:
         """The resources in the visited cells or next to one: the thesis's Algorithm 6."""

@@ -56,23 +56,32 @@ def cut(mesh: NavMesh, label_at: Labelling, seeds: Places) -> Cut:
             break
         fresh = draft.split(edges, np.full(len(edges), 0.5))
     labels = draft.split_at_borders()
+    whole, order = draft.finished(mesh)
+    return Cut(whole, labels[order], draft.parents[order], len(mesh))
 
-    order = np.argsort(draft.parents, kind="stable")
-    triangles, parents = draft.triangles[order], draft.parents[order]
-    twins = pair_edges(triangles.ravel(), len(draft.points))
-    # The two faces of a wall without thickness share their vertices, and must stay apart.
-    here, there = np.repeat(parents, 3), parents[twins // 3]
-    adjacent = (mesh.twins.reshape(-1, 3)[here] // 3 == there[:, None]).any(axis=1)
-    twins[~adjacent & (here != there)] = WALL
-    whole = NavMesh(
-        draft.points,
-        draft.heights,
-        triangles,
-        speeds=mesh.speeds[parents],
-        twins=twins,
-        walkable=mesh.walkable[parents],
-    )
-    return Cut(whole, labels[order], parents, len(mesh))
+
+def cut_along(mesh: NavMesh, segments: Points) -> tuple[NavMesh, Ints]:
+    """A mesh in which no segment, a pair of points, crosses a triangle; and each one's parent."""
+    draft = _Draft(mesh, lambda points, triangles: triangles)
+    touch = 1e-7 * mesh.diagonal
+    for start, end in segments:
+        # In the segment's frame it runs along the real axis from 0.
+        local = (draft.points - start) * (abs(end - start) / (end - start))
+        sides = np.sign(local.imag) * (np.abs(local.imag) > touch)
+        a, b, c = sides[draft.triangles].T
+        straddling = np.flatnonzero((a * b < 0) | (b * c < 0) | (c * a < 0))
+        edges = 3 * straddling[:, None] + np.arange(3)
+        tails, heads = draft.ends(edges)
+        meets = sides[tails] != sides[heads]
+        shares = local.imag[tails] / np.where(meets, (local[tails] - local[heads]).imag, 1)
+        along = (local[tails] + shares.clip(0, 1) * (local[heads] - local[tails])).real
+        reaches = np.where(meets, along, -np.inf).max(axis=1) > touch
+        reaches &= np.where(meets, along, np.inf).min(axis=1) < abs(end - start) - touch
+        crossed = (sides[tails] * sides[heads] < 0) & reaches[:, None]
+        if crossed.any():
+            draft.split(edges[crossed], shares[crossed])
+    whole, order = draft.finished(mesh)
+    return whole, draft.parents[order]
 
 
 class _Draft:
@@ -85,6 +94,21 @@ class _Draft:
         home = np.empty(len(mesh.points), np.int64)
         home[mesh.tails] = np.repeat(self.parents, 3)
         self.labels = label_at(mesh.points, home)
+
+    def finished(self, mesh: NavMesh) -> tuple[NavMesh, Ints]:
+        """The split mesh, with its triangles in the order of their parents, and that order."""
+        order = np.argsort(self.parents, kind="stable")
+        triangles, parents = self.triangles[order], self.parents[order]
+        twins = pair_edges(triangles.ravel(), len(self.points))
+        # The two faces of a wall without thickness share their vertices, and must stay apart.
+        here, there = np.repeat(parents, 3), parents[twins // 3]
+        adjacent = (mesh.twins.reshape(-1, 3)[here] // 3 == there[:, None]).any(axis=1)
+        twins[~adjacent & (here != there)] = WALL
+        speeds, walkable = mesh.speeds[parents], mesh.walkable[parents]
+        whole = NavMesh(
+            self.points, self.heights, triangles, speeds=speeds, twins=twins, walkable=walkable
+        )
+        return whole, order
 
     def ends(self, edges: Ints) -> tuple[Ints, Ints]:
         triangles, corner = np.divmod(edges, 3)

@@ -20,6 +20,20 @@ def locate(mesh: NavMesh, points: Points, heights: Floats, reach: float = 0.0) -
     return places.with_some(lost, moved)
 
 
+def plumb(mesh: NavMesh, points: Points, heights: Floats, down: float, up: float) -> Places:
+    """The nearest floor straight under or over each point, within a distance each way."""
+    touch = NEAR * mesh.topology.eps
+    which, triangles = near(mesh, points, touch)
+    options = project(mesh, points[which], triangles)
+    rise = options.heights - heights[which]
+    fits = (
+        (np.abs(options.points - points[which]) <= touch)
+        & (-down - touch <= rise)
+        & (rise <= up + touch)
+    )
+    return nearest_of(mesh, points, heights, which[fits], triangles[fits])
+
+
 def near(mesh: NavMesh, points: Points, reach: float) -> tuple[Ints, Ints]:
     """Pairs of a point and a triangle that include all those within `reach` of each other."""
     x, y = points.real, points.imag

@@ -112,6 +112,15 @@ class NavMesh:
         closed = np.repeat(~keep, 3)
         return self._walled(closed | closed[self.twins], self.walkable & keep)
 
+    def part(self, keep: Bools, speeds: Floats) -> NavMesh:
+        """A mesh of only some triangles, numbered anew, with a speed for each of the old."""
+        renamed = np.cumsum(np.repeat(keep, 3)) - 1
+        twins = np.where((self.twins != WALL) & keep[self.twins // 3], renamed[self.twins], WALL)
+        kept = self.triangles[keep]
+        return NavMesh(
+            self.points, self.heights, kept, speeds=speeds[keep], twins=twins[np.repeat(keep, 3)]
+        )
+
     def apart(self, labels: Ints | Floats) -> NavMesh:
         """This mesh with a wall between triangles of different label."""
         borders = self.borders(labels)

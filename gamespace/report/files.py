@@ -6,19 +6,18 @@ from pathlib import Path
 from gamespace.errors import MapError
 
 MARK = "Made by gamespace"
-"""Near the start of each file that is written, so that a later run may replace it."""
+"""In each file that is written, so that a later run may replace it."""
 
 
 def require_replaceable(path: Path, *, force: bool) -> None:
     """Raises MapError if writing `path` would destroy a file that gamespace did not make."""
     try:
-        with path.open("rb") as file:
-            start = file.read(4096)
+        content = path.read_bytes()
     except FileNotFoundError:
         return
     except OSError as error:
         raise MapError(path, f"cannot be written: {error.strerror}") from None
-    if start and MARK.encode() not in start and not force:
+    if content and MARK.encode() not in content and not force:
         raise MapError(path, "exists, and gamespace did not make it; rename it, or add --force")
 
 

@@ -67,7 +67,7 @@ def read_image(document: Document) -> Drawing:
 
 def _open(document: Document) -> Image.Image:
     """The image, upright, in 8-bit RGBA."""
-    typed = document.file.source.image
+    typed = document.file.source.image or ""
     path = document.beside(typed)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as stored:

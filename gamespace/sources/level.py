@@ -7,7 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
+from gamespace.mapfile.schema import Movement
 from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.sight import Sight
+
+# A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
+ARC_STEPS = 8
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Floor:
 
     mesh: NavMesh
     gates: Mapping[str, Bools]  # the triangles that each gate takes away when it is shut
+    margin: float  # how far the mesh keeps from the real walls
 
     def without(self, shut: Sequence[str]) -> NavMesh:
         lost = np.zeros(len(self.mesh), dtype=np.bool_)
@@ -29,11 +35,25 @@ class Level(Protocol):
 
     dimensions: int
     grain: float  # the size of a pixel or bake cell: smaller differences mean nothing
+    leeway: float  # how far apart in height two agents' navmeshes may have the same ground
     y_points_down: bool
-    shapes: dict[str, Any]  # for pictures: each surface seen from above, as a shapely area
-    why_empty: str  # the error to give if there is no floor
 
-    def floor(self, radius: float) -> Floor: ...
+    @property
+    def shapes(self) -> dict[str, Any]:
+        """Each surface seen from above, as a shapely area."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What is odd about the source."""
+
+    @property
+    def why_empty(self) -> str:
+        """The error to give if there is no floor."""
+
+    def floor(self, agent: Movement) -> Floor: ...
+
+    def sight(self) -> Sight | None:
+        """What hides what, or None if the source does not know."""
 
     def describe_off_floor(self, row: Floats) -> str:
         """Where a point is that is not on the floor: "is inside a wall"."""

@@ -5,25 +5,25 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats
+from gamespace.arrays import Bools, Floats, Ints, Points
 from gamespace.errors import coordinates
-from gamespace.mapfile.schema import MapFile
+from gamespace.mapfile.schema import MapFile, Movement
 from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.sight import FlatSight
 from gamespace.navmesh.triangulate import triangulate
 from gamespace.progress import announce
 from gamespace.sources.image import Drawing
-from gamespace.sources.level import Floor
-
-# A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
-_ARC_STEPS = 8
+from gamespace.sources.level import ARC_STEPS, Floor
 
 
 class Plan:
     """The Level of a flat source."""
 
     dimensions = 2
+    leeway = 0.0
 
     def __init__(self, file: MapFile, drawing: Drawing) -> None:
+        self.notes: list[str] = []
         self.grain = drawing.pixel
         self.bounds = bounds = drawing.bounds
         self.y_points_down = bounds.bottom > bounds.top
@@ -48,10 +48,10 @@ class Plan:
             overlay = shapely.union if name == surface else shapely.difference
             self.shapes[name] = _areas_of(overlay(shape, area, grid_size=self._grid))
 
-    def floor(self, radius: float) -> Floor:
+    def floor(self, agent: Movement) -> Floor:
         announce("Building the navmesh")
         # An agent exactly as wide as a door fits through it.
-        radius *= 1 - 1e-6
+        radius = agent.radius * (1 - 1e-6)
         shapes = {
             name: shape
             for name, shape in self.shapes.items()
@@ -62,28 +62,56 @@ class Plan:
             name: shape for name, shape in shapes.items() if self._surfaces[name].teams is not None
         }
         if radius:
-            ground = ground.buffer(-radius, quad_segs=_ARC_STEPS)
+            ground = ground.buffer(-radius, quad_segs=ARC_STEPS)
             gates = {
-                name: shape.buffer(radius, quad_segs=_ARC_STEPS) for name, shape in gates.items()
+                name: shape.buffer(radius, quad_segs=ARC_STEPS) for name, shape in gates.items()
             }
         paced = {name: shape for name, shape in shapes.items() if self._surfaces[name].speed != 1}
-        layers = [ground, *gates.values(), *paced.values()]
+        points, triangles, (on_ground, *within) = self._triangles(
+            [ground, *gates.values(), *paced.values()]
+        )
+        speeds = np.ones(len(triangles))
+        for name, inside in zip(paced, within[len(gates) :], strict=True):
+            speeds[inside] = self._surfaces[name].speed
+        mesh = NavMesh(
+            points, np.zeros(len(points)), triangles[on_ground], speeds=speeds[on_ground]
+        )
+        shut = {name: inside[on_ground] for name, inside in zip(gates, within, strict=False)}
+        return Floor(mesh, shut, agent.radius)
+
+    def sight(self) -> FlatSight:
+        """Walls hide what is behind them. Cover, which is walkable, also hides who is in it."""
+        clear, cover = [], []
+        for name, shape in self.shapes.items():
+            surface = self._surfaces[name]
+            if surface.walkable and surface.blocks_sight:
+                cover.append(shape)
+            elif surface.walkable or surface.blocks_sight is False:
+                clear.append(shape)
+        layers = [self._merged(shapes) for shapes in (clear, cover)]
+        points, triangles, (is_clear, is_cover) = self._triangles(layers)
+        keep = is_clear | is_cover
+        mesh = NavMesh(points, np.zeros(len(points)), triangles[keep])
+        return FlatSight(mesh.apart(is_cover[keep].astype(np.int64)))
+
+    def mosaic(self) -> tuple[NavMesh, Ints, list[str]]:
+        """Triangles over the whole image, walls too, each with its surface's place in the names."""
+        names = [name for name, shape in self.shapes.items() if not shape.is_empty]
+        points, triangles, within = self._triangles([self.shapes[name] for name in names])
+        keep = np.any(within, axis=0)
+        mesh = NavMesh(points, np.zeros(len(points)), triangles[keep])
+        return mesh, np.argmax(within, axis=0)[keep], names
+
+    def _triangles(self, layers: list[Any]) -> tuple[Points, Ints, list[Bools]]:
+        """Triangles that cross no layer's outline, and which of them lie in each layer."""
         outlines = np.concatenate([shapely.get_rings(shapely.get_parts(one)) for one in layers])
-        if len(layers) > 1:
+        if sum(not layer.is_empty for layer in layers) > 1:
             outlines = shapely.get_parts(shapely.union_all(outlines, grid_size=self._grid))
         points, triangles = triangulate(outlines)
-
-        def covered(shape: Any) -> Bools:
-            middles = points[triangles].mean(axis=1)
-            shapely.prepare(shape)
-            return np.asarray(shapely.intersects_xy(shape, middles.real, middles.imag))
-
-        triangles = triangles[covered(ground)]
-        speeds = np.ones(len(triangles))
-        for name, shape in paced.items():
-            speeds[covered(shape)] = self._surfaces[name].speed
-        mesh = NavMesh(points, np.zeros(len(points)), triangles, speeds=speeds)
-        return Floor(mesh, {name: covered(shape) for name, shape in gates.items()})
+        middles = points[triangles].mean(axis=1)
+        shapely.prepare(layers)
+        within = [shapely.intersects_xy(layer, middles.real, middles.imag) for layer in layers]
+        return points, triangles, [np.asarray(inside) for inside in within]
 
     def _merged(self, shapes: list[Any]) -> Any:
         if len(shapes) == 1:

@@ -1,0 +1,72 @@
+"""gamespace export"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gamespace.cli.session import (
+    ForceOption,
+    MapArgument,
+    MovementOption,
+    PluginOption,
+    VariantOption,
+    guarded,
+    import_plugins,
+    warn,
+    working,
+)
+from gamespace.errors import MapError
+
+
+def export(
+    path: MapArgument,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The navmesh as .obj or .glb, or the node graph as .graphml.",
+        ),
+    ],
+    level: Annotated[
+        bool, typer.Option("--level", help="Write the minimap as a greybox of floor and walls.")
+    ] = False,
+    wall_height: Annotated[
+        float | None, typer.Option(min=0, metavar="HEIGHT", help="Of the greybox's walls.")
+    ] = None,
+    team: Annotated[
+        str | None,
+        typer.Option(metavar="TEAM", help="Shut other teams' gates. By default all are open."),
+    ] = None,
+    movement: MovementOption = None,
+    variant: VariantOption = None,
+    plugins: PluginOption = None,
+    force: ForceOption = False,
+) -> None:
+    """Write a map's navmesh, node graph or greybox level for another tool."""
+    with guarded():
+        kind = output.suffix.lower().removeprefix(".")
+        if kind not in ("obj", "glb", *["graphml"] * (not level)):
+            kinds = ".obj or .glb for a level" if level else ".obj, .glb or .graphml"
+            raise MapError(output, f"is not a kind of file that can be written; use {kinds}")
+        from gamespace.report import files
+
+        files.require_replaceable(output, force=force)
+        with working():
+            from gamespace.report import export as formats
+            from gamespace.space import load
+
+            import_plugins(plugins)
+            space = load(path).variant(variant).using(movement)
+            if space.ground.document.is_source(output):
+                raise MapError(output, "is this map's own source; write to another file")
+            if level:
+                content = formats.level(space, kind, wall_height)
+            elif kind == "graphml":
+                content = formats.graph(space, team)
+            else:
+                content = formats.navmesh(space, kind, team)
+            files.write(output, content)
+        warn(f"Wrote {output}")

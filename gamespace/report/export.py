@@ -1,0 +1,112 @@
+"""A map as files for other tools: its navmesh, a greybox level, and its node graph.
+
+A flat map's point (x, y) becomes (x, 0, y), with y up. A 3D map keeps its own axes.
+"""
+
+import io
+from typing import Any
+
+import networkx
+import numpy as np
+import trimesh
+
+from gamespace.arrays import Floats, Ints
+from gamespace.errors import MapError
+from gamespace.model.space import Space
+from gamespace.report.files import MARK
+from gamespace.sources.plan import Plan
+
+
+def navmesh(space: Space, kind: str, team: str | None = None) -> bytes:
+    """Where the agent's centre can be: for a team, or with every gate open."""
+    mesh = (space.profile().anybody if team is None else space.walker(team)).mesh
+    if not mesh.walkable.any():
+        raise MapError(
+            space.path, f"movement.{space.movement}: the agent fits nowhere on the floor"
+        )
+    rows = np.c_[mesh.points.real, mesh.points.imag, mesh.heights]
+    return _model(space, {"navmesh": rows[mesh.triangles[mesh.walkable]]}, kind)
+
+
+def level(space: Space, kind: str, wall_height: float | None = None) -> bytes:
+    """The minimap with its walls raised, as one object for each surface."""
+    plan = space.ground.level
+    if not isinstance(plan, Plan):
+        raise MapError(
+            space.path, "source: --level extrudes an image, and this map is in 3D already"
+        )
+    agents = space.file.profiles.values()
+    usual = max(max(1.5 * (agent.height or 0), 8 * agent.radius) for agent in agents)
+    top = wall_height or max(usual, 0.03 * space.diagonal)
+    mesh, surfaces, names = plan.mosaic()
+    is_raised = np.array([not space.file.all_surfaces[name].walkable for name in names])[surfaces]
+
+    def lifted(vertices: Ints, height: Any) -> Floats:
+        points = mesh.points[vertices]
+        return np.stack(np.broadcast_arrays(points.real, points.imag, height), axis=-1)
+
+    tops = lifted(mesh.triangles, top * is_raised[:, None])
+    edges = np.flatnonzero(
+        np.repeat(is_raised, 3) & ((mesh.twins < 0) | ~is_raised[mesh.twins // 3])
+    )
+    tails, heads = mesh.tails[edges], mesh.heads[edges]
+    sides = lifted(
+        np.c_[tails, heads, heads, tails, heads, tails], top * np.array([0, 0, 1, 0, 1, 1])
+    )
+    parts = {
+        name: np.concatenate(
+            [tops[surfaces == at], sides[surfaces[edges // 3] == at].reshape(-1, 3, 3)]
+        )
+        for at, name in enumerate(names)
+    }
+    return _model(space, parts, kind)
+
+
+def graph(space: Space, team: str | None = None) -> bytes:
+    """The nodes, with an edge to each neighbour that can be walked to."""
+    walker = space.profile().anybody if team is None else space.walker(team)
+    network: Any = networkx.DiGraph(name=space.name, generator=MARK)
+    for node in space.nodes.values():
+        facts = space.file.nodes[node.name].model_dump(exclude={"at"}, exclude_none=True)
+        place = dict(zip("xyz", node.at, strict=False))
+        network.add_node(
+            node.name,
+            **place,
+            **facts
+            | {
+                "tags": ",".join(node.tags),
+                "value": float(node.value),
+                "claim_time": float(node.claim_time),
+            },
+        )
+    names, lengths = list(space.nodes), walker.distances
+    for start, end in np.argwhere(walker.routes.neighbours & np.isfinite(lengths)).tolist():
+        length = float(lengths[start, end])
+        network.add_edge(names[start], names[end], length=length, seconds=length / space.speed)
+    saved = io.BytesIO()
+    networkx.write_graphml_xml(network, saved)
+    return saved.getvalue()
+
+
+def _model(space: Space, parts: dict[str, Floats], kind: str) -> bytes:
+    """Named groups of faces, each face three rows of a navmesh."""
+    is_flat = space.dimensions == 2
+    scene: Any = trimesh.Scene()
+    for name, corners in parts.items():
+        if not len(corners):
+            continue
+        rows, faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
+        points = rows[:, [0, 2, 1]] if is_flat else space.ground.level.from_rows(rows)
+        # Swapping y and z mirrors, so the faces must turn to stay facing up.
+        order = -1 if is_flat or space.file.source.up == "y" else 1
+        part = trimesh.Trimesh(points, faces.reshape(-1, 3)[:, ::order], process=False)
+        part.metadata["name"] = name
+        scene.add_geometry(part, node_name=name, geom_name=name)
+    if kind == "obj":
+        text = trimesh.exchange.obj.export_obj(scene, include_color=False, digits=10, header=MARK)
+        return str(text).encode()
+
+    def sign(tree: dict[str, Any]) -> None:
+        tree["asset"]["generator"] = MARK
+
+    return bytes(trimesh.exchange.gltf.export_glb(scene, tree_postprocessor=sign))

@@ -1,0 +1,250 @@
+"""Erosion: the exact distance from each span to the walls and ledges of its own floor.
+
+Where a span has no neighbour, the faces and rims that are the cause are looked up, and their
+distance spreads along the links. So a wall on another floor never counts.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Points
+from gamespace.jit import helper, kernel
+from gamespace.navmesh.geometry import dot, nearest_on, norm
+from gamespace.sources.bake.spans import (
+    HAIR,
+    NONE,
+    STEPS,
+    Agent,
+    Columns,
+    Faces,
+    Linked,
+    between,
+    height_at,
+)
+
+LEAST_MARGIN = 1.5
+"""The outermost span can be this far from its wall, so no outline can be nearer."""
+
+_MOST_OBSTACLES = 512
+
+
+class Clearances(NamedTuple):
+    distances: Floats  # up to the reach asked for
+    nearest: Points  # the point of wall or ledge
+    is_rim: Bools  # whether any of its eight neighbours is missing
+
+
+class _Scratch(NamedTuple):
+    polygons: Floats
+    obstacles: Points  # segments
+    queue: Any
+    seen_by: Any
+
+
+def clearances(
+    faces: Faces, columns: Columns, field: Linked, agent: Agent, reach: float
+) -> Clearances:
+    count = len(field.links)
+    found = Clearances(
+        np.full(count, reach), np.zeros(count, np.complex128), np.zeros(count, np.bool_)
+    )
+    scratch = _Scratch(
+        np.empty((3, 12, 3)),
+        np.empty((_MOST_OBSTACLES + 16, 2), np.complex128),
+        np.empty(count, np.int32),
+        np.full(count, NONE, np.int32),
+    )
+    _measure(faces, columns, field, agent, reach, scratch, found)
+    return found
+
+
+def centres(field: Linked, spans: Any) -> Points:
+    rows, columns = np.divmod(field.spans.columns[spans], field.width)
+    return np.asarray(columns + 0.5 + 1j * (rows + 0.5))
+
+
+def inside(field: Linked, found: Clearances, margin: float, radius: float) -> Floats:
+    """How far inside the eroded floor each span's centre is; negative outside it."""
+    depth = found.distances - margin
+    depth[found.is_rim] = depth[found.is_rim].clip(max=-0.01)
+    # In a tight door the strip that the agent fits on may pass between two centres. Whether the
+    # door is open must not depend on that, so the two count as inside if the strip is there.
+    is_close = (depth > -1) & (depth < 0.02) & ~found.is_rim
+    close = np.flatnonzero(is_close)
+    for way in range(2):
+        one = close[is_close[field.links[close, way]]]
+        other = field.links[one, way]
+        step, start = complex(*STEPS[way]), centres(field, one)
+        a, b = found.nearest[one] - start, found.nearest[other] - start
+        is_between = dot(a, b - step) < -0.3 * np.abs(a) * np.abs(b - step)
+        one, other, a, b = one[is_between], other[is_between], a[is_between], b[is_between]
+        slant = 2 * dot(b - a, step)
+        share = ((dot(b, b) - dot(a, a)) / np.where(slant == 0, 1, slant)).clip(0, 1)
+        fits = np.abs(a - share * step) >= radius * (1 - 1e-4)
+        depth[one[fits]] = depth[other[fits]] = 0.02
+    return depth
+
+
+@helper
+def _add_walls(
+    faces: Faces,
+    columns: Columns,
+    column: int,
+    low: float,
+    high: float,
+    scratch: _Scratch,
+    count: int,
+) -> int:
+    """Adds the outlines of what a column holds between two heights."""
+    spare, one, other = scratch.polygons[0], scratch.polygons[1], scratch.polygons[2]
+    x, y = float(column % columns.width), float(column // columns.width)
+    parts, part = columns.fragments, columns.first[column]
+    while part != NONE and count < _MOST_OBSTACLES:
+        if parts.high[part] > low and parts.low[part] < high:
+            face = faces.corners[parts.faces[part]]
+            size = between(face, len(face), 0, x - HAIR, x + 1 + HAIR, spare, one)
+            size = between(one, size, 1, y - HAIR, y + 1 + HAIR, spare, other)
+            size = between(other, size, 2, low, high, spare, one)
+            first = count
+            for at in range(size):
+                start = complex(one[at, 0], one[at, 1])
+                end = complex(one[(at + 1) % size, 0], one[(at + 1) % size, 1])
+                # An upright face is one line seen from above, however many edges it has.
+                is_new = True
+                for known in range(first, count):
+                    a, b = scratch.obstacles[known, 0], scratch.obstacles[known, 1]
+                    off = norm(nearest_on(start, a, b) - start) + norm(nearest_on(end, a, b) - end)
+                    is_new = is_new and off > 1e-4
+                if is_new and (norm(end - start) > 1e-4 or (at == size - 1 and count == first)):
+                    scratch.obstacles[count, 0], scratch.obstacles[count, 1] = start, end
+                    count += 1
+        part = parts.next_in_column[part]
+    return count
+
+
+@helper
+def _has_ground(
+    faces: Faces, columns: Columns, point: complex, height: float, reach: float
+) -> bool:
+    parts = columns.fragments
+    part = columns.first[int(point.imag) * columns.width + int(point.real)]
+    while part != NONE:
+        if faces.is_flat[parts.faces[part]]:
+            ground, covers = height_at(faces.corners[parts.faces[part]], point.real, point.imag)
+            if covers and abs(ground - height) <= reach:
+                return True
+        part = parts.next_in_column[part]
+    return False
+
+
+@helper
+def _add_ledges(
+    faces: Faces, columns: Columns, column: int, low: float, high: float, step: float,
+    scratch: _Scratch, count: int,
+) -> int:  # fmt: skip
+    """Adds the edges of a column's ground between two heights that have no ground beyond them."""
+    corner = complex(column % columns.width, column // columns.width)
+    parts, part = columns.fragments, columns.first[column]
+    while part != NONE and count < _MOST_OBSTACLES:
+        face = faces.corners[parts.faces[part]]
+        is_ground = parts.high[part] >= low and parts.low[part] <= high
+        for at in range(3 if is_ground and faces.is_flat[parts.faces[part]] else 0):
+            tail, head = face[at], face[(at + 1) % 3]
+            start = complex(tail[0], tail[1])
+            along = complex(head[0], head[1]) - start
+            begin, end = 0.0, 1.0
+            for axis in (1 + 0j, 1j):
+                offset, pace = dot(corner - start, axis), dot(along, axis) + 1e-30
+                one, other = (offset - 2 * HAIR) / pace, (offset + 1 + 2 * HAIR) / pace
+                begin, end = max(begin, min(one, other)), min(end, max(one, other))
+            if (end - begin) * norm(along) < 1e-3:
+                continue
+            middle = start + along * ((begin + end) / 2)
+            height = tail[2] + (head[2] - tail[2]) * (begin + end) / 2
+            outward = along * (-1j / norm(along))
+            if not (
+                _has_ground(faces, columns, middle + outward * 0.001, height, step + 0.003)
+                or _has_ground(faces, columns, middle + outward * 0.25, height, step)
+            ):
+                scratch.obstacles[count, 0] = start + along * begin
+                scratch.obstacles[count, 1] = start + along * end
+                count += 1
+        part = parts.next_in_column[part]
+    return count
+
+
+@kernel
+def _measure(
+    faces: Faces,
+    columns: Columns,
+    field: Linked,
+    agent: Agent,
+    reach: float,
+    scratch: _Scratch,
+    found: Clearances,
+) -> None:
+    spans, links, step = field.spans, field.links, agent.climb + agent.give
+    for span in range(len(links)):
+        for way in range(4):
+            one, other = links[span, way], links[span, (way + 1) % 4]
+            if one == NONE or other == NONE:
+                found.is_rim[span] = True
+            else:
+                diagonal = links[one, (way + 1) % 4]
+                found.is_rim[span] |= diagonal == NONE or diagonal != links[other, way]
+        if not found.is_rim[span]:
+            continue
+        column, low, high = int(spans.columns[span]), spans.low[span], spans.high[span]
+        count = _add_ledges(faces, columns, column, low - step, high, step, scratch, 0)
+        has_ledge = count > 0
+        for way in range(4):
+            if links[span, way] != NONE:
+                continue
+            dx, dy = STEPS[way]
+            beside, before = column + dx + dy * columns.width, count
+            head = high + agent.height - agent.give
+            count = _add_walls(faces, columns, beside, high + step, head, scratch, count)
+            count = _add_ledges(
+                faces, columns, beside, low - step, high + step, step, scratch, count
+            )
+            if count == before and not has_ledge:
+                side = complex(
+                    column % field.width + 0.5 + dx / 2, column // field.width + 0.5 + dy / 2
+                )
+                scratch.obstacles[count, 0] = side + complex(dy, dx) * 0.5
+                scratch.obstacles[count, 1] = side - complex(dy, dx) * 0.5
+                count += 1
+        _spread(field, span, count, reach, scratch, found)
+
+
+@helper
+def _spread(
+    field: Linked, origin: int, count: int, reach: float, scratch: _Scratch, found: Clearances
+) -> None:
+    scratch.queue[0], scratch.seen_by[origin] = origin, origin
+    at, queued = 0, 1 if count else 0
+    while at < queued:
+        span = scratch.queue[at]
+        at += 1
+        column = field.spans.columns[span]
+        centre = complex(column % field.width + 0.5, column // field.width + 0.5)
+        least, nearest = np.inf, 0j
+        for obstacle in range(count):
+            point = nearest_on(
+                centre, scratch.obstacles[obstacle, 0], scratch.obstacles[obstacle, 1]
+            )
+            square = dot(point - centre, point - centre)
+            if square < least:
+                least, nearest = square, point
+        distance = np.sqrt(least)
+        # Far behind another obstacle, these cannot be the nearest to anything beyond.
+        if distance > min(reach, found.distances[span] + 1.0) and span != origin:
+            continue
+        if distance < found.distances[span]:
+            found.distances[span], found.nearest[span] = distance, nearest
+        for onward in field.links[span]:
+            if onward != NONE and scratch.seen_by[onward] != origin:
+                scratch.seen_by[onward] = origin
+                scratch.queue[queued] = onward
+                queued += 1

@@ -1,0 +1,161 @@
+"""Thins a fine mesh by moving vertices onto their neighbours, within a tolerance."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints, Points
+from gamespace.jit import helper, kernel
+from gamespace.navmesh.geometry import cross, dot, nearest_on, norm
+
+OUTLINE_TOLERANCE = 0.08  # in cells
+_THINNEST = 1e-3
+_MOST_TRIES = 6
+
+
+class _Mesh(NamedTuple):
+    points: Points
+    heights: Floats
+    triangles: Any  # one that is gone starts with -1
+    height_errors: Floats  # what has been given up round each vertex so far
+    outline_errors: Floats  # and along the wall edge that starts at it
+
+
+class _Fans(NamedTuple):
+    """The triangles round each vertex, as a chain of their corners."""
+
+    first: Any
+    following: Any
+    is_stale: Any  # a neighbour has moved in this pass
+    is_stuck: Any  # it could not move, and no neighbour has since
+    rim: Any  # scratch: for each triangle of one fan, its other two vertices
+    gaps: Floats
+
+
+def decimated(points: Points, heights: Floats, triangles: Any, height_tolerance: float) -> Ints:
+    count = len(points)
+    mesh = _Mesh(points, heights, triangles, np.zeros(count), np.zeros(count))
+    fans = _Fans(
+        np.empty(count, np.int32),
+        np.empty(triangles.size, np.int32),
+        np.zeros(count, np.bool_),
+        np.zeros(count, np.bool_),
+        np.empty((len(triangles) + 1, 2), np.int32),
+        np.empty(len(triangles) + 1),
+    )
+    size, before = len(triangles), -1
+    while size != before:
+        size, before = _thin(mesh, size, fans, height_tolerance), size
+    return np.asarray(triangles[:size], dtype=np.int64)
+
+
+@helper
+def _off_plane(mesh: _Mesh, vertex: int, apex: int, a: int, b: int) -> float:
+    """How far a vertex is above or below the plane of a triangle."""
+    origin, level = mesh.points[apex], mesh.heights[apex]
+    to_a, to_b, to = mesh.points[a] - origin, mesh.points[b] - origin, mesh.points[vertex] - origin
+    rise = cross(to, to_b) * (mesh.heights[a] - level) + cross(to_a, to) * (mesh.heights[b] - level)
+    return float(abs(level + rise / cross(to_a, to_b) - mesh.heights[vertex]))
+
+
+@helper
+def _error(mesh: _Mesh, rim: Any, size: int, vertex: int, target: int) -> float:
+    """What moving a vertex onto a neighbour costs in height; inf if a triangle would turn over."""
+    from_new = from_old = 0.0
+    for at in range(size):
+        a, b = rim[at, 0], rim[at, 1]
+        if target in (a, b):
+            continue
+        to_a, to_b = mesh.points[a] - mesh.points[target], mesh.points[b] - mesh.points[target]
+        if cross(to_a, to_b) <= _THINNEST * (norm(to_a) + norm(to_b)):
+            return np.inf
+        if not mesh.heights[a] == mesh.heights[b] == mesh.heights[vertex] == mesh.heights[target]:
+            from_new = max(from_new, _off_plane(mesh, vertex, target, a, b))
+            from_old = max(from_old, _off_plane(mesh, target, vertex, a, b))
+    return min(from_new, from_old)
+
+
+@helper
+def _move(mesh: _Mesh, fans: _Fans, vertex: int, tolerance: float) -> bool:
+    """Moves a vertex onto the nearest neighbour that will do."""
+    corners, rim = mesh.triangles, fans.rim
+    size, corner = 0, fans.first[vertex]
+    while corner >= 0:
+        triangle, at = divmod(corner, 3)
+        rim[size, 0], rim[size, 1] = (
+            corners[triangle, (at + 1) % 3],
+            corners[triangle, (at + 2) % 3],
+        )
+        step = mesh.points[rim[size, 0]] - mesh.points[vertex]
+        fans.gaps[size] = dot(step, step)
+        size, corner = size + 1, fans.following[corner]
+
+    # An open fan's rim has a first and a last vertex. Only those two are not listed twice.
+    odd = 0
+    for at in range(size):
+        odd ^= rim[at, 0] ^ rim[at, 1]
+    ahead = behind = -1
+    for at in range(size if odd else 0):
+        is_listed = False
+        for other in range(size):
+            is_listed |= rim[other, 1] == rim[at, 0]
+        if not is_listed:
+            ahead, behind = rim[at, 0], rim[at, 0] ^ odd
+    drift = lift = 0.0
+    if odd:
+        start, end, point = mesh.points[behind], mesh.points[ahead], mesh.points[vertex]
+        foot = nearest_on(point, start, end)
+        drift = norm(foot - point) + max(mesh.outline_errors[behind], mesh.outline_errors[vertex])
+        rise = (mesh.heights[ahead] - mesh.heights[behind]) * norm(foot - start) / norm(end - start)
+        lift = abs(mesh.heights[behind] + rise - mesh.heights[vertex])
+        if drift > OUTLINE_TOLERANCE:
+            return False
+
+    for attempt in range(2 if odd else min(size, _MOST_TRIES)):
+        if odd:
+            target = behind if attempt else ahead
+        else:
+            nearest = 0
+            for at in range(size):
+                nearest = at if fans.gaps[at] < fans.gaps[nearest] else nearest
+            target, fans.gaps[nearest] = rim[nearest, 0], np.inf
+        error = mesh.height_errors[vertex] + max(lift, _error(mesh, rim, size, vertex, target))
+        if error > tolerance:
+            continue
+        mesh.height_errors[target] = max(mesh.height_errors[target], error)
+        if odd:
+            mesh.outline_errors[behind] = drift
+        corner = fans.first[vertex]
+        for at in range(size):
+            triangle, place = divmod(corner, 3)
+            corners[triangle, place] = target
+            if target in (rim[at, 0], rim[at, 1]):
+                corners[triangle, 0] = -1
+            for neighbour in rim[at]:
+                fans.is_stale[neighbour], fans.is_stuck[neighbour] = True, False
+            corner = fans.following[corner]
+        return True
+    return False
+
+
+@kernel
+def _thin(mesh: _Mesh, size: int, fans: _Fans, tolerance: float) -> int:
+    """One pass, in which no two neighbours both move. Returns the number of triangles left."""
+    corners = mesh.triangles
+    for triangle in range(size):
+        for vertex in corners[triangle]:
+            fans.first[vertex], fans.is_stale[vertex] = -1, False
+    for corner in range(3 * size):
+        vertex = corners[corner // 3, corner % 3]
+        fans.following[corner], fans.first[vertex] = fans.first[vertex], corner
+    for corner in range(3 * size):
+        vertex = corners[corner // 3, corner % 3]
+        if corners[corner // 3, 0] >= 0 and not (fans.is_stale[vertex] or fans.is_stuck[vertex]):
+            fans.is_stuck[vertex] = not _move(mesh, fans, vertex, tolerance)
+    left = 0
+    for triangle in range(size):
+        if corners[triangle, 0] >= 0:
+            for at in range(3):
+                corners[left, at] = corners[triangle, at]
+            left += 1
+    return left

@@ -1,0 +1,160 @@
+"""Level geometry, baked for each agent."""
+
+import math
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, components
+from gamespace.errors import MapError, number
+from gamespace.mapfile.schema import FLOOR, MapFile, Movement
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.sight import LevelSight
+from gamespace.progress import announce
+from gamespace.sources.bake import Bake, Settings, least_cell_size
+from gamespace.sources.level import Floor
+from gamespace.sources.models import Model
+from gamespace.sources.spatial import Spatial
+from gamespace.sources.zones import Zone, painted, zone_of_faces
+
+
+class Baked(Spatial):
+    def __init__(self, path: Path, file: MapFile, model: Model) -> None:
+        super().__init__(file, model)
+        self._agent = file.least_hindered
+        self.grain = self._cell_size(path)
+        self._cell_height = file.source.cell_height or self.grain / 2
+        lowest = self._agent.height or 0.0
+        self.leeway = min(max(self._agent.step, 4 * self._cell_height), lowest / 2)
+        self._bakes: dict[Settings, Bake] = {}
+        self._meshes: dict[tuple[Settings, float], NavMesh] = {}
+        self._zones, self._is_solid = self._named_parts()
+
+    def floor(self, agent: Movement) -> Floor:
+        mesh, margin = self._navmesh(agent)
+        zones = [*self._zones, *self.areas]
+        return painted(
+            mesh, [FLOOR] * len(mesh), zones, self.file.all_surfaces, agent.radius, margin
+        )
+
+    def sight(self) -> LevelSight:
+        surfaces = self.file.all_surfaces
+        # Geometry hides whatever is behind it, unless its surface says otherwise.
+        stated = [surfaces[name].blocks_sight for name in self.model.names]
+        hides = np.array([bool(says) for says in stated])[self.model.surfaces]
+        is_silent = np.array([says is None for says in stated])[self.model.surfaces]
+        return LevelSight(self.model.corners[hides | (is_silent & self._is_solid)])
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"check source.up{self._about_up}"] if self._about_up else []
+
+    @property
+    def why_empty(self) -> str:
+        agent = self._agent
+        start = f'source.mesh = "{self.file.source.mesh}" has no floor: '
+        if not self._is_flat(self.model.corners).any():
+            steep = f"every face is steeper than slope = {number(agent.slope)}"
+            return f"{start}{steep}{self._about_up}"
+        size = " by ".join(
+            number(side) for side in np.ptp(self.model.corners[..., :2], axis=(0, 1))
+        )
+        return (
+            f"{start}nowhere on its {size} is there room for an agent of height "
+            f"{number(agent.height or 0)}{self._about_up or '; check source.scale'}"
+        )
+
+    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+        return self._navmesh(self._agent)[0], self._zones
+
+    def _navmesh(self, agent: Movement) -> tuple[NavMesh, float]:
+        settings = Settings(
+            self.grain,
+            self._cell_height,
+            agent.height or 0.0,
+            agent.step,
+            agent.slope,
+            max(profile.radius for profile in self.file.profiles.values()),
+            self.file.source.region_min_size,
+        )
+        announce("Baking the navmesh")
+        if settings not in self._bakes:
+            corners = self.model.corners[self._is_solid]
+            self._bakes[settings] = Bake(corners, settings, self._anchors)
+        bake = self._bakes[settings]
+        margin = bake.margin(agent.radius)
+        if (settings, agent.radius) not in self._meshes:
+            self._meshes[settings, agent.radius] = bake.navmesh(agent.radius)
+        return self._meshes[settings, agent.radius], margin
+
+    @cached_property
+    def _anchors(self) -> Floats:
+        typed = [node.at for node in self.file.nodes.values()]
+        typed += [
+            end
+            for link in self.file.links
+            for end in (link.start, link.end)
+            if not isinstance(end, str)
+        ]
+        return self.to_rows(np.array([point for point in typed if len(point) == 3]).reshape(-1, 3))
+
+    def _cell_size(self, path: Path) -> float:
+        source, least = self.file.source, least_cell_size(self.model.corners)
+        sizes = (agent.radius or (agent.height or 0) / 4 for agent in self.file.profiles.values())
+        radius = min(sizes)
+        # Recast's advice: a third of the radius, or half of it outdoors.
+        cell = source.cell_size or (radius / 3 if radius / 3 >= least else radius / 2)
+        if cell >= least:
+            return cell
+        unit = 10.0 ** (math.floor(math.log10(least)) - 1)
+        width, depth = np.ptp(self.model.corners[..., :2], axis=(0, 1))
+        fitting = number(math.ceil(least / unit) * unit)
+        raise MapError(
+            path,
+            f'source.mesh = "{source.mesh}" is {number(width)} by {number(depth)}, too many voxels '
+            f"at a cell size of {number(cell)}; cell_size = {fitting} would fit. If the level is "
+            "in centimetres and the agent in metres, set scale = 0.01",
+        )
+
+    def _is_flat(self, corners: Floats) -> Bools:
+        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        least = np.cos(np.radians(self._agent.slope + 0.01)) * np.linalg.norm(normals, axis=1)
+        return np.asarray(np.abs(normals[:, 2]) > least)
+
+    def _named_parts(self) -> tuple[list[Zone], Bools]:
+        """The zones that named objects paint, and which faces are in the agent's way.
+
+        A piece of a walkable surface that stands on the floor, such as a gate or a bush, is walked
+        through and paints the floor under it. One that lies flat is floor, and paints itself.
+        """
+        corners, surfaces = self.model.corners, self.file.all_surfaces
+        is_solid, zones = np.ones(len(corners), dtype=np.bool_), []
+        for at, name in enumerate(self.model.names):
+            faces = np.flatnonzero(self.model.surfaces == at)
+            if name == FLOOR:
+                continue
+            stands = self._stands(corners[faces]) & surfaces[name].walkable
+            is_solid[faces[stands]] = False
+            lying = faces[~stands & self._is_flat(corners[faces])]
+            if surfaces[name].walkable:
+                zones.append(zone_of_faces(name, corners[faces[stands]], self.leeway, 0))
+            zones.append(zone_of_faces(name, corners[lying], self.leeway, self.leeway))
+        is_solid |= not is_solid.any()
+        return [zone for zone in zones if len(zone.pieces)], is_solid
+
+    def _stands(self, corners: Floats) -> Bools:
+        """For each face, whether its piece is taller than a step and mostly upright."""
+        vertices = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
+        pieces = components(vertices.size, vertices.ravel(), np.roll(vertices, 1, axis=1).ravel())
+        piece = pieces[vertices[:, 0]]
+        low, high = np.full(vertices.size, np.inf), np.full(vertices.size, -np.inf)
+        np.minimum.at(low, piece, corners[..., 2].min(axis=1))
+        np.maximum.at(high, piece, corners[..., 2].max(axis=1))
+        areas = np.linalg.norm(
+            np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1
+        )
+        uprightness = np.bincount(piece, areas * np.where(self._is_flat(corners), -1, 1))
+        return np.asarray(
+            (uprightness[piece] > 0) & ((high - low)[piece] > (self._agent.height or 0) / 2)
+        )

@@ -1,0 +1,47 @@
+"""A navmesh that an engine has baked. It is eroded already, so no radius is taken off it."""
+
+from gamespace.errors import coordinates, listed
+from gamespace.mapfile.schema import FLOOR, MapFile, Movement
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.sources.level import Floor
+from gamespace.sources.models import Model
+from gamespace.sources.spatial import Spatial
+from gamespace.sources.stitch import default_weld, stitched
+from gamespace.sources.zones import Zone, painted, zone_of_faces
+
+
+class Exported(Spatial):
+    def __init__(self, file: MapFile, model: Model) -> None:
+        super().__init__(file, model)
+        weld = default_weld(model.corners) if file.source.weld is None else file.source.weld
+        self._mesh, self._faces, self._crowded = stitched(model.corners, weld)
+        self.grain = file.source.cell_size or 1e-3 * self._mesh.diagonal
+        self.leeway = 1e-7 * self._mesh.diagonal
+
+    def floor(self, agent: Movement) -> Floor:
+        names = [self.model.names[at] for at in self.model.surfaces[self._faces]]
+        return painted(
+            self._mesh, names, self.areas, self.file.all_surfaces, agent.radius, agent.radius
+        )
+
+    def sight(self) -> None:
+        """A navmesh has no walls."""
+
+    @property
+    def notes(self) -> list[str]:
+        places = dict.fromkeys(coordinates(point) for point in self.from_rows(self._crowded))
+        found = [f"three faces share an edge, and only two are joined, at {listed(places, most=3)}"]
+        return found * bool(places) + [f"check source.up{self._about_up}"] * bool(self._about_up)
+
+    @property
+    def why_empty(self) -> str:
+        why = f"no face has any area seen from above{self._about_up}"
+        why = "source.names and [[areas]] leave none that is walkable" if len(self._mesh) else why
+        return f'source.navmesh = "{self.file.source.navmesh}" has no floor: {why}'
+
+    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+        named = ((at, name) for at, name in enumerate(self.model.names) if name != FLOOR)
+        corners, surfaces = self.model.corners, self.model.surfaces
+        return self._mesh, [
+            zone_of_faces(name, corners[surfaces == at], 0, 0) for at, name in named
+        ]

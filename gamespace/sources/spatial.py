@@ -1,0 +1,71 @@
+"""What the two kinds of 3D source share: their axes, and areas painted onto their floors."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Floats, as_rows
+from gamespace.mapfile.schema import FLOOR, MapFile
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.sources.models import AXES, Model
+from gamespace.sources.zones import Zone
+
+
+class Spatial(ABC):
+    dimensions = 3
+
+    def __init__(self, file: MapFile, model: Model) -> None:
+        self.file, self.model = file, model
+        self.y_points_down = file.source.up == "y"
+        self._axes = AXES[file.source.up]
+
+    @abstractmethod
+    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+        """The widest floor before anything is painted on it, and what the model itself paints."""
+
+    @cached_property
+    def areas(self) -> list[Zone]:
+        """The map file's areas. Corners of three numbers pick a floor; of two, all floors."""
+        heights = [agent.height for agent in self.file.profiles.values() if agent.height]
+        reach = min(heights) / 2 if heights else 0.01 * self._plain()[0].diagonal
+        zones = []
+        for area in self.file.areas:
+            rows = np.array(area.polygon)
+            low, high = -np.inf, np.inf
+            if rows.shape[1] == 3:
+                rows = self.to_rows(rows)
+                low, high = rows[:, 2].min() - reach, rows[:, 2].max() + reach
+            outline = np.array([shapely.Polygon(rows[:, :2])])
+            zones.append(Zone(area.surface, outline, np.array([low]), np.array([high])))
+        return zones
+
+    @cached_property
+    def shapes(self) -> dict[str, Any]:
+        mesh, zones = self._plain()
+        whole = shapely.union_all(shapely.polygons(as_rows(mesh.points[mesh.triangles])))
+        shapes = {FLOOR: whole}
+        for zone in [*zones, *self.areas]:
+            area = zone.outline(0 if zone.outline(0).area else 0.003 * mesh.diagonal) & whole
+            shapes = {name: shape - area for name, shape in shapes.items()}
+            shapes[zone.surface] = shapes.get(zone.surface, area) | area
+        return {name: shape.buffer(0) for name, shape in shapes.items()}
+
+    def describe_off_floor(self, row: Floats) -> str:
+        return f"is not on or above any floor{self._about_up}"
+
+    @property
+    def _about_up(self) -> str:
+        up = self.model.likelier_up
+        return f' (the level lies flat along {up}, so it may need up = "{up}")' if up else ""
+
+    def pixels_in(self, area: Any) -> list[tuple[int, int]]:
+        return []
+
+    def to_rows(self, points: Floats) -> Floats:
+        return points[:, self._axes]
+
+    def from_rows(self, rows: Floats) -> Floats:
+        return rows[:, np.argsort(self._axes)]

@@ -1,0 +1,123 @@
+"""Joins the faces of an engine's navmesh, which exports leave loose.
+
+Faces join only along an edge that they share, from opposite sides and at the same height. Floors
+that merely overlap in plan view never do.
+"""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Floats, Ints, Points, as_points, as_rows, components, smallest_of_each
+from gamespace.navmesh.geometry import cross, following
+from gamespace.navmesh.mesh import WALL, NavMesh, pair_edges
+
+# Tiles are baked apart, so the two sides of a seam differ a little in height: by up to this share
+# of the seam's length, and of the floor's diagonal.
+_SEAM_RISE, _SEAM_RISE_OVERALL = 0.1, 0.003
+
+
+def default_weld(corners: Floats) -> float:
+    """Enough for Unity's seams, which are up to 0.0005 apart, and for numbers of six figures."""
+    diagonal = float(np.hypot(*np.ptp(corners[..., :2], axis=(0, 1))))
+    return min(max(0.002, 2e-5 * diagonal, 2e-6 * np.abs(corners).max()), 1e-3 * diagonal)
+
+
+def stitched(corners: Floats, weld: float) -> tuple[NavMesh, Ints, Floats]:
+    """The navmesh, the face that each triangle is part of, and the edges that three faces share."""
+    from scipy.spatial import KDTree  # slow to import
+
+    rows, vertices = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
+    close = KDTree(rows).query_pairs(weld, output_type="ndarray").astype(np.int64)
+    points, heights = as_points(rows), rows[:, 2].copy()
+    triangles = _merged(len(rows), *close.T)[vertices.reshape(-1, 3)]
+    faces = np.arange(len(triangles))
+    rise = _SEAM_RISE_OVERALL * float(np.hypot(*np.ptp(rows[:, :2], axis=0)))
+
+    triangles, faces = _sound(points, triangles, faces, weld)
+    for _ in range(64):
+        edges, vertices, is_end = _seams(points, heights, triangles, weld, max(rise, weld))
+        tails = triangles.ravel()
+        if is_end.any():
+            ends = np.c_[tails[edges], tails[following(edges)]][is_end]
+            nearer = np.abs(points[ends] - points[vertices[is_end], None]).argmin(axis=1)
+            merged = _merged(len(points), vertices[is_end], ends[np.arange(len(ends)), nearer])
+            triangles = merged[triangles]
+        elif len(edges):
+            triangles, faces = _split(points, triangles, faces, edges, vertices)
+        else:
+            break
+        triangles, faces = _sound(points, triangles, faces, weld / 100)
+
+    twins = _mutual_twins(triangles, len(points))
+    crowded = np.flatnonzero((twins == WALL) & (pair_edges(triangles.ravel(), len(points)) != WALL))
+    mesh = NavMesh(points, heights, triangles, twins=twins)
+    return mesh, faces, mesh.along(crowded, 0.5).rows
+
+
+def _merged(count: int, one: Ints, other: Ints) -> Ints:
+    """For each vertex, the first of those that it is joined with."""
+    groups = components(count, one, other)
+    return np.asarray(np.unique(groups, return_index=True)[1][groups])
+
+
+def _sound(points: Points, triangles: Ints, faces: Ints, thinnest: float) -> tuple[Ints, Ints]:
+    """The triangles turned anticlockwise, once each, without those that have no width."""
+    sides = points[np.roll(triangles, -1, axis=1)] - points[triangles]
+    areas = cross(sides[:, 0], sides[:, 1])
+    triangles = np.where((areas < 0)[:, None], triangles[:, ::-1], triangles)
+    wide = np.flatnonzero(np.abs(areas) > thinnest * np.abs(sides).max(axis=1))
+    keep = wide[np.sort(np.unique(np.sort(triangles[wide], axis=1), axis=0, return_index=True)[1])]
+    return triangles[keep], faces[keep]
+
+
+def _mutual_twins(triangles: Ints, count: int) -> Ints:
+    twins = pair_edges(triangles.ravel(), count)
+    return np.where((twins != WALL) & (twins[twins] == np.arange(len(twins))), twins, WALL)
+
+
+def _seams(
+    points: Points, heights: Floats, triangles: Ints, weld: float, rise: float
+) -> tuple[Ints, Ints, Any]:
+    """Loose edges with a vertex of an edge that runs back along them, and if it is at their end."""
+    loose = np.flatnonzero(pair_edges(triangles.ravel(), len(points)) == WALL)
+    ends = np.c_[triangles.ravel()[loose], triangles.ravel()[following(loose)]]
+    lines: Any = shapely.linestrings(as_rows(points[ends]).reshape(-1, 2, 2))
+    one, other = shapely.STRtree(lines).query(lines, "dwithin", weld)
+    start, along = points[ends[one, 0]], points[ends[one, 1]] - points[ends[one, 0]]
+    length = np.abs(along)
+    # The other edge in this one's frame: how far along, and how far to the side.
+    local = (points[ends[other]] - start[:, None]) * (along / length).conj()[:, None]
+    shared = local.real.clip(0, length[:, None])
+    overlap = shared[:, 0] - shared[:, 1]
+    keep = overlap > 2 * weld
+    one, other, local, shared = one[keep], other[keep], local[keep], shared[keep]
+    length, overlap = length[keep, None], overlap[keep, None]
+
+    def blend(pair: Any, share: Floats) -> Any:
+        return pair[:, :1] + share * (pair[:, 1:] - pair[:, :1])
+
+    share = (shared - local.real[:, :1]) / (local.real[:, 1:] - local.real[:, :1])
+    step = blend(heights[ends[other]], share) - blend(heights[ends[one]], shared / length)
+    meets = np.abs(blend(local.imag, share)) <= weld
+    meets &= np.abs(step) <= np.maximum(np.minimum(_SEAM_RISE * overlap, rise), weld)
+    is_on = (local.real > -weld) & (local.real < length + weld) & meets.all(axis=1, keepdims=True)
+    is_on &= (ends[other] != ends[one, :1]) & (ends[other] != ends[one, 1:])
+    is_end = (local.real < weld) | (local.real > length - weld)
+    pair = np.nonzero(is_on)[0]
+    return loose[one[pair]], ends[other][is_on], is_end[is_on]
+
+
+def _split(
+    points: Points, triangles: Ints, faces: Ints, edges: Ints, vertices: Ints
+) -> tuple[Ints, Ints]:
+    """Splits each triangle at one of the vertices on its edges, the nearest to a middle."""
+    tails = triangles.ravel()
+    middles = (points[tails[edges]] + points[tails[following(edges)]]) / 2
+    chosen = smallest_of_each(edges // 3, np.abs(points[vertices] - middles))
+    edges, vertices = edges[chosen], vertices[chosen]
+    second = np.c_[vertices, tails[following(edges)], tails[following(following(edges))]]
+    first = tails.copy()
+    first[following(edges)] = vertices
+    return np.concatenate([first.reshape(-1, 3), second]), np.append(faces, faces[edges // 3])
