@@ -128,7 +128,9 @@ def _key(canvas: Canvas) -> list[Line2D]:
     entries += [("resource", "D", palette.RESOURCE)] * any(node.is_resource for node in nodes)
     entries += [("front", "X", "white")] * any(node.is_front for node in nodes)
     entries += [("defense", "^", palette.FAINT)] * any(node.is_defense for node in nodes)
-    entries += [("node", ".", palette.FAINT)] * bool(nodes)
+    entries += [("node", ".", palette.FAINT)] * any(
+        not (node.is_base or node.is_resource or node.is_front or node.is_defense) for node in nodes
+    )
     return [
         Line2D([], [], ls="", marker=marker, mfc=colour, mec=palette.INK, mew=0.6, ms=7, label=name)
         for name, marker, colour in entries

@@ -9,12 +9,13 @@ from gamespace.principles.crossroads import WIDTH, floor_traffic, route_ends
 from gamespace.principles.layer import Layer, Line, Shading
 from gamespace.principles.registry import all_checks
 from gamespace.principles.result import Result
-from gamespace.principles.terms import walk_from_base
+from gamespace.principles.terms import territories, walk_from_base
 from gamespace.report.canvas import Canvas
 
 View = Callable[[Canvas], str]
 
 _MOST_ROUTES = 6
+_FEW_NODES = 6  # so few that all can be named beside a check's own labels
 
 
 def cells(canvas: Canvas) -> str:
@@ -63,7 +64,15 @@ def finding(result: Result, title: str = "") -> View:
 
     def draw(canvas: Canvas) -> str:
         canvas.layer(result.layer)
-        canvas.nodes(result.nodes[:6] if result.status != "pass" else ())
+        if result.id == "crossroads" and result.layer.shading:
+            # Traffic alone does not show whose ground the busiest spot is on.
+            space, patches = (
+                canvas.space.using(matchup=result.matchup),
+                result.layer.shading.patches,
+            )
+            canvas.outlines(Shading(patches, territories(space, patches), "territory", space.teams))
+        stressed = result.nodes[:6] if result.status != "pass" else ()
+        canvas.nodes(stressed, name_all=len(canvas.space.nodes) <= _FEW_NODES)
         matchup = f", {' v '.join(result.matchup)}" if result.matchup else ""
         return title or f"{result.id}{matchup}: {result.status}"
 
