@@ -35,9 +35,10 @@ def stitched(corners: Floats, weld: float) -> tuple[NavMesh, Ints, Floats]:
     faces = np.arange(len(triangles))
     rise = _SEAM_RISE_OVERALL * float(np.hypot(*np.ptp(rows[:, :2], axis=0)))
 
+    bridged = _bridged(points, triangles, weld)
     triangles, faces = _sound(points, triangles, faces, weld)
     for _ in range(64):
-        edges, vertices, is_end = _seams(points, heights, triangles, weld, max(rise, weld))
+        edges, vertices, is_end = _seams(points, heights, triangles, weld, rise, bridged)
         tails = triangles.ravel()
         if is_end.any():
             ends = np.c_[tails[edges], tails[following(edges)]][is_end]
@@ -62,6 +63,18 @@ def _merged(count: int, one: Ints, other: Ints) -> Ints:
     return np.asarray(np.unique(groups, return_index=True)[1][groups])
 
 
+def _bridged(points: Points, triangles: Ints, weld: float) -> Ints:
+    """Groups the vertices of slivers, such as a polygon's straight side leaves when it is fanned.
+
+    A sliver has no width and is dropped, but what lay on either side of it was joined, however
+    uneven in height. A wall's face, which has one corner above another, is no sliver.
+    """
+    sides = points[np.roll(triangles, -1, axis=1)] - points[triangles]
+    is_thin = np.abs(cross(sides[:, 0], sides[:, 1])) <= weld * np.abs(sides).max(axis=1)
+    slivers = triangles[is_thin & (np.abs(sides).min(axis=1) > weld)]
+    return components(len(points), slivers.ravel(), np.roll(slivers, 1, axis=1).ravel())
+
+
 def _sound(points: Points, triangles: Ints, faces: Ints, thinnest: float) -> tuple[Ints, Ints]:
     """The triangles turned anticlockwise, once each, without those that have no width."""
     sides = points[np.roll(triangles, -1, axis=1)] - points[triangles]
@@ -78,7 +91,7 @@ def _mutual_twins(triangles: Ints, count: int) -> Ints:
 
 
 def _seams(
-    points: Points, heights: Floats, triangles: Ints, weld: float, rise: float
+    points: Points, heights: Floats, triangles: Ints, weld: float, rise: float, bridged: Ints
 ) -> tuple[Ints, Ints, Any]:
     """Loose edges with a vertex of an edge that runs back along them, and if it is at their end."""
     loose = np.flatnonzero(pair_edges(triangles.ravel(), len(points)) == WALL)
@@ -101,7 +114,8 @@ def _seams(
     share = (shared - local.real[:, :1]) / (local.real[:, 1:] - local.real[:, :1])
     step = blend(heights[ends[other]], share) - blend(heights[ends[one]], shared / length)
     meets = np.abs(blend(local.imag, share)) <= weld
-    meets &= np.abs(step) <= np.maximum(np.minimum(_SEAM_RISE * overlap, rise), weld)
+    is_level = np.abs(step) <= np.maximum(np.minimum(_SEAM_RISE * overlap, rise), weld)
+    meets &= is_level | (np.ptp(bridged[np.c_[ends[one], ends[other]]], axis=1, keepdims=True) == 0)
     is_on = (local.real > -weld) & (local.real < length + weld) & meets.all(axis=1, keepdims=True)
     is_on &= (ends[other] != ends[one, :1]) & (ends[other] != ends[one, 1:])
     is_end = (local.real < weld) | (local.real > length - weld)

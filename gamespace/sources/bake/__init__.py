@@ -58,9 +58,13 @@ class Bake:
         """`corners` is faces by 3 by (x, y, height). No floor with an anchor on it is dropped."""
         self.settings, self._anchors = settings, anchors
         self._cell = cell = settings.cell_size
+        # A mirrored or half-turned level is turned back first, and so bakes to the same navmesh.
+        middle = (corners.min(axis=(0, 1)) + corners.max(axis=(0, 1))) / 2
+        self._signs = np.append(np.where(corners.mean(axis=(0, 1)) < middle, -1, 1)[:2], 1)
+        corners, anchors = (corners * self._signs)[:, :: self._signs.prod()], anchors * self._signs
         low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
         size = np.ceil((high - low)[:2] / cell - 1e-6).astype(np.int64) + 2
-        # The grid is centred, so that a mirrored level gets the mirrored voxels.
+        # The grid is centred, so that a symmetric level gets symmetric voxels.
         self._origin = np.append((low + high)[:2] / 2 - size * cell / 2, low[2])
         agent = Agent(settings.height / cell, settings.climb / cell, 1e-4 * settings.height / cell)
         corners, winding, bottoms = oriented(
@@ -85,8 +89,8 @@ class Bake:
         depth = inside(self._spans, self._clearances, self.margin(radius) / cell, radius / cell)
         points, heights, triangles = triangles_inside(self._spans, self._heights, depth)
         triangles = decimated(points, heights, triangles, settings.cell_height / cell)
-        origin = complex(*self._origin[:2])
-        mesh = NavMesh(points * cell + origin, heights * cell + self._origin[2], triangles)
+        rows = (np.c_[points.real, points.imag, heights] * cell + self._origin) * self._signs
+        mesh = NavMesh(as_points(rows), rows[:, 2].copy(), triangles[:, :: self._signs.prod()])
 
         keep = np.bincount(mesh.islands, mesh.areas) >= (settings.region_min_size * cell) ** 2
         if len(self._anchors) and not keep.all():

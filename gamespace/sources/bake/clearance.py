@@ -19,6 +19,7 @@ from gamespace.sources.bake.spans import (
     Columns,
     Faces,
     Linked,
+    Spans,
     between,
     height_at,
 )
@@ -91,21 +92,28 @@ def _add_walls(
     faces: Faces,
     columns: Columns,
     column: int,
-    low: float,
-    high: float,
+    spans: Spans,
+    span: int,
+    agent: Agent,
+    steep_only: bool,
     scratch: _Scratch,
     count: int,
 ) -> int:
-    """Adds the outlines of what a column holds between two heights."""
+    """Adds the outlines of what a column holds between knee and head above a span."""
     spare, one, other = scratch.polygons[0], scratch.polygons[1], scratch.polygons[2]
     x, y = float(column % columns.width), float(column // columns.width)
+    knee, head = agent.climb + agent.give, agent.height - agent.give
+    ground, low, high = faces.corners[spans.faces[span]], spans.low[span], spans.high[span]
     parts, part = columns.fragments, columns.first[column]
     while part != NONE and count < _MOST_OBSTACLES:
-        if parts.high[part] > low and parts.low[part] < high:
+        is_near = parts.high[part] > low + knee - 2 and parts.low[part] < high + head + 2
+        if is_near and not (steep_only and faces.is_flat[parts.faces[part]]):
             face = faces.corners[parts.faces[part]]
             size = between(face, len(face), 0, x - HAIR, x + 1 + HAIR, spare, one)
             size = between(one, size, 1, y - HAIR, y + 1 + HAIR, spare, other)
-            size = between(other, size, 2, low, high, spare, one)
+            for at in range(size):
+                other[at, 2] -= height_at(ground, other[at, 0], other[at, 1])[0]
+            size = between(other, size, 2, knee, head, spare, one)
             first = count
             for at in range(size):
                 start = complex(one[at, 0], one[at, 1])
@@ -139,6 +147,21 @@ def _has_ground(
 
 
 @helper
+def _is_ledge(
+    faces: Faces, columns: Columns, tail: Floats, head: Floats, share: float, step: float
+) -> bool:
+    """Whether there is no ground within a step just beyond a point of a face's edge."""
+    along = complex(head[0] - tail[0], head[1] - tail[1])
+    point, height = complex(tail[0], tail[1]) + along * share, tail[2] + (head[2] - tail[2]) * share
+    outward = along * (-1j / norm(along))
+    # The second try steps over a crack between two tiles.
+    return not (
+        _has_ground(faces, columns, point + outward * 0.001, height, step + 0.003)
+        or _has_ground(faces, columns, point + outward * 0.1, height, step)
+    )
+
+
+@helper
 def _add_ledges(
     faces: Faces, columns: Columns, column: int, low: float, high: float, step: float,
     scratch: _Scratch, count: int,
@@ -160,13 +183,18 @@ def _add_ledges(
                 begin, end = max(begin, min(one, other)), min(end, max(one, other))
             if (end - begin) * norm(along) < 1e-3:
                 continue
-            middle = start + along * ((begin + end) / 2)
-            height = tail[2] + (head[2] - tail[2]) * (begin + end) / 2
-            outward = along * (-1j / norm(along))
-            if not (
-                _has_ground(faces, columns, middle + outward * 0.001, height, step + 0.003)
-                or _has_ground(faces, columns, middle + outward * 0.25, height, step)
-            ):
+            # Beside a ramp an edge turns from a step into a ledge. Find where.
+            inset = (end - begin) / 32
+            starts_high = _is_ledge(faces, columns, tail, head, begin + inset, step)
+            ends_high = _is_ledge(faces, columns, tail, head, end - inset, step)
+            if starts_high != ends_high:
+                turn = begin
+                for halving in range(1, 6):
+                    trial = turn + (end - begin) / (1 << halving)
+                    if _is_ledge(faces, columns, tail, head, trial, step) == starts_high:
+                        turn = trial
+                begin, end = (begin, turn + inset) if starts_high else (turn, end)
+            if starts_high or ends_high:
                 scratch.obstacles[count, 0] = start + along * begin
                 scratch.obstacles[count, 1] = start + along * end
                 count += 1
@@ -193,18 +221,23 @@ def _measure(
             else:
                 diagonal = links[one, (way + 1) % 4]
                 found.is_rim[span] |= diagonal == NONE or diagonal != links[other, way]
-        if not found.is_rim[span]:
-            continue
         column, low, high = int(spans.columns[span]), spans.low[span], spans.high[span]
-        count = _add_ledges(faces, columns, column, low - step, high, step, scratch, 0)
+        count = 0
+        if found.is_rim[span]:
+            count = _add_ledges(faces, columns, column, low - step, high, step, scratch, count)
         has_ledge = count > 0
         for way in range(4):
-            if links[span, way] != NONE:
+            # A link is made if any of the step is low enough, so the rest may still be a wall.
+            is_linked = links[span, way] != NONE
+            if is_linked and spans.high[links[span, way]] <= low + step:
                 continue
             dx, dy = STEPS[way]
             beside, before = column + dx + dy * columns.width, count
-            head = high + agent.height - agent.give
-            count = _add_walls(faces, columns, beside, high + step, head, scratch, count)
+            count = _add_walls(
+                faces, columns, beside, spans, span, agent, is_linked, scratch, count
+            )
+            if is_linked:
+                continue
             count = _add_ledges(
                 faces, columns, beside, low - step, high + step, step, scratch, count
             )

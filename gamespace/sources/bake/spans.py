@@ -50,6 +50,7 @@ class Spans(NamedTuple):
     high: Floats
     middle: Floats  # its height at the column's centre
     ceiling: Floats
+    faces: Any  # the one that is stood on
 
 
 class Linked(NamedTuple):
@@ -67,7 +68,7 @@ def heightfield(faces: Faces, width: int, depth: int, agent: Agent) -> tuple[Col
         return None if count == FULL else (columns, count)
 
     columns, count = with_room(rasterised, 6 * width * depth + 8 * len(faces.corners))
-    spans, first = blank(Spans, count, "jffff"), np.zeros(width * depth + 1, np.int32)
+    spans, first = blank(Spans, count, "jffffj"), np.zeros(width * depth + 1, np.int32)
     _find_spans(faces, columns, agent, np.empty(count, np.int32), spans, first)
     spans = select(spans, slice(first[-1]))
     links = np.full((first[-1], 4), NONE, np.int32)
@@ -205,6 +206,7 @@ def _find_spans(
                     height, covers = height_at(faces.corners[parts.faces[part]], x, y)
                     middle = height if covers else middle
             spans.columns[count], spans.low[count], spans.high[count] = column, low, high
+            spans.faces[count] = parts.faces[ground]
             spans.middle[count] = min(max(middle, low), high)
             spans.ceiling[count] = parts.low[order[end]] if end < size else np.inf
             count += 1
