@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from gamespace.arrays import Bools, Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints, components
 from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.links import Kind, Links
@@ -38,7 +38,9 @@ class Cordon:
     widths: Floats  # of those, or of their parts outside the circle
     arc: float  # the length of circle that it follows; inf if a link gets past any cut
     is_wall_to_wall: bool
-    links_out: int  # the placed links that leave it
+    links_out: int  # the placed links that leave it, or 1 if a hop is the only way out
+    stretches: Floats  # the lengths of its separate parts, arcs included
+    area: float = 0.0  # of the floor that it shuts in
 
     @property
     def width(self) -> float:
@@ -52,12 +54,13 @@ class Enclosure:
         patches: Patches,
         lattice: Lattice,
         margin: float,
+        homes: Places,
         walk: Field,
         may_cut: Callable[[Places], Bools],
         outside: Bools,
         links: Links,
     ) -> None:
-        """`walk` leads from the base, which is to be cut off from the patches marked `outside`.
+        """`walk` leads from `homes`, which are to be cut off from the patches marked `outside`.
 
         The mesh lacks `margin` at each wall.
         """
@@ -76,13 +79,17 @@ class Enclosure:
 
         on_floor = mesh.walkable[patches.places.triangles]
         places = Places.join([patches.places[on_floor], links.ends])
-        parts = rooms(mesh, self._necks, places)
+        parts = rooms(mesh, self._necks, Places.join([places, homes[homes.found]]))
         self._sides, self._count = parts.sides, parts.count
-        self._rooms, self._link_rooms = np.split(parts.of_places, [on_floor.sum()])
+        self._rooms, self._link_rooms, self._home_rooms = np.split(
+            parts.of_places, [on_floor.sum(), len(places)]
+        )
+        self._floor = np.bincount(self._rooms, patches.areas[on_floor], self._count)
         self._walks, self._link_walks = np.split(walk.lengths(places), [on_floor.sum()])
         # A band of walks a little longer is wider by this much on quick ground.
         self._areas = patches.areas[on_floor] / mesh.speeds[patches.places.triangles[on_floor]]
         self._outside = outside[on_floor]
+        self._is_reached = np.bincount(self._rooms, np.isfinite(self._walks), self._count) > 0
 
     def cordon(
         self,
@@ -90,50 +97,67 @@ class Enclosure:
         price: Callable[[Floats], Floats] = lambda widths: widths,
         *,
         stop_links: bool = False,
+        handicap: float = _ARC_HANDICAP,
     ) -> Cordon:
-        """The cheapest cut beyond `radius`. `price` rounds up the widths of whole passages."""
-        radius = max(radius, self.least_radius)
+        """The cheapest cut beyond `radius`. With a radius of 0 it is made of necks alone.
+
+        `price` rounds up the widths of whole passages; the rest costs `handicap` times its length.
+        """
+        radius = radius and max(radius, self.least_radius)
         inner, outer = self._count, self._count + 1
         beyond = _share_beyond(self._neck_walks, radius)
         is_whole = beyond > 1 - 1e-9
         widths = self._necks.widths * beyond + self._margin * (1 + is_whole) * (beyond > 0)
         blur = self.least_radius
         on_circle = (1 - np.abs(self._walks - radius) / blur).clip(min=0) / blur
-        arcs = np.bincount(self._rooms, self._areas * on_circle, self._count)
+        arcs = np.bincount(self._rooms, self._areas * on_circle * bool(radius), self._count)
         exits = np.unique(self._rooms[self._outside & (self._walks > radius)])
         link_rooms = np.where(self._link_walks <= radius, inner, self._link_rooms)
         link_tails, link_heads = link_rooms[self._links.tails], link_rooms[self._links.heads]
 
-        prices = np.where(is_whole, price(widths), widths * _ARC_HANDICAP)
-        # Of equal cuts, the one with fewer passages.
-        prices += 1e-6 * self._size * (beyond > 0)
-        scale = _UNCUTTABLE / 8 / max(arcs.sum() + self._size, prices.max(initial=0))
+        prices = np.where(is_whole, price(widths), widths * handicap)
+        # Of equally dear cuts, the narrowest, and then the one with fewer passages.
+        prices += 1e-3 * widths * is_whole + 1e-6 * self._size * (beyond > 0)
+        scale = _UNCUTTABLE / 8 / max(handicap * arcs.sum() + self._size, prices.max(initial=0))
         groups: list[tuple[Any, Any, Any]] = [
             (self._sides[:, 0], self._sides[:, 1], prices * scale),
             (self._sides[:, 1], self._sides[:, 0], prices * scale),
-            (inner, np.arange(self._count), arcs * _ARC_HANDICAP * scale),
+            (inner, np.arange(self._count), arcs * handicap * scale),
+            *[(inner, self._home_rooms, _UNCUTTABLE)] * (not radius),
             (exits, outer, _UNCUTTABLE),
             *[(link_tails, link_heads, _UNCUTTABLE)] * stop_links,
         ]
         is_inside = _inner_side(groups, self._count + 2, inner, outer)
         if is_inside is None:
-            return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0)
+            return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, np.array([np.inf]))
         cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (beyond > 0)
         # The blur reaches a little past a neck that is just outside the circle.
         crossed = np.zeros(self._count, dtype=np.bool_)
         crossed[self._rooms[self._walks <= radius]] = True
         crossed[self._sides[~is_whole]] = True
-        arc = float(arcs[~is_inside[: self._count]].sum())
         is_clear = is_whole[cut].all() and not (crossed & ~is_inside[: self._count]).any()
         ends = np.stack([self._necks.starts.rows, self._necks.ends.rows], axis=1)[cut]
+        arcs *= ~is_inside[: self._count] & ~is_clear
         leaves = is_inside[link_tails] & ~is_inside[link_heads]
+        placed = int((leaves & (self._links.kinds == Kind.PLACED)).sum())
         return Cordon(
             widened(ends, self._margin),
             widths[cut],
-            0.0 if is_clear else arc,
+            float(arcs.sum()),
             bool(is_clear),
-            int((leaves & (self._links.kinds == Kind.PLACED)).sum()),
+            placed or int(leaves.any() and not cut.any()),
+            np.append(widths[cut & is_whole], self._joined(arcs, widths, cut & ~is_whole)),
+            float(self._floor[is_inside[: self._count] & self._is_reached].sum()),
         )
+
+    def _joined(self, arcs: Floats, widths: Floats, partial: Bools) -> Floats:
+        """The lengths of the runs that arcs in neighbouring rooms and parts of necks make."""
+        joins = partial | (arcs[self._sides] > 0).all(axis=1)
+        run = components(self._count, self._sides[joins, 0], self._sides[joins, 1])
+        lengths = np.bincount(
+            np.append(run, run[self._sides[partial, 0]]), [*arcs, *widths[partial]]
+        )
+        return np.asarray(lengths[lengths > 0])
 
 
 def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:

@@ -15,6 +15,7 @@ from gamespace.navmesh.stops import SLACK, Stops, corners
 from gamespace.navmesh.visibility import WINDOW, Eye, look
 
 _FACING = np.radians(60)  # the least angle between a wall and a line across from it
+_SLANTED = np.radians(25)  # the same, for a line that is short or meets the far wall squarely
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,13 @@ def necks(
     the lines from those straight across to a wall that roughly faces them count as necks too.
     """
     bends = corners(mesh)
-    corner_at = np.full(len(mesh.points), -1, np.int64)
-    corner_at[bends.vertices] = np.arange(len(bends.vertices))
+    corner_count, corner_at = len(bends.vertices), np.full(len(mesh.points), -1, np.int64)
+    corner_at[bends.vertices] = np.arange(corner_count)
     if wall_points is not None:
         edges = wall_points[0]
         inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
         plain = Stops.free(mesh.along(*wall_points))
-        bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _FACING)))
+        bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _SLANTED)))
     eyes = np.flatnonzero(bends.places.found if where is None else where(bends.places))
 
     def attempt(room: int) -> _Found | None:
@@ -74,6 +75,12 @@ def necks(
         return None if count == FULL else select(out, slice(count))
 
     found = with_room(attempt, 4096 + 4 * len(mesh))
+    # A long, slanted line to a corner would only crowd out the necks that it crosses.
+    lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
+    is_facing = -dot(lines, bends.inward[found.corners]) >= abs(lines) * (np.sin(_FACING) - SLACK)
+    is_square = abs(dot(lines, walls)) <= SLACK * abs(lines * walls)
+    is_short = abs(lines) < widest / 12
+    found = select(found, (found.corners < corner_count) | is_facing | is_square | is_short)
     triangles = found.walls // 3
     every = Necks(
         bends.places[found.corners],

@@ -36,7 +36,7 @@ def resource_availability(space: Space, settings: AvailabilitySettings) -> Resul
     }
     values = {team: rate.sum() for team, rate in rates.items()}
     best, worst = best_and_worst(values)
-    pairs = blame.culprits(worth, rates[best], rates[worst]) if gap_of(values) else []
+    pairs = blame.culprits(blame.alike(worth), rates[best], rates[worst]) if gap_of(values) else []
     culprits = blame.names(pairs, nodes)
     earners = [
         Ring(spot(space, node), team=team, label=f"{number(rate)}/min" * (node.name in culprits))

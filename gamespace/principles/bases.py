@@ -1,5 +1,7 @@
 """The ways out of each base: how wide they are, and whether they can be shut."""
 
+from functools import partial
+from itertools import chain, takewhile
 from typing import Annotated
 
 import numpy as np
@@ -17,11 +19,20 @@ from gamespace.navmesh.walks import Walks
 from gamespace.principles.layer import Layer, Line, Ring, Shading
 from gamespace.principles.registry import Absolute, Rough, Skip, check
 from gamespace.principles.result import Result, best_and_worst, gap_of, leader, percent
-from gamespace.principles.terms import SAFE, base_to_base, bases, first_by, indices, spot
+from gamespace.principles.terms import (
+    SAFE,
+    base_to_base,
+    bases,
+    first_by,
+    floor_walks,
+    indices,
+    spot,
+)
 from gamespace.progress import announce
 
 # Radii to try, in shares of the base-to-base walk: nearest a tenth first, within the safe area.
 _RADII = [step / 200 for step in sorted(range(1, 65), key=lambda step: (abs(step - 20), step))]
+_SHUN_ARCS = 50.0  # a price for arcs at which a cut follows walls if it can
 
 
 class ExitSettings(Rough):
@@ -38,7 +49,7 @@ class TrapSettings(Absolute):
 @check(ExitSettings, place=80)
 def base_exits(space: Space, settings: ExitSettings) -> Result:
     """The total width of the narrowest set of passages that cuts each base off."""
-    exits = {team: _exits(space, team, settings.radius) for team in space.teams}
+    exits = _exits(space, settings.radius)
     cordons = {team: cordon for team, (_, cordon) in exits.items()}
     values = {team: cordon.width for team, cordon in cordons.items()}
     best, worst = best_and_worst(values)
@@ -66,6 +77,7 @@ def base_exits(space: Space, settings: ExitSettings) -> Result:
         gap,
         values,
         favours=leader(values) if gap else None,
+        behind=[team for team in values if gap and gap_of([values[team], values[best]])],
         breaks_rule=bool(too_few),
         nodes=[node.name for team in too_few or [worst] * bool(gap) for node in bases(space, team)],
         table=[["team", "width", "exits"], *rows],
@@ -90,20 +102,24 @@ def spawn_trap(space: Space, settings: TrapSettings) -> Result:
         """What the guards of each passage could cover: they come in whole numbers."""
         return np.asarray(np.ceil(widths / reach - 1e-4) * reach)
 
+    def guards(cordon: Cordon) -> float:
+        return float(np.round(guarded(cordon.stretches).sum() / reach))
+
     given = settings.radius or space.file.checks.get("base_exits", {}).get("radius")
     seals, values = {}, {}
-    for team in space.teams:
-        radius = _exits(space, team, given)[0]
-        cordon = _enclosure(space, team).cordon(radius, guarded, stop_links=True)
-        parts = cordon.widths if cordon.is_wall_to_wall else np.array([cordon.width])
-        seals[team], values[team] = (radius, cordon), float(np.round(guarded(parts).sum() / reach))
+    for team, (radius, _) in _exits(space, given).items():
+        cut = partial(_enclosure(space, team).cordon, radius, stop_links=True)
+        # A cut cannot round arcs up to whole guards, so one that shuns arcs is tried as well.
+        options = [cut(), cut(guarded), cut(guarded, handicap=_SHUN_ARCS)]
+        cordon = min(options, key=lambda one: (guards(one), not one.is_wall_to_wall))
+        seals[team], values[team] = (radius, cordon), guards(cordon)
     trapped = [team for team in space.teams if values[team] <= players]
     needs = listed(f"{number(values[team])} for {team}" for team in trapped)
     least = min(values.values())
     message = f"no base can be sealed by {players}"
     message += f"; it takes {number(least)} or more" if least < np.inf else ", or by any number"
     rows = [
-        [team, number(values[team]), _describe(space, cordon)]
+        [team, number(values[team]), _describe(space, cordon, "in a ring round the base")]
         if values[team] < np.inf
         else [team, "-", "a link or hop gets past any guard"]
         for team, (_, cordon) in seals.items()
@@ -121,22 +137,49 @@ def spawn_trap(space: Space, settings: TrapSettings) -> Result:
     )
 
 
-def _exits(space: Space, team: str, given: float | None) -> tuple[float, Cordon]:
-    """The radius that stands for the base, and the narrowest cut beyond it."""
+def _exits(space: Space, given: float | None) -> dict[str, tuple[float, Cordon]]:
+    """For each team, the radius that stands for its base, and the narrowest cut beyond it."""
 
-    def compute() -> tuple[float, Cordon]:
-        enclosure = _enclosure(space, team)
-        radii = [given] if given else [share * _on_foot(space)[1] for share in _RADII]
-        radii = [radii[0], *(radius for radius in radii[1:] if radius >= enclosure.least_radius)]
-        cuts = ((radius, enclosure.cordon(radius)) for radius in radii)
-        first = next(cuts)
-        return (
-            first
-            if first[1].is_wall_to_wall
-            else next((c for c in cuts if c[1].is_wall_to_wall), first)
-        )
+    def compute() -> dict[str, tuple[float, Cordon]]:
+        walk = _on_foot(space)[1]
+        if given and given >= walk / 2:
+            raise Skip(f"needs a radius under {number(walk / 2)}, half the walk between the bases")
+        if given:
+            return {team: (given, _enclosure(space, team).cordon(given)) for team in space.teams}
+        enclosures = {team: _enclosure(space, team) for team in space.teams}
+        usual = {team: _near_a_tenth(enclosures[team], walk) for team in space.teams}
+        inner = {team: _within(enclosures[team], *usual[team]) for team in space.teams}
+        if not any(_is_door(cut, usual[t][1], 2) for t in space.teams for _, cut in inner[t]):
+            return usual
+        # Less proof will do now: bases that are nearly alike must be measured at the same place.
+        return {
+            team: next((one for one in inner[team] if _is_door(one[1], cut, 1)), (radius, cut))
+            for team, (radius, cut) in usual.items()
+        }
 
-    return space.remember(("exits", team, given), compute)
+    return space.remember(("exits", given), compute)
+
+
+def _near_a_tenth(enclosure: Enclosure, walk: float) -> tuple[float, Cordon]:
+    """The wall-to-wall cut whose radius is nearest a tenth of `walk`, or else the cut there."""
+    tenth, *others = (share * walk for share in _RADII)
+    radii = [tenth, *(radius for radius in others if radius >= enclosure.least_radius)]
+    cuts = ((radius, enclosure.cordon(radius)) for radius in radii)
+    first = next(cuts)
+    return next((one for one in chain([first], cuts) if one[1].is_wall_to_wall), first)
+
+
+def _within(enclosure: Enclosure, radius: float, cut: Cordon) -> list[tuple[float, Cordon]]:
+    """The wall-to-wall cuts that are narrower than `cut` and nearer the base, nearest first."""
+    radii = (radius * quarters / 4 for quarters in range(4))
+    cuts = ((inner, enclosure.cordon(inner, handicap=_SHUN_ARCS)) for inner in radii)
+    narrower = takewhile(lambda one: one[1].width < 0.99 * cut.width, cuts)
+    return [one for one in narrower if one[1].is_wall_to_wall]
+
+
+def _is_door(cut: Cordon, outer: Cordon, clearly: float) -> bool:
+    """Whether a cut is narrower than the one outside it, and has a room behind it, not a nook."""
+    return clearly * cut.width < outer.width and cut.area >= clearly * cut.width**2
 
 
 def _on_foot(space: Space) -> tuple[dict[str, Field], float]:
@@ -170,14 +213,20 @@ def _enclosure(space: Space, team: str) -> Enclosure:
         homes = walker.nodes[indices(bases(space, team))]
         walk = Field(Walks(walker.mesh) if len(walker.walks.given_links) else walker.walks, homes)
         rivals = np.array([fields[t].lengths(patches.places) for t in space.teams if t != team])
+        outside = ~owners(patches.places, 0.0) & np.isfinite(rivals).any(axis=0)
+        if not np.isfinite(fields[team].lengths(patches.places[outside])).any():
+            # It is first wherever it can walk, as when the rivals come by hop or one-way link.
+            walks = floor_walks(space, patches.places)
+            outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
         return Enclosure(
             walker.mesh,
             patches,
             space.ground.lattice,
             space.profile().movement.radius,
+            homes,
             walk,
             may_cut=lambda places: owners(places, SAFE),
-            outside=~owners(patches.places, 0.0) & np.isfinite(rivals).any(axis=0),
+            outside=outside,
             links=_escapes(walker.walks, homes, fields[team]),
         )
 
@@ -197,9 +246,9 @@ def _escapes(walks: Walks, homes: Places, on_foot: Field) -> Links:
     return links.only((links.kinds != Kind.HOP) | (is_short_cut & has_hop_left[links.tails]))
 
 
-def _describe(space: Space, cordon: Cordon) -> str:
+def _describe(space: Space, cordon: Cordon, if_open: str = "open: no walls close it in") -> str:
     if not cordon.is_wall_to_wall:
-        return "open: no walls close it in"
+        return if_open
     middles = space.ground.typed(cordon.passages.mean(axis=1))
     passages = sorted(zip(cordon.widths, middles, strict=True), reverse=True)
     parts = [f"{number(width)} at {coordinates(at)}" for width, at in passages]

@@ -14,6 +14,7 @@ from gamespace.errors import number
 from gamespace.model.node import Node
 
 _LEAST_SHARE = 0.05
+_ALIKE = 1.25  # ore fields of 51 and 55 answer each other; a camp of 1 and a buff of 2 do not
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,15 @@ class Pair:
     better: int
     worse: int
     share: float  # of all that favours the better team
+
+
+def alike(values: Floats) -> Floats:
+    """A kind for each value, which it shares with those that are nearly as large."""
+    kinds, least = values.astype(float), -np.inf
+    for value in np.unique(values):
+        least = least if value <= least * _ALIKE else value
+        kinds[values == value] = least
+    return kinds
 
 
 def counterparts(kinds: Floats, better: Floats, worse: Floats) -> dict[int, int]:
@@ -68,7 +78,7 @@ def table(
     rows = [
         [
             " / ".join(names([pair], nodes)),
-            number(nodes[pair.better].value),
+            " / ".join(dict.fromkeys(number(nodes[at].value) for at in (pair.better, pair.worse))),
             spell(better[pair.better]),
             spell(worse[pair.worse]),
             f"{pair.share:.0%}",

@@ -62,6 +62,7 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
         gap,
         values,
         favours=leader(values) if gap else None,
+        behind=[team for team in most if most[team] < values[best] * (1 - NOISE)],
         nodes=[node.name for node in taken[best]] if gap else [],
         table=[["team", f"value by {space.spell(moment * space.speed)}", "best round"], *rows],
         advice=f"Move {round_of_best} farther from {best}'s base{apart}, "

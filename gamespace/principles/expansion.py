@@ -40,18 +40,25 @@ def expansion_distance(space: Space, settings: ExpansionSettings) -> Result:
         [team, *(f"{space.spell(walks[team][at])} {nodes[at].name}" for at in nearest[team][:3])]
         for team in sorted(space.teams, key=values.__getitem__, reverse=True)
     ]
+    message = (
+        f"{worst} is worst off: its {RANKS[rank]} resource is {space.spell(values[worst])} "
+        f"away and {best}'s {space.spell(values[best])}, a gap of {percent(gap)}"
+    )
+    advice = (
+        f"Bring {goal[worst].name} nearer to {worst}'s base, "
+        f"or move {goal[best].name} farther from {best}'s."
+    )
+    if values[worst] == np.inf:
+        message = f"{worst} is worst off: {best} has a {RANKS[rank]} resource, and it has none"
+        advice = f"Open a way from {worst}'s base to {goal[worst].name}, or add a resource for it."
     return Result.comparing(
         values,
         "expansion distance",
         less_is_better=True,
-        message=f"{worst} is worst off: its {RANKS[rank]} resource is {space.spell(values[worst])} "
-        f"away and {best}'s {space.spell(values[best])}, a gap of {percent(gap)}"
-        if gap
-        else "the teams' nearest resources are equally far",
+        message=message if gap else "the teams' nearest resources are equally far",
         nodes=list(dict.fromkeys([goal[worst].name, goal[best].name])) if gap else [],
         table=[["team", *RANKS[: len(ranks)]], *rows],
-        advice=f"Bring {goal[worst].name} nearer to {worst}'s base, "
-        f"or move {goal[best].name} farther from {best}'s.",
+        advice=advice,
         details={"rank": rank + 1, "ranks": ranks},
         layer=Layer([line for team in goal for line in walk_from_base(space, team, goal[team])]),
     )

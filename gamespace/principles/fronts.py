@@ -1,7 +1,10 @@
 """How the fronts lie: from the bases, and from each other."""
 
+from itertools import compress
+
 import numpy as np
 
+from gamespace.errors import listed
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.space import Space
@@ -18,31 +21,44 @@ def neutral_distance(space: Space, settings: CheckSettings) -> Result:
     nodes = [node for node in fronts(space) if node.weight]
     if not nodes:
         raise Skip("needs a front whose importance is not 0")
+    # A front that no team reaches is for `connected` to report, and must not hide the others.
+    reached = np.isfinite([from_base(space, team, nodes) for team in space.teams]).any(axis=0)
+    if not (nodes := list(compress(nodes, reached))):
+        raise Skip("needs a front that a team can reach")
     weights = np.array([node.weight for node in nodes])
     walks = {team: from_base(space, team, nodes) for team in space.teams}
     values = {team: float(np.average(walk, weights=weights)) for team, walk in walks.items()}
     near, far = best_and_worst(values, less_is_better=True)
     gap = gap_of(values)
-    # A front that neither reaches is for `connected` to report.
     leads = weights * (
         np.nan_to_num(walks[far], posinf=1e100) - np.nan_to_num(walks[near], posinf=1e100)
     )
     order = np.argsort(-leads, kind="stable")
     culprits = [nodes[at] for at in order if gap and leads[at] > 0]
+    message = "the fronts are as far from one team as from another"
+    advice = f"Move {culprits[0].name} towards {far}'s base." if culprits else ""
+    if values[near] == np.inf:
+        raise Skip("needs a team that can reach every front")
+    if values[far] == np.inf:
+        barred = listed(compress((node.name for node in nodes), np.isinf(walks[far])))
+        message, advice = f"{far} has no way to {barred}", f"Open a way there for {far}."
+    elif gap:
+        message = (
+            f"the fronts are {percent(gap)} nearer to {near} than to {far}: "
+            f"{space.spell(values[near])} against {space.spell(values[far])}"
+        )
     return Result.comparing(
         values,
         "walk to the fronts",
         favours=None,  # a near front is quick to man, but leaves little ground to give
-        message=f"the fronts are {percent(gap)} nearer to {near} than to {far}: "
-        f"{space.spell(values[near])} against {space.spell(values[far])}"
-        if gap
-        else "the fronts are as far from one team as from another",
+        behind=[],
+        message=message,
         nodes=[node.name for node in culprits],
         table=[
             ["front", *space.teams],
             *([nodes[at].name, *(space.spell(w[at]) for w in walks.values())] for at in order),
         ],
-        advice=f"Move {culprits[0].name} towards {far}'s base." if culprits else "",
+        advice=advice,
         layer=Layer(
             [line for team in space.teams for n in nodes for line in walk_from_base(space, team, n)]
         ),

@@ -51,7 +51,8 @@ def resource_overlap(space: Space, settings: OverlapSettings) -> Result:
         [one.name, other.name, number(by), coordinates(space.ground.typed(stand[None])[0])]
         for one, other, by, stand in faults
     ]
-    more = f", and so can {len(faults) - 1} more pairs" if len(faults) > 1 else ""
+    more = f", and so can {len(faults) - 1} more pair" if len(faults) > 1 else ""
+    more += "s" * (len(faults) > 2)
     return Result.counting(
         len(faults),
         len(pairs),

@@ -81,6 +81,7 @@ def resource_access(space: Space, settings: AccessSettings) -> Result:
             "access",
             gap=gap_of(home_values),
             favours=leader(home_values),
+            behind=[team for team in home_values if home_values[team] < home_values[best]],
             message=f"{best} has {number(home_values[best])} in value right at its base and "
             f"{worst} {number(home_values[worst])}, a gap of {percent(gap_of(home_values))}",
             nodes=list(dict.fromkeys(node.name for node in found)),
@@ -90,7 +91,9 @@ def resource_access(space: Space, settings: AccessSettings) -> Result:
         )
 
     best, worst = best_and_worst(values)
-    pairs = blame.culprits(worth, scores[best], scores[worst]) if gap_of(values) else []
+    pairs = (
+        blame.culprits(blame.alike(worth), scores[best], scores[worst]) if gap_of(values) else []
+    )
     lines = [
         line
         for pair in pairs[:3]
@@ -188,8 +191,11 @@ def _unanswered(
     teams: tuple[str, str],
     grain: float,
 ) -> list[int]:
-    """One team's resources for which another has none of the same value, dearest first."""
+    """One team's resources for which another has none like it, or else only a poorer one."""
     own, other = teams
-    partner = blame.counterparts(worth, *(held[team] / (walks[team] + grain) for team in teams))
-    extra = [int(at) for at in np.flatnonzero(held[own]) if not held[other][partner[int(at)]]]
-    return sorted(extra, key=lambda at: -worth[at])
+    nearness = (held[team] / (walks[team] + grain) for team in teams)
+    partner = blame.counterparts(blame.alike(worth), *nearness)
+    answer = {at: worth[partner[at]] * held[other][partner[at]] for at in partner if held[own][at]}
+    extra = [at for at in sorted(answer) if not answer[at]]
+    extra = extra or [at for at in sorted(answer) if answer[at] < worth[at]]
+    return sorted(extra, key=lambda at: answer[at] - worth[at])

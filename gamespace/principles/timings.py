@@ -61,7 +61,8 @@ def timings(space: Space, settings: Absolute) -> Result:
     if missed:
         first = missed[0]
         message = f"{first.what} is {first.figure}, and must be {first.range}"
-        message += f"; {len(broken) - 1} more are out of range" * (len(broken) > 1)
+        if more := len(broken) - 1:
+            message += f"; {more} more {'is' if more == 1 else 'are'} out of range"
         advice = "Open a way there."
         if first.miss < np.inf:
             change = "Shorten" if first.seconds > first.limits[1] else "Lengthen"
