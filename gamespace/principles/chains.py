@@ -41,7 +41,7 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     taken = {team: [nodes[at] for at in chain.by(moment)] for team, chain in chains.items()}
     if gap:
         proven = "" if is_exact else "at least "
-        message = f"{best} can collect {proven}{percent(gap)} more than {worst} in one round"
+        message = f"{worst} can collect {proven}{percent(gap)} less than {best} in one round"
     elif is_exact:
         message = "the teams can collect as much as each other in one round"
     else:

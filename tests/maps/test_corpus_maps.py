@@ -1,0 +1,108 @@
+"""Every default check on maps that people play, against each one's PROVENANCE.md."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from pytest import approx
+
+from tests.support.corpus_maps import real_map
+from tests.support.maps import node
+
+ALWAYS_RUN = {
+    *("connected", "resource_access", "resource_priority", "expansion_distance"),
+    *("resource_chains", "crossroads", "base_exits", "map_control"),
+}
+
+GHOST_TOWN = {
+    "resource_access",  # the south-west's ore is 13 away, and the others' 16 or more
+    "expansion_distance",  # the same
+    "resource_chains",  # the same, and its second field is on the way from the first
+    "resource_priority",  # the south-west wins the western field, and the eastern one is a tie
+    "base_exits",  # the northern starts have one opening, and the southern ones two open sides
+    "crossroads",  # all ways to a northern start's ore bend round one wall's end
+}
+
+FAILING = {
+    ("dota2_7_23", ""): {  # not symmetric by design; all values are 1
+        "resource_access",  # just: Dire's camps lie nearer its ancient
+        "expansion_distance",  # Radiant's second camp is 89 away, and Dire's 81
+        "resource_priority",  # 27 resources and no tie: 14 to 13
+        "map_control",  # just: there is more floor behind Dire's side
+    },
+    ("microrts_tau_cross", ""): {
+        "resource_access",  # the home resources are 4.5, 6 and 4.1 away
+        "expansion_distance",  # the same, and the second ones 36, 47 and 45
+        "resource_chains",  # so the first start has two in hand long before the others
+        "map_control",  # the second start has the whole south
+    },
+    ("openra_forest_path", "_before"): {
+        "resource_access",  # the north-west is nearer to all three large fields
+        "resource_priority",  # and first to both at the sides
+        "expansion_distance",  # the central field is 22.7 from it, and 24.2 from the south-east
+        "resource_chains",  # the same
+        "map_control",  # it is first into both side valleys
+    },
+    ("openra_forest_path", ""): {
+        "expansion_distance",  # the central field is still nearer the north-west: 23.4 to 24.8
+        "resource_chains",  # and one of its small fields lies on the way there
+    },
+    ("openra_ghost_town", "_before"): GHOST_TOWN,
+    ("openra_ghost_town", ""): GHOST_TOWN,
+    ("teeworlds_ctf2", ""): set(),  # its slips of a tile or two are for `symmetry` to find
+}
+
+
+def failing(space):
+    results = [result for result in space.check_all() if result.status != "skipped"]
+    assert {result.id for result in results} >= ALWAYS_RUN
+    return {result.id for result in results if not result.passed}
+
+
+@pytest.mark.parametrize(("name", "version"), FAILING)
+def test_a_real_map_fails_only_where_it_is_uneven(maps, corpus, name, version):
+    assert failing(real_map(maps, corpus, name, version, version)) == FAILING[name, version]
+
+
+@pytest.mark.parametrize("untagged", [0, 1, 12, 40])
+@pytest.mark.parametrize(
+    ("name", "floor"),
+    [("sc2_cactus_valley", ""), ("sc2_belshir_vestige", ""), ("sc2_belshir_vestige", "_rocks")],
+)
+def test_a_tournament_map_passes_wherever_untagged_nodes_lie(maps, corpus, name, floor, untagged):
+    with Image.open(corpus / "maps" / name / f"walkable{floor}.png") as image:
+        pixels = np.argwhere(np.array(image.convert("L")) > 127)
+    spots = np.random.default_rng(untagged).choice(pixels, untagged, replace=False) + 0.5
+    nodes = {f"spot{at}": node(x, y) for at, (y, x) in enumerate(spots)}
+    assert failing(real_map(maps, corpus, name, floor, more_nodes=nodes)) == set()
+
+
+def test_ghost_towns_fix_narrows_the_gap_of_its_north_east_start(maps, corpus):
+    before, after = (
+        real_map(maps, corpus, "openra_ghost_town", version, version).check("expansion_distance")
+        for version in ("_before", "")
+    )
+    assert before.status == "fail"
+    assert before.message.startswith("ne is worst off: its nearest resource")
+    assert after.gap < before.gap
+    assert after.values["ne"] < before.values["ne"]
+
+
+def test_ghost_towns_blame_compares_each_starts_own_ore(maps, corpus):
+    space = real_map(maps, corpus, "openra_ghost_town", "_before", "_before")
+    assert space.check("resource_access").nodes[:2] == ["ore_5", "ore_2"]
+
+
+def test_ctf2_breaks_its_mirror_at_the_known_cells_and_spawns(maps, corpus):
+    result = real_map(maps, corpus, "teeworlds_ctf2").check("symmetry")
+    assert result.status == "fail"
+    assert "mirror symmetry about x = 106.5" in result.message
+    cells = {tuple(pixel) for part in result.details["floor"] for pixel in part["pixels"]}
+    assert cells == {(28, 21), (28, 22), (188, 21), (188, 22)}
+    spawns = {f"{team}_spawn_{pair}" for team in ("red", "blue") for pair in (3, 5, 7)}
+    assert set(result.nodes) == spawns | {"grenade_3", "grenade_4"}
+
+
+def test_belshirs_natural_to_natural_time_is_near_the_published_one(maps, corpus):
+    worker = {"worker": {"speed": 2.8125}}
+    space = real_map(maps, corpus, "sc2_belshir_vestige", "_rocks", movement=worker)
+    assert space.route("natural_1", "natural_2").seconds == approx(46, rel=0.05)
