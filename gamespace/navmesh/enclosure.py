@@ -140,23 +140,27 @@ class Enclosure:
         arcs *= ~is_inside[: self._count] & ~is_clear
         leaves = is_inside[link_tails] & ~is_inside[link_heads]
         placed = int((leaves & (self._links.kinds == Kind.PLACED)).sum())
+        runs = self._runs(radius, is_inside, arcs, cut & ~is_whole, widths)
         return Cordon(
             widened(ends, self._margin),
             widths[cut],
             float(arcs.sum()),
             bool(is_clear),
             placed or int(leaves.any() and not cut.any()),
-            np.append(widths[cut & is_whole], self._joined(arcs, widths, cut & ~is_whole)),
+            np.append(widths[cut & is_whole], runs),
             float(self._floor[is_inside[: self._count] & self._is_reached].sum()),
         )
 
-    def _joined(self, arcs: Floats, widths: Floats, partial: Bools) -> Floats:
-        """The lengths of the runs that arcs in neighbouring rooms and parts of necks make."""
-        joins = partial | (arcs[self._sides] > 0).all(axis=1)
-        run = components(self._count, self._sides[joins, 0], self._sides[joins, 1])
-        lengths = np.bincount(
-            np.append(run, run[self._sides[partial, 0]]), [*arcs, *widths[partial]]
-        )
+    def _runs(
+        self, radius: float, is_inside: Bools, arcs: Any, partial: Bools, widths: Floats
+    ) -> Floats:
+        """The lengths of the unbroken runs of arcs, and of the `partial` necks that meet them."""
+        near, far = self._neck_walks.min(axis=1), self._neck_walks.max(axis=1)
+        meets_circle = (near < radius + self.least_radius) & (far > radius - self.least_radius)
+        joins = self._sides[meets_circle & ~is_inside[self._sides].any(axis=1)]
+        run = components(self._count, joins[:, 0], joins[:, 1])
+        beyond = self._sides[partial][~is_inside[self._sides[partial]]]
+        lengths = np.bincount(np.append(run, run[beyond]), np.append(arcs, widths[partial]))
         return np.asarray(lengths[lengths > 0])
 
 

@@ -22,8 +22,8 @@ def neutral_distance(space: Space, settings: CheckSettings) -> Result:
     if not nodes:
         raise Skip("needs a front whose importance is not 0")
     # A front that no team reaches is for `connected` to report, and must not hide the others.
-    reached = np.isfinite([from_base(space, team, nodes) for team in space.teams]).any(axis=0)
-    if not (nodes := list(compress(nodes, reached))):
+    soonest = np.min([from_base(space, team, nodes) for team in space.teams], axis=0)
+    if not (nodes := list(compress(nodes, soonest < np.inf))):
         raise Skip("needs a front that a team can reach")
     weights = np.array([node.weight for node in nodes])
     walks = {team: from_base(space, team, nodes) for team in space.teams}

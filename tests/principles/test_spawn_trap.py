@@ -7,6 +7,7 @@ import pytest
 from tests.support.forts import NARROW, WIDE, forts
 from tests.support.maps import base, box
 from tests.support.results import skip_reason, verdict
+from tests.support.symmetric import symmetric
 
 HOP = {"flash": {"hop": {"distance": 4, "uses": 1}}}
 
@@ -85,3 +86,8 @@ def test_a_base_that_is_left_only_by_a_hop_is_not_sealed_by_nobody(maps):
 def test_the_trap_needs_both_settings(maps, settings):
     result = forts(maps, WIDE, WIDE).check("spawn_trap", **settings)
     assert skip_reason(result) == "needs players and reach under [checks.spawn_trap]"
+
+
+def test_an_arc_across_thin_rooms_takes_as_many_guards_for_each_team(maps):
+    space = symmetric("two mirrors", 178, radius=0.5, walls=40).load(maps)
+    assert len(set(trap(space, reach=5).values.values())) == 1
