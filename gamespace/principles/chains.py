@@ -41,7 +41,7 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     taken = {team: [nodes[at] for at in chain.by(moment)] for team, chain in chains.items()}
     if gap:
         proven = "" if is_exact else "at least "
-        message = f"{best} can collect {proven}{percent(gap)} more than {worst} in one round"
+        message = f"{worst} can collect {proven}{percent(gap)} less than {best} in one round"
     elif is_exact:
         message = "the teams can collect as much as each other in one round"
     else:
@@ -62,6 +62,7 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
         gap,
         values,
         favours=leader(values) if gap else None,
+        behind=[team for team in most if most[team] < values[best] * (1 - NOISE)],
         nodes=[node.name for node in taken[best]] if gap else [],
         table=[["team", f"value by {space.spell(moment * space.speed)}", "best round"], *rows],
         advice=f"Move {round_of_best} farther from {best}'s base{apart}, "
