@@ -3,6 +3,8 @@
 A cell's ports are its node, its crossing points and the ends of links in it. Its table holds the
 exact walk within the cell between each two ports. One route for each (from, via, to), as in the
 thesis, would give pieces that do not meet; ports make every sum a continuous walk.
+
+Walls that can be hopped have thousands of ports, so most of those get a column but no row.
 """
 
 from collections.abc import Collection, Sequence
@@ -11,19 +13,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints, smallest_of_each
 from gamespace.graph.crossings import crossings_of, even_crossings
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.search import NO_EDGES, Edges, Graph, search
+from gamespace.navmesh.search import NO_EDGES, Edges, Graph, Tree, search
 from gamespace.navmesh.walks import Walk, Walks, link_edges
 from gamespace.progress import announce
+
+_RELAY_SPACING = 1 / 40  # of the floor's diagonal
 
 
 @dataclass(frozen=True)
 class ViaTable:
+    rows: Ints
     ports: Ints
-    lengths: Floats  # from each port to each, within the cell
+    lengths: Floats  # between the port of each row and each port, within the cell
 
 
 @dataclass(frozen=True)
@@ -53,17 +58,20 @@ class Tables:
         self.cells = np.append(labels, -2)[self.ports.triangles]
         self._first_centre = len(self._exits.ends)
         self._within = Walks(mesh.apart(labels))
-        self._top_speed = float(mesh.speeds.max()) if len(mesh) else 1.0
+        self._top_speed = float(mesh.speeds.max(initial=1.0))
 
+        has_row = self._has_row(hops, exact)
         self.of_cell: dict[int, ViaTable] = {}
         tails, heads, lengths = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
         for cell in np.unique(self.cells[self.ports.found]).tolist():
             ports = np.flatnonzero(self.cells == cell)
-            table = self.of_cell[cell] = ViaTable(ports, self._within.distances(self.ports[ports]))
+            rows = ports[has_row[ports]]
+            table = self.of_cell[cell] = self._table(rows, ports)
             row, column = np.nonzero(table.lengths < np.inf)
-            tails.append(ports[row])
-            heads.append(ports[column])
-            lengths.append(table.lengths[row, column])
+            back = ~has_row[ports[column]]
+            tails += [rows[row], ports[column[back]]]
+            heads += [ports[column], rows[row[back]]]
+            lengths += [table.lengths[row, column], table.lengths[row[back], column[back]]]
         length = np.concatenate(lengths)
         self._graph = Graph(
             points=self.ports.points,
@@ -87,6 +95,28 @@ class Tables:
         for start in np.unique(starts[is_teleport]):
             self._to_teleport = np.minimum(self._to_teleport, np.abs(self.ports.points - start))
 
+    def _has_row(self, hops: int, exact: Sequence[Walk]) -> Bools:
+        """Every port but the ends of hops. To go from one hop to the next, some of those too."""
+        all_hops = self._exits.only(self._exits.kinds == Kind.HOP)
+        has_row = np.ones(len(self.ports), np.bool_)
+        has_row[all_hops.tails] = False
+        if hops > 1:
+            mesh, tails, heads = self._within.floor, all_hops.tails, all_hops.heads
+            # The shortest hop in each square, for each two stretches of floor that hops join.
+            middles = (self.ports.points[tails] + self.ports.points[heads]) / 2
+            squares = middles / (_RELAY_SPACING * mesh.diagonal)
+            floors = np.sort(mesh.islands[self.ports.triangles[np.c_[tails, heads]]])
+            keys = np.c_[floors, np.floor(squares.real), np.floor(squares.imag)]
+            groups = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+            relays = smallest_of_each(groups, all_hops.lengths)
+            has_row[tails[relays]] = has_row[heads[relays]] = True
+            has_row |= np.isin(self.ports.points, Places.join([w.places for w in exact]).points)
+        return has_row
+
+    def _table(self, rows: Ints, ports: Ints) -> ViaTable:
+        columns = None if len(rows) == len(ports) else self.ports[ports]
+        return ViaTable(rows, ports, self._within.distances(self.ports[rows], columns))
+
     def search(self, start: int, goal: int, avoid: Collection[int] = ()) -> Way | None:
         """The adapted A*, from one node to another. A state is a port and the hops used."""
         start, goal = start + self._first_centre, goal + self._first_centre
@@ -102,25 +132,29 @@ class Tables:
             goal=goal,
             estimate=straight / self._top_speed,
         )
-        state = int(tree.best_states(self._graph, np.array([goal]))[0])
+        return self._way(tree, np.array([goal]))
+
+    def across(self, cell: int, entering: int, leaving: int) -> Way | None:
+        """The shortest way over a cell, in from one neighbour and out to another.
+
+        It may hop within the cell, but a hop does not make two cells neighbours.
+        """
+        exits = self._exits.only(self._exits.kinds != Kind.HOP)
+        tails, heads = self.cells[exits.tails], self.cells[exits.heads]
+        comes_in = np.unique(exits.heads[(tails == entering) & (heads == cell)])
+        goes_out = exits.tails[(tails == cell) & (heads == leaving)]
+        if cell in (entering, leaving) or not len(comes_in) or not len(goes_out):
+            return None
+        return self._way(search(self._graph, comes_in, barred=self.cells != cell), goes_out)
+
+    def _way(self, tree: Tree, goals: Ints) -> Way | None:
+        ends = tree.best_states(self._graph, goals)
+        state = int(ends[tree.cost[ends].argmin()])
         if tree.cost[state] == np.inf:
             return None
         states = np.array(tree.states_to(state))
         linked = (tree.link[states[1:]] >= 0).tolist()
         return Way(states % len(self.ports), linked, float(tree.length[state]))
-
-    def across(self, cell: int, entering: int, leaving: int) -> Way | None:
-        """The shortest way over a cell, in from one neighbour and out to another."""
-        if cell not in self.of_cell:
-            return None
-        table, exits = self.of_cell[cell], self._exits
-        comes_in = np.isin(table.ports, exits.heads[self.cells[exits.tails] == entering])
-        goes_out = np.isin(table.ports, exits.tails[self.cells[exits.heads] == leaving])
-        lengths = np.where(comes_in[:, None] & goes_out, table.lengths, np.inf)
-        best = np.unravel_index(lengths.argmin(), lengths.shape)
-        if cell in (entering, leaving) or lengths[best] == np.inf:
-            return None
-        return Way(table.ports[np.array(best)], [False], float(lengths[best]))
 
     def walk(self, way: Way) -> Walk:
         """The walk that a way stands for, through each of its ports."""

@@ -44,10 +44,12 @@ def misplaced(tables: dict[str, Any], changes: dict[str, Any], under: Key) -> It
 
 
 @contextmanager
-def in_variant(name: str) -> Iterator[None]:
-    """Makes the errors of a block say which variant they are about."""
+def in_variant(name: str | None) -> Iterator[None]:
+    """Makes the errors of a block say which variant they are about, if any."""
     try:
         yield
     except MapError as error:
+        if name is None:
+            raise
         key = spelled(("variants", name))
         raise MapError(error.path, *(f"with {key}: {line}" for line in error.problems)) from None

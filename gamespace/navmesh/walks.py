@@ -97,7 +97,7 @@ class Walks:
 
         `hops` lowers the number allowed. If `rough`, walks change ground only at the seams.
         """
-        query = self.query(sources if targets is None else Places.join([sources, targets]))
+        query = self.query(sources, goals=targets)
         graph = query.graph._replace(hops=self.hops if hops is None else min(hops, self.hops))
         begin = query.added[: len(sources)]
         end = begin if targets is None else query.added[len(begin) :]
@@ -155,12 +155,20 @@ class Walks:
         stood_on = query.stops.triangles[(cost < np.inf) & (query.stops.triangles >= 0)]
         return np.isin(self.floor.islands, self.floor.islands[stood_on])
 
-    def query(self, places: Places, *, backward: bool = False) -> Query:
-        """The graph with `places` as its last stops. Backward, every link is turned round."""
+    def query(
+        self, places: Places, *, goals: Places | None = None, backward: bool = False
+    ) -> Query:
+        """The graph with `places`, and then `goals`, as its last stops.
+
+        No walk starts from a goal, so goals need not see each other. Backward, every link is turned
+        round.
+        """
         base = len(self.stops.points)
-        added = Stops.free(places)
-        stops = self.stops.then(added)
-        eyes, seen = sight_lines(self.mesh, added, stops)
+        stops = self.stops.then(Stops.free(places if goals is None else Places.join([places, goals])))
+        eyes, seen = sight_lines(self.mesh, Stops.free(places), stops)
+        if goals is not None:
+            more_eyes, more_seen = sight_lines(self.mesh, Stops.free(goals), self.stops)
+            eyes, seen = np.append(eyes, more_eyes + len(places)), np.append(seen, more_seen)
         tails, heads, cost, length = self._measured(stops, eyes + base, seen)
         back = heads < base
         extra = Edges.of(

@@ -2,18 +2,22 @@
 
 import inspect
 import math
-from collections.abc import Callable
-from typing import Any, overload
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, get_type_hints, overload
 
-from pydantic import create_model
+from pydantic import ConfigDict, TypeAdapter, ValidationError, create_model
 
 from gamespace.errors import MapError
 from gamespace.mapfile.fields import Share
+from gamespace.mapfile.references import unknown
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.space import Space
 from gamespace.principles import registry
 from gamespace.principles.registry import Check, Function, Skip
 from gamespace.principles.result import Result
+
+_FINDINGS = ("message", "gap", "values", "favours", "nodes", "table", "advice", "behind")
 
 
 @overload
@@ -22,7 +26,7 @@ def check(function: Function, /) -> Function: ...
 
 @overload
 def check(
-    *, settings: type[CheckSettings] = ..., tolerance: float | None = ..., teams: int = ...
+    *, settings: type[CheckSettings] = ..., tolerance: float | None = ..., teams: int = ..., compares: bool = ...
 ) -> Callable[[Function], Function]: ...
 
 
@@ -33,24 +37,32 @@ def check(
     settings: type[CheckSettings] = CheckSettings,
     tolerance: float | None = None,
     teams: int = 2,
+    compares: bool = False,
 ) -> Any:
     """Makes a function a check, under its own name.
 
     It gets the space, and its table of the map file if it takes a second argument. It returns a
     Result, or raises Skip. It runs once for each profile, which is then the space's default, on
-    maps that have at least `teams` teams.
+    maps that have at least `teams` teams. If it `compares` them, it is off on an asymmetric map
+    unless named.
 
         @gamespace.check(tolerance=0.05)
         def shop_distance(space):
             walks = {team: space.distance(f"{team}_base", "shop", team) for team in space.teams}
             return gamespace.Result.comparing(walks, "walk to the shop", less_is_better=True)
     """
+    if not (function is None or callable(function)):
+        raise TypeError("a check takes its function's name; give gamespace.check only keywords")
+    if not (isinstance(settings, type) and issubclass(settings, CheckSettings)):
+        raise TypeError("settings must be a subclass of gamespace.CheckSettings")
     if tolerance is not None:
+        if not 0 <= tolerance <= 1:
+            raise ValueError(f"tolerance={tolerance} must be from 0 to 1, such as 0.05 for 5%")
         settings = create_model(settings.__name__, __base__=settings, tolerance=(Share, tolerance))
 
     def register(function: Function) -> Function:
         name, origin = function.__name__, function.__module__
-        registry.add(Check(name, _guarded(function), settings, teams=teams, origin=origin))
+        registry.add(Check(name, _guarded(function), settings, teams=teams, compares=compares, origin=origin))
         return function
 
     return register if function is None else register(function)
@@ -68,13 +80,36 @@ def _guarded(function: Callable[..., Any]) -> Callable[[Space, CheckSettings], R
             raise
         except MapError as error:
             raise MapError(error.path, *(f"{who}: {line}" for line in error.problems)) from error
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise MapError(space.path, f"{who} raised {registry.describe(error)}") from error
         if not isinstance(result, Result):
             raise MapError(space.path, f"{who} returned {result!r}, not a gamespace.Result")
-        if result.gap is None or math.isnan(result.gap):
-            advice = "use Result.comparing or Result.counting"
-            raise MapError(space.path, f"{who} returned a Result without a gap; {advice}")
+        if fault := next(_faults(result, space), None):
+            raise MapError(space.path, f"{who} returned a Result {fault}")
         return result
 
     return run
+
+
+def _faults(result: Result, space: Space) -> Iterator[str]:
+    """What would make a verdict wrong, or break a report of it. Only the first can be relied on."""
+    for name in _FINDINGS:
+        try:
+            _kind(name).validate_python(getattr(result, name))
+        except ValidationError as error:
+            first = error.errors()[0]
+            yield f"with {first['input']!r} in its {name}: {first['msg'].lower()}"
+    if result.gap is None or math.isnan(result.gap):
+        yield "without a gap; use Result.comparing or Result.counting"
+    elif result.gap < 0:
+        yield f"with a gap of {result.gap:g}; a gap is never negative"
+    if any(math.isnan(value) for value in result.values.values()):
+        yield "with nan among its values, from which no gap follows"
+    if len({len(row) for row in result.table}) > 1:
+        yield "whose table has rows of different lengths"
+    yield from (f"with {line}" for line in unknown(("nodes",), result.nodes, "a node", space.nodes))
+
+
+@cache
+def _kind(field: str) -> TypeAdapter[Any]:
+    return TypeAdapter(get_type_hints(Result)[field], config=ConfigDict(strict=True))

@@ -1,6 +1,7 @@
 """The list of checks. A check joins it by its decorator alone."""
 
 import importlib
+import os
 import pkgutil
 import runpy
 import traceback
@@ -96,15 +97,16 @@ def import_plugin(name: str) -> None:
             importlib.import_module(name)
     except MapError:
         raise
-    except Exception as error:
-        is_missing = isinstance(error, ModuleNotFoundError) and error.name == name
+    except (Exception, SystemExit) as error:
+        is_missing = isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}.")
         advice = "; install it, or give the path of its .py file" if is_missing else ""
         raise MapError(name, f"cannot be loaded: {describe(error)}{advice}") from error
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     """An error in a studio's code, with the line of that code where it arose."""
-    ours = (str(Path(__file__).parents[1]), "<frozen", str(Path(importlib.__file__).parent))
+    folders = Path(__file__).parents[1], Path(importlib.__file__).parent
+    ours = ("<frozen", *(f"{folder}{os.sep}" for folder in folders))
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
     where = f" ({theirs[0].filename}, line {theirs[0].lineno})" if theirs else ""

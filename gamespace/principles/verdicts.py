@@ -11,6 +11,7 @@ from gamespace.errors import MapError, listed, suggest
 from gamespace.mapfile.messages import problems, spelled
 from gamespace.mapfile.references import team_mentions, unknown
 from gamespace.mapfile.schema import Accept, CheckSettings
+from gamespace.mapfile.variants import in_variant
 from gamespace.model.space import Space
 from gamespace.principles.registry import Check, Skip, all_checks
 from gamespace.principles.result import NOISE, Result, percent
@@ -29,13 +30,15 @@ def find(space: Space, check_id: str) -> Check:
 def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None) -> Result:
     """One check, for the space's default profile and the teams that it has in play."""
     check = find(space, check_id)
-    settings = _settings(space, check, overrides or {})
+    settings = check.settings.model_construct()
     try:
-        if len(space.teams) < check.teams:
-            raise Skip(f"needs {_ADD_BASES}")
-        _require_bases(space)
-        announce(f"Checking {check.id}")
-        found = check.run(space, settings)
+        with in_variant(space.variant_name):
+            settings = _settings(space, check, overrides or {})
+            if len(space.teams) < check.teams:
+                raise Skip(f"needs {_ADD_BASES}")
+            _require_bases(space)
+            announce(f"Checking {check.id}")
+            found = check.run(space, settings)
     except Skip as skip:
         return _labelled(Result(str(skip)), space, check, settings)
     return _judged(_labelled(found, space, check, settings), settings)
@@ -50,9 +53,9 @@ def run_listed(
     unless the run is `lenient`: a picture of a half-made map is still worth having.
     """
     check = find(space, check_id)
-    settings = _settings(space, check, {})
-    if not by_name and (why := _why_off(space, check, settings)):
-        return _labelled(Result(why), space, check, settings)
+    if not by_name and (why := _why_off(space, check)):
+        table = space.ground.document.settings.get(check_id)
+        return _labelled(Result(why), space, check, table or check.settings.model_construct())
     result = run(space, check_id)
     # A variant or matchup may well lack what the whole map has, such as its last turret.
     lenient = lenient or bool(space.variant_name or space.matchup)
@@ -67,15 +70,23 @@ def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
     named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
     ids = named or list(all_checks())
     results = [run_listed(case, one, by_name=bool(named)) for case in cases for one in ids]
-    for check_id in named or [
-        name for name, t in space.file.checks.items() if t.get("enabled", True)
-    ]:
-        own = [result for result in results if result.id == check_id]
-        if all(result.status == "skipped" for result in own):
-            raise _cannot_run(space, own[0])
-    if all(result.status == "skipped" for result in results):
-        raise nothing_to_check(space)
+    asked = [(case, one) for case in cases for one in named or _with_tables(case)]
+    ran = [result for result in results if result.status != "skipped"]
+    for case, check_id in asked:
+        if not any(result.id == check_id for result in ran):
+            own = (r for r in results if (r.id, r.variant) == (check_id, case.variant_name))
+            with in_variant(case.variant_name):
+                raise _cannot_run(case, next(own))
+    for case in cases:
+        # With checks named, a variant may lack their inputs as long as some case has them.
+        if not (named or any(result.variant == case.variant_name for result in ran)):
+            with in_variant(case.variant_name):
+                raise nothing_to_check(case)
     return results
+
+
+def _with_tables(space: Space) -> list[str]:
+    return [name for name, table in space.ground.document.settings.items() if table.enabled]
 
 
 def worst(results: Iterable[Result]) -> Result:
@@ -95,9 +106,9 @@ def _cannot_run(space: Space, skipped: Result) -> MapError:
     return MapError(space.path, f"{spelled(('checks', skipped.id))} cannot run: {skipped.message}")
 
 
-def _why_off(space: Space, check: Check, settings: CheckSettings) -> str | None:
-    if check.id in space.file.checks:
-        return None if settings.enabled else "turned off in the map file"
+def _why_off(space: Space, check: Check) -> str | None:
+    if table := space.ground.document.settings.get(check.id):
+        return None if table.enabled else "turned off in the map file"
     if check.opt_in:
         return f"off unless the map file has [checks.{check.id}]"
     if check.compares and space.file.asymmetric:
@@ -129,6 +140,9 @@ def _settings(space: Space, check: Check, overrides: Mapping[str, Any]) -> Check
     try:
         return check.settings.model_validate({**space.file.checks.get(check.id, {}), **overrides})
     except ValidationError as error:
+        if all(fault["type"] == "missing" and len(fault["loc"]) == 1 for fault in error.errors()):
+            lacking = listed(str(fault["loc"][0]) for fault in error.errors())
+            raise Skip(f"needs {lacking} under [checks.{check.id}]") from None
         found = problems(error, check.settings, ("checks", check.id))
         raise MapError(space.path, *found) from None
 

@@ -1,0 +1,40 @@
+"""Measure speed, as ratios to a peer in the same run.
+
+    GAMESPACE_CORPUS=... python scripts/benchmark.py [SECTION...]
+
+Exits 1 if a target is missed. Times are processor time, summed over all cores.
+"""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from benchmarks import checks, growth, matrix
+from benchmarks.measure import Section
+
+SECTIONS: dict[str, Section] = {"matrix": matrix.run, "checks": checks.run, "growth": growth.run}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    names = parser.parse_args().sections or list(SECTIONS)
+    if unknown := set(names) - set(SECTIONS):
+        parser.error(f"no section is called {min(unknown)}; there are {', '.join(SECTIONS)}")
+    if not Path(corpus := os.environ.get("GAMESPACE_CORPUS", ""), "grids").is_dir():
+        parser.error("set GAMESPACE_CORPUS to the folder of real maps")
+
+    missed = 0
+    for name in names:
+        print(f"== {name}", flush=True)
+        for line in SECTIONS[name](Path(corpus).resolve()):
+            print(line, flush=True)
+            missed += not (isinstance(line, str) or line.is_met)
+        print()
+    print(f"Targets missed: {missed}" if missed else "All targets are met.")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
