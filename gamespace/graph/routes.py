@@ -59,8 +59,13 @@ class Routes:
         # Pulling taut may sweep the walk onto a corner in the next cell.
         near = np.append(self.neighbours[passed[passed >= 0]].any(axis=0), True)
         near[passed] = True
-        taut = self.between_places(self._centres[start], self._centres[goal], avoid, near)
-        if taut is not None and taut[1].length <= way.length * (1 + 1e-9):
+        ends = self._centres[start], self._centres[goal]
+        # Where speed changes, only the very search that `distance` makes agrees with it exactly.
+        if self._walks.mesh is self._walks.floor:
+            taut = self.between_places(*ends, avoid, near)
+            if taut is not None and taut[1].length <= way.length * (1 + 1e-9):
+                return taut
+        elif taut := self.between_places(*ends, avoid):
             return taut
         walk = self.tables.walk(way)
         return cells_in_order(self._mesh, self._cells.cut.labels, walk), walk

@@ -36,16 +36,19 @@ def seams(floor: NavMesh) -> Seams:
     which, point = members(first, np.arange(len(edges)))
     shares = (point - first[which]) / steps[which]
 
-    # Where a border goes on from one edge into the next, one seam serves both.
-    kinds = np.c_[floor.speeds[edges // 3], floor.speeds[floor.twins[edges] // 3]]
-    kind = np.unique(kinds, axis=0, return_inverse=True)[1].ravel() * len(floor.points)
-    ending_at = dict(zip((kind + floor.heads[edges]).tolist(), range(len(edges)), strict=True))
-    starting = (kind + floor.tails[edges]).tolist()
-    before = np.array([ending_at.get(key, at) for at, key in enumerate(starting)], np.int64)
-    goes_on = np.isin(np.arange(len(edges)), before[before != np.arange(len(edges))])
-    keep = (shares < 1) | ~goes_on[which]
+    # Where a border goes on from one edge into the next, one seam serves both. Where a wall or
+    # more edges meet, each keeps its own, so a walk can go between grounds that touch only there.
+    tails, heads = floor.tails[edges], floor.heads[edges]
+    starting, ending = (np.bincount(ends, minlength=len(floor.points)) for ends in (tails, heads))
+    goes_on = (starting == 1) & (ending == 1)
+    goes_on[floor.tails[floor.walls]] = False
+    ending_at = np.zeros(len(floor.points), np.int64)
+    ending_at[heads] = np.arange(len(edges))
+    before = np.where(goes_on[tails], ending_at[tails], np.arange(len(edges)))
+    keep = (shares < 1) | ~goes_on[heads[which]]
     if len(edges) > MOST_SEAMS:
-        keep &= _thinned(floor, edges[which], shares, spacing) | (before[which] == which)
+        at_junction = (shares == 1) | ((shares == 0) & ~goes_on[tails[which]])
+        keep[keep] = _thinned(floor, edges[which[keep]], shares[keep], spacing) | at_junction[keep]
     which, shares = which[keep], shares[keep]
     near = floor.along(edges[which], shares)
     far = Places(near.points, near.heights, floor.twins[edges[which]] // 3)

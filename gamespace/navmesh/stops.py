@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points, Records
+from gamespace.arrays import Bools, Floats, Ints, Points, Records
 from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, following, norm, within
 from gamespace.navmesh.mesh import NOWHERE, NavMesh, Places, Topology
@@ -32,6 +32,9 @@ class Stops(NamedTuple):
 
     def then(self, other: "Stops") -> "Stops":
         return Stops(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
+
+    def only(self, keep: Bools) -> "Stops":
+        return Stops._make(column[keep] for column in self)
 
     @property
     def places(self) -> Places:

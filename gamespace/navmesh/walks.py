@@ -192,9 +192,16 @@ class Walks:
 
     @cached_property
     def _edges(self) -> Edges:
-        return Edges.of(
-            *self._measured(self.stops, *sight_lines(self.mesh, self.stops, self.stops))
-        )
+        # With one use no walk goes from hop to hop, and that is most of the lines of sight.
+        looks = np.ones(len(self.stops.points), np.bool_)
+        if self.hops < 2:
+            others = self.links.only(self.links.kinds != Kind.HOP)
+            looks[self.corner_count :] = False
+            looks[self.corner_count + np.append(others.tails, others.heads)] = True
+        eyes, seen = sight_lines(self.mesh, self.stops.only(looks), self.stops)
+        eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
+        tails, heads = np.append(eyes, seen[back]), np.append(seen, eyes[back])
+        return Edges.of(*self._measured(self.stops, tails, heads))
 
     def _measured(
         self, stops: Stops, tails: Ints, heads: Ints

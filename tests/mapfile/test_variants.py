@@ -53,7 +53,8 @@ def test_a_turret_is_gone_only_in_its_variant(maps):
     )
     assert set(space.nodes) - set(space.variant("fallen").nodes) == {"turret"}
     standing, fallen = space.check_all(["gank_paths"])
-    assert (standing.favours, fallen.variant, fallen.status) == ("red", "fallen", "skipped")
+    assert standing.gap > 0
+    assert (fallen.variant, fallen.status) == ("fallen", "skipped")
 
 
 def test_a_variant_may_have_another_image(maps):

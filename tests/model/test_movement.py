@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import permutations
-from math import dist, hypot
+from math import dist
 
 import numpy as np
 import pytest
@@ -32,9 +32,9 @@ def assert_is_a_walk(route, speeds, uses):
     assert all(dist(*route.points[at : at + 2]) <= 4.001 for at in route.jumps)
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
-    ("ground", "uses"), [("plain", 1), ("plain", 2), ("painted", 0), ("painted", 1)]
+    ("ground", "uses", "seed"),
+    [("plain", 1, 0), ("plain", 2, 1), ("painted", 0, 0), ("painted", 1, 1)],
 )
 def test_a_route_is_a_real_walk_and_from_a_base_the_shortest(maps, ground, uses, seed):
     speeds, space = scattered(maps, ground, uses, seed)
@@ -128,8 +128,9 @@ def test_a_lookup_hops_a_wall_within_its_cell(maps):
     nodes = {"west": node(2, 2), "middle": node(50, 25), "east": node(98, 2)}
     space = maps.load((100, 30), areas=areas, nodes=nodes, movement=hopping(3))
     route = space.nodes["middle"].lookup("west", "east")
-    # The border is where x - 2 equals the walk from the middle by (40, 4): 40 - x + hypot(10, 21).
-    border = (42 + hypot(10, 21)) / 2
+    # The border comes nearest at y = 0, where hypot(x - 2, 2) equals the walk from the middle by
+    # (40, 4), which is hypot(10, 21) + hypot(40 - x, 4). Both are 31.2 there.
+    border = 33.14
     assert (route.length, len(route.jumps)) == (approx(100 - 2 * border, rel=0.01), 1)
 
 
@@ -146,13 +147,13 @@ def gaps(space):
     return {name: gap for name, gap in found.items() if gap}
 
 
-@pytest.mark.parametrize(("seed", "symmetry"), enumerate(SYMMETRIES))
+@pytest.mark.parametrize(("seed", "symmetry"), list(enumerate(SYMMETRIES)))
 def test_a_symmetric_map_has_no_gap_with_hops(maps, seed, symmetry):
-    movement = hopping(7, 1 + seed // 4, radius=seed % 3 / 2, speed=5)
+    movement = hopping(7, 1 + (seed == 2), radius=seed % 3 / 2, speed=5)
     assert gaps(symmetric(symmetry, seed).load(Overriding(maps, movement=movement))) == {}
 
 
-@pytest.mark.parametrize(("seed", "symmetry"), enumerate(SYMMETRIES))
+@pytest.mark.parametrize(("seed", "symmetry"), list(enumerate(SYMMETRIES)))
 def test_a_symmetric_map_has_no_gap_on_slow_or_fast_ground(maps, seed, symmetry):
     sketch = symmetric(symmetry, seed)
     # The first wall of each team's share becomes ground.

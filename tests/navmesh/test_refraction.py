@@ -53,6 +53,14 @@ def test_a_short_step_over_a_border_on_a_big_map_is_not_led_astray(maps):
         assert space.distance((x, 499.7), (x + 0.7, 500.4)) == approx(0.5 + 0.5 / 0.75, rel=0.01)
 
 
+@pytest.mark.parametrize("others", [(0.1, 0.1), (0.1, 0.2), (0.1, 0)])
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_walk_goes_between_two_floors_that_touch_at_a_corner(maps, others, mirrored):
+    speeds = np.kron([[1, others[0]], [others[1], 1]], np.ones((10, 10)))
+    ends = [(13, 6), (6, 13)] if mirrored else [(7, 6), (14, 13)]
+    assert painted(maps, speeds[:, :: -1 if mirrored else 1]).distance(*ends) == approx(10)
+
+
 def test_a_floor_of_one_speed_scales_every_walk(maps):
     space = with_ground(maps, 0.5, (0, 0, 100, 100))
     assert space.distance((10, 10), (40, 50)) == approx(100)
@@ -69,7 +77,7 @@ def test_fast_marching_itself_gives_the_hand_worked_walk():
     # The ends are half a pixel on from those of the first test: 0.5 * 3/5 nearer and 0.5 * 4/5
     # farther, and the sideways shifts cancel.
     expected = 50 - 0.3 + (50 + 0.4) / 0.75
-    assert travel_times(speeds, (10, 20), [(80, 90)], 5)[0] == approx(expected, rel=0.002)
+    assert travel_times(speeds, (10, 20), [(80, 90)], 3, 5)[0] == approx(expected, rel=0.002)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -78,4 +86,4 @@ def test_walks_on_painted_ground_agree_with_fast_marching(maps, kind, seed):
     speeds = terrain(kind, seed)
     start, *goals = pixels_on(speeds, seed, 60)
     found = painted(maps, speeds).distances(sources=[start + 0.5], targets=np.add(goals, 0.5))[0]
-    assert found == approx(travel_times(speeds, start, goals, 21), rel=0.01)
+    assert found == approx(travel_times(speeds, start, goals), rel=0.01)

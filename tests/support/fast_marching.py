@@ -6,11 +6,17 @@ import numba
 import numpy as np
 
 
-def travel_times(speeds, start, goals, fineness):
+def travel_times(speeds, start, goals, coarse=7, fine=15):
     """From the middle of one pixel to the middles of others. A speed of 0 is wall.
 
-    Each pixel becomes `fineness` (an odd number) cells across.
+    At corners and changes of speed the error is in proportion to the cell size, so the times on two
+    grids, of an odd number of cells to the pixel, are extrapolated to cells of no size.
     """
+    rough, close = (_on_grid(speeds, start, goals, cells) for cells in (coarse, fine))
+    return (fine * close - coarse * rough) / (fine - coarse)
+
+
+def _on_grid(speeds, start, goals, fineness):
     fine = np.pad(np.kron(speeds, np.ones((fineness, fineness))), 2)
     x, y = np.array([start, *goals]).T * fineness + fineness // 2 + 2
     return _march(fine, y[0], x[0], fineness // 2)[y[1:], x[1:]] / fineness
