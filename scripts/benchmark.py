@@ -2,7 +2,7 @@
 
     GAMESPACE_CORPUS=... python scripts/benchmark.py [SECTION...]
 
-Exits 1 if a target is missed. Times are processor time, summed over all cores.
+Exits 1 if a target is missed.
 """
 
 import argparse

@@ -15,7 +15,7 @@ from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.trace import surface_lengths, trace
 
 SPACING = 1 / 300  # of the floor's diagonal
-MOST_SEAMS = 2000
+MOST_SEAMS = 20_000
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,11 @@ def seams(floor: NavMesh) -> Seams:
     ending_at[heads] = np.arange(len(edges))
     before = np.where(goes_on[tails], ending_at[tails], np.arange(len(edges)))
     keep = (shares < 1) | ~goes_on[heads[which]]
-    if len(edges) > MOST_SEAMS:
+    # A large image has far more pixel steps along its borders than a walk has use for.
+    square = max(SPACING * floor.diagonal / 2, lengths.sum() / MOST_SEAMS)
+    if square * len(edges) > 1.5 * lengths.sum():
         at_junction = (shares == 1) | ((shares == 0) & ~goes_on[tails[which]])
-        keep[keep] = _thinned(floor, edges[which[keep]], shares[keep], spacing) | at_junction[keep]
+        keep[keep] = _thinned(floor, edges[which[keep]], shares[keep], square) | at_junction[keep]
     which, shares = which[keep], shares[keep]
     near = floor.along(edges[which], shares)
     far = Places(near.points, near.heights, floor.twins[edges[which]] // 3)
@@ -94,12 +96,17 @@ def straightened(
 
     near = floor.along(chosen, shares)
     far = Places(near.points, near.heights, floor.twins[chosen] // 3)
-    moved = places.with_some(at, near).with_some(at + 1, far)
     legs = np.union1d(at - 1, at + 1)
+    # A crossing goes back to its seam if a leg of it is blocked, which may block the next leg.
+    slides, doubted = np.ones(len(at), np.bool_), legs
+    while len(doubted):
+        moved = places.with_some(at[slides], near[slides]).with_some(at[slides] + 1, far[slides])
+        blocked = doubted[~trace(cut, moved[doubted], moved[doubted + 1]).clear]
+        back = slides & (np.isin(at - 1, blocked) | np.isin(at + 1, blocked))
+        slides &= ~back
+        doubted = np.union1d(at[back] - 1, at[back] + 1)
     old, new = (surface_lengths(cut, one[legs], one[legs + 1]) for one in (places, moved))
-    saved = np.bincount(walks[legs], (old - new) * slowness[legs], count).astype(np.float64)
-    blocked = np.bincount(walks[legs], ~trace(cut, moved[legs], moved[legs + 1]).clear, count)
-    saved[(blocked > 0) | (saved < 0)] = 0
+    saved = np.bincount(walks[legs], (old - new) * slowness[legs], count).clip(min=0.0)
     better = np.flatnonzero(saved[walks] > 0)
     return places.with_some(better, moved[better]), saved
 

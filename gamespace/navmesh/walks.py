@@ -164,7 +164,9 @@ class Walks:
         round.
         """
         base = len(self.stops.points)
-        stops = self.stops.then(Stops.free(places if goals is None else Places.join([places, goals])))
+        stops = self.stops.then(
+            Stops.free(places if goals is None else Places.join([places, goals]))
+        )
         eyes, seen = sight_lines(self.mesh, Stops.free(places), stops)
         if goals is not None:
             more_eyes, more_seen = sight_lines(self.mesh, Stops.free(goals), self.stops)

@@ -26,7 +26,11 @@ def check(function: Function, /) -> Function: ...
 
 @overload
 def check(
-    *, settings: type[CheckSettings] = ..., tolerance: float | None = ..., teams: int = ..., compares: bool = ...
+    *,
+    settings: type[CheckSettings] = ...,
+    tolerance: float | None = ...,
+    teams: int = ...,
+    compares: bool = ...,
 ) -> Callable[[Function], Function]: ...
 
 
@@ -62,7 +66,9 @@ def check(
 
     def register(function: Function) -> Function:
         name, origin = function.__name__, function.__module__
-        registry.add(Check(name, _guarded(function), settings, teams=teams, compares=compares, origin=origin))
+        registry.add(
+            Check(name, _guarded(function), settings, teams=teams, compares=compares, origin=origin)
+        )
         return function
 
     return register if function is None else register(function)

@@ -98,7 +98,9 @@ def import_plugin(name: str) -> None:
     except MapError:
         raise
     except (Exception, SystemExit) as error:
-        is_missing = isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}.")
+        is_missing = isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(
+            f"{error.name}."
+        )
         advice = "; install it, or give the path of its .py file" if is_missing else ""
         raise MapError(name, f"cannot be loaded: {describe(error)}{advice}") from error
 

@@ -22,12 +22,12 @@ def run(_corpus: Path) -> Iterator[str | Target]:
     peer, _ = timed(lambda: gamespace.load(RIFT).check_all(BASIC, ["walk"]), repeats=2)
     ours, results = timed(_everything, repeats=2)
     skipped = [name for name, result in results.items() if result.status == "skipped"]
-    yield "Summoner's Rift, each from a fresh load"
-    yield f"  {len(BASIC)} checks on foot: {peer:.2f} s"
-    yield f"  {len(results) - len(skipped)} checks with Flash: {ours:.2f} s"
+    yield "Summoner's Rift, in processor time, each from a fresh load"
+    yield f"  {len(BASIC)} checks on foot: {peer.processor:.2f} s"
+    yield f"  {len(results) - len(skipped)} checks with Flash: {ours.processor:.2f} s"
     if skipped:
         yield f"  without inputs on this map: {', '.join(skipped)}"
-    yield Target("times the cost of the basic checks", ours / peer, most=10)
+    yield Target("times the cost of the basic checks", ours.processor / peer.processor, most=10)
 
 
 def _everything() -> dict[str, gamespace.Result]:

@@ -32,14 +32,16 @@ def run(_corpus: Path) -> Iterator[str | Target]:
         times = {size: _times(path) for size, path in paths.items()}
 
     for title, series in SERIES.items():
-        yield f"Seconds for each check after a fresh load: {title}"
+        yield f"Processor seconds for each check after a fresh load: {title}"
         factors = {}
         for name in times[series[0]]:
             row = [times[size][name] for size in series]
             factors[name] = max(after / max(before, BLINK) for before, after in pairwise(row))
             yield f"  {name:24}" + "".join(f"{seconds:8.2f}" for seconds in row)
         name = max(factors, key=factors.__getitem__)
-        yield Target(f"largest factor for one doubling ({name})", factors[name], most=MOST_PER_DOUBLING)
+        yield Target(
+            f"largest factor for one doubling ({name})", factors[name], most=MOST_PER_DOUBLING
+        )
 
 
 def _times(path: Path) -> dict[str, float]:
@@ -48,7 +50,7 @@ def _times(path: Path) -> dict[str, float]:
         seconds, result = timed(partial(gamespace.load(path).check, name))
         if result.status == "skipped":
             raise SystemExit(f"The benchmark's map cannot time {name}: {result.message}")
-        times[name] = seconds
+        times[name] = seconds.processor
     return times
 
 
@@ -74,7 +76,9 @@ def _write_map(folder: Path, resources: int, teams: int) -> Path:
             f'front{at} = {{ at = {on_ring(0.3, at + 0.5)}, tags = ["front"] }}',
         ]
     for at, spot in enumerate(np.random.default_rng(0).permutation(spots)[:resources].tolist()):
-        lines.append(f"camp{at} = {{ at = {spot}, value = {1 + at % 3}, respawn = 60, radius = 4 }}")
+        lines.append(
+            f"camp{at} = {{ at = {spot}, value = {1 + at % 3}, respawn = 60, radius = 4 }}"
+        )
     path = folder / f"town_{resources}_{teams}.toml"
     path.write_text("\n".join(lines), encoding="utf-8")
     return path

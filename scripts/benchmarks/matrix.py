@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 import gamespace
-from benchmarks.measure import Target, peak_gib, timed
+from benchmarks.measure import Target, Time, peak_gib, timed
 from gamespace.arrays import Bools, Floats, Ints
 
 POINTS = 1000
@@ -37,15 +37,16 @@ def run(corpus: Path) -> Iterator[str | Target]:
     building, (graph, numbers) = timed(lambda: _pixel_graph(_floor(image)))
     stops = numbers[pixels]
     searching, rough = timed(lambda: dijkstra(graph, indices=stops[:SAMPLE])[:, stops])
-    peer = building + searching * POINTS / SAMPLE
+    peer = Time(*np.add(building, np.multiply(searching, POINTS / SAMPLE)))
     apart = exact[:SAMPLE] > 0
     excess = rough[apart] / exact[:SAMPLE][apart] - 1
 
     yield f"{POINTS:,} x {POINTS:,} walks on {image.name}, loading included"
-    yield f"  gamespace: {ours:.2f} s"
-    yield f"  scipy's Dijkstra, 8 neighbours: {peer:.1f} s, scaled from {SAMPLE} sources"
+    yield f"  gamespace: {ours.elapsed:.2f} s, with {ours.processor:.2f} s of processor time"
+    yield f"  scipy's Dijkstra, 8 neighbours: {peer.elapsed:.1f} s, scaled from {SAMPLE} sources"
     yield f"  its walks are too long by {excess.mean():.1%} on average, {excess.max():.1%} at worst"
-    yield Target("times as fast as scipy", peer / ours, least=10)
+    yield f"  core for core, gamespace is {peer.processor / ours.processor:.1f} times as fast"
+    yield Target("times as fast as scipy", peer.elapsed / ours.elapsed, least=10)
     yield Target("peak memory in GiB", memory, most=1)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 Value = TypeVar("Value")
 
@@ -37,15 +37,20 @@ Section = Callable[[Path], Iterator[str | Target]]
 """Takes the corpus folder."""
 
 
-def timed(work: Callable[[], Value], repeats: int = 1) -> tuple[float, Value]:
-    """The least processor time of some runs, and a result. More cores give no advantage."""
-    least = math.inf
+class Time(NamedTuple):
+    elapsed: float
+    processor: float  # summed over all cores, and little moved by other programs
+
+
+def timed(work: Callable[[], Value], repeats: int = 1) -> tuple[Time, Value]:
+    """The seconds of the quickest of some runs, and a result."""
+    times = []
     for _ in range(repeats):
         gc.collect()
-        start = time.process_time()
+        start, used = time.perf_counter(), time.process_time()
         value = work()
-        least = min(least, time.process_time() - start)
-    return least, value
+        times.append(Time(time.perf_counter() - start, time.process_time() - used))
+    return min(times), value
 
 
 def peak_gib(work: Callable[[], object]) -> float:

@@ -99,7 +99,10 @@ def test_pytest_has_a_test_for_each_variant_and_matchup(maps):
 def test_a_variant_accepts_its_own_failure_and_not_that_of_the_map(maps):
     accept = {"resource_access": {"accept": [{"gap": 0.41, "reason": "late game"}]}}
     space = gamespace.load(duel(maps, gold=60, variants={"late": {"checks": accept}}))
-    assert [result.status for result in space.check_all(["resource_access"])] == ["fail", "accepted"]
+    assert [result.status for result in space.check_all(["resource_access"])] == [
+        "fail",
+        "accepted",
+    ]
 
 
 @pytest.mark.parametrize(

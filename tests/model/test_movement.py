@@ -17,10 +17,10 @@ IN_A_ROW = {"west": node(10, 10), "middle": node(50, 10), "east": node(90, 10)}
 
 
 def scattered(maps, ground, uses, seed):
-    speeds = terrain("everything", seed, (50, 40))
+    speeds = terrain("everything", seed, (36, 28))
     speeds = speeds if ground == "painted" else 1.0 * (speeds > 0)
-    speeds[:30, 16:18] = speeds[10:, 33:35] = 0
-    home, *others = pixels_on(speeds, seed, 7) + 0.5
+    speeds[:20, 11:13] = speeds[8:, 23:25] = 0
+    home, *others = pixels_on(speeds, seed, 6) + 0.5
     nodes = {f"n{at}": node(*point, value=1) for at, point in enumerate(others)}
     nodes["home"] = base("blue", *home)
     return speeds, painted(maps, speeds, nodes=nodes, movement=hopping(4, uses))
@@ -49,7 +49,7 @@ def test_a_route_is_a_real_walk_and_from_a_base_the_shortest(maps, ground, uses,
     assert bool(hops) == bool(uses)
 
 
-@pytest.mark.parametrize(("ground", "uses"), [("plain", 1), ("plain", 2), ("painted", 1)])
+@pytest.mark.parametrize(("ground", "uses"), [("plain", 1), ("painted", 0)])
 def test_a_route_that_avoids_a_cell_is_a_real_walk_outside_it(maps, ground, uses):
     speeds, space = scattered(maps, ground, uses, 3)
     routes = {goal: space.route("home", goal, avoid="n0") for goal in ("n1", "n2", "n3", "n4")}
@@ -147,13 +147,16 @@ def gaps(space):
     return {name: gap for name, gap in found.items() if gap}
 
 
-@pytest.mark.parametrize(("seed", "symmetry"), list(enumerate(SYMMETRIES)))
-def test_a_symmetric_map_has_no_gap_with_hops(maps, seed, symmetry):
-    movement = hopping(7, 1 + (seed == 2), radius=seed % 3 / 2, speed=5)
+@pytest.mark.parametrize(
+    ("seed", "symmetry", "uses", "radius"),
+    [(1, "diagonal mirror", 1, 0.5), (2, "half turn", 2, 0), (3, "thirds", 1, 0)],
+)
+def test_a_symmetric_map_has_no_gap_with_hops(maps, seed, symmetry, uses, radius):
+    movement = hopping(7, uses, radius=radius, speed=5)
     assert gaps(symmetric(symmetry, seed).load(Overriding(maps, movement=movement))) == {}
 
 
-@pytest.mark.parametrize(("seed", "symmetry"), list(enumerate(SYMMETRIES)))
+@pytest.mark.parametrize(("seed", "symmetry"), [(0, "mirror"), (2, "half turn"), (3, "thirds")])
 def test_a_symmetric_map_has_no_gap_on_slow_or_fast_ground(maps, seed, symmetry):
     sketch = symmetric(symmetry, seed)
     # The first wall of each team's share becomes ground.

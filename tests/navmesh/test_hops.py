@@ -64,7 +64,9 @@ def test_floors_that_touch_at_a_corner_are_a_hop_apart(maps):
 
 @pytest.mark.parametrize("side", [1, 10])
 def test_an_island_takes_one_hop_to_reach_and_another_to_leave(maps, side):
-    floor = rooms((100, 60), (0, 0, 40, 60), (45, 30, 45 + side, 30 + side), (50 + side, 0, 100, 60))
+    floor = rooms(
+        (100, 60), (0, 0, 40, 60), (45, 30, 45 + side, 30 + side), (50 + side, 0, 100, 60)
+    )
     one, two = (maps.load(floor, movement=hopping(5, uses)) for uses in (1, 2))
     assert one.distance((10, 30.5), (45.5, 30.5)) == approx(35.5, rel=CLOSE)
     assert one.distance((10, 30.5), (90, 30.5)) == inf

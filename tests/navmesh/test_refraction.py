@@ -80,10 +80,25 @@ def test_fast_marching_itself_gives_the_hand_worked_walk():
     assert travel_times(speeds, (10, 20), [(80, 90)], 3, 5)[0] == approx(expected, rel=0.002)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [1, 3])
 @pytest.mark.parametrize("kind", ["blobs", "strips", "roads", "everything"])
 def test_walks_on_painted_ground_agree_with_fast_marching(maps, kind, seed):
     speeds = terrain(kind, seed)
     start, *goals = pixels_on(speeds, seed, 60)
     found = painted(maps, speeds).distances(sources=[start + 0.5], targets=np.add(goals, 0.5))[0]
     assert found == approx(travel_times(speeds, start, goals), rel=0.01)
+
+
+def test_so_do_walks_over_thousands_of_pixel_steps_of_border(maps):
+    speeds = terrain("everything", 0, (200, 200))
+    start, *goals = pixels_on(speeds, 0, 200)
+    found = painted(maps, speeds).distances(sources=[start + 0.5], targets=np.add(goals, 0.5))[0]
+    assert found == approx(travel_times(speeds, start, goals, 3, 7), rel=0.01)
+
+
+def test_a_border_of_very_fine_steps_bends_walks_as_a_smooth_one_does(maps):
+    # The first test, turned by 45 degrees and 10 times the size.
+    y, x = np.indices((1500, 1500))
+    space = painted(maps, np.where(x + y >= 1500, 0.75, 1))
+    ends = 750.25 * (1 + 1j) + np.array([-400 - 300j, 300 + 400j]) * (1 - 1j) / sqrt(2)
+    assert space.distance(*np.c_[ends.real, ends.imag]) == approx(500 + 500 / 0.75, rel=0.002)

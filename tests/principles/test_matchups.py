@@ -94,7 +94,9 @@ def test_every_output_names_the_matchup(maps):
     text = run("check", folder, "--only", "resource_access").stdout
     assert "walk, west v east\nPASS" in text
     assert "walk, north v south\nFAIL" in text
-    found = strict_json(run("check", folder, "--only", "resource_access", "--format", "json").stdout)
+    found = strict_json(
+        run("check", folder, "--only", "resource_access", "--format", "json").stdout
+    )
     assert [check["matchup"] for check in found["maps"][0]["checks"]] == PAIRS
     with pytest.raises(AssertionError, match=r"(?s)north v south.*west v north"):
         assert_fair(folder, "resource_access")

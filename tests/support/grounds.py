@@ -19,7 +19,9 @@ def painted(maps, speeds, **tables):
     return maps.load(
         Image.fromarray((shades.reshape(speeds.shape) * 40).astype(np.uint8)),
         source={"colors": {"#" + f"{40 * at:02x}" * 3: name for at, name in enumerate(names)}},
-        surfaces={name: {"speed": speed} for name, speed in zip(names, kinds, strict=True) if speed},
+        surfaces={
+            name: {"speed": speed} for name, speed in zip(names, kinds, strict=True) if speed
+        },
         **tables,
     )
 
