@@ -97,7 +97,7 @@ class Walks:
 
         `hops` lowers the number allowed. If `rough`, walks change ground only at the seams.
         """
-        query = self.query(sources if targets is None else Places.join([sources, targets]))
+        query = self.query(sources, goals=targets)
         graph = query.graph._replace(hops=self.hops if hops is None else min(hops, self.hops))
         begin = query.added[: len(sources)]
         end = begin if targets is None else query.added[len(begin) :]
@@ -155,12 +155,22 @@ class Walks:
         stood_on = query.stops.triangles[(cost < np.inf) & (query.stops.triangles >= 0)]
         return np.isin(self.floor.islands, self.floor.islands[stood_on])
 
-    def query(self, places: Places, *, backward: bool = False) -> Query:
-        """The graph with `places` as its last stops. Backward, every link is turned round."""
+    def query(
+        self, places: Places, *, goals: Places | None = None, backward: bool = False
+    ) -> Query:
+        """The graph with `places`, and then `goals`, as its last stops.
+
+        No walk starts from a goal, so goals need not see each other. Backward, every link is turned
+        round.
+        """
         base = len(self.stops.points)
-        added = Stops.free(places)
-        stops = self.stops.then(added)
-        eyes, seen = sight_lines(self.mesh, added, stops)
+        stops = self.stops.then(
+            Stops.free(places if goals is None else Places.join([places, goals]))
+        )
+        eyes, seen = sight_lines(self.mesh, Stops.free(places), stops)
+        if goals is not None:
+            more_eyes, more_seen = sight_lines(self.mesh, Stops.free(goals), self.stops)
+            eyes, seen = np.append(eyes, more_eyes + len(places)), np.append(seen, more_seen)
         tails, heads, cost, length = self._measured(stops, eyes + base, seen)
         back = heads < base
         extra = Edges.of(
@@ -184,9 +194,16 @@ class Walks:
 
     @cached_property
     def _edges(self) -> Edges:
-        return Edges.of(
-            *self._measured(self.stops, *sight_lines(self.mesh, self.stops, self.stops))
-        )
+        # With one use no walk goes from hop to hop, and that is most of the lines of sight.
+        looks = np.ones(len(self.stops.points), np.bool_)
+        if self.hops < 2:
+            others = self.links.only(self.links.kinds != Kind.HOP)
+            looks[self.corner_count :] = False
+            looks[self.corner_count + np.append(others.tails, others.heads)] = True
+        eyes, seen = sight_lines(self.mesh, self.stops.only(looks), self.stops)
+        eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
+        tails, heads = np.append(eyes, seen[back]), np.append(seen, eyes[back])
+        return Edges.of(*self._measured(self.stops, tails, heads))
 
     def _measured(
         self, stops: Stops, tails: Ints, heads: Ints
