@@ -217,7 +217,7 @@ def view(title: str, layer: Layer, named: Sequence[str] = ()) -> views.View:
         canvas.layer(layer)
         canvas.nodes(names=False)
         for name in named:
-            canvas.label(spot(canvas.space, canvas.space.node(name)), name, rank=-1)
+            canvas.labels.add(spot(canvas.space, canvas.space.node(name)), name, rank=-1)
         return title
 
     return draw

@@ -28,8 +28,8 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="A panel to draw: cells, traffic, chokepoints, or a check's id. Repeatable. "
-            "By default cells and traffic, above all verdicts.",
+            help="A panel to draw: cells, traffic, chokepoints, sight, or a check's id. "
+            "Repeatable. By default cells and traffic, above all verdicts.",
         ),
     ] = None,
     movement: MovementOption = None,

@@ -68,7 +68,7 @@ class Routes:
         elif taut := self.between_places(*ends, avoid):
             return taut
         walk = self.tables.walk(way)
-        return cells_in_order(self._mesh, self._cells.cut.labels, walk), walk
+        return cells_in_order(self._mesh, self._cells.cut.labels, walk), walk.draped(self._mesh)
 
     def between_places(
         self, start: Places, goal: Places, avoid: Collection[int], near: Bools | None = None
@@ -84,13 +84,15 @@ class Routes:
         if walk is None:
             return None
         if avoid:
-            return cells_in_order(walks.floor, cut.labels, walk), walk
+            return cells_in_order(walks.floor, cut.labels, walk), walk.draped(walks.floor)
         on_cut = replace(walk, places=cut.carry(walk.places))
-        return cells_in_order(self._mesh, cut.labels, on_cut), walk
+        return cells_in_order(self._mesh, cut.labels, on_cut), walk.draped(walks.floor)
 
     def across(self, cell: int, entering: int, leaving: int) -> Found | None:
         way = self.tables.across(cell, entering, leaving)
-        return None if way is None else ([entering, cell, leaving], self.tables.walk(way))
+        if way is None:
+            return None
+        return [entering, cell, leaving], self.tables.walk(way).draped(self._mesh)
 
     @cached_property
     def _mesh(self) -> NavMesh:

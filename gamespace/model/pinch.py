@@ -8,6 +8,7 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, as_rows
 from gamespace.model.profile import Walker
+from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.geometry import dot
 from gamespace.navmesh.locate import project
 from gamespace.navmesh.mesh import Places
@@ -68,7 +69,10 @@ def _search(
     announce("Looking for the pinch")
     narrow = [necks(walker.bare, 2 * radius) for walker, _ in parties]
     narrow = [found[found.is_clear] for found in narrow]
-    shares = np.unique((np.concatenate([found.widths for found in narrow]) / radius).round(9))
+    # A baked floor keeps a little way off the walls, even for an agent of no width.
+    margin = parties[0][0].profile.bare.margin
+    shares = (np.concatenate([found.widths for found in narrow]) + 2 * margin) / radius
+    shares = np.unique(shares.round(9))
     # An agent exactly as wide as a door fits through it.
     widths = radius * shares[shares < 2 * (1 - 1e-6)]
     # The widest agent that gets through fits `widths[fits]`, and not `widths[too_wide]`.
@@ -81,7 +85,8 @@ def _search(
             too_wide = trial
     pinches = [_narrowest_crossed(*pair) for pair in zip(narrow, walks, strict=False)]
     pinches += [_across(walker, [*starts, *goals]) for walker, starts in parties]
-    tight = (pinch for pinch in pinches if pinch and pinch.width < 2 * radius * (1 - 1e-6))
+    real = (Pinch(widened(p.ends[None], margin)[0], p.width + 2 * margin) for p in pinches if p)
+    tight = (pinch for pinch in real if pinch.width < 2 * radius * (1 - 1e-6))
     return next(iter(sorted(tight, key=lambda pinch: round(pinch.width / radius, 9))), None)
 
 

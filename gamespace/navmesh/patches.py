@@ -14,7 +14,7 @@ from gamespace.arrays import Floats, Ints, Points, blank, components, select, st
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import cross, dot, norm
 from gamespace.navmesh.locate import heights_at, nearest_of
-from gamespace.navmesh.mesh import WALL, NavMesh, Places
+from gamespace.navmesh.mesh import WALL, NavMesh
 from gamespace.navmesh.stops import Stops, sight_lines
 
 _TINY = 1e-7  # in tiles
@@ -65,7 +65,9 @@ class Patches:
             np.bincount(patch, parts.areas * values) / areas
             for values in (centres.real, centres.imag, heights)
         )
-        self.places: Places = nearest_of(mesh, x + 1j * y, height, patch, parts.triangles)
+        # A middle that is exactly where the speed changes is on the quicker side.
+        order = np.argsort(-mesh.speeds[parts.triangles], kind="stable")
+        self.places = nearest_of(mesh, x + 1j * y, height, patch[order], parts.triangles[order])
         self.areas: Floats = areas * spacing**2 * (2 if lattice.triangular else 1)
 
     def __len__(self) -> int:

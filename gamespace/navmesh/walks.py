@@ -20,7 +20,7 @@ from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.refraction import seams, straightened
 from gamespace.navmesh.search import NO_EDGES, START, WALKED, Edges, Graph, Tree, lengths, search
 from gamespace.navmesh.stops import Stops, corners, sight_lines
-from gamespace.navmesh.trace import surface_lengths
+from gamespace.navmesh.trace import places_along, surface_lengths, trace
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,20 @@ class Walk:
     places: Places
     linked: Bools  # for each step
     length: float
+
+    def draped(self, mesh: NavMesh) -> Walk:
+        """The same walk with a place at every edge that it crosses, so that it follows slopes."""
+        steps = np.flatnonzero(~self.linked)
+        if mesh.is_level or not len(steps):
+            return self
+        ends = self.places[steps], self.places[steps + 1]
+        pieces = trace(mesh, *ends)
+        crossings = places_along(mesh, *ends, pieces, pieces.begin)
+        order = np.argsort(
+            np.append(np.arange(len(self.places)), steps[pieces.lines]), kind="stable"
+        )
+        linked = np.concatenate([self.linked, np.zeros(len(crossings) + 1, np.bool_)])
+        return Walk(Places.join([self.places, crossings])[order], linked[order][:-1], self.length)
 
     def tidied(self, noise: float) -> Walk:
         """The same walk without steps of no length, or points where it goes straight on."""

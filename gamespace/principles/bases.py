@@ -222,7 +222,7 @@ def _enclosure(space: Space, team: str) -> Enclosure:
             walker.mesh,
             patches,
             space.ground.lattice,
-            space.profile().movement.radius,
+            space.profile().margin,
             homes,
             walk,
             may_cut=lambda places: owners(places, SAFE),

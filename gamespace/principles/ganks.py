@@ -77,22 +77,29 @@ def find_ganks(space: Space, settings: Any) -> Ganks:
 
 def _paths(space: Space, team: str, defenses: list[Ring], rules: GankSettings) -> list[GankPath]:
     walker, ends = space.walker(team), fronts(space, 2)
+    homes = space.ground.nodes.points[indices(bases(space, team))]
+
+    def into_each(walks: Walks) -> list[list[tuple[int, Walk]]]:
+        choices = Alternatives(walks, walker.nodes[indices(ends)], homes)
+        return [choices.into(goal, rules.ways, rules.apart) for goal in range(len(ends))]
+
     walks = walker.walks
+    found = into_each(walks)
     if hostile := [ring for ring in defenses if ring.team != team and ring.radius]:
         centres = np.array([ring.centre for ring in hostile])
         radii = np.array([ring.radius for ring in hostile])
         circles = KeepOut(
             as_points(centres), centres[:, 2].copy(), radii, space.ground.lattice.facing
         )
-        walks = Walks(walks.floor, walks.given_links, walks.hops, circles)
-    homes = space.ground.nodes.points[indices(bases(space, team))]
-    choices = Alternatives(walks, walker.nodes[indices(ends)], homes)
+        wary = into_each(Walks(walks.floor, walks.given_links, walks.hops, circles))
+        # Having to go round an enemy's turret, on either side, is not a gain of a path.
+        found = [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
     # A teleport from front to front has no length, and would score without limit.
     least = 2 * space.grain
     return [
         GankPath(ends[origin], front, walk if walk.length > least else replace(walk, length=least))
-        for goal, front in enumerate(ends)
-        for origin, walk in choices.into(goal, rules.ways, rules.apart)
+        for front, paths in zip(ends, found, strict=True)
+        for origin, walk in paths
     ]
 
 
@@ -164,7 +171,8 @@ def gank_paths(space: Space, settings: GankSettings) -> Result:
         nodes=culprits,
         table=[["front", "team", "paths", "lengths"], *rows],
         advice=f"Give {worst} another or a shorter way into {open_up}, "
-        f"or close one of {best}'s into {close}.",
+        f"or close one of {best}'s into {close}"
+        + (": a wall, a gate or a defense's radius will do it." if ganks.defenses else "."),
         details={"scores": scores, "lengths": lengths},
         layer=Layer(
             [line for team in shown for line in _lines(space, team, ganks.into(team, shown[team]))],

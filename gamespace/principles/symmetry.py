@@ -13,6 +13,8 @@ from gamespace.errors import coordinates, listed, number
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.node import Node
 from gamespace.model.space import Space
+from gamespace.navmesh.locate import locate, plumb
+from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.symmetry import Outline, Symmetry, guesses
 from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.registry import Absolute, check
@@ -40,7 +42,8 @@ class Stray:
 @check(SymmetrySettings, place=150, opt_in=True)
 def symmetry(space: Space, settings: SymmetrySettings) -> Result:
     """Lists the floor, nodes and links that break the best mirror or rotation by over `slack`."""
-    slack = space.grain / 2 if settings.slack is None else settings.slack
+    usual = space.grain / 2 if space.dimensions == 2 else space.grain
+    slack = usual if settings.slack is None else settings.slack
     slack = slack * (1 + 1e-6) + 1e-7 * space.diagonal
     nodes = [n for n in space.nodes.values() if any(_kind(space, n, {}))]
     best = _best(space, nodes, settings.kind, slack)
@@ -50,7 +53,12 @@ def symmetry(space: Space, settings: SymmetrySettings) -> Result:
     links = list(_odd_links(space, best, swap, slack))
 
     name = _name(space, best)
-    rows = [[what, _where(space, area)] for what, area in areas]
+    # Either place may be the slip: floor that should not be there, or a wall across from it.
+    images = [shapely.transform(a, lambda xy: as_rows(best.apply(as_points(xy)))) for _, a in areas]
+    rows = [
+        [what, f"{_where(space, area)}, but none at {_where(space, image)}"]
+        for (what, area), image in zip(areas, images, strict=True)
+    ]
     rows += [[stray.node.name, _why(space, stray)] for stray in strays]
     rows += [[f"links[{index}]", "has no counterpart"] for index in links]
     faults = [f"the {what} at {_where(space, area)}" for what, area in areas]
@@ -58,7 +66,7 @@ def symmetry(space: Space, settings: SymmetrySettings) -> Result:
     things = len(nodes) + len(space.file.links)
     floor_share = sum(area.area for _, area in areas) / space.ground.mesh.areas.sum()
     height = float(space.ground.mesh.heights.mean())
-    outlines = [shapely.get_coordinates(area.exterior) for _, area in areas]
+    outlines = [shapely.get_coordinates(a.exterior) for a in [*(a for _, a in areas), *images]]
     return Result(
         f"the map breaks {name} at {listed(faults, most=12 if len(faults) <= 12 else 3)}"
         if faults
@@ -166,6 +174,8 @@ def _odd_floor(
 
     floor_image = turned(list(walkable))
     odd = [("floor", shapely.union_all([shapes[name] for name in walkable]) - floor_image)]
+    if space.dimensions == 3:
+        odd = [("floor", _odd_storeys(space, option, slack))]
     for name in walkable:
         if nature(name, {}) != (1, False, None):
             alike = [other for other in walkable if nature(other, swap) == nature(name, {})]
@@ -178,6 +188,22 @@ def _odd_floor(
             for part in sorted(parts, key=lambda p: (-round(p.area, 6), p.bounds))
             if part.area
         )
+
+
+def _odd_storeys(space: Space, option: Symmetry, slack: float) -> Any:
+    """The floor in play whose image has none at its height. From above, storeys hide each other."""
+    profile = space.profile()
+    mesh, patches = profile.anybody.mesh, profile.patches()
+    places = Places.join([patches.places, mesh.along(mesh.walls, 0.0)])
+    places = places[profile.in_play[places.triangles]]
+    images = option.apply(places.points)
+    nearest = locate(mesh, images, places.heights, 2 * slack)
+    # A bake keeps heights less exactly than outlines.
+    is_odd = ~nearest.found | (np.abs(nearest.points - images) > slack)
+    is_odd &= ~plumb(mesh, images, places.heights, 2 * slack, 2 * slack).found
+    x, y = as_rows(places.points[is_odd]).T
+    half = max(0.75 * patches.spacing, slack)
+    return shapely.union_all(shapely.box(x - half, y - half, x + half, y + half))
 
 
 def _odd_links(space: Space, option: Symmetry, swap: dict[str, str], slack: float) -> Iterator[int]:

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
@@ -24,24 +24,25 @@ from gamespace.navmesh.mesh import WALL, NavMesh
 from gamespace.principles.layer import Layer, Line, Ring, Shading
 from gamespace.principles.terms import spot
 from gamespace.report import palette
+from gamespace.report.labels import Labels
+from gamespace.report.storeys import Storeys, middles
 
 _HEAT = LinearSegmentedColormap.from_list(
     "heat", [palette.FLOOR, "#fde3a0", "#f9a950", "#e2553d", "#8c1d5b"]
 )
+_RELIEF = LinearSegmentedColormap.from_list("relief", [palette.LOW_FLOOR, palette.FLOOR])
 _PIXELS = 480  # across a shaded panel
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
 
 
 class Canvas:
-    def __init__(self, axes: Axes, space: Space) -> None:
-        self.axes, self.space = axes, space
+    def __init__(self, axes: Axes, space: Space, storeys: Storeys, storey: int) -> None:
+        self.axes, self.space, self.labels = axes, space, Labels(axes)
+        self._storeys, self._storey = storeys, storey
         teams = dict.fromkeys([*space.file.teams, *(t for _, t in team_mentions(space.file))])
         self.colours = palette.team_colours(list(teams))
-        self._labels: list[tuple[int, Floats, str, str]] = []  # rank, spots, words, colour
-        self._marks: list[Floats] = []
-        self._strokes: list[Any] = []
-        self._floor = outline(space.ground.mesh, space.ground.mesh.walkable)
+        self._floor = outline(storeys.mesh, storeys.numbers == storey)
         left, low, right, high = extent(space)
         axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
         axes.set_ylim((high, low) if space.ground.level.y_points_down else (low, high))
@@ -49,8 +50,12 @@ class Canvas:
 
     def floor(self) -> None:
         self._fill(self._floor, palette.FLOOR, 0)
+        if not self._storeys.is_flat:
+            self._relief()
         surfaces = self.space.file.all_surfaces
-        for name, shape in self.space.ground.level.shapes.items():
+        for name, shape in self.space.ground.level.shapes_on(
+            self._storeys.mesh, self._storeys.numbers == self._storey
+        ).items():
             surface = surfaces[name]
             if not surface.walkable and name != "wall":
                 colour = palette.WATER if surface.blocks_sight is False else palette.OBSTACLE
@@ -66,6 +71,8 @@ class Canvas:
         ends = self.space.ground.link_ends.rows
         for at in self.space.profile().anybody.link_numbers:
             link = self.space.file.links[at]
+            if not self._is_here(ends[2 * at : 2 * at + 2]).any():
+                continue
             colour = self.colours[link.teams[0]] if link.teams else palette.FAINT
             style = {"arrowstyle": "->" if link.one_way else "<->", "color": colour, "ls": ":"}
             self.axes.annotate(
@@ -76,15 +83,17 @@ class Canvas:
         """Each cell in its team's colour, and no two neighbours in the same tint."""
         cut = self.space.profile().cells.cut
         beside = self.space.profile().anybody.routes.neighbours
-        tints = np.full(len(self.space.nodes), -1)
+        tints, here = np.full(len(self.space.nodes), -1), self._is_here(middles(cut.mesh))
         for node in self.space.nodes.values():
             used = set(tints[beside[node.index]])
             tints[node.index] = next(tint for tint in range(len(tints)) if tint not in used)
             colour = self.colours[node.team] if node.team else "#8f8468"
             tint = _CELL_TINTS[tints[node.index] % len(_CELL_TINTS)]
-            self._fill(outline(cut.mesh, cut.labels == node.index), to_rgba(colour, tint), 2)
+            self._fill(
+                outline(cut.mesh, here & (cut.labels == node.index)), to_rgba(colour, tint), 2
+            )
         edges = np.flatnonzero(cut.mesh.borders(cut.labels))
-        edges = edges[edges < cut.mesh.twins[edges]]
+        edges = edges[(edges < cut.mesh.twins[edges]) & here[edges // 3]]
         ends = as_rows(cut.mesh.points[np.c_[cut.mesh.tails[edges], cut.mesh.heads[edges]]])
         path = Path(ends.reshape(-1, 2), np.tile([Path.MOVETO, Path.LINETO], len(ends)))
         self.axes.add_artist(PathPatch(path, fill=False, ec=palette.FAINT, lw=0.5, zorder=3))
@@ -93,7 +102,9 @@ class Canvas:
         self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
     ) -> None:
         """Marks every node. The `stressed` get a halo, and a label even without `names`."""
-        for node in self.space.nodes.values():
+        for node in compress(
+            self.space.nodes.values(), self._is_here(self.space.ground.nodes.rows)
+        ):
             marker, size, rank = _look_of(node)
             at = spot(self.space, node)
             own = self.colours[node.team] if node.team else None
@@ -106,37 +117,48 @@ class Canvas:
                 halo = to_rgba(palette.FAULT, 0.22)
                 self.axes.plot(*at[:2], "o", ms=size + 14, mfc=halo, mew=0, zorder=4)
             if rank < 4:
-                self._marks.append(at)
+                self.labels.marks.append(at)
             if node.name in stressed or name_all or (names and rank < 3):
-                self.label(at, node.name, rank=-1 if node.name in stressed else rank)
+                self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
 
     def layer(self, layer: Layer) -> None:
         if layer.shading:
             self._shade(layer.shading)
         self.lines(layer.lines)
         for ring in layer.rings:
-            self._ring(ring)
+            if self._is_here(ring.centre)[0]:
+                self._ring(ring)
 
     def lines(self, lines: Iterable[Line], width: float = 2.2) -> None:
         """Where lines of two colours run together, they are striped."""
         drawn = defaultdict(list)
         for line in lines:
             colour = self._colour(line.team, line.is_fault)
-            # A walk of no length may have only one point.
-            shape = shapely.LineString(np.vstack([line.rows[:1], line.rows])[:, :2])
-            drawn[colour].append(shape)
-            self._strokes.append(shape)
-            self._stroke(shape, palette.FLOOR, width * (1.6 if line.is_fault else 1) + 1, 4)
-            self._stroke(shape, colour, width * (1.6 if line.is_fault else 1), 5)
-            if line.label:
-                spots = shapely.line_interpolate_point(shape, _ALONG, normalized=True)
-                self.label(shapely.get_coordinates(spots), line.label, colour, rank=0)
+            own_width, runs = width * (1.6 if line.is_fault else 1), self._runs(line.rows)
+            if self._storeys.count > 1:
+                self._stroke(_line(line.rows), colour, 0.8, 3, ls=":", alpha=0.7)
+            for shape in map(_line, runs):
+                drawn[colour].append(shape)
+                self.labels.strokes.append(shape)
+                self._stroke(shape, palette.FLOOR, own_width + 1, 4)
+                self._stroke(shape, colour, own_width, 5)
+            if line.label and runs:
+                longest = max(map(_line, runs), key=shapely.length)
+                spots = shapely.line_interpolate_point(longest, _ALONG, normalized=True)
+                self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=0)
         for under, over in combinations(drawn, 2):
             cover = shapely.MultiLineString(drawn[over]).buffer(1e-3 * self.space.diagonal)
             shared = shapely.line_merge(shapely.union_all(drawn[under]) & cover)
             for part in shapely.get_parts(shared):
                 if part.length > 0.02 * self.space.diagonal:
                     self._stroke(part, under, width, 5, dashes=(2.5, 2.5))
+
+    def ray(self, ends: Floats, words: str) -> None:
+        """A line of sight, on the storey of either end."""
+        if self._is_here(ends).any():
+            self._stroke(_line(ends), palette.SIGHT, 1.3, 5, ls="--", marker="o", ms=3)
+            spots = shapely.line_interpolate_point(_line(ends), _ALONG[::-1], normalized=True)
+            self.labels.add(shapely.get_coordinates(spots), words, palette.SIGHT, rank=1)
 
     def outlines(self, shading: Shading) -> None:
         """Each team's part of the floor as a dashed border, which leaves room for other shading."""
@@ -154,54 +176,46 @@ class Canvas:
                     zorder=3,
                 ).set_clip_path(self._floor, self.axes.transData)
 
-    def label(self, at: Floats, text: str, colour: str = palette.INK, *, rank: int) -> None:
-        """Asks for a label. Those of low rank go first. `at` may be several spots, best first."""
-        spots = np.atleast_2d(at)[:, :2]
-        # A walk there and the walk back need only one label.
-        if not any(
-            (text, colour) == old[2:] and np.allclose(spots[0], old[1][0]) for old in self._labels
-        ):
-            self._labels.append((rank, spots, text, colour))
+    def finish(self) -> None:
+        self.labels.place(self._floor)
 
-    def place_labels(self) -> None:
-        """Puts each label on the free side of its point that hides least, or leaves it out."""
-        frame = self.axes.get_window_extent()
-        unit = self.axes.figure.dpi / 72
-        centres = self.axes.transData.transform(
-            np.array([m[:2] for m in self._marks]).reshape(-1, 2)
+    def _is_here(self, rows: Floats) -> Bools:
+        """Which points are on the storey that is shown."""
+        return np.asarray(self._storeys.of(np.atleast_2d(rows)) == self._storey)
+
+    def _runs(self, rows: Floats) -> list[Floats]:
+        """The parts of a line that are on the storey that is shown."""
+        if self._storeys.count == 1:
+            return [rows]
+        along = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
+        at = np.union1d(along, np.arange(0, along[-1], self.space.diagonal / 300))
+        rows = np.column_stack([np.interp(at, along, axis) for axis in rows.T])
+        here = self._is_here(rows)
+        breaks = np.flatnonzero(np.diff(here)) + 1
+        return [
+            run
+            for run, on in zip(np.split(rows, breaks), np.split(here, breaks), strict=True)
+            if on[0]
+        ]
+
+    def _relief(self) -> None:
+        """The storeys below in outline, and this one darker where it is lower."""
+        mesh, numbers = self._storeys.mesh, self._storeys.numbers
+        for below in range(self._storey):
+            self._fill(outline(mesh, numbers == below), palette.BELOW, -1)
+        heights = middles(mesh)[:, 2]
+        low, high = (
+            bound(heights[numbers >= 0], initial=start)
+            for bound, start in ((np.min, np.inf), (np.max, -np.inf))
         )
-        taken = [Bbox([centre - 3 * unit, centre + 3 * unit]) for centre in centres]
-        walls = [shapely.LineString(np.array(loop)) for loop in self._floor.to_polygons()]
-        # A line is listed twice, since hiding one is worse than hiding a wall's edge.
-        ink = shapely.MultiLineString([*self._strokes, *self._strokes, *walls])
-        ink = shapely.transform(ink, self.axes.transData.transform)
-        plate = {"boxstyle": "round,pad=0.15", "fc": "white", "lw": 0, "alpha": 0.9}
-        for rank, spots, words, colour in sorted(self._labels, key=lambda label: label[0]):
-            text = self.axes.annotate(
-                words, tuple(spots[0]), (0, 0), textcoords="offset points", ha="center",
-                va="center", color=colour, size=8.5 if rank < 1 else 7.5, zorder=9,
-                weight="bold" if rank < 0 else "normal", bbox=plate,
-            )  # fmt: skip
-            box = text.get_window_extent().padded(unit)
-            across, up = box.width / 2 / unit + 8, box.height / 2 / unit + 7
-            sides = [(0, up), (0, -up), (across, 0), (-across, 0)]
-            sides += [(x * (across - 6), y * up) for x in (1, -1) for y in (1, -1)]
-            pixels = self.axes.transData.transform(spots)
-            shifts = (pixels - pixels[0]) / unit
-            free = [
-                (x, y, moved)
-                for x, y in (shift + side for shift in shifts for side in sides)
-                for moved in [box.translated(x * unit, y * unit)]
-                if frame.contains(*moved.p0) and frame.contains(*moved.p1)
-                if not moved.count_overlaps(taken)
-            ]
-            if free:
-                hidden = [shapely.clip_by_rect(ink, *moved.extents).length for *_, moved in free]
-                x, y, moved = free[int(np.argmin(np.array(hidden) // (8 * unit)))]
-                text.set_position((x, y))
-                taken.append(moved)
-            else:
-                text.remove()
+        if high - low > self.space.grain:
+            here = numbers == self._storey
+            shades = _RELIEF((heights[here] - low) / (high - low))
+            faces = list(as_rows(mesh.points[mesh.triangles[here]]))
+            relief = PolyCollection(
+                faces, fc=shades, ec=shades, lw=0.3, zorder=0.5, rasterized=True
+            )
+            self.axes.add_collection(relief, autolim=False)
 
     def _colour(self, team: str | None, is_fault: bool) -> str:
         return palette.FAULT if is_fault else self.colours.get(team or "", palette.INK)
@@ -212,12 +226,12 @@ class Canvas:
             circle = Circle((x, y), ring.radius, fc=to_rgba(colour, 0.1), ec=colour, zorder=6)
             circle.set_linewidth(2 if ring.is_fault or ring.label else 0.7)
             self.axes.add_artist(circle)
-            self._strokes.append(shapely.Point(x, y).buffer(ring.radius).boundary)
+            self.labels.strokes.append(shapely.Point(x, y).buffer(ring.radius).boundary)
         else:
             self.axes.plot(x, y, "o", ms=15, mfc="none", mec=colour, mew=2, zorder=6)
         if ring.label:
             rim = np.array([[x, y + ring.radius], [x, y - ring.radius]])
-            self.label(rim, ring.label, colour, rank=-2)
+            self.labels.add(rim, ring.label, colour, rank=-2)
 
     def _stroke(self, shape: Any, colour: str, width: float, order: int, **style: Any) -> None:
         x, y = shapely.get_coordinates(shape).T
@@ -232,9 +246,15 @@ class Canvas:
         x, y = np.meshgrid(
             np.arange(left, right, step) + step / 2, np.arange(low, high, step) + step / 2
         )
-        tree = KDTree(as_rows(shading.patches.places.points))
+        places = shading.patches.places
+        here = np.flatnonzero(
+            self._is_here(places.rows)
+            & (self._storeys.is_flat | self.space.profile().in_play[places.triangles])
+        )
+        here = here if len(here) else np.arange(len(places))
+        tree = KDTree(as_rows(places.points[here]))
         found: Any = tree.query(np.dstack([x, y]), k=range(1, min(5, tree.n + 1)))
-        return x, y, found[0], found[1]
+        return x, y, found[0], here[found[1]]
 
     def _shares(self, shading: Shading) -> tuple[Floats, Floats, Floats]:
         """Each team's share of each pixel, then nobody's. Blurring hides the patches' steps."""
@@ -258,7 +278,15 @@ class Canvas:
         limits = self.axes.get_xlim(), self.axes.get_ylim()
         half = (x[0, 1] - x[0, 0]) / 2
         span = (x.min() - half, x.max() + half, y.min() - half, y.max() + half)
-        image = self.axes.imshow(pixels, _HEAT, extent=span, origin="lower", zorder=2, vmin=0)
+        image = self.axes.imshow(
+            pixels,
+            _HEAT,
+            extent=span,
+            origin="lower",
+            zorder=2,
+            vmin=0,
+            vmax=shading.amounts.max() or 1,
+        )
         image.set_clip_path(self._floor, self.axes.transData)
         self.axes.set(xlim=limits[0], ylim=limits[1])
         if shading.teams is None:
@@ -297,6 +325,11 @@ def outline(mesh: NavMesh, inside: Bools) -> Path:
         if len(loop) > 1:
             loops.append(Path(as_rows(mesh.points[loop]), closed=True))
     return Path.make_compound_path(*loops)
+
+
+def _line(rows: Floats) -> Any:
+    # A walk of no length may have only one point.
+    return shapely.LineString(np.vstack([rows[:1], rows])[:, :2])
 
 
 def _shape_path(shape: Any) -> Path:

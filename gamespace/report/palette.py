@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 WALL = "#2b303b"
 FLOOR = "#f7f5ef"
+LOW_FLOOR = "#cfcabd"
+BELOW = "#49505f"
+SIGHT = "#5b3fa8"
 OBSTACLE = "#767d8c"
 WATER = "#8fbcd6"  # no way across, but a view
 COVER = "#a9cf9b"

@@ -19,7 +19,8 @@ from gamespace.progress import announce
 from gamespace.report import palette
 from gamespace.report.canvas import Canvas, extent
 from gamespace.report.files import MARK
-from gamespace.report.views import VIEWS, View, finding
+from gamespace.report.storeys import Storeys
+from gamespace.report.views import VIEWS, View, finding, overview
 
 _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a dollar
@@ -43,8 +44,10 @@ def picture(space: Space, kind: str, show: Sequence[str] = ()) -> bytes:
         for name in all_checks()
         if name in show or not show
     }
-    show = show or ["cells", *(["traffic"] if len(space.nodes) > 1 else [])]
-    panels = [(space, VIEWS[name] if name in VIEWS else finding(results[name])) for name in show]
+    views = [VIEWS[name] if name in VIEWS else finding(results[name]) for name in show]
+    panels = [
+        (space, view) for view in views or [VIEWS["cells"], *[overview] * (len(space.nodes) > 1)]
+    ]
     case = [space.movement] * (len(space.movements) > 1) + [*filter(None, [space.variant_name])]
     heading = f"{space.name} ({', '.join(case)})" if case else space.name
     return compose(heading, panels, list(results.values()), kind)
@@ -71,11 +74,13 @@ def compose(
 def _figure(
     heading: str, panels: Sequence[tuple[Space, View]], results: Sequence[Result], size: float
 ) -> Figure:
+    storeys = {space: Storeys(space) for space, _ in panels}
+    sheets = [(space, view, n) for space, view in panels for n in range(storeys[space].count)]
     left, low, right, high = extent(panels[0][0])
     aspect = (high - low) / (right - left)
     is_strip = aspect < 0.55 and size >= 7
-    columns = 1 if is_strip else min(len(panels), 2)
-    rows = -(-len(panels) // columns)
+    columns = 1 if is_strip else min(len(sheets), 2)
+    rows = -(-len(sheets) // columns)
     panel_width = min(size * (1.43 if is_strip else 1), 1.3 * size / aspect)
     panel_height = panel_width * aspect
     column_width = max(panel_width, size / columns + 2) if aspect > 1.3 else panel_width
@@ -92,16 +97,16 @@ def _figure(
     room = int(width * 7)  # letters
     heading = heading if len(heading) <= room else heading[: room - 1] + "…"
     write(_MARGIN, height - 0.36, heading, size=15, weight="bold")
-    for at, (space, view) in enumerate(panels):
+    for at, (space, view, storey) in enumerate(sheets):
         announce("Drawing")
         x = _MARGIN + at % columns * (column_width + _MARGIN)
         y = height - 0.4 - (at // columns + 1) * (_TITLE + panel_height)
         box = (x / width, y / height, panel_width / width, panel_height / height)
-        canvas = Canvas(figure.add_axes(box), space)
+        canvas = Canvas(figure.add_axes(box), space, storeys[space], storey)
         canvas.floor()
-        title = view(canvas)
+        title = ": ".join(filter(None, [storeys[space].name(storey).capitalize(), view(canvas)]))
         write(x, y + panel_height + 0.09, title, size=10.5)
-        canvas.place_labels()
+        canvas.finish()
     figure.legend(
         handles=_key(canvas), loc="upper left", bbox_to_anchor=(_MARGIN - 0.1, foot),
         bbox_transform=inches, ncols=12, frameon=False, fontsize=8.5, columnspacing=1.2,

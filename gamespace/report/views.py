@@ -50,6 +50,28 @@ def traffic(canvas: Canvas) -> str:
     return "Traffic"
 
 
+def sight(canvas: Canvas) -> str:
+    _sight_lines(canvas, 5)
+    canvas.nodes()
+    return "The longest sight lines"
+
+
+def overview(canvas: Canvas) -> str:
+    """Traffic, and sight lines where the source has walls."""
+    title = traffic(canvas)
+    if canvas.space.ground.sight is None:
+        return title
+    _sight_lines(canvas, 2)
+    return f"{title}, and the longest sight lines"
+
+
+def _sight_lines(canvas: Canvas, count: int) -> None:
+    space = canvas.space
+    for line in space.remember(("sight lines", count), lambda: space.sight_lines(count)):
+        ends = space.ground.level.to_rows(np.array([line.start, line.end]))
+        canvas.ray(ends, f"sight {number(line.length)}")
+
+
 def chokepoints(canvas: Canvas) -> str:
     level, found = canvas.space.ground.level, canvas.space.bottlenecks()
     canvas.lines(
@@ -79,4 +101,9 @@ def finding(result: Result, title: str = "") -> View:
     return draw
 
 
-VIEWS: dict[str, View] = {"cells": cells, "traffic": traffic, "chokepoints": chokepoints}
+VIEWS: dict[str, View] = {
+    "cells": cells,
+    "traffic": traffic,
+    "chokepoints": chokepoints,
+    "sight": sight,
+}

@@ -42,6 +42,9 @@ class Level(Protocol):
     def shapes(self) -> dict[str, Any]:
         """Each surface seen from above, as a shapely area."""
 
+    def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
+        """Likewise, but only what lies on some triangles of the bare floor: one storey."""
+
     @property
     def notes(self) -> list[str]:
         """What is odd about the source."""

@@ -94,6 +94,9 @@ class Plan:
         mesh = NavMesh(points, np.zeros(len(points)), triangles[keep])
         return FlatSight(mesh.apart(is_cover[keep].astype(np.int64)))
 
+    def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
+        return self.shapes
+
     def mosaic(self) -> tuple[NavMesh, Ints, list[str]]:
         """Triangles over the whole image, walls too, each with its surface's place in the names."""
         names = [name for name, shape in self.shapes.items() if not shape.is_empty]

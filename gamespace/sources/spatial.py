@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Floats, as_rows
+from gamespace.arrays import Bools, Floats, as_rows
 from gamespace.mapfile.schema import FLOOR, MapFile
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.sources.models import AXES, Model
@@ -16,6 +16,7 @@ from gamespace.sources.zones import Zone
 
 class Spatial(ABC):
     dimensions = 3
+    leeway: float
 
     def __init__(self, file: MapFile, model: Model) -> None:
         self.file, self.model = file, model
@@ -44,11 +45,20 @@ class Spatial(ABC):
 
     @cached_property
     def shapes(self) -> dict[str, Any]:
-        mesh, zones = self._plain()
-        whole = shapely.union_all(shapely.polygons(as_rows(mesh.points[mesh.triangles])))
-        shapes = {FLOOR: whole}
-        for zone in [*zones, *self.areas]:
-            area = zone.outline(0 if zone.outline(0).area else 0.003 * mesh.diagonal) & whole
+        mesh = self._plain()[0]
+        return self.shapes_on(mesh, mesh.walkable)
+
+    def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
+        faces: Any = shapely.polygons(as_rows(mesh.points[mesh.triangles[triangles]]))
+        heights = mesh.heights[mesh.triangles[triangles]]
+        shapes = {FLOOR: shapely.union_all(faces)}
+        for zone in [*self._plain()[1], *self.areas]:
+            is_level = heights.max(axis=1) >= zone.low.min() - self.leeway
+            is_level &= heights.min(axis=1) <= zone.high.max() + self.leeway
+            area = zone.outline(0 if zone.outline(0).area else 0.003 * mesh.diagonal)
+            area = (
+                area & shapely.union_all(faces[is_level & shapely.intersects(faces, area)])
+            ).buffer(0)
             shapes = {name: shape - area for name, shape in shapes.items()}
             shapes[zone.surface] = shapes.get(zone.surface, area) | area
         return {name: shape.buffer(0) for name, shape in shapes.items()}
