@@ -1,0 +1,76 @@
+"""The manual's commands and examples work, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import gamespace
+from tests.support.commands import run
+from tests.support.maps import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def commands(page):
+    """Those that need no map of the reader's."""
+    return re.findall(r"^    gamespace (\w+ maps/.*)$", page.read_text("utf-8"), re.M)
+
+
+@pytest.mark.parametrize("command", sorted({one for page in PAGES for one in commands(page)}))
+def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "maps", tmp_path / "maps")
+    monkeypatch.chdir(tmp_path)
+    fails = command.startswith(("check", "diff")) and "unfair" in command
+    result = run(*shlex.split(command, comments=True))
+    assert result.exit_code == int(fails), result.output
+
+
+@pytest.mark.parametrize(
+    ("page", "arguments"),
+    [
+        ("README.md", ["maps/summoners_rift", "--movement", "walk"]),
+        ("docs/tutorial.md", ["maps/twin_rivers/unfair.toml"]),
+    ],
+)
+def test_quoted_output_is_what_the_command_prints(page, arguments, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    printed = run("check", *arguments).stdout.splitlines()
+    assert [
+        line for line in blocks(ROOT / page, "text")[0].splitlines() if line not in printed
+    ] == []
+
+
+def test_the_python_examples_run():
+    # In a process of its own, since an example registers a check.
+    script = "\n".join(blocks(ROOT / "docs/python.md", "python"))
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_readme_map_file_can_be_checked(maps):
+    folder = maps.write((480, 320))
+    (folder / "floor.png").rename(folder / "minimap.png")
+    (folder / "gamespace.toml").write_text(blocks(ROOT / "README.md", "toml")[0])
+    assert gamespace.load(folder).check("resource_access").gap == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_has_valid_toml_and_no_dead_links(page):
+    assert all(tomllib.loads(block) for block in blocks(page, "toml"))
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
