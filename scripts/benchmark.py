@@ -10,10 +10,15 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import checks, growth, matrix
+from benchmarks import bake, checks, growth, matrix
 from benchmarks.measure import Section
 
-SECTIONS: dict[str, Section] = {"matrix": matrix.run, "checks": checks.run, "growth": growth.run}
+SECTIONS: dict[str, Section] = {
+    "matrix": matrix.run,
+    "checks": checks.run,
+    "growth": growth.run,
+    "bake": bake.run,
+}
 
 
 def main() -> int:
