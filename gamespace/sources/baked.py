@@ -1,18 +1,20 @@
 """Level geometry, baked for each agent."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, components
+from gamespace.arrays import Bools, Floats
 from gamespace.errors import MapError, number
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.navmesh.sight import LevelSight
 from gamespace.progress import announce
 from gamespace.sources.bake import Bake, Settings, least_cell_size
+from gamespace.sources.bake.pieces import feet, is_flat
 from gamespace.sources.level import Floor
 from gamespace.sources.models import Model
 from gamespace.sources.spatial import Spatial
@@ -54,9 +56,11 @@ class Baked(Spatial):
     def why_empty(self) -> str:
         agent = self._agent
         start = f'source.mesh = "{self.file.source.mesh}" has no floor: '
-        if not self._is_flat(self.model.corners).any():
+        if not is_flat(self.model.corners, agent.slope).any():
             steep = f"every face is steeper than slope = {number(agent.slope)}"
             return f"{start}{steep}{self._about_up}"
+        if len(self._navmesh(agent)[0]):
+            return f"{start}source.names and [[areas]] leave none that is walkable"
         size = " by ".join(
             number(side) for side in np.ptp(self.model.corners[..., :2], axis=(0, 1))
         )
@@ -117,11 +121,6 @@ class Baked(Spatial):
             "in centimetres and the agent in metres, set scale = 0.01",
         )
 
-    def _is_flat(self, corners: Floats) -> Bools:
-        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        least = np.cos(np.radians(self._agent.slope + 0.01)) * np.linalg.norm(normals, axis=1)
-        return np.asarray(np.abs(normals[:, 2]) > least)
-
     def _named_parts(self) -> tuple[list[Zone], Bools]:
         """The zones that named objects paint, and which faces are in the agent's way.
 
@@ -132,29 +131,16 @@ class Baked(Spatial):
         is_solid, zones = np.ones(len(corners), dtype=np.bool_), []
         for at, name in enumerate(self.model.names):
             faces = np.flatnonzero(self.model.surfaces == at)
-            if name == FLOOR:
+            if name == FLOOR or not len(faces):
                 continue
-            stands = self._stands(corners[faces]) & surfaces[name].walkable
-            is_solid[faces[stands]] = False
-            lying = faces[~stands & self._is_flat(corners[faces])]
+            foot = np.full(len(faces), np.inf)
             if surfaces[name].walkable:
-                zones.append(zone_of_faces(name, corners[faces[stands]], self.leeway, 0))
+                others, hides = np.delete(corners, faces, axis=0), surfaces[name].blocks_sight
+                foot = feet(corners[faces], others, self._agent, bool(hides))
+            stands = foot < np.inf
+            is_solid[faces[stands]] = False
+            standing = zone_of_faces(name, corners[faces[stands]], 0, 0)
+            zones.append(replace(standing, low=foot[stands] - self.leeway))
+            lying = faces[~stands & is_flat(corners[faces], self._agent.slope)]
             zones.append(zone_of_faces(name, corners[lying], self.leeway, self.leeway))
-        is_solid |= not is_solid.any()
         return [zone for zone in zones if len(zone.pieces)], is_solid
-
-    def _stands(self, corners: Floats) -> Bools:
-        """For each face, whether its piece is taller than a step and mostly upright."""
-        vertices = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
-        pieces = components(vertices.size, vertices.ravel(), np.roll(vertices, 1, axis=1).ravel())
-        piece = pieces[vertices[:, 0]]
-        low, high = np.full(vertices.size, np.inf), np.full(vertices.size, -np.inf)
-        np.minimum.at(low, piece, corners[..., 2].min(axis=1))
-        np.maximum.at(high, piece, corners[..., 2].max(axis=1))
-        areas = np.linalg.norm(
-            np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1
-        )
-        uprightness = np.bincount(piece, areas * np.where(self._is_flat(corners), -1, 1))
-        return np.asarray(
-            (uprightness[piece] > 0) & ((high - low)[piece] > (self._agent.height or 0) / 2)
-        )

@@ -16,6 +16,8 @@ from gamespace.navmesh.mesh import WALL, NavMesh, pair_edges
 # Tiles are baked apart, so the two sides of a seam differ a little in height: by up to this share
 # of the seam's length, and of the floor's diagonal.
 _SEAM_RISE, _SEAM_RISE_OVERALL = 0.1, 0.003
+# Sides that meet at one end are surer to be a seam, and may part by more on a small floor.
+_WEDGE_RISE, _WEDGE_RISE_OVERALL = 0.05, 0.01
 
 
 def default_weld(corners: Floats) -> float:
@@ -33,12 +35,12 @@ def stitched(corners: Floats, weld: float) -> tuple[NavMesh, Ints, Floats]:
     points, heights = as_points(rows), rows[:, 2].copy()
     triangles = _merged(len(rows), *close.T)[vertices.reshape(-1, 3)]
     faces = np.arange(len(triangles))
-    rise = _SEAM_RISE_OVERALL * float(np.hypot(*np.ptp(rows[:, :2], axis=0)))
+    diagonal = float(np.hypot(*np.ptp(rows[:, :2], axis=0)))
 
     bridged = _bridged(points, triangles, weld)
     triangles, faces = _sound(points, triangles, faces, weld)
     for _ in range(64):
-        edges, vertices, is_end = _seams(points, heights, triangles, weld, rise, bridged)
+        edges, vertices, is_end = _seams(points, heights, triangles, weld, diagonal, bridged)
         tails = triangles.ravel()
         if is_end.any():
             ends = np.c_[tails[edges], tails[following(edges)]][is_end]
@@ -86,12 +88,17 @@ def _sound(points: Points, triangles: Ints, faces: Ints, thinnest: float) -> tup
 
 
 def _mutual_twins(triangles: Ints, count: int) -> Ints:
-    twins = pair_edges(triangles.ravel(), count)
-    return np.where((twins != WALL) & (twins[twins] == np.arange(len(twins))), twins, WALL)
+    """Where faces lie on top of each other, the first in the file is the one that is joined."""
+    tails = triangles.ravel()
+    keys = tails * count + tails[following(np.arange(len(tails)))]
+    _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
+    twins = pair_edges(tails, count)
+    is_first = firsts[alike] == np.arange(len(tails))
+    return np.where((twins != WALL) & is_first, firsts[alike[twins]], WALL)
 
 
 def _seams(
-    points: Points, heights: Floats, triangles: Ints, weld: float, rise: float, bridged: Ints
+    points: Points, heights: Floats, triangles: Ints, weld: float, diagonal: float, bridged: Ints
 ) -> tuple[Ints, Ints, Any]:
     """Loose edges with a vertex of an edge that runs back along them, and if it is at their end."""
     loose = np.flatnonzero(pair_edges(triangles.ravel(), len(points)) == WALL)
@@ -114,7 +121,10 @@ def _seams(
     share = (shared - local.real[:, :1]) / (local.real[:, 1:] - local.real[:, :1])
     step = blend(heights[ends[other]], share) - blend(heights[ends[one]], shared / length)
     meets = np.abs(blend(local.imag, share)) <= weld
-    is_level = np.abs(step) <= np.maximum(np.minimum(_SEAM_RISE * overlap, rise), weld)
+    rise = np.minimum(_SEAM_RISE * overlap, _SEAM_RISE_OVERALL * diagonal)
+    wedge = np.minimum(_WEDGE_RISE * overlap, _WEDGE_RISE_OVERALL * diagonal)
+    wedge *= (np.abs(step) <= weld).any(axis=1, keepdims=True)
+    is_level = np.abs(step) <= np.maximum(np.maximum(rise, wedge), weld)
     meets &= is_level | (np.ptp(bridged[np.c_[ends[one], ends[other]]], axis=1, keepdims=True) == 0)
     is_on = (local.real > -weld) & (local.real < length + weld) & meets.all(axis=1, keepdims=True)
     is_on &= (ends[other] != ends[one, :1]) & (ends[other] != ends[one, 1:])

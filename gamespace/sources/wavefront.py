@@ -17,15 +17,22 @@ def mended(text: str) -> tuple[str, dict[str, list[str]]]:
     vertices: list[list[str]] = []
     current = {"o": "", "g": "", "usemtl": ""}
     faces: dict[tuple[str, ...], list[list[int]]] = {}
-    for line in re.sub(r"\\\r?\n", " ", text).splitlines():
+    is_group_used = False
+    lines = re.sub(r"\\\r?\n", " ", text).splitlines()
+    for at, line in enumerate(lines, 1):
         word, *rest = line.partition("#")[0].split() or [""]
         if word == "v":
             vertices.append(rest[:3])
-        elif word == "f":
+        # Some exporters write a loose edge as a face. On the last line it is a face cut short.
+        elif word == "f" and (len(rest) != 2 or at == len(lines)):
+            is_group_used = True
             numbers = [int(corner.partition("/")[0]) for corner in rest]
             face = [number + len(vertices) if number < 0 else number - 1 for number in numbers]
             faces.setdefault(tuple(current.values()), []).append(face)
         elif word in current:
+            if word == "o" and is_group_used:
+                current["g"] = ""
+            is_group_used &= word != "g"
             current[word] = line.strip()[len(word) :].strip()
     if any(len(vertex) < 3 for vertex in vertices):
         raise ValueError("a vertex has fewer than three numbers")
@@ -35,12 +42,13 @@ def mended(text: str) -> tuple[str, dict[str, list[str]]]:
         if any(len(face) < 3 or min(face) < 0 or max(face) >= len(points) for face in group):
             raise ValueError("a face lacks a vertex")
         lines.append(f"o {index}")
-        lines += [f"f {a + 1} {b + 1} {c + 1}" for a, b, c in _triangles(points, group)]
+        lines += [f"f {a + 1} {b + 1} {c + 1}" for a, b, c in triangulated(points, group)]
     names = {str(index): [name for name in key if name] for index, key in enumerate(faces)}
     return "\n".join(lines), names
 
 
-def _triangles(points: Floats, faces: list[list[int]]) -> list[list[int]]:
+def triangulated(points: Floats, faces: list[list[int]]) -> list[list[int]]:
+    """Faces of any shape as triangles that face the same way."""
     triangles = []
     for size in sorted({len(face) for face in faces}):
         alike = np.array([face for face in faces if len(face) == size])

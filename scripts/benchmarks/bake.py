@@ -6,6 +6,7 @@ Needs a C++ compiler, Debian's librecast-dev, and `pip install pynavmesh`.
 import subprocess
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -54,9 +55,8 @@ def _recast(driver: Path, faces: Floats) -> tuple[float, int]:
 
 
 def _pynavmesh(faces: Floats) -> float:
-    from pathfinder.navmesh_baker import NavmeshBaker  # no other section needs it installed
-
-    baker = NavmeshBaker()
+    # No other section needs it installed.
+    baker = import_module("pathfinder.navmesh_baker").NavmeshBaker()
     corners = faces.reshape(-1, 3)
     baker.add_geometry(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
     seconds, worked = timed(partial(baker.bake, *PEER_SETTINGS))

@@ -56,7 +56,7 @@ def test_a_slip_in_a_node_names_its_key(complaints, entry, words):
     [
         ("", 'source is missing; write, for example, [source] and, under it, image = "'),
         ("format = 2\nnew = 1", "format = 2 is not one that this version reads; upgrade gamespace"),
-        (SOURCE + 'mesh = "a.obj"', "source.mesh is not supported by this version of gamespace"),
+        (SOURCE + 'mesh = "a.obj"', "source needs exactly one of image, mesh and navmesh"),
         (SOURCE + 'name = "x"', "(the map's own name goes above the first [table])"),
         (SOURCE + "colours = {}", 'source.colours is not a known key; did you mean "colors"?'),
         (SOURCE + "bounds = [0, 0, 9, 9]", "must be a table; write, for example, bounds = { left"),
@@ -113,7 +113,8 @@ def test_a_pasted_no_break_space_is_pointed_out(complaints):
 
 def test_a_mesh_source_is_not_also_blamed_for_having_no_image(complaints):
     lines = complaints('[source]\nmesh = "level.obj"')
-    assert lines == ["source.mesh is not supported by this version of gamespace"]
+    assert lines
+    assert all("is missing; baking a mesh needs each profile's radius" in line for line in lines)
 
 
 def test_unknown_keys_wrong_values_and_wrong_names_are_listed_at_once(complaints):

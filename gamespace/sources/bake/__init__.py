@@ -12,8 +12,9 @@ import numpy as np
 from gamespace.arrays import Floats, as_points
 from gamespace.navmesh.locate import locate
 from gamespace.navmesh.mesh import NavMesh
-from gamespace.sources.bake.clearance import LEAST_MARGIN, clearances, inside
+from gamespace.sources.bake.clearance import LEAST_MARGIN, clearances
 from gamespace.sources.bake.decimate import OUTLINE_TOLERANCE, decimated
+from gamespace.sources.bake.erosion import eroded
 from gamespace.sources.bake.outline import smoothed_heights, triangles_inside
 from gamespace.sources.bake.solids import oriented
 from gamespace.sources.bake.spans import Agent, Faces, heightfield
@@ -86,8 +87,9 @@ class Bake:
 
     def navmesh(self, radius: float) -> NavMesh:
         settings, cell = self.settings, self._cell
-        depth = inside(self._spans, self._clearances, self.margin(radius) / cell, radius / cell)
-        points, heights, triangles = triangles_inside(self._spans, self._heights, depth)
+        margin = self.margin(radius) / cell
+        samples = eroded(self._spans, self._clearances, self._heights, margin, radius / cell)
+        points, heights, triangles = triangles_inside(self._spans, samples)
         triangles = decimated(points, heights, triangles, settings.cell_height / cell)
         rows = (np.c_[points.real, points.imag, heights] * cell + self._origin) * self._signs
         mesh = NavMesh(as_points(rows), rows[:, 2].copy(), triangles[:, :: self._signs.prod()])

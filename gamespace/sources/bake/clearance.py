@@ -28,6 +28,7 @@ LEAST_MARGIN = 1.5
 """The outermost span can be this far from its wall, so no outline can be nearer."""
 
 _MOST_OBSTACLES = 512
+_NOTCH = 2.0  # how far a ledge is followed beyond a column, to its corner
 
 
 class Clearances(NamedTuple):
@@ -39,6 +40,7 @@ class Clearances(NamedTuple):
 class _Scratch(NamedTuple):
     polygons: Floats
     obstacles: Points  # segments
+    tops: Floats  # an obstacle is none to ground at this height or above, which steps over it
     queue: Any
     seen_by: Any
 
@@ -53,38 +55,12 @@ def clearances(
     scratch = _Scratch(
         np.empty((3, 12, 3)),
         np.empty((_MOST_OBSTACLES + 16, 2), np.complex128),
+        np.full(_MOST_OBSTACLES + 16, np.inf),
         np.empty(count, np.int32),
         np.full(count, NONE, np.int32),
     )
     _measure(faces, columns, field, agent, reach, scratch, found)
     return found
-
-
-def centres(field: Linked, spans: Any) -> Points:
-    rows, columns = np.divmod(field.spans.columns[spans], field.width)
-    return np.asarray(columns + 0.5 + 1j * (rows + 0.5))
-
-
-def inside(field: Linked, found: Clearances, margin: float, radius: float) -> Floats:
-    """How far inside the eroded floor each span's centre is; negative outside it."""
-    depth = found.distances - margin
-    depth[found.is_rim] = depth[found.is_rim].clip(max=-0.01)
-    # In a tight door the strip that the agent fits on may pass between two centres. Whether the
-    # door is open must not depend on that, so the two count as inside if the strip is there.
-    is_close = (depth > -1) & (depth < 0.02) & ~found.is_rim
-    close = np.flatnonzero(is_close)
-    for way in range(2):
-        one = close[is_close[field.links[close, way]]]
-        other = field.links[one, way]
-        step, start = complex(*STEPS[way]), centres(field, one)
-        a, b = found.nearest[one] - start, found.nearest[other] - start
-        is_between = dot(a, b - step) < -0.3 * np.abs(a) * np.abs(b - step)
-        one, other, a, b = one[is_between], other[is_between], a[is_between], b[is_between]
-        slant = 2 * dot(b - a, step)
-        share = ((dot(b, b) - dot(a, a)) / np.where(slant == 0, 1, slant)).clip(0, 1)
-        fits = np.abs(a - share * step) >= radius * (1 - 1e-4)
-        depth[one[fits]] = depth[other[fits]] = 0.02
-    return depth
 
 
 @helper
@@ -114,7 +90,8 @@ def _add_walls(
             for at in range(size):
                 other[at, 2] -= height_at(ground, other[at, 0], other[at, 1])[0]
             size = between(other, size, 2, knee, head, spare, one)
-            first = count
+            first, top = count, max(face[0, 2], face[1, 2], face[2, 2])
+            top = parts.high[part] if faces.is_flat[parts.faces[part]] else top
             for at in range(size):
                 start = complex(one[at, 0], one[at, 1])
                 end = complex(one[(at + 1) % size, 0], one[(at + 1) % size, 1])
@@ -126,6 +103,7 @@ def _add_walls(
                     is_new = is_new and off > 1e-4
                 if is_new and (norm(end - start) > 1e-4 or (at == size - 1 and count == first)):
                     scratch.obstacles[count, 0], scratch.obstacles[count, 1] = start, end
+                    scratch.tops[count] = top - knee
                     count += 1
         part = parts.next_in_column[part]
     return count
@@ -194,6 +172,12 @@ def _add_ledges(
                     if _is_ledge(faces, columns, tail, head, trial, step) == starts_high:
                         turn = trial
                 begin, end = (begin, turn + inset) if starts_high else (turn, end)
+            # The tip of a notch may lie in a column that has ground all round it.
+            tip = 0.01 / norm(along)
+            if starts_high and 0 < begin < _NOTCH / norm(along):
+                begin = 0.0 if _is_ledge(faces, columns, tail, head, tip, step) else begin
+            if ends_high and 0 < 1 - end < _NOTCH / norm(along):
+                end = 1.0 if _is_ledge(faces, columns, tail, head, 1 - tip, step) else end
             if starts_high or ends_high:
                 scratch.obstacles[count, 0] = start + along * begin
                 scratch.obstacles[count, 1] = start + along * end
@@ -241,6 +225,10 @@ def _measure(
             count = _add_ledges(
                 faces, columns, beside, low - step, high + step, step, scratch, count
             )
+            # A column that holds only the tip of a step has its ledge in the next one.
+            for around in range(9 if count == before and not has_ledge else 0):
+                near = column + around % 3 - 1 + (around // 3 - 1) * columns.width
+                count = _add_ledges(faces, columns, near, low - step, high, step, scratch, count)
             if count == before and not has_ledge:
                 side = complex(
                     column % field.width + 0.5 + dx / 2, column // field.width + 0.5 + dy / 2
@@ -249,6 +237,8 @@ def _measure(
                 scratch.obstacles[count, 1] = side - complex(dy, dx) * 0.5
                 count += 1
         _spread(field, span, count, reach, scratch, found)
+        for obstacle in range(count):
+            scratch.tops[obstacle] = np.inf
 
 
 @helper
@@ -268,7 +258,7 @@ def _spread(
                 centre, scratch.obstacles[obstacle, 0], scratch.obstacles[obstacle, 1]
             )
             square = dot(point - centre, point - centre)
-            if square < least:
+            if square < least and field.spans.low[span] < scratch.tops[obstacle]:
                 least, nearest = square, point
         distance = np.sqrt(least)
         # Far behind another obstacle, these cannot be the nearest to anything beyond.

@@ -4,16 +4,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Points
+from gamespace.arrays import Bools, Floats, Points
 from gamespace.jit import kernel
-from gamespace.sources.bake.clearance import centres
+from gamespace.sources.bake.erosion import Samples
 from gamespace.sources.bake.spans import NONE, Linked
 
 _SMOOTHINGS = 6
 
 
 class _Out(NamedTuple):
-    points: Points  # the spans' centres, then the points where the outline passes between two
+    points: Points  # the spans' samples, then the points where the outline passes between two
     heights: Floats
     passing: Any  # for each span, the outline's vertex on its link along x and along y
     triangles: Any
@@ -29,18 +29,20 @@ def smoothed_heights(field: Linked) -> Floats:
     return heights
 
 
-def triangles_inside(field: Linked, heights: Floats, depth: Floats) -> tuple[Points, Floats, Any]:
-    """Vertices and triangles that cover where `depth` is not negative."""
+def triangles_inside(field: Linked, samples: Samples) -> tuple[Points, Floats, Any]:
+    """Vertices and triangles that cover where the depth is not negative."""
+    depth = samples.depth
     count, inside = len(depth), np.flatnonzero(depth >= 0)
     crossings = np.count_nonzero(depth[field.links[inside]] < 0)
     out = _Out(
-        np.append(centres(field, slice(None)), np.zeros(crossings)),
-        np.append(heights, np.zeros(crossings)),
+        np.append(samples.points, np.zeros(crossings)),
+        np.append(samples.heights, np.zeros(crossings)),
         np.full((count, 2), NONE, np.int32),
         np.empty((2 * len(inside) + 3 * crossings, 3), np.int32),
         np.empty(8, np.int32),
     )
-    return out.points, out.heights, out.triangles[: _march(field.links, depth, out)]
+    size = _march(field.links, depth, samples.is_tight, out)
+    return out.points, out.heights, out.triangles[:size]
 
 
 @kernel
@@ -56,17 +58,19 @@ def _smooth(links: Any, heights: Floats, out: Floats) -> None:
 
 
 @kernel
-def _march(links: Any, depth: Floats, out: _Out) -> int:
+def _march(links: Any, depth: Floats, is_tight: Bools, out: _Out) -> int:
     vertices, count = len(depth), 0
     for span in range(len(depth)):
         east, north = links[span, 0], links[span, 1]
         if east == NONE or north == NONE or links[east, 1] == NONE:
             continue
+        if links[east, 1] != links[north, 0]:
+            continue
         square = (np.int32(span), east, links[east, 1], north)
         size, total = 0, 0.0
         for at in range(4):
             here, there = square[at], square[(at + 1) % 4]
-            total += depth[here]
+            total += np.inf if is_tight[here] else depth[here]
             if depth[here] >= 0:
                 out.polygon[size] = here
                 size += 1
@@ -82,7 +86,8 @@ def _march(links: Any, depth: Floats, out: _Out) -> int:
                 vertices += 1
             out.polygon[size] = out.passing[owner, at % 2]
             size += 1
-        # Two opposite corners inside are two pieces of floor, unless the middle is inside too.
+        # Two opposite corners inside are two pieces of floor, unless the middle is inside too
+        # or a tight passage runs through.
         is_split = size == 6 and total < 0
         for at in range(2 if is_split else size - 2):
             first = (3 * at + (5 if depth[span] >= 0 else 0)) if is_split else 0

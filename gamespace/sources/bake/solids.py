@@ -3,6 +3,7 @@
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, components
+from gamespace.sources.bake.facing import misfacing
 
 
 def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Floats, Ints, Floats]:
@@ -12,7 +13,12 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
     the windings of the faces straight above it add up to more than 0. A shell with no underside
     counts only for points above its bottom; that of a closed one is -inf.
     """
-    shell, is_closed, is_capped = _shells(corners)
+    steps = np.round((corners - corners.min()) * ((2**20 - 1) / np.ptp(corners))).astype(np.int64)
+    unique, vertices = np.unique(steps @ (1 << np.array([0, 20, 40])), return_inverse=True)
+    vertices = vertices.reshape(-1, 3)
+    wrong, corners = misfacing(corners, vertices), corners.copy()
+    corners[wrong], vertices[wrong] = corners[wrong, ::-1], vertices[wrong, ::-1]
+    shell, is_closed, is_capped = _shells(vertices, unique >> 40)
     low, high = np.full((len(is_closed), 3), np.inf), np.full((len(is_closed), 3), -np.inf)
     np.minimum.at(low, shell, corners.min(axis=1))
     np.maximum.at(high, shell, corners.max(axis=1))
@@ -44,19 +50,17 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
     return np.where(flip[:, None, None], corners[:, ::-1], corners), winding, bottoms
 
 
-def _shells(corners: Floats) -> tuple[Ints, Bools, Bools]:
+def _shells(vertices: Ints, levels: Ints) -> tuple[Ints, Bools, Bools]:
     """Each face's connected shell; which shells are closed; and which are, but for the bottom."""
-    steps = np.round((corners - corners.min()) * ((2**20 - 1) / np.ptp(corners))).astype(np.int64)
-    unique, vertices = np.unique(steps @ (1 << np.array([0, 20, 40])), return_inverse=True)
-    tails, heads = vertices.ravel(), np.roll(vertices.reshape(-1, 3), -1, axis=1).ravel()
-    shell_of = components(len(unique), tails, heads)
+    tails, heads = vertices.ravel(), np.roll(vertices, -1, axis=1).ravel()
+    shell_of = components(len(levels), tails, heads)
     # On a closed shell every edge is walked as often one way as the other.
-    keys = np.minimum(tails, heads) * len(unique) + np.maximum(tails, heads)
+    keys = np.minimum(tails, heads) * len(levels) + np.maximum(tails, heads)
     edges, edge = np.unique(keys, return_inverse=True)
     rim = np.concatenate(
-        np.divmod(edges[np.bincount(edge, np.sign(heads - tails)) != 0], len(unique))
+        np.divmod(edges[np.bincount(edge, np.sign(heads - tails)) != 0], len(levels))
     )
-    count, levels = shell_of.max() + 1, unique >> 40
+    count = shell_of.max() + 1
     lowest = np.full(count, 2**20)
     np.minimum.at(lowest, shell_of, levels)
     high_rim = rim[levels[rim] > lowest[shell_of[rim]] + 2]

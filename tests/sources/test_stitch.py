@@ -1,0 +1,91 @@
+"""Engines' navmeshes, whose faces come loose."""
+
+from itertools import pairwise
+from math import hypot, inf
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.support.levels import flipped, joined, quad, tile, turned
+
+LEFT, RIGHT = tile(0, 0, 10, 10), tile(10, 0, 20, 10)
+WEST, EAST = [1, 0, 1], [19, 0, 9]
+TURNS = pytest.mark.parametrize("turn", [0, 31])
+
+
+@TURNS
+@pytest.mark.parametrize(
+    "right",
+    [
+        pytest.param([RIGHT], id="repeated vertices"),
+        pytest.param([tile(10, 0, 20, 3), tile(10, 3, 20, 4), tile(10, 4, 20, 10)], id="T"),
+        pytest.param([tile(10, 3, 20, 13)], id="staggered"),
+        pytest.param([tile(10.0005, 0, 20, 10)], id="gap"),
+        pytest.param([tile(9.9995, 0, 20, 10)], id="overlap"),
+        pytest.param([tile(10.0005, 0, 20, 3), tile(10.0005, 3.0005, 20, 10)], id="gap and T"),
+        pytest.param([tile(10.0005, 0, 20, 10, 0.05)], id="uneven"),
+        pytest.param([flipped(RIGHT)], id="flipped"),
+        pytest.param([RIGHT, RIGHT, flipped(RIGHT)], id="doubled"),
+        pytest.param([RIGHT, tile(10, 0, 10, 10), np.full((1, 3, 3), 5.0)], id="zero-area"),
+    ],
+)
+def test_loose_faces_are_joined(levels, right, turn):
+    space = levels.navmesh(turned(joined(LEFT, *right), turn))
+    assert space.distance(*turned([WEST, EAST], turn)) == approx(hypot(18, 8), rel=1e-4)
+
+
+@TURNS
+@pytest.mark.parametrize("step", [0.05, 0.1, 0.2])
+def test_a_seam_joins_where_one_tile_has_a_vertex_a_voxel_higher(levels, step, turn):
+    right = joined(tile(10, 0, 20, 5), tile(10, 5, 20, 10))
+    right[(right == [10, 0, 5]).all(axis=2)] += [0, step, 0]
+    space = levels.navmesh(turned(joined(LEFT, right), turn))
+    assert space.distance(*turned([WEST, EAST], turn)) == approx(hypot(18, 8), rel=1e-3)
+
+
+@TURNS
+@pytest.mark.parametrize(
+    "right",
+    [
+        pytest.param([tile(5, 0, 20, 10, 3)], id="above"),
+        pytest.param([tile(5, 2, 20, 12, 0.001)], id="overlapping at one height"),
+        pytest.param([tile(10, 0, 20, 10, 1)], id="a ledge"),
+        pytest.param(
+            [tile(10, 0, 20, 10, 1), quad([10, 0, 0], [10, 0, 10], [10, 1, 10], [10, 1, 0])],
+            id="a ledge with its wall",
+        ),
+        pytest.param([quad([10, 0, 0], [10, 4, 10], [20, 4, 10], [20, 0, 0])], id="a ramp's side"),
+        pytest.param([tile(10.05, 0, 20, 10)], id="a thin wall"),
+        pytest.param([tile(10, 10, 20, 20)], id="corner to corner"),
+    ],
+)
+def test_floors_that_share_no_edge_stay_apart(levels, right, turn):
+    space = levels.navmesh(turned(joined(LEFT, *right), turn))
+    assert space.distance(*turned([WEST, right[0][1].mean(axis=0)], turn)) == inf
+
+
+def test_weld_closes_a_wider_gap(levels):
+    space = levels.navmesh(joined(LEFT, tile(10.05, 0, 20, 10)), source={"weld": 0.06})
+    assert space.distance(WEST, EAST) == approx(hypot(18, 8))
+
+
+def test_a_face_doubled_along_its_other_diagonal_does_not_cut_the_floor(levels):
+    again = quad([10, 0, 10], [20, 0, 10], [20, 0, 0], [10, 0, 0])
+    space = levels.navmesh(joined(LEFT, RIGHT, again, tile(20, 0, 30, 10)))
+    assert space.distance(WEST, [29, 0, 9]) == approx(hypot(28, 8))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_field_of_shuffled_jittered_tiles_is_one_open_floor(levels, seed):
+    random, tiles = np.random.default_rng(seed), []
+    for x in range(0, 40, 5):
+        cuts = [0, *np.sort(random.choice(np.arange(1, 80), 6, replace=False)) / 2, 40]
+        tiles += [
+            tile(x, near, x + 5, far) + random.uniform(-0.00025, 0.00025, 3)
+            for near, far in pairwise(cuts)
+        ]
+    space = levels.navmesh(turned(random.permutation(joined(*tiles)), 20 * seed))
+    points = turned(random.uniform([1, 0, 1], [39, 0, 39], (30, 3)), 20 * seed)
+    straight = np.linalg.norm(points[:, None] - points, axis=2)
+    assert space.distances(sources=points) == approx(straight, abs=1e-3)
