@@ -83,7 +83,7 @@ def _search(
             fits, walks = trial, wider
         else:
             too_wide = trial
-    pinches = [_narrowest_crossed(*pair) for pair in zip(narrow, walks, strict=False)]
+    pinches = [_narrowest_crossed(*pair, radius) for pair in zip(narrow, walks, strict=False)]
     pinches += [_across(walker, [*starts, *goals]) for walker, starts in parties]
     real = (Pinch(widened(p.ends[None], margin)[0], p.width + 2 * margin) for p in pinches if p)
     tight = (pinch for pinch in real if pinch.width < 2 * radius * (1 - 1e-6))
@@ -97,12 +97,17 @@ def _walk(party: Party, goal: Places) -> Walk | None:
     return walker.walks.walk(homes[lengths.argmin()], goal) if lengths.min() < np.inf else None
 
 
-def _narrowest_crossed(narrow: Necks, walk: Walk) -> Pinch | None:
-    rows = walk.places.rows[:, :2]
-    steps = shapely.linestrings(np.stack([rows[:-1], rows[1:]], axis=1)[~walk.linked])
+def _narrowest_crossed(narrow: Necks, walk: Walk, leeway: float) -> Pinch | None:
+    """A neck that is over `leeway` above or below the walk is on another floor."""
+    rows = walk.places.rows
+    steps = np.stack([rows[:-1], rows[1:]], axis=1)[~walk.linked]
     spans = np.stack([narrow.starts.rows, narrow.ends.rows], axis=1)
-    lines = np.asarray(shapely.linestrings(spans[..., :2]))
-    crossed = np.flatnonzero(shapely.intersects(lines[:, None], steps).any(axis=1))
+    ways, lines = (np.asarray(shapely.linestrings(ends[..., :2])) for ends in (steps, spans))
+    neck, step = np.nonzero(shapely.intersects(lines[:, None], ways))
+    middles = narrow.middles[neck]
+    shares = shapely.line_locate_point(ways[step], shapely.points(middles[:, :2]), normalized=True)
+    low, high = steps[step, :, 2].T
+    crossed = neck[np.abs(low + np.nan_to_num(shares) * (high - low) - middles[:, 2]) <= leeway]
     if not len(crossed):
         return None
     least = crossed[narrow.widths[crossed].argmin()]

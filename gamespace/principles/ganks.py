@@ -18,7 +18,7 @@ from gamespace.principles import blame
 from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.registry import Rough, Skip, check
 from gamespace.principles.result import NOISE, Result, best_and_worst, gap_of, percent
-from gamespace.principles.terms import bases, fronts, indices, resources, spot
+from gamespace.principles.terms import bases, floor_round, fronts, indices, resources, spot
 
 DEFENSE_RADIUS = 0.04  # of the floor's diagonal
 
@@ -88,9 +88,10 @@ def _paths(space: Space, team: str, defenses: list[Ring], rules: GankSettings) -
     if hostile := [ring for ring in defenses if ring.team != team and ring.radius]:
         centres = np.array([ring.centre for ring in hostile])
         radii = np.array([ring.radius for ring in hostile])
-        circles = KeepOut(
-            as_points(centres), centres[:, 2].copy(), radii, space.ground.lattice.facing
-        )
+        # The corners of the polygon about a circle lie a little outside it.
+        guarded = [floor_round(space, walks.floor, r.centre, 1.01 * r.radius) for r in hostile]
+        facing = space.ground.lattice.facing
+        circles = KeepOut(walks.floor, as_points(centres), radii, np.array(guarded), facing)
         wary = into_each(Walks(walks.floor, walks.given_links, walks.hops, circles))
         # Having to go round an enemy's turret, on either side, is not a gain of a path.
         found = [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]

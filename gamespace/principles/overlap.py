@@ -11,11 +11,10 @@ from gamespace.errors import coordinates, number
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import heights_at
-from gamespace.navmesh.mesh import NavMesh
 from gamespace.principles.layer import Layer, Ring
 from gamespace.principles.registry import Absolute, Skip, check
 from gamespace.principles.result import NOISE, Result
-from gamespace.principles.terms import resources, spot
+from gamespace.principles.terms import floor_round, resources, spot
 
 
 class OverlapSettings(Absolute):
@@ -29,14 +28,14 @@ def resource_overlap(space: Space, settings: OverlapSettings) -> Result:
     radii = np.array([(node.radius or 0) + settings.reach for node in nodes])
     if not radii.any():
         raise Skip("needs a resource with a radius, or a reach under [checks.resource_overlap]")
-    centres, mesh = np.array([spot(space, node) for node in nodes]), space.profile().anybody.mesh
+    centres = np.array([spot(space, node) for node in nodes])
     excess = radii[:, None] + radii - np.linalg.norm(centres[:, None] - centres, axis=2)
     pairs = [list(pair) for pair in combinations(range(len(nodes)), 2)]
     faults = [
         (nodes[a], nodes[b], excess[a, b], stand)
         for a, b in sorted(pairs, key=lambda pair: -excess[pair[0], pair[1]])
         if excess[a, b] > NOISE * space.diagonal
-        if (stand := _shared_floor(mesh, centres[[a, b]], radii[[a, b]])) is not None
+        if (stand := _shared_floor(space, centres[[a, b]], radii[[a, b]])) is not None
     ]
     names = list(dict.fromkeys(node.name for fault in faults for node in fault[:2]))
     rings = [
@@ -64,12 +63,15 @@ def resource_overlap(space: Space, settings: OverlapSettings) -> Result:
     )
 
 
-def _shared_floor(mesh: NavMesh, centres: Floats, radii: Floats) -> Floats | None:
+def _shared_floor(space: Space, centres: Floats, radii: Floats) -> Floats | None:
     """A point of the floor in both circles, as near the middle of their overlap as can be."""
+    mesh = space.profile().anybody.mesh
     radii = radii.clip(min=NOISE * mesh.diagonal)
     circles: Any = shapely.buffer(shapely.points(centres[:, :2]), radii, quad_segs=128)
     lens = circles[0].intersection(circles[1])
     triangles = mesh.index.query(lens)
+    for centre, radius in zip(centres, radii, strict=True):
+        triangles = triangles[floor_round(space, mesh, centre, radius)[triangles]]
     corners = as_rows(mesh.points[mesh.triangles[triangles]])
     parts = shapely.intersection(shapely.polygons(corners), lens)
     triangles, parts = triangles[~shapely.is_empty(parts)], parts[~shapely.is_empty(parts)]
@@ -77,6 +79,6 @@ def _shared_floor(mesh: NavMesh, centres: Floats, radii: Floats) -> Floats | Non
         return None
     points = as_points(shapely.get_coordinates(shapely.shortest_line(parts, lens.centroid))[::2])
     rows = np.c_[as_rows(points), heights_at(mesh, points, triangles)]
-    # Floor far above or below is not within reach.
+    # Up a slope, reach is shorter in plan view.
     strain = (np.linalg.norm(rows[:, None] - centres, axis=2) / radii).max(axis=1)
     return rows[strain.argmin()] if strain.min() <= 1 + 1e-6 else None

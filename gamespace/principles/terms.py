@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints
 from gamespace.graph.cells import partition_walks
 from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.navmesh.field import Field
-from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
+from gamespace.navmesh.surroundings import surroundings
 from gamespace.principles.layer import Line
 from gamespace.principles.registry import Skip
 from gamespace.principles.result import NOISE
@@ -58,8 +59,18 @@ def walk_from_base(space: Space, team: str, node: Node, *, is_fault: bool = Fals
 
 
 def spot(space: Space, node: Node) -> Floats:
-    """Where a node was put, as a navmesh's row. A turret's centre is off the floor."""
-    return np.asarray(space.ground.level.to_rows(np.array([node.at]))[0])
+    """Where a node was put, as a row at its floor's height. A turret's centre is off the floor."""
+    x, y, _ = space.ground.level.to_rows(np.array([node.at]))[0]
+    return np.array([x, y, space.ground.nodes.heights[node.index]])
+
+
+def floor_round(space: Space, mesh: NavMesh, centre: Floats, radius: float) -> Bools:
+    """The triangles that a node's radius acts on: not those of a storey above or below."""
+    if mesh.is_level:
+        return np.ones(len(mesh), dtype=np.bool_)
+    # Storeys are at least an agent's height apart.
+    headroom = 0.9 * (space.profile().movement.height or 0.02 * space.diagonal)
+    return surroundings(mesh, centre, radius, headroom)
 
 
 def base_to_base(space: Space) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_points
+from gamespace.arrays import Bools, Floats, as_points, components
 from gamespace.mapfile.schema import Surface
 from gamespace.navmesh.cut import cut_along
 from gamespace.navmesh.mesh import NavMesh
@@ -28,12 +28,12 @@ class Zone:
         whole = self._whole.buffer(margin, quad_segs=ARC_STEPS) if margin else self._whole.buffer(0)
         return whole.simplify(1e-9 * whole.length)
 
-    def covers(self, rows: Floats, margin: float) -> Bools:
+    def covers(self, rows: Floats, margin: float, leeway: float = 0.0) -> Bools:
         inside = np.flatnonzero(shapely.contains_xy(self.outline(margin), rows[:, :2]))
         spots = shapely.points(rows[inside, :2])
         spot, piece = shapely.STRtree(self.pieces).query(spots, "dwithin", margin * 1.001)
         heights = rows[inside[spot], 2]
-        on_floor = (heights >= self.low[piece]) & (heights <= self.high[piece])
+        on_floor = (heights >= self.low[piece] - leeway) & (heights <= self.high[piece] + leeway)
         return np.bincount(inside[spot[on_floor]], minlength=len(rows)) > 0
 
     @cached_property
@@ -42,9 +42,22 @@ class Zone:
 
 
 def zone_of_faces(surface: str, corners: Floats, below: float, above: float) -> Zone:
+    """The floor within a distance `below` or `above` some faces.
+
+    Faces that reach only down are objects that stand on the floor. Each paints all that is under
+    it, however deep it is sunk, but not a floor that is level with its top.
+    """
     pieces = shapely.convex_hull(shapely.multipoints(corners[..., :2]))
-    heights = corners[..., 2]
-    return Zone(surface, pieces, heights.min(axis=1) - below, heights.max(axis=1) + above)
+    low, high = corners[..., 2].min(axis=1), corners[..., 2].max(axis=1)
+    if below and not above and len(corners):
+        vertices = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
+        joined = components(vertices.size, vertices.ravel(), np.roll(vertices, 1, axis=1).ravel())
+        objects = joined[vertices[:, 0]]
+        feet, tops = np.full(vertices.size, np.inf), np.full(vertices.size, -np.inf)
+        np.minimum.at(feet, objects, low)
+        np.maximum.at(tops, objects, high)
+        low, high = feet[objects], tops[objects] - below
+    return Zone(surface, pieces, low - below, high + above)
 
 
 def painted(
@@ -65,7 +78,11 @@ def painted(
 
     # Even a point is stopped by a gate that has no thickness.
     gap = max(radius * (1 - 1e-6), 1e-5 * mesh.diagonal)
-    margins = [gap * keeps_off(zone) for zone in zones]
+    # Widths are measured on the floor of a point, so there every wall must be `margin` away.
+    wall_gap = gap if radius else max(gap, margin)
+    margins = [
+        (gap if surfaces[zone.surface].walkable else wall_gap) * keeps_off(zone) for zone in zones
+    ]
     surface = np.array(names, dtype=object)
     if zones and len(mesh):
         outlines = [zone.outline(margin) for zone, margin in zip(zones, margins, strict=True)]
