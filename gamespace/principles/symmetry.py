@@ -1,7 +1,7 @@
 """Whether the map is the mirror image or rotation of itself that it is meant to be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any, Literal
 
@@ -13,15 +13,15 @@ from gamespace.errors import coordinates, listed, number
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.node import Node
 from gamespace.model.space import Space
-from gamespace.navmesh.locate import locate, plumb
-from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.symmetry import Outline, Symmetry, guesses
 from gamespace.principles.layer import Layer, Line, Ring
+from gamespace.principles.odd_floor import OddFloor, image_of, odd_floor
 from gamespace.principles.registry import Absolute, check
 from gamespace.principles.result import Result
 from gamespace.principles.terms import bases, spot
 
 _TURNS = {2: "a half turn", 3: "a third of a turn", 4: "a quarter turn"}
+_AS_GOOD = 0.05  # the difference in misfit that a bake's noise can make
 
 
 class SymmetrySettings(Absolute):
@@ -49,24 +49,23 @@ def symmetry(space: Space, settings: SymmetrySettings) -> Result:
     best = _best(space, nodes, settings.kind, slack)
     swap = _swap(space, best)
     strays = sorted(_strays(space, nodes, best, slack), key=lambda stray: -stray.miss)
-    areas = list(_odd_floor(space, best, swap, slack))
+    areas = odd_floor(space, best, swap, slack)
     links = list(_odd_links(space, best, swap, slack))
 
     name = _name(space, best)
     # Either place may be the slip: floor that should not be there, or a wall across from it.
-    images = [shapely.transform(a, lambda xy: as_rows(best.apply(as_points(xy)))) for _, a in areas]
+    images = [replace(odd, area=image_of(best, odd.area)) for odd in areas]
     rows = [
-        [what, f"{_where(space, area)}, but none at {_where(space, image)}"]
-        for (what, area), image in zip(areas, images, strict=True)
+        [odd.what, f"{_where(space, odd)}, but none at {_where(space, image)}"]
+        for odd, image in zip(areas, images, strict=True)
     ]
     rows += [[stray.node.name, _why(space, stray)] for stray in strays]
     rows += [[f"links[{index}]", "has no counterpart"] for index in links]
-    faults = [f"the {what} at {_where(space, area)}" for what, area in areas]
+    faults = [f"the {odd.what} at {_where(space, odd)}" for odd in areas]
     faults += [stray.node.name for stray in strays] + [f"links[{index}]" for index in links]
     things = len(nodes) + len(space.file.links)
-    floor_share = sum(area.area for _, area in areas) / space.ground.mesh.areas.sum()
-    height = float(space.ground.mesh.heights.mean())
-    outlines = [shapely.get_coordinates(a.exterior) for a in [*(a for _, a in areas), *images]]
+    floor_share = sum(odd.area.area for odd in areas) / space.ground.mesh.areas.sum()
+    outlines = [(shapely.get_coordinates(odd.area.exterior), odd.height) for odd in areas + images]
     return Result(
         f"the map breaks {name} at {listed(faults, most=12 if len(faults) <= 12 else 3)}"
         if faults
@@ -80,18 +79,18 @@ def symmetry(space: Space, settings: SymmetrySettings) -> Result:
             "centre": _typed(space, best.centre),
             "floor": [
                 {
-                    "what": what,
-                    "area": area.area,
-                    "pixels": _pixels(space, area),
-                    "at": _typed(space, complex(*area.centroid.coords[0])),
+                    "what": odd.what,
+                    "area": odd.area.area,
+                    "pixels": _pixels(space, odd.area),
+                    "at": _typed(space, complex(*odd.area.centroid.coords[0]), odd.height),
                 }
-                for what, area in areas
+                for odd in areas
             ],
         },
         layer=Layer(
             [
                 *_axis(space, best),
-                *(Line(np.c_[ring, [height] * len(ring)], is_fault=True) for ring in outlines),
+                *(Line(np.c_[ring, [up] * len(ring)], is_fault=True) for ring, up in outlines),
             ],
             [Ring(spot(space, stray.node), is_fault=True) for stray in strays],
         ),
@@ -114,7 +113,19 @@ def _best(space: Space, nodes: list[Node], kind: str | None, slack: float) -> Sy
         is_idle = all(team == other for team, other in _swap(space, option).items())
         return round(outline.misfit(option, space.grain) + float(node_misfit) + 2 * is_idle, 7)
 
-    return min(options, key=misfit)
+    def faults(option: Symmetry) -> int:
+        swap = _swap(space, option)
+        links = list(_odd_links(space, option, swap, slack))
+        strays = list(_strays(space, nodes, option, slack))
+        return len(odd_floor(space, option, swap, slack)) + len(links) + len(strays)
+
+    # Walls and nodes may fit a mirror and a turn alike. Then surfaces and links decide.
+    ranked = sorted(((misfit(option), option) for option in options), key=lambda pair: pair[0])
+    rivals: dict[tuple[int, complex | None], Symmetry] = {}
+    for score, option in ranked:
+        if score <= ranked[0][0] + _AS_GOOD:
+            rivals.setdefault((option.order, option.axis), option)
+    return min(rivals.values(), key=faults) if len(rivals) > 1 else ranked[0][1]
 
 
 def _homes(space: Space) -> dict[str, complex]:
@@ -155,57 +166,6 @@ def _strays(space: Space, nodes: list[Node], option: Symmetry, slack: float) -> 
             yield Stray(node, expected, nodes[alike[misses.argmin()]] if is_near else None, miss)
 
 
-def _odd_floor(
-    space: Space, option: Symmetry, swap: dict[str, str], slack: float
-) -> Iterator[tuple[str, Any]]:
-    """The areas of floor, or of a special surface, that are thicker than `slack` and unanswered."""
-    shapes = space.ground.level.shapes
-    surfaces = {name: kind for name, kind in space.file.all_surfaces.items() if name in shapes}
-    walkable = {name: kind for name, kind in surfaces.items() if kind.walkable}
-
-    def nature(name: str, swap: dict[str, str]) -> tuple[Any, ...]:
-        kind = walkable[name]
-        teams = kind.teams and frozenset(swap.get(t, t) for t in kind.teams if t in space.teams)
-        return kind.speed, bool(kind.blocks_sight), teams if kind.teams else None
-
-    def turned(names: list[str]) -> Any:
-        whole = shapely.union_all([shapes[name] for name in names])
-        return shapely.transform(whole, lambda xy: as_rows(option.apply(as_points(xy))))
-
-    floor_image = turned(list(walkable))
-    odd = [("floor", shapely.union_all([shapes[name] for name in walkable]) - floor_image)]
-    if space.dimensions == 3:
-        odd = [("floor", _odd_storeys(space, option, slack))]
-    for name in walkable:
-        if nature(name, {}) != (1, False, None):
-            alike = [other for other in walkable if nature(other, swap) == nature(name, {})]
-            odd.append((name, (shapes[name] & floor_image) - turned(alike)))
-    for what, areas in odd:
-        cores = areas.buffer(-slack / 2, join_style="mitre")
-        parts = shapely.get_parts(cores.buffer(slack / 2, join_style="mitre"))
-        yield from (
-            (what, part)
-            for part in sorted(parts, key=lambda p: (-round(p.area, 6), p.bounds))
-            if part.area
-        )
-
-
-def _odd_storeys(space: Space, option: Symmetry, slack: float) -> Any:
-    """The floor in play whose image has none at its height. From above, storeys hide each other."""
-    profile = space.profile()
-    mesh, patches = profile.anybody.mesh, profile.patches()
-    places = Places.join([patches.places, mesh.along(mesh.walls, 0.0)])
-    places = places[profile.in_play[places.triangles]]
-    images = option.apply(places.points)
-    nearest = locate(mesh, images, places.heights, 2 * slack)
-    # A bake keeps heights less exactly than outlines.
-    is_odd = ~nearest.found | (np.abs(nearest.points - images) > slack)
-    is_odd &= ~plumb(mesh, images, places.heights, 2 * slack, 2 * slack).found
-    x, y = as_rows(places.points[is_odd]).T
-    half = max(0.75 * patches.spacing, slack)
-    return shapely.union_all(shapely.box(x - half, y - half, x + half, y + half))
-
-
 def _odd_links(space: Space, option: Symmetry, swap: dict[str, str], slack: float) -> Iterator[int]:
     links, ends = space.file.links, space.ground.link_ends.rows
     images, ends = _image(option, ends).reshape(-1, 2, 3), ends.reshape(-1, 2, 3)
@@ -221,8 +181,8 @@ def _odd_links(space: Space, option: Symmetry, swap: dict[str, str], slack: floa
             yield index
 
 
-def _typed(space: Space, point: complex) -> tuple[float, ...]:
-    height = space.ground.mesh.heights.mean()
+def _typed(space: Space, point: complex, height: float | None = None) -> tuple[float, ...]:
+    height = space.ground.mesh.heights.min() if height is None else height
     return space.ground.typed(np.array([[point.real, point.imag, height]]).round(9))[0]
 
 
@@ -242,10 +202,11 @@ def _pixels(space: Space, area: Any) -> list[tuple[int, int]]:
     return space.ground.level.pixels_in(area) if area.length <= 400 * space.grain else []
 
 
-def _where(space: Space, area: Any) -> str:
+def _where(space: Space, odd: OddFloor) -> str:
+    area = odd.area
     if 0 < len(pixels := _pixels(space, area)) <= 4:
         return f"pixel{'s' * (len(pixels) > 1)} " + " ".join(f"({x}, {y})" for x, y in pixels)
-    corners = (_typed(space, complex(*area.bounds[at : at + 2])) for at in (0, 2))
+    corners = (_typed(space, complex(*area.bounds[at : at + 2]), odd.height) for at in (0, 2))
     return " to ".join(coordinates(np.round(corner, 4)) for corner in corners)
 
 
@@ -260,4 +221,4 @@ def _axis(space: Space, option: Symmetry) -> list[Line]:
     if option.axis is None:
         return []
     ends = option.centre + np.array([-1, 1]) * option.axis / abs(option.axis) * space.diagonal
-    return [Line(np.c_[as_rows(ends), [space.ground.mesh.heights.mean()] * 2])]
+    return [Line(np.c_[as_rows(ends), [space.ground.mesh.heights.min()] * 2])]

@@ -63,6 +63,16 @@ class Spatial(ABC):
             shapes[zone.surface] = shapes.get(zone.surface, area) | area
         return {name: shape.buffer(0) for name, shape in shapes.items()}
 
+    def is_on(self, surfaces: list[str], rows: Floats, margin: float) -> Bools:
+        """Which points are within `margin` of one of some surfaces, on their own floor."""
+        found = np.zeros(len(rows), dtype=np.bool_)
+        for zone in [*self._plain()[1], *self.areas]:
+            if zone.surface in surfaces:
+                found |= zone.covers(rows, margin, margin)
+            elif found.any():
+                found &= ~zone.covers(rows, 0)
+        return found
+
     def describe_off_floor(self, row: Floats) -> str:
         return f"is not on or above any floor{self._about_up}"
 

@@ -32,7 +32,8 @@ def test_one_stray_pixel_is_named_by_the_floor_that_has_no_counterpart(maps):
     assert result.message == (
         "the map breaks its mirror symmetry about x = 50 at the floor at pixel (69, 30)"
     )
-    assert [line.is_fault for line in result.layer.lines] == [False, True]
+    assert [line.is_fault for line in result.layer.lines] == [False, True, True]
+    assert result.table[1] == ["floor", "pixel (69, 30), but none at pixel (30, 30)"]
 
 
 def test_a_node_that_is_off_by_more_than_the_slack_is_named(maps):
@@ -67,6 +68,16 @@ def test_gates_and_links_must_change_hands(maps, owner, status):
         {"from": [60, 5], "to": [95, 5], "teams": [owner]},
     ]
     assert field(maps, links=links).check("symmetry").status == status
+
+
+@pytest.mark.parametrize(("twins", "kind"), [(MIRRORED, "mirror"), (TURNED, "rotation")])
+def test_where_the_walls_fit_several_symmetries_surfaces_and_links_decide(maps, twins, kind):
+    mud = {"surfaces": {"mud": {"speed": 0.5}}, "areas": [box(*twin, "mud") for twin in twins]}
+    links = [{"from": twin[:2], "to": twin[2:]} for twin in twins]
+    links[1] = links[1] if kind == "rotation" else {"from": [80, 5], "to": [76, 15]}
+    for tables in (mud, {"links": links}):
+        result = field(maps, [], **tables).check("symmetry")
+        assert (result.status, result.details["kind"]) == ("pass", kind)
 
 
 @pytest.mark.parametrize("kind", SYMMETRIES)
