@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_points, as_rows, smallest_of_each
+from gamespace.arrays import Bools, Floats, as_rows, smallest_of_each
 from gamespace.errors import MapError
 from gamespace.model.profile import Profile
-from gamespace.navmesh.locate import locate
+from gamespace.navmesh.locate import near, project
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.walls import wall_length, wall_points
 from gamespace.progress import announce
@@ -54,15 +54,15 @@ class Lookout:
         """Places where the agent can stand and is seen from `spot`, all over the floor in reach."""
         mesh, spacing = self._profile.anybody.mesh, FINE * self._ground.diagonal
         places = self._profile.patches(spacing).places
-        if (outline := self._sight.outline(spot.rows[0])) is not None:
-            # A ray through a slit may be thinner than a patch, so follow each one.
-            rim = as_points(shapely.get_coordinates(outline)) - spot.points[0]
-            rays = (rim[:-1] + rim[1:]) / 2
-            rays = rays[(np.abs(rays) > spacing) & (np.abs(np.diff(rim)) < 3 * spacing)]
-            steps = spacing * np.arange(1, min(reach, self._ground.diagonal) / spacing)
-            points = np.outer(rays / np.abs(rays), steps)[np.abs(rays)[:, None] > steps]
-            more = locate(mesh, spot.points[0] + points, np.zeros(len(points)))
-            places = Places.join([places, more[more.found]])
+        # A ray through a slit may be thinner than a patch, so follow each one, on every floor.
+        farthest = min(reach, self._ground.diagonal)
+        rays = self._sight.slits(self._eyes(spot)[0], farthest, 3 * spacing)
+        rays, steps = rays[np.abs(rays) > spacing], spacing * np.arange(1, farthest / spacing)
+        offsets = np.outer(rays / np.abs(rays), steps)[np.abs(rays)[:, None] > steps]
+        points = spot.points[0] + offsets
+        which, triangles = near(mesh, points, 0.0)
+        more = project(mesh, points[which], triangles)
+        places = Places.join([places, more[more.points == points[which]]])
         places = places[np.linalg.norm(places.rows - spot.rows, axis=1) <= reach]
         return places[self.sees(spot, places)]
 

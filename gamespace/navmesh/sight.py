@@ -5,7 +5,17 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Ints, Records, as_points, as_rows, members, starts
+from gamespace.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    Records,
+    as_points,
+    as_rows,
+    members,
+    starts,
+)
 from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
 from gamespace.navmesh.geometry import cross
 from gamespace.navmesh.locate import locate
@@ -20,6 +30,9 @@ class Sight(Protocol):
 
     def outline(self, eye: Floats) -> Any | None:
         """All that an eye sees, as a shapely area, where that is known exactly."""
+
+    def slits(self, eye: Floats, reach: float, width: float) -> Points:
+        """Rays from an eye along its views that are narrower than `width`, in plan view."""
 
 
 class FlatSight:
@@ -72,6 +85,10 @@ class FlatSight:
         ring = np.c_[rims, np.where(is_gap, 0, rims[:, 1])].ravel()
         return shapely.Polygon(as_rows(ring + point)).buffer(0)
 
+    def slits(self, eye: Floats, reach: float, width: float) -> Points:
+        rim = as_points(shapely.get_coordinates(self.outline(eye))) - complex(*eye[:2])
+        return np.asarray(((rim[:-1] + rim[1:]) / 2)[np.abs(np.diff(rim)) < width])
+
 
 @kernel
 def _look(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
@@ -117,6 +134,28 @@ class LevelSight:
 
     def outline(self, eye: Floats) -> None:
         """It has no exact outline: on slopes and storeys it is not one area."""
+
+    def slits(self, eye: Floats, reach: float, width: float) -> Points:
+        """A slit lies between two edges that the eye sees at its own height."""
+        tails = self._grid.corners * self._unit + self._origin - eye
+        tails, heads = tails.reshape(-1, 3), np.roll(tails, 1, axis=1).reshape(-1, 3)
+        crosses = (tails[:, 2] > 0) != (heads[:, 2] > 0)
+        tails, heads = tails[crosses], heads[crosses]
+        marks = as_points(tails + (heads - tails) * tails[:, 2:] / (tails - heads)[:, 2:])
+        marks = np.unique(marks[(marks != 0) & (np.abs(marks) < reach)])
+        marks = marks[self._reaches(eye, marks * (1 - 1e-6))]
+        marks = marks[np.argsort(np.angle(marks))]
+        others = np.roll(marks, -1)
+        gaps = np.angle(others / marks)
+        rays = marks / np.abs(marks) * np.exp(0.5j * gaps)
+        beyond = rays * np.maximum(np.abs(marks), np.abs(others)) * (1 + 1e-4)
+        is_slit = (gaps > 1e-7) & (gaps * np.abs(beyond) < width) & self._reaches(eye, beyond)
+        return np.asarray(reach * rays[is_slit])
+
+    def _reaches(self, eye: Floats, rays: Points) -> Bools:
+        ends = eye + np.c_[as_rows(rays), np.zeros(len(rays))]
+        numbers = np.arange(len(rays))
+        return self.clear(np.vstack([eye, ends]), numbers * 0, numbers + 1)
 
 
 @helper
