@@ -18,14 +18,26 @@ from gamespace.sources.plan import Plan
 
 
 def navmesh(space: Space, kind: str, team: str | None = None) -> bytes:
-    """Where the agent's centre can be: for a team, or with every gate open."""
+    """Where the agent's centre can be: for a team, or with every gate open.
+
+    Gates and ground of another speed are objects named after their surfaces.
+    """
     mesh = (space.profile().anybody if team is None else space.walker(team)).mesh
     if not mesh.walkable.any():
         raise MapError(
             space.path, f"movement.{space.movement}: the agent fits nowhere on the floor"
         )
     rows = np.c_[mesh.points.real, mesh.points.imag, mesh.heights]
-    return _model(space, {"navmesh": rows[mesh.triangles[mesh.walkable]]}, kind)
+    names = np.full(len(mesh), "navmesh", dtype=object)
+    for name, surface in space.file.surfaces.items():
+        if surface.walkable and surface.teams is None and surface.speed != 1:
+            names[mesh.speeds == surface.speed] = name
+    for name, triangles in space.ground.floor(space.profile().movement).gates.items():
+        names[triangles] = name
+    parts = {
+        name: rows[mesh.triangles[mesh.walkable & (names == name)]] for name in dict.fromkeys(names)
+    }
+    return _model(space, parts, kind)
 
 
 def level(space: Space, kind: str, wall_height: float | None = None) -> bytes:
@@ -104,7 +116,8 @@ def _model(space: Space, parts: dict[str, Floats], kind: str) -> bytes:
         scene.add_geometry(part, node_name=name, geom_name=name)
     if kind == "obj":
         text = trimesh.exchange.obj.export_obj(scene, include_color=False, digits=10, header=MARK)
-        return str(text).encode()
+        # A backslash at the end of a name would join the next line to it.
+        return str(text).replace("\\\n", "\\ \n").encode()
 
     def sign(tree: dict[str, Any]) -> None:
         tree["asset"]["generator"] = MARK
