@@ -32,6 +32,7 @@ _HEAT = LinearSegmentedColormap.from_list(
 )
 _RELIEF = LinearSegmentedColormap.from_list("relief", [palette.LOW_FLOOR, palette.FLOOR])
 _PIXELS = 480  # across a shaded panel
+_SHORT_LINK = 0.015  # of the floor's diagonal
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
 
@@ -43,7 +44,7 @@ class Canvas:
         teams = dict.fromkeys([*space.file.teams, *(t for _, t in team_mentions(space.file))])
         self.colours = palette.team_colours(list(teams))
         self._floor = outline(storeys.mesh, storeys.numbers == storey)
-        left, low, right, high = extent(space)
+        left, low, right, high = storeys.extent
         axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
         axes.set_ylim((high, low) if space.ground.level.y_points_down else (low, high))
         axes.spines[:].set_visible(False)
@@ -73,11 +74,15 @@ class Canvas:
             link = self.space.file.links[at]
             if not self._is_here(ends[2 * at : 2 * at + 2]).any():
                 continue
-            colour = self.colours[link.teams[0]] if link.teams else palette.FAINT
+            colour = self.colours[link.teams[0]] if link.teams else palette.LINK
+            start, end = ends[2 * at : 2 * at + 2, :2]
+            if np.linalg.norm(end - start) < _SHORT_LINK * self.space.diagonal:
+                # Arrowheads would be longer than the link, and a level may have hundreds.
+                self._stroke(_line(ends[2 * at : 2 * at + 2]), colour, 0.8, 4)
+                continue
             style = {"arrowstyle": "->" if link.one_way else "<->", "color": colour, "ls": ":"}
-            self.axes.annotate(
-                "", tuple(ends[2 * at + 1, :2]), tuple(ends[2 * at, :2]), arrowprops=style, zorder=4
-            )
+            arrow = style | {"shrinkA": 0, "shrinkB": 0}
+            self.axes.annotate("", tuple(end), tuple(start), arrowprops=arrow, zorder=4)
 
     def cells(self) -> None:
         """Each cell in its team's colour, and no two neighbours in the same tint."""
@@ -199,10 +204,10 @@ class Canvas:
         ]
 
     def _relief(self) -> None:
-        """The storeys below in outline, and this one darker where it is lower."""
+        """The other storeys in grey, and this one darker where it is lower."""
         mesh, numbers = self._storeys.mesh, self._storeys.numbers
-        for below in range(self._storey):
-            self._fill(outline(mesh, numbers == below), palette.BELOW, -1)
+        for storey in range(self._storeys.count):
+            self._fill(outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
         heights = middles(mesh)[:, 2]
         low, high = (
             bound(heights[numbers >= 0], initial=start)
@@ -241,7 +246,7 @@ class Canvas:
 
     def _grid(self, shading: Shading) -> tuple[Floats, Floats, Floats, Ints]:
         """The middles of a raster's pixels, and for each the way to its nearest patches."""
-        left, low, right, high = extent(self.space)
+        left, low, right, high = self._storeys.extent
         step = max(right - left, high - low) / _PIXELS
         x, y = np.meshgrid(
             np.arange(left, right, step) + step / 2, np.arange(low, high, step) + step / 2
@@ -298,16 +303,6 @@ class Canvas:
 
     def _fill(self, path: Path, colour: Any, order: int) -> None:
         self.axes.add_artist(PathPatch(path, facecolor=colour, linewidth=0, zorder=order))
-
-
-def extent(space: Space) -> tuple[float, float, float, float]:
-    """The part of the plane that a panel shows: least x and y, then greatest."""
-    rows, margin = as_rows(space.ground.mesh.points), 0.02 * space.diagonal
-    least, most = rows.min(axis=0), rows.max(axis=0)
-    # A long, thin map still needs room beside it for labels and the panel's title.
-    margins = np.maximum(margin, ((most - least)[::-1] * (0.4, 0.1) - (most - least)) / 2)
-    (left, low), (right, high) = least - margins, most + margins
-    return left, low, right, high
 
 
 def outline(mesh: NavMesh, inside: Bools) -> Path:

@@ -17,7 +17,7 @@ from gamespace.principles.registry import all_checks
 from gamespace.principles.result import Result
 from gamespace.progress import announce
 from gamespace.report import palette
-from gamespace.report.canvas import Canvas, extent
+from gamespace.report.canvas import Canvas
 from gamespace.report.files import MARK
 from gamespace.report.storeys import Storeys
 from gamespace.report.views import VIEWS, View, finding, overview
@@ -76,9 +76,10 @@ def _figure(
 ) -> Figure:
     storeys = {space: Storeys(space) for space, _ in panels}
     sheets = [(space, view, n) for space, view in panels for n in range(storeys[space].count)]
-    left, low, right, high = extent(panels[0][0])
+    left, low, right, high = storeys[panels[0][0]].extent
     aspect = (high - low) / (right - left)
-    is_strip = aspect < 0.55 and size >= 7
+    # Storeys are easier to compare side by side.
+    is_strip = aspect < (0.55 if len(sheets) == len(panels) else 0.3) and size >= 7
     columns = 1 if is_strip else min(len(sheets), 2)
     rows = -(-len(sheets) // columns)
     panel_width = min(size * (1.43 if is_strip else 1), 1.3 * size / aspect)
@@ -107,8 +108,9 @@ def _figure(
         title = ": ".join(filter(None, [storeys[space].name(storey).capitalize(), view(canvas)]))
         write(x, y + panel_height + 0.09, title, size=10.5)
         canvas.finish()
+    key = _key(canvas, storeys[space])
     figure.legend(
-        handles=_key(canvas), loc="upper left", bbox_to_anchor=(_MARGIN - 0.1, foot),
+        handles=key, loc="upper left", bbox_to_anchor=(_MARGIN - 0.1, foot),
         bbox_transform=inches, ncols=12, frameon=False, fontsize=8.5, columnspacing=1.2,
         handletextpad=0.2,
     )  # fmt: skip
@@ -127,7 +129,7 @@ def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
     return [(result.status if at == 0 else "", text) for at, text in enumerate(wrapped)]
 
 
-def _key(canvas: Canvas) -> list[Line2D]:
+def _key(canvas: Canvas, storeys: Storeys) -> list[Line2D]:
     nodes = canvas.space.nodes.values()
     entries = [(f"{team} base", "s", canvas.colours[team]) for team in canvas.space.file.teams[:6]]
     entries += [("resource", "D", palette.RESOURCE)] * any(node.is_resource for node in nodes)
@@ -136,6 +138,7 @@ def _key(canvas: Canvas) -> list[Line2D]:
     entries += [("node", ".", palette.FAINT)] * any(
         not (node.is_base or node.is_resource or node.is_front or node.is_defense) for node in nodes
     )
+    entries += [("another floor", "s", palette.OTHER_STOREY)] * (storeys.count > 1)
     return [
         Line2D([], [], ls="", marker=marker, mfc=colour, mec=palette.INK, mew=0.6, ms=7, label=name)
         for name, marker, colour in entries

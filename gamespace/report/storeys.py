@@ -1,5 +1,6 @@
 """Sorts a 3D floor into storeys that can each be drawn from above, with nothing hidden."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from gamespace.navmesh.mesh import WALL, NavMesh
 
 OUT_OF_PLAY = -1
 _MOST = 6
+_LEVEL = 0.1  # the steepest gradient of a level stretch
+_SCRAP = 0.01  # of the floor in play: less than this is a scrap, not a storey
 
 
 class Storeys:
@@ -27,6 +30,7 @@ class Storeys:
             self.numbers = _stacked(
                 self.mesh, np.isin(self.mesh.islands, self.mesh.islands[stood_on])
             )
+            self._drop_scraps()
         self.count = max(int(self.numbers.max()) + 1, 1)
 
     def of(self, rows: Floats) -> Ints:
@@ -35,10 +39,31 @@ class Storeys:
             return np.zeros(len(rows), np.int64)
         return self.numbers[self._triangles(rows)].clip(min=0)
 
+    @cached_property
+    def extent(self) -> tuple[float, float, float, float]:
+        """The part of the plane that a panel shows: least x and y, then greatest."""
+        shown = self.numbers != OUT_OF_PLAY
+        rows = as_rows(self.mesh.points[self.mesh.triangles[shown | ~shown.any()]].ravel())
+        least, most = rows.min(axis=0), rows.max(axis=0)
+        margin = 0.02 * np.linalg.norm(most - least)
+        # A long, thin map still needs room beside it for labels and the panel's title.
+        margins = np.maximum(margin, ((most - least)[::-1] * (0.4, 0.1) - (most - least)) / 2)
+        (left, low), (right, high) = least - margins, most + margins
+        return left, low, right, high
+
     def name(self, number: int) -> str:
         if self.count <= 2:
             return ["lower floor", "upper floor"][number] * (self.count == 2)
         return f"floor {number + 1} of {self.count}"
+
+    def _drop_scraps(self) -> None:
+        """The top of a crate gets no panel of its own, unless a node is on it."""
+        least = _SCRAP * self.mesh.areas[self.numbers != OUT_OF_PLAY].sum()
+        while (top := self.numbers.max()) > 0:
+            on_top = self.numbers == top
+            if self.mesh.areas[on_top].sum() >= least or on_top[self._ground.nodes.triangles].any():
+                break
+            self.numbers[on_top] -= 1
 
     def _triangles(self, rows: Floats) -> Ints:
         points, heights = as_points(rows), rows[:, 2].copy()
@@ -71,7 +96,9 @@ def _stacked(mesh: NavMesh, in_play: Bools) -> Ints:
     upper, lower = upper[rise > 0], lower[rise > 0]
 
     # A level stretch of floor stays in one piece, though only part of it lies over another.
-    is_level = np.ptp(heights, axis=1) <= 0.1 * rise[rise > 0].min(initial=np.inf)
+    corners = np.c_[as_rows(mesh.points), mesh.heights][mesh.triangles]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    is_level = np.linalg.norm(normals[:, :2], axis=1) <= _LEVEL * np.abs(normals[:, 2])
     edges = np.flatnonzero(
         (mesh.twins != WALL) & np.repeat(is_level, 3) & is_level[mesh.twins // 3]
     )
@@ -82,4 +109,18 @@ def _stacked(mesh: NavMesh, in_play: Bools) -> Ints:
     numbers = np.zeros(2 * len(mesh), np.int64)
     for _ in range(_MOST - 1):
         np.maximum.at(numbers, stretches[upper], numbers[stretches[lower]] + 1)
-    return np.where(in_play, numbers[stretches].clip(max=_MOST - 1), OUT_OF_PLAY)
+    storeys = np.where(in_play, numbers[stretches].clip(max=_MOST - 1), OUT_OF_PLAY)
+    return _without_strays(mesh, storeys, lower)
+
+
+def _without_strays(mesh: NavMesh, storeys: Ints, covered: Ints) -> Ints:
+    """A bit of a bridge that lies over a pillar, and so over no floor, goes with the bridge."""
+    edges = np.flatnonzero(mesh.twins != WALL)
+    one, other = edges // 3, mesh.twins[edges] // 3
+    same = storeys[one] == storeys[other]
+    pieces = components(len(mesh), one[same], other[same])
+    areas = np.bincount(pieces, mesh.areas)
+    is_stray = (areas[pieces[one]] < areas[pieces[other]]) & ~np.isin(pieces[one], pieces[covered])
+    raised = np.full(len(areas), OUT_OF_PLAY)
+    np.maximum.at(raised, pieces[one[is_stray]], storeys[other[is_stray]])
+    return np.asarray(np.maximum(storeys, raised[pieces]))

@@ -27,7 +27,7 @@ def where(png, colour):
 
 def test_a_report_shows_cells_traffic_nodes_and_verdicts_and_exits_0_if_unfair(tmp_path):
     assert run("report", TWIN_RIVERS / "unfair.toml", "-o", tmp_path / "a.svg").exit_code == 0
-    panels = {"Cells, and routes from the bases", "Traffic"}
+    panels = {"Cells, and routes from the bases", "Traffic, and the longest sight lines"}
     assert {*panels, "red_mine", "west_bridge", "FAIL", "PASS"} <= set(words_in(tmp_path / "a.svg"))
 
 
@@ -47,7 +47,9 @@ def test_a_map_without_nodes_or_teams_is_drawn(maps):
     assert "node" not in words_in(bare)
     assert "a" in words_in(drawn(maps.write(TWO_ROOMS, nodes={"a": node(5, 5)}), "a.svg"))
     teamless = maps.write(TWO_ROOMS, nodes={"a": node(5, 5), "b": node(95, 5)})
-    assert {"a", "b", "Traffic"} <= set(words_in(drawn(teamless, "a.svg")))
+    assert {"a", "b", "Traffic, and the longest sight lines"} <= set(
+        words_in(drawn(teamless, "a.svg"))
+    )
 
 
 @pytest.mark.parametrize("size", [(600, 12), (12, 600), (2, 2)])
@@ -77,7 +79,7 @@ def test_show_draws_one_check(maps):
     folder = duel(maps, gold=60)
     words = words_in(drawn(folder, "a.svg", "--show", "resource_access"))
     assert "resource_access: fail" in words
-    assert "Traffic" not in words
+    assert not any(word.startswith("Traffic") for word in words)
     options = "-o", folder / "b.svg", "--show", "trafic"
     assert 'did you mean "traffic"?' in refusal("report", folder, *options)
 
