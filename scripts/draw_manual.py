@@ -1,10 +1,11 @@
-"""Draw the pictures of docs/checks.md: `python scripts/draw_manual.py [ID ...]`.
+"""Draw the pictures of docs/checks.md and docs/levels.md: `python scripts/draw_manual.py [ID ...]`.
 
-Each shows one pair of maps/principles, the fair map beside the unfair one.
+A check's shows its pair of maps/principles, the fair map beside the unfair one.
 """
 
 import io
 import sys
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -44,6 +45,17 @@ def chokepoints() -> bytes:
     return compose(space.name, [(space, views.chokepoints)], [], "png", 2 * PANEL_INCHES)
 
 
+def skybridge() -> bytes:
+    space = gamespace.load(ROOT / "maps" / "skybridge")
+    return compose(space.name, [(space, views.cells), (space, views.overview)], [], "png")
+
+
+OTHERS = {
+    "chokepoints": (IMAGES, chokepoints),
+    "skybridge": (IMAGES.parent / "levels", skybridge),
+}
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*sorted(path.name for path in PAIRS.glob("*/")), "chokepoints"]:
-        save(IMAGES / f"{name}.png", chokepoints() if name == "chokepoints" else pair(name))
+    for name in sys.argv[1:] or [*sorted(path.name for path in PAIRS.glob("*/")), *OTHERS]:
+        folder, draw = OTHERS.get(name, (IMAGES, partial(pair, name)))
+        save(folder / f"{name}.png", draw())

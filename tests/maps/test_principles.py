@@ -23,6 +23,7 @@ UNFAIR = {
     "crossroads": ("red", "the_pass"),
     "base_exits": ("blue", "red_base"),
     "spawn_trap": ("blue", "red_base"),
+    "spawn_sight": ("blue", "red_base"),
     "gank_paths": ("red", "north"),
     "gank_objectives": ("blue", "blue_camp"),
     "resource_overlap": (None, "bears"),
