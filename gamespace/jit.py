@@ -5,6 +5,7 @@ which is most of its compile time and of the cost of a call between kernels.
 """
 
 import os
+import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,7 @@ Outcome = TypeVar("Outcome")
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _settings: Any = config
+_swapping_folder = threading.Lock()
 
 FULL = -1
 """What a kernel returns when the arrays that it was given are too small."""
@@ -30,11 +32,12 @@ FULL = -1
 
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and keeps the machine code for later runs."""
-    users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, _cache_folder()
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    finally:
-        _settings.CACHE_DIR = users_folder
+    with _swapping_folder:
+        users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, _cache_folder()
+        try:
+            return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        finally:
+            _settings.CACHE_DIR = users_folder
 
 
 def helper(function: Function) -> Function:

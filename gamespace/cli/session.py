@@ -69,6 +69,13 @@ def warn(text: str, style: str = "") -> None:
     Console(stderr=True, soft_wrap=True).print(Text(text, style))
 
 
+def bug_report(error: Exception) -> str:
+    """What to say of an error that nobody foresaw. When debugging, it is raised instead."""
+    if os.environ.get("GAMESPACE_DEBUG"):
+        raise error
+    return f"gamespace has a bug: {error!r}. Set GAMESPACE_DEBUG=1 to see where."
+
+
 @contextmanager
 def working() -> Iterator[None]:
     """Shows progress on a terminal while the block computes, and clears it before the results."""
@@ -99,9 +106,7 @@ def guarded() -> Iterator[None]:
     except OSError as error:
         warn(f"gamespace: {error.filename or 'output'}: {error.strerror or error}", "red")
     except Exception as error:
-        if os.environ.get("GAMESPACE_DEBUG"):
-            raise
-        warn(f"gamespace has a bug: {error!r}. Set GAMESPACE_DEBUG=1 to see where.", "red")
+        warn(bug_report(error), "red")
     else:
         return
     raise typer.Exit(BAD_INPUT)

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from gamespace.arrays import Floats
+from gamespace.changes import CheckChange
 from gamespace.model.node import Route
 from gamespace.principles.result import Result
-from gamespace.report.outcome import Outcome
+from gamespace.report.outcome import DiffOutcome, Outcome
 
 FORMAT = 1
 
@@ -21,10 +22,11 @@ _RESULT_FIELDS = (
     *("id", "movement", "status", "values", "gap", "tolerance", "favours", "nodes", "message"),
     *("variant", "matchup", "reason", "table", "details"),
 )
+_FLOOR_FIELDS = ("kind", "surface", "area", "at", "near", "variant")
 
 
-def verdicts_json(outcomes: Sequence[Outcome]) -> str:
-    return _dump(maps=[_outcome(outcome) for outcome in outcomes])
+def verdicts_json(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
+    return _dump(maps=[_outcome(o) if isinstance(o, Outcome) else _diff(o) for o in outcomes])
 
 
 def route_json(route: Route, team: str | None, movement: str) -> str:
@@ -54,6 +56,38 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
         "checks": [_result(result) for result in outcome.results],
         "notes": outcome.notes,
         "errors": outcome.error.problems if outcome.error else [],
+    }
+
+
+def _diff(outcome: DiffOutcome) -> dict[str, Any]:
+    document: dict[str, Any] = {
+        "name": outcome.name,
+        "path": outcome.path,
+        "against": outcome.against,
+        "passed": outcome.passed,
+        "errors": outcome.error.problems if outcome.error else [],
+    }
+    if (found := outcome.comparison) is None:
+        lists = "notes", "checks", "edits", "floor", "walks", "handovers"
+        return document | {"is_new": False} | {name: [] for name in lists}
+    return document | {
+        "is_new": found.old is None,
+        "notes": found.notes,
+        "checks": [_check_change(change) for change in found.checks],
+        "edits": [asdict(edit) for edit in found.edits],
+        "floor": [{name: getattr(one, name) for name in _FLOOR_FIELDS} for one in found.floor],
+        "walks": [asdict(walk) for walk in found.walks],
+        "handovers": [asdict(handover) for handover in found.handovers],
+    }
+
+
+def _check_change(change: CheckChange) -> dict[str, Any]:
+    case = {name: getattr(change.latest, name) for name in ("id", "movement", "variant", "matchup")}
+    return case | {
+        "trend": change.trend,
+        "regression": change.is_regression,
+        "before": None if change.before is None else _result(change.before),
+        "after": None if change.after is None else _result(change.after),
     }
 
 

@@ -9,6 +9,13 @@ MARK = "Made by gamespace"
 """In each file that is written, so that a later run may replace it."""
 
 
+def picture_kind(path: Path) -> str:
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg"):
+        raise MapError(path, "is not a kind of picture that can be drawn; use .png or .svg")
+    return kind
+
+
 def require_replaceable(path: Path, *, force: bool) -> None:
     """Raises MapError if writing `path` would destroy a file that gamespace did not make."""
     try:

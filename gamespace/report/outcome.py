@@ -1,8 +1,9 @@
-"""What checking one map came to. Every format of `check` starts from this."""
+"""What checking or comparing one map came to. Every format starts from this."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
+from gamespace.changes import Comparison
 from gamespace.errors import MapError
 from gamespace.principles.result import Result
 
@@ -28,3 +29,18 @@ class Outcome:
         return ", ".join(
             f"{counts[status]} {_WORDS[status]}" for status in _WORDS if counts[status]
         )
+
+
+@dataclass(frozen=True)
+class DiffOutcome:
+    """What comparing one map came to: a comparison or an error."""
+
+    name: str
+    path: str  # as the user gave it
+    against: str  # the old map's path, or the revision
+    comparison: Comparison | None = None
+    error: MapError | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.comparison is not None and self.comparison.passed

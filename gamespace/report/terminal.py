@@ -11,9 +11,44 @@ from gamespace.errors import number
 from gamespace.model.node import Route
 from gamespace.model.space import Space
 from gamespace.principles.result import Result
-from gamespace.report.outcome import Outcome
+from gamespace.report import wording
+from gamespace.report.outcome import DiffOutcome, Outcome
 
 _STYLES = {"pass": "green", "fail": "bold red", "accepted": "yellow", "skipped": "dim"}
+
+
+def outcome_lines(outcome: Outcome | DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
+    if isinstance(outcome, Outcome):
+        return verdicts(outcome, verbose=verbose)
+    return changes(outcome, verbose=verbose)
+
+
+def changes(outcome: DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
+    comparison = outcome.comparison
+    assert comparison is not None
+    yield Text.assemble(
+        (outcome.name, "bold"), (f"  {outcome.path}, compared with {outcome.against}", "dim")
+    )
+    yield from (Text(f"note: {note}", "dim") for note in comparison.notes)
+    for section in wording.sections(comparison, whole=verbose):
+        header, *rows = Result(table=[section.header, *section.rows]).explanation(whole=True)
+        yield from (Text(), Text(section.title, "bold underline"), Text(f"  {header}", "dim"))
+        yield from (Text(f"  {row}") for row in rows)
+        if section.left_out:
+            yield Text(f"  and {section.left_out} more; --verbose shows all", "dim")
+    for change in wording.by_weight(comparison.checks):
+        if change.is_regression or change.trend == "stopped":
+            word, style = ("FAIL", "bold red") if change.is_regression else ("STOPPED", "yellow")
+            case = wording.case_of(comparison, change.latest)
+            name = f"{change.id} ({case})" if case else change.id
+            yield from (
+                Text(),
+                Text.assemble((word, style), f" {name}: {wording.sentence(change)}"),
+            )
+        if change.is_regression:
+            yield from (Text(f"  {text}") for text in change.latest.explanation(whole=verbose))
+    yield Text()
+    yield Text(wording.tally(comparison), _STYLES["pass" if comparison.passed else "fail"])
 
 
 def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:

@@ -1,0 +1,18 @@
+"""What an edit did to a map: its floor, walks, resources and verdicts."""
+
+from gamespace.changes.checks import CheckChange
+from gamespace.changes.comparison import Comparison, compare, compare_since
+from gamespace.changes.floor import FloorChange
+from gamespace.changes.parts import Edit
+from gamespace.changes.walks import Handover, WalkChange
+
+__all__ = [
+    "CheckChange",
+    "Comparison",
+    "Edit",
+    "FloorChange",
+    "Handover",
+    "WalkChange",
+    "compare",
+    "compare_since",
+]

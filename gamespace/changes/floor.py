@@ -1,0 +1,145 @@
+"""The floor that was gained and lost. Floor answers only for floor at the same height."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Bools, Floats, Ints, as_points, as_rows, components
+from gamespace.mapfile.schema import FLOOR, WALL
+from gamespace.model.space import Space
+from gamespace.navmesh.locate import heights_at
+from gamespace.navmesh.mesh import NavMesh
+
+Kind = Literal["gained", "lost"]
+
+
+@dataclass(frozen=True)
+class FloorChange:
+    """A connected stretch of floor, or of a named surface, that only one of the maps has."""
+
+    kind: Kind
+    surface: str
+    area: float
+    at: tuple[float, ...]  # a point in it, in the designer's coordinates
+    near: str | None  # the nearest node
+    variant: str | None
+    pieces: Any = field(repr=False, compare=False)  # shapely polygons, seen from above
+    rows: Floats = field(repr=False, compare=False)  # a point in each piece, with its height
+
+
+def are_comparable(old: Space, new: Space) -> bool:
+    """Whether the two floors are in the same axes."""
+    return (old.dimensions, old.file.source.up) == (new.dimensions, new.file.source.up)
+
+
+def floor_changes(old: Space, new: Space) -> list[FloorChange]:
+    """The largest first."""
+    if not are_comparable(old, new):
+        return []
+    sides: list[tuple[Kind, Space, Space]] = [("gained", new, old), ("lost", old, new)]
+    found = [
+        change
+        for kind, own, other in sides
+        for find in (_floor, _surfaces)
+        for change in find(kind, own, other)
+    ]
+    return sorted(found, key=lambda change: (change.surface != FLOOR, -change.area))
+
+
+def _floor(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
+    mesh = own.ground.mesh
+    rise = max(
+        max(space.ground.level.leeway, space.file.least_hindered.step, space.grain)
+        for space in (own, other)
+    )
+    pieces, triangles = _uncovered(mesh, _in_play(own), other.ground.mesh, rise)
+    if not len(pieces):
+        return
+    points = as_points(shapely.get_coordinates(shapely.point_on_surface(pieces)))
+    rows = np.c_[as_rows(points), heights_at(mesh, points, triangles)]
+    one, two = shapely.STRtree(pieces).query(pieces, "dwithin", 1e-7 * own.diagonal)
+    corners = mesh.triangles[triangles]
+    joined = (corners[one][:, :, None] == corners[two][:, None]).any(axis=(1, 2))
+    stretches = components(len(pieces), one[joined], two[joined])
+    for stretch in np.unique(stretches):
+        here = stretches == stretch
+        if _is_noticeable(shapely.union_all(pieces[here]), own, other):
+            yield _change(kind, FLOOR, own, pieces[here], rows[here])
+
+
+def _surfaces(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
+    """Brush, gates, water and the like, on flat maps."""
+    if own.dimensions != 2:
+        return
+    others = other.ground.level.shapes
+    for name, shape in own.ground.level.shapes.items():
+        if name in (FLOOR, WALL):
+            continue
+        for part in shapely.get_parts(shape - others.get(name, shapely.Polygon())):
+            if _is_noticeable(part, own, other):
+                row = [*part.point_on_surface().coords[0], 0.0]
+                yield _change(kind, name, own, np.array([part]), np.array([row]))
+
+
+def _in_play(space: Space) -> Bools:
+    """On a 3D level, leaves out roofs and the tops of walls."""
+    mesh, ground = space.ground.mesh, space.ground
+    if space.dimensions == 2 or not space.nodes:
+        return mesh.walkable
+    stood_on = np.r_[ground.nodes.triangles, ground.link_ends.triangles]
+    return mesh.walkable & np.isin(mesh.islands, mesh.islands[stood_on])
+
+
+def _uncovered(mesh: NavMesh, wanted: Bools, other: NavMesh, rise: float) -> tuple[Any, Ints]:
+    """The pieces of some triangles that `other` lacks within `rise`, and the triangle of each."""
+    kept = set(_corner_sets(other, other.walkable))
+    is_new = np.array([corners not in kept for corners in _corner_sets(mesh, wanted)], np.bool_)
+    triangles = np.flatnonzero(wanted)[is_new]
+    faces, covers = _faces(mesh)[triangles], _faces(other)
+    face, cover = shapely.STRtree(covers).query(faces, "intersects")
+    shared: Any = shapely.intersection(faces[face], covers[cover])
+    overlaps = (shapely.area(shared) > 0) & other.walkable[cover]
+    face, cover, shared = face[overlaps], cover[overlaps], shared[overlaps]
+    middles = as_points(shapely.get_coordinates(shapely.centroid(shared)))
+    apart = heights_at(mesh, middles, triangles[face]) - heights_at(other, middles, cover)
+    is_level = np.abs(apart) <= rise
+    face, cover, shared = face[is_level], cover[is_level], shared[is_level]
+
+    speck = (1e-6 * mesh.diagonal) ** 2
+    bare = shapely.area(faces) - np.bincount(face, shapely.area(shared), len(faces))
+    changed = np.flatnonzero(bare > speck)
+    rests = [faces[at] - shapely.union_all(covers[cover[face == at]]) for at in changed]
+    pieces, owners = shapely.get_parts(np.array(rests, dtype=object), return_index=True)
+    is_solid = shapely.area(pieces) > speck
+    return pieces[is_solid], triangles[changed[owners[is_solid]]]
+
+
+def _faces(mesh: NavMesh) -> Any:
+    return shapely.polygons(as_rows(mesh.points[mesh.triangles]))
+
+
+def _corner_sets(mesh: NavMesh, which: Bools) -> list[frozenset[tuple[complex, float]]]:
+    corners = list(zip(mesh.points.tolist(), mesh.heights.tolist(), strict=True))
+    return [frozenset(corners[at] for at in three) for three in mesh.triangles[which].tolist()]
+
+
+def _is_noticeable(shape: Any, *spaces: Space) -> bool:
+    # A pixel is meant, but a bake moves an edge by a cell when anything in the level moves.
+    width = max(space.grain * (1.2 if space.file.source.mesh else 0.1) for space in spaces)
+    seam = width / 1000
+    return not shape.buffer(seam, quad_segs=1).buffer(-width / 2, quad_segs=1).is_empty
+
+
+def _change(kind: Kind, surface: str, space: Space, pieces: Any, rows: Floats) -> FloorChange:
+    areas = shapely.area(pieces)
+    centre = np.average(rows, axis=0, weights=areas)
+    row = rows[np.linalg.norm(rows - centre, axis=1).argmin()]
+    away = np.linalg.norm(space.ground.nodes.rows - row, axis=1)
+    near = list(space.nodes)[away.argmin()] if space.nodes else None
+    at = space.ground.typed(row[None])[0]
+    return FloorChange(
+        kind, surface, float(areas.sum()), at, near, space.variant_name, pieces, rows
+    )

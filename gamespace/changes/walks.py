@@ -1,0 +1,115 @@
+"""The walks that became longer or shorter, and the resources that changed hands."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+from gamespace.model.space import Space
+from gamespace.principles.resources import PrioritySettings, contenders, walks_to
+from gamespace.principles.terms import from_base
+
+_NOISE = 1e-6  # of a walk
+
+
+@dataclass(frozen=True)
+class WalkChange:
+    """A team's walk from its nearest base to a node, or from one front to another."""
+
+    team: str
+    start: str | None  # None for the base
+    goal: str
+    before: float  # inf where there is no way
+    after: float
+    seconds_before: float | None  # None where the profile has no speed
+    seconds_after: float | None
+    movement: str
+    variant: str | None
+
+    @property
+    def longer_by(self) -> float:
+        return self.after - self.before
+
+    @property
+    def slower_by(self) -> float | None:
+        if self.seconds_before is None or self.seconds_after is None:
+            return None
+        return self.seconds_after - self.seconds_before
+
+
+@dataclass(frozen=True)
+class Handover:
+    """A resource that another team now reaches first. None is a tie, or out of everyone's reach."""
+
+    resource: str
+    value: float
+    before: str | None
+    after: str | None
+    movement: str
+    variant: str | None
+    matchup: list[str] | None
+
+
+def walk_changes(old: Space, new: Space) -> Iterator[WalkChange]:
+    """For the teams and nodes that both maps have."""
+    speeds = [space.profile().movement.speed for space in (old, new)]
+    for team in (team for team in new.teams if team in old.teams):
+        before, after = _walks(old, team), _walks(new, team)
+        for ends in (ends for ends in after if ends in before):
+            was, now = before[ends], after[ends]
+            took, takes = (
+                length / speed if speed else None
+                for length, speed in zip((was, now), speeds, strict=True)
+            )
+            # One line is enough for a walk that changed alike in both directions.
+            start, goal = ends
+            is_way_back = start is not None and start > goal
+            if is_way_back and not (
+                _differ(was, before[goal, start or ""]) or _differ(now, after[goal, start or ""])
+            ):
+                continue
+            if _differ(was, now) or (took and takes and _differ(took, takes)):
+                yield WalkChange(
+                    team, start, goal, was, now, took, takes, new.movement, new.variant_name
+                )
+
+
+def handovers(old: Space, new: Space) -> Iterator[Handover]:
+    """For the resources and matchups that both maps have."""
+    earlier = {frozenset(case.matchup or ()): case for case in old.matchups()}
+    for case in new.matchups():
+        if (was := earlier.get(frozenset(case.matchup or ()))) is None:
+            continue
+        before = _first_to(was)
+        for name, team in _first_to(case).items():
+            if name in before and before[name] != team:
+                value, where = new.nodes[name].value, (new.movement, new.variant_name, case.matchup)
+                yield Handover(name, value, before[name], team, *where)
+
+
+def _walks(space: Space, team: str) -> dict[tuple[str | None, str], float]:
+    nodes = list(space.nodes.values())
+    walks: dict[tuple[str | None, str], float] = {
+        (None, node.name): float(length)
+        for node, length in zip(nodes, from_base(space, team, nodes), strict=True)
+    }
+    for start, goal in permutations((node for node in nodes if node.is_front), 2):
+        walks[start.name, goal.name] = space.distance(start, goal, team)
+    return walks
+
+
+def _differ(one: float, other: float) -> bool:
+    return not math.isclose(one, other, rel_tol=_NOISE)
+
+
+def _first_to(space: Space) -> dict[str, str | None]:
+    """By the rule of resource_priority, whether or not that check is on."""
+    nodes = [node for node in space.nodes.values() if node.is_resource]
+    if not nodes or len(space.teams) < 2:
+        return {}
+    settings = PrioritySettings.model_validate(space.file.checks.get("resource_priority", {}))
+    racing = contenders(space, walks_to(space, nodes), settings.tie)
+    return {
+        node.name: space.teams[column.argmax()] if column.sum() == 1 else None
+        for node, column in zip(nodes, racing.T, strict=True)
+    }

@@ -1,0 +1,135 @@
+"""Works on several maps at once, and prints what came of them in the format that was asked for."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, Future, wait
+from contextvars import copy_context
+from enum import StrEnum
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+from rich.text import Text
+
+from gamespace import progress
+from gamespace.cli.session import BAD_INPUT, FAILED, bug_report, show, warn
+from gamespace.errors import MapError
+
+if TYPE_CHECKING:
+    from gamespace.report.outcome import DiffOutcome, Outcome
+
+Value = TypeVar("Value")
+
+_MOST_AT_ONCE = 8
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    junit = "junit"
+    markdown = "markdown"
+    github = "github"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+OnlyOption = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="Run only this check. Repeatable.")
+]
+MovementsOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Use only this profile. Repeatable.")
+]
+VariantsOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Check only this variant. Repeatable.")
+]
+VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Show every table whole.")]
+
+
+def check_ids(only: list[str] | None) -> list[str]:
+    return [name.strip() for names in only or () for name in names.split(",")]
+
+
+def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value | MapError]:
+    """What `work` returns or raises for each map, in the order given.
+
+    Threads share the compiled kernels and a studio's checks. They are daemons, unlike a pool's,
+    so that Ctrl-C need not wait for them.
+    """
+    from gamespace.principles.registry import all_checks
+
+    all_checks()  # imports them, which threads must not race to do
+    if len(paths) == 1:
+        return [_attempt(work, paths[0])]
+    futures: list[Future[Value | MapError]] = [Future() for _ in paths]
+    waiting: SimpleQueue[int] = SimpleQueue()
+    for index in range(len(paths)):
+        waiting.put(index)
+    stopped, screen = threading.Event(), copy_context()
+
+    def run(index: int) -> None:
+        def tell(text: str) -> None:
+            if stopped.is_set():
+                raise CancelledError
+            done = f"{sum(future.done() for future in futures)} of {len(paths)} maps done"
+            screen.copy().run(progress.announce, f"{done}. {paths[index]}: {text}")
+
+        try:
+            with progress.listening(tell):
+                futures[index].set_result(_attempt(work, paths[index]))
+        except BaseException as error:
+            futures[index].set_exception(error)
+
+    def serve() -> None:
+        try:
+            while not stopped.is_set():
+                run(waiting.get_nowait())
+        except Empty:
+            return
+
+    try:
+        for _ in range(min(len(paths), max(os.cpu_count() or 1, 2), _MOST_AT_ONCE)):
+            threading.Thread(target=serve, daemon=True).start()
+        while wait(futures, timeout=0.2).not_done:  # Windows lets no Ctrl-C into an endless wait
+            pass
+        return [future.result() for future in futures]
+    finally:
+        stopped.set()
+
+
+def _attempt(work: Callable[[str], Value], path: str) -> Value | MapError:
+    try:
+        return work(path)
+    except MapError as error:
+        return error
+    except OSError as error:
+        return MapError(path, f"cannot be read: {error.strerror or error}")
+    except Exception as error:
+        return MapError(path, bug_report(error))
+
+
+def publish(outcomes: Sequence[Outcome | DiffOutcome], output: Format, *, verbose: bool) -> int:
+    """Prints the outcomes, and returns the exit status."""
+    from gamespace.report import data, github, junit, markdown, terminal
+
+    if output is Format.text:
+        for at, outcome in enumerate(one for one in outcomes if one.error is None):
+            show([*[Text()] * (at > 0), *terminal.outcome_lines(outcome, verbose=verbose)])
+    else:
+        writers = {
+            Format.json: data.verdicts_json,
+            Format.junit: junit.junit,
+            Format.markdown: markdown.markdown,
+            Format.github: github.annotations,
+        }
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.write(writers[output](outcomes))
+    errors = [outcome.error for outcome in outcomes if outcome.error]
+    # GitHub's runner reads commands from standard error too, and it has the errors already.
+    for error in errors if output is not Format.github else ():
+        warn(str(error), "red")
+    return BAD_INPUT if errors else 0 if all(outcome.passed for outcome in outcomes) else FAILED

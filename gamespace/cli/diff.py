@@ -1,0 +1,103 @@
+"""gamespace diff"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gamespace.cli.batch import (
+    Format,
+    FormatOption,
+    MovementsOption,
+    OnlyOption,
+    VariantsOption,
+    VerboseOption,
+    check_ids,
+    each_map,
+    publish,
+)
+from gamespace.cli.session import ForceOption, PluginOption, guarded, import_plugins, warn, working
+from gamespace.errors import MapError
+
+if TYPE_CHECKING:
+    from gamespace.changes import Comparison
+
+
+def diff(
+    maps: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="OLD NEW | MAP...", help="Two versions of a map, or with --since any maps."
+        ),
+    ],
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="GIT_REV", help="Compare each map with itself at this revision."),
+    ] = None,
+    worsening: Annotated[
+        float, typer.Option(metavar="GAP", help="How much a failing check's gap may grow.")
+    ] = 0.005,
+    picture: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Draw the changes, as .png or .svg."),
+    ] = None,
+    only: OnlyOption = None,
+    movement: MovementsOption = None,
+    variant: VariantsOption = None,
+    plugins: PluginOption = None,
+    output: FormatOption = Format.text,
+    verbose: VerboseOption = False,
+    force: ForceOption = False,
+) -> None:
+    """Show what an edit changed. Exits 1 only if a check newly fails, or fails by more."""
+    if since is None and len(maps) != 2:
+        raise typer.BadParameter("give two maps, OLD and NEW, or a revision, as in --since HEAD")
+    if not 0 <= worsening <= 1:
+        raise typer.BadParameter(
+            "must be from 0 to 1; write 0.5% as 0.005", param_hint="--worsening"
+        )
+    against, paths = (maps[0], maps[1:]) if since is None else (since, maps)
+    if picture and len(paths) > 1:
+        raise typer.BadParameter("a picture shows one map; give only one", param_hint="--output")
+    with guarded():
+        from gamespace.changes import compare, compare_since
+        from gamespace.report import files
+        from gamespace.report.outcome import DiffOutcome
+
+        if picture:
+            files.picture_kind(picture)
+            files.require_replaceable(picture, force=force)
+        import_plugins(plugins)
+        options: dict[str, Any] = {"only": check_ids(only), "worsening": worsening}
+        options |= {"movements": movement or (), "variants": variant or ()}
+
+        def compared(path: str) -> Comparison:
+            if since is None:
+                return compare(against, path, **options)
+            return compare_since(path, since, **options)
+
+        with working():
+            outcomes = [
+                DiffOutcome(path, path, against, error=found)
+                if isinstance(found, MapError)
+                else DiffOutcome(found.new.name, path, against, found)
+                for path, found in zip(paths, each_map(paths, compared), strict=True)
+            ]
+            if picture and outcomes[0].comparison is not None:
+                _draw(outcomes[0].comparison, picture)
+        status = publish(outcomes, output, verbose=verbose)
+        if picture and outcomes[0].comparison is not None:
+            warn(f"Wrote {picture}")
+    raise typer.Exit(status)
+
+
+def _draw(comparison: Comparison, path: Path) -> None:
+    from gamespace.report import files
+    from gamespace.report.diff_picture import diff_picture
+
+    maps = [space.ground.document for space in (comparison.old, comparison.new) if space]
+    if any(one.is_source(path) for whole in maps for one in (whole, *whole.variants.values())):
+        raise MapError(path, "is this map's own source; write to another file")
+    files.write(path, diff_picture(comparison, files.picture_kind(path)))

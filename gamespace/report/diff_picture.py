@@ -1,0 +1,125 @@
+"""A comparison as a picture: the map before, and the map after."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+
+from gamespace.changes import Comparison, FloorChange, WalkChange
+from gamespace.mapfile.schema import FLOOR
+from gamespace.model.space import Space
+from gamespace.principles.layer import Layer, Line, Ring
+from gamespace.principles.result import Result
+from gamespace.principles.terms import spot, walk_from_base
+from gamespace.report import palette, wording
+from gamespace.report.canvas import Canvas
+from gamespace.report.picture import compose
+from gamespace.report.views import View, cells
+
+_MOST_WALKS, _MOST_VERDICTS = 4, 12
+_LOOKS = {"lost": (palette.FAULT, "xxxx"), "gained": ("#00a878", "////")}
+
+
+def diff_picture(comparison: Comparison, kind: str) -> bytes:
+    """Draws one profile and variant: the first that got worse, or else the first that changed."""
+    old, new = comparison.old, comparison.new
+    changed = [one for one in wording.by_weight(comparison.checks) if one.trend != "same"]
+    verdicts = [_verdict(one.latest, wording.sentence(one), one.trend) for one in changed]
+    verdicts = verdicts[:_MOST_VERDICTS]
+    if old is None:
+        return compose(f"{new.name}: a new map", [(new, cells)], verdicts, kind)
+    cases: list[Any] = [*(one.latest for one in comparison.regressions), *comparison.walks]
+    shared = [
+        (one.variant, one.movement)
+        for one in cases
+        if one.variant in (None, *old.variants) and one.movement in old.movements
+    ]
+    if not comparison.regressions:
+        shared.sort(key=lambda case: (case[0] is not None, new.movements.index(case[1])))
+    variant, movement = next(
+        iter(shared), (next((c.variant for c in comparison.floor), None), None)
+    )
+    was, now = (space.variant(variant).using(movement) for space in (old, new))
+    case = [now.movement] * (len(now.movements) > 1) + [*filter(None, [variant])]
+    heading = f"{new.name} ({', '.join(case)})" if case else new.name
+    panels = [(was, _side(comparison, is_after=False)), (now, _side(comparison, is_after=True))]
+    return compose(f"{heading}: what changed", panels, verdicts, kind)
+
+
+def _verdict(result: Result, sentence: str, trend: str) -> Result:
+    # A check that stopped running has to be listed too, and never as a pass.
+    status: Any = "stopped" if trend == "stopped" else result.status
+    return replace(
+        result, id=f"{result.id} ({result.case})", matchup=None, message=sentence, status=status
+    )
+
+
+def _side(comparison: Comparison, *, is_after: bool) -> View:
+    def draw(canvas: Canvas) -> str:
+        space, kind = canvas.space, "gained" if is_after else "lost"
+        case = space.variant_name, space.movement
+        floor = [c for c in comparison.floor if (c.kind, c.variant) == (kind, space.variant_name)]
+        _floor(canvas, floor, kind)
+        whole = replace(
+            comparison, walks=[w for w in comparison.walks if (w.variant, w.movement) == case]
+        )
+        walks = wording.notable_walks(whole)[:_MOST_WALKS]
+        handovers = {h.resource: h for h in comparison.handovers if (h.variant, h.movement) == case}
+        rings = [
+            Ring(
+                spot(space, space.nodes[name]), team=team, label=f"{name}: {team or 'nobody'} first"
+            )
+            for name, one in handovers.items()
+            for team in [one.after if is_after else one.before]
+        ]
+        canvas.layer(Layer([line for w in walks for line in _line(space, w, is_after)], rings))
+        named = {walk.goal for walk in walks} | {
+            edit.name for edit in comparison.edits if edit.kind == "node"
+        }
+        canvas.nodes(names=False)
+        for name in sorted(named & set(space.nodes) - set(handovers)):
+            if canvas._is_here(space.ground.nodes[space.nodes[name].index].rows)[0]:
+                canvas.labels.add(spot(space, space.nodes[name]), name, rank=1)
+        return "After" if is_after else "Before"
+
+    return draw
+
+
+def _line(space: Space, walk: WalkChange, is_after: bool) -> list[Line]:
+    label = wording.walk_size(walk.before, walk.seconds_before)
+    if is_after:
+        label = f"{wording.walk_size(walk.after, walk.seconds_after)} ({wording.walk_change(walk)})"
+    if walk.start is None:
+        lines = walk_from_base(space, walk.team, space.nodes[walk.goal])
+        return [replace(line, label=label) for line in lines]
+    walker = space.walker(walk.team)
+    found = walker.walks.walk(*(space.places([end], walker) for end in (walk.start, walk.goal)))
+    return [Line(found.places.rows, walk.team, label)] if found else []
+
+
+def _floor(canvas: Canvas, changes: list[FloorChange], kind: str) -> None:
+    """Floor is filled and other surfaces are hatched, with a key above the panel."""
+    colour, hatch = _LOOKS[kind]
+    key = {}
+    for change in changes:
+        pieces = change.pieces[canvas._is_here(change.rows)]
+        if not len(pieces):
+            continue
+        is_floor = change.surface == FLOOR
+        look: dict[str, Any] = {"ec": colour, "lw": 0.9, "fc": to_rgba(colour, 0.7 * is_floor)}
+        look |= {} if is_floor else {"hatch": hatch, "lw": 0.4}
+        shape = shapely.union_all(shapely.buffer(pieces, 1e-6 * canvas.space.diagonal, quad_segs=1))
+        rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
+        loops = (Path(shapely.get_coordinates(ring), closed=True) for ring in np.ravel(rings))
+        canvas.axes.add_artist(PathPatch(Path.make_compound_path(*loops), zorder=3.5, **look))
+        label = f"{'floor' if is_floor else 'other surface'} {kind}"
+        key[label] = Patch(label=label, **look)
+    if key:
+        canvas.axes.legend(
+            handles=list(key.values()), loc="lower right", bbox_to_anchor=(1, 1), ncols=2,
+            frameon=False, fontsize=8.5, borderaxespad=0.1, columnspacing=1.2,
+        )  # fmt: skip

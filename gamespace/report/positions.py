@@ -1,0 +1,115 @@
+"""Finds the line of a map file that a verdict or an error is about."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from gamespace.mapfile.messages import spelled
+
+Key = tuple[str | int, ...]
+
+_TOKEN = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}|"
+    r'"(?:\\.|[^"\\\n])*"|' r"'[^'\n]*'|"
+    r"#[^\n]*|[][{}=,.\n]|[^][{}=,.\s#\"']+",
+    re.S,
+)  # fmt: skip
+
+
+class Positions:
+    """The line on which each key first appears. No TOML library reports that."""
+
+    def __init__(self, path: Path) -> None:
+        self._lines: dict[str, int] = {}
+        self._tokens: list[tuple[str, int]] = []  # the next one last
+        self._last = 1
+        # A file that cannot be read, or not to its end, still has a first line.
+        with suppress(OSError, ValueError, IndexError, RecursionError):
+            if path.suffix.lower() == ".toml":
+                self._scan(path.read_text(encoding="utf-8-sig"))
+
+    def of_verdict(self, check_id: str, nodes: Sequence[str], variant: str | None) -> int:
+        """The most blamed node that the file holds, or else the check's table."""
+        under: list[Key] = [("variants", variant), ()] if variant else [()]
+        keys: list[Key] = [*(("nodes", node) for node in nodes), ("checks", check_id), (check_id,)]
+        names = [spelled(start + key) for key in keys for start in under] + [spelled(under[0])]
+        return next((self._lines[name] for name in names if name in self._lines), 1)
+
+    def of_problem(self, problem: str) -> int:
+        """An error starts with its key. If that is missing, the table that lacks it counts."""
+        if problem.startswith("is not valid TOML"):
+            place = re.search(r"at line (\d+)", problem)
+            return min(int(place[1]), self._last) if place else self._last
+        if not (within := re.match(r'with (variants\.(?:"(?:\\.|[^"\\])*"|[^:]*)): (.*)', problem)):
+            return self._lines.get(self._key_of(problem), 1)
+        variant, rest = within.groups()
+        own, shared = self._key_of(f"{variant}.{rest}"), self._key_of(rest)
+        is_own = len(own) - len(variant) - 1 >= len(shared)
+        return self._lines.get(own if is_own else shared) or self._lines.get(variant, 1)
+
+    def _key_of(self, text: str) -> str:
+        starts = (text[: end.start()] for end in re.finditer(r"[ .:\[]|$", text))
+        return max((start for start in starts if start in self._lines), key=len, default="")
+
+    def _scan(self, text: str) -> None:
+        self._last = text.rstrip().count("\n") + 1
+        line, seen = 1, 0
+        for token in _TOKEN.finditer(text + "\n"):
+            line, seen = line + text.count("\n", seen, token.start()), token.start()
+            if not token[0].startswith("#"):
+                self._tokens.append((token[0], line))
+        self._tokens.reverse()
+        table: Key = ()
+        entries: Counter[Key] = Counter()  # of each [[list]] so far
+        while self._tokens:
+            if self._takes("["):
+                is_list, line, table = self._takes("["), self._tokens[-1][1], ()
+                *outer, last = self._key("]")
+                for part in outer:
+                    table += (part,)
+                    table += (entries[table] - 1,) if entries[table] else ()
+                table += (last,)
+                if is_list and self._takes("]"):
+                    entries[table] += 1
+                    table += (entries[table] - 1,)
+                self._mark(table, line)
+            elif not self._takes("\n"):
+                self._pair(table)
+
+    def _takes(self, *words: str) -> bool:
+        return self._tokens[-1][0] in words and bool(self._tokens.pop())
+
+    def _key(self, end: str) -> Key:
+        parts: list[str] = []
+        while (word := self._tokens.pop()[0]) != end:
+            if word != ".":
+                parts.append(tomllib.loads(f"key = {word}")["key"] if word[0] in "\"'" else word)
+        return tuple(parts)
+
+    def _pair(self, table: Key) -> None:
+        line = self._tokens[-1][1]
+        self._value(table + self._key("="), line)
+
+    def _value(self, key: Key, line: int) -> None:
+        self._mark(key, line)
+        if self._takes("{"):
+            while not self._takes("}"):
+                if not self._takes(",", "\n"):
+                    self._pair(key)
+        elif self._takes("["):
+            index = 0
+            while not self._takes("]"):
+                if not self._takes(",", "\n"):
+                    self._value((*key, index), self._tokens[-1][1])
+                    index += 1
+        else:
+            self._tokens.pop()
+            while self._tokens[-1][0] not in ("\n", ",", "]", "}"):
+                self._tokens.pop()
+
+    def _mark(self, key: Key, line: int) -> None:
+        for size in range(1, len(key) + 1):
+            self._lines.setdefault(spelled(key[:size]), line)

@@ -1,0 +1,190 @@
+"""A comparison in words and tables, which each format then sets in its own way."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from gamespace.changes import CheckChange, Comparison, Edit, FloorChange, Handover, WalkChange
+from gamespace.changes.checks import Trend
+from gamespace.errors import coordinates, number
+from gamespace.principles.result import Result, percent
+
+Change = TypeVar("Change", Edit, FloorChange, Handover, WalkChange)
+
+MOST_ROWS = 8
+
+TRENDS: dict[Trend, str] = {
+    "newly_fails": "newly failing",
+    "worse": "worse",
+    "stopped": "no longer run",
+    "excused": "excused",
+    "fixed": "fixed",
+    "started": "newly run",
+    "better": "better",
+    "wider": "wider",
+    "same": "unchanged",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    left_out: int = 0
+
+
+def tally(comparison: Comparison) -> str:
+    """Such as "Got worse: 1 newly failing, 4 unchanged"."""
+    counts = Counter(change.trend for change in comparison.checks)
+    told = ", ".join(f"{counts[trend]} {TRENDS[trend]}" for trend in TRENDS if counts[trend])
+    old = sum(
+        not change.is_regression and change.after is not None and change.after.status == "fail"
+        for change in comparison.checks
+    )
+    faults = f"; {old} still failing" if old else ""
+    return (
+        f"{'No check newly fails or fails by more' if comparison else 'Got worse'}: {told}{faults}"
+    )
+
+
+def sections(comparison: Comparison, *, whole: bool = False) -> Iterator[Section]:
+    """The tables that have rows. Unless `whole`, the long ones are cut short."""
+    for section in (
+        _edits(comparison),
+        _floor(comparison),
+        _walks(comparison),
+        _handovers(comparison),
+    ):
+        shown = section.rows if whole else section.rows[:MOST_ROWS]
+        if shown:
+            yield _tidied(replace(section, rows=shown, left_out=len(section.rows) - len(shown)))
+    rows = [
+        [one.id, case_of(comparison, one.latest), *map(state, (one.before, one.after)), trend(one)]
+        for one in by_weight(comparison.checks)
+    ]
+    yield _tidied(Section("Checks", ["check", "case", "gap before", "gap after", "change"], rows))
+
+
+def by_weight(changes: Iterable[CheckChange]) -> list[CheckChange]:
+    return sorted(changes, key=lambda change: list(TRENDS).index(change.trend))
+
+
+def trend(change: CheckChange) -> str:
+    return TRENDS[change.trend]
+
+
+def state(result: Result | None) -> str:
+    if result is None or result.status == "skipped":
+        return "not run"
+    return f"{percent(result.gap or 0)} {result.status}"
+
+
+def sentence(change: CheckChange) -> str:
+    """Such as "newly failing, from 0% pass to 8.2% fail: red's access is…"."""
+    now = "the map no longer has this case" if change.after is None else change.after.message
+    return f"{trend(change)}, from {state(change.before)} to {state(change.after)}: {now}"
+
+
+def case_of(comparison: Comparison, one: Result | WalkChange | Handover) -> str:
+    """The profile, variant and matchup, as far as they tell cases apart."""
+    is_only = comparison.new.movements == [one.movement]
+    matchup = " v ".join(getattr(one, "matchup", None) or ())
+    return ", ".join(filter(None, ["" if is_only else one.movement, one.variant, matchup]))
+
+
+def walk_change(walk: WalkChange) -> str:
+    """Such as "0.5 s slower, 188 longer"."""
+    if math.isinf(walk.longer_by):
+        return "cut off" if walk.longer_by > 0 else "opened"
+    parts = []
+    if seconds := walk.slower_by:
+        size = f"{abs(seconds):.1f}" if abs(seconds) >= 1 else f"{abs(seconds):.2g}"
+        parts.append(f"{size} s {'slower' if seconds > 0 else 'quicker'}")
+    if not math.isclose(walk.before, walk.after):
+        parts.append(
+            f"{number(abs(walk.longer_by))} {'longer' if walk.longer_by > 0 else 'shorter'}"
+        )
+    return ", ".join(parts)
+
+
+def walk_size(length: float, seconds: float | None) -> str:
+    if math.isinf(length):
+        return "no way"
+    return number(length) if seconds is None else f"{seconds:.1f} s"
+
+
+def notable_walks(comparison: Comparison) -> list[WalkChange]:
+    """Walks to bases, fronts and resources come before those to other nodes."""
+
+    def is_minor(walk: WalkChange) -> bool:
+        goal = comparison.new.variant(walk.variant).nodes[walk.goal]
+        return not (goal.is_base or goal.is_front or goal.is_resource)
+
+    walks = _unrepeated(
+        comparison.walks, lambda w: (w.team, w.start, w.goal, w.movement, walk_change(w))
+    )
+    return sorted(walks, key=is_minor)
+
+
+def _unrepeated(changes: list[Change], key: Callable[[Change], Hashable]) -> list[Change]:
+    """Leaves out what a variant merely inherits from the map itself."""
+    shared = {key(change) for change in changes if change.variant is None}
+    return [change for change in changes if change.variant is None or key(change) not in shared]
+
+
+def _edits(comparison: Comparison) -> Section:
+    rows = [
+        [f"{edit.kind} {edit.name}", edit.variant or "", edit.detail or edit.action]
+        for edit in _unrepeated(comparison.edits, lambda edit: replace(edit, variant=None))
+    ]
+    return Section("Edits", ["what", "case", "change"], rows)
+
+
+def _floor(comparison: Comparison) -> Section:
+    changes = _unrepeated(comparison.floor, lambda c: (c.kind, c.surface, number(c.area)))
+    rows = [
+        [f"{c.surface} {c.kind}", c.variant or "", number(c.area), coordinates(c.at), c.near or ""]
+        for c in changes
+    ]
+    return Section("Floor", ["what", "case", "area", "at", "near"], rows)
+
+
+def _walks(comparison: Comparison) -> Section:
+    rows = [
+        [
+            walk.team,
+            f"{walk.start or 'base'} to {walk.goal}",
+            case_of(comparison, walk),
+            walk_size(walk.before, walk.seconds_before),
+            walk_size(walk.after, walk.seconds_after),
+            walk_change(walk),
+        ]
+        for walk in notable_walks(comparison)
+    ]
+    return Section("Walks", ["team", "walk", "case", "before", "after", "change"], rows)
+
+
+def _handovers(comparison: Comparison) -> Section:
+    changes = _unrepeated(comparison.handovers, lambda one: repr(replace(one, variant=None)))
+    rows = [
+        [
+            c.resource,
+            case_of(comparison, c),
+            number(c.value),
+            c.before or "nobody",
+            c.after or "nobody",
+        ]
+        for c in changes
+    ]
+    header = ["resource", "case", "value", "first before", "first after"]
+    return Section("Resources that changed hands", header, rows)
+
+
+def _tidied(section: Section) -> Section:
+    """Without its empty columns."""
+    used = [at for at in range(len(section.header)) if any(row[at] for row in section.rows)]
+    header, *rows = ([row[at] for at in used] for row in [section.header, *section.rows])
+    return replace(section, header=header, rows=rows)

@@ -1,0 +1,72 @@
+import signal
+import subprocess
+import sys
+import threading
+
+from gamespace import progress
+from gamespace.cli.batch import each_map
+from tests.support.commands import duel, environment, python, strict_json
+
+PLUGIN = """
+import sys, threading, gamespace
+
+@gamespace.check
+def own(space):
+    if space.name == "stuck":
+        print("started", flush=True)
+        threading.Event().wait()
+    return gamespace.Result.counting(space.name == "bad", 1, "ours")
+"""
+
+
+def test_maps_run_at_once_and_come_back_in_order():
+    second_is_done, heard = threading.Event(), []
+
+    def work(path):
+        progress.announce("Reading")
+        if path == "first":
+            assert second_is_done.wait(60)
+        second_is_done.set()
+        return path.upper()
+
+    with progress.listening(heard.append):
+        assert each_map(["first", "second"], work) == ["FIRST", "SECOND"]
+    assert "0 of 2 maps done. second: Reading" in heard
+
+
+def test_a_bug_on_one_map_hides_no_other(monkeypatch):
+    monkeypatch.delenv("GAMESPACE_DEBUG", raising=False)
+    broken, whole = each_map(["x", "7"], int)
+    assert str(broken).startswith("x: gamespace has a bug: ValueError")
+    assert whole == 7
+
+
+def test_a_studios_check_runs_on_every_map(maps, tmp_path):
+    (tmp_path / "ours.py").write_text(PLUGIN)
+    given = [duel(maps, name=name) for name in ("good", "bad", "fine")]
+    options = "--plugin", tmp_path / "ours.py", "--only", "own", "--format", "json"
+    found = strict_json(python("-m", "gamespace", "check", *given, *options).stdout)["maps"]
+    assert [(one["name"], one["passed"]) for one in found] == [
+        ("good", True),
+        ("bad", False),
+        ("fine", True),
+    ]
+
+
+def test_ctrl_c_does_not_wait_for_a_map(maps, tmp_path):
+    (tmp_path / "ours.py").write_text(PLUGIN)
+    given = duel(maps, name="stuck"), duel(maps)
+    # A shell's background job starts with Ctrl-C ignored.
+    start = (
+        "import signal as s; s.signal(s.SIGINT, s.default_int_handler); import gamespace.__main__"
+    )
+    command = [sys.executable, "-c", start, "check", *given, "--plugin", tmp_path / "ours.py"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "--only", "own"], env=environment(), **pipes) as process:
+        try:
+            assert process.stdout.readline() == "started\n"
+            process.send_signal(signal.SIGINT)
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130

@@ -1,0 +1,89 @@
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from pytest import approx
+
+from tests.support.commands import TWO_ROOMS, duel, refusal, run, strict_json
+from tests.support.history import git
+from tests.support.maps import ROOT, box
+
+ONLY = "--only", "resource_access"
+
+
+def test_the_text_gives_seconds_hands_and_gaps_and_says_each_once(maps):
+    tables = {"movement": {"walk": {"speed": 10}}, "variants": {"wet": {}}}
+    result = run("diff", duel(maps, 50, **tables), duel(maps, 60, **tables), *ONLY)
+    words = " ".join(result.stdout.split())
+    assert result.exit_code == 1
+    assert words.count("base to gold 4.0 s 5.0 s 1.0 s slower, 10 longer") == 1
+    assert "gold 6 nobody red" in words
+    assert "resource_access wet 0% pass 40% fail newly failing" in words
+
+
+def test_worsening_sets_how_much_a_gap_may_grow(maps):
+    given = "diff", duel(maps, 60), duel(maps, 61), *ONLY  # 40% to 1 - 29 / 51 = 43.1%
+    settings = (), ("--worsening", 0.03), ("--worsening", 0.032)
+    assert [run(*given, *setting).exit_code for setting in settings] == [1, 1, 0]
+
+
+def test_json_is_strict_where_a_walk_is_cut_off(maps):
+    given = duel(maps, 70), duel(maps, 70, areas=[box(45, 0, 55, 60)])
+    (found,) = strict_json(run("diff", *given, *ONLY, "--format", "json").stdout)["maps"]
+    (check,) = found["checks"]
+    assert (check["trend"], check["regression"], found["passed"]) == ("worse", True, False)
+    assert (check["before"]["gap"], check["after"]["gap"]) == approx((2 / 3, 1))
+    assert {(walk["before"], walk["after"]) for walk in found["walks"]} == {(80, None), (60, None)}
+    assert [(one["kind"], one["area"]) for one in found["floor"]] == [("lost", approx(100))]
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "words"),
+    [
+        (1, (), "give two maps"),
+        (3, (), "give two maps"),
+        (2, ("--worsening", "nan"), "must be from 0 to 1"),
+        (2, ("-o", "a.jpg"), "use .png or .svg"),
+        (2, ("--since", "HEAD", "-o", "a.png"), "a picture shows one map"),
+        (2, ("--movement", "fly"), '"fly" is not a movement profile'),
+    ],
+)
+def test_wrong_usage_exits_2(maps, count, options, words):
+    assert words in refusal("diff", *[duel(maps)] * count, *options)
+
+
+def test_a_map_without_teams_exits_2_and_says_what_to_add(maps):
+    assert "add two teams" in refusal("diff", maps.write(TWO_ROOMS), maps.write(TWO_ROOMS))
+
+
+def test_the_picture_shows_lost_floor_on_the_left_and_gained_on_the_right(maps, tmp_path):
+    new = duel(maps, areas=[box(0, 0, 20, 15), box(40, 0, 55, 15, "floor")])
+    run("diff", duel(maps), new, *ONLY, "-o", tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as image:
+        red, green, blue = np.asarray(image.convert("RGB"), int).transpose(2, 0, 1)
+    magenta, teal = (red > green + 100) & (blue > green + 50), (green > red + 100) & (green > blue)
+    sides = [
+        [half.sum() > 3000 for half in np.array_split(one, 2, axis=1)] for one in (magenta, teal)
+    ]
+    assert sides == [[True, False], [False, True]]
+
+
+def test_the_picture_names_walks_and_hands_and_replaces_only_its_own(maps, tmp_path):
+    old, new, path = duel(maps, 45), duel(maps, 60), tmp_path / "a.svg"
+    path.write_text("mine")
+    assert "add --force" in refusal("diff", old, new, "-o", path)
+    assert "own source" in refusal("diff", old, new, *ONLY, "-o", old / "floor.png", "--force")
+    assert run("diff", old, new, *ONLY, "-o", path, "--force").exit_code == 1
+    texts = set(ElementTree.parse(path).getroot().itertext())
+    assert {"gold: blue first", "gold: red first", "50 (15 longer)"} <= texts
+    git(tmp_path, "init")
+    assert run("diff", old, "--since", "HEAD", "--only", "connected", "-o", path).exit_code == 0
+    assert "a new map" in path.read_text()
+
+
+def test_the_manuals_python_example_runs(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/ci.md").read_text("utf-8"), re.S)[1], {})
+    assert "red_mine" in capsys.readouterr().out

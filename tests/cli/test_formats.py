@@ -1,0 +1,120 @@
+import re
+import shutil
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.support.commands import BASES, ODD_NAMES, TWIN_RIVERS, TWO_ROOMS, duel, run, strict_json
+from tests.support.history import commit, edit, git
+from tests.support.maps import base, node
+
+NAMES = [*ODD_NAMES, "%0A", "::error::x", "a\\|b", "**b**", "&amp;", "`c`", "##[error]", "é龍"]
+ONLY = "--only", "resource_access"
+
+
+def annotations(text):
+    """As GitHub's runner reads them: level, properties and message."""
+    found = re.findall(r"^::(\w+) (.*?)::(.*)$", text, re.M)
+    return [
+        (
+            level,
+            {k: unquote(v) for k, v in (p.split("=", 1) for p in some.split(","))},
+            unquote(rest),
+        )
+        for level, some, rest in found
+    ]
+
+
+def rendered(markdown):
+    """The text of each heading, paragraph and cell, with any markup in it left out."""
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown)
+    lines = [token.children for token in tokens if token.type == "inline"]
+    return ["".join(part.content for part in line if part.type == "text") for line in lines]
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("command", ["check", "diff"])
+def test_names_stay_text_in_every_format(maps, command, name):
+    def arena(x):
+        nodes = {"west": BASES["west"], "east": base(name, 90, 30), name: node(x, 30, value=6)}
+        return maps.write(TWO_ROOMS, name=name, nodes=nodes)
+
+    given = [arena(50), arena(60)][command == "check" :]
+    said = {
+        kind: run(command, *given, *ONLY, "--format", kind).stdout
+        for kind in ("text", "json", "junit", "markdown", "github")
+    }
+    finding, advice = f"{name}'s access is 40% better", f"Move {name} towards"
+    assert finding in said["text"]
+    assert strict_json(said["json"])["maps"][0]["name"] == name
+    suite = ElementTree.fromstring(said["junit"])[0]
+    assert suite.get("name") == name
+    assert finding in suite.find("testcase/failure").get("message")
+    texts = rendered(said["markdown"])
+    assert (texts[0], name in texts) == (f"❌ {name}", True)
+    assert any(advice in text for text in texts)
+    ((level, properties, message),) = annotations(said["github"])
+    assert (level, properties["title"]) == ("error", f"{name}: resource_access (walk)")
+    assert advice in message
+    assert name not in said["github"].splitlines()[-1]
+
+
+@pytest.mark.parametrize("options", [("check",), ("diff", "--since", "HEAD")])
+def test_a_broken_map_is_a_failure_in_every_format_and_hides_no_other(maps, tmp_path, options):
+    given = duel(maps, name="First"), duel(maps, snap=-1), tmp_path / "no\x1bne", duel(maps, 60)
+    git(tmp_path, "init")
+
+    def said(kind, *given):
+        result = run(*options, *given, *ONLY, "--format", kind)
+        assert result.exit_code == 2
+        return result.stdout
+
+    found = strict_json(said("json", *given))["maps"]
+    assert [one["passed"] for one in found] == [True, False, False, False]
+    assert strict_json(said("json", given[1]))["maps"][0]["errors"] == [
+        "snap = -1 must be at least 0"
+    ]
+    root = ElementTree.fromstring(said("junit", *given))
+    assert [root.get(key) for key in ("tests", "errors", "failures")] == ["4", "2", "1"]
+    assert [suite[0][0].tag for suite in root] == ["system-out", "error", "error", "failure"]
+    assert re.findall("^## (.)", said("markdown", *given), re.M) == list("✅❌❌❌")
+    found = annotations(said("github", *given))
+    assert [(level, at["file"]) for level, at, _ in found] == [
+        ("error", file) for file in ("map1/gamespace.toml", "no\x1bne", "map2/gamespace.toml")
+    ]
+
+
+def test_annotations_land_on_the_right_line_from_any_folder(tmp_path, monkeypatch):
+    folder = shutil.copytree(TWIN_RIVERS, tmp_path / "maps" / "a,b")
+    commit(tmp_path)
+    monkeypatch.chdir(folder)
+
+    def line_of(*arguments):
+        ((_, at, _),) = annotations(run(*arguments, ".", *ONLY, "--format", "github").stdout)
+        assert at["file"] == "maps/a,b/gamespace.toml"
+        return (tmp_path / at["file"]).read_text().splitlines()[int(at["line"]) - 1]
+
+    edit(folder, "[12, 13]", "[14, 8]")  # farther from blue, so red's mine is the better one
+    assert line_of("check").startswith("red_mine")
+    assert line_of("diff", "--since", "HEAD").startswith("blue_mine")
+    edit(folder, "speed = 5", "speed = -5")
+    assert line_of("check") == "speed = -5"
+    edit(folder, "[14, 8]", "[14 8]")
+    assert line_of("check").startswith("blue_mine")
+
+
+def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps):
+    old, new = duel(maps, 60), duel(maps, 60, checks={"connected": {"enabled": False}})
+    result = run("diff", old, new, "--format", "github")
+    levels = {at["title"].split()[1]: level for level, at, _ in annotations(result.stdout)}
+    assert (result.exit_code, levels["connected"], levels["resource_access"]) == (
+        0,
+        "warning",
+        "notice",
+    )
+    root = ElementTree.fromstring(run("diff", old, new, "--format", "junit").stdout)
+    assert (root.get("failures"), root.get("skipped")) == ("0", "1")
+    assert "STOPPED connected" in run("diff", old, new).stdout
+    assert "is no longer run" in run("diff", old, new, "--format", "markdown").stdout
