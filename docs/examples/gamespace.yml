@@ -46,7 +46,7 @@ jobs:
           echo "key=gamespace-$RUNNER_OS-$RUNNER_ARCH-$stamp" >> "$GITHUB_OUTPUT"
 
       - name: Restore the compiled kernels
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ${{ runner.temp }}/kernels
           key: ${{ steps.install.outputs.key }}
@@ -62,7 +62,7 @@ jobs:
       # Also after a failure, and under a new key, since a new map may need further kernels.
       - name: Save the compiled kernels
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ${{ runner.temp }}/kernels
           key: ${{ steps.install.outputs.key }}-${{ github.run_id }}-${{ github.run_attempt }}

@@ -55,7 +55,7 @@ def _floor(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
         max(space.ground.level.leeway, space.file.least_hindered.step, space.grain)
         for space in (own, other)
     )
-    pieces, triangles = _uncovered(mesh, _in_play(own), other.ground.mesh, rise)
+    pieces, triangles = _uncovered(mesh, _in_play(own), other.ground.mesh, _in_play(other), rise)
     if not len(pieces):
         return
     points = as_points(shapely.get_coordinates(shapely.point_on_surface(pieces)))
@@ -85,7 +85,7 @@ def _surfaces(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
 
 
 def _in_play(space: Space) -> Bools:
-    """On a 3D level, leaves out roofs and the tops of walls."""
+    """On a 3D level, leaves out roofs, the tops of walls and the insides of boxes."""
     mesh, ground = space.ground.mesh, space.ground
     if space.dimensions == 2 or not space.nodes:
         return mesh.walkable
@@ -93,15 +93,17 @@ def _in_play(space: Space) -> Bools:
     return mesh.walkable & np.isin(mesh.islands, mesh.islands[stood_on])
 
 
-def _uncovered(mesh: NavMesh, wanted: Bools, other: NavMesh, rise: float) -> tuple[Any, Ints]:
-    """The pieces of some triangles that `other` lacks within `rise`, and the triangle of each."""
-    kept = set(_corner_sets(other, other.walkable))
+def _uncovered(
+    mesh: NavMesh, wanted: Bools, other: NavMesh, offered: Bools, rise: float
+) -> tuple[Any, Ints]:
+    """The pieces of `wanted` triangles with no `offered` one within `rise`, and their triangles."""
+    kept = set(_corner_sets(other, offered))
     is_new = np.array([corners not in kept for corners in _corner_sets(mesh, wanted)], np.bool_)
     triangles = np.flatnonzero(wanted)[is_new]
     faces, covers = _faces(mesh)[triangles], _faces(other)
     face, cover = shapely.STRtree(covers).query(faces, "intersects")
     shared: Any = shapely.intersection(faces[face], covers[cover])
-    overlaps = (shapely.area(shared) > 0) & other.walkable[cover]
+    overlaps = (shapely.area(shared) > 0) & offered[cover]
     face, cover, shared = face[overlaps], cover[overlaps], shared[overlaps]
     middles = as_points(shapely.get_coordinates(shapely.centroid(shared)))
     apart = heights_at(mesh, middles, triangles[face]) - heights_at(other, middles, cover)

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import permutations
 
 from gamespace.model.space import Space
 from gamespace.principles.resources import PrioritySettings, contenders, walks_to
 from gamespace.principles.terms import from_base
 
-_NOISE = 1e-6  # of a walk
+_SLIGHT = 1e-4  # of a walk
 
 
 @dataclass(frozen=True)
@@ -53,25 +54,28 @@ class Handover:
 def walk_changes(old: Space, new: Space) -> Iterator[WalkChange]:
     """For the teams and nodes that both maps have."""
     speeds = [space.profile().movement.speed for space in (old, new)]
+    is_retimed = all(speeds) and speeds[0] != speeds[1]
+    # A bake moves a little when anything in the level does.
+    noise = max(space.grain / 2 if space.file.source.mesh else 0 for space in (old, new))
+    same = partial(math.isclose, rel_tol=_SLIGHT, abs_tol=noise)
     for team in (team for team in new.teams if team in old.teams):
         before, after = _walks(old, team), _walks(new, team)
-        for ends in (ends for ends in after if ends in before):
-            was, now = before[ends], after[ends]
+        for start, goal in (ends for ends in after if ends in before):
+            was, now = before[start, goal], after[start, goal]
+            if same(was, now) and not (is_retimed and 0 < now < math.inf):
+                continue
+            # One line is enough for a walk that is alike in both directions.
+            is_way_back = start is not None and start > goal
+            back = goal, start or ""
+            if is_way_back and same(was, before[back]) and same(now, after[back]):
+                continue
             took, takes = (
                 length / speed if speed else None
                 for length, speed in zip((was, now), speeds, strict=True)
             )
-            # One line is enough for a walk that changed alike in both directions.
-            start, goal = ends
-            is_way_back = start is not None and start > goal
-            if is_way_back and not (
-                _differ(was, before[goal, start or ""]) or _differ(now, after[goal, start or ""])
-            ):
-                continue
-            if _differ(was, now) or (took and takes and _differ(took, takes)):
-                yield WalkChange(
-                    team, start, goal, was, now, took, takes, new.movement, new.variant_name
-                )
+            yield WalkChange(
+                team, start, goal, was, now, took, takes, new.movement, new.variant_name
+            )
 
 
 def handovers(old: Space, new: Space) -> Iterator[Handover]:
@@ -96,10 +100,6 @@ def _walks(space: Space, team: str) -> dict[tuple[str | None, str], float]:
     for start, goal in permutations((node for node in nodes if node.is_front), 2):
         walks[start.name, goal.name] = space.distance(start, goal, team)
     return walks
-
-
-def _differ(one: float, other: float) -> bool:
-    return not math.isclose(one, other, rel_tol=_NOISE)
 
 
 def _first_to(space: Space) -> dict[str, str | None]:

@@ -92,12 +92,14 @@ def _side(comparison: Comparison, *, is_after: bool) -> View:
 def _line(space: Space, walk: WalkChange, is_after: bool) -> list[Line]:
     label = wording.walk_size(walk.before, walk.seconds_before)
     if is_after:
-        label = f"{wording.walk_size(walk.after, walk.seconds_after)} ({wording.walk_change(walk)})"
+        change = wording.walk_change(walk).partition(", ")[0]
+        label = f"{wording.walk_size(walk.after, walk.seconds_after)} ({change})"
     if walk.start is None:
         lines = walk_from_base(space, walk.team, space.nodes[walk.goal])
         return [replace(line, label=label) for line in lines]
     walker = space.walker(walk.team)
-    found = walker.walks.walk(*(space.places([end], walker) for end in (walk.start, walk.goal)))
+    ends = space.places([walk.start, walk.goal], walker)
+    found = walker.walks.walk(ends[0], ends[1])
     return [Line(found.places.rows, walk.team, label)] if found else []
 
 

@@ -104,9 +104,8 @@ def walk_change(walk: WalkChange) -> str:
         size = f"{abs(seconds):.1f}" if abs(seconds) >= 1 else f"{abs(seconds):.2g}"
         parts.append(f"{size} s {'slower' if seconds > 0 else 'quicker'}")
     if not math.isclose(walk.before, walk.after):
-        parts.append(
-            f"{number(abs(walk.longer_by))} {'longer' if walk.longer_by > 0 else 'shorter'}"
-        )
+        size = f"{abs(walk.longer_by):.{'0f' if abs(walk.longer_by) >= 100 else '3g'}}"
+        parts.append(f"{size} {'longer' if walk.longer_by > 0 else 'shorter'}")
     return ", ".join(parts)
 
 

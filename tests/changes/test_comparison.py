@@ -118,6 +118,13 @@ def test_a_bridge_over_old_floor_is_new_floor(tmp_path):
         assert (change.kind, change.area, change.at[1]) == (kind, approx(40), approx(5))
 
 
+def test_floor_that_is_cut_off_from_every_node_is_lost(tmp_path):
+    road, door, room = (0, 40, 0, 10, 0, 0), (0, 40, 10, 11, 0, 0), (0, 40, 11, 15, 0, 0)
+    old, new = level(tmp_path / "a", road, door, room), level(tmp_path / "b", road, room)
+    (change,) = compare(old, new, only=["connected"]).floor
+    assert (change.kind, change.area) == ("lost", approx(40 * 5))
+
+
 def test_the_same_slope_in_other_triangles_is_no_change(tmp_path):
     flat = [(0, 10, 0, 10, 0, 0), (30, 40, 0, 10, 0, 0), (20, 30, 0, 10, 4, 0)]
     old = level(tmp_path / "a", *flat, (10, 20, 0, 10, 0, 4))
