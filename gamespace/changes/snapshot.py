@@ -90,7 +90,9 @@ class Snapshot:
         elif kind in (*_SCENES, ".import"):
             self._follow(self._named_by_scene(path, content))
         if kind in (*_MODELS, *_SCENES, ".gd", ".cs", ".blend", ".fbx"):
-            self._waiting += [Path(f"{path}.import"), Path(f"{path}.uid")]
+            # Such as its import settings: level.glb.import.
+            names = self._commit.names_in(path.parent)
+            self._waiting += [path.with_name(n) for n in names if n.startswith(f"{path.name}.")]
             self._waiting.append(self._project(path) / _PROJECT)
         self._write(path, content)
 
@@ -117,9 +119,6 @@ class Snapshot:
 
     def _redirected(self, path: Path, typed: str) -> Path | None:
         if "\0" in typed:
-            return None
-        if typed.startswith("res://"):
-            self._waiting.append(self._in_project(path, typed))
             return None
         target = _beside(path, typed)
         # A path that climbs out of the repository may come back into it under another name.
@@ -151,28 +150,41 @@ class Snapshot:
     def _in_project(self, path: Path, typed: str) -> Path:
         if not typed.startswith("res://"):
             return _beside(path, typed)
-        return _beside(self._project(path) / _PROJECT, typed.removeprefix("res://"))
+        return _beside(self._project(path) / _PROJECT, typed.removeprefix("res://").lstrip("/"))
 
     def _named_by_scene(self, path: Path, content: bytes) -> Iterator[Path]:
-        project = self._project(path)
-        if content.startswith(b"RSCC"):  # compressed, so it may name any
+        project, text = self._project(path), content.decode(errors="replace")
+        named = [self._in_project(path, typed) for typed in re.findall(r'res://[^"\0\r\n]+', text)]
+        yield from named
+        shapes = (one for one in named if one.suffix.lower() in (*_SCENES, *_MODELS))
+        has_moved = content.startswith(b"RSRC") and not all(map(self._commit.find, shapes))
+        # Compressed names and binary ids cannot be looked for, so any file may be meant.
+        if has_moved or content.startswith(b"RSCC"):
             yield from self._commit.below(project, (*_SCENES, *_MODELS))
-            return
-        text = content.decode(errors="replace")
-        for typed in re.findall(r'res://[^"\0\r\n]+', text):
-            yield self._in_project(path, typed)
         for line in re.findall(r"^\[ext_resource .*", text, re.M):
-            fields = dict(re.findall(r'(\w+)="([^"]*)"', line))
-            yield (named := self._in_project(path, fields.get("path", "")))
-            # Godot finds a file that has moved by its id.
-            if (
-                "uid" in fields
-                and named.suffix.lower() not in _MEDIA
-                and not self._commit.find(named)
-            ):
-                holders = self._commit.below(project, (*_SCENES, ".import", ".uid"), fields["uid"])
-                for holder in holders:
-                    yield holder.with_suffix("") if holder.suffix in (".import", ".uid") else holder
+            typed, uid = re.search(r' path="([^"]*)"', line), re.search(r"uid://\w+", line)
+            yield (file := self._in_project(path, typed[1] if typed else ""))
+            if uid and file.suffix.lower() not in _MEDIA and not self._has_uid(file, uid[0]):
+                yield from self._by_uid(project, uid[0])
+
+    def _has_uid(self, path: Path, uid: str) -> bool:
+        """A file that is there and states no id gets the benefit of the doubt."""
+        own = [path] * (path.suffix.lower() in (".tscn", ".tres"))
+        for holder in (*own, Path(f"{path}.import"), Path(f"{path}.uid")):
+            if isinstance(entry := self._commit.find(holder), Entry):
+                head = self._commit.read(entry, holder).partition(b"[ext_resource")[0]
+                if stated := re.search(rb"uid://\w+", head):
+                    return stated[0].decode() == uid
+        return self._commit.find(path) is not None
+
+    def _by_uid(self, project: Path, uid: str) -> list[Path]:
+        """Godot finds a file that has moved by its id."""
+        holders = self._commit.below(project, (".tscn", ".tres", ".import", ".uid"), uid)
+        files = (
+            one.with_suffix("") if one.suffix in (".import", ".uid") else one for one in holders
+        )
+        found = [file for file in files if self._has_uid(file, uid)]
+        return found or list(self._commit.below(project, (".scn", ".res")))
 
 
 @contextmanager

@@ -116,6 +116,7 @@ def test_references_are_followed_under_any_key_and_nothing_else_is_copied(tmp_pa
         "game/parts/c.res": "RSRC\0res://rock.gltf\0",
         "game/rock.gltf": '{"buffers": [{"uri": "rock%20data.bin"}]}',
         "game/rock data.bin": "numbers",
+        "game/a.tscn.gamespace_nav.json": "{}",
         "game/moved.glb": "glTF",
         "game/moved.glb.import": 'uid="uid://abc"',
     }
@@ -124,6 +125,18 @@ def test_references_are_followed_under_any_key_and_nothing_else_is_copied(tmp_pa
     shutil.rmtree(tmp_path / "game")
     expected = {name: text.encode() for name, text in needed.items()} | {"game/sky.png": b""}
     assert copied(tmp_path / "map" / "gamespace.toml") == expected
+
+
+def test_a_scene_is_found_by_its_id_when_another_has_taken_its_path(tmp_path):
+    files = {
+        "project.godot": "x",
+        "a.tscn": '[ext_resource uid="uid://one" path="res://b.tscn"]',
+        "b.tscn": '[gd_scene uid="uid://two"]',
+        "c.tscn": '[gd_scene uid="uid://one"]',
+    }
+    put(tmp_path, files | {"d.tscn": '[gd_scene uid="uid://d"]\n[ext_resource uid="uid://one"]'})
+    commit(tmp_path)
+    assert set(copied(tmp_path / "a.tscn")) == set(files)
 
 
 def test_a_compressed_scene_brings_its_projects_scenes(tmp_path):
