@@ -1,0 +1,106 @@
+"""gamespace init"""
+
+import os
+import shlex
+import subprocess
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from gamespace.cli.session import guarded, show, working
+from gamespace.errors import MapError
+
+_EXISTS = "exists, and init never overwrites; name another map file with -o"
+
+
+class Kind(StrEnum):
+    mesh = "mesh"
+    navmesh = "navmesh"
+
+
+class Axis(StrEnum):
+    x = "x"
+    y = "y"
+    z = "z"
+
+
+def init(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="An image, a mesh or a Godot scene.")
+    ],
+    nodes: Annotated[
+        bool, typer.Option("--nodes", help="Place untagged nodes at rooms and junctions.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="MAP",
+            help="A .toml file or a folder to write to; by default gamespace.toml beside FILE.",
+        ),
+    ] = None,
+    kind: Annotated[
+        Kind | None,
+        typer.Option("--as", help="Whether a mesh is level geometry or an engine's navmesh."),
+    ] = None,
+    up: Annotated[Axis | None, typer.Option(case_sensitive=False, help="A mesh's up axis.")] = None,
+    height: Annotated[
+        float | None, typer.Option(metavar="UNITS", help="The agent's height on a mesh.")
+    ] = None,
+) -> None:
+    """Write a first map file for an image, a mesh or a Godot scene."""
+    with guarded():
+        from gamespace.mapfile.read import FILE_NAME
+
+        if height is not None and not 0 < height < 1e12:
+            raise typer.BadParameter("must be more than 0", param_hint="--height")
+        target = output or file.parent
+        if target.is_dir() or not target.suffix:
+            target /= FILE_NAME
+        if target.suffix.lower() != ".toml":
+            raise MapError(target, "cannot be a map file; end its name with .toml")
+        if os.path.lexists(target):
+            raise MapError(target, _EXISTS)
+        with working():
+            from gamespace.starter.solid import Choices
+            from gamespace.starter.start import start
+
+            given = Choices(kind.value if kind else None, up.value if up else None, height)
+            draft = start(file, target, given, with_nodes=nodes)
+        _create(target, draft.text)
+        where = _argument(target.parent if target.name == FILE_NAME else target)
+        lines = [Text(f"Wrote {target}", "bold"), *map(Text, draft.findings)]
+        lines += [Text(doubt, "yellow") for doubt in draft.doubts]
+        steps = [
+            "\nNext:",
+            f"  gamespace report {where} -o report.png   # see what was taken for floor",
+            f"  gamespace edit {where}   # add each team's base, then resources and fronts",
+            f"  gamespace check {where}   # get the verdicts",
+        ]
+        show([*lines, *map(Text, steps)])
+
+
+def _create(target: Path, text: str) -> None:
+    from gamespace.report import files
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        # Claims the name, which somebody may have taken during a long bake.
+        target.touch(exist_ok=False)
+    except FileExistsError:
+        raise MapError(target, _EXISTS) from None
+    try:
+        files.write(target, text.encode())
+    except BaseException:
+        target.unlink()
+        raise
+
+
+def _argument(path: Path) -> str:
+    """A path as it is typed in a shell."""
+    text = f"./{path}" if str(path).startswith("-") else str(path)
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)

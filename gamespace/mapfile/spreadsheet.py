@@ -1,0 +1,175 @@
+"""Reads a CSV file as a spreadsheet saves it: finds the header, and reads numbers and switches."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+
+from gamespace.errors import listed
+
+_MOST_TITLE_ROWS = 100
+_SWITCHES = dict.fromkeys(["true", "yes", "y", "1", "1.0", "1,0", "x"], True)
+_SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "0.0", "0,0"], False)
+
+
+class Unreadable(Exception):
+    """What is wrong, and on which line and in which columns if that is known."""
+
+    def __init__(self, problem: str, line: int = 0, *columns: str) -> None:
+        super().__init__(problem)
+        self.problem, self.line, self.columns = problem, line, columns
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]  # those of known columns that are not empty
+
+
+class Spreadsheet:
+    """The rows under a header that has some of the `known` columns. `numeric` ones hold numbers."""
+
+    def __init__(self, path: Path, known: Sequence[str], numeric: Sequence[str]) -> None:
+        text = _text(path)
+        self._known = {_plain(column): column for column in known}
+        self._separator, self.line = self._find_header(text)
+        records = (record for record in _records(text, self._separator) if record[0] >= self.line)
+        header = next(records)[1]
+        places = self._places(header)
+        self.titles = {column: header[at] for column, at in places.items()}
+        self.rows: list[Row] = []
+        for line, cells in records:
+            filled = [cell for cell in cells if cell]
+            if cells == header or (len(filled) == 1 and filled[0].startswith("#")):
+                continue
+            if any(cells[len(header) :]):
+                raise Unreadable(
+                    f"has {len(cells)} cells, and the header {len(header)}; "
+                    f"put quotes round a cell that holds {quoted(self._separator)}",
+                    line,
+                )
+            held = {name: cells[at] for name, at in places.items() if any(cells[at : at + 1])}
+            if held:
+                self.rows.append(Row(line, held))
+        numbers = (row.cells.get(column, "") for row in self.rows for column in numeric)
+        self._marks = {mark for found in map(_readings, numbers) for mark in _proven(found)}
+
+    def number(self, row: Row, column: str) -> float:
+        cell = row.cells.get(column, "")
+        readings = _readings(cell)
+        if not readings:
+            problem = f"{quoted(cell)} is not a number such as 12.5" if cell else "is empty"
+            raise Unreadable(problem, row.line, column)
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        # 1,250 has two readings. The file's other numbers may show which mark is the decimal one.
+        if len(self._marks) == 1:
+            return readings[next(iter(self._marks))]
+        if self._separator == "," and "." in cell and not self._marks:
+            return readings["."]
+        small, large = sorted(readings.values(), key=abs)
+        advice = f"write {large:.0f} or {cell}0"
+        raise Unreadable(f"{quoted(cell)} may be {large:.0f} or {small}; {advice}", row.line, column)
+
+    def switch(self, row: Row, column: str) -> bool:
+        if (cell := row.cells[column]).casefold() not in _SWITCHES:
+            problem = f"{quoted(cell)} must be true or false, yes or no, or 1 or 0"
+            raise Unreadable(problem, row.line, column)
+        return _SWITCHES[cell.casefold()]
+
+    def _find_header(self, text: str) -> tuple[str, int]:
+        """The separator, and the first line, that give the most known columns."""
+        stated = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)
+        most, found = 1, None
+        for separator in stated[1] if stated else ",;\t|":
+            # Quotes that make no sense with this separator may with another.
+            with suppress(Unreadable):
+                for line, cells in islice(_records(text, separator), _MOST_TITLE_ROWS):
+                    if (count := len(self._known.keys() & map(_plain, cells))) > most:
+                        most, found = count, (separator, line)
+        if found is None:
+            columns = listed(list(self._known.values())[:3])
+            raise Unreadable(f"has no header; add a row that names the columns, such as {columns}")
+        return found
+
+    def _places(self, header: list[str]) -> dict[str, int]:
+        places: dict[str, int] = {}
+        for at, title in enumerate(header):
+            column = self._known.get(_plain(title))
+            if column and places.setdefault(column, at) != at:
+                raise Unreadable(f"has two columns named {quoted(title)}; keep one", self.line)
+        absent = [word for word, column in self._known.items() if column not in places]
+        for title in header:
+            word = _plain(re.sub(r"[(\[].*", "", title))
+            close = [other for other in absent if sorted(other) == sorted(word)]
+            close += get_close_matches(word, absent, cutoff=0.75)
+            if close and _plain(title) not in self._known:
+                raise Unreadable(
+                    f'{quoted(title)} is not a known column; did you mean "{self._known[close[0]]}"'
+                    "? If not, give it a title that is less alike",
+                    self.line,
+                )
+        return places
+
+
+def quoted(cell: str) -> str:
+    return json.dumps(cell[:60], ensure_ascii=False)
+
+
+def _plain(title: str) -> str:
+    return re.sub(r"[\W_]", "", title.casefold())
+
+
+def _text(path: Path) -> str:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise Unreadable('is a workbook; save its sheet as "CSV UTF-8"')
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise Unreadable(f"does not exist (looked for {path.absolute()})") from None
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise Unreadable('is not UTF-8 text; save it as "CSV UTF-8"') from None
+    if "\0" in text:
+        raise Unreadable('is not UTF-8 text; save it as "CSV UTF-8"')
+    if text.startswith("version https://git-lfs"):
+        raise Unreadable("is a Git LFS pointer, not the table; run git lfs pull")
+    return text
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line, and its cells."""
+    # A space typed after a closing quote would be an error to the strict reader.
+    text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ", strict=True
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [cell.replace("\u200b", "").strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Unreadable(f"has a quote that does not close its cell ({error})", line) from None
+
+
+def _readings(cell: str) -> dict[str, float]:
+    """A cell's value for each decimal mark with which it is a number."""
+    cell = re.sub(r"[\s'\u2019]", " ", cell.replace("\u2212", "-").removeprefix("'"))
+    readings = {}
+    for mark, other in (".,", ",."):
+        whole = rf"\d*|[1-9]\d{{0,2}}([{other} ]\d{{3}})+"
+        if re.fullmatch(rf"[-+]?(?=[{mark}]?\d)({whole})([{mark}]\d*)?([eE][-+]?\d+)?", cell):
+            readings[mark] = float(re.sub(f"[{other} ]", "", cell).replace(mark, "."))
+    return readings
+
+
+def _proven(readings: dict[str, float]) -> list[str]:
+    return list(readings) if len(readings) == 1 else []

@@ -1,0 +1,1 @@
+"""Drafts a first map file for an image, a mesh or a Godot scene."""

@@ -1,0 +1,42 @@
+"""Names places by where they lie in the picture: north_west_room, upper_centre_junction_2."""
+
+from collections import Counter
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.model.space import Space
+from gamespace.navmesh.locate import plumb
+from gamespace.starter.places import Spot, in_play
+
+
+def named(space: Space, spots: list[Spot]) -> dict[str, Floats]:
+    """Each spot's row by its name. Numbers run outwards, so that counterparts share theirs."""
+    mesh = space.profile().anybody.mesh.only(in_play(space))
+    corners = mesh.points[mesh.triangles[mesh.walkable]]
+    low = complex(corners.real.min(), corners.imag.min())
+    size = complex(corners.real.max(), corners.imag.max()) - low
+    headroom = space.profile().movement.height or 0.01 * space.diagonal
+    entries = []
+    for spot in spots:
+        point = complex(*spot.row[:2])
+        offset = point - low - size / 2
+        east = round(offset.real / size.real, 4)
+        south = round(offset.imag / size.imag, 4) * (1 if space.ground.level.y_points_down else -1)
+        words = [_third(south, "north", "south"), _third(east, "west", "east")]
+        here, height = np.array([point]), spot.row[2:]
+        is_over = plumb(mesh, here, height - headroom, np.inf, 0).found[0]
+        is_under = plumb(mesh, here, height + headroom, 0, np.inf).found[0]
+        storey = ["", "upper_", "lower_", "middle_"][int(is_over) + 2 * int(is_under)]
+        stem = f"{storey}{'_'.join(filter(None, words)) or 'centre'}_{spot.kind}"
+        entries.append((stem, round(abs(offset) / abs(size), 4), south, east, spot))
+    totals, names = Counter(entry[0] for entry in entries), {}
+    for stem, *_, spot in sorted(entries, key=lambda entry: entry[:4]):
+        options = [stem] * (totals[stem] == 1)
+        options += [f"{stem}_{count + 1}" for count in range(len(spots) + len(space.nodes))]
+        names[next(n for n in options if n not in names and n not in space.nodes)] = spot.row
+    return names
+
+
+def _third(offset: float, before: str, after: str) -> str:
+    return before if offset < -1 / 6 else after if offset > 1 / 6 else ""

@@ -1,0 +1,130 @@
+"""Drafts [source] for an image, and judges whether light for floor is the right reading of it."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from gamespace.arrays import Bools
+from gamespace.sources.image import _classify, _open
+from gamespace.starter.draft import Draft, percent, quoted
+
+_MOST_COLOURS = 16
+_LEAST_SHARE = 1e-4  # of the picture; a rarer colour is a stray
+_PAINTED_COLOURS = 6
+
+
+def draft_image(draft: Draft, typed: str) -> None:
+    draft.lines += ["[source]", f"image = {quoted(typed)}"]
+    document = draft.document()
+    picture = _open(document)
+    opaque = np.asarray(picture.getchannel("A")) >= 128
+    floor = _classify(picture, document.file.source)[1] > 0
+    flat = _flat_colours(picture, opaque)
+    draft.lines += [
+        "# Points are pixels from the top left corner. For the game's units, give the edges:",
+        f"# bounds = {{ left = 0, top = 0, right = {picture.width}, bottom = {picture.height} }}",
+    ]
+    rule = "the light pixels"
+    if opaque.any() and not opaque.all() and not floor.any():
+        rule, floor = "all that is not transparent", opaque
+        draft.lines.append('colors = { "#000000" = "floor" }  # only what is transparent is wall')
+    elif len(flat) > 2:
+        rule = "the light colours"
+        draft.lines += ["", "[source.colors]  # each pixel is what the nearest colour is"]
+        draft.lines += _table(picture, flat, floor)
+        floor = _classify(picture, draft.document().file.source)[1] > 0
+        draft.doubts.append(
+            f"The picture has {len(flat)} flat colours, listed under [source.colors] as floor or "
+            "wall by their lightness alone. Correct them: brush, water and gates are often dark."
+        )
+        if _looks_inverted(floor, opaque):
+            draft.doubts.append('It looks inverted. If it is, swap "floor" and "wall" there.')
+    elif not flat and _looks_painted(picture, floor, opaque):
+        reduced = picture.convert("RGB").quantize(_PAINTED_COLOURS, kmeans=1).convert("RGBA")
+        table = _table(reduced, _shares(_packed(reduced)[opaque]), floor)
+        draft.lines += ["", "# The picture's main colours. Each pixel is what the nearest one is."]
+        draft.lines += [f"# {line}" for line in ["[source.colors]", *table]]
+        draft.doubts.append(
+            "This looks like a painted picture, in which light and dark do not tell floor from "
+            "wall. It needs colors: pick them in gamespace edit, or start from those in the map "
+            "file. A plain picture of the floor, white on black, is more exact."
+        )
+    elif _looks_inverted(floor, opaque):
+        grey = np.asarray(picture.convert("L"))
+        dark, light = (f"{round(grey[part].mean()):02x}" * 3 for part in (opaque & ~floor, floor))
+        draft.lines += [
+            "# If the dark pixels are the floor:",
+            f'# colors = {{ "#{dark}" = "floor", "#{light}" = "wall" }}',
+        ]
+        draft.doubts.append(
+            "The picture looks inverted: its dark part has the shape of a level. If that is the "
+            "floor, take the # off the colors line in the map file."
+        )
+    elif floor.all():
+        draft.doubts.append("The picture has no walls. If it should, list its colours in colors.")
+    draft.findings.append(
+        f"Took {rule} for floor: {percent(floor.mean())} of the "
+        f"{picture.width} by {picture.height} picture."
+    )
+
+
+def _packed(picture: Image.Image) -> np.ndarray:
+    """Each pixel's colour as the number 0xRRGGBB."""
+    return np.asarray(np.asarray(picture).view(">u4")[..., 0] >> 8)
+
+
+def _shares(colours: np.ndarray) -> dict[int, float]:
+    """The share of each colour, the commonest first."""
+    values, counts = np.unique(colours, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return dict(zip(values[order].tolist(), (counts[order] / colours.size).tolist(), strict=True))
+
+
+def _flat_colours(picture: Image.Image, opaque: Bools) -> dict[int, float]:
+    """The colours of a picture that is made of a few plain areas; none if it is not."""
+    packed = _packed(picture)
+    if len(np.unique(packed[opaque])) <= _MOST_COLOURS:
+        return _shares(packed[opaque])
+    # The blends along a smoothed edge fill no square of four pixels.
+    corner = packed[1:, 1:]
+    is_plain = (corner == packed[:-1, 1:]) & (corner == packed[1:, :-1]) & opaque[1:, 1:]
+    is_plain &= corner == packed[:-1, :-1]
+    plain = [colour for colour, share in _shares(corner[is_plain]).items() if share > _LEAST_SHARE]
+    shares = _shares(packed[opaque])
+    found = {colour: shares[colour] for colour in plain}
+    return found if len(found) <= _MOST_COLOURS and sum(found.values()) > 0.85 else {}
+
+
+def _table(picture: Image.Image, shares: dict[int, float], floor: Bools) -> list[str]:
+    packed = _packed(picture)
+    return [
+        f'"#{colour:06x}" = "{"floor" if floor[packed == colour].mean() > 0.5 else "wall"}"'
+        f"  # {percent(share)} of the picture"
+        for colour, share in shares.items()
+    ]
+
+
+def _looks_painted(picture: Image.Image, floor: Bools, opaque: Bools) -> bool:
+    """Whether the shades run on from dark to light, where a plan's fall into two groups."""
+    grey = np.asarray(picture.convert("L"))
+    parts = [grey[part] for part in (floor, opaque & ~floor) if part.any()]
+    within = sum(part.var() * part.size for part in parts)
+    return len(parts) == 2 and bool(within > 0.2 * grey[opaque].var() * opaque.sum())
+
+
+def _looks_inverted(floor: Bools, opaque: Bools) -> bool:
+    """Whether the dark hangs together as a level does, while the light frames it or falls apart."""
+    dark = opaque & ~floor
+    if not floor.any() or dark.mean() < 0.1:
+        return False
+    main = _largest_piece(dark)
+    spans = min(main.any(axis=0).mean(), main.any(axis=1).mean()) > 0.5
+    if main.sum() < 0.7 * dark.sum() or not spans:
+        return False
+    rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean()
+    return bool(rim < 0.1 or (rim < 0.75 and _largest_piece(floor).sum() < 0.45 * floor.sum()))
+
+
+def _largest_piece(mask: Bools) -> Bools:
+    pieces = ndimage.label(mask)[0]
+    return np.asarray(pieces == np.bincount(pieces[mask]).argmax())

@@ -1,0 +1,150 @@
+"""Finds the rooms and junctions of a floor.
+
+Both are places where the clearance peaks. The widest are taken first, each together with its
+counterparts on a symmetric map, and each keeps lesser ones at a distance.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats
+from gamespace.model.space import Space
+from gamespace.navmesh.locate import plumb
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.progress import announce
+from gamespace.starter.survey import Survey
+
+MOST = 60
+ROOM, JUNCTION, PASSAGE = "room", "junction", "passage"
+
+_APART = 0.06  # of the floor's diagonal: the shortest walk between two nodes
+_LONELY = 3  # a passage gets a node only if it is this many times as far from any other
+_NOTCH = 0.012  # of the diagonal: a peak with less clearance may be a notch in a wall
+_WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend is 1.17
+
+
+@dataclass(frozen=True)
+class Spot:
+    row: Floats
+    kind: str
+    clearance: float
+
+
+def in_play(space: Space) -> Bools:
+    """The triangles of the main floor, of any part half as large, and of what links join to it."""
+    walker = space.profile().anybody
+    mesh = walker.mesh
+    areas = np.bincount(mesh.islands, mesh.areas)
+    if space.file.source.mesh:
+        areas[_roofs(mesh, space.profile().movement.height or 0)] = 0
+    main = np.flatnonzero(areas >= areas.max() / 2)
+    if not space.file.links:
+        return np.isin(mesh.islands, main)
+    firsts = np.unique(mesh.islands, return_index=True)[1][main]
+    return walker.walks.reached(mesh.along(3 * firsts, 0.5))
+
+
+def _roofs(mesh: NavMesh, headroom: float) -> Bools:
+    """The islands that mostly lie over the floor of others."""
+    middles = mesh.points[mesh.triangles].mean(axis=1)
+    below = plumb(mesh, middles, mesh.heights[mesh.triangles].mean(axis=1) - headroom, np.inf, 0)
+    covers = below.found & (mesh.islands[below.triangles] != mesh.islands)
+    return np.bincount(mesh.islands, mesh.areas * np.where(covers, 1, -1)) > 0
+
+
+def rooms_and_junctions(space: Space) -> list[Spot]:
+    """Places for untagged nodes, clear of the nodes that the map has already."""
+    announce("Finding rooms and junctions")
+    walker = space.profile().anybody
+    keep = in_play(space)
+    survey = Survey(walker.mesh.part(keep, walker.mesh.speeds))
+    diagonal = survey.mesh.diagonal
+    typical = float(np.average(survey.clearance, weights=survey.areas))
+    least = min(typical, _NOTCH * diagonal)
+    options = [
+        _spot(survey, peak, saddle, space.profile().margin)
+        for peak, saddle in survey.peaks()
+        if survey.clearance[peak] >= least
+    ]
+    options.sort(key=lambda spot: (spot.kind == PASSAGE, -spot.clearance))
+    present = walker.nodes[walker.nodes.found].rows
+    apart = _APART * diagonal
+    while len(spots := _spread(survey, options, present, apart)) > MOST and apart < diagonal:
+        apart *= 1.1
+    return spots
+
+
+def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
+    clearance, spacing = float(survey.clearance[peak]), survey.spacing
+    row = survey.places.rows[peak]
+    is_wide = clearance + margin >= _WIDER * (saddle + margin) and clearance - saddle > spacing / 2
+    if is_wide:
+        # An oblong room is equally clear all along its middle.
+        pieces = survey.pieces(survey.clearance >= max(clearance - spacing / 2, saddle))
+        ridge = np.flatnonzero(pieces == pieces[peak])
+        middle = np.average(survey.places.rows[ridge], axis=0, weights=survey.areas[ridge])
+        place = survey.on_floor(np.array([complex(*middle[:2])]), middle[2:])
+        if place.found[0] and survey.clearance[survey.patch_at(middle)] >= clearance - spacing:
+            row, peak = place.rows[0], int(survey.patch_at(middle))
+    ways = _ways_out(survey, peak, clearance + margin)
+    if len(ways) >= 3 and clearance + margin < 1.7 * (ways[-2] + margin):
+        return Spot(row, JUNCTION, clearance)
+    return Spot(row, ROOM if is_wide else PASSAGE, clearance)
+
+
+def _ways_out(survey: Survey, peak: int, size: float) -> list[float]:
+    """The clearance of each way that leads right across a ring round a place, the least first."""
+    inner, outer = 1.7 * size + survey.spacing, 2.6 * size + 3 * survey.spacing
+    walks = survey.walks_from(peak, outer)
+    pieces = survey.pieces((walks > inner) & (walks <= outer))
+    leading = np.unique(pieces[(pieces >= 0) & (walks > outer - 1.5 * survey.spacing)])
+    widths = (float(survey.clearance[pieces == piece].max()) for piece in leading)
+    return sorted(width for width in widths if width > size / 5)
+
+
+def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) -> list[Spot]:
+    spots: list[Spot] = []
+    # For each patch, the walk to the nearest node, and to the rim of the nearest node's circle.
+    to_node, to_rim = np.full((2, len(survey.areas)), np.inf)
+
+    def take(row: Floats, clearance: float) -> None:
+        walks = survey.walks_from(int(survey.patch_at(row)))
+        np.minimum(to_node, walks, out=to_node)
+        np.minimum(to_rim, walks - clearance, out=to_rim)
+
+    def is_free(spot: Spot) -> bool:
+        patch, least = survey.patch_at(spot.row), apart * (_LONELY if spot.kind == PASSAGE else 1)
+        return bool(to_node[patch] >= least and to_rim[patch] >= 0.8 * spot.clearance)
+
+    for row in present:
+        take(row, 0)
+    for option in filter(is_free, options):
+        group = _with_counterparts(survey, option, max(apart, 1.8 * option.clearance))
+        if all(map(is_free, group)) or len(present):
+            for spot in list(filter(is_free, group)):
+                spots.append(spot)
+                take(spot.row, spot.clearance)
+    return spots
+
+
+def _with_counterparts(survey: Survey, spot: Spot, apart: float) -> list[Spot]:
+    """A spot and its images. Those that crowd each other meet on the axis or at the centre."""
+    point = complex(*spot.row[:2])
+    images = survey.counterparts(point)
+    heights = np.full(len(images), spot.row[2])
+    walks = survey.walks_from(int(survey.patch_at(spot.row)), apart)
+    is_close = walks[survey.patch_at(np.c_[images.real, images.imag, heights])] < apart
+    # The middle of all that are close, or else of this one and the next.
+    nearest = np.argsort(np.abs(images - point), kind="stable")[:2]
+    for crowd in (images[is_close], images[nearest[is_close[nearest]]], images[:1]):
+        places = survey.on_floor(survey.counterparts(complex(crowd.mean())), heights)
+        clearances = survey.clearance[survey.patch_at(places.rows)]
+        is_roomy = places.found & (clearances >= spot.clearance / 2)
+        if is_roomy[0]:
+            break
+    rows: list[Floats] = []
+    for row in places.rows[is_roomy]:
+        if all(np.linalg.norm(row - other) > survey.spacing for other in rows):
+            rows.append(row)
+    return [Spot(row, spot.kind, spot.clearance) for row in rows] or [spot]

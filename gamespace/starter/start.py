@@ -1,0 +1,99 @@
+"""From a designer's file to the text of a map file that is known to load."""
+
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from gamespace.errors import MapError, listed, number
+from gamespace.mapfile.schema import FORMAT
+from gamespace.sources.models import FORMATS
+from gamespace.space import Gamespace
+from gamespace.starter.draft import Draft, percent, quoted
+from gamespace.starter.names import named
+from gamespace.starter.picture import draft_image
+from gamespace.starter.places import in_play, rooms_and_junctions
+from gamespace.starter.solid import Choices, draft_mesh
+
+SCENES = (".tscn", ".scn", ".tres", ".res")
+
+
+def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draft:
+    """Drafts the map file `target`, and writes nothing. Raises MapError if it would not load."""
+    suffix, typed = file.suffix.lower(), _relative(file, target)
+    if not file.is_file():
+        problem = "is a folder" if file.is_dir() else "does not exist"
+        raise MapError(file, f"{problem}; give an image, a mesh or a Godot scene")
+    if suffix not in (*FORMATS, *SCENES, *Image.registered_extensions()):
+        kinds = f"an image such as a PNG, a mesh ({listed(FORMATS, 'or')}) or a Godot scene"
+        raise MapError(file, f"is not a kind of file that a map starts from; give {kinds}")
+    if suffix not in FORMATS and given != Choices():
+        raise MapError(file, "is not a mesh, so --as, --up and --height mean nothing for it")
+
+    draft = Draft(target, ["# A map for gamespace. Paths are relative to this file."])
+    draft.lines += [f"format = {FORMAT}", ""]
+    try:
+        if suffix in FORMATS:
+            draft_mesh(draft, typed, given)
+        elif suffix in SCENES:
+            draft.lines += ["[source]", f"godot = {quoted(typed)}"]
+            draft.findings.append("Took the scene's navigation regions for floor.")
+        else:
+            draft_image(draft, typed)
+        space = Gamespace(draft.document())
+        _describe(draft, space)
+        _add_nodes(draft, space, with_nodes)
+        if with_nodes:
+            Gamespace(draft.document())
+    except MapError as error:
+        # The map file does not exist, so its keys would mean nothing.
+        key = rf'^source\.\w+ = "{re.escape(typed)}":? '
+        raise MapError(file, *(re.sub(key, "", line) for line in error.problems)) from None
+    return draft
+
+
+def _relative(file: Path, target: Path) -> str:
+    typed = Path(os.path.relpath(file.parent.resolve() / file.name, target.parent.resolve()))
+    text = typed.as_posix()
+    if re.search(r"[\\\x00-\x1f\x7f-\x9f\ud800-\udfff]", text):
+        raise MapError(file, "has a backslash or an unprintable character in its name; rename it")
+    return f"./{text}" if text != text.lstrip() else text
+
+
+def _describe(draft: Draft, space: Gamespace) -> None:
+    mesh = space.profile().anybody.mesh
+    if not mesh.areas.any():
+        raise MapError(draft.path, "has no floor that is wide enough for the agent; use --height")
+    share = mesh.areas[in_play(space)].sum() / mesh.areas.sum()
+    if not space.file.source.image:
+        draft.findings.append(f"The floor has an area of {number(mesh.areas.sum())}.")
+    if share < 0.99:
+        (draft.doubts if share < 0.5 else draft.findings).append(
+            f"{percent(1 - share)} of the floor is cut off from the main part, as roofs and "
+            "islands are. If players go there, add links."
+        )
+    draft.doubts += [f"{note[0].upper()}{note[1:]}." for note in space.ground.level.notes]
+
+
+def _add_nodes(draft: Draft, space: Gamespace, with_nodes: bool) -> None:
+    point = "[x, y]" if space.dimensions == 2 else "[x, y, z]"
+    draft.lines += [
+        "",
+        "[nodes]",
+        "# Checks need a base for each team. A node with a value is a resource.",
+        f'# blue_base = {{ at = {point}, team = "blue", tags = ["base"] }}',
+        f"# gold = {{ at = {point}, value = 5 }}",
+    ]
+    if space.nodes:
+        draft.findings.append(f"The scene's own nodes are {listed(space.nodes)}.")
+    if not with_nodes:
+        return
+    spots = named(space, rooms_and_junctions(space))
+    digits = max(1, 3 - int(np.floor(np.log10(space.diagonal))))
+    draft.lines += ["", "# Rooms and junctions. Rename, move, tag or delete them as you like."]
+    for name, row in spots.items():
+        at = [round(value, digits) + 0.0 for value in space.ground.typed(row[None])[0]]
+        draft.lines.append(f"{name} = {{ at = {at} }}")
+    draft.findings.append(f"Placed {len(spots)} untagged node{'s' * (len(spots) != 1)}.")

@@ -1,0 +1,132 @@
+"""The floor as a graph of patches, each with its clearance: how far it is from a wall."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import KDTree
+
+from gamespace.arrays import Bools, Floats, Ints, Points, as_points, as_rows, owners
+from gamespace.arrays import smallest_of_each as smallest
+from gamespace.navmesh.locate import plumb
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.patches import Lattice, Patches
+from gamespace.navmesh.stops import Stops, sight_lines
+from gamespace.navmesh.walls import wall_points
+
+_PATCHES = 12_000
+_LIKENESS = 0.15  # a symmetry changes the clearance by less than this share, on average
+
+# A turn or mirror about the centre: (factor, whether to conjugate first).
+Move = tuple[complex, bool]
+
+
+class Survey:
+    def __init__(self, mesh: NavMesh) -> None:
+        self.mesh = mesh
+        self.spacing = float(np.sqrt(mesh.areas.sum() / _PATCHES))
+        lattice = Lattice(mesh.centre, 1 + 0j, triangular=False)
+        patches = Patches(mesh, lattice, self.spacing)
+        self.places, self.areas = patches.places, patches.areas
+        self._tails, self._heads = owners(patches.neighbours[0]), patches.neighbours[1]
+        rows = self.places.rows
+        steps = np.linalg.norm(rows[self._tails] - rows[self._heads], axis=1) + 1e-9 * self.spacing
+        shape = (len(rows), len(rows))
+        self._graph: Any = coo_array((steps, (self._tails, self._heads)), shape=shape).tocsr()
+        self._tree: Any = KDTree(rows)
+        self.clearance = self._clearance(mesh.along(*wall_points(mesh, lattice, self.spacing / 2)))
+
+    def _clearance(self, walls: Places) -> Floats:
+        """Each patch hands its nearest wall on to its neighbours, so other storeys' do not count."""
+        points = self.places.points
+        patch, wall = sight_lines(
+            self.mesh, Stops.free(self.places), Stops.free(walls), 2 * self.spacing
+        )
+        offers = walls.points[wall]
+        nearest, clearance = points.copy(), np.full(len(points), np.inf)
+        while len(patch):
+            away = np.abs(offers - points[patch])
+            best = smallest(patch, away)
+            best = best[away[best] < clearance[patch[best]]]
+            nearest[patch[best]], clearance[patch[best]] = offers[best], away[best]
+            onward = np.isin(self._tails, patch[best], kind="table")
+            patch, offers = self._heads[onward], nearest[self._tails[onward]]
+        return np.where(clearance < np.inf, clearance, 0.0)
+
+    def patch_at(self, rows: Floats) -> Ints:
+        return np.asarray(self._tree.query(rows)[1])
+
+    def walks_from(self, patch: int, limit: float = np.inf) -> Floats:
+        return np.asarray(dijkstra(self._graph, indices=patch, limit=limit))
+
+    def pieces(self, among: Bools) -> Ints:
+        """Numbers the connected groups of some patches. The others get -1."""
+        labels = np.full(len(among), -1, np.int64)
+        labels[among] = connected_components(self._graph[among][:, among], directed=False)[1]
+        return labels
+
+    def peaks(self) -> Iterator[tuple[int, float]]:
+        """Each patch that is clearer than those round it, and the clearance at the widest way from
+        it to a clearer one."""
+        order = np.argsort(-self.clearance, kind="stable")
+        rank = np.argsort(order)
+        joins = np.flatnonzero(rank[self._tails] > rank[self._heads])
+        joins = joins[np.argsort(rank[self._tails[joins]], kind="stable")]
+        summit = list(range(len(order)))
+
+        def root(at: int) -> int:
+            while summit[at] != at:
+                summit[at] = summit[summit[at]]
+                at = summit[at]
+            return at
+
+        pairs = rank[np.c_[self._tails[joins], self._heads[joins]]].tolist()
+        for low, high in pairs:
+            greater, lesser = sorted((root(low), root(high)))
+            summit[lesser] = greater
+            if greater != lesser != low:
+                yield int(order[lesser]), float(self.clearance[order[low]])
+        yield from ((int(order[at]), 0.0) for at, top in enumerate(summit) if at == top)
+
+    def on_floor(self, points: Points, heights: Floats) -> Places:
+        return plumb(self.mesh, points, heights, 2 * self.spacing, 2 * self.spacing)
+
+    def counterparts(self, point: complex) -> Points:
+        """A point, and its images under each of the floor's symmetries."""
+        centre, moves = self._symmetries
+        return np.array([_moved(np.array(point), centre, move) for move in moves])
+
+    @cached_property
+    def _symmetries(self) -> tuple[complex, list[Move]]:
+        """The largest group of turns and mirrors that leave the floor nearly as it is."""
+        corners = as_rows(self.mesh.points[self.mesh.triangles[self.mesh.walkable]])
+        middle = complex(as_points(corners.min(axis=(0, 1)) + corners.max(axis=(0, 1)))) / 2
+        groups = []
+        for centre in (middle, self.mesh.centre):
+            for order in (1, 2, 3, 4, 5, 6):
+                turns = np.exp(2j * np.pi * np.arange(order) / order)
+                for mirror in (0, 1, -1, 1j, -1j):
+                    moves = [(complex(turn), False) for turn in turns]
+                    moves += [(complex(turn * mirror), True) for turn in turns if mirror]
+                    worst = 0.0
+                    for move in moves[1:]:
+                        if (worst := max(worst, self._misfit(centre, move))) > _LIKENESS:
+                            break
+                    else:
+                        groups.append((-len(moves), worst, centre, moves))
+        return min(groups, key=lambda group: group[:2])[2:]
+
+    def _misfit(self, centre: complex, move: Move) -> float:
+        some = np.arange(0, len(self.places), 7)
+        moved = _moved(self.places.points[some], centre, move)
+        away, other = self._tree.query(np.c_[as_rows(moved), self.places.heights[some]])
+        theirs = self.clearance[other] - (away - self.spacing).clip(min=0)
+        ours, weights = self.clearance[some], self.areas[some]
+        return float(np.abs(ours - theirs) @ weights / (ours @ weights + 1e-300))
+
+
+def _moved(points: Points, centre: complex, move: Move) -> Points:
+    return centre + move[0] * (np.conj(points - centre) if move[1] else points - centre)
