@@ -15,11 +15,11 @@ from gamespace.navmesh.mesh import NavMesh
 from gamespace.progress import announce
 from gamespace.starter.survey import Survey
 
-MOST = 60
+MOST = 50
 ROOM, JUNCTION, PASSAGE = "room", "junction", "passage"
 
-_APART = 0.06  # of the floor's diagonal: the shortest walk between two nodes
-_LONELY = 3  # a passage gets a node only if it is this many times as far from any other
+_APART = 0.04  # of the floor's diagonal: the shortest walk between two nodes
+_LONELY = 4  # a passage gets a node only if it is this many times as far from any other
 _NOTCH = 0.012  # of the diagonal: a peak with less clearance may be a notch in a wall
 _WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend is 1.17
 
