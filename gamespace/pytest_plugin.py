@@ -31,11 +31,11 @@ class MapFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         from gamespace.errors import MapError
-        from gamespace.mapfile.read import read
-        from gamespace.principles.registry import all_checks, all_settings
+        from gamespace.principles.registry import all_checks
+        from gamespace.space import read_map
 
         try:
-            file = read(self.path, all_settings()).file
+            file = read_map(self.path).file
         except MapError:
             file = None
         if file is None or (len(file.teams) < 2 and not file.timings):

@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Any
 
 from gamespace.mapfile.read import Document, read
+from gamespace.mapfile.scenes import crediting
 from gamespace.mapfile.variants import in_variant
 from gamespace.model.ground import Ground
 from gamespace.model.space import Space
@@ -12,13 +13,15 @@ from gamespace.principles import verdicts
 from gamespace.principles.registry import all_settings
 from gamespace.principles.result import Result
 from gamespace.sources import open_source
+from gamespace.sources.godot.scene import GodotScene
 
 
 class Gamespace(Space):
     """A map, ready for questions. Each stage of the work is done when first needed."""
 
     def __init__(self, document: Document, variant_name: str | None = None) -> None:
-        super().__init__(Ground(document, open_source(document)))
+        with crediting(document.credits):
+            super().__init__(Ground(document, open_source(document)))
         self.variant_name, self.variants = variant_name, list(document.file.variants)
         self._variants: dict[str, Gamespace] = {}
 
@@ -61,6 +64,14 @@ class Gamespace(Space):
         return verdicts.run_all(cases, only)
 
 
+def read_map(path: str | PathLike[str]) -> Document:
+    """A map's file, valid and with all that its scene adds."""
+    return read(path, all_settings(), GodotScene)
+
+
 def load(path: str | PathLike[str]) -> Gamespace:
-    """Reads a map file, or a folder that holds gamespace.toml. Raises MapError on bad input."""
-    return Gamespace(read(path, all_settings()))
+    """Reads a map file, a folder that holds gamespace.toml, or a Godot scene.
+
+    Raises MapError on bad input.
+    """
+    return Gamespace(read_map(path))

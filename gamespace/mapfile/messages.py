@@ -12,9 +12,6 @@ from gamespace.errors import number, suggest
 
 Key = Sequence[str | int]
 
-# Keys of the format that this version cannot act on. Ignoring one would give a wrong verdict.
-_NOT_SUPPORTED = {"Source": ("godot",)}
-
 _LISTS_OF_TABLES = (("areas",), ("links",), ("timings",))
 
 _EXPECTED = {
@@ -47,6 +44,7 @@ _EXAMPLES = {
     "checks.*": "[checks.crossroads] and, under it, enabled = false",
     "checks.*.accept": 'accept = [{ gap = 0.05, reason = "it is meant" }]',
     "movement.*.hop": "hop = { distance = 400, uses = 1 }",
+    "movement.*.layers": "layers = [1, 2]",
     "matchups.*": 'matchups = [["north", "south"], ["east", "west"]]',
     "timings.*.seconds": "seconds = [10, 15]",
     "timings.*.lead": 'lead = { team = "blue", over = "red", seconds = [5, 12] }',
@@ -134,8 +132,6 @@ def _complaint(detail: ErrorDetails, table: Any) -> str:
         return " is missing"
     if kind == "extra_forbidden":
         word = str(detail["loc"][-1])
-        if word in _NOT_SUPPORTED.get(table.__name__, ()):
-            return " is not supported by this version of gamespace"
         return f" is not a known key; {suggest(word, _fields(table))}"
     facts = {
         name: number(fact) if isinstance(fact, float) else str(fact).replace("'", '"')

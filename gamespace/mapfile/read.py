@@ -2,9 +2,10 @@
 
 import copy
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,14 @@ from pydantic import ValidationError
 from gamespace.errors import MapError, suggest
 from gamespace.mapfile.messages import faulty_keys, problems, spelled, syntax_problem
 from gamespace.mapfile.references import broken_references
+from gamespace.mapfile.scenes import SCENE_SUFFIXES, Additions, Scene, crediting
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 from gamespace.mapfile.variants import changed, in_variant, misplaced
 
 FILE_NAME = "gamespace.toml"
+
+Checks = Mapping[str, type[CheckSettings]]
+SceneReader = Callable[[Path], Scene]
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,9 @@ class Document:
     file: MapFile
     settings: Mapping[str, CheckSettings]  # of the checks that have a table
     variants: Mapping[str, "Document"]
+    scene: Scene | None = None
+    origins: Mapping[str, str] = field(default_factory=dict)  # each marker's path in the scene
+    credits: Mapping[str, str] = field(default_factory=dict)  # the scene's node behind each key
 
     @property
     def name(self) -> str:
@@ -36,7 +44,7 @@ class Document:
 
     def is_source(self, path: Path) -> bool:
         source = self.file.source
-        typed = source.image or source.mesh or source.navmesh or ""
+        typed = source.image or source.mesh or source.navmesh or source.godot or ""
         return self.beside(typed).resolve() == path.resolve()
 
     def beside(self, typed: str) -> Path:
@@ -44,17 +52,67 @@ class Document:
         return self.path.parent / typed.replace("\\", "/")
 
 
-def read(location: str | PathLike[str], checks: Mapping[str, type[CheckSettings]]) -> Document:
-    """Reads a map file, or a folder's gamespace.toml. `checks` gives each check's settings."""
+def read(
+    location: str | PathLike[str], checks: Checks, read_scene: SceneReader | None = None
+) -> Document:
+    """Reads a map file, a folder's gamespace.toml or a scene. `checks` gives each check's settings.
+
+    Without `read_scene`, a map has only what its own file says.
+    """
     path = Path(location)
     if path.is_dir():
         path /= FILE_NAME
-    return validate(path, _parse(path), checks)
+    is_scene = path.suffix.lower() in SCENE_SUFFIXES
+    tables = {"source": {"godot": path.name}} if is_scene else _parse(path)
+    return validate(path, tables, checks, cache(read_scene) if read_scene else None)
 
 
 def validate(
-    path: Path, tables: dict[str, Any], checks: Mapping[str, type[CheckSettings]]
+    path: Path,
+    own: dict[str, Any],
+    checks: Checks,
+    read_scene: SceneReader | None = None,
+    changes: dict[str, Any] | None = None,
 ) -> Document:
+    """The map that a file's tables make with their scene's, and with a variant's `changes`."""
+    scene = _scene(path, changed(own, changes or {}).get("source"), read_scene)
+    added = scene.additions(own) if scene else Additions(path, own)
+    tables = added.tables if changes is None else changed(added.tables | {"variants": {}}, changes)
+    with crediting(added.credits):
+        file, settings = _validated(path, tables, checks)
+    found: list[str] = []
+    variants = {}
+    for name, variant in file.variants.items():
+        if faults := list(misplaced(tables, variant, ("variants", name))):
+            found += faults
+            continue
+        with _collecting(found), in_variant(name):
+            variants[name] = validate(path, own, checks, read_scene, variant)
+    if found:
+        raise MapError(path, *found)
+    origins = {name: origin for name, origin in added.origins.items() if name in file.nodes}
+    return Document(path, file, settings, variants, scene, origins, added.credits)
+
+
+def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene | None:
+    typed = source.get("godot") if isinstance(source, dict) else None
+    if not read_scene or not isinstance(typed, str) or not typed.strip() or "\0" in typed:
+        return None
+    if typed == path.name:
+        return read_scene(path)
+    if typed.startswith(("res://", "uid://")):
+        raise MapError(path, f'source.godot = "{typed}" must be a path from this file\'s folder')
+    scene = path.parent / typed.strip().replace("\\", "/")
+    try:
+        return read_scene(scene)
+    except MapError as error:
+        at = f'source.godot = "{typed}"' + ("" if error.path == scene else f": {error.path}")
+        raise MapError(path, *(f"{at}: {problem}" for problem in error.problems)) from None
+
+
+def _validated(
+    path: Path, tables: dict[str, Any], checks: Checks
+) -> tuple[MapFile, dict[str, CheckSettings]]:
     version = tables.get("format", FORMAT)
     if isinstance(version, int) and version != FORMAT:
         advice = "upgrade gamespace" if version > FORMAT else f"write format = {FORMAT}"
@@ -71,16 +129,7 @@ def validate(
         found += broken_references(file, settings)
     if file is None or found:
         raise MapError(path, *found)
-    variants = {}
-    for name, changes in file.variants.items():
-        if faults := list(misplaced(tables, changes, ("variants", name))):
-            found += faults
-            continue
-        with _collecting(found), in_variant(name):
-            variants[name] = validate(path, changed(tables | {"variants": {}}, changes), checks)
-    if found:
-        raise MapError(path, *found)
-    return Document(path, file, settings, variants)
+    return file, settings
 
 
 @contextmanager
@@ -121,9 +170,7 @@ def _remove(tables: dict[str, Any], key: Sequence[str | int]) -> str | None:
     return name
 
 
-def _check_settings(
-    tables: object, checks: Mapping[str, type[CheckSettings]], found: list[str]
-) -> dict[str, CheckSettings]:
+def _check_settings(tables: object, checks: Checks, found: list[str]) -> dict[str, CheckSettings]:
     settings = {}
     for check, table in tables.items() if isinstance(tables, dict) else ():
         if check not in checks:

@@ -72,6 +72,9 @@ def _surfaces(file: MapFile) -> Iterator[str]:
 
 
 def _agents(file: MapFile) -> Iterator[str]:
+    for name, agent in file.movement.items():
+        if "layers" in agent.model_fields_set and not file.source.godot:
+            yield f"{spelled(('movement', name, 'layers'))} means nothing without a Godot scene"
     if file.source.mesh is None:
         return
     for name, agent in file.profiles.items():

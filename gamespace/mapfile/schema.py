@@ -45,6 +45,7 @@ _KEYS_OF_KINDS = {
     "image": ("bounds", "colors", "threshold", "simplify"),
     "mesh": ("up", "scale", "names", "ignore", "cell_size", "cell_height", "region_min_size"),
     "navmesh": ("up", "scale", "names", "ignore", "cell_size", "weld"),
+    "godot": ("cell_size",),
 }
 
 
@@ -57,6 +58,7 @@ class Source(Table):
 
     mesh: Name | None = None  # level geometry, to be baked
     navmesh: Name | None = None  # already walkable
+    godot: Name | None = None  # a scene or a navigation resource
     up: Annotated[Literal["x", "y", "z"], BeforeValidator(lambda up: str(up).lower())] = "y"
     scale: Number | Annotated[list[Number], Field(min_length=3, max_length=3)] = 1
     names: dict[Name, Name] = Field(default_factory=dict)  # objects and materials to surfaces
@@ -78,7 +80,7 @@ class Source(Table):
         kinds = [kind for kind in _KEYS_OF_KINDS if getattr(self, kind)]
         if len(kinds) != 1:
             raise ValueError(
-                'needs exactly one of image, mesh and navmesh, as in image = "map.png"'
+                'needs exactly one of image, mesh, navmesh and godot, as in image = "map.png"'
             )
         if stray := sorted(self.model_fields_set - {kinds[0], *_KEYS_OF_KINDS[kinds[0]]}):
             raise ValueError(f"has {stray[0]}, which means nothing beside {kinds[0]}")
@@ -125,6 +127,8 @@ class Movement(Table):
     climb: NotNegative | None = None  # the highest step
     slope: Annotated[float, Field(ge=0, lt=90)] = 45  # in degrees
     eye: Positive | None = None  # its height
+    # The navigation layers of a Godot scene that it uses.
+    layers: Annotated[list[Annotated[int, Field(ge=1, le=32)]], Field(min_length=1)] = [1]
 
     @model_validator(mode="after")
     def _climbs_less_than_its_height(self) -> Self:
@@ -259,6 +263,7 @@ class MapFile(Table):
             height=min((agent.height for agent in agents if agent.height), default=None),
             climb=max(agent.step for agent in agents),
             slope=max(agent.slope for agent in agents),
+            layers=sorted({layer for agent in agents for layer in agent.layers}),
         )
 
     @property

@@ -10,7 +10,7 @@ from gamespace.mapfile.messages import Key, spelled
 CHANGEABLE = ("source", "surfaces", "areas", "links", "nodes", "checks", "timings")
 
 # These lists grow. Any other, such as a point or a node's tags, is replaced.
-_GROWING = ("areas", "links", "timings", "accept")
+GROWING = ("areas", "links", "timings", "accept")
 
 
 def changed(tables: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def changed(tables: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
             del merged[key]
         elif isinstance(old, dict) and isinstance(new, dict):
             merged[key] = changed(old, new)
-        elif key in _GROWING and isinstance(old, list) and isinstance(new, list):
+        elif key in GROWING and isinstance(old, list) and isinstance(new, list):
             merged[key] = old + new
         else:
             merged[key] = new

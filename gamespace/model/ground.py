@@ -46,7 +46,8 @@ class Ground:
             raise MapError(document.path, *problems)
 
     def floor(self, agent: Movement) -> Floor:
-        key = (agent.radius, *[agent.height, agent.step, agent.slope] * bool(self.file.source.mesh))
+        build = [agent.height, agent.step, agent.slope] * bool(self.file.source.mesh)
+        key = (agent.radius, frozenset(agent.layers), *build)
         if key not in self._floors:
             self._floors[key] = self.level.floor(agent)
         return self._floors[key]
@@ -65,6 +66,13 @@ class Ground:
         if problems:
             raise MapError(self.document.path, *problems[:10])
         return spots
+
+    def on_layers(self, spots: Places, agent: Movement) -> Places:
+        """Spots that are only on other profiles' navigation layers, moved to this one's if near."""
+        if set(agent.layers) == set(self.file.least_hindered.layers):
+            return spots
+        mesh = self.floor(agent.model_copy(update={"radius": 0.0})).mesh
+        return locate(mesh, spots.points, spots.heights, self.snap)
 
     def stand(self, spots: Places, mesh: NavMesh, bare: NavMesh, radius: float) -> Places:
         """Where an agent stands for each spot: on its `mesh`, which is `bare` less its radius.

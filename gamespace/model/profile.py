@@ -16,6 +16,7 @@ from gamespace.navmesh.hops import hop_links
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
+from gamespace.navmesh.tolls import with_tolls
 from gamespace.navmesh.walks import Walks
 from gamespace.progress import announce
 from gamespace.sources.level import Floor
@@ -114,6 +115,7 @@ class Walker:
         return self.profile.bare.without(self.shut)
 
     def stand(self, spots: Places) -> Places:
+        spots = self._ground.on_layers(spots, self.profile.movement)
         return self._ground.stand(spots, self.mesh, self.bare, self._radius)
 
     @cached_property
@@ -132,12 +134,17 @@ class Walker:
         table = np.array(arcs).reshape(-1, 3)
         tails, heads = table[:, :2].T.astype(np.int64)
         kinds = np.full(len(arcs), Kind.PLACED.value, np.int64)
-        placed = Links(ends, tails, heads, table[:, 2].copy(), kinds)
+        placed = with_tolls(self.mesh, Links(ends, tails, heads, table[:, 2].copy(), kinds), True)
+        if len(steps := self._ground.floor(self.profile.movement).steps):
+            is_open = self.mesh.walkable[steps.ends.triangles]
+            steps = steps.only(is_open[steps.tails] & is_open[steps.heads])
+            placed = Links.join([placed, with_tolls(self.mesh, steps)])
         hop = self.profile.movement.hop
         if hop is None or not hop.uses or not len(self.mesh):
             return placed
         announce("Finding the walls that can be hopped")
-        return Links.join([placed, hop_links(self.mesh, self._ground.lattice, hop.distance)])
+        hops = hop_links(self.mesh, self._ground.lattice, hop.distance)
+        return Links.join([placed, with_tolls(self.mesh, hops)])
 
     @cached_property
     def walks(self) -> Walks:

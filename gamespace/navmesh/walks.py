@@ -20,6 +20,7 @@ from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.refraction import seams, straightened
 from gamespace.navmesh.search import NO_EDGES, START, WALKED, Edges, Graph, Tree, lengths, search
 from gamespace.navmesh.stops import Stops, corners, sight_lines
+from gamespace.navmesh.tolls import with_tolls
 from gamespace.navmesh.trace import places_along, surface_lengths, trace
 
 
@@ -90,7 +91,7 @@ class Walks:
         self.mesh, self.links = floor.apart(floor.speeds), self.given_links
         self._seams = None if self.mesh is floor else seams(floor)
         if self._seams is not None:
-            self.links = Links.join([self._seams.links, self.given_links])
+            self.links = Links.join([with_tolls(floor, self._seams.links), self.given_links])
         self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
         self._keep_out = keep_out
         bends = corners(self.mesh)

@@ -1,6 +1,6 @@
 """Whether the teams can get anywhere at all."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -15,6 +15,7 @@ from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.registry import Absolute, check
 from gamespace.principles.result import Result, leader
 from gamespace.principles.terms import bases, from_base, indices, spot
+from gamespace.sources.level import Diagnosed
 
 _MOST_PINCHES = 6  # each costs a few navmeshes
 
@@ -36,6 +37,7 @@ class _Cause:
     words: str
     is_radius: bool = False
     pinch: Pinch | None = None
+    is_in_source: bool = False  # a fault of an engine's navmesh
 
 
 @check(Absolute, place=0)
@@ -76,6 +78,8 @@ def connected(space: Space, settings: Absolute) -> Result:
     advice = {
         "Widen the pinch, or lower the profile's radius."
         if cause.is_radius
+        else "Mend that in the scene, or move the node to floor that the team can reach."
+        if cause.is_in_source
         else "Open a way, add a link, or move the node to floor that the team can reach.": None
         for cause in causes
     }
@@ -116,9 +120,10 @@ def _message(faults: list[_Fault], causes: list[_Cause]) -> str:
         for team, verbs in targets.items()
     )
     for fault, cause in zip(faults, causes, strict=True):
-        if cause.pinch and all(other.words == cause.words for other in causes):
+        is_placed = cause.pinch or cause.is_in_source
+        if is_placed and all(other.words == cause.words for other in causes):
             return f"{message}: {cause.words}"
-        if cause.pinch:
+        if is_placed:
             return f"{message}; on {fault.team}'s way to {fault.target}, {cause.words}"
     return message
 
@@ -142,20 +147,27 @@ def _causes(space: Space, faults: list[_Fault]) -> list[_Cause]:
         at = coordinates(_middle(space, pinch))
         return _Cause(f"the pinch at {at} is {number(pinch.width)} wide, and {needs}", True, pinch)
 
+    def in_source(starts: Sequence[int], goals: Sequence[int]) -> _Cause | None:
+        level, spots = space.ground.level, space.ground.nodes
+        if not isinstance(level, Diagnosed):
+            return None
+        words = level.why_apart(spots[list(starts)], spots[list(goals)], space.profile().movement)
+        return _Cause(words, is_in_source=True) if words else None
+
     def cause(fault: _Fault) -> _Cause:
         walker, homes = _party(space, fault.team)
         no_way = _Cause("no floor or link that it may use leads there")
         if other := fault.other:
             if not shared_floor(thin(fault.team), thin(other)).any():
-                return no_way
+                return in_source(homes, thin(other)[1]) or no_way
             parties = (walker, homes), _party(space, other)
             return too_narrow((fault.team, other), lambda: find_meeting_pinch(*parties))
         goal, (slim, _) = fault.nodes[0].index, thin(fault.team)
         if not slim.nodes.found[goal]:
-            return _Cause("it is on a gate that is shut to this team")
+            return in_source([goal], [goal]) or _Cause("it is on a gate that is shut to this team")
         starts = [goal] if fault.verb == "stand at" else homes
         if slim.distances_from(starts)[:, goal].min() == np.inf:
-            return no_way
+            return in_source(starts, [goal]) or no_way
         # Nodes on one island are behind the same pinch.
         triangle = walker.nodes.triangles[goal]
         behind = int(walker.mesh.islands[triangle]) if triangle >= 0 else fault.target

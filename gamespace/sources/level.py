@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.mapfile.schema import Movement
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.links import NO_LINKS, Links
+from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.sight import Sight
 
 # A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
@@ -22,12 +23,21 @@ class Floor:
     mesh: NavMesh
     gates: Mapping[str, Bools]  # the triangles that each gate takes away when it is shut
     margin: float  # how far the mesh keeps from the real walls
+    steps: Links = NO_LINKS  # joins of the source's own that no shared edge stands for
 
     def without(self, shut: Sequence[str]) -> NavMesh:
         lost = np.zeros(len(self.mesh), dtype=np.bool_)
         for gate in shut:
             lost |= self.gates.get(gate, False)
         return self.mesh.only(~lost)
+
+
+@runtime_checkable
+class Diagnosed(Protocol):
+    """A Level that knows its own faults."""
+
+    def why_apart(self, starts: Places, goals: Places, agent: Movement) -> str | None:
+        """The fault that keeps an agent from walking between places, if one does."""
 
 
 class Level(Protocol):

@@ -1,0 +1,1 @@
+"""Reads Godot 4 scenes and navigation resources without the engine. No script is ever run."""

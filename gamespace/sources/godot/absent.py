@@ -1,0 +1,100 @@
+"""Finds navigation that a scene has when it runs, but that is not in its file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gamespace.mapfile.scenes import SCENE_SUFFIXES
+from gamespace.sources.godot.navigation import LINKS, REGIONS, is_enabled, mesh_of
+from gamespace.sources.godot.project import Project, head_of
+from gamespace.sources.godot.tree import SceneNode, scene_nodes
+from gamespace.sources.godot.values import External, Resource
+
+_MAKES_NAVIGATION = re.compile(
+    r"(?im)^[^#\n]*?(bake_?navigation_?(mesh|polygon)|bake_?from_?source_?geometry"
+    r"|(region|link)_?create|Navigation(Region|Link|Mesh|Polygon)([23]D)?(\.new)?\()"
+)
+_IMPORTS_NAVIGATION = re.compile(rb'(?i)[-_$]navmesh"|"generate/navmesh": [12]')
+
+
+@dataclass(frozen=True)
+class Absence:
+    node: str
+    why: str
+    is_certain: bool
+
+    def __str__(self) -> str:
+        return f'"{self.node}" {self.why}'
+
+
+def script_text(project: Project, script: object) -> str:
+    """A script's source, to be searched as text."""
+    if isinstance(script, External) and (path := project.find(script)):
+        return head_of(path).decode("utf-8", "replace")
+    source = script.properties.get("script/source") if isinstance(script, Resource) else None
+    return source if isinstance(source, str) else ""
+
+
+def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Iterator[Absence]:
+    @cache
+    def makes_navigation(script: External | Resource) -> bool:
+        return bool(_MAKES_NAVIGATION.search(script_text(project, script)))
+
+    @cache
+    def holds_navigation(path: Path) -> bool:
+        if path.suffix.lower() not in SCENE_SUFFIXES:
+            return bool(_IMPORTS_NAVIGATION.search(head_of(path) + head_of(Path(f"{path}.import"))))
+        kinds = REGIONS | LINKS
+        return any(kinds.get(node.type or "") == dimensions for node in scene_nodes(project, path))
+
+    def has_navigation(key: str, value: Any) -> bool:
+        """Whether a property of a TileSet's source gives a tile navigation."""
+        if isinstance(value, External) and re.fullmatch(r"scenes/\d+/scene", key):
+            return bool((path := project.find(value)) and holds_navigation(path))
+        return value is not None and bool(re.search(r"navigation_layer_\d+/polygon$", key))
+
+    @cache
+    def gives_navigation(tiles: Resource) -> bool:
+        sources = (it for key, it in tiles.properties.items() if key.startswith("sources/"))
+        return any(
+            has_navigation(key, value)
+            for source in filter(None, map(project.resource, sources))
+            for key, value in source.properties.items()
+        )
+
+    for node in nodes:
+        kind, properties = node.type or "", node.properties
+        if REGIONS.get(kind) == dimensions and is_enabled(node) and not mesh_of(project, node):
+            yield Absence(node.label, "is not baked", True)
+        elif kind == "GridMap" and dimensions == 3 and node.number("bake_navigation", 0):
+            yield Absence(node.label, "takes navigation from its cells", True)
+        elif kind in ("TileMap", "TileMapLayer") and dimensions == 2 and _has_live_tiles(node):
+            tiles = project.resource(properties.get("tile_set"))
+            if tiles and gives_navigation(tiles):
+                yield Absence(node.label, "takes navigation from its tiles", True)
+            elif not tiles and isinstance(missing := properties.get("tile_set"), External):
+                yield Absence(node.label, f"needs {missing.path}, which is missing", False)
+        elif node.unopened:
+            path, typed = project.find(node.unopened), node.unopened.path
+            if path and holds_navigation(path):
+                yield Absence(node.label, f"gets navigation from {typed}", True)
+            elif not path and typed.lower().endswith(SCENE_SUFFIXES):
+                yield Absence(node.label, f"needs {typed}, which is missing", False)
+        script = properties.get("script")
+        if isinstance(script, External | Resource) and makes_navigation(script):
+            yield Absence(node.label, "has a script that makes navigation", False)
+
+
+def _has_live_tiles(node: SceneNode) -> bool:
+    """Whether a layer has tiles, with their navigation switched on."""
+    return is_enabled(node) and any(
+        len(cells) and node.number(f"{layer[1] or ''}navigation_enabled", 1)
+        for key, cells in node.properties.items()
+        if (layer := re.fullmatch(r"(layer_\d+/)tile_data|tile_map_data", key))
+        and isinstance(cells, str | np.ndarray)
+    )

@@ -1,0 +1,247 @@
+"""Parses .scn and .res files, plain (RSRC) or compressed (RSCC)."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import zstandard
+
+from gamespace.sources.godot.values import (
+    GODOT_3,
+    LONGEST_NODE_PATH,
+    MOST_BYTES,
+    MOST_NESTING,
+    TOO_NEW,
+    Contents,
+    Entry,
+    External,
+    Resource,
+    Unreadable,
+    corrupt,
+    scene_of,
+)
+
+MAGIC = (b"RSRC", b"RSCC")
+MOST_VALUES = 5_000_000  # a few compressed bytes can spell any number of them
+
+_NEWEST_FORMAT, _ZSTD, _RESERVED_BYTES = 6, 2, 44
+_HAS_UIDS, _HAS_DOUBLES, _HAS_SCRIPT_CLASS = 2, 4, 8
+
+# A value's tag gives its kind of number and how many. "real" is as wide as the engine was built.
+_SINGLE = {3: "i4", 4: "real", 23: "u4", 40: "i8", 41: "f8"}
+_FIXED = {
+    10: ("real", 2), 11: ("real", 4), 12: ("real", 3), 13: ("real", 4), 14: ("real", 4),
+    15: ("real", 6), 16: ("real", 9), 17: ("real", 12), 18: ("real", 6), 20: ("f4", 4),
+    45: ("i4", 2), 46: ("i4", 4), 47: ("i4", 3), 50: ("real", 4), 51: ("i4", 4), 52: ("real", 16),
+}  # fmt: skip
+_PACKED = {
+    32: ("i4", 1), 33: ("f4", 1), 35: ("real", 3), 36: ("f4", 4), 37: ("real", 2),
+    48: ("i8", 1), 49: ("f8", 1), 53: ("real", 4),
+}  # fmt: skip
+_EMPTY, _TEXTS = (1, 42, 43), (5, 44)
+_BOOL, _NODE_PATH, _OBJECT, _DICTIONARY, _ARRAY, _BYTES, _STRINGS = 2, 22, 24, 26, 30, 31, 34
+
+# In a scene's table of nodes.
+_UNSET, _FLAG, _INDEX, _NAME = (-1, 0x7FFFFFFF), 1 << 30, (1 << 24) - 1, (1 << 18) - 1
+
+
+def parse_binary(path: Path, data: bytes) -> Contents:
+    reader = _opened(path, data)
+    if not reader.data.endswith(b"RSRC"):
+        raise corrupt("its end is missing")
+    reader.header()
+    resource = reader.resources()
+    if resource.type != "PackedScene":
+        return Contents(resource, [])
+    try:
+        return scene_of(list(_entries(path, resource.properties["_bundled"])))
+    except (LookupError, TypeError, ValueError, OverflowError):
+        raise corrupt("its table of nodes makes no sense") from None
+
+
+def binary_uid(path: Path, data: bytes) -> int | None:
+    return _opened(path, data, most_blocks=1).header()
+
+
+def _opened(path: Path, data: bytes, most_blocks: int | None = None) -> "_Reader":
+    reader = _Reader(path, data)
+    if reader.take(4) == b"RSRC":
+        return reader
+    mode, block, total = reader.whole(), reader.whole(), reader.whole()
+    if mode != _ZSTD or not block:
+        raise corrupt("it is not compressed as Godot compresses resources")
+    if total > MOST_BYTES:
+        raise Unreadable(f"unpacks to more than {MOST_BYTES >> 20} MB, which is the limit")
+    unpacker, parts = zstandard.ZstdDecompressor(), []
+    for index, size in enumerate(reader.numbers("u4", total // block + 1)[:most_blocks]):
+        packed, wanted = reader.take(int(size)), min(block, total - index * block)
+        try:
+            parts.append(unpacker.stream_reader(packed).read(wanted))
+        except zstandard.ZstdError:
+            raise corrupt("a compressed block cannot be unpacked") from None
+        if len(parts[-1]) != wanted:
+            raise corrupt("a compressed block is too short")
+    return _Reader(path, b"".join(parts))
+
+
+class _Reader:
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path, self.data, self.at = path, data, 0
+        self.flags, self.values_left = 0, MOST_VALUES
+        self.names: list[str] = []
+        self.externals: list[External] = []
+        self.internals: list[Resource] = []
+
+    def take(self, size: int) -> bytes:
+        if self.at + size > len(self.data):
+            raise corrupt("it ends in the middle of a value")
+        self.at += size
+        return self.data[self.at - size : self.at]
+
+    def whole(self, size: int = 4) -> int:
+        return int.from_bytes(self.take(size), "little")
+
+    def several(self, count: int) -> range:
+        self.values_left -= count
+        if 4 * count > len(self.data) - self.at:
+            raise corrupt("a list is longer than the file")
+        if self.values_left < 0:
+            raise Unreadable(f"holds more than {MOST_VALUES:,} values, which is the limit")
+        return range(count)
+
+    def numbers(self, kind: str, count: int) -> Any:
+        real = "f8" if self.flags & _HAS_DOUBLES else "f4"
+        dtype = np.dtype("<" + (real if kind == "real" else kind))
+        return np.frombuffer(self.take(count * dtype.itemsize), dtype)
+
+    def text(self, size: int | None = None) -> str:
+        letters = self.take(self.whole() if size is None else size)
+        return letters.partition(b"\0")[0].decode("utf-8", "replace")
+
+    def name(self) -> str:
+        index = self.whole()
+        return self.text(index & 0x7FFFFFFF) if index >> 31 else str(_at(self.names, index))
+
+    def header(self) -> int | None:
+        """Reads up to the table of names, and returns the file's uid."""
+        big_endian, _, major, _, version = (self.whole() for _ in range(5))
+        if big_endian:
+            raise Unreadable("is big-endian or corrupt; save it again in Godot")
+        if major < 4 or version > _NEWEST_FORMAT:
+            raise Unreadable(GODOT_3 if major < 4 else TOO_NEW)
+        self.text()
+        self.take(8)
+        self.flags, uid = self.whole(), self.whole(8)
+        if self.flags & _HAS_SCRIPT_CLASS:
+            self.text()
+        self.take(_RESERVED_BYTES)
+        return uid if self.flags & _HAS_UIDS and not uid >> 63 else None
+
+    def resources(self) -> Resource:
+        """Reads them all, and returns the main one, which is last."""
+        self.names = [self.text() for _ in self.several(self.whole())]
+        for _ in self.several(self.whole()):
+            self.text()
+            path, uid = self.text(), self.whole(8) if self.flags & _HAS_UIDS else 1 << 63
+            self.externals.append(External(path, None if uid >> 63 else uid, self.path))
+        for _, offset in [(self.text(), self.whole(8)) for _ in self.several(self.whole())]:
+            if offset < self.at:
+                raise corrupt("its resources overlap")
+            self.at = offset
+            kind = self.text()
+            properties = {self.name(): self.value(0) for _ in self.several(self.whole())}
+            self.internals.append(Resource(kind, properties))
+        if not self.internals:
+            raise corrupt("it holds no resource")
+        return self.internals[-1]
+
+    def value(self, depth: int) -> Any:
+        if depth > MOST_NESTING:
+            raise corrupt("its lists nest too deeply")
+        tag = self.whole()
+        if tag in _PACKED:
+            return self.numbers(_PACKED[tag][0], _PACKED[tag][1] * self.whole())
+        if tag in _FIXED:
+            return self.numbers(*_FIXED[tag])
+        if tag in _SINGLE:
+            return self.numbers(_SINGLE[tag], 1).item()
+        if tag in _EMPTY:
+            return None
+        if tag in _TEXTS:
+            return self.text()
+        if tag == _BOOL:
+            return bool(self.whole())
+        if tag == _OBJECT:
+            return self.reference()
+        if tag == _NODE_PATH:
+            names, subnames = self.whole(2), self.whole(2) & 0x7FFF
+            parts = [self.name() for _ in self.several(names + subnames)][:names]
+            if sum(map(len, parts)) > LONGEST_NODE_PATH:
+                raise corrupt("a node's path is too long")
+            return "/".join(parts)
+        if tag == _BYTES:
+            size = self.whole()
+            return self.numbers("u1", size + -size % 4)[:size]
+        if tag == _STRINGS:
+            return [self.text() for _ in self.several(self.whole())]
+        if tag not in (_ARRAY, _DICTIONARY):
+            raise corrupt(f"a value is of the unknown kind {tag}")
+        count = (self.whole() & 0x7FFFFFFF) * (2 if tag == _DICTIONARY else 1)
+        items = [self.value(depth + 1) for _ in self.several(count)]
+        if tag == _ARRAY:
+            return items
+        pairs = zip(items[::2], items[1::2], strict=True)
+        return {key if isinstance(key, str) else at: it for at, (key, it) in enumerate(pairs)}
+
+    def reference(self) -> Any:
+        match self.whole():
+            case 0:
+                return None
+            case 1:
+                self.text()
+                return External(self.text(), None, self.path)
+            case 2:
+                return _at(self.internals, self.whole())
+            case 3:
+                return _at(self.externals, self.whole())
+        raise corrupt("a reference is of an unknown kind")
+
+
+def _at(table: list[Any], index: int) -> Any:
+    if index >= len(table):
+        raise corrupt("it refers to something that it does not hold")
+    return table[index]
+
+
+def _entries(path: Path, bundle: Any) -> Iterator[Entry]:
+    """A scene's nodes. Each is a run of numbers that point into its names, values and paths."""
+    if not isinstance(bundle, dict):
+        raise TypeError
+    names, values, table = bundle["names"], bundle["variants"], bundle["nodes"]
+    if not all(isinstance(name, str) for name in names) or len(table) > MOST_VALUES:
+        raise TypeError
+    numbers, at = [int(number) for number in table], 0
+    paths: list[str] = []
+    for _ in range(bundle["node_count"]):
+        above, _, kind, name, instance, count = numbers[at : at + 6]
+        pairs, groups = numbers[at + 6 : at + 6 + 2 * count], numbers[at + 6 + 2 * count]
+        if count < 0 or groups < 0:
+            raise ValueError
+        at += 7 + 2 * count + groups
+        if above in _UNSET:
+            parent, instance = None, bundle.get("base_scene", instance)
+        else:
+            parent = bundle["node_paths"][above & _INDEX] if above & _FLAG else paths[above]
+            parent = str.removeprefix(parent, "./")
+        own = names[name & _NAME]
+        paths.append("." if parent is None else own if parent == "." else f"{parent}/{own}")
+        scene = None if instance < 0 else values[instance & _INDEX]
+        is_placeholder = isinstance(scene, str)
+        scene = External(scene, None, path) if is_placeholder else scene
+        if not isinstance(scene, External | None) or len(paths[-1]) > LONGEST_NODE_PATH:
+            raise ValueError
+        keys = (names[key & _FLAG - 1] for key in pairs[::2])
+        properties = dict(zip(keys, (values[index] for index in pairs[1::2]), strict=True))
+        kind_name = None if kind in _UNSET else names[kind]
+        yield Entry(own, parent, kind_name, scene, is_placeholder, properties)

@@ -1,0 +1,191 @@
+"""The faults of a navmesh that the engine keeps quiet about, and which one cuts a walk short."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints, as_points, components
+from gamespace.errors import coordinates, listed, number
+from gamespace.navmesh.locate import near, nearest_of
+from gamespace.sources.godot.joins import as_navmesh_rows, at, close_pairs, facing_stretch
+from gamespace.sources.godot.scene import GodotScene
+
+ALMOST = 5  # margins: edges that are farther apart were not meant to join
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    words: str
+    triangles: tuple[int, ...]  # on the floors that it keeps apart
+
+
+class Faults:
+    def __init__(self, scene: GodotScene) -> None:
+        self._scene, self._mesh = scene, scene.fabric.mesh
+        self._names = [f'"{region.name}"' for region in scene.navigation.regions]
+        steps = scene.fabric.steps
+        self._grounds = self._joined(
+            self._mesh.islands, steps.ends.triangles[np.c_[steps.tails, steps.heads]]
+        )
+
+    def _joined(self, labels: Ints, pairs: Ints) -> Ints:
+        return components(len(labels), *labels[pairs].T)[labels]
+
+    @cached_property
+    def _islands(self) -> Ints:
+        """For each triangle, its floor with all that links join to it, one way or both."""
+        pairs = np.array([landing.triangles for landing in self._scene.landings], np.int64)
+        return self._joined(self._grounds, pairs.reshape(-1, 2))
+
+    @cached_property
+    def all(self) -> list[Fault]:
+        return [*self._missed_links(), *self._near_misses(), *self._crowded_edges()]
+
+    def notes(self, in_use: Ints) -> list[str]:
+        """A line for each kind of fault. Islands are counted among the triangles `in_use`."""
+        by_kind: dict[str, dict[str, None]] = {}
+        for fault in self.all:
+            by_kind.setdefault(fault.kind, {})[fault.words] = None
+        notes = [
+            "; ".join(list(words)[:2]) + f"; and {len(words) - 2} more {kind}" * (len(words) > 2)
+            for kind, words in by_kind.items()
+        ]
+        areas = np.bincount(self._islands[in_use], self._mesh.areas[in_use])
+        if len(lesser := np.argsort(-areas, kind="stable")[1 : np.count_nonzero(areas)]):
+            places = [self._island(int(island)) for island in lesser[:3]]
+            places += [f"{len(lesser) - 3} more"] * (len(lesser) > 3)
+            count = "1 island is" if len(lesser) == 1 else f"{len(lesser)} islands are"
+            notes.append(f"{count} cut off from the largest floor: {listed(places)}")
+        return notes
+
+    def between(self, starts: Ints, goals: Ints) -> str | None:
+        """What keeps some triangles from others: the first fault on the way with fewest."""
+        islands = self._islands
+        wanted = set(islands[goals].tolist())
+        first: dict[int, Fault | None] = dict.fromkeys(islands[starts].tolist())
+        if not first or not wanted or wanted & set(first):
+            return None
+        while True:
+            beyond = {
+                int(islands[there]): first[islands[here]] or fault
+                for fault in reversed(self.all)
+                for here in fault.triangles
+                for there in fault.triangles
+                if islands[here] in first and islands[there] not in first
+            }
+            if found := wanted & set(beyond):
+                return beyond[min(found)].words
+            if not beyond:
+                break
+            first |= beyond
+        areas = np.bincount(islands, self._mesh.areas)
+        island = min((int(islands[goals[0]]), int(islands[starts[0]])), key=lambda at: areas[at])
+        return f"nothing joins the island {self._island(island)} to the rest"
+
+    def _island(self, island: int) -> str:
+        mesh = self._mesh
+        largest = int(np.where(self._islands == island, mesh.areas, -1).argmax())
+        middle = mesh.along(3 * largest + np.arange(3), 0.0).rows.mean(axis=0)
+        return f"at {self._place(middle)} in {self._names[self._scene.fabric.regions[largest]]}"
+
+    def _place(self, row: Floats) -> str:
+        return coordinates(self._scene.from_rows(row[None].round(4))[0])
+
+    def _missed_links(self) -> Iterator[Fault]:
+        scene, radius = self._scene, self._scene.rules.link_radius
+        for link in scene.missed:
+            triangles, misses = [], []
+            for end, row in zip(("start", "end"), as_navmesh_rows(link.ends), strict=True):
+                reach = abs(complex(*row[:2]) - self._mesh.centre) + self._mesh.diagonal
+                if nearest := scene.fabric.nearest(row, reach):
+                    triangles.append(nearest[1])
+                    if nearest[2] >= radius:
+                        misses.append(
+                            f"its {end} at {self._place(row)} is {number(nearest[2])} off"
+                        )
+            words = f"{listed(misses)}, and must be within {number(radius)}"
+            yield Fault(
+                "links that miss",
+                f'the link "{link.name}" misses the mesh: {words}',
+                tuple(triangles),
+            )
+
+    def _triangles_at(self, edges: Ints, rows: Floats) -> Ints:
+        """The triangles of the polygons that some edges belong to, at points on those edges."""
+        polygons, fabric = self._scene.polygons, self._scene.fabric
+        middles = np.add.reduceat(polygons.rows, polygons.first[:-1])
+        middles /= np.diff(polygons.first)[:, None]
+        rows = rows + 0.01 * (middles[polygons.owner[edges]] - rows)
+        points = as_points(rows)
+        which, triangles = near(self._mesh, points, self._scene.rules.margin)
+        own = fabric.regions[triangles] == polygons.regions[edges[which]]
+        return nearest_of(self._mesh, points, rows[:, 2], which[own], triangles[own]).triangles
+
+    def _near_misses(self) -> Iterator[Fault]:
+        """Edges that face each other closely, on floors that do not join anywhere."""
+        scene, polygons, rules = self._scene, self._scene.polygons, self._scene.rules
+        reach = ALMOST * max(rules.margin, rules.cell[0])
+        pairs = np.column_stack(close_pairs(polygons, scene.joins.free, reach))
+        pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+        one, other = polygons.ends(pairs[:, 0]), polygons.ends(pairs[:, 1])
+        shares = facing_stretch(one, other)
+        here, there = at(one, shares[0]), at(other, shares[1])
+        gaps = np.linalg.norm(there - here, axis=2).max(axis=1)
+        lengths = np.minimum(*(np.linalg.norm(it[:, 1] - it[:, 0], axis=1) for it in (here, there)))
+        owners = polygons.regions[pairs]
+        # Within a region, a gap is a wall that the bake left. Only edges that touch are a slip.
+        keep = gaps <= np.where(owners[:, 0] == owners[:, 1], rules.cell[0], reach)
+        order = np.lexsort((-lengths, gaps.round(6)))
+        order = order[(keep & (lengths > rules.cell[0]))[order]]
+        pairs, here, there = pairs[order], here[order].mean(axis=1), there[order].mean(axis=1)
+        sides = np.c_[self._triangles_at(pairs[:, 0], here), self._triangles_at(pairs[:, 1], there)]
+        grounds = np.sort(self._grounds[sides], axis=1)
+        apart = np.flatnonzero((sides >= 0).all(axis=1) & (grounds[:, 0] != grounds[:, 1]))
+        layers = np.array([region.layers for region in scene.navigation.regions])
+        apart = apart[np.bitwise_and(*layers[owners[order[apart]]].T) != 0]
+        # Of two regions that overlap, the sides may be in line too. The edges that face come first.
+        middles = self._mesh.points[self._mesh.triangles[sides]].mean(axis=2)
+        along = as_points(np.diff(one[order], axis=1))
+        turns = np.sign(((middles - as_points(np.stack([here, there], 1))) * along.conj()).imag)
+        apart = apart[np.argsort(turns[apart, 0] == turns[apart, 1], kind="stable")]
+        for k in apart[np.sort(np.unique(grounds[apart], axis=0, return_index=True)[1])]:
+            beyond = (as_points(there[k] - here[k]) * along[k, 0].conj()).imag
+            overlaps = turns[k, 0] == turns[k, 1] or beyond * turns[k, 0] > 0
+            a, b = owners[order[k]].tolist()
+            words = self._why_apart(a, b, (here[k] + there[k]) / 2, gaps[order[k]], overlaps)
+            yield Fault("places that almost join", words, tuple(sides[k].tolist()))
+
+    def _why_apart(self, one: int, other: int, row: Floats, gap: float, overlaps: bool) -> str:
+        rules, regions = self._scene.rules, self._scene.navigation.regions
+        place = self._place(row)
+        if one == other:
+            return f"polygons of {self._names[one]} touch at {place} but share no whole edge"
+        start = f"{self._names[one]} and {self._names[other]} almost join at {place}"
+        if gap > rules.margin:
+            how = f"overlap by {number(gap)}" if overlaps else f"are {number(gap)} apart"
+            return f"{start}: they {how}, and the margin is {number(rules.margin)}"
+        if all(it.joins_near_edges for it in (rules, regions[one], regions[other])):
+            return f"{start}: their edges do not face each other"
+        return f"{start}: use_edge_connections is off"
+
+    def _crowded_edges(self) -> Iterator[Fault]:
+        polygons, edges = self._scene.polygons, self._scene.joins.crowded
+        ends = polygons.ends(edges)
+        # Several corners in one cell are no edge to speak of.
+        is_long = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > 2 * self._scene.rules.cell[0]
+        edges, middles = edges[is_long], ends[is_long].mean(axis=1)
+        reach = self._scene.rules.cell[0]
+        which, triangles = near(self._mesh, as_points(middles), reach)
+        pairs = np.arange(len(which))
+        rows = middles[which]
+        touch = nearest_of(self._mesh, as_points(rows), rows[:, 2], pairs, triangles, reach).found
+        for index, (edge, middle) in enumerate(zip(edges, middles, strict=True)):
+            where = f"{self._place(middle)} in {self._names[polygons.regions[edge]]}"
+            yield Fault(
+                "edges of three polygons",
+                f"three polygons share the edge at {where}, and only two are joined",
+                tuple(triangles[touch & (which == index)][:6].tolist()),
+            )

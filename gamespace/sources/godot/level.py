@@ -1,0 +1,151 @@
+"""The Level of a Godot scene. Its navmesh is eroded already, so no radius is taken off it."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Bools, Floats, Ints, as_points
+from gamespace.errors import MapError, listed
+from gamespace.mapfile.read import Document
+from gamespace.mapfile.schema import FLOOR, Movement
+from gamespace.navmesh.cut import Cut, cut_along
+from gamespace.navmesh.locate import locate, plumb
+from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.tolls import tolled
+from gamespace.sources.godot.faults import Faults
+from gamespace.sources.godot.joins import as_navmesh_rows
+from gamespace.sources.godot.navigation import layers_of, mask_of
+from gamespace.sources.godot.scene import GodotScene
+from gamespace.sources.level import Floor
+from gamespace.sources.models import Model
+from gamespace.sources.spatial import Spatial
+from gamespace.sources.zones import Zone, zone_of_faces
+
+
+class GodotLevel(Spatial):
+    def __init__(self, document: Document, scene: GodotScene) -> None:
+        self._scene, self._mesh, self._regions = scene, scene.fabric.mesh, scene.fabric.regions
+        mesh, regions = self._mesh, scene.navigation.regions
+        corners = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles]
+        names = list(dict.fromkeys([FLOOR, *scene.surfaces]))
+        surfaces = np.array([names.index(name) for name in scene.surfaces])[self._regions]
+        super().__init__(document.file, Model(corners, surfaces, names, None))
+        self.dimensions = scene.dimensions
+        self.grain = self.file.source.cell_size or 1e-3 * mesh.diagonal
+        self.leeway = 1e-7 * mesh.diagonal
+        self._layers = np.array([region.layers for region in regions])[self._regions]
+        self._tolls = np.array([region.enter_cost for region in regions])
+        for index, area in enumerate(self.file.areas):
+            if len(area.polygon[0]) > self.dimensions:
+                problem = f"areas[{index}].polygon must have corners of two numbers on a 2D scene"
+                raise MapError(document.path, problem)
+
+    def _open_to(self, agent: Movement) -> Bools:
+        return np.asarray(self._layers & mask_of(agent.layers) != 0)
+
+    def floor(self, agent: Movement) -> Floor:
+        # A variant may have taken a region's surface away, which leaves plain floor.
+        kinds = dict.fromkeys(self.model.names, self.file.all_surfaces[FLOOR])
+        kinds |= self.file.all_surfaces
+        # An agent keeps its radius from an area that stops it. Even a point stops at a thin one.
+        gap = max(agent.radius * (1 - 1e-6), 1e-5 * self._mesh.diagonal)
+        margins = [
+            gap * (not kinds[zone.surface].walkable or kinds[zone.surface].teams is not None)
+            for zone in self.areas
+        ]
+        mesh, parents = self._cut(margins)
+        middles = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles].mean(1)
+        surface = np.array(self.model.names, dtype=object)[self.model.surfaces[parents]]
+        covers = {name: surface == name for name in kinds}
+        for zone, margin in zip(self.areas, margins, strict=True):
+            covered = zone.covers(middles, margin)
+            if not margin:
+                covers = {name: some & ~covered for name, some in covers.items()}
+            covers[zone.surface] = covers[zone.surface] | covered
+
+        keep, speeds = self._open_to(agent)[parents], np.ones(len(mesh))
+        for name, kind in kinds.items():
+            keep &= kind.walkable | ~covers[name]
+            speeds[covers[name] & (kind.speed != 1)] = kind.speed
+        gates = {name: covers[name][keep] for name in kinds if kinds[name].teams is not None}
+        steps = self._scene.fabric.steps
+        ends = Cut(mesh, parents, parents, len(self._mesh)).carry(steps.ends)
+        triangles = np.where(keep, keep.cumsum() - 1, -1)[ends.triangles]
+        steps = replace(steps, ends=replace(ends, triangles=triangles))
+        speeds = tolled(speeds, self._regions[parents], self._tolls)
+        return Floor(mesh.part(keep, speeds), gates, agent.radius, steps.usable())
+
+    def _cut(self, margins: list[float]) -> tuple[NavMesh, Ints]:
+        """The mesh cut along the outlines of the map file's areas, and each triangle's parent."""
+        if not margins or not len(self._mesh):
+            return self._mesh, np.arange(len(self._mesh))
+        outlines = [zone.outline(margin) for zone, margin in zip(self.areas, margins, strict=True)]
+        rings = shapely.get_rings(shapely.get_parts(outlines))
+        rows, ring = shapely.get_coordinates(rings, return_index=True)
+        points = as_points(rows)
+        return cut_along(self._mesh, np.c_[points[:-1], points[1:]][ring[:-1] == ring[1:]])
+
+    def sight(self) -> None:
+        """A navmesh has no walls."""
+
+    @cached_property
+    def _faults(self) -> Faults:
+        return Faults(self._scene)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        agent, navigation = self.file.least_hindered, self._scene.navigation
+        parts = [*navigation.regions, *navigation.links]
+        unused = [f'"{part.name}"' for part in parts if not part.layers & mask_of(agent.layers)]
+        notes = [f"no movement profile has the layers of {listed(unused, most=3)}"] * bool(unused)
+        return self._scene.notes + notes + self._faults.notes(np.flatnonzero(self._open_to(agent)))
+
+    def why_apart(self, starts: Places, goals: Places, agent: Movement) -> str | None:
+        is_open = self._open_to(agent)
+        here, there = (self._triangles(places, is_open) for places in (starts, goals))
+        for triangles in (there, here):
+            if len(triangles) and not is_open[triangles].any():
+                return f"{self._on_other_layers(int(triangles[0]))}, which this profile lacks"
+        return self._faults.between(here, there)
+
+    def _triangles(self, places: Places, preferred: Bools) -> Ints:
+        ours, any_ = (
+            plumb(mesh, places.points, places.heights, self.leeway, self.leeway).triangles
+            for mesh in (self._mesh.only(preferred), self._mesh)
+        )
+        return np.where(ours >= 0, ours, any_)[any_ >= 0]
+
+    def _on_other_layers(self, triangle: int) -> str:
+        region = self._scene.navigation.regions[self._regions[triangle]]
+        return f'"{region.name}" has the navigation layers {layers_of(region.layers)}'
+
+    @property
+    def why_empty(self) -> str:
+        if not len(self._mesh):
+            return "has no floor: no navigation polygon has any area seen from above"
+        if self._open_to(self.file.least_hindered).any():
+            return "has no floor: [surfaces] and [[areas]] leave none that is walkable"
+        return f"has no floor: {self._on_other_layers(0)}; list one in a movement profile's layers"
+
+    def describe_off_floor(self, row: Floats) -> str:
+        triangle = int(locate(self._mesh, as_points(row[None]), row[2:], self.grain).triangles[0])
+        if triangle >= 0 and not self._open_to(self.file.least_hindered)[triangle]:
+            return f"is where no movement profile goes: {self._on_other_layers(triangle)}"
+        return "is not on the navigation mesh"
+
+    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+        model, keep = self.model, self._open_to(self.file.least_hindered)
+        faces = {name: keep & (model.surfaces == at) for at, name in enumerate(model.names)}
+        return self._mesh.part(keep, self._mesh.speeds), [
+            zone_of_faces(name, model.corners[some], 0, 0)
+            for name, some in faces.items()
+            if name != FLOOR and name in self.file.surfaces and some.any()
+        ]
+
+    def to_rows(self, points: Floats) -> Floats:
+        return as_navmesh_rows(points)
+
+    def from_rows(self, rows: Floats) -> Floats:
+        return self._scene.from_rows(rows)

@@ -1,0 +1,151 @@
+"""A Godot project: where res:// and uid:// lead, its files, and its navigation settings."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from gamespace.errors import MapError
+from gamespace.mapfile.scenes import SCENE_SUFFIXES
+from gamespace.sources.godot.binary import MAGIC, binary_uid, parse_binary
+from gamespace.sources.godot.text import parse_text
+from gamespace.sources.godot.values import (
+    MOST_BYTES,
+    Contents,
+    External,
+    Resource,
+    Unreadable,
+    uid_of,
+)
+
+_HEAD = 1 << 20  # enough of a file to hold its uid
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How the engine joins navigation."""
+
+    cell: tuple[float, float, float]  # corners in one such box, x by y by height, are the same
+    margin: float  # edges of two regions join across a gap of up to this
+    joins_near_edges: bool
+    link_radius: float  # a link's end must be nearer than this to the mesh
+
+
+class Project:
+    """The project that a file is in. Without a project.godot, res:// is the file's own folder."""
+
+    def __init__(self, file: Path) -> None:
+        folder = Path(os.path.normpath(file.absolute())).parent
+        roots = (above for above in (folder, *folder.parents) if _is_file(above / "project.godot"))
+        self.root = next(roots, folder)
+        self._contents: dict[Path, Contents] = {}
+        self._found: dict[External, Path | None] = {}
+
+    def read(self, path: Path) -> Contents:
+        if path not in self._contents:
+            try:
+                if not _is_file(path):
+                    raise Unreadable("does not exist")
+                if path.stat().st_size > MOST_BYTES:
+                    raise Unreadable(f"is larger than {MOST_BYTES >> 20} MB, which is the limit")
+                data = path.read_bytes()
+                if data.startswith(b"version https://git-lfs"):
+                    raise Unreadable("is only a pointer of Git LFS; run git lfs pull")
+                parse = parse_binary if data.startswith(MAGIC) else parse_text
+                self._contents[path] = parse(path, data)
+            except OSError as error:
+                raise MapError(path, f"cannot be read: {error.strerror}") from None
+            except Unreadable as error:
+                raise MapError(path, str(error)) from None
+        return self._contents[path]
+
+    def find(self, external: External) -> Path | None:
+        """The file that is meant, if it exists. A known uid wins over the path."""
+        if external not in self._found:
+            typed = external.path
+            uid = uid_of(typed) if external.uid is None else external.uid
+            folder = self.root if typed.startswith("res://") else external.owner.absolute().parent
+            path = Path(os.path.normpath(folder / typed.removeprefix("res://").lstrip("/")))
+            if uid is not None and _uid_in(path) != uid:
+                path = self._by_uid.get(uid, path)
+            self._found[external] = path if _is_file(path) else None
+        return self._found[external]
+
+    def resource(self, value: object) -> Resource | None:
+        """A property's resource, from whichever file holds it."""
+        if isinstance(value, External) and (path := self.find(value)):
+            return self.read(path).resource
+        return value if isinstance(value, Resource) else None
+
+    def rules(self, dimensions: int) -> Rules:
+        def setting(key: str, default: float) -> float:
+            typed = self._navigation.get(f"{dimensions}d/{key}", default)
+            try:
+                if 0 <= (value := float({"true": 1, "false": 0}.get(str(typed), typed))) <= 1e9:
+                    return value
+            except ValueError:
+                pass
+            problem = f"navigation/{dimensions}d/{key} must be a number that is not negative"
+            raise MapError(self.root / "project.godot", problem)
+
+        is_flat = dimensions == 2
+        # The engine takes no more than a tenth of a cell, whatever the setting says.
+        scale = min(max(setting("merge_rasterizer_cell_scale", 1), 1e-4), 0.1)
+        size = max(setting("default_cell_size", 1 if is_flat else 0.25), 1e-4) * scale
+        return Rules(
+            (size, size, max(setting("default_cell_height", 0.25), 1e-4) * scale),
+            setting("default_edge_connection_margin", 1 if is_flat else 0.25),
+            bool(setting("use_edge_connections", 1)),
+            setting("default_link_connection_radius", 4 if is_flat else 1),
+        )
+
+    @cached_property
+    def _navigation(self) -> dict[str, str]:
+        text = head_of(self.root / "project.godot").decode("utf-8-sig", "replace")
+        section = re.search(r"(?ms)^\[navigation\](.*?)(?:^\[|\Z)", text)
+        return dict(re.findall(r"(?m)^([\w/]+) *= *(\S+)", section[1] if section else ""))
+
+    @cached_property
+    def _by_uid(self) -> dict[int, Path]:
+        found: dict[int, Path] = {}
+        for folder, inner, names in os.walk(self.root):
+            is_ignored = ".gdignore" in names
+            inner[:] = [] if is_ignored else sorted(name for name in inner if name[0] != ".")
+            for name in () if is_ignored else sorted(names):
+                if name.endswith((*SCENE_SUFFIXES, ".uid", ".import")):
+                    path = Path(folder, name.removesuffix(".uid").removesuffix(".import"))
+                    if (uid := _uid_in(path)) is not None:
+                        found.setdefault(uid, path)
+        return found
+
+
+def head_of(path: Path, size: int = _HEAD) -> bytes:
+    """The start of a file, or nothing if there is no such file."""
+    if not _is_file(path):
+        return b""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise MapError(path, f"cannot be read: {error.strerror}") from None
+
+
+def _is_file(path: Path) -> bool:
+    # Unlike Path.is_file, this takes a name that the system refuses for one that is not there.
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def _uid_in(path: Path) -> int | None:
+    """A scene or resource holds its own uid. Any other file's is in a small file beside it."""
+    if path.suffix.lower() not in SCENE_SUFFIXES:
+        head = head_of(Path(f"{path}.uid")) or head_of(Path(f"{path}.import"), 1000)
+    elif (head := head_of(path, 1000)).startswith(MAGIC):
+        try:
+            return binary_uid(path, head_of(path))
+        except Unreadable:
+            return None
+    else:
+        head = head.partition(b"]")[0]
+    match = re.search(rb"uid://[a-z0-9]+", head)
+    return uid_of(match[0].decode()) if match else None

@@ -1,0 +1,171 @@
+"""Makes the engine's joins into shared edges, wherever a flat floor can have them.
+
+Where two regions face each other, both edges get corners at the ends of that stretch. A gap is
+then filled, half by each region. Edges that touch or overlap are drawn together instead.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, as_points
+from gamespace.navmesh.geometry import cross
+from gamespace.sources.godot.joins import Joins, Polygons, at, facing_stretch
+
+Side = tuple[int, int]  # from one corner to another
+
+
+@dataclass
+class Sewn:
+    """Anticlockwise rings of corners. No two rings share a corner's number."""
+
+    rows: Floats
+    rings: list[list[int]]
+    regions: list[int]  # for each ring
+    joined: list[tuple[Side, Side]]  # sides that are one edge, and so run opposite ways
+    loose: Ints  # pairs of an edge and the next, as in Joins.near, that are not made one
+    seams: Ints  # pairs of two regions' edges that are
+
+
+def sewn(polygons: Polygons, joins: Joins, tiny: float, narrowest_gap: float) -> Sewn:
+    is_turned = _turned(polygons, joins, tiny)
+    numbers = np.arange(len(polygons.rows))
+    sides = np.where(
+        is_turned[:, None], np.c_[polygons.following, numbers], np.c_[numbers, polygons.following]
+    )
+    ends = polygons.rows[sides]
+    fits = _are_opposed(ends, joins.shared)
+    shared, folded = joins.shared[fits], joins.shared[~fits]
+    sewing = _Sewing(polygons, sides, tiny)
+    sewing.joined += [((a, b), (c, d)) for (a, b), (c, d) in sides[shared].tolist()]
+
+    near = {(one, other) for one, other in joins.near.tolist()}
+    mutual = [pair for pair in sorted(near) if pair[0] < pair[1] and pair[::-1] in near]
+    pairs = np.array(mutual, np.int64).reshape(-1, 2)
+    pairs = pairs[_are_opposed(ends, pairs)]
+    one, other = ends[pairs[:, 0]], ends[pairs[:, 1]]
+    here, there = facing_stretch(one, other)
+    across = at(other, there) - at(one, here)
+    along = as_points(one[:, 1] - one[:, 0])[:, None]
+    gaps = cross(as_points(across), along) / np.abs(along).clip(min=tiny)
+    seams = []
+    for index in np.argsort(np.linalg.norm(across, axis=2).sum(axis=1), kind="stable"):
+        a, b = pairs[index].tolist()
+        if sewing.has_room(a, *here[index]) and sewing.has_room(b, *there[index, ::-1]):
+            stretches = sewing.claim(a, *here[index]), sewing.claim(b, *there[index, ::-1])
+            if gaps[index].min() > narrowest_gap:
+                sewing.fill(*stretches, int(polygons.regions[a]), int(polygons.regions[b]))
+            else:
+                sewing.joined.append(stretches)
+            seams.append((a, b))
+            near -= {(a, b), (b, a)}
+
+    between = shared[polygons.regions[shared[:, 0]] != polygons.regions[shared[:, 1]]]
+    return Sewn(
+        np.r_[polygons.rows, np.reshape(sewing.added, (-1, 3))],
+        sewing.rings(is_turned) + sewing.fillings,
+        polygons.regions[polygons.first[:-1]].tolist() + sewing.filling_regions,
+        sewing.joined,
+        np.r_[np.array(sorted(near), np.int64).reshape(-1, 2), folded, folded[:, ::-1]],
+        np.r_[np.array(seams, np.int64).reshape(-1, 2), between],
+    )
+
+
+def _are_opposed(ends: Floats, pairs: Ints) -> Bools:
+    along = ends[:, 1] - ends[:, 0]
+    return np.asarray((along[pairs[:, 0]] * along[pairs[:, 1]]).sum(axis=1) < 0)
+
+
+def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
+    """For each corner, whether its polygon is to be read backwards.
+
+    A polygon without area, or one folded under its neighbours, is read as most of its region is.
+    """
+    owner = polygons.owner
+    points = as_points(polygons.rows - polygons.rows[polygons.first[owner]])
+    areas = np.bincount(owner, cross(points, points[polygons.following]))[owner]
+    usual = (np.bincount(polygons.regions, areas) < 0)[polygons.regions]
+    is_odd = ((areas < 0) != usual) & (
+        np.abs(areas) > tiny * np.bincount(owner, np.abs(points))[owner]
+    )
+    pairs = joins.shared[np.ptp(polygons.regions[joins.shared], axis=1) == 0]
+    pairs = pairs[_are_opposed(polygons.ends(np.arange(len(owner))), pairs)]
+    folds = pairs[is_odd[pairs[:, 0]] != is_odd[pairs[:, 1]]]
+    return np.asarray(usual ^ (is_odd & ~np.isin(owner, owner[folds])))
+
+
+class _Sewing:
+    def __init__(self, polygons: Polygons, sides: Ints, tiny: float) -> None:
+        self._polygons, self._sides, self._tiny = polygons, sides, tiny
+        self._lengths = np.linalg.norm(np.diff(polygons.rows[sides], axis=1)[:, 0], axis=1)
+        self._claimed: dict[int, list[tuple[float, float]]] = defaultdict(list)
+        self._corners: dict[int, dict[float, int]] = {}  # of an edge, by their share of it
+        self._open_sides: dict[Side, Side] = {}  # of fillings, by the corners that they span
+        self.added: list[Floats] = []
+        self.joined: list[tuple[Side, Side]] = []
+        self.fillings: list[list[int]] = []
+        self.filling_regions: list[int] = []
+
+    def has_room(self, edge: int, start: float, end: float) -> bool:
+        slack = self._tiny / self._lengths[edge]
+        taken = self._claimed[edge]
+        return end - start > 4 * slack and all(
+            min(end, b) - max(start, a) < slack for a, b in taken
+        )
+
+    def claim(self, edge: int, start: float, end: float) -> Side:
+        self._claimed[edge].append((start, end))
+        return self._corner(edge, start), self._corner(edge, end)
+
+    def _corner(self, edge: int, share: float) -> int:
+        tail, head = self._sides[edge].tolist()
+        corners = self._corners.setdefault(edge, {0.0: tail, 1.0: head})
+        nearest = min(corners, key=lambda known: abs(known - share))
+        if abs(nearest - share) * self._lengths[edge] <= self._tiny:
+            return corners[nearest]
+        corners[share] = self._new(self._row(tail) * (1 - share) + self._row(head) * share)
+        return corners[share]
+
+    def _row(self, corner: int) -> Floats:
+        rows = self._polygons.rows
+        return np.asarray(rows[corner] if corner < len(rows) else self.added[corner - len(rows)])
+
+    def _new(self, row: Floats) -> int:
+        self.added.append(row)
+        return len(self._polygons.rows) + len(self.added) - 1
+
+    def fill(self, one: Side, other: Side, region: int, other_region: int) -> None:
+        middles = []
+        for own, far, owner in ((one, other, region), (other, one, other_region)):
+            start, end, far_start, far_end = (self._row(corner) for corner in (*own, *far))
+            ring = [end, start, (start + far_end) / 2, (end + far_start) / 2]
+            a, b, c, d = (self._new(row) for row in ring)
+            self.fillings.append([a, b, c, d])
+            self.filling_regions.append(owner)
+            self.joined.append((own, (a, b)))
+            middles.append((c, d))
+            for tail, head in ((b, c), (d, a)):
+                span = self._spot(tail), self._spot(head)
+                if beside := self._open_sides.pop(span[::-1], None):
+                    self.joined.append((beside, (tail, head)))
+                else:
+                    self._open_sides[span] = tail, head
+        self.joined.append((middles[0], middles[1]))
+
+    def _spot(self, corner: int) -> int:
+        return hash(tuple(np.round(self._row(corner) / (8 * self._tiny)).tolist()))
+
+    def rings(self, is_turned: Bools) -> list[list[int]]:
+        """The polygons, with the corners that were added to their edges."""
+        turned, tails, rings = is_turned.tolist(), self._sides[:, 0].tolist(), []
+        for first, end in pairwise(self._polygons.first.tolist()):
+            ring = []
+            for edge in range(first, end)[:: -1 if turned[first] else 1]:
+                if corners := self._corners.get(edge):
+                    ring += [corners[share] for share in sorted(corners)[:-1]]
+                else:
+                    ring.append(tails[edge])
+            rings.append(ring)
+        return rings

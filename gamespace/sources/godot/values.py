@@ -1,0 +1,73 @@
+"""What both parsers make of a file. Vectors, transforms and packed numbers are flat arrays."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+MOST_BYTES = 1 << 29
+MOST_NESTING = 100
+LONGEST_NODE_PATH = 4000
+
+GODOT_3 = "was saved by Godot 3 or older; open the project in Godot 4 and save it again"
+TOO_NEW = "was saved in a format newer than Godot 4.6's; upgrade gamespace"
+
+
+class Unreadable(Exception):
+    """What is wrong with a file, in words that follow its name."""
+
+
+def corrupt(detail: str) -> Unreadable:
+    return Unreadable(f"is cut off or corrupt: {detail}; restore it, or save it again in Godot")
+
+
+@dataclass(frozen=True)
+class External:
+    """Another file, as `owner` names it."""
+
+    path: str
+    uid: int | None
+    owner: Path
+
+
+@dataclass(eq=False)
+class Resource:
+    type: str
+    properties: dict[str, Any] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A node as one scene file lists it. Without a type or instance, it changes an existing one."""
+
+    name: str
+    parent: str | None  # "." is the root, which has None
+    type: str | None
+    instance: External | None
+    is_placeholder: bool  # the instance is loaded only when a script asks
+    properties: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Contents:
+    resource: Resource
+    entries: list[Entry]  # of a scene; the root is first
+
+
+def uid_of(text: object) -> int | None:
+    """The number that "uid://..." spells."""
+    if not isinstance(text, str) or not text.startswith("uid://") or len(text) > 30:
+        return None
+    uid = 0
+    for letter in text[6:]:
+        if not (letter.isascii() and (letter.islower() or letter.isdigit())):
+            return None
+        uid = uid * 34 + (int(letter) + 25 if letter.isdigit() else ord(letter) - ord("a"))
+    return uid & (1 << 63) - 1
+
+
+def scene_of(entries: list[Entry]) -> Contents:
+    if not entries:
+        raise corrupt("it has no nodes")
+    if entries[0].parent is not None or any(entry.parent is None for entry in entries[1:]):
+        raise corrupt("a scene has one root node, which comes first")
+    return Contents(Resource("PackedScene"), entries)
