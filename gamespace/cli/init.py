@@ -65,6 +65,8 @@ def init(
             raise MapError(target, "cannot be a map file; end its name with .toml")
         if os.path.lexists(target):
             raise MapError(target, _EXISTS)
+        if output and file.is_file():
+            target.parent.mkdir(parents=True, exist_ok=True)  # paths in the draft start here
         with working():
             from gamespace.starter.solid import Choices
             from gamespace.starter.start import start
@@ -87,7 +89,6 @@ def init(
 def _create(target: Path, text: str) -> None:
     from gamespace.report import files
 
-    target.parent.mkdir(parents=True, exist_ok=True)
     try:
         # Claims the name, which somebody may have taken during a long bake.
         target.touch(exist_ok=False)

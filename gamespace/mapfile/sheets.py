@@ -1,5 +1,6 @@
 """Nodes and links from the CSV files under [csv]. Rows become tables before validation."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 from gamespace.errors import MapError, listed, suggest
 from gamespace.mapfile.messages import problems, spelled
 from gamespace.mapfile.schema import Csv
-from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, quoted
+from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.mapfile.variants import changed
 
 Tables = dict[str, Any]
@@ -49,7 +50,7 @@ class Origins:
         }
         return Origins({key: place for key, place in self.cells.items() if key not in typed})
 
-    def located(self, found: list[str]) -> list[str]:
+    def _located(self, found: list[str]) -> list[str]:
         """The problems, with file, line and column before each that is about a row."""
         places = {spelled(key): place for key, place in self.cells.items()} if found else {}
         lines = []
@@ -67,18 +68,18 @@ class Origins:
         try:
             yield
         except MapError as error:
-            raise MapError(error.path, *self.located(list(error.problems))) from None
+            raise MapError(error.path, *self._located(list(error.problems))) from None
 
 
 def with_rows(path: Path, tables: Tables, variant: Tables | None = None) -> tuple[Tables, Origins]:
     """A map file's tables with the rows of its CSV files, or of those that a variant names."""
     swap = {key: new for key, new in (variant or {}).items() if key == "csv"}
-    tables = changed(tables, swap)
+    named = changed(tables, swap).get("csv")
     nodes, links = tables.get("nodes", {}), tables.get("links", [])
-    if not isinstance(tables.get("csv"), dict) and not swap:
+    if not (swap or isinstance(named, dict)):
         return tables, Origins()
     try:
-        files = Csv.model_validate(tables.get("csv", {}))
+        files = Csv.model_validate(named or {})
     except ValidationError as error:
         raise MapError(path, *problems(error, Csv, ("csv",))) from None
     if not (isinstance(nodes, dict) and isinstance(links, list)):
@@ -114,8 +115,13 @@ def _is_change(node: object) -> bool:
 class _Rows:
     """Collects the tables that rows stand for, their places, and their problems."""
 
+    # Of the file that is being read:
+    _file: str
+    _sheet: Spreadsheet
+    _axes: dict[str, list[str]]
+
     def __init__(self, files: Csv, *, is_flat: bool, first_link: int) -> None:
-        self._kinds = {kind.casefold(): tags for kind, tags in files.kinds.items()}
+        self._kinds = {plain(kind): tags for kind, tags in files.kinds.items()}
         self._is_flat, self._first_link = is_flat, first_link
         self._lines: dict[str, int] = {}
         self.nodes: Tables = {}
@@ -162,6 +168,8 @@ class _Rows:
         sheet, cells = self._sheet, row.cells
         if not (name := cells.get("name")):
             raise Unreadable("is empty; every node needs a name", row.line, "name")
+        if row is sheet.rows[-1] and self._is_total(row):
+            return
         if (first := self._lines.setdefault(name, row.line)) != row.line:
             raise Unreadable(f"{quoted(name)} is on line {first} too; rename one", row.line, "name")
         node: Tables = {"at": [sheet.number(row, axis) for axis in self._axes["at"]]}
@@ -169,12 +177,21 @@ class _Rows:
         if "team" in cells:
             node["team"] = cells["team"]
         kinds = _words(cells.get("kind", ""))
-        tags = [tag for kind in kinds for tag in self._kinds.get(kind.casefold(), [kind])]
+        tags = [tag for kind in kinds for tag in self._kinds.get(plain(kind), [kind])]
         if tags := list(dict.fromkeys(tags + _words(cells.get("tags", "")))):
             node["tags"] = tags
         self.nodes[name] = node
-        columns = {"at": self._axes["at"], "tags": [c for c in ("kind", "tags") if c in cells]}
+        columns = {"at": self._axes["at"], "tags": sorted({"kind", "tags"} & set(cells))}
         self._remember(("nodes", name), row, node, columns)
+
+    def _is_total(self, row: Row) -> bool:
+        """Whether a row sums up those above it. A node that is merely called Total does not."""
+        if plain(row.cells["name"]) not in ("total", "totals", "grandtotal", "sum"):
+            return False
+        above = sum(node["at"][0] for node in self.nodes.values())
+        return "x" not in row.cells or math.isclose(
+            self._sheet.number(row, "x"), above, rel_tol=1e-4
+        )
 
     def _link(self, row: Row) -> None:
         sheet, cells = self._sheet, row.cells

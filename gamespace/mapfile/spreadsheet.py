@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -37,7 +38,7 @@ class Spreadsheet:
 
     def __init__(self, path: Path, known: Sequence[str], numeric: Sequence[str]) -> None:
         text = _text(path)
-        self._known = {_plain(column): column for column in known}
+        self._known = {plain(column): column for column in known}
         self._separator, self.line = self._find_header(text)
         records = (record for record in _records(text, self._separator) if record[0] >= self.line)
         header = next(records)[1]
@@ -75,7 +76,9 @@ class Spreadsheet:
             return readings["."]
         small, large = sorted(readings.values(), key=abs)
         advice = f"write {large:.0f} or {cell}0"
-        raise Unreadable(f"{quoted(cell)} may be {large:.0f} or {small}; {advice}", row.line, column)
+        raise Unreadable(
+            f"{quoted(cell)} may be {large:.0f} or {small}; {advice}", row.line, column
+        )
 
     def switch(self, row: Row, column: str) -> bool:
         if (cell := row.cells[column]).casefold() not in _SWITCHES:
@@ -91,7 +94,7 @@ class Spreadsheet:
             # Quotes that make no sense with this separator may with another.
             with suppress(Unreadable):
                 for line, cells in islice(_records(text, separator), _MOST_TITLE_ROWS):
-                    if (count := len(self._known.keys() & map(_plain, cells))) > most:
+                    if (count := len(self._known.keys() & map(plain, cells))) > most:
                         most, found = count, (separator, line)
         if found is None:
             columns = listed(list(self._known.values())[:3])
@@ -101,15 +104,15 @@ class Spreadsheet:
     def _places(self, header: list[str]) -> dict[str, int]:
         places: dict[str, int] = {}
         for at, title in enumerate(header):
-            column = self._known.get(_plain(title))
+            column = self._known.get(plain(title))
             if column and places.setdefault(column, at) != at:
                 raise Unreadable(f"has two columns named {quoted(title)}; keep one", self.line)
         absent = [word for word, column in self._known.items() if column not in places]
         for title in header:
-            word = _plain(re.sub(r"[(\[].*", "", title))
+            word = plain(re.sub(r"[(\[].*", "", title))
             close = [other for other in absent if sorted(other) == sorted(word)]
             close += get_close_matches(word, absent, cutoff=0.75)
-            if close and _plain(title) not in self._known:
+            if close and plain(title) not in self._known:
                 raise Unreadable(
                     f'{quoted(title)} is not a known column; did you mean "{self._known[close[0]]}"'
                     "? If not, give it a title that is less alike",
@@ -122,8 +125,9 @@ def quoted(cell: str) -> str:
     return json.dumps(cell[:60], ensure_ascii=False)
 
 
-def _plain(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
+def plain(title: str) -> str:
+    """A word without its letter case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
 
 
 def _text(path: Path) -> str:

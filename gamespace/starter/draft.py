@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gamespace.mapfile.read import Document, validate
 from gamespace.principles.registry import all_settings
+from gamespace.sources.godot.scene import GodotScene
 
 
 @dataclass
@@ -21,7 +22,7 @@ class Draft:
         return "\n".join(self.lines) + "\n"
 
     def document(self) -> Document:
-        return validate(self.path, tomllib.loads(self.text), all_settings())
+        return validate(self.path, tomllib.loads(self.text), all_settings(), GodotScene)
 
 
 def quoted(text: str) -> str:

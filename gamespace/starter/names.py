@@ -2,12 +2,9 @@
 
 from collections import Counter
 
-import numpy as np
-
 from gamespace.arrays import Floats
 from gamespace.model.space import Space
-from gamespace.navmesh.locate import plumb
-from gamespace.starter.places import Spot, in_play
+from gamespace.starter.places import Spot, headroom_of, in_play, storeys
 
 
 def named(space: Space, spots: list[Spot]) -> dict[str, Floats]:
@@ -16,7 +13,6 @@ def named(space: Space, spots: list[Spot]) -> dict[str, Floats]:
     corners = mesh.points[mesh.triangles[mesh.walkable]]
     low = complex(corners.real.min(), corners.imag.min())
     size = complex(corners.real.max(), corners.imag.max()) - low
-    headroom = space.profile().movement.height or 0.01 * space.diagonal
     entries = []
     for spot in spots:
         point = complex(*spot.row[:2])
@@ -24,9 +20,7 @@ def named(space: Space, spots: list[Spot]) -> dict[str, Floats]:
         east = round(offset.real / size.real, 4)
         south = round(offset.imag / size.imag, 4) * (1 if space.ground.level.y_points_down else -1)
         words = [_third(south, "north", "south"), _third(east, "west", "east")]
-        here, height = np.array([point]), spot.row[2:]
-        is_over = plumb(mesh, here, height - headroom, np.inf, 0).found[0]
-        is_under = plumb(mesh, here, height + headroom, 0, np.inf).found[0]
+        (is_over,), (is_under,) = storeys(mesh, spot.row[None], headroom_of(space))
         storey = ["", "upper_", "lower_", "middle_"][int(is_over) + 2 * int(is_under)]
         stem = f"{storey}{'_'.join(filter(None, words)) or 'centre'}_{spot.kind}"
         entries.append((stem, round(abs(offset) / abs(size), 4), south, east, spot))

@@ -10,7 +10,9 @@ from gamespace.starter.draft import Draft, percent, quoted
 
 _MOST_COLOURS = 16
 _LEAST_SHARE = 1e-4  # of the picture; a rarer colour is a stray
-_PAINTED_COLOURS = 6
+_PAINTED_COLOURS = 8
+# The share of the shades' variance that light and dark leave unexplained. A plan has next to none.
+_SHADING = 0.1
 
 
 def draft_image(draft: Draft, typed: str) -> None:
@@ -83,14 +85,14 @@ def _shares(colours: np.ndarray) -> dict[int, float]:
 def _flat_colours(picture: Image.Image, opaque: Bools) -> dict[int, float]:
     """The colours of a picture that is made of a few plain areas; none if it is not."""
     packed = _packed(picture)
-    if len(np.unique(packed[opaque])) <= _MOST_COLOURS:
-        return _shares(packed[opaque])
+    shares = _shares(packed[opaque])
+    if len(shares) <= _MOST_COLOURS:
+        return shares
     # The blends along a smoothed edge fill no square of four pixels.
     corner = packed[1:, 1:]
     is_plain = (corner == packed[:-1, 1:]) & (corner == packed[1:, :-1]) & opaque[1:, 1:]
     is_plain &= corner == packed[:-1, :-1]
     plain = [colour for colour, share in _shares(corner[is_plain]).items() if share > _LEAST_SHARE]
-    shares = _shares(packed[opaque])
     found = {colour: shares[colour] for colour in plain}
     return found if len(found) <= _MOST_COLOURS and sum(found.values()) > 0.85 else {}
 
@@ -109,7 +111,7 @@ def _looks_painted(picture: Image.Image, floor: Bools, opaque: Bools) -> bool:
     grey = np.asarray(picture.convert("L"))
     parts = [grey[part] for part in (floor, opaque & ~floor) if part.any()]
     within = sum(part.var() * part.size for part in parts)
-    return len(parts) == 2 and bool(within > 0.2 * grey[opaque].var() * opaque.sum())
+    return len(parts) == 2 and bool(within > _SHADING * grey[opaque].var() * opaque.sum())
 
 
 def _looks_inverted(floor: Bools, opaque: Bools) -> bool:

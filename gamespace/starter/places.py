@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats
+from gamespace.arrays import Bools, Floats, as_points
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import plumb
 from gamespace.navmesh.mesh import NavMesh
@@ -21,6 +21,7 @@ ROOM, JUNCTION, PASSAGE = "room", "junction", "passage"
 _APART = 0.04  # of the floor's diagonal: the shortest walk between two nodes
 _LONELY = 4  # a passage gets a node only if it is this many times as far from any other
 _NOTCH = 0.012  # of the diagonal: a peak with less clearance may be a notch in a wall
+_STOREY = 0.02  # of the floor's area: less is a bridge or a ledge
 _WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend is 1.17
 
 
@@ -32,17 +33,25 @@ class Spot:
 
 
 def in_play(space: Space) -> Bools:
-    """The triangles of the main floor, of any part half as large, and of what links join to it."""
+    """The triangles that nodes reach. Without nodes: the largest part of the floor that is no roof,
+    any other half as large, and what links join to them."""
+    if space.nodes:
+        return space.profile().in_play
     walker = space.profile().anybody
     mesh = walker.mesh
     areas = np.bincount(mesh.islands, mesh.areas)
-    if space.file.source.mesh:
-        areas[_roofs(mesh, space.profile().movement.height or 0)] = 0
+    if not mesh.is_level:
+        areas[_roofs(mesh, headroom_of(space))] = 0
     main = np.flatnonzero(areas >= areas.max() / 2)
-    if not space.file.links:
+    if not len(walker.links):
         return np.isin(mesh.islands, main)
     firsts = np.unique(mesh.islands, return_index=True)[1][main]
     return walker.walks.reached(mesh.along(3 * firsts, 0.5))
+
+
+def headroom_of(space: Space) -> float:
+    """The least difference in height between two storeys."""
+    return space.profile().movement.height or 0.01 * space.diagonal
 
 
 def _roofs(mesh: NavMesh, headroom: float) -> Bools:
@@ -61,24 +70,55 @@ def rooms_and_junctions(space: Space) -> list[Spot]:
     survey = Survey(walker.mesh.part(keep, walker.mesh.speeds))
     diagonal = survey.mesh.diagonal
     typical = float(np.average(survey.clearance, weights=survey.areas))
-    least = min(typical, _NOTCH * diagonal)
+    least = max(min(typical, _NOTCH * diagonal), typical / 4)
     options = [
         _spot(survey, peak, saddle, space.profile().margin)
         for peak, saddle in survey.peaks()
+        # Along an even corridor, rounding alone makes peaks.
         if survey.clearance[peak] >= least
+        and (not saddle or survey.clearance[peak] > saddle + survey.spacing / 4)
     ]
     options.sort(key=lambda spot: (spot.kind == PASSAGE, -spot.clearance))
     present = walker.nodes[walker.nodes.found].rows
     apart = _APART * diagonal
     while len(spots := _spread(survey, options, present, apart)) > MOST and apart < diagonal:
         apart *= 1.1
+    headroom = headroom_of(space)
+    return spots + _other_storeys(survey, [*present, *(spot.row for spot in spots)], headroom)
+
+
+def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[Spot]:
+    """A spot on each storey without one: a balcony may be no wider than the ramp up to it."""
+    if survey.mesh.is_level:
+        return []
+    spots: list[Spot] = []
+    places = survey.places
+    for stacked in storeys(survey.mesh, places.rows, headroom):
+        pieces = survey.pieces(stacked)
+        areas = np.bincount(pieces[stacked], survey.areas[stacked])
+        for piece in np.flatnonzero(areas > _STOREY * survey.areas.sum()):
+            clearance = float(survey.clearance[pieces == piece].max())
+            ridge = places.rows[(pieces == piece) & (survey.clearance > clearance - survey.spacing)]
+            row = ridge[np.linalg.norm(ridge - ridge.mean(axis=0), axis=1).argmin()]
+            others = [*rows, *(spot.row for spot in spots)]
+            if all(abs(other[2] - row[2]) >= headroom for other in others):
+                spots += _with_counterparts(survey, Spot(row, PASSAGE, clearance), 2 * clearance)
     return spots
+
+
+def storeys(mesh: NavMesh, rows: Floats, headroom: float) -> tuple[Bools, Bools]:
+    """Which rows lie over another floor, and which under one."""
+    points, heights = as_points(rows), rows[:, 2]
+    return (
+        plumb(mesh, points, heights - headroom, np.inf, 0).found,
+        plumb(mesh, points, heights + headroom, 0, np.inf).found,
+    )
 
 
 def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
     clearance, spacing = float(survey.clearance[peak]), survey.spacing
     row = survey.places.rows[peak]
-    is_wide = clearance + margin >= _WIDER * (saddle + margin) and clearance - saddle > spacing / 2
+    is_wide = not saddle or clearance + margin >= _WIDER * (saddle + margin)
     if is_wide:
         # An oblong room is equally clear all along its middle.
         pieces = survey.pieces(survey.clearance >= max(clearance - spacing / 2, saddle))
@@ -120,10 +160,14 @@ def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) 
     for row in present:
         take(row, 0)
     for option in filter(is_free, options):
+        if len(spots) > MOST:
+            break
         group = _with_counterparts(survey, option, max(apart, 1.8 * option.clearance))
-        if all(map(is_free, group)) or len(present):
-            for spot in list(filter(is_free, group)):
-                spots.append(spot)
+        free = list(filter(is_free, group))
+        # Only the designer's own nodes may break the symmetry.
+        if len(free) == len(group) or len(present):
+            spots += free
+            for spot in free:
                 take(spot.row, spot.clearance)
     return spots
 

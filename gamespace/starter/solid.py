@@ -43,7 +43,9 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
     draft.lines += ["[source]", f"{kind} = {quoted(typed)}  # {what}", f'up = "{up}"']
     least = least_cell_size(corners) if kind == "mesh" else 0
     if least > radius / 2:
-        draft.lines.append(f"cell_size = {number(1.02 * least)}  # the finest that this size allows")
+        draft.lines.append(
+            f"cell_size = {number(1.02 * least)}  # the finest that this size allows"
+        )
     if least > radius:
         draft.doubts.append(
             "The level is so large for its agent that narrow doors may close in the bake."

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from gamespace.errors import MapError, listed, number
+from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.mapfile.schema import FORMAT
 from gamespace.sources.models import FORMATS
 from gamespace.space import Gamespace
@@ -17,8 +18,6 @@ from gamespace.starter.picture import draft_image
 from gamespace.starter.places import in_play, rooms_and_junctions
 from gamespace.starter.solid import Choices, draft_mesh
 
-SCENES = (".tscn", ".scn", ".tres", ".res")
-
 
 def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draft:
     """Drafts the map file `target`, and writes nothing. Raises MapError if it would not load."""
@@ -26,7 +25,7 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
     if not file.is_file():
         problem = "is a folder" if file.is_dir() else "does not exist"
         raise MapError(file, f"{problem}; give an image, a mesh or a Godot scene")
-    if suffix not in (*FORMATS, *SCENES, *Image.registered_extensions()):
+    if suffix not in (*FORMATS, *SCENE_SUFFIXES, *Image.registered_extensions()):
         kinds = f"an image such as a PNG, a mesh ({listed(FORMATS, 'or')}) or a Godot scene"
         raise MapError(file, f"is not a kind of file that a map starts from; give {kinds}")
     if suffix not in FORMATS and given != Choices():
@@ -37,7 +36,7 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
     try:
         if suffix in FORMATS:
             draft_mesh(draft, typed, given)
-        elif suffix in SCENES:
+        elif suffix in SCENE_SUFFIXES:
             draft.lines += ["[source]", f"godot = {quoted(typed)}"]
             draft.findings.append("Took the scene's navigation regions for floor.")
         else:

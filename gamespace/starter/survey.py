@@ -9,8 +9,16 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
-from gamespace.arrays import Bools, Floats, Ints, Points, as_points, as_rows, owners
-from gamespace.arrays import smallest_of_each as smallest
+from gamespace.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    as_points,
+    as_rows,
+    owners,
+    smallest_of_each,
+)
 from gamespace.navmesh.locate import plumb
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Lattice, Patches
@@ -40,7 +48,7 @@ class Survey:
         self.clearance = self._clearance(mesh.along(*wall_points(mesh, lattice, self.spacing / 2)))
 
     def _clearance(self, walls: Places) -> Floats:
-        """Each patch hands its nearest wall on to its neighbours, so other storeys' do not count."""
+        """Patches hand their nearest wall on to neighbours, so other storeys' do not count."""
         points = self.places.points
         patch, wall = sight_lines(
             self.mesh, Stops.free(self.places), Stops.free(walls), 2 * self.spacing
@@ -49,7 +57,7 @@ class Survey:
         nearest, clearance = points.copy(), np.full(len(points), np.inf)
         while len(patch):
             away = np.abs(offers - points[patch])
-            best = smallest(patch, away)
+            best = smallest_of_each(patch, away)
             best = best[away[best] < clearance[patch[best]]]
             nearest[patch[best]], clearance[patch[best]] = offers[best], away[best]
             onward = np.isin(self._tails, patch[best], kind="table")
@@ -60,12 +68,13 @@ class Survey:
         return np.asarray(self._tree.query(rows)[1])
 
     def walks_from(self, patch: int, limit: float = np.inf) -> Floats:
-        return np.asarray(dijkstra(self._graph, indices=patch, limit=limit))
+        return np.asarray(dijkstra(self._graph, indices=[patch], limit=limit)[0])
 
     def pieces(self, among: Bools) -> Ints:
         """Numbers the connected groups of some patches. The others get -1."""
         labels = np.full(len(among), -1, np.int64)
-        labels[among] = connected_components(self._graph[among][:, among], directed=False)[1]
+        some = np.flatnonzero(among)
+        labels[some] = connected_components(self._graph[some][:, some], directed=False)[1]
         return labels
 
     def peaks(self) -> Iterator[tuple[int, float]]:
