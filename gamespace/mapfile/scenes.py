@@ -29,8 +29,9 @@ class Additions:
     ) -> None:
         for name, new in tables.items():
             key = (*under, name)
-            if name not in into and not under and (isinstance(new, dict) or name in GROWING):
-                into[name] = type(new)() if isinstance(new, dict | list) else new
+            is_open = isinstance(new, list if name in GROWING else dict)
+            if is_open and not under:
+                into.setdefault(name, type(new)())
             old = into.get(name)
             if name not in into:
                 into[name], self.credits[spelled(key)] = copy.deepcopy(new), credit

@@ -128,7 +128,7 @@ class Movement(Table):
     slope: Annotated[float, Field(ge=0, lt=90)] = 45  # in degrees
     eye: Positive | None = None  # its height
     # The navigation layers of a Godot scene that it uses.
-    layers: Annotated[list[Annotated[int, Field(ge=1, le=32)]], Field(min_length=1)] = [1]
+    layers: list[Annotated[int, Field(ge=1, le=32)]] = Field(default=[1], min_length=1)
 
     @model_validator(mode="after")
     def _climbs_less_than_its_height(self) -> Self:

@@ -78,16 +78,20 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
             if tiles and gives_navigation(tiles):
                 yield Absence(node.label, "takes navigation from its tiles", True)
             elif not tiles and isinstance(missing := properties.get("tile_set"), External):
-                yield Absence(node.label, f"needs {missing.path}, which is missing", False)
+                yield Absence(node.label, _lacks(missing), False)
         elif node.unopened:
             path, typed = project.find(node.unopened), node.unopened.path
             if path and holds_navigation(path):
                 yield Absence(node.label, f"gets navigation from {typed}", True)
             elif not path and typed.lower().endswith(SCENE_SUFFIXES):
-                yield Absence(node.label, f"needs {typed}, which is missing", False)
+                yield Absence(node.label, _lacks(node.unopened), False)
         script = properties.get("script")
         if isinstance(script, External | Resource) and makes_navigation(script):
             yield Absence(node.label, "has a script that makes navigation", False)
+
+
+def _lacks(file: External) -> str:
+    return f"needs the missing {file.path.rpartition('/')[2]}"
 
 
 def _has_live_tiles(node: SceneNode) -> bool:

@@ -238,7 +238,7 @@ def _entries(path: Path, bundle: Any) -> Iterator[Entry]:
         paths.append("." if parent is None else own if parent == "." else f"{parent}/{own}")
         scene = None if instance < 0 else values[instance & _INDEX]
         is_placeholder = isinstance(scene, str)
-        scene = External(scene, None, path) if is_placeholder else scene
+        scene = External(scene, None, path) if isinstance(scene, str) else scene
         if not isinstance(scene, External | None) or len(paths[-1]) > LONGEST_NODE_PATH:
             raise ValueError
         keys = (names[key & _FLAG - 1] for key in pairs[::2])

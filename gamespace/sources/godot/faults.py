@@ -8,11 +8,12 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, as_points, components
 from gamespace.errors import coordinates, listed, number
-from gamespace.navmesh.locate import near, nearest_of
-from gamespace.sources.godot.joins import as_navmesh_rows, at, close_pairs, facing_stretch
+from gamespace.navmesh.locate import near, nearest_of, project
+from gamespace.sources.godot.joins import Heap, as_navmesh_rows, at, close_pairs, facing_stretch
 from gamespace.sources.godot.scene import GodotScene
 
 ALMOST = 5  # margins: edges that are farther apart were not meant to join
+MOST_TRACED = 1000  # edges of three polygons whose floors are looked up
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,12 @@ class Faults:
     def _near_misses(self) -> Iterator[Fault]:
         """Edges that face each other closely, on floors that do not join anywhere."""
         scene, polygons, rules = self._scene, self._scene.polygons, self._scene.rules
-        reach = ALMOST * max(rules.margin, rules.cell[0])
-        pairs = np.column_stack(close_pairs(polygons, scene.joins.free, reach))
+        reach = ALMOST * max(rules.margin * (len(self._names) > 1), rules.cell[0])
+        try:
+            pairs = np.column_stack(close_pairs(polygons, scene.joins.free, reach))
+        except Heap:
+            yield Fault("", "too many edges lie close together to tell which almost join", ())
+            return
         pairs = pairs[pairs[:, 0] < pairs[:, 1]]
         one, other = polygons.ends(pairs[:, 0]), polygons.ends(pairs[:, 1])
         shares = facing_stretch(one, other)
@@ -176,16 +181,19 @@ class Faults:
         ends = polygons.ends(edges)
         # Several corners in one cell are no edge to speak of.
         is_long = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > 2 * self._scene.rules.cell[0]
-        edges, middles = edges[is_long], ends[is_long].mean(axis=1)
-        reach = self._scene.rules.cell[0]
-        which, triangles = near(self._mesh, as_points(middles), reach)
-        pairs = np.arange(len(which))
-        rows = middles[which]
-        touch = nearest_of(self._mesh, as_points(rows), rows[:, 2], pairs, triangles, reach).found
-        for index, (edge, middle) in enumerate(zip(edges, middles, strict=True)):
+        middles, first = np.unique(ends[is_long].mean(axis=1), axis=0, return_index=True)
+        for index, (edge, middle) in enumerate(zip(edges[is_long][first], middles, strict=True)):
             where = f"{self._place(middle)} in {self._names[polygons.regions[edge]]}"
             yield Fault(
                 "edges of three polygons",
                 f"three polygons share the edge at {where}, and only two are joined",
-                tuple(triangles[touch & (which == index)][:6].tolist()),
+                self._islands_touching(middle) if index < MOST_TRACED else (),
             )
+
+    def _islands_touching(self, row: Floats) -> tuple[int, ...]:
+        """A triangle of each."""
+        reach = self._scene.rules.cell[0]
+        triangles = near(self._mesh, as_points(row[None]), reach)[1]
+        places = project(self._mesh, np.full(len(triangles), complex(*row[:2])), triangles)
+        triangles = triangles[np.linalg.norm(places.rows - row, axis=1) <= reach]
+        return tuple(triangles[np.unique(self._islands[triangles], return_index=True)[1]][:6])

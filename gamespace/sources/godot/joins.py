@@ -14,6 +14,12 @@ from gamespace.arrays import Floats, Ints, owners
 from gamespace.sources.godot.navigation import Navigation
 from gamespace.sources.godot.project import Rules
 
+MOST_PAIRS = 2_000_000
+
+
+class Heap(Exception):
+    """So many edges are near each other that comparing them all would never end."""
+
 
 @dataclass(frozen=True)
 class Polygons:
@@ -60,6 +66,7 @@ def engine_joins(navigation: Navigation, polygons: Polygons, rules: Rules) -> Jo
     within, loose, third = _paired(np.arange(len(places)), polygons.regions * len(places) + places)
     between, free, late = _paired(loose, places[loose])
     willing = np.array([region.joins_near_edges for region in navigation.regions])
+    willing &= len(willing) > 1
     one, other = close_pairs(
         polygons, free[willing[polygons.regions[free]] & rules.joins_near_edges], rules.margin
     )
@@ -75,7 +82,13 @@ def close_pairs(polygons: Polygons, edges: Ints, reach: float) -> tuple[Ints, In
     reach *= 1.001
     boxes: Any = shapely.box(*low[:, :2].T, *high[:, :2].T)
     grown: Any = shapely.box(*(low[:, :2] - reach).T, *(high[:, :2] + reach).T)
-    one, other = shapely.STRtree(boxes).query(grown)
+    tree, found, count = shapely.STRtree(boxes), [np.empty((2, 0), np.int64)], 0
+    batch = max(1, MOST_PAIRS // max(len(edges), 1))
+    for first in range(0, len(edges), batch):
+        found.append(tree.query(grown[first : first + batch]) + np.array([[first], [0]]))
+        if (count := count + found[-1].shape[1]) > MOST_PAIRS:
+            raise Heap
+    one, other = np.concatenate(found, axis=1)
     keep = (one != other) & (low[one, 2] - reach <= high[other, 2])
     keep &= low[other, 2] - reach <= high[one, 2]
     return edges[one[keep]], edges[other[keep]]

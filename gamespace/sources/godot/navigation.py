@@ -11,7 +11,7 @@ from gamespace.sources.godot.tree import SceneNode, is_sane
 from gamespace.sources.godot.values import External, Resource
 
 MOST_CORNERS = 3_000_000
-MOST_SIDES = 1000
+MOST_SIDES = 256
 
 MESHES = {"NavigationPolygon": 2, "NavigationMesh": 3}
 REGIONS = {"NavigationRegion2D": 2, "NavigationRegion3D": 3}

@@ -16,7 +16,7 @@ from gamespace.progress import announce
 from gamespace.sources.godot import markers
 from gamespace.sources.godot.absent import absences
 from gamespace.sources.godot.fabric import fabric_of
-from gamespace.sources.godot.joins import as_navmesh_rows, engine_joins, polygons_of
+from gamespace.sources.godot.joins import Heap, as_navmesh_rows, engine_joins, polygons_of
 from gamespace.sources.godot.navigation import (
     MESHES,
     REGIONS,
@@ -60,7 +60,11 @@ class GodotScene:
         self._markers, self._settings = markers.named(found[f"marker{size}d"]), found["settings"]
 
         self.rules, self.polygons = project.rules(size), polygons_of(self.navigation)
-        self.joins = engine_joins(self.navigation, self.polygons, self.rules)
+        try:
+            self.joins = engine_joins(self.navigation, self.polygons, self.rules)
+        except Heap:
+            problem = "has too many navigation polygons that lie on top of each other"
+            raise MapError(path, f"{problem}; remove the copies") from None
         self.fabric = fabric_of(self.polygons, self.joins, self.rules)
         self.landings: list[Landing] = []
         self.missed: list[Link] = []

@@ -27,12 +27,16 @@ class Sewn:
     joined: list[tuple[Side, Side]]  # sides that are one edge, and so run opposite ways
     loose: Ints  # pairs of an edge and the next, as in Joins.near, that are not made one
     seams: Ints  # pairs of two regions' edges that are
+    filled: list[Side]  # the pair of edges behind each ring that fills a gap; these rings are last
 
 
-def sewn(polygons: Polygons, joins: Joins, tiny: float, narrowest_gap: float) -> Sewn:
+def sewn(
+    polygons: Polygons, joins: Joins, tiny: float, narrowest_gap: float, unfilled: set[Side]
+) -> Sewn:
+    """The pairs of edges in `unfilled` are drawn together even across a gap."""
     is_turned = _turned(polygons, joins, tiny)
     numbers = np.arange(len(polygons.rows))
-    sides = np.where(
+    sides: Ints = np.where(
         is_turned[:, None], np.c_[polygons.following, numbers], np.c_[numbers, polygons.following]
     )
     ends = polygons.rows[sides]
@@ -50,12 +54,13 @@ def sewn(polygons: Polygons, joins: Joins, tiny: float, narrowest_gap: float) ->
     across = at(other, there) - at(one, here)
     along = as_points(one[:, 1] - one[:, 0])[:, None]
     gaps = cross(as_points(across), along) / np.abs(along).clip(min=tiny)
-    seams = []
-    for index in np.argsort(np.linalg.norm(across, axis=2).sum(axis=1), kind="stable"):
+    seams, filled = [], []
+    for index in np.argsort(-np.diff(here)[:, 0] * np.abs(along[:, 0]), kind="stable"):
         a, b = pairs[index].tolist()
-        if sewing.has_room(a, *here[index]) and sewing.has_room(b, *there[index, ::-1]):
-            stretches = sewing.claim(a, *here[index]), sewing.claim(b, *there[index, ::-1])
-            if gaps[index].min() > narrowest_gap:
+        if (room := sewing.room((a, b), np.array([here[index], there[index]]))) is not None:
+            stretches = sewing.claim(a, *room[0]), sewing.claim(b, *room[1, ::-1])
+            if gaps[index].min() > narrowest_gap and (a, b) not in unfilled:
+                filled += [(a, b)] * 2
                 sewing.fill(*stretches, int(polygons.regions[a]), int(polygons.regions[b]))
             else:
                 sewing.joined.append(stretches)
@@ -70,6 +75,7 @@ def sewn(polygons: Polygons, joins: Joins, tiny: float, narrowest_gap: float) ->
         sewing.joined,
         np.r_[np.array(sorted(near), np.int64).reshape(-1, 2), folded, folded[:, ::-1]],
         np.r_[np.array(seams, np.int64).reshape(-1, 2), between],
+        filled,
     )
 
 
@@ -108,12 +114,24 @@ class _Sewing:
         self.fillings: list[list[int]] = []
         self.filling_regions: list[int] = []
 
-    def has_room(self, edge: int, start: float, end: float) -> bool:
-        slack = self._tiny / self._lengths[edge]
-        taken = self._claimed[edge]
-        return end - start > 4 * slack and all(
-            min(end, b) - max(start, a) < slack for a, b in taken
+    def room(self, edges: tuple[int, int], stretches: Floats) -> Floats | None:
+        """The longest part of two edges' facing stretches that no other seam has, as shares."""
+        lengths = np.diff(stretches)[:, 0] * [1, -1] * self._lengths[list(edges)]
+        if lengths.min() <= 4 * self._tiny:
+            return None
+        taken = sorted(
+            sorted(((a - start) / (end - start), (b - start) / (end - start)))
+            for edge, (start, end) in zip(edges, stretches.tolist(), strict=True)
+            for a, b in self._claimed[edge]
         )
+        free, reached = [], 0.0
+        for start, end in [*taken, [1.0, 1.0]]:
+            free.append((reached, min(start, 1.0)))
+            reached = max(reached, end)
+        part = np.array(max(free, key=lambda ends: ends[1] - ends[0]))
+        if (part[1] - part[0]) * lengths.min() <= 4 * self._tiny:
+            return None
+        return np.asarray(stretches[:, :1] * (1 - part) + stretches[:, 1:] * part)
 
     def claim(self, edge: int, start: float, end: float) -> Side:
         self._claimed[edge].append((start, end))

@@ -45,7 +45,9 @@ class SceneNode:
 
     def numbers(self, key: str, *default: float) -> Floats:
         """A property with as many numbers as its default."""
-        value = self.properties.get(key, np.array(default))
+        if key not in self.properties:
+            return np.array(default, dtype=np.float64)
+        value = self.properties[key]
         value = np.array([float(value)]) if isinstance(value, int | float) else value
         if not isinstance(value, np.ndarray) or len(value) != len(default) or not is_sane(value):
             raise self.fault(f"has a {key} that is not {len(default)} finite number(s)")

@@ -1,0 +1,167 @@
+"""Navigation that is not in the file is named, or read from the addon's export."""
+
+import hashlib
+import json
+
+import pytest
+
+import gamespace
+from tests.support.scenes import Raw, Scene, patch, refusal, slab
+
+CELLS = Raw('PackedByteArray("AAAAAAAAAAAAAAAAAAA=")')
+
+
+@pytest.fixture
+def flat(tmp_path):
+    return Scene(tmp_path / "level.tscn", 2).region("Floor", patch(0, 0, 9, 9))
+
+
+@pytest.fixture
+def solid(tmp_path):
+    return Scene(tmp_path / "level.tscn").region("Floor", slab(0, 0, 9, 9))
+
+
+def tile_set(scene, has_navigation=True):
+    tiles = {"0:0/0/navigation_layer_0/polygon": scene.mesh(patch(0, 0, 1, 1))}
+    source = scene.resource("TileSetAtlasSource", **tiles if has_navigation else {"0:0/0": 0})
+    return scene.resource("TileSet", **{"sources/0": source})
+
+
+def assert_named(scene, words):
+    message = refusal(scene.save())
+    assert f"has navigation that is not in the file: {words}" in message
+    assert "export the navigation with the gamespace addon" in message
+
+
+def test_an_unbaked_region_is_named(solid):
+    solid.node("Bare", "NavigationRegion3D").node("Off", "NavigationRegion3D", enabled=False)
+    solid.node("Empty", "NavigationRegion3D", navigation_mesh=solid.resource("NavigationMesh"))
+    assert_named(solid, '"Bare" is not baked and "Empty" is not baked;')
+
+
+@pytest.mark.parametrize(
+    ("kind", "cells"),
+    [
+        ("TileMapLayer", {"tile_map_data": CELLS}),
+        ("TileMap", {"layer_0/tile_data": Raw("PackedInt32Array(0, 0, 0)")}),
+    ],
+)
+def test_tiles_with_navigation_are_named(flat, kind, cells):
+    flat.node("Tiles", kind, tile_set=tile_set(flat), **cells)
+    assert_named(flat, '"Tiles" takes navigation from its tiles')
+
+
+def test_tiles_that_are_scenes_with_navigation_are_named(flat, tmp_path):
+    Scene(tmp_path / "room.tscn", 2).region("Room", patch(0, 0, 1, 1)).save()
+    rooms = {"scenes/1/scene": flat.external("room.tscn")}
+    tiles = flat.resource(
+        "TileSet", **{"sources/0": flat.resource("TileSetScenesCollectionSource", **rooms)}
+    )
+    assert_named(flat.node("Rooms", "TileMapLayer", tile_set=tiles, tile_map_data=CELLS), '"Rooms"')
+
+
+def test_tiles_without_navigation_are_no_concern(flat):
+    flat.node("Art", "TileMapLayer", tile_set=tile_set(flat, False), tile_map_data=CELLS)
+    flat.node("Blank", "TileMapLayer", tile_set=tile_set(flat))
+    flat.node(
+        "Off",
+        "TileMapLayer",
+        tile_set=tile_set(flat),
+        tile_map_data=CELLS,
+        navigation_enabled=False,
+    )
+    assert flat.load().notes == []
+
+
+def test_a_grid_map_is_named_if_it_makes_navigation(solid):
+    assert solid.node("Art", "GridMap").load().notes == []
+    assert_named(solid.node("Grid", "GridMap", bake_navigation=True), '"Grid" takes navigation')
+
+
+def test_a_model_is_named_only_if_it_imports_navigation(solid, tmp_path):
+    (tmp_path / "rock.gltf").write_text('{"nodes": [{"name": "Rock"}]}')
+    (tmp_path / "hall.gltf").write_text('{"nodes": [{"name": "Hall-navmesh"}]}')
+    assert (
+        solid.node("Rock", instance="rock.gltf").node("Gone", instance="a.glb").load().notes == []
+    )
+    assert_named(solid.node("Hall", instance="hall.gltf"), '"Hall" gets navigation from hall.gltf')
+
+
+def test_a_placeholder_with_navigation_is_named(solid, tmp_path):
+    Scene(tmp_path / "wing.tscn").region("Wing", slab(9, 0, 19, 9)).save()
+    solid.nodes.append('[node name="Later" parent="." instance_placeholder="res://wing.tscn"]')
+    assert_named(solid, '"Later" gets navigation from res://wing.tscn')
+
+
+def test_a_missing_scene_and_a_script_that_bakes_are_noted(solid, tmp_path):
+    (tmp_path / "maker.gd").write_text("func _ready():\n\t$Floor.bake_navigation_mesh()\n")
+    solid.node("Maker", "Node", script=solid.external("res://maker.gd"))
+    (note,) = solid.node("Wing", instance="res://wing.tscn").load().notes
+    assert (
+        '"Maker" has a script that makes navigation and "Wing" needs the missing wing.tscn' in note
+    )
+
+
+def test_a_missing_mesh_is_named(solid):
+    solid.node("R", "NavigationRegion3D", navigation_mesh=solid.external("res://nav.res"))
+    assert 'the node "R" needs "res://nav.res", which is not in the project' in refusal(
+        solid.save()
+    )
+
+
+def test_a_scene_without_navigation_says_what_to_do(tmp_path):
+    assert "add and bake one, or export" in refusal(Scene(tmp_path / "level.tscn").save())
+
+
+def export(scene, **changes):
+    regions = [
+        {
+            "name": name,
+            "vertices": patch(x, 0, x + 10, 10),
+            "polygons": [[0, 1, 2, 3]],
+            "layers": 1.0,
+        }
+        for name, x in (("A", 0), ("B", 10), ("C", 40))
+    ]
+    links = [{"name": "L", "start": [20, 5], "end": [40, 5], "travel_cost": 2}]
+    digest = hashlib.sha256(scene.save().read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    saved = {
+        "format": 1,
+        "dimensions": 2,
+        "scene_sha256": digest,
+        "regions": regions,
+        "links": links,
+    }
+    path = scene.path.with_name("level.tscn.gamespace_nav.json")
+    path.write_text(json.dumps(saved | changes))
+    return path
+
+
+def test_the_export_stands_in_and_says_when_the_scene_has_changed(flat):
+    export(flat.node("Bare", "NavigationRegion2D").marker("a", (5, 5)))
+    flat.path.write_bytes(flat.path.read_bytes().replace(b"\r", b"").replace(b"\n", b"\r\n"))
+    space = gamespace.load(flat.path)
+    assert space.distance("a", (45, 5)) == pytest.approx(15 + 2 * 20 + 5)
+    assert space.notes == ["the navigation is read from level.tscn.gamespace_nav.json"]
+    assert "may be out of date" in flat.marker("b", (6, 6)).load().notes[0]
+
+
+def test_a_scene_that_can_be_read_ignores_an_export(flat):
+    export(flat)
+    assert flat.load().ground.mesh.areas.sum() == pytest.approx(81)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"format": 2},
+        {"dimensions": 3},
+        {"regions": 1},
+        {"regions": [{"name": "A", "vertices": [], "polygons": [[0, 1, 2]]}]},
+        None,
+    ],
+)
+def test_a_faulty_export_is_refused(flat, changes):
+    path = export(flat.node("Bare", "NavigationRegion2D"), **changes or {})
+    path.write_text(path.read_text()[: None if changes else 50])
+    assert refusal(flat.path).startswith(f"{path}: cannot be used: ")
