@@ -39,7 +39,8 @@ class Scene:
         self.node("Level", **(root or {"kind": f"Node{size}D"}), parent=None, **properties)
 
     def external(self, path, uid=None):
-        at = f'uid="{uid}" ' if uid else ""
+        at = 'type="Script" ' if path.endswith(".gd") else 'type="PackedScene" '
+        at += f'uid="{uid}" ' if uid else ""
         self.resources.append(f'[ext_resource {at}path="{path}" id="{len(self.resources)}"]')
         return Raw(f'ExtResource("{len(self.resources) - 1}")')
 
@@ -89,8 +90,9 @@ class Scene:
 
     def save(self, uid=None):
         head = "[gd_scene format=3" + f' uid="{uid}"' * bool(uid) + "]"
+        resources = sorted(self.resources, key=lambda text: text.startswith("[sub"))
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.write_text("\n\n".join([head, *self.resources, *self.nodes]) + "\n", "utf-8")
+        self.path.write_text("\n\n".join([head, *resources, *self.nodes]) + "\n", "utf-8")
         return self.path
 
     def load(self):

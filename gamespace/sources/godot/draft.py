@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 import numpy as np
+import shapely
 
 from gamespace.arrays import Bools, Floats, as_points, components
 from gamespace.navmesh.geometry import following
@@ -59,13 +60,14 @@ class Draft:
 
     def _ears(self, ring: list[int]) -> Iterator[list[int]]:
         """Cuts a ring into triangles. No cut passes through a corner on a straight side."""
-        ring = list(ring)
+        ring, is_simple = list(ring), False
         while len(ring) > 3:
             vertices = [self._vertex[corner] for corner in ring]
-            tips = range(-1, len(ring) - 1)
+            is_simple = is_simple or shapely.LinearRing(self.rows[vertices, :2]).is_simple
+            tips = range(-1, len(ring) - 1) if is_simple else ()
             tip = next((tip for tip in tips if self._is_ear(vertices, tip)), None)
             if tip is None:
-                # A ring that crosses itself has no ear. The smallest cut does least harm.
+                # Sewing can make a ring cross itself at a corner. The smallest cut does least harm.
                 points = np.array([self._points[vertex] for vertex in vertices])
                 sides = np.abs(points - np.roll(points, 1))
                 tip = int((sides + np.roll(sides, -1)).argmin())

@@ -11,9 +11,11 @@ from gamespace.navmesh.locate import near, nearest_of, project
 from gamespace.navmesh.mesh import WALL, NavMesh, Places
 from gamespace.navmesh.refraction import SPACING
 from gamespace.sources.godot.draft import Draft
-from gamespace.sources.godot.joins import Joins, Polygons, at, facing_stretch
+from gamespace.sources.godot.joins import MOST_PAIRS, Heap, Joins, Polygons, at, facing_stretch
 from gamespace.sources.godot.project import Rules
 from gamespace.sources.godot.seams import Sewn, Side, sewn
+
+MOST_STEPS = 20_000
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
     ends = [*_steps_over_slivers(mesh, pairs)]
     ends += _steps_between(mesh, regions, polygons, cloth, max(rules.margin, rules.cell[0]))
     places = Places.join(ends)
+    if len(places) > 2 * MOST_STEPS:
+        raise Heap
     tails = np.arange(0, len(places), 2)
     lengths = np.linalg.norm(places.rows[tails] - places.rows[tails + 1], axis=1)
     steps = Links(places, tails, tails + 1, lengths, np.full(len(tails), Kind.PLACED.value))
@@ -84,14 +88,20 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
 
 
 def _steps_over_slivers(mesh: NavMesh, pairs: Ints) -> Iterator[Places]:
-    """Both ends of a step each way between edges, unless their triangles meet at a corner."""
-    for one, other in pairs.tolist():
-        if set(mesh.triangles[one // 3]).isdisjoint(mesh.triangles[other // 3]):
-            shares = np.array([0.5, 0.001, 0.999])
-            here, there = (mesh.along(np.full(3, edge), shares) for edge in (one, other))
-            ways = [(here[k], project(mesh, here[k].points, there.triangles[:1])) for k in range(3)]
-            start, end = min(ways, key=lambda way: round(abs(way[0].points - way[1].points)[0], 9))
-            yield from (start, end, end, start)
+    """Both ends of steps each way between edges, all along where they are nearest."""
+    spacing, lengths = SPACING * mesh.diagonal, np.abs(mesh.vectors)
+    for pair in pairs.tolist():
+        one, other = sorted(pair, key=lambda edge: lengths[edge])
+        meet = not set(mesh.triangles[one // 3]).isdisjoint(mesh.triangles[other // 3])
+        if meet and lengths[one] <= spacing:
+            continue
+        shares = np.linspace(0.001, 0.999, 2 * min(round(lengths[one] / spacing / 2), 8) + 3)
+        here = mesh.along(np.full(len(shares), one), shares)
+        there = project(mesh, here.points, np.full(len(shares), other // 3))
+        gaps = np.abs(there.points - here.points)
+        chosen = np.flatnonzero(gaps <= gaps.min() + spacing / 10)
+        for k in chosen if lengths[one] > spacing else chosen[[len(chosen) // 2]]:
+            yield from (here[k], there[k], there[k], here[k])
 
 
 def _steps_between(
@@ -105,8 +115,9 @@ def _steps_between(
         one, other = polygons.ends(pairs[:, 0]), polygons.ends(pairs[:, 1])
         here, there = facing_stretch(one, other)
         ways = (at(one, here) + at(other, there)) / 2
-        spacing = max(reach, SPACING * mesh.diagonal)
-        counts = np.ceil(np.linalg.norm(ways[:, 1] - ways[:, 0], axis=1) / spacing).clip(min=1)
+        lengths = np.linalg.norm(ways[:, 1] - ways[:, 0], axis=1)
+        spacing = max(reach, SPACING * mesh.diagonal, 2 * lengths.sum() / MOST_STEPS)
+        counts = np.ceil(lengths / spacing).clip(min=1)
         first = np.append(0, (counts + 1).cumsum()).astype(np.int64)
         pair, point = members(first, np.arange(len(pairs)))
         rows = at(ways[pair], ((point - first[pair]) / counts[pair])[:, None])[:, 0]
@@ -116,22 +127,27 @@ def _steps_between(
     if not len(cloth.loose) or not len(mesh):
         return []
     starts, edges, keys = crossings(cloth.loose)
-    owners = polygons.regions[edges]
-    # Each end is drawn a little into its own polygon, to tell it from others that touch there.
-    sizes = np.diff(polygons.first)[:, None]
-    middles = np.add.reduceat(polygons.rows, polygons.first[:-1]) / sizes
-    both = []
-    for side in (0, 1):
-        rows = starts + 1e-6 * (middles[polygons.owner[edges[:, side]]] - starts)
-        which, triangles = near(mesh, as_points(rows), reach)
-        is_own = regions[triangles] == owners[which, side]
-        both.append(
-            nearest_of(mesh, as_points(rows), rows[:, 2].copy(), which[is_own], triangles[is_own])
-        )
-    here, there = both
+    here, there = (on_polygons(mesh, regions, polygons, it, starts, reach) for it in edges.T)
     beside = KDTree(crossings(cloth.seams)[2]).query(keys)[0] <= reach
     is_needed = here.found & there.found & (here.triangles != there.triangles)
     is_needed &= ~beside | (mesh.islands[here.triangles] != mesh.islands[there.triangles])
     table = np.c_[here.triangles, there.triangles, np.round(starts / reach)]
     chosen = np.flatnonzero(is_needed)[np.unique(table[is_needed], axis=0, return_index=True)[1]]
     return [Places.join([here, there])[np.c_[chosen, chosen + len(here)].ravel()]]
+
+
+def on_polygons(
+    mesh: NavMesh, regions: Ints, polygons: Polygons, edges: Ints, rows: Floats, reach: float
+) -> Places:
+    """For points at or beside edges, the nearest places on those edges' own regions."""
+    # Each is drawn a little into its own polygon, to tell it from others that touch there.
+    middles = np.add.reduceat(polygons.rows, polygons.first[:-1]) / np.diff(polygons.first)[:, None]
+    rows = rows + 1e-6 * (middles[polygons.owner[edges]] - rows)
+    # In batches, since a wide margin can put every triangle near every point.
+    batch, found = max(1, MOST_PAIRS // max(len(mesh), 1)), []
+    for first in range(0, len(rows), batch):
+        some, owners = rows[first : first + batch], polygons.regions[edges[first : first + batch]]
+        which, triangles = near(mesh, as_points(some), reach)
+        own = regions[triangles] == owners[which]
+        found.append(nearest_of(mesh, as_points(some), some[:, 2], which[own], triangles[own]))
+    return Places.join(found)

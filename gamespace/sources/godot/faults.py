@@ -8,7 +8,8 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, as_points, components
 from gamespace.errors import coordinates, listed, number
-from gamespace.navmesh.locate import near, nearest_of, project
+from gamespace.navmesh.locate import near, project
+from gamespace.sources.godot.fabric import on_polygons
 from gamespace.sources.godot.joins import Heap, as_navmesh_rows, at, close_pairs, facing_stretch
 from gamespace.sources.godot.scene import GodotScene
 
@@ -117,13 +118,8 @@ class Faults:
     def _triangles_at(self, edges: Ints, rows: Floats) -> Ints:
         """The triangles of the polygons that some edges belong to, at points on those edges."""
         polygons, fabric = self._scene.polygons, self._scene.fabric
-        middles = np.add.reduceat(polygons.rows, polygons.first[:-1])
-        middles /= np.diff(polygons.first)[:, None]
-        rows = rows + 0.01 * (middles[polygons.owner[edges]] - rows)
-        points = as_points(rows)
-        which, triangles = near(self._mesh, points, self._scene.rules.margin)
-        own = fabric.regions[triangles] == polygons.regions[edges[which]]
-        return nearest_of(self._mesh, points, rows[:, 2], which[own], triangles[own]).triangles
+        reach = max(self._scene.rules.margin, self._scene.rules.cell[0])
+        return on_polygons(self._mesh, fabric.regions, polygons, edges, rows, reach).triangles
 
     def _near_misses(self) -> Iterator[Fault]:
         """Edges that face each other closely, on floors that do not join anywhere."""

@@ -72,6 +72,9 @@ def engine_joins(navigation: Navigation, polygons: Polygons, rules: Rules) -> Jo
     )
     keep = polygons.regions[one] != polygons.regions[other]
     keep[keep] = _runs_along(polygons.ends(one[keep]), polygons.ends(other[keep]), rules.margin)
+    # Edges side by side make a few pairs each. Only layers upon layers make more.
+    if keep.sum() > 1000 + 20 * len(free):
+        raise Heap
     return Joins(np.r_[within, between], np.c_[one, other][keep], np.r_[third, late], free)
 
 

@@ -62,10 +62,11 @@ class GodotScene:
         self.rules, self.polygons = project.rules(size), polygons_of(self.navigation)
         try:
             self.joins = engine_joins(self.navigation, self.polygons, self.rules)
+            self.fabric = fabric_of(self.polygons, self.joins, self.rules)
         except Heap:
             problem = "has too many navigation polygons that lie on top of each other"
-            raise MapError(path, f"{problem}; remove the copies") from None
-        self.fabric = fabric_of(self.polygons, self.joins, self.rules)
+            advice = "remove the copies, or narrow the edge connection margin"
+            raise MapError(path, f"{problem}; {advice}") from None
         self.landings: list[Landing] = []
         self.missed: list[Link] = []
         for link in self.navigation.links:

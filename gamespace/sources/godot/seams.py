@@ -36,9 +36,8 @@ def sewn(
     """The pairs of edges in `unfilled` are drawn together even across a gap."""
     is_turned = _turned(polygons, joins, tiny)
     numbers = np.arange(len(polygons.rows))
-    sides: Ints = np.where(
-        is_turned[:, None], np.c_[polygons.following, numbers], np.c_[numbers, polygons.following]
-    )
+    sides = np.c_[numbers, polygons.following]
+    sides[is_turned] = sides[is_turned, ::-1]
     ends = polygons.rows[sides]
     fits = _are_opposed(ends, joins.shared)
     shared, folded = joins.shared[fits], joins.shared[~fits]

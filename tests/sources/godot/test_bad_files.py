@@ -111,10 +111,11 @@ def test_an_instance_bomb_is_refused(tmp_path, depth, copies, words):
     assert f"more than {words}" in refusal(tmp_path / "0.tscn")
 
 
-def test_a_heap_of_regions_is_refused(scene, tmp_path):
+@pytest.mark.parametrize("copies", [80, 500, 1000])
+def test_a_heap_of_regions_is_refused(scene, tmp_path, copies):
     (tmp_path / "project.godot").write_text("[navigation]\n3d/default_edge_connection_margin=99")
     heap = Scene(tmp_path / "heap.tscn")
-    for copy in range(500):
+    for copy in range(copies):
         heap.node(f"N{copy}", instance="level.tscn", position=(copy / 10, 0, 0))
     scene.save()
     assert "lie on top of each other" in refusal(heap.save())

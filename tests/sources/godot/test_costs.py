@@ -26,6 +26,12 @@ def test_travel_cost_multiplies_the_length(scene, cost):
     assert middle(scene, travel_cost=cost).load().distance("blue", "red") == approx(10 + 10 * cost)
 
 
+def test_a_variant_can_change_a_regions_cost(scene):
+    scene.settings(toml="[variants.dry.surfaces.Middle]\nspeed = 1")
+    space = middle(scene, travel_cost=3).load()
+    assert space.variant("dry").distance("blue", "red") == approx(20)
+
+
 def test_enter_cost_is_paid_on_the_way_in_and_not_out(scene):
     space = middle(scene, enter_cost=7).marker("camp", (15, 2)).load()
     assert space.distance("blue", "red") == space.distance("red", "blue") == approx(27)

@@ -138,6 +138,8 @@ def test_an_upright_polygon_joins_two_storeys(scene):
     ladder = [(4, 0, 0), (4, 3, 0), (4, 3, 4), (4, 0, 4)]
     space = scene.region("A", slab(0, 0, 4, 4), ladder, slab(4, 0, 8, 4, 3)).load()
     assert space.distance(WEST, (7, 3, 2)) == approx(3 + 3 + 3)
+    # It is crossed at points 0.25 apart, so up to 0.125 aside.
+    assert 9 <= space.distance((1, 0, 1), (7, 3, 1)) <= 3 + 2 * hypot(3, 0.125)
 
 
 def test_tiles_with_random_gaps_within_the_margin_are_one_open_floor(tmp_path):
