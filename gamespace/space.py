@@ -20,7 +20,7 @@ class Gamespace(Space):
     """A map, ready for questions. Each stage of the work is done when first needed."""
 
     def __init__(self, document: Document, variant_name: str | None = None) -> None:
-        with crediting(document.credits):
+        with crediting(document.credits), document.rows.naming():
             super().__init__(Ground(document, open_source(document)))
         self.variant_name, self.variants = variant_name, list(document.file.variants)
         self._variants: dict[str, Gamespace] = {}

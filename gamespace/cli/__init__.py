@@ -2,7 +2,7 @@
 
 import typer
 
-from gamespace.cli import check, diff, export, measure, report
+from gamespace.cli import check, diff, export, init, measure, report, suggest
 from gamespace.cli.session import VersionOption
 
 app = typer.Typer(
@@ -24,8 +24,10 @@ def _about(version: VersionOption = False) -> None:
 
 
 for command in (
+    init.init,
     check.check,
     diff.diff,
+    suggest.suggest,
     measure.route,
     measure.distances,
     report.report,

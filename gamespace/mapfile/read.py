@@ -17,6 +17,7 @@ from gamespace.mapfile.messages import faulty_keys, problems, spelled, syntax_pr
 from gamespace.mapfile.references import broken_references
 from gamespace.mapfile.scenes import SCENE_SUFFIXES, Additions, Scene, crediting
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
+from gamespace.mapfile.sheets import Origins, with_rows
 from gamespace.mapfile.variants import changed, in_variant, misplaced
 
 FILE_NAME = "gamespace.toml"
@@ -36,6 +37,7 @@ class Document:
     scene: Scene | None = None
     origins: Mapping[str, str] = field(default_factory=dict)  # each marker's path in the scene
     credits: Mapping[str, str] = field(default_factory=dict)  # the scene's node behind each key
+    rows: Origins = field(default_factory=Origins)  # the CSV cells behind each key
 
     @property
     def name(self) -> str:
@@ -76,9 +78,10 @@ def validate(
 ) -> Document:
     """The map that a file's tables make with their scene's, and with a variant's `changes`."""
     scene = _scene(path, changed(own, changes or {}).get("source"), read_scene)
-    added = scene.additions(own) if scene else Additions(path, own)
+    filled, rows = with_rows(path, own, changes)
+    added = scene.additions(filled) if scene else Additions(path, filled)
     tables = added.tables if changes is None else changed(added.tables | {"variants": {}}, changes)
-    with crediting(added.credits):
+    with crediting(added.credits), rows.naming():
         file, settings = _validated(path, tables, checks)
     found: list[str] = []
     variants = {}
@@ -91,7 +94,7 @@ def validate(
     if found:
         raise MapError(path, *found)
     origins = {name: origin for name, origin in added.origins.items() if name in file.nodes}
-    return Document(path, file, settings, variants, scene, origins, added.credits)
+    return Document(path, file, settings, variants, scene, origins, added.credits, rows)
 
 
 def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene | None:

@@ -102,6 +102,12 @@ class Source(Table):
         return self
 
 
+class Csv(Table):
+    nodes: Name | None = None
+    links: Name | None = None
+    kinds: dict[Name, Names] = Field(default_factory=dict)  # the tags of each kind of row
+
+
 class Surface(Table):
     walkable: bool = True
     teams: Names | None = None  # a gate: only these teams pass
@@ -237,6 +243,7 @@ class MapFile(Table):
     asymmetric: bool = False
     matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)
     source: Source
+    csv: Csv = Csv()
     surfaces: dict[Key, Surface] = Field(default_factory=dict)
     areas: list[Area] = Field(default_factory=list)
     movement: dict[Key, Movement] = Field(default_factory=dict)

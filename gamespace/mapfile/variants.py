@@ -7,7 +7,7 @@ from typing import Any
 from gamespace.errors import MapError, suggest
 from gamespace.mapfile.messages import Key, spelled
 
-CHANGEABLE = ("source", "surfaces", "areas", "links", "nodes", "checks", "timings")
+CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "nodes", "checks", "timings")
 
 # These lists grow. Any other, such as a point or a node's tags, is replaced.
 GROWING = ("areas", "links", "timings", "accept")
