@@ -25,23 +25,24 @@ TOUCH = 1e-4
 ALONG = 1e-6
 
 
-def partition_walks(mesh: NavMesh, links: Links, centres: Places) -> Walks:
-    """The walks that cells follow. Links only serve to give an island without nodes a cell."""
+def island_links(mesh: NavMesh, links: Links, centres: Places) -> Links:
+    """The only links that cells follow: those that give an island without nodes a cell."""
     links = links.usable()
     has_node = np.isin(
         mesh.islands[links.ends.triangles], mesh.islands[centres.triangles[centres.found]]
     )
-    links = links.only(~has_node[links.heads])
-    return Walks(mesh, replace(links, kinds=np.full(len(links), Kind.PLACED.value, np.int64)))
+    links = links.only(~has_node[links.heads]).usable()
+    return replace(links, kinds=np.full(len(links), Kind.PLACED.value, np.int64))
 
 
 class Cells:
-    def __init__(self, mesh: NavMesh, links: Links, centres: Places) -> None:
+    def __init__(self, walks: Walks, centres: Places) -> None:
+        mesh = walks.floor
         self.count, self._mesh, self._centres = len(centres), mesh, centres
         # Two nodes equally far from a corner tie for all the floor behind it. A head start too
         # small to move a border settles that without regard to their order.
         head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
-        self._field = Field(partition_walks(mesh, links, centres), centres, head_starts=head_starts)
+        self._field = Field(walks, centres, head_starts=head_starts)
 
     def at(self, places: Places) -> Ints:
         """The cell of each place."""

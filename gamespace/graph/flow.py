@@ -10,6 +10,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.jit import helper, in_parallel, kernel
+from gamespace.memory import Memory, fingerprint
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.patches import Patches
@@ -37,7 +38,7 @@ class _Scratch(NamedTuple):
 
 
 def floor_weights(
-    walks: Walks, patches: Patches, ends: Places, weights: Floats, width: float
+    walks: Walks, patches: Patches, ends: Places, weights: Floats, width: float, memory: Memory
 ) -> Floats:
     """The route weight that lies on each patch, given that of the route from each end to each.
 
@@ -46,11 +47,15 @@ def floor_weights(
     """
 
     def fields(backward: bool) -> Floats:
-        def one(end: int) -> list[Floats]:
+        def measure(end: Places) -> list[Floats]:
             return [
-                Field(walks, ends[end], backward=backward, hops=hops).lengths(patches.places)
+                Field(walks, end, backward=backward, hops=hops).lengths(patches.places)
                 for hops in range(walks.hops + 1)
             ]
+
+        def one(at: int) -> list[Floats]:
+            key = ("field", walks, patches, backward, fingerprint(ends[at].rows, ends.triangles[at]))
+            return memory.recall(key, lambda: measure(ends[at]))
 
         return np.array(list(in_parallel(one, range(len(ends)))))
 

@@ -44,10 +44,13 @@ class Document:
         whole = self.path.resolve()
         return self.file.name or (whole.parent.name if whole.name == FILE_NAME else whole.stem)
 
-    def is_source(self, path: Path) -> bool:
+    @property
+    def source_path(self) -> Path:
         source = self.file.source
-        typed = source.image or source.mesh or source.navmesh or source.godot or ""
-        return self.beside(typed).resolve() == path.resolve()
+        return self.beside(source.image or source.mesh or source.navmesh or source.godot or "")
+
+    def is_source(self, path: Path) -> bool:
+        return self.source_path.resolve() == path.resolve()
 
     def beside(self, typed: str) -> Path:
         """A path that the file names. Either slash separates folders, on every system."""

@@ -11,6 +11,7 @@ from gamespace.errors import MapError, coordinates, number
 from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import BASE, Movement
+from gamespace.memory import Memory
 from gamespace.navmesh.locate import locate, near, nearest_of, plumb, project
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Lattice
@@ -24,9 +25,9 @@ SNAP = 0.02  # of the floor's diagonal
 class Ground:
     """The bare floor, with the nodes and link ends on it. Raises MapError for those off it."""
 
-    def __init__(self, document: Document, level: Level) -> None:
+    def __init__(self, document: Document, level: Level, memory: Memory) -> None:
         self.document, self.file, self.level = document, document.file, level
-        self._floors: dict[Hashable, Floor] = {}
+        self.memory = memory
         self.mesh = self.floor(self.file.least_hindered).mesh
         if not len(self.mesh):
             raise MapError(document.path, level.why_empty)
@@ -48,13 +49,11 @@ class Ground:
     def floor(self, agent: Movement) -> Floor:
         build = [agent.height, agent.step, agent.slope] * bool(self.file.source.mesh)
         key = (agent.radius, frozenset(agent.layers), *build)
-        if key not in self._floors:
-            self._floors[key] = self.level.floor(agent)
-        return self._floors[key]
+        return self.memory.recall((self.level, key), lambda: self.level.floor(agent))
 
-    @cached_property
+    @property
     def sight(self) -> Sight | None:
-        return self.level.sight()
+        return self.memory.recall((self.level, "sight"), self.level.sight)
 
     def on(self, mesh: NavMesh, places: Places) -> Places:
         """Places of one agent's navmesh on another's, where it has the same ground."""

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
-from gamespace.graph.cells import Cells
+from gamespace.graph.cells import Cells, island_links
 from gamespace.graph.routes import Routes
 from gamespace.mapfile.schema import BASE, FRONT, Movement
+from gamespace.memory import fingerprint
 from gamespace.model.ground import Ground
 from gamespace.navmesh.hops import hop_links
-from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
 from gamespace.navmesh.tolls import with_tolls
@@ -33,7 +34,6 @@ class Profile:
             if link.movement is None or name in link.movement
         ]
         self._walkers: dict[tuple[tuple[str, ...], tuple[int, ...]], Walker] = {}
-        self._patches: dict[float, Patches] = {}
 
     def walker(self, team: str | None) -> Walker:
         """A team's agent, or for None one that uses only what is open to everybody.
@@ -68,7 +68,17 @@ class Profile:
 
     @cached_property
     def cells(self) -> Cells:
-        return Cells(self.anybody.mesh, self.anybody.links, self.anybody.nodes)
+        centres = self.anybody.nodes
+        walks = self.cell_walks(centres)
+        key = ("cells", walks, fingerprint(centres.rows, centres.triangles))
+        return self.ground.memory.recall(key, lambda: Cells(walks, centres))
+
+    def cell_walks(self, centres: Places) -> Walks:
+        """The walks that the cells of some nodes follow."""
+        mesh = self.anybody.mesh
+        has_node = np.isin(mesh.islands, mesh.islands[centres.triangles[centres.found]]).all()
+        links = NO_LINKS if has_node else island_links(mesh, self.anybody.links, centres)
+        return self.ground.memory.recall((mesh, _contents(links), 0), lambda: Walks(mesh, links))
 
     @cached_property
     def in_play(self) -> Bools:
@@ -83,10 +93,9 @@ class Profile:
 
     def patches(self, spacing: float | None = None) -> Patches:
         spacing = spacing or PATCH_SPACING * self.ground.diagonal
-        key = round(spacing / self.ground.diagonal, 12)
-        if key not in self._patches:
-            self._patches[key] = Patches(self.anybody.mesh, self.ground.lattice, spacing)
-        return self._patches[key]
+        mesh, lattice = self.anybody.mesh, self.ground.lattice
+        key = ("patches", mesh, lattice, round(spacing / self.ground.diagonal, 12))
+        return self.ground.memory.recall(key, lambda: Patches(mesh, lattice, spacing))
 
 
 class Walker:
@@ -107,12 +116,16 @@ class Walker:
     @cached_property
     def mesh(self) -> NavMesh:
         """Where its centre can be."""
-        return self._ground.floor(self.profile.movement).without(self.shut)
+        return self._without_gates(self._ground.floor(self.profile.movement))
 
     @cached_property
     def bare(self) -> NavMesh:
         """Its floor from wall to wall."""
-        return self.profile.bare.without(self.shut)
+        return self._without_gates(self.profile.bare)
+
+    def _without_gates(self, floor: Floor) -> NavMesh:
+        key = ("without", floor.mesh, self.shut)
+        return self._ground.memory.recall(key, lambda: floor.without(self.shut))
 
     def stand(self, spots: Places) -> Places:
         spots = self._ground.on_layers(spots, self.profile.movement)
@@ -124,6 +137,9 @@ class Walker:
 
     @cached_property
     def links(self) -> Links:
+        return self.walks.given_links
+
+    def _placed_links(self) -> Links:
         ends = self.stand(self._ground.link_ends)
         arcs = []
         for index in self.link_numbers:
@@ -139,19 +155,21 @@ class Walker:
             is_open = self.mesh.walkable[steps.ends.triangles]
             steps = steps.only(is_open[steps.tails] & is_open[steps.heads])
             placed = Links.join([placed, with_tolls(self.mesh, steps)])
-        hop = self.profile.movement.hop
-        if hop is None or not hop.uses or not len(self.mesh):
-            return placed
-        announce("Finding the walls that can be hopped")
-        hops = hop_links(self.mesh, self._ground.lattice, hop.distance)
-        return Links.join([placed, with_tolls(self.mesh, hops)])
+        return placed.usable()
 
     @cached_property
     def walks(self) -> Walks:
-        mesh, links = self.mesh, self.links
-        announce("Finding the corners that see each other")
-        hop = self.profile.movement.hop
-        return Walks(mesh, links, hop.uses if hop else 0)
+        mesh, placed, hop = self.mesh, self._placed_links(), self.profile.movement.hop
+        if hop is None or not hop.uses or not len(mesh):
+            return self._ground.memory.recall((mesh, _contents(placed), 0), lambda: Walks(mesh, placed))
+
+        def with_hops() -> Walks:
+            announce("Finding the walls that can be hopped")
+            hops = with_tolls(mesh, hop_links(mesh, self._ground.lattice, hop.distance))
+            return Walks(mesh, Links.join([placed, hops]), hop.uses)
+
+        key = (mesh, _contents(placed), hop, self._ground.lattice)
+        return self._ground.memory.recall(key, with_hops)
 
     @property
     def distances(self) -> Floats:
@@ -178,3 +196,7 @@ class Walker:
         bases = [index for index, node in nodes if BASE in node.tags]
         goals = [index for index, node in nodes if node.value or FRONT in node.tags]
         return Routes(self.profile.cells, self.walks, self.nodes, bases, goals)
+
+
+def _contents(links: Links) -> Hashable:
+    return fingerprint(links.ends.rows, links.ends.triangles, links.tails, links.heads, links.lengths, links.kinds)

@@ -54,7 +54,7 @@ class Space:
             name: Profile(ground, name, movement) for name, movement in self.file.profiles.items()
         }
         self._known_teams = list(dict.fromkeys(team for _, team in team_mentions(self.file)))
-        self._memory: dict[Hashable, Any] = {}
+        self._identity = object()  # shared by its views, and by no other state of the map
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
@@ -233,13 +233,23 @@ class Space:
         listed = [] if self.matchup else self.file.matchups
         return [self.using(matchup=teams) for teams in listed] or [self]
 
-    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Computes something once for each profile and set of teams."""
-        key = (self.movement, tuple(self.teams), key)
-        if key not in self._memory:
-            self._memory[key] = compute()
-        value: Value = self._memory[key]
-        return value
+    def remember(
+        self,
+        key: Hashable,
+        compute: Callable[[], Value],
+        follows: Callable[[Node], bool] | None = None,
+    ) -> Value:
+        """Computes something once for each profile and set of teams.
+
+        If it `follows` only the teams' walks, their bases and some nodes, it outlasts other edits.
+        """
+        inputs: Hashable = self._identity
+        if follows is not None:
+            nodes = (node for node in self.nodes.values() if node.is_base or follows(node))
+            facts = tuple((node.index, node.name, repr(self.file.nodes[node.name])) for node in nodes)
+            inputs = facts, self.ground.snap, *(self.walker(team).walks for team in self.teams)
+        key = (key, self.movement, self.profile().movement.radius, tuple(self.teams), inputs)
+        return self.ground.memory.recall(key, compute)
 
     def node(self, name: str | Node) -> Node:
         name = name.name if isinstance(name, Node) else name

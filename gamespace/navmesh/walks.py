@@ -232,8 +232,9 @@ class Walks:
         if self.mesh.is_level:
             return tails, heads, cost, cost
         length = surface_lengths(self.mesh, stops.places[tails], stops.places[heads]) * slowness
-        # Of two walks that are equal in plan view, the flatter wins, whichever way it is walked.
-        return tails, heads, cost + 1e-8 * (length - cost), length
+        # Of two walks that are all but equal in plan view, the flatter wins. Otherwise a hair's
+        # difference in two halves of a level would send one team over a hill and the other round.
+        return tails, heads, cost + 0.05 * (length - cost), length
 
     @cached_property
     def _forward(self) -> tuple[Links, Edges]:

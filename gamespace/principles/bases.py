@@ -26,6 +26,7 @@ from gamespace.principles.terms import (
     first_by,
     floor_walks,
     indices,
+    nothing_else,
     spot,
 )
 from gamespace.progress import announce
@@ -157,7 +158,7 @@ def _exits(space: Space, given: float | None) -> dict[str, tuple[float, Cordon]]
             for team, (radius, cut) in usual.items()
         }
 
-    return space.remember(("exits", given), compute)
+    return space.remember(("exits", given), compute, nothing_else)
 
 
 def _near_a_tenth(enclosure: Enclosure, walk: float) -> tuple[float, Cordon]:
@@ -197,7 +198,7 @@ def _on_foot(space: Space) -> tuple[dict[str, Field], float]:
         )
         return fields, float(walk) if 0 < walk < np.inf else base_to_base(space)
 
-    return space.remember("on foot", compute)
+    return space.remember("on foot", compute, nothing_else)
 
 
 def _enclosure(space: Space, team: str) -> Enclosure:
@@ -230,7 +231,7 @@ def _enclosure(space: Space, team: str) -> Enclosure:
             links=_escapes(walker.walks, homes, fields[team]),
         )
 
-    return space.remember(("enclosure", team), compute)
+    return space.remember(("enclosure", team), compute, nothing_else)
 
 
 def _escapes(walks: Walks, homes: Places, on_foot: Field) -> Links:

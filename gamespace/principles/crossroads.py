@@ -1,5 +1,7 @@
 """Whether the map's busiest spot belongs to a team."""
 
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -75,19 +77,39 @@ def floor_traffic(space: Space, ends: list[Node], width: float) -> tuple[Patches
         amounts = np.zeros(len(patches))
         for walker, weights in route_weights(space, ends).items():
             places = walker.nodes[indices(ends)]
-            amounts += floor_weights(walker.walks, patches, places, weights, width)
+            amounts += floor_weights(walker.walks, patches, places, weights, width, space.ground.memory)
         return patches.gather(amounts, width)
 
     return patches, space.remember(("traffic", tuple(indices(ends)), width), compute)
 
 
-def _node_counts(space: Space, ends: list[Node]) -> Floats:
-    counts = np.zeros(len(space.nodes))
-    for walker, weights in route_weights(space, ends).items():
-        every = np.zeros((len(space.nodes), len(space.nodes)))
-        every[np.ix_(indices(ends), indices(ends))] = weights
-        counts += node_traffic(walker.walks, space.profile().cells, walker.nodes, every)
-    return counts
+class _NodeCounts(Mapping[str, float]):
+    """Algorithm 5's count for each node. It does not decide, so it is made only if it is read."""
+
+    def __init__(self, space: Space, ends: list[Node]) -> None:
+        self._space, self._ends = space, ends
+
+    @cached_property
+    def _counts(self) -> dict[str, float]:
+        space, numbers = self._space, indices(self._ends)
+        counts = np.zeros(len(space.nodes))
+        for walker, weights in route_weights(space, self._ends).items():
+            every = np.zeros((len(space.nodes), len(space.nodes)))
+            every[np.ix_(numbers, numbers)] = weights
+            counts += node_traffic(walker.walks, space.profile().cells, walker.nodes, every)
+        return dict(zip(space.nodes, counts.round(9).tolist(), strict=True))
+
+    def __getitem__(self, name: str) -> float:
+        return self._counts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._space.nodes)
+
+    def __len__(self) -> int:
+        return len(self._space.nodes)
+
+    def __repr__(self) -> str:
+        return repr(self._counts)
 
 
 @check(CrossroadsSettings, place=70)
@@ -103,7 +125,7 @@ def crossroads(space: Space, settings: CrossroadsSettings) -> Result:
     best, worst = best_and_worst(values)
     is_neutral = neutral >= AS_BUSY * values[best]
 
-    counts = dict(zip(space.nodes, _node_counts(space, ends).round(9).tolist(), strict=True))
+    counts = _NodeCounts(space, ends)
     if not traffic.any():
         return Result.comparing(
             values,

@@ -72,7 +72,8 @@ def find_ganks(space: Space, settings: Any) -> Ganks:
         paths = {team: _paths(space, team, defenses, rules) for team in space.teams}
         return Ganks(paths, defenses)
 
-    return space.remember(("ganks", rules.ways, radius, rules.apart), compute)
+    key = ("ganks", rules.ways, radius, rules.apart)
+    return space.remember(key, compute, lambda node: node.is_front or node.is_defense)
 
 
 def _paths(space: Space, team: str, defenses: list[Ring], rules: GankSettings) -> list[GankPath]:

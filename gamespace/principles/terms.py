@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.graph.cells import partition_walks
 from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.navmesh.field import Field
@@ -20,6 +19,11 @@ NEUTRAL = -1
 
 SAFE = 0.35
 """How much nearer its own base a safe point is (Liapis, Yannakakis and Togelius, 2013)."""
+
+
+def nothing_else(node: Node) -> bool:
+    """For `Space.remember`: the result follows the bases alone."""
+    return False
 
 
 def indices(nodes: Iterable[Node]) -> list[int]:
@@ -88,7 +92,7 @@ def base_to_base(space: Space) -> float:
 def base_field(space: Space, team: str) -> Field:
     walker = space.walker(team)
     homes = walker.nodes[indices(bases(space, team))]
-    return space.remember(("base field", team), lambda: Field(walker.walks, homes))
+    return space.remember(("base field", team), lambda: Field(walker.walks, homes), nothing_else)
 
 
 def first_by(walks: Floats, lead: float = NOISE) -> Ints:
@@ -116,7 +120,7 @@ def territories(space: Space, patches: Patches) -> Ints:
     if all(node.is_base for node in nodes if node.team in space.teams):
         return safe_areas(space, patches.places)
     anybody = space.profile().anybody
-    walks = partition_walks(anybody.mesh, anybody.links, anybody.nodes[indices(nodes)])
+    walks = space.profile().cell_walks(anybody.nodes[indices(nodes)])
     groups = [[node for node in nodes if node.team == team] for team in space.teams]
     groups.append([node for node in nodes if node.team not in space.teams])
     nearest = first_by(

@@ -26,15 +26,15 @@ _FLOOR_FIELDS = ("kind", "surface", "area", "at", "near", "variant")
 
 
 def verdicts_json(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
-    return _dump(maps=[_outcome(o) if isinstance(o, Outcome) else _diff(o) for o in outcomes])
+    return dump(maps=[_outcome(o) if isinstance(o, Outcome) else _diff(o) for o in outcomes])
 
 
 def route_json(route: Route, team: str | None, movement: str) -> str:
-    return _dump(team=team, movement=movement, **asdict(route))
+    return dump(team=team, movement=movement, **asdict(route))
 
 
 def matrix_json(names: Sequence[str], lengths: Floats, team: str | None, movement: str) -> str:
-    return _dump(team=team, movement=movement, nodes=names, distances=lengths)
+    return dump(team=team, movement=movement, nodes=names, distances=lengths)
 
 
 def matrix_csv(names: Sequence[str], lengths: Floats) -> str:
@@ -95,7 +95,7 @@ def _result(result: Result) -> dict[str, Any]:
     return {name: getattr(result, name) for name in _RESULT_FIELDS}
 
 
-def _dump(**document: Any) -> str:
+def dump(**document: Any) -> str:
     return json.dumps(_strict({"format": FORMAT, **document}), indent=2, default=str) + "\n"
 
 

@@ -70,7 +70,7 @@ def test_a_field_measures_a_straight_step_over_the_slope(mesh):
 
 
 def test_a_cell_does_not_reach_through_the_ceiling(mesh):
-    cells = Cells(mesh, NO_LINKS, at(mesh, (1, 3, 0), (9, 3, 3)))
+    cells = Cells(Walks(mesh), at(mesh, (1, 3, 0), (9, 3, 3)))
     probes = at(mesh, (9, 3, 0), (1, 3, 3))
     assert cells.at(probes).tolist() == [0, 1]
     assert cells.cut.labels[cells.cut.carry(probes).triangles].tolist() == [0, 1]
@@ -78,7 +78,7 @@ def test_a_cell_does_not_reach_through_the_ceiling(mesh):
 
 def test_a_route_climbs_through_the_cell_on_the_landing(mesh):
     centres = at(mesh, (5, 3, 0), (15, 1, 3), (5, 3, 3))
-    routes = Routes(Cells(mesh, NO_LINKS, centres), Walks(mesh), centres, [0], [2])
+    routes = Routes(Cells(Walks(mesh), centres), Walks(mesh), centres, [0], [2])
     passed, walk = routes.between_nodes(0, 2)
     exact = pytest.approx(math.hypot(5, 1) + 5 + math.hypot(9, 1))
     assert (passed, walk.length, routes.tables.search(0, 2).length) == ([0, 1, 2], exact, exact)

@@ -1,0 +1,72 @@
+"""gamespace suggest"""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from gamespace.cli.session import (
+    MapArgument,
+    PluginOption,
+    guarded,
+    import_plugins,
+    show,
+    warn,
+    working,
+)
+from gamespace.errors import MapError
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+
+
+def suggest(
+    path: MapArgument,
+    write: Annotated[
+        bool, typer.Option("--write", help="Make the best repair in the map file.")
+    ] = False,
+    pin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NODE", help="Leave this node alone, as the tag pinned does. Repeatable."
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Repair only this check. Repeatable.")
+    ] = None,
+    tries: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How many changes to try at most.")
+    ] = None,
+    plugins: PluginOption = None,
+    output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
+) -> None:
+    """Find the smallest moves or changes of value that make failing checks pass."""
+    with guarded():
+        from gamespace.mapfile.edit import Draft
+        from gamespace.repair import search
+        from gamespace.report import data, repairs
+        from gamespace.space import load
+
+        with working():
+            import_plugins(plugins)
+            space = load(path)
+            if write and space.path.suffix.lower() != ".toml":
+                raise MapError(
+                    space.path, "is a scene, which --write leaves alone; move the markers in Godot"
+                )
+            # Read before the search, so that a change made meanwhile is not overwritten.
+            draft = Draft(space.path) if write else None
+            advice = search.suggest(space, only or (), pin or (), tries=tries or search.TRIES)
+        if output is Format.json:
+            sys.stdout.write(data.dump(**repairs.data(advice)))
+        else:
+            cases = {result.case for result in advice.failing} | set(space.movements)
+            show(repairs.lines(advice, name_cases=len(cases) > 1))
+        if draft and advice.repairs:
+            for edit in advice.repairs[0].edits:
+                draft.set(("nodes", edit.node, edit.key), edit.new)
+            draft.save()
+            warn(f"Wrote the first repair to {space.path}")

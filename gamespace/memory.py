@@ -1,0 +1,30 @@
+"""Keeps costly results under keys that say all that they depend on, so that edits reuse them."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+
+Value = TypeVar("Value")
+
+_MOST_EDITS_UNUSED = 4
+
+
+class Memory:
+    """One state of a map's results. It starts with what recent states found useful."""
+
+    def __init__(self, previous: "Memory | None" = None) -> None:
+        entries = list(previous._entries.items()) if previous else []
+        self._entries: dict[Hashable, tuple[Any, int]] = {
+            key: (value, unused + 1) for key, (value, unused) in entries if unused < _MOST_EDITS_UNUSED
+        }
+
+    def recall(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        value: Value = self._entries[key][0] if key in self._entries else compute()
+        self._entries[key] = value, 0
+        return value
+
+
+def fingerprint(*arrays: Any) -> Hashable:
+    """A key for the contents of some small arrays."""
+    return tuple(np.asarray(array).tobytes() for array in arrays)

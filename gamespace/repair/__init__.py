@@ -1,0 +1,1 @@
+"""Finds small changes to a map's nodes that make its failing checks pass."""

@@ -1,0 +1,140 @@
+"""The changes that a repair may make, and the lines along which they are sought."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gamespace.arrays import Floats, as_points
+from gamespace.errors import coordinates, number
+from gamespace.mapfile.read import Document
+from gamespace.model.node import Node
+from gamespace.model.space import Space
+from gamespace.navmesh.locate import plumb
+from gamespace.navmesh.mesh import Places
+from gamespace.principles.terms import bases, spot
+
+FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
+
+_COMPASS = (
+    "east",
+    "north-east",
+    "north",
+    "north-west",
+    "west",
+    "south-west",
+    "south",
+    "south-east",
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A new place or value for one node."""
+
+    node: str
+    key: str  # "at" or "value"
+    new: Any
+    size: float  # from 0 for no change, to 1 for the largest that is tried
+    words: str
+
+
+Slider = Callable[[float], Edit | None]
+"""Gives the edit of each size along one line, or None where the node cannot go."""
+
+
+def applied(document: Document, edits: Iterable[Edit]) -> Document:
+    """The map with the edits made. A variant follows, unless it sets the same key itself."""
+    edits = list(edits)
+    nodes = dict(document.file.nodes)
+    for edit in edits:
+        nodes[edit.node] = nodes[edit.node].model_copy(update={edit.key: edit.new})
+    variants = {}
+    for name, variant in document.variants.items():
+        own = document.file.variants[name].get("nodes", {})
+        inherited = (
+            edit
+            for edit in edits
+            if edit.node in variant.file.nodes and edit.key not in own.get(edit.node, {})
+        )
+        variants[name] = applied(variant, inherited)
+    file = document.file.model_copy(update={"nodes": nodes})
+    return replace(document, file=file, variants=variants)
+
+
+def sliders(space: Space, node: Node) -> Iterator[Slider]:
+    """Eight straight lines, the walk to each team's base, and a resource's value up and down."""
+    start, reach = spot(space, node), FARTHEST * space.diagonal
+    for eighth in range(8):
+        step = np.array([math.cos(eighth * math.pi / 4), math.sin(eighth * math.pi / 4), 0])
+        yield _along(space, node, np.array([start, start + reach * step]))
+    walker = space.profile().anybody
+    for team in space.teams:
+        if not (node.is_base and node.team == team):
+            walk = walker.walks.walk(
+                walker.nodes[node.index], walker.nodes[bases(space, team)[0].index]
+            )
+            # A straight walk is near enough to one of the eight lines.
+            if walk is not None and len(walk.places) > 2 and not walk.linked.any():
+                yield _along(space, node, walk.draped(walker.mesh).places.rows)
+    if node.is_resource:
+        yield _revalued(node, -0.95)
+        yield _revalued(node, 1.0)
+
+
+def _along(space: Space, node: Node, line: Floats) -> Slider:
+    start, reach = spot(space, node), FARTHEST * space.diagonal
+    lengths = np.append(0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
+    digits = -math.floor(math.log10(space.diagonal / 400))
+    profile, home = space.profile(), space.ground.nodes[node.index]
+
+    def edit(size: float) -> Edit | None:
+        if size * reach > lengths[-1] * (1 + 1e-9):
+            return None
+        row = np.array([np.interp(size * reach, lengths, axis) for axis in line.T])
+        # The coordinates are rounded as a designer would type them, and only then judged.
+        row[:2] = row[:2].round(digits)
+        place = plumb(profile.anybody.mesh, as_points(row[None]), row[2:], np.inf, np.inf)
+        if not place.found[0] or not profile.in_play[place.triangles[0]]:
+            return None
+        # It stays on its own floor: no higher or lower than a ramp would take it.
+        if abs(place.heights[0] - home.heights[0]) > size * reach + space.ground.level.leeway:
+            return None
+        row[2] = round(place.heights[0] + start[2] - home.heights[0], digits + 1)
+        move = float(np.linalg.norm(row - start))
+        if not move or _is_taken(space, node, place):
+            return None
+        at = [_plain(value) for value in space.ground.typed(row[None])[0]]
+        words = f"move {node.name} {float(f'{move:.3g}'):g} units {_bearing(space, row - start)}"
+        return Edit(node.name, "at", at, move / reach, f"{words}, to {coordinates(at)}")
+
+    return edit
+
+
+def _is_taken(space: Space, node: Node, place: Places) -> bool:
+    away = np.linalg.norm(space.ground.nodes.rows - place.rows, axis=1)
+    return bool((np.delete(away, node.index) < space.diagonal / 400).any())
+
+
+def _revalued(node: Node, most: float) -> Slider:
+    def edit(size: float) -> Edit | None:
+        value = _plain(float(f"{node.value * (1 + most * size):.3g}"))
+        if value == node.value:
+            return None
+        change = "raise" if value > node.value else "lower"
+        words = f"{change} {node.name}'s value from {number(node.value)} to {number(value)}"
+        return Edit(node.name, "value", value, abs(value / node.value - 1), words)
+
+    return edit
+
+
+def _bearing(space: Space, step: Floats) -> str:
+    """North is up, as the map is drawn."""
+    north = -step[1] if space.ground.level.y_points_down else step[1]
+    return _COMPASS[round(math.atan2(north, step[0]) / (math.pi / 4)) % 8]
+
+
+def _plain(value: float) -> float:
+    return int(value) if value == int(value) else value

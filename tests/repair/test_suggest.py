@@ -1,0 +1,113 @@
+"""In a corridor 100 long with a base at each end, walks are differences of x."""
+
+import json
+import shutil
+
+import pytest
+from pytest import approx
+
+import gamespace
+from gamespace.repair.search import suggest
+from tests.support.commands import TWIN_RIVERS, run
+from tests.support.maps import base, box, node
+
+BASES = {"blue": base("blue", 0, 5), "red": base("red", 100, 5)}
+
+
+def corridor(maps, nodes, only=("resource_access",), **tables):
+    others = ["resource_access", "resource_priority", "expansion_distance", "resource_chains"]
+    off = {name: {"enabled": False} for name in [*others, "crossroads"] if name not in only}
+    return maps.write((100, 10), nodes=BASES | nodes, checks=off, **tables)
+
+
+def best(folder, **options):
+    return suggest(gamespace.load(folder), **options).repairs[0]
+
+
+def test_the_move_is_the_smallest_that_passes(maps):
+    # The gap is 1 - x / (100 - x), which is 0.03 at x = 49.24.
+    repair = best(corridor(maps, {"gold": node(40, 5, value=1)}))
+    (edit,), ((old, new),) = repair.edits, repair.mended
+    assert (edit.node, edit.key) == ("gold", "at")
+    assert 49.24 <= edit.new[0] <= 49.4
+    assert edit.words.startswith("move gold 9.3 units east, to [49.3, 5]")
+    assert (old.gap, new.gap) == approx((1 / 3, 1 - 49.3 / 50.7))
+
+
+def test_with_the_resource_pinned_a_base_moves(maps):
+    # Red must come within 40 / 0.97 = 41.24 of the gold.
+    (edit,) = best(corridor(maps, {"gold": node(40, 5, value=1)}), pinned=["gold"]).edits
+    assert edit.node == "red"
+    assert 81 <= edit.new[0] <= 81.24
+    assert "west" in edit.words
+
+
+def test_a_change_of_value_is_found(maps):
+    # With v on the right, blue has 1/20 + v/80 and red 1/80 + v/20: a gap of 0.03 at v = 1.052.
+    mines = {"left": node(20, 5, value=1), "right": node(80, 5, value=1.2)}
+    advice = suggest(gamespace.load(corridor(maps, mines)), pinned=["left", "blue", "red"])
+    values = [e.new for repair in advice.repairs for e in repair.edits if e.key == "value"]
+    assert values == [1.05]
+
+
+def test_two_faults_take_two_edits(maps):
+    # The nearest resources are 10 and 14 away, and the second nearest 24 and 32.
+    places = {"a": 10, "b": 24, "c": 86, "d": 68}
+    nodes = {name: node(x, 5, value=1) for name, x in places.items()}
+    folder = corridor(maps, nodes, only=["expansion_distance"])
+    repair = best(folder, pinned=["blue", "red"])
+    assert (len(repair.edits), repair.left) == (2, [])
+
+
+def test_a_repair_that_would_break_another_check_is_not_offered(maps):
+    timing = {"from": "blue", "to": "gold", "seconds": [39, 41]}
+    folder = corridor(maps, {"gold": node(40, 5, value=1)}, timings=[timing])
+    advice = suggest(gamespace.load(folder))
+    assert [edit.node for repair in advice.repairs for edit in repair.edits] == ["red"]
+
+
+def test_a_node_is_never_moved_into_a_wall(maps):
+    folder = corridor(maps, {"gold": node(40, 2, value=1)}, areas=[box(45, 0, 55, 6)])
+    x, y = best(folder, pinned=["blue", "red"]).edits[0].new
+    assert y >= 6 or not 45 < x < 55
+
+
+def test_a_variant_is_repaired_too(maps):
+    folder = corridor(
+        maps, {"gold": node(40, 5, value=1)}, variants={"rich": {"nodes": {"gold": {"value": 9}}}}
+    )
+    assert [old.variant for old, _ in best(folder).mended] == [None, "rich"]
+
+
+def test_it_says_so_when_everything_is_pinned_and_writes_nothing(maps):
+    folder = corridor(maps, {"gold": node(40, 5, value=1, tags=["Pinned"])})
+    before = (folder / "gamespace.toml").read_bytes()
+    result = run("suggest", folder, "--pin", "blue", "--pin", "red", "--write")
+    assert (result.exit_code, "No repair was found" in result.stdout) == (0, True)
+    assert (folder / "gamespace.toml").read_bytes() == before
+
+
+def test_a_fair_map_needs_nothing():
+    assert "nothing to repair" in run("suggest", TWIN_RIVERS).stdout
+
+
+@pytest.mark.parametrize("option", [["--pin", "glod"], ["--only", "acess"]])
+def test_a_misspelt_name_is_an_error(maps, option):
+    result = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), *option)
+    assert (result.exit_code, "did you mean" in result.stderr) == (2, True)
+
+
+def test_json_gives_the_edits_and_the_gaps(maps):
+    result = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), "--format", "json")
+    repair = json.loads(result.stdout)["repairs"][0]
+    assert repair["edits"][0]["at"] == [49.3, 5]
+    assert repair["mended"][0]["before"] == approx(1 / 3)
+
+
+def test_write_changes_one_line_and_the_map_then_passes(tmp_path):
+    path = shutil.copytree(TWIN_RIVERS, tmp_path / "map") / "unfair.toml"
+    before = path.read_text("utf-8").splitlines()
+    assert run("suggest", path, "--write").exit_code == 0
+    after = path.read_text("utf-8").splitlines()
+    assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
+    assert run("check", path).exit_code == 0
