@@ -1,0 +1,217 @@
+"""Changes a map file, and keeps its comments, order, line endings and byte order mark."""
+
+import codecs
+import os
+import re
+import shutil
+import tomllib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import takewhile
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, InlineTable, Table
+
+from gamespace.errors import MapError
+from gamespace.mapfile.messages import spelled
+from gamespace.mapfile.read import FILE_NAME, _parse
+
+KeyPath = Sequence[str | int]
+"""Such as ("nodes", "drake", "at") or ("links", 0)."""
+
+
+class Draft:
+    """A map file with changes that are not yet saved. It need not be a valid map.
+
+    `text` is its whole state: to undo, put an earlier text back.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+        _parse(self.path)  # for the reader's own errors
+        self._on_disk = self.path.read_bytes()
+        self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
+        text = self._on_disk.decode("utf-8-sig")
+        self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+        self.text = text.replace(self._newline, "\n")
+
+    @property
+    def is_changed(self) -> bool:
+        return self.content() != self._on_disk
+
+    def content(self) -> bytes:
+        """What `save` would write."""
+        return self._mark + self.text.replace("\n", self._newline).encode()
+
+    def tables(self) -> dict[str, Any]:
+        """Plain data, for `mapfile.read.validate`."""
+        return tomllib.loads(self.text)
+
+    def set(self, key_path: KeyPath, value: Any) -> None:
+        """Gives a key a value. Tables on the way are made, in the style of their neighbours."""
+        document = tomlkit.parse(self.text)
+        holder: Any = document
+        depth = 0
+        while depth < len(key_path) - 1 and _is_holder(_child(holder, key_path[depth])):
+            holder, depth = holder[key_path[depth]], depth + 1
+        for key in reversed(key_path[depth + 1 :]):
+            value = {key: value}
+        key, here = key_path[depth], key_path[: depth + 1]
+        old = _child(holder, key)
+        if old is None and isinstance(holder, list):
+            raise self._missing(key_path)
+        if isinstance(old, Mapping) and isinstance(value, Mapping):
+            for inner, item in value.items():
+                if old.get(inner) != item:
+                    self.set((*here, inner), item)
+            for inner in old.keys() - value.keys():
+                self.remove((*here, inner))
+        elif isinstance(old, Mapping | AoT) and not isinstance(old, InlineTable):
+            self.remove(here)
+            self.set(here, value)
+        else:
+            is_headed = old is None and isinstance(value, Mapping) and self._heads(here[:-1])
+            holder[key] = _section(value) if is_headed else _inline(value)
+            self._take(document)
+
+    def remove(self, key_path: KeyPath) -> None:
+        """Takes a key or a list's entry away. Comments above it and after its last line stay."""
+        document = tomlkit.parse(self.text)
+        holder = _found(document, key_path[:-1])
+        if _child(holder, key_path[-1]) is None:
+            raise self._missing(key_path)
+        del holder[key_path[-1]]
+        self._take(document)
+
+    def append(self, key_path: KeyPath, table: Mapping[str, Any]) -> None:
+        """Adds a table to a list such as [[areas]], which is made if there is none."""
+        document = tomlkit.parse(self.text)
+        entries = _found(document, key_path)
+        if isinstance(entries, AoT):
+            entries.append(_section(table))
+        elif isinstance(entries, list):
+            entries.append(_inline(table))
+        elif entries is not None:
+            raise MapError(self.path, f"{spelled(key_path)} must be a list")
+        elif len(key_path) == 1:
+            document[str(key_path[0])] = AoT([_section(table)])
+        else:
+            self.set(key_path, [table])
+            return
+        self._take(document)
+
+    def save(self) -> None:
+        """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""
+        target, content = self.path.resolve(), self.content()
+        spare = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        try:
+            if not target.exists() or target.read_bytes() != self._on_disk:
+                problem = "was changed by something else since it was read, so it was not saved"
+                raise MapError(self.path, problem)
+            if not os.access(target, os.W_OK):
+                raise MapError(self.path, "is read-only; make it writable, and save again")
+            try:
+                spare.write_bytes(content)
+                shutil.copymode(target, spare)
+                spare.replace(target)
+            finally:
+                spare.unlink(missing_ok=True)
+        except OSError as error:
+            raise MapError(self.path, f"cannot be written: {error.strerror}") from None
+        self._on_disk = content
+
+    def _heads(self, key_path: KeyPath) -> bool:
+        """Whether a new table in this one gets a [heading]: at the top, and where others do."""
+        start = r"\s*\.\s*".join([*(re.escape(str(key)) for key in key_path), ""])
+        return not key_path or bool(re.search(rf"^\s*\[\s*{start}", self.text, re.MULTILINE))
+
+    def _take(self, document: tomlkit.TOMLDocument) -> None:
+        """Adopts the tidiest text that says what the document means."""
+        plain = document.as_string()
+        for text in (_with_comments_in_place(self.text, plain), plain):
+            with suppress(tomllib.TOMLDecodeError):
+                if _filled(tomllib.loads(text)) == _filled(document.unwrap()):
+                    self.text = text
+                    return
+        raise MapError(self.path, "is laid out so that this change must be made in a text editor")
+
+    def _missing(self, key_path: KeyPath) -> MapError:
+        return MapError(self.path, f"{spelled(key_path)} is not in the file")
+
+
+def _is_holder(item: Any) -> bool:
+    return isinstance(item, Mapping | list)
+
+
+def _child(holder: Any, key: str | int) -> Any:
+    if isinstance(holder, list):
+        return holder[key] if isinstance(key, int) and 0 <= key < len(holder) else None
+    return holder.get(key) if isinstance(holder, Mapping) else None
+
+
+def _found(holder: Any, key_path: KeyPath) -> Any:
+    for key in key_path:
+        holder = _child(holder, key)
+    return holder
+
+
+def _filled(value: Any) -> Any:
+    """Plain data without its empty tables and lists, which a file may leave unsaid."""
+    if not isinstance(value, dict):
+        return value
+    return {key: inner for key, item in value.items() if (inner := _filled(item)) not in ({}, [])}
+
+
+def _section(table: Mapping[str, Any]) -> Table:
+    section = tomlkit.table()
+    for key, value in table.items():
+        section[key] = _inline(value)
+    return section
+
+
+def _inline(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        pairs = (
+            f"{tomlkit.key(k).as_string()} = {_inline(v).as_string()}" for k, v in value.items()
+        )
+        return tomlkit.value(f"{{ {', '.join(pairs)} }}" if value else "{}")
+    if isinstance(value, list | tuple):
+        return tomlkit.value(f"[{', '.join(_inline(item).as_string() for item in value)}]")
+    return tomlkit.item(value)
+
+
+def _with_comments_in_place(before: str, after: str) -> str:
+    """tomlkit gives the comments above a heading to the table before it. This gives them back."""
+    old, new = (text.removesuffix("\n").split("\n") for text in (before, after))
+    start = _alike(old, new)
+    kept = _alike(old[start:][::-1], new[start:][::-1])
+    head, tail = old[:start], old[len(old) - kept :]
+    gone, added = old[start : len(old) - kept], new[start : len(new) - kept]
+    if any(added) and not any(gone):
+        tail = gone + tail
+        while any(tail) and head and _is_remark(head[-1]):
+            tail.insert(0, head.pop())
+        added = "\n".join(added).strip("\n").split("\n")
+        gap = [""] * (added[0].startswith("[") and any(head[-1:]))
+        return "\n".join([*head, *gap, *added, *tail]) + "\n"
+    if not any(map(_is_remark, gone)):
+        return after
+    for kind, a, b, c, d in SequenceMatcher(None, gone, added, autojunk=False).get_opcodes():
+        head += added[c:d]
+        for line in gone[a:b] if kind != "equal" else ():
+            if _is_remark(line) and (line not in added if line else any(head[-1:])):
+                head.append(line)
+    return "\n".join([*head, *tail]).rstrip("\n") + "\n"
+
+
+def _alike(old: list[str], new: list[str]) -> int:
+    """How many lines at the start are the same."""
+    return len(list(takewhile(bool, map(str.__eq__, old, new))))
+
+
+def _is_remark(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")

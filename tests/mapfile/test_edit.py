@@ -1,0 +1,154 @@
+import codecs
+import copy
+import random
+import tomllib
+
+import pytest
+
+from gamespace import MapError
+from gamespace.mapfile.edit import Draft
+
+HEADED = """\
+# My map
+[source]
+image = "floor.png"  # drawn on a napkin
+
+# The west
+[nodes.a]
+at = [1, 2]  # by the door
+
+# The east
+[nodes.b]
+at = [3, 4]
+
+# Ladders
+[[links]]
+from = "a"
+to = "b"
+
+# Rules
+[checks.connected]
+enabled = true
+"""
+INLINE = """\
+[source]
+image = "floor.png"
+
+[nodes]
+# The west
+a = { at = [1, 2], value = 1 }  # by the door
+b = { at = [3, 4] }
+
+# Rules
+[checks.connected]
+enabled = true
+"""
+DOTTED = 'source.image = "floor.png"\nnodes.a.at = [1, 2]\n# The east\nnodes.b.at = [3, 4]'
+ONE_LINE = 'source = { image = "floor.png" }\nnodes = { a = { at = [1, 2] } }\nlinks = []\n'
+SCATTERED = '[nodes.a]\nat = [1, 2]\n\n[source]\nimage = "floor.png"\n\n[nodes.b]\nat = [3, 4]\n'
+
+
+@pytest.fixture
+def drafted(tmp_path):
+    def drafted(content):
+        content = content if isinstance(content, bytes) else content.encode()
+        (tmp_path / "gamespace.toml").write_bytes(content)
+        return Draft(tmp_path)
+
+    return drafted
+
+
+@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED])
+def test_moving_a_node_changes_only_its_point(drafted, text):
+    draft = drafted(text)
+    draft.set(("nodes", "a", "at"), [5, 6.5])
+    assert draft.text == text.replace("[1, 2]", "[5, 6.5]")
+
+
+def test_a_new_node_follows_the_others_in_their_style(drafted):
+    headed, inline = drafted(HEADED), drafted(INLINE)
+    for draft in (headed, inline):
+        draft.set(("nodes", "c"), {"at": [7, 8]})
+    assert headed.text == HEADED.replace("# Ladders", "[nodes.c]\nat = [7, 8]\n\n# Ladders")
+    assert inline.text == INLINE.replace("4] }\n", "4] }\nc = { at = [7, 8] }\n")
+
+
+def test_a_new_key_or_entry_stays_above_the_next_tables_comment(drafted):
+    draft = drafted(HEADED)
+    draft.set(("nodes", "b", "value"), 2)
+    draft.append(("links",), {"from": "b", "to": "a"})
+    expected = HEADED.replace("[3, 4]\n", "[3, 4]\nvalue = 2\n")
+    assert draft.text == expected.replace("# Rules", '[[links]]\nfrom = "b"\nto = "a"\n\n# Rules')
+
+
+def test_removing_a_table_keeps_the_next_ones_comment(drafted):
+    draft = drafted(HEADED)
+    draft.remove(("nodes", "b"))
+    assert draft.text == HEADED.replace("[nodes.b]\nat = [3, 4]\n", "")
+
+
+def test_line_endings_and_the_byte_order_mark_are_kept(drafted):
+    def as_notepad_saves(text):
+        return codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
+
+    draft = drafted(as_notepad_saves(HEADED))
+    assert not draft.is_changed
+    draft.set(("nodes", "a", "team"), "blå")
+    draft.save()
+    expected = HEADED.replace("door\n", 'door\nteam = "blå"\n')
+    assert draft.path.read_bytes() == as_notepad_saves(expected)
+
+
+def test_a_change_made_outside_is_never_overwritten(drafted):
+    draft = drafted(HEADED)
+    draft.set(("name",), "Mine")
+    draft.save()
+    draft.set(("name",), "Mine again")
+    draft.path.write_text(INLINE)
+    with pytest.raises(MapError, match="changed by something else"):
+        draft.save()
+    assert draft.path.read_text() == INLINE
+    assert draft.is_changed
+    assert [path.name for path in draft.path.parent.iterdir()] == ["gamespace.toml"]
+
+
+def test_bad_files_and_missing_keys_are_named(drafted):
+    with pytest.raises(MapError, match="line 1"):
+        drafted("[source\n")
+    with pytest.raises(MapError, match=r"links\[3\] is not in the file"):
+        drafted(HEADED).remove(("links", 3))
+
+
+@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED, "# Empty\n"])
+@pytest.mark.parametrize("seed", range(6))
+def test_any_run_of_edits_does_what_it_does_to_plain_data_and_keeps_comments(drafted, text, seed):
+    def filled(tables):
+        return {key: value for key, value in tables.items() if value}
+
+    draft, plain, chance = drafted(text), tomllib.loads(text), random.Random(seed)
+    for step in range(25):
+        name = chance.choice(["a", "b", "</script>", "a.b", '"=1+1"'])
+        nodes, links = plain.setdefault("nodes", {}), plain.setdefault("links", [])
+        match chance.randrange(7):
+            case 0:
+                nodes[name] = chance.choice([False, {"at": [step, 0.5], "tags": ["#x"]}])
+                draft.set(("nodes", name), copy.deepcopy(nodes[name]))
+            case 1 | 2:
+                key = chance.choice(["value", "radius"])
+                nodes[name] = {**(nodes.get(name) or {}), key: step}
+                draft.set(("nodes", name, key), step)
+            case 3 if name in nodes:
+                del nodes[name]
+                draft.remove(("nodes", name))
+            case 4:
+                links.append({"from": name, "to": [step, 1]})
+                draft.append(("links",), links[-1])
+            case 5 if links:
+                del links[at := chance.randrange(len(links))]
+                draft.remove(("links", at))
+            case 6:
+                plain.setdefault("source", {}).setdefault("colors", {})[f"#{step:06}"] = name
+                draft.set(("source", "colors", f"#{step:06}"), name)
+        assert filled(draft.tables()) == filled(plain), draft.text
+    comments = [line for line in text.splitlines() if line.startswith("#")]
+    assert [line for line in draft.text.splitlines() if line.startswith("#")] == comments
