@@ -84,6 +84,9 @@ class Draft:
         holder = _found(document, key_path[:-1])
         if _child(holder, key_path[-1]) is None:
             raise self._missing(key_path)
+        if isinstance(holder, AoT) and len(holder) == 1:
+            self.remove(key_path[:-1])
+            return
         del holder[key_path[-1]]
         self._take(document)
 
@@ -103,6 +106,28 @@ class Draft:
             self.set(key_path, [table])
             return
         self._take(document)
+
+    def has(self, key_path: KeyPath) -> bool:
+        return _found(self.tables(), key_path) is not None
+
+    def rename(self, key_path: KeyPath, name: str) -> None:
+        """Gives a key another name. If it is written only once, it keeps its place."""
+        meant, old = self.tables(), str(key_path[-1])
+        if not self.has(key_path):
+            raise self._missing(key_path)
+        holder = _found(meant, key_path[:-1])
+        holder[name] = holder.pop(old)
+        spellings = (tomlkit.string(old).as_string(), f"'{old}'", old)
+        written = rf"(?<![\w-])({'|'.join(map(re.escape, spellings))})(?=\s*[=.\]])"
+        for place in re.finditer(written, self.text):
+            before, after = self.text[: place.start()], self.text[place.end() :]
+            text = before + tomlkit.key(name).as_string() + after
+            with suppress(tomllib.TOMLDecodeError):
+                if tomllib.loads(text) == meant:
+                    self.text = text
+                    return
+        self.set((*key_path[:-1], name), holder[name])
+        self.remove(key_path)
 
     def save(self) -> None:
         """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""

@@ -152,3 +152,10 @@ def test_any_run_of_edits_does_what_it_does_to_plain_data_and_keeps_comments(dra
         assert filled(draft.tables()) == filled(plain), draft.text
     comments = [line for line in text.splitlines() if line.startswith("#")]
     assert [line for line in draft.text.splitlines() if line.startswith("#")] == comments
+
+
+@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED])
+def test_a_renamed_key_keeps_its_place(drafted, text):
+    draft = drafted(text)
+    draft.rename(("nodes", "a"), "a|b")
+    assert draft.text == text.replace("nodes.a", 'nodes."a|b"').replace("a = {", '"a|b" = {')

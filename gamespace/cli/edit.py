@@ -1,0 +1,46 @@
+"""gamespace edit"""
+
+import signal
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from gamespace.cli.session import MapArgument, PluginOption, guarded, import_plugins, warn, working
+
+
+def edit(
+    path: MapArgument,
+    port: Annotated[
+        int,
+        typer.Option(
+            min=0, max=65535, metavar="N", show_default=False, help="By default, any free port."
+        ),
+    ] = 0,
+    browser: Annotated[
+        bool, typer.Option(help="Open the page, as well as print its address.")
+    ] = True,
+    plugins: PluginOption = None,
+) -> None:
+    """Edit a map in the browser, with verdicts that follow each change."""
+    with guarded():
+        with working():
+            from gamespace.editor.server import Server
+            from gamespace.editor.session import Session
+
+            import_plugins(plugins)
+            session = Session(path)
+        server = Server(session, port)
+        # However the editor is ended, even by closing its terminal, unsaved work is kept.
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            with suppress(AttributeError):
+                signal.signal(getattr(signal, name), lambda *_: server.stop())
+        warn(f"Editing {session.draft.path}. Press Ctrl+C here when you are done.")
+        typer.echo(server.address)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.run()
+        if session.draft.is_changed:
+            warn(f"Your unsaved changes are in {session.keep_copy()}", "yellow")

@@ -1,0 +1,86 @@
+"""The slow work on the latest draft: one question at a time, dropped once the draft moves on."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from gamespace import progress
+from gamespace.errors import MapError
+from gamespace.mapfile.read import validate
+from gamespace.principles.registry import all_settings
+from gamespace.report.page.cases import in_case
+from gamespace.report.page.sheet import Data
+from gamespace.space import Gamespace
+
+Answer = TypeVar("Answer")
+
+_FLOOR_KEYS = ("name", "source", "surfaces", "areas", "movement")
+
+
+class Stale(Exception):
+    """The draft is no longer the one that was asked about."""
+
+
+class Bench:
+    def __init__(self, path: Path, tables: Data) -> None:
+        """Raises MapError if the map has no floor to show."""
+        self._path, self._lock = path, threading.Lock()
+        self._wanted: tuple[int, Data] = (0, tables)
+        self._tables: Data | None = None
+        self._error: MapError | None = None
+        self.doing = ""
+        self.floor: Gamespace  # the latest map that could be built, if need be without its nodes
+        self._catch_up(tables)
+        if self._error and not hasattr(self, "floor"):
+            raise self._error
+
+    def put(self, revision: int, tables: Data) -> None:
+        self._wanted = (revision, tables)
+
+    def ask(
+        self,
+        revision: int,
+        case: Data,
+        question: Callable[[Gamespace], Answer],
+        *,
+        floor_will_do: bool = False,
+    ) -> Answer:
+        """Raises MapError if the draft is no valid map, and Stale as soon as it is overtaken."""
+
+        def go_on(doing: str) -> None:
+            if revision != self._wanted[0]:
+                raise Stale
+            self.doing = doing
+
+        with self._lock, progress.listening(go_on):
+            tables = self._wanted[1]
+            go_on("")
+            try:
+                self._catch_up(tables)
+                if self._error:
+                    raise self._error
+                return question(in_case(self.floor, case))
+            except MapError:
+                go_on("")
+                if not floor_will_do:
+                    raise
+                return question(self.floor)
+
+    def _catch_up(self, tables: Data) -> None:
+        if tables == self._tables:
+            return
+        self._tables = None  # in case this is cut short
+        error = self._build(tables)
+        if error:
+            # A node inside a wall is mended by dragging it, so the floor must still be seen.
+            self._build({key: tables[key] for key in _FLOOR_KEYS if key in tables})
+        self._tables, self._error = tables, error
+
+    def _build(self, tables: dict[str, Any]) -> MapError | None:
+        """The one place where a state of the map is made."""
+        try:
+            self.floor = Gamespace(validate(self._path, tables, all_settings()))
+        except MapError as error:
+            return error
+        return None

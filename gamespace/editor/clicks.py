@@ -1,0 +1,49 @@
+"""Turns clicks on the map, which is seen from above, into points of the map file."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gamespace.arrays import Floats, as_points
+from gamespace.mapfile.fields import Number, Table
+from gamespace.model.space import Space
+from gamespace.navmesh.locate import project
+from gamespace.report.page.sheet import Sheet
+
+
+class Click(Table):
+    x: Number
+    y: Number
+    storey: int = 0
+
+
+def point(space: Space, click: Click) -> list[float]:
+    """On a 3D level, its height is that of the floor which was seen there."""
+    return _typed(space, _row(space, click))
+
+
+def polygon(space: Space, clicks: Sequence[Click]) -> list[list[float]]:
+    """On a 3D level, its corners' heights pick the storey that was shown."""
+    return [_typed(space, _row(space, click, own_storey=True)) for click in clicks]
+
+
+def _row(space: Space, click: Click, *, own_storey: bool = False) -> Floats:
+    row = np.array([click.x, click.y, 0.0])
+    if space.dimensions == 3:
+        storeys = Sheet(space).storeys
+        storey = min(max(click.storey, 0), storeys.count - 1)
+        least = storey if own_storey else 0
+        seen = np.flatnonzero((storeys.numbers >= least) & (storeys.numbers <= storey))
+        spots = np.full(len(seen), as_points(row[None])[0])
+        nearest = project(storeys.mesh, spots, seen)
+        # Just past the rim of a storey is still on it.
+        away = np.abs(nearest.points - spots) + space.grain * (storey - storeys.numbers[seen]) / 4
+        row[2] = nearest.heights[away.argmin()]
+    return row
+
+
+def _typed(space: Space, row: Floats) -> list[float]:
+    """No more digits than a click can mean."""
+    digits = max(int(np.ceil(-np.log10(min(space.grain, space.diagonal / 500)))), 0)
+    rounded = space.ground.level.from_rows(row[None])[0].round(digits).tolist()
+    return [int(value) if value.is_integer() else value for value in rounded]

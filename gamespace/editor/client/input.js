@@ -1,0 +1,61 @@
+// What the mouse and the keyboard do.
+
+function listen(editor) {
+  const { board } = editor;
+  const { map } = board;
+  map.doubleClickZoom.disable();
+  map.on("click", ({ latlng }) => board.scene && editor.tool.click(editor.clickAt(latlng)));
+  map.on("mousemove", ({ latlng }) => editor.clicks.length && !editor.tool.walk && editor.drawSketch(latlng));
+  map.on("storey", () => editor.drawSketch());
+  map.on("case", () => editor.tool.follow?.());
+  map.on("marker", ({ marker }) => {
+    editor.setDragging(marker);
+    const click = () => editor.tool.click(editor.clickAt(null, marker.node));
+    marker.on("click", click);
+    marker.on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && click());
+    marker.on("dragstart", () => (marker.closeTooltip().isHeld = true));
+    marker.on("dragend", async () => {
+      const { name } = marker.node;
+      const then = () => (marker.isHeld = false);
+      await editor.do("move_node", { name, to: spotOf(editor.clickAt(marker.getLatLng())) }, { then });
+      if (!marker.isHeld) return;
+      then();
+      editor.drawNodes();
+    });
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const run = shortcut(editor, event);
+    if (!run) return;
+    event.preventDefault();
+    run();
+  });
+  window.addEventListener("focus", () => editor.do("follow"));
+  window.addEventListener("beforeunload", (event) => {
+    if (editor.server.state.unsaved || editor.server.waiting) event.preventDefault();
+  });
+}
+
+function shortcut(editor, { key = "", target, ctrlKey, metaKey, shiftKey, altKey }) {
+  const letter = key.toLowerCase();
+  const isTyping = target.matches("input:not([type=checkbox]), select");
+  if ((ctrlKey || metaKey) && letter === "s") {
+    return () => {
+      target.blur(); // what was being typed is an edit too
+      editor.do("save");
+    };
+  }
+  if (isTyping || altKey) return null;
+  if (ctrlKey || metaKey) {
+    const step = { z: shiftKey ? "redo" : "undo", y: "redo" }[letter];
+    return step && (() => editor.do(step));
+  }
+  const { tool, tools, clicks } = editor;
+  if (key === "Escape") return () => editor.use(clicks.length ? tool : tools[0]);
+  if (key === "Enter" && clicks.length) return tool.finish;
+  if (key === "Delete" || key === "Backspace") {
+    return () => (clicks.length ? editor.setClicks(clicks.slice(0, -1)) : editor.deleteSelected());
+  }
+  const other = tools.find((one) => one.key === letter);
+  return other && (() => editor.use(other));
+}

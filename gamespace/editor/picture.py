@@ -1,0 +1,66 @@
+"""The source image: shown under the map, and its colours picked."""
+
+import io
+
+import numpy as np
+
+from gamespace.editor.clicks import Click
+from gamespace.errors import MapError
+from gamespace.mapfile.read import Document
+from gamespace.mapfile.schema import Bounds
+from gamespace.report.page.sheet import Data
+from gamespace.sources.image import Pixels, _classify, _open
+
+_REACH = 2  # pixels round a click, so that a speck of texture is not taken for the ground
+
+
+def png(document: Document) -> bytes:
+    """The pixels as the reader sees them, whatever the file's format."""
+    saved = io.BytesIO()
+    _open(document).save(saved, "png", compress_level=1)
+    return saved.getvalue()
+
+
+def frame(document: Document) -> Data | None:
+    return _bounds(document, _open(document).size).model_dump() if _has(document) else None
+
+
+def colour_at(document: Document, click: Click) -> str:
+    if not _has(document):
+        raise MapError(document.path, "Colours can be picked only from an image.")
+    picture = _open(document)
+    edges, pixels = _bounds(document, picture.size), np.asarray(picture)
+    column = (click.x - edges.left) / (edges.right - edges.left) * picture.width
+    row = (click.y - edges.top) / (edges.bottom - edges.top) * picture.height
+    if not (0 <= column < picture.width and 0 <= row < picture.height):
+        raise MapError(document.path, "That is outside the image.")
+    if pixels[int(row), int(column), 3] < 128:
+        raise MapError(document.path, "The image is transparent there, which is always wall.")
+    near = pixels[
+        max(int(row) - _REACH, 0) : int(row) + _REACH + 1,
+        max(int(column) - _REACH, 0) : int(column) + _REACH + 1,
+    ]
+    # Only pixels like the one that was clicked, or a thin line could never be picked.
+    unlike = np.abs(near.astype(np.int64) - pixels[int(row), int(column)]).max(axis=2)
+    return _typical(near[unlike <= 32])
+
+
+def present_colours(document: Document) -> dict[str, str]:
+    """For a map that is split into light and dark: a colour each for its floor and its wall."""
+    picture = _open(document)
+    names, surfaces = _classify(picture, document.file.source)
+    pixels = np.asarray(picture)
+    parts = (pixels[(surfaces == at) & (pixels[..., 3] >= 128)] for at in range(len(names)))
+    return {_typical(part): name for name, part in zip(names, parts, strict=True) if len(part)}
+
+
+def _typical(pixels: Pixels) -> str:
+    return "#" + bytes(np.median(pixels[:, :3], axis=0).astype(np.uint8)).hex()
+
+
+def _has(document: Document) -> bool:
+    return document.file.source.image is not None
+
+
+def _bounds(document: Document, size: tuple[int, int]) -> Bounds:
+    return document.file.source.bounds or Bounds(left=0, top=0, right=size[0], bottom=size[1])

@@ -1,0 +1,51 @@
+"""A map and its verdicts as one web page that opens offline."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from gamespace.errors import MapError, suggest
+from gamespace.principles.registry import all_checks
+from gamespace.progress import announce
+from gamespace.report.page import cases, layers
+from gamespace.report.page.document import HERE, document
+from gamespace.report.page.scene import scene
+from gamespace.space import Gamespace
+
+
+def page(space: Gamespace, show: Sequence[str] = ()) -> bytes:
+    """Every case of the map. It opens on the space's own profile, and on what is in `show`."""
+    for name in show:
+        if name not in (known := [*layers.names(space), *all_checks()]):
+            raise MapError(space.path, f'"{name}" is nothing to show; {suggest(name, known)}')
+    parts: dict[str, int] = {}
+
+    def stored(part: Any) -> int:
+        """Cases have much in common, so each part is stored once."""
+        return parts.setdefault(json.dumps(part), len(parts))
+
+    listed = []
+    for case in cases.cases(space.ground.document):
+        one = cases.in_case(space, case)
+        results = cases.results(one)
+        announce("Drawing")
+        ran = [result for result in results if result.status != "skipped"]
+        whole = scene(one)
+        listed.append(
+            {
+                "case": case,
+                "verdicts": cases.listed(results),
+                "scene": {key: stored(part) for key, part in whole.items()},
+                "layers": {name: stored(layers.layer(one, name)) for name in layers.names(one)},
+                "causes": {result.id: stored(layers.cause(one, result)) for result in ran},
+            }
+        )
+    title = f"{space.name} ({space.variant_name})" if space.variant_name else space.name
+    data = {
+        "name": title,
+        "movement": space.movement,
+        "show": list(show),
+        "cases": listed,
+        "parts": [json.loads(part) for part in parts],
+    }
+    return document(title, data, [HERE / "viewer/report.js"]).encode()

@@ -1,0 +1,1 @@
+"""What the viewer in a browser is given. The report and the editor share it."""

@@ -1,0 +1,98 @@
+"""What is on the map whichever layers are shown: floor, surfaces, links and nodes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from gamespace.mapfile.references import team_mentions
+from gamespace.mapfile.schema import WALL, MapFile, Surface
+from gamespace.model.space import Space
+from gamespace.principles.terms import spot
+from gamespace.report import palette
+from gamespace.report.canvas import extent
+from gamespace.report.page.sheet import Data, Sheet
+from gamespace.report.storeys import middles
+
+_RELIEF_STEPS = 6
+
+
+def scene(space: Space) -> Data:
+    sheet, level, bounds = Sheet(space), space.ground.level, space.file.source.bounds
+    on = sheet.storeys.of(space.ground.nodes.rows).tolist()
+    return {
+        "box": [float(edge) for edge in extent(space)],
+        "signs": [
+            -1 if bounds and bounds.left > bounds.right else 1,
+            -1 if level.y_points_down else 1,
+        ],
+        "storeys": [_storey(sheet, number) for number in range(sheet.storeys.count)],
+        "teams": teams(teams_of(space.file)),
+        "links": [_link(sheet, at) for at in space.profile().anybody.link_numbers],
+        "nodes": [
+            space.file.nodes[name].model_dump(exclude_defaults=True)
+            | {"name": name, "xy": sheet.points(spot(space, node)), "storey": on[node.index]}
+            for name, node in space.nodes.items()
+        ],
+        "notes": space.notes,
+    }
+
+
+def teams_of(file: MapFile) -> list[str]:
+    return list(dict.fromkeys([*file.teams, *(team for _, team in team_mentions(file))]))
+
+
+def teams(names: Iterable[str]) -> list[Data]:
+    colours = palette.team_colours(list(dict.fromkeys(names)))
+    return [{"name": name, "colour": colour} for name, colour in colours.items()]
+
+
+def _storey(sheet: Sheet, number: int) -> Data:
+    storeys, kinds = sheet.storeys, sheet.space.file.all_surfaces
+    here = storeys.numbers == number
+    return {
+        "name": storeys.name(number),
+        "floor": sheet.loops(storeys.mesh, here),
+        "relief": _relief(sheet, number),
+        "surfaces": [
+            {"name": name, "loops": sheet.shape(shape), **look}
+            for name, shape in sheet.space.ground.level.shapes_on(storeys.mesh, here).items()
+            if name != WALL and not shape.is_empty and (look := _look(kinds[name]))
+        ],
+    }
+
+
+def _look(surface: Surface) -> Data | None:
+    if not surface.walkable:
+        return {"colour": palette.WATER if surface.blocks_sight is False else palette.OBSTACLE}
+    if surface.teams:
+        return {"team": surface.teams[0]}
+    if surface.blocks_sight:
+        return {"colour": palette.COVER, "walkable": True}
+    if surface.speed != 1:
+        return {"colour": palette.SLOW if surface.speed < 1 else palette.FAST, "walkable": True}
+    return None
+
+
+def _relief(sheet: Sheet, number: int) -> list[Data]:
+    """The floor in steps of height, each with its depth from 0 at the top to 1."""
+    mesh, numbers = sheet.storeys.mesh, sheet.storeys.numbers
+    heights = middles(mesh)[:, 2]
+    in_play = heights[numbers >= 0]
+    if not len(in_play) or np.ptp(in_play) <= sheet.space.grain:
+        return []
+    steps = np.round((in_play.max() - heights) / np.ptp(in_play) * _RELIEF_STEPS)
+    return [
+        {"depth": step / _RELIEF_STEPS, "loops": loops}
+        for step in range(1, _RELIEF_STEPS + 1)
+        if (loops := sheet.loops(mesh, (numbers == number) & (steps == step)))
+    ]
+
+
+def _link(sheet: Sheet, at: int) -> Data:
+    link, ends = sheet.space.file.links[at], sheet.space.ground.link_ends.rows[2 * at : 2 * at + 2]
+    return {
+        "ends": sheet.points(ends),
+        "storeys": sheet.storeys.of(ends).tolist(),
+        "one_way": link.one_way,
+        "team": link.teams[0] if link.teams else None,
+    }

@@ -1,0 +1,297 @@
+"""The editor, used with mouse and keyboard in Chromium."""
+
+import tomllib
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+from playwright.sync_api import expect
+
+import gamespace
+from tests.support.browser import Tab, chromium, serving, two_storeys
+from tests.support.commands import ODD_NAMES, TWO_ROOMS
+
+BARE = '# My first map\n[source]\nimage = "floor.png"  # two rooms\n'
+DUEL = (
+    BARE
+    + """
+[nodes]
+# The teams
+west = { at = [10, 30], team = "blue", tags = ["base"] }
+east = { at = [90, 30], team = "red", tags = ["base"] }
+gold = { at = [50, 30], value = 6 }  # in the corridor
+"""
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def opened(browser):
+    with ExitStack() as stack:
+
+        def opened(folder):
+            tab = Tab(browser, stack.enter_context(serving(folder)).address)
+            stack.callback(tab.page.context.close)
+            tab.file = folder / "gamespace.toml"
+            return tab
+
+        yield opened
+
+
+@pytest.fixture
+def editing(opened, maps):
+    """The editor on two rooms of 40 by 60, joined by a corridor from y = 25 to 35."""
+
+    def editing(text):
+        folder = maps.write(TWO_ROOMS)
+        (folder / "gamespace.toml").write_text(text)
+        tab = opened(folder)
+        tab.pin((0, 0, 100, 60))
+        return tab
+
+    return editing
+
+
+def saved(tab):
+    tab.keys("Control+s")
+    assert tab.text("#save") == "Saved"
+    return tomllib.loads(tab.file.read_text("utf-8"))
+
+
+def near(*point):
+    """A click lands within a pixel of the screen, which is under 0.3 of these maps' units."""
+    return pytest.approx(point, abs=0.35)
+
+
+def test_from_a_bare_image_to_a_fair_map_without_typing_a_coordinate(editing):
+    tab = editing(BARE)
+    assert tab.text("#summary") == "Nothing to check yet"
+    tab.press("Add nodes")
+    tab.click((10, 30), (90, 30))
+    tab.press("Resource")
+    tab.click((30, 30))
+    assert tab.nodes() == ["blue_base", "red_base", "resource"]
+    # Blue walks 20 and red 60.
+    assert tab.status("resource_access") == "fail"
+    assert tab.count("path.cell") == 3
+
+    tab.drag((30, 30), (50, 30))
+    assert tab.status("resource_access") == "pass"
+    assert tab.file.read_text() == BARE
+
+    assert saved(tab)["nodes"] == {
+        "blue_base": {"at": near(10, 30), "team": "blue", "tags": ["base"]},
+        "red_base": {"at": near(90, 30), "team": "red", "tags": ["base"]},
+        "resource": {"at": near(50, 30), "value": 1},
+    }
+    assert tab.file.read_text().startswith(BARE)
+    assert gamespace.load(tab.file).check("resource_access")
+    assert all(url.startswith(tab.page.url.split("?")[0]) for url in tab.requests)
+
+
+def test_undo_and_redo_step_through_edits_and_their_verdicts(editing):
+    tab = editing(DUEL)
+    tab.drag((50, 30), (30, 30))
+    tab.click((30, 30))
+    tab.keys("Delete")
+    assert tab.nodes() == ["west", "east"]
+    tab.press("Undo (Ctrl+Z)")
+    assert tab.status("resource_access") == "fail"
+    tab.keys("Control+z")
+    assert (tab.status("resource_access"), tab.text("#save")) == ("pass", "Saved")
+    assert tab.page.locator("#undo").is_disabled()
+    tab.keys("Control+Shift+z")
+    at = saved(tab)["nodes"]["gold"]["at"]
+    assert at == near(30, 30)
+    assert tab.file.read_text() == DUEL.replace("[50, 30]", str(at))
+
+
+def test_a_node_is_tagged_and_renamed_and_any_name_stays_text(editing):
+    tab = editing(DUEL)
+    tab.click((50, 30))
+    tab.type("Value", "2.5")
+    tab.page.get_by_label("Front", exact=True).check()
+    tab.type("Other tags", "epic, <b>")
+    for name in [*ODD_NAMES[:3], "=1+1", "__proto__", "<img src=x onerror=a()>"]:
+        tab.type("Name", name)
+        assert name in tab.page.locator(".label").all_text_contents()
+    tab.type("Name", "west")
+    assert 'The name "west" is taken' in tab.text("#message")
+    assert saved(tab)["nodes"][name] == {
+        "at": [50, 30],
+        "value": 2.5,
+        "tags": ["front", "epic", "<b>"],
+    }
+    assert "# in the corridor" in tab.file.read_text()
+    tab.page.reload()
+    tab.settle()
+    assert tab.nodes() == ["west", "east", name]
+
+
+def test_a_wall_cuts_the_map_and_a_link_joins_it_again(editing):
+    tab = editing(DUEL)
+    tab.keys("w")
+    tab.click((54, 20), (58, 20), (58, 40), (54, 40), (54, 20))
+    assert tab.status("connected") == "fail"
+    tab.keys("l")
+    tab.click((50, 30), (70, 10))
+    assert (tab.status("connected"), tab.count("path.link")) == ("pass", 1)
+
+    tab.keys("v")
+    tab.click((65, 15))
+    tab.type("Length", "0")
+    tables = saved(tab)
+    corners = [near(54, 20), near(58, 20), near(58, 40), near(54, 40)]
+    assert tables["areas"] == [{"polygon": corners, "surface": "wall"}]
+    assert tables["links"] == [{"from": "gold", "to": near(70, 10), "length": 0}]
+
+    tab.click((56, 37))
+    tab.press("Delete")
+    assert "areas" not in saved(tab)
+
+
+def test_a_measured_walk_goes_round_walls_and_follows_edits(editing):
+    tab = editing(BARE)
+
+    def measured():
+        return float(tab.text("output b").removesuffix(" units"))
+
+    tab.keys("l")
+    tab.click((10, 10), (90, 10))
+    tab.keys("m")
+    tab.click((10, 10), (90, 10))
+    assert measured() == pytest.approx(80, abs=0.7)
+    tab.keys("Control+z")
+    # To the corridor's corner at (40, 25), along it for 20, and out again.
+    assert measured() == pytest.approx(2 * np.hypot(30, 15) + 20, abs=0.9)
+    assert tab.count("path.line") == 1
+
+
+def test_an_invalid_edit_is_explained_and_can_be_mended_or_undone(editing):
+    tab = editing(DUEL)
+    tab.drag((50, 30), (50, 8))
+    assert "nodes.gold.at" in tab.text("#problems")
+    assert "is inside a wall" in tab.text("#problems")
+    tab.drag((50, 8), (30, 8))
+    assert tab.status("resource_access") == "fail"
+    tab.keys("Control+z")
+    tab.press("Undo the last change")
+    assert (tab.status("resource_access"), tab.text("#save")) == ("pass", "Saved")
+
+
+def test_a_map_that_is_invalid_on_disk_opens_so_that_it_can_be_mended(editing):
+    tab = editing(DUEL.replace("[50, 30]", "[50, 8]"))
+    assert "is inside a wall" in tab.text("#problems")
+    tab.drag((50, 8), (50, 30))
+    assert tab.status("resource_access") == "pass"
+
+
+def test_quick_edits_end_in_the_verdict_of_the_last(editing):
+    tab = editing(DUEL)
+    tab.drag((50, 30), (30, 30))
+    for keys in ["Control+z", "Control+y"] * 8 + ["Control+z"]:
+        tab.page.keyboard.press(keys)
+    tab.settle()
+    assert (tab.status("resource_access"), tab.text("#save")) == ("pass", "Saved")
+
+
+def test_a_change_made_outside_is_not_overwritten_and_neither_version_is_lost(editing):
+    tab = editing(DUEL)
+    tab.drag((50, 30), (30, 30))
+    theirs = DUEL.replace("gold", "silver")
+    tab.file.write_text(theirs)
+    tab.press("Save")
+    assert "changed by something else" in tab.text("#message")
+    tab.press("Save a copy")
+    assert gamespace.load(tab.file.with_name("gamespace.unsaved.toml")).nodes["gold"].at == near(
+        30, 30
+    )
+    tab.press("Save")
+    tab.press("Load the file")
+    assert (tab.nodes()[-1], tab.file.read_text()) == ("silver", theirs)
+    tab.keys("Control+z")
+    assert tab.nodes()[-1] == "gold"
+
+
+def test_with_nothing_to_lose_the_page_follows_the_file(editing):
+    tab = editing(DUEL)
+    tab.file.write_text(DUEL.replace("[50, 30]", "[30, 30]"))
+    tab.page.evaluate("window.dispatchEvent(new Event('focus'))")
+    tab.settle()
+    assert (tab.status("resource_access"), tab.text("#save")) == ("fail", "Saved")
+
+
+def test_leaving_asks_first_only_if_work_is_unsaved(editing):
+    tab, asked = editing(DUEL), []
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    tab.drag((50, 30), (30, 30))
+    tab.page.reload()
+    tab.settle()
+    assert (asked, tab.status("resource_access")) == (["beforeunload"], "fail")
+    tab.press("Save")
+    tab.page.reload()
+    assert asked == ["beforeunload"]
+
+
+def test_the_chosen_storey_gives_a_new_node_its_height(opened, tmp_path):
+    tab = opened(two_storeys(tmp_path))
+    tab.pin((0, 0, 40, 20))
+    assert tab.nodes() == ["low"]
+    tab.press("Add nodes")
+    tab.press("Front")
+    tab.click((30, 10))
+    tab.press("Upper floor")
+    assert tab.nodes() == ["high"]
+    tab.click((30, 10))
+    assert tab.nodes() == ["high", "front_2"]
+    nodes = saved(tab)["nodes"]
+    assert [nodes["front"]["at"], nodes["front_2"]["at"]] == [near(30, 0, 10), near(30, 4, 10)]
+    assert tab.page.get_by_label("Pick colours").count() == 0
+
+
+def test_picking_a_dark_colour_as_floor_opens_it(opened, maps):
+    pixels = np.where(TWO_ROOMS[..., None], 255, 0).repeat(3, axis=2).astype(np.uint8)
+    pixels[25:35, 40:60] = (0, 0, 150)
+    tab = opened(maps.write(Image.fromarray(pixels), source={"threshold": 100}))
+    tab.pin((0, 0, 100, 60))
+    tab.press("Pick colours")
+    tab.click((50, 30))
+    colours = {"#000000": "wall", "#ffffff": "floor", "#000096": "floor"}
+    assert saved(tab)["source"] == {"image": "floor.png", "colors": colours}
+    assert gamespace.load(tab.file).distance((10, 30), (90, 30)) == pytest.approx(80)
+    tab.press("Remove #000096")
+    assert len(saved(tab)["source"]["colors"]) == 2
+
+
+def test_a_few_picks_turn_a_painted_minimap_into_its_floor(opened, maps, corpus):
+    folder = maps.write(Image.open(corpus / "rift/minimap_painted.png"))
+    tab = opened(folder)
+    tab.press("Pick colours")
+    expect(tab.page.locator(".leaflet-image-layer")).to_have_js_property("naturalWidth", 512)
+    tab.pin((0, 0, 512, 512), ".leaflet-image-layer")
+    # The river twice, and each base.
+    tab.click((97, 105), (405, 395), (60, 400), (450, 110))
+    tab.choose("The colour is", "wall")
+    tab.click((140, 135), (200, 470), (255, 8))
+    saved(tab)
+
+    def floor_of(folder):
+        shape = gamespace.load(folder).ground.level.shapes["floor"]
+        return shapely.contains_xy(shape, *np.mgrid[0.5:512:4, 0.5:512:4])
+
+    plain = maps.write(Image.open(corpus / "rift/minimap.png").resize((512, 512)))
+    unpicked = maps.write(Image.open(corpus / "rift/minimap_painted.png"))
+    print(
+        (floor_of(folder) == floor_of(plain)).mean(), (floor_of(unpicked) == floor_of(plain)).mean()
+    )
+    tab.page.screenshot(path="/tmp/h_editor_shots/paint.png")
+    # The river is the straight way between its ends, give or take its bends.
+    river = gamespace.load(folder).distance((97, 105), (405, 395))
+    assert river == pytest.approx(np.hypot(308, 290), rel=0.05)

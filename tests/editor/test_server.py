@@ -1,0 +1,156 @@
+"""The editor's server, called as the page calls it, and as no other page may."""
+
+import http.client
+import json
+import signal
+import subprocess
+import sys
+import tomllib
+from urllib.parse import urlsplit
+
+import pytest
+
+from gamespace import progress
+from gamespace.editor.actions import ACTIONS
+from gamespace.editor.bench import Stale
+from gamespace.editor.session import Session
+from gamespace.mapfile.read import validate
+from gamespace.mapfile.variants import changed
+from tests.support.browser import serving
+from tests.support.commands import duel, environment, refusal
+from tests.support.maps import node
+
+MOVE = {"revision": 1, "arguments": {"name": "gold", "to": {"x": 30, "y": 30}}}
+AS_IT_IS = {"variant": None, "movement": None, "matchup": None}
+
+
+def call(address, path, body=None, *, query=None, **headers):
+    url = urlsplit(address)
+    connection = http.client.HTTPConnection(url.netloc)
+    target = f"{path}?{url.query if query is None else query}"
+    connection.request("POST" if body else "GET", target, body and json.dumps(body), headers)
+    with connection.getresponse() as response:
+        answer = response.status, response.read()
+    connection.close()
+    return answer
+
+
+def do(editing, action, **arguments):
+    return editing.change(editing.revision, lambda: ACTIONS[action](editing, **arguments))
+
+
+def test_only_this_runs_page_is_answered(maps):
+    with serving(duel(maps)) as server:
+        host, port = server.socket.getsockname()
+        assert host == "127.0.0.1"
+        strangers = [
+            *({"query": query} for query in ("", "token=", "token=guess", "token=%C3%A9")),
+            *({"Host": name} for name in (f"other.test:{port}", "127.0.0.1", "")),
+            *({"Origin": name} for name in ("http://other.test", "null", "http://127.0.0.1:1")),
+        ]
+        requests = [("/", None), ("/picture", None), ("/state", None), ("/do/move_node", MOVE)]
+        for stranger in strangers:
+            for path, body in requests:
+                assert call(server.address, path, body, **stranger)[0] == 403, (stranger, path)
+        assert not server.session.draft.is_changed
+        for path, body in requests:
+            assert call(server.address, path, body, Origin=f"http://{host}:{port}")[0] == 200
+        assert server.session.draft.is_changed
+
+
+def test_no_file_is_served_and_no_call_can_name_one(maps):
+    folder = duel(maps)
+    (folder / "notes.txt").write_text("private")
+    with serving(folder) as server:
+        for path in ("/notes.txt", "/gamespace.toml", "/picture/../notes.txt", "/do/__init__"):
+            assert call(server.address, path)[0] == 404
+        bad = [
+            ("set_entry", {"of": "source", "index": 0, "keys": {"image": "notes.txt"}}),
+            ("move_node", {"name": "gold", "to": {"x": "here", "y": 1}}),
+            ("move_node", {"name": "gold"}),
+        ]
+        for action, arguments in bad:
+            body = {"revision": 1, "arguments": arguments}
+            assert call(server.address, f"/do/{action}", body)[0] == 400
+        assert not server.session.draft.is_changed
+
+
+def test_an_edit_from_a_page_that_is_behind_is_refused(maps):
+    with serving(duel(maps)) as server:
+        assert [call(server.address, "/do/move_node", MOVE)[0] for _ in "12"] == [200, 409]
+
+
+def test_work_on_a_draft_is_dropped_when_the_draft_moves_on(maps):
+    editing, steps = Session(duel(maps)), []
+
+    def slow(space):
+        do(editing, "move_node", **MOVE["arguments"])
+        progress.announce("The next step")
+        steps.append("taken")
+
+    with pytest.raises(Stale):
+        editing.bench.ask(editing.revision, AS_IT_IS, slow)
+    assert steps == []
+    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda s: s.distance("west", "gold")) == 20
+
+
+def test_renaming_a_node_follows_it_everywhere_and_deleting_takes_its_links(maps):
+    def mentions(name):
+        return {
+            "links": [{"from": name, "to": "east"}, {"from": "west", "to": "east"}],
+            "timings": [{"from": "west", "to": "east", "via": [name], "seconds": [0, 99]}],
+            "checks": {"connected": {"accept": [{"gap": 1, "reason": "gold", "nodes": [name]}]}},
+            "variants": {"rich": {"nodes": {name: {"value": 9}}}},
+        }
+
+    editing = Session(duel(maps, **mentions("gold")))
+    do(editing, "rename_node", name="gold", to="a|b")
+    tables = editing.draft.tables()
+    assert list(tables["nodes"]) == ["west", "east", "a|b"]
+    assert {key: tables[key] for key in mentions("")} == mentions("a|b")
+    do(editing, "delete_node", name="a|b")
+    assert editing.draft.tables()["links"] == [{"from": "west", "to": "east"}]
+
+
+def test_a_node_from_another_file_gets_only_its_changed_keys(maps, monkeypatch):
+    def with_a_sheet(path, tables, checks):
+        nodes = changed({"camp": node(20, 10, value=2, team="red")}, tables.get("nodes", {}))
+        return validate(path, tables | {"nodes": nodes}, checks)
+
+    for module in ("session", "bench", "actions"):
+        monkeypatch.setattr(f"gamespace.editor.{module}.validate", with_a_sheet)
+    editing = Session(duel(maps))
+    do(editing, "move_node", name="camp", to={"x": 25, "y": 10})
+    state = do(editing, "set_node", name="camp", keys={"team": None})
+    assert editing.draft.tables()["nodes"]["camp"] == {"at": [25, 10], "team": "neutral"}
+    camp = next(one for one in state["nodes"] if one["name"] == "camp")
+    assert (camp["xy"], camp["value"], camp["team"]) == ([25, 10], 2, None)
+    state = do(editing, "delete_node", name="camp")
+    assert editing.draft.tables()["nodes"]["camp"] is False
+    assert [one["name"] for one in state["nodes"]] == ["west", "east", "gold"]
+
+
+def test_the_command_says_what_stops_it(maps):
+    assert "does not exist" in refusal("edit", maps.folder / "nowhere.toml", "--no-browser")
+    assert "has no floor" in refusal("edit", maps.write("## ##"), "--no-browser")
+    with serving(duel(maps)) as server:
+        port = server.socket.getsockname()[1]
+        assert "is taken" in refusal("edit", duel(maps), "--port", port, "--no-browser")
+
+
+def test_ending_the_command_keeps_unsaved_work_beside_the_map(maps):
+    folder = duel(maps)
+    before = (folder / "gamespace.toml").read_bytes()
+    command = [sys.executable, "-m", "gamespace", "edit", folder, "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=environment(), text=True, **pipes) as process:
+        try:
+            assert call(process.stdout.readline().strip(), "/do/move_node", MOVE)[0] == 200
+        finally:
+            process.send_signal(signal.SIGINT)
+        said = process.communicate()[1]
+    assert (process.returncode, "Traceback" in said) == (0, False)
+    assert "gamespace.unsaved.toml" in said
+    kept = tomllib.loads((folder / "gamespace.unsaved.toml").read_text())
+    assert kept["nodes"]["gold"]["at"] == [30, 30]
+    assert (folder / "gamespace.toml").read_bytes() == before

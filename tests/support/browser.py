@@ -1,0 +1,136 @@
+"""Drives the report and the editor in Chromium."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from gamespace.editor.server import Server
+from gamespace.editor.session import Session
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+PATIENCE = 8_000  # milliseconds: the first map may have to wait for kernels to compile
+
+# A hall of 40 by 20 with a deck 4 above its east half, and a ramp up to it along the north side.
+DECK = """
+v 0 0 0\nv 10 0 0\nv 10 0 5\nv 0 0 5\nv 0 0 20\nv 10 0 20\nv 40 0 20\nv 40 0 5
+v 20 4 0\nv 20 4 5\nv 40 4 0\nv 40 4 5\nv 40 4 20\nv 20 4 20
+f 1 4 3 2\nf 4 5 6 3\nf 3 6 7 8\nf 2 3 10 9\nf 9 10 12 11\nf 10 14 13 12
+"""
+DECK_MAP = """\
+[source]
+navmesh = "deck.obj"
+
+[nodes]
+low = { at = [5, 0, 15], team = "blue", tags = ["base"] }
+high = { at = [35, 4, 15], team = "red", tags = ["base"] }
+"""
+
+
+def two_storeys(folder):
+    (folder / "deck.obj").write_text(DECK)
+    (folder / "gamespace.toml").write_text(DECK_MAP)
+    return folder
+
+
+@contextmanager
+def chromium():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("install Chromium, so that `chromium` is on PATH")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serving(path):
+    server = Server(Session(path))
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        yield server
+    finally:
+        server.stop()
+        thread.join()
+
+
+class Tab:
+    """A page, and every error and request that it makes."""
+
+    def __init__(self, browser, address, **options):
+        self.page = page = browser.new_page(
+            **{"viewport": {"width": 1280, "height": 760}} | options
+        )
+        self.errors, self.requests = [], []
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.goto(address)
+        self.settle()
+
+    def settle(self):
+        """Waits until the page shows the outcome of all that was done."""
+        self.page.locator(
+            "body:not(.sending):is([data-state=ready], [data-state=invalid])"
+        ).wait_for()
+        assert self.errors == []
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def keys(self, keys):
+        self.page.keyboard.press(keys)
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_label(label, exact=True).select_option(label=option)
+        self.settle()
+
+    def type(self, label, text):
+        field = self.page.locator("#panel").get_by_label(label, exact=True)
+        field.fill(text)
+        field.press("Enter")
+        self.settle()
+
+    def pin(self, box, shape="path.floor"):
+        """Learns where the map is on the screen from the (left, top, right, bottom) of a shape."""
+        self._box = box
+        self._seen = self.page.locator(shape).evaluate("e => e.getBoundingClientRect().toJSON()")
+
+    def screen(self, x, y):
+        (left, top, right, bottom), seen = self._box, self._seen
+        return (
+            seen["x"] + (x - left) / (right - left) * seen["width"],
+            seen["y"] + (y - top) / (bottom - top) * seen["height"],
+        )
+
+    def click(self, *points):
+        for point in points:
+            self.page.mouse.click(*self.screen(*point))
+        self.settle()
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.screen(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.screen(*end), steps=3)
+        self.page.mouse.up()
+        self.settle()
+
+    def status(self, check):
+        return self.page.locator(f"[data-check={check}]").get_attribute("data-status")
+
+    def text(self, selector):
+        return self.page.locator(selector).inner_text()
+
+    def count(self, selector):
+        return self.page.locator(selector).count()
+
+    def nodes(self):
+        """Those on the storey that is shown."""
+        marks = self.page.locator(".mark:not(.elsewhere)")
+        return marks.evaluate_all("all => all.map(mark => mark.ariaLabel)")
