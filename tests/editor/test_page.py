@@ -272,6 +272,8 @@ def test_picking_a_dark_colour_as_floor_opens_it(opened, maps):
 
 def test_a_few_picks_turn_a_painted_minimap_into_its_floor(opened, maps, corpus):
     folder = maps.write(Image.open(corpus / "rift/minimap_painted.png"))
+    shade_alone = gamespace.load(folder).ground.level.shapes["floor"]
+    assert not shapely.contains_xy(shade_alone, 97, 105), "deep water is as dark as a wall"
     tab = opened(folder)
     tab.press("Pick colours")
     expect(tab.page.locator(".leaflet-image-layer")).to_have_js_property("naturalWidth", 512)
@@ -279,19 +281,8 @@ def test_a_few_picks_turn_a_painted_minimap_into_its_floor(opened, maps, corpus)
     # The river twice, and each base.
     tab.click((97, 105), (405, 395), (60, 400), (450, 110))
     tab.choose("The colour is", "wall")
-    tab.click((140, 135), (200, 470), (255, 8))
+    tab.click((140, 135))  # the moss round the baron's pit
     saved(tab)
-
-    def floor_of(folder):
-        shape = gamespace.load(folder).ground.level.shapes["floor"]
-        return shapely.contains_xy(shape, *np.mgrid[0.5:512:4, 0.5:512:4])
-
-    plain = maps.write(Image.open(corpus / "rift/minimap.png").resize((512, 512)))
-    unpicked = maps.write(Image.open(corpus / "rift/minimap_painted.png"))
-    print(
-        (floor_of(folder) == floor_of(plain)).mean(), (floor_of(unpicked) == floor_of(plain)).mean()
-    )
-    tab.page.screenshot(path="/tmp/h_editor_shots/paint.png")
-    # The river is the straight way between its ends, give or take its bends.
+    # The river runs nearly straight from end to end.
     river = gamespace.load(folder).distance((97, 105), (405, 395))
     assert river == pytest.approx(np.hypot(308, 290), rel=0.05)

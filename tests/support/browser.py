@@ -11,7 +11,15 @@ from gamespace.editor.server import Server
 from gamespace.editor.session import Session
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-PATIENCE = 8_000  # milliseconds: the first map may have to wait for kernels to compile
+PATIENCE = 120_000  # milliseconds: the first map may have to wait for kernels to compile
+
+# Playwright's own waiting looks only twice a second.
+SETTLED = """patience => new Promise((done, fail) => {
+  const settled = ":not(.sending):is([data-state=ready], [data-state=invalid])";
+  const look = () => (document.body.matches(settled) ? done() : setTimeout(look, 10));
+  setTimeout(() => fail(new Error("the page is still busy")), patience);
+  look();
+})"""
 
 # A hall of 40 by 20 with a deck 4 above its east half, and a ramp up to it along the north side.
 DECK = """
@@ -74,9 +82,7 @@ class Tab:
 
     def settle(self):
         """Waits until the page shows the outcome of all that was done."""
-        self.page.locator(
-            "body:not(.sending):is([data-state=ready], [data-state=invalid])"
-        ).wait_for()
+        self.page.evaluate(SETTLED, PATIENCE)
         assert self.errors == []
 
     def press(self, name):
