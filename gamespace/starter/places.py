@@ -1,0 +1,194 @@
+"""Finds the rooms and junctions of a floor.
+
+Both are places where the clearance peaks. The widest are taken first, each together with its
+counterparts on a symmetric map, and each keeps lesser ones at a distance.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, as_points
+from gamespace.model.space import Space
+from gamespace.navmesh.locate import plumb
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.progress import announce
+from gamespace.starter.survey import Survey
+
+MOST = 50
+ROOM, JUNCTION, PASSAGE = "room", "junction", "passage"
+
+_APART = 0.04  # of the floor's diagonal: the shortest walk between two nodes
+_LONELY = 4  # a passage gets a node only if it is this many times as far from any other
+_NOTCH = 0.012  # of the diagonal: a peak with less clearance may be a notch in a wall
+_STOREY = 0.02  # of the floor's area: less is a bridge or a ledge
+_WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend is 1.17
+
+
+@dataclass(frozen=True)
+class Spot:
+    row: Floats
+    kind: str
+    clearance: float
+
+
+def in_play(space: Space) -> Bools:
+    """The triangles that nodes reach. Without nodes: the largest part of the floor that is no roof,
+    any other half as large, and what links join to them."""
+    if space.nodes:
+        return space.profile().in_play
+    walker = space.profile().anybody
+    mesh = walker.mesh
+    areas = np.bincount(mesh.islands, mesh.areas)
+    if not mesh.is_level:
+        areas[_roofs(mesh, headroom_of(space))] = 0
+    main = np.flatnonzero(areas >= areas.max() / 2)
+    if not len(walker.links):
+        return np.isin(mesh.islands, main)
+    firsts = np.unique(mesh.islands, return_index=True)[1][main]
+    return walker.walks.reached(mesh.along(3 * firsts, 0.5))
+
+
+def headroom_of(space: Space) -> float:
+    """The least difference in height between two storeys."""
+    return space.profile().movement.height or 0.01 * space.diagonal
+
+
+def _roofs(mesh: NavMesh, headroom: float) -> Bools:
+    """The islands that mostly lie over the floor of others."""
+    middles = mesh.points[mesh.triangles].mean(axis=1)
+    below = plumb(mesh, middles, mesh.heights[mesh.triangles].mean(axis=1) - headroom, np.inf, 0)
+    covers = below.found & (mesh.islands[below.triangles] != mesh.islands)
+    return np.bincount(mesh.islands, mesh.areas * np.where(covers, 1, -1)) > 0
+
+
+def rooms_and_junctions(space: Space) -> list[Spot]:
+    """Places for untagged nodes, clear of the nodes that the map has already."""
+    announce("Finding rooms and junctions")
+    walker = space.profile().anybody
+    keep = in_play(space)
+    survey = Survey(walker.mesh.part(keep, walker.mesh.speeds))
+    diagonal = survey.mesh.diagonal
+    typical = float(np.average(survey.clearance, weights=survey.areas))
+    least = max(min(typical, _NOTCH * diagonal), typical / 4)
+    options = [
+        _spot(survey, peak, saddle, space.profile().margin)
+        for peak, saddle in survey.peaks()
+        # Along an even corridor, rounding alone makes peaks.
+        if survey.clearance[peak] >= least
+        and (not saddle or survey.clearance[peak] > saddle + survey.spacing / 4)
+    ]
+    options.sort(key=lambda spot: (spot.kind == PASSAGE, -spot.clearance))
+    present = walker.nodes[walker.nodes.found].rows
+    apart = _APART * diagonal
+    while len(spots := _spread(survey, options, present, apart)) > MOST and apart < diagonal:
+        apart *= 1.1
+    headroom = headroom_of(space)
+    return spots + _other_storeys(survey, [*present, *(spot.row for spot in spots)], headroom)
+
+
+def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[Spot]:
+    """A spot on each storey without one: a balcony may be no wider than the ramp up to it."""
+    if survey.mesh.is_level:
+        return []
+    spots: list[Spot] = []
+    places = survey.places
+    for stacked in storeys(survey.mesh, places.rows, headroom):
+        pieces = survey.pieces(stacked)
+        areas = np.bincount(pieces[stacked], survey.areas[stacked])
+        for piece in np.flatnonzero(areas > _STOREY * survey.areas.sum()):
+            clearance = float(survey.clearance[pieces == piece].max())
+            ridge = places.rows[(pieces == piece) & (survey.clearance > clearance - survey.spacing)]
+            row = ridge[np.linalg.norm(ridge - ridge.mean(axis=0), axis=1).argmin()]
+            others = [*rows, *(spot.row for spot in spots)]
+            if all(abs(other[2] - row[2]) >= headroom for other in others):
+                spots += _with_counterparts(survey, Spot(row, PASSAGE, clearance), 2 * clearance)
+    return spots
+
+
+def storeys(mesh: NavMesh, rows: Floats, headroom: float) -> tuple[Bools, Bools]:
+    """Which rows lie over another floor, and which under one."""
+    points, heights = as_points(rows), rows[:, 2]
+    return (
+        plumb(mesh, points, heights - headroom, np.inf, 0).found,
+        plumb(mesh, points, heights + headroom, 0, np.inf).found,
+    )
+
+
+def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
+    clearance, spacing = float(survey.clearance[peak]), survey.spacing
+    row = survey.places.rows[peak]
+    is_wide = not saddle or clearance + margin >= _WIDER * (saddle + margin)
+    if is_wide:
+        # An oblong room is equally clear all along its middle.
+        pieces = survey.pieces(survey.clearance >= max(clearance - spacing / 2, saddle))
+        ridge = np.flatnonzero(pieces == pieces[peak])
+        middle = np.average(survey.places.rows[ridge], axis=0, weights=survey.areas[ridge])
+        place = survey.on_floor(np.array([complex(*middle[:2])]), middle[2:])
+        if place.found[0] and survey.clearance[survey.patch_at(middle)] >= clearance - spacing:
+            row, peak = place.rows[0], int(survey.patch_at(middle))
+    ways = _ways_out(survey, peak, clearance + margin)
+    if len(ways) >= 3 and clearance + margin < 1.7 * (ways[-2] + margin):
+        return Spot(row, JUNCTION, clearance)
+    return Spot(row, ROOM if is_wide else PASSAGE, clearance)
+
+
+def _ways_out(survey: Survey, peak: int, size: float) -> list[float]:
+    """The clearance of each way that leads right across a ring round a place, the least first."""
+    inner, outer = 1.7 * size + survey.spacing, 2.6 * size + 3 * survey.spacing
+    walks = survey.walks_from(peak, outer)
+    pieces = survey.pieces((walks > inner) & (walks <= outer))
+    leading = np.unique(pieces[(pieces >= 0) & (walks > outer - 1.5 * survey.spacing)])
+    widths = (float(survey.clearance[pieces == piece].max()) for piece in leading)
+    return sorted(width for width in widths if width > size / 5)
+
+
+def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) -> list[Spot]:
+    spots: list[Spot] = []
+    # For each patch, the walk to the nearest node, and to the rim of the nearest node's circle.
+    to_node, to_rim = np.full((2, len(survey.areas)), np.inf)
+
+    def take(row: Floats, clearance: float) -> None:
+        walks = survey.walks_from(int(survey.patch_at(row)))
+        np.minimum(to_node, walks, out=to_node)
+        np.minimum(to_rim, walks - clearance, out=to_rim)
+
+    def is_free(spot: Spot) -> bool:
+        patch, least = survey.patch_at(spot.row), apart * (_LONELY if spot.kind == PASSAGE else 1)
+        return bool(to_node[patch] >= least and to_rim[patch] >= 0.8 * spot.clearance)
+
+    for row in present:
+        take(row, 0)
+    for option in filter(is_free, options):
+        if len(spots) > MOST:
+            break
+        group = _with_counterparts(survey, option, max(apart, 1.8 * option.clearance))
+        free = list(filter(is_free, group))
+        # Only the designer's own nodes may break the symmetry.
+        if len(free) == len(group) or len(present):
+            spots += free
+            for spot in free:
+                take(spot.row, spot.clearance)
+    return spots
+
+
+def _with_counterparts(survey: Survey, spot: Spot, apart: float) -> list[Spot]:
+    """A spot and its images. Those that crowd each other meet on the axis or at the centre."""
+    point = complex(*spot.row[:2])
+    images = survey.counterparts(point)
+    heights = np.full(len(images), spot.row[2])
+    walks = survey.walks_from(int(survey.patch_at(spot.row)), apart)
+    is_close = walks[survey.patch_at(np.c_[images.real, images.imag, heights])] < apart
+    # The middle of all that are close, or else of this one and the next.
+    nearest = np.argsort(np.abs(images - point), kind="stable")[:2]
+    for crowd in (images[is_close], images[nearest[is_close[nearest]]], images[:1]):
+        places = survey.on_floor(survey.counterparts(complex(crowd.mean())), heights)
+        clearances = survey.clearance[survey.patch_at(places.rows)]
+        is_roomy = places.found & (clearances >= spot.clearance / 2)
+        if is_roomy[0]:
+            break
+    rows: list[Floats] = []
+    for row in places.rows[is_roomy]:
+        if all(np.linalg.norm(row - other) > survey.spacing for other in rows):
+            rows.append(row)
+    return [Spot(row, spot.kind, spot.clearance) for row in rows] or [spot]
