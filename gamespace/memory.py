@@ -15,11 +15,13 @@ class Memory:
 
     def __init__(self, previous: "Memory | None" = None) -> None:
         entries = list(previous._entries.items()) if previous else []
-        self._entries: dict[Hashable, tuple[Any, int]] = {
-            key: (value, unused + 1) for key, (value, unused) in entries if unused < _MOST_EDITS_UNUSED
+        self._entries: dict[object, tuple[Any, int]] = {
+            key: (value, unused + 1)
+            for key, (value, unused) in entries
+            if unused < _MOST_EDITS_UNUSED
         }
 
-    def recall(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def recall(self, key: object, compute: Callable[[], Value]) -> Value:
         value: Value = self._entries[key][0] if key in self._entries else compute()
         self._entries[key] = value, 0
         return value

@@ -33,7 +33,9 @@ class Gamespace(Space):
             previous = None
         with crediting(document.credits), document.rows.naming():
             level = previous.ground.level if previous else open_source(document)
-            super().__init__(Ground(document, level, Memory(previous.ground.memory if previous else None)))
+            super().__init__(
+                Ground(document, level, Memory(previous.ground.memory if previous else None))
+            )
         self.variant_name, self.variants = variant_name, list(document.file.variants)
         self._variants: dict[str, Gamespace] = {}
         self._previous_variants: dict[str, Gamespace] = dict(previous._variants) if previous else {}
@@ -43,7 +45,10 @@ class Gamespace(Space):
         if name is None:
             return self
         if self._known(name, "a variant", self.variants) not in self._variants:
-            document, previous = self.ground.document.variants[name], self._previous_variants.pop(name, self)
+            document, previous = (
+                self.ground.document.variants[name],
+                self._previous_variants.pop(name, self),
+            )
             with in_variant(name):
                 self._variants[name] = Gamespace(document, name, previous=previous)
         return self._variants[name].using(self.movement, self.matchup)

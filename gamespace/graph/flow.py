@@ -38,9 +38,15 @@ class _Scratch(NamedTuple):
 
 
 def floor_weights(
-    walks: Walks, patches: Patches, ends: Places, weights: Floats, width: float, memory: Memory
+    walks: Walks,
+    patches: Patches,
+    ends: Places,
+    lengths: Floats,
+    weights: Floats,
+    width: float,
+    memory: Memory,
 ) -> Floats:
-    """The route weight that lies on each patch, given that of the route from each end to each.
+    """The route weight that lies on each patch, given the length and weight between each two ends.
 
     Floor within `width` of a route's ends gets none of it. The sum within `width` of a spot in a
     narrow corridor is about the weight of the routes along the corridor.
@@ -54,15 +60,20 @@ def floor_weights(
             ]
 
         def one(at: int) -> list[Floats]:
-            key = ("field", walks, patches, backward, fingerprint(ends[at].rows, ends.triangles[at]))
+            key = (
+                "field",
+                walks,
+                patches,
+                backward,
+                fingerprint(ends[at].rows, ends.triangles[at]),
+            )
             return memory.recall(key, lambda: measure(ends[at]))
 
         return np.array(list(in_parallel(one, range(len(ends)))))
 
     announce("Spreading traffic over the floor")
-    lengths = walks.distances(ends)
     inward = outward = fields(backward=False)
-    if walks.links.is_two_way:
+    if walks.is_two_way:
         weights = np.triu(weights + weights.T)
     else:
         inward = fields(backward=True)

@@ -1,6 +1,6 @@
 """The map's floor, and how typed points land on it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
 

@@ -13,12 +13,13 @@ from gamespace.graph.routes import Routes
 from gamespace.mapfile.schema import BASE, FRONT, Movement
 from gamespace.memory import fingerprint
 from gamespace.model.ground import Ground
+from gamespace.navmesh.atlas import Atlas
 from gamespace.navmesh.hops import hop_links
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
 from gamespace.navmesh.tolls import with_tolls
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.walks import Walk, Walks
 from gamespace.progress import announce
 from gamespace.sources.level import Floor
 
@@ -104,7 +105,6 @@ class Walker:
     def __init__(self, profile: Profile, shut: tuple[str, ...], links: tuple[int, ...]) -> None:
         self.profile, self.shut, self.link_numbers = profile, shut, links
         self._ground, self._radius = profile.ground, profile.movement.radius
-        self._rows: dict[int, Floats] = {}
 
     def with_radius(self, radius: float) -> Walker:
         """The same agent, if it were thinner or wider."""
@@ -161,7 +161,9 @@ class Walker:
     def walks(self) -> Walks:
         mesh, placed, hop = self.mesh, self._placed_links(), self.profile.movement.hop
         if hop is None or not hop.uses or not len(mesh):
-            return self._ground.memory.recall((mesh, _contents(placed), 0), lambda: Walks(mesh, placed))
+            return self._ground.memory.recall(
+                (mesh, _contents(placed), 0), lambda: Walks(mesh, placed)
+            )
 
         def with_hops() -> Walks:
             announce("Finding the walls that can be hopped")
@@ -178,17 +180,31 @@ class Walker:
 
     def distances_from(self, nodes: Sequence[int]) -> Floats:
         """From some nodes to each node. Rows are kept, so asking again costs nothing."""
-        if missing := sorted(set(nodes) - set(self._rows)):
-            rows = self.walks.distances(self.nodes[missing], self.nodes)
-            rows[np.arange(len(missing)), missing] = 0
-            self._rows.update(zip(missing, rows, strict=True))
-        return np.array([self._rows[node] for node in nodes]).reshape(len(nodes), len(self.nodes))
+        rows = self._atlas(self.walks.hops).between(self.nodes[list(nodes)], self.nodes)
+        rows[np.arange(len(nodes)), list(nodes)] = 0
+        return rows
+
+    def walk(self, start: int, goal: int) -> Walk | None:
+        """The shortest walk from one node to another."""
+        ends = self.nodes[[start, goal]]
+        key = ("walk", self.walks, fingerprint(ends.rows, ends.triangles))
+        return self._ground.memory.recall(key, lambda: self.walks.walk(ends[0], ends[1]))
+
+    def distances_among(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
+        """From each of some nodes to each of them, with all hops or only so many."""
+        places = self.nodes[list(nodes)]
+        table = self._atlas(self.walks.hops if hops is None else hops).between(places, places)
+        table[np.equal.outer(nodes, nodes)] = 0
+        return table
 
     def distances_by_hops(self, nodes: Sequence[int]) -> Floats:
         """Between some nodes: a table with no hops, one with at most one hop, and so on."""
-        places = self.nodes[list(nodes)]
-        fewer = [self.walks.distances(places, hops=hops) for hops in range(self.walks.hops)]
-        return np.array([*fewer, self.distances_from(nodes)[:, list(nodes)]])
+        return np.array([self.distances_among(nodes, hops) for hops in range(self.walks.hops + 1)])
+
+    def _atlas(self, hops: int) -> Atlas:
+        return self._ground.memory.recall(
+            ("atlas", self.walks, hops), lambda: Atlas(self.walks, hops)
+        )
 
     @cached_property
     def routes(self) -> Routes:
@@ -199,4 +215,6 @@ class Walker:
 
 
 def _contents(links: Links) -> Hashable:
-    return fingerprint(links.ends.rows, links.ends.triangles, links.tails, links.heads, links.lengths, links.kinds)
+    return fingerprint(
+        links.ends.rows, links.ends.triangles, links.tails, links.heads, links.lengths, links.kinds
+    )

@@ -246,8 +246,14 @@ class Space:
         inputs: Hashable = self._identity
         if follows is not None:
             nodes = (node for node in self.nodes.values() if node.is_base or follows(node))
-            facts = tuple((node.index, node.name, repr(self.file.nodes[node.name])) for node in nodes)
-            inputs = facts, self.ground.snap, *(self.walker(team).walks for team in self.teams)
+            facts = tuple(
+                (node.index, node.name, repr(self.file.nodes[node.name])) for node in nodes
+            )
+            inputs = (
+                facts,
+                self.ground.snap,
+                *(self.walker(team).walks for team in [*self.teams] or [None]),
+            )
         key = (key, self.movement, self.profile().movement.radius, tuple(self.teams), inputs)
         return self.ground.memory.recall(key, compute)
 

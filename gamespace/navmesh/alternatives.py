@@ -38,7 +38,7 @@ class Alternatives:
         bias /= walks.mesh.diagonal or 1.0
         self._graph = _biased(query.graph, bias)
         self._from = self._to = [search(self._graph, np.array([stop])) for stop in query.added]
-        if not walks.links.is_two_way:
+        if not walks.is_two_way:
             backward = _biased(walks.query(places, backward=True).graph, bias)
             self._to = [search(backward, np.array([stop])) for stop in query.added]
         self._vias = _vias(query, self._graph)

@@ -4,6 +4,7 @@ Each source, link exit and corner lights the floor that walks reach from it in o
 step: for a corner, that is its shadow. A point's walk is the best among the windows that light it.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -79,9 +80,12 @@ class Field:
         self._places = Places.join([stops.places[roots], nowhere])
         self._lengths = np.append(tree.length[states], np.inf)
         self._origins = np.append(tree.origin[states], -1)
-        self._lit = with_room(self._light, 32 * len(mesh) + 256)
+        # The first sources light the floor of later ones. A second pass knows better.
+        known = np.full(len(mesh.points), np.inf)
+        for _ in range(2 if len(sources) > 8 else 1):
+            self._lit = with_room(partial(self._light, known), 32 * len(mesh) + 256)
 
-    def _light(self, room: int) -> _Lit | None:
+    def _light(self, known: Floats, room: int) -> _Lit | None:
         mesh = self._mesh
         lit = _Lit(
             np.empty(room, WINDOW),
@@ -89,7 +93,6 @@ class Field:
             np.empty(room, np.int64),
             np.full(len(mesh), -1, np.int64),
         )
-        known = np.full(len(mesh.points), np.inf)
         return None if _light(mesh.topology, self._roots, known, lit) == FULL else lit
 
     def lengths(self, places: Places) -> Floats:

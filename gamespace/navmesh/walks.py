@@ -163,6 +163,10 @@ class Walks:
         )
         return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
 
+    @cached_property
+    def is_two_way(self) -> bool:
+        return self.links.is_two_way
+
     def reached(self, sources: Places) -> Bools:
         """The triangles to which some walk leads from the sources."""
         query = self.query(sources)

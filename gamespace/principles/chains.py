@@ -6,6 +6,7 @@ import numpy as np
 
 from gamespace.errors import listed, number
 from gamespace.graph.chains import EXACT, Chains, Errands, best_chains
+from gamespace.jit import in_parallel
 from gamespace.mapfile.fields import Positive
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.node import Node
@@ -26,7 +27,15 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     """The most value that one player collects by time t, averaged over t up to `horizon`."""
     nodes = resources(space)
     horizon = settings.horizon or base_to_base(space) / space.speed
-    chains = {team: _chains(space, team, nodes, horizon) for team in space.teams}
+
+    def best_rounds() -> dict[str, Chains]:
+        errands = [_errands(space, team, nodes, horizon) for team in space.teams]
+        announce("Finding the best rounds")
+        return dict(zip(space.teams, in_parallel(best_chains, errands), strict=True))
+
+    chains = space.remember(
+        ("chains", horizon, space.speed), best_rounds, lambda node: node.is_resource
+    )
     values = {team: chain.found.mean(horizon) for team, chain in chains.items()}
     most = {team: chain.most.mean(horizon) for team, chain in chains.items()}
     is_exact = all(chain.in_reach <= EXACT for chain in chains.values())
@@ -72,8 +81,7 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     )
 
 
-def _chains(space: Space, team: str, nodes: list[Node], horizon: float) -> Chains:
-    announce(f"Finding {team}'s best rounds")
+def _errands(space: Space, team: str, nodes: list[Node], horizon: float) -> Errands:
     homes, walker = bases(space, team), space.walker(team)
     walks = walker.distances_by_hops(indices([*homes, *nodes])) / space.speed
     claims = np.array([node.claim_time for node in nodes])
@@ -81,16 +89,13 @@ def _chains(space: Space, team: str, nodes: list[Node], horizon: float) -> Chain
     values = np.array([node.value for node in nodes])
     # A resource that is reached just at the horizon adds nothing, and must not tip the count.
     horizon *= 1 - NOISE
-    return best_chains(
-        Errands(legs[:, : len(homes)].min(axis=1), legs[:, len(homes) :], claims, values, horizon)
-    )
+    first_legs = legs[:, : len(homes)].min(axis=1)
+    return Errands(first_legs, legs[:, len(homes) :], claims, values, horizon)
 
 
 def _lines(space: Space, team: str, chain: list[Node]) -> list[Line]:
     walker = space.walker(team)
-    walks = (
-        walker.walks.walk(walker.nodes[a], walker.nodes[b]) for a, b in pairwise(indices(chain))
-    )
+    walks = (walker.walk(a, b) for a, b in pairwise(indices(chain)))
     first = walk_from_base(space, team, chain[0]) if chain else []
     return [
         Line(rows, team)

@@ -76,11 +76,15 @@ def floor_traffic(space: Space, ends: list[Node], width: float) -> tuple[Patches
     def compute() -> Floats:
         amounts = np.zeros(len(patches))
         for walker, weights in route_weights(space, ends).items():
-            places = walker.nodes[indices(ends)]
-            amounts += floor_weights(walker.walks, patches, places, weights, width, space.ground.memory)
+            places, lengths = walker.nodes[indices(ends)], walker.distances_among(indices(ends))
+            amounts += floor_weights(
+                walker.walks, patches, places, lengths, weights, width, space.ground.memory
+            )
         return patches.gather(amounts, width)
 
-    return patches, space.remember(("traffic", tuple(indices(ends)), width), compute)
+    return patches, space.remember(
+        ("traffic", tuple(indices(ends)), width), compute, ends.__contains__
+    )
 
 
 class _NodeCounts(Mapping[str, float]):

@@ -58,7 +58,7 @@ def walk_from_base(space: Space, team: str, node: Node, *, is_fault: bool = Fals
     """That walk as a line for the picture, if there is one."""
     walker, homes = space.walker(team), bases(space, team)
     home = homes[walker.distances_from(indices(homes))[:, node.index].argmin()]
-    walk = walker.walks.walk(walker.nodes[home.index], walker.nodes[node.index])
+    walk = walker.walk(home.index, node.index)
     return [Line(walk.places.rows, team, space.spell(walk.length), is_fault)] if walk else []
 
 

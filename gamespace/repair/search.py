@@ -49,7 +49,7 @@ def suggest(
     count: int = 3,
     tries: int = TRIES,
 ) -> Advice:
-    """The smallest edits found that make failing checks, or those in `only`, pass, and harm none."""
+    """The smallest edits found that make failing checks, or `only` some, pass and harm none."""
     only = [result.id for result in space.check_all(only)] if (only := list(only)) else []
     search = _Search(space, {space.node(name).name for name in pinned}, tries)
     failing = [r for r in search.before if r.status == "fail" and (r.id in only or not only)]

@@ -9,7 +9,6 @@ from gamespace.arrays import as_points
 from gamespace.graph.cells import Cells
 from gamespace.graph.routes import Routes
 from gamespace.navmesh.field import Field
-from gamespace.navmesh.links import NO_LINKS
 from gamespace.navmesh.locate import locate
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.navmesh.patches import Lattice, Patches
