@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, as_points, members
+from gamespace.arrays import Floats, Ints, as_points, members
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.locate import near, nearest_of, project
 from gamespace.navmesh.mesh import WALL, NavMesh, Places
@@ -22,30 +23,48 @@ MOST_STEPS = 20_000
 class Fabric:
     mesh: NavMesh
     regions: Ints  # for each triangle
-    is_filling: Bools  # whether it fills a gap between regions
+    polygons: Polygons
+    reach: float  # no polygon has moved farther than this
     steps: Links  # joins that no shared edge stands for: at a corner, over a fold, or one way only
 
-    def nearest(self, row: Floats, reach: float) -> tuple[Floats, int, float] | None:
-        """The point of a region that is nearest in space, its triangle and its distance."""
-        mesh = self.mesh
-        triangles = np.sort(near(mesh, as_points(row[None]), reach)[1])
-        triangles = triangles[~self.is_filling[triangles]]
-        if not len(triangles):
-            return None
-        corners = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles[triangles]]
+    def nearest(self, row: Floats) -> tuple[Floats, int, float] | None:
+        """Where on the mesh a point lands, in which triangle, and how far off the engine finds it.
+
+        The engine measures to the polygons as they were before any seam was drawn together.
+        """
+        edges, corners = self._fans
         sides, offsets = np.roll(corners, -1, axis=1) - corners, row - corners
-        shares = ((offsets * sides).sum(axis=2) / (sides * sides).sum(axis=2)).clip(0, 1)
+        squares = (sides * sides).sum(axis=2).clip(min=1e-300)
+        shares = (offsets * sides).sum(axis=2).clip(0, squares) / squares
         normals = np.cross(sides[:, :1], sides[:, 1:2])
-        normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+        normals /= np.linalg.norm(normals, axis=2, keepdims=True).clip(min=1e-300)
         below = row - normals * (offsets[:, :1] * normals).sum(axis=2, keepdims=True)
         options = np.concatenate([below, corners + shares[..., None] * sides], axis=1)
         misses = np.linalg.norm(options - row, axis=2)
-        misses[((np.cross(sides, offsets) * normals).sum(axis=2) < 0).any(axis=1), 0] = np.inf
+        misses[((np.cross(sides, offsets) * normals).sum(axis=2) <= 0).any(axis=1), 0] = np.inf
         best, option = np.unravel_index(misses.argmin(), misses.shape)
+        place = on_polygons(
+            self.mesh,
+            self.regions,
+            self.polygons,
+            edges[[best]],
+            options[[best], option],
+            self.reach,
+        )
+        if not place.found[0]:
+            return None
         # Just inside, since another floor may touch this one's rim without joining it.
-        point = options[best, option]
-        point = point + 1e-8 * (corners[best].mean(axis=0) - point)
-        return point, int(triangles[best]), float(misses[best, option])
+        triangle, point = int(place.triangles[0]), place.rows[0]
+        middle = self.mesh.along(3 * triangle + np.arange(3), 0.0).rows.mean(axis=0)
+        return point + 1e-8 * (middle - point), triangle, float(misses[best, option])
+
+    @cached_property
+    def _fans(self) -> tuple[Ints, Floats]:
+        """The polygons as triangles: an edge of each, and its corners."""
+        polygons = self.polygons
+        hubs = polygons.first[polygons.owner]
+        edges = np.flatnonzero((np.arange(len(hubs)) != hubs) & (polygons.following != hubs))
+        return edges, polygons.rows[np.c_[hubs[edges], edges, edges + 1]]
 
 
 def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
@@ -77,14 +96,15 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
     regions = np.array(cloth.regions, np.int64)[rings[keep]]
     pairs = renamed[np.array(parted, np.int64).reshape(-1, 2)]
     ends = [*_steps_over_slivers(mesh, pairs)]
-    ends += _steps_between(mesh, regions, polygons, cloth, max(rules.margin, rules.cell[0]))
+    reach = max(rules.margin, rules.cell[0])
+    ends += _steps_between(mesh, regions, polygons, cloth, reach)
     places = Places.join(ends)
     if len(places) > 2 * MOST_STEPS:
         raise Heap
     tails = np.arange(0, len(places), 2)
     lengths = np.linalg.norm(places.rows[tails] - places.rows[tails + 1], axis=1)
     steps = Links(places, tails, tails + 1, lengths, np.full(len(tails), Kind.PLACED.value))
-    return Fabric(mesh, regions, rings[keep] >= len(polygons.first) - 1, steps.usable())
+    return Fabric(mesh, regions, polygons, reach, steps.usable())
 
 
 def _steps_over_slivers(mesh: NavMesh, pairs: Ints) -> Iterator[Places]:
@@ -142,7 +162,7 @@ def on_polygons(
     """For points at or beside edges, the nearest places on those edges' own regions."""
     # Each is drawn a little into its own polygon, to tell it from others that touch there.
     middles = np.add.reduceat(polygons.rows, polygons.first[:-1]) / np.diff(polygons.first)[:, None]
-    rows = rows + 1e-6 * (middles[polygons.owner[edges]] - rows)
+    rows = rows + 1e-8 * (middles[polygons.owner[edges]] - rows)
     # In batches, since a wide margin can put every triangle near every point.
     batch, found = max(1, MOST_PAIRS // max(len(mesh), 1)), []
     for first in range(0, len(rows), batch):

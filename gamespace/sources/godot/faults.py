@@ -101,14 +101,14 @@ class Faults:
         for link in scene.missed:
             triangles, misses = [], []
             for end, row in zip(("start", "end"), as_navmesh_rows(link.ends), strict=True):
-                reach = abs(complex(*row[:2]) - self._mesh.centre) + self._mesh.diagonal
-                if nearest := scene.fabric.nearest(row, reach):
+                if nearest := scene.fabric.nearest(row):
                     triangles.append(nearest[1])
                     if nearest[2] >= radius:
                         misses.append(
                             f"its {end} at {self._place(row)} is {number(nearest[2])} off"
                         )
             words = f"{listed(misses)}, and must be within {number(radius)}"
+            words = words if misses else "the nearest polygon has no area seen from above"
             yield Fault(
                 "links that miss",
                 f'the link "{link.name}" misses the mesh: {words}',
@@ -118,8 +118,9 @@ class Faults:
     def _triangles_at(self, edges: Ints, rows: Floats) -> Ints:
         """The triangles of the polygons that some edges belong to, at points on those edges."""
         polygons, fabric = self._scene.polygons, self._scene.fabric
-        reach = max(self._scene.rules.margin, self._scene.rules.cell[0])
-        return on_polygons(self._mesh, fabric.regions, polygons, edges, rows, reach).triangles
+        return on_polygons(
+            self._mesh, fabric.regions, polygons, edges, rows, fabric.reach
+        ).triangles
 
     def _near_misses(self) -> Iterator[Fault]:
         """Edges that face each other closely, on floors that do not join anywhere."""

@@ -71,7 +71,7 @@ class GodotScene:
         self.missed: list[Link] = []
         for link in self.navigation.links:
             radius = self.rules.link_radius
-            ends = [self.fabric.nearest(row, radius) for row in as_navmesh_rows(link.ends)]
+            ends = [self.fabric.nearest(row) for row in as_navmesh_rows(link.ends)]
             if len(hits := [end for end in ends if end and end[2] < radius]) == 2:
                 rows = np.array([row for row, _, _ in hits])
                 self.landings.append(Landing(link, rows, [triangle for _, triangle, _ in hits]))

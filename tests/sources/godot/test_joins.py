@@ -107,6 +107,11 @@ def test_a_links_end_must_be_within_the_radius(scene, above, walk):
     assert scene.link("L", (2, above, 2), (6, 0, 2)).load().distance(WEST, EAST) == approx(walk)
 
 
+def test_a_step_between_regions_does_not_move_the_floor_out_of_a_links_reach(scene):
+    scene.region("A", slab(0, 0, 4, 4), slab(20, 0, 24, 4)).region("B", slab(4, 0, 8, 4, 0.2))
+    assert len(scene.link("L", (3.5, -0.97, 2), (21, 0, 2)).load().file.links) == 1
+
+
 def test_the_radius_is_measured_square_to_a_slope(scene):
     # 1.3 above a slope of 45 degrees is 0.92 from it.
     scene.region("A", [(0, 0, 0), (4, 4, 0), (4, 4, 4), (0, 0, 4)], slab(6, 0, 8, 4))
