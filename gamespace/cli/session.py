@@ -24,7 +24,7 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-MAP_HELP = "A map file, or a folder that holds gamespace.toml."
+MAP_HELP = "A map file, a folder that holds gamespace.toml, or a Godot scene."
 MapArgument = Annotated[str, typer.Argument(metavar="MAP", help=MAP_HELP)]
 TeamOption = Annotated[
     str | None,

@@ -42,7 +42,7 @@ class Lookout:
     def __init__(self, profile: Profile) -> None:
         self._profile, self._ground = profile, profile.ground
         if (sight := profile.ground.sight) is None:
-            raise MapError(profile.ground.document.path, f"source.navmesh: {NEEDS_LEVEL}")
+            raise MapError(profile.ground.document.path, f"source: {NEEDS_LEVEL}")
         self._sight = sight
 
     def sees(self, spot: Places, others: Places) -> Bools:

@@ -52,7 +52,7 @@ def find_meeting_pinch(one: Party, other: Party) -> Pinch | None:
 
 def shared_floor(*parties: Party) -> Bools:
     """The triangles that all of some equally wide agents reach."""
-    reached = [walker.walks.reached(walker.nodes[starts]) for walker, starts in parties]
+    reached = [walker.reached(starts) for walker, starts in parties]
     return np.asarray(np.all(reached, axis=0))
 
 

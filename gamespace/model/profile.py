@@ -190,6 +190,12 @@ class Walker:
         key = ("walk", self.walks, fingerprint(ends.rows, ends.triangles))
         return self._ground.memory.recall(key, lambda: self.walks.walk(ends[0], ends[1]))
 
+    def reached(self, nodes: Sequence[int]) -> Bools:
+        """The triangles to which some walk leads from some nodes."""
+        starts = self.nodes[list(nodes)]
+        key = ("reached", self.walks, fingerprint(starts.rows, starts.triangles))
+        return self._ground.memory.recall(key, lambda: self.walks.reached(starts))
+
     def distances_among(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
         """From each of some nodes to each of them, with all hops or only so many."""
         places = self.nodes[list(nodes)]

@@ -211,7 +211,7 @@ class _Draft:
         tails, heads = self.ends(edges)
         once = np.unique(_keys(tails, heads, len(self.points)), return_index=True)[1]
         edges, tails, heads = edges[once], tails[once], heads[once]
-        shares = self.change(edges, 36)[0]
+        shares = self.change(edges, 30)[0]
         # A border this near a vertex goes through it, rather than leave a sliver.
         margin = 1e-7 * self.size / np.abs(self.points[heads] - self.points[tails])
         margin = np.maximum(margin, 4 * self.eps / self._thickness(edges).clip(min=8 * self.eps))

@@ -11,7 +11,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, Points, Records
 from gamespace.jit import FULL, kernel, with_room
-from gamespace.navmesh.geometry import NEAR, cross, norm, within
+from gamespace.navmesh.geometry import NEAR, cross, dot, norm, within
 from gamespace.navmesh.mesh import NOWHERE, Places, Topology
 from gamespace.navmesh.search import WALKED, search
 from gamespace.navmesh.stops import SLACK
@@ -31,7 +31,7 @@ class _Roots(NamedTuple):
 
 
 class _Lit(NamedTuple):
-    """Windows, and for each triangle a chain of those that lie in it."""
+    """Windows, and for each triangle a chain of those that lie in it, nearest root first."""
 
     windows: Records
     roots: Ints
@@ -126,14 +126,16 @@ def _light(mesh: Topology, roots: _Roots, known: Floats, lit: _Lit) -> int:
         for at in range(count, count + seen):
             window = lit.windows[at]
             triangle = window["triangle"]
-            lit.roots[at], lit.next_in_triangle[at] = root, lit.in_triangle[triangle]
-            lit.in_triangle[triangle] = at
+            lit.roots[at] = root
             for edge in range(3 * triangle, 3 * triangle + 3):
                 vertex = mesh.tails[edge]
                 step = mesh.points[vertex] - point
                 if within(step, window["right"], window["left"], mesh.eps):
                     known[vertex] = min(known[vertex], walked + norm(step))
         count += seen
+    for at in range(count - 1, -1, -1):
+        triangle = lit.windows[at]["triangle"]
+        lit.next_in_triangle[at], lit.in_triangle[triangle] = lit.in_triangle[triangle], at
     return count
 
 
@@ -145,10 +147,10 @@ def _best_roots(
         best[place], least = -1, np.inf
         at = -1 if triangles[place] == NOWHERE else lit.in_triangle[triangles[place]]
         while at >= 0:
-            root, window = lit.roots[at], lit.windows[at]
-            step = points[place] - roots.points[root]
-            if within(step, window["right"], window["left"], NEAR * eps):
-                walked = roots.walked[root] + norm(step)
-                if walked < least:
-                    best[place], least = root, walked
+            root = lit.roots[at]
+            step, spare = points[place] - roots.points[root], least - roots.walked[root]
+            if spare > 0 and dot(step, step) < spare * spare:
+                window = lit.windows[at]
+                if within(step, window["right"], window["left"], NEAR * eps):
+                    best[place], least = root, roots.walked[root] + norm(step)
             at = lit.next_in_triangle[at]

@@ -92,7 +92,7 @@ def base_exits(space: Space, settings: ExitSettings) -> Result:
     )
 
 
-@check(TrapSettings, place=90)
+@check(TrapSettings, place=90, bases_only=True)
 def spawn_trap(space: Space, settings: TrapSettings) -> Result:
     """`players` enemies, each guarding a width of `reach`, cannot seal a base in."""
     players, reach = settings.players, settings.reach

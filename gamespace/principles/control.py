@@ -9,7 +9,7 @@ from gamespace.principles.result import Result, best_and_worst, gap_of, percent
 from gamespace.principles.terms import bases, first_by, floor_walks, safe_areas
 
 
-@check(Rough, place=130)
+@check(Rough, place=130, bases_only=True)
 def map_control(space: Space, settings: Rough) -> Result:
     """The share of the floor that the team reaches first, of all that any team reaches."""
     patches = space.profile().patches()

@@ -45,6 +45,7 @@ class Check:
     teams: int = 2  # how many it needs
     compares: bool = False  # so it is off on an asymmetric map, unless named
     opt_in: bool = False  # off on every map, unless named
+    bases_only: bool = False  # no other node matters, so its result outlasts their edits
     origin: str = ""  # the module of a studio's own check
 
 
@@ -57,13 +58,14 @@ def check(
     place: int,
     teams: int = 2,
     opt_in: bool = False,
+    bases_only: bool = False,
 ) -> Callable[[Function], Function]:
     """Makes a function a built-in check, under its own name."""
 
     def register(function: Function) -> Function:
         compares = not issubclass(settings, Absolute)
         name = function.__name__
-        _CHECKS[name] = Check(name, function, settings, place, teams, compares, opt_in)
+        _CHECKS[name] = Check(name, function, settings, place, teams, compares, opt_in, bases_only)
         return function
 
     return register

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,6 +16,7 @@ from gamespace.mapfile.variants import in_variant
 from gamespace.model.space import Space
 from gamespace.principles.registry import Check, Skip, all_checks
 from gamespace.principles.result import NOISE, Result, percent
+from gamespace.principles.terms import nothing_else
 from gamespace.progress import announce
 
 _ADD_BASES = 'two teams, each with a node that has tags = ["base"] and a team'
@@ -38,7 +40,12 @@ def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None)
                 raise Skip(f"needs {_ADD_BASES}")
             _require_bases(space)
             announce(f"Checking {check.id}")
-            found = check.run(space, settings)
+            measure = partial(check.run, space, settings)
+        if check.bases_only:
+            key = (check.id, repr(settings), repr(space.file.checks), space.speed)
+            found = space.remember(key, measure, nothing_else)
+        else:
+            found = measure()
     except Skip as skip:
         return _labelled(Result(str(skip)), space, check, settings)
     return _judged(_labelled(found, space, check, settings), settings)
