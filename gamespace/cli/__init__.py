@@ -2,7 +2,7 @@
 
 import typer
 
-from gamespace.cli import check, export, measure, report
+from gamespace.cli import check, export, godot, measure, report
 from gamespace.cli.session import VersionOption
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ def _about(version: VersionOption = False) -> None:
 for command in (check.check, measure.route, measure.distances, report.report, export.export):
     # A point such as -40,0 is no option.
     app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)
+app.add_typer(godot.app, name="godot")
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="The navmesh as .obj or .glb, or the node graph as .graphml.",
+            help="The navmesh as .obj, .glb or Godot's .tres, or the node graph as .graphml.",
         ),
     ],
     level: Annotated[
@@ -48,25 +48,31 @@ def export(
     """Write a map's navmesh, node graph or greybox level for another tool."""
     with guarded():
         kind = output.suffix.lower().removeprefix(".")
-        if kind not in ("obj", "glb", *["graphml"] * (not level)):
-            kinds = ".obj or .glb for a level" if level else ".obj, .glb or .graphml"
+        if kind not in ("obj", "glb", *["tres", "graphml"] * (not level)):
+            kinds = ".obj or .glb for a level" if level else ".obj, .glb, .tres or .graphml"
             raise MapError(output, f"is not a kind of file that can be written; use {kinds}")
         from gamespace.report import files
 
         files.require_replaceable(output, force=force)
         with working():
             from gamespace.report import export as formats
+            from gamespace.report import tres
             from gamespace.space import load
 
             import_plugins(plugins)
             space = load(path).variant(variant).using(movement)
             if space.ground.document.is_source(output):
                 raise MapError(output, "is this map's own source; write to another file")
+            notes: list[str] = []
             if level:
                 content = formats.level(space, kind, wall_height)
+            elif kind == "tres":
+                content, notes = tres.navigation_mesh(space, team)
             elif kind == "graphml":
                 content = formats.graph(space, team)
             else:
                 content = formats.navmesh(space, kind, team)
             files.write(output, content)
         warn(f"Wrote {output}")
+        for note in notes:
+            warn(note, "yellow")

@@ -1,0 +1,77 @@
+"""gamespace godot"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gamespace.cli.session import (
+    BAD_INPUT,
+    FAILED,
+    PluginOption,
+    guarded,
+    import_plugins,
+    warn,
+    working,
+)
+from gamespace.errors import MapError
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work inside Godot's editor.")
+
+
+@app.command()
+def install(
+    project: Annotated[
+        Path, typer.Argument(metavar="PROJECT", help="The folder that holds project.godot.")
+    ],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files of the addon that you have changed.")
+    ] = False,
+) -> None:
+    """Put the addon in a Godot project and enable it, or upgrade it."""
+    with guarded():
+        from gamespace.cli import addon
+
+        folder = project.parent if project.name == addon.PROJECT_FILE else project
+        if addon.install(folder, force=force):
+            warn(f"Installed the addon in {folder / addon.FOLDER}, and enabled it.")
+            warn("Open or reload the project: Gamespace is in the editor's bottom panel.")
+        else:
+            warn(f"The addon in {folder / addon.FOLDER} is up to date and enabled.")
+
+
+@app.command()
+def analyse(
+    scene: Annotated[str, typer.Argument(metavar="SCENE", help="A Godot scene, or any map.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Instead of standard output."),
+    ] = None,
+    plugins: PluginOption = None,
+) -> None:
+    """Write verdicts and overlays as JSON. This is what the addon runs."""
+    with guarded():
+        from gamespace.report import files, overlay
+        from gamespace.report.outcome import Outcome
+        from gamespace.space import load
+
+        if output:
+            files.require_replaceable(output, force=False)
+        space, notes = None, []
+        with working():
+            try:
+                import_plugins(plugins)
+                space = load(scene)
+                notes = space.notes
+                outcome = Outcome(space.name, scene, space.check_all(), notes)
+            except MapError as error:
+                outcome = Outcome(scene, scene, notes=notes, error=error)
+            content = overlay.analysis_json(outcome, space)
+        if output:
+            files.write(output, content)
+        else:
+            sys.stdout.write(content.decode())
+        if outcome.error:
+            warn(str(outcome.error), "red")
+    raise typer.Exit(BAD_INPUT if outcome.error else 0 if outcome.passed else FAILED)

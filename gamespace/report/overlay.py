@@ -1,0 +1,258 @@
+"""What the Godot addon shows: verdicts, and drawings in the scene's own coordinates.
+
+A drawing has a `fill` (a colour for each point of one of the `meshes`), `strokes` (pairs of
+points) and `labels`. Points are flat lists of numbers. The addon only paints them.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from gamespace.arrays import Floats, Ints, as_rows
+from gamespace.errors import MapError
+from gamespace.mapfile.references import team_mentions
+from gamespace.model.space import Space
+from gamespace.navmesh.mesh import NavMesh
+from gamespace.principles.crossroads import WIDTH, floor_traffic, route_ends
+from gamespace.principles.layer import Layer, Line, Ring, Shading
+from gamespace.principles.result import Result
+from gamespace.principles.terms import spot, walk_from_base
+from gamespace.report import palette
+from gamespace.report.files import MARK
+from gamespace.report.outcome import Outcome
+
+FORMAT = 1
+
+Drawing = dict[str, Any]
+
+_MOST_ROUTES = 6
+_MOST_RINGED = 6
+# As shares of the floor's diagonal: the longest edge of the shaded floor, and a marked spot.
+_SHADING_EDGE, _SPOT = 1 / 80, 0.02
+_HEAT = ("#fde3a000", "#fde3a090", "#f9a950c0", "#e2553dd8", "#8c1d5be8")
+_CELL_OPACITIES = (0x38, 0x70, 0x54, 0x8C, 0x20)
+_NEUTRAL = "#8f8468"
+
+
+def analysis_json(outcome: Outcome, space: Space | None) -> bytes:
+    """A map that loads has its layers, even if no check can run on it yet."""
+    document: dict[str, Any] = {
+        "format": FORMAT,
+        "generator": MARK,
+        "name": outcome.name,
+        "passed": outcome.passed,
+        "tally": outcome.tally,
+        "notes": outcome.notes,
+        "errors": _problems(outcome.error),
+        "checks": [],
+    }
+    if space is not None:
+        painter = _Painter(space)
+        has_cases = len({result.case for result in outcome.results}) > 1
+        document |= {
+            "dimensions": space.dimensions,
+            "diagonal": space.diagonal,
+            "checks": [_check(result, painter, has_cases) for result in outcome.results],
+            "layers": painter.layers(),
+            "meshes": painter.meshes,
+        }
+    return json.dumps(document, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+
+
+def _problems(error: MapError | None) -> list[str]:
+    return str(error).splitlines() if error else []
+
+
+def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, Any]:
+    origins = painter.space.ground.document.origins
+    advice = result.advice if result.status == "fail" else ""
+    return {
+        "id": result.id,
+        "title": f"{result.id} ({result.case})" if has_cases else result.id,
+        "status": result.status,
+        "message": result.message,
+        "advice": f"Accepted: {result.reason}" if result.reason else advice,
+        "table": result.table,
+        "nodes": result.nodes,
+        "paths": [origins[name] for name in result.nodes if name in origins],
+        "cause": painter.cause(result),
+    }
+
+
+class _Painter:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.meshes: dict[str, dict[str, list[Any]]] = {}
+        teams = dict.fromkeys([*space.file.teams, *(t for _, t in team_mentions(space.file))])
+        self._colours = palette.team_colours(list(teams))
+
+    def layers(self) -> dict[str, Drawing]:
+        if not self.space.profile().anybody.nodes.found.any():
+            return {}
+        return {
+            "cells": self._cells(),
+            "borders": self._borders(),
+            "routes": self._drawing(Layer(self._routes()), width=2),
+            "traffic": self._drawing(Layer(shading=self._traffic())),
+        }
+
+    def cause(self, result: Result) -> Drawing:
+        space, layer = self.space, result.layer
+        blamed = result.nodes[:_MOST_RINGED] if result.status != "pass" else []
+        rings = [
+            Ring(spot(space, space.nodes[name]), is_fault=True)
+            for name in blamed
+            if name in space.nodes
+        ]
+        return self._drawing(Layer(layer.lines, [*layer.rings, *rings], layer.shading))
+
+    def _cells(self) -> Drawing:
+        """Each cell in its team's colour, and no two neighbours equally strong."""
+        cut, beside = self.space.profile().cells.cut, self.space.profile().anybody.routes.neighbours
+        tints, colours = np.full(len(beside), -1), []
+        for node in self.space.nodes.values():
+            tint = min(set(range(len(tints))) - set(tints[beside[node.index]].tolist()))
+            tints[node.index] = tint
+            neutral = palette.RESOURCE if node.is_resource else _NEUTRAL
+            opacity = _CELL_OPACITIES[tint % len(_CELL_OPACITIES)]
+            colours.append([*_channels(self._colours.get(node.team or "", neutral)), opacity])
+        shown = cut.mesh.walkable & (cut.labels >= 0)
+        corners = np.c_[cut.mesh.triangles[shown].ravel(), cut.labels[shown].repeat(3)]
+        points, triangles = np.unique(corners, axis=0, return_inverse=True)
+        self._keep("cells", _rows(cut.mesh)[points[:, 0]], triangles)
+        fill = {"mesh": "cells", "colours": _packed(np.array(colours)[points[:, 1]])}
+        return {"fill": fill, "strokes": [], "labels": []}
+
+    def _borders(self) -> Drawing:
+        cut = self.space.profile().cells.cut
+        edges = np.flatnonzero(cut.mesh.borders(cut.labels))
+        edges = edges[edges < cut.mesh.twins[edges]]
+        ends = _rows(cut.mesh)[np.c_[cut.mesh.tails[edges], cut.mesh.heads[edges]].ravel()]
+        stroke = {"ends": self._flat(ends), "colour": palette.FLOOR, "width": 1.5}
+        return {"fill": None, "strokes": [stroke] * bool(len(ends)), "labels": []}
+
+    def _routes(self) -> list[Line]:
+        """To the fronts and the dearest resources. Equals are drawn all or none."""
+        space = self.space
+        goals = [node for node in space.nodes.values() if node.is_resource or node.is_front]
+        worth = sorted((node.value for node in goals if node.is_resource), reverse=True)
+        least = worth[_MOST_ROUTES] if len(worth) > _MOST_ROUTES else 0
+        goals = [node for node in goals if node.is_front or node.value > least] or goals
+        return [
+            Line(line.rows, team)
+            for team in space.teams
+            for goal in goals
+            for line in walk_from_base(space, team, goal)
+        ]
+
+    def _traffic(self) -> Shading | None:
+        space, settings = self.space, self.space.file.checks.get("crossroads", {})
+        ends = route_ends(space, settings.get("between", "marked"))
+        ends = ends if len(ends) > 1 else list(space.nodes.values())
+        if len(ends) < 2:
+            return None
+        width = settings.get("width") or WIDTH * space.diagonal
+        return Shading(*floor_traffic(space, ends, width), "routes passing")
+
+    def _drawing(self, layer: Layer, width: float = 3) -> Drawing:
+        strokes: dict[tuple[str, float], list[Floats]] = defaultdict(list)
+        labels = []
+        for line in [*layer.lines, *map(self._circle, layer.rings)]:
+            own = self._colours.get(line.team or "", palette.INK)
+            colour = palette.FAULT if line.is_fault else own
+            if len(line.rows) > 1:
+                strokes[colour, width + line.is_fault].append(line.rows.repeat(2, axis=0)[1:-1])
+            if line.label:
+                at = self._flat(_along(line.rows, 0.75))
+                labels.append({"at": at, "text": line.label, "colour": colour})
+        return {
+            "fill": self._shaded(layer.shading) if layer.shading else None,
+            "strokes": [
+                {"ends": self._flat(np.concatenate(parts)), "colour": colour, "width": thickness}
+                for (colour, thickness), parts in strokes.items()
+            ],
+            "labels": labels,
+        }
+
+    def _circle(self, ring: Ring) -> Line:
+        rim = (ring.radius or _SPOT * self.space.diagonal) * np.exp(np.linspace(0, 2j * np.pi, 41))
+        rows = ring.centre + np.c_[as_rows(rim), np.zeros(len(rim))]
+        return Line(rows, ring.team, ring.label, ring.is_fault)
+
+    def _shaded(self, shading: Shading) -> dict[str, Any] | None:
+        """Each point of the floor blends the colours of its nearest patches."""
+        if not len(shading.amounts):
+            return None
+        if shading.teams is None:
+            shares = shading.amounts / (shading.amounts.max() or 1)
+            stops = np.array([_channels(colour) for colour in _HEAT]).T
+            steps = np.linspace(0, 1, len(_HEAT))
+            colours = np.column_stack([np.interp(shares, steps, channel) for channel in stops])
+        else:
+            own = [self._colours.get(team, palette.FAINT) + "80" for team in shading.teams]
+            tints = np.array([_channels(colour) for colour in [*own, palette.FLOOR + "00"]])
+            colours = tints[shading.amounts.astype(np.int64)]
+        tree = KDTree(shading.patches.places.rows)
+        found: Any = tree.query(self._floor, k=range(1, min(4, tree.n) + 1))
+        pull = 1 / (found[0][..., None] + 0.4 * shading.patches.spacing) ** 4
+        blend = (colours[found[1]] * pull).sum(axis=1) / pull.sum(axis=1)
+        return {"mesh": "floor", "colours": _packed(blend)}
+
+    @cached_property
+    def _floor(self) -> Floats:
+        """The points of the floor in play, close enough together to carry shading."""
+        profile = self.space.profile()
+        mesh = profile.anybody.mesh
+        corners = _rows(mesh)[mesh.triangles[profile.in_play & mesh.walkable]]
+        corners = _halved(corners, _SHADING_EDGE * self.space.diagonal)
+        points, triangles = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
+        self._keep("floor", points, triangles)
+        return points
+
+    def _keep(self, name: str, rows: Floats, triangles: Ints) -> None:
+        self.meshes[name] = {"points": self._flat(rows), "triangles": triangles.ravel().tolist()}
+
+    def _flat(self, rows: Floats) -> list[float]:
+        decimals = 5 - int(np.log10(self.space.diagonal))
+        numbers: list[float] = (
+            self.space.ground.level.from_rows(rows).round(decimals).ravel().tolist()
+        )
+        return numbers
+
+
+def _rows(mesh: NavMesh) -> Floats:
+    return np.column_stack([as_rows(mesh.points), mesh.heights])
+
+
+def _halved(corners: Floats, longest: float) -> Floats:
+    """Triangles, each cut across its longest edge until none is longer than `longest`."""
+    done = [corners[:0]]
+    while len(corners):
+        lengths = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
+        is_small = lengths.max(axis=1) <= longest
+        done.append(corners[is_small])
+        order = (lengths.argmax(axis=1)[:, None] + np.arange(3)) % 3
+        a, b, c = np.take_along_axis(corners, order[..., None], axis=1)[~is_small].swapaxes(0, 1)
+        middle = (a + b) / 2
+        corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
+    return np.concatenate(done)
+
+
+def _along(rows: Floats, share: float) -> Floats:
+    """The point some way along a line, as one row."""
+    walked = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
+    return np.array([[np.interp(share * walked[-1], walked, axis) for axis in rows.T]])
+
+
+def _channels(colour: str) -> Iterable[int]:
+    return list(bytes.fromhex(colour[1:]))
+
+
+def _packed(colours: Floats) -> list[int]:
+    """Rows of red, green, blue and opacity as numbers 0xRRGGBBAA."""
+    return [*(colours.round().astype(np.int64) @ (256 ** np.arange(3, -1, -1))).tolist()]
