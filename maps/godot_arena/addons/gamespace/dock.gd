@@ -1,0 +1,85 @@
+@tool
+extends VBoxContainer
+## The panel: a row of buttons above the verdicts. The plugin gives them their meaning.
+
+signal switched
+
+const Verdicts := preload("verdicts.gd")
+# For each layer, from the bottom up: whether it starts on, and its tooltip.
+const LAYERS := {
+	"cells": [true, "The floor that is nearest to each marker, by walking."],
+	"traffic": [false, "Where routes between bases, resources and fronts run. Darker is busier."],
+	"borders": [true, "Where two cells meet."],
+	"routes": [true, "Each team's shortest walks to the fronts and the dearest resources."],
+	"cause": [true, "What the selected verdict found. Other layers fade behind it."],
+}
+
+var check_button := _button("Check", "Check the scene as it is saved.")
+var save_button := _button("Save and check", "Save the scene, then check it.")
+var export_button := _button(
+	"Export navigation",
+	"Write the scene's navigation to a file beside it, for TileMap and GridMap levels."
+)
+var on_save := _switch("On save", false, "Check again whenever the scene is saved.")
+var switches := {}
+var status := Label.new()
+var unsaved := Label.new()
+var verdicts := Verdicts.new()
+
+
+func _init() -> void:
+	name = "Gamespace"
+	custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
+	var bar := HFlowContainer.new()
+	status.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	status.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	status.custom_minimum_size.x = 200 * EditorInterface.get_editor_scale()
+	for control: Control in [check_button, on_save, status]:
+		bar.add_child(control)
+	for layer: String in LAYERS:
+		switches[layer] = _switch(layer.capitalize(), LAYERS[layer][0], LAYERS[layer][1])
+		switches[layer].toggled.connect(switched.emit.unbind(1))
+		bar.add_child(switches[layer])
+	bar.add_child(export_button)
+	add_child(bar)
+
+	var notice := HBoxContainer.new()
+	unsaved.text = "This scene has unsaved changes. Check reads the saved file."
+	notice.add_child(unsaved)
+	notice.add_child(save_button)
+	add_child(notice)
+	verdicts.size_flags_vertical = Control.SIZE_EXPAND_FILL
+	add_child(verdicts)
+
+
+func _ready() -> void:
+	unsaved.add_theme_color_override("font_color", get_theme_color("warning_color", "Editor"))
+
+
+func show_unsaved(is_unsaved: bool) -> void:
+	unsaved.get_parent().visible = is_unsaved
+
+
+func show_busy(is_busy: bool) -> void:
+	check_button.text = "Stop" if is_busy else "Check"
+	check_button.icon = get_theme_icon("Stop" if is_busy else "Play", "EditorIcons")
+	verdicts.modulate.a = 0.5 if is_busy else 1.0
+
+
+static func _button(text: String, tooltip: String) -> Button:
+	var button := Button.new()
+	button.text = text
+	button.tooltip_text = tooltip
+	return button
+
+
+## A check box that the editor remembers for this project.
+static func _switch(text: String, starts_on: bool, tooltip: String) -> CheckBox:
+	var settings := EditorInterface.get_editor_settings()
+	var key := text.to_snake_case()
+	var box := CheckBox.new()
+	box.text = text
+	box.tooltip_text = tooltip
+	box.button_pressed = settings.get_project_metadata("gamespace", key, starts_on)
+	box.toggled.connect(func(on: bool) -> void: settings.set_project_metadata("gamespace", key, on))
+	return box

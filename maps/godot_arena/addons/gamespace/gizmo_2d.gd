@@ -1,0 +1,45 @@
+@tool
+extends RefCounted
+## Draws the 2D markers over the viewport, at one size whatever the zoom.
+
+const Look := preload("look.gd")
+const SIZE := 9.0
+# For each kind: its corners, the turn of the first, and its size.
+const SHAPES := {
+	Look.Kind.BASE: [4, PI / 4, 1.4],
+	Look.Kind.RESOURCE: [4, 0.0, 1.1],
+	Look.Kind.FRONT: [16, 0.0, 0.9],
+	Look.Kind.DEFENSE: [3, -PI / 2, 1.2],
+	Look.Kind.LANDMARK: [12, 0.0, 0.5],
+}
+
+
+static func draw(canvas: Control, view: Transform2D, root: Node) -> void:
+	var size := SIZE * EditorInterface.get_editor_scale()
+	var markers := Look.markers(root)
+	for marker in markers:
+		if not (marker is GamespaceMarker2D and marker.is_visible_in_tree()):
+			continue
+		var at: Vector2 = view * marker.global_position
+		var colour := Look.colour(marker, markers)
+		if marker.radius > 0:
+			canvas.draw_circle(at, marker.radius * view.get_scale().x, colour, false, 1, true)
+		var shape: Array = SHAPES[Look.kind(marker)]
+		var corners := PackedVector2Array()
+		for corner: int in shape[0]:
+			var turn: float = shape[1] + TAU * corner / shape[0]
+			corners.append(at + Vector2.from_angle(turn) * size * shape[2])
+		canvas.draw_colored_polygon(corners, colour)
+		corners.append(corners[0])
+		canvas.draw_polyline(corners, Look.INK, 1, true)
+		write(canvas, at + Vector2.DOWN * size * 2.6, marker.name, Color.WHITE)
+
+
+## Outlined text, centred on a point.
+static func write(canvas: Control, at: Vector2, text: String, colour: Color) -> void:
+	var font := canvas.get_theme_font("bold", "EditorFonts")
+	var size := roundi(12 * EditorInterface.get_editor_scale())
+	var left := HORIZONTAL_ALIGNMENT_LEFT
+	at.x -= font.get_string_size(text, left, -1, size).x / 2
+	canvas.draw_string_outline(font, at, text, left, -1, size, 5, Color(Look.INK, colour.a))
+	canvas.draw_string(font, at, text, left, -1, size, colour)

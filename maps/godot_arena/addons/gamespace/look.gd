@@ -1,0 +1,71 @@
+@tool
+extends RefCounted
+## What a marker looks like, in 2D and 3D. The colours are those of the tool's pictures.
+
+enum Kind { BASE, RESOURCE, FRONT, DEFENSE, LANDMARK }
+
+const INK := Color("#1b1e25")
+const FAINT := Color("#8b909b")
+const RESOURCE := Color("#f2b134")
+const TEAMS := {
+	"blue": Color("#0072b2"),
+	"red": Color("#d6452b"),
+	"green": Color("#009e73"),
+	"purple": Color("#b5619a"),
+	"orange": Color("#e69f00"),
+	"cyan": Color("#3fa5dd"),
+	"yellow": Color("#b5a800"),
+	"black": Color("#444444"),
+}
+
+
+static func markers(root: Node) -> Array[Node]:
+	var found: Array[Node] = []
+	for node in root.find_children("*", "", true, false):
+		if node is GamespaceMarker2D or node is GamespaceMarker3D:
+			found.append(node)
+	return found
+
+
+static func kind(marker: Node) -> Kind:
+	var tags := Array(marker.tags).map(func(tag: String) -> String: return _plain(tag))
+	if "base" in tags:
+		return Kind.BASE
+	if marker.value > 0:
+		return Kind.RESOURCE
+	if "front" in tags:
+		return Kind.FRONT
+	return Kind.DEFENSE if "defense" in tags or "defence" in tags else Kind.LANDMARK
+
+
+## A team that is not named after a colour takes a spare one, in the order of the scene's bases.
+static func colour(marker: Node, all_markers: Array[Node]) -> Color:
+	var team := _team(marker)
+	if team.is_empty():
+		return {Kind.RESOURCE: RESOURCE, Kind.FRONT: Color.WHITE}.get(kind(marker), FAINT)
+	if team in TEAMS:
+		return TEAMS[team]
+	var bases := all_markers.filter(func(one: Node) -> bool: return kind(one) == Kind.BASE)
+	var spare := TEAMS.duplicate()
+	var others: Array[String] = []
+	for one: Node in bases + all_markers + [marker]:
+		var other := _team(one)
+		spare.erase(other)
+		if not (other.is_empty() or other in TEAMS or other in others):
+			others.append(other)
+	return FAINT if spare.is_empty() else spare.values()[others.find(team) % spare.size()]
+
+
+static func warnings(marker: Node) -> PackedStringArray:
+	if kind(marker) == Kind.BASE and _team(marker).is_empty():
+		return ["A base needs a team, such as blue."]
+	return []
+
+
+static func _team(marker: Node) -> String:
+	var team := _plain(marker.team)
+	return "" if team == "neutral" else team
+
+
+static func _plain(word: String) -> String:
+	return word.strip_edges().to_lower()

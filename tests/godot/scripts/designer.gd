@@ -1,0 +1,83 @@
+@tool
+extends EditorPlugin
+## Works the editor as a designer would. A script extends this, and gives `_work`.
+
+const Errand := preload("errand.gd")
+
+var addon: EditorPlugin
+var dock: Control
+var seen := {}
+
+
+func _enter_tree() -> void:
+	_start.call_deferred()
+
+
+func _start() -> void:
+	# A script that breaks must not hang the test.
+	get_tree().create_timer(240).timeout.connect(get_tree().quit.bind(1))
+	await frames(10)
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await frames(1)
+	await frames(10)
+	for plugin in get_parent().get_children():
+		if plugin.get_script() == load("res://addons/gamespace/plugin.gd"):
+			addon = plugin
+			dock = plugin.dock
+	await call("_work", Errand.question())
+	Errand.answer(seen)
+	await frames(2)
+	get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
+
+
+func frames(count: int) -> void:
+	for frame in count:
+		await get_tree().process_frame
+
+
+func open(scene: String, screen: String) -> Node:
+	EditorInterface.open_scene_from_path(scene)
+	await frames(3)
+	EditorInterface.set_main_screen_editor(screen)
+	make_bottom_panel_item_visible(dock)
+	await frames(2)
+	return EditorInterface.get_edited_scene_root()
+
+
+func move(node: Node, to: Variant) -> void:
+	var history := get_undo_redo()
+	history.create_action("Move", UndoRedo.MERGE_DISABLE, node)
+	history.add_do_property(node, "position", to)
+	history.add_undo_property(node, "position", node.position)
+	history.commit_action()
+
+
+func press(button: Button) -> Dictionary:
+	button.pressed.emit()
+	return await outcome()
+
+
+## What the dock shows once the check is over, and how many frames the editor ran meanwhile.
+func outcome() -> Dictionary:
+	var facts := {"frames": 0, "verdicts": {}}
+	while addon.runner.scene:
+		facts.frames += 1
+		await frames(1)
+	for item in rows():
+		facts.verdicts[item.get_text(0)] = item.get_metadata(0).status
+	facts.status = dock.status.text
+	facts.text = dock.verdicts.explanation.get_parsed_text()
+	facts.unsaved = dock.unsaved.get_parent().visible
+	return facts
+
+
+func rows() -> Array:
+	var root: TreeItem = dock.verdicts.list.get_root()
+	return root.get_children() if root else []
+
+
+func select(title: String) -> void:
+	for item: TreeItem in rows():
+		if item.get_text(0) == title:
+			item.select(0)
+	await frames(2)

@@ -1,0 +1,51 @@
+@tool
+extends "designer.gd"
+## Photographs the editor at work on the arena.
+
+
+func _work(_question: Dictionary) -> void:
+	get_window().position = Vector2i.ZERO
+	get_window().size = Vector2i(1600, 1000)
+	var root := await open("res://arena_3d.tscn", "3D")
+	await press(dock.check_button)
+	_aim()
+	EditorInterface.edit_node(root.get_node("Markers/WestMine"))
+	await _shoot("cells")
+	move(root.get_node("Markers/EastMine"), Vector3(26, 0.25, 9))
+	await press(dock.save_button)
+	await select("resource_access")
+	_aim()
+	await _shoot("cause")
+
+	root = await open("res://top_down/arena_2d.tscn", "2D")
+	await press(dock.check_button)
+	dock.switches.cells.button_pressed = false
+	dock.switches.routes.button_pressed = false
+	await select("crossroads")
+	EditorInterface.edit_node(root.get_node("Forest"))
+	await frames(2)
+	_frame_selection()
+	EditorInterface.edit_node(root.get_node("Gamespace"))
+	await _shoot("traffic")
+
+
+func _aim() -> void:
+	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	camera.look_at_from_position(Vector3(0, 33, 25), Vector3(0, 0, 4))
+
+
+func _frame_selection() -> void:
+	for menu in EditorInterface.get_editor_main_screen().find_children(
+		"*", "PopupMenu", true, false
+	):
+		for at: int in menu.item_count:
+			if menu.get_item_text(at) == "Frame Selection":
+				menu.id_pressed.emit(menu.get_item_id(at))
+
+
+func _shoot(title: String) -> void:
+	await frames(8)
+	RenderingServer.force_draw()
+	get_viewport().get_texture().get_image().save_png(
+		Errand.question().folder.path_join(title + ".png")
+	)

@@ -1,0 +1,85 @@
+"""The addon in the real editor."""
+
+import re
+
+import pytest
+
+from tests.support.commands import run
+from tests.support.engine import ARENA, complaints
+
+
+def test_the_arena_opens_for_the_first_time_with_no_errors(new_project):
+    project = new_project(copy_of=ARENA)
+    output = project.run("--editor", "--verbose", "--quit-after", "30")
+    assert "res://addons/gamespace/dock.gd" in output
+    assert not complaints(output)
+    assert not complaints(project.run("--quit-after", "5"))  # markers do no harm in the game
+
+
+# The editor paints 2D overlays only on a screen.
+@pytest.mark.parametrize(("dimensions", "screen"), [(2, True), (3, False)])
+def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
+    new_project, dimensions, screen
+):
+    project = new_project()
+    seen = project.editor(
+        "first_level", screen=screen, path=[project.command.parent], dimensions=dimensions
+    )
+
+    assert seen["fair"]["verdicts"]["resource_access"] == "pass"
+    assert seen["fair"]["frames"] > 1  # the editor went on while the tool ran
+    assert [seen[step]["unsaved"] for step in ("fair", "moved", "undone", "unfair")] == [
+        False, True, False, False,
+    ]  # fmt: skip
+    assert seen["unfair"]["verdicts"]["resource_access"] == "fail"
+    assert next(iter(seen["unfair"]["verdicts"].values())) == "fail"
+    # The gold is 50 and 30 from the bases, at speed 4. The gap is 1 - 30 / 50.
+    for words in ("blue's", "40%", "12.5 s", "7.5 s", "[b]Gold 金"):
+        assert words in seen["explained"]["text"]
+    assert seen["selected"] == ["Loot/[b]Gold 金"]
+
+    def box(left, near, right, far):
+        flat, raised = [left, near, 0, right, far, 0], [left, 3, near, right, 3, far]
+        return pytest.approx(flat if dimensions == 2 else raised, abs=0.01)
+
+    layers = {name: [one["box"] for one in drawn] for name, drawn in seen["layers"].items()}
+    assert layers == {
+        "cells": [box(0, 0, 100, 20)],
+        "borders": [box(30, 0, 70, 20)],  # halfway from each base to the gold
+        "routes": [box(10, 10, 90, 10)],
+        "traffic": [box(0, 0, 100, 20)],
+        "none": [],
+    }
+    assert seen["layers"]["routes"][0]["colours"][0] == seen["owls"]  # as its base's gizmo
+    assert seen["opacities"] == [0.25, 0.25, 0.25, 0.25, 1]
+    assert seen["cause"]["box"][0::3] == pytest.approx([10, 90])
+    assert bool(seen["shown_in_3d"]) == (dimensions == 3)
+
+    # Saved with every overlay on, the scene holds what the designer placed and no more.
+    scene = project.folder / "the hall ü.tscn"
+    placed = ["Floor", "Settings", "West", "East", "Loot", "[b]Gold 金"]
+    assert re.findall(r'^\[node name="(.*?)"', scene.read_text(), re.MULTILINE) == ["Hall", *placed]
+    assert scene.read_text().count("[sub_resource") == 1
+    assert len(seen["in_scene"]) == len(placed)
+    assert "40%" in run("check", scene, "--only", "resource_access").stdout
+
+
+def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):
+    project = new_project(copy_of=ARENA)
+    broken = project.home / "broken"
+    broken.write_text("#!/bin/sh\necho 'No module named numba' >&2\nexit 1\n")
+    broken.chmod(0o755)
+    seen = project.editor("mishaps", command=str(project.command), broken_command=str(broken))
+
+    assert "pipx install" in seen["missing"]["text"]
+    assert "/no/such/gamespace, but there is no such file" in seen["mistyped"]["text"]
+    assert "No module named numba" in seen["broken"]["text"]
+    assert (seen["busy_button"], seen["stopped"]["frames"]) == ("Stop", 0)
+    assert seen["redone"]["unsaved"]
+    assert "base" in seen["no_bases"]["text"]
+    assert (seen["no_bases"]["status"], seen["no_bases"]["unsaved"]) == ("Not checked", False)
+    # Cells are drawn before there are teams, and not over another scene.
+    assert seen["drawn"][0] > 0 == seen["drawn"][1]
+    assert (project.folder / "top_down" / "arena_2d.tscn.gamespace_nav.json").exists()
+    assert seen["exported"]["verdicts"]["connected"] == "pass"
+    assert seen["dock_is_gone"]
