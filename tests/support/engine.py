@@ -56,14 +56,16 @@ class Project:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            timeout=300,
+            timeout=150,
         )
         assert result.returncode == 0, result.stdout
         return result.stdout
 
     def script(self, name, **question):
         """What a script in tests/godot/scripts answers. The engine must not complain."""
-        return self._ask(question, "--script", f"res://addons/driver/{name}.gd")
+        # A script that breaks never quits.
+        script = f"res://addons/driver/{name}.gd"
+        return self._ask(question, "--quit-after", "2000", "--script", script)
 
     def editor(self, name, screen=False, path=(), **question):
         """Likewise for a script that works the editor."""

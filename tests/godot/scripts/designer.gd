@@ -15,7 +15,7 @@ func _enter_tree() -> void:
 
 func _start() -> void:
 	# A script that breaks must not hang the test.
-	get_tree().create_timer(240).timeout.connect(get_tree().quit.bind(1))
+	get_tree().create_timer(120).timeout.connect(get_tree().quit.bind(1))
 	await frames(10)
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await frames(1)

@@ -22,7 +22,7 @@ var _links := {2: [], 3: []}
 static func export_scene(root: Node) -> String:
 	if root == null or not root.is_inside_tree() or root.scene_file_path.is_empty():
 		return "Save the scene first: its navigation is exported beside its file."
-	var export := GamespaceNavigation.new()
+	var export := new()
 	export._root = root
 	return export._run()
 
