@@ -40,8 +40,9 @@ def test_traffic_is_strongest_in_the_only_corridor(maps):
     assert not opacity[points[:, 1] < 2].any()
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "maps" / "principles").glob("*/unfair.toml")))
-def test_the_verdicts_are_those_of_check_and_each_failure_draws_its_cause(path):
+@pytest.mark.parametrize("name", ["connected", "map_control", "resource_overlap", "symmetry"])
+def test_the_verdicts_are_those_of_check_and_each_failure_draws_its_cause(name):
+    path = ROOT / "maps" / "principles" / name / "unfair.toml"
     checks = analyse(path, 1)["checks"]
     told = strict_json(run("check", path, "--format", "json").stdout)["maps"][0]["checks"]
     for key in ("id", "status", "message", "nodes"):

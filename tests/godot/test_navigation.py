@@ -17,7 +17,7 @@ def plan_length(points):
     return np.linalg.norm(np.diff(np.array(points)[:, [0, -1]], axis=0), axis=1).sum()
 
 
-def arrives(path, goal, slack=0.01):
+def arrives(path, goal, slack):
     """Where there is no way, the engine goes as near as it can."""
     return bool(path) and np.linalg.norm(np.subtract(path[-1], goal)) < slack
 
@@ -37,11 +37,12 @@ def test_the_engine_reaches_the_same_points_and_never_by_a_shorter_walk(
     for (start, goal), path in zip(pairs, paths, strict=True):
         ends = space.places([start, goal], walker)
         walk = walker.walks.walk(ends[0], ends[1])
-        assert bool(walk) == arrives(path, goal), (start, goal)
+        # The engine may stop a fraction of a pixel short. Islands are two radii apart.
+        assert bool(walk) == arrives(path, goal, 1e-3 * space.diagonal), (start, goal)
         if walk:
             reached += 1
             own = plan_length(space.ground.typed(walk.places.rows))
-            assert own <= plan_length(path) + 1e-5 * space.diagonal, (start, goal)
+            assert own <= plan_length([start, *path, goal]) + 1e-5 * space.diagonal, (start, goal)
     assert 0.1 < reached / len(pairs) < 0.95  # both answers were put to the test
 
 

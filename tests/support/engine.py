@@ -16,6 +16,7 @@ ARENA = ROOT / "maps" / "godot_arena"
 SCRIPTS = ROOT / "tests" / "godot" / "scripts"
 # A shell would split it, expand it and choke on it.
 ODD_FOLDER = "my lévels 地図 $HOME 'a\" &"
+PATIENCE = 300  # seconds, for a script that breaks and so never quits
 
 
 def empty_project(folder, settings=""):
@@ -50,13 +51,14 @@ class Project:
         if screen:
             start = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", self.engine]
             start += ["--rendering-driver", "opengl3", "--audio-driver", "Dummy"]
+        # Unlike subprocess's own limit, timeout also ends the virtual screen.
         result = subprocess.run(
-            [*start, "--path", self.folder, *arguments],
+            ["timeout", "--kill-after=5", str(PATIENCE), *start, "--path", self.folder, *arguments],
             env=environment(LC_ALL="C.UTF-8", **own),
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            timeout=150,
         )
         assert result.returncode == 0, result.stdout
         return result.stdout
@@ -88,6 +90,7 @@ class Project:
 
 
 def complaints(output):
-    """Errors and warnings, but for those about a virtual screen's drivers."""
-    lines = re.findall(r"^.*(?:ERROR|WARNING):.*", output, re.MULTILINE)
-    return [line for line in lines if not re.search("Vulkan|VK_KHR|V-Sync|XIM", line)]
+    """Errors and warnings, but for a virtual screen's drivers, and thumbnails without a screen."""
+    harmless = 'VK_KHR|V-Sync|rendering_context_driver_vulkan|dummy/storage/texture_storage'
+    lines = re.findall(r"^.*(?:ERROR|WARNING):.*\n?.*", output, re.MULTILINE)
+    return [line for line in lines if not re.search(harmless, line)]

@@ -14,8 +14,6 @@ func _enter_tree() -> void:
 
 
 func _start() -> void:
-	# A script that breaks must not hang the test.
-	get_tree().create_timer(120).timeout.connect(get_tree().quit.bind(1))
 	await frames(10)
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await frames(1)
@@ -27,7 +25,7 @@ func _start() -> void:
 	await call("_work", Errand.question())
 	Errand.answer(seen)
 	await frames(2)
-	get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
+	get_tree().quit()
 
 
 func frames(count: int) -> void:
@@ -81,3 +79,17 @@ func select(title: String) -> void:
 		if item.get_text(0) == title:
 			item.select(0)
 	await frames(2)
+
+
+## Picks an entry of one of the editor's menus.
+func choose(entry: String, within: Node = EditorInterface.get_base_control()) -> void:
+	for menu in within.find_children("*", "PopupMenu", true, false):
+		for at: int in menu.item_count:
+			if menu.get_item_text(at) == entry:
+				menu.id_pressed.emit(menu.get_item_id(at))
+				return
+	push_error("No menu has " + entry)
+
+
+func undo() -> void:
+	choose("Undo", EditorInterface.get_base_control().find_children("*", "MenuBar", true, false)[0])

@@ -34,10 +34,7 @@ func _work(question: Dictionary) -> void:
 
 	move(gold, _at(70))
 	seen.moved = await outcome()
-	var history := get_undo_redo().get_history_undo_redo(
-		get_undo_redo().get_object_history_id(root)
-	)
-	history.undo()
+	undo()
 	seen.undone = await outcome()
 	move(gold, _at(60))
 	dock.on_save.button_pressed = true

@@ -23,7 +23,7 @@ func _work(question: Dictionary) -> void:
 	var relic := root.get_node("Markers/Relic")
 	move(relic, Vector3(1, 1.75, 0))
 	EditorInterface.save_scene()
-	get_undo_redo().get_history_undo_redo(get_undo_redo().get_object_history_id(root)).undo()
+	undo()
 	move(relic, Vector3(2, 1.75, 0))
 	seen.redone = await outcome()
 	root.get_node("Markers/RedBase").tags = PackedStringArray()

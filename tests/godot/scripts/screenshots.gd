@@ -24,7 +24,7 @@ func _work(_question: Dictionary) -> void:
 	await select("crossroads")
 	EditorInterface.edit_node(root.get_node("Forest"))
 	await frames(2)
-	_frame_selection()
+	choose("Frame Selection")
 	EditorInterface.edit_node(root.get_node("Gamespace"))
 	await _shoot("traffic")
 
@@ -34,17 +34,8 @@ func _aim() -> void:
 	camera.look_at_from_position(Vector3(0, 33, 25), Vector3(0, 0, 4))
 
 
-func _frame_selection() -> void:
-	for menu in EditorInterface.get_editor_main_screen().find_children(
-		"*", "PopupMenu", true, false
-	):
-		for at: int in menu.item_count:
-			if menu.get_item_text(at) == "Frame Selection":
-				menu.id_pressed.emit(menu.get_item_id(at))
-
-
 func _shoot(title: String) -> void:
-	await frames(8)
+	await frames(3)
 	RenderingServer.force_draw()
 	get_viewport().get_texture().get_image().save_png(
 		Errand.question().folder.path_join(title + ".png")
