@@ -16,7 +16,7 @@ from gamespace.progress import announce
 from gamespace.sources.godot import markers
 from gamespace.sources.godot.absent import absences
 from gamespace.sources.godot.fabric import fabric_of
-from gamespace.sources.godot.joins import as_navmesh_rows, engine_joins, polygons_of
+from gamespace.sources.godot.joins import Heap, as_navmesh_rows, engine_joins, polygons_of
 from gamespace.sources.godot.navigation import (
     MESHES,
     REGIONS,
@@ -60,13 +60,18 @@ class GodotScene:
         self._markers, self._settings = markers.named(found[f"marker{size}d"]), found["settings"]
 
         self.rules, self.polygons = project.rules(size), polygons_of(self.navigation)
-        self.joins = engine_joins(self.navigation, self.polygons, self.rules)
-        self.fabric = fabric_of(self.polygons, self.joins, self.rules)
+        try:
+            self.joins = engine_joins(self.navigation, self.polygons, self.rules)
+            self.fabric = fabric_of(self.polygons, self.joins, self.rules)
+        except Heap:
+            problem = "has too many navigation polygons that lie on top of each other"
+            advice = "remove the copies, or narrow the edge connection margin"
+            raise MapError(path, f"{problem}; {advice}") from None
         self.landings: list[Landing] = []
         self.missed: list[Link] = []
         for link in self.navigation.links:
             radius = self.rules.link_radius
-            ends = [self.fabric.nearest(row, radius) for row in as_navmesh_rows(link.ends)]
+            ends = [self.fabric.nearest(row) for row in as_navmesh_rows(link.ends)]
             if len(hits := [end for end in ends if end and end[2] < radius]) == 2:
                 rows = np.array([row for row, _, _ in hits])
                 self.landings.append(Landing(link, rows, [triangle for _, triangle, _ in hits]))
