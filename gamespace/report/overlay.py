@@ -126,7 +126,10 @@ class _Painter:
         points, triangles = np.unique(corners, axis=0, return_inverse=True)
         self._keep("cells", _rows(cut.mesh)[points[:, 0]], triangles)
         fill = {"mesh": "cells", "colours": _packed(np.array(colours)[points[:, 1]])}
-        return {"fill": fill, "strokes": [], "labels": []}
+        # A 2D marker's gizmo has its name already.
+        named = self.space.nodes.values() if self.space.dimensions == 3 else ()
+        labels = [{"at": node.at, "text": node.name, "colour": palette.FLOOR} for node in named]
+        return {"fill": fill, "strokes": [], "labels": labels}
 
     def _borders(self) -> Drawing:
         cut = self.space.profile().cells.cut

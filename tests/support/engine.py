@@ -51,6 +51,7 @@ class Project:
         if screen:
             start = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", self.engine]
             start += ["--rendering-driver", "opengl3", "--audio-driver", "Dummy"]
+            start += ["--windowed", "--resolution", "1600x1000", "--position", "0,0"]
         # Unlike subprocess's own limit, timeout also ends the virtual screen.
         result = subprocess.run(
             ["timeout", "--kill-after=5", str(PATIENCE), *start, "--path", self.folder, *arguments],
@@ -81,7 +82,7 @@ class Project:
         return self._ask(question, "--editor", screen=screen, path=path)
 
     def _ask(self, question, *arguments, **options):
-        (self.folder / "question.json").write_text(json.dumps(question))
+        (self.folder / ".question.json").write_text(json.dumps(question))
         (answer := self.folder / "answer.json").unlink(missing_ok=True)
         output = self.run(*arguments, **options)
         assert not complaints(output), output

@@ -4,7 +4,7 @@ extends RefCounted
 
 
 static func question() -> Dictionary:
-	return JSON.parse_string(FileAccess.get_file_as_string("res://question.json"))
+	return JSON.parse_string(FileAccess.get_file_as_string("res://.question.json"))
 
 
 static func answer(facts: Variant) -> void:

@@ -4,8 +4,10 @@ extends "designer.gd"
 
 
 func _work(_question: Dictionary) -> void:
+	get_window().mode = Window.MODE_WINDOWED
 	get_window().position = Vector2i.ZERO
 	get_window().size = Vector2i(1600, 1000)
+	await frames(3)
 	var root := await open("res://arena_3d.tscn", "3D")
 	await press(dock.check_button)
 	_aim()
@@ -22,16 +24,26 @@ func _work(_question: Dictionary) -> void:
 	dock.switches.cells.button_pressed = false
 	dock.switches.routes.button_pressed = false
 	await select("crossroads")
-	EditorInterface.edit_node(root.get_node("Forest"))
+	EditorInterface.edit_node(root.get_node("Markers/WestMine"))
+	for corner: String in ["EastMine", "North", "South", "BlueBase", "RedBase"]:
+		EditorInterface.get_selection().add_node(root.get_node("Markers/" + corner))
 	await frames(2)
 	choose("Frame Selection")
+	await frames(1)
+	EditorInterface.get_selection().clear()
+	var zoom: Control = (
+		EditorInterface
+		. get_editor_main_screen()
+		. find_children("*", "EditorZoomWidget", true, false)[0]
+	)
+	zoom.zoom_changed.emit(0.8)
 	EditorInterface.edit_node(root.get_node("Gamespace"))
 	await _shoot("traffic")
 
 
 func _aim() -> void:
 	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
-	camera.look_at_from_position(Vector3(0, 33, 25), Vector3(0, 0, 4))
+	camera.look_at_from_position(Vector3(0, 30, 21), Vector3(0, 0, 4.5))
 
 
 func _shoot(title: String) -> void:

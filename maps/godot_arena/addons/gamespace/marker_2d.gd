@@ -11,7 +11,7 @@ const Look := preload("look.gd")
 		team = to
 		_refresh()
 ## "base", "front" and "defense" have meaning. Other tags are yours.
-@export var tags := PackedStringArray():
+@export var tags: PackedStringArray = []:
 	set(to):
 		tags = to
 		_refresh()

@@ -6,7 +6,7 @@ extends Node3D
 const Drawing := preload("drawing.gd")
 const Look := preload("look.gd")
 # As shares of the level's diagonal.
-const PIXEL := 0.0011
+const PIXEL := 0.0015
 const LIFT := 0.001
 
 
@@ -55,7 +55,8 @@ func _add_label(at: Vector3, text: String, colour: Color) -> void:
 	label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	label.no_depth_test = true
 	label.fixed_size = true
-	label.pixel_size = 0.0011
+	label.pixel_size = 0.0014
+	label.offset.y = -24
 	label.render_priority = 100
 	label.outline_render_priority = 99
 	add_child(label)
