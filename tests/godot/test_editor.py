@@ -11,20 +11,17 @@ from tests.support.engine import ARENA, complaints
 def test_the_arena_opens_for_the_first_time_with_no_errors(new_project):
     project = new_project(copy_of=ARENA)
     output = project.run("--editor", "--verbose", "--quit-after", "30")
-    assert "res://addons/gamespace/dock.gd" in output
+    assert "res://addons/gamespace/plugin.gd" in output
     assert not complaints(output)
     assert not complaints(project.run("--quit-after", "5"))  # markers do no harm in the game
 
 
-# The editor paints 2D overlays only on a screen.
-@pytest.mark.parametrize(("dimensions", "screen"), [(2, True), (3, False)])
+@pytest.mark.parametrize("dimensions", [2, 3])
 def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
-    new_project, dimensions, screen
+    new_project, dimensions
 ):
     project = new_project()
-    seen = project.editor(
-        "first_level", screen=screen, path=[project.command.parent], dimensions=dimensions
-    )
+    seen = project.editor("first_level", path=[project.command.parent], dimensions=dimensions)
 
     assert seen["fair"]["verdicts"]["resource_access"] == "pass"
     assert seen["fair"]["frames"] > 1  # the editor went on while the tool ran

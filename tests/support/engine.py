@@ -92,6 +92,6 @@ class Project:
 
 def complaints(output):
     """Errors and warnings, but for a virtual screen's drivers, and thumbnails without a screen."""
-    harmless = 'VK_KHR|V-Sync|rendering_context_driver_vulkan|dummy/storage/texture_storage'
+    harmless = "VK_KHR|V-Sync|rendering_context_driver_vulkan|dummy/storage/texture_storage"
     lines = re.findall(r"^.*(?:ERROR|WARNING):.*\n?.*", output, re.MULTILINE)
     return [line for line in lines if not re.search(harmless, line)]
