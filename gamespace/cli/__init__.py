@@ -2,7 +2,7 @@
 
 import typer
 
-from gamespace.cli import check, diff, export, init, measure, report, suggest
+from gamespace.cli import check, diff, export, godot, init, measure, report, suggest
 from gamespace.cli.session import VersionOption
 
 app = typer.Typer(
@@ -35,6 +35,7 @@ for command in (
 ):
     # A point such as -40,0 is no option.
     app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)
+app.add_typer(godot.app, name="godot")
 
 
 def main() -> None:
