@@ -8,12 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, validate_call
 
 from gamespace.editor import clicks, picture
+from gamespace.editor.bench import validated
 from gamespace.editor.clicks import Click
 from gamespace.editor.session import Session
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import KeyPath
-from gamespace.mapfile.read import validate
-from gamespace.principles.registry import all_settings
 from gamespace.report.page.sheet import Data
 
 Value = bool | int | float | str | list[str] | None
@@ -161,9 +160,7 @@ def _is_imported(session: Session, name: str) -> bool:
     """Whether the node would still be there without its entry in the map file."""
     tables = {key: part for key, part in session.draft.tables().items() if key not in _NAMING_NODES}
     with suppress(MapError):
-        return (
-            name in validate(session.draft.path, tables | {"nodes": {}}, all_settings()).file.nodes
-        )
+        return name in validated(session.draft.path, tables | {"nodes": {}}).file.nodes
     return name in session.imported
 
 

@@ -7,15 +7,20 @@ from typing import Any, TypeVar
 
 from gamespace import progress
 from gamespace.errors import MapError
-from gamespace.mapfile.read import validate
+from gamespace.mapfile.read import Document, validate
 from gamespace.principles.registry import all_settings
 from gamespace.report.page.cases import in_case
 from gamespace.report.page.sheet import Data
+from gamespace.sources.godot.scene import GodotScene
 from gamespace.space import Gamespace
 
 Answer = TypeVar("Answer")
 
 _FLOOR_KEYS = ("name", "source", "surfaces", "areas", "movement")
+
+
+def validated(path: Path, tables: Data) -> Document:
+    return validate(path, tables, all_settings(), GodotScene)
 
 
 class Stale(Exception):
@@ -80,7 +85,7 @@ class Bench:
     def _build(self, tables: dict[str, Any]) -> MapError | None:
         """The one place where a state of the map is made."""
         try:
-            self.floor = Gamespace(validate(self._path, tables, all_settings()))
+            self.floor = Gamespace(validated(self._path, tables))
         except MapError as error:
             return error
         return None

@@ -9,6 +9,7 @@ from gamespace.mapfile.fields import Number, Table
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import project
 from gamespace.report.page.sheet import Sheet
+from gamespace.report.storeys import OUT_OF_PLAY
 
 
 class Click(Table):
@@ -31,14 +32,16 @@ def _row(space: Space, click: Click, *, own_storey: bool = False) -> Floats:
     row = np.array([click.x, click.y, 0.0])
     if space.dimensions == 3:
         storeys = Sheet(space).storeys
-        storey = min(max(click.storey, 0), storeys.count - 1)
-        least = storey if own_storey else 0
-        seen = np.flatnonzero((storeys.numbers >= least) & (storeys.numbers <= storey))
+        # Floor that is out of reach is shown as one storey more.
+        numbers = np.where(storeys.numbers == OUT_OF_PLAY, storeys.count, storeys.numbers)
+        storey = min(max(click.storey, 0), numbers.max())
+        others = (numbers < storeys.count) & (not own_storey)
+        seen = np.flatnonzero((numbers == storey) | others)
         spots = np.full(len(seen), as_points(row[None])[0])
         nearest = project(storeys.mesh, spots, seen)
         # Just past the rim of a storey is still on it.
-        away = np.abs(nearest.points - spots) + space.grain * (storey - storeys.numbers[seen]) / 4
-        row[2] = nearest.heights[away.argmin()]
+        away = np.abs(nearest.points - spots) + space.grain * (numbers[seen] != storey) / 4
+        row[2] = nearest.heights[away <= away.min() + 1e-6 * space.grain].max()
     return row
 
 

@@ -12,6 +12,7 @@ from gamespace.principles.result import Result
 from gamespace.report.page import cases, layers
 from gamespace.report.page.scene import scene
 from gamespace.report.page.sheet import Data, Sheet
+from gamespace.report.storeys import OUT_OF_PLAY
 from gamespace.space import Gamespace
 
 
@@ -24,7 +25,14 @@ def _verdicts(space: Gamespace) -> list[Data]:
 
 
 def _scene(space: Gamespace) -> Data:
-    return scene(space)
+    """With a last storey for the floor that no node reaches, so that one can be put there."""
+    found, sheet = scene(space), Sheet(space)
+    if (apart := sheet.storeys.numbers == OUT_OF_PLAY).any():
+        floor = sheet.area(apart)
+        loops = {"floor": sheet.shape(floor), "others": sheet.shape(sheet.area(~apart) - floor)}
+        found["storeys"][0]["name"] = found["storeys"][0]["name"] or "in play"
+        found["storeys"].append({"name": "out of reach", "relief": [], "surfaces": [], **loops})
+    return found
 
 
 def _layer(space: Gamespace, name: str) -> Data:

@@ -7,12 +7,10 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from gamespace.editor.bench import Bench, Stale
+from gamespace.editor.bench import Bench, Stale, validated
 from gamespace.editor.outline import outline
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import Draft
-from gamespace.mapfile.read import validate
-from gamespace.principles.registry import all_settings
 from gamespace.report.page.cases import cases
 from gamespace.report.page.sheet import Data
 
@@ -101,7 +99,7 @@ class Session:
     def _take_stock(self) -> None:
         tables, is_valid = self.draft.tables(), False
         with suppress(MapError):  # the bench says what is wrong
-            self.document, is_valid = validate(self.draft.path, tables, all_settings()), True
+            self.document, is_valid = validated(self.draft.path, tables), True
         if is_valid:
             typed = tables.get("nodes", {})
             self.imported = {

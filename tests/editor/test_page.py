@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import gamespace
-from tests.support.browser import Tab, chromium, serving, two_storeys
+from tests.support.browser import DECK, DECK_MAP, Tab, chromium, serving, two_storeys
 from tests.support.commands import ODD_NAMES, TWO_ROOMS
 
 BARE = '# My first map\n[source]\nimage = "floor.png"  # two rooms\n'
@@ -254,6 +254,20 @@ def test_the_chosen_storey_gives_a_new_node_its_height(opened, tmp_path):
     nodes = saved(tab)["nodes"]
     assert [nodes["front"]["at"], nodes["front_2"]["at"]] == [near(30, 0, 10), near(30, 4, 10)]
     assert tab.page.get_by_label("Pick colours").count() == 0
+
+
+def test_a_link_can_bring_a_roof_into_play(opened, tmp_path):
+    folder = two_storeys(tmp_path)
+    (folder / "deck.obj").write_text(DECK.replace("f 2 3 10 9\n", ""))  # no ramp
+    (folder / "gamespace.toml").write_text(DECK_MAP.split("high")[0])
+    tab = opened(folder)
+    tab.pin((0, 0, 40, 20))
+    tab.press("Draw links")
+    tab.click((15, 10))
+    tab.press("Out of reach")
+    tab.click((25, 10))
+    assert saved(tab)["links"] == [{"from": near(15, 0, 10), "to": near(25, 4, 10)}]
+    assert tab.text("#storeys").split("\n") == ["Upper floor", "Lower floor"]
 
 
 def test_picking_a_dark_colour_as_floor_opens_it(opened, maps):

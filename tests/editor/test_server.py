@@ -113,12 +113,11 @@ def test_renaming_a_node_follows_it_everywhere_and_deleting_takes_its_links(maps
 
 
 def test_a_node_from_another_file_gets_only_its_changed_keys(maps, monkeypatch):
-    def with_a_sheet(path, tables, checks):
+    def with_a_sheet(path, tables, *rest):
         nodes = changed({"camp": node(20, 10, value=2, team="red")}, tables.get("nodes", {}))
-        return validate(path, tables | {"nodes": nodes}, checks)
+        return validate(path, tables | {"nodes": nodes}, *rest)
 
-    for module in ("session", "bench", "actions"):
-        monkeypatch.setattr(f"gamespace.editor.{module}.validate", with_a_sheet)
+    monkeypatch.setattr("gamespace.editor.bench.validate", with_a_sheet)
     editing = Session(duel(maps))
     do(editing, "move_node", name="camp", to={"x": 25, "y": 10})
     state = do(editing, "set_node", name="camp", keys={"team": None})

@@ -108,9 +108,13 @@ def test_a_map_without_nodes_shows_its_floor_and_what_each_layer_needs(report, m
 
 def test_each_storey_shows_its_own_nodes(report, tmp_path):
     tab = report(two_storeys(tmp_path), "--show", "travel")
-    assert (tab.nodes(), tab.count("path.below")) == (["low"], 0)
+    assert tab.nodes() == ["low"]
     tab.press("Upper floor")
-    assert (tab.nodes(), tab.count("path.below")) == (["high"], 1)
+    assert tab.nodes() == ["high"]
+    floor, others = (
+        tab.page.locator(f"path.{name}").bounding_box() for name in ("floor", "others")
+    )
+    assert floor["x"] + floor["width"] > others["x"] + others["width"] + 100, "the deck is on top"
     assert tab.count("path.band") > 0
 
 

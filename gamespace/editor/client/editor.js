@@ -17,6 +17,7 @@ class Editor {
     this.board = this.viewer.board;
     // Room for the tools and the panel, so that neither hides the whole map's view.
     this.board.margins = { paddingTopLeft: [56, 16], paddingBottomRight: [236, 16] };
+    this.board.labels.covered = 236;
     this.handles = L.layerGroup().addTo(this.board.map);
     this.sketch = L.layerGroup().addTo(this.board.map);
     this.tools = makeTools(this);
@@ -200,7 +201,7 @@ class Editor {
     const painter = new Painter(board, this.sketch);
     const points = clicks.map(({ x, y }) => board.toLatLng([x, y]));
     const style = { pane: "handles", interactive: false };
-    if (tool.walk) painter.lines(tool.walk.lines ?? []);
+    if (tool.walk) painter.lines(tool.walk.lines ?? [], "measure");
     else if (points.length) {
       const path = pointer && (tool.closes || points.length < 2) ? [...points, pointer] : points;
       (tool.closes ? L.polygon : L.polyline)(path, { ...style, className: "sketch" }).addTo(this.sketch);

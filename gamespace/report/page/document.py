@@ -17,7 +17,19 @@ HERE = Path(__file__).parent
 
 # The scripts share one scope, in this order.
 _VIEWER = ("dom", "symbols", "labels", "paint", "board", "key", "verdicts", "viewer")
-_COLOURS = ("WALL", "FLOOR", "LOW_FLOOR", "BELOW", "INK", "FAINT", "RESOURCE", "FAULT", "SIGHT")
+_COLOURS = {
+    "wall": palette.WALL,
+    "floor": palette.FLOOR,
+    "low_floor": palette.LOW_FLOOR,
+    "other_storey": palette.OTHER_STOREY,
+    "link": palette.LINK,
+    "ink": palette.INK,
+    "faint": palette.FAINT,
+    "resource": palette.RESOURCE,
+    "fault": palette.FAULT,
+    "sight": palette.SIGHT,
+    **palette.STATUS,
+}
 
 
 def document(title: str, data: Data, own: Sequence[Path], *, is_served: bool = False) -> str:
@@ -31,8 +43,7 @@ def document(title: str, data: Data, own: Sequence[Path], *, is_served: bool = F
     script = f'{leaflet}\n(() => {{\n"use strict";\n{joined(".js")}}})();\n'
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     server = "'self'" if is_served else ""
-    colours = {name.lower(): getattr(palette, name) for name in _COLOURS} | palette.STATUS
-    variables = "".join(f"--{name}: {colour}; " for name, colour in colours.items())
+    variables = "".join(f"--{name}: {colour}; " for name, colour in _COLOURS.items())
     plain = json.dumps(data, separators=(",", ":"), allow_nan=False)
     return Template(_read(HERE / "viewer/page.html")).substitute(
         mark=MARK,

@@ -9,9 +9,8 @@ from gamespace.mapfile.schema import WALL, MapFile, Surface
 from gamespace.model.space import Space
 from gamespace.principles.terms import spot
 from gamespace.report import palette
-from gamespace.report.canvas import extent
 from gamespace.report.page.sheet import Data, Sheet
-from gamespace.report.storeys import middles
+from gamespace.report.storeys import OUT_OF_PLAY, middles
 
 _RELIEF_STEPS = 6
 
@@ -20,7 +19,7 @@ def scene(space: Space) -> Data:
     sheet, level, bounds = Sheet(space), space.ground.level, space.file.source.bounds
     on = sheet.storeys.of(space.ground.nodes.rows).tolist()
     return {
-        "box": [float(edge) for edge in extent(space)],
+        "box": [float(edge) for edge in sheet.storeys.extent],
         "signs": [
             -1 if bounds and bounds.left > bounds.right else 1,
             -1 if level.y_points_down else 1,
@@ -49,9 +48,11 @@ def teams(names: Iterable[str]) -> list[Data]:
 def _storey(sheet: Sheet, number: int) -> Data:
     storeys, kinds = sheet.storeys, sheet.space.file.all_surfaces
     here = storeys.numbers == number
+    rest = (storeys.numbers != OUT_OF_PLAY) & ~here
     return {
         "name": storeys.name(number),
         "floor": sheet.loops(storeys.mesh, here),
+        "others": sheet.shape(sheet.area(rest) - sheet.area(here)) if rest.any() else [],
         "relief": _relief(sheet, number),
         "surfaces": [
             {"name": name, "loops": sheet.shape(shape), **look}
@@ -77,7 +78,7 @@ def _relief(sheet: Sheet, number: int) -> list[Data]:
     """The floor in steps of height, each with its depth from 0 at the top to 1."""
     mesh, numbers = sheet.storeys.mesh, sheet.storeys.numbers
     heights = middles(mesh)[:, 2]
-    in_play = heights[numbers >= 0]
+    in_play = heights[numbers != OUT_OF_PLAY]
     if not len(in_play) or np.ptp(in_play) <= sheet.space.grain:
         return []
     steps = np.round((in_play.max() - heights) / np.ptp(in_play) * _RELIEF_STEPS)

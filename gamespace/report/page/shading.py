@@ -13,7 +13,6 @@ from scipy.spatial import KDTree
 from gamespace.arrays import Floats, Ints, as_rows
 from gamespace.errors import number
 from gamespace.principles.layer import Shading
-from gamespace.report.canvas import extent
 from gamespace.report.page.sheet import Data, Sheet
 
 _PIXELS = 280  # across the map
@@ -52,7 +51,7 @@ class _Grid:
     """A raster over one storey, and the nearest patch to each of its pixels."""
 
     def __init__(self, sheet: Sheet, shading: Shading, storey: int, here: Ints) -> None:
-        left, low, right, high = extent(sheet.space)
+        left, low, right, high = sheet.storeys.extent
         step = max(right - left, high - low) / _PIXELS
         self._sheet, self.storey, self._blur = sheet, storey, 0.7 * shading.patches.spacing / step
         self._x, self._y = np.meshgrid(

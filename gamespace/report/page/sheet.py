@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from matplotlib.path import Path
 
-from gamespace.arrays import Bools, Floats
+from gamespace.arrays import Bools, Floats, as_rows
 from gamespace.model.space import Space
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.principles.layer import Line, Ring
@@ -42,6 +42,12 @@ class Sheet:
         path = outline(mesh, inside)
         starts = np.flatnonzero(np.asarray(path.codes) == Path.MOVETO)
         return self.paths(np.split(np.asarray(path.vertices), starts[1:]))
+
+    def area(self, inside: Bools) -> Any:
+        """Some triangles of the bare floor, seen from above, as a shapely area."""
+        mesh = self.storeys.mesh
+        faces: Any = shapely.polygons(as_rows(mesh.points[mesh.triangles[inside]]))
+        return shapely.union_all(faces[shapely.is_valid(faces)])
 
     def shape(self, area: Any) -> list[Any]:
         """The loops round a shapely area."""

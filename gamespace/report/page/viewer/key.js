@@ -39,7 +39,7 @@ function drawKey(board, ...controls) {
   refill(
     byId("key"),
     h("div", {}, controls, layers.map(ofLayer)),
-    h("div", { class: "quiet" }, marks, surfaces, scene?.links.length > 0 && entry(line("#7d8494", "2 4"), "link")),
+    h("div", { class: "quiet" }, marks, surfaces, scene?.links.length > 0 && entry(line("var(--link)", "2 4"), "link")),
   );
 }
 

@@ -9,6 +9,7 @@ class Labels {
     this.group = L.layerGroup().addTo(map);
     this.ruler = document.createElement("canvas").getContext("2d");
     this.ruler.font = `600 11px ${getComputedStyle(document.body).fontFamily}`;
+    this.covered = 0; // pixels at the right, which a panel may hide
     this.set([], []);
     map.on("moveend", () => this.place());
   }
@@ -22,7 +23,7 @@ class Labels {
 
   place() {
     this.group.clearLayers();
-    const view = L.bounds([0, 0], this.map.getSize());
+    const view = L.bounds([0, 0], this.map.getSize().subtract([this.covered, 0]));
     const onScreen = (at) => this.map.latLngToContainerPoint(at);
     const taken = this.marks
       .map(({ at, reach }) => [onScreen(at), [reach, reach]])

@@ -31,16 +31,14 @@ class Painter {
 
   /** The walls are a mask over the shading, which therefore needs no clipping of its own. */
   scene({ box: [left, low, right, high], storeys, links }) {
-    const { floor, relief, surfaces } = storeys[this.board.storey];
+    const { floor, others, relief, surfaces } = storeys[this.board.storey];
     const far = right - left + high - low;
     const frame = [[left, low], [right, low], [right, high], [left, high]];
     const beyond = frame.map(([x, y]) => [x + (x > left ? far : -far), y + (y > low ? far : -far)]);
     this.area("floor", floor, "var(--floor)", 1, { className: "floor" });
     for (const { depth, loops } of relief) this.area("floor", loops, "var(--low_floor)", depth);
     this.area("walls", [beyond, ...floor], "var(--wall)", 1, { className: "walls" });
-    for (const below of storeys.slice(0, this.board.storey)) {
-      this.area("walls", below.floor, "var(--below)", 1, { className: "below" });
-    }
+    this.area("walls", others, "var(--other_storey)", 1, { className: "others" });
     for (const { loops, colour, team, walkable } of surfaces) {
       const pane = walkable ? "floor" : "walls";
       this.area(pane, loops, colour ?? this.teams.colour(team), walkable ? 0.8 : 1, { className: "surface" });
@@ -49,7 +47,7 @@ class Painter {
   }
 
   link({ ends, one_way, team }) {
-    const colour = this.teams.colour(team, "#7d8494");
+    const colour = this.teams.colour(team, "var(--link)");
     this.stroke("lines", [ends], colour, 2.5, { dashArray: "1 6", className: "link" });
     for (const [from, to] of one_way ? [ends] : [ends, [...ends].reverse()]) {
       const [a, b] = [from, to].map((xy) => this.board.toLatLng(xy));
@@ -90,7 +88,7 @@ class Painter {
   lines(lines, kind) {
     const { teams } = this;
     const order = (line) => (line.fault ? teams.list.length : teams.place(line.team));
-    const weight = (line) => (line.fault ? 4 : ({ route: 1.8, chokepoint: 3.5 }[kind] ?? 2.6));
+    const weight = (line) => (line.fault ? 4 : ({ route: 1.8, chokepoint: 3.5, measure: 4 }[kind] ?? 2.6));
     const paths = (runs) => runs.map(({ points }) => points);
     for (const line of kind === "route" ? [] : lines) {
       this.stroke("lines", paths(this.here(line.runs)), "var(--floor)", weight(line) + 2.5);

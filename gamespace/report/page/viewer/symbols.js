@@ -70,7 +70,7 @@ class Teams {
 
   /** A node's mark. A base bears its team's initial, and every other team's marks have a pip. */
   symbol(kind, team) {
-    const hasPip = this.place(team) % 2 === 1 && kind !== "base";
+    const hasPip = this.place(team) % 2 === 1 && !["base", "node"].includes(kind);
     const plain = { resource: "var(--resource)", node: "var(--faint)" }[kind] ?? "white";
     return svg(
       "svg",

@@ -57,7 +57,7 @@ function verdictCard({ id, status, message, gap, table, advice, reason }, isChos
     badge(status),
     h("b", { title: id }, titleOf(id)),
     h("span", { class: "gap" }, gap && `gap ${gap}`),
-    h("span", { class: "message" }, message),
+    h("span", { class: "message" }, message.replace("(tolerance ", "(tolerance\u00a0")),
   );
   const more = isChosen && [
     advice && h("p", { class: "advice" }, advice),
