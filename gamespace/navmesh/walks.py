@@ -163,6 +163,10 @@ class Walks:
         )
         return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
 
+    @cached_property
+    def is_two_way(self) -> bool:
+        return self.links.is_two_way
+
     def reached(self, sources: Places) -> Bools:
         """The triangles to which some walk leads from the sources."""
         query = self.query(sources)
@@ -232,8 +236,9 @@ class Walks:
         if self.mesh.is_level:
             return tails, heads, cost, cost
         length = surface_lengths(self.mesh, stops.places[tails], stops.places[heads]) * slowness
-        # Of two walks that are equal in plan view, the flatter wins, whichever way it is walked.
-        return tails, heads, cost + 1e-8 * (length - cost), length
+        # Of two walks that are all but equal in plan view, the flatter wins. Otherwise a hair's
+        # difference in two halves of a level would send one team over a hill and the other round.
+        return tails, heads, cost + 0.05 * (length - cost), length
 
     @cached_property
     def _forward(self) -> tuple[Links, Edges]:
