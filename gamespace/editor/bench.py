@@ -85,7 +85,8 @@ class Bench:
     def _build(self, tables: dict[str, Any]) -> MapError | None:
         """The one place where a state of the map is made."""
         try:
-            self.floor = Gamespace(validated(self._path, tables))
+            previous = getattr(self, "floor", None)
+            self.floor = Gamespace(validated(self._path, tables), previous=previous)
         except MapError as error:
             return error
         return None

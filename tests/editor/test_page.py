@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import gamespace
 from tests.support.browser import DECK, DECK_MAP, Tab, chromium, serving, two_storeys
-from tests.support.commands import ODD_NAMES, TWO_ROOMS
+from tests.support.commands import TWO_ROOMS
 
 BARE = '# My first map\n[source]\nimage = "floor.png"  # two rooms\n'
 DUEL = (
@@ -119,7 +119,7 @@ def test_a_node_is_tagged_and_renamed_and_any_name_stays_text(editing):
     tab.type("Value", "2.5")
     tab.page.get_by_label("Front", exact=True).check()
     tab.type("Other tags", "epic, <b>")
-    for name in [*ODD_NAMES[:3], "=1+1", "__proto__", "<img src=x onerror=a()>"]:
+    for name in ["__proto__", "</script><img src=x> a|b [red] =1+1"]:
         tab.type("Name", name)
         assert name in tab.page.locator(".label").all_text_contents()
     tab.type("Name", "west")

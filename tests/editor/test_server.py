@@ -14,11 +14,9 @@ from gamespace import progress
 from gamespace.editor.actions import ACTIONS
 from gamespace.editor.bench import Stale
 from gamespace.editor.session import Session
-from gamespace.mapfile.read import validate
-from gamespace.mapfile.variants import changed
 from tests.support.browser import serving
 from tests.support.commands import duel, environment, refusal
-from tests.support.maps import node
+from tests.support.scenes import Scene, patch
 
 MOVE = {"revision": 1, "arguments": {"name": "gold", "to": {"x": 30, "y": 30}}}
 AS_IT_IS = {"variant": None, "movement": None, "matchup": None}
@@ -112,13 +110,10 @@ def test_renaming_a_node_follows_it_everywhere_and_deleting_takes_its_links(maps
     assert editing.draft.tables()["links"] == [{"from": "west", "to": "east"}]
 
 
-def test_a_node_from_another_file_gets_only_its_changed_keys(maps, monkeypatch):
-    def with_a_sheet(path, tables, *rest):
-        nodes = changed({"camp": node(20, 10, value=2, team="red")}, tables.get("nodes", {}))
-        return validate(path, tables | {"nodes": nodes}, *rest)
-
-    monkeypatch.setattr("gamespace.editor.bench.validate", with_a_sheet)
-    editing = Session(duel(maps))
+def test_a_node_from_a_spreadsheet_gets_only_its_changed_keys(maps):
+    folder = duel(maps, csv={"nodes": "nodes.csv"})
+    (folder / "nodes.csv").write_text("name,x,y,value,team\ncamp,20,10,2,red\n")
+    editing = Session(folder)
     do(editing, "move_node", name="camp", to={"x": 25, "y": 10})
     state = do(editing, "set_node", name="camp", keys={"team": None})
     assert editing.draft.tables()["nodes"]["camp"] == {"at": [25, 10], "team": "neutral"}
@@ -127,6 +122,21 @@ def test_a_node_from_another_file_gets_only_its_changed_keys(maps, monkeypatch):
     state = do(editing, "delete_node", name="camp")
     assert editing.draft.tables()["nodes"]["camp"] is False
     assert [one["name"] for one in state["nodes"]] == ["west", "east", "gold"]
+    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda space: len(space.nodes)) == 3
+
+
+def test_a_marker_of_a_scene_is_moved_and_deleted_in_the_map_file(tmp_path):
+    (tmp_path / "project.godot").touch()
+    scene = Scene(tmp_path / "level.tscn", 2).region("Floor", patch(0, 0, 100, 60))
+    scene.base("blue", (10, 30)).marker("camp", (20, 10), value=2).save()
+    (tmp_path / "gamespace.toml").write_text('[source]\ngodot = "level.tscn"\n')
+    editing = Session(tmp_path)
+    do(editing, "move_node", name="camp", to={"x": 25, "y": 30})
+    assert editing.draft.tables()["nodes"] == {"camp": {"at": [25, 30]}}
+    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda s: s.distance("blue", "camp")) == 15
+    do(editing, "delete_node", name="camp")
+    assert editing.draft.tables()["nodes"] == {"camp": False}
+    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda s: list(s.nodes)) == ["blue"]
 
 
 def test_the_command_says_what_stops_it(maps):
