@@ -2,7 +2,7 @@
 
 import typer
 
-from gamespace.cli import check, diff, export, godot, init, measure, report, suggest
+from gamespace.cli import check, diff, edit, export, godot, init, measure, report, suggest
 from gamespace.cli.session import VersionOption
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ def _about(version: VersionOption = False) -> None:
 
 for command in (
     init.init,
+    edit.edit,
     check.check,
     diff.diff,
     suggest.suggest,

@@ -22,7 +22,7 @@ from gamespace.errors import MapError
 def report(
     path: MapArgument,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="A .png or .svg file.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .html, .png or .svg file.")
     ],
     show: Annotated[
         list[str] | None,
@@ -40,12 +40,13 @@ def report(
     """Draw a map with its cells, nodes, routes and traffic."""
     with guarded():
         kind = output.suffix.lower().removeprefix(".")
-        if kind not in ("png", "svg"):
-            raise MapError(output, "is not a kind of picture that can be drawn; use .png or .svg")
+        if kind not in ("html", "png", "svg"):
+            raise MapError(output, "is not a kind of report; use .html, .png or .svg")
         from gamespace.report import files
 
         files.require_replaceable(output, force=force)
         with working():
+            from gamespace.report.html import page
             from gamespace.report.picture import picture
             from gamespace.space import load
 
@@ -53,7 +54,9 @@ def report(
             space = load(path).variant(variant).using(movement)
             if space.ground.document.is_source(output):
                 raise MapError(output, "is this map's own source; write to another file")
-            files.write(output, picture(space, kind, show or ()))
+            shown = show or ()
+            content = page(space, shown) if kind == "html" else picture(space, kind, shown)
+            files.write(output, content)
             notes = space.notes
         for note in notes:
             warn(f"note: {note}", "dim")

@@ -83,6 +83,9 @@ def validate(
     scene = _scene(path, changed(own, changes or {}).get("source"), read_scene)
     filled, rows = with_rows(path, own, changes)
     added = scene.additions(filled) if scene else Additions(path, filled)
+    if isinstance(nodes := added.tables.get("nodes"), dict):
+        for name in [name for name in added.origins if nodes[name] is False]:
+            del nodes[name]
     tables = added.tables if changes is None else changed(added.tables | {"variants": {}}, changes)
     with crediting(added.credits), rows.naming():
         file, settings = _validated(path, tables, checks)

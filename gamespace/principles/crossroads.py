@@ -168,7 +168,15 @@ def crossroads(space: Space, settings: CrossroadsSettings) -> Result:
         advice=f"Move that passage to neutral ground, or open another outside {best}'s territory.",
         details={"busiest": at, "neutral": neutral, "traffic": counts},
         layer=Layer(
-            rings=[Ring(peak.rows[0], width, None if is_neutral else best, "busiest", bool(gap))],
+            rings=[
+                Ring(
+                    peak.rows[0],
+                    width,
+                    None if is_neutral else best,
+                    "busiest",
+                    gap > settings.tolerance,
+                )
+            ],
             shading=Shading(patches, traffic, "routes passing"),
         ),
     )
