@@ -10,12 +10,13 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import bake, checks, growth, matrix
+from benchmarks import bake, checks, editing, growth, matrix
 from benchmarks.measure import Section
 
 SECTIONS: dict[str, Section] = {
     "matrix": matrix.run,
     "checks": checks.run,
+    "editing": editing.run,
     "growth": growth.run,
     "bake": bake.run,
 }

@@ -95,8 +95,10 @@ def ways_behind(space: Gamespace, team: str, reach: float) -> dict[str, Walk | N
     centres = {lane: spot(space, space.node(f"{lane}_centre")) for lane in ("top", "bot")}
     rings = [*turrets(space, RIVAL[team], reach), *(Ring(at, IN_FRONT) for at in centres.values())]
     rows, radii = np.array([r.centre for r in rings]), np.array([r.radius for r in rings], float)
-    circles = KeepOut(as_points(rows), rows[:, 2].copy(), radii, space.ground.lattice.facing)
     walker = space.walker(team)
+    floor = walker.walks.floor
+    guarded = np.ones((len(rings), len(floor)), dtype=np.bool_)  # the Rift has one storey
+    circles = KeepOut(floor, as_points(rows), radii, guarded, space.ground.lattice.facing)
     walks = Walks(walker.walks.floor, walker.walks.given_links, walker.walks.hops, circles)
     found = {}
     for lane, centre in centres.items():

@@ -1,9 +1,12 @@
 """The command line. Commands import what they compute with, so that --help is quick."""
 
+import os
+import sys
+
 import typer
 
 from gamespace.cli import check, diff, edit, export, godot, init, measure, report, suggest
-from gamespace.cli.session import VersionOption
+from gamespace.cli.session import INTERRUPTED, VersionOption
 
 app = typer.Typer(
     name="gamespace",
@@ -40,4 +43,11 @@ app.add_typer(godot.app, name="godot")
 
 
 def main() -> None:
-    app(prog_name="gamespace")
+    try:
+        app(prog_name="gamespace")
+    except SystemExit as end:
+        if end.code != INTERRUPTED:
+            raise
+        # Another map's thread may be deep in a library, and would crash in an orderly shutdown.
+        sys.stderr.flush()
+        os._exit(INTERRUPTED)

@@ -15,7 +15,7 @@ from rich.text import Text
 from gamespace import progress
 from gamespace.errors import MapError
 
-FAILED, BAD_INPUT = 1, 2
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def _print_version(asked: bool) -> None:

@@ -249,10 +249,11 @@ class Space:
             facts = tuple(
                 (node.index, node.name, repr(self.file.nodes[node.name])) for node in nodes
             )
+            teams: list[str | None] = [*self.teams] or [None]
             inputs = (
                 facts,
                 self.ground.snap,
-                *(self.walker(team).walks for team in [*self.teams] or [None]),
+                *(self.walker(team).walks for team in teams),
             )
         key = (key, self.movement, self.profile().movement.radius, tuple(self.teams), inputs)
         return self.ground.memory.recall(key, compute)

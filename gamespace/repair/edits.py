@@ -38,6 +38,7 @@ class Edit:
     key: str  # "at" or "value"
     new: Any
     size: float  # from 0 for no change, to 1 for the largest that is tried
+    direction: str  # a point of the compass, "raise" or "lower"
     words: str
 
 
@@ -107,8 +108,9 @@ def _along(space: Space, node: Node, line: Floats) -> Slider:
         if not move or _is_taken(space, node, place):
             return None
         at = [_plain(value) for value in space.ground.typed(row[None])[0]]
-        words = f"move {node.name} {float(f'{move:.3g}'):g} units {_bearing(space, row - start)}"
-        return Edit(node.name, "at", at, move / reach, f"{words}, to {coordinates(at)}")
+        way = _bearing(space, row - start)
+        words = f"move {node.name} {float(f'{move:.3g}'):g} units {way}, to {coordinates(at)}"
+        return Edit(node.name, "at", at, move / reach, way, words)
 
     return edit
 
@@ -125,7 +127,7 @@ def _revalued(node: Node, most: float) -> Slider:
             return None
         change = "raise" if value > node.value else "lower"
         words = f"{change} {node.name}'s value from {number(node.value)} to {number(value)}"
-        return Edit(node.name, "value", value, abs(value / node.value - 1), words)
+        return Edit(node.name, "value", value, abs(value / node.value - 1), change, words)
 
     return edit
 

@@ -20,7 +20,7 @@ PINNED = "pinned"
 TRIES = 1500
 _SIZES = (0, 0.01, 0.02, 0.04, 0.07, 0.11, 0.16, 0.23, 0.32, 0.44, 0.6, 0.8, 1.0)
 _HALVINGS = 6
-_MOST_NODES, _MOST_EDITS = 4, 3
+_MOST_NODES, _MOST_EDITS, _ROUNDS = 4, 3, 8
 _VERIFYING = 6  # tries that running all checks counts as
 
 
@@ -73,6 +73,7 @@ class _Search:
         self.space, self.pinned, self.tries, self.ran_out = space, pinned, tries, False
         self.before = space.check_all()
         self._floor = 0  # the tries to keep for later
+        self._lines: dict[str, Slider] = {}  # the one that each edit is on
         self._seen: dict[tuple[str, ...], list[Result] | None] = {}
 
     def mending(self, targets: list[Result], count: int, tries: int) -> list[Repair]:
@@ -81,17 +82,17 @@ class _Search:
         repairs: list[Repair] = []
         made: list[Edit] = []
         try:
-            while len(made) < _MOST_EDITS and not repairs:
-                tried: list[tuple[float, Edit]] = []
+            for _ in range(_ROUNDS):
+                tried: list[tuple[float, list[Edit]]] = []
                 for repair in self._one_more(made, targets, count, tried):
-                    repairs.append(repair)
+                    repairs.append(repair)  # one by one, since the tries may run out
                 now = _excess(self._judged(made, targets) or targets)
                 least = min((excess for excess, _ in tried), default=now)
-                if least >= now - NOISE:
+                if repairs or least >= now - NOISE:
                     break
-                # The smallest edit that gets most of the best gain.
-                helpful = (edit for excess, edit in tried if excess <= least + 0.1 * (now - least))
-                made.append(min(helpful, key=lambda edit: edit.size))
+                enough = least + 0.1 * (now - least)
+                made = _most_promising([edits for excess, edits in tried if excess <= enough])
+            repairs = [self._trimmed(repair, targets) for repair in repairs]
         except _OutOfTries:
             self.ran_out = True
         best = {
@@ -101,38 +102,44 @@ class _Search:
         return list(best.values())
 
     def _one_more(
-        self, made: list[Edit], targets: list[Result], count: int, tried: list[tuple[float, Edit]]
+        self,
+        made: list[Edit],
+        targets: list[Result],
+        count: int,
+        tried: list[tuple[float, list[Edit]]],
     ) -> Iterator[Repair]:
-        """Tries every line at one size before any at the next, so small repairs come first."""
-        space = self._edited(made)
-        blamed = self._judged(made, targets) or targets
-        nodes = [n for n in self._suspects(space, blamed) if all(e.node != n.name for e in made)]
-        lines = [(line, blamed) for node in nodes for line in sliders(space, node)]
+        """Adds an edit, or redoes one. Every line is tried at one size before any at the next."""
+        lines = []
+        for node in self._suspects(self.space, self._judged(made, targets) or targets):
+            others = [edit for edit in made if edit.node != node.name]
+            if len(others) < _MOST_EDITS and (start := self._judged(others, targets)):
+                lines += [(line, others, start, start) for line in sliders(self.space, node)]
         found: set[tuple[str, str]] = set()
         first = None
         for step, (low, high) in enumerate(pairwise(_SIZES)):
             if first is not None and (len(found) >= count or step > first + 2):
                 return
             onward = []
-            for line, near in lines:
+            for line, others, start, near in lines:
                 edit = line(high)
                 if edit is not None and (edit.node, edit.key) in found and step != first:
                     continue
-                far = edit and self._judged([*made, edit], targets)
+                far = edit and self._judged([*others, edit], targets)
                 if edit is None or not far:
-                    onward.append((line, near))
+                    onward.append((line, others, start, near))
                     continue
-                tried.append((_excess(far), edit))
+                tried.append((_excess(far), [*others, edit]))
+                self._lines[edit.words] = line
                 if _excess(far) == 0 or _has_turned(near, far):
-                    repair = self._least(made, line, (low, high), near, targets)
+                    repair = self._least(others, line, (low, high), near, targets, tried)
                     if repair is not None:
                         found.add((edit.node, edit.key))
                         first = step if first is None else first
                         yield repair
                         continue
                 # A line that only makes things worse is not followed far.
-                if _excess(far) <= _excess(blamed) + NOISE or step < 1:
-                    onward.append((line, far))
+                if _excess(far) <= _excess(start) + NOISE or step < 1:
+                    onward.append((line, others, start, far))
             lines = onward
 
     def _least(
@@ -142,15 +149,19 @@ class _Search:
         sizes: tuple[float, float],
         near: list[Result],
         targets: list[Result],
+        tried: list[tuple[float, list[Edit]]],
     ) -> Repair | None:
         """The smallest edit between two sizes that passes, or else the larger size, if verified."""
-        (low, high), passing = sizes, []
+        low, high = sizes
+        passing: list[Edit] = []
         size = high
         for _ in range(_HALVINGS + 1):
             edit = line(size)
             results = edit and self._judged([*made, edit], targets)
-            if edit and results and _excess(results) == 0:
-                passing.append(edit)
+            if edit and results:
+                tried.append((_excess(results), [*made, edit]))
+                self._lines[edit.words] = line
+                passing += [edit] * (_excess(results) == 0)
             if results and (_excess(results) == 0 or _has_turned(near, results)):
                 high = size
             else:
@@ -158,6 +169,17 @@ class _Search:
             size = (low + high) / 2
         options = {edit.words: edit for edit in [*passing[-1:], *passing[:1]]}
         return next(filter(None, (self._verified([*made, e]) for e in options.values())), None)
+
+    def _trimmed(self, repair: Repair, targets: list[Result]) -> Repair:
+        """The repair with each of its earlier edits, which were guesses, as small as will do."""
+        for guess in repair.edits[:-1]:
+            others = [edit for edit in repair.edits if edit.node != guess.node]
+            near = self._judged(others, targets) or targets
+            smaller = self._least(
+                others, self._lines[guess.words], (0, guess.size), near, targets, []
+            )
+            repair = smaller if smaller and smaller.size < repair.size else repair
+        return repair
 
     def _verified(self, edits: list[Edit]) -> Repair | None:
         self._spend(_VERIFYING)
@@ -218,6 +240,18 @@ class _Search:
         )
         homes = free([*(node for node in blamed if node.is_base), *homes])
         return resources[:_MOST_NODES] + homes[:_MOST_NODES]
+
+
+def _most_promising(helpful: list[list[Edit]]) -> list[Edit]:
+    """Of steps that help about equally, one with few edits, from the middle of its range.
+
+    Another fault hides how far the last edit should go, and the middle is the best guess.
+    """
+    lead = min(helpful, key=lambda edits: (len(edits), edits[-1].size))[-1]
+    way = lead.node, lead.direction
+    alike = [edits for edits in helpful if (edits[-1].node, edits[-1].direction) == way]
+    middle = (lead.size + max(edits[-1].size for edits in alike)) / 2
+    return min(alike, key=lambda edits: abs(edits[-1].size - middle))
 
 
 def _excess(results: Sequence[Result]) -> float:

@@ -140,7 +140,9 @@ class Baked(Spatial):
             stands = foot < np.inf
             is_solid[faces[stands]] = False
             standing = zone_of_faces(name, corners[faces[stands]], 0, 0)
-            zones.append(replace(standing, low=foot[stands] - self.leeway))
+            # A floor that is level with its top lies over it, not in it.
+            top = standing.high - self.leeway
+            zones.append(replace(standing, low=foot[stands] - self.leeway, high=top))
             lying = faces[~stands & is_flat(corners[faces], self._agent.slope)]
             zones.append(zone_of_faces(name, corners[lying], self.leeway, self.leeway))
         return [zone for zone in zones if len(zone.pieces)], is_solid

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_points, components
+from gamespace.arrays import Bools, Floats, as_points
 from gamespace.mapfile.schema import Surface
 from gamespace.navmesh.cut import cut_along
 from gamespace.navmesh.mesh import NavMesh
@@ -42,21 +42,9 @@ class Zone:
 
 
 def zone_of_faces(surface: str, corners: Floats, below: float, above: float) -> Zone:
-    """The floor within a distance `below` or `above` some faces.
-
-    Faces that reach only down are objects that stand on the floor. Each paints all that is under
-    it, however deep it is sunk, but not a floor that is level with its top.
-    """
+    """The floor within a distance `below` or `above` some faces."""
     pieces = shapely.convex_hull(shapely.multipoints(corners[..., :2]))
     low, high = corners[..., 2].min(axis=1), corners[..., 2].max(axis=1)
-    if below and not above and len(corners):
-        vertices = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
-        joined = components(vertices.size, vertices.ravel(), np.roll(vertices, 1, axis=1).ravel())
-        objects = joined[vertices[:, 0]]
-        feet, tops = np.full(vertices.size, np.inf), np.full(vertices.size, -np.inf)
-        np.minimum.at(feet, objects, low)
-        np.maximum.at(tops, objects, high)
-        low, high = feet[objects], tops[objects] - below
     return Zone(surface, pieces, low - below, high + above)
 
 

@@ -56,7 +56,7 @@ def test_a_slip_in_a_node_names_its_key(complaints, entry, words):
     [
         ("", 'source is missing; write, for example, [source] and, under it, image = "'),
         ("format = 2\nnew = 1", "format = 2 is not one that this version reads; upgrade gamespace"),
-        (SOURCE + 'mesh = "a.obj"', "source needs exactly one of image, mesh and navmesh"),
+        (SOURCE + 'mesh = "a.obj"', "source needs exactly one of image, mesh, navmesh and godot"),
         (SOURCE + 'name = "x"', "(the map's own name goes above the first [table])"),
         (SOURCE + "colours = {}", 'source.colours is not a known key; did you mean "colors"?'),
         (SOURCE + "bounds = [0, 0, 9, 9]", "must be a table; write, for example, bounds = { left"),

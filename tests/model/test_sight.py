@@ -107,6 +107,7 @@ def test_sight_in_the_arena_agrees_with_testing_every_face():
     corners = model.corners[model.surfaces == 0][..., [0, 2, 1]]  # all but the gates
     places = space.profile().patches().places
     points = np.random.default_rng(1).permutation(places.rows[:, [0, 2, 1]])[:600]
+    points = space.spots(points).rows[:, [0, 2, 1]]  # the height at which each really stands
     expected = [is_clear(corners, a + eye, b + eye) for a, b in points.reshape(-1, 2, 3)]
     assert [space.visible(a, b) for a, b in points.reshape(-1, 2, 3)] == expected
     assert 30 < sum(expected) < 270

@@ -16,7 +16,11 @@ BASES = {"blue": base("blue", 0, 5), "red": base("red", 100, 5)}
 
 def corridor(maps, nodes, only=("resource_access",), **tables):
     others = ["resource_access", "resource_priority", "expansion_distance", "resource_chains"]
-    off = {name: {"enabled": False} for name in [*others, "crossroads"] if name not in only}
+    off = {
+        name: {"enabled": False}
+        for name in [*others, "crossroads", "map_control"]
+        if name not in only
+    }
     return maps.write((100, 10), nodes=BASES | nodes, checks=off, **tables)
 
 
@@ -57,6 +61,10 @@ def test_two_faults_take_two_edits(maps):
     folder = corridor(maps, nodes, only=["expansion_distance"])
     repair = best(folder, pinned=["blue", "red"])
     assert (len(repair.edits), repair.left) == (2, [])
+    # At the least, 14 x 0.95 - 10 = 3.3 and 32 x 0.95 - 24 = 6.4.
+    assert sorted(abs(e.new[0] - places[e.node]) for e in repair.edits) == approx(
+        [3.3, 6.4], abs=0.4
+    )
 
 
 def test_a_repair_that_would_break_another_check_is_not_offered(maps):
@@ -91,7 +99,7 @@ def test_a_fair_map_needs_nothing():
     assert "nothing to repair" in run("suggest", TWIN_RIVERS).stdout
 
 
-@pytest.mark.parametrize("option", [["--pin", "glod"], ["--only", "acess"]])
+@pytest.mark.parametrize("option", [["--pin", "glod"], ["--only", "resource_acess"]])
 def test_a_misspelt_name_is_an_error(maps, option):
     result = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), *option)
     assert (result.exit_code, "did you mean" in result.stderr) == (2, True)
