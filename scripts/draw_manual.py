@@ -1,4 +1,4 @@
-"""Draw the pictures of docs/checks.md and docs/levels.md: `python scripts/draw_manual.py [ID ...]`.
+"""Draw the manual's pictures and docs/levels.md: `python scripts/draw_manual.py [ID ...]`.
 
 A check's shows its pair of maps/principles, the fair map beside the unfair one.
 """
@@ -50,7 +50,15 @@ def skybridge() -> bytes:
     return compose(space.name, [(space, views.cells), (space, views.overview)], [], "png")
 
 
+def overview(folder: str, panel_inches: float) -> bytes:
+    space = gamespace.load(ROOT / "maps" / folder)
+    panels = [(space, views.cells), (space, views.traffic)]
+    return compose(space.name, panels, [], "png", panel_inches)
+
+
 OTHERS = {
+    "rift": (IMAGES.parent, partial(overview, "summoners_rift", 6.5)),
+    "twin_rivers": (IMAGES.parent, partial(overview, "twin_rivers", 6.0)),
     "chokepoints": (IMAGES, chokepoints),
     "skybridge": (IMAGES.parent / "levels", skybridge),
 }

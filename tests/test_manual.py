@@ -34,19 +34,37 @@ def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch):
     assert result.exit_code == int(fails), result.output
 
 
-@pytest.mark.parametrize(
-    ("page", "arguments"),
-    [
-        ("README.md", ["maps/summoners_rift", "--movement", "walk"]),
-        ("docs/tutorial.md", ["maps/twin_rivers/unfair.toml"]),
-    ],
-)
-def test_quoted_output_is_what_the_command_prints(page, arguments, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    printed = run("check", *arguments).stdout.splitlines()
-    assert [
-        line for line in blocks(ROOT / page, "text")[0].splitlines() if line not in printed
-    ] == []
+def test_the_readme_quotes_what_the_command_prints():
+    printed = run("check", ROOT / "maps/summoners_rift", "--movement", "walk").stdout.splitlines()
+    quoted = blocks(ROOT / "README.md", "text")[0].splitlines()
+    assert [line for line in quoted if line not in printed] == []
+
+
+def test_the_tutorial_works_from_its_first_command_to_its_last(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "maps/twin_rivers/minimap.png", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    file, printed, done = tmp_path / "gamespace.toml", "", []
+    steps = r"^```(\w+)\n(.*?)^```|^    (gamespace|git) ([^\n]*)"
+    for kind, block, program, words in re.findall(
+        steps, (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S | re.M
+    ):
+        if kind == "text":
+            assert block in printed
+        elif block.startswith("[source]"):
+            file.write_text(block)
+        elif block.startswith("["):
+            file.write_text(file.read_text() + block)
+        elif block:
+            file.write_text(re.sub(rf"(?m)^{block.split()[0]} .*\n", block, file.read_text()))
+        elif program == "git":
+            who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+            subprocess.run(["git", *who, *shlex.split(words)], check=True, capture_output=True)
+        else:
+            result = run(*shlex.split(words, comments=True))
+            assert result.exit_code == ("exits 1" in words), result.output
+            printed = result.stdout
+            done.append(words.split()[0])
+    assert {"init", "check", "report", "diff", "suggest"} <= set(done)
 
 
 def test_the_python_examples_run():

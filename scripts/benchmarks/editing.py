@@ -47,6 +47,6 @@ def _move(name: str, profile: str) -> float:
         draft.set(("nodes", name, "at"), [x + 20 * step, y + 10 * step])
         start = time.perf_counter()
         bench.put(step, draft.tables())
-        bench.ask(step, {}, verdicts)
+        bench.ask(step, {"variant": None, "movement": profile, "matchup": None}, verdicts)
         times.append(time.perf_counter() - start)
     return median(times[1:])
