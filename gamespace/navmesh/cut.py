@@ -104,9 +104,14 @@ class _Draft:
         here, there = np.repeat(parents, 3), parents[twins // 3]
         adjacent = (mesh.twins.reshape(-1, 3)[here] // 3 == there[:, None]).any(axis=1)
         twins[~adjacent & (here != there)] = WALL
-        speeds, walkable = mesh.speeds[parents], mesh.walkable[parents]
         whole = NavMesh(
-            self.points, self.heights, triangles, speeds=speeds, twins=twins, walkable=walkable
+            self.points,
+            self.heights,
+            triangles,
+            speeds=mesh.speeds[parents],
+            tolls=mesh.tolls.of(parents),
+            twins=twins,
+            walkable=mesh.walkable[parents],
         )
         return whole, order
 

@@ -23,6 +23,9 @@ WALL = -1
 NOWHERE = -1
 """The triangle of a place that is not on the floor."""
 
+FREE = -1
+"""The ground of a triangle that has no toll."""
+
 
 @dataclass(frozen=True)
 class Places:
@@ -64,6 +67,16 @@ class Places:
         return np.column_stack([self.points.real, self.points.imag, self.heights])
 
 
+class Tolls(NamedTuple):
+    """For each triangle, the ground that it is part of and the length that entering it costs."""
+
+    grounds: Ints  # all that is free to enter is one ground, FREE
+    lengths: Floats
+
+    def of(self, triangles: Ints | Bools) -> Tolls:
+        return Tolls(self.grounds[triangles], self.lengths[triangles])
+
+
 class Topology(NamedTuple):
     """What kernels see of a navmesh."""
 
@@ -87,6 +100,7 @@ class NavMesh:
         triangles: Ints,
         *,
         speeds: Floats | None = None,
+        tolls: Tolls | None = None,
         twins: Ints | None = None,
         walkable: Bools | None = None,
     ) -> None:
@@ -100,6 +114,7 @@ class NavMesh:
         self.heights: Floats = heights[original]
         self.triangles: Ints = fans.reshape(-1, 3)
         self.speeds = np.ones(len(self)) if speeds is None else speeds
+        self.tolls = tolls or Tolls(np.full(len(self), FREE, np.int64), np.zeros(len(self)))
         self.walkable = np.ones(len(self), dtype=np.bool_) if walkable is None else walkable
 
     def __len__(self) -> int:
@@ -112,13 +127,20 @@ class NavMesh:
         closed = np.repeat(~keep, 3)
         return self._walled(closed | closed[self.twins], self.walkable & keep)
 
-    def part(self, keep: Bools, speeds: Floats) -> NavMesh:
-        """A mesh of only some triangles, numbered anew, with a speed for each of the old."""
+    def part(self, keep: Bools, speeds: Floats, tolls: Tolls | None = None) -> NavMesh:
+        """A mesh of only some triangles, numbered anew, with a speed for each of the old.
+
+        `tolls`, also for each of the old, replace this mesh's own.
+        """
         renamed = np.cumsum(np.repeat(keep, 3)) - 1
         twins = np.where((self.twins != WALL) & keep[self.twins // 3], renamed[self.twins], WALL)
-        kept = self.triangles[keep]
         return NavMesh(
-            self.points, self.heights, kept, speeds=speeds[keep], twins=twins[np.repeat(keep, 3)]
+            self.points,
+            self.heights,
+            self.triangles[keep],
+            speeds=speeds[keep],
+            tolls=(tolls or self.tolls).of(keep),
+            twins=twins[np.repeat(keep, 3)],
         )
 
     def apart(self, labels: Ints | Floats) -> NavMesh:
@@ -138,6 +160,7 @@ class NavMesh:
             self.heights,
             self.triangles,
             speeds=self.speeds,
+            tolls=self.tolls,
             twins=twins,
             walkable=walkable,
         )
@@ -174,6 +197,15 @@ class NavMesh:
         """For each triangle, the number of the connected floor that it is part of."""
         joined = np.flatnonzero(self.twins != WALL)
         return components(len(self), joined // 3, self.twins[joined] // 3)
+
+    @cached_property
+    def terrains(self) -> Ints:
+        """A label for each triangle, which changes where the speed or the tolled ground does.
+
+        Labels rise with speed, and at one speed free ground comes last.
+        """
+        speeds, grounds = np.unique(self.speeds, return_inverse=True)[1], self.tolls.grounds
+        return np.asarray(speeds * (grounds.max(initial=FREE) + 2) - grounds)
 
     @cached_property
     def areas(self) -> Floats:

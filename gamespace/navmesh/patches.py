@@ -66,7 +66,7 @@ class Patches:
             for values in (centres.real, centres.imag, heights)
         )
         # A middle that is exactly where the speed changes is on the quicker side.
-        order = np.argsort(-mesh.speeds[parts.triangles], kind="stable")
+        order = np.argsort(-mesh.terrains[parts.triangles], kind="stable")
         self.places = nearest_of(mesh, x + 1j * y, height, patch[order], parts.triangles[order])
         self.areas: Floats = areas * spacing**2 * (2 if lattice.triangular else 1)
 

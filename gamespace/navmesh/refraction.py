@@ -1,7 +1,7 @@
 """Walks over ground of different speeds.
 
-The mesh is cut where speed changes, and seams along the cut let walks through. A search finds the
-best seams; each crossing then slides along its border to where Snell's law holds.
+The mesh is cut where speed changes or a toll is due, and seams along the cut let walks through. A
+search finds the best seams; each crossing then slides along its border to where Snell's law holds.
 """
 
 from dataclasses import dataclass
@@ -20,15 +20,15 @@ MOST_SEAMS = 20_000
 
 @dataclass(frozen=True)
 class Seams:
-    """Points on the borders between speeds. Their links' ends are all of them, and again across."""
+    """Points where two terrains meet. Their links' ends are all of them, and again across."""
 
     edges: Ints  # two for each: the edge before it and the one after, the same unless at a vertex
     links: Links
 
 
 def seams(floor: NavMesh) -> Seams:
-    edges = np.flatnonzero(floor.borders(floor.speeds))
-    edges = edges[floor.speeds[edges // 3] < floor.speeds[floor.twins[edges] // 3]]
+    edges = np.flatnonzero(floor.borders(floor.terrains))
+    edges = edges[floor.terrains[edges // 3] < floor.terrains[floor.twins[edges] // 3]]
     lengths = np.abs(floor.vectors[edges])
     spacing = max(SPACING * floor.diagonal, lengths.sum() / MOST_SEAMS)
     steps = np.ceil(lengths / spacing - 1e-6).clip(min=1).astype(np.int64)
@@ -60,7 +60,7 @@ def seams(floor: NavMesh) -> Seams:
 
 def _thinned(floor: NavMesh, edges: Ints, shares: Floats, spacing: float) -> Bools:
     """One point in each small square, for each pair of grounds that meet in it."""
-    grounds = floor.apart(floor.speeds).islands
+    grounds = floor.apart(floor.terrains).islands
     squares = np.floor(floor.along(edges, shares).rows / spacing)
     keys = np.c_[squares, grounds[edges // 3], grounds[floor.twins[edges] // 3]]
     return np.isin(np.arange(len(edges)), np.unique(keys, axis=0, return_index=True)[1])

@@ -88,7 +88,7 @@ class Walks:
         keep_out: KeepOut | None = None,
     ) -> None:
         self.floor, self.given_links = floor, links.usable()
-        self.mesh, self.links = floor.apart(floor.speeds), self.given_links
+        self.mesh, self.links = floor.apart(floor.terrains), self.given_links
         self._seams = None if self.mesh is floor else seams(floor)
         if self._seams is not None:
             self.links = Links.join([with_tolls(floor, self._seams.links), self.given_links])

@@ -12,8 +12,7 @@ from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, Movement
 from gamespace.navmesh.cut import Cut, cut_along
 from gamespace.navmesh.locate import locate, plumb
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.tolls import tolled
+from gamespace.navmesh.mesh import FREE, NavMesh, Places, Tolls
 from gamespace.sources.godot.faults import Faults
 from gamespace.sources.godot.joins import as_navmesh_rows
 from gamespace.sources.godot.navigation import layers_of, mask_of
@@ -36,7 +35,8 @@ class GodotLevel(Spatial):
         self.grain = self.file.source.cell_size or 1e-3 * mesh.diagonal
         self.leeway = 1e-7 * mesh.diagonal
         self._layers = np.array([region.layers for region in regions])[self._regions]
-        self._tolls = np.array([region.enter_cost for region in regions])
+        costs = np.array([region.enter_cost for region in regions])[self._regions].clip(min=0.0)
+        self._tolls = Tolls(np.where(costs > 0, self._regions, FREE), costs)
         for index, area in enumerate(self.file.areas):
             if len(area.polygon[0]) > self.dimensions:
                 problem = f"areas[{index}].polygon must have corners of two numbers on a 2D scene"
@@ -74,8 +74,8 @@ class GodotLevel(Spatial):
         ends = Cut(mesh, parents, parents, len(self._mesh)).carry(steps.ends)
         triangles = np.where(keep, keep.cumsum() - 1, -1)[ends.triangles]
         steps = replace(steps, ends=replace(ends, triangles=triangles))
-        speeds = tolled(speeds, self._regions[parents], self._tolls)
-        return Floor(mesh.part(keep, speeds), gates, agent.radius, steps.usable())
+        mesh = mesh.part(keep, speeds, self._tolls.of(parents))
+        return Floor(mesh, gates, agent.radius, steps.usable())
 
     def _cut(self, margins: list[float]) -> tuple[NavMesh, Ints]:
         """The mesh cut along the outlines of the map file's areas, and each triangle's parent."""
