@@ -35,6 +35,12 @@ class _Scratch(NamedTuple):
     entered_at: Floats
 
 
+def _scratch(size: int) -> _Scratch:
+    return _Scratch(
+        np.empty(size, np.int64), np.zeros(size, np.int64), np.empty(size, np.int64), np.empty(size)
+    )
+
+
 def trace(mesh: NavMesh, starts: Places, ends: Places) -> Pieces:
     """Cuts the line from each start to its end."""
 
@@ -42,20 +48,13 @@ def trace(mesh: NavMesh, starts: Places, ends: Places) -> Pieces:
         out = Pieces(
             np.zeros(len(starts) + 1, np.int64), np.empty(room, np.int64), *np.empty((2, room))
         )
-        size = len(mesh)
-        scratch = _Scratch(
-            np.empty(size, np.int64),
-            np.zeros(size, np.int64),
-            np.empty(size, np.int64),
-            np.empty(size),
-        )
         count = _trace(
             mesh.topology,
             starts.points,
             starts.triangles,
             ends.points,
             ends.triangles,
-            scratch,
+            _scratch(len(mesh)),
             out,
         )
         if count == FULL:
@@ -77,10 +76,10 @@ def surface_lengths(mesh: NavMesh, starts: Places, ends: Places) -> Floats:
     plan = np.abs(ends.points - starts.points)
     if mesh.is_level:
         return plan
-    pieces = trace(mesh, starts, ends)
-    low, high = (places_along(mesh, starts, ends, pieces, at) for at in (pieces.begin, pieces.end))
-    steps = np.linalg.norm(high.rows - low.rows, axis=1)
-    return np.maximum(plan, np.bincount(pieces.lines, steps, minlength=len(starts)))
+    lengths = np.zeros(len(starts))
+    lines = starts.points, starts.triangles, ends.points, ends.triangles
+    _measure(mesh.topology, mesh.heights, *lines, _scratch(len(mesh)), lengths)
+    return np.maximum(plan, lengths)
 
 
 @helper
@@ -102,6 +101,78 @@ def _meeting(line: complex, to_tail: complex, to_head: complex, eps: float) -> f
     return 1.0 if norm(nearest_on(line, to_tail, to_head) - line) <= eps else -1.0
 
 
+@helper
+def _follow(
+    mesh: Topology,
+    start: complex,
+    origin: int,
+    end: complex,
+    goal: int,
+    scratch: _Scratch,
+    stamp: int,
+) -> bool:
+    """Whether a line reaches its goal. If so, `scratch.before` leads back through its triangles."""
+    if origin == NOWHERE or goal == NOWHERE:
+        return False
+    # A search over every edge that the line touches has no special case for grazing a vertex.
+    scratch.queue[0], scratch.seen_by[origin] = origin, stamp
+    scratch.before[origin], scratch.entered_at[origin] = -1, 0.0
+    at, queued = 0, 1
+    while at < queued and scratch.seen_by[goal] != stamp:
+        triangle = scratch.queue[at]
+        at += 1
+        for edge in range(3 * triangle, 3 * triangle + 3):
+            behind = mesh.twins[edge] // 3
+            if mesh.twins[edge] == WALL or scratch.seen_by[behind] == stamp:
+                continue
+            to_tail = mesh.points[mesh.tails[edge]] - start
+            to_head = mesh.points[mesh.tails[following(edge)]] - start
+            share = _meeting(end - start, to_tail, to_head, 2 * NEAR * mesh.eps)
+            if share >= 0:
+                scratch.seen_by[behind], scratch.before[behind] = stamp, triangle
+                scratch.entered_at[behind] = max(share, scratch.entered_at[triangle])
+                scratch.queue[queued] = behind
+                queued += 1
+    return bool(scratch.seen_by[goal] == stamp)
+
+
+@helper
+def _height(mesh: Topology, heights: Floats, triangle: int, point: complex) -> float:
+    """`heights_at` for one point. It stays between the corners' heights, even on a sliver."""
+    total = weights = 0.0
+    for edge in range(3 * triangle, 3 * triangle + 3):
+        tail, head = mesh.points[mesh.tails[edge]], mesh.points[mesh.tails[following(edge)]]
+        weight = max(cross(head - tail, point - tail), 1e-300)
+        total += weight * heights[mesh.tails[following(following(edge))]]
+        weights += weight
+    return total / weights
+
+
+@kernel
+def _measure(
+    mesh: Topology,
+    heights: Floats,
+    starts: Points,
+    start_triangles: Ints,
+    ends: Points,
+    end_triangles: Ints,
+    scratch: _Scratch,
+    lengths: Floats,
+) -> None:
+    for line in range(len(starts)):
+        start, origin, triangle = starts[line], start_triangles[line], end_triangles[line]
+        if not _follow(mesh, start, origin, ends[line], triangle, scratch, line + 1):
+            continue
+        vector, end = ends[line] - start, 1.0
+        plan = norm(vector)
+        while triangle >= 0:
+            begin = scratch.entered_at[triangle]
+            rise = _height(mesh, heights, triangle, start + end * vector)
+            rise -= _height(mesh, heights, triangle, start + begin * vector)
+            lengths[line] += np.sqrt(((end - begin) * plan) ** 2 + rise**2)
+            triangle, end = scratch.before[triangle], begin
+
+
 @kernel
 def _trace(
     mesh: Topology,
@@ -112,33 +183,11 @@ def _trace(
     scratch: _Scratch,
     out: Pieces,
 ) -> int:
-    # A search over every edge that the line touches has no special case for grazing a vertex.
     count = 0
     for line in range(len(starts)):
-        start, origin, goal = starts[line], start_triangles[line], end_triangles[line]
+        origin, goal = start_triangles[line], end_triangles[line]
         out.first[line + 1] = count
-        if origin == NOWHERE or goal == NOWHERE:
-            continue
-        stamp = line + 1
-        scratch.queue[0], scratch.seen_by[origin] = origin, stamp
-        scratch.before[origin], scratch.entered_at[origin] = -1, 0.0
-        at, queued = 0, 1
-        while at < queued and scratch.seen_by[goal] != stamp:
-            triangle = scratch.queue[at]
-            at += 1
-            for edge in range(3 * triangle, 3 * triangle + 3):
-                behind = mesh.twins[edge] // 3
-                if mesh.twins[edge] == WALL or scratch.seen_by[behind] == stamp:
-                    continue
-                to_tail = mesh.points[mesh.tails[edge]] - start
-                to_head = mesh.points[mesh.tails[following(edge)]] - start
-                share = _meeting(ends[line] - start, to_tail, to_head, 2 * NEAR * mesh.eps)
-                if share >= 0:
-                    scratch.seen_by[behind], scratch.before[behind] = stamp, triangle
-                    scratch.entered_at[behind] = max(share, scratch.entered_at[triangle])
-                    scratch.queue[queued] = behind
-                    queued += 1
-        if scratch.seen_by[goal] != stamp:
+        if not _follow(mesh, starts[line], origin, ends[line], goal, scratch, line + 1):
             continue
         triangle = goal
         while triangle >= 0:
