@@ -69,8 +69,8 @@ def _node(entry: Data) -> Data:
     tags = [str(tag) for tag in tags] if isinstance(tags, list) else [str(tags)]
     return {
         "at": entry["at"],
-        "team": NodeEntry._neutral_is_no_team(team) if isinstance(team, str) else None,
-        "tags": NodeEntry._known_tags_in_any_spelling(tags),
+        "team": NodeEntry.team_or_none(team) if isinstance(team, str) else None,
+        "tags": NodeEntry.standard_tags(tags),
         **{key: entry[key] for key in _FIGURES if _is_figure(entry.get(key))},
     }
 

@@ -9,7 +9,7 @@ from gamespace.errors import MapError
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import Bounds
 from gamespace.report.page.sheet import Data
-from gamespace.sources.image import Pixels, _classify, _open
+from gamespace.sources.image import Pixels, classify_pixels, open_image
 
 _REACH = 2  # pixels round a click, so that a speck of texture is not taken for the ground
 
@@ -17,18 +17,18 @@ _REACH = 2  # pixels round a click, so that a speck of texture is not taken for 
 def png(document: Document) -> bytes:
     """The pixels as the reader sees them, whatever the file's format."""
     saved = io.BytesIO()
-    _open(document).save(saved, "png", compress_level=1)
+    open_image(document).save(saved, "png", compress_level=1)
     return saved.getvalue()
 
 
 def frame(document: Document) -> Data | None:
-    return _bounds(document, _open(document).size).model_dump() if _has(document) else None
+    return _bounds(document, open_image(document).size).model_dump() if _has(document) else None
 
 
 def colour_at(document: Document, click: Click) -> str:
     if not _has(document):
         raise MapError(document.path, "Colours can be picked only from an image.")
-    picture = _open(document)
+    picture = open_image(document)
     edges, pixels = _bounds(document, picture.size), np.asarray(picture)
     column = (click.x - edges.left) / (edges.right - edges.left) * picture.width
     row = (click.y - edges.top) / (edges.bottom - edges.top) * picture.height
@@ -47,8 +47,8 @@ def colour_at(document: Document, click: Click) -> str:
 
 def present_colours(document: Document) -> dict[str, str]:
     """For a map that is split into light and dark: a colour each for its floor and its wall."""
-    picture = _open(document)
-    names, surfaces = _classify(picture, document.file.source)
+    picture = open_image(document)
+    names, surfaces = classify_pixels(picture, document.file.source)
     pixels = np.asarray(picture)
     parts = (pixels[(surfaces == at) & (pixels[..., 3] >= 128)] for at in range(len(names)))
     return {_typical(part): name for name, part in zip(names, parts, strict=True) if len(part)}

@@ -18,7 +18,7 @@ from tomlkit.items import AoT, InlineTable, Table
 
 from gamespace.errors import MapError
 from gamespace.mapfile.messages import spelled
-from gamespace.mapfile.read import FILE_NAME, _parse
+from gamespace.mapfile.read import FILE_NAME, read_tables
 
 KeyPath = Sequence[str | int]
 """Such as ("nodes", "drake", "at") or ("links", 0)."""
@@ -32,7 +32,7 @@ class Draft:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
-        _parse(self.path)  # for the reader's own errors
+        read_tables(self.path)  # for the reader's own errors
         self._on_disk = self.path.read_bytes()
         self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
         text = self._on_disk.decode("utf-8-sig")

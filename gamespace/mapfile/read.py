@@ -68,7 +68,7 @@ def read(
     if path.is_dir():
         path /= FILE_NAME
     is_scene = path.suffix.lower() in SCENE_SUFFIXES
-    tables = {"source": {"godot": path.name}} if is_scene else _parse(path)
+    tables = {"source": {"godot": path.name}} if is_scene else read_tables(path)
     return validate(path, tables, checks, cache(read_scene) if read_scene else None)
 
 
@@ -193,7 +193,7 @@ def _check_settings(tables: object, checks: Checks, found: list[str]) -> dict[st
     return settings
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def read_tables(path: Path) -> dict[str, Any]:
     if path.suffix.lower() != ".toml" and path.is_file():
         raise MapError(path, f"is not a map file; name it under [source] in a {FILE_NAME}")
     try:

@@ -172,12 +172,12 @@ class NodeEntry(Table):
 
     @field_validator("team", mode="before")
     @classmethod
-    def _neutral_is_no_team(cls, team: Any) -> Any:
+    def team_or_none(cls, team: Any) -> Any:
         return None if str(team).strip().casefold() in ("", "neutral") else team
 
     @field_validator("tags")
     @classmethod
-    def _known_tags_in_any_spelling(cls, tags: list[str]) -> list[str]:
+    def standard_tags(cls, tags: list[str]) -> list[str]:
         known = {BASE: BASE, FRONT: FRONT, DEFENSE: DEFENSE, "defence": DEFENSE}
         return [known.get(tag.casefold(), tag) for tag in tags]
 

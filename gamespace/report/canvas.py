@@ -72,7 +72,7 @@ class Canvas:
         ends = self.space.ground.link_ends.rows
         for at in self.space.profile().anybody.link_numbers:
             link = self.space.file.links[at]
-            if not self._is_here(ends[2 * at : 2 * at + 2]).any():
+            if not self.is_here(ends[2 * at : 2 * at + 2]).any():
                 continue
             colour = self.colours[link.teams[0]] if link.teams else palette.LINK
             start, end = ends[2 * at : 2 * at + 2, :2]
@@ -88,7 +88,7 @@ class Canvas:
         """Each cell in its team's colour, and no two neighbours in the same tint."""
         cut = self.space.profile().cells.cut
         beside = self.space.profile().anybody.routes.neighbours
-        tints, here = np.full(len(self.space.nodes), -1), self._is_here(middles(cut.mesh))
+        tints, here = np.full(len(self.space.nodes), -1), self.is_here(middles(cut.mesh))
         for node in self.space.nodes.values():
             used = set(tints[beside[node.index]])
             tints[node.index] = next(tint for tint in range(len(tints)) if tint not in used)
@@ -107,9 +107,7 @@ class Canvas:
         self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
     ) -> None:
         """Marks every node. The `stressed` get a halo, and a label even without `names`."""
-        for node in compress(
-            self.space.nodes.values(), self._is_here(self.space.ground.nodes.rows)
-        ):
+        for node in compress(self.space.nodes.values(), self.is_here(self.space.ground.nodes.rows)):
             marker, size, rank = _look_of(node)
             at = spot(self.space, node)
             own = self.colours[node.team] if node.team else None
@@ -131,7 +129,7 @@ class Canvas:
             self._shade(layer.shading)
         self.lines(layer.lines)
         for ring in layer.rings:
-            if self._is_here(ring.centre)[0]:
+            if self.is_here(ring.centre)[0]:
                 self._ring(ring)
 
     def lines(self, lines: Iterable[Line], width: float = 2.2) -> None:
@@ -160,7 +158,7 @@ class Canvas:
 
     def ray(self, ends: Floats, words: str) -> None:
         """A line of sight, on the storey of either end."""
-        if self._is_here(ends).any():
+        if self.is_here(ends).any():
             self._stroke(_line(ends), palette.SIGHT, 1.3, 5, ls="--", marker="o", ms=3)
             spots = shapely.line_interpolate_point(_line(ends), _ALONG[::-1], normalized=True)
             self.labels.add(shapely.get_coordinates(spots), words, palette.SIGHT, rank=1)
@@ -184,7 +182,7 @@ class Canvas:
     def finish(self) -> None:
         self.labels.place(self._floor)
 
-    def _is_here(self, rows: Floats) -> Bools:
+    def is_here(self, rows: Floats) -> Bools:
         """Which points are on the storey that is shown."""
         return np.asarray(self._storeys.of(np.atleast_2d(rows)) == self._storey)
 
@@ -195,7 +193,7 @@ class Canvas:
         along = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
         at = np.union1d(along, np.arange(0, along[-1], self.space.diagonal / 300))
         rows = np.column_stack([np.interp(at, along, axis) for axis in rows.T])
-        here = self._is_here(rows)
+        here = self.is_here(rows)
         breaks = np.flatnonzero(np.diff(here)) + 1
         return [
             run
@@ -253,7 +251,7 @@ class Canvas:
         )
         places = shading.patches.places
         here = np.flatnonzero(
-            self._is_here(places.rows)
+            self.is_here(places.rows)
             & (self._storeys.is_flat | self.space.profile().in_play[places.triangles])
         )
         here = here if len(here) else np.arange(len(places))

@@ -82,7 +82,7 @@ def _side(comparison: Comparison, *, is_after: bool) -> View:
         }
         canvas.nodes(names=False)
         for name in sorted(named & set(space.nodes) - set(handovers)):
-            if canvas._is_here(space.ground.nodes[space.nodes[name].index].rows)[0]:
+            if canvas.is_here(space.ground.nodes[space.nodes[name].index].rows)[0]:
                 canvas.labels.add(spot(space, space.nodes[name]), name, rank=1)
         return "After" if is_after else "Before"
 
@@ -108,7 +108,7 @@ def _floor(canvas: Canvas, changes: list[FloorChange], kind: str) -> None:
     colour, hatch = _LOOKS[kind]
     key = {}
     for change in changes:
-        pieces = change.pieces[canvas._is_here(change.rows)]
+        pieces = change.pieces[canvas.is_here(change.rows)]
         if not len(pieces):
             continue
         is_floor = change.surface == FLOOR

@@ -39,8 +39,8 @@ def read_image(document: Document) -> Drawing:
     if 0 < (source.threshold or 0) < 1:
         problem = f"source.threshold = {source.threshold} must be a shade from 0 to 255"
         raise MapError(document.path, f"{problem}; mid grey is 127")
-    picture = _open(document)
-    names, surfaces = _classify(picture, source)
+    picture = open_image(document)
+    names, surfaces = classify_pixels(picture, source)
     steps = _outline_steps(surfaces)
     if steps is None:
         raise MapError(
@@ -65,7 +65,7 @@ def read_image(document: Document) -> Drawing:
     return Drawing(shapes, bounds, float(np.abs(scale).max()))
 
 
-def _open(document: Document) -> Image.Image:
+def open_image(document: Document) -> Image.Image:
     """The image, upright, in 8-bit RGBA."""
     typed = document.file.source.image or ""
     path = document.beside(typed)
@@ -109,7 +109,7 @@ def _to_eight_bits(picture: Image.Image) -> Image.Image:
     return Image.fromarray(np.dstack([grey, opaque * np.uint8(255)]))
 
 
-def _classify(picture: Image.Image, source: Source) -> tuple[list[str], Pixels]:
+def classify_pixels(picture: Image.Image, source: Source) -> tuple[list[str], Pixels]:
     """The surfaces' names, and for each pixel the index of its own. The first is wall."""
     opaque = np.asarray(picture.getchannel("A")) >= 128
     if source.colors is None:

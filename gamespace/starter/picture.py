@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from gamespace.arrays import Bools
-from gamespace.sources.image import _classify, _open
+from gamespace.sources.image import classify_pixels, open_image
 from gamespace.starter.draft import Draft, percent, quoted
 
 _MOST_COLOURS = 16
@@ -18,9 +18,9 @@ _SHADING = 0.1
 def draft_image(draft: Draft, typed: str) -> None:
     draft.lines += ["[source]", f"image = {quoted(typed)}"]
     document = draft.document()
-    picture = _open(document)
+    picture = open_image(document)
     opaque = np.asarray(picture.getchannel("A")) >= 128
-    floor = _classify(picture, document.file.source)[1] > 0
+    floor = classify_pixels(picture, document.file.source)[1] > 0
     flat = _flat_colours(picture, opaque)
     draft.lines += [
         "# Points are pixels from the top left corner. For the game's units, give the edges:",
@@ -34,7 +34,7 @@ def draft_image(draft: Draft, typed: str) -> None:
         rule = "the light colours"
         draft.lines += ["", "[source.colors]  # each pixel is what the nearest colour is"]
         draft.lines += _table(picture, flat, floor)
-        floor = _classify(picture, draft.document().file.source)[1] > 0
+        floor = classify_pixels(picture, draft.document().file.source)[1] > 0
         draft.doubts.append(
             f"The picture has {len(flat)} flat colours, listed under [source.colors] as floor or "
             "wall by their lightness alone. Correct them: brush, water and gates are often dark."
