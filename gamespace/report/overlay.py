@@ -18,19 +18,18 @@ from gamespace.errors import MapError
 from gamespace.mapfile.references import team_mentions
 from gamespace.model.space import Space
 from gamespace.navmesh.mesh import NavMesh
-from gamespace.principles.crossroads import WIDTH, floor_traffic, route_ends
 from gamespace.principles.layer import Layer, Line, Ring, Shading
 from gamespace.principles.result import Result
-from gamespace.principles.terms import spot, walk_from_base
+from gamespace.principles.terms import spot
 from gamespace.report import palette
 from gamespace.report.files import MARK
 from gamespace.report.outcome import Outcome
+from gamespace.report.shown import route_lines, traffic_shading
 
 FORMAT = 1
 
 Drawing = dict[str, Any]
 
-_MOST_ROUTES = 6
 _MOST_RINGED = 6
 # As shares of the floor's diagonal: the longest edge of the shaded floor, and a marked spot.
 _SHADING_EDGE, _SPOT = 1 / 80, 0.02
@@ -97,8 +96,8 @@ class _Painter:
         return {
             "cells": self._cells(),
             "borders": self._borders(),
-            "routes": self._drawing(Layer(self._routes()), width=2),
-            "traffic": self._drawing(Layer(shading=self._traffic())),
+            "routes": self._drawing(Layer(route_lines(self.space)), width=2),
+            "traffic": self._drawing(Layer(shading=traffic_shading(self.space))),
         }
 
     def cause(self, result: Result) -> Drawing:
@@ -138,29 +137,6 @@ class _Painter:
         ends = _rows(cut.mesh)[np.c_[cut.mesh.tails[edges], cut.mesh.heads[edges]].ravel()]
         stroke = {"ends": self._flat(ends), "colour": palette.FLOOR, "width": 1.5}
         return {"fill": None, "strokes": [stroke] * bool(len(ends)), "labels": []}
-
-    def _routes(self) -> list[Line]:
-        """To the fronts and the dearest resources. Equals are drawn all or none."""
-        space = self.space
-        goals = [node for node in space.nodes.values() if node.is_resource or node.is_front]
-        worth = sorted((node.value for node in goals if node.is_resource), reverse=True)
-        least = worth[_MOST_ROUTES] if len(worth) > _MOST_ROUTES else 0
-        goals = [node for node in goals if node.is_front or node.value > least] or goals
-        return [
-            Line(line.rows, team)
-            for team in space.teams
-            for goal in goals
-            for line in walk_from_base(space, team, goal)
-        ]
-
-    def _traffic(self) -> Shading | None:
-        space, settings = self.space, self.space.file.checks.get("crossroads", {})
-        ends = route_ends(space, settings.get("between", "marked"))
-        ends = ends if len(ends) > 1 else list(space.nodes.values())
-        if len(ends) < 2:
-            return None
-        width = settings.get("width") or WIDTH * space.diagonal
-        return Shading(*floor_traffic(space, ends, width), "routes passing")
 
     def _drawing(self, layer: Layer, width: float = 3) -> Drawing:
         strokes: dict[tuple[str, float], list[Floats]] = defaultdict(list)

@@ -5,16 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gamespace.errors import number
-from gamespace.principles.crossroads import WIDTH, floor_traffic, route_ends
 from gamespace.principles.layer import Layer, Line, Shading
-from gamespace.principles.registry import all_checks
 from gamespace.principles.result import Result
-from gamespace.principles.terms import territories, walk_from_base
+from gamespace.principles.terms import territories
 from gamespace.report.canvas import Canvas
+from gamespace.report.shown import route_lines, traffic_shading
 
 View = Callable[[Canvas], str]
 
-_MOST_ROUTES = 6
 _FEW_NODES = 6  # so few that all can be named beside a check's own labels
 
 
@@ -23,29 +21,15 @@ def cells(canvas: Canvas) -> str:
     if not space.nodes:
         return "The floor. Add nodes to see their cells"
     canvas.cells()
-    goals = [node for node in space.nodes.values() if node.is_resource or node.is_front]
-    # The fronts and the dearest resources. Equals are drawn all or none, so as to favour no team.
-    worth = sorted((node.value for node in goals if node.is_resource), reverse=True)
-    least = worth[_MOST_ROUTES] if len(worth) > _MOST_ROUTES else 0
-    goals = [node for node in goals if node.is_front or node.value > least] or goals
-    routes = [
-        line for team in space.teams for n in goals for line in walk_from_base(space, team, n)
-    ]
-    canvas.lines((Line(line.rows, line.team) for line in routes), width=1.2)
+    routes = route_lines(space)
+    canvas.lines(routes, width=1.2)
     canvas.nodes(name_all=len(space.nodes) <= 40)
     return "Cells, and routes from the bases" if routes else "Cells"
 
 
 def traffic(canvas: Canvas) -> str:
-    space = canvas.space
-    settings = all_checks()["crossroads"].settings.model_validate(
-        space.file.checks.get("crossroads", {})
-    ).model_dump()  # fmt: skip
-    ends = route_ends(space, settings["between"])
-    ends = ends if len(ends) > 1 else list(space.nodes.values())
-    if len(ends) > 1:
-        patches, passing = floor_traffic(space, ends, settings["width"] or WIDTH * space.diagonal)
-        canvas.layer(Layer(shading=Shading(patches, passing, "routes passing")))
+    if shading := traffic_shading(canvas.space):
+        canvas.layer(Layer(shading=shading))
     canvas.nodes()
     return "Traffic"
 

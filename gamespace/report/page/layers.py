@@ -8,17 +8,15 @@ import shapely
 from gamespace.arrays import as_rows
 from gamespace.errors import number
 from gamespace.model.space import Space
-from gamespace.principles.crossroads import WIDTH, CrossroadsSettings, floor_traffic, route_ends
 from gamespace.principles.ganks import SharedGankSettings, find_ganks
 from gamespace.principles.layer import Layer, Line, Shading
 from gamespace.principles.registry import Skip
 from gamespace.principles.result import Result
-from gamespace.principles.terms import first_by, floor_walks, fronts, territories, walk_from_base
+from gamespace.principles.terms import first_by, floor_walks, fronts, territories
 from gamespace.report.page.shading import bands, owners
 from gamespace.report.page.sheet import Data, Sheet
+from gamespace.report.shown import route_goals, route_lines, traffic_shading
 from gamespace.report.storeys import middles
-
-_MOST_ROUTES = 6
 
 
 def layer(space: Space, name: str) -> Data:
@@ -116,27 +114,16 @@ def _travel(sheet: Sheet, team: str | None = None) -> Data:
 
 
 def _traffic(sheet: Sheet) -> Data:
-    space = sheet.space
-    settings = CrossroadsSettings.model_validate(space.file.checks.get("crossroads", {}))
-    ends = route_ends(space, settings.between)
-    ends = ends if len(ends) > 1 else list(space.nodes.values())
-    if len(ends) < 2:
+    if (shading := traffic_shading(sheet.space)) is None:
         raise Skip("needs two nodes")
-    patches, passing = floor_traffic(space, ends, settings.width or WIDTH * space.diagonal)
-    return bands(sheet, Shading(patches, passing, "routes passing"))
+    return bands(sheet, shading)
 
 
 def _routes(sheet: Sheet) -> Data:
-    """From the bases to the fronts and the dearest resources. Equals are drawn all or none."""
     space = sheet.space
-    goals = [node for node in space.nodes.values() if node.is_resource or node.is_front]
-    if not (goals and space.teams):
+    if not (route_goals(space) and space.teams):
         raise Skip("needs a base, and a resource or a front")
-    worth = sorted((node.value for node in goals), reverse=True)
-    least = worth[_MOST_ROUTES] if len(worth) > _MOST_ROUTES else 0
-    goals = [node for node in goals if node.is_front or node.value > least] or goals
-    walks = (line for team in space.teams for n in goals for line in walk_from_base(space, team, n))
-    return _lines(sheet, (Line(line.rows, line.team) for line in walks), "route")
+    return _lines(sheet, route_lines(space), "route")
 
 
 def _ganks(sheet: Sheet) -> Data:
