@@ -7,8 +7,9 @@ from PIL import Image
 from pytest import approx
 
 from tests.support.commands import TWO_ROOMS, duel, refusal, run, strict_json
-from tests.support.history import git
+from tests.support.history import commit, git, put
 from tests.support.maps import ROOT, box
+from tests.support.scenes import Scene, patch
 
 ONLY = "--only", "resource_access"
 
@@ -87,3 +88,40 @@ def test_the_manuals_python_example_runs(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/ci.md").read_text("utf-8"), re.S)[1], {})
     assert "red_mine" in capsys.readouterr().out
+
+
+def changes_since_the_commit(path):
+    """The exit status, the gap before and after, and each changed walk before and after."""
+    result = run("diff", path, "--since", "HEAD", *ONLY, "--format", "json")
+    (found,) = strict_json(result.stdout)["maps"]
+    (check,) = found["checks"]
+    walks = sorted((walk["before"], walk["after"]) for walk in found["walks"])
+    return result.exit_code, (check["before"]["gap"], check["after"]["gap"]), np.array(walks)
+
+
+def test_since_reads_the_old_nodes_from_the_committed_csv(maps, tmp_path):
+    folder = maps.write(TWO_ROOMS, csv={"nodes": "n.csv", "kinds": {"spawn": "base"}})
+    rows = "name,kind,team,x,y,value\nwest,spawn,blue,10,30,\neast,spawn,red,90,30,\n"
+    put(folder, {"n.csv": rows + "gold,ore,,50,30,6\n"})
+    commit(tmp_path)
+    put(folder, {"n.csv": rows + "gold,ore,,60,30,6\n"})
+    status, gaps, walks = changes_since_the_commit(folder)
+    assert (status, gaps) == (1, approx((0, 1 - 30 / 50)))
+    assert walks == approx(np.array([(40, 30), (40, 50)]))
+
+
+def test_since_reads_the_old_godot_scene_and_the_old_scene_inside_it(tmp_path):
+    def save(gold, enter_cost):
+        east = Scene(tmp_path / "parts" / "east.tscn", 2)
+        east.region("East", patch(0, 0, 80, 60), enter_cost=enter_cost).save()
+        scene = Scene(tmp_path / "level.tscn", 2).region("West", patch(-20, 0, 0, 60))
+        scene.node("Part", instance="res://parts/east.tscn").marker("gold", (gold, 30), value=6)
+        return scene.base("blue", (-10, 30)).base("red", (70, 30)).save()
+
+    put(tmp_path, {"project.godot": "config_version=5\n"})
+    save(gold=30, enter_cost=0)
+    commit(tmp_path)
+    status, gaps, walks = changes_since_the_commit(save(gold=40, enter_cost=10))
+    # Red now walks 30 to the gold. Blue walks 50 and pays 10, as it does on the way to red's base.
+    assert (status, gaps) == (1, approx((0, 1 - 30 / 60)))
+    assert walks == approx(np.array([(40, 30), (40, 60), (80, 90)]))
