@@ -5,6 +5,7 @@ from math import hypot, inf
 import pytest
 from pytest import approx
 
+from gamespace.report import export
 from tests.support.scenes import Scene, patch, refusal
 
 TWO_PROFILES = "[movement.walk]\nspeed = 1\n[movement.swim]\nlayers = [1, 2]"
@@ -124,3 +125,8 @@ def test_a_gate_that_joins_only_at_its_corners_still_shuts(scene):
 def test_no_radius_comes_off_the_mesh(scene):
     space = scene.region("Neck", patch(10, 4.9, 20, 5.1)).settings(agent_radius=2.0).load()
     assert space.distance("blue", "red") == approx(20)
+
+
+def test_a_slow_region_is_exported_under_its_name_though_it_has_an_enter_cost(scene):
+    space = middle(scene, enter_cost=7, travel_cost=2).load()
+    assert "o Middle" in export.navmesh(space, "obj").decode().splitlines()
