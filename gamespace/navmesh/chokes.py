@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, components
+from gamespace.arrays import Floats, Ints, components, root
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.navmesh.necks import Necks, necks
 from gamespace.navmesh.patches import Lattice, Patches
@@ -55,21 +55,17 @@ def _between_wide_parts(sides: Ints, widths: Floats, sizes: Floats, least: float
     """Opens the necks from the widest down, but for those with a wide part on either side."""
     part = list(range(len(sizes)))
 
-    def root(room: int) -> int:
-        while part[room] != room:
-            part[room] = part[part[room]]
-            room = part[room]
-        return room
-
     kept = []
     for neck in np.argsort(-widths).tolist():
-        left, right = root(sides[neck, 0]), root(sides[neck, 1])
+        left, right = root(part, sides[neck, 0]), root(part, sides[neck, 1])
         if min(sizes[left], sizes[right]) >= max(WIDER * widths[neck], least):
             kept.append(neck)
         else:
             part[left], sizes[right] = right, max(sizes[left], sizes[right])
     # A gap between a pillar and a wall leads back into the same room.
-    return np.array([n for n in kept if root(sides[n, 0]) != root(sides[n, 1])], dtype=np.int64)
+    return np.array(
+        [n for n in kept if root(part, sides[n, 0]) != root(part, sides[n, 1])], dtype=np.int64
+    )
 
 
 def _corridors(sides: Ints, widths: Floats, sizes: Floats) -> Ints:

@@ -17,6 +17,7 @@ from gamespace.arrays import (
     as_points,
     as_rows,
     owners,
+    root,
     smallest_of_each,
 )
 from gamespace.navmesh.locate import plumb
@@ -85,16 +86,9 @@ class Survey:
         joins = np.flatnonzero(rank[self._tails] > rank[self._heads])
         joins = joins[np.argsort(rank[self._tails[joins]], kind="stable")]
         summit = list(range(len(order)))
-
-        def root(at: int) -> int:
-            while summit[at] != at:
-                summit[at] = summit[summit[at]]
-                at = summit[at]
-            return at
-
         pairs = rank[np.c_[self._tails[joins], self._heads[joins]]].tolist()
         for low, high in pairs:
-            greater, lesser = sorted((root(low), root(high)))
+            greater, lesser = sorted((root(summit, low), root(summit, high)))
             summit[lesser] = greater
             if greater != lesser != low:
                 yield int(order[lesser]), float(self.clearance[order[low]])
