@@ -15,7 +15,7 @@ from gamespace.cli.session import (
     warn,
     working,
 )
-from gamespace.errors import MapError
+from gamespace.errors import MapError, listed
 
 
 class Format(StrEnum):
@@ -38,7 +38,8 @@ def suggest(
         list[str] | None, typer.Option(metavar="ID", help="Repair only this check. Repeatable.")
     ] = None,
     tries: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="How many changes to try at most.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="How many changes to try; 1500 by default."),
     ] = None,
     plugins: PluginOption = None,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
@@ -66,7 +67,15 @@ def suggest(
             cases = {result.case for result in advice.failing} | set(space.movements)
             show(repairs.lines(advice, name_cases=len(cases) > 1))
         if draft and advice.repairs:
-            for edit in advice.repairs[0].edits:
+            edits = advice.repairs[0].edits
+            imported = [
+                edit.node for edit in edits if not draft.has(("nodes", edit.node, edit.key))
+            ]
+            for edit in edits:
                 draft.set(("nodes", edit.node, edit.key), edit.new)
             draft.save()
             warn(f"Wrote the first repair to {space.path}")
+            if imported:
+                warn(
+                    f"The map file now overrides what a CSV file or scene says of {listed(imported)}."
+                )

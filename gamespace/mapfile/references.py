@@ -1,12 +1,13 @@
 """Checks that the names in a map file refer to something."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 
 import shapely
 
 from gamespace.errors import suggest
 from gamespace.mapfile.messages import Key, spelled
-from gamespace.mapfile.schema import CheckSettings, MapFile
+from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, CheckSettings, MapFile
 
 
 def team_mentions(file: MapFile) -> Iterator[tuple[Key, str]]:
@@ -18,6 +19,17 @@ def team_mentions(file: MapFile) -> Iterator[tuple[Key, str]]:
         yield from ((("surfaces", name, "teams"), team) for team in surface.teams or ())
     for index, link in enumerate(file.links):
         yield from ((("links", index, "teams"), team) for team in link.teams or ())
+
+
+def near_miss_tags(file: MapFile) -> list[str]:
+    """A note for each tag that is the designer's own, but looks like a slip for one with meaning."""
+    tags = dict.fromkeys(tag for node in file.nodes.values() for tag in node.tags)
+    return [
+        f'the tag "{tag}" means nothing to the checks; did you mean "{meant}"?'
+        for tag in tags
+        for meant in get_close_matches(tag.casefold(), (BASE, FRONT, DEFENSE), 1, 0.8)
+        if meant != tag
+    ]
 
 
 def unknown(key: Key, names: Iterable[str] | None, what: str, known: Collection[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The changes that a repair may make, and the lines along which they are sought."""
 
+import cmath
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import plumb
 from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.symmetry import Symmetry
 from gamespace.principles.terms import bases, spot
 
 FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
@@ -65,12 +67,21 @@ def applied(document: Document, edits: Iterable[Edit]) -> Document:
     return replace(document, file=file, variants=variants)
 
 
-def sliders(space: Space, node: Node) -> Iterator[Slider]:
-    """Eight straight lines, the walk to each team's base, and a resource's value up and down."""
+def sliders(space: Space, node: Node, moved_to: Any = None) -> Iterator[Slider]:
+    """The lines along which a node can change. One that has `moved_to` a point goes on from there.
+
+    They are eight straight lines, those towards the places that would mirror a like resource, the
+    walks to the teams' bases, and a resource's value up and down.
+    """
     start, reach = spot(space, node), FARTHEST * space.diagonal
-    for eighth in range(8):
-        step = np.array([math.cos(eighth * math.pi / 4), math.sin(eighth * math.pi / 4), 0])
-        yield _along(space, node, np.array([start, start + reach * step]))
+    if moved_to is not None:
+        start = space.ground.level.to_rows(np.array([moved_to], dtype=np.float64))[0]
+    ways = [cmath.exp(1j * eighth * math.pi / 4) for eighth in range(8)]
+    for way in [*_towards_symmetry(space, node, complex(*start[:2])), *ways]:
+        end = start + reach * np.array([way.real, way.imag, 0]) / abs(way)
+        yield _along(space, node, np.array([start, end]))
+    if moved_to is not None:
+        return
     walker = space.profile().anybody
     for team in space.teams:
         if not (node.is_base and node.team == team):
@@ -83,6 +94,25 @@ def sliders(space: Space, node: Node) -> Iterator[Slider]:
     if node.is_resource:
         yield _revalued(node, -0.95)
         yield _revalued(node, 1.0)
+
+
+def _towards_symmetry(space: Space, node: Node, start: complex) -> Iterator[complex]:
+    """The ways to the nearest half-turned, and mirrored, image of a resource of the same value."""
+    alike = [
+        other for other in space.nodes.values() if other.value == node.value and other is not node
+    ]
+    if len(space.teams) != 2 or not node.is_resource or not alike:
+        return
+    one, other = (complex(*spot(space, bases(space, team)[0])[:2]) for team in space.teams)
+    points = as_points([spot(space, like) for like in alike])
+    for axis in (None, 1j * (other - one)) if one != other else ():
+        ways = Symmetry((one + other) / 2, axis=axis).apply(points) - start
+        if (
+            space.grain
+            < abs(way := complex(ways[np.abs(ways).argmin()]))
+            < FARTHEST * space.diagonal
+        ):
+            yield way
 
 
 def _along(space: Space, node: Node, line: Floats) -> Slider:

@@ -82,16 +82,18 @@ class _Search:
         repairs: list[Repair] = []
         made: list[Edit] = []
         try:
-            for _ in range(_ROUNDS):
-                tried: list[tuple[float, list[Edit]]] = []
-                for repair in self._one_more(made, targets, count, tried):
-                    repairs.append(repair)  # one by one, since the tries may run out
-                now = _excess(self._judged(made, targets) or targets)
-                least = min((excess for excess, _ in tried), default=now)
-                if repairs or least >= now - NOISE:
-                    break
-                enough = least + 0.1 * (now - least)
-                made = _most_promising([edits for excess, edits in tried if excess <= enough])
+            # One node is taken as far as it will go before a second is touched.
+            for most in (1, _MOST_EDITS):
+                for _ in range(0 if repairs else _ROUNDS):
+                    tried: list[tuple[float, list[Edit]]] = []
+                    for repair in self._one_more(made, most, targets, count, tried):
+                        repairs.append(repair)  # one by one, since the tries may run out
+                    now = _excess(self._judged(made, targets) or targets)
+                    least = min((excess for excess, _ in tried), default=now)
+                    if repairs or least >= 0.97 * now:
+                        break
+                    enough = least + 0.1 * (now - least)
+                    made = _most_promising([edits for excess, edits in tried if excess <= enough])
             repairs = [self._trimmed(repair, targets) for repair in repairs]
         except _OutOfTries:
             self.ran_out = True
@@ -104,16 +106,22 @@ class _Search:
     def _one_more(
         self,
         made: list[Edit],
+        most: int,
         targets: list[Result],
         count: int,
         tried: list[tuple[float, list[Edit]]],
     ) -> Iterator[Repair]:
         """Adds an edit, or redoes one. Every line is tried at one size before any at the next."""
         lines = []
-        for node in self._suspects(self.space, self._judged(made, targets) or targets):
+        moved = {edit.node: edit.new for edit in made if edit.key == "at"}
+        now = self._judged(made, targets) or targets
+        for node in dict.fromkeys([*map(self.space.node, moved), *self._suspects(self.space, now)]):
             others = [edit for edit in made if edit.node != node.name]
-            if len(others) < _MOST_EDITS and (start := self._judged(others, targets)):
+            if len(others) < most and (start := self._judged(others, targets)):
                 lines += [(line, others, start, start) for line in sliders(self.space, node)]
+                if node.name in moved:
+                    onward_lines = sliders(self.space, node, moved[node.name])
+                    lines += [(line, others, now, now) for line in onward_lines]
         found: set[tuple[str, str]] = set()
         first = None
         for step, (low, high) in enumerate(pairwise(_SIZES)):

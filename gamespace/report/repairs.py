@@ -35,7 +35,7 @@ def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
             "tried makes a failing check pass and harms no other. The walls may have to change."
         )
     if advice.is_cut_short:
-        yield Text("The search was cut short; --tries lets it go on.", "dim")
+        yield Text("The search ran out of tries; a larger --tries lets it go on.", "dim")
 
 
 def data(advice: Advice) -> dict[str, Any]:

@@ -36,3 +36,9 @@ def test_what_is_not_a_map_file_says_what_to_give(maps, tmp_path):
     assert "gamespace.toml: does not exist; give a .toml map file" in refusal("check", tmp_path)
     image = duel(maps) / "floor.png"
     assert f"{image}: is not a map file; name it under [source]" in refusal("check", image)
+
+
+def test_a_tag_that_nearly_has_meaning_gets_a_note(maps):
+    nodes = {"a": {"at": [1, 1], "tags": ["fronts", "camp", "front", "blue_base"]}}
+    notes = maps.load((9, 9), nodes=nodes).notes
+    assert notes == ['the tag "fronts" means nothing to the checks; did you mean "front"?']

@@ -199,3 +199,14 @@ def test_gank_objectives_follow_the_settings_of_gank_paths_unless_given_their_ow
     space = ring(maps, nodes, checks={"gank_paths": {"ways": 1}})
     assert space.check("gank_objectives").gap == 0
     assert space.check("gank_objectives", ways=2).gap == approx(0.5)
+
+
+def test_going_round_an_enemy_turret_in_the_open_gains_no_path(maps):
+    # Red walks straight, 50. Blue skirts the turret on one side; the other is no second way.
+    nodes = {"blue": base("blue", 10, 30), "red": base("red", 90, 30)}
+    nodes |= {"north": node(50, 5, **FRONT), "south": node(50, 55, **FRONT)}
+    nodes["turret"] = node(60, 15, team="red", tags=["defense"], radius=12)
+    result = maps.load((100, 60), nodes=nodes).check("gank_paths")
+    assert result.details["lengths"]["red"]["north"] == approx([50])
+    assert [len(paths) for paths in result.details["lengths"]["blue"].values()] == [1, 1]
+    assert result.favours == "red"
