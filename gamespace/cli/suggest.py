@@ -76,6 +76,4 @@ def suggest(
             draft.save()
             warn(f"Wrote the first repair to {space.path}")
             if imported:
-                warn(
-                    f"The map file now overrides what a CSV file or scene says of {listed(imported)}."
-                )
+                warn(f"It now overrides what a CSV file or scene says of {listed(imported)}.")

@@ -195,12 +195,13 @@ def _check_settings(tables: object, checks: Checks, found: list[str]) -> dict[st
 
 def read_tables(path: Path) -> dict[str, Any]:
     if path.suffix.lower() != ".toml" and path.is_file():
-        raise MapError(path, f"is not a map file; name it under [source] in a {FILE_NAME}")
+        advice = f"name it under [source] in a {FILE_NAME}, which gamespace init writes for you"
+        raise MapError(path, f"is not a map file; {advice}")
     try:
         text = path.read_text(encoding="utf-8-sig")
         return tomllib.loads(text)
     except FileNotFoundError:
-        advice = f"give a .toml map file, or a folder that holds {FILE_NAME}"
+        advice = f"give a .toml map file, or a folder that holds {FILE_NAME} (see gamespace init)"
         raise MapError(path, f"does not exist; {advice}") from None
     except OSError as error:
         raise MapError(path, f"cannot be read: {error.strerror}") from None

@@ -22,7 +22,7 @@ def team_mentions(file: MapFile) -> Iterator[tuple[Key, str]]:
 
 
 def near_miss_tags(file: MapFile) -> list[str]:
-    """A note for each tag that is the designer's own, but looks like a slip for one with meaning."""
+    """A note for each tag that looks like a slip for one with meaning."""
     tags = dict.fromkeys(tag for node in file.nodes.values() for tag in node.tags)
     return [
         f'the tag "{tag}" means nothing to the checks; did you mean "{meant}"?'

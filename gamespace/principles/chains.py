@@ -63,7 +63,11 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     round_of_best = listed((node.name for node in taken[best]), most=4)
     apart = " or from each other" if len(taken[best]) > 1 else ""
     rows = [
-        [team, number(sum(node.value for node in chain)), " > ".join(node.name for node in chain)]
+        [
+            team,
+            number(sum(node.value for node in chain)),
+            " > ".join(node.name for node in chain) or "nothing yet",
+        ]
         for team, chain in taken.items()
     ]
     return Result(
