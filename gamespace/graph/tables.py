@@ -85,6 +85,7 @@ class Tables:
             is_hop=self._exits.kinds == Kind.HOP,
             hops=hops,
             eps=mesh.topology.eps,
+            is_fanned=np.empty(0, np.bool_),
         )
         # A teleport beats the straight line, so the estimate must allow for using one.
         starts, ends = (self.ports.points[end] for end in (self._exits.tails, self._exits.heads))

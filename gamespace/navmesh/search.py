@@ -47,6 +47,7 @@ class Graph(NamedTuple):
     is_hop: Bools  # for each link
     hops: int  # how many of them one way may use
     eps: float
+    is_fanned: Bools  # the corners whose own edges are in order, anticlockwise from their wall
 
 
 class Tree(NamedTuple):
@@ -158,6 +159,21 @@ def is_taut(before: complex, after: complex, inward: complex, eps: float) -> boo
 
 
 @helper
+def _taut_span(graph: Graph, stop: int, before: complex, begin: int, end: int) -> tuple[int, int]:
+    """The edges of a fanned corner that wrap it. They are those nearest its wall on one side."""
+    point, inward, to = graph.points[stop], graph.inward[stop], graph.walks[0].to
+    is_last = cross(before, inward) > 0
+    low, high = begin, end
+    while low < high:
+        middle = (low + high) >> 1
+        if is_taut(before, graph.points[to[middle]] - point, inward, graph.eps) == is_last:
+            high = middle
+        else:
+            low = middle + 1
+    return (low, end) if is_last else (begin, low)
+
+
+@helper
 def _push(heap: _Heap, size: int, key: float, state: int) -> None:
     at = size
     while at > 0 and heap.keys[(at - 1) >> 1] > key:
@@ -209,6 +225,8 @@ def _settle(graph: Graph, goal: int, estimate: Floats, tree: Tree, heap: _Heap, 
                 continue  # bending in the open never helps
             edges = graph.links if is_link else graph.walks[kind]
             begin, end = span(edges, stop)
+            if kind == 0 and walked and graph.is_fanned[stop]:
+                begin, end = _taut_span(graph, stop, before, begin, end)
             for edge in range(begin, end):
                 to = edges.to[edge]
                 next_state = layer + to + (stop_count if is_link and graph.is_hop[edge] else 0)

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, starts
+from gamespace.arrays import Bools, Floats, Ints, owners, starts
 from gamespace.jit import in_parallel
 from gamespace.navmesh.keep_out import KeepOut
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
@@ -208,6 +208,7 @@ class Walks:
             links.kinds == Kind.HOP,
             self.hops,
             self.mesh.topology.eps,
+            self._is_fanned,
         )
         return Query(graph, stops, np.arange(base, len(stops.points)), links)
 
@@ -222,7 +223,18 @@ class Walks:
         eyes, seen = sight_lines(self.mesh, self.stops.only(looks), self.stops)
         eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
         tails, heads = np.append(eyes, seen[back]), np.append(seen, eyes[back])
-        return Edges.of(*self._measured(self.stops, tails, heads))
+        lines = self.stops.points[heads] - self.stops.points[tails]
+        order = np.argsort(np.angle(-lines * self.stops.inward[tails].conj()))
+        return Edges.of(*self._measured(self.stops, tails[order], heads[order]))
+
+    @cached_property
+    def _is_fanned(self) -> Bools:
+        """The order of a corner's edges can be trusted unless its wall is a slit or one is tiny."""
+        stops, tails = self.stops, owners(self._edges.first)
+        is_fanned = (stops.spread > 0.01) & (stops.inward != 0)
+        lengths = np.abs(stops.points[self._edges.to] - stops.points[tails])
+        is_fanned[tails[lengths < 1e7 * self.mesh.topology.eps]] = False
+        return np.asarray(is_fanned[: self.corner_count])
 
     def _measured(
         self, stops: Stops, tails: Ints, heads: Ints
