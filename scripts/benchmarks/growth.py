@@ -67,7 +67,8 @@ def _write_map(folder: Path, resources: int, teams: int) -> Path:
         return [float(x) for x in spots[np.hypot(*(spots - wanted).T).argmin()] + 0.25]
 
     lines = ['source = { image = "town.png" }', "movement.walk = { speed = 5 }"]
-    lines += ["checks = { symmetry = {}, spawn_trap = { players = 3, reach = 5 } }"]
+    lines += ["checks.symmetry = {}", "checks.spawn_sight = { range = 60 }"]
+    lines += ["checks.spawn_trap = { players = 3, reach = 5 }"]
     lines += ['timings = [{ from = "base0", to = "front0", seconds = [1, 99] }]', "[nodes]"]
     for at in range(teams):
         lines += [
