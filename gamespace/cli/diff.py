@@ -98,6 +98,6 @@ def _draw(comparison: Comparison, path: Path) -> None:
     from gamespace.report.diff_picture import diff_picture
 
     maps = [space.ground.document for space in (comparison.old, comparison.new) if space]
-    if any(one.is_source(path) for whole in maps for one in (whole, *whole.variants.values())):
+    if any(one.is_source(path) for one in maps):
         raise MapError(path, "is this map's own source; write to another file")
     files.write(path, diff_picture(comparison, files.picture_kind(path)))

@@ -60,9 +60,10 @@ def export(
             from gamespace.space import load
 
             import_plugins(plugins)
-            space = load(path).variant(variant).using(movement)
-            if space.ground.document.is_source(output):
+            whole = load(path)
+            if whole.ground.document.is_source(output):
                 raise MapError(output, "is this map's own source; write to another file")
+            space = whole.variant(variant).using(movement)
             notes: list[str] = []
             if level:
                 content = formats.level(space, kind, wall_height)

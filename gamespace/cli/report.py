@@ -51,9 +51,10 @@ def report(
             from gamespace.space import load
 
             import_plugins(plugins)
-            space = load(path).variant(variant).using(movement)
-            if space.ground.document.is_source(output):
+            whole = load(path)
+            if whole.ground.document.is_source(output):
                 raise MapError(output, "is this map's own source; write to another file")
+            space = whole.variant(variant).using(movement)
             shown = show or ()
             content = page(space, shown) if kind == "html" else picture(space, kind, shown)
             files.write(output, content)

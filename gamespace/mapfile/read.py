@@ -50,7 +50,9 @@ class Document:
         return self.beside(source.image or source.mesh or source.navmesh or source.godot or "")
 
     def is_source(self, path: Path) -> bool:
-        return self.source_path.resolve() == path.resolve()
+        """Whether the map, or any of its variants, is read from this file."""
+        sources = (one.source_path for one in (self, *self.variants.values()))
+        return path.resolve() in map(Path.resolve, sources)
 
     def beside(self, typed: str) -> Path:
         """A path that the file names. Either slash separates folders, on every system."""

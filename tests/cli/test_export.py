@@ -4,6 +4,7 @@ import networkx
 import numpy as np
 import pytest
 import trimesh
+from PIL import Image
 
 import gamespace
 from tests.support.commands import ODD_NAMES, TWIN_RIVERS, TWO_ROOMS, duel, refusal, run
@@ -138,3 +139,22 @@ def test_an_export_replaces_its_own_file_but_not_somebodys_work(maps, tmp_path, 
 def test_an_export_never_replaces_the_maps_source(tmp_path):
     space = level(tmp_path, "navmesh", HALLS)
     assert "own source" in refusal("export", space.path, "-o", space.file.source.navmesh, "--force")
+
+
+@pytest.mark.parametrize("chosen", [(), ("--variant", "other")], ids=["as it is", "variant"])
+@pytest.mark.parametrize("target", ["first", "second"])
+@pytest.mark.parametrize("command", ["export", "report"])
+def test_no_variants_source_is_replaced_whichever_is_chosen(tmp_path, command, target, chosen):
+    key, suffix = {"export": ("navmesh", "obj"), "report": ("image", "png")}[command]
+    for name in ("first", "second"):
+        if command == "export":
+            (tmp_path / f"{name}.obj").write_text("v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n")
+        else:
+            Image.new("L", (9, 9), 255).save(tmp_path / f"{name}.png")
+    (tmp_path / "gamespace.toml").write_text(
+        f'source.{key} = "first.{suffix}"\nvariants.other.source.{key} = "second.{suffix}"'
+    )
+    path = tmp_path / f"{target}.{suffix}"
+    before = path.read_bytes()
+    assert "own source" in refusal(command, tmp_path, "-o", path, "--force", *chosen)
+    assert path.read_bytes() == before
