@@ -32,8 +32,9 @@ FULL = -1
 
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and keeps the machine code for later runs."""
+    part = function.__module__.partition(".")[2].partition(".")[0]
     with _swapping_folder:
-        users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, _cache_folder()
+        users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, _cache_folder(part)
         try:
             return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
         finally:
@@ -47,10 +48,12 @@ def helper(function: Function) -> Function:
 
 
 @cache
-def _cache_folder() -> str:
+def _cache_folder(part: str) -> str:
     # Numba notices a change in a kernel's own file, but not in the helpers that it calls.
+    # Those are in its own part of the package, or in navmesh.
     package = Path(__file__).parent
-    sources = (path.read_bytes() for path in sorted(package.rglob("*.py")))
+    paths = {path for name in (part, "navmesh") for path in (package / name).rglob("*.py")}
+    sources = (path.read_bytes() for path in sorted(paths))
     stamp = zlib.crc32(b"".join(source for source in sources if b"\n@helper" in source))
     return str(Path(_settings.CACHE_DIR or package / "__pycache__", f"kernels-{stamp:08x}"))
 

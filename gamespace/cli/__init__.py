@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gamespace.cli import check, diff, edit, export, godot, init, measure, report, suggest
+from gamespace.cli import check, diff, edit, export, games, godot, init, measure, report, suggest
 from gamespace.cli.session import INTERRUPTED, VersionOption
 
 app = typer.Typer(
@@ -39,6 +39,7 @@ for command in (
 ):
     # A point such as -40,0 is no option.
     app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)
+app.add_typer(games.app, name="games")
 app.add_typer(godot.app, name="godot")
 
 

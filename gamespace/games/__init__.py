@@ -1,0 +1,1 @@
+"""Games that judge a map in play. They need only its travel times: a `Board`."""

@@ -1,0 +1,73 @@
+"""Places and the travel times between them, from a map or from a CSV table."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.errors import MapError, suggest
+from gamespace.mapfile.matrix import read_matrix
+from gamespace.model.space import Space
+from gamespace.space import load
+
+
+class Board:
+    """What a game is played on. `space` is None where there is only a table of times."""
+
+    def __init__(self, source: Source) -> None:
+        self.space: Space | None
+        self.path: Path
+        self.name: str
+        self.places: list[str]
+        self._table: Floats
+        if isinstance(source, Board):
+            vars(self).update(vars(source))
+        elif isinstance(source, Space) or Path(source).suffix.lower() not in (".csv", ".tsv"):
+            self.space = source if isinstance(source, Space) else load(source)
+            self.path, self.name = self.space.path, self.space.name
+            self.places = list(self.space.nodes)
+        else:
+            self.space, self.path, self.name = None, Path(source), Path(source).stem
+            self.places, self._table = read_matrix(self.path)
+
+    def __repr__(self) -> str:
+        return f"<Board {self.name}>"
+
+    def indices(self, places: Sequence[str], what: str, *, distinct: bool = False) -> list[int]:
+        """Where places stand in `self.places`. `what` names the setting that they came from."""
+        number = {place: index for index, place in enumerate(self.places)}
+        problems = [
+            f'{what}: "{place}" is not a place; {suggest(place, self.places)}'
+            for place in dict.fromkeys(places)
+            if place not in number
+        ]
+        if distinct:
+            repeated = [place for place, count in Counter(places).items() if count > 1]
+            problems += [f'{what}: "{place}" is there more than once' for place in repeated]
+        if problems:
+            raise MapError(self.path, *problems)
+        return [number[place] for place in places]
+
+    def times(self, team: str | None = None) -> Floats:
+        """The time from each place (row) to each (column), or inf if there is no way."""
+        if self.space is None:
+            return self._table
+        return self.space.distances(team) / self.space.speed
+
+    def require_ways(
+        self, starts: Sequence[int], goals: Sequence[int], team: str | None = None
+    ) -> None:
+        """Raises MapError unless each start has a way to each goal."""
+        for row, column in np.argwhere(np.isinf(self.times(team)[np.ix_(starts, goals)]))[:1]:
+            start, goal = self.places[starts[row]], self.places[goals[column]]
+            whose = f" for {team}" if team else ""
+            raise MapError(self.path, f'there is no way{whose} from "{start}" to "{goal}"')
+
+
+Source = str | PathLike[str] | Space | Board
+"""A map, its path, or the path of a CSV table of travel times."""
