@@ -22,7 +22,7 @@ def blocks(page, language):
 
 def commands(page):
     """Those that need no map of the reader's."""
-    return re.findall(r"^    gamespace (\w+ maps/.*)$", page.read_text("utf-8"), re.M)
+    return re.findall(r"^    gamespace ((?:games )?\w+ maps/.*)$", page.read_text("utf-8"), re.M)
 
 
 @pytest.mark.parametrize("command", sorted({one for page in PAGES for one in commands(page)}))
