@@ -18,6 +18,7 @@ from gamespace.cli.batch import (
     each_map,
     publish,
 )
+from gamespace.cli.maps import protect_sources
 from gamespace.cli.session import ForceOption, PluginOption, guarded, import_plugins, warn, working
 from gamespace.errors import MapError
 
@@ -97,7 +98,6 @@ def _draw(comparison: Comparison, path: Path) -> None:
     from gamespace.report import files
     from gamespace.report.diff_picture import diff_picture
 
-    maps = [space.ground.document for space in (comparison.old, comparison.new) if space]
-    if any(one.is_source(path) for one in maps):
-        raise MapError(path, "is this map's own source; write to another file")
+    for space in filter(None, (comparison.old, comparison.new)):
+        protect_sources(space, path)
     files.write(path, diff_picture(comparison, files.picture_kind(path)))

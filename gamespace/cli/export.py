@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gamespace.cli.maps import open_map
 from gamespace.cli.session import (
     ForceOption,
     MapArgument,
@@ -12,11 +13,9 @@ from gamespace.cli.session import (
     PluginOption,
     VariantOption,
     guarded,
-    import_plugins,
     warn,
     working,
 )
-from gamespace.errors import MapError
 
 
 def export(
@@ -47,23 +46,20 @@ def export(
 ) -> None:
     """Write a map's navmesh, node graph or greybox level for another tool."""
     with guarded():
-        kind = output.suffix.lower().removeprefix(".")
-        if kind not in ("obj", "glb", *["tres", "graphml"] * (not level)):
-            kinds = ".obj or .glb for a level" if level else ".obj, .glb, .tres or .graphml"
-            raise MapError(output, f"is not a kind of file that can be written; use {kinds}")
         from gamespace.report import files
 
+        if level:
+            kind = files.kind_of(output, ("obj", "glb"), what="level")
+        else:
+            kind = files.kind_of(output, ("obj", "glb", "tres", "graphml"))
         files.require_replaceable(output, force=force)
         with working():
             from gamespace.report import export as formats
             from gamespace.report import tres
-            from gamespace.space import load
 
-            import_plugins(plugins)
-            whole = load(path)
-            if whole.ground.document.is_source(output):
-                raise MapError(output, "is this map's own source; write to another file")
-            space = whole.variant(variant).using(movement)
+            space = open_map(
+                path, plugins=plugins, variant=variant, movement=movement, output=output
+            )
             notes: list[str] = []
             if level:
                 content = formats.level(space, kind, wall_height)

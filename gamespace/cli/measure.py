@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from gamespace.cli.maps import open_map, show_notes
 from gamespace.cli.session import (
     MapArgument,
     MovementOption,
@@ -15,9 +16,7 @@ from gamespace.cli.session import (
     TeamOption,
     VariantOption,
     guarded,
-    import_plugins,
     show,
-    warn,
     working,
 )
 from gamespace.errors import MapError
@@ -55,16 +54,13 @@ def route(
     """Show the route from A to B, and how long it takes."""
     with guarded():
         from gamespace.report import data, terminal
-        from gamespace.space import load
 
         with working():
-            import_plugins(plugins)
-            space = load(path).variant(variant).using(movement)
+            space = open_map(path, plugins=plugins, variant=variant, movement=movement)
             a, b = (_place(typed, space.nodes) for typed in (start, goal))
             found = space.route(a, b, team, avoid=avoid or ())
             notes = space.notes
-        for note in notes:
-            warn(f"note: {note}", "dim")
+        show_notes(notes)
         if output is RouteFormat.json:
             sys.stdout.write(data.route_json(found, team, space.movement))
         else:
@@ -87,18 +83,15 @@ def distances(
     """Show the length of the walk from each node (row) to each (column)."""
     with guarded():
         from gamespace.report import data, terminal
-        from gamespace.space import load
 
         with working():
-            import_plugins(plugins)
-            space = load(path).variant(variant).using(movement)
+            space = open_map(path, plugins=plugins, variant=variant, movement=movement)
             names = nodes or list(space.nodes)
             if not names:
                 raise MapError(space.path, "nodes: there are none to measure between; add some")
             lengths = space.distances(team, sources=nodes or None)
             notes = space.notes
-        for note in notes:
-            warn(f"note: {note}", "dim")
+        show_notes(notes)
         if output is MatrixFormat.json:
             sys.stdout.write(data.matrix_json(names, lengths, team, space.movement))
         elif output is MatrixFormat.csv:

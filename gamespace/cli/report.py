@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gamespace.cli.maps import open_map, show_notes
 from gamespace.cli.session import (
     ForceOption,
     MapArgument,
@@ -12,11 +13,9 @@ from gamespace.cli.session import (
     PluginOption,
     VariantOption,
     guarded,
-    import_plugins,
     warn,
     working,
 )
-from gamespace.errors import MapError
 
 
 def report(
@@ -39,26 +38,20 @@ def report(
 ) -> None:
     """Draw a map with its cells, nodes, routes and traffic."""
     with guarded():
-        kind = output.suffix.lower().removeprefix(".")
-        if kind not in ("html", "png", "svg"):
-            raise MapError(output, "is not a kind of report; use .html, .png or .svg")
         from gamespace.report import files
 
+        kind = files.kind_of(output, ("html", "png", "svg"))
         files.require_replaceable(output, force=force)
         with working():
             from gamespace.report.html import page
             from gamespace.report.picture import picture
-            from gamespace.space import load
 
-            import_plugins(plugins)
-            whole = load(path)
-            if whole.ground.document.is_source(output):
-                raise MapError(output, "is this map's own source; write to another file")
-            space = whole.variant(variant).using(movement)
+            space = open_map(
+                path, plugins=plugins, variant=variant, movement=movement, output=output
+            )
             shown = show or ()
             content = page(space, shown) if kind == "html" else picture(space, kind, shown)
             files.write(output, content)
             notes = space.notes
-        for note in notes:
-            warn(f"note: {note}", "dim")
+        show_notes(notes)
         warn(f"Wrote {output}")

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from gamespace.cli.maps import open_map
 from gamespace.cli.session import (
     MapArgument,
     PluginOption,
     guarded,
-    import_plugins,
     show,
     warn,
     working,
@@ -49,11 +49,9 @@ def suggest(
         from gamespace.mapfile.edit import Draft
         from gamespace.repair import search
         from gamespace.report import data, repairs
-        from gamespace.space import load
 
         with working():
-            import_plugins(plugins)
-            space = load(path)
+            space = open_map(path, plugins=plugins)
             if write and space.path.suffix.lower() != ".toml":
                 raise MapError(
                     space.path, "is a scene, which --write leaves alone; move the markers in Godot"

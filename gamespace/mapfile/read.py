@@ -51,8 +51,10 @@ class Document:
 
     def is_source(self, path: Path) -> bool:
         """Whether the map, or any of its variants, is read from this file."""
-        sources = (one.source_path for one in (self, *self.variants.values()))
-        return path.resolve() in map(Path.resolve, sources)
+        maps = (self, *self.variants.values())
+        sheets = [typed for one in maps for typed in (one.file.csv.nodes, one.file.csv.links)]
+        sources = [one.source_path for one in maps] + [self.beside(one) for one in sheets if one]
+        return path.resolve() in map(Path.resolve, [self.path, *sources])
 
     def beside(self, typed: str) -> Path:
         """A path that the file names. Either slash separates folders, on every system."""

@@ -1,19 +1,26 @@
 """Writes output files whole or not at all, and never over somebody's work."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from gamespace.errors import MapError
+from gamespace.errors import MapError, listed
 
 MARK = "Made by gamespace"
 """In each file that is written, so that a later run may replace it."""
 
 
-def picture_kind(path: Path) -> str:
+def kind_of(path: Path, kinds: Sequence[str], what: str = "file") -> str:
+    """Which of some kinds, such as "png", a file's name asks for."""
     kind = path.suffix.lower().removeprefix(".")
-    if kind not in ("png", "svg"):
-        raise MapError(path, "is not a kind of picture that can be drawn; use .png or .svg")
+    if kind not in kinds:
+        endings = listed((f".{one}" for one in kinds), "or")
+        raise MapError(path, f"is not a kind of {what} that can be written; use {endings}")
     return kind
+
+
+def picture_kind(path: Path) -> str:
+    return kind_of(path, ("png", "svg"), what="picture")
 
 
 def require_replaceable(path: Path, *, force: bool) -> None:
