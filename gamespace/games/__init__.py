@@ -1,1 +1,25 @@
 """Games that judge a map in play. They need only its travel times: a `Board`."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+# A name loads only when it is used, so that one game does not wait for the others.
+if TYPE_CHECKING:
+    from gamespace.games.board import Board as Board
+
+_HOMES = {
+    "Board": "board",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gamespace.games' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"gamespace.games.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -11,7 +11,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.errors import MapError, suggest
-from gamespace.mapfile.matrix import read_matrix
+from gamespace.mapfile.matrix import TABLE_SUFFIXES, read_matrix
 from gamespace.model.space import Space
 from gamespace.space import load
 
@@ -27,7 +27,7 @@ class Board:
         self._table: Floats
         if isinstance(source, Board):
             vars(self).update(vars(source))
-        elif isinstance(source, Space) or Path(source).suffix.lower() not in (".csv", ".tsv"):
+        elif isinstance(source, Space) or Path(source).suffix.lower() not in TABLE_SUFFIXES:
             self.space = source if isinstance(source, Space) else load(source)
             self.path, self.name = self.space.path, self.space.name
             self.places = list(self.space.nodes)
@@ -66,7 +66,22 @@ class Board:
         for row, column in np.argwhere(np.isinf(self.times(team)[np.ix_(starts, goals)]))[:1]:
             start, goal = self.places[starts[row]], self.places[goals[column]]
             whose = f" for {team}" if team else ""
-            raise MapError(self.path, f'there is no way{whose} from "{start}" to "{goal}"')
+            advice = "" if self.space else "; give that cell a time"
+            raise MapError(self.path, f'there is no way{whose} from "{start}" to "{goal}"{advice}')
+
+    def team_of(self, place: str) -> str | None:
+        """Whose place it is. A table of times has no teams."""
+        return self.space.nodes[place].team if self.space else None
+
+    def tagged(self, tag: str) -> list[str]:
+        """The nodes that have a tag. Raises MapError if there are none."""
+        if self.space is None:
+            raise MapError(self.path, f'a table of times has no tags, so nothing is "{tag}"')
+        nodes = self.space.nodes.values()
+        if found := [node.name for node in nodes if tag in node.tags]:
+            return found
+        known = (known for node in nodes for known in node.tags)
+        raise MapError(self.path, f'no node has the tag "{tag}"; {suggest(tag, known)}')
 
 
 Source = str | PathLike[str] | Space | Board

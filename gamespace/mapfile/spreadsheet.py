@@ -5,7 +5,7 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from gamespace.errors import listed
 
-_MOST_TITLE_ROWS = 100
+MOST_TITLE_ROWS = 100
 _SWITCHES = dict.fromkeys(["true", "yes", "y", "1", "1.0", "1,0", "x"], True)
 _SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "0.0", "0,0"], False)
 
@@ -33,14 +33,38 @@ class Row:
     cells: dict[str, str]  # those of known columns that are not empty
 
 
+class Numbers:
+    """Reads numbers with the decimal mark that a file's `cells` show it to use."""
+
+    def __init__(self, cells: Iterable[str], separator: str) -> None:
+        self._marks = {mark for found in map(_readings, set(cells)) for mark in _proven(found)}
+        self._separator = separator
+
+    def read(self, cell: str, line: int, column: str) -> float:
+        readings = _readings(cell)
+        if not readings:
+            problem = f"{quoted(cell)} is not a number such as 12.5" if cell else "is empty"
+            raise Unreadable(problem, line, column)
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        # 1,250 has two readings. The file's other numbers may show which mark is the decimal one.
+        if len(self._marks) == 1:
+            return readings[next(iter(self._marks))]
+        if self._separator == "," and "." in cell and not self._marks:
+            return readings["."]
+        small, large = sorted(readings.values(), key=abs)
+        advice = f"write {large:.0f} or {cell}0"
+        raise Unreadable(f"{quoted(cell)} may be {large:.0f} or {small}; {advice}", line, column)
+
+
 class Spreadsheet:
     """The rows under a header that has some of the `known` columns. `numeric` ones hold numbers."""
 
     def __init__(self, path: Path, known: Sequence[str], numeric: Sequence[str]) -> None:
-        text = _text(path)
+        text = text_of(path)
         self._known = {plain(column): column for column in known}
         self._separator, self.line = self._find_header(text)
-        records = (record for record in _records(text, self._separator) if record[0] >= self.line)
+        records = (record for record in records_of(text, self._separator) if record[0] >= self.line)
         header = next(records)[1]
         places = self._places(header)
         self.titles = {column: header[at] for column, at in places.items()}
@@ -59,26 +83,10 @@ class Spreadsheet:
             if held:
                 self.rows.append(Row(line, held))
         numbers = (row.cells.get(column, "") for row in self.rows for column in numeric)
-        self._marks = {mark for found in map(_readings, numbers) for mark in _proven(found)}
+        self._numbers = Numbers(numbers, self._separator)
 
     def number(self, row: Row, column: str) -> float:
-        cell = row.cells.get(column, "")
-        readings = _readings(cell)
-        if not readings:
-            problem = f"{quoted(cell)} is not a number such as 12.5" if cell else "is empty"
-            raise Unreadable(problem, row.line, column)
-        if len(set(readings.values())) == 1:
-            return next(iter(readings.values()))
-        # 1,250 has two readings. The file's other numbers may show which mark is the decimal one.
-        if len(self._marks) == 1:
-            return readings[next(iter(self._marks))]
-        if self._separator == "," and "." in cell and not self._marks:
-            return readings["."]
-        small, large = sorted(readings.values(), key=abs)
-        advice = f"write {large:.0f} or {cell}0"
-        raise Unreadable(
-            f"{quoted(cell)} may be {large:.0f} or {small}; {advice}", row.line, column
-        )
+        return self._numbers.read(row.cells.get(column, ""), row.line, column)
 
     def switch(self, row: Row, column: str) -> bool:
         if (cell := row.cells[column]).casefold() not in _SWITCHES:
@@ -88,12 +96,11 @@ class Spreadsheet:
 
     def _find_header(self, text: str) -> tuple[str, int]:
         """The separator, and the first line, that give the most known columns."""
-        stated = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)
         most, found = 1, None
-        for separator in stated[1] if stated else ",;\t|":
+        for separator in separators(text):
             # Quotes that make no sense with this separator may with another.
             with suppress(Unreadable):
-                for line, cells in islice(_records(text, separator), _MOST_TITLE_ROWS):
+                for line, cells in islice(records_of(text, separator), MOST_TITLE_ROWS):
                     if (count := len(self._known.keys() & map(plain, cells))) > most:
                         most, found = count, (separator, line)
         if found is None:
@@ -130,7 +137,7 @@ def plain(title: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise Unreadable('is a workbook; save its sheet as "CSV UTF-8"')
     try:
@@ -148,7 +155,13 @@ def _text(path: Path) -> str:
     return text
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def separators(text: str) -> str:
+    """Those that the file may use."""
+    stated = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)
+    return stated[1] if stated else ",;\t|"
+
+
+def records_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line, and its cells."""
     # A space typed after a closing quote would be an error to the strict reader.
     text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
