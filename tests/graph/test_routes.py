@@ -3,7 +3,6 @@ from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
-import shapely
 from scipy.spatial import KDTree
 
 from gamespace.arrays import as_rows
@@ -21,21 +20,7 @@ def random_map(seed):
 
 def assert_is_a_walk(drawn, team, route):
     """It stays out of the walls, jumps only by links, and is as long as its steps."""
-    walls = shapely.union_all(shapely.polygons(drawn.walls[team].corners)).buffer(-1e-5)
-    points, length = (np.array(route.points) - drawn.origin) / drawn.scale, 0
-    for step, (start, end) in enumerate(pairwise(points)):
-        straight = np.hypot(*((end - start) * drawn.scale))
-        if step in route.jumps:
-            ends = [drawn.names[drawn.points.index(at.round().tolist())] for at in (start, end)]
-            length += min(
-                link.get("length", straight)
-                for link in drawn.links
-                if team in link.get("teams", TEAMS)
-                if [link["from"], link["to"]] in (ends, ends if link["one_way"] else ends[::-1])
-            )
-        else:
-            assert not walls.intersects(shapely.LineString([start, end]))
-            length += straight
+    length = drawn.walked(team, route)
     assert length == pytest.approx(route.length, rel=1e-7, abs=1e-8 * abs(drawn.scale[0]))
 
 

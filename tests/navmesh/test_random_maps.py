@@ -7,6 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gamespace.navmesh.field import Field
+from gamespace.navmesh.walks import Walks
+from scripts import random_walks
 from tests.support import brute_force
 from tests.support.brute_force import Walls, frame, rectangle
 from tests.support.random_maps import FRAMES, TEAMS, RandomMap, seeds
@@ -88,3 +90,16 @@ def test_rounding_leaves_no_slit_between_walls_that_touch(maps, seed, bounds):
 def test_corners_nearly_in_line_at_the_floors_rim_make_no_island(maps):
     drawn = RandomMap([21, 4], bounds="huge", nodes=16)
     assert_allclose(drawn.load(maps).distances(), drawn.distances(), rtol=1e-7)
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_a_slice_of_the_random_walks_is_right(maps, seed):
+    walks, fault = random_walks.try_seed(seed, maps)
+    assert (walks > 100, fault) == (True, None)
+
+
+def test_the_random_walks_name_the_seed_of_one_that_is_a_millionth_too_long(monkeypatch, capsys):
+    right = Walks.distances
+    monkeypatch.setattr(Walks, "distances", lambda *a, **k: right(*a, **k) * (1 + 1e-6))
+    assert random_walks.main(["--seed", "2", "--maps", "1"]) == 1
+    assert capsys.readouterr().out.startswith("seed 2: the walk of team")

@@ -6,9 +6,9 @@ A walk must leave a point in the sector that it came in by, which closes walls t
 """
 
 import math
-from itertools import combinations
 
 import numpy as np
+from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 
 def cross(a, b):
@@ -44,12 +44,18 @@ class Walls:
         self.corners = np.where(clockwise[:, None, None], quads[:, ::-1], quads)
         self.sides = np.roll(self.corners, -1, axis=1) - self.corners
         self.is_side = self.sides.any(axis=2)
+        self._wedges = {}
 
     def _depths(self, point):
         return np.where(self.is_side, cross(self.sides, np.array(point) - self.corners), 1)
 
     def wedges(self, point):
         """The directions that walls fill at a point, as (first angle, width)."""
+        if (point := tuple(point)) not in self._wedges:
+            self._wedges[point] = self._find_wedges(point)
+        return self._wedges[point]
+
+    def _find_wedges(self, point):
         depths, wedges = self._depths(point), []
         for wall in np.flatnonzero((depths >= 0).all(axis=1)):
             angles = [_angle(*side) for side in self.sides[wall][depths[wall] == 0].tolist()]
@@ -63,16 +69,25 @@ class Walls:
         return wedges
 
     def sectors(self, point):
-        """0 inside a wall, and more than 1 where walls touch."""
+        """Their names: none inside a wall, and several where walls touch."""
         wedges = self.wedges(point)
         found = {_sector(wedges, first - 1e-9) for first, _ in wedges} - {None}
-        return len(found) if wedges else 1
+        return sorted(found) if wedges else [0.0]
 
-    def block(self, start, end):
-        """Whether a segment enters a wall: no side of it, nor the segment, parts the two."""
-        beyond = ((self._depths(start) <= 0) & (self._depths(end) <= 0)).any(axis=1)
-        hand = cross(np.subtract(end, start), self.corners - start)
-        return bool((~beyond & (hand > 0).any(axis=1) & (hand < 0).any(axis=1)).any())
+    def steps(self, spots):
+        """The pairs of spots, by number, whose line enters no wall and meets no third spot."""
+        spots = np.array(spots)
+        outside = np.array([self._depths(spot) <= 0 for spot in spots])
+        for start, spot in enumerate(spots):
+            lines = spots[start + 1 :] - spot
+            # Spots are sorted, so the first in each direction is the nearest.
+            directions = lines // np.gcd(*lines.T)[:, None]
+            ends = start + 1 + np.unique(directions @ (1, 1j), return_index=True)[1]
+            # A line misses a wall if a side of the wall, or the line itself, parts the two.
+            end, wall = np.nonzero(~(outside[start] & outside[ends]).any(axis=2))
+            hand = cross(spots[ends[end], None] - spot, self.corners[wall] - spot)
+            blocked = end[(hand > 0).any(axis=1) & (hand < 0).any(axis=1)]
+            yield from ((start, end) for end in np.delete(ends, blocked).tolist())
 
 
 def _sector(wedges, angle):
@@ -82,46 +97,59 @@ def _sector(wedges, angle):
     return min((first for first, _ in wedges), key=lambda a: (a - angle) % math.tau, default=0.0)
 
 
-def distances(walls, points, links=(), scale=(1, 1)):
-    """From each point to each. A link is (point number, point number, length), one way.
+class Graph:
+    """Every straight step between the walls' corners and some points.
 
-    No point may lie where walls touch. Lengths are measured with the axes stretched by `scale`.
+    A link is (point number, point number, length), one way, and does not end where walls touch.
+    Lengths are measured with the axes stretched by `scale`.
     """
-    points = [tuple(point) for point in points]
-    spots = sorted({*points, *map(tuple, walls.corners.reshape(-1, 2).tolist())})
-    spots = [spot for spot in spots if walls.sectors(spot)]
-    wedges, table = {spot: walls.wedges(spot) for spot in spots}, np.array(spots)
-    states, steps = {}, []
 
-    def state(spot, sector):
-        return states.setdefault(spot if spot in points else (spot, sector), len(states))
+    def __init__(self, walls, points, links=(), scale=(1, 1)):
+        points = [tuple(point) for point in points]
+        spots = sorted({*points, *map(tuple, walls.corners.reshape(-1, 2).tolist())})
+        spots = [spot for spot in spots if walls.sectors(spot)]
+        states = [(spot, sector) for spot in spots for sector in walls.sectors(spot)]
+        number = {state: at for at, state in enumerate(states)}
+        # For each point, a state on each side of it.
+        self.sides = [[number[at, sector] for sector in walls.sectors(at)] for at in points]
+        places = (np.array([spot for spot, _ in states]) * scale) @ (1, 1j)
+        self.straight = np.abs(places - places[:, None])
+        self.steps = np.full_like(self.straight, np.inf)
 
-    for start, end in combinations(spots, 2):
-        x, y = end[0] - start[0], end[1] - start[1]
-        along = (table - start) @ (x, y)
-        between = (along > 0) & (along < x * x + y * y)
-        if (between & (cross(table - start, np.array([x, y])) == 0)).any():
-            continue  # made of shorter steps
-        if walls.block(start, end):
-            continue
-        for hand in (-1e-9, 1e-9):
-            leaves = _sector(wedges[start], _angle(x, y) + hand)
-            enters = _sector(wedges[end], _angle(-x, -y) - hand)
-            if leaves is not None and enters is not None:
-                ends = state(start, leaves), state(end, enters)
-                length = math.hypot(x * scale[0], y * scale[1])
-                steps += [(*ends, length), (*ends[::-1], length)]
+        for start, end in ((spots[a], spots[b]) for a, b in walls.steps(spots)):
+            x, y = end[0] - start[0], end[1] - start[1]
+            for hand in (-1e-9, 1e-9):
+                leaves = _sector(walls.wedges(start), _angle(x, y) + hand)
+                enters = _sector(walls.wedges(end), _angle(-x, -y) - hand)
+                if leaves is not None and enters is not None:
+                    one, other = number[start, leaves], number[end, enters]
+                    self.steps[one, other] = self.steps[other, one] = self.straight[one, other]
+        for tail, head, length in links:
+            ends = np.ix_(self.sides[tail], self.sides[head])
+            self.steps[ends] = self.steps[ends].clip(max=length)
 
-    asked = [state(point, None) for point in points]
-    steps += [
-        (asked[tail], asked[head], length)
-        for tail, head, length in links
-        if points[tail] in wedges and points[head] in wedges
-    ]
-    best = np.full((len(states), len(states)), np.inf)
-    np.fill_diagonal(best, 0)
-    for tail, head, length in steps:
-        best[tail, head] = min(best[tail, head], length)
-    for via in range(len(best)):
-        best = np.minimum(best, best[:, via, None] + best[via])
-    return best[np.ix_(asked, asked)]
+    def walks(self, hop=0, uses=0):
+        """From each state to each. A hop joins any two that are at most `hop` apart."""
+        best = on_foot = dijkstra(csgraph_from_dense(self.steps, null_value=np.inf))
+        for _ in range(uses):
+            best = _then(
+                _then(best, np.where(self.straight <= hop, self.straight, np.inf)), on_foot
+            )
+        return best
+
+    def distances(self, hop=0, uses=0):
+        """From each point to each. None may lie where walls touch."""
+        assert max(map(len, self.sides)) <= 1
+        asked = [sides[0] if sides else -1 for sides in self.sides]
+        table = np.pad(self.walks(hop, uses), (0, 1), constant_values=np.inf)[np.ix_(asked, asked)]
+        np.fill_diagonal(table, 0)
+        return table
+
+
+def _then(first, second):
+    """The shortest ways that take one of the first, and then one of the second."""
+    return np.array([(row[:, None] + second).min(axis=0) for row in first])
+
+
+def distances(walls, points, links=(), scale=(1, 1)):
+    return Graph(walls, points, links, scale).distances()
