@@ -9,6 +9,7 @@ import numpy as np
 from gamespace.arrays import Bools, Ints
 from gamespace.graph.cells import Cells, cells_in_order
 from gamespace.graph.tables import Tables
+from gamespace.navmesh.geometry import NEAR
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.search import search
 from gamespace.navmesh.walks import Walk, Walks
@@ -63,7 +64,9 @@ class Routes:
         # Where speed changes, only the very search that `distance` makes agrees with it exactly.
         if self._walks.mesh is self._walks.floor:
             taut = self.between_places(*ends, avoid, near)
-            if taut is not None and taut[1].length <= way.length * (1 + 1e-9):
+            # The tables count two points that touch as one, at each border.
+            noise = 1e-9 * way.length + NEAR * self._mesh.topology.eps * len(way.ports)
+            if taut is not None and taut[1].length <= way.length + noise:
                 return taut
         elif taut := self.between_places(*ends, avoid):
             return taut

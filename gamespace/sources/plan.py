@@ -35,8 +35,9 @@ class Plan:
             else "light pixels are floor, unless source.colors says otherwise"
         )
         self._frame = frame = shapely.box(bounds.left, bounds.top, bounds.right, bounds.bottom)
-        # Overlays snap to this grid, so that outlines which should coincide do.
-        size = max(frame.length, 1e-3 * float(np.abs(frame.bounds).max()))
+        # Overlays snap to this grid, so that outlines which should coincide do. They break down
+        # unless it is several times coarser than the coordinates' last digit.
+        size = max(frame.length, 0.04 * float(np.abs(frame.bounds).max()))
         self._grid = 2.0 ** np.floor(np.log2(size * 1e-13))
         for area in file.areas:
             painted = frame.intersection(shapely.Polygon([point[:2] for point in area.polygon]))

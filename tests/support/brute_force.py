@@ -107,7 +107,8 @@ class Graph:
     def __init__(self, walls, points, links=(), scale=(1, 1)):
         points = [tuple(point) for point in points]
         spots = sorted({*points, *map(tuple, walls.corners.reshape(-1, 2).tolist())})
-        spots = [spot for spot in spots if walls.sectors(spot)]
+        low, high = walls.corners.min(axis=(0, 1)), walls.corners.max(axis=(0, 1))
+        spots = [at for at in spots if all(low < at) and all(at < high) and walls.sectors(at)]
         states = [(spot, sector) for spot in spots for sector in walls.sectors(spot)]
         number = {state: at for at, state in enumerate(states)}
         # For each point, a state on each side of it.
