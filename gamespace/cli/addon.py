@@ -48,9 +48,7 @@ def install(project: Path, *, force: bool = False) -> bool:
         written = {name: shipped[name] for name in stale} | {RECORD: record}
         _replace(target, written, untouched - set(shipped))
     if after != before:
-        mode = settings.stat().st_mode
         files.write(settings, after.encode())
-        settings.chmod(mode)
     # An editor that is started from the desktop knows no virtual environment.
     if command := shutil.which("gamespace", path=sysconfig.get_path("scripts")):
         files.write(project / _COMMAND_NOTE, os.fsencode(command))

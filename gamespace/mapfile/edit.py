@@ -3,22 +3,21 @@
 import codecs
 import os
 import re
-import shutil
 import tomllib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import takewhile
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 from tomlkit.items import AoT, InlineTable, Table
 
 from gamespace.errors import MapError
+from gamespace.mapfile import disk
 from gamespace.mapfile.messages import spelled
-from gamespace.mapfile.read import FILE_NAME, read_tables
+from gamespace.mapfile.read import file_at, read_tables
 
 KeyPath = Sequence[str | int]
 """Such as ("nodes", "drake", "at") or ("links", 0)."""
@@ -31,7 +30,7 @@ class Draft:
     """
 
     def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+        self.path = file_at(path)
         read_tables(self.path)  # for the reader's own errors
         self._on_disk = self.path.read_bytes()
         self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
@@ -131,22 +130,14 @@ class Draft:
 
     def save(self) -> None:
         """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""
-        target, content = self.path.resolve(), self.content()
-        spare = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-        try:
-            if not target.exists() or target.read_bytes() != self._on_disk:
+        content = self.content()
+        with disk.writing(self.path):
+            if not self.path.exists() or self.path.read_bytes() != self._on_disk:
                 problem = "was changed by something else since it was read, so it was not saved"
                 raise MapError(self.path, problem)
-            if not os.access(target, os.W_OK):
-                raise MapError(self.path, "is read-only; make it writable, and save again")
-            try:
-                spare.write_bytes(content)
-                shutil.copymode(target, spare)
-                spare.replace(target)
-            finally:
-                spare.unlink(missing_ok=True)
-        except OSError as error:
-            raise MapError(self.path, f"cannot be written: {error.strerror}") from None
+        if not os.access(self.path, os.W_OK):
+            raise MapError(self.path, "is read-only; make it writable, and save again")
+        disk.write(self.path, content)
         self._on_disk = content
 
     def _heads(self, key_path: KeyPath) -> bool:

@@ -52,20 +52,6 @@ _EXAMPLES = {
     "links.*.to": 'to = [120, 45], or to = "drake"',
 }
 
-# What a line that is not TOML may look like, and the way out. The first match counts.
-_SLIPS = {
-    r"[\u00a0\u2000-\u200b\u202f\u3000]": "retype its spaces, since one is not a plain space",
-    r"^```": "delete this line",
-    r"[\u2018\u2019\u201c\u201d]": 'use straight quotes, "like these"',
-    r"\\": "write paths with / for \\",
-    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in small letters",
-    r"=\s*-?\d+,\d": "write a decimal with a point, and a list in [square brackets]",
-    r"=\s*[\d.]+\s*%": "write 5% as 0.05",
-    r"=\s*\[?\s*(?!true|false)[^\W\d]": 'put text in "quotes"',
-    r'^(\[[^"\]]*|[^"=]*)(\w \w|[^\x00-\x7f])': 'put such a name in quotes: "north camp"',
-    r"^(<{7}|={7}|>{7})": "finish the merge that left this mark",
-}
-
 
 def spelled(key: Key) -> str:
     """A key as it is typed: nodes."north camp".at, or links[2].to for the third link."""
@@ -77,22 +63,6 @@ def spelled(key: Key) -> str:
             bare = re.fullmatch(r"[\w-]+", part)
             text += "." + (part if bare else json.dumps(part, ensure_ascii=False))
     return text.removeprefix(".")
-
-
-def syntax_problem(error: str, text: str) -> str:
-    """The TOML parser's complaint, with the line that it means and the likely slip."""
-    place = re.search(r"at line (\d+)", error)
-    lines = text.rstrip().split("\n")
-    line = lines[min(int(place[1]), len(lines)) - 1 if place else -1].strip()
-    slips = (advice for looks, advice in _SLIPS.items() if re.search(looks, line[:200]))
-    is_repeated = re.search("overwrite|twice|Duplicate", error)
-    advice = "a name may be used only once" if is_repeated else next(slips, None)
-    shown = "".join(letter if letter.isprintable() else "?" for letter in line[:100])
-    return (
-        f"is not valid TOML: {error}"
-        + (f" in `{shown}`" if place or is_repeated else "")
-        + (f"; {advice}" if advice else "")
-    )
 
 
 def faulty_keys(error: ValidationError, model: type[BaseModel]) -> set[tuple[str | int, ...]]:

@@ -1,7 +1,7 @@
 """Finds a map file, and reads it or lists all that is wrong with it."""
 
 import copy
-import tomllib
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,11 +13,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from gamespace.errors import MapError, suggest
-from gamespace.mapfile.messages import faulty_keys, problems, spelled, syntax_problem
-from gamespace.mapfile.references import broken_references
+from gamespace.mapfile.disk import Missing, Unreadable, beside
+from gamespace.mapfile.messages import faulty_keys, problems, spelled
+from gamespace.mapfile.references import broken_references, near_miss_tags
 from gamespace.mapfile.scenes import SCENE_SUFFIXES, Additions, Scene, crediting
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 from gamespace.mapfile.sheets import Origins, with_rows
+from gamespace.mapfile.toml import read_toml
 from gamespace.mapfile.variants import changed, in_variant, misplaced
 
 FILE_NAME = "gamespace.toml"
@@ -45,6 +47,11 @@ class Document:
         return self.file.name or (whole.parent.name if whole.name == FILE_NAME else whole.stem)
 
     @property
+    def notes(self) -> list[str]:
+        """What may be a slip, though it is no error."""
+        return [*self.rows.notes, *near_miss_tags(self.file)]
+
+    @property
     def source_path(self) -> Path:
         source = self.file.source
         return self.beside(source.image or source.mesh or source.navmesh or source.godot or "")
@@ -57,8 +64,14 @@ class Document:
         return path.resolve() in map(Path.resolve, [self.path, *sources])
 
     def beside(self, typed: str) -> Path:
-        """A path that the file names. Either slash separates folders, on every system."""
-        return self.path.parent / typed.replace("\\", "/")
+        """A path that the file names."""
+        return beside(self.path, typed)
+
+
+def file_at(location: str | PathLike[str]) -> Path:
+    """The file that is meant. A folder stands for its gamespace.toml."""
+    # Unlike Path.is_dir, this takes a name that the system refuses for one that is not there.
+    return Path(location, FILE_NAME) if os.path.isdir(location) else Path(location)  # noqa: PTH112
 
 
 def read(
@@ -68,9 +81,7 @@ def read(
 
     Without `read_scene`, a map has only what its own file says.
     """
-    path = Path(location)
-    if path.is_dir():
-        path /= FILE_NAME
+    path = file_at(location)
     is_scene = path.suffix.lower() in SCENE_SUFFIXES
     tables = {"source": {"godot": path.name}} if is_scene else read_tables(path)
     return validate(path, tables, checks, cache(read_scene) if read_scene else None)
@@ -115,7 +126,7 @@ def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene 
         return read_scene(path)
     if typed.startswith(("res://", "uid://")):
         raise MapError(path, f'source.godot = "{typed}" must be a path from this file\'s folder')
-    scene = path.parent / typed.strip().replace("\\", "/")
+    scene = beside(path, typed)
     try:
         return read_scene(scene)
     except MapError as error:
@@ -202,16 +213,9 @@ def read_tables(path: Path) -> dict[str, Any]:
         advice = f"name it under [source] in a {FILE_NAME}, which gamespace init writes for you"
         raise MapError(path, f"is not a map file; {advice}")
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        return tomllib.loads(text)
-    except FileNotFoundError:
+        return read_toml(path)
+    except Missing:
         advice = f"give a .toml map file, or a folder that holds {FILE_NAME} (see gamespace init)"
         raise MapError(path, f"does not exist; {advice}") from None
-    except OSError as error:
-        raise MapError(path, f"cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise MapError(path, "is not UTF-8 text; save it with the encoding UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise MapError(path, syntax_problem(str(error), text)) from None
-    except RecursionError:
-        raise MapError(path, "is not valid TOML: its brackets nest too deeply") from None
+    except Unreadable as error:
+        raise MapError(path, str(error)) from None

@@ -20,6 +20,7 @@ from gamespace.mapfile.fields import (
 
 FORMAT = 1
 MOST_NODES = 5000
+MOST_LINKS = 50_000
 MOST_HOPS = 10
 
 FLOOR, WALL = "floor", "wall"
@@ -247,7 +248,7 @@ class MapFile(Table):
     surfaces: dict[Key, Surface] = Field(default_factory=dict)
     areas: list[Area] = Field(default_factory=list)
     movement: dict[Key, Movement] = Field(default_factory=dict)
-    links: list[Link] = Field(default_factory=list)
+    links: list[Link] = Field(default_factory=list, max_length=MOST_LINKS)
     nodes: dict[Key, NodeEntry] = Field(default_factory=dict, max_length=MOST_NODES)
     checks: dict[str, dict[str, Any]] = Field(default_factory=dict)
     timings: list[Timing] = Field(default_factory=list)

@@ -2,23 +2,25 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from gamespace.errors import MapError, listed, suggest
+from gamespace.mapfile.disk import beside
 from gamespace.mapfile.messages import problems, spelled
-from gamespace.mapfile.schema import Csv
+from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.mapfile.variants import changed
 
 Tables = dict[str, Any]
 
 _MOST_PROBLEMS = 20
+_MOST_ROWS = {"nodes": MOST_NODES, "links": MOST_LINKS}
 _NODE_NUMBERS = ("value", "importance", "radius", "respawn", "claim_time")
 _LINK_AXES = ("x0", "y0", "z0", "x1", "y1", "z1")
 # For each kind of file: its columns, and those that hold numbers.
@@ -39,6 +41,7 @@ class Origins:
     """For each key that a row gave, such as ("nodes", "drake", "at"), where its cells are."""
 
     cells: Mapping[tuple[str | int, ...], str] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # about cells that gave no key
 
     def without(self, changes: Tables) -> "Origins":
         """Less the keys of nodes that the map file sets itself."""
@@ -48,7 +51,7 @@ class Origins:
             for name, node in (nodes.items() if isinstance(nodes, dict) else ())
             for key in (node if isinstance(node, dict) else ())
         }
-        return Origins({key: place for key, place in self.cells.items() if key not in typed})
+        return replace(self, cells={key: at for key, at in self.cells.items() if key not in typed})
 
     def _located(self, found: list[str]) -> list[str]:
         """The problems, with file, line and column before each that is about a row."""
@@ -58,7 +61,7 @@ class Origins:
             key = re.match(r'(nodes\.("(\\.|[^"\\])*"|[\w-]+)|links\[\d+\])(\.\w+)?', problem)
             if key and (place := places.get(key[0])):
                 # A link's number means nothing to somebody who looks at its row.
-                problem = f"{place}: " + re.sub(r"^links\[\d+\]\.", "", problem)
+                problem = f"{place}: " + re.sub(r"^links\[\d+\]\.(\w+: )?", "", problem)
             lines.append(problem)
         return lines
 
@@ -89,7 +92,7 @@ def with_rows(path: Path, tables: Tables, variant: Tables | None = None) -> tupl
     rows = _Rows(files, is_flat="image" in source, first_link=len(links))
     for kind, typed in (("nodes", files.nodes), ("links", files.links)):
         if typed:
-            rows.read(kind, typed, path.parent / typed.replace("\\", "/"))
+            rows.read(kind, typed, beside(path, typed))
     # A change to a row that is not there is a slip, unless the scene or another file has that node.
     strays = [name for name, node in nodes.items() if name not in rows.nodes and _is_change(node)]
     if swap and "godot" not in source:
@@ -105,7 +108,7 @@ def with_rows(path: Path, tables: Tables, variant: Tables | None = None) -> tupl
         rest = [f"and {more} more problems in CSV files"] * (more > 0)
         raise MapError(path, *rows.problems[:_MOST_PROBLEMS], *rest)
     merged = {"nodes": changed(rows.nodes, nodes), "links": links + rows.links}
-    return tables | merged, Origins(rows.cells).without(tables).without(variant or {})
+    return tables | merged, Origins(rows.cells, rows.notes).without(tables).without(variant or {})
 
 
 def _is_change(node: object) -> bool:
@@ -128,6 +131,7 @@ class _Rows:
         self.links: list[Tables] = []
         self.cells: dict[tuple[str | int, ...], str] = {}
         self.problems: list[str] = []
+        self.notes: list[str] = []
 
     def read(self, kind: str, typed: str, path: Path) -> None:
         self._file = typed
@@ -135,6 +139,8 @@ class _Rows:
             self._sheet = sheet = Spreadsheet(path, *_COLUMNS[kind])
             if kind == "nodes" and "name" not in sheet.titles:
                 raise Unreadable('has no column "name"', sheet.line)
+            if len(sheet.rows) > (most := _MOST_ROWS[kind]) + 1:  # one may be a total
+                raise Unreadable(f"has more than {most:,} {kind}, which is the limit")
             ends = {"at": ""} if kind == "nodes" else {"from": "0", "to": "1"}
             self._axes = {key: self._axes_of(key, ending) for key, ending in ends.items()}
             for row in sheet.rows:

@@ -13,7 +13,7 @@ from gamespace.arrays import Floats, as_points
 from gamespace.errors import MapError, coordinates, listed, number, suggest
 from gamespace.graph.cells import NO_CELL
 from gamespace.graph.traffic import node_traffic
-from gamespace.mapfile.references import near_miss_tags, team_mentions
+from gamespace.mapfile.references import team_mentions
 from gamespace.model.ground import Ground
 from gamespace.model.lookout import Lookout, SightLine, View
 from gamespace.model.node import Bottleneck, Node, Route
@@ -210,7 +210,7 @@ class Space:
         ]
         return (
             self.ground.level.notes
-            + near_miss_tags(self.file)
+            + self.ground.document.notes
             + [f"moved onto the floor: {listed(moved)}"] * bool(moved)
         )
 

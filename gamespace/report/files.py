@@ -3,8 +3,12 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from gamespace.errors import MapError, listed
+from gamespace.mapfile.disk import write, writing
+
+__all__ = ["MARK", "kind_of", "picture_kind", "require_replaceable", "write"]
 
 MARK = "Made by gamespace"
 """In each file that is written, so that a later run may replace it."""
@@ -24,26 +28,17 @@ def picture_kind(path: Path) -> str:
 
 
 def require_replaceable(path: Path, *, force: bool) -> None:
-    """Raises MapError if writing `path` would destroy a file that gamespace did not make."""
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise MapError(path, f"cannot be written: {error.strerror}") from None
-    if content and MARK.encode() not in content and not force:
+    """Raises MapError if `path` cannot be written, or is a file that gamespace did not make.
+
+    Commands call it before their work, which may be long.
+    """
+    with writing(path):
+        if path.is_dir():
+            raise MapError(path, "is a folder; name a file")
+        if path.exists() and not path.is_file():
+            return
+        content = path.read_bytes() if path.exists() and not force else b""
+        folder = next(one for one in Path(os.path.realpath(path)).parents if one.exists())
+        TemporaryFile(dir=folder).close()
+    if content and MARK.encode() not in content:
         raise MapError(path, "exists, and gamespace did not make it; rename it, or add --force")
-
-
-def write(path: Path, content: bytes) -> None:
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise MapError(path, f"cannot be written: {error.strerror}") from None

@@ -10,7 +10,7 @@ from PIL import Image
 from gamespace.errors import MapError, listed, number
 from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.mapfile.schema import FORMAT
-from gamespace.sources.models import FORMATS
+from gamespace.sources.formats import FORMATS
 from gamespace.space import Gamespace
 from gamespace.starter.draft import Draft, percent, quoted
 from gamespace.starter.names import named

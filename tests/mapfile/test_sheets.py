@@ -186,7 +186,7 @@ def test_a_row_is_a_link(maps, text):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("from,to\nwest,eats", 'l.csv, line 2, column to: to: "eats" is not a node'),
+        ("from,to\nwest,eats", 'l.csv, line 2, column to: "eats" is not a node'),
         ("x0,y0,x1,y1\n1,1,50,5", "line 2, columns x1 and y1: to = [50, 5] is inside a wall"),
         ("from,to,one_way\nwest,east,maybe", 'column one_way: "maybe" must be true or false'),
         ("from,to,one_way,two_way\nwest,east,1,1", "contradict each other"),

@@ -8,7 +8,7 @@ from pytest import approx
 
 from gamespace import MapError
 from gamespace.sources import bake
-from tests.support.levels import as_mesh, block, joined, obj, tile
+from tests.support.levels import as_mesh, block, gltf, joined, obj, tile
 
 YARD = tile(0, 0, 20, 10)
 LEVEL = joined(YARD, block(9, 0, 11, 4, 0, 3))
@@ -66,6 +66,34 @@ def test_a_gltf_without_its_buffer_names_the_missing_file(levels):
     files = as_mesh(LEVEL).export(file_type="gltf", merge_buffers=True)
     del files["gltf_buffer.bin"]
     assert "needs gltf_buffer.bin, which is not beside it" in refusal(levels.mesh, files, "gltf")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (
+            LFS.encode(),
+            "needs gltf_buffer.bin, which is a Git LFS pointer, not the buffer",
+        ),
+        (b"1234", "is broken or cut off (the end of gltf_buffer.bin is missing)"),
+    ],
+)
+def test_a_gltf_whose_buffer_is_spoilt_names_it(levels, content, words):
+    files = as_mesh(LEVEL).export(file_type="gltf", merge_buffers=True)
+    assert words in refusal(levels.mesh, files | {"gltf_buffer.bin": content}, "gltf")
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda tree: tree["meshes"][0]["primitives"][0].update(mode=6), "has triangle fans"),
+        (lambda tree: [one.update(sparse={}) for one in tree["accessors"]], "has packed positions"),
+        (lambda tree: tree.update(extensionsUsed=["EXT_mesh_gpu_instancing"]), "GPU instances"),
+        (lambda tree: tree["nodes"][-1].update(children=[0]), "an object has two parents"),
+    ],
+)
+def test_what_trimesh_would_pass_over_is_never_taken_for_a_smaller_level(levels, change, words):
+    assert words in refusal(levels.mesh, gltf(as_mesh(LEVEL), change), "gltf")
 
 
 def test_a_missing_file_says_where_it_was_looked_for(levels, tmp_path):

@@ -11,7 +11,7 @@ from pytest import approx
 from trimesh.transformations import rotation_matrix, translation_matrix
 
 from gamespace import MapError
-from tests.support.levels import as_mesh, block, joined, obj, tile
+from tests.support.levels import as_mesh, block, gltf, joined, obj, tile
 
 ELL = joined(tile(0, 0, 10, 2), tile(8, 2, 10, 10))
 ELL_ENDS, ELL_WALK = ([1, 0, 1], [9, 0, 9]), 2 * hypot(7, 1)  # by the inner corner at (8, 2)
@@ -186,3 +186,45 @@ def test_an_object_with_two_materials_keeps_its_name(levels, name):
     tree["meshes"][1]["primitives"] *= 2
     files["model.gltf"] = json.dumps(tree).encode()
     assert levels.mesh(files, "gltf", source={"ignore": [name]}).distance(WEST, EAST) == approx(16)
+
+
+@pytest.mark.parametrize("name", ["Wall", "world"])
+@pytest.mark.parametrize("suffix", ["gltf", "stl"])
+def test_objects_that_share_a_name_all_keep_it(levels, suffix, name):
+    pieces = [("Ground", YARD), (name, WALL), (name, block(13, 0, 15, 10, 0, 3))]
+
+    def rename(tree):
+        for node in (node for node in tree["nodes"] if "mesh" in node):
+            node["name"] = pieces[node["mesh"]][0]
+
+    model = gltf(trimesh.Scene([as_mesh(faces) for _, faces in pieces]), rename)
+    if suffix == "stl":
+        texts = ((label, as_mesh(faces).export(file_type="stl_ascii")) for label, faces in pieces)
+        model = "\n".join(text.replace("solid ", f"solid {label}", 1) for label, text in texts)
+    assert levels.mesh(model, suffix, source={"ignore": [name]}).distance(WEST, EAST) == approx(16)
+
+
+def test_what_hangs_from_a_camera_is_placed_by_it(levels):
+    def hang(tree):
+        lens = {"yfov": 1, "znear": 1, "aspectRatio": 1}
+        tree["cameras"] = [{"type": "perspective", "perspective": lens}]
+        tree["nodes"] = [{"camera": 0, "translation": [100, 0, 0], "children": [1]}, {"mesh": 0}]
+        tree["scenes"] = [{"nodes": [0]}]
+
+    space = levels.navmesh(gltf(as_mesh(YARD), hang), "gltf")
+    assert space.distance([102, 0, 5], [118, 0, 5]) == approx(16)
+
+
+@pytest.mark.parametrize("uri", ["data/a.bin", "data\\a.bin", "../{folder}/data/a.bin"])
+def test_a_gltf_finds_a_buffer_in_another_folder(levels, uri):
+    typed = uri.format(folder=levels.folder.name)
+    files = gltf(as_mesh(ELL), lambda tree: tree["buffers"][0].update(uri=typed))
+    (levels.folder / "data").mkdir()
+    files["data/a.bin"] = files.pop("gltf_buffer.bin")
+    assert area(levels.navmesh(files, "gltf")) == approx(36)
+
+
+def test_a_models_path_may_have_spaces_backslashes_and_other_scripts(levels):
+    (levels.folder / "мои уровни").mkdir()
+    (levels.folder / "мои уровни/地图 1.obj").write_text(obj(ELL))
+    assert area(levels.navmesh("", source={"navmesh": "мои уровни\\地图 1.obj"})) == approx(36)

@@ -1,5 +1,7 @@
 """Builds small 3D levels. A piece is an array of faces by 3 by (x, y, z), with y up."""
 
+import json
+
 import numpy as np
 import trimesh
 
@@ -69,6 +71,13 @@ def obj(*parts):
             lines.append(f"f {count + 1} {count + 2} {count + 3}")
             count += 3
     return "\n".join(lines) + "\n"
+
+
+def gltf(model, change):
+    """The files of a trimesh mesh or scene as glTF, after `change` has been at its JSON."""
+    files = model.export(file_type="gltf", merge_buffers=True)
+    change(tree := json.loads(files["model.gltf"]))
+    return files | {"model.gltf": json.dumps(tree).encode()}
 
 
 def random_points(mesh, count, seed):

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import zstandard
 
+from gamespace.mapfile.disk import MEGABYTE, Unreadable
+from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.sources.godot.values import (
     GODOT_3,
     LONGEST_NODE_PATH,
     MOST_BYTES,
-    MOST_NESTING,
     TOO_NEW,
     Contents,
     Entry,
     External,
     Resource,
-    Unreadable,
     corrupt,
     scene_of,
 )
@@ -72,7 +72,7 @@ def _opened(path: Path, data: bytes, most_blocks: int | None = None) -> "_Reader
     if mode != _ZSTD or not block:
         raise corrupt("it is not compressed as Godot compresses resources")
     if total > MOST_BYTES:
-        raise Unreadable(f"unpacks to more than {MOST_BYTES >> 20} MB, which is the limit")
+        raise Unreadable(f"unpacks to more than {MOST_BYTES // MEGABYTE} MB, which is the limit")
     unpacker, parts = zstandard.ZstdDecompressor(), []
     for index, size in enumerate(reader.numbers("u4", total // block + 1)[:most_blocks]):
         packed, wanted = reader.take(int(size)), min(block, total - index * block)

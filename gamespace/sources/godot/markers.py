@@ -1,14 +1,14 @@
 """The addon's markers and settings, as the tables of a map file."""
 
 import re
-import tomllib
 from collections import Counter
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from gamespace.mapfile.messages import syntax_problem
+from gamespace.mapfile.disk import Unreadable
+from gamespace.mapfile.toml import parse_toml
 from gamespace.sources.godot.absent import script_text
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.tree import SceneNode
@@ -38,9 +38,8 @@ def addon_nodes(project: Project, nodes: list[SceneNode]) -> dict[str, list[Scen
 
     found: dict[str, list[SceneNode]] = {"marker2d": [], "marker3d": [], "settings": []}
     for node in nodes:
-        if isinstance(script := node.properties.get("script"), External | Resource) and role(
-            script
-        ):
+        script = node.properties.get("script")
+        if isinstance(script, External | Resource) and role(script):
             found[role(script)].append(node)
     return found
 
@@ -64,11 +63,9 @@ def settings_tables(settings: SceneNode) -> dict[str, Any]:
     if not isinstance(text, str):
         raise settings.fault("has a toml that is not text")
     try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise settings.fault(f"has a toml that {syntax_problem(str(error), text)}") from None
-    except RecursionError:
-        raise settings.fault("has a toml whose brackets nest too deeply") from None
+        tables = parse_toml(text)
+    except Unreadable as error:
+        raise settings.fault(f"has a toml that {error}") from None
     if "source" in tables:
         raise settings.fault("has [source] in its toml; remove it, since the scene is the source")
     return tables

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gamespace.errors import MapError
+from gamespace.mapfile.disk import Unreadable, opened, read_bytes
 from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.sources.godot.binary import MAGIC, binary_uid, parse_binary
 from gamespace.sources.godot.text import parse_text
@@ -15,7 +16,6 @@ from gamespace.sources.godot.values import (
     Contents,
     External,
     Resource,
-    Unreadable,
     uid_of,
 )
 
@@ -45,17 +45,9 @@ class Project:
     def read(self, path: Path) -> Contents:
         if path not in self._contents:
             try:
-                if not _is_file(path):
-                    raise Unreadable("does not exist")
-                if path.stat().st_size > MOST_BYTES:
-                    raise Unreadable(f"is larger than {MOST_BYTES >> 20} MB, which is the limit")
-                data = path.read_bytes()
-                if data.startswith(b"version https://git-lfs"):
-                    raise Unreadable("is only a pointer of Git LFS; run git lfs pull")
+                data = read_bytes(path, "scene or resource", MOST_BYTES)
                 parse = parse_binary if data.startswith(MAGIC) else parse_text
                 self._contents[path] = parse(path, data)
-            except OSError as error:
-                raise MapError(path, f"cannot be read: {error.strerror}") from None
             except Unreadable as error:
                 raise MapError(path, str(error)) from None
         return self._contents[path]
@@ -125,10 +117,10 @@ def head_of(path: Path, size: int = _HEAD) -> bytes:
     if not _is_file(path):
         return b""
     try:
-        with path.open("rb") as file:
+        with opened(path, "file itself") as file:
             return file.read(size)
-    except OSError as error:
-        raise MapError(path, f"cannot be read: {error.strerror}") from None
+    except Unreadable as error:
+        raise MapError(path, str(error)) from None
 
 
 def _is_file(path: Path) -> bool:

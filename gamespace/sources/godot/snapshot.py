@@ -8,10 +8,10 @@ import numpy as np
 from pydantic import ConfigDict, Field, ValidationError
 
 from gamespace.errors import MapError
+from gamespace.mapfile.disk import Unreadable, read_bytes
 from gamespace.mapfile.fields import NotNegative, Point, Table
 from gamespace.mapfile.messages import problems
 from gamespace.sources.godot.navigation import Link, Navigation, Region, polygon_table
-from gamespace.sources.godot.project import head_of
 from gamespace.sources.godot.values import MOST_BYTES
 
 
@@ -59,7 +59,7 @@ def read_snapshot(scene: Path) -> tuple[Navigation, bool]:
     """The exported navigation, and whether the scene is still as it was then."""
     path = snapshot_path(scene)
     try:
-        saved = _Snapshot.model_validate_json(head_of(path, min(path.stat().st_size, MOST_BYTES)))
+        saved = _Snapshot.model_validate_json(read_bytes(path, "navigation export", MOST_BYTES))
         regions = []
         for region in saved.regions:
             corners, sizes = polygon_table(region.polygons, len(region.vertices))
@@ -80,6 +80,8 @@ def read_snapshot(scene: Path) -> tuple[Navigation, bool]:
             )
             for link in saved.links
         ]
+    except Unreadable as error:
+        raise MapError(path, str(error)) from None
     except ValueError as error:
         why = next(problems(error, _Snapshot)) if isinstance(error, ValidationError) else error
         raise MapError(path, f"cannot be used: {why}; export the navigation again") from None

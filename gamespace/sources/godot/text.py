@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from gamespace.mapfile.disk import Unreadable
+from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.sources.godot.values import (
     GODOT_3,
-    MOST_NESTING,
     TOO_NEW,
     Contents,
     Entry,
     External,
     Resource,
-    Unreadable,
     corrupt,
     scene_of,
     uid_of,

@@ -12,8 +12,9 @@ from gamespace.arrays import Floats
 from gamespace.errors import MapError
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.scenes import SCENE_SUFFIXES
+from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.sources.godot.project import Project
-from gamespace.sources.godot.values import LONGEST_NODE_PATH, MOST_NESTING, Entry, External
+from gamespace.sources.godot.values import LONGEST_NODE_PATH, Entry, External
 
 MOST_NODES = 500_000
 

@@ -4,16 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-MOST_BYTES = 1 << 29
-MOST_NESTING = 100
+from gamespace.mapfile.disk import MEGABYTE, Unreadable
+
+MOST_BYTES = 512 * MEGABYTE
 LONGEST_NODE_PATH = 4000
 
 GODOT_3 = "was saved by Godot 3 or older; open the project in Godot 4 and save it again"
 TOO_NEW = "was saved in a format newer than Godot 4.6's; upgrade gamespace"
-
-
-class Unreadable(Exception):
-    """What is wrong with a file, in words that follow its name."""
 
 
 def corrupt(detail: str) -> Unreadable:

@@ -1,0 +1,60 @@
+"""What every 3D format comes down to: triangles, and the names that they go by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Floats
+from gamespace.mapfile.disk import MEGABYTE, Unreadable
+
+MOST_TRIANGLES = 5_000_000
+MOST_BYTES = 1024 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Part:
+    corners: Floats  # triangles by 3 by the file's x, y and z
+    names: list[str]  # of its object, parents, group and material
+
+
+def require_few(triangles: int) -> None:
+    """Each format counts before it builds, so that a refusal is quick."""
+    if triangles > MOST_TRIANGLES:
+        advice = "export the collision geometry alone"
+        raise Unreadable(f"has more than {MOST_TRIANGLES:,} triangles; {advice}")
+
+
+def normals(corners: Floats) -> Floats:
+    """As long as twice each triangle's area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def triangulated(points: Floats, faces: list[list[int]]) -> list[list[int]]:
+    """Faces of any shape as triangles that face the same way."""
+    triangles = []
+    for size in sorted({len(face) for face in faces}):
+        alike = np.array([face for face in faces if len(face) == size])
+        spokes = points[alike[:, 1:]] - points[alike[:, :1]]
+        blades = np.cross(spokes[:, :-1], spokes[:, 1:])
+        sums = blades.sum(axis=1, keepdims=True)
+        folds = ((blades * sums).sum(axis=2) < -1e-9 * (sums**2).sum(axis=2)).any(axis=1)
+        for at in range(1, size - 1):
+            triangles += alike[~folds][:, [0, at, at + 1]].tolist()
+        for face, normal in zip(alike[folds].tolist(), sums[folds, 0], strict=True):
+            triangles += _concave(points, face, normal)
+    return triangles
+
+
+def _concave(points: Floats, face: list[int], normal: Floats) -> list[list[int]]:
+    flat = np.delete(points[face], np.abs(normal).argmax(), axis=1)
+    vertex_at = dict(zip(map(tuple, flat), face, strict=True))
+    parts = shapely.constrained_delaunay_triangles(shapely.Polygon(flat).buffer(0))
+    triangles = []
+    for corners in shapely.get_coordinates(parts).reshape(-1, 4, 2):
+        # Only a face that crosses itself has corners that are not its own.
+        if all(tuple(corner) in vertex_at for corner in corners):
+            a, b, c = (vertex_at[tuple(corner)] for corner in corners[:3])
+            facing = np.cross(points[b] - points[a], points[c] - points[a]) @ normal
+            triangles.append([a, b, c] if facing > 0 else [a, c, b])
+    return triangles
