@@ -9,7 +9,8 @@ from gamespace.errors import MapError
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import Bounds
 from gamespace.report.page.sheet import Data
-from gamespace.sources.image import Pixels, classify_pixels, open_image
+from gamespace.sources.colours import Pixels, classify_pixels
+from gamespace.sources.image import open_image
 
 _REACH = 2  # pixels round a click, so that a speck of texture is not taken for the ground
 

@@ -2,26 +2,22 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from gamespace.arrays import Bools, Ints, as_points
 from gamespace.errors import MapError
+from gamespace.mapfile.disk import Unreadable, opened
 from gamespace.mapfile.read import Document
-from gamespace.mapfile.schema import FLOOR, WALL, Bounds, Source
+from gamespace.mapfile.schema import Bounds
 from gamespace.progress import announce
+from gamespace.sources.colours import Pixels, classify_pixels
 
 MOST_PIXELS = 8192 * 8192
-MOST_OUTLINE_STEPS = 1_000_000
-
-# Shades closer than this, out of 255, are one shade and its compression noise.
-_CONTRAST = 16
-
-Pixels = NDArray[np.uint8]
+MOST_CORNERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,7 @@ def read_image(document: Document) -> Drawing:
     if steps is None:
         raise MapError(
             document.path,
-            f'source.image = "{source.image}" has more than {MOST_OUTLINE_STEPS:,} corners; '
+            f'source.image = "{source.image}" has more than {MOST_CORNERS:,} corners; '
             "remove its noise or dithering, or scale it down",
         )
     height, width = surfaces.shape
@@ -68,35 +64,35 @@ def read_image(document: Document) -> Drawing:
 def open_image(document: Document) -> Image.Image:
     """The image, upright, in 8-bit RGBA."""
     typed = document.file.source.image or ""
-    path = document.beside(typed)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as stored:
+        with opened(document.beside(typed), "image") as file:
+            return _decoded(file)
+    except Unreadable as error:
+        raise MapError(document.path, f'source.image = "{typed}" {error}') from None
+
+
+def _decoded(file: BinaryIO) -> Image.Image:
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file) as stored:
             if stored.width * stored.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
             picture = ImageOps.exif_transpose(stored)
             if picture.mode.startswith("I") or picture.mode == "F":
                 picture = _to_eight_bits(picture)
-            return picture.convert("RGBA")
-    except FileNotFoundError:
-        problem = f"does not exist (looked for {path.absolute()})"
+            picture = picture.convert("RGBA")
     except Image.DecompressionBombError:
-        problem = f"has more than {MOST_PIXELS:,} pixels; scale it down"
+        raise Unreadable(f"has more than {MOST_PIXELS:,} pixels; scale it down") from None
     except UnidentifiedImageError:
-        with path.open("rb") as file:
-            is_pointer = file.read(23) == b"version https://git-lfs"
-        problem = (
-            "is a Git LFS pointer, not the image; run git lfs pull"
-            if is_pointer
-            else "is not an image that can be read; save it as PNG"
-        )
-    except (OSError, SyntaxError, ValueError) as error:
-        reason = getattr(error, "strerror", None)
-        problem = (
-            f"cannot be read: {reason}"
-            if reason
-            else f"is cut off or damaged ({error}); export or copy it again"
-        )
-    raise MapError(document.path, f'source.image = "{typed}" {problem}')
+        raise Unreadable("is not an image that can be read; save it as PNG") from None
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's decoders raise whatever they happen to meet
+        raise Unreadable(f"is cut off or damaged ({error}); export or copy it again") from None
+    # Engines save a capture with an alpha channel that they never filled in.
+    *colours, (_, most_alpha) = (band.getextrema() for band in picture.split())
+    if not most_alpha and any(low != high for low, high in colours):
+        picture.putalpha(255)
+    return picture
 
 
 def _to_eight_bits(picture: Image.Image) -> Image.Image:
@@ -109,39 +105,6 @@ def _to_eight_bits(picture: Image.Image) -> Image.Image:
     return Image.fromarray(np.dstack([grey, opaque * np.uint8(255)]))
 
 
-def classify_pixels(picture: Image.Image, source: Source) -> tuple[list[str], Pixels]:
-    """The surfaces' names, and for each pixel the index of its own. The first is wall."""
-    opaque = np.asarray(picture.getchannel("A")) >= 128
-    if source.colors is None:
-        grey = np.asarray(picture.convert("L"))
-        threshold = _otsu(grey[opaque]) if source.threshold is None else source.threshold
-        return [WALL, FLOOR], ((grey > threshold) & opaque).astype(np.uint8)
-    names = list(dict.fromkeys([WALL, *source.colors.values()]))
-    packed = np.asarray(picture).view("<u4")[..., 0] & 0xFFFFFF
-    meaning = np.zeros(1 << 24, dtype=np.uint8)
-    meaning[packed] = 1
-    present = np.flatnonzero(meaning)
-    channels = present[:, None] >> np.array([0, 8, 16]) & 255
-    least = np.full(len(present), np.inf)
-    for colour, name in sorted(source.colors.items()):
-        distance = ((channels - ImageColor.getrgb(colour)) ** 2).sum(axis=1)
-        meaning[present[distance < least]] = names.index(name)
-        least = np.minimum(least, distance)
-    return names, meaning[packed] * opaque
-
-
-def _otsu(grey: Pixels) -> float:
-    """The shade that best splits dark from light (Otsu, 1979); mid grey if there is only one."""
-    counts = np.array(Image.fromarray(grey[None]).histogram(), dtype=np.float64)
-    dark = counts.cumsum()[:-1]
-    dark_sum = (counts * np.arange(256)).cumsum()
-    light = counts.sum() - dark
-    contrast = (dark_sum[-1] - dark_sum[:-1]) / light.clip(min=1) - dark_sum[:-1] / dark.clip(min=1)
-    between = dark * light * contrast**2
-    best = between.argmax()
-    return float(best) if between[best] and contrast[best] >= _CONTRAST else 127.0
-
-
 def _outline_steps(surfaces: Pixels) -> Ints | None:
     """The straight stretches of pixel edge between surfaces, as pairs of pixel corners."""
     padded = np.pad(surfaces, 1, constant_values=255)
@@ -149,7 +112,7 @@ def _outline_steps(surfaces: Pixels) -> Ints | None:
     down = padded[:, :-1] != padded[:, 1:]
     # A stretch ends wherever one of the other direction meets it.
     meets = (across[:, :-1] | across[:, 1:]) & (down[:-1, :] | down[1:, :])
-    if np.count_nonzero(meets) > MOST_OUTLINE_STEPS:
+    if np.count_nonzero(meets) > MOST_CORNERS:
         return None
     return np.concatenate([_stretches(across, meets), _stretches(down.T, meets.T)[..., ::-1]])
 

@@ -5,7 +5,8 @@ from PIL import Image
 from scipy import ndimage
 
 from gamespace.arrays import Bools
-from gamespace.sources.image import classify_pixels, open_image
+from gamespace.sources.colours import classify_pixels
+from gamespace.sources.image import open_image
 from gamespace.starter.draft import Draft, percent, quoted
 
 _MOST_COLOURS = 16

@@ -1,7 +1,12 @@
+import io
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from gamespace import MapError
+from gamespace.sources.image import open_image
+from gamespace.space import read_map
 from tests.support.commands import duel, refusal
 
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"
@@ -29,6 +34,28 @@ def test_a_missing_image_says_where_it_was_sought(maps):
     folder = maps.write((9, 9), source={"image": "gone.png"})
     words = f'source.image = "gone.png" does not exist (looked for {folder / "gone.png"})'
     assert words in refusal("check", folder)
+
+
+def test_a_name_in_the_wrong_letter_case_gets_the_right_one(maps):
+    folder = maps.write((9, 9), source={"image": "Floor.PNG"})
+    assert refusal("check", folder).endswith('; did you mean "floor.png"?\n')
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "tga", "bmp", "webp", "tiff", "gif", "dds"])
+def test_a_damaged_image_is_read_or_refused(maps, kind):
+    random, file = np.random.default_rng(0), io.BytesIO()
+    Image.new("RGB", (16, 16), "white").save(file, kind)
+    folder = maps.write((9, 9))
+    document, refused = read_map(folder), 0
+    for _ in range(60):
+        damaged = np.frombuffer(file.getvalue(), np.uint8).copy()
+        damaged[random.integers(0, min(len(damaged), 128), 3)] = random.integers(0, 4, 3)
+        (folder / "floor.png").write_bytes(damaged.tobytes())
+        try:
+            assert open_image(document).mode == "RGBA"
+        except MapError:
+            refused += 1
+    assert refused
 
 
 def test_an_image_of_noise_is_refused(maps):

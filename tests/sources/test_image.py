@@ -51,6 +51,8 @@ SAVED = {
     "poor.jpg": (COLOURED, {"quality": 30}),
     "plain.tga": (COLOURED, {}),
     "packed.tga": (COLOURED.convert("RGBA"), {"compression": "tga_rle", "orientation": 1}),
+    "unused_alpha.tga": (painted((233, 226, 204, 0), (44, 62, 68, 0)), {}),
+    "one_bit.bmp": (Image.fromarray(FLOOR), {}),
     "plain.bmp": (COLOURED, {}),
     "lossy.webp": (COLOURED, {}),
     "lossless.webp": (COLOURED, {"lossless": True}),

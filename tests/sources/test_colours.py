@@ -1,0 +1,108 @@
+"""A minimap in several colours is the same map when its edges are smoothed or compressed."""
+
+import io
+import math
+import tomllib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter
+from scipy import ndimage
+
+import gamespace
+from gamespace.mapfile.schema import Source
+from gamespace.sources.colours import classify_pixels
+from tests.support.maps import ROOT
+
+
+def saved(picture, kind, **options):
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
+    return Image.open(file)
+
+
+def smoothed(picture):
+    return picture.resize(np.multiply(picture.size, 2).tolist(), Image.BILINEAR).resize(
+        picture.size, Image.BILINEAR
+    )
+
+
+FORMS = {
+    "JPEG": lambda picture: saved(picture, "jpeg", quality=85),
+    "WebP": lambda picture: saved(picture, "webp"),
+    "smoothed": smoothed,
+    "smoothed, with a palette": lambda picture: smoothed(picture).quantize(256),
+    "blurred JPEG": lambda picture: saved(picture.filter(ImageFilter.GaussianBlur(0.5)), "jpeg"),
+}
+
+
+def minimap(name):
+    return Image.open(ROOT / "maps" / name / "minimap.png").convert("RGB")
+
+
+@pytest.mark.parametrize("has_colors", [True, False])
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", ["summoners_rift", "twin_rivers"])
+def test_no_surface_turns_up_where_it_was_not_drawn(name, form, has_colors):
+    typed = tomllib.loads((ROOT / "maps" / name / "gamespace.toml").read_text("utf-8"))["source"]
+    source = Source(**typed) if has_colors else Source(image="minimap.png")
+    names, drawn = classify_pixels(minimap(name).convert("RGBA"), source)
+    found = classify_pixels(FORMS[form](minimap(name)).convert("RGBA"), source)[1]
+    astray = np.choose(
+        found, [ndimage.distance_transform_edt(drawn != at) for at in range(len(names))]
+    )
+    assert (found != drawn).mean() < 0.001
+    # On the Rift brush meets wall and floor at sharp angles, and its tips grow or shrink a little.
+    assert astray.max() < (4 if name == "summoners_rift" else 1.5)
+    assert (astray > 1.5).sum() < 30
+
+
+@pytest.mark.parametrize("form", ["JPEG", "smoothed"])
+def test_twin_rivers_keeps_its_walks(tmp_path, form):
+    folder = ROOT / "maps/twin_rivers"
+    FORMS[form](minimap("twin_rivers")).save(tmp_path / "minimap.png")
+    (tmp_path / "gamespace.toml").write_bytes((folder / "gamespace.toml").read_bytes())
+    exact = gamespace.load(folder).distances()
+    assert gamespace.load(tmp_path).distances() == pytest.approx(exact, abs=0.2)  # one pixel
+
+
+def corridor(gate, width, slant):
+    """Drawn large and scaled down, as a paint program smooths. A gate crosses it at x = 30."""
+    large = Image.new("RGB", (480, 320))
+    pen = ImageDraw.Draw(large)
+    pen.line([(240 - slant, -8), (240 + slant, 328)], gate, 8 * width)
+    inside = Image.new("L", large.size)
+    ImageDraw.Draw(inside).rectangle((0, 84, 480, 243), 255)
+    floor = Image.new("RGB", large.size, "white")
+    floor.paste(large, mask=large.convert("L").point(lambda shade: 255 * bool(shade)))
+    return Image.composite(floor, Image.new("RGB", large.size), inside).reduce(8)
+
+
+@pytest.mark.parametrize("slant", [0, 50, 160])
+@pytest.mark.parametrize("width", [2, 3, 6])
+@pytest.mark.parametrize("gate", ["#808080", "#0000ff", "#6aa564"])
+def test_a_thin_gate_stays_whole_even_in_the_colour_of_a_blend(maps, gate, width, slant):
+    space = maps.load(
+        corridor(gate, width, slant),
+        source={"colors": {"#ffffff": "floor", "#000000": "wall", gate: "gate"}},
+        surfaces={"gate": {"teams": ["blue"]}},
+    )
+    assert space.distance((5, 20), (55, 20)) == math.inf
+    assert space.distance((5, 20), (55, 20), team="blue") == pytest.approx(50)
+    assert space.ground.level.shapes["gate"].bounds[0] > 14  # and none runs along the walls
+
+
+def test_a_crisp_picture_is_read_pixel_for_pixel():
+    greys = np.random.default_rng(0).integers(0, 3, (9, 9)).repeat([1, 4, 1] * 3, axis=1)
+    colors = {"#000000": "wall", "#808080": "mud", "#ffffff": "floor"}
+    picture = Image.fromarray((10 + 120 * greys).astype(np.uint8)).convert("RGBA")
+    assert (classify_pixels(picture, Source(image="a", colors=colors))[1] == greys).all()
+
+
+@pytest.mark.parametrize("turn", [Image.ROTATE_180, Image.FLIP_LEFT_RIGHT, Image.TRANSPOSE])
+def test_a_mirrored_picture_gives_the_mirrored_map(turn):
+    colors = {"#e9e2cc": "floor", "#2c3e44": "wall", "#7db8d8": "water", "#6aa564": "brush"}
+    source, picture = Source(image="a", colors=colors), FORMS["JPEG"](minimap("twin_rivers"))
+    found = Image.fromarray(classify_pixels(picture.convert("RGBA"), source)[1])
+    mirrored = classify_pixels(picture.transpose(turn).convert("RGBA"), source)[1]
+    assert (mirrored == np.asarray(found.transpose(turn))).all()
