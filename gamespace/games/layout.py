@@ -1,0 +1,18 @@
+"""Puts the places of a table of times on paper, since it has no map to draw them on."""
+
+import numpy as np
+from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
+
+from gamespace.arrays import Floats
+
+
+def layout(times: Floats) -> Floats:
+    """Rows of x and y whose distances are nearest to the times, by classical scaling."""
+    both_ways = shortest_path(csgraph_from_dense(times, null_value=np.inf), directed=False)
+    is_joined = np.isfinite(both_ways)
+    squares = np.where(is_joined, both_ways, 1.5 * both_ways[is_joined].max()) ** 2
+    squares = squares - squares.mean(axis=0)
+    spreads, axes = np.linalg.eigh(-(squares - squares.mean(axis=1, keepdims=True)) / 2)
+    rows = axes[:, :-3:-1] * np.sqrt(spreads[:-3:-1].clip(min=0))
+    # An axis has no direction of its own, so the first place goes to the lower left.
+    return np.asarray(rows * np.where(rows[0] > 0, -1, 1))
