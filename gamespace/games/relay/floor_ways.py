@@ -1,0 +1,166 @@
+"""Exact walks on a map, through a team's own gates and links, that can be broken off anywhere.
+
+A link or a hop cannot be: an actor that is on one goes on to its end.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats
+from gamespace.model.space import Space
+from gamespace.navmesh.geometry import NEAR
+from gamespace.navmesh.links import Links
+from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.search import search
+from gamespace.navmesh.ties import tied_steps
+from gamespace.navmesh.tolls import with_tolls
+from gamespace.navmesh.trace import places_along, surface_lengths, trace
+from gamespace.navmesh.walks import Walk
+from gamespace.principles.result import NOISE
+
+# Mirrored walks differ by up to this share on a baked level, or on ground of several speeds. A race
+# would turn that into a certain win.
+_NEARLY_EQUAL = 0.005
+_REMEMBERED = 20_000  # walks: matches repeat each other's, but without end where luck has a part
+
+
+class _OnFloor(NamedTuple):
+    point: complex
+    height: float
+    triangle: int
+    delay: float = 0.0  # until it is there, at the end of a link
+    seen_at: tuple[float, ...] = ()  # meanwhile
+
+    @classmethod
+    def at(cls, place: Places) -> "_OnFloor":
+        return cls(complex(place.points[0]), float(place.heights[0]), int(place.triangles[0]))
+
+    @property
+    def place(self) -> Places:
+        return Places(np.array([self.point]), np.array([self.height]), np.array([self.triangle]))
+
+
+class _Timed(NamedTuple):
+    places: Places
+    linked: Bools  # for each step
+    times: Floats  # at each place
+
+
+class FloorWays:
+    def __init__(self, space: Space, team: str, nodes: Sequence[int]) -> None:
+        walker = space.walker(team)
+        self._walks, self._speed, self._places = walker.walks, space.speed, walker.nodes[nodes]
+        self.table = walker.distances_among(nodes) / space.speed
+        is_exact = walker.walks.mesh is walker.walks.floor and not space.file.source.mesh
+        self.tie = NOISE if is_exact else _NEARLY_EQUAL
+        self.rows = self._places.rows
+        self._times = lru_cache(_REMEMBERED)(self._measure_times)
+        self._forks = lru_cache(_REMEMBERED)(self._find_forks)
+        self._timed = lru_cache(_REMEMBERED)(self._time_walk)
+        self._stop = lru_cache(_REMEMBERED)(self._find_stop)
+
+    def times(self, spot: int | _OnFloor) -> list[float]:
+        return self._times(spot)
+
+    def stop(self, spot: int | _OnFloor, goal: int, lot: float, elapsed: float) -> _OnFloor:
+        return self._stop(spot, goal, self._bends(spot, goal, lot), elapsed)
+
+    def trail(self, spot: int | _OnFloor, goal: int, lot: float) -> Floats:
+        return self._trail(spot, goal, self._bends(spot, goal, lot))
+
+    def _on_floor(self, spot: int | _OnFloor) -> _OnFloor:
+        return _OnFloor.at(self._places[spot]) if isinstance(spot, int) else spot
+
+    def _measure_times(self, spot: int | _OnFloor) -> list[float]:
+        if isinstance(spot, int):
+            return list(self.table[spot].tolist())
+        lengths = self._walks.distances(spot.place, self._places)[0]
+        return list((spot.delay + lengths / self._speed).tolist())
+
+    def _bends(self, spot: int | _OnFloor, goal: int, lot: float) -> tuple[int, ...]:
+        """Where one of the shortest walks bends.
+
+        Which way round a rock it goes decides where it is broken off, so taking the first that a
+        search finds would favour a team on a symmetric map.
+        """
+        forks, states = self._forks(spot, goal), [-1]
+        while before := forks.get(states[-1]):
+            way, lot = divmod(lot * len(before), 1)
+            states.append(before[int(way)])
+        return tuple(states[1:])
+
+    def _find_forks(self, spot: int | _OnFloor, goal: int) -> dict[int, list[int]]:
+        """For each state on a shortest walk, and for -1 after the last, those just before it."""
+        ends = Places.join([self._on_floor(spot).place, self._places[goal]])
+        query = self._walks.query(ends)
+        back = query if self._walks.is_two_way else self._walks.query(ends, backward=True)
+        tree, count = search(query.graph, query.added[:1]), len(query.graph.points)
+        last = np.arange(query.added[1], len(tree.cost), count)
+        tie = NOISE * tree.cost[last].min()
+        last = last[tree.cost[last] <= tree.cost[last].min() + tie]
+        forks = defaultdict(list, {-1: last.tolist()})
+        steps = tied_steps(back.graph, tree, last, tie)
+        for tail, head in zip(steps.tails.tolist(), steps.heads.tolist(), strict=True):
+            forks[head].append(tail)
+        return forks
+
+    def _time_walk(self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...]) -> _Timed:
+        start, stops = self._on_floor(spot), self._walks.stops.points
+        points = np.append(stops, [start.point, self._places.points[goal]])
+        # A link's end that lies on a corner needs the corner too.
+        apart = np.abs(stops[:, None] - points[np.array(bends) % len(points)]).min(axis=1)
+        among = apart <= NEAR * self._walks.mesh.topology.eps
+        walk = self._walks.walk(start.place, self._places[goal], among)
+        assert walk is not None
+        lengths = np.append(0, self._step_lengths(walk).cumsum())
+        return _Timed(walk.places, walk.linked, start.delay + lengths / self._speed)
+
+    def _step_lengths(self, walk: Walk) -> Floats:
+        """Slow ground, tolls and links count as the length that would take as long."""
+        floor, links, places = self._walks.floor, self._walks.given_links, walk.places
+        lengths, on_foot = np.zeros(len(walk.linked)), np.flatnonzero(~walk.linked)
+        lengths[on_foot] = surface_lengths(floor, places[on_foot], places[on_foot + 1])
+        lengths /= floor.speeds[places.triangles[:-1]]
+        for step in np.flatnonzero(walk.linked):
+            is_end = (links.ends.rows[:, None] == places.rows[step : step + 2]).all(axis=2)
+            taken = links.only(is_end[links.tails, 0] & is_end[links.heads, 1])
+            if not len(taken):
+                both_ways = with_tolls(floor, Links.seams(places[step], places[step + 1]))
+                taken = both_ways.only(both_ways.tails == 0)
+            lengths[step] = taken.lengths.min()
+        return lengths
+
+    def _trail(self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...]) -> Floats:
+        walk, start = self._timed(spot, goal, bends), self._on_floor(spot)
+        rows = np.column_stack([walk.times, walk.places.rows])
+        return np.vstack([[0, *start.seen_at], rows]) if start.delay else rows
+
+    def _find_stop(
+        self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...], elapsed: float
+    ) -> _OnFloor:
+        places, linked, times = self._timed(spot, goal, bends)
+        ahead = min(int(np.searchsorted(times, elapsed * (1 - NOISE))), len(times) - 1)
+        if times[ahead] <= elapsed * (1 + NOISE):
+            return _OnFloor.at(places[ahead])
+        if ahead == 0 or linked[ahead - 1]:
+            when, *axes = self._trail(spot, goal, bends).T
+            return _OnFloor.at(places[ahead])._replace(
+                delay=float(times[ahead] - elapsed),
+                seen_at=tuple(float(np.interp(elapsed, when, axis)) for axis in axes),
+            )
+        share = (elapsed - times[ahead - 1]) / (times[ahead] - times[ahead - 1])
+        return _OnFloor.at(self._along(places[ahead - 1], places[ahead], share))
+
+    def _along(self, start: Places, end: Places, share: float) -> Places:
+        """The place a share of the way along a straight step, measured up and down its slopes."""
+        mesh = self._walks.mesh
+        pieces = trace(mesh, start, end)
+        begins, ends = (places_along(mesh, start, end, pieces, at) for at in pieces[2:])
+        walked = np.linalg.norm(ends.rows - begins.rows, axis=1).cumsum()
+        at = np.interp(share * walked[-1], np.append(0, walked), np.append(0, pieces.end))
+        on_each = places_along(mesh, start, end, pieces, np.full(len(walked), at))
+        return on_each[np.searchsorted(walked, share * walked[-1])]

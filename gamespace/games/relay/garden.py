@@ -1,0 +1,179 @@
+"""What a race is run on: each team's baskets, and the ingredients that lie about."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.errors import MapError, listed, suggest
+from gamespace.games.board import Board
+from gamespace.games.relay.floor_ways import FloorWays
+from gamespace.games.relay.table_ways import TableWays
+from gamespace.games.relay.ways import Ways
+from gamespace.mapfile.schema import BASE, DEFENSE, FRONT
+
+MOST_PLACES = 500
+
+_BASKET = re.compile(r"(.+?)[\W_]+(?:base|basket)(?:[\W_]*\d+)?|(?:base|basket)[\W_]+(.+)", re.I)
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+
+class Ingredient(NamedTuple):
+    """It is named after the place where it grows, and has that place's number."""
+
+    name: str
+    kind: str
+
+
+class Side(NamedTuple):
+    """The garden as one team finds it."""
+
+    ways: Ways
+    baskets: list[int]
+    reach: frozenset[int]  # the places that it can walk to, and back from
+
+
+class Garden:
+    """Its places are the ingredients and then the baskets, each in order of name, so that the
+    order of a file decides nothing. `decoys` are kinds that nobody needs; None stands for all."""
+
+    def __init__(
+        self, board: Board, need: Sequence[str], teams: Sequence[str], decoys: Sequence[str] | None
+    ) -> None:
+        self.board, self.need = board, list(need)
+        if not need:
+            raise MapError(board.path, "need: name at least one kind, such as carrot")
+        self._require_once("need", [*need, *(decoys or ())])
+        self._require_once("teams", teams)
+        every_basket = _baskets(board, teams)
+        self.teams = self._teams(every_basket, teams)
+        taken = {place for places in every_basket.values() for place in places}
+        self.ingredients = self._ingredients(sorted(set(board.places) - taken), decoys)
+        self.beds = [at for at, one in enumerate(self.ingredients) if one.kind in need]
+        baskets = sorted(place for team in self.teams for place in every_basket[team])
+        self.places = [name for name, _ in self.ingredients] + baskets
+        if len(self.places) > MOST_PLACES:
+            raise MapError(
+                board.path,
+                f"has {len(self.places)} ingredients and baskets; a race takes {MOST_PLACES}",
+            )
+        self.sides = {team: self._side(team, every_basket[team]) for team in self.teams}
+        self.tie = max(side.ways.tie for side in self.sides.values())
+        self._require_reach()
+
+    def spell(self, time: float) -> str:
+        """A time for a designer. On a map without a speed it is a length."""
+        space = self.board.space
+        return space.spell(time * space.speed) if space else f"{time:.1f} s"
+
+    def _require_once(self, what: str, names: Sequence[str]) -> None:
+        for name, count in Counter(name.casefold() for name in names).items():
+            if count > 1:
+                raise MapError(self.board.path, f'{what}: "{name}" is there more than once')
+
+    def _teams(self, baskets: dict[str, list[str]], chosen: Sequence[str]) -> list[str]:
+        path, space = self.board.path, self.board.space
+        for team in chosen:
+            if team not in baskets:
+                raise MapError(path, f'teams: "{team}" has no basket; {suggest(team, baskets)}')
+        teams = list(chosen or (space.matchups()[0].teams if space else baskets))
+        if len(teams) > 1:
+            return teams
+        if chosen:
+            raise MapError(path, "teams: a race needs two or more")
+        advice = (
+            'give each a node with its team and tags = ["base"]'
+            if space
+            else 'name their places like "blue base" and "red base"'
+        )
+        raise MapError(path, f"a race needs the baskets of two teams; {advice}")
+
+    def _ingredients(self, places: list[str], decoys: Sequence[str] | None) -> list[Ingredient]:
+        board, named = self.board, [*self.need, *(decoys or ())]
+        found = []
+        for place in places:
+            kinds = [kind for kind in named if _is_of_kind(board, place, kind)]
+            if len(kinds) > 1:
+                raise MapError(board.path, f'"{place}" is both {listed(kinds)}; make it one kind')
+            if kinds := kinds or (_own_kinds(board, place) if decoys is None else []):
+                found.append(Ingredient(place, kinds[0]))
+        known = [kind for place in places for kind in _own_kinds(board, place)]
+        lack = 'no node is tagged "{}"' if board.space else 'no place has "{}" in its name'
+        if problems := [
+            f"{'need' if kind in self.need else 'decoys'}: {lack.format(kind)}; "
+            f"{suggest(kind, known)}"
+            for kind in named
+            if not any(one.kind == kind for one in found)
+        ]:
+            raise MapError(board.path, *problems)
+        return found
+
+    def _side(self, team: str, baskets: list[str]) -> Side:
+        board, on_board = self.board, self.board.indices(self.places, "garden")
+        ways: Ways
+        if board.space:
+            ways = FloorWays(board.space, team, on_board)
+        else:
+            ways = TableWays(board.times()[np.ix_(on_board, on_board)])
+        homes, has_way = sorted(map(self.places.index, baskets)), np.isfinite(ways.table)
+        returns = has_way[homes].any(axis=0) & has_way[:, homes].any(axis=1)
+        reach = [
+            *(at for at in np.flatnonzero(returns).tolist() if at < len(self.ingredients)),
+            *homes,
+        ]
+        if not has_way[np.ix_(reach, reach)].all():
+            among = [on_board[place] for place in reach]
+            board.require_ways(among, among, team if board.space else None)
+        return Side(ways, homes, frozenset(reach))
+
+    def _require_reach(self) -> None:
+        """A gate may keep a team from some ingredients, but not from all of a kind."""
+        needed = {bed: self.ingredients[bed] for bed in self.beds}
+        problems = [
+            f'no team has a way from its basket to "{one.name}" and back'
+            for at, one in needed.items()
+            if not any(at in side.reach for side in self.sides.values())
+        ] or [
+            f"{team} has no way from its basket to any {kind} and back"
+            for team, side in self.sides.items()
+            for kind in self.need
+            if not any(one.kind == kind and at in side.reach for at, one in needed.items())
+        ]
+        if problems:
+            raise MapError(self.board.path, *problems)
+
+
+def _baskets(board: Board, chosen: Sequence[str]) -> dict[str, list[str]]:
+    """A map's bases, or a table's places that are named like one or chosen as a team."""
+    baskets: dict[str, list[str]] = {}
+    if board.space:
+        for node in board.space.nodes.values():
+            if node.is_base and node.team:
+                baskets.setdefault(node.team, []).append(node.name)
+        return baskets
+    spellings = {team.casefold(): team for team in chosen}
+    for place in board.places:
+        named = _BASKET.fullmatch(place)
+        if named or place in chosen:
+            team = named[1] or named[2] if named and place not in chosen else place
+            baskets.setdefault(spellings.setdefault(team.casefold(), team), []).append(place)
+    return baskets
+
+
+def _is_of_kind(board: Board, place: str, kind: str) -> bool:
+    if board.space:
+        return kind.casefold() in map(str.casefold, board.space.nodes[place].tags)
+    return f" {_words(kind)} " in f" {_words(place)} "
+
+
+def _own_kinds(board: Board, place: str) -> list[str]:
+    """A node's tags that mean nothing to the checks, or a place's name without its number."""
+    if board.space:
+        return [tag for tag in board.space.nodes[place].tags if tag not in (BASE, FRONT, DEFENSE)]
+    return [_words(place).rstrip("0123456789 ") or place]
+
+
+def _words(name: str) -> str:
+    return " ".join(_WORD.findall(name.casefold())) or name

@@ -1,0 +1,1 @@
+"""What the games print and draw."""

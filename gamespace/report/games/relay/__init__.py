@@ -1,0 +1,1 @@
+"""A relay race for a person, a program and a browser."""

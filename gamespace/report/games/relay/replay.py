@@ -1,0 +1,87 @@
+"""Some matches of a race as one web page that plays them, offline."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.games.relay.garden import Garden
+from gamespace.games.relay.match import Match
+from gamespace.games.relay.race import Race
+from gamespace.progress import announce
+from gamespace.report.games.relay import results
+from gamespace.report.page.document import document
+from gamespace.report.page.scene import scene, teams
+from gamespace.report.page.sheet import Data, Sheet
+
+_HERE = Path(__file__).parent
+_SKETCH = "A table has no map, so the places are set out as near to their times as paper allows."
+
+
+def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
+    """By default it has the first match of each outcome."""
+    announce("Drawing")
+    garden, space = race.garden, race.garden.board.space
+    owners = {place: team for team, side in garden.sides.items() for place in side.baskets}
+    rows = garden.sides[garden.teams[0]].ways.rows
+    data = {
+        "scene": scene(space) if space else _blank_scene(garden, rows),
+        "terms": results.terms(race),
+        "verdict": results.verdict(race),
+        "status": race.status,
+        "table": race.table,
+        "facts": [*results.facts(race), *[_SKETCH] * (space is None)],
+        "need": garden.need,
+        "unit": "s" if space is None or space.profile().movement.speed else "units",
+        "ingredients": [one._asdict() for one in garden.ingredients],
+        "places": [
+            {"name": name, "xy": row[:2], "storey": storey, "team": owners.get(at)}
+            for at, (name, row, storey) in enumerate(
+                zip(garden.places, rows.tolist(), _storeys(garden, rows), strict=True)
+            )
+        ],
+        "matches": [_match(one) for one in matches or map(race.match, race.examples.values())],
+    }
+    return document(garden.board.name, data, [_HERE / "replay.css", _HERE / "replay.js"]).encode()
+
+
+def _match(match: Match) -> Data:
+    garden = match.garden
+    return {
+        "number": match.number,
+        "outcome": match.outcome,
+        "ending": match.ending,
+        "duration": match.duration,
+        "events": [event._asdict() | {"words": str(event)} for event in match.events],
+        "actors": [
+            {"team": team, "track": _track(garden, match.track(team))} for team in garden.teams
+        ],
+    }
+
+
+def _track(garden: Garden, track: Floats) -> list[Data]:
+    return [
+        {"time": time, "xy": [x, y], "storey": storey}
+        for (time, x, y, _), storey in zip(
+            track.tolist(), _storeys(garden, track[:, 1:]), strict=True
+        )
+    ]
+
+
+def _storeys(garden: Garden, rows: Floats) -> list[int]:
+    space = garden.board.space
+    return list(Sheet(space).storeys.of(rows).tolist()) if space else [0] * len(rows)
+
+
+def _blank_scene(garden: Garden, rows: Floats) -> Data:
+    margin = 0.15 * np.ptp(rows, axis=0).max() or 1.0
+    (left, low, _), (right, high, _) = rows.min(axis=0) - margin, rows.max(axis=0) + margin
+    floor = [[left, low], [right, low], [right, high], [left, high]]
+    return {
+        "box": [left, low, right, high],
+        "signs": [1, 1],
+        "storeys": [{"name": "", "floor": [floor], "others": [], "relief": [], "surfaces": []}],
+        "teams": teams(garden.teams),
+        "links": [],
+    }
