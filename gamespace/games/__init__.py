@@ -8,9 +8,15 @@ from typing import TYPE_CHECKING
 # A name loads only when it is used, so that one game does not wait for the others.
 if TYPE_CHECKING:
     from gamespace.games.board import Board as Board
+    from gamespace.games.relay.actor import Handicap as Handicap
+    from gamespace.games.relay.race import Race as Race
+    from gamespace.games.relay.race import relay_race as relay_race
 
 _HOMES = {
     "Board": "board",
+    "Handicap": "relay.actor",
+    "Race": "relay.race",
+    "relay_race": "relay.race",
 }
 __all__ = list(_HOMES)
 
