@@ -7,8 +7,9 @@ from functools import partial
 from itertools import permutations
 
 from gamespace.model.space import Space
-from gamespace.principles.resources import PrioritySettings, contenders, walks_to
-from gamespace.principles.terms import from_base
+from gamespace.principles.measures.races import contenders
+from gamespace.principles.resources import PrioritySettings
+from gamespace.principles.terms import from_base, from_bases
 
 _SLIGHT = 1e-4  # of a walk
 
@@ -108,7 +109,7 @@ def _first_to(space: Space) -> dict[str, str | None]:
     if not nodes or len(space.teams) < 2:
         return {}
     settings = PrioritySettings.model_validate(space.file.checks.get("resource_priority", {}))
-    racing = contenders(space, walks_to(space, nodes), settings.tie)
+    racing = contenders(space, from_bases(space, nodes), settings.tie)
     return {
         node.name: space.teams[column.argmax()] if column.sum() == 1 else None
         for node, column in zip(nodes, racing.T, strict=True)

@@ -1,5 +1,7 @@
 """What a team earns over time from resources that come back."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gamespace.arrays import Floats
@@ -10,10 +12,11 @@ from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.principles import blame
 from gamespace.principles.layer import Layer, Ring
-from gamespace.principles.registry import Skip, check
-from gamespace.principles.resources import PrioritySettings, contenders, walks_to
-from gamespace.principles.result import Result, best_and_worst, gap_of
-from gamespace.principles.terms import bases, indices, resources, spot
+from gamespace.principles.measures.races import contenders, round_trips
+from gamespace.principles.registry import Skip, check, inherited
+from gamespace.principles.resources import PrioritySettings
+from gamespace.principles.result import Result, best_and_worst
+from gamespace.principles.terms import from_bases, resources, spot, values_of
 
 
 class AvailabilitySettings(CheckSettings):
@@ -26,17 +29,22 @@ def resource_availability(space: Space, settings: AvailabilitySettings) -> Resul
     nodes = [node for node in resources(space) if node.respawn is not None]
     if not nodes:
         raise Skip("needs a resource with a respawn time")
-    priority = PrioritySettings.model_validate(space.file.checks.get("resource_priority", {}))
-    tie = priority.tie if settings.tie is None else settings.tie
-    racing = contenders(space, walks_to(space, nodes), tie)
+    priority = inherited(settings, space.file.checks.get("resource_priority", {}), PrioritySettings)
+    racing = contenders(space, from_bases(space, nodes), priority.tie)
     worth, respawn, claim = np.array([(n.value, n.respawn, n.claim_time) for n in nodes]).T
     rates = {
-        team: 60 * worth * share / (claim + np.maximum(respawn, _round_trips(space, team, nodes)))
+        team: 60 * worth * share / (claim + np.maximum(respawn, round_trips(space, team, nodes)))
         for team, share in zip(space.teams, racing / racing.sum(axis=0).clip(min=1), strict=True)
     }
-    values = {team: rate.sum() for team, rate in rates.items()}
-    best, worst = best_and_worst(values)
-    pairs = blame.culprits(blame.alike(worth), rates[best], rates[worst]) if gap_of(values) else []
+    incomes = {team: rates[team].sum() for team in space.teams}
+    found = Result.comparing(incomes, "income from respawning resources")
+    return _explain(found, space, nodes, rates)
+
+
+def _explain(found: Result, space: Space, nodes: list[Node], rates: dict[str, Floats]) -> Result:
+    best, worst = best_and_worst(found.values)
+    kinds = blame.alike(values_of(nodes))
+    pairs = blame.culprits(kinds, rates[best], rates[worst]) if found.gap else []
     culprits = blame.names(pairs, nodes)
     earners = [
         Ring(spot(space, node), team=team, label=f"{number(rate)}/min" * (node.name in culprits))
@@ -44,9 +52,8 @@ def resource_availability(space: Space, settings: AvailabilitySettings) -> Resul
         for node, rate in zip(nodes, rates[team], strict=True)
         if rate
     ]
-    return Result.comparing(
-        values,
-        "income from respawning resources",
+    return replace(
+        found,
         nodes=culprits,
         table=blame.table(
             pairs, nodes, {best: rates[best], worst: rates[worst]}, lambda r: f"{number(r)}/min"
@@ -55,11 +62,3 @@ def resource_availability(space: Space, settings: AvailabilitySettings) -> Resul
         f"or give {worst} a resource as good.",
         layer=Layer(rings=earners),
     )
-
-
-def _round_trips(space: Space, team: str, nodes: list[Node]) -> Floats:
-    """Seconds from a base to each node and back to one, with the hops shared between the legs."""
-    homes = len(bases(space, team))
-    walks = space.walker(team).distances_by_hops(indices([*bases(space, team), *nodes]))
-    there, back = walks[:, :homes, homes:].min(axis=1), walks[:, homes:, :homes].min(axis=2)
-    return np.asarray((there + back[::-1]).min(axis=0).clip(min=space.grain) / space.speed)

@@ -1,49 +1,22 @@
 """Whether the teams can get anywhere at all."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
-
-from gamespace.errors import coordinates, listed, number
-from gamespace.model.node import Node
-from gamespace.model.pinch import Party, Pinch, find_meeting_pinch, find_pinch, shared_floor
+from gamespace.errors import listed, number
+from gamespace.model.pinch import shared_floor
 from gamespace.model.space import Space
+from gamespace.principles.cut_off import Cause, Fault, find_causes, middle_of, party
 from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.registry import Absolute, check
 from gamespace.principles.result import Result, leader
-from gamespace.principles.terms import bases, from_base, indices, spot
-from gamespace.sources.level import Diagnosed
-
-_MOST_PINCHES = 6  # each costs a few navmeshes
-
-
-@dataclass(frozen=True)
-class _Fault:
-    team: str
-    verb: str  # "stand at", "reach" or "meet"
-    nodes: list[Node]
-    other: str | None = None  # the team that it cannot meet
-
-    @property
-    def target(self) -> str:
-        return self.other or self.nodes[0].name
-
-
-@dataclass(frozen=True)
-class _Cause:
-    words: str
-    is_radius: bool = False
-    pinch: Pinch | None = None
-    is_in_source: bool = False  # a fault of an engine's navmesh
+from gamespace.principles.terms import bases, from_base, spot
 
 
 @check(Absolute, place=0)
 def connected(space: Space, settings: Absolute) -> Result:
     """Every team reaches its own nodes, the neutral resources and the fronts, and any two meet."""
-    faults: list[_Fault] = []
+    faults: list[Fault] = []
     values, cases = {}, 0
     for team in space.teams:
         goals = [
@@ -59,20 +32,24 @@ def connected(space: Space, settings: Absolute) -> Result:
         stuck = [
             node for node in bases(space, team) if not space.walker(team).nodes.found[node.index]
         ]
-        faults += [_Fault(team, "stand at", [node]) for node in stuck]
-        faults += [_Fault(team, "reach", [node]) for node in lost]
+        faults += [Fault(team, "stand at", [node]) for node in stuck]
+        faults += [Fault(team, "reach", [node]) for node in lost]
         values[team] = 1 - len(lost) / max(len(goals), 1)
         cases += len(goals) + len(stuck)
 
     for team, other in combinations(space.teams, 2):
         cases += 1
-        if not shared_floor(_party(space, team), _party(space, other)).any():
-            faults.append(_Fault(team, "meet", bases(space, team) + bases(space, other), other))
+        if not shared_floor(party(space, team), party(space, other)).any():
+            faults.append(Fault(team, "meet", bases(space, team) + bases(space, other), other))
+    found = Result.counting(len(faults), cases, values=values, favours=leader(values))
+    return _explain(found, space, faults)
+
+
+def _explain(found: Result, space: Space, faults: list[Fault]) -> Result:
     if not faults:
         message = "every team reaches all that it must, and can meet the others"
-        return Result.counting(0, cases, message, values=values)
-
-    causes = _causes(space, faults)
+        return replace(found, message=message)
+    causes = find_causes(space, faults)
     pinches = {cause.words: cause.pinch for cause in causes if cause.pinch}.values()
     culprits = list({node.name: node for fault in faults for node in fault.nodes}.values())
     advice = {
@@ -83,12 +60,9 @@ def connected(space: Space, settings: Absolute) -> Result:
         else "Open a way, add a link, or move the node to floor that the team can reach.": None
         for cause in causes
     }
-    return Result.counting(
-        len(faults),
-        cases,
-        _message(faults, causes),
-        values=values,
-        favours=leader(values),
+    return replace(
+        found,
+        message=_message(faults, causes),
         nodes=[node.name for node in culprits],
         table=[
             ["team", "cannot", "because"],
@@ -98,7 +72,7 @@ def connected(space: Space, settings: Absolute) -> Result:
             ),
         ],
         advice=" ".join(advice),
-        details={"pinches": [{"at": _middle(space, one), "width": one.width} for one in pinches]},
+        details={"pinches": [{"at": middle_of(space, one), "width": one.width} for one in pinches]},
         layer=Layer(
             [Line(pinch.ends, label=number(pinch.width), is_fault=True) for pinch in pinches],
             [Ring(spot(space, node), is_fault=True) for node in culprits],
@@ -106,11 +80,7 @@ def connected(space: Space, settings: Absolute) -> Result:
     )
 
 
-def _party(space: Space, team: str) -> Party:
-    return space.walker(team), indices(bases(space, team))
-
-
-def _message(faults: list[_Fault], causes: list[_Cause]) -> str:
+def _message(faults: list[Fault], causes: list[Cause]) -> str:
     targets: dict[str, dict[str, list[str]]] = {}
     for fault in faults:
         targets.setdefault(fault.team, {}).setdefault(fault.verb, []).append(fault.target)
@@ -126,57 +96,3 @@ def _message(faults: list[_Fault], causes: list[_Cause]) -> str:
         if is_placed:
             return f"{message}; on {fault.team}'s way to {fault.target}, {cause.words}"
     return message
-
-
-def _causes(space: Space, faults: list[_Fault]) -> list[_Cause]:
-    """Why each fault is there. The radius is to blame if an agent without one has no trouble."""
-
-    @cache
-    def thin(team: str) -> Party:
-        walker, homes = _party(space, team)
-        return walker.with_radius(0.0) if walker.profile.movement.radius else walker, homes
-
-    known: dict[Hashable, Pinch | None] = {}
-
-    def too_narrow(key: Hashable, find: Callable[[], Pinch | None]) -> _Cause:
-        if key not in known and len(known) < _MOST_PINCHES:
-            known[key] = find()
-        needs = f"the agent needs {number(2 * space.profile().movement.radius)}"
-        if (pinch := known.get(key)) is None:
-            return _Cause(f"the way is too narrow: {needs}", True)
-        at = coordinates(_middle(space, pinch))
-        return _Cause(f"the pinch at {at} is {number(pinch.width)} wide, and {needs}", True, pinch)
-
-    def in_source(starts: Sequence[int], goals: Sequence[int]) -> _Cause | None:
-        level, spots = space.ground.level, space.ground.nodes
-        if not isinstance(level, Diagnosed):
-            return None
-        words = level.why_apart(spots[list(starts)], spots[list(goals)], space.profile().movement)
-        return _Cause(words, is_in_source=True) if words else None
-
-    def cause(fault: _Fault) -> _Cause:
-        walker, homes = _party(space, fault.team)
-        no_way = _Cause("no floor or link that it may use leads there")
-        if other := fault.other:
-            if not shared_floor(thin(fault.team), thin(other)).any():
-                return in_source(homes, thin(other)[1]) or no_way
-            parties = (walker, homes), _party(space, other)
-            return too_narrow((fault.team, other), lambda: find_meeting_pinch(*parties))
-        goal, (slim, _) = fault.nodes[0].index, thin(fault.team)
-        if not slim.nodes.found[goal]:
-            return in_source([goal], [goal]) or _Cause("it is on a gate that is shut to this team")
-        starts = [goal] if fault.verb == "stand at" else homes
-        if slim.distances_from(starts)[:, goal].min() == np.inf:
-            return in_source(starts, [goal]) or no_way
-        # Nodes on one island are behind the same pinch.
-        triangle = walker.nodes.triangles[goal]
-        behind = int(walker.mesh.islands[triangle]) if triangle >= 0 else fault.target
-        return too_narrow(
-            (fault.team, fault.verb, behind), lambda: find_pinch(walker, starts, goal)
-        )
-
-    return [cause(fault) for fault in faults]
-
-
-def _middle(space: Space, pinch: Pinch) -> tuple[float, ...]:
-    return space.ground.typed(pinch.ends.mean(axis=0)[None])[0]

@@ -1,12 +1,15 @@
 """How much of the floor each team gets to first."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.model.space import Space
 from gamespace.principles.layer import Layer, Shading
 from gamespace.principles.registry import Rough, Skip, check
-from gamespace.principles.result import Result, best_and_worst, gap_of, percent
-from gamespace.principles.terms import bases, first_by, floor_walks, safe_areas
+from gamespace.principles.result import Result, best_and_worst, percent
+from gamespace.principles.terms import SAFE, bases, first_by, floor_walks
 
 
 @check(Rough, place=130, bases_only=True)
@@ -22,13 +25,17 @@ def map_control(space: Space, settings: Rough) -> Result:
     behind = walks[:, reached] - walks[:, reached].min(axis=0)
     claims = (1 - behind / patches.spacing).clip(min=0)
     values = dict(zip(space.teams, (claims / claims.sum(axis=0)) @ areas, strict=True))
-    safe_for = safe_areas(space, patches.places)[reached]
-    safe = {team: float(areas[safe_for == at].sum()) for at, team in enumerate(space.teams)}
+    return _explain(Result.comparing(values, "share of the floor"), space, walks)
+
+
+def _explain(found: Result, space: Space, walks: Floats) -> Result:
+    values, gap, patches = found.values, found.gap, space.profile().patches()
     best, worst = best_and_worst(values)
-    gap = gap_of(values)
-    return Result.comparing(
-        values,
-        "share of the floor",
+    areas = patches.areas / patches.areas[np.isfinite(walks).any(axis=0)].sum()
+    safe_for = first_by(walks, SAFE)
+    safe = {team: float(areas[safe_for == at].sum()) for at, team in enumerate(space.teams)}
+    return replace(
+        found,
         message=f"{best} is first to {percent(values[best])} of the floor and {worst} to "
         f"{percent(values[worst])}, a gap of {percent(gap)}"
         if gap

@@ -1,15 +1,18 @@
 """How far each team must go for its first few resources."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from gamespace.arrays import Floats, Ints
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.space import Space
 from gamespace.principles.layer import Layer
+from gamespace.principles.measures.races import at_home
 from gamespace.principles.registry import Skip, check
-from gamespace.principles.resources import at_home, walks_to
-from gamespace.principles.result import Result, best_and_worst, gap_of, percent
-from gamespace.principles.terms import resources, walk_from_base
+from gamespace.principles.result import Result, best_and_worst, percent, worst_rank
+from gamespace.principles.terms import from_bases, resources, walk_from_base
 
 RANKS = ("nearest", "second nearest", "third nearest")
 
@@ -22,8 +25,7 @@ class ExpansionSettings(CheckSettings):
 @check(ExpansionSettings, place=30)
 def expansion_distance(space: Space, settings: ExpansionSettings) -> Result:
     """The walk to each team's three nearest resources beyond `near`. The worst rank counts."""
-    nodes = resources(space)
-    walks = walks_to(space, nodes)
+    walks = from_bases(space, resources(space))
     away = np.flatnonzero(~np.any(list(at_home(space, walks, settings.near).values()), axis=0))
     if not len(away):
         raise Skip("needs a resource that is not right at a base")
@@ -32,8 +34,16 @@ def expansion_distance(space: Space, settings: ExpansionSettings) -> Result:
         {team: float(walks[team][nearest[team][rank]]) for team in space.teams}
         for rank in range(min(len(RANKS), len(away)))
     ]
-    rank = max(range(len(ranks)), key=lambda rank: round(gap_of(ranks[rank]), 7))
-    values, gap = ranks[rank], gap_of(ranks[rank])
+    rank = worst_rank(ranks)
+    details = {"rank": rank + 1, "ranks": ranks}
+    found = Result.comparing(ranks[rank], "walk", less_is_better=True, details=details)
+    return _explain(found, space, walks, nearest, rank)
+
+
+def _explain(
+    found: Result, space: Space, walks: dict[str, Floats], nearest: dict[str, Ints], rank: int
+) -> Result:
+    nodes, values, gap = resources(space), found.values, found.gap or 0.0
     best, worst = best_and_worst(values, less_is_better=True)
     goal = {team: nodes[nearest[team][rank]] for team in space.teams}
     rows = [
@@ -51,14 +61,11 @@ def expansion_distance(space: Space, settings: ExpansionSettings) -> Result:
     if values[worst] == np.inf:
         message = f"{worst} is worst off: {best} has a {RANKS[rank]} resource, and it has none"
         advice = f"Open a way from {worst}'s base to {goal[worst].name}, or add a resource for it."
-    return Result.comparing(
-        values,
-        "expansion distance",
-        less_is_better=True,
+    return replace(
+        found,
         message=message if gap else "the teams' nearest resources are equally far",
         nodes=list(dict.fromkeys([goal[worst].name, goal[best].name])) if gap else [],
-        table=[["team", *RANKS[: len(ranks)]], *rows],
+        table=[["team", *RANKS[: len(nearest[best])]], *rows],
         advice=advice,
-        details={"rank": rank + 1, "ranks": ranks},
         layer=Layer([line for team in goal for line in walk_from_base(space, team, goal[team])]),
     )

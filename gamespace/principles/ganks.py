@@ -1,24 +1,21 @@
-"""The ways from one front to another that keep clear of the enemy's defences."""
+"""The ways from front to front: how good they are, what they pass, and how long they take."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from gamespace.arrays import as_points
 from gamespace.errors import listed, number
-from gamespace.mapfile.fields import NotNegative, Positive
-from gamespace.model.node import Node
+from gamespace.mapfile.fields import NotNegative, Positive, Share
+from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.space import Space
-from gamespace.navmesh.alternatives import Alternatives
-from gamespace.navmesh.keep_out import KeepOut
-from gamespace.navmesh.walks import Walk, Walks
 from gamespace.principles import blame
-from gamespace.principles.layer import Layer, Line, Ring
-from gamespace.principles.registry import Rough, Skip, check
-from gamespace.principles.result import NOISE, Result, best_and_worst, gap_of, percent
-from gamespace.principles.terms import bases, floor_round, fronts, indices, resources, spot
+from gamespace.principles.layer import Layer, Line
+from gamespace.principles.measures.gank_paths import GankPath, Ganks, find_ganks
+from gamespace.principles.registry import Absolute, Rough, Skip, check, inherited
+from gamespace.principles.result import NOISE, Result, best_and_worst, gap_of, percent, worst_rank
+from gamespace.principles.terms import from_base, fronts, indices, resources
 
 DEFENSE_RADIUS = 0.04  # of the floor's diagonal
 
@@ -37,72 +34,95 @@ class SharedGankSettings(Rough):
     apart: Positive | None = None
 
 
-@dataclass(frozen=True)
-class GankPath:
-    origin: Node
-    front: Node
-    walk: Walk
+class GankLengthSettings(Absolute, SharedGankSettings):
+    tolerance: Share = 0.0
+    ratio: NotNegative = 0.5
+
+
+class _Trip(NamedTuple):
+    path: GankPath
+    from_base: float  # the team's walk to the front at which the path ends
 
     @property
-    def weight(self) -> float:
-        return self.front.weight / self.walk.length
+    def ratio(self) -> float:
+        return self.path.walk.length / self.from_base
 
 
-@dataclass(frozen=True)
-class Ganks:
-    paths: dict[str, list[GankPath]]  # by team
-    defenses: list[Ring]
-
-    def into(self, team: str, front: Node) -> list[GankPath]:
-        return [path for path in self.paths[team] if path.front.name == front.name]
-
-
-def find_ganks(space: Space, settings: Any) -> Ganks:
-    own = {key: getattr(settings, key) for key in ("ways", "radius", "apart")}
-    given = {key: value for key, value in own.items() if value is not None}
-    rules = GankSettings.model_validate(space.file.checks.get("gank_paths", {}) | given)
-    radius = DEFENSE_RADIUS * space.diagonal if rules.radius is None else rules.radius
-
-    def compute() -> Ganks:
-        defenses = [
-            Ring(spot(space, node), radius if node.radius is None else node.radius, node.team)
-            for node in space.nodes.values()
-            if node.is_defense and node.team in space.teams
-        ]
-        paths = {team: _paths(space, team, defenses, rules) for team in space.teams}
-        return Ganks(paths, defenses)
-
-    key = ("ganks", rules.ways, radius, rules.apart)
-    return space.remember(key, compute, lambda node: node.is_front or node.is_defense)
+@check(GankSettings, place=100)
+def gank_paths(space: Space, settings: GankSettings) -> Result:
+    """A front scores its importance / length for each path into it. The worst rank counts."""
+    _require_differences(space)
+    ganks, ends = ganks_for(space, settings), fronts(space)
+    scores = {
+        team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
+        for team in space.teams
+    }
+    ranked = {team: sorted(scores[team].values(), reverse=True) for team in space.teams}
+    ranks = [{team: ranked[team][rank] for team in space.teams} for rank in range(len(ends))]
+    rank = worst_rank(ranks)
+    found = Result.comparing(ranks[rank], "choice of gank paths")
+    return _explain_paths(found, space, settings.tolerance, ganks, scores, rank)
 
 
-def _paths(space: Space, team: str, defenses: list[Ring], rules: GankSettings) -> list[GankPath]:
-    walker, ends = space.walker(team), fronts(space, 2)
-    homes = space.ground.nodes.points[indices(bases(space, team))]
+@check(SharedGankSettings, place=110)
+def gank_objectives(space: Space, settings: SharedGankSettings) -> Result:
+    """The value in or beside the cells of each gank path, weighted as the path is."""
+    _require_differences(space)
+    nodes, ganks = resources(space), ganks_for(space, settings)
+    worth = np.array([node.value for node in nodes])
+    passing = {team: np.zeros(len(space.nodes)) for team in space.teams}
+    scores = {team: np.zeros(len(space.nodes)) for team in space.teams}
+    for team, paths in ganks.paths.items():
+        for path in paths:
+            visited = space.profile().cells.visited(path.walk)
+            for node in space.resources_beside(visited, space.walker(team)):
+                passing[team][node.index] += 1
+                scores[team][node.index] += path.weight * node.value
+    values = {team: score.sum() for team, score in scores.items()}
+    best, worst = best_and_worst(values)
+    pairs = blame.culprits(worth, scores[best][indices(nodes)], scores[worst][indices(nodes)])
+    pairs = pairs if gap_of(values) else []
+    culprits = blame.names(pairs, nodes)
+    counts = {team: passing[team][indices(nodes)] for team in (best, worst)}
+    return Result.comparing(
+        values,
+        "value along its gank paths" if pairs else "the value along the gank paths",
+        nodes=culprits,
+        table=blame.table(pairs, nodes, counts, _paths_in_words),
+        advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "
+        f"or put as much beside {worst}'s.",
+        layer=Layer(
+            [_line(space, path) for team in counts for path in ganks.paths[team]],
+            ganks.defenses,
+        ),
+    )
 
-    def into_each(walks: Walks) -> list[list[tuple[int, Walk]]]:
-        choices = Alternatives(walks, walker.nodes[indices(ends)], homes)
-        return [choices.into(goal, rules.ways, rules.apart) for goal in range(len(ends))]
 
-    walks = walker.walks
-    found = into_each(walks)
-    if hostile := [ring for ring in defenses if ring.team != team and ring.radius]:
-        centres = np.array([ring.centre for ring in hostile])
-        radii = np.array([ring.radius for ring in hostile])
-        # The corners of the polygon about a circle lie a little outside it.
-        guarded = [floor_round(space, walks.floor, r.centre, 1.01 * r.radius) for r in hostile]
-        facing = space.ground.lattice.facing
-        circles = KeepOut(walks.floor, as_points(centres), radii, np.array(guarded), facing)
-        wary = into_each(Walks(walks.floor, walks.given_links, walks.hops, circles))
-        # Having to go round an enemy's turret, on either side, is not a gain of a path.
-        found = [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
-    # A teleport from front to front has no length, and would score without limit.
-    least = 2 * space.grain
-    return [
-        GankPath(ends[origin], front, walk if walk.length > least else replace(walk, length=least))
-        for front, paths in zip(ends, found, strict=True)
-        for origin, walk in paths
+@check(GankLengthSettings, place=120)
+def gank_length(space: Space, settings: GankLengthSettings) -> Result:
+    """Each gank path is at least `ratio` times the walk from the team's base to its front."""
+    fronts(space, 2)
+    ganks = ganks_for(space, settings)
+    trips = [
+        _Trip(path, walk)
+        for team, paths in ganks.paths.items()
+        for path in paths
+        if 0 < (walk := float(from_base(space, team, [path.front])[0])) < np.inf
     ]
+    if not trips:
+        return Result.counting(0, 0, "no team has a gank path")
+    trips.sort(key=lambda trip: trip.ratio)
+    short = [trip for trip in trips if trip.ratio < settings.ratio * (1 - NOISE)]
+    least = {trip.path.team: trip.ratio for trip in reversed(trips)}
+    values = {team: least[team] for team in space.teams if team in least}
+    found = Result.counting(len(short), len(trips), values=values)
+    return _explain_length(found, space, settings.ratio, ganks, trips, short)
+
+
+def ganks_for(space: Space, settings: CheckSettings) -> Ganks:
+    rules = inherited(settings, space.file.checks.get("gank_paths", {}), GankSettings)
+    radius = DEFENSE_RADIUS * space.diagonal if rules.radius is None else rules.radius
+    return find_ganks(space, rules.ways, radius, rules.apart)
 
 
 def _require_differences(space: Space) -> None:
@@ -112,37 +132,22 @@ def _require_differences(space: Space) -> None:
         raise Skip('needs a node with a team and tags = ["defense"], or a team\'s own gate or link')
 
 
-def _paths_in_words(count: float) -> str:
-    return "1 path" if count == 1 else f"{number(count)} paths"
-
-
-def _lines(space: Space, team: str, paths: list[GankPath]) -> list[Line]:
-    return [Line(path.walk.places.rows, team, space.spell(path.walk.length)) for path in paths]
-
-
-@check(GankSettings, place=100)
-def gank_paths(space: Space, settings: GankSettings) -> Result:
-    """A front scores its importance / length for each path into it. The worst rank counts."""
-    _require_differences(space)
-    ganks, ends = find_ganks(space, settings), fronts(space)
-    scores = {
-        team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
-        for team in space.teams
-    }
-    ranked = {team: _best_first(scores[team]) for team in space.teams}
-    ranks = [
-        {team: scores[team][ranked[team][rank]] for team in space.teams}
-        for rank in range(len(ends))
-    ]
-    rank = max(range(len(ends)), key=lambda rank: round(gap_of(ranks[rank]), 7))
-    values, gap = ranks[rank], gap_of(ranks[rank])
-    best, worst = best_and_worst(values)
+def _explain_paths(
+    found: Result,
+    space: Space,
+    tolerance: float,
+    ganks: Ganks,
+    scores: dict[str, dict[str, float]],
+    rank: int,
+) -> Result:
+    ends, gap = fronts(space), found.gap or 0.0
+    best, worst = best_and_worst(found.values)
     lengths = {
         team: {front.name: [path.walk.length for path in ganks.into(team, front)] for front in ends}
         for team in space.teams
     }
-    good, poor = ranked[best][rank], ranked[worst][rank]
-    causes = _causes(scores[best], scores[worst], min(gap, settings.tolerance)) if gap else []
+    good, poor = (_best_first(scores[team])[rank] for team in (best, worst))
+    causes = _causes(scores[best], scores[worst], min(gap, tolerance)) if gap else []
     culprits = list(dict.fromkeys(name for pair in causes for name in pair))
     close, open_up = causes[0] if causes else (good, poor)
 
@@ -160,24 +165,23 @@ def gank_paths(space: Space, settings: GankSettings) -> Result:
     if causes and good not in dict(causes):
         message += f"; the cause is {best}'s lead at {close}"
     rows = [
-        [name, team, str(len(found)), ", ".join(space.spell(length) for length in found)]
+        [name, team, str(len(walks)), ", ".join(map(space.spell, walks))]
         for name in dict.fromkeys([*culprits, *(front.name for front in ends)])
         for team in dict.fromkeys([best, worst, *space.teams])
-        for found in [lengths[team][name]]
+        for walks in [lengths[team][name]]
     ]
     shown = {best: space.node(close), worst: space.node(open_up)}
-    return Result.comparing(
-        values,
-        "choice of gank paths",
+    return replace(
+        found,
         message=message,
         nodes=culprits,
         table=[["front", "team", "paths", "lengths"], *rows],
         advice=f"Give {worst} another or a shorter way into {open_up}, "
         f"or close one of {best}'s into {close}"
-        + (": a wall, a gate or a defense's radius will do it." if ganks.defenses else "."),
+        + (": a wall, a gate or a defence's radius will do it." if ganks.defenses else "."),
         details={"scores": scores, "lengths": lengths},
         layer=Layer(
-            [line for team in shown for line in _lines(space, team, ganks.into(team, shown[team]))],
+            [_line(space, path) for team in shown for path in ganks.into(team, shown[team])],
             ganks.defenses,
         ),
     )
@@ -206,35 +210,38 @@ def _causes(
     return sorted(sorted(found), key=lambda pair: -round(gaps[pair], 7))
 
 
-@check(SharedGankSettings, place=110)
-def gank_objectives(space: Space, settings: SharedGankSettings) -> Result:
-    """The value in or beside the cells of each gank path, weighted as the path is."""
-    _require_differences(space)
-    nodes, ganks = resources(space), find_ganks(space, settings)
-    worth = np.array([node.value for node in nodes])
-    passing = {team: np.zeros(len(space.nodes)) for team in space.teams}
-    scores = {team: np.zeros(len(space.nodes)) for team in space.teams}
-    for team, paths in ganks.paths.items():
-        for path in paths:
-            visited = space.profile().cells.visited(path.walk)
-            for node in space.resources_beside(visited, space.walker(team)):
-                passing[team][node.index] += 1
-                scores[team][node.index] += path.weight * node.value
-    values = {team: score.sum() for team, score in scores.items()}
-    best, worst = best_and_worst(values)
-    pairs = blame.culprits(worth, scores[best][indices(nodes)], scores[worst][indices(nodes)])
-    pairs = pairs if gap_of(values) else []
-    culprits = blame.names(pairs, nodes)
-    counts = {team: passing[team][indices(nodes)] for team in (best, worst)}
-    return Result.comparing(
-        values,
-        "value along its gank paths" if pairs else "the value along the gank paths",
-        nodes=culprits,
-        table=blame.table(pairs, nodes, counts, _paths_in_words),
-        advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "
-        f"or put as much beside {worst}'s.",
-        layer=Layer(
-            [line for team in counts for line in _lines(space, team, ganks.paths[team])],
-            ganks.defenses,
-        ),
+def _explain_length(
+    found: Result, space: Space, ratio: float, ganks: Ganks, trips: list[_Trip], short: list[_Trip]
+) -> Result:
+    path = trips[0].path
+    shortest = (
+        f"{path.team}'s from {path.origin.name} to {path.front.name} is {trips[0].ratio:.2f} of "
+        f"its walk from base, and must be {ratio:g}"
     )
+    rows = [
+        [
+            *(trip.path.team, trip.path.origin.name, trip.path.front.name),
+            *(space.spell(trip.path.walk.length), space.spell(trip.from_base), f"{trip.ratio:.2f}"),
+        ]
+        for trip in short or trips
+    ]
+    ends = (node.name for trip in short for node in (trip.path.front, trip.path.origin))
+    lines = [_line(space, trip.path, is_fault=bool(short)) for trip in short or trips[:1]]
+    return replace(
+        found,
+        message=f"{len(short)} of {len(trips)} gank paths are too short: {shortest}"
+        if short
+        else f"no gank path is too short; the shortest: {shortest}",
+        nodes=list(dict.fromkeys(ends)),
+        table=[["team", "from", "to", "gank path", "from base", "ratio"], *rows],
+        advice=f"Move {path.origin.name} and {path.front.name} apart, or wall off the way between.",
+        layer=Layer(lines, ganks.defenses),
+    )
+
+
+def _paths_in_words(count: float) -> str:
+    return "1 path" if count == 1 else f"{number(count)} paths"
+
+
+def _line(space: Space, path: GankPath, *, is_fault: bool = False) -> Line:
+    return Line(path.walk.places.rows, path.team, space.spell(path.walk.length), is_fault)

@@ -5,7 +5,7 @@ import os
 import pkgutil
 import runpy
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -18,6 +18,7 @@ from gamespace.mapfile.schema import CheckSettings
 from gamespace.principles.result import Result
 
 Function = TypeVar("Function", bound=Callable[..., Result])
+Settings = TypeVar("Settings", bound=CheckSettings)
 
 
 class Skip(Exception):
@@ -69,6 +70,12 @@ def check(
         return function
 
     return register
+
+
+def inherited(own: CheckSettings, table: Mapping[str, Any], kind: type[Settings]) -> Settings:
+    """Another check's settings, from its `table` in the map file, except where `own` gives some."""
+    shared = set(kind.model_fields) - set(CheckSettings.model_fields)
+    return kind.model_validate({**table, **own.model_dump(include=shared, exclude_none=True)})
 
 
 def add(new: Check) -> None:

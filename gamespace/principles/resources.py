@@ -1,6 +1,6 @@
 """Who gets to the resources: how soon, and who first."""
 
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +12,17 @@ from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.principles import blame
 from gamespace.principles.layer import Layer, Ring
+from gamespace.principles.measures.races import at_home, contenders
 from gamespace.principles.registry import check
-from gamespace.principles.result import Result, best_and_worst, gap_of, leader, percent
-from gamespace.principles.terms import NEUTRAL, from_base, resources, spot, walk_from_base
+from gamespace.principles.result import Result, best_and_worst, gap_of, percent
+from gamespace.principles.terms import (
+    from_bases,
+    resources,
+    spot,
+    values_of,
+    walk_from_base,
+)
 
-NEAR = 0.01  # of the floor's diagonal
 CLOSE = 0.10  # a race won by less is worth a mention
 
 
@@ -28,86 +34,74 @@ class PrioritySettings(CheckSettings):
     tie: Share = 0.01
 
 
-def walks_to(space: Space, nodes: list[Node]) -> dict[str, Floats]:
-    return {team: from_base(space, team, nodes) for team in space.teams}
-
-
-def at_home(space: Space, walks: dict[str, Floats], near: float | None) -> dict[str, Bools]:
-    """Which resources lie within `near` of each team's base.
-
-    The default reaches on past any resource that is within two pixels of one that it takes in.
-    Otherwise a pixel's difference in a pile of pickups would count as a whole pickup.
-    """
-    if near is None:
-        near = NEAR * space.diagonal
-        nearest = np.sort(np.min(list(walks.values()), axis=0))
-        for last, walk in pairwise(nearest[nearest <= 3 * near]):
-            if last <= near * (1 + 1e-9) and walk - last <= 2 * space.grain * (1 + 1e-9):
-                near = max(near, walk)
-    return {team: walk <= near * (1 + 1e-9) for team, walk in walks.items()}
-
-
-def contenders(space: Space, walks: dict[str, Floats], tie: float) -> Bools:
-    """For each team and resource, whether the team gets there first or ties for it."""
-    table = np.array(list(walks.values()))
-    reached = np.isfinite(table)
-    table = np.where(reached, table, np.finfo(float).max)
-    behind = table - table.min(axis=0)
-    return np.asarray(reached & (behind <= np.maximum(tie * table, 2 * space.grain) * (1 + 1e-9)))
-
-
 @check(AccessSettings, place=10)
 def resource_access(space: Space, settings: AccessSettings) -> Result:
-    """Each team's sum of value / walk from its base."""
+    """Each team's sum of value / walk from its base. What lies at a base is compared apart."""
     nodes = resources(space)
-    worth = np.array([node.value for node in nodes])
-    walks = walks_to(space, nodes)
+    worth, walks = values_of(nodes), from_bases(space, nodes)
     home = at_home(space, walks, settings.near)
     counts = ~np.any(list(home.values()), axis=0)
     scores = {team: worth * counts / np.where(counts, walks[team], 1) for team in space.teams}
-    values = {team: score.sum() for team, score in scores.items()}
-    home_values = {team: float(worth[home[team]].sum()) for team in space.teams}
-    details = {"value_at_base": home_values}
+    values = {team: float(scores[team].sum()) for team in space.teams}
+    at_base = {team: float(worth[home[team]].sum()) for team in space.teams}
+    if gap_of(at_base) > gap_of(values):
+        found = _explain_at_base(Result.comparing(at_base, "value"), space, walks, home)
+    else:
+        found = _explain_access(Result.comparing(values, "access"), space, walks, scores)
+    return replace(found, values=values, details={"value_at_base": at_base})
 
-    if gap_of(home_values) > gap_of(values):
-        best, worst = best_and_worst(home_values)
-        found = [
-            nodes[at]
-            for teams in ((best, worst), (worst, best))
-            for at in _unanswered(worth, walks, home, teams, space.grain)
-        ]
-        return Result.comparing(
-            values,
-            "access",
-            gap=gap_of(home_values),
-            favours=leader(home_values),
-            behind=[team for team in home_values if home_values[team] < home_values[best]],
-            message=f"{best} has {number(home_values[best])} in value right at its base and "
-            f"{worst} {number(home_values[worst])}, a gap of {percent(gap_of(home_values))}",
-            nodes=list(dict.fromkeys(node.name for node in found)),
-            advice=f"Give each base the same value beside it: see {listed(n.name for n in found)}.",
-            details=details,
-            layer=Layer(rings=[Ring(spot(space, node), is_fault=True) for node in found]),
-        )
 
+@check(PrioritySettings, place=20)
+def resource_priority(space: Space, settings: PrioritySettings) -> Result:
+    """Each team's sum of the values that it reaches first. The gap is a share of all value."""
+    nodes = resources(space)
+    worth, walks = values_of(nodes), from_bases(space, nodes)
+    racing = contenders(space, walks, settings.tie)
+    won = dict(zip(space.teams, racing & (racing.sum(axis=0) == 1), strict=True))
+    values = {team: float(worth[won[team]].sum()) for team in space.teams}
+    lead = max(values.values()) - min(values.values()) if gap_of(values) else 0.0
+    found = Result.comparing(values, "priority", gap=float(lead / worth.sum()))
+    return _explain_priority(found, space, walks, won)
+
+
+def _explain_at_base(
+    found: Result, space: Space, walks: dict[str, Floats], home: dict[str, Bools]
+) -> Result:
+    nodes, values = resources(space), found.values
     best, worst = best_and_worst(values)
-    pairs = (
-        blame.culprits(blame.alike(worth), scores[best], scores[worst]) if gap_of(values) else []
+    odd = [
+        nodes[at]
+        for teams in ((best, worst), (worst, best))
+        for at in _unanswered(values_of(nodes), walks, home, teams, space.grain)
+    ]
+    return replace(
+        found,
+        message=f"{best} has {number(values[best])} in value right at its base and "
+        f"{worst} {number(values[worst])}, a gap of {percent(gap_of(values))}",
+        nodes=list(dict.fromkeys(node.name for node in odd)),
+        advice=f"Give each base the same value beside it: see {listed(n.name for n in odd)}.",
+        layer=Layer(rings=[Ring(spot(space, node), is_fault=True) for node in odd]),
     )
+
+
+def _explain_access(
+    found: Result, space: Space, walks: dict[str, Floats], scores: dict[str, Floats]
+) -> Result:
+    nodes = resources(space)
+    best, worst = best_and_worst(found.values)
+    kinds = blame.alike(values_of(nodes))
+    pairs = blame.culprits(kinds, scores[best], scores[worst]) if found.gap else []
     lines = [
         line
         for pair in pairs[:3]
         for team, at in ((best, pair.better), (worst, pair.worse))
         for line in walk_from_base(space, team, nodes[at])
     ]
-    culprits = blame.names(pairs, nodes)
-    return Result.comparing(
-        values,
-        "access",
-        nodes=culprits,
+    return replace(
+        found,
+        nodes=blame.names(pairs, nodes),
         table=blame.table(pairs, nodes, {best: walks[best], worst: walks[worst]}, space.spell),
         advice=_access_advice(nodes, pairs, best, worst),
-        details=details,
         layer=Layer(lines),
     )
 
@@ -121,26 +115,18 @@ def _access_advice(nodes: list[Node], pairs: list[blame.Pair], best: str, worst:
     return f"Move {theirs} away from {best}'s base, or {ours} towards {worst}'s."
 
 
-@check(PrioritySettings, place=20)
-def resource_priority(space: Space, settings: PrioritySettings) -> Result:
-    """Each team's sum of the values that it reaches first."""
-    nodes = resources(space)
-    worth = np.array([node.value for node in nodes])
-    walks = walks_to(space, nodes)
-    racing = contenders(space, walks, settings.tie)
-    winner = np.where(racing.sum(axis=0) == 1, racing.argmax(axis=0), NEUTRAL)
+def _explain_priority(
+    found: Result, space: Space, walks: dict[str, Floats], won: dict[str, Bools]
+) -> Result:
+    nodes, values, gap = resources(space), found.values, found.gap
+    worth, (best, worst) = values_of(nodes), best_and_worst(values)
     first = {
-        node.name: None if at == NEUTRAL else space.teams[at]
-        for node, at in zip(nodes, winner, strict=True)
+        node.name: next((team for team in space.teams if won[team][at]), None)
+        for at, node in enumerate(nodes)
     }
-    values = {team: float(worth[winner == at].sum()) for at, team in enumerate(space.teams)}
-    best, worst = best_and_worst(values)
-    gap = (values[best] - values[worst]) / worth.sum() if gap_of(values) else 0.0
-
     margins = [gap_of(sorted(column)[:2]) for column in zip(*walks.values(), strict=True)]
-    won = {team: winner == at for at, team in enumerate(space.teams)}
     extra = _unanswered(worth, walks, won, (best, worst), space.grain) if gap else []
-    raced = np.flatnonzero(racing.any(axis=0)).tolist()
+    raced = np.flatnonzero(np.isfinite(list(walks.values())).any(axis=0)).tolist()
     close = sorted((at for at in raced if margins[at] < CLOSE), key=margins.__getitem__)
 
     def outcome(at: int) -> str:
@@ -165,10 +151,8 @@ def resource_priority(space: Space, settings: PrioritySettings) -> Result:
         for team in (best, worst)
         for line in walk_from_base(space, team, nodes[at])
     ]
-    return Result.comparing(
-        values,
-        "priority",
-        gap=float(gap),
+    return replace(
+        found,
         message=f"{best} is first to {number(values[best])} in value and {worst} to "
         f"{number(values[worst])}, a gap of {percent(gap)} of all value"
         if gap

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from gamespace.principles.layer import Layer
@@ -64,14 +64,18 @@ class Result:
             "message": message,
             "gap": gap,
             "favours": leader(values, less_is_better),
+            "behind": [team for team in values if gap_of([values[team], values[best]])],
         }
-        found["behind"] = [team for team in values if gap_of([values[team], values[best]])]
         return cls(values={team: float(values[team]) for team in values}, **found | findings)
 
     @classmethod
-    def counting(cls, broken: int, cases: int, message: str, **findings: Any) -> Self:
+    def counting(cls, broken: int, cases: int, message: str = "", **findings: Any) -> Self:
         """The result of a rule that must hold in every case. Its gap is the share that break it."""
         return cls(message, broken / cases if cases else 0.0, **findings)
+
+    def as_even(self) -> Self:
+        """This comparison, if its values differ by too little to count."""
+        return replace(self, gap=0.0, favours=None, behind=[])
 
     @property
     def passed(self) -> bool:
@@ -142,6 +146,11 @@ def leader(values: Mapping[str, float], less_is_better: bool = False) -> str | N
     """The best team, or None if the best tie."""
     top_two = sorted(values.values(), reverse=not less_is_better)[:2]
     return best_and_worst(values, less_is_better)[0] if gap_of(top_two) else None
+
+
+def worst_rank(ranks: Sequence[Mapping[str, float]]) -> int:
+    """Of the teams' best values, their second best and so on, the first with the largest gap."""
+    return max(range(len(ranks)), key=lambda rank: round(gap_of(ranks[rank]), 7))
 
 
 def percent(share: float) -> str:

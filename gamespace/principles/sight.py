@@ -1,5 +1,7 @@
 """Whether a base can be shot at from outside."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gamespace.arrays import Floats
@@ -9,9 +11,10 @@ from gamespace.model.lookout import NEEDS_LEVEL
 from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.principles.layer import Layer, Line, Ring, Shading
+from gamespace.principles.measures.threats import threat_line
 from gamespace.principles.registry import Absolute, Skip, check
 from gamespace.principles.result import Result, leader
-from gamespace.principles.terms import SAFE, bases, first_by, floor_walks, safe_areas, spot
+from gamespace.principles.terms import bases, safe_areas, spot
 
 
 class SightSettings(Absolute):
@@ -29,30 +32,32 @@ def spawn_sight(space: Space, settings: SightSettings) -> Result:
     lines = [
         (base, line)
         for base in homes
-        if (line := _offending_line(space, base, settings.range)) is not None
-    ]
-    lines.sort(key=lambda found: _length(found[1]))
-    rows = [
-        [base.name, coordinates(space.ground.typed(line)[0]), number(_length(line))]
-        for base, line in lines
+        if (line := threat_line(space, base, settings.range)) is not None
     ]
     hidden = {
         team: 1 - sum(base.team == team for base, _ in lines) / len(bases(space, team))
         for team in space.teams
     }
-    message = f"no base is seen from outside its safe area within {number(settings.range)}"
+    found = Result.counting(len(lines), len(homes), values=hidden, favours=leader(hidden))
+    return _explain(found, space, settings.range, lines)
+
+
+def _explain(found: Result, space: Space, reach: float, lines: list[tuple[Node, Floats]]) -> Result:
+    lines.sort(key=lambda pair: _length(pair[1]))
+    rows = [
+        [base.name, coordinates(space.ground.typed(line)[0]), number(_length(line))]
+        for base, line in lines
+    ]
+    message = f"no base is seen from outside its safe area within {number(reach)}"
     if rows:
         message = (
             f"{rows[0][0]} is seen from {rows[0][1]}, {rows[0][2]} away and outside its safe area"
         )
         message += f"; {len(rows)} bases are seen in all" * (len(rows) > 1)
     patches = space.profile().patches()
-    return Result.counting(
-        len(lines),
-        len(homes),
-        message,
-        values=hidden,
-        favours=leader(hidden),
+    return replace(
+        found,
+        message=message,
         nodes=[base.name for base, _ in lines],
         table=[["base", "seen from", "distance"], *rows] if rows else [],
         advice="Put a wall or cover across that line, or move the base out of it.",
@@ -63,20 +68,6 @@ def spawn_sight(space: Space, settings: SightSettings) -> Result:
             Shading(patches, safe_areas(space, patches.places), "safe area", space.teams),
         ),
     )
-
-
-def _offending_line(space: Space, base: Node, reach: float) -> Floats | None:
-    """The shortest line to a base from floor that a rival can get to and that is not safe."""
-    home = space.spots([base])
-    seen = space.lookout().seen(home, reach)
-    walks, own = floor_walks(space, seen), space.teams.index(base.team or "")
-    is_threat = np.isfinite(np.delete(walks, own, axis=0)).any(axis=0) & (
-        first_by(walks, SAFE) != own
-    )
-    if not is_threat.any():
-        return None
-    threats = seen.rows[is_threat]
-    return np.array([threats[np.linalg.norm(threats - home.rows, axis=1).argmin()], home.rows[0]])
 
 
 def _length(line: Floats) -> float:

@@ -26,6 +26,11 @@ def nothing_else(node: Node) -> bool:
     return False
 
 
+def two_pixels(space: Space) -> float:
+    """The most by which drawing or baking can make two equal lengths differ."""
+    return 2 * space.grain
+
+
 def indices(nodes: Iterable[Node]) -> list[int]:
     return [node.index for node in nodes]
 
@@ -41,6 +46,10 @@ def resources(space: Space) -> list[Node]:
     raise Skip("needs a resource: a node with a value")
 
 
+def values_of(nodes: Iterable[Node]) -> Floats:
+    return np.array([node.value for node in nodes])
+
+
 def fronts(space: Space, least: int = 1) -> list[Node]:
     """The map's fronts. Skips the check if there are too few."""
     if len(found := [node for node in space.nodes.values() if node.is_front]) >= least:
@@ -52,6 +61,10 @@ def from_base(space: Space, team: str, nodes: Sequence[Node]) -> Floats:
     """The walk to each node from the team's nearest base."""
     walks = space.walker(team).distances_from(indices(bases(space, team)))
     return np.asarray(walks[:, indices(nodes)].min(axis=0))
+
+
+def from_bases(space: Space, nodes: Sequence[Node]) -> dict[str, Floats]:
+    return {team: from_base(space, team, nodes) for team in space.teams}
 
 
 def walk_from_base(space: Space, team: str, node: Node, *, is_fault: bool = False) -> list[Line]:
@@ -89,10 +102,14 @@ def base_to_base(space: Space) -> float:
     return float(walk)
 
 
+def base_places(space: Space, team: str) -> Places:
+    """Where the team stands at its bases."""
+    return space.walker(team).nodes[indices(bases(space, team))]
+
+
 def base_field(space: Space, team: str) -> Field:
-    walker = space.walker(team)
-    homes = walker.nodes[indices(bases(space, team))]
-    return space.remember(("base field", team), lambda: Field(walker.walks, homes), nothing_else)
+    walks, homes = space.walker(team).walks, base_places(space, team)
+    return space.remember(("base field", team), lambda: Field(walks, homes), nothing_else)
 
 
 def first_by(walks: Floats, lead: float = NOISE) -> Ints:

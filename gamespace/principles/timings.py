@@ -1,7 +1,7 @@
 """The times that the designer has set down: rotations, and who gets to a site first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -47,21 +47,26 @@ class Measured:
 @check(Absolute, place=140, teams=0)
 def timings(space: Space, settings: Absolute) -> Result:
     """Each [[timings]] entry lies in its range."""
-    found = [
-        measured
+    measured = [
+        one
         for index, timing in enumerate(space.file.timings)
         if timing.movement is None or space.movement in timing.movement
-        for measured in _measure(space, index, timing)
+        for one in _measure(space, index, timing)
     ]
-    if not found:
+    if not measured:
         raise Skip("needs a [[timings]] entry" + " for this profile" * bool(space.file.timings))
-    missed = sorted((one for one in found if one.miss), key=lambda one: -one.miss)
-    broken, entries = ({one.entry for one in some} for some in (missed, found))
+    broken = len({one.entry for one in measured if one.miss})
+    entries = len({one.entry for one in measured})
+    return _explain(Result.counting(broken, entries), space, measured, broken)
+
+
+def _explain(found: Result, space: Space, measured: list[Measured], broken: int) -> Result:
+    missed = sorted((one for one in measured if one.miss), key=lambda one: -one.miss)
     message, advice = "every timing is in its range", ""
     if missed:
         first = missed[0]
         message = f"{first.what} is {first.figure}, and must be {first.range}"
-        if more := len(broken) - 1:
+        if more := broken - 1:
             message += f"; {more} more {'is' if more == 1 else 'are'} out of range"
         advice = "Open a way there."
         if first.miss < np.inf:
@@ -71,12 +76,11 @@ def timings(space: Space, settings: Absolute) -> Result:
             advice = f"{change} {walk} by {first.miss:.1f} s, or {units} units."
     rows = [
         [one.what, one.figure, one.range, "out" if one.miss else "ok"]
-        for one in [*missed, *(one for one in found if not one.miss)]
+        for one in [*missed, *(one for one in measured if not one.miss)]
     ]
-    return Result.counting(
-        len(broken),
-        len(entries),
-        message,
+    return replace(
+        found,
+        message=message,
         nodes=list(
             dict.fromkeys(n.name for one in missed for _, trip in one.trips for n in trip[::-1])
         ),
@@ -85,10 +89,10 @@ def timings(space: Space, settings: Absolute) -> Result:
         details={
             "timings": [
                 {"entry": m.entry, "what": m.what, "seconds": m.seconds, "ok": not m.miss}
-                for m in found
+                for m in measured
             ]
         },
-        layer=Layer([line for one in missed or found for line in _lines(space, one)]),
+        layer=Layer([line for one in missed or measured for line in _lines(space, one)]),
     )
 
 
@@ -130,6 +134,6 @@ def _lines(space: Space, measured: Measured) -> Iterator[Line]:
         walker = space.walker(team)
         label = f"{_seconds(space, team, trip):.1f} s"
         for start, end in pairwise(indices(trip)):
-            if walk := walker.walks.walk(walker.nodes[start], walker.nodes[end]):
+            if walk := walker.walk(start, end):
                 yield Line(walk.places.rows, team, label, bool(measured.miss) and team is None)
                 label = ""

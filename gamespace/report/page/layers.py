@@ -8,7 +8,7 @@ import shapely
 from gamespace.arrays import as_rows
 from gamespace.errors import number
 from gamespace.model.space import Space
-from gamespace.principles.ganks import SharedGankSettings, find_ganks
+from gamespace.principles.ganks import SharedGankSettings, ganks_for
 from gamespace.principles.layer import Layer, Line, Shading
 from gamespace.principles.registry import Skip
 from gamespace.principles.result import Result
@@ -130,7 +130,7 @@ def _ganks(sheet: Sheet) -> Data:
     space = sheet.space
     _require_teams(space, 1)
     fronts(space, 2)
-    ganks = find_ganks(space, SharedGankSettings())
+    ganks = ganks_for(space, SharedGankSettings())
     lines = (
         Line(path.walk.places.rows, team) for team, paths in ganks.paths.items() for path in paths
     )

@@ -1,0 +1,171 @@
+"""The passages that cut a base off from the rest of the map."""
+
+from functools import partial
+from itertools import chain, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats
+from gamespace.errors import number
+from gamespace.model.space import Space
+from gamespace.navmesh.enclosure import Cordon, Enclosure
+from gamespace.navmesh.field import Field
+from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.walks import Walks
+from gamespace.principles.registry import Skip
+from gamespace.principles.terms import (
+    SAFE,
+    base_places,
+    base_to_base,
+    first_by,
+    floor_walks,
+    nothing_else,
+)
+from gamespace.progress import announce
+
+# Radii to try, in shares of the base-to-base walk: nearest a tenth first, within the safe area.
+_RADII = [step / 200 for step in sorted(range(1, 65), key=lambda step: (abs(step - 20), step))]
+_SHUN_ARCS = 50.0  # a price for arcs at which a cut follows walls if it can
+
+
+class Exits(NamedTuple):
+    radius: float  # the walk from the base that stands for the base itself
+    cordon: Cordon  # beyond it
+
+    @property
+    def ways_out(self) -> int | None:
+        """The passages and links out, or None for a base that no walls close in."""
+        cordon = self.cordon
+        return len(cordon.widths) + cordon.links_out if cordon.is_wall_to_wall else None
+
+
+def find_exits(space: Space, given: float | None) -> dict[str, Exits]:
+    """For each team, the radius that stands for its base, and the narrowest cut beyond it."""
+
+    def compute() -> dict[str, Exits]:
+        walk = on_foot(space)[1]
+        if given and given >= walk / 2:
+            raise Skip(f"needs a radius under {number(walk / 2)}, half the walk between the bases")
+        if given:
+            return {t: Exits(given, _enclosure(space, t).cordon(given)) for t in space.teams}
+        enclosures = {team: _enclosure(space, team) for team in space.teams}
+        usual = {team: _near_a_tenth(enclosures[team], walk) for team in space.teams}
+        inner = {team: _within(enclosures[team], *usual[team]) for team in space.teams}
+        if not any(_is_door(one, usual[team], 2) for team in inner for one in inner[team]):
+            return usual
+        # Less proof will do now: bases that are nearly alike must be measured at the same place.
+        return {
+            team: next((one for one in inner[team] if _is_door(one, outer, 1)), outer)
+            for team, outer in usual.items()
+        }
+
+    return space.remember(("exits", given), compute, nothing_else)
+
+
+def guards(cordon: Cordon, reach: float) -> float:
+    """How many it takes to man a cordon, if each guards a width of `reach`."""
+    return float(np.round(_guarded(cordon.stretches, reach).sum() / reach))
+
+
+def cheapest_seal(space: Space, team: str, radius: float, reach: float) -> Exits:
+    """The cordon beyond `radius` that takes the fewest guards, and that no link gets past."""
+    cut = partial(_enclosure(space, team).cordon, radius, stop_links=True)
+    guarded = partial(_guarded, reach=reach)
+    # A cut cannot round arcs up to whole guards, so one that shuns arcs is tried as well.
+    options = [cut(), cut(guarded), cut(guarded, handicap=_SHUN_ARCS)]
+    return Exits(
+        radius, min(options, key=lambda one: (guards(one, reach), not one.is_wall_to_wall))
+    )
+
+
+def _guarded(widths: Floats, reach: float) -> Floats:
+    """What the guards of each passage could cover: they come in whole numbers."""
+    return np.asarray(np.ceil(widths / reach - 1e-4) * reach)
+
+
+def _near_a_tenth(enclosure: Enclosure, walk: float) -> Exits:
+    """The wall-to-wall cut whose radius is nearest a tenth of `walk`, or else the cut there."""
+    tenth, *others = (share * walk for share in _RADII)
+    radii = [tenth, *(radius for radius in others if radius >= enclosure.least_radius)]
+    cuts = (Exits(radius, enclosure.cordon(radius)) for radius in radii)
+    first = next(cuts)
+    return next((one for one in chain([first], cuts) if one.cordon.is_wall_to_wall), first)
+
+
+def _within(enclosure: Enclosure, radius: float, cut: Cordon) -> list[Exits]:
+    """The wall-to-wall cuts that are narrower than `cut` and nearer the base, nearest first."""
+    radii = (radius * quarters / 4 for quarters in range(4))
+    cuts = (Exits(inner, enclosure.cordon(inner, handicap=_SHUN_ARCS)) for inner in radii)
+    narrower = takewhile(lambda one: one.cordon.width < 0.99 * cut.width, cuts)
+    return [one for one in narrower if one.cordon.is_wall_to_wall]
+
+
+def _is_door(inner: Exits, outer: Exits, clearly: float) -> bool:
+    """Whether a cut is narrower than the one outside it, and has a room behind it, not a nook."""
+    cut = inner.cordon
+    return clearly * cut.width < outer.cordon.width and cut.area >= clearly * cut.width**2
+
+
+def on_foot(space: Space) -> tuple[dict[str, Field], float]:
+    """Each team's walks from its base without hops, and the shortest walk between two bases."""
+
+    def compute() -> tuple[dict[str, Field], float]:
+        homes = {team: base_places(space, team) for team in space.teams}
+        fields = {team: Field(space.walker(team).walks, homes[team], hops=0) for team in homes}
+        walk = min(
+            fields[team].lengths(homes[other]).min()
+            for team in space.teams
+            for other in space.teams
+            if other != team
+        )
+        return fields, float(walk) if 0 < walk < np.inf else base_to_base(space)
+
+    return space.remember("on foot", compute, nothing_else)
+
+
+def _enclosure(space: Space, team: str) -> Enclosure:
+    def compute() -> Enclosure:
+        announce(f"Finding {team}'s exits")
+        walker, patches = space.walker(team), space.profile().patches()
+        fields, own = on_foot(space)[0], space.teams.index(team)
+
+        def owners(places: Places, lead: float) -> Bools:
+            walks = np.array([field.lengths(places) for field in fields.values()])
+            return np.asarray(first_by(walks, lead) == own)
+
+        homes = base_places(space, team)
+        walk = Field(Walks(walker.mesh) if len(walker.walks.given_links) else walker.walks, homes)
+        rivals = np.array([fields[t].lengths(patches.places) for t in space.teams if t != team])
+        outside = ~owners(patches.places, 0.0) & np.isfinite(rivals).any(axis=0)
+        if not np.isfinite(fields[team].lengths(patches.places[outside])).any():
+            # It is first wherever it can walk, as when the rivals come by hop or one-way link.
+            walks = floor_walks(space, patches.places)
+            outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
+        return Enclosure(
+            walker.mesh,
+            patches,
+            space.ground.lattice,
+            space.profile().margin,
+            homes,
+            walk,
+            may_cut=lambda places: owners(places, SAFE),
+            outside=outside,
+            links=_escapes(walker.walks, homes, fields[team]),
+        )
+
+    return space.remember(("enclosure", team), compute, nothing_else)
+
+
+def _escapes(walks: Walks, homes: Places, field: Field) -> Links:
+    """The team's links, and those hops that are a short cut and that it has a use left for."""
+    links = walks.given_links
+    if not walks.hops:
+        return links
+    steps = field.lengths(links.ends)
+    has_hop_left = np.isfinite(Field(walks, homes, hops=walks.hops - 1).lengths(links.ends))
+    is_short_cut = np.isinf(steps[links.heads]) | (
+        steps[links.heads] > steps[links.tails] + 1.5 * links.lengths
+    )
+    return links.only((links.kinds != Kind.HOP) | (is_short_cut & has_hop_left[links.tails]))
