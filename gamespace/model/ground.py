@@ -121,8 +121,7 @@ class Ground:
             key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - self.mesh.centre),
             default=(0j, 1 + 0j),
         )
-        facing = other - one
-        return Lattice(self.mesh.centre, facing / abs(facing), len(homes) in (3, 6, 9, 12))
+        return Lattice.of(self.mesh, other - one, len(homes) in (3, 6, 9, 12))
 
     def _snapped(
         self, points: Sequence[Sequence[float]], labels: Sequence[str]
