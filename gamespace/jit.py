@@ -4,19 +4,24 @@ Kernels allocate nothing: callers pass the arrays to fill. That spares numba's r
 which is most of its compile time and of the cost of a call between kernels.
 """
 
-import os
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import cache
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
+from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import config, event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
+from numba.misc.appdirs import user_cache_dir
+
+from gamespace import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Job = TypeVar("Job")
@@ -24,7 +29,6 @@ Outcome = TypeVar("Outcome")
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _settings: Any = config
-_swapping_folder = threading.Lock()
 
 FULL = -1
 """What a kernel returns when the arrays that it was given are too small."""
@@ -32,13 +36,10 @@ FULL = -1
 
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and keeps the machine code for later runs."""
+    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     part = function.__module__.partition(".")[2].partition(".")[0]
-    with _swapping_folder:
-        users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, _cache_folder(part)
-        try:
-            return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-        finally:
-            _settings.CACHE_DIR = users_folder
+    dispatcher.compile = partial(_load_or_compile, dispatcher, dispatcher.compile, part)
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
@@ -47,15 +48,40 @@ def helper(function: Function) -> Function:
     return jitable
 
 
+def _load_or_compile(dispatcher: Any, build: Callable[[Any], Any], part: str, types: Any) -> Any:
+    with global_compiler_lock:
+        if folder := _cache_folder(part):
+            # Two processes that saved different signatures in one folder would mix them up.
+            own = folder / f"{zlib.crc32(repr(types).encode()):08x}"
+            users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, str(own)
+            with suppress(RuntimeError):  # numba found nowhere to write
+                dispatcher.enable_caching()
+            _settings.CACHE_DIR = users_folder
+        try:
+            return build(types)
+        except OSError:  # a full disk: the code is in memory all the same
+            return build(types)
+
+
 @cache
-def _cache_folder(part: str) -> str:
+def _cache_folder(part: str) -> Path | None:
+    """Where kernels are kept: in the package, or with the user's caches if that is read-only."""
     # Numba notices a change in a kernel's own file, but not in the helpers that it calls.
     # Those are in its own part of the package, or in navmesh.
     package = Path(__file__).parent
     paths = {path for name in (part, "navmesh") for path in (package / name).rglob("*.py")}
     sources = (path.read_bytes() for path in sorted(paths))
     stamp = zlib.crc32(b"".join(source for source in sources if b"\n@helper" in source))
-    return str(Path(_settings.CACHE_DIR or package / "__pycache__", f"kernels-{stamp:08x}"))
+    for root in (
+        _settings.CACHE_DIR or package / "__pycache__",
+        user_cache_dir("gamespace", False),
+    ):
+        folder = Path(root, f"kernels-{stamp:08x}")
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+            return folder
+    return None
 
 
 def with_room(attempt: Callable[[int], Outcome | None], room: int) -> Outcome:
@@ -66,16 +92,32 @@ def with_room(attempt: Callable[[int], Outcome | None], room: int) -> Outcome:
 
 
 def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
-    """`map`, on every core. Kernels release the interpreter's lock, so threads suffice."""
+    """`map`, on every core. Kernels release the interpreter's lock, so threads suffice.
+
+    Jobs whose outcome is no longer wanted, as after Ctrl-C, stop at their next announcement.
+    """
     jobs = list(jobs)
-    if len(jobs) < 2:
+    workers = min(len(jobs), _settings.NUMBA_NUM_THREADS, 8)
+    if workers < 2:
         yield from map(work, jobs)
         return
-    pool = ThreadPoolExecutor(min(len(jobs), os.cpu_count() or 1, 8))
+    caller, is_over = copy_context(), threading.Event()
+
+    def tell(text: str) -> None:
+        if is_over.is_set():
+            raise CancelledError
+        caller.copy().run(progress.announce, text)
+
+    def attempt(job: Job) -> Outcome:
+        with progress.listening(tell):
+            return work(job)
+
+    pool = ThreadPoolExecutor(workers)
     try:
-        yield from pool.map(work, jobs)
+        yield from pool.map(lambda job: caller.copy().run(attempt, job), jobs)
     finally:
-        pool.shutdown(cancel_futures=True)
+        is_over.set()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager

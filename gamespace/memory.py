@@ -1,6 +1,7 @@
 """Keeps costly results under keys that say all that they depend on, so that edits reuse them."""
 
 from collections.abc import Callable, Hashable
+from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,10 +21,13 @@ class Memory:
             for key, (value, unused) in entries
             if unused < _MOST_EDITS_UNUSED
         }
+        self._turns: dict[object, Lock] = {}
 
     def recall(self, key: object, compute: Callable[[], Value]) -> Value:
-        value: Value = self._entries[key][0] if key in self._entries else compute()
-        self._entries[key] = value, 0
+        """A thread that wants what another is computing waits for it."""
+        with self._turns.setdefault(key, Lock()):
+            value: Value = self._entries[key][0] if key in self._entries else compute()
+            self._entries[key] = value, 0
         return value
 
 

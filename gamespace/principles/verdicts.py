@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 from pydantic import ValidationError
 
 from gamespace.errors import MapError, listed, suggest
+from gamespace.jit import in_parallel
 from gamespace.mapfile.messages import problems, spelled
 from gamespace.mapfile.references import team_mentions, unknown
 from gamespace.mapfile.schema import Accept, CheckSettings
@@ -76,7 +78,8 @@ def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
     space = cases[0]
     named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
     ids = named or list(all_checks())
-    results = [run_listed(case, one, by_name=bool(named)) for case in cases for one in ids]
+    jobs = product(cases, ids)
+    results = list(in_parallel(lambda job: run_listed(*job, by_name=bool(named)), jobs))
     asked = [(case, one) for case in cases for one in named or _with_tables(case)]
     ran = [result for result in results if result.status != "skipped"]
     for case, check_id in asked:
