@@ -53,21 +53,11 @@ def floor_weights(
     """
 
     def fields(backward: bool) -> Floats:
-        def measure(end: Places) -> list[Floats]:
+        def one(at: int) -> list[Floats]:
             return [
-                Field(walks, end, backward=backward, hops=hops).lengths(patches.places)
+                _field(walks.with_hops(hops), ends[at], backward, patches, memory)
                 for hops in range(walks.hops + 1)
             ]
-
-        def one(at: int) -> list[Floats]:
-            key = (
-                "field",
-                walks,
-                patches,
-                backward,
-                fingerprint(ends[at].rows, ends.triangles[at]),
-            )
-            return memory.recall(key, lambda: measure(ends[at]))
 
         return np.array(list(in_parallel(one, range(len(ends)))))
 
@@ -91,6 +81,11 @@ def floor_weights(
     amounts = sum(in_parallel(from_end, range(len(ends))), np.zeros(len(patches)))
     # Stages are equal in time, so slow ground holds more of them than it has passers-by.
     return np.asarray(amounts * walks.mesh.speeds[patches.places.triangles])
+
+
+def _field(walks: Walks, end: Places, backward: bool, patches: Patches, memory: Memory) -> Floats:
+    key = ("field", walks, patches, backward, fingerprint(end.rows, end.triangles))
+    return memory.recall(key, lambda: Field(walks, end, backward=backward).lengths(patches.places))
 
 
 @helper

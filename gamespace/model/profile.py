@@ -160,15 +160,16 @@ class Walker:
     @cached_property
     def walks(self) -> Walks:
         mesh, placed, hop = self.mesh, self._placed_links(), self.profile.movement.hop
+        on_foot = self._ground.memory.recall(
+            (mesh, _contents(placed), 0), lambda: Walks(mesh, placed)
+        )
         if hop is None or not hop.uses or not len(mesh):
-            return self._ground.memory.recall(
-                (mesh, _contents(placed), 0), lambda: Walks(mesh, placed)
-            )
+            return on_foot
 
         def with_hops() -> Walks:
             announce("Finding the walls that can be hopped")
             hops = with_tolls(mesh, hop_links(mesh, self._ground.lattice, hop.distance))
-            return Walks(mesh, Links.join([placed, hops]), hop.uses)
+            return Walks(mesh, Links.join([placed, hops]), hop.uses, on_foot=on_foot)
 
         key = (mesh, _contents(placed), hop, self._ground.lattice)
         return self._ground.memory.recall(key, with_hops)
@@ -178,9 +179,11 @@ class Walker:
         """From each node to each."""
         return self.distances_from(range(len(self.nodes)))
 
-    def distances_from(self, nodes: Sequence[int]) -> Floats:
-        """From some nodes to each node. Rows are kept, so asking again costs nothing."""
-        rows = self._atlas(self.walks.hops).between(self.nodes[list(nodes)], self.nodes)
+    def distances_from(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
+        """From some nodes to each node, with all hops or only so many. Rows are kept."""
+        walks = self.walks if hops is None else self.walks.with_hops(hops)
+        atlas = self._ground.memory.recall(("atlas", walks), lambda: Atlas(walks))
+        rows = atlas.rows(self.nodes, nodes)
         rows[np.arange(len(nodes)), list(nodes)] = 0
         return rows
 
@@ -197,20 +200,12 @@ class Walker:
         return self._ground.memory.recall(key, lambda: self.walks.reached(starts))
 
     def distances_among(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
-        """From each of some nodes to each of them, with all hops or only so many."""
-        places = self.nodes[list(nodes)]
-        table = self._atlas(self.walks.hops if hops is None else hops).between(places, places)
-        table[np.equal.outer(nodes, nodes)] = 0
-        return table
+        """From each of some nodes to each of them."""
+        return self.distances_from(nodes, hops)[:, list(nodes)]
 
     def distances_by_hops(self, nodes: Sequence[int]) -> Floats:
         """Between some nodes: a table with no hops, one with at most one hop, and so on."""
         return np.array([self.distances_among(nodes, hops) for hops in range(self.walks.hops + 1)])
-
-    def _atlas(self, hops: int) -> Atlas:
-        return self._ground.memory.recall(
-            ("atlas", self.walks, hops), lambda: Atlas(self.walks, hops)
-        )
 
     @cached_property
     def routes(self) -> Routes:

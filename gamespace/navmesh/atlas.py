@@ -1,5 +1,6 @@
 """Lengths of walks that have been measured before, so that moving one place costs one search."""
 
+from collections.abc import Sequence
 from threading import Lock
 
 import numpy as np
@@ -12,41 +13,43 @@ _MOST_SPARE = 500  # places that are no longer asked about
 
 
 class Atlas:
-    def __init__(self, walks: Walks, hops: int) -> None:
-        self._walks, self._hops, self._lock = walks, hops, Lock()
-        # Where the ground's speed changes, the two directions agree only nearly.
-        self._is_symmetric = walks.mesh is walks.floor and walks.is_two_way
+    def __init__(self, walks: Walks) -> None:
+        self._walks, self._lock = walks, Lock()
         self._numbers: dict[tuple[complex, int], int] = {}
         self._lengths = np.empty((0, 0))
 
-    def between(self, sources: Places, targets: Places) -> Floats:
+    def rows(self, places: Places, sources: Sequence[int]) -> Floats:
+        """From some of the places to each."""
         with self._lock:
-            if len(self._numbers) > 2 * max(len(sources), len(targets)) + _MOST_SPARE:
+            if len(self._numbers) > 2 * len(places) + _MOST_SPARE:
                 self._numbers, self._lengths = {}, np.empty((0, 0))
-            known = len(self._numbers)
-            rows, columns = self._numbered(sources), self._numbered(targets)
+            known, numbers = len(self._numbers), self._numbered(places)
             if added := len(self._numbers) - known:
                 self._lengths = np.pad(self._lengths, (0, added), constant_values=np.nan)
 
-            missing = np.isnan(self._lengths[np.ix_(rows, columns)])
             # A goal that has moved is cheaper to search from than all the starts.
-            lacking = np.flatnonzero(missing.all(axis=0))
-            if self._is_symmetric and 0 < len(lacking) < missing.any(axis=1).sum():
-                back = self._walks.distances(targets[lacking], sources, hops=self._hops)
-                self._keep(columns[lacking], rows, back)
-            lacking = np.flatnonzero(np.isnan(self._lengths[np.ix_(rows, columns)]).any(axis=1))
-            if len(lacking):
-                found = self._walks.distances(sources[lacking], targets, hops=self._hops)
-                self._keep(rows[lacking], columns, found)
-            return np.asarray(self._lengths[np.ix_(rows, columns)])
+            missing = np.isnan(self._lengths[np.ix_(numbers, numbers)])
+            stale = missing.any(axis=1) & ~missing.all(axis=1)
+            moved = np.flatnonzero(missing[stale].any(axis=0))
+            if 0 < len(moved) < stale.sum() and self._is_symmetric:
+                back = self._walks.distances(places[moved], places)
+                self._lengths[np.ix_(numbers[moved], numbers)] = back
+                self._lengths[np.ix_(numbers[stale], numbers[moved])] = back.T[stale]
+
+            wanted = np.array(sources, np.int64)
+            is_lacking = np.isnan(self._lengths[np.ix_(numbers[wanted], numbers)]).any(axis=1)
+            if len(lacking := wanted[is_lacking]):
+                found = self._walks.distances(places[lacking], places)
+                self._lengths[np.ix_(numbers[lacking], numbers)] = found
+            return np.asarray(self._lengths[np.ix_(numbers[wanted], numbers)])
+
+    @property
+    def _is_symmetric(self) -> bool:
+        # Where the ground's speed changes, the two directions agree only nearly.
+        return self._walks.mesh is self._walks.floor and self._walks.is_two_way
 
     def _numbered(self, places: Places) -> Ints:
         keys = zip(places.points.tolist(), places.triangles.tolist(), strict=True)
         return np.array(
             [self._numbers.setdefault(key, len(self._numbers)) for key in keys], np.int64
         )
-
-    def _keep(self, rows: Ints, columns: Ints, lengths: Floats) -> None:
-        self._lengths[np.ix_(rows, columns)] = lengths
-        if self._is_symmetric:
-            self._lengths[np.ix_(columns, rows)] = lengths.T

@@ -11,7 +11,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, Points, Records
 from gamespace.jit import FULL, kernel, with_room
-from gamespace.navmesh.geometry import NEAR, cross, dot, norm, within
+from gamespace.navmesh.geometry import NEAR, cross, dot, following, norm, within
 from gamespace.navmesh.mesh import NOWHERE, Places, Topology
 from gamespace.navmesh.search import WALKED, search
 from gamespace.navmesh.stops import SLACK
@@ -40,7 +40,7 @@ class _Lit(NamedTuple):
 
 
 class Field:
-    """Walks from `sources`, or to them if `backward`, that use no more than `hops`."""
+    """Walks from `sources`, or to them if `backward`."""
 
     def __init__(
         self,
@@ -49,14 +49,13 @@ class Field:
         *,
         head_starts: Floats | None = None,
         backward: bool = False,
-        hops: int | None = None,
     ) -> None:
         self._mesh = mesh = walks.mesh
         query = walks.query(sources, backward=backward)
         graph, stops = query.graph, query.stops
         tree = search(graph, query.added, head_starts=head_starts)
         every = np.arange(len(graph.points))
-        states = tree.best_states(graph, every, hops)
+        states = tree.best_states(graph, every)
         turns = (tree.link[states] != WALKED) | (every < graph.corner_count)
         states = states[turns & (tree.cost[states] < np.inf) & (stops.triangles != NOWHERE)]
         states = states[np.argsort(tree.cost[states], kind="stable")]
@@ -127,7 +126,10 @@ def _light(mesh: Topology, roots: _Roots, known: Floats, lit: _Lit) -> int:
             window = lit.windows[at]
             triangle = window["triangle"]
             lit.roots[at] = root
-            for edge in range(3 * triangle, 3 * triangle + 3):
+            # The ends of the edge that a window comes in by were in the window before it.
+            edge = following(max(window["entry"], 3 * triangle))
+            for _ in range(3 if window["entry"] < 0 else 1):
+                edge = following(edge)
                 vertex = mesh.tails[edge]
                 step = mesh.points[vertex] - point
                 if within(step, window["right"], window["left"], mesh.eps):

@@ -70,8 +70,11 @@ class Links:
 
     @property
     def is_two_way(self) -> bool:
-        rows = (np.c_[links.tails, links.heads, links.lengths] for links in (self, self.reversed()))
-        return np.array_equal(*(table[np.lexsort(table.T)] for table in rows))
+        forth, back = (
+            np.sort(tails * len(self.ends) + heads + 1j * self.lengths)
+            for tails, heads in ((self.tails, self.heads), (self.heads, self.tails))
+        )
+        return np.array_equal(forth, back)
 
 
 NO_LINKS = Links.join([])

@@ -31,8 +31,12 @@ class Edges(NamedTuple):
     @classmethod
     def of(cls, tails: Ints, heads: Ints, cost: Floats, length: Floats) -> "Edges":
         order = np.argsort(tails, kind="stable")
-        return cls(starts(tails, 0 if not len(tails) else tails.max() + 1), heads[order],
-                   cost[order], length[order])  # fmt: skip
+        first = starts(tails, tails.max(initial=-1) + 1)
+        return cls(first, heads[order], cost[order], length[order])
+
+    def only(self, keep: Bools) -> "Edges":
+        first = np.append(0, keep.cumsum())[self.first]
+        return Edges(first, self.to[keep], self.cost[keep], self.length[keep])
 
 
 NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
@@ -67,9 +71,9 @@ class Tree(NamedTuple):
         rank = np.full(size, -1, np.int64)
         return cls(np.full(size, np.inf), np.full(size, np.inf), parent, link, origin, rank)
 
-    def best_states(self, graph: Graph, stops: Ints, hops: int | None = None) -> Ints:
-        """The cheapest state of each stop, among those that use no more than `hops`."""
-        layers = self.cost.reshape(graph.hops + 1, -1)[: None if hops is None else hops + 1, stops]
+    def best_states(self, graph: Graph, stops: Ints) -> Ints:
+        """The cheapest state of each stop."""
+        layers = self.cost.reshape(graph.hops + 1, -1)[:, stops]
         return np.asarray(layers.argmin(axis=0) * len(graph.points) + stops)
 
     def states_to(self, state: int) -> list[int]:
@@ -78,6 +82,17 @@ class Tree(NamedTuple):
         while self.link[way[-1]] != START:
             way.append(int(self.parent[way[-1]]))
         return way[::-1]
+
+
+class Sweep(NamedTuple):
+    """Edges that need no search: it is enough to try each once afterwards, in this order."""
+
+    tails: Ints
+    heads: Ints
+    lengths: Floats
+
+
+NO_SWEEP = Sweep(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 
 
 class _Heap(NamedTuple):
@@ -109,26 +124,26 @@ def search(
         tree.cost.reshape(graph.hops + 1, -1)[:, barred] = -np.inf
     head_starts = np.zeros(len(sources)) if head_starts is None else head_starts
     estimate = np.zeros(len(graph.points)) if estimate is None else estimate
-    nothing = np.empty(0, np.int64)
-    _search_each(graph, sources, head_starts, len(sources), goal, estimate, tree,
-                 _Heap.for_graph(graph), nothing, np.empty((1, 0)))  # fmt: skip
+    _search(graph, sources, head_starts, goal, estimate, tree, _Heap.for_graph(graph))
     if barred is not None:
         tree.cost[tree.cost == -np.inf] = np.inf
     return tree
 
 
-def lengths(graph: Graph, sources: Ints, targets: Ints) -> Floats:
+def lengths(graph: Graph, sources: Ints, targets: Ints, sweep: Sweep = NO_SWEEP) -> Floats:
     """The length of the shortest way from each source to each target."""
     table = np.empty((len(sources), len(targets)))
+    zeros = np.zeros(len(graph.points))
     # Batches are short enough for progress to show and for Ctrl-C to be heard.
-    size = max(1, 4_000_000 // (len(graph.points) * (graph.hops + 1) * 8 + 1))
+    size = max(1, 200_000 // (len(graph.points) * (graph.hops + 1) ** 3 + 1))
 
     def batch(first: int) -> int:
-        part = sources[first : first + size]
-        zeros = np.zeros(max(len(graph.points), len(part)))
-        _search_each(graph, part, zeros, 1, -1, zeros, Tree.blank(graph), _Heap.for_graph(graph),
-                     targets, table[first : first + size])  # fmt: skip
-        return first + len(part)
+        tree, heap, best = Tree.blank(graph), _Heap.for_graph(graph), np.empty(len(zeros))
+        for row in range(first, min(first + size, len(sources))):
+            _search(graph, sources[row : row + 1], zeros, -1, zeros, tree, heap)
+            _harvest(tree, sweep, best)
+            table[row] = best[targets]
+        return first + size
 
     for done in in_parallel(batch, range(0, len(sources), size)):
         if done < len(sources):
@@ -198,11 +213,25 @@ def _drop_least(heap: _Heap, size: int) -> None:
     heap.keys[at], heap.states[at] = key, state
 
 
-@helper
-def _settle(graph: Graph, goal: int, estimate: Floats, tree: Tree, heap: _Heap, size: int) -> None:
-    """Runs the search on from the states in the heap."""
+@kernel
+def _search(
+    graph: Graph,
+    sources: Ints,
+    head_starts: Floats,
+    goal: int,
+    estimate: Floats,
+    tree: Tree,
+    heap: _Heap,
+) -> None:
+    size = settled = 0
+    for origin in range(len(sources)):
+        stop = sources[origin]
+        if head_starts[origin] < tree.cost[stop]:
+            tree.cost[stop] = tree.length[stop] = head_starts[origin]
+            tree.link[stop], tree.origin[stop] = START, origin
+            _push(heap, size, head_starts[origin] + estimate[stop], stop)
+            size += 1
     stop_count = len(graph.points)
-    settled = 0
     while size:
         state = heap.states[0]
         size -= 1
@@ -217,6 +246,7 @@ def _settle(graph: Graph, goal: int, estimate: Floats, tree: Tree, heap: _Heap, 
         layer, cost = state - stop, tree.cost[state]
         if layer and tree.cost[state - stop_count] <= cost:
             continue  # as cheap with a hop to spare
+        may_hop = layer + stop_count < len(tree.cost)
         point, walked = graph.points[stop], tree.link[state] == WALKED
         before = point - graph.points[tree.parent[state] % stop_count] if walked else 0j
         for kind in range(3):
@@ -225,16 +255,21 @@ def _settle(graph: Graph, goal: int, estimate: Floats, tree: Tree, heap: _Heap, 
                 continue  # bending in the open never helps
             edges = graph.links if is_link else graph.walks[kind]
             begin, end = span(edges, stop)
+            is_sure = is_link or not walked
             if kind == 0 and walked and graph.is_fanned[stop]:
                 begin, end = _taut_span(graph, stop, before, begin, end)
+                is_sure = True
             for edge in range(begin, end):
-                to = edges.to[edge]
-                next_state = layer + to + (stop_count if is_link and graph.is_hop[edge] else 0)
-                next_cost = cost + edges.cost[edge]
-                if next_state >= len(tree.cost) or next_cost >= tree.cost[next_state]:
+                to, next_cost = edges.to[edge], cost + edges.cost[edge]
+                next_state = layer + to
+                if is_link and graph.is_hop[edge]:
+                    if not may_hop or tree.cost[next_state] <= next_cost:
+                        continue
+                    next_state += stop_count
+                if next_cost >= tree.cost[next_state]:
                     continue
                 after = graph.points[to] - point
-                if not (is_link or is_taut(before, after, graph.inward[stop], graph.eps)):
+                if not (is_sure or is_taut(before, after, graph.inward[stop], graph.eps)):
                     continue
                 if tree.rank[next_state] >= 0:
                     continue  # only rounding in the estimate can bring us back here
@@ -242,40 +277,32 @@ def _settle(graph: Graph, goal: int, estimate: Floats, tree: Tree, heap: _Heap, 
                 tree.length[next_state] = tree.length[state] + edges.length[edge]
                 tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
                 tree.link[next_state] = edge if is_link else WALKED
-                has_links = to + 1 < len(graph.links.first)
-                if is_link or to < graph.corner_count or has_links or to == goal:
+                if (
+                    is_link
+                    or to < graph.corner_count
+                    or to == goal
+                    or _leads_on(graph, to, may_hop)
+                ):
                     _push(heap, size, next_cost + estimate[to], next_state)
                     size += 1
 
 
+@helper
+def _leads_on(graph: Graph, stop: int, may_hop: bool) -> bool:
+    """Whether a link can be taken from a stop. Its hops are listed last."""
+    begin, end = span(graph.links, stop)
+    return begin < end and (may_hop or not graph.is_hop[begin])
+
+
 @kernel
-def _search_each(
-    graph: Graph,
-    sources: Ints,
-    head_starts: Floats,
-    together: int,
-    goal: int,
-    estimate: Floats,
-    tree: Tree,
-    heap: _Heap,
-    targets: Ints,
-    table: Floats,
-) -> None:
-    """One search for each row of `table`, from the next `together` sources."""
-    for row in range(len(table)):
-        for state in range(len(tree.cost) if row else 0):
+def _harvest(tree: Tree, sweep: Sweep, best: Floats) -> None:
+    """Puts the length of the cheapest way to each stop in `best`, and clears the tree."""
+    for stop in range(len(best)):
+        cost = best[stop] = np.inf
+        for state in range(stop, len(tree.cost), len(best)):
+            if tree.cost[state] < cost:
+                cost, best[stop] = tree.cost[state], tree.length[state]
             tree.cost[state], tree.rank[state] = np.inf, -1
-        size = 0
-        for origin in range(row * together, (row + 1) * together):
-            stop = sources[origin]
-            if head_starts[origin] < tree.cost[stop]:
-                tree.cost[stop] = tree.length[stop] = head_starts[origin]
-                tree.link[stop], tree.origin[stop] = START, origin
-                _push(heap, size, head_starts[origin] + estimate[stop], stop)
-                size += 1
-        _settle(graph, goal, estimate, tree, heap, size)
-        for column in range(len(targets)):
-            cost = table[row, column] = np.inf
-            for state in range(targets[column], len(tree.cost), len(graph.points)):
-                if tree.cost[state] < cost:
-                    cost, table[row, column] = tree.cost[state], tree.length[state]
+    for edge in range(len(sweep.tails)):
+        head = sweep.heads[edge]
+        best[head] = min(best[head], best[sweep.tails[edge]] + sweep.lengths[edge])

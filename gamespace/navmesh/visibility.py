@@ -9,7 +9,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Records
 from gamespace.jit import FULL, helper
-from gamespace.navmesh.geometry import NEAR, cross, following, nearest_on, norm
+from gamespace.navmesh.geometry import NEAR, cross, dot, following, nearest_on, norm
 from gamespace.navmesh.mesh import WALL, Topology
 
 WINDOW = np.dtype(
@@ -112,7 +112,10 @@ def _holding(mesh: Topology, eye: Eye, windows: Records) -> int:
 
 @helper
 def _touches(to_tail: complex, to_head: complex, eps: float) -> bool:
-    return norm(nearest_on(0j, to_tail, to_head)) <= NEAR * eps
+    along = to_head - to_tail
+    if abs(cross(to_tail, along)) > 2 * NEAR * eps * (abs(along.real) + abs(along.imag)):
+        return False  # the usual answer, without a root or a division
+    return to_tail == 0 or to_head == 0 or norm(nearest_on(0j, to_tail, to_head)) <= NEAR * eps
 
 
 @helper
@@ -132,6 +135,8 @@ def _overlap(
 @helper
 def _beaten(vertex: complex, other: complex, far_ray: complex, known: float) -> bool:
     """Whether the walk through `vertex` wins even at the window's far end, and so all over it."""
+    if known >= 0 and known * known >= dot(vertex, vertex):
+        return False
     slant = cross(far_ray, other - vertex)
     share = min(max(cross(vertex, far_ray) / slant, 0.0), 1.0) if slant != 0 else 1.0
     step = (other - vertex) * share

@@ -7,13 +7,15 @@ Walks are shortest in plan view, and measured along the surface.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, owners, starts
 from gamespace.jit import in_parallel
+from gamespace.navmesh.dead_ends import DeadEnds
 from gamespace.navmesh.keep_out import KeepOut
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
@@ -22,6 +24,8 @@ from gamespace.navmesh.search import NO_EDGES, START, WALKED, Edges, Graph, Tree
 from gamespace.navmesh.stops import Stops, corners, sight_lines
 from gamespace.navmesh.tolls import with_tolls
 from gamespace.navmesh.trace import places_along, surface_lengths, trace
+
+_MANY = 40  # sources, from which on it pays to find the dead ends
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,10 @@ class Walks:
         links: Links = NO_LINKS,
         hops: int = 0,
         keep_out: KeepOut | None = None,
+        on_foot: Walks | None = None,
     ) -> None:
+        """`on_foot` is the same agent without its hops, if the caller has that already."""
+        self._with_fewer = {0: on_foot} if on_foot else {}
         self.floor, self.given_links = floor, links.usable()
         self.mesh, self.links = floor.apart(floor.terrains), self.given_links
         self._seams = None if self.mesh is floor else seams(floor)
@@ -100,26 +107,31 @@ class Walks:
         self.corner_count = len(bends.points)
         self.stops = bends.then(Stops.free(self.links.ends))
 
+    def with_hops(self, hops: int) -> Walks:
+        """The same walks, if no more than so many hops may be used."""
+        if hops >= self.hops:
+            return self
+        fewer = copy(self)
+        fewer.hops = hops
+        return self._with_fewer.setdefault(hops, fewer)
+
     def distances(
-        self,
-        sources: Places,
-        targets: Places | None = None,
-        *,
-        hops: int | None = None,
-        rough: bool = False,
+        self, sources: Places, targets: Places | None = None, *, rough: bool = False
     ) -> Floats:
         """The length of the shortest walk from each source to each target, or inf.
 
-        `hops` lowers the number allowed. If `rough`, walks change ground only at the seams.
+        If `rough`, walks change ground only at the seams.
         """
         query = self.query(sources, goals=targets)
-        graph = query.graph._replace(hops=self.hops if hops is None else min(hops, self.hops))
+        graph = query.graph
         begin = query.added[: len(sources)]
         end = begin if targets is None else query.added[len(begin) :]
-        if self._seams is None or rough:
+        if len(sources) >= _MANY and self._seams is None and self.mesh.is_level and not self.hops:
+            core, sweep = self._dead_ends.split(graph, len(self.stops.points))
+            table = lengths(core, begin, end, sweep)
+        elif self._seams is None or rough:
             table = lengths(graph, begin, end)
         else:
-            query = replace(query, graph=graph)
 
             def row(stop: int) -> Floats:
                 return self._refracted(query, search(graph, np.array([stop])), end)[1]
@@ -228,6 +240,10 @@ class Walks:
         return Edges.of(*self._measured(self.stops, tails[order], heads[order]))
 
     @cached_property
+    def _dead_ends(self) -> DeadEnds:
+        return DeadEnds(self.query(Places.join([])).graph)
+
+    @cached_property
     def _is_fanned(self) -> Bools:
         """The order of a corner's edges can be trusted unless its wall is a slit or one is tiny."""
         stops, tails = self.stops, owners(self._edges.first)
@@ -265,6 +281,6 @@ def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
     """Links as a graph's edges, and in their order, given the stop of the first end."""
     if not len(links):
         return links, NO_EDGES
-    links = links.only(np.argsort(links.tails, kind="stable"))
+    links = links.only(np.argsort(2 * links.tails + (links.kinds == Kind.HOP), kind="stable"))
     first = starts(links.tails + first_stop, first_stop + len(links.ends))
     return links, Edges(first, links.heads + first_stop, links.lengths, links.lengths)

@@ -164,7 +164,7 @@ def _escapes(walks: Walks, homes: Places, field: Field) -> Links:
     if not walks.hops:
         return links
     steps = field.lengths(links.ends)
-    has_hop_left = np.isfinite(Field(walks, homes, hops=walks.hops - 1).lengths(links.ends))
+    has_hop_left = np.isfinite(Field(walks.with_hops(walks.hops - 1), homes).lengths(links.ends))
     is_short_cut = np.isinf(steps[links.heads]) | (
         steps[links.heads] > steps[links.tails] + 1.5 * links.lengths
     )
