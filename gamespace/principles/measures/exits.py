@@ -113,7 +113,7 @@ def on_foot(space: Space) -> tuple[dict[str, Field], float]:
 
     def compute() -> tuple[dict[str, Field], float]:
         homes = {team: base_places(space, team) for team in space.teams}
-        fields = {team: Field(space.walker(team).walks, homes[team], hops=0) for team in homes}
+        fields = {team: Field(space.walker(team).walks.with_hops(0), homes[team]) for team in homes}
         walk = min(
             fields[team].lengths(homes[other]).min()
             for team in space.teams
