@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from gamespace.arrays import Bools, Floats, Ints
+from gamespace.arrays import Bools, Ints
 from gamespace.mapfile.schema import FLOOR, WALL, Source
 
 Pixels = NDArray[np.uint8]
@@ -52,7 +52,7 @@ def classify_pixels(picture: Image.Image, source: Source) -> tuple[list[str], Pi
 
 
 def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> Bools:
-    grey = np.array(picture.convert("L"))
+    grey = np.asarray(picture.convert("L"))
     if threshold is not None:
         return grey > threshold
     # Otsu's threshold may lie close to a colour's shade, and would turn its noise into specks.
@@ -60,9 +60,11 @@ def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> B
         pixels = np.asarray(picture)
         if len(palette := _flat_colours(pixels, opaque)) > 1:
             numbers = _nearest(pixels, opaque, palette)[0]
-            is_flat = ~_unblend(numbers, pixels, palette) & opaque
+            is_blend = _unblend(numbers, pixels, palette)
             shades = Image.fromarray(palette[None].astype(np.uint8)).convert("L")
-            grey[is_flat] = np.asarray(shades)[0, numbers[is_flat]]
+            flat = np.resize(shades, _NONE + 1)[numbers]
+            is_alike = np.maximum(grey, flat) - np.minimum(grey, flat) <= _FRINGE / 3**0.5
+            grey = np.where(is_blend | is_alike, flat, grey)
     return grey > _otsu(grey[opaque])
 
 
@@ -82,8 +84,8 @@ def _flat_colours(pixels: Pixels, opaque: Bools) -> Ints:
     """The colours that a plan is drawn in, the commonest first. A painted picture has none."""
     is_even = opaque.copy()
     for channel in range(3):
-        low, high = _extremes(pixels[..., channel], pixels[..., channel], 1)
-        is_even &= high - low <= _RIPPLE // 2
+        shades = pixels[..., channel].copy()
+        is_even &= _around(np.maximum, shades, 1) - _around(np.minimum, shades, 1) <= _RIPPLE // 2
     present, counts = np.unique(_packed(pixels)[is_even], return_counts=True)
     colours, flat = _unpacked(present), 0
     palette: list[Ints] = []
@@ -112,7 +114,7 @@ def _nearest(pixels: Pixels, opaque: Bools, palette: Ints) -> tuple[Pixels, bool
 def _as_drawn(numbers: Pixels, pixels: Pixels, typed: list[str]) -> Ints:
     """The picture's own colours. Those in the map file need only be near them."""
     palette = np.array([ImageColor.getrgb(colour) for colour in typed])
-    is_inner = np.equal(*_extremes(numbers, numbers, 1)) & (numbers != _NONE)
+    is_inner = _is_inner(numbers)
     cells = numbers[is_inner].astype(np.uint16) << 8
     for channel in range(3):
         counts = np.zeros((len(typed), 256), np.int64)
@@ -123,30 +125,27 @@ def _as_drawn(numbers: Pixels, pixels: Pixels, typed: list[str]) -> Ints:
 
 
 def _unblend(numbers: Pixels, pixels: Pixels, palette: Ints) -> Bools:
-    """Renumbers each blend as the colour that it has more of. Returns what is neither.
+    """Renumbers each blend as the colour that it has more of, and returns where they are.
 
     Only a pixel that is in no area, of three by three or more, can be a blend.
     """
-    is_inner = np.equal(*_extremes(numbers, numbers, 1)) & (numbers != _NONE)
-    in_area = _extremes(is_inner, is_inner, 1)[1]
+    in_area = _around(np.maximum, _is_inner(numbers), 1)
     # The first and last colour that have an area near by. Neither depends on the way one looks.
-    first, last = _extremes(np.where(in_area, numbers, _NONE), numbers * in_area, _REACH)
-    is_thin = ~in_area & (numbers != _NONE)
-    is_odd, drawn = (
-        np.zeros(numbers.shape, np.bool_),
-        np.asarray(palette @ _LIGHTNESS_AND_HUE, np.float64),
-    )
-    before = numbers.copy()
+    first = _around(np.minimum, np.where(in_area, numbers, _NONE), _REACH)
+    last = _around(np.maximum, numbers * in_area, _REACH)
+    is_thin = ~in_area & (numbers != _NONE) & (first != _NONE)
+    before, is_blend = numbers.copy(), np.zeros(numbers.shape, np.bool_)
     rows = max(_BATCH // numbers.shape[1], 1)
     for band in (slice(top, top + rows) for top in range(0, len(numbers), rows)):
-        colours, own = pixels[band, :, :3] @ _LIGHTNESS_AND_HUE, numbers[band]
-        misfit = np.linalg.norm(colours - drawn.take(own, axis=0, mode="clip"), axis=2)
-        at = is_thin[band] & (first[band] != _NONE)
-        near = first[band][at], last[band][at]
-        own[at], misfit[at] = _explained(colours[at], own[at], near, drawn)
-        is_odd[band] = misfit > _FRINGE
+        at = np.nonzero(is_thin[band])
+        numbers[band][at], is_blend[band][at] = _explained(
+            pixels[band][at][:, :3] @ _LIGHTNESS_AND_HUE,
+            before[band][at],
+            (first[band][at], last[band][at]),
+            palette @ _LIGHTNESS_AND_HUE,
+        )
     _restore_ends(numbers, before)
-    return is_odd
+    return is_blend
 
 
 def _restore_ends(numbers: Pixels, before: Pixels) -> None:
@@ -162,15 +161,15 @@ def _restore_ends(numbers: Pixels, before: Pixels) -> None:
 
 
 def _explained(
-    colours: Floats, own: Pixels, near: tuple[Pixels, Pixels], palette: Floats
-) -> tuple[Pixels, Floats]:
-    """For each pixel, the colour that it most likely is, and how far it is from that or a blend."""
+    colours: Any, own: Pixels, near: tuple[Pixels, Pixels], palette: Any
+) -> tuple[Pixels, Bools]:
+    """For each pixel, the colour that it most likely is, and whether it is a blend of that."""
 
     def is_stranger(number: Any) -> Any:
         return (number != near[0]) & (number != near[1])
 
-    best, misfit = own.copy(), np.linalg.norm(colours - palette[own], axis=1)
-    least = misfit + _STRANGER * is_stranger(own) - _RIPPLE
+    best, is_blend = own.copy(), np.zeros(len(own), np.bool_)
+    least = np.linalg.norm(colours - palette[own], axis=1) + _STRANGER * is_stranger(own) - _RIPPLE
     for one in near:
         offsets = colours - palette[one]
         for other, colour in enumerate(palette):
@@ -180,16 +179,23 @@ def _explained(
             costs = distances + _STRANGER * is_stranger(other)
             wins = (costs < least) & (distances <= _FRINGE)
             best[wins] = np.where(shares > 0.5, other, one)[wins]
-            least[wins], misfit[wins] = costs[wins], distances[wins]
-    return best, misfit
+            least[wins], is_blend[wins] = costs[wins], True
+    return best, is_blend
 
 
-def _extremes(low: Any, high: Any, reach: int) -> tuple[Any, Any]:
-    """The least of `low` and the most of `high` in the square round each pixel."""
-    from scipy import ndimage  # slow to import, and a crisp picture needs none of it
+def _is_inner(numbers: Pixels) -> Bools:
+    """The pixels that have their own colour all round them."""
+    is_even = _around(np.minimum, numbers, 1) == _around(np.maximum, numbers, 1)
+    return np.asarray(is_even & (numbers != _NONE))
 
-    size = 2 * reach + 1
-    return ndimage.minimum_filter(low, size), ndimage.maximum_filter(high, size)
+
+def _around(pick: np.ufunc, values: Any, reach: int) -> Any:
+    """The least or most in the square round each pixel. scipy's filters take ten times as long."""
+    picked = values.copy()
+    for lines in (picked, picked.T) * reach:
+        pick(lines[1:], lines[:-1], out=lines[1:])
+        pick(lines[:-1], lines[1:], out=lines[:-1])
+    return picked
 
 
 def _packed(pixels: Pixels) -> NDArray[np.uint32]:
