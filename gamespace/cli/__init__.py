@@ -1,12 +1,23 @@
 """The command line. Commands import what they compute with, so that --help is quick."""
 
-import os
 import sys
 
 import typer
 
-from gamespace.cli import check, diff, edit, export, games, godot, init, measure, report, suggest
-from gamespace.cli.session import INTERRUPTED, VersionOption
+from gamespace.cli import (
+    check,
+    diff,
+    edit,
+    export,
+    games,
+    godot,
+    init,
+    interrupt,
+    measure,
+    report,
+    suggest,
+)
+from gamespace.cli.session import BAD_INPUT, VersionOption, refuse
 
 app = typer.Typer(
     name="gamespace",
@@ -44,11 +55,12 @@ app.add_typer(godot.app, name="godot")
 
 
 def main() -> None:
+    interrupt.watch()
     try:
         app(prog_name="gamespace")
-    except SystemExit as end:
-        if end.code != INTERRUPTED:
-            raise
-        # Another map's thread may be deep in a library, and would crash in an orderly shutdown.
-        sys.stderr.flush()
-        os._exit(INTERRUPTED)
+    except OSError as error:  # from the help or the version, which no command's guard covers
+        refuse(error)
+        sys.exit(BAD_INPUT)
+    finally:
+        if interrupt.pressed.is_set():
+            interrupt.leave()

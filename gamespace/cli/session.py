@@ -1,10 +1,11 @@
 """What all commands share: their options, the screen, and how errors end them."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Annotated
 
@@ -13,9 +14,13 @@ from rich.console import Console
 from rich.text import Text
 
 from gamespace import progress
+from gamespace.cli import interrupt
 from gamespace.errors import MapError
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT = 1, 2
+
+# Whoever takes it first shows it, so it shows once in a run, whatever the threads and blocks.
+_unsaid = ["Compiling the path finder for this machine. Later runs will be quicker."]
 
 
 def _print_version(asked: bool) -> None:
@@ -59,20 +64,28 @@ def import_plugins(names: list[str] | None) -> None:
         import_plugin(name)
 
 
+class _Screen(Console):
+    def on_broken_pipe(self) -> None:
+        # rich would exit with 1, which says that a check failed.
+        raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
+
+
 def show(lines: Iterable[Text]) -> None:
-    console = Console(soft_wrap=True)
+    console = _Screen(soft_wrap=True)
     for line in lines:
         console.print(line)
 
 
 def warn(text: str, style: str = "") -> None:
-    Console(stderr=True, soft_wrap=True).print(Text(text, style))
+    _Screen(stderr=True, soft_wrap=True).print(Text(text, style))
 
 
 def bug_report(error: Exception) -> str:
     """What to say of an error that nobody foresaw. When debugging, it is raised instead."""
     if os.environ.get("GAMESPACE_DEBUG"):
         raise error
+    if isinstance(error, MemoryError):
+        return "gamespace ran out of memory; free some, or make the map smaller"
     return f"gamespace has a bug: {error!r}. Set GAMESPACE_DEBUG=1 to see where."
 
 
@@ -81,9 +94,13 @@ def working() -> Iterator[None]:
     """Shows progress on a terminal while the block computes, and clears it before the results."""
     from gamespace.jit import on_first_compile
 
-    console = Console(stderr=True, soft_wrap=True)
-    notice = "Compiling the path finder for this machine. Later runs will be quicker."
-    with on_first_compile(lambda: console.print(Text(notice, "dim"))):
+    console = _Screen(stderr=True, soft_wrap=True)
+
+    def say_compiling() -> None:
+        with suppress(IndexError):
+            console.print(Text(_unsaid.pop(), "dim"))
+
+    with interrupt.heeded(), on_first_compile(say_compiling):
         if not console.is_terminal:
             yield
             return
@@ -97,16 +114,29 @@ def guarded() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, "is closed")
         yield
         sys.stdout.flush()
-    except (typer.Exit, typer.BadParameter, BrokenPipeError):
+    except (typer.Exit, typer.BadParameter):
         raise
-    except MapError as error:
-        warn(str(error), "red")
-    except OSError as error:
-        warn(f"gamespace: {error.filename or 'output'}: {error.strerror or error}", "red")
     except Exception as error:
-        warn(bug_report(error), "red")
+        refuse(error)
+        raise typer.Exit(BAD_INPUT) from None
+
+
+def refuse(error: Exception) -> None:
+    """Says in one line for each problem why the command ends."""
+    if isinstance(error, MapError):
+        text = str(error)
+    elif isinstance(error, OSError):
+        text = f"gamespace: {error.filename or 'output'}: {error.strerror or error}"
     else:
-        return
-    raise typer.Exit(BAD_INPUT)
+        text = bug_report(error)
+    with suppress(OSError):
+        warn(text, "red")
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and complain at length
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -62,7 +62,7 @@ def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> B
             numbers = _nearest(pixels, opaque, palette)[0]
             is_blend = _unblend(numbers, pixels, palette)
             shades = Image.fromarray(palette[None].astype(np.uint8)).convert("L")
-            flat = np.resize(shades, _NONE + 1)[numbers]
+            flat = np.resize(np.asarray(shades), _NONE + 1)[numbers]
             is_alike = np.maximum(grey, flat) - np.minimum(grey, flat) <= _FRINGE / 3**0.5
             grey = np.where(is_blend | is_alike, flat, grey)
     return grey > _otsu(grey[opaque])

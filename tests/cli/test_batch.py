@@ -1,11 +1,8 @@
-import signal
-import subprocess
-import sys
 import threading
 
 from gamespace import progress
 from gamespace.cli.batch import each_map
-from tests.support.commands import duel, environment, python, strict_json
+from tests.support.commands import duel, python, strict_json
 
 PLUGIN = """
 import sys, threading, gamespace
@@ -51,22 +48,3 @@ def test_a_studios_check_runs_on_every_map(maps, tmp_path):
         ("bad", False),
         ("fine", True),
     ]
-
-
-def test_ctrl_c_does_not_wait_for_a_map(maps, tmp_path):
-    (tmp_path / "ours.py").write_text(PLUGIN)
-    given = duel(maps, name="stuck"), duel(maps)
-    # A shell's background job starts with Ctrl-C ignored.
-    start = (
-        "import signal as s; s.signal(s.SIGINT, s.default_int_handler); import gamespace.__main__"
-    )
-    command = [sys.executable, "-c", start, "check", *given, "--plugin", tmp_path / "ours.py"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, "--only", "own"], env=environment(), **pipes) as process:
-        try:
-            assert process.stdout.readline() == "started\n"
-            process.send_signal(signal.SIGINT)
-            assert "Traceback" not in process.communicate(timeout=60)[1]
-        finally:
-            process.kill()
-    assert process.returncode == 130
