@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, validate_call
 
-from gamespace.editor import clicks, picture
+from gamespace.editor import clicks, image
 from gamespace.editor.bench import validated
 from gamespace.editor.clicks import Click
 from gamespace.editor.session import Session
@@ -125,9 +125,9 @@ def delete_entry(session: Session, of: Listed, index: int) -> None:
 def pick_colour(session: Session, at: Click, surface: str) -> None:
     """The first pick starts from the split into light and dark, or all would be one surface."""
     document = session.document
-    picked = {picture.colour_at(document, at): surface}
+    picked = {image.colour_at(document, at): surface}
     if not session.outline["colours"]:
-        picked = picture.present_colours(document) | picked
+        picked = image.present_colours(document) | picked
         _put(session, ("source", "threshold"), None)
     for colour, name in picked.items():
         session.draft.set(("source", "colors", colour), name)

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from gamespace.editor import picture
+from gamespace.editor import image
 from gamespace.editor.actions import ACTIONS
 from gamespace.editor.bench import Stale
 from gamespace.editor.guard import Guard
@@ -54,7 +54,7 @@ class Server:
         self.address = f"http://127.0.0.1:{port}/?token={token}"
         routes = [
             Route("/", self._page),
-            Route("/picture", self._picture),
+            Route("/image", self._image),
             Route("/state", lambda _: JSONResponse(session.state())),
             Route("/doing", lambda _: JSONResponse(session.bench.doing)),
             *(
@@ -83,14 +83,12 @@ class Server:
 
     def _page(self, _: Request) -> Response:
         latest = self.session.bench.floor.ground.document
-        data = {"state": self.session.state(), "picture": picture.frame(latest)}
+        data = {"state": self.session.state(), "image": image.frame(latest)}
         own = [Path(__file__).parent / "client" / name for name in _CLIENT]
         return HTMLResponse(document(latest.name, data, own, is_served=True))
 
-    def _picture(self, _: Request) -> Response:
-        return Response(
-            picture.png(self.session.bench.floor.ground.document), media_type="image/png"
-        )
+    def _image(self, _: Request) -> Response:
+        return Response(image.png(self.session.bench.floor.ground.document), media_type="image/png")
 
     def _do(self, name: str, call: _Call) -> object:
         action = partial(ACTIONS[name], self.session, **call.arguments)

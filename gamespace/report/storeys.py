@@ -10,6 +10,7 @@ from gamespace.arrays import Bools, Floats, Ints, as_points, as_rows, components
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import heights_at, locate, plumb
 from gamespace.navmesh.mesh import WALL, NavMesh
+from gamespace.navmesh.roofs import headroom_of, main_floor
 
 OUT_OF_PLAY = -1
 _MOST = 6
@@ -25,7 +26,10 @@ class Storeys:
         self.numbers = np.zeros(len(self.mesh), np.int64)
         self.is_flat = space.dimensions == 2
         if not self.is_flat:
-            walked, in_play = space.profile().anybody.mesh, space.profile().in_play
+            profile = space.profile()
+            walked, in_play = profile.anybody.mesh, profile.in_play
+            if not space.nodes and len(walked):
+                in_play = main_floor(walked, headroom_of(profile.movement.height, space.diagonal))
             stood_on = self._triangles(middles(walked)[in_play])
             self.numbers = _stacked(
                 self.mesh, np.isin(self.mesh.islands, self.mesh.islands[stood_on])

@@ -4,7 +4,8 @@ from collections import Counter
 
 from gamespace.arrays import Floats
 from gamespace.model.space import Space
-from gamespace.starter.places import Spot, headroom_of, in_play, storeys
+from gamespace.starter.floor import headroom, in_play, over_and_under
+from gamespace.starter.places import Spot
 
 
 def named(space: Space, spots: list[Spot]) -> dict[str, Floats]:
@@ -20,7 +21,7 @@ def named(space: Space, spots: list[Spot]) -> dict[str, Floats]:
         east = round(offset.real / size.real, 4)
         south = round(offset.imag / size.imag, 4) * (1 if space.ground.level.y_points_down else -1)
         words = [_third(south, "north", "south"), _third(east, "west", "east")]
-        (is_over,), (is_under,) = storeys(mesh, spot.row[None], headroom_of(space))
+        (is_over,), (is_under,) = over_and_under(mesh, spot.row[None], headroom(space))
         storey = ["", "upper_", "lower_", "middle_"][int(is_over) + 2 * int(is_under)]
         stem = f"{storey}{'_'.join(filter(None, words)) or 'centre'}_{spot.kind}"
         entries.append((stem, round(abs(offset) / abs(size), 4), south, east, spot))

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, as_points
+from gamespace.arrays import Floats
 from gamespace.model.space import Space
-from gamespace.navmesh.locate import plumb
-from gamespace.navmesh.mesh import NavMesh
 from gamespace.progress import announce
+from gamespace.starter.floor import headroom, in_play, over_and_under
 from gamespace.starter.survey import Survey
 
 MOST = 50
@@ -30,36 +29,6 @@ class Spot:
     row: Floats
     kind: str
     clearance: float
-
-
-def in_play(space: Space) -> Bools:
-    """The triangles that nodes reach. Without nodes: the largest part of the floor that is no roof,
-    any other half as large, and what links join to them."""
-    if space.nodes:
-        return space.profile().in_play
-    walker = space.profile().anybody
-    mesh = walker.mesh
-    areas = np.bincount(mesh.islands, mesh.areas)
-    if not mesh.is_level:
-        areas[_roofs(mesh, headroom_of(space))] = 0
-    main = np.flatnonzero(areas >= areas.max() / 2)
-    if not len(walker.links):
-        return np.isin(mesh.islands, main)
-    firsts = np.unique(mesh.islands, return_index=True)[1][main]
-    return walker.walks.reached(mesh.along(3 * firsts, 0.5))
-
-
-def headroom_of(space: Space) -> float:
-    """The least difference in height between two storeys."""
-    return space.profile().movement.height or 0.01 * space.diagonal
-
-
-def _roofs(mesh: NavMesh, headroom: float) -> Bools:
-    """The islands that mostly lie over the floor of others."""
-    middles = mesh.points[mesh.triangles].mean(axis=1)
-    below = plumb(mesh, middles, mesh.heights[mesh.triangles].mean(axis=1) - headroom, np.inf, 0)
-    covers = below.found & (mesh.islands[below.triangles] != mesh.islands)
-    return np.bincount(mesh.islands, mesh.areas * np.where(covers, 1, -1)) > 0
 
 
 def rooms_and_junctions(space: Space) -> list[Spot]:
@@ -83,8 +52,8 @@ def rooms_and_junctions(space: Space) -> list[Spot]:
     apart = _APART * diagonal
     while len(spots := _spread(survey, options, present, apart)) > MOST and apart < diagonal:
         apart *= 1.1
-    headroom = headroom_of(space)
-    return spots + _other_storeys(survey, [*present, *(spot.row for spot in spots)], headroom)
+    rows = [*present, *(spot.row for spot in spots)]
+    return spots + _other_storeys(survey, rows, headroom(space))
 
 
 def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[Spot]:
@@ -93,7 +62,7 @@ def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[
         return []
     spots: list[Spot] = []
     places = survey.places
-    for stacked in storeys(survey.mesh, places.rows, headroom):
+    for stacked in over_and_under(survey.mesh, places.rows, headroom):
         pieces = survey.pieces(stacked)
         areas = np.bincount(pieces[stacked], survey.areas[stacked])
         for piece in np.flatnonzero(areas > _STOREY * survey.areas.sum()):
@@ -104,15 +73,6 @@ def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[
             if all(abs(other[2] - row[2]) >= headroom for other in others):
                 spots += _with_counterparts(survey, Spot(row, PASSAGE, clearance), 2 * clearance)
     return spots
-
-
-def storeys(mesh: NavMesh, rows: Floats, headroom: float) -> tuple[Bools, Bools]:
-    """Which rows lie over another floor, and which under one."""
-    points, heights = as_points(rows), rows[:, 2]
-    return (
-        plumb(mesh, points, heights - headroom, np.inf, 0).found,
-        plumb(mesh, points, heights + headroom, 0, np.inf).found,
-    )
 
 
 def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:

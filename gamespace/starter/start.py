@@ -13,9 +13,10 @@ from gamespace.mapfile.schema import FORMAT
 from gamespace.sources.formats import FORMATS
 from gamespace.space import Gamespace
 from gamespace.starter.draft import Draft, percent, quoted
+from gamespace.starter.floor import in_play
+from gamespace.starter.image import draft_image
 from gamespace.starter.names import named
-from gamespace.starter.picture import draft_image
-from gamespace.starter.places import in_play, rooms_and_junctions
+from gamespace.starter.places import rooms_and_junctions
 from gamespace.starter.solid import Choices, draft_mesh
 
 
@@ -65,9 +66,15 @@ def _describe(draft: Draft, space: Gamespace) -> None:
     mesh = space.profile().anybody.mesh
     if not mesh.areas.any():
         raise MapError(draft.path, "has no floor that is wide enough for the agent; use --height")
-    share = mesh.areas[in_play(space)].sum() / mesh.areas.sum()
+    main = in_play(space)
+    share = mesh.areas[main].sum() / mesh.areas.sum()
     if not space.file.source.image:
-        draft.findings.append(f"The floor has an area of {number(mesh.areas.sum())}.")
+        heights = mesh.heights[mesh.triangles[main]]
+        span = dict.fromkeys(map(number, np.round([heights.min(), heights.max()], 2)))
+        draft.findings.append(
+            f"The main floor has an area of {number(mesh.areas[main].sum())}, "
+            f"at a height of {' to '.join(span)}."
+        )
     if share < 0.99:
         (draft.doubts if share < 0.5 else draft.findings).append(
             f"{percent(1 - share)} of the floor is cut off from the main part, as roofs and "

@@ -8,7 +8,7 @@ from PIL import Image
 
 import gamespace
 from gamespace.starter.draft import Draft
-from gamespace.starter.picture import draft_image
+from gamespace.starter.image import draft_image
 from gamespace.starter.solid import Choices, draft_mesh
 from tests.support.commands import TWO_ROOMS, python, refusal, run
 from tests.support.maps import rooms

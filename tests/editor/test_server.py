@@ -46,7 +46,7 @@ def test_only_this_runs_page_is_answered(maps):
             *({"Host": name} for name in (f"other.test:{port}", "127.0.0.1", "")),
             *({"Origin": name} for name in ("http://other.test", "null", "http://127.0.0.1:1")),
         ]
-        requests = [("/", None), ("/picture", None), ("/state", None), ("/do/move_node", MOVE)]
+        requests = [("/", None), ("/image", None), ("/state", None), ("/do/move_node", MOVE)]
         for stranger in strangers:
             for path, body in requests:
                 assert call(server.address, path, body, **stranger)[0] == 403, (stranger, path)
@@ -60,7 +60,7 @@ def test_no_file_is_served_and_no_call_can_name_one(maps):
     folder = duel(maps)
     (folder / "notes.txt").write_text("private")
     with serving(folder) as server:
-        for path in ("/notes.txt", "/gamespace.toml", "/picture/../notes.txt", "/do/__init__"):
+        for path in ("/notes.txt", "/gamespace.toml", "/image/../notes.txt", "/do/__init__"):
             assert call(server.address, path)[0] == 404
         bad = [
             ("set_entry", {"of": "source", "index": 0, "keys": {"image": "notes.txt"}}),

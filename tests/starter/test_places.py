@@ -5,8 +5,10 @@ import trimesh
 from scipy import ndimage
 
 import gamespace
+from gamespace.report.storeys import OUT_OF_PLAY, Storeys, middles
 from gamespace.starter.names import named
 from gamespace.starter.places import MOST, rooms_and_junctions
+from tests.support.levels import LevelMaker, block, joined
 from tests.support.maps import node, rooms
 
 
@@ -136,6 +138,29 @@ def test_the_roof_of_a_baked_hall_gets_none(tmp_path):
     text = '[source]\nmesh = "a.obj"\n[movement.walk]\nradius = 0.4\nheight = 1.8'
     (tmp_path / "gamespace.toml").write_text(text)
     assert placed(gamespace.load(tmp_path)) == near({"centre_room": (4, 0, 4)})
+
+
+GROUND = block(0, 0, 30, 30, -0.3, 0)
+# Solid rock round corridors 4 wide, which meet in a T.
+ROCK = joined(
+    *(block(*plan, 0, 3) for plan in [(0, 0, 30, 13), (0, 17, 13, 30), (17, 17, 30, 30)]),
+    *(block(*plan, 0, 3) for plan in [(0, 13, 2, 17), (28, 13, 30, 17), (13, 28, 17, 30)]),
+)
+ROOFED = {
+    "a slab over corridors": joined(GROUND, ROCK, block(0, 0, 30, 30, 3, 3.3)),
+    "the tops of thick walls": joined(GROUND, ROCK),
+    "wide eaves": joined(block(9, 9, 21, 21, -0.3, 0), block(5, 5, 25, 25, 3, 3.3)),
+    "a building amid streets": joined(GROUND, block(4, 4, 26, 26, 0, 4)),
+    "no roof, but a cellar": joined(GROUND, block(2, 2, 12, 12, -3.3, -3)),
+}
+
+
+@pytest.mark.parametrize("name", ROOFED)
+def test_the_floor_is_told_from_a_larger_roof(tmp_path, name):
+    space = LevelMaker(tmp_path).mesh(ROOFED[name])
+    assert {round(y, 1) for _, y, _ in placed(space).values()} == {0}
+    shown = Storeys(space)
+    assert np.abs(middles(shown.mesh)[shown.numbers != OUT_OF_PLAY, 2]).max() < 0.1
 
 
 def test_each_start_of_a_starcraft_map_is_in_a_room_with_a_node(maps, corpus):

@@ -106,7 +106,7 @@ class Editor {
     this.select(null);
     this.setClicks([]);
     drawTools(this);
-    this.showPicture(Boolean(tool.showsPicture));
+    this.showImage(Boolean(tool.showsImage));
     for (const marker of this.board.markers.values()) this.setDragging(marker);
   }
 
@@ -114,13 +114,13 @@ class Editor {
     marker.dragging[this.tools.indexOf(this.tool) < 2 ? "enable" : "disable"]();
   }
 
-  showPicture(isShown) {
+  showImage(isShown) {
     document.body.classList.toggle("picking", isShown);
-    if (!isShown || this.picture) return;
-    const { left, top, right, bottom } = DATA.picture;
+    if (!isShown || this.image) return;
+    const { left, top, right, bottom } = DATA.image;
     const bounds = this.board.bounds([left, top, right, bottom]);
-    this.picture = L.imageOverlay(address("/picture"), bounds, { pane: "picture" });
-    this.picture.addTo(this.board.map);
+    this.image = L.imageOverlay(address("/image"), bounds, { pane: "image" });
+    this.image.addTo(this.board.map);
   }
 
   /** `selection` is {node}, or {of, index} for a link or an area. */
@@ -182,7 +182,7 @@ class Editor {
   /** The outlines by which areas and links are selected. */
   drawHandles() {
     this.handles.clearLayers();
-    if (!this.board.scene || this.tool.showsPicture) return;
+    if (!this.board.scene || this.tool.showsImage) return;
     const interactive = this.tool === this.tools[0];
     const add = (of, shape, points, { index }) => {
       const chosen = same(this.selection, { of, index }) ? " selected" : "";

@@ -101,7 +101,7 @@ function makeTools(editor) {
     key: "c",
     path: "M10.5 5.5l4 4M12 7l-7.5 7.5-1 2.5 2.5-1L13.5 8.5M11.5 6.5l3-3a1.5 1.5 0 0 1 2 2l-3 3",
     surface: "floor",
-    showsPicture: true,
+    showsImage: true,
     click: (click) => editor.do("pick_colour", { at: spotOf(click), surface: colours.surface }),
     panel() {
       const row = ([colour, surface]) => {
@@ -157,5 +157,5 @@ function makeTools(editor) {
     },
   };
 
-  return [select, place, wall, link, DATA.picture && colours, measure].filter(Boolean);
+  return [select, place, wall, link, DATA.image && colours, measure].filter(Boolean);
 }

@@ -1,6 +1,6 @@
 // The map itself: pan and zoom, the storey that is shown, and the nodes on it.
 
-const PANES = ["picture", "floor", "shading", "walls", "lines", "handles", "labels"];
+const PANES = ["image", "floor", "shading", "walls", "lines", "handles", "labels"];
 const MOST_NAMES = 15; // the lesser nodes are named once zoomed in
 
 class Board {

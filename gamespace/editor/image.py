@@ -29,11 +29,11 @@ def frame(document: Document) -> Data | None:
 def colour_at(document: Document, click: Click) -> str:
     if not _has(document):
         raise MapError(document.path, "Colours can be picked only from an image.")
-    picture = open_image(document)
-    edges, pixels = _bounds(document, picture.size), np.asarray(picture)
-    column = (click.x - edges.left) / (edges.right - edges.left) * picture.width
-    row = (click.y - edges.top) / (edges.bottom - edges.top) * picture.height
-    if not (0 <= column < picture.width and 0 <= row < picture.height):
+    image = open_image(document)
+    edges, pixels = _bounds(document, image.size), np.asarray(image)
+    column = (click.x - edges.left) / (edges.right - edges.left) * image.width
+    row = (click.y - edges.top) / (edges.bottom - edges.top) * image.height
+    if not (0 <= column < image.width and 0 <= row < image.height):
         raise MapError(document.path, "That is outside the image.")
     if pixels[int(row), int(column), 3] < 128:
         raise MapError(document.path, "The image is transparent there, which is always wall.")
@@ -48,9 +48,9 @@ def colour_at(document: Document, click: Click) -> str:
 
 def present_colours(document: Document) -> dict[str, str]:
     """For a map that is split into light and dark: a colour each for its floor and its wall."""
-    picture = open_image(document)
-    names, surfaces = classify_pixels(picture, document.file.source)
-    pixels = np.asarray(picture)
+    image = open_image(document)
+    names, surfaces = classify_pixels(image, document.file.source)
+    pixels = np.asarray(image)
     parts = (pixels[(surfaces == at) & (pixels[..., 3] >= 128)] for at in range(len(names)))
     return {_typical(part): name for name, part in zip(names, parts, strict=True) if len(part)}
 
