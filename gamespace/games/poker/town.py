@@ -1,0 +1,133 @@
+"""Where a match is played: the caches and starts on a board, and what past games say of them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.errors import MapError, suggest
+from gamespace.games.board import Board
+from gamespace.games.poker.abilities import Ability
+from gamespace.games.poker.rules import MAX, MIN
+from gamespace.games.poker.streets import Streets, at_place
+from gamespace.mapfile.deal import CACHES
+from gamespace.mapfile.fields import LARGEST
+from gamespace.mapfile.past_games import read_past_games
+from gamespace.mapfile.schema import BASE
+
+Names = str | Sequence[str] | None
+"""Places in a list, or in one text with commas between."""
+
+
+class Town:
+    """`caches` and `starts` are numbers into `places`."""
+
+    def __init__(
+        self,
+        board: Board,
+        caches: Names = None,
+        starts: Names = None,
+        records: str | PathLike[str] | None = None,
+        search_time: float = 0.0,
+    ) -> None:
+        if not 0 <= search_time <= LARGEST:
+            raise MapError(board.path, f"the search time must be 0 or more, not {search_time:g}")
+        self.board, self._search_time = board, search_time
+        hides, bases = _chosen(board, caches, starts)
+        self._path = Path(records or "")
+        self._records = read_past_games(self._path, board.places) if records else []
+        # A map has a direct walk between any two places, so only recorded legs can make a detour
+        # pay. A table may have gaps, which any of its places may bridge.
+        recorded = (name for one in self._records for name in (one.start, one.goal) if name)
+        self.places = list(
+            dict.fromkeys([*hides, *bases, *(recorded if board.space else board.places)])
+        )
+        self.caches = [self.places.index(name) for name in hides]
+        self.starts = {MAX: self.places.index(bases[0]), MIN: self.places.index(bases[1])}
+
+    def notes(self, team: str | None) -> list[str]:
+        """What to say if a team to imitate is not on record, which may be a slip."""
+        teams = [record.team for record in self._records]
+        if team is None or team.casefold() in map(str.casefold, teams):
+            return []
+        advice = suggest(team, teams) if teams else "give a CSV file of past games"
+        return [f'"{team}" has no records, so it plays as the average team; {advice}']
+
+    def search_times(self, team: str | None) -> list[float]:
+        """The seconds that a team, or the generic one, needs at each cache."""
+        records = ((one.team, one.goal, one.search_time) for one in self._records)
+        known = ((name, place, time) for name, place, time in records if time is not None)
+        ability = Ability(known, team, self._search_time)
+        return [ability.at(self.places[cache]) for cache in self.caches]
+
+    def streets(self, side: str, team: str | None) -> Streets:
+        """A side's routes at a team's speeds. It uses the gates of whoever owns its start."""
+        board, start = self.board, self.starts[side]
+        owner = board.team_of(self.places[start])
+        if board.space:
+            lengths, usual = board.space.distances(owner, sources=self.places), board.space.speed
+        else:
+            rows = board.indices(self.places, "places")
+            lengths, usual = board.times()[np.ix_(rows, rows)], 1.0
+        ability = Ability(self._speeds(lengths), team, usual)
+        speeds = np.full(lengths.shape, ability.elsewhere)
+        for (a, b), speed in ability.known.items():
+            speeds[a, b] = speeds[b, a] = speed
+        streets = Streets(board, owner, self.places, lengths, speeds)
+        for origin, goal in product([start, *self.caches], self.caches):
+            if streets.times(at_place(origin), [goal]) == [np.inf]:
+                ends = board.indices([self.places[origin], self.places[goal]], "places")
+                board.require_ways(ends[:1], ends[1:], owner)
+        return streets
+
+    def _speeds(self, lengths: Floats) -> Iterator[tuple[str, tuple[int, int], float]]:
+        """The recorded speeds. A leg is the same one in both directions."""
+        numbers = {name: at for at, name in enumerate(self.places)}
+        for record in self._records:
+            if record.start is None:
+                continue
+            a, b, speed = numbers[record.start], numbers[record.goal], record.speed
+            if record.travel_time:
+                speed = float(lengths[a, b]) / record.travel_time
+                if not 0 < speed < np.inf:
+                    leg = f'leg from "{record.start}" to "{record.goal}"'
+                    problem = f"{self.board.name} has no {leg} to time"
+                    raise MapError(self._path, f"line {record.line}: {problem}")
+            if speed:
+                yield record.team, (min(a, b), max(a, b)), speed
+
+
+def _chosen(board: Board, caches: Names, starts: Names) -> tuple[list[str], list[str]]:
+    """By default, the nodes tagged "cache", and a base of each of the first two teams."""
+    nodes = board.space.nodes.values() if board.space else ()
+    tagged = [node.name for node in nodes if "cache" in node.tags]
+    bases: dict[str | None, str] = {}
+    for node in nodes:
+        if node.is_base:
+            bases.setdefault(node.team, node.name)
+    hides = tagged if caches is None else _names(caches)
+    origins = list(bases.values())[:2] if starts is None else _names(starts)
+    problems = []
+    if len(hides) != CACHES:
+        advice = f', or tag {CACHES} nodes "cache"' if board.space else ""
+        problems.append(f"caches: found {len(hides)}; name {CACHES} with --caches{advice}")
+    if len(origins) != 2:
+        advice = f', or tag a node of each team "{BASE}"' if board.space else ""
+        problems.append(f"starts: found {len(origins)}; name max's and min's with --starts{advice}")
+    for names, what in (hides, "caches"), (origins, "starts"):
+        try:
+            board.indices(names, what, distinct=names is hides)
+        except MapError as error:
+            problems += error.problems
+    if problems:
+        raise MapError(board.path, *problems)
+    return hides, origins
+
+
+def _names(typed: str | Sequence[str]) -> list[str]:
+    if isinstance(typed, str):
+        return [name.strip() for name in typed.split(",") if name.strip()]
+    return list(typed)
