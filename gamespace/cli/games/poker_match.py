@@ -1,0 +1,152 @@
+"""gamespace games poker-match, gamespace games poker-play"""
+
+from __future__ import annotations
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gamespace.cli.games.poker import TIME_MODELS, DealArgument, Format, FormatOption
+from gamespace.cli.maps import open_map, show_notes
+from gamespace.cli.session import (
+    MAP_HELP,
+    ForceOption,
+    MovementOption,
+    VariantOption,
+    guarded,
+    show,
+    warn,
+    working,
+)
+from gamespace.errors import MapError
+
+if TYPE_CHECKING:
+    from gamespace.games.board import Board
+
+
+class Side(StrEnum):
+    max = "max"
+    min = "min"
+
+
+def _team(whose: str) -> Any:
+    return typer.Option(metavar="TEAM", help=f"The recorded team that {whose}; by default none.")
+
+
+def _model(whose: str) -> Any:
+    return typer.Option(metavar="1|2|3", help=f"How {whose} reasons. {TIME_MODELS}")
+
+
+_Board = Annotated[str, typer.Argument(metavar="MAP", help=f"{MAP_HELP} Or a CSV of times.")]
+_Moves = Annotated[int, typer.Option(metavar="N", help="For each side, 1 to 5.")]
+_Records = Annotated[
+    Path | None, typer.Option(metavar="CSV", help="Past games: speeds and search times.")
+]
+_Caches = Annotated[
+    str | None,
+    typer.Option(metavar="A,B,C,D,E", help='By default the nodes tagged "cache", in their order.'),
+]
+_Starts = Annotated[
+    str | None, typer.Option(metavar="MAX,MIN", help="By default the first two teams' bases.")
+]
+_SearchTime = Annotated[
+    float, typer.Option(metavar="SECONDS", help="At each cache, if none are recorded.")
+]
+
+
+def poker_match(
+    deal: DealArgument,
+    path: _Board,
+    moves: _Moves = 4,
+    records: _Records = None,
+    max_team: Annotated[str | None, _team("max imitates")] = None,
+    min_team: Annotated[str | None, _team("min imitates")] = None,
+    max_model: Annotated[int, _model("max")] = 1,
+    min_model: Annotated[int, _model("min")] = 1,
+    caches: _Caches = None,
+    starts: _Starts = None,
+    search_time: _SearchTime = 0,
+    movement: MovementOption = None,
+    variant: VariantOption = None,
+    picture: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Draw it as a .png or .svg file."),
+    ] = None,
+    force: ForceOption = False,
+    output: FormatOption = Format.text,
+) -> None:
+    """Let two smart opponents play a CityPoker deal on a map."""
+    with guarded():
+        from gamespace.games.poker.match import poker_match as play
+        from gamespace.games.poker.players import Opponent
+        from gamespace.report import files
+        from gamespace.report.games import poker as report
+
+        with working():
+            board = _board(path, variant, movement, picture)
+            if picture:
+                kind = files.picture_kind(picture)
+                files.require_replaceable(picture, force=force)
+            match = play(
+                deal, board, Opponent(max_team, max_model), Opponent(min_team, min_model),
+                moves=moves, records=records, caches=caches, starts=starts, search_time=search_time,
+            )  # fmt: skip
+            if picture and board.space:
+                from gamespace.report.games.poker_picture import match_picture
+
+                files.write(picture, match_picture(board.space, match, kind))
+        show_notes(match.notes)
+        if output is Format.json:
+            sys.stdout.write(report.match_json(match))
+        else:
+            show(report.match_lines(match))
+        if picture:
+            warn(f"Wrote {picture}")
+
+
+def poker_play(
+    deal: DealArgument,
+    path: _Board,
+    moves: _Moves = 4,
+    records: _Records = None,
+    side: Annotated[Side, typer.Option(case_sensitive=False, help="Yours.")] = Side.max,
+    team: Annotated[str | None, _team("you are")] = None,
+    imitate: Annotated[str | None, _team("the opponent imitates")] = None,
+    time_model: Annotated[int, _model("the opponent")] = 1,
+    caches: _Caches = None,
+    starts: _Starts = None,
+    search_time: _SearchTime = 0,
+    movement: MovementOption = None,
+    variant: VariantOption = None,
+) -> None:
+    """Play a CityPoker deal against the smart opponent, in the terminal."""
+    with guarded():
+        from gamespace.cli.games.poker_person import Person, Thinker
+        from gamespace.games.poker.match import poker_match as play
+        from gamespace.games.poker.players import Player
+
+        with working():
+            board = _board(path, variant, movement)
+        person = Person(team)
+        players: list[Player] = [person, Thinker(imitate, time_model)]
+        match = play(
+            deal, board, *(players if side is Side.max else players[::-1]),
+            moves=moves, records=records, caches=caches, starts=starts, search_time=search_time,
+        )  # fmt: skip
+        person.finish(match, side)
+
+
+def _board(
+    path: str, variant: str | None, movement: str | None, picture: Path | None = None
+) -> Board:
+    from gamespace.games.board import Board
+    from gamespace.mapfile.matrix import TABLE_SUFFIXES
+
+    if Path(path).suffix.lower() not in TABLE_SUFFIXES:
+        return Board(open_map(path, variant=variant, movement=movement, output=picture))
+    if variant or movement or picture:
+        raise MapError(path, "is a table of times; --variant, --movement and --output need a map")
+    return Board(path)
