@@ -8,12 +8,22 @@ from typing import TYPE_CHECKING
 # A name loads only when it is used, so that one game does not wait for the others.
 if TYPE_CHECKING:
     from gamespace.games.board import Board as Board
+    from gamespace.games.poker.dealing import fair_deals as fair_deals
+    from gamespace.games.poker.fairness import solve_deal as solve_deal
+    from gamespace.games.poker.match import poker_match as poker_match
+    from gamespace.games.poker.players import Opponent as Opponent
     from gamespace.games.relay.actor import Handicap as Handicap
     from gamespace.games.relay.race import Race as Race
     from gamespace.games.relay.race import relay_race as relay_race
+    from gamespace.mapfile.deal import Deal as Deal
 
 _HOMES = {
     "Board": "board",
+    "Deal": "poker.fairness",
+    "fair_deals": "poker.dealing",
+    "solve_deal": "poker.fairness",
+    "poker_match": "poker.match",
+    "Opponent": "poker.players",
     "Handicap": "relay.actor",
     "Race": "relay.race",
     "relay_race": "relay.race",

@@ -2,7 +2,7 @@
 
 import typer
 
-from gamespace.cli.games import relay
+from gamespace.cli.games import poker, poker_match, relay
 
 app = typer.Typer(
     help="Judge a map in play: does speed or thinking win, and who?",
@@ -10,3 +10,5 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(relay.relay)
+for command in poker.poker, poker.poker_deals, poker_match.poker_match, poker_match.poker_play:
+    app.command()(command)
