@@ -10,7 +10,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import bake, checks, editing, growth, matrix
+from benchmarks import bake, checks, editing, growth, matrix, poker
 from benchmarks.measure import Section
 
 SECTIONS: dict[str, Section] = {
@@ -19,6 +19,7 @@ SECTIONS: dict[str, Section] = {
     "editing": editing.run,
     "growth": growth.run,
     "bake": bake.run,
+    "poker": poker.run,
 }
 
 
