@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import shapely
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from gamespace.arrays import Bools, Ints, as_points
 from gamespace.errors import MapError
@@ -76,7 +76,8 @@ def _decoded(file: BinaryIO) -> Image.Image:
         with warnings.catch_warnings(action="ignore"), Image.open(file) as stored:
             if stored.width * stored.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
-            picture = ImageOps.exif_transpose(stored)
+            _mend_colour_key(stored)
+            picture = _upright(stored)
             if picture.mode.startswith("I") or picture.mode == "F":
                 picture = _to_eight_bits(picture)
             picture = picture.convert("RGBA")
@@ -93,6 +94,27 @@ def _decoded(file: BinaryIO) -> Image.Image:
     if not most_alpha and any(low != high for low, high in colours):
         picture.putalpha(255)
     return picture
+
+
+def _mend_colour_key(stored: Any) -> None:
+    """Pillow scales a PNG's pixels to eight bits, but not the colour that is transparent."""
+    if stored.format != "PNG" or (key := stored.info.get("transparency")) is None:
+        return
+    depth = stored.tile[0].args
+    if depth == "RGB;16B":
+        stored.info["transparency"] = tuple(channel >> 8 for channel in key)
+    elif depth in ("L;2", "L;4") and key <= (white := 2 ** int(depth[-1]) - 1):
+        stored.info["transparency"] = key * 255 // white
+
+
+def _upright(stored: Image.Image) -> Image.Image:
+    # Pillow would write all tags anew, and fail on any that is malformed. It gets only this one.
+    stored.load()
+    tags = stored.getexif()
+    for tag in set(tags) - {ExifTags.Base.Orientation}:
+        del tags[tag]
+    stored.info["exif"] = tags.tobytes()
+    return ImageOps.exif_transpose(stored)
 
 
 def _to_eight_bits(picture: Image.Image) -> Image.Image:

@@ -1,4 +1,6 @@
 import math
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -35,6 +37,9 @@ def exif(orientation):
     return {"exif": tags, "quality": 95}
 
 
+# An orientation of 6, and a resolution that is text.
+ODD_TAGS = b"Exif\0\0II*\0" + struct.pack("<IHHHIIHHI8s", 8, 2, 0x112, 3, 1, 6, 0x11A, 2, 3, b"72")
+
 SAVED = {
     "one_bit.png": (Image.fromarray(FLOOR), {}),
     "palette.png": (COLOURED.quantize(2), {}),
@@ -58,6 +63,7 @@ SAVED = {
     "lossless.webp": (COLOURED, {"lossless": True}),
     "anti_aliased.png": (anti_aliased(), {}),
     "turned.jpg": (COLOURED.transpose(Image.Transpose.ROTATE_90), exif(6)),
+    "odd_tag.jpg": (COLOURED.transpose(Image.Transpose.ROTATE_90), {"exif": ODD_TAGS}),
     "upside_down.jpg": (COLOURED.transpose(Image.Transpose.ROTATE_180), exif(3)),
     "mirrored.png": (COLOURED.transpose(Image.Transpose.FLIP_LEFT_RIGHT), exif(2)),
 }
@@ -70,6 +76,24 @@ def test_one_picture_gives_one_answer_however_it_is_saved(maps, tmp_path, name, 
     picture.save(tmp_path / name, **options)
     space = maps.load(tmp_path / name, source=source)
     assert space.distance(A, B) == pytest.approx(ROUND_THE_WALL)
+
+
+@pytest.mark.parametrize(
+    ("bits", "channels", "floor", "wall"), [(2, 1, 2, 3), (4, 1, 12, 15), (16, 3, 59000, 61456)]
+)
+def test_a_transparent_colour_is_wall_at_any_depth(maps, tmp_path, bits, channels, floor, wall):
+    # Pillow cannot write these.
+    samples = np.where(FLOOR, floor, wall).repeat(channels, axis=1)
+    digits = (samples[..., None] >> np.arange(bits)[::-1] & 1).reshape(len(samples), -1)
+    chunks = [
+        b"IHDR" + struct.pack(">IIBB3x", 104, 64, bits, channels - 1),
+        b"tRNS" + struct.pack(">H", wall) * channels,
+        b"IDAT" + zlib.compress(np.pad(np.packbits(digits, axis=1), ((0, 0), (1, 0))).tobytes()),
+        b"IEND",
+    ]
+    framed = (struct.pack(f">I{len(c)}sI", len(c) - 4, c, zlib.crc32(c)) for c in chunks)
+    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(framed))
+    assert maps.load(tmp_path / "a.png").distance(A, B) == pytest.approx(ROUND_THE_WALL)
 
 
 def test_without_bounds_a_unit_is_a_pixel_and_y_points_down(maps):
