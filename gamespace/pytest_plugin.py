@@ -6,7 +6,7 @@ pytest loads this in every project on the machine, so it imports nothing until i
 from __future__ import annotations
 
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -79,9 +79,7 @@ class MapTest(pytest.Item):
         if failures := [str(result) for result in results if result.status == "fail"]:
             pytest.fail("\n".join(failures), pytrace=False)
         if self.check and results[0].status == "skipped":
-            raise pytest.skip.Exception(
-                f"{self.check}: {results[0].message}", _use_item_location=True
-            )
+            pytest.skip(f"{self.check}: {results[0].message}")
         for result in results:
             self.add_report_section("call", "verdict", str(result))
 
@@ -89,14 +87,19 @@ class MapTest(pytest.Item):
         return self.path, 0, f"{self.path.parent.name}: {self.name}"
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call() -> Generator[None, None, None]:
-    __tracebackhide__ = True
-    try:
-        return (yield)
-    except AssertionError as error:
+# No hook here is a wrapper, whose form differs between the versions that a project may have.
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> pytest.TestReport | None:
+    error = call.excinfo.value if call.excinfo else None
+    if isinstance(error, AssertionError):
         _explain(error)
-        raise
+    elif isinstance(error, pytest.skip.Exception) and isinstance(item, MapTest):
+        report = pytest.TestReport.from_item_and_call(item, call)
+        report.longrepr = (str(item.path), 1, f"Skipped: {error}")  # at the map, not in this file
+        return report
+    return None
 
 
 def _explain(error: AssertionError) -> None:

@@ -27,7 +27,7 @@ def test_each_map_check_and_profile_is_a_test_and_a_broken_map_fails(maps, tmp_p
     unfair, broken = duel(maps, gold=60).name, duel(maps, snap=-1).name
     teamless = maps.write((9, 9)).name
     (tmp_path / "other.toml").write_text("not a map")
-    result = run_pytest(tmp_path, "-n", workers, "--junitxml", "out.xml")
+    result = run_pytest(tmp_path, "-n", workers, "-rs", "--junitxml", "out.xml")
     found = outcomes(tmp_path / "out.xml")
 
     assert result.returncode == 1

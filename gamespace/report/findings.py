@@ -8,7 +8,7 @@ from typing import Literal
 from gamespace.changes import CheckChange, Comparison
 from gamespace.changes.git import GitError, root_of
 from gamespace.errors import MapError
-from gamespace.mapfile.read import FILE_NAME
+from gamespace.mapfile.read import file_at
 from gamespace.principles.result import Result
 from gamespace.report import wording
 from gamespace.report.outcome import DiffOutcome, Outcome
@@ -42,8 +42,7 @@ class Finding:
 
 
 def findings(outcome: Outcome | DiffOutcome) -> list[Finding]:
-    path = Path(outcome.error.path if outcome.error else outcome.path)
-    path = path / FILE_NAME if os.path.isdir(path) else path  # noqa: PTH112, any text may come
+    path = file_at(outcome.error.path if outcome.error else outcome.path)
     file, positions = _in_repository(path), Positions(path)
     if outcome.error:
         return _errors(outcome.error, file, positions)

@@ -41,6 +41,8 @@ def _add_case(suite: Element, finding: Finding) -> None:
     body.text = _legal("\n".join([finding.message, *finding.explanation]))
     if finding.level in _TAGS:
         body.set("message", _legal(finding.message))
+    if body.tag in ("failure", "error"):
+        body.set("type", finding.level)  # Ant's schema requires one
 
 
 def _counts(cases: Sequence[Finding]) -> dict[str, str]:

@@ -118,3 +118,11 @@ def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps):
     assert (root.get("failures"), root.get("skipped")) == ("0", "1")
     assert "STOPPED connected" in run("diff", old, new).stdout
     assert "is no longer run" in run("diff", old, new, "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize("count", [10, 12])
+def test_annotations_past_githubs_ten_are_listed_in_the_first(tmp_path, count):
+    given = [tmp_path / f"gone{at}" for at in range(count)]
+    shown = annotations(run("check", *given, "--format", "github").stdout)[:10]
+    assert all(any(f"{path}: cannot" in str(one) for one in shown) for path in given)
+    assert (shown[0][1]["title"] == "3 more errors") == (count == 12)
