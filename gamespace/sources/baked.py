@@ -36,9 +36,8 @@ class Baked(Spatial):
     def floor(self, agent: Movement) -> Floor:
         mesh, margin = self._navmesh(agent)
         zones = [*self._zones, *self.areas]
-        return painted(
-            mesh, [FLOOR] * len(mesh), zones, self.file.all_surfaces, agent.radius, margin
-        )
+        names, surfaces = [FLOOR] * len(mesh), self.file.all_surfaces
+        return painted(mesh, names, zones, surfaces, agent.radius, margin).floor(margin)
 
     def sight(self) -> LevelSight:
         surfaces = self.file.all_surfaces

@@ -20,9 +20,8 @@ class Exported(Spatial):
 
     def floor(self, agent: Movement) -> Floor:
         names = [self.model.names[at] for at in self.model.surfaces[self._faces]]
-        return painted(
-            self._mesh, names, self.areas, self.file.all_surfaces, agent.radius, agent.radius
-        )
+        surfaces, radius = self.file.all_surfaces, agent.radius
+        return painted(self._mesh, names, self.areas, surfaces, radius, radius).floor(radius)
 
     def sight(self) -> None:
         """A navmesh has no walls."""

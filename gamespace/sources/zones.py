@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_points
+from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.mapfile.schema import Surface
 from gamespace.navmesh.cut import cut_along
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.mesh import NavMesh, Tolls
 from gamespace.sources.level import ARC_STEPS, Floor
 
 
@@ -48,6 +48,23 @@ def zone_of_faces(surface: str, corners: Floats, below: float, above: float) -> 
     return Zone(surface, pieces, low - below, high + above)
 
 
+@dataclass(frozen=True)
+class Painting:
+    """A mesh cut along the outlines of zones, and what each of its triangles has become."""
+
+    mesh: NavMesh
+    parents: Ints  # each triangle's, before the cuts
+    is_walkable: Bools
+    speeds: Floats
+    gates: Mapping[str, Bools]
+
+    def floor(self, margin: float, among: Bools | bool = True, tolls: Tolls | None = None) -> Floor:
+        """The walkable triangles, or those of them that are `among` some."""
+        keep = self.is_walkable & among
+        gates = {name: shut[keep] for name, shut in self.gates.items()}
+        return Floor(self.mesh.part(keep, self.speeds, tolls), gates, margin)
+
+
 def painted(
     mesh: NavMesh,
     names: Sequence[str],
@@ -55,43 +72,44 @@ def painted(
     surfaces: Mapping[str, Surface],
     radius: float,
     margin: float,
-) -> Floor:
-    """The floor of a mesh whose triangles have surfaces' names, with zones painted over in order.
+) -> Painting:
+    """Paints zones, in order, over a mesh whose triangles have surfaces' names.
 
     An agent keeps its `radius` from a zone that stops it. The mesh keeps `margin` from its walls.
     """
-
-    def keeps_off(zone: Zone) -> bool:
-        return not surfaces[zone.surface].walkable or surfaces[zone.surface].teams is not None
-
     # Even a point is stopped by a gate that has no thickness.
     gap = max(radius * (1 - 1e-6), 1e-5 * mesh.diagonal)
-    # Widths are measured on the floor of a point, so there every wall must be `margin` away.
-    wall_gap = gap if radius else max(gap, margin)
-    margins = [
-        (gap if surfaces[zone.surface].walkable else wall_gap) * keeps_off(zone) for zone in zones
-    ]
-    surface = np.array(names, dtype=object)
-    if zones and len(mesh):
-        outlines = [zone.outline(margin) for zone, margin in zip(zones, margins, strict=True)]
-        mesh, parents = cut_along(mesh, _segments(outlines))
-        surface = surface[parents]
-    middles = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles].mean(axis=1)
-    shut = {name: surface == name for name in surfaces}
-    for zone, zone_margin in zip(zones, margins, strict=True):
-        covered = zone.covers(middles, zone_margin)
-        if not zone_margin:
-            surface[covered] = zone.surface
-            for name in shut:
-                shut[name] = shut[name] & ~covered
-        shut[zone.surface] = shut[zone.surface] | covered
 
-    keep, speeds = np.ones(len(mesh), dtype=np.bool_), np.ones(len(mesh))
-    for name, kind in surfaces.items():
-        keep &= kind.walkable | ~shut[name]
-        speeds[(surface == name) | (shut[name] & (kind.speed != 1))] = kind.speed
-    gates = {name: shut[name][keep] for name, kind in surfaces.items() if kind.teams is not None}
-    return Floor(mesh.part(keep, speeds), gates, margin)
+    def kept_from(surface: Surface) -> float:
+        if surface.walkable:
+            return 0.0 if surface.teams is None else gap
+        # Widths are measured on the floor of a point, so there every wall must be `margin` away.
+        return gap if radius else max(gap, margin)
+
+    reaches = [(zone, kept_from(surfaces[zone.surface])) for zone in zones]
+    parents = np.arange(len(mesh))
+    if zones and len(mesh):
+        mesh, parents = cut_along(mesh, _segments([zone.outline(far) for zone, far in reaches]))
+    middles = corners_of(mesh).mean(axis=1)
+    own = np.array(names, dtype=object)[parents]
+    covers = {name: own == name for name in surfaces}
+    for zone, reach in reaches:
+        covered = zone.covers(middles, reach)
+        if not reach:
+            covers = {name: some & ~covered for name, some in covers.items()}
+        covers[zone.surface] = covers[zone.surface] | covered
+
+    is_walkable, speeds = np.ones(len(mesh), dtype=np.bool_), np.ones(len(mesh))
+    for name, surface in surfaces.items():
+        is_walkable &= surface.walkable | ~covers[name]
+        speeds[covers[name] & (surface.speed != 1)] = surface.speed
+    gates = {name: covers[name] for name, surface in surfaces.items() if surface.teams is not None}
+    return Painting(mesh, parents, is_walkable, speeds, gates)
+
+
+def corners_of(mesh: NavMesh) -> Floats:
+    """Triangles by 3 by (x, y, height)."""
+    return np.asarray(np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles])
 
 
 def _segments(outlines: list[Any]) -> Any:

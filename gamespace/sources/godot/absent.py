@@ -19,7 +19,10 @@ _MAKES_NAVIGATION = re.compile(
     r"(?im)^[^#\n]*?(bake_?navigation_?(mesh|polygon)|bake_?from_?source_?geometry"
     r"|(region|link)_?create|Navigation(Region|Link|Mesh|Polygon)([23]D)?(\.new)?\()"
 )
-_IMPORTS_NAVIGATION = re.compile(rb'(?i)[-_$]navmesh"|"generate/navmesh": [12]')
+# The importer looks past a number, as in Floor-navmesh.001, and takes $navmesh anywhere in a name.
+_NAVMESH_SUFFIX = re.compile(rb'(?i)\$navmesh|[-_]navmesh[\d._ ]*["\0]')
+_SUFFIXES_OFF = re.compile(rb"use_(name|node_type)_suffixes=false")
+_NAVMESH_OPTION = re.compile(rb'"generate/navmesh": [12]')
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
     @cache
     def holds_navigation(path: Path) -> bool:
         if path.suffix.lower() not in SCENE_SUFFIXES:
-            return bool(_IMPORTS_NAVIGATION.search(head_of(path) + head_of(Path(f"{path}.import"))))
+            return _imports_navigation(path)
         kinds = REGIONS | LINKS
         return any(kinds.get(node.type or "") == dimensions for node in scene_nodes(project, path))
 
@@ -88,6 +91,12 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
         script = properties.get("script")
         if isinstance(script, External | Resource) and makes_navigation(script):
             yield Absence(node.label, "has a script that makes navigation", False)
+
+
+def _imports_navigation(model: Path) -> bool:
+    options = head_of(Path(f"{model}.import"))
+    is_named = _NAVMESH_SUFFIX.search(head_of(model)) and not _SUFFIXES_OFF.search(options)
+    return bool(is_named or _NAVMESH_OPTION.search(options))
 
 
 def _lacks(file: External) -> str:

@@ -11,10 +11,10 @@ from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.locate import near, nearest_of, project
 from gamespace.navmesh.mesh import WALL, NavMesh, Places
 from gamespace.navmesh.refraction import SPACING
-from gamespace.sources.godot.draft import Draft
 from gamespace.sources.godot.joins import MOST_PAIRS, Heap, Joins, Polygons, at, facing_stretch
 from gamespace.sources.godot.project import Rules
 from gamespace.sources.godot.seams import Sewn, Side, sewn
+from gamespace.sources.godot.triangulation import Triangulation
 
 MOST_STEPS = 20_000
 
@@ -73,26 +73,26 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
     unfilled: set[Side] = set()
     for _ in range(6):
         cloth = sewn(polygons, joins, tiny, max(rules.cell[0], 10 * tiny), unfilled)
-        draft = Draft(cloth, tiny)
+        cut = Triangulation(cloth, tiny)
         # Drawing one seam together can crush the filling of the next, which must then follow.
         crushed = {
             cloth.filled[ring - len(cloth.rings)]
-            for ring, corners in zip(draft.rings, draft.triangles, strict=True)
-            if ring >= len(polygons.first) - 1 and not draft.is_sound(corners)
+            for ring, corners in zip(cut.rings, cut.triangles, strict=True)
+            if ring >= len(polygons.first) - 1 and not cut.is_sound(corners)
         }
         if not crushed:
             break
         unfilled |= crushed
-    draft.unfold()
-    keep = np.array([draft.is_sound(corners) for corners in draft.triangles], np.bool_)
-    parted = draft.close_over(keep)
-    points, triangles = as_points(draft.rows), np.array(draft.triangles, np.int64).reshape(-1, 3)
-    twins, kept = np.array(draft.twins, np.int64), np.repeat(keep, 3)
+    cut.unfold()
+    keep = np.array([cut.is_sound(corners) for corners in cut.triangles], np.bool_)
+    parted = cut.close_over(keep)
+    points, triangles = as_points(cut.rows), np.array(cut.triangles, np.int64).reshape(-1, 3)
+    twins, kept = np.array(cut.twins, np.int64), np.repeat(keep, 3)
     renamed = np.cumsum(kept) - 1
     twins = np.where((twins != WALL) & kept[twins], renamed[twins], WALL)[kept]
-    mesh = NavMesh(points, draft.rows[:, 2].copy(), triangles[keep], twins=twins)
+    mesh = NavMesh(points, cut.rows[:, 2].copy(), triangles[keep], twins=twins)
 
-    rings = np.array(draft.rings, np.int64)
+    rings = np.array(cut.rings, np.int64)
     regions = np.array(cloth.regions, np.int64)[rings[keep]]
     pairs = renamed[np.array(parted, np.int64).reshape(-1, 2)]
     ends = [*_steps_over_slivers(mesh, pairs)]

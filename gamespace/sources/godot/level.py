@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.errors import MapError, listed
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, Movement
-from gamespace.navmesh.cut import Cut, cut_along
+from gamespace.navmesh.cut import Cut
 from gamespace.navmesh.locate import locate, plumb
 from gamespace.navmesh.mesh import FREE, NavMesh, Places, Tolls
 from gamespace.sources.godot.faults import Faults
@@ -20,17 +19,16 @@ from gamespace.sources.godot.scene import GodotScene
 from gamespace.sources.level import Floor
 from gamespace.sources.models import Model
 from gamespace.sources.spatial import Spatial
-from gamespace.sources.zones import Zone, zone_of_faces
+from gamespace.sources.zones import Zone, corners_of, painted, zone_of_faces
 
 
 class GodotLevel(Spatial):
     def __init__(self, document: Document, scene: GodotScene) -> None:
         self._scene, self._mesh, self._regions = scene, scene.fabric.mesh, scene.fabric.regions
         mesh, regions = self._mesh, scene.navigation.regions
-        corners = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles]
         names = list(dict.fromkeys([FLOOR, *scene.surfaces]))
         surfaces = np.array([names.index(name) for name in scene.surfaces])[self._regions]
-        super().__init__(document.file, Model(corners, surfaces, names, None))
+        super().__init__(document.file, Model(corners_of(mesh), surfaces, names, None))
         self.dimensions = scene.dimensions
         self.grain = self.file.source.cell_size or 1e-3 * mesh.diagonal
         self.leeway = 1e-7 * mesh.diagonal
@@ -47,45 +45,16 @@ class GodotLevel(Spatial):
 
     def floor(self, agent: Movement) -> Floor:
         # A variant may have taken a region's surface away, which leaves plain floor.
-        kinds = dict.fromkeys(self.model.names, self.file.all_surfaces[FLOOR])
-        kinds |= self.file.all_surfaces
-        # An agent keeps its radius from an area that stops it. Even a point stops at a thin one.
-        gap = max(agent.radius * (1 - 1e-6), 1e-5 * self._mesh.diagonal)
-        margins = [
-            gap * (not kinds[zone.surface].walkable or kinds[zone.surface].teams is not None)
-            for zone in self.areas
-        ]
-        mesh, parents = self._cut(margins)
-        middles = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles].mean(1)
-        surface = np.array(self.model.names, dtype=object)[self.model.surfaces[parents]]
-        covers = {name: surface == name for name in kinds}
-        for zone, margin in zip(self.areas, margins, strict=True):
-            covered = zone.covers(middles, margin)
-            if not margin:
-                covers = {name: some & ~covered for name, some in covers.items()}
-            covers[zone.surface] = covers[zone.surface] | covered
-
-        keep, speeds = self._open_to(agent)[parents], np.ones(len(mesh))
-        for name, kind in kinds.items():
-            keep &= kind.walkable | ~covers[name]
-            speeds[covers[name] & (kind.speed != 1)] = kind.speed
-        gates = {name: covers[name][keep] for name in kinds if kinds[name].teams is not None}
-        steps = self._scene.fabric.steps
-        ends = Cut(mesh, parents, parents, len(self._mesh)).carry(steps.ends)
+        surfaces = dict.fromkeys(self.model.names, self.file.all_surfaces[FLOOR])
+        surfaces |= self.file.all_surfaces
+        names, radius = [self.model.names[at] for at in self.model.surfaces], agent.radius
+        painting = painted(self._mesh, names, self.areas, surfaces, radius, radius)
+        parents, steps = painting.parents, self._scene.fabric.steps
+        keep = painting.is_walkable & self._open_to(agent)[parents]
+        ends = Cut(painting.mesh, parents, parents, len(self._mesh)).carry(steps.ends)
         triangles = np.where(keep, keep.cumsum() - 1, -1)[ends.triangles]
         steps = replace(steps, ends=replace(ends, triangles=triangles))
-        mesh = mesh.part(keep, speeds, self._tolls.of(parents))
-        return Floor(mesh, gates, agent.radius, steps.usable())
-
-    def _cut(self, margins: list[float]) -> tuple[NavMesh, Ints]:
-        """The mesh cut along the outlines of the map file's areas, and each triangle's parent."""
-        if not margins or not len(self._mesh):
-            return self._mesh, np.arange(len(self._mesh))
-        outlines = [zone.outline(margin) for zone, margin in zip(self.areas, margins, strict=True)]
-        rings = shapely.get_rings(shapely.get_parts(outlines))
-        rows, ring = shapely.get_coordinates(rings, return_index=True)
-        points = as_points(rows)
-        return cut_along(self._mesh, np.c_[points[:-1], points[1:]][ring[:-1] == ring[1:]])
+        return replace(painting.floor(radius, keep, self._tolls.of(parents)), steps=steps.usable())
 
     def sight(self) -> None:
         """A navmesh has no walls."""

@@ -15,6 +15,7 @@ from gamespace.mapfile.schema import FLOOR, WALL, Movement
 from gamespace.progress import announce
 from gamespace.sources.godot import markers
 from gamespace.sources.godot.absent import absences
+from gamespace.sources.godot.export import export_path, read_export
 from gamespace.sources.godot.fabric import fabric_of
 from gamespace.sources.godot.joins import Heap, as_navmesh_rows, engine_joins, polygons_of
 from gamespace.sources.godot.navigation import (
@@ -27,7 +28,6 @@ from gamespace.sources.godot.navigation import (
     navigation_of,
 )
 from gamespace.sources.godot.project import Project
-from gamespace.sources.godot.snapshot import read_snapshot, snapshot_path
 from gamespace.sources.godot.tree import SceneNode, scene_nodes
 
 _WAY_OUT = "export the navigation with the gamespace addon, from the editor or the running game"
@@ -91,9 +91,9 @@ class GodotScene:
     def _navigation(self, project: Project, nodes: list[SceneNode], size: int) -> Navigation:
         navigation = navigation_of(project, nodes, size)
         absent = list(absences(project, nodes, size))
-        export = snapshot_path(self.path)
+        export = export_path(self.path)
         if (absent or not navigation.regions) and export.is_file():
-            navigation, is_fresh = read_snapshot(self.path)
+            navigation, is_fresh = read_export(self.path)
             stale = ", which may be out of date: the scene has changed since it was exported"
             self.notes.append(f"the navigation is read from {export.name}{stale * (not is_fresh)}")
         elif certain := [str(one) for one in absent if one.is_certain]:

@@ -23,6 +23,8 @@ _PLACELESS = {
     "Node", "AnimationPlayer", "AnimationTree", "AudioStreamPlayer", "CanvasLayer", "HTTPRequest",
     "MultiplayerSpawner", "MultiplayerSynchronizer", "NavigationAgent2D", "NavigationAgent3D",
     "ParallaxBackground", "ResourcePreloader", "SubViewport", "Timer", "Window", "WorldEnvironment",
+    "AcceptDialog", "ConfirmationDialog", "FileDialog", "Popup", "PopupMenu", "PopupPanel",
+    "ShaderGlobalsOverride", "StatusIndicator",
 }  # fmt: skip
 
 

@@ -87,6 +87,30 @@ def test_a_model_is_named_only_if_it_imports_navigation(solid, tmp_path):
     assert_named(solid.node("Hall", instance="hall.gltf"), '"Hall" gets navigation from hall.gltf')
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "has_navigation"),
+    [  # The names are as Godot 4.6.3 imports them, and the option is as its manual says.
+        ("b-navmesh2", "", True),
+        ("c-navmesh.001", "", True),
+        ("d$navmesh_x", "", True),
+        ("e_NavMesh", "", True),
+        ("navmesh", "", False),
+        ("f-navmesh_old", "", False),
+        ("a-navmesh", "nodes/use_node_type_suffixes=false", False),
+    ],
+)
+def test_a_models_names_are_read_as_the_importer_does(
+    solid, tmp_path, name, options, has_navigation
+):
+    (tmp_path / "hall.gltf").write_text(json.dumps({"nodes": [{"name": name}]}))
+    (tmp_path / "hall.gltf.import").write_text(options)
+    solid.node("Hall", instance="hall.gltf")
+    if has_navigation:
+        assert_named(solid, '"Hall" gets navigation from hall.gltf')
+    else:
+        assert solid.load().notes == []
+
+
 def test_a_placeholder_with_navigation_is_named(solid, tmp_path):
     Scene(tmp_path / "wing.tscn").region("Wing", slab(9, 0, 19, 9)).save()
     solid.nodes.append('[node name="Later" parent="." instance_placeholder="res://wing.tscn"]')

@@ -43,7 +43,7 @@ class _Link(_Part):
     bidirectional: bool = True
 
 
-class _Snapshot(_Loose):
+class _Export(_Loose):
     format: Literal[1]
     dimensions: Literal[2, 3]
     scene_sha256: str = ""
@@ -51,15 +51,15 @@ class _Snapshot(_Loose):
     links: list[_Link] = Field(default_factory=list)
 
 
-def snapshot_path(scene: Path) -> Path:
+def export_path(scene: Path) -> Path:
     return scene.with_name(f"{scene.name}.gamespace_nav.json")
 
 
-def read_snapshot(scene: Path) -> tuple[Navigation, bool]:
+def read_export(scene: Path) -> tuple[Navigation, bool]:
     """The exported navigation, and whether the scene is still as it was then."""
-    path = snapshot_path(scene)
+    path = export_path(scene)
     try:
-        saved = _Snapshot.model_validate_json(read_bytes(path, "navigation export", MOST_BYTES))
+        saved = _Export.model_validate_json(read_bytes(path, "navigation export", MOST_BYTES))
         regions = []
         for region in saved.regions:
             corners, sizes = polygon_table(region.polygons, len(region.vertices))
@@ -83,7 +83,7 @@ def read_snapshot(scene: Path) -> tuple[Navigation, bool]:
     except Unreadable as error:
         raise MapError(path, str(error)) from None
     except ValueError as error:
-        why = next(problems(error, _Snapshot)) if isinstance(error, ValidationError) else error
+        why = next(problems(error, _Export)) if isinstance(error, ValidationError) else error
         raise MapError(path, f"cannot be used: {why}; export the navigation again") from None
     digest = hashlib.sha256(scene.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
     return Navigation(saved.dimensions, regions, links), digest == saved.scene_sha256

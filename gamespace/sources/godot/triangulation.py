@@ -13,7 +13,7 @@ from gamespace.navmesh.mesh import WALL
 from gamespace.sources.godot.seams import Sewn
 
 
-class Draft:
+class Triangulation:
     """Triangles and their twins, as lists that can be mended one at a time."""
 
     def __init__(self, cloth: Sewn, tiny: float) -> None:
