@@ -28,7 +28,7 @@ Value = TypeVar("Value")
 _MOST_AT_ONCE = 8
 
 
-class Format(StrEnum):
+class VerdictFormat(StrEnum):
     text = "text"
     json = "json"
     junit = "junit"
@@ -36,7 +36,7 @@ class Format(StrEnum):
     github = "github"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+VerdictFormatOption = Annotated[VerdictFormat, typer.Option("--format", case_sensitive=False)]
 OnlyOption = Annotated[
     list[str] | None, typer.Option(metavar="ID", help="Run only this check. Repeatable.")
 ]
@@ -111,25 +111,27 @@ def _attempt(work: Callable[[str], Value], path: str) -> Value | MapError:
         return MapError(path, bug_report(error))
 
 
-def publish(outcomes: Sequence[Outcome | DiffOutcome], output: Format, *, verbose: bool) -> int:
+def publish(
+    outcomes: Sequence[Outcome | DiffOutcome], output: VerdictFormat, *, verbose: bool
+) -> int:
     """Prints the outcomes, and returns the exit status."""
     from gamespace.report import data, github, junit, markdown, terminal
 
-    if output is Format.text:
+    if output is VerdictFormat.text:
         for at, outcome in enumerate(one for one in outcomes if one.error is None):
             show([*[Text()] * (at > 0), *terminal.outcome_lines(outcome, verbose=verbose)])
     else:
         writers = {
-            Format.json: data.verdicts_json,
-            Format.junit: junit.junit,
-            Format.markdown: markdown.markdown,
-            Format.github: github.annotations,
+            VerdictFormat.json: data.verdicts_json,
+            VerdictFormat.junit: junit.junit,
+            VerdictFormat.markdown: markdown.markdown,
+            VerdictFormat.github: github.annotations,
         }
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         sys.stdout.write(writers[output](outcomes))
     errors = [outcome.error for outcome in outcomes if outcome.error]
     # GitHub's runner reads commands from standard error too, and it has the errors already.
-    for error in errors if output is not Format.github else ():
+    for error in errors if output is not VerdictFormat.github else ():
         warn(str(error), "red")
     return BAD_INPUT if errors else 0 if all(outcome.passed for outcome in outcomes) else FAILED

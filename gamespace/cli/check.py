@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from gamespace.cli.batch import (
-    Format,
-    FormatOption,
     MovementsOption,
     OnlyOption,
     VariantsOption,
     VerboseOption,
+    VerdictFormat,
+    VerdictFormatOption,
     check_ids,
     each_map,
     publish,
@@ -25,7 +25,7 @@ def check(
     movement: MovementsOption = None,
     variant: VariantsOption = None,
     plugins: PluginOption = None,
-    output: FormatOption = Format.text,
+    output: VerdictFormatOption = VerdictFormat.text,
     verbose: VerboseOption = False,
 ) -> None:
     """Check that maps are fair."""

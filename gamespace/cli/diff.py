@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gamespace.cli.batch import (
-    Format,
-    FormatOption,
     MovementsOption,
     OnlyOption,
     VariantsOption,
     VerboseOption,
+    VerdictFormat,
+    VerdictFormatOption,
     check_ids,
     each_map,
     publish,
@@ -48,7 +48,7 @@ def diff(
     movement: MovementsOption = None,
     variant: VariantsOption = None,
     plugins: PluginOption = None,
-    output: FormatOption = Format.text,
+    output: VerdictFormatOption = VerdictFormat.text,
     verbose: VerboseOption = False,
     force: ForceOption = False,
 ) -> None:

@@ -10,6 +10,8 @@ import typer
 
 from gamespace.cli.maps import open_map, show_notes
 from gamespace.cli.session import (
+    Format,
+    FormatOption,
     MapArgument,
     MovementOption,
     PluginOption,
@@ -22,11 +24,6 @@ from gamespace.cli.session import (
 from gamespace.errors import MapError
 
 _PLACE = "A node's name, or a point such as 120,45."
-
-
-class RouteFormat(StrEnum):
-    text = "text"
-    json = "json"
 
 
 class MatrixFormat(StrEnum):
@@ -47,9 +44,7 @@ def route(
         list[str] | None,
         typer.Option(metavar="NODE", help="Stay out of this node's cell. Repeatable."),
     ] = None,
-    output: Annotated[
-        RouteFormat, typer.Option("--format", case_sensitive=False)
-    ] = RouteFormat.text,
+    output: FormatOption = Format.text,
 ) -> None:
     """Show the route from A to B, and how long it takes."""
     with guarded():
@@ -61,7 +56,7 @@ def route(
             found = space.route(a, b, team, avoid=avoid or ())
             notes = space.notes
         show_notes(notes)
-        if output is RouteFormat.json:
+        if output is Format.json:
             sys.stdout.write(data.route_json(found, team, space.movement))
         else:
             show(terminal.route(space, found, start, goal))

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from enum import StrEnum
 from importlib.metadata import version
 from typing import Annotated
 
@@ -55,6 +56,16 @@ ForceOption = Annotated[
 VersionOption = Annotated[
     bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
 ]
+
+
+class Format(StrEnum):
+    """Of a command that has no more than these two."""
+
+    text = "text"
+    json = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 
 
 def import_plugins(names: list[str] | None) -> None:

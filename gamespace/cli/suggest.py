@@ -1,13 +1,15 @@
 """gamespace suggest"""
 
 import sys
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from gamespace.cli.batch import check_ids
 from gamespace.cli.maps import open_map
 from gamespace.cli.session import (
+    Format,
+    FormatOption,
     MapArgument,
     PluginOption,
     guarded,
@@ -16,11 +18,6 @@ from gamespace.cli.session import (
     working,
 )
 from gamespace.errors import MapError, listed
-
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
 
 
 def suggest(
@@ -42,7 +39,7 @@ def suggest(
         typer.Option(min=1, metavar="N", help="How many changes to try; 1500 by default."),
     ] = None,
     plugins: PluginOption = None,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
+    output: FormatOption = Format.text,
 ) -> None:
     """Find the smallest moves or changes of value that make failing checks pass."""
     with guarded():
@@ -58,7 +55,7 @@ def suggest(
                 )
             # Read before the search, so that a change made meanwhile is not overwritten.
             draft = Draft(space.path) if write else None
-            advice = search.suggest(space, only or (), pin or (), tries=tries or search.TRIES)
+            advice = search.suggest(space, check_ids(only), pin or (), tries=tries or search.TRIES)
         if output is Format.json:
             sys.stdout.write(data.dump(**repairs.data(advice)))
         else:

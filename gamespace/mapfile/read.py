@@ -18,7 +18,7 @@ from gamespace.mapfile.messages import faulty_keys, problems, spelled
 from gamespace.mapfile.references import broken_references, near_miss_tags
 from gamespace.mapfile.scenes import SCENE_SUFFIXES, Additions, Scene, crediting
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
-from gamespace.mapfile.sheets import Origins, with_rows
+from gamespace.mapfile.sheets import RowCredits, with_rows
 from gamespace.mapfile.toml import read_toml
 from gamespace.mapfile.variants import changed, in_variant, misplaced
 
@@ -39,7 +39,7 @@ class Document:
     scene: Scene | None = None
     origins: Mapping[str, str] = field(default_factory=dict)  # each marker's path in the scene
     credits: Mapping[str, str] = field(default_factory=dict)  # the scene's node behind each key
-    rows: Origins = field(default_factory=Origins)  # the CSV cells behind each key
+    rows: RowCredits = field(default_factory=RowCredits)  # the CSV cells behind each key
 
     @property
     def name(self) -> str:

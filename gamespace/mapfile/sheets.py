@@ -37,13 +37,13 @@ _COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Origins:
+class RowCredits:
     """For each key that a row gave, such as ("nodes", "drake", "at"), where its cells are."""
 
     cells: Mapping[tuple[str | int, ...], str] = field(default_factory=dict)
     notes: Sequence[str] = ()  # about cells that gave no key
 
-    def without(self, changes: Tables) -> "Origins":
+    def without(self, changes: Tables) -> "RowCredits":
         """Less the keys of nodes that the map file sets itself."""
         nodes = changes.get("nodes")
         typed = {
@@ -74,19 +74,21 @@ class Origins:
             raise MapError(error.path, *self._located(list(error.problems))) from None
 
 
-def with_rows(path: Path, tables: Tables, variant: Tables | None = None) -> tuple[Tables, Origins]:
+def with_rows(
+    path: Path, tables: Tables, variant: Tables | None = None
+) -> tuple[Tables, RowCredits]:
     """A map file's tables with the rows of its CSV files, or of those that a variant names."""
     swap = {key: new for key, new in (variant or {}).items() if key == "csv"}
     named = changed(tables, swap).get("csv")
     nodes, links = tables.get("nodes", {}), tables.get("links", [])
     if not (swap or isinstance(named, dict)):
-        return tables, Origins()
+        return tables, RowCredits()
     try:
         files = Csv.model_validate(named or {})
     except ValidationError as error:
         raise MapError(path, *problems(error, Csv, ("csv",))) from None
     if not (isinstance(nodes, dict) and isinstance(links, list)):
-        return tables, Origins()
+        return tables, RowCredits()
 
     source = tables["source"] if isinstance(tables.get("source"), dict) else {}
     rows = _Rows(files, is_flat="image" in source, first_link=len(links))
@@ -108,7 +110,9 @@ def with_rows(path: Path, tables: Tables, variant: Tables | None = None) -> tupl
         rest = [f"and {more} more problems in CSV files"] * (more > 0)
         raise MapError(path, *rows.problems[:_MOST_PROBLEMS], *rest)
     merged = {"nodes": changed(rows.nodes, nodes), "links": links + rows.links}
-    return tables | merged, Origins(rows.cells, rows.notes).without(tables).without(variant or {})
+    return tables | merged, RowCredits(rows.cells, rows.notes).without(tables).without(
+        variant or {}
+    )
 
 
 def _is_change(node: object) -> bool:
