@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, suggest
+from gamespace.errors import MapError, number, suggest
 from gamespace.mapfile.matrix import TABLE_SUFFIXES, read_matrix
 from gamespace.model.space import Space
 from gamespace.space import load
@@ -40,18 +40,18 @@ class Board:
 
     def indices(self, places: Sequence[str], what: str, *, distinct: bool = False) -> list[int]:
         """Where places stand in `self.places`. `what` names the setting that they came from."""
-        number = {place: index for index, place in enumerate(self.places)}
+        known = {place: index for index, place in enumerate(self.places)}
         problems = [
             f'{what}: "{place}" is not a place; {suggest(place, self.places)}'
             for place in dict.fromkeys(places)
-            if place not in number
+            if place not in known
         ]
         if distinct:
             repeated = [place for place, count in Counter(places).items() if count > 1]
             problems += [f'{what}: "{place}" is there more than once' for place in repeated]
         if problems:
             raise MapError(self.path, *problems)
-        return [number[place] for place in places]
+        return [known[place] for place in places]
 
     def times(self, team: str | None = None) -> Floats:
         """The time from each place (row) to each (column), or inf if there is no way."""
@@ -68,6 +68,14 @@ class Board:
             whose = f" for {team}" if team else ""
             advice = "" if self.space else "; give that cell a time"
             raise MapError(self.path, f'there is no way{whose} from "{start}" to "{goal}"{advice}')
+
+    @property
+    def unit(self) -> str:
+        """What follows a time: " s", or nothing on a map that gives no speed."""
+        return " s" if self.space is None or self.space.profile().movement.speed else ""
+
+    def spell(self, time: float) -> str:
+        return f"{number(time)}{self.unit}"
 
     def team_of(self, place: str) -> str | None:
         """Whose place it is. A table of times has no teams."""

@@ -1,6 +1,9 @@
 """Puts the places of a table of times on paper, since it has no map to draw them on."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
 
 from gamespace.arrays import Floats
@@ -16,3 +19,10 @@ def layout(times: Floats) -> Floats:
     rows = axes[:, :-3:-1] * np.sqrt(spreads[:-3:-1].clip(min=0))
     # An axis has no direction of its own, so the first place goes to the lower left.
     return np.asarray(rows * np.where(rows[0] > 0, -1, 1))
+
+
+def turned_to(rows: Floats, some: Sequence[int], like: Floats) -> Floats:
+    """A layout, turned or mirrored so that `some` of its points lie most as `like` do."""
+    own = rows[list(some)]
+    turn, _ = orthogonal_procrustes(own - own.mean(axis=0), like - like.mean(axis=0))
+    return np.asarray(rows @ turn)

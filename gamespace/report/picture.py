@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib
@@ -61,9 +61,14 @@ def compose(
     panel_inches: float = 7.0,
 ) -> bytes:
     """Panels, each with its own map, above a list of verdicts."""
+    return rendered(lambda: _figure(heading, panels, results, panel_inches), kind)
+
+
+def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
+    """The figure that `draw` makes, as a PNG or SVG file."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = _figure(heading, panels, results, panel_inches)
+        figure = draw()
         announce("Saving the picture")
         saved = io.BytesIO()
         metadata = {"Software": MARK} if kind == "png" else {"Creator": MARK, "Date": None}

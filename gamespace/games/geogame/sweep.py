@@ -1,0 +1,244 @@
+"""Plays GeoTicTacToe over sync times and speed factors, to find where it is worth playing."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import groupby, product
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gamespace.errors import MapError, listed
+from gamespace.games.board import Board, Source
+from gamespace.games.geogame.clock import TICKS, Phase, Position
+from gamespace.games.geogame.kernel import Course, new_stack, solve_all
+from gamespace.games.geogame.play import DRAW, Play, best_play
+from gamespace.games.geogame.setup import Setup, require_possible
+from gamespace.games.geogame.tictactoe import TicTacToe
+from gamespace.principles.result import Result
+from gamespace.progress import announce
+
+Kind = Literal["race", "challenging", "board game"]
+
+CELL_TAG = "cell"
+MOST_SETTINGS = 100_000
+SPEED_FACTORS = tuple(hundredths / 100 for hundredths in range(101, 121))
+_LONGEST_RACE = 5  # marks: the winner's three, and two that did not stop them
+_BATCH = 250  # settings between two reports of progress
+
+
+class Setting(NamedTuple):
+    """The outcome of best play at one sync time and speed factor."""
+
+    sync_time: float
+    speed_factor: float
+    winner: str  # X, O or draw
+    depth: int  # the number of marks
+    kind: Kind
+    value: float  # to X: 10 - depth for a win, and the mean over any tosses
+
+    @property
+    def outcome(self) -> str:
+        return f"{'a draw' if self.winner == DRAW else f'{self.winner} wins'} at mark {self.depth}"
+
+
+class Sweep:
+    """The outcomes of all settings. It is true if some sync time can be recommended."""
+
+    def __init__(
+        self,
+        board: Board,
+        cells: Sequence[str],
+        starts: Sequence[str],
+        sync_times: Sequence[float] | None,
+        speed_factors: Sequence[float],
+    ) -> None:
+        self.board, self.game, self.starts = board, TicTacToe(cells), list(starts)
+        if len(cells) != 9:
+            raise MapError(board.path, f"cells: give nine places, row by row, not {len(cells)}")
+        self._cells = board.indices(cells, "cells", distinct=True)
+        setup, times = self._setup(0, 1), []
+        for player, start in enumerate(board.indices(starts, "starts")):
+            board.require_ways([*self._cells, start], self._cells, setup.team(player))
+            times.append(setup.times(player)[np.ix_([*self._cells, start], self._cells)])
+        self._course = Course.of(np.array(times))
+        if sync_times is None:
+            sync_times = _likely_sync_times(self._course.times[:, :9].max())
+        if (count := len(sync_times) * len(speed_factors)) > MOST_SETTINGS:
+            problem = f"{count:,} settings are more than {MOST_SETTINGS:,}; take longer steps"
+            raise MapError(board.path, problem)
+        require_possible(board, sync_times, speed_factors)
+        self.sync_times = sorted({float(time) for time in sync_times})
+        self.speed_factors = sorted({float(factor) for factor in speed_factors})
+        self.settings = self._solve(list(product(self.sync_times, self.speed_factors)))
+
+    def at(self, sync_time: float, speed_factor: float) -> Setting:
+        """The outcome of one setting, which need not be in the sweep."""
+        require_possible(self.board, [sync_time], [speed_factor])
+        return self._solve([(sync_time, speed_factor)])[0]
+
+    def play(self, sync_time: float, speed_factor: float) -> Play:
+        """One best play of a setting."""
+        stack, setting = new_stack(), np.array([[sync_time, speed_factor]], np.float64)
+        values, tied = np.empty(1), np.empty(1, np.bool_)
+
+        def compiled_value(position: Position) -> float | None:
+            if any(runner.phase > Phase.MOVING for runner in position.runners):
+                return None
+            piles = [position.holdings[2 + cell] for cell in self._cells]
+            for player, (phase, place, left) in enumerate(position.runners):
+                mark = (self.game.players[player],)
+                stack["marks"][0, player] = sum(1 << c for c in range(9) if piles[c] == mark)
+                stack["place"][0, player] = [*self._cells, place].index(place)
+                stack["left"][0, player] = left / TICKS
+                stack["is_moving"][0, player] = phase == Phase.MOVING
+            solve_all(self._course, setting, stack, values, tied)
+            return float(values[0])
+
+        return best_play(self.game, self._setup(sync_time, speed_factor), compiled_value)
+
+    @cached_property
+    def recommended(self) -> list[float]:
+        """The sync times at which the game is challenging at every speed factor."""
+        return [time for time, share in self.shares.items() if share == 1]
+
+    @cached_property
+    def shares(self) -> dict[float, float]:
+        """For each sync time, the share of the speed factors at which the game is challenging."""
+        by_time = groupby(self.settings, lambda setting: setting.sync_time)
+        return {time: _challenging_share(list(settings)) for time, settings in by_time}
+
+    @property
+    def verdict(self) -> str:
+        if self.recommended:
+            return f"Recommended sync time: {self.spans(self.recommended)}"
+        if most := max(self.shares.values()):
+            best = self.spans([time for time, share in self.shares.items() if share == most])
+            return (
+                f"No sync time suits every speed factor; {best} suits {math.floor(100 * most)}% "
+                "of them"
+            )
+        return f"No sync time suits: {_advice(self.settings)}"
+
+    @property
+    def typical(self) -> Setting:
+        """A setting from the middle of the most suitable ones."""
+        most = max(self.shares.values())
+        times = [time for time, share in self.shares.items() if share == most]
+        settings = [one for one in self.settings if one.sync_time == times[len(times) // 2]]
+        settings = [one for one in settings if one.kind == "challenging"] or settings
+        return settings[(len(settings) - 1) // 2]
+
+    def check(self, sync_time: float) -> Result:
+        """Passes if the game is challenging with this sync time at every speed factor."""
+        require_possible(self.board, [sync_time], self.speed_factors)
+        settings = self._solve([(sync_time, factor) for factor in self.speed_factors])
+        gap = 1 - _challenging_share(settings)
+        faults = [one for one in _judged(settings) if one.kind != "challenging"]
+        kinds = " or a ".join(dict.fromkeys(one.kind for one in faults))
+        told = f"a {kinds} at {len(faults)} of {len(settings)} speed factors"
+        rows = [[f"{one.speed_factor:g}", one.kind, one.outcome] for one in faults]
+        return Result(
+            f"with a sync time of {self.board.spell(sync_time)} the game is "
+            + (told if gap else "challenging at every speed factor"),
+            gap,
+            table=[["speed factor", "game", "best play"], *rows] * bool(rows),
+            advice=f"{self.verdict}.",
+            id="tictactoe",
+            status="fail" if gap else "pass",
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.recommended)
+
+    def __repr__(self) -> str:
+        return f"<{self.board.name}: {self.verdict}>"
+
+    def _setup(self, sync_time: float, speed_factor: float) -> Setup:
+        return Setup(self.board, self.game.players, self.starts, sync_time, [1, speed_factor])
+
+    def _solve(self, pairs: list[tuple[float, float]]) -> list[Setting]:
+        settings: list[Setting] = []
+        values, tied, stack = np.empty(_BATCH), np.empty(_BATCH, np.bool_), new_stack()
+        for first in range(0, len(pairs), _BATCH):
+            announce(f"Playing setting {first + 1:,} of {len(pairs):,}")
+            batch = pairs[first : first + _BATCH]
+            solve_all(self._course, np.array(batch, np.float64), stack, values, tied)
+            settings += map(self._setting, batch, values.tolist(), tied.tolist())
+        return settings
+
+    def _setting(self, pair: tuple[float, float], value: float, is_tied: bool) -> Setting:
+        depth = self.game.depth(self.play(*pair).end) if is_tied else min(10 - int(abs(value)), 9)
+        if value == 0:
+            return Setting(*pair, DRAW, depth, "board game", 0.0)
+        kind: Kind = "race" if depth <= _LONGEST_RACE else "challenging"
+        return Setting(*pair, "X" if value > 0 else "O", depth, kind, value)
+
+    def spans(self, chosen: list[float]) -> str:
+        """Such as "3 to 4 s and 6 s"."""
+        wanted = set(chosen)
+        runs = [list(run) for is_in, run in groupby(self.sync_times, wanted.__contains__) if is_in]
+        return listed(
+            f"{run[0]:g} to " * (len(run) > 1) + f"{run[-1]:g}{self.board.unit}" for run in runs
+        )
+
+
+def tictactoe(
+    board: Source,
+    cells: Sequence[str] | None = None,
+    starts: Sequence[str] | None = None,
+    sync_time: float | Iterable[float] | None = None,
+    speed_factor: float | Iterable[float] = SPEED_FACTORS,
+) -> Sweep:
+    """Solves GeoTicTacToe for each sync time and speed factor. Raises MapError on bad input.
+
+    `cells` are nine places, row by row: by default the nodes tagged "cell". `starts` are X's and
+    O's, or one for both: by default the two teams' bases. O takes `speed_factor` times as long as
+    X for a walk. By default the sync times go up to about 1.5 times the longest walk between cells.
+    """
+    board = Board(board)
+    nodes = board.space.nodes.values() if board.space else ()
+    if cells is None and not (cells := [node.name for node in nodes if CELL_TAG in node.tags]):
+        advice = f', or tag nine nodes "{CELL_TAG}"' * bool(board.space)
+        raise MapError(board.path, f"cells: name nine places, row by row, with --cells{advice}")
+    if starts is None:
+        starts = [node.name for node in nodes if node.is_base]
+        if len(starts) != 2:
+            raise MapError(board.path, "starts: name where X and O start, with --starts")
+    starts = [starts] if isinstance(starts, str) else list(starts)
+    times = None if sync_time is None else _several(sync_time)
+    return Sweep(
+        board, cells, starts * 2 if len(starts) == 1 else starts, times, _several(speed_factor)
+    )
+
+
+def _several(values: float | Iterable[float]) -> list[float]:
+    return list(values) if isinstance(values, Iterable) else [values]
+
+
+def _likely_sync_times(longest_walk: float) -> list[float]:
+    """Some 15 to 40 round numbers."""
+    last = 1.5 * longest_walk or 1.0
+    power = math.floor(math.log10(last / 40))
+    digit = next(digit for digit in (1, 2, 5, 10) if last / (digit * 10.0**power) <= 40)
+    steps = math.ceil(last / (digit * 10.0**power))
+    return [float(f"{at * digit}e{power}") for at in range(steps + 1)]
+
+
+def _judged(settings: list[Setting]) -> list[Setting]:
+    """Players of the same speed should draw, so that is not held against a sync time."""
+    return [one for one in settings if (one.speed_factor, one.winner) != (1, DRAW)] or settings
+
+
+def _challenging_share(settings: list[Setting]) -> float:
+    judged = _judged(settings)
+    return sum(one.kind == "challenging" for one in judged) / len(judged)
+
+
+def _advice(settings: list[Setting]) -> str:
+    kinds = {setting.kind for setting in settings}
+    if kinds == {"race"}:
+        return "each is a race, so try longer ones"
+    if kinds == {"board game"}:
+        return "each ends in a draw, so try shorter ones or a greater speed factor"
+    return "a race turns straight into a draw, so try finer steps or move a start"
