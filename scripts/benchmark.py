@@ -10,7 +10,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import bake, checks, editing, growth, matrix, poker
+from benchmarks import bake, checks, editing, growth, match, matrix, poker, tictactoe
 from benchmarks.measure import Section
 
 SECTIONS: dict[str, Section] = {
@@ -20,6 +20,8 @@ SECTIONS: dict[str, Section] = {
     "growth": growth.run,
     "bake": bake.run,
     "poker": poker.run,
+    "tictactoe": tictactoe.run,
+    "match": match.run,
 }
 
 

@@ -13,6 +13,7 @@ from gamespace.cli import (
     godot,
     init,
     interrupt,
+    match,
     measure,
     report,
     suggest,
@@ -47,6 +48,7 @@ for command in (
     measure.distances,
     report.report,
     export.export,
+    match.match,
 ):
     # A point such as -40,0 is no option.
     app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)

@@ -137,7 +137,7 @@ class Canvas:
         drawn = defaultdict(list)
         for line in lines:
             colour = self._colour(line.team, line.is_fault)
-            own_width, runs = width * (1.6 if line.is_fault else 1), self._runs(line.rows)
+            own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.rows)
             if self._storeys.count > 1:
                 self._stroke(_line(line.rows), colour, 0.8, 3, ls=":", alpha=0.7)
             for shape in map(_line, runs):
@@ -186,7 +186,7 @@ class Canvas:
         """Which points are on the storey that is shown."""
         return np.asarray(self._storeys.of(np.atleast_2d(rows)) == self._storey)
 
-    def _runs(self, rows: Floats) -> list[Floats]:
+    def runs(self, rows: Floats) -> list[Floats]:
         """The parts of a line that are on the storey that is shown."""
         if self._storeys.count == 1:
             return [rows]
