@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamespace.errors import MapError, number, suggest
 from gamespace.mapfile.fields import LARGEST
-from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, quoted
+from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 
 _FIGURES = ("speed", "travel_time", "search_time")
 _GAPS = ("", "?", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none")
@@ -26,6 +26,11 @@ class Record:
     search_time: float | None
 
 
+def folded(name: str) -> str:
+    """What two spellings of one team's or place's name have in common."""
+    return plain(name) or name
+
+
 def read_past_games(path: Path, places: Sequence[str]) -> list[Record]:
     """Raises MapError, with all that is wrong."""
     try:
@@ -38,7 +43,7 @@ def read_past_games(path: Path, places: Sequence[str]) -> list[Record]:
     if absent:
         raise MapError(path, *(f"line {sheet.line}: the header needs {one}" for one in absent))
 
-    names = {place.casefold(): place for place in places} | {place: place for place in places}
+    names = {folded(place): place for place in places} | {place: place for place in places}
     records, problems = [], []
     for row in sheet.rows:
         try:
@@ -58,7 +63,7 @@ def _record(sheet: Spreadsheet, row: Row, names: dict[str, str]) -> Record:
 
     def place(column: str) -> str | None:
         typed = row.cells.get(column, "")
-        if (found := names.get(typed) or names.get(typed.casefold())) or is_gap(column):
+        if (found := names.get(typed) or names.get(folded(typed))) or is_gap(column):
             return found
         advice = suggest(typed, names.values())
         raise Unreadable(f"{quoted(typed)} is not a place; {advice}", row.line, column)

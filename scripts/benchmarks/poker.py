@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.measure import Target, timed
 from gamespace.games import Deal, solve_deal
 
-MOVES = 3  # the most that the peer solves in under a minute
+MOVES = 3  # each further move takes the peer far longer
 
 
 def run(corpus: Path) -> Iterator[str | Target]:

@@ -64,7 +64,7 @@ def swaps(match):
 
 
 def test_gaps_are_filled_from_the_average_and_the_teams_own_record():
-    past = [("A", 1, 100), ("B", 1, 300), ("a", 2, 150), ("B", 2, 50), ("B", 3, 60)]
+    past = [("A", 1, 100), ("B", 1, 300), ("a.", 2, 150), ("B", 2, 50), ("B", 3, 60)]
     past += [("C", 3, 100), ("C", 3, 180)]  # averages of 200, 100 and 100
     assert [Ability(past, None, 0).at(where) for where in (1, 2, 3)] == [200, 100, 100]
     assert [Ability(past, "A", 0).at(where) for where in (1, 2, 3)] == [100, 150, 100]
@@ -153,7 +153,8 @@ def test_a_link_cannot_be_left_halfway(maps):
     streets = town.streets("max", None)
     spot = streets.advance(at_place(town.starts["max"]), 0, 15)[0]
     assert (spot.point, spot.delay) == ((30, 50), pytest.approx(15))
-    assert streets.times(streets.advance(spot, 3, 5)[0], [0]) == pytest.approx([10 + 10])
+    turned = streets.advance(spot, 3, 5)[0]
+    assert streets.times(turned, [0, 3]) == pytest.approx([10 + 10, 10 + math.hypot(20, 40)])
 
 
 def test_stopping_to_think_never_changes_the_time_of_arrival():

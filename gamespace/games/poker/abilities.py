@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable
 from statistics import fmean
 from typing import Generic, TypeVar
 
+from gamespace.mapfile.past_games import folded
+
 Where = TypeVar("Where", bound=Hashable)
 
 
@@ -21,10 +23,10 @@ class Ability(Generic[Where]):
         """Each record is a team, a place and a figure. `default` serves if there are none."""
         figures: dict[Where, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         for name, where, figure in records:
-            figures[where][name.casefold()].append(figure)
+            figures[where][folded(name)].append(figure)
         # A team that played often counts once.
         averages = {where: fmean(map(fmean, teams.values())) for where, teams in figures.items()}
-        key = None if team is None else team.casefold()
+        key = None if team is None else folded(team)
         own = {where: fmean(teams[key]) for where, teams in figures.items() if key in teams}
         factor = fmean([own[where] / averages[where] for where in own if averages[where]] or [1])
         self.known = {where: average * factor for where, average in averages.items()} | own

@@ -116,8 +116,9 @@ class Streets:
     ) -> tuple[Spot, list[Point]]:
         space, start = self._space, spot.point or self.places[spot.behind]
         assert space is not None
+        behind = spot.ahead if stop == spot.behind else spot.behind
         if seconds < spot.delay:
-            return spot._replace(delay=spot.delay - seconds), []
+            return Spot(behind, stop, point=spot.point, delay=spot.delay - seconds), []
         walker = space.walker(self._team)
         ends = space.places([start, self.places[stop]], walker)
         walk = walker.walks.walk(ends[0], ends[1])
@@ -135,5 +136,4 @@ class Streets:
         share = 1 if is_jump else (seconds - times[at]) / (times[at + 1] - times[at])
         point = tuple((last + share * (following - last)).tolist())
         delay = float(times[at + 1] - seconds) if is_jump else 0.0
-        behind = spot.ahead if stop == spot.behind else spot.behind
         return Spot(behind, stop, point=point, delay=delay), [*route.points[: at + 1], point]

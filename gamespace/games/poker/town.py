@@ -15,7 +15,7 @@ from gamespace.games.poker.rules import MAX, MIN
 from gamespace.games.poker.streets import Streets, at_place
 from gamespace.mapfile.deal import CACHES
 from gamespace.mapfile.fields import LARGEST
-from gamespace.mapfile.past_games import read_past_games
+from gamespace.mapfile.past_games import folded, read_past_games
 from gamespace.mapfile.schema import BASE
 
 Names = str | Sequence[str] | None
@@ -51,7 +51,7 @@ class Town:
     def notes(self, team: str | None) -> list[str]:
         """What to say if a team to imitate is not on record, which may be a slip."""
         teams = [record.team for record in self._records]
-        if team is None or team.casefold() in map(str.casefold, teams):
+        if team is None or folded(team) in map(folded, teams):
             return []
         advice = suggest(team, teams) if teams else "give a CSV file of past games"
         return [f'"{team}" has no records, so it plays as the average team; {advice}']
