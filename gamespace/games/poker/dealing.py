@@ -61,7 +61,7 @@ def fair_deals(
     chance, solver = random.Random(seed), Solver(cases[-1].moves)
     found: list[Deal] = []
     for tried, deal in enumerate(islice(_distinct(_candidates(near, chance)), tries), 1):
-        solver.begin(f"Found {len(found)} of {count}. Solving deal {tried:,} of at most {tries:,}")
+        solver.begin(f"Found {len(found)} of {count}. Solving deal {tried:,}")
         if all(solver.is_draw(case.opening(deal)) for case in cases):
             found.append(deal)
         if len(found) == count:

@@ -87,7 +87,7 @@ def solve_deal(
     solver = Solver(max(case.moves for case in cases))
     values = {}
     for at, case in enumerate(cases, 1):
-        solver.begin(f"Solving {at} of {len(cases)}: {case}")
+        solver.begin(f"Solving case {at} of {len(cases)}")
         values[case] = solver.value(case.opening(deal)) * (1 if case.first == MAX else -1)
     unfair = [case for case in cases if values[case]]
     shown = (unfair or cases)[0]
