@@ -27,7 +27,7 @@ _EXPECTED = {
     "greater_than_equal": "must be at least {ge}",
     "less_than_equal": "must be at most {le}",
     "too_short": "needs at least {min_length} entries",
-    "too_long": "has {actual_length} entries; the limit is {max_length}",
+    "too_long": "has more than {max_length:,} entries, which is the limit",
     "literal_error": "must be {expected}",
     "value_error": "{error}",
 }

@@ -140,11 +140,12 @@ class _Rows:
     def read(self, kind: str, typed: str, path: Path) -> None:
         self._file = typed
         with self._collecting():
-            self._sheet = sheet = Spreadsheet(path, *_COLUMNS[kind])
+            self._sheet = sheet = Spreadsheet(path, *_COLUMNS[kind], _MOST_ROWS[kind])
             if kind == "nodes" and "name" not in sheet.titles:
                 raise Unreadable('has no column "name"', sheet.line)
-            if len(sheet.rows) > (most := _MOST_ROWS[kind]) + 1:  # one may be a total
-                raise Unreadable(f"has more than {most:,} {kind}, which is the limit")
+            if unused := listed(sheet.unused):
+                columns = f"columns {unused} are" if sheet.unused[1:] else f"column {unused} is"
+                self.notes.append(f"{typed}: {columns} not used")
             ends = {"at": ""} if kind == "nodes" else {"from": "0", "to": "1"}
             self._axes = {key: self._axes_of(key, ending) for key, ending in ends.items()}
             for row in sheet.rows:

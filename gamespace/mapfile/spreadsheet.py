@@ -13,13 +13,19 @@ from itertools import islice
 from pathlib import Path
 
 from gamespace.errors import listed
+from gamespace.mapfile import disk
 
+MOST_BYTES = 64 * disk.MEGABYTE
+MOST_ROWS = 1_000_000
 MOST_TITLE_ROWS = 100
+_NOT_UTF_8 = 'is not UTF-8 text; save it as "CSV UTF-8"'
+# A true minus sign, and the full-width figures of an East Asian keyboard.
+_PLAIN_FIGURES = {0x2212: ord("-")} | {ord(mark) + 0xFEE0: ord(mark) for mark in "+-.,0123456789"}
 _SWITCHES = dict.fromkeys(["true", "yes", "y", "1", "1.0", "1,0", "x"], True)
 _SWITCHES |= dict.fromkeys(["false", "no", "n", "0", "0.0", "0,0"], False)
 
 
-class Unreadable(Exception):
+class Unreadable(disk.Unreadable):
     """What is wrong, and on which line and in which columns if that is known."""
 
     def __init__(self, problem: str, line: int = 0, *columns: str) -> None:
@@ -60,7 +66,9 @@ class Numbers:
 class Spreadsheet:
     """The rows under a header that has some of the `known` columns. `numeric` ones hold numbers."""
 
-    def __init__(self, path: Path, known: Sequence[str], numeric: Sequence[str]) -> None:
+    def __init__(
+        self, path: Path, known: Sequence[str], numeric: Sequence[str], most_rows: int = MOST_ROWS
+    ) -> None:
         text = text_of(path)
         self._known = {plain(column): column for column in known}
         self._separator, self.line = self._find_header(text)
@@ -69,9 +77,10 @@ class Spreadsheet:
         places = self._places(header)
         self.titles = {column: header[at] for column, at in places.items()}
         self.rows: list[Row] = []
+        unused: set[int] = set()
         for line, cells in records:
             filled = [cell for cell in cells if cell]
-            if cells == header or (len(filled) == 1 and filled[0].startswith("#")):
+            if cells == header or (len(filled) == 1 and filled[0].startswith(("#", "```"))):
                 continue
             if any(cells[len(header) :]):
                 raise Unreadable(
@@ -82,6 +91,14 @@ class Spreadsheet:
             held = {name: cells[at] for name, at in places.items() if any(cells[at : at + 1])}
             if held:
                 self.rows.append(Row(line, held))
+                unused.update(at for at, cell in enumerate(cells) if cell)
+            if len(self.rows) > most_rows + 1:  # one may be a total
+                raise Unreadable(f"has more than {most_rows:,} rows, which is the limit")
+        self.unused = [
+            quoted(header[at]) if header[at] else str(at + 1)
+            for at in sorted(unused - set(places.values()))
+        ]
+        """The columns that hold something but are not known: each one's title, or its number."""
         numbers = (row.cells.get(column, "") for row in self.rows for column in numeric)
         self._numbers = Numbers(numbers, self._separator)
 
@@ -141,18 +158,14 @@ def text_of(path: Path) -> str:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise Unreadable('is a workbook; save its sheet as "CSV UTF-8"')
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        raise Unreadable(f"does not exist (looked for {path.absolute()})") from None
-    except OSError as error:
-        raise Unreadable(f"cannot be read: {error.strerror}") from None
+        text = disk.read_bytes(path, "table", MOST_BYTES).decode("utf-8-sig")
+    except disk.Unreadable as error:
+        raise Unreadable(str(error)) from None
     except UnicodeDecodeError:
-        raise Unreadable('is not UTF-8 text; save it as "CSV UTF-8"') from None
+        raise Unreadable(_NOT_UTF_8) from None
     if "\0" in text:
-        raise Unreadable('is not UTF-8 text; save it as "CSV UTF-8"')
-    if text.startswith("version https://git-lfs"):
-        raise Unreadable("is a Git LFS pointer, not the table; run git lfs pull")
-    return text
+        raise Unreadable(_NOT_UTF_8)
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def separators(text: str) -> str:
@@ -163,6 +176,8 @@ def separators(text: str) -> str:
 
 def records_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line, and its cells."""
+    # macOS may spell é as an e and an accent, and a web page may leave spaces of no width.
+    text = unicodedata.normalize("NFC", text).replace("\u200b", "")
     # A space typed after a closing quote would be an error to the strict reader.
     text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     reader = csv.reader(
@@ -171,7 +186,7 @@ def records_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.replace("\u200b", "").strip() for cell in cells]
+            yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise Unreadable(f"has a quote that does not close its cell ({error})", line) from None
@@ -179,7 +194,7 @@ def records_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _readings(cell: str) -> dict[str, float]:
     """A cell's value for each decimal mark with which it is a number."""
-    cell = re.sub(r"[\s'\u2019]", " ", cell.replace("\u2212", "-").removeprefix("'"))
+    cell = re.sub(r"[\s'\u2019]", " ", cell.translate(_PLAIN_FIGURES).removeprefix("'"))
     readings = {}
     for mark, other in (".,", ",."):
         whole = rf"\d*|[1-9]\d{{0,2}}([{other} ]\d{{3}})+"

@@ -20,7 +20,7 @@ def write(maps, text=NODES, link_rows=None, kinds=None, **tables):
     files = {"nodes": "n.csv", "kinds": kinds or {"spawn": "base"}}
     folder = maps.write(TWO_ROOMS, csv=files | ({"links": "l.csv"} if link_rows else {}), **tables)
     (folder / "n.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    (folder / "l.csv").write_text(link_rows or "")
+    (folder / "l.csv").write_text(link_rows or "", "utf-8")
     return folder
 
 
@@ -49,6 +49,8 @@ SAVED = {
     "another order": "".join(",".join(line.split(",")[::-1]) + "\n" for line in NODES.split()),
     "other columns": "".join(f"area {n},{line}\n" for n, line in enumerate(NODES.split())),
     "z for y": NODES.replace(",y,", ",z,"),
+    "full-width figures": NODES.replace("10.5", "\uff11\uff10\uff0e\uff15"),
+    "pasted from Markdown": f"```csv\n{NODES}```\n",
     "a total": NODES + "Total,,,150.5,90,6\n",
     "a comment and the header again": NODES + "# more\n" + NODES.split()[0],
 }
@@ -104,6 +106,21 @@ def test_the_other_numbers_settle_what_a_comma_or_point_means(maps, text, value)
 )
 def test_a_fault_is_named_with_its_file_line_and_column(maps, text, said):
     assert said in problems(write(maps, text))
+
+
+def test_a_column_that_is_not_used_gets_a_note(maps):
+    nodes = "name,x,y,worth,spare,\na,1,1,5,,\nb,2,2,,,new"
+    folder = write(maps, nodes, link_rows="from,to,cost\na,b,3")
+    assert gamespace.load(folder).notes == [
+        'n.csv: columns "worth" and 6 are not used',
+        'l.csv: column "cost" is not used',
+    ]
+    assert gamespace.load(write(maps, link_rows="from,to\nwest,east")).notes == []
+
+
+def test_an_accent_is_the_same_however_it_is_spelled(maps):
+    nodes, links = "name,x,y\ncafe\u0301,1,1\nb,2,2", "from,to\ncaf\u00e9,b"
+    assert list(read_map(write(maps, nodes, link_rows=links)).file.nodes) == ["caf\u00e9", "b"]
 
 
 def test_a_missing_file_and_a_misspelt_key_are_named(maps):
