@@ -8,12 +8,22 @@ import sys
 import tomllib
 
 import pytest
+import trimesh
+from PIL import Image
 
 import gamespace
+from gamespace.mapfile import schema
+from gamespace.mapfile.fields import Table
+from gamespace.principles.registry import all_settings
 from tests.support.commands import run
+from tests.support.history import commit, git
+from tests.support.levels import as_mesh, tile
+from tests.support.levels import block as cuboid
 from tests.support.maps import ROOT
+from tests.support.scenes import Scene, slab
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
 def blocks(page, language):
@@ -29,6 +39,9 @@ def commands(page):
 def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "maps", tmp_path / "maps")
     monkeypatch.chdir(tmp_path)
+    if "--since" in command:
+        commit(tmp_path)
+        git(tmp_path, "branch", "-M", "main")
     fails = command.startswith(("check", "diff")) and "unfair" in command
     result = run(*shlex.split(command, comments=True))
     assert result.exit_code == int(fails), result.output
@@ -46,7 +59,7 @@ def test_the_tutorial_works_from_its_first_command_to_its_last(tmp_path, monkeyp
     file, printed, done = tmp_path / "gamespace.toml", "", []
     steps = r"^```(\w+)\n(.*?)^```|^    (gamespace|git) ([^\n]*)"
     for kind, block, program, words in re.findall(
-        steps, (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S | re.M
+        steps, (DOCS / "tutorial.md").read_text("utf-8"), re.S | re.M
     ):
         if kind == "text":
             assert block in printed
@@ -69,9 +82,83 @@ def test_the_tutorial_works_from_its_first_command_to_its_last(tmp_path, monkeyp
 
 def test_the_python_examples_run():
     # In a process of its own, since an example registers a check.
-    script = "\n".join(blocks(ROOT / "docs/python.md", "python"))
+    script = "\n".join(blocks(DOCS / "python.md", "python"))
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", ["ci.md", "levels.md"])
+def test_a_pages_python_example_runs(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (script,) = blocks(DOCS / page, "python")
+    exec(script, {})
+
+
+def loaded(folder, *texts):
+    (folder / "gamespace.toml").write_text("\n".join(texts), "utf-8")
+    space = gamespace.load(folder)
+    return space, {name: space.variant(name) for name in space.variants}
+
+
+def test_the_examples_of_the_map_file_make_one_map(tmp_path):
+    Image.new("L", (9, 9), 255).save(tmp_path / "minimap.png")
+    space, variants = loaded(tmp_path, *blocks(DOCS / "map-file.md", "toml"))
+    assert (space.teams, len(space.file.timings)) == (["blue", "red"], 2)
+    assert variants["late_game"].nodes["drake"].value == 10
+    assert variants["shortcut"].distance("blue_fountain", "drake") == 0
+
+
+def test_every_key_of_the_map_file_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    tables = [one for one in vars(schema).values() if isinstance(one, type(Table))]
+    keys = {field.alias or key for table in tables for key, field in table.model_fields.items()}
+    assert {key for key in keys if not re.search(rf"[`.\[]{key}[`.\]]|\b{key} = ", manual)} == set()
+
+
+def test_the_examples_of_checks_have_only_real_settings():
+    for text in blocks(DOCS / "checks.md", "toml"):
+        file = schema.MapFile.model_validate({"source": {"image": "a.png"}} | tomllib.loads(text))
+        for check, table in file.checks.items():
+            assert all_settings()[check].model_validate(table)
+
+
+def test_the_examples_of_csv_files_make_one_map(tmp_path):
+    Image.new("L", (480, 320), 255).save(tmp_path / "a.png")
+    nodes, links = blocks(DOCS / "start.md", "csv")
+    for name, text in {"landmarks": nodes, "landmarks_before": nodes, "links": links}.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    space, _ = loaded(tmp_path, 'source.image = "a.png"', *blocks(DOCS / "start.md", "toml"))
+    assert (space.teams, space.notes) == (["blue", "red"], [])
+    assert (space.nodes["gold"].value, "old_mine" in space.nodes) == (8, False)
+    assert space.distance("gold", "blue_base") == 0
+
+
+def test_the_example_of_a_mesh_has_its_gate(tmp_path):
+    pieces = {"ground": tile(0, 0, 20, 4), "gate_blue_1": cuboid(10, 0, 10.2, 4, 0, 3)}
+    pieces["skybox"] = tile(-900, -900, 900, 900, 1)
+    trimesh.Scene({name: as_mesh(one) for name, one in pieces.items()}).export(
+        tmp_path / "level.glb"
+    )
+    space, _ = loaded(tmp_path, *blocks(DOCS / "levels.md", "toml"))
+    walks = [space.distance([2, 0, 2], [18, 0, 2], team) for team in ("blue", None)]
+    assert walks == [pytest.approx(16), float("inf")]
+
+
+def test_the_examples_of_scenes_make_one_map(tmp_path):
+    (settings,) = blocks(DOCS / "godot.md", "toml")
+    scene = Scene(tmp_path / "levels/arena.tscn").node("Terrain", "Node3D").settings(toml=settings)
+    scene.region("Swamp", slab(0, 0, 9, 9), parent="Terrain", travel_cost=2.0)
+    for at, name in enumerate(["Drake", "BlueBase", "Relic"], 1):
+        scene.marker(name, (at, 0, 1))
+    scene.save()
+    space, variants = loaded(tmp_path, *blocks(DOCS / "godot-scenes.md", "toml"))
+    assert (space.nodes["Drake"].value, space.movements, len(space.file.timings)) == (
+        6,
+        ["swim"],
+        1,
+    )
+    walks = [one.distance("Drake", "Relic") for one in (space, variants["dry"])]
+    assert walks == pytest.approx([4, 2])
 
 
 def test_the_readme_map_file_can_be_checked(maps):
