@@ -144,20 +144,26 @@ def _unblend(numbers: Pixels, pixels: Pixels, palette: Ints) -> Bools:
             (first[band][at], last[band][at]),
             palette @ _LIGHTNESS_AND_HUE,
         )
-    _restore_ends(numbers, before)
+    _extend_ends(numbers, before, is_sure=(numbers == before) | (first == last))
     return is_blend
 
 
-def _restore_ends(numbers: Pixels, before: Pixels) -> None:
-    """Where a thin gate meets a wall it may look like a blend, and must not be cut short."""
-    row, column = np.nonzero(numbers != before)
-    was = before[row, column]
-    kept = np.pad(np.where(numbers == before, numbers, _NONE), 1, constant_values=_NONE)
-    sides = ((0, 1), (1, 0), (1, 2), (2, 1))
+def _extend_ends(numbers: Pixels, before: Pixels, is_sure: Bools) -> None:
+    """Where a thin gate meets a wall it may look like a blend, and must not be cut short.
+
+    So a doubtful pixel follows a sure neighbour that looked the same `before`.
+    """
+    row, column = np.nonzero(~is_sure)
+    looks = np.pad(np.where(is_sure, before, _NONE), 1, constant_values=_NONE)
     for _ in range(_REACH):
-        joins = np.any([kept[row + down, column + across] == was for down, across in sides], axis=0)
-        at = row[joins], column[joins]
-        numbers[at] = kept[1:, 1:][at] = was[joins]
+        followed = np.full(len(row), _NONE, np.uint8)
+        for down, across in np.ndindex(3, 3):
+            at = np.flatnonzero(looks[row + down, column + across] == before[row, column])
+            theirs = numbers[row[at] + down - 1, column[at] + across - 1]
+            followed[at] = np.minimum(followed[at], theirs)
+        joins = followed != _NONE
+        joined, row, column = (row[joins], column[joins]), row[~joins], column[~joins]
+        numbers[joined], looks[1:, 1:][joined] = followed[joins], before[joined]
 
 
 def _explained(
@@ -170,15 +176,19 @@ def _explained(
 
     best, is_blend = own.copy(), np.zeros(len(own), np.bool_)
     least = np.linalg.norm(colours - palette[own], axis=1) + _STRANGER * is_stranger(own) - _RIPPLE
+    # A thin line across one area may be a wall or a gate. However faint, it does not dissolve.
+    is_line = (near[0] == near[1]) & (own != near[0])
     for one in near:
         offsets = colours - palette[one]
         for other, colour in enumerate(palette):
             line = colour - palette[one]
             shares = ((offsets * line).sum(axis=1) / (line**2).sum(axis=1).clip(min=1)).clip(0, 1)
             distances = np.linalg.norm(offsets - shares[:, None] * line, axis=1)
-            costs = distances + _STRANGER * is_stranger(other)
-            wins = (costs < least) & (distances <= _FRINGE)
-            best[wins] = np.where(shares > 0.5, other, one)[wins]
+            costs = (
+                distances + _STRANGER * is_stranger(other) - _RIPPLE * (is_line & (own == other))
+            )
+            wins = (costs < least) & (distances <= _FRINGE) & ~(is_line & (one == other))
+            best[wins] = np.where(is_line | (shares > 0.5), other, one)[wins]
             least[wins], is_blend[wins] = costs[wins], True
     return best, is_blend
 

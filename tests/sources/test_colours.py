@@ -79,7 +79,7 @@ def corridor(gate, width, slant):
 
 
 @pytest.mark.parametrize("slant", [0, 50, 160])
-@pytest.mark.parametrize("width", [2, 3, 6])
+@pytest.mark.parametrize("width", [1, 3])
 @pytest.mark.parametrize("gate", ["#808080", "#0000ff", "#6aa564"])
 def test_a_thin_gate_stays_whole_even_in_the_colour_of_a_blend(maps, gate, width, slant):
     space = maps.load(
@@ -90,6 +90,16 @@ def test_a_thin_gate_stays_whole_even_in_the_colour_of_a_blend(maps, gate, width
     assert space.distance((5, 20), (55, 20)) == math.inf
     assert space.distance((5, 20), (55, 20), team="blue") == pytest.approx(50)
     assert space.ground.level.shapes["gate"].bounds[0] > 14  # and none runs along the walls
+
+
+@pytest.mark.parametrize("slant", [0, 50, 160])
+def test_a_thin_smoothed_wall_does_not_turn_into_brush(maps, slant):
+    space = maps.load(
+        corridor("#010101", 1, slant),
+        source={"colors": {"#ffffff": "floor", "#000000": "wall", "#6aa564": "brush"}},
+        surfaces={"brush": {"blocks_sight": True}},
+    )
+    assert space.distance((5, 20), (55, 20)) == math.inf
 
 
 def test_a_crisp_picture_is_read_pixel_for_pixel():
