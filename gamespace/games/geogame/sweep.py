@@ -18,7 +18,7 @@ from gamespace.games.geogame.tictactoe import TicTacToe
 from gamespace.principles.result import Result
 from gamespace.progress import announce
 
-Kind = Literal["race", "challenging", "board game"]
+Kind = Literal["race", "challenging", "board game", "toss-up"]
 
 CELL_TAG = "cell"
 MOST_SETTINGS = 100_000
@@ -39,6 +39,8 @@ class Setting(NamedTuple):
 
     @property
     def outcome(self) -> str:
+        if self.kind == "toss-up":
+            return "neither is ahead"
         return f"{'a draw' if self.winner == DRAW else f'{self.winner} wins'} at mark {self.depth}"
 
 
@@ -168,9 +170,11 @@ class Sweep:
         return settings
 
     def _setting(self, pair: tuple[float, float], value: float, is_tied: bool) -> Setting:
-        depth = self.game.depth(self.play(*pair).end) if is_tied else min(10 - int(abs(value)), 9)
+        end = self.play(*pair).end if is_tied else None
+        depth = self.game.depth(end) if end else min(10 - int(abs(value)), 9)
         if value == 0:
-            return Setting(*pair, DRAW, depth, "board game", 0.0)
+            has_line = end and self.game.lines(end)
+            return Setting(*pair, DRAW, depth, "toss-up" if has_line else "board game", 0.0)
         kind: Kind = "race" if depth <= _LONGEST_RACE else "challenging"
         return Setting(*pair, "X" if value > 0 else "O", depth, kind, value)
 
@@ -239,6 +243,6 @@ def _advice(settings: list[Setting]) -> str:
     kinds = {setting.kind for setting in settings}
     if kinds == {"race"}:
         return "each is a race, so try longer ones"
-    if kinds == {"board game"}:
+    if "race" not in kinds:
         return "each ends in a draw, so try shorter ones or a greater speed factor"
     return "a race turns straight into a draw, so try finer steps or move a start"

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 from rich.text import Text
 
-from gamespace.games.geogame.play import DRAW, Play, Walk
+from gamespace.games.geogame.play import Play, Walk
 from gamespace.games.geogame.sweep import Setting, Sweep
 from gamespace.principles.result import Result
 from gamespace.report.data import dump
@@ -52,7 +52,8 @@ def lines(sweep: Sweep, shown: Setting | None) -> Iterator[Text]:
         upsets += sum(one.winner == "X" and one.speed_factor <= 1 for one in sweep.settings)
         if upsets:
             told = f"At {upsets} of {len(sweep.settings)} settings the winner is not the faster"
-            yield Text(f"{told} player, so the starts are not even.", "yellow")
+            cause = "the starts are not even" if x != o else "picking second is an advantage"
+            yield Text(f"{told} player: {cause}.", "yellow")
         yield Text(sweep.verdict, "green" if sweep else "bold red")
     if shown:
         play = sweep.play(shown.sync_time, shown.speed_factor)
@@ -69,10 +70,7 @@ def lines(sweep: Sweep, shown: Setting | None) -> Iterator[Text]:
 
 def headline(sweep: Sweep, setting: Setting) -> str:
     time, factor = sweep.board.spell(setting.sync_time), setting.speed_factor
-    outcome = (
-        "neither is ahead" if setting.winner == DRAW and setting.depth < 9 else setting.outcome
-    )
-    return f"Sync time {time}, speed factor {factor:g}: {outcome} ({setting.kind})"
+    return f"Sync time {time}, speed factor {factor:g}: {setting.outcome} ({setting.kind})"
 
 
 def deeds(play: Play) -> Iterator[tuple[Walk, str]]:
@@ -85,8 +83,9 @@ def deeds(play: Play) -> Iterator[tuple[Walk, str]]:
 
 def _bands(sweep: Sweep) -> Iterator[Text]:
     """The sync times of each kind of game, with a row for each run of like speed factors."""
+    kinds = [*_KINDS, *{one.kind for one in sweep.settings} - set(_KINDS)]
     times: dict[float, dict[str, list[float]]] = {
-        factor: {kind: [] for kind in _KINDS} for factor in sweep.speed_factors
+        factor: {kind: [] for kind in kinds} for factor in sweep.speed_factors
     }
     for setting in sweep.settings:
         times[setting.speed_factor][setting.kind].append(setting.sync_time)
@@ -94,8 +93,8 @@ def _bands(sweep: Sweep) -> Iterator[Text]:
     for bands, like in groupby(times, times.__getitem__):
         factors = [_decimal(factor, 2) for factor in like]
         label = f"{factors[0]} to {factors[-1]}" if len(factors) > 1 else factors[0]
-        rows.append([label, *(sweep.spans(bands[kind]) or "never" for kind in _KINDS)])
-    return _table([["speed factor", *_KINDS], *rows])
+        rows.append([label, *(sweep.spans(bands[kind]) or "never" for kind in kinds)])
+    return _table([["speed factor", *kinds], *rows])
 
 
 def _grid(sweep: Sweep, play: Play | None) -> Iterator[Text]:

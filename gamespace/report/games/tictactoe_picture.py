@@ -16,7 +16,12 @@ from gamespace.report.games.panels import Column, Panel, Sketch, side_by_side
 from gamespace.report.games.tictactoe import headline
 from gamespace.report.picture import rendered
 
-_FILLS = {"race": "#f5bd8c", "challenging": "#6cc4a8", "board game": "#d9dce3"}
+_FILLS = {
+    "race": "#f5bd8c",
+    "challenging": "#6cc4a8",
+    "board game": "#d9dce3",
+    "toss-up": "#cdbfe8",
+}
 _MOST_FIGURES = 45, 30  # sync times and speed factors, for each square to show its depth
 
 
@@ -103,12 +108,13 @@ def _chart(sweep: Sweep) -> Figure:
     axes.spines[:].set_visible(False)
     figure.suptitle(sweep.board.name[:70], x=0.01, ha="left", size=13, weight="bold")
     axes.set_title(sweep.verdict, loc="left", size=10.5, pad=16)
-    key = [Patch(fc=fill, label=name) for name, fill in _FILLS.items()]
+    kinds = {setting.kind for setting in sweep.settings}
+    key = [Patch(fc=fill, label=name) for name, fill in _FILLS.items() if name in kinds]
     key += [Patch(fc=palette.STATUS["pass"], label="recommended")] * bool(sweep)
     note = "Figures are the marks in the best play" if has_figures else "Darker is more marks"
     note += "; O is a win for O" * (has_figures and any(s.winner == "O" for s in sweep.settings))
     key.append(Patch(fc="none", label=note))
-    figure.legend(handles=key, loc="outside lower left", ncols=5, frameon=False, fontsize=8.5)
+    figure.legend(handles=key, loc="outside lower left", ncols=6, frameon=False, fontsize=8.5)
     return figure
 
 

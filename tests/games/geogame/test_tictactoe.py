@@ -102,6 +102,11 @@ def test_players_of_one_speed_draw_on_a_mirrored_board_as_the_paper_says(square)
     sweep = tictactoe(square, CELLS, STARTS, [0, 1, 3, 8], [1, 1.1])
     assert {one.winner for one in sweep.settings if one.speed_factor == 1} == {"draw"}
     assert sweep.recommended == [3]
+    # With no wait each runs down their own column, and neither can stop the other.
+    assert sweep.at(0, 1)[2:5] == ("draw", 6, "toss-up")
+    assert sweep.at(8, 1)[2:5] == ("draw", 9, "board game")
+    printed = run("games", "tictactoe", square, *NAMED, "--speed-factor", "1").stdout
+    assert "toss-up" in printed
 
 
 def test_a_lone_runner_wins_with_three_marks(square):
