@@ -16,6 +16,7 @@ Value = float | tuple[float, ...]
 CHANCE = -1
 MOST_POSITIONS = 2_000_000
 LONGEST_PLAY = 400  # forks
+_MOST_FOLLOWED = 5000
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,28 @@ class MinMax(Generic[Position, Move]):
                 shares = [share(self.value(after), player) for _, after in fork.options]
             move, position = fork.options[shares.index(max(shares))]
             yield move, position
+
+    def sure_play(
+        self, position: Position, is_wanted: Callable[[Position], bool]
+    ) -> list[tuple[Move, Position]] | None:
+        """A best play that owes nothing to chance and has a wanted end, if one is soon found."""
+        value = self.value(position)
+        seen: set[Position] = set()
+
+        def follow(at: Position) -> list[tuple[Move, Position]] | None:
+            if not isinstance(fork := self._expand(at), Fork):
+                return [] if is_wanted(at) else None
+            if at in seen or len(seen) > _MOST_FOLLOWED:
+                return None
+            seen.add(at)
+            if fork.player == CHANCE and any(self.value(to) != value for _, to in fork.options):
+                return None
+            for move, to in fork.options:
+                if self.value(to) == value and (rest := follow(to)) is not None:
+                    return [(move, to), *rest]
+            return None
+
+        return follow(position)
 
     def _search(self, position: Position, low: float, high: float, depth: int) -> Value:
         """Alpha-beta: a single number is exact between `low` and `high`, and else a bound."""

@@ -86,11 +86,15 @@ def best_play(
     game: Geogame,
     setup: Setup,
     shortcut: Callable[[Position], Value | None] = lambda position: None,
+    is_wanted: Callable[[State], bool] = lambda end: True,
 ) -> Play:
+    """Of equally good plays, one without luck and with a wanted end comes first."""
     clock = Clock(game, setup)
     search, position = MinMax(clock.expand, shortcut), clock.start()
     try:
-        value, moves = search.value(position), list(search.best_play(position))
+        value = search.value(position)
+        sure = search.sure_play(position, lambda end: is_wanted(clock.state(end)))
+        moves = sure or list(search.best_play(position))
     except TooLarge as error:
         raise MapError(setup.board.path, f"{clock.name} {error}") from None
     ticks, walks, under_way = 0, [], {}

@@ -97,7 +97,11 @@ class Sweep:
             solve_all(self._course, setting, stack, values, tied)
             return float(values[0])
 
-        return best_play(self.game, self._setup(sync_time, speed_factor), compiled_value)
+        # A dead heat is shown only where best play cannot avoid it.
+        setup = self._setup(sync_time, speed_factor)
+        return best_play(
+            self.game, setup, compiled_value, lambda end: len(self.game.lines(end)) < 2
+        )
 
     @cached_property
     def recommended(self) -> list[float]:
