@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from gamespace.changes.checks import WORSENING, CheckChange, check_changes
+from gamespace.changes.edits import Edit, edits
 from gamespace.changes.floor import FloorChange, are_comparable, floor_changes
-from gamespace.changes.parts import Edit, edits
 from gamespace.changes.snapshot import snapshot
 from gamespace.changes.walks import Handover, WalkChange, handovers, walk_changes
 from gamespace.errors import MapError

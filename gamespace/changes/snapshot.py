@@ -4,33 +4,30 @@ Any text in the map file that names a file counts as a reference, whatever its k
 followed from file to file, so the cost is that of the map and not of the repository.
 """
 
-import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import unquote
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from gamespace.changes.git import Commit, Entry, GitError, NotAtHand
+from gamespace.changes.references import (
+    MEDIA,
+    MODELS,
+    PROJECT,
+    SCENES,
+    beside,
+    named_by_model,
+    named_by_scene,
+    project_of,
+)
 from gamespace.errors import MapError
 from gamespace.mapfile.read import FILE_NAME
 from gamespace.progress import announce
-
-_PROJECT = "project.godot"
-_SCENES = (".tscn", ".escn", ".tres", ".scn", ".res", ".material", ".mesh", ".meshlib", ".shape")
-_MODELS = (".glb", ".gltf", ".obj")
-
-# A model or scene names these, but they shape no floor. An empty file stands in for each.
-_MEDIA = (
-    *(".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".dds", ".ktx", ".ktx2", ".exr", ".hdr"),
-    *(".svg", ".wav", ".ogg", ".mp3", ".ogv", ".ttf", ".otf", ".lmbake"),
-)
 
 
 class Snapshot:
@@ -39,7 +36,7 @@ class Snapshot:
         self.notes: list[str] = []
         self.lacking: list[str] = []  # files whose content is not on this machine
         self._commit, self._revision, self._root = commit, revision, commit.root
-        self._mirror = folder / (self._root.name or "root")
+        self._copies = folder / (self._root.name or "root")
         self._seen: set[Path] = set()
         self._waiting: list[Path] = []
 
@@ -57,25 +54,25 @@ class Snapshot:
                 except NotAtHand as error:
                     name = wanted.relative_to(self._root).as_posix()
                     self.lacking.append(f"{name} at {self._revision} {error}")
-        if self.lacking or self._twin(path).is_file():
-            self.path = self._twin(path)
+        if self.lacking or self._copy_of(path).is_file():
+            self.path = self._copy_of(path)
 
     def reworded(self, text: str) -> str:
         """A message about the copies, as one about the revision."""
-        return text.replace(f"{self._mirror}{os.sep}", f"{self._revision}:")
+        return text.replace(f"{self._copies}{os.sep}", f"{self._revision}:")
 
-    def _twin(self, path: Path) -> Path:
-        return self._mirror / path.relative_to(self._root)
+    def _copy_of(self, path: Path) -> Path:
+        return self._copies / path.relative_to(self._root)
 
     def _write(self, path: Path, content: bytes) -> None:
-        self._twin(path).parent.mkdir(parents=True, exist_ok=True)
-        self._twin(path).write_bytes(content)
+        self._copy_of(path).parent.mkdir(parents=True, exist_ok=True)
+        self._copy_of(path).write_bytes(content)
 
     def _copy(self, path: Path) -> None:
         if not path.is_relative_to(self._root) or (found := self._commit.find(path)) is None:
             return
         if found.is_folder if isinstance(found, Entry) else found.is_dir():
-            self._waiting.append(path / _PROJECT)
+            self._waiting.append(path / PROJECT)
             return
         if isinstance(found, Entry):
             content = self._commit.read(found, path)
@@ -85,20 +82,20 @@ class Snapshot:
         kind = path.suffix.lower()
         if kind == ".toml":
             content = self._map_file(path, content)
-        elif kind in _MODELS:
-            self._follow(_beside(path, name) for name in _named_by_model(kind, content))
-        elif kind in (*_SCENES, ".import"):
-            self._follow(self._named_by_scene(path, content))
-        if kind in (*_MODELS, *_SCENES, ".gd", ".cs", ".blend", ".fbx"):
+        elif kind in MODELS:
+            self._follow(beside(path, name) for name in named_by_model(kind, content))
+        elif kind in (*SCENES, ".import"):
+            self._follow(named_by_scene(self._commit, path, content))
+        if kind in (*MODELS, *SCENES, ".gd", ".cs", ".blend", ".fbx"):
             # Such as its import settings: level.glb.import.
             names = self._commit.names_in(path.parent)
             self._waiting += [path.with_name(n) for n in names if n.startswith(f"{path.name}.")]
-            self._waiting.append(self._project(path) / _PROJECT)
+            self._waiting.append(project_of(self._commit, path) / PROJECT)
         self._write(path, content)
 
     def _follow(self, paths: Iterator[Path]) -> None:
         for path in (path for path in paths if path.is_relative_to(self._root)):
-            if path.suffix.lower() not in _MEDIA:
+            if path.suffix.lower() not in MEDIA:
                 self._waiting.append(path)
             elif path not in self._seen:
                 with suppress(NotAtHand):
@@ -120,7 +117,7 @@ class Snapshot:
     def _redirected(self, path: Path, typed: str) -> Path | None:
         if "\0" in typed:
             return None
-        target = _beside(path, typed)
+        target = beside(path, typed)
         # A path that climbs out of the repository may come back into it under another name.
         stays = not Path(typed).is_absolute() and not os.path.normpath(
             path.parent.relative_to(self._root) / typed
@@ -131,8 +128,8 @@ class Snapshot:
             self._waiting.append(target)
             if stays and os.pardir in typed:  # the folders on the way have to be there as well
                 with suppress(OSError):
-                    (self._twin(path).parent / typed).parent.mkdir(parents=True, exist_ok=True)
-            return None if stays else self._twin(target)
+                    (self._copy_of(path).parent / typed).parent.mkdir(parents=True, exist_ok=True)
+            return None if stays else self._copy_of(target)
         if not os.path.isfile(target):  # noqa: PTH113, any text may come
             return None
         self._note_outside(target)
@@ -141,50 +138,6 @@ class Snapshot:
     def _note_outside(self, path: Path) -> None:
         note = f"{path} is outside the repository, so both sides use it as it is now"
         self.notes += [note] * (note not in self.notes)
-
-    def _project(self, path: Path) -> Path:
-        """The folder of the Godot project that a file is in, or else its own."""
-        folders = (folder for folder in path.parents if folder.is_relative_to(self._root))
-        return next((one for one in folders if self._commit.find(one / _PROJECT)), path.parent)
-
-    def _in_project(self, path: Path, typed: str) -> Path:
-        if not typed.startswith("res://"):
-            return _beside(path, typed)
-        return _beside(self._project(path) / _PROJECT, typed.removeprefix("res://").lstrip("/"))
-
-    def _named_by_scene(self, path: Path, content: bytes) -> Iterator[Path]:
-        project, text = self._project(path), content.decode(errors="replace")
-        named = [self._in_project(path, typed) for typed in re.findall(r'res://[^"\0\r\n]+', text)]
-        yield from named
-        shapes = (one for one in named if one.suffix.lower() in (*_SCENES, *_MODELS))
-        has_moved = content.startswith(b"RSRC") and not all(map(self._commit.find, shapes))
-        # Compressed names and binary ids cannot be looked for, so any file may be meant.
-        if has_moved or content.startswith(b"RSCC"):
-            yield from self._commit.below(project, (*_SCENES, *_MODELS))
-        for line in re.findall(r"^\[ext_resource .*", text, re.M):
-            typed, uid = re.search(r' path="([^"]*)"', line), re.search(r"uid://\w+", line)
-            yield (file := self._in_project(path, typed[1] if typed else ""))
-            if uid and file.suffix.lower() not in _MEDIA and not self._has_uid(file, uid[0]):
-                yield from self._by_uid(project, uid[0])
-
-    def _has_uid(self, path: Path, uid: str) -> bool:
-        """A file that is there and states no id gets the benefit of the doubt."""
-        own = [path] * (path.suffix.lower() in (".tscn", ".tres"))
-        for holder in (*own, Path(f"{path}.import"), Path(f"{path}.uid")):
-            if isinstance(entry := self._commit.find(holder), Entry):
-                head = self._commit.read(entry, holder).partition(b"[ext_resource")[0]
-                if stated := re.search(rb"uid://\w+", head):
-                    return stated[0].decode() == uid
-        return self._commit.find(path) is not None
-
-    def _by_uid(self, project: Path, uid: str) -> list[Path]:
-        """Godot finds a file that has moved by its id."""
-        holders = self._commit.below(project, (".tscn", ".tres", ".import", ".uid"), uid)
-        files = (
-            one.with_suffix("") if one.suffix in (".import", ".uid") else one for one in holders
-        )
-        found = [file for file in files if self._has_uid(file, uid)]
-        return found or list(self._commit.below(project, (".scn", ".res")))
 
 
 @contextmanager
@@ -205,10 +158,6 @@ def snapshot(path: Path, revision: str) -> Iterator[Snapshot]:
         yield then
 
 
-def _beside(path: Path, typed: str) -> Path:
-    return Path(os.path.normpath(path.parent / typed.replace("\\", "/")))
-
-
 def _texts(holder: Any) -> Iterator[tuple[Any, Any, str]]:
     """Each text in some tables, with the table or list that holds it and its key there."""
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
@@ -216,12 +165,3 @@ def _texts(holder: Any) -> Iterator[tuple[Any, Any, str]]:
             yield holder, key, str(value)
         elif isinstance(value, dict | list):
             yield from _texts(value)
-
-
-def _named_by_model(kind: str, content: bytes) -> Iterator[str]:
-    if kind == ".obj":
-        yield from (os.fsdecode(name.strip()) for name in re.findall(rb"mtllib (.*)", content))
-        return
-    for quoted in re.findall(rb'"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.)*")', content):
-        with suppress(ValueError):
-            yield from {json.loads(quoted), unquote(json.loads(quoted))}
