@@ -1,4 +1,4 @@
-"""The changes that a repair may make, and the lines along which they are sought."""
+"""The changes that a repair may make, and the sliders along which they are sought."""
 
 import cmath
 import math
