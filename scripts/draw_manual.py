@@ -42,7 +42,7 @@ def pair(check_id: str) -> bytes:
 
 def chokepoints() -> bytes:
     space = gamespace.load(ROOT / "maps" / "twin_rivers")
-    return compose(space.name, [(space, views.chokepoints)], [], "png", 2 * PANEL_INCHES)
+    return compose(space.name, [(space, views.layer("chokepoints"))], [], "png", 2 * PANEL_INCHES)
 
 
 def skybridge() -> bytes:
@@ -52,7 +52,7 @@ def skybridge() -> bytes:
 
 def overview(folder: str, panel_inches: float) -> bytes:
     space = gamespace.load(ROOT / "maps" / folder)
-    panels = [(space, views.cells), (space, views.traffic)]
+    panels = [(space, views.cells), (space, views.layer("traffic"))]
     return compose(space.name, panels, [], "png", panel_inches)
 
 

@@ -27,8 +27,9 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="A panel to draw: cells, traffic, chokepoints, sight, or a check's id. "
-            "Repeatable. By default cells and traffic, above all verdicts.",
+            help="What to draw: cells, control, travel, travel:TEAM, traffic, routes, ganks, "
+            "chokepoints, sight, or a check's id. Repeatable. By default a picture has cells and "
+            "traffic, above all verdicts.",
         ),
     ] = None,
     movement: MovementOption = None,

@@ -8,8 +8,7 @@ from gamespace.arrays import Floats, as_points
 from gamespace.mapfile.fields import Number, Table
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import project
-from gamespace.report.page.sheet import Sheet
-from gamespace.report.storeys import OUT_OF_PLAY
+from gamespace.report.storeys import OUT_OF_PLAY, storeys_of
 
 
 class Click(Table):
@@ -31,7 +30,7 @@ def polygon(space: Space, clicks: Sequence[Click]) -> list[list[float]]:
 def _row(space: Space, click: Click, *, own_storey: bool = False) -> Floats:
     row = np.array([click.x, click.y, 0.0])
     if space.dimensions == 3:
-        storeys = Sheet(space).storeys
+        storeys = storeys_of(space)
         # Floor that is out of reach is shown as one storey more.
         numbers = np.where(storeys.numbers == OUT_OF_PLAY, storeys.count, storeys.numbers)
         storey = min(max(click.storey, 0), numbers.max())

@@ -5,7 +5,8 @@ from typing import Any
 
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import BASE, NodeEntry
-from gamespace.report.page.scene import teams, teams_of
+from gamespace.report.looks import teams_of
+from gamespace.report.page.scene import teams
 from gamespace.report.page.sheet import Data
 from gamespace.sources.models import AXES
 

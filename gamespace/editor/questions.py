@@ -12,6 +12,7 @@ from gamespace.principles.result import Result
 from gamespace.report.page import cases, layers
 from gamespace.report.page.scene import scene
 from gamespace.report.page.sheet import Data, Sheet
+from gamespace.report.shown import layer_names
 from gamespace.report.storeys import OUT_OF_PLAY
 from gamespace.space import Gamespace
 
@@ -36,7 +37,7 @@ def _scene(space: Gamespace) -> Data:
 
 
 def _layer(space: Gamespace, name: str) -> Data:
-    if name not in layers.names(space):
+    if name not in layer_names(space):
         return {"note": "not on this map"}
     return space.remember(("layer", name), lambda: layers.layer(space, name))
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import combinations, compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -13,36 +13,54 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
-from scipy.ndimage import gaussian_filter
-from scipy.spatial import KDTree
 
-from gamespace.arrays import Bools, Floats, Ints, as_rows
-from gamespace.mapfile.references import team_mentions
+from gamespace.arrays import Bools, Floats, as_rows
+from gamespace.mapfile.schema import WALL
 from gamespace.model.node import Node
 from gamespace.model.space import Space
-from gamespace.navmesh.mesh import WALL, NavMesh
+from gamespace.navmesh.mesh import NavMesh
 from gamespace.principles.layer import Layer, Line, Ring, Shading
 from gamespace.principles.terms import spot
-from gamespace.report import palette
+from gamespace.report import cells, palette, shapes
 from gamespace.report.labels import Labels
-from gamespace.report.storeys import Storeys, middles
+from gamespace.report.looks import colours_of, surface_look
+from gamespace.report.raster import Raster, greatest
+from gamespace.report.storeys import Storeys
 
-_HEAT = LinearSegmentedColormap.from_list(
-    "heat", [palette.FLOOR, "#fde3a0", "#f9a950", "#e2553d", "#8c1d5b"]
-)
-_RELIEF = LinearSegmentedColormap.from_list("relief", [palette.LOW_FLOOR, palette.FLOOR])
+_HEAT = LinearSegmentedColormap.from_list("heat", [palette.FLOOR, *palette.HEAT])
+_RELIEF = LinearSegmentedColormap.from_list("relief", [palette.FLOOR, palette.LOW_FLOOR])
 _PIXELS = 480  # across a shaded panel
 _SHORT_LINK = 0.015  # of the floor's diagonal
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
 
 
+class Mark(NamedTuple):
+    kind: str
+    marker: str
+    size: float
+    colour: str  # where no team owns it
+
+
+MARKS = (
+    Mark("base", "s", 10, "white"),
+    Mark("front", "X", 9, "white"),
+    Mark("resource", "D", 6, palette.RESOURCE),
+    Mark("defense", "^", 6, "white"),
+    Mark("node", ".", 5, palette.FAINT),
+)
+"""In the order in which nodes get their labels."""
+
+
+def mark_of(node: Node) -> Mark:
+    return MARKS[[node.is_base, node.is_front, node.is_resource, node.is_defense, True].index(True)]
+
+
 class Canvas:
     def __init__(self, axes: Axes, space: Space, storeys: Storeys, storey: int) -> None:
         self.axes, self.space, self.labels = axes, space, Labels(axes)
         self._storeys, self._storey = storeys, storey
-        teams = dict.fromkeys([*space.file.teams, *(t for _, t in team_mentions(space.file))])
-        self.colours = palette.team_colours(list(teams))
+        self.colours = colours_of(space.file)
         self._floor = outline(storeys.mesh, storeys.numbers == storey)
         left, low, right, high = storeys.extent
         axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
@@ -53,22 +71,21 @@ class Canvas:
         self._fill(self._floor, palette.FLOOR, 0)
         if not self._storeys.is_flat:
             self._relief()
-        surfaces = self.space.file.all_surfaces
-        for name, shape in self.space.ground.level.shapes_on(
-            self._storeys.mesh, self._storeys.numbers == self._storey
-        ).items():
-            surface = surfaces[name]
-            if not surface.walkable and name != "wall":
-                colour = palette.WATER if surface.blocks_sight is False else palette.OBSTACLE
-                self._fill(_shape_path(shape), colour, 1)
-            elif surface.walkable and surface.teams:
-                self._fill(_shape_path(shape), to_rgba(self.colours[surface.teams[0]], 0.7), 3)
-            elif surface.walkable and surface.blocks_sight:
-                self._fill(_shape_path(shape), to_rgba(palette.COVER, 0.75), 1)
-            elif surface.walkable and surface.speed != 1:
-                self._fill(
-                    _shape_path(shape), palette.SLOW if surface.speed < 1 else palette.FAST, 1
-                )
+        self._surfaces()
+        self._links()
+
+    def _surfaces(self) -> None:
+        surfaces, here = self.space.file.all_surfaces, self._storeys.numbers == self._storey
+        for name, shape in self.space.ground.level.shapes_on(self._storeys.mesh, here).items():
+            if name == WALL or not (look := surface_look(surfaces[name])):
+                continue
+            if look.team:  # a gate lies over the cells and the shading
+                self._fill(path_of(shapes.rings(shape)), to_rgba(self.colours[look.team], 0.7), 3)
+            elif look.colour:
+                opacity = 0.75 if look.colour == palette.COVER else 1
+                self._fill(path_of(shapes.rings(shape)), to_rgba(look.colour, opacity), 1)
+
+    def _links(self) -> None:
         ends = self.space.ground.link_ends.rows
         for at in self.space.profile().anybody.link_numbers:
             link = self.space.file.links[at]
@@ -86,20 +103,14 @@ class Canvas:
 
     def cells(self) -> None:
         """Each cell in its team's colour, and no two neighbours in the same tint."""
-        cut = self.space.profile().cells.cut
-        beside = self.space.profile().anybody.routes.neighbours
-        tints, here = np.full(len(self.space.nodes), -1), self.is_here(middles(cut.mesh))
-        for node in self.space.nodes.values():
-            used = set(tints[beside[node.index]])
-            tints[node.index] = next(tint for tint in range(len(tints)) if tint not in used)
-            colour = self.colours[node.team] if node.team else "#8f8468"
-            tint = _CELL_TINTS[tints[node.index] % len(_CELL_TINTS)]
-            self._fill(
-                outline(cut.mesh, here & (cut.labels == node.index)), to_rgba(colour, tint), 2
-            )
-        edges = np.flatnonzero(cut.mesh.borders(cut.labels))
-        edges = edges[(edges < cut.mesh.twins[edges]) & here[edges // 3]]
-        ends = as_rows(cut.mesh.points[np.c_[cut.mesh.tails[edges], cut.mesh.heads[edges]]])
+        nodes, cut = self.space.nodes.values(), self.space.profile().cells.cut
+        here = self.is_here(shapes.middles(cut.mesh))
+        for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
+            colour = self.colours[node.team] if node.team else palette.NEUTRAL_CELL
+            cell = outline(cut.mesh, here & (cut.labels == node.index))
+            self._fill(cell, to_rgba(colour, _CELL_TINTS[tint % len(_CELL_TINTS)]), 2)
+        ends, triangles = cells.borders(cut)
+        ends = ends[here[triangles], :, :2]
         path = Path(ends.reshape(-1, 2), np.tile([Path.MOVETO, Path.LINETO], len(ends)))
         self.axes.add_artist(PathPatch(path, fill=False, ec=palette.FAINT, lw=0.5, zorder=3))
 
@@ -108,25 +119,25 @@ class Canvas:
     ) -> None:
         """Marks every node. The `stressed` get a halo, and a label even without `names`."""
         for node in compress(self.space.nodes.values(), self.is_here(self.space.ground.nodes.rows)):
-            marker, size, rank = _look_of(node)
-            at = spot(self.space, node)
-            own = self.colours[node.team] if node.team else None
-            colour = own or (palette.RESOURCE if node.is_resource else "white")
-            if marker == ".":
-                colour = own or palette.FAINT
-            self.axes.plot(*at[:2], marker, ms=size, mfc=colour, mec=palette.INK, zorder=7,
-                           mew=0 if marker == "." else 0.6)  # fmt: skip
+            mark, at = mark_of(node), spot(self.space, node)
+            rank, is_plain = MARKS.index(mark), mark.kind == "node"
+            colour = palette.RESOURCE if node.is_resource else mark.colour
+            fill, rim = self.colours.get(node.team or "", colour), 0 if is_plain else 0.6
+            self.axes.plot(
+                *at[:2], mark.marker, ms=mark.size, mfc=fill, mec=palette.INK, mew=rim, zorder=7
+            )
             if node.name in stressed:
                 halo = to_rgba(palette.FAULT, 0.22)
-                self.axes.plot(*at[:2], "o", ms=size + 14, mfc=halo, mew=0, zorder=4)
-            if rank < 4:
+                self.axes.plot(*at[:2], "o", ms=mark.size + 14, mfc=halo, mew=0, zorder=4)
+            if not is_plain:
                 self.labels.marks.append(at)
             if node.name in stressed or name_all or (names and rank < 3):
                 self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
 
-    def layer(self, layer: Layer) -> None:
+    def layer(self, layer: Layer, top: float | None = None) -> None:
+        """`top` is the end of the shading's scale."""
         if layer.shading:
-            self._shade(layer.shading)
+            self._shade(layer.shading, top)
         self.lines(layer.lines)
         for ring in layer.rings:
             if self.is_here(ring.centre)[0]:
@@ -165,19 +176,15 @@ class Canvas:
 
     def outlines(self, shading: Shading) -> None:
         """Each team's part of the floor as a dashed border, which leaves room for other shading."""
-        x, y, shares = self._shares(shading)
-        for team, share in zip(shading.teams or (), shares, strict=False):
+        raster = Raster(self._storeys, self._storey, shading, _PIXELS)
+        dashed: dict[str, Any] = {"linewidths": 1.3, "linestyles": "--", "zorder": 3}
+        for at, team in enumerate(shading.teams or ()):
+            share, colour = raster.share(at), self.colours[team]
             if share.min() < 0.5 < share.max():
-                self.axes.contour(
-                    x,
-                    y,
-                    share,
-                    [0.5],
-                    colors=self.colours[team],
-                    linewidths=1.3,
-                    linestyles="--",
-                    zorder=3,
-                ).set_clip_path(self._floor, self.axes.transData)
+                border = self.axes.contour(
+                    raster.x, raster.y, share, [0.5], colors=colour, **dashed
+                )
+                border.set_clip_path(self._floor, self.axes.transData)
 
     def finish(self) -> None:
         self.labels.place(self._floor)
@@ -188,32 +195,15 @@ class Canvas:
 
     def runs(self, rows: Floats) -> list[Floats]:
         """The parts of a line that are on the storey that is shown."""
-        if self._storeys.count == 1:
-            return [rows]
-        along = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
-        at = np.union1d(along, np.arange(0, along[-1], self.space.diagonal / 300))
-        rows = np.column_stack([np.interp(at, along, axis) for axis in rows.T])
-        here = self.is_here(rows)
-        breaks = np.flatnonzero(np.diff(here)) + 1
-        return [
-            run
-            for run, on in zip(np.split(rows, breaks), np.split(here, breaks), strict=True)
-            if on[0]
-        ]
+        return [run for storey, run in self._storeys.runs(rows) if storey == self._storey]
 
     def _relief(self) -> None:
         """The other storeys in grey, and this one darker where it is lower."""
-        mesh, numbers = self._storeys.mesh, self._storeys.numbers
+        mesh, numbers, depths = self._storeys.mesh, self._storeys.numbers, self._storeys.depths
         for storey in range(self._storeys.count):
             self._fill(outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
-        heights = middles(mesh)[:, 2]
-        low, high = (
-            bound(heights[numbers >= 0], initial=start)
-            for bound, start in ((np.min, np.inf), (np.max, -np.inf))
-        )
-        if high - low > self.space.grain:
-            here = numbers == self._storey
-            shades = _RELIEF((heights[here] - low) / (high - low))
+        if depths.any():
+            shades = _RELIEF(depths[here := numbers == self._storey])
             faces = list(as_rows(mesh.points[mesh.triangles[here]]))
             relief = PolyCollection(
                 faces, fc=shades, ec=shades, lw=0.3, zorder=0.5, rasterized=True
@@ -242,53 +232,21 @@ class Canvas:
             Line2D(x, y, lw=width, color=colour, zorder=order, solid_capstyle="round", **style)
         )
 
-    def _grid(self, shading: Shading) -> tuple[Floats, Floats, Floats, Ints]:
-        """The middles of a raster's pixels, and for each the way to its nearest patches."""
-        left, low, right, high = self._storeys.extent
-        step = max(right - left, high - low) / _PIXELS
-        x, y = np.meshgrid(
-            np.arange(left, right, step) + step / 2, np.arange(low, high, step) + step / 2
-        )
-        places = shading.patches.places
-        here = np.flatnonzero(
-            self.is_here(places.rows)
-            & (self._storeys.is_flat | self.space.profile().in_play[places.triangles])
-        )
-        here = here if len(here) else np.arange(len(places))
-        tree = KDTree(as_rows(places.points[here]))
-        found: Any = tree.query(np.dstack([x, y]), k=range(1, min(5, tree.n + 1)))
-        return x, y, found[0], here[found[1]]
-
-    def _shares(self, shading: Shading) -> tuple[Floats, Floats, Floats]:
-        """Each team's share of each pixel, then nobody's. Blurring hides the patches' steps."""
-        x, y, _, nearest = self._grid(shading)
-        owners = shading.amounts[nearest[..., 0]]
-        blur = 0.8 * shading.patches.spacing / (x[0, 1] - x[0, 0])
-        masks = [owners == at for at in [*range(len(shading.teams or ())), -1]]
-        return x, y, np.array([gaussian_filter(mask.astype(float), blur) for mask in masks])
-
-    def _shade(self, shading: Shading) -> None:
-        if not len(shading.amounts):
+    def _shade(self, shading: Shading, top: float | None) -> None:
+        if (raster := Raster(self._storeys, self._storey, shading, _PIXELS)).is_empty:
             return
         if shading.teams is None:
-            x, y, away, nearest = self._grid(shading)
-            pull = 1 / (away + 0.4 * shading.patches.spacing) ** 4
-            pixels = np.average(shading.amounts[nearest], axis=2, weights=pull)
+            pixels = raster.amounts()
         else:
-            x, y, shares = self._shares(shading)
+            shares = [raster.share(owner) for owner in [*range(len(shading.teams)), -1]]
             tints = [to_rgba(self.colours[team], 0.3) for team in shading.teams]
-            pixels = np.array([*tints, to_rgba(palette.FLOOR, 0)])[shares.argmax(axis=0)]
+            pixels = np.array([*tints, to_rgba(palette.FLOOR, 0)])[np.argmax(shares, axis=0)]
         limits = self.axes.get_xlim(), self.axes.get_ylim()
-        half = (x[0, 1] - x[0, 0]) / 2
+        x, y, half = raster.x, raster.y, raster.step / 2
         span = (x.min() - half, x.max() + half, y.min() - half, y.max() + half)
+        top = top or greatest(shading.amounts) or 1
         image = self.axes.imshow(
-            pixels,
-            _HEAT,
-            extent=span,
-            origin="lower",
-            zorder=2,
-            vmin=0,
-            vmax=shading.amounts.max() or 1,
+            pixels, _HEAT, extent=span, origin="lower", zorder=2, vmin=0, vmax=top
         )
         image.set_clip_path(self._floor, self.axes.transData)
         self.axes.set(xlim=limits[0], ylim=limits[1])
@@ -305,37 +263,13 @@ class Canvas:
 
 def outline(mesh: NavMesh, inside: Bools) -> Path:
     """The loops round some triangles."""
-    edges = (3 * np.flatnonzero(inside)[:, None] + np.arange(3)).ravel()
-    edges = edges[(mesh.twins[edges] == WALL) | ~inside[mesh.twins[edges] // 3]]
-    onward = defaultdict(list)
-    for tail, head in zip(mesh.tails[edges].tolist(), mesh.heads[edges].tolist(), strict=True):
-        onward[tail].append(head)
-    loops = []
-    for start in list(onward):
-        loop = [start]
-        while onward[loop[-1]]:
-            loop.append(onward[loop[-1]].pop())
-        if len(loop) > 1:
-            loops.append(Path(as_rows(mesh.points[loop]), closed=True))
-    return Path.make_compound_path(*loops)
+    return path_of(shapes.loops(mesh, inside))
+
+
+def path_of(loops: Iterable[Floats]) -> Path:
+    return Path.make_compound_path(*(Path(loop, closed=True) for loop in loops))
 
 
 def _line(rows: Floats) -> Any:
     # A walk of no length may have only one point.
     return shapely.LineString(np.vstack([rows[:1], rows])[:, :2])
-
-
-def _shape_path(shape: Any) -> Path:
-    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
-    return Path.make_compound_path(*(Path(shapely.get_coordinates(r), closed=True) for r in rings))
-
-
-def _look_of(node: Node) -> tuple[str, float, int]:
-    """A node's marker, its size, and how soon it gets a label."""
-    if node.is_base:
-        return "s", 10, 0
-    if node.is_front:
-        return "X", 9, 1
-    if node.is_resource:
-        return "D", 6, 2
-    return ("^", 6, 3) if node.is_defense else (".", 5, 4)

@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import shapely
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, PathPatch
-from matplotlib.path import Path
 
 from gamespace.changes import Comparison, FloorChange, WalkChange
 from gamespace.mapfile.schema import FLOOR
@@ -16,12 +14,15 @@ from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.result import Result
 from gamespace.principles.terms import spot, walk_from_base
 from gamespace.report import palette, wording
-from gamespace.report.canvas import Canvas
+from gamespace.report.canvas import Canvas, path_of
+from gamespace.report.looks import heading_of
 from gamespace.report.picture import compose
+from gamespace.report.shapes import rings
 from gamespace.report.views import View, cells
+from gamespace.space import Gamespace
 
 _MOST_WALKS, _MOST_VERDICTS = 4, 12
-_LOOKS = {"lost": (palette.FAULT, "xxxx"), "gained": ("#00a878", "////")}
+_LOOKS = {"lost": (palette.FAULT, "xxxx"), "gained": (palette.GAINED, "////")}
 
 
 def diff_picture(comparison: Comparison, kind: str) -> bytes:
@@ -32,22 +33,23 @@ def diff_picture(comparison: Comparison, kind: str) -> bytes:
     verdicts = verdicts[:_MOST_VERDICTS]
     if old is None:
         return compose(f"{new.name}: a new map", [(new, cells)], verdicts, kind)
-    cases: list[Any] = [*(one.latest for one in comparison.regressions), *comparison.walks]
-    shared = [
+    variant, movement = _case_to_draw(comparison, old)
+    was, now = (space.variant(variant).using(movement) for space in (old, new))
+    panels = [(was, _side(comparison, is_after=False)), (now, _side(comparison, is_after=True))]
+    return compose(f"{heading_of(now)}: what changed", panels, verdicts, kind)
+
+
+def _case_to_draw(comparison: Comparison, old: Gamespace) -> tuple[str | None, str | None]:
+    """A variant and a profile that both maps have."""
+    changed: list[Any] = [*(one.latest for one in comparison.regressions), *comparison.walks]
+    cases = [
         (one.variant, one.movement)
-        for one in cases
+        for one in changed
         if one.variant in (None, *old.variants) and one.movement in old.movements
     ]
     if not comparison.regressions:
-        shared.sort(key=lambda case: (case[0] is not None, new.movements.index(case[1])))
-    variant, movement = next(
-        iter(shared), (next((c.variant for c in comparison.floor), None), None)
-    )
-    was, now = (space.variant(variant).using(movement) for space in (old, new))
-    case = [now.movement] * (len(now.movements) > 1) + [*filter(None, [variant])]
-    heading = f"{new.name} ({', '.join(case)})" if case else new.name
-    panels = [(was, _side(comparison, is_after=False)), (now, _side(comparison, is_after=True))]
-    return compose(f"{heading}: what changed", panels, verdicts, kind)
+        cases.sort(key=lambda case: (case[0] is not None, comparison.new.movements.index(case[1])))
+    return cases[0] if cases else (next((one.variant for one in comparison.floor), None), None)
 
 
 def _verdict(result: Result, sentence: str, trend: str) -> Result:
@@ -69,14 +71,14 @@ def _side(comparison: Comparison, *, is_after: bool) -> View:
         )
         walks = wording.notable_walks(whole)[:_MOST_WALKS]
         handovers = {h.resource: h for h in comparison.handovers if (h.variant, h.movement) == case}
-        rings = [
+        handed = [
             Ring(
                 spot(space, space.nodes[name]), team=team, label=f"{name}: {team or 'nobody'} first"
             )
             for name, one in handovers.items()
             for team in [one.after if is_after else one.before]
         ]
-        canvas.layer(Layer([line for w in walks for line in _line(space, w, is_after)], rings))
+        canvas.layer(Layer([line for w in walks for line in _line(space, w, is_after)], handed))
         named = {walk.goal for walk in walks} | {
             edit.name for edit in comparison.edits if edit.kind == "node"
         }
@@ -115,9 +117,7 @@ def _floor(canvas: Canvas, changes: list[FloorChange], kind: str) -> None:
         look: dict[str, Any] = {"ec": colour, "lw": 0.9, "fc": to_rgba(colour, 0.7 * is_floor)}
         look |= {} if is_floor else {"hatch": hatch, "lw": 0.4}
         shape = shapely.union_all(shapely.buffer(pieces, 1e-6 * canvas.space.diagonal, quad_segs=1))
-        rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
-        loops = (Path(shapely.get_coordinates(ring), closed=True) for ring in np.ravel(rings))
-        canvas.axes.add_artist(PathPatch(Path.make_compound_path(*loops), zorder=3.5, **look))
+        canvas.axes.add_artist(PathPatch(path_of(rings(shape)), zorder=3.5, **look))
         label = f"{'floor' if is_floor else 'other surface'} {kind}"
         key[label] = Patch(label=label, **look)
     if key:

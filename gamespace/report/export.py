@@ -12,9 +12,20 @@ import trimesh
 
 from gamespace.arrays import Floats, Ints
 from gamespace.errors import MapError
+from gamespace.model.profile import Walker
 from gamespace.model.space import Space
 from gamespace.report.files import MARK
+from gamespace.report.shapes import vertices
 from gamespace.sources.plan import Plan
+
+
+def exported_walker(space: Space, team: str | None) -> Walker:
+    """A team's, or with every gate open. Raises MapError if it has no floor to export."""
+    walker = _walker(space, team)
+    if not walker.mesh.walkable.any():
+        problem = f"movement.{space.movement}: the agent fits nowhere on the floor"
+        raise MapError(space.path, problem)
+    return walker
 
 
 def navmesh(space: Space, kind: str, team: str | None = None) -> bytes:
@@ -22,12 +33,8 @@ def navmesh(space: Space, kind: str, team: str | None = None) -> bytes:
 
     Gates and ground of another speed are objects named after their surfaces.
     """
-    mesh = (space.profile().anybody if team is None else space.walker(team)).mesh
-    if not mesh.walkable.any():
-        raise MapError(
-            space.path, f"movement.{space.movement}: the agent fits nowhere on the floor"
-        )
-    rows = np.c_[mesh.points.real, mesh.points.imag, mesh.heights]
+    mesh = exported_walker(space, team).mesh
+    rows = vertices(mesh)
     names = np.full(len(mesh), "navmesh", dtype=object)
     for name, surface in space.file.surfaces.items():
         if surface.walkable and surface.teams is None and surface.speed != 1:
@@ -53,8 +60,8 @@ def level(space: Space, kind: str, wall_height: float | None = None) -> bytes:
     mesh, surfaces, names = plan.mosaic()
     is_raised = np.array([not space.file.all_surfaces[name].walkable for name in names])[surfaces]
 
-    def lifted(vertices: Ints, height: Any) -> Floats:
-        points = mesh.points[vertices]
+    def lifted(corners: Ints, height: Any) -> Floats:
+        points = mesh.points[corners]
         return np.stack(np.broadcast_arrays(points.real, points.imag, height), axis=-1)
 
     tops = lifted(mesh.triangles, top * is_raised[:, None])
@@ -76,7 +83,7 @@ def level(space: Space, kind: str, wall_height: float | None = None) -> bytes:
 
 def graph(space: Space, team: str | None = None) -> bytes:
     """The nodes, with an edge to each neighbour that can be walked to."""
-    walker = space.profile().anybody if team is None else space.walker(team)
+    walker = _walker(space, team)
     network: Any = networkx.DiGraph(name=space.name, generator=MARK)
     for node in space.nodes.values():
         facts = space.file.nodes[node.name].model_dump(exclude={"at"}, exclude_none=True)
@@ -98,6 +105,10 @@ def graph(space: Space, team: str | None = None) -> bytes:
     saved = io.BytesIO()
     networkx.write_graphml_xml(network, saved)
     return saved.getvalue()
+
+
+def _walker(space: Space, team: str | None) -> Walker:
+    return space.profile().anybody if team is None else space.walker(team)
 
 
 def _model(space: Space, parts: dict[str, Floats], kind: str) -> bytes:

@@ -4,20 +4,17 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from gamespace.errors import MapError, suggest
-from gamespace.principles.registry import all_checks
 from gamespace.progress import announce
 from gamespace.report.page import cases, layers
 from gamespace.report.page.document import HERE, document
 from gamespace.report.page.scene import scene
+from gamespace.report.shown import layer_names, require_known
 from gamespace.space import Gamespace
 
 
 def page(space: Gamespace, show: Sequence[str] = ()) -> bytes:
     """Every case of the map. It opens on the space's own profile, and on what is in `show`."""
-    for name in show:
-        if name not in (known := [*layers.names(space), *all_checks()]):
-            raise MapError(space.path, f'"{name}" is nothing to show; {suggest(name, known)}')
+    require_known(space, show)
     parts: dict[str, int] = {}
 
     def stored(part: Any) -> int:
@@ -36,7 +33,7 @@ def page(space: Gamespace, show: Sequence[str] = ()) -> bytes:
                 "case": case,
                 "verdicts": cases.listed(results),
                 "scene": {key: stored(part) for key, part in whole.items()},
-                "layers": {name: stored(layers.layer(one, name)) for name in layers.names(one)},
+                "layers": {name: stored(layers.layer(one, name)) for name in layer_names(one)},
                 "causes": {result.id: stored(layers.cause(one, result)) for result in ran},
             }
         )

@@ -8,6 +8,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -15,27 +16,25 @@ from scipy.spatial import KDTree
 
 from gamespace.arrays import Floats, Ints, as_rows
 from gamespace.errors import MapError
-from gamespace.mapfile.references import team_mentions
 from gamespace.model.space import Space
-from gamespace.navmesh.mesh import NavMesh
 from gamespace.principles.layer import Layer, Line, Ring, Shading
 from gamespace.principles.result import Result
 from gamespace.principles.terms import spot
-from gamespace.report import palette
+from gamespace.report import cells, palette
 from gamespace.report.files import MARK
+from gamespace.report.looks import colours_of
 from gamespace.report.outcome import Outcome
-from gamespace.report.shown import route_lines, traffic_shading
+from gamespace.report.shapes import lengths_along, rows_along, vertices
+from gamespace.report.shown import shown, stressed
 
 FORMAT = 1
 
 Drawing = dict[str, Any]
 
-_MOST_RINGED = 6
 # As shares of the floor's diagonal: the longest edge of the shaded floor, and a marked spot.
 _SHADING_EDGE, _SPOT = 1 / 80, 0.02
-_HEAT = ("#fde3a000", "#fde3a090", "#f9a950c0", "#e2553dd8", "#8c1d5be8")
+_HEAT = [palette.HEAT[0] + "00", *map(add, palette.HEAT, ["90", "c0", "d8", "e8"])]  # with opacity
 _CELL_OPACITIES = (0x38, 0x70, 0x54, 0x8C, 0x20)
-_NEUTRAL = "#8f8468"
 
 
 def analysis_json(outcome: Outcome, space: Space | None) -> bytes:
@@ -87,8 +86,7 @@ class _Painter:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.meshes: dict[str, dict[str, list[Any]]] = {}
-        teams = dict.fromkeys([*space.file.teams, *(t for _, t in team_mentions(space.file))])
-        self._colours = palette.team_colours(list(teams))
+        self._colours = colours_of(space.file)
 
     def layers(self) -> dict[str, Drawing]:
         if not self.space.profile().anybody.nodes.found.any():
@@ -96,34 +94,30 @@ class _Painter:
         return {
             "cells": self._cells(),
             "borders": self._borders(),
-            "routes": self._drawing(Layer(route_lines(self.space)), width=2),
-            "traffic": self._drawing(Layer(shading=traffic_shading(self.space))),
+            "routes": self._drawing(shown(self.space, "routes").layer, width=2),
+            "traffic": self._drawing(shown(self.space, "traffic").layer),
         }
 
     def cause(self, result: Result) -> Drawing:
         space, layer = self.space, result.layer
-        blamed = result.nodes[:_MOST_RINGED] if result.status != "pass" else []
         rings = [
             Ring(spot(space, space.nodes[name]), is_fault=True)
-            for name in blamed
+            for name in stressed(result)
             if name in space.nodes
         ]
         return self._drawing(Layer(layer.lines, [*layer.rings, *rings], layer.shading))
 
     def _cells(self) -> Drawing:
         """Each cell in its team's colour, and no two neighbours equally strong."""
-        cut, beside = self.space.profile().cells.cut, self.space.profile().anybody.routes.neighbours
-        tints, colours = np.full(len(beside), -1), []
-        for node in self.space.nodes.values():
-            tint = min(set(range(len(tints))) - set(tints[beside[node.index]].tolist()))
-            tints[node.index] = tint
-            neutral = palette.RESOURCE if node.is_resource else _NEUTRAL
+        nodes, cut, colours = self.space.nodes.values(), self.space.profile().cells.cut, []
+        for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
+            neutral = palette.RESOURCE if node.is_resource else palette.NEUTRAL_CELL
             opacity = _CELL_OPACITIES[tint % len(_CELL_OPACITIES)]
             colours.append([*_channels(self._colours.get(node.team or "", neutral)), opacity])
         shown = cut.mesh.walkable & (cut.labels >= 0)
         corners = np.c_[cut.mesh.triangles[shown].ravel(), cut.labels[shown].repeat(3)]
         points, triangles = np.unique(corners, axis=0, return_inverse=True)
-        self._keep("cells", _rows(cut.mesh)[points[:, 0]], triangles)
+        self._keep("cells", vertices(cut.mesh)[points[:, 0]], triangles)
         fill = {"mesh": "cells", "colours": _packed(np.array(colours)[points[:, 1]])}
         # A 2D marker's gizmo has its name already.
         named = self.space.nodes.values() if self.space.dimensions == 3 else ()
@@ -131,10 +125,7 @@ class _Painter:
         return {"fill": fill, "strokes": [], "labels": labels}
 
     def _borders(self) -> Drawing:
-        cut = self.space.profile().cells.cut
-        edges = np.flatnonzero(cut.mesh.borders(cut.labels))
-        edges = edges[edges < cut.mesh.twins[edges]]
-        ends = _rows(cut.mesh)[np.c_[cut.mesh.tails[edges], cut.mesh.heads[edges]].ravel()]
+        ends = cells.borders(self.space.profile().cells.cut)[0].reshape(-1, 3)
         stroke = {"ends": self._flat(ends), "colour": palette.FLOOR, "width": 1.5}
         return {"fill": None, "strokes": [stroke] * bool(len(ends)), "labels": []}
 
@@ -147,7 +138,7 @@ class _Painter:
             if len(line.rows) > 1:
                 strokes[colour, width + line.is_fault].append(line.rows.repeat(2, axis=0)[1:-1])
             if line.label:
-                at = self._flat(_along(line.rows, 0.75))
+                at = self._flat(rows_along(line.rows, 0.75 * lengths_along(line.rows)[-1:]))
                 labels.append({"at": at, "text": line.label, "colour": colour})
         return {
             "fill": self._shaded(layer.shading) if layer.shading else None,
@@ -187,7 +178,7 @@ class _Painter:
         """The points of the floor in play, close enough together to carry shading."""
         profile = self.space.profile()
         mesh = profile.anybody.mesh
-        corners = _rows(mesh)[mesh.triangles[profile.in_play & mesh.walkable]]
+        corners = vertices(mesh)[mesh.triangles[profile.in_play & mesh.walkable]]
         corners = _halved(corners, _SHADING_EDGE * self.space.diagonal)
         points, triangles = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
         self._keep("floor", points, triangles)
@@ -204,10 +195,6 @@ class _Painter:
         return numbers
 
 
-def _rows(mesh: NavMesh) -> Floats:
-    return np.column_stack([as_rows(mesh.points), mesh.heights])
-
-
 def _halved(corners: Floats, longest: float) -> Floats:
     """Triangles, each cut across its longest edge until none is longer than `longest`."""
     done = [corners[:0]]
@@ -220,12 +207,6 @@ def _halved(corners: Floats, longest: float) -> Floats:
         middle = (a + b) / 2
         corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
     return np.concatenate(done)
-
-
-def _along(rows: Floats, share: float) -> Floats:
-    """The point some way along a line, as one row."""
-    walked = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
-    return np.array([[np.interp(share * walked[-1], walked, axis) for axis in rows.T]])
 
 
 def _channels(colour: str) -> Iterable[int]:

@@ -17,6 +17,10 @@ LINK = "#6f7585"
 FAINT = "#8b909b"
 RESOURCE = "#f2b134"
 FAULT = "#e0007a"
+GAINED = "#00a878"
+NEUTRAL_CELL = "#8f8468"
+
+HEAT = ("#fde3a0", "#f9a950", "#e2553d", "#8c1d5b")  # from little to much
 
 STATUS = {"pass": "#00795a", "fail": "#c62f1d", "accepted": "#a86a00", "skipped": FAINT}
 

@@ -10,17 +10,19 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from gamespace.errors import MapError, suggest
 from gamespace.model.space import Space
 from gamespace.principles import verdicts
 from gamespace.principles.registry import all_checks
 from gamespace.principles.result import Result
 from gamespace.progress import announce
-from gamespace.report import palette
-from gamespace.report.canvas import Canvas
+from gamespace.report import palette, views
+from gamespace.report.canvas import MARKS, Canvas, mark_of
 from gamespace.report.files import MARK
-from gamespace.report.storeys import Storeys
-from gamespace.report.views import VIEWS, View, finding, overview
+from gamespace.report.fonts import fallbacks
+from gamespace.report.looks import heading_of
+from gamespace.report.shown import require_known
+from gamespace.report.storeys import Storeys, storeys_of
+from gamespace.report.views import View
 
 _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a dollar
@@ -32,10 +34,8 @@ _MARGIN, _TITLE, _LINE = 0.2, 0.42, 0.2  # inches
 
 
 def picture(space: Space, kind: str, show: Sequence[str] = ()) -> bytes:
-    """A panel for each view or check in `show`. By default, an overview and all verdicts."""
-    for name in show:
-        if name not in (known := [*VIEWS, *all_checks()]):
-            raise MapError(space.path, f'"{name}" is nothing to show; {suggest(name, known)}')
+    """A panel for each layer or check in `show`. By default, an overview and all verdicts."""
+    require_known(space, show)
     cases = space.matchups()
     results = {
         name: verdicts.worst(
@@ -44,13 +44,12 @@ def picture(space: Space, kind: str, show: Sequence[str] = ()) -> bytes:
         for name in all_checks()
         if name in show or not show
     }
-    views = [VIEWS[name] if name in VIEWS else finding(results[name]) for name in show]
-    panels = [
-        (space, view) for view in views or [VIEWS["cells"], *[overview] * (len(space.nodes) > 1)]
+    chosen = [
+        views.finding(results[name]) if name in results else views.layer(name) for name in show
     ]
-    case = [space.movement] * (len(space.movements) > 1) + [*filter(None, [space.variant_name])]
-    heading = f"{space.name} ({', '.join(case)})" if case else space.name
-    return compose(heading, panels, list(results.values()), kind)
+    chosen = chosen or [views.cells, *[views.overview] * (len(space.nodes) > 1)]
+    panels = [(space, view) for view in chosen]
+    return compose(heading_of(space), panels, list(results.values()), kind)
 
 
 def compose(
@@ -69,6 +68,9 @@ def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = draw()
+        if families := fallbacks(figure):
+            matplotlib.rcParams["font.family"] = [*matplotlib.rcParams["font.family"], *families]
+            figure = draw()
         announce("Saving the picture")
         saved = io.BytesIO()
         metadata = {"Software": MARK} if kind == "png" else {"Creator": MARK, "Date": None}
@@ -79,7 +81,7 @@ def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
 def _figure(
     heading: str, panels: Sequence[tuple[Space, View]], results: Sequence[Result], size: float
 ) -> Figure:
-    storeys = {space: Storeys(space) for space, _ in panels}
+    storeys = {space: storeys_of(space) for space, _ in panels}
     sheets = [(space, view, n) for space, view in panels for n in range(storeys[space].count)]
     left, low, right, high = storeys[panels[0][0]].extent
     aspect = (high - low) / (right - left)
@@ -135,14 +137,11 @@ def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
 
 
 def _key(canvas: Canvas, storeys: Storeys) -> list[Line2D]:
-    nodes = canvas.space.nodes.values()
-    entries = [(f"{team} base", "s", canvas.colours[team]) for team in canvas.space.file.teams[:6]]
-    entries += [("resource", "D", palette.RESOURCE)] * any(node.is_resource for node in nodes)
-    entries += [("front", "X", "white")] * any(node.is_front for node in nodes)
-    entries += [("defense", "^", palette.FAINT)] * any(node.is_defense for node in nodes)
-    entries += [("node", ".", palette.FAINT)] * any(
-        not (node.is_base or node.is_resource or node.is_front or node.is_defense) for node in nodes
-    )
+    used = {mark_of(node) for node in canvas.space.nodes.values()}
+    base, *others = MARKS
+    teams = canvas.space.file.teams[:6]
+    entries = [(f"{team} base", base.marker, canvas.colours[team]) for team in teams]
+    entries += [(mark.kind, mark.marker, mark.colour) for mark in others if mark in used]
     entries += [("another floor", "s", palette.OTHER_STOREY)] * (storeys.count > 1)
     return [
         Line2D([], [], ls="", marker=marker, mfc=colour, mec=palette.INK, mew=0.6, ms=7, label=name)

@@ -1,6 +1,7 @@
 """Sorts a 3D floor into storeys that can each be drawn from above, with nothing hidden."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,19 @@ import shapely
 from gamespace.arrays import Bools, Floats, Ints, as_points, as_rows, components
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import heights_at, locate, plumb
-from gamespace.navmesh.mesh import WALL, NavMesh
+from gamespace.navmesh.mesh import WALL, NavMesh, Places
 from gamespace.navmesh.roofs import headroom_of, main_floor
+from gamespace.report.shapes import faces, lengths_along, middles, rows_along, vertices
 
 OUT_OF_PLAY = -1
 _MOST = 6
+_STEP = 1 / 300  # of the floor's diagonal: how often a line is asked for its storey
 _LEVEL = 0.1  # the steepest gradient of a level stretch
 _SCRAP = 0.01  # of the floor in play: less than this is a scrap, not a storey
+
+
+def storeys_of(space: Space) -> "Storeys":
+    return space.remember("storeys", lambda: Storeys(space))
 
 
 class Storeys:
@@ -27,10 +34,11 @@ class Storeys:
         self.is_flat = space.dimensions == 2
         if not self.is_flat:
             profile = space.profile()
-            walked, in_play = profile.anybody.mesh, profile.in_play
+            walked, self._in_play = profile.anybody.mesh, profile.in_play
             if not space.nodes and len(walked):
-                in_play = main_floor(walked, headroom_of(profile.movement.height, space.diagonal))
-            stood_on = self._triangles(middles(walked)[in_play])
+                headroom = headroom_of(profile.movement.height, space.diagonal)
+                self._in_play = main_floor(walked, headroom)
+            stood_on = self._triangles(middles(walked)[self._in_play])
             self.numbers = _stacked(
                 self.mesh, np.isin(self.mesh.islands, self.mesh.islands[stood_on])
             )
@@ -42,6 +50,32 @@ class Storeys:
         if self.is_flat:
             return np.zeros(len(rows), np.int64)
         return self.numbers[self._triangles(rows)].clip(min=0)
+
+    def in_play(self, places: Places) -> Bools:
+        """Which places of the agent's navmesh are shown. On a flat map, all."""
+        return np.ones(len(places), np.bool_) if self.is_flat else self._in_play[places.triangles]
+
+    def runs(self, rows: Floats) -> list[tuple[int, Floats]]:
+        """A line in parts, each with its storey. A line of no length has two rows too."""
+        rows = np.vstack([rows[:1], rows])
+        if self.count == 1:
+            return [(0, rows)]
+        corners = lengths_along(rows)
+        steps = np.arange(0, corners[-1], _STEP * self.mesh.diagonal)
+        rows = rows_along(rows, np.append(0, np.union1d(corners, steps)))
+        numbers = self.of(rows)
+        starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist(), len(rows)]
+        parts = ((int(numbers[start]), rows[start : end + 1]) for start, end in pairwise(starts))
+        return [(number, part) for number, part in parts if len(part) > 1]
+
+    @cached_property
+    def depths(self) -> Floats:
+        """How low each triangle is, from 0 at the top of the floor in play to 1, if that varies."""
+        heights = middles(self.mesh)[:, 2]
+        in_play = heights[self.numbers != OUT_OF_PLAY]
+        if not len(in_play) or np.ptp(in_play) <= self._ground.level.grain:
+            return np.zeros(len(heights))
+        return np.asarray((in_play.max() - heights) / np.ptp(in_play))
 
     @cached_property
     def extent(self) -> tuple[float, float, float, float]:
@@ -79,13 +113,8 @@ class Storeys:
         return found.with_some(astray[nearest.found], nearest[nearest.found]).triangles
 
 
-def middles(mesh: NavMesh) -> Floats:
-    """Each triangle's centre, as a row."""
-    return np.asarray(np.c_[as_rows(mesh.points), mesh.heights][mesh.triangles].mean(axis=1))
-
-
 def _stacked(mesh: NavMesh, in_play: Bools) -> Ints:
-    shapes: Any = shapely.polygons(as_rows(mesh.points[mesh.triangles]))
+    shapes = faces(mesh)
     upper, lower = mesh.index.query(shapes)
     heights = mesh.heights[mesh.triangles]
     is_level_with = heights[upper].max(axis=1) <= heights[lower].min(axis=1)
@@ -100,7 +129,7 @@ def _stacked(mesh: NavMesh, in_play: Bools) -> Ints:
     upper, lower = upper[rise > 0], lower[rise > 0]
 
     # A level stretch of floor stays in one piece, though only part of it lies over another.
-    corners = np.c_[as_rows(mesh.points), mesh.heights][mesh.triangles]
+    corners = vertices(mesh)[mesh.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     is_level = np.linalg.norm(normals[:, :2], axis=1) <= _LEVEL * np.abs(normals[:, 2])
     edges = np.flatnonzero(

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, as_rows, components
-from gamespace.errors import MapError
+from gamespace.arrays import Floats, Ints, components
 from gamespace.model.space import Space
+from gamespace.report.export import exported_walker
 from gamespace.report.files import MARK
+from gamespace.report.shapes import vertices
 
 CELL = 0.25
 """The engine's default cell size and height."""
@@ -21,13 +22,9 @@ _HALVINGS = 9
 
 def navigation_mesh(space: Space, team: str | None = None) -> tuple[bytes, list[str]]:
     """The resource, and what its user must know. Y is up, and a flat map's y becomes z."""
-    walker = space.profile().anybody if team is None else space.walker(team)
+    walker = exported_walker(space, team)
     mesh = walker.mesh
-    if not mesh.walkable.any():
-        raise MapError(
-            space.path, f"movement.{space.movement}: the agent fits nowhere on the floor"
-        )
-    points = np.column_stack([as_rows(mesh.points), mesh.heights])[:, [0, 2, 1]]
+    points = vertices(mesh)[:, [0, 2, 1]]
     if space.dimensions == 3 and space.file.source.up != "y":
         points[:, 2] *= -1  # a turn about x, not a mirroring
     points = points.astype(np.float32).astype(np.float64)

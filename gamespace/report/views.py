@@ -1,19 +1,25 @@
-"""What a panel can show. Each view draws on a canvas and returns the panel's title."""
+"""What a picture's panel can show. Each view draws on a canvas and returns the panel's title."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-import numpy as np
-
-from gamespace.errors import number
-from gamespace.principles.layer import Layer, Line, Shading
 from gamespace.principles.result import Result
-from gamespace.principles.terms import territories
+from gamespace.report import shown
 from gamespace.report.canvas import Canvas
-from gamespace.report.shown import route_lines, traffic_shading
 
 View = Callable[[Canvas], str]
 
 _FEW_NODES = 6  # so few that all can be named beside a check's own labels
+_THIN = 1.2  # the width of a route, of which there are many
+_TITLES = {
+    "control": "Which team is there first",
+    "travel": "Travel time",
+    "traffic": "Traffic",
+    "routes": "Routes from the bases",
+    "ganks": "Gank paths",
+    "chokepoints": "Chokepoints and their widths",
+    "sight": "The longest sight lines",
+}
 
 
 def cells(canvas: Canvas) -> str:
@@ -21,48 +27,31 @@ def cells(canvas: Canvas) -> str:
     if not space.nodes:
         return "The floor. Add nodes to see their cells"
     canvas.cells()
-    routes = route_lines(space)
-    canvas.lines(routes, width=1.2)
+    routes = shown.shown(space, "routes")
+    _draw(canvas, routes)
     canvas.nodes(name_all=len(space.nodes) <= 40)
-    return "Cells, and routes from the bases" if routes else "Cells"
+    return "Cells, and routes from the bases" if routes.layer.lines else "Cells"
 
 
-def traffic(canvas: Canvas) -> str:
-    if shading := traffic_shading(canvas.space):
-        canvas.layer(Layer(shading=shading))
-    canvas.nodes()
-    return "Traffic"
+def layer(name: str) -> View:
+    """The view of one of `shown.layer_names`."""
 
+    def draw(canvas: Canvas) -> str:
+        found, title = shown.shown(canvas.space, name), _TITLES[name.partition(":")[0]]
+        _draw(canvas, found)
+        canvas.nodes()
+        return f"{title}: {found.note}" if found.note else title
 
-def sight(canvas: Canvas) -> str:
-    _sight_lines(canvas, 5)
-    canvas.nodes()
-    return "The longest sight lines"
+    return cells if name == shown.CELLS else draw
 
 
 def overview(canvas: Canvas) -> str:
     """Traffic, and sight lines where the source has walls."""
-    title = traffic(canvas)
+    title = layer("traffic")(canvas)
     if canvas.space.ground.sight is None:
         return title
-    _sight_lines(canvas, 2)
+    _draw(canvas, shown.sight(canvas.space, 2))
     return f"{title}, and the longest sight lines"
-
-
-def _sight_lines(canvas: Canvas, count: int) -> None:
-    space = canvas.space
-    for line in space.remember(("sight lines", count), lambda: space.sight_lines(count)):
-        ends = space.ground.level.to_rows(np.array([line.start, line.end]))
-        canvas.ray(ends, f"sight {number(line.length)}")
-
-
-def chokepoints(canvas: Canvas) -> str:
-    level, found = canvas.space.ground.level, canvas.space.bottlenecks()
-    canvas.lines(
-        Line(level.to_rows(np.array(one.ends)), None, number(one.width), True) for one in found
-    )
-    canvas.nodes()
-    return "Chokepoints and their widths" if found else "No chokepoints"
 
 
 def finding(result: Result, title: str = "") -> View:
@@ -70,24 +59,23 @@ def finding(result: Result, title: str = "") -> View:
 
     def draw(canvas: Canvas) -> str:
         canvas.layer(result.layer)
-        if result.id == "crossroads" and result.layer.shading:
-            # Traffic alone does not show whose ground the busiest spot is on.
-            space, patches = (
-                canvas.space.using(matchup=result.matchup),
-                result.layer.shading.patches,
-            )
-            canvas.outlines(Shading(patches, territories(space, patches), "territory", space.teams))
-        stressed = result.nodes[:6] if result.status != "pass" else ()
-        canvas.nodes(stressed, name_all=len(canvas.space.nodes) <= _FEW_NODES)
+        if territory := shown.territory(canvas.space, result):
+            canvas.outlines(territory)
+        canvas.nodes(shown.stressed(result), name_all=len(canvas.space.nodes) <= _FEW_NODES)
         matchup = f", {' v '.join(result.matchup)}" if result.matchup else ""
         return title or f"{result.id}{matchup}: {result.status}"
 
     return draw
 
 
-VIEWS: dict[str, View] = {
-    "cells": cells,
-    "traffic": traffic,
-    "chokepoints": chokepoints,
-    "sight": sight,
-}
+def _draw(canvas: Canvas, found: shown.Shown) -> None:
+    lines = found.layer.lines
+    if found.kind == "sight line":
+        for line in lines:
+            canvas.ray(line.rows, line.label)
+    elif found.kind == "route":
+        canvas.lines(lines, _THIN)
+    elif found.kind == "chokepoint":
+        canvas.lines(replace(line, is_fault=True) for line in lines)
+    else:
+        canvas.layer(found.layer, found.top)

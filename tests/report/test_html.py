@@ -18,6 +18,7 @@ LAYERS = {
     "Routes": "path.line",
     "Gank paths": "path.line",
     "Chokepoints": "path.line",
+    "Sight": "path.line",
 }
 
 
@@ -104,6 +105,12 @@ def test_a_map_without_nodes_shows_its_floor_and_what_each_layer_needs(report, m
         assert f"{name}: needs" in tab.text("#key")
     tab.press("Chokepoints")
     assert labels(tab) == ["10"]
+
+
+def test_it_opens_on_the_sight_lines(report, maps):
+    tab = report(maps.write((40, 30)), "--show", "sight")
+    assert "sight 50" in labels(tab)
+    assert "sight line, and its length" in tab.text("#key")
 
 
 def test_each_storey_shows_its_own_nodes(report, tmp_path):

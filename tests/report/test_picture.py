@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -6,7 +7,7 @@ from PIL import Image, ImageColor
 
 from gamespace.report import palette
 from tests.support.commands import TWIN_RIVERS, TWO_ROOMS, duel, refusal, run
-from tests.support.maps import base, box, node, rooms
+from tests.support.maps import ROOT, base, box, node, rooms
 
 
 def drawn(folder, name, *options):
@@ -107,3 +108,14 @@ def test_a_report_replaces_another_file_only_by_force(maps):
 def test_an_output_that_cannot_be_made_is_refused(maps, name, words):
     folder = maps.write(TWO_ROOMS)
     assert words in refusal("report", folder, "-o", folder / name)
+
+
+def test_a_picture_takes_every_layer_that_the_manual_lists(maps):
+    table = re.findall(r"^\| [\w ]+ \| (`.*`) \|", (ROOT / "docs/editor.md").read_text(), re.M)
+    names = re.findall(r"`(\w\S*)`", " ".join(table).replace("TEAM", "red"))
+    assert {"control", "travel:red", "ganks", "sight"} <= set(names)
+    words = words_in(drawn(duel(maps), "a.svg", *(f"--show={name}" for name in names)))
+    assert {"units from red's base", "Which team is there first", "Routes from the bases"} <= set(
+        words
+    )
+    assert any(word.startswith("Gank paths: needs") for word in words)

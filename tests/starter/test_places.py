@@ -5,7 +5,8 @@ import trimesh
 from scipy import ndimage
 
 import gamespace
-from gamespace.report.storeys import OUT_OF_PLAY, Storeys, middles
+from gamespace.report.shapes import middles
+from gamespace.report.storeys import OUT_OF_PLAY, Storeys
 from gamespace.starter.names import named
 from gamespace.starter.places import MOST, rooms_and_junctions
 from tests.support.levels import LevelMaker, block, joined

@@ -28,6 +28,7 @@ _COLOURS = {
     "resource": palette.RESOURCE,
     "fault": palette.FAULT,
     "sight": palette.SIGHT,
+    "neutral_cell": palette.NEUTRAL_CELL,
     **palette.STATUS,
 }
 

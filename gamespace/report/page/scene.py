@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gamespace.mapfile.references import team_mentions
-from gamespace.mapfile.schema import WALL, MapFile, Surface
+from gamespace.mapfile.schema import WALL
 from gamespace.model.space import Space
 from gamespace.principles.terms import spot
 from gamespace.report import palette
+from gamespace.report.looks import surface_look, teams_of
 from gamespace.report.page.sheet import Data, Sheet
-from gamespace.report.storeys import OUT_OF_PLAY, middles
+from gamespace.report.storeys import OUT_OF_PLAY
 
 _RELIEF_STEPS = 6
 
@@ -36,10 +36,6 @@ def scene(space: Space) -> Data:
     }
 
 
-def teams_of(file: MapFile) -> list[str]:
-    return list(dict.fromkeys([*file.teams, *(team for _, team in team_mentions(file))]))
-
-
 def teams(names: Iterable[str]) -> list[Data]:
     colours = palette.team_colours(list(dict.fromkeys(names)))
     return [{"name": name, "colour": colour} for name, colour in colours.items()]
@@ -55,37 +51,22 @@ def _storey(sheet: Sheet, number: int) -> Data:
         "others": sheet.shape(sheet.area(rest) - sheet.area(here)) if rest.any() else [],
         "relief": _relief(sheet, number),
         "surfaces": [
-            {"name": name, "loops": sheet.shape(shape), **look}
+            {"name": name, "loops": sheet.shape(shape), **look._asdict()}
+            | {"walkable": kinds[name].walkable and not look.team}
             for name, shape in sheet.space.ground.level.shapes_on(storeys.mesh, here).items()
-            if name != WALL and not shape.is_empty and (look := _look(kinds[name]))
+            if name != WALL and not shape.is_empty and (look := surface_look(kinds[name]))
         ],
     }
 
 
-def _look(surface: Surface) -> Data | None:
-    if not surface.walkable:
-        return {"colour": palette.WATER if surface.blocks_sight is False else palette.OBSTACLE}
-    if surface.teams:
-        return {"team": surface.teams[0]}
-    if surface.blocks_sight:
-        return {"colour": palette.COVER, "walkable": True}
-    if surface.speed != 1:
-        return {"colour": palette.SLOW if surface.speed < 1 else palette.FAST, "walkable": True}
-    return None
-
-
 def _relief(sheet: Sheet, number: int) -> list[Data]:
     """The floor in steps of height, each with its depth from 0 at the top to 1."""
-    mesh, numbers = sheet.storeys.mesh, sheet.storeys.numbers
-    heights = middles(mesh)[:, 2]
-    in_play = heights[numbers != OUT_OF_PLAY]
-    if not len(in_play) or np.ptp(in_play) <= sheet.space.grain:
-        return []
-    steps = np.round((in_play.max() - heights) / np.ptp(in_play) * _RELIEF_STEPS)
+    storeys = sheet.storeys
+    steps = np.round(storeys.depths * _RELIEF_STEPS)
     return [
         {"depth": step / _RELIEF_STEPS, "loops": loops}
         for step in range(1, _RELIEF_STEPS + 1)
-        if (loops := sheet.loops(mesh, (numbers == number) & (steps == step)))
+        if (loops := sheet.loops(storeys.mesh, (storeys.numbers == number) & (steps == step)))
     ]
 
 

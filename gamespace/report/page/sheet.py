@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 import shapely
-from matplotlib.path import Path
 
-from gamespace.arrays import Bools, Floats, as_rows
+from gamespace.arrays import Bools, Floats
 from gamespace.model.space import Space
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.principles.layer import Line, Ring
-from gamespace.report.canvas import outline
-from gamespace.report.storeys import Storeys
+from gamespace.report import shapes
+from gamespace.report.storeys import storeys_of
 
 Data = dict[str, Any]
 
@@ -22,7 +21,7 @@ _FINEST = 1e-4  # of the floor's diagonal
 class Sheet:
     def __init__(self, space: Space) -> None:
         self.space = space
-        self.storeys = space.remember("storeys", lambda: Storeys(space))
+        self.storeys = storeys_of(space)
         self.digits = int(np.ceil(-np.log10(_FINEST * space.diagonal)))
 
     def points(self, rows: Floats) -> Any:
@@ -31,42 +30,33 @@ class Sheet:
 
     def paths(self, lines: Iterable[Floats], slack: float = _FINEST) -> list[Any]:
         """Lines or loops, without the corners that nobody would see."""
-        shapes = [shapely.LineString(line[:, :2]) for line in lines if len(line) > 1]
-        plain = shapely.simplify(shapes, slack * self.space.diagonal, preserve_topology=False)
+        whole = [shapely.LineString(line[:, :2]) for line in lines if len(line) > 1]
+        plain = shapely.simplify(whole, slack * self.space.diagonal, preserve_topology=False)
         return [self.points(shapely.get_coordinates(shape)) for shape in plain]
 
     def loops(self, mesh: NavMesh, inside: Bools) -> list[Any]:
         """The loops round some triangles."""
-        if not inside.any():
-            return []
-        path = outline(mesh, inside)
-        starts = np.flatnonzero(np.asarray(path.codes) == Path.MOVETO)
-        return self.paths(np.split(np.asarray(path.vertices), starts[1:]))
+        return self.paths(shapes.loops(mesh, inside))
 
     def area(self, inside: Bools) -> Any:
         """Some triangles of the bare floor, seen from above, as a shapely area."""
-        mesh = self.storeys.mesh
-        faces: Any = shapely.polygons(as_rows(mesh.points[mesh.triangles[inside]]))
+        faces = shapes.faces(self.storeys.mesh)[inside]
         return shapely.union_all(faces[shapely.is_valid(faces)])
 
     def shape(self, area: Any) -> list[Any]:
         """The loops round a shapely area."""
-        return self.paths(map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(area))))
+        return self.paths(shapes.rings(area))
 
     def line(self, line: Line) -> Data:
         """A line in runs, each on one storey."""
-        rows = np.vstack([line.rows[:1], line.rows])
-        if self.storeys.count > 1:
-            along = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
-            at = np.append(0, np.union1d(along, np.arange(0, along[-1], self.space.diagonal / 300)))
-            rows = np.column_stack([np.interp(at, along, axis) for axis in rows.T])
-        numbers = self.storeys.of(rows)
-        starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist()]
-        runs = [
-            {"storey": int(numbers[start]), "points": points}
-            for start, end in zip(starts, [*starts[1:], len(rows)], strict=True)
-            for points in self.paths([rows[start : end + 1]])
-        ]
+        return self._line(line, self.storeys.runs(line.rows))
+
+    def ray(self, line: Line) -> Data:
+        """A line of sight, on the storey of either end."""
+        return self._line(line, [(on, line.rows) for on in {*self.storeys.of(line.rows).tolist()}])
+
+    def _line(self, line: Line, parts: Iterable[tuple[int, Floats]]) -> Data:
+        runs = [{"storey": storey, "points": self.paths([rows])[0]} for storey, rows in parts]
         return {"runs": runs, "team": line.team, "label": line.label, "fault": bool(line.is_fault)}
 
     def ring(self, ring: Ring) -> Data:

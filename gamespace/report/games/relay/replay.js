@@ -3,7 +3,6 @@
 const KIND_COLOURS = ["#c96a00", "#b3243f", "#3d8b37", "#7a4fb5", "#00808c", "#8a6d1f"];
 const SECONDS_TO_WATCH = [6, 30]; // a match outside this range is slowed down or sped up to fit
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
-const INERT = { interactive: false, keyboard: false };
 
 const kinds = [...new Set([...DATA.need, ...DATA.ingredients.map(({ kind }) => kind)])];
 const kindOfIngredient = new Map(DATA.ingredients.map(({ name, kind }) => [name, kind]));

@@ -13,7 +13,8 @@ from gamespace.progress import announce
 from gamespace.report.games.relay import results
 from gamespace.report.page.document import document
 from gamespace.report.page.scene import scene, teams
-from gamespace.report.page.sheet import Data, Sheet
+from gamespace.report.page.sheet import Data
+from gamespace.report.storeys import storeys_of
 
 _HERE = Path(__file__).parent
 _SKETCH = "A table has no map, so the places are set out as near to their times as paper allows."
@@ -71,7 +72,7 @@ def _track(garden: Garden, track: Floats) -> list[Data]:
 
 def _storeys(garden: Garden, rows: Floats) -> list[int]:
     space = garden.board.space
-    return list(Sheet(space).storeys.of(rows).tolist()) if space else [0] * len(rows)
+    return list(storeys_of(space).of(rows).tolist()) if space else [0] * len(rows)
 
 
 def _blank_scene(garden: Garden, rows: Floats) -> Data:

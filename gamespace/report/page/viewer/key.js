@@ -20,7 +20,7 @@ function drawKey(board, ...controls) {
     inPlay(layer.lines).map(({ name, colour }) =>
       entry(line(colour, teams.dash(name)), `${name}'s ${layer.kind ?? "walk"}`),
     ),
-    layer.kind === "chokepoint" && entry(line("var(--sight)"), "chokepoint, and its width"),
+    layer.kind in MEASURED && entry(line("var(--sight)"), `${layer.kind}, and its ${MEASURED[layer.kind]}`),
     [...(layer.lines ?? []), ...(layer.rings ?? [])].some(({ fault }) => fault) &&
       entry(line("var(--fault)"), "the fault"),
     layer.stressed?.length > 0 && entry(h("i", { class: "halo" }), "most responsible"),

@@ -2,6 +2,7 @@
 
 const CELL_TINTS = [0.1, 0.22, 0.16, 0.28, 0.05, 0.34];
 const NARROWEST = 14; // chokepoints, whose widths show before zooming in
+const MEASURED = { chokepoint: "width", "sight line": "length" }; // the lines that are no team's
 
 class Painter {
   constructor(board, group) {
@@ -55,8 +56,7 @@ class Painter {
       const head = svg("path", { d: "M0 0-10-5-8 0-10 5Z", fill: colour });
       const html = svg("svg", { viewBox: "-12 -12 24 24", style: turn }, head);
       const arrow = L.divIcon({ className: "", html, iconSize: [24, 24] });
-      const inert = { interactive: false, keyboard: false };
-      L.marker(b, { icon: arrow, pane: "lines", ...inert }).addTo(this.group);
+      L.marker(b, { icon: arrow, pane: "lines", ...INERT }).addTo(this.group);
     }
   }
 
@@ -64,7 +64,7 @@ class Painter {
     const { teams } = this;
     for (const { loops, team, tint } of this.here(layer.cells)) {
       const opacity = CELL_TINTS[tint % CELL_TINTS.length];
-      this.area("shading", loops, teams.colour(team, "#8f8468"), opacity, { className: "cell" });
+      this.area("shading", loops, teams.colour(team, "var(--neutral_cell)"), opacity, { className: "cell" });
     }
     for (const { paths } of this.here(layer.borders)) {
       this.stroke("shading", paths, "var(--faint)", 0.7);
@@ -88,13 +88,13 @@ class Painter {
   lines(lines, kind) {
     const { teams } = this;
     const order = (line) => (line.fault ? teams.list.length : teams.place(line.team));
-    const weight = (line) => (line.fault ? 4 : ({ route: 1.8, chokepoint: 3.5, measure: 4 }[kind] ?? 2.6));
+    const weight = (line) => (line.fault ? 4 : ({ route: 1.8, chokepoint: 3.5, "sight line": 1.6, measure: 4 }[kind] ?? 2.6));
     const paths = (runs) => runs.map(({ points }) => points);
     for (const line of kind === "route" ? [] : lines) {
       this.stroke("lines", paths(this.here(line.runs)), "var(--floor)", weight(line) + 2.5);
     }
     for (const line of [...lines].sort((a, b) => order(a) - order(b))) {
-      const plain = kind === "chokepoint" ? "var(--sight)" : "var(--ink)";
+      const plain = kind in MEASURED ? "var(--sight)" : "var(--ink)";
       const colour = line.fault ? "var(--fault)" : teams.colour(line.team, plain);
       const here = this.here(line.runs);
       const elsewhere = line.runs.filter((run) => !here.includes(run));

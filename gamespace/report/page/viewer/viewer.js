@@ -2,7 +2,7 @@
 // source: scene(case), verdicts(case), layer(case, name) and cause(case, id), all as promises.
 
 const SHADINGS = { cells: "Cells", control: "Control", travel: "Travel time", traffic: "Traffic" };
-const OVERLAYS = { routes: "Routes", ganks: "Gank paths", chokepoints: "Chokepoints" };
+const OVERLAYS = { routes: "Routes", ganks: "Gank paths", chokepoints: "Chokepoints", sight: "Sight" };
 
 class Viewer {
   constructor(source) {

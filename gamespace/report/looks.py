@@ -1,0 +1,41 @@
+"""How the things of a map look, alike in a picture, on a page and in the Godot editor."""
+
+from typing import NamedTuple
+
+from gamespace.mapfile.references import team_mentions
+from gamespace.mapfile.schema import MapFile, Surface
+from gamespace.model.space import Space
+from gamespace.report import palette
+
+
+class SurfaceLook(NamedTuple):
+    colour: str | None = None
+    team: str | None = None  # whose gate it is, in place of a colour
+
+
+def teams_of(file: MapFile) -> list[str]:
+    """Every team that has a colour: first those with a base."""
+    return list(dict.fromkeys([*file.teams, *(team for _, team in team_mentions(file))]))
+
+
+def colours_of(file: MapFile) -> dict[str, str]:
+    return palette.team_colours(teams_of(file))
+
+
+def surface_look(surface: Surface) -> SurfaceLook | None:
+    """None for what is like plain floor."""
+    if not surface.walkable:
+        return SurfaceLook(palette.WATER if surface.blocks_sight is False else palette.OBSTACLE)
+    if surface.teams:
+        return SurfaceLook(team=surface.teams[0])
+    if surface.blocks_sight:
+        return SurfaceLook(palette.COVER)
+    if surface.speed != 1:
+        return SurfaceLook(palette.SLOW if surface.speed < 1 else palette.FAST)
+    return None
+
+
+def heading_of(space: Space) -> str:
+    """The map's name, with its profile and variant where those tell it from others."""
+    case = [space.movement] * (len(space.movements) > 1) + [*filter(None, [space.variant_name])]
+    return f"{space.name} ({', '.join(case)})" if case else space.name

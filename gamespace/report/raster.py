@@ -1,0 +1,49 @@
+"""Spreads amounts on patches of floor over the pixels of one storey."""
+
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+from scipy.spatial import KDTree
+
+from gamespace.arrays import Floats, as_rows
+from gamespace.principles.layer import Shading
+from gamespace.report.storeys import Storeys
+
+_BLUR = 0.7  # of the patches' spacing, which hides their steps
+
+
+class Raster:
+    """Each pixel takes its nearest patch's amount, walls too: a drawing clips it to the floor."""
+
+    def __init__(self, storeys: Storeys, storey: int, shading: Shading, pixels: int) -> None:
+        left, low, right, high = storeys.extent
+        self.step = max(right - left, high - low) / pixels
+        self.x, self.y = np.meshgrid(
+            np.arange(left, right + self.step, self.step),
+            np.arange(low, high + self.step, self.step),
+        )
+        places, self._blur = shading.patches.places, _BLUR * shading.patches.spacing / self.step
+        here = np.flatnonzero((storeys.of(places.rows) == storey) & storeys.in_play(places))
+        self.is_empty, self._amounts = not len(here), np.full(self.x.shape, np.inf)
+        if len(here):
+            nearest = KDTree(as_rows(places.points[here])).query(np.dstack([self.x, self.y]))[1]
+            self._amounts = shading.amounts[here[nearest]].astype(np.float64)
+
+    def share(self, owner: int) -> Floats:
+        """How much of each pixel is an owner's, where the amounts number the owners."""
+        return self._blurred(self._amounts == owner)
+
+    def amounts(self) -> Any:
+        """Smoothed, and masked where they are infinite."""
+        known = np.isfinite(self._amounts)
+        weight, total = self._blurred(known), self._blurred(np.where(known, self._amounts, 0))
+        return np.ma.masked_where(weight < 0.5, total / weight.clip(min=0.5))
+
+    def _blurred(self, values: Any) -> Floats:
+        return np.asarray(gaussian_filter(values.astype(np.float64), self._blur))
+
+
+def greatest(amounts: Any) -> float:
+    """The greatest that is finite, or 0."""
+    return float(amounts[np.isfinite(amounts)].max(initial=0))
