@@ -2,16 +2,17 @@
 
 import sys
 from collections.abc import Mapping
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gamespace.cli.maps import open_map, show_notes
+from gamespace.cli.games.boards import BoardArgument, open_board
+from gamespace.cli.maps import show_notes
 from gamespace.cli.session import (
-    MAP_HELP,
     ForceOption,
+    Format,
+    FormatOption,
     MovementOption,
     VariantOption,
     guarded,
@@ -19,16 +20,9 @@ from gamespace.cli.session import (
     warn,
     working,
 )
-from gamespace.errors import MapError
 
 if TYPE_CHECKING:
-    from gamespace.games.board import Board
     from gamespace.games.relay.actor import Handicap
-
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
 
 
 def _handicap(figure: str, words: str) -> Any:
@@ -36,7 +30,7 @@ def _handicap(figure: str, words: str) -> Any:
 
 
 def relay(
-    path: Annotated[str, typer.Argument(metavar="MAP", help=f"{MAP_HELP} Or a CSV of times.")],
+    path: BoardArgument,
     need: Annotated[
         str, typer.Option(metavar="KINDS", help="What each team must fetch: carrot,tomato.")
     ],
@@ -71,7 +65,7 @@ def relay(
     ] = None,
     movement: MovementOption = None,
     variant: VariantOption = None,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
+    output: FormatOption = Format.text,
     force: ForceOption = False,
 ) -> None:
     """Race the teams to fetch ingredients, many times over, and show who wins."""
@@ -86,7 +80,8 @@ def relay(
             from gamespace.report.games.relay import results
 
             typed = {"pace": pace, "wrong": wrong, "duplicate": duplicate, "carry_away": carry_away}
-            handicaps, board = _handicaps(typed), _board(path, variant, movement)
+            handicaps = _handicaps(typed)
+            board = open_board(path, variant=variant, movement=movement, output=replay)
             race = relay_race(
                 board,
                 need,
@@ -109,17 +104,6 @@ def relay(
             show(results.race_lines(race, asked))
         if replay:
             warn(f"Wrote {replay}")
-
-
-def _board(path: str, variant: str | None, movement: str | None) -> "Board":
-    from gamespace.games.board import Board
-    from gamespace.mapfile.matrix import TABLE_SUFFIXES
-
-    if Path(path).suffix.lower() not in TABLE_SUFFIXES:
-        return Board(open_map(path, variant=variant, movement=movement))
-    if variant or movement:
-        raise MapError(path, "a table of times has no variants or movement profiles")
-    return Board(path)
 
 
 def _handicaps(typed: Mapping[str, list[str] | None]) -> dict[str, "Handicap"]:

@@ -167,3 +167,16 @@ def test_on_a_table_an_actor_can_be_turned_twice_on_one_road(tmp_path):
     ]
     slow = table(tmp_path, times.replace("tomato 1,15,", "tomato 1,150,"))
     assert told(first(slow, "carrot,tomato"))[4] == (14 + 14 + 60, "red picks up tomato 2")
+
+
+def test_places_no_time_apart_make_a_dead_heat_however_many_steps_it_takes(tmp_path):
+    times = """
+        ,blue base,red base,carrot 1,carrot 2
+        blue base,0,9,5,9
+        red base,9,0,11,10
+        carrot 1,5,9,0,9
+        carrot 2,9,0,9,0
+    """
+    # Blue is home at 10. Red has only just picked its carrot, but its way back takes no time.
+    match = first(table(tmp_path, times), "carrot")
+    assert (match.ending, match.duration) == ("dead heat: blue and red", 10)
