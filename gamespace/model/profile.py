@@ -14,6 +14,7 @@ from gamespace.mapfile.schema import BASE, FRONT, Movement
 from gamespace.memory import fingerprint
 from gamespace.model.ground import Ground
 from gamespace.navmesh.atlas import Atlas
+from gamespace.navmesh.field import Field
 from gamespace.navmesh.hops import hop_links
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
@@ -79,7 +80,11 @@ class Profile:
         mesh = self.anybody.mesh
         has_node = np.isin(mesh.islands, mesh.islands[centres.triangles[centres.found]]).all()
         links = NO_LINKS if has_node else island_links(mesh, self.anybody.links, centres)
-        return self.ground.memory.recall((mesh, _contents(links), 0), lambda: Walks(mesh, links))
+        return self.walks_on(mesh, links)
+
+    def walks_on(self, mesh: NavMesh, links: Links = NO_LINKS) -> Walks:
+        """Walks without hops. All who have the same floor and links share them."""
+        return self.ground.memory.recall((mesh, _contents(links)), lambda: Walks(mesh, links))
 
     @cached_property
     def in_play(self) -> Bools:
@@ -160,9 +165,7 @@ class Walker:
     @cached_property
     def walks(self) -> Walks:
         mesh, placed, hop = self.mesh, self._placed_links(), self.profile.movement.hop
-        on_foot = self._ground.memory.recall(
-            (mesh, _contents(placed), 0), lambda: Walks(mesh, placed)
-        )
+        on_foot = self.profile.walks_on(mesh, placed)
         if hop is None or not hop.uses or not len(mesh):
             return on_foot
 
@@ -192,6 +195,12 @@ class Walker:
         ends = self.nodes[[start, goal]]
         key = ("walk", self.walks, fingerprint(ends.rows, ends.triangles))
         return self._ground.memory.recall(key, lambda: self.walks.walk(ends[0], ends[1]))
+
+    def field(self, nodes: Sequence[int], walks: Walks | None = None) -> Field:
+        """From the nearest of some nodes to all the floor, by its own walks or by others."""
+        walks, starts = walks or self.walks, self.nodes[list(nodes)]
+        key = ("field", walks, fingerprint(starts.rows, starts.triangles))
+        return self._ground.memory.recall(key, lambda: Field(walks, starts))
 
     def reached(self, nodes: Sequence[int]) -> Bools:
         """The triangles to which some walk leads from some nodes."""

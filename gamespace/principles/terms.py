@@ -107,9 +107,11 @@ def base_places(space: Space, team: str) -> Places:
     return space.walker(team).nodes[indices(bases(space, team))]
 
 
-def base_field(space: Space, team: str) -> Field:
-    walks, homes = space.walker(team).walks, base_places(space, team)
-    return space.remember(("base field", team), lambda: Field(walks, homes), nothing_else)
+def base_field(space: Space, team: str, hops: int | None = None) -> Field:
+    """The team's walks from its nearest base, with all its hops or only so many."""
+    walker = space.walker(team)
+    walks = walker.walks if hops is None else walker.walks.with_hops(hops)
+    return walker.field(indices(bases(space, team)), walks)
 
 
 def first_by(walks: Floats, lead: float = NOISE) -> Ints:
@@ -141,6 +143,6 @@ def territories(space: Space, patches: Patches) -> Ints:
     groups = [[node for node in nodes if node.team == team] for team in space.teams]
     groups.append([node for node in nodes if node.team not in space.teams])
     nearest = first_by(
-        np.array([Field(walks, anybody.nodes[indices(g)]).lengths(patches.places) for g in groups])
+        np.array([anybody.field(indices(group), walks).over(patches) for group in groups])
     )
     return np.where(nearest < len(space.teams), nearest, NEUTRAL)
