@@ -6,7 +6,7 @@ from gamespace.arrays import Floats, Ints, components, root
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.navmesh.necks import Necks, necks
 from gamespace.navmesh.patches import Lattice, Patches
-from gamespace.navmesh.rooms import rooms, uncrossed
+from gamespace.navmesh.rooms import Rooms, uncrossed
 from gamespace.navmesh.walls import wall_points
 
 WIDER = 1.3
@@ -21,10 +21,12 @@ def chokes(patches: Patches, lattice: Lattice, margin: float) -> tuple[Floats, F
     spans = spans[uncrossed(mesh, spans, spans.widths)]
     if not len(spans):
         return np.empty((0, 2, 3)), np.empty(0)
-    parts = rooms(mesh, spans, patches.places)
+    parts = Rooms(mesh, spans)
     widths = spans.widths + 2 * margin
     sizes = np.zeros(parts.count)  # the widest circle that fits in each room
-    np.maximum.at(sizes, parts.of_places, 2 * (_clearance(mesh, lattice, patches) + margin))
+    np.maximum.at(
+        sizes, parts.of(patches.places), 2 * (_clearance(mesh, lattice, patches) + margin)
+    )
     np.maximum.at(sizes, parts.sides, widths[:, None])
 
     kept = _between_wide_parts(parts.sides, widths, sizes.copy(), LEAST_ROOM * mesh.diagonal)

@@ -4,23 +4,25 @@ The base is the floor within a walk of some radius: its circle. A cut is made of
 has no choice, of arcs of the circle and the parts of necks outside it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from gamespace.arrays import Bools, Floats, Ints, components
+from gamespace.memory import fingerprint
 from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.field import Field
-from gamespace.navmesh.links import Kind, Links
+from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.locate import heights_at
 from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.necks import Necks, necks
+from gamespace.navmesh.necks import NeckFinder, Necks
 from gamespace.navmesh.patches import Lattice, Patches
-from gamespace.navmesh.rooms import rooms, uncrossed
+from gamespace.navmesh.rooms import Rooms, uncrossed
 from gamespace.navmesh.trace import trace
 from gamespace.navmesh.walls import wall_points
 
@@ -47,28 +49,30 @@ class Cordon:
         return float(self.widths.sum() + self.arc)
 
 
+def neck_finder(mesh: NavMesh, lattice: Lattice, patches: Patches) -> NeckFinder:
+    """The necks that an enclosure chooses from."""
+    return NeckFinder(mesh, mesh.diagonal / 1.2, wall_points(mesh, lattice, patches.spacing))
+
+
 class Enclosure:
     def __init__(
         self,
-        mesh: NavMesh,
+        finder: NeckFinder,
         patches: Patches,
-        lattice: Lattice,
         margin: float,
         homes: Places,
         walk: Field,
         may_cut: Callable[[Places], Bools],
         outside: Bools,
-        links: Links,
     ) -> None:
         """`walk` leads from `homes`, which are to be cut off from the patches marked `outside`.
 
-        The mesh lacks `margin` at each wall.
+        The finder's mesh lacks `margin` at each wall.
         """
-        self._margin, self._links = margin, links
+        mesh, self._margin, self._walk = finder.mesh, margin, walk
         self.least_radius = 1.5 * patches.spacing  # patches cannot measure a smaller circle
         self._size = mesh.diagonal
-        walls = wall_points(mesh, lattice, patches.spacing)
-        spans = necks(mesh, mesh.diagonal / 1.2, walls, may_cut)
+        spans = finder.starting(may_cut)
         spans, probes = _probed(mesh, spans[may_cut(spans.ends)])
         walks = walk.lengths(probes).reshape(-1, _PROBES)
         usable = may_cut(probes).reshape(-1, _PROBES).all(axis=1) & np.isfinite(walks).all(axis=1)
@@ -78,18 +82,28 @@ class Enclosure:
         self._necks, self._neck_walks = spans[chosen], walks[chosen]
 
         on_floor = mesh.walkable[patches.places.triangles]
-        places = Places.join([patches.places[on_floor], links.ends])
-        parts = rooms(mesh, self._necks, Places.join([places, homes[homes.found]]))
+        self._parts = parts = Rooms(mesh, self._necks)
         self._sides, self._count = parts.sides, parts.count
-        self._rooms, self._link_rooms, self._home_rooms = np.split(
-            parts.of_places, [on_floor.sum(), len(places)]
-        )
+        self._rooms = parts.of(patches.places[on_floor])
+        self._home_rooms = parts.of(homes[homes.found])
         self._floor = np.bincount(self._rooms, patches.areas[on_floor], self._count)
-        self._walks, self._link_walks = np.split(walk.lengths(places), [on_floor.sum()])
+        self._walks = walk.over(patches)[on_floor]
         # A band of walks a little longer is wider by this much on quick ground.
         self._areas = patches.areas[on_floor] / mesh.speeds[patches.places.triangles[on_floor]]
-        self._outside = outside[on_floor]
         self._is_reached = np.bincount(self._rooms, np.isfinite(self._walks), self._count) > 0
+        self._farthest_outside = np.full(self._count, -np.inf)
+        is_outside = outside[on_floor]
+        np.maximum.at(self._farthest_outside, self._rooms[is_outside], self._walks[is_outside])
+        self._links, self._link_rooms, self._link_walks = NO_LINKS, self._rooms[:0], np.empty(0)
+        self._inner_sides: dict[Hashable, Bools | None] = {}
+
+    def with_links(self, links: Links) -> "Enclosure":
+        """The same enclosure for a team that has these links. The two share their cuts."""
+        other = copy(self)
+        other._links = links = links.usable()
+        other._link_rooms = self._parts.of(links.ends)
+        other._link_walks = self._walk.lengths(links.ends)
+        return other
 
     def cordon(
         self,
@@ -111,7 +125,7 @@ class Enclosure:
         blur = self.least_radius
         on_circle = (1 - np.abs(self._walks - radius) / blur).clip(min=0) / blur
         arcs = np.bincount(self._rooms, self._areas * on_circle * bool(radius), self._count)
-        exits = np.unique(self._rooms[self._outside & (self._walks > radius)])
+        exits = np.flatnonzero(self._farthest_outside > radius)
         link_rooms = np.where(self._link_walks <= radius, inner, self._link_rooms)
         link_tails, link_heads = link_rooms[self._links.tails], link_rooms[self._links.heads]
 
@@ -127,7 +141,10 @@ class Enclosure:
             (exits, outer, _UNCUTTABLE),
             *[(link_tails, link_heads, _UNCUTTABLE)] * stop_links,
         ]
-        is_inside = _inner_side(groups, self._count + 2, inner, outer)
+        key = radius, handicap, fingerprint(prices, *[link_tails, link_heads] * stop_links)
+        if key not in self._inner_sides:
+            self._inner_sides[key] = _inner_side(groups, self._count + 2, inner, outer)
+        is_inside = self._inner_sides[key]
         if is_inside is None:
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, np.array([np.inf]))
         cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (beyond > 0)
@@ -155,6 +172,8 @@ class Enclosure:
         self, radius: float, is_inside: Bools, arcs: Any, partial: Bools, widths: Floats
     ) -> Floats:
         """The lengths of the unbroken runs of arcs, and of the `partial` necks that meet them."""
+        if not (arcs.any() or partial.any()):
+            return np.empty(0)
         near, far = self._neck_walks.min(axis=1), self._neck_walks.max(axis=1)
         meets_circle = (near < radius + self.least_radius) & (far > radius - self.least_radius)
         joins = self._sides[meets_circle & ~is_inside[self._sides].any(axis=1)]
@@ -166,13 +185,13 @@ class Enclosure:
 
 def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:
     """Places spread evenly along each neck."""
-    spans = spans[trace(mesh, spans.starts, spans.ends).clear]
     pieces = trace(mesh, spans.starts, spans.ends)
-    neck = np.repeat(np.arange(len(spans)), _PROBES)
-    shares = np.tile(np.linspace(1e-6, 1 - 1e-6, _PROBES), len(spans))
+    clear = np.flatnonzero(pieces.clear)
+    neck = np.repeat(clear, _PROBES)
+    shares = np.tile(np.linspace(1e-6, 1 - 1e-6, _PROBES), len(clear))
     triangles = pieces.triangles[np.searchsorted(pieces.lines + pieces.end, neck + shares)]
     points = spans.starts.points[neck] + shares * (spans.ends.points - spans.starts.points)[neck]
-    return spans, Places(points, heights_at(mesh, points, triangles), triangles)
+    return spans[clear], Places(points, heights_at(mesh, points, triangles), triangles)
 
 
 def _share_beyond(walks: Floats, radius: float) -> Floats:
@@ -191,9 +210,8 @@ def _inner_side(
     )
     keep = (tails != heads) & (capacities >= 0.5)
     pairs: tuple[Ints, Ints] = tails[keep].astype(np.int64), heads[keep].astype(np.int64)
-    network: Any = coo_array((capacities[keep].round(), pairs), shape=(count, count)).tocsr()
-    network.data = network.data.clip(max=_UNCUTTABLE)
-    network = network.astype(np.int32)
+    network: Any = csr_array((capacities[keep].round(), pairs), shape=(count, count))
+    network.data = network.data.clip(max=_UNCUTTABLE).astype(np.int32)
     flow = maximum_flow(network, inner, outer)
     if not 0 <= flow.flow_value < _UNCUTTABLE:
         return None

@@ -4,15 +4,16 @@ A hop costs its length, so a best one starts and ends on a wall. Hops join point
 walls; the ends of the shortest way through are added wherever those points would miss a thin spot.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Ints, Points, as_rows
-from gamespace.navmesh.geometry import cross, dot
+from gamespace.arrays import Floats, Ints, Points, as_rows
+from gamespace.jit import helper, kernel
+from gamespace.navmesh.geometry import cross, dot, following, norm
 from gamespace.navmesh.links import Kind, Links
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.mesh import NavMesh, Topology
 from gamespace.navmesh.patches import Lattice
 from gamespace.navmesh.walls import wall_length, wall_points
 
@@ -40,23 +41,23 @@ def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
 def _tree(rows: Floats) -> Any:
     from scipy.spatial import KDTree  # slow to import, and most maps have no hops
 
-    return KDTree(rows)
+    return KDTree(rows, balanced_tree=False, compact_nodes=False)
 
 
-def _into_wall(mesh: NavMesh, edges: Ints, lines: Points) -> Bools:
-    """Which lines leave the floor as they set out from their wall edge."""
-    walls = mesh.vectors[edges]
-    return np.asarray(cross(walls, lines) < -1e-6 * np.abs(walls) * np.abs(lines))
+@helper
+def _into_wall(wall: Any, line: Any) -> Any:
+    """Whether a line leaves the floor as it sets out from a wall edge. Takes arrays too."""
+    return cross(wall, line) < -1e-6 * np.sqrt(dot(wall, wall) * dot(line, line))
 
 
 def _pairs(mesh: NavMesh, edges: Ints, shares: Floats, distance: float) -> tuple[Ints, Ints]:
-    places = mesh.along(edges, shares)
+    places, walls = mesh.along(edges, shares), mesh.vectors[edges]
     one, other = _tree(places.rows).query_pairs(distance, output_type="ndarray").astype(np.int64).T
     lines = places.points[other] - places.points[one]
-    through = _into_wall(mesh, edges[one], lines) & _into_wall(mesh, edges[other], -lines)
+    through = _into_wall(walls[one], lines) & _into_wall(walls[other], -lines)
     through &= np.abs(lines) > 1e-7 * mesh.diagonal
     # Two points on one spot of walls that face each other: a wall of no thickness, or a pinch.
-    facing = dot(mesh.vectors[edges[one]], mesh.vectors[edges[other]]) < 0
+    facing = dot(walls[one], walls[other]) < 0
     through |= facing & (np.abs(lines) <= 1e-7 * mesh.diagonal)
     one, other = one[through], other[through]
     return np.append(one, other), np.append(other, one)
@@ -77,17 +78,10 @@ def _missed(
     near, wall = shapely.STRtree(np.asarray(shapely.linestrings(corners))).query(
         shapely.box(x - distance, y - distance, x + distance, y + distance)
     )
-    far_edges = mesh.walls[wall]
-    vectors = mesh.vectors[far_edges]
-    offsets = starts.points[near] - mesh.points[mesh.tails[far_edges]]
-    far_shares = (dot(offsets, vectors) / dot(vectors, vectors)).clip(0, 1)
-    lines = far_shares * vectors - offsets
-    fits = _into_wall(mesh, near_edges[near], lines) & _into_wall(mesh, far_edges, -lines)
-    fits &= np.abs(lines) <= distance
-    # Sliding the near end along its edge must not shorten the way much.
-    own = mesh.vectors[near_edges[near]]
-    pull = dot(lines, own) / (np.abs(lines) * np.abs(own)).clip(min=1e-300)
-    fits &= ((pull < 0.1) | (near_shares[near] == 1)) & ((pull > -0.1) | (near_shares[near] == 0))
+    far_edges, far_shares = mesh.walls[wall], np.empty(len(wall))
+    ends = _Ends(starts.points, mesh.vectors[near_edges], near_shares)
+    _straight_across(mesh.topology, ends, near.astype(np.int64), far_edges, distance, far_shares)
+    fits = far_shares >= 0
     near, far_edges, far_shares = near[fits], far_edges[fits], far_shares[fits]
     ways = np.c_[starts.rows[near], mesh.along(far_edges, far_shares).rows]
     lengths = np.linalg.norm(ways[:, :3] - ways[:, 3:], axis=1)
@@ -106,3 +100,31 @@ def _missed(
     ]
     found = np.unique(found.round(12), axis=0)
     return found[:, 0].astype(np.int64), found[:, 1]
+
+
+class _Ends(NamedTuple):
+    """Points on walls."""
+
+    points: Points
+    walls: Points  # the edge that each is on
+    shares: Floats
+
+
+@kernel
+def _straight_across(
+    mesh: Topology, ends: _Ends, near: Ints, far_edges: Ints, distance: float, far_shares: Floats
+) -> None:
+    """For each end and far edge, where a thinnest way through the wall lands on it, or -1."""
+    for pair in range(len(near)):
+        tail = mesh.points[mesh.tails[far_edges[pair]]]
+        far_wall = mesh.points[mesh.tails[following(far_edges[pair])]] - tail
+        wall, own_share = ends.walls[near[pair]], ends.shares[near[pair]]
+        offset = ends.points[near[pair]] - tail
+        share = min(max(dot(offset, far_wall) / dot(far_wall, far_wall), 0.0), 1.0)
+        line = far_wall * share - offset
+        fits = _into_wall(wall, line) and _into_wall(far_wall, -line) and norm(line) <= distance
+        if fits:
+            # Sliding the near end along its edge must not shorten the way much.
+            pull = dot(line, wall) / (norm(line) * norm(wall))
+            fits = (pull < 0.1 or own_share == 1) and (pull > -0.1 or own_share == 0)
+        far_shares[pair] = share if fits else -1

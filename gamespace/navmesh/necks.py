@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, Records, blank, select
-from gamespace.jit import FULL, helper, kernel, with_room
+from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, following, nearest_on, norm, within
 from gamespace.navmesh.locate import heights_at
 from gamespace.navmesh.mesh import WALL, NavMesh, Places, Topology
 from gamespace.navmesh.stops import SLACK, Stops, corners
 from gamespace.navmesh.visibility import WINDOW, Eye, look
 
+_BATCH = 512  # eyes
 _FACING = np.radians(60)  # the least angle between a wall and a line across from it
 _SLANTED = np.radians(25)  # the same, for a line that is short or meets the far wall squarely
 
@@ -46,49 +48,84 @@ class _Found(NamedTuple):
     is_clear: Bools
 
 
-def necks(
-    mesh: NavMesh,
-    widest: float,
-    wall_points: tuple[Ints, Floats] | None = None,
-    where: Callable[[Places], Bools] | None = None,
-) -> Necks:
-    """Every neck up to a width, once. `where` limits the places that one may start from.
+def necks(mesh: NavMesh, widest: float) -> Necks:
+    """Every neck up to a width, once."""
+    return NeckFinder(mesh, widest).starting(lambda places: places.found)
+
+
+class NeckFinder:
+    """The necks up to a width. It looks only from where it is asked to, and from there only once.
 
     A plain corridor or funnel has no corner to start from. Given `wall_points`, as (edge, share),
-    the lines from those straight across to a wall that roughly faces them count as necks too.
+    the lines from those straight across to a wall that roughly faces them count as necks too,
+    and none is tested for being clear.
     """
-    bends = corners(mesh)
-    corner_count, corner_at = len(bends.vertices), np.full(len(mesh.points), -1, np.int64)
-    corner_at[bends.vertices] = np.arange(corner_count)
-    if wall_points is not None:
-        edges = wall_points[0]
-        inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
-        plain = Stops.free(mesh.along(*wall_points))
-        bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _SLANTED)))
-    eyes = np.flatnonzero(bends.places.found if where is None else where(bends.places))
 
-    def attempt(room: int) -> _Found | None:
-        out = blank(_Found, room, "iipb")
-        windows = np.empty(room, WINDOW)
-        sines = np.sin(bends.spread)
-        count = _necks(mesh.topology, bends, eyes, sines, corner_at, float(widest), windows, out)
-        return None if count == FULL else select(out, slice(count))
+    def __init__(
+        self, mesh: NavMesh, widest: float, wall_points: tuple[Ints, Floats] | None = None
+    ) -> None:
+        self.mesh, self._widest, bends = mesh, float(widest), corners(mesh)
+        self._corner_count = len(bends.vertices)
+        self._corner_at = np.full(len(mesh.points), -1, np.int64)
+        self._corner_at[bends.vertices] = np.arange(self._corner_count)
+        if wall_points is not None:
+            edges = wall_points[0]
+            inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
+            plain = Stops.free(mesh.along(*wall_points))
+            bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _SLANTED)))
+        self._look_round = wall_points is None
+        self._bends, self._lock = bends, Lock()
+        self._has_looked = np.zeros(len(bends.points), np.bool_)
+        self._found = blank(_Found, 0, "iipb")
 
-    found = with_room(attempt, 4096 + 4 * len(mesh))
-    # A long, slanted line to a corner would only crowd out the necks that it crosses.
-    lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
-    is_facing = -dot(lines, bends.inward[found.corners]) >= abs(lines) * (np.sin(_FACING) - SLACK)
-    is_square = abs(dot(lines, walls)) <= SLACK * abs(lines * walls)
-    is_short = abs(lines) < widest / 12
-    found = select(found, (found.corners < corner_count) | is_facing | is_square | is_short)
-    triangles = found.walls // 3
-    every = Necks(
-        bends.places[found.corners],
-        Places(found.points, heights_at(mesh, found.points, triangles), triangles),
-        found.is_clear,
-    )
-    keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
-    return every[np.unique(keys, axis=0, return_index=True)[1]]
+    def starting(self, where: Callable[[Places], Bools]) -> Necks:
+        """Those that start at the places that `where` marks, each once."""
+        mesh, is_wanted = self.mesh, where(self._bends.places)
+        with self._lock:
+            eyes = np.flatnonzero(is_wanted & ~self._has_looked)
+            batches = np.split(eyes, range(_BATCH, len(eyes), _BATCH))
+            columns = zip(self._found, *in_parallel(self._look_from, batches), strict=True)
+            found = self._found = _Found(*map(np.concatenate, columns))
+            self._has_looked |= is_wanted
+        found = select(found, np.argsort(found.corners, kind="stable"))
+        found = select(found, is_wanted[found.corners])
+        triangles = found.walls // 3
+        every = Necks(
+            self._bends.places[found.corners],
+            Places(found.points, heights_at(mesh, found.points, triangles), triangles),
+            found.is_clear,
+        )
+        keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
+        order = np.lexsort(keys.T[::-1])
+        return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
+
+    def _look_from(self, eyes: Ints) -> _Found:
+        mesh, bends, sines = self.mesh, self._bends, np.sin(self._bends.spread)
+
+        def attempt(room: int) -> _Found | None:
+            out, windows = blank(_Found, room, "iipb"), np.empty(room, WINDOW)
+            count = _necks(
+                mesh.topology,
+                bends,
+                eyes,
+                sines,
+                self._corner_at,
+                self._widest,
+                self._look_round,
+                windows,
+                out,
+            )
+            return None if count == FULL else select(out, slice(count))
+
+        found = with_room(attempt, 4096 + 4 * len(mesh))
+        # A long, slanted line to a corner would only crowd out the necks that it crosses.
+        lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
+        facing = -dot(lines, bends.inward[found.corners])
+        is_facing = facing >= abs(lines) * (np.sin(_FACING) - SLACK)
+        is_square = abs(dot(lines, walls)) <= SLACK * abs(lines * walls)
+        is_short = abs(lines) < self._widest / 12
+        is_corner = found.corners < self._corner_count
+        return select(found, is_corner | is_facing | is_square | is_short)
 
 
 @helper
@@ -116,13 +153,21 @@ def _necks(
     sines: Floats,
     corner_at: Ints,
     widest: float,
+    look_round: bool,
     windows: Records,
     out: _Found,
 ) -> int:
+    """Without `look_round`, which costs more, no neck is said to be clear."""
     count = 0
     for corner in eyes:
         point = bends.points[corner]
-        eye = Eye(point, bends.triangles[corner], 0j, 0j, widest, 0.0)
+        # A neck leaves a corner within the wedge in which the corner is its wall's nearest point.
+        right = left = 0j
+        if not look_round and sines[corner] > 0.01 and bends.inward[corner] != 0:
+            turn = complex(sines[corner] - 0.001, np.sqrt(1 - (sines[corner] - 0.001) ** 2))
+            away = -bends.inward[corner] * (mesh.eps * 1e12)
+            right, left = away * turn.conjugate(), away * turn
+        eye = Eye(point, bends.triangles[corner], right, left, widest, 0.0)
         seen = look(mesh, eye, sines[:0], windows)
         if seen == FULL:
             return FULL
@@ -149,6 +194,8 @@ def _necks(
                     return FULL
                 out.corners[count], out.walls[count], out.points[count] = corner, edge, foot
                 middle = point + line * 0.5
-                out.is_clear[count] = _holds_no_wall(mesh, windows[:seen], middle, norm(line) / 2)
+                out.is_clear[count] = look_round and _holds_no_wall(
+                    mesh, windows[:seen], middle, norm(line) / 2
+                )
                 count += 1
     return count

@@ -4,8 +4,6 @@ The mesh is not cut. A skeleton joins the middles of neighbouring triangles, and
 crosses a neck; its pieces and the necks' two sides then fall into rooms.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, components, members, starts
@@ -14,13 +12,6 @@ from gamespace.navmesh.geometry import NEAR, cross, dot, nearest_on, norm, side
 from gamespace.navmesh.mesh import WALL, NavMesh, Places
 from gamespace.navmesh.necks import Necks
 from gamespace.navmesh.trace import trace
-
-
-@dataclass(frozen=True)
-class Rooms:
-    count: int
-    sides: Ints  # for each neck, the room on its left and on its right
-    of_places: Ints
 
 
 def uncrossed(mesh: NavMesh, necks: Necks, keys: Floats) -> Ints:
@@ -32,52 +23,61 @@ def uncrossed(mesh: NavMesh, necks: Necks, keys: Floats) -> Ints:
     return np.asarray(order[taken[:count]])
 
 
-def rooms(mesh: NavMesh, necks: Necks, places: Places) -> Rooms:
-    """The rooms between necks that do not cross, and the room of each place."""
-    # Uneven weights keep the skeleton's joints off the necks, which favour middles.
-    middles = mesh.points[mesh.triangles] @ np.array([0.3137, 0.3541, 0.3322])
-    edges = np.flatnonzero(mesh.twins != WALL)
-    shared = np.minimum(edges, mesh.twins[edges])
-    found = np.flatnonzero(places.found)
-    first_joint, first_place = len(mesh), 4 * len(mesh)
-    first_side = first_place + len(places)
+class Rooms:
+    """The rooms between necks that do not cross."""
 
-    triangles = np.append(edges // 3, places.triangles[found])
-    inside = places.points[found] + 1e-6 * (middles[places.triangles[found]] - places.points[found])
-    tips = np.append(mesh.along(shared, 0.4871).points, inside)
-    tip_names = np.append(first_joint + shared, first_place + found)
-    bone, neck, from_left = _crossings(mesh, necks, triangles, middles[triangles], tips)
+    def __init__(self, mesh: NavMesh, necks: Necks) -> None:
+        self._mesh, self._necks = mesh, necks
+        # Uneven weights keep the skeleton's joints off the necks, which favour middles.
+        self._middles = (mesh.points[mesh.triangles] * [0.3137, 0.3541, 0.3322]).sum(axis=1)
+        pieces = trace(mesh, necks.starts, necks.ends)
+        # A neck that runs along an edge is traced on one side of it only.
+        around = np.c_[pieces.triangles, mesh.twins.reshape(-1, 3)[pieces.triangles] // 3]
+        keys = np.unique((around * len(necks) + pieces.lines[:, None])[around >= 0])
+        holder, self._held = np.divmod(keys, max(len(necks), 1))
+        self._first_held = starts(holder, len(mesh))
 
-    # Each bone is a chain: its middle, the near and far side of each neck in turn, and its tip.
-    every = np.arange(len(triangles))
-    near, far = first_side + 2 * neck + ~from_left, first_side + 2 * neck + from_left
-    before = np.append(triangles, far)[np.argsort(np.append(every, bone), kind="stable")]
-    after = np.append(near, tip_names)[np.argsort(np.append(bone, every), kind="stable")]
-    labels = components(first_side + 2 * len(necks), before, after)[first_place:]
-    used, labels = np.unique(labels, return_inverse=True)
-    return Rooms(len(used), labels[len(places) :].reshape(-1, 2), labels[: len(places)])
+        edges = np.flatnonzero(mesh.twins != WALL)
+        triangles, shared = edges // 3, np.minimum(edges, mesh.twins[edges])
+        first_joint, first_side = len(mesh), 4 * len(mesh)
+        bone, neck, from_left = self._crossings(triangles, mesh.along(shared, 0.4871).points)
+        # Each bone is a chain: its middle, the near and far side of each neck in turn, and its tip.
+        every = np.arange(len(triangles))
+        near, far = first_side + 2 * neck + ~from_left, first_side + 2 * neck + from_left
+        before = np.append(triangles, far)[np.argsort(np.append(every, bone), kind="stable")]
+        after = np.append(near, first_joint + shared)
+        after = after[np.argsort(np.append(bone, every), kind="stable")]
+        labels = components(first_side + 2 * len(necks), before, after)
+        labels = np.append(labels[:first_joint], labels[first_side:])
+        used, labels = np.unique(labels, return_inverse=True)
+        self.count = len(used)
+        self.sides: Ints = labels[len(mesh) :].reshape(-1, 2)  # each neck's left and right room
+        self._of_middles = labels[: len(mesh)]
 
+    def of(self, places: Places) -> Ints:
+        """The room of each place, which must be on the floor."""
+        triangles = places.triangles
+        inside = places.points + 1e-6 * (self._middles[triangles] - places.points)
+        line, neck, from_left = self._crossings(triangles, inside)
+        last = np.diff(line, append=-1) != 0
+        found: Ints = self._of_middles[triangles]
+        found[line[last]] = self.sides[neck[last], from_left[last].astype(np.int64)]
+        return found
 
-def _crossings(
-    mesh: NavMesh, necks: Necks, triangles: Ints, tails: Points, heads: Points
-) -> tuple[Ints, Ints, Bools]:
-    """Where lines in triangles cross necks, in order along each: (line, neck, from its left)."""
-    pieces = trace(mesh, necks.starts, necks.ends)
-    # A neck that runs along an edge is traced on one side of it only.
-    around = np.c_[pieces.triangles, mesh.twins.reshape(-1, 3)[pieces.triangles] // 3]
-    keys = np.unique((around * len(necks) + pieces.lines[:, None])[around >= 0])
-    holder, held = np.divmod(keys, max(len(necks), 1))
-    line, at = members(starts(holder, len(mesh)), triangles)
-    neck = held[at]
-    origin, span = necks.starts.points[neck], (necks.ends.points - necks.starts.points)[neck]
-    tail_side, head_side = cross(span, tails[line] - origin), cross(span, heads[line] - origin)
-    differ = np.flatnonzero((tail_side > 0) != (head_side > 0))
-    line, neck, origin, span = line[differ], neck[differ], origin[differ], span[differ]
-    share = tail_side[differ] / (tail_side - head_side)[differ]
-    along = dot(tails[line] + share * (heads - tails)[line] - origin, span) / dot(span, span)
-    hits = np.flatnonzero((along >= 0) & (along <= 1))
-    hits = hits[np.lexsort((share[hits], line[hits]))]
-    return line[hits], neck[hits], tail_side[differ][hits] > 0
+    def _crossings(self, triangles: Ints, heads: Points) -> tuple[Ints, Ints, Bools]:
+        """Where lines from middles cross necks, in order along each: (line, neck, from left)."""
+        line, at = members(self._first_held, triangles)
+        neck, tails = self._held[at], self._middles[triangles]
+        origin = self._necks.starts.points[neck]
+        span = self._necks.ends.points[neck] - origin
+        tail_side, head_side = cross(span, tails[line] - origin), cross(span, heads[line] - origin)
+        differ = np.flatnonzero((tail_side > 0) != (head_side > 0))
+        line, neck, origin, span = line[differ], neck[differ], origin[differ], span[differ]
+        share = tail_side[differ] / (tail_side - head_side)[differ]
+        along = dot(tails[line] + share * (heads - tails)[line] - origin, span) / dot(span, span)
+        hits = np.flatnonzero((along >= 0) & (along <= 1))
+        hits = hits[np.lexsort((share[hits], line[hits]))]
+        return line[hits], neck[hits], tail_side[differ][hits] > 0
 
 
 @helper

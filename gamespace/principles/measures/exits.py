@@ -8,19 +8,22 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.errors import number
+from gamespace.memory import fingerprint
 from gamespace.model.space import Space
-from gamespace.navmesh.enclosure import Cordon, Enclosure
+from gamespace.navmesh.enclosure import Cordon, Enclosure, neck_finder
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import Places
-from gamespace.navmesh.walks import Walks
 from gamespace.principles.registry import Skip
 from gamespace.principles.terms import (
     SAFE,
+    base_field,
     base_places,
     base_to_base,
+    bases,
     first_by,
     floor_walks,
+    indices,
     nothing_else,
 )
 from gamespace.progress import announce
@@ -113,7 +116,7 @@ def on_foot(space: Space) -> tuple[dict[str, Field], float]:
 
     def compute() -> tuple[dict[str, Field], float]:
         homes = {team: base_places(space, team) for team in space.teams}
-        fields = {team: Field(space.walker(team).walks.with_hops(0), homes[team]) for team in homes}
+        fields = {team: base_field(space, team, hops=0) for team in space.teams}
         walk = min(
             fields[team].lengths(homes[other]).min()
             for team in space.teams
@@ -128,43 +131,42 @@ def on_foot(space: Space) -> tuple[dict[str, Field], float]:
 def _enclosure(space: Space, team: str) -> Enclosure:
     def compute() -> Enclosure:
         announce(f"Finding {team}'s exits")
-        walker, patches = space.walker(team), space.profile().patches()
-        fields, own = on_foot(space)[0], space.teams.index(team)
-
-        def owners(places: Places, lead: float) -> Bools:
-            walks = np.array([field.lengths(places) for field in fields.values()])
-            return np.asarray(first_by(walks, lead) == own)
-
-        homes = base_places(space, team)
-        walk = Field(Walks(walker.mesh) if len(walker.walks.given_links) else walker.walks, homes)
-        rivals = np.array([fields[t].lengths(patches.places) for t in space.teams if t != team])
-        outside = ~owners(patches.places, 0.0) & np.isfinite(rivals).any(axis=0)
-        if not np.isfinite(fields[team].lengths(patches.places[outside])).any():
+        walker, patches, memory = space.walker(team), space.profile().patches(), space.ground.memory
+        fields, own = tuple(on_foot(space)[0].values()), space.teams.index(team)
+        walks = np.array([field.over(patches) for field in fields])
+        outside = (first_by(walks, 0.0) != own) & np.isfinite(np.delete(walks, own, 0)).any(axis=0)
+        if not np.isfinite(walks[own, outside]).any():
             # It is first wherever it can walk, as when the rivals come by hop or one-way link.
             walks = floor_walks(space, patches.places)
             outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
-        return Enclosure(
-            walker.mesh,
-            patches,
-            space.ground.lattice,
-            space.profile().margin,
-            homes,
-            walk,
-            may_cut=lambda places: owners(places, SAFE),
-            outside=outside,
-            links=_escapes(walker.walks, homes, fields[team]),
-        )
+
+        def is_safe(places: Places) -> Bools:
+            walks = np.array([field.lengths(places) for field in fields])
+            return np.asarray(first_by(walks, SAFE) == own)
+
+        def without_links() -> Enclosure:
+            finder = memory.recall(
+                ("necks", walker.mesh, patches),
+                lambda: neck_finder(walker.mesh, space.ground.lattice, patches),
+            )
+            homes, margin = indices(bases(space, team)), space.profile().margin
+            walk = walker.field(homes, space.profile().walks_on(walker.mesh))
+            return Enclosure(finder, patches, margin, walker.nodes[homes], walk, is_safe, outside)
+
+        key = ("enclosure", own, fields, patches, fingerprint(outside))
+        return memory.recall(key, without_links).with_links(_escapes(space, team))
 
     return space.remember(("enclosure", team), compute, nothing_else)
 
 
-def _escapes(walks: Walks, homes: Places, field: Field) -> Links:
+def _escapes(space: Space, team: str) -> Links:
     """The team's links, and those hops that are a short cut and that it has a use left for."""
+    walks = space.walker(team).walks
     links = walks.given_links
     if not walks.hops:
         return links
-    steps = field.lengths(links.ends)
-    has_hop_left = np.isfinite(Field(walks.with_hops(walks.hops - 1), homes).lengths(links.ends))
+    steps = base_field(space, team, hops=0).lengths(links.ends)
+    has_hop_left = np.isfinite(base_field(space, team, walks.hops - 1).lengths(links.ends))
     is_short_cut = np.isinf(steps[links.heads]) | (
         steps[links.heads] > steps[links.tails] + 1.5 * links.lengths
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gamespace.arrays import as_points
+from gamespace.memory import fingerprint
 from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.navmesh.alternatives import Alternatives
@@ -62,24 +63,32 @@ def _paths(
     space: Space, team: str, defenses: list[Ring], ways: int, apart: float
 ) -> list[GankPath]:
     walker, ends = space.walker(team), fronts(space, 2)
-    homes = space.ground.nodes.points[indices(bases(space, team))]
+    walks, places, facing = walker.walks, walker.nodes[indices(ends)], space.ground.lattice.facing
+    # Of walks that tie, a team takes the one nearer its own defences, or else its bases.
+    own = [node for node in space.nodes.values() if node.is_defense and node.team == team]
+    anchors = space.ground.nodes.points[indices(own or bases(space, team))]
+    hostile = [ring for ring in defenses if ring.team != team and ring.radius]
+    centres = np.array([ring.centre for ring in hostile])
+    radii = np.array([ring.radius for ring in hostile])
 
     def into_each(walks: Walks) -> list[list[tuple[int, Walk]]]:
-        choices = Alternatives(walks, walker.nodes[indices(ends)], homes)
+        choices = Alternatives(walks, places, anchors)
         return [choices.into(goal, ways, apart) for goal in range(len(ends))]
 
-    walks = walker.walks
-    found = into_each(walks)
-    if hostile := [ring for ring in defenses if ring.team != team and ring.radius]:
-        centres = np.array([ring.centre for ring in hostile])
-        radii = np.array([ring.radius for ring in hostile])
+    def clear_of_defenses() -> list[list[tuple[int, Walk]]]:
+        found = into_each(walks)
+        if not hostile:
+            return found
         # The corners of the polygon about a circle lie a little outside it.
         guarded = [floor_round(space, walks.floor, r.centre, 1.01 * r.radius) for r in hostile]
-        facing = space.ground.lattice.facing
         circles = KeepOut(walks.floor, as_points(centres), radii, np.array(guarded), facing)
         wary = into_each(Walks(walks.floor, walks.given_links, walks.hops, circles))
         # Having to go round an enemy's turret, on either side, is not a gain of a path.
-        found = [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
+        return [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
+
+    spots = fingerprint(places.rows, places.triangles, anchors, centres, radii)
+    key = ("gank paths", walks, spots, facing, space.profile().movement.height, ways, apart)
+    found = space.ground.memory.recall(key, clear_of_defenses)
     # A teleport from front to front has no length, and would score without limit.
     least = two_pixels(space)
     return [
