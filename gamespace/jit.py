@@ -91,14 +91,16 @@ def with_room(attempt: Callable[[int], Outcome | None], room: int) -> Outcome:
     return outcome
 
 
-def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+def in_parallel(
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], crowd: int = 1
+) -> Iterator[Outcome]:
     """`map`, on every core. Kernels release the interpreter's lock, so threads suffice.
 
-    Jobs whose outcome is no longer wanted, as after Ctrl-C, stop at their next announcement.
+    `crowd` jobs share each core. Jobs whose outcome is no longer wanted, as after Ctrl-C, stop
+    at their next announcement.
     """
     jobs = list(jobs)
-    workers = min(len(jobs), _settings.NUMBA_NUM_THREADS, 8)
-    if workers < 2:
+    if min(len(jobs), _settings.NUMBA_NUM_THREADS) < 2:
         yield from map(work, jobs)
         return
     caller, is_over = copy_context(), threading.Event()
@@ -112,7 +114,7 @@ def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator
         with progress.listening(tell):
             return work(job)
 
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(min(crowd * _settings.NUMBA_NUM_THREADS, 8))
     try:
         yield from pool.map(lambda job: caller.copy().run(attempt, job), jobs)
     finally:

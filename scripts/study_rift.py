@@ -16,7 +16,7 @@ import gamespace
 from gamespace.arrays import as_points
 from gamespace.mapfile.read import validate
 from gamespace.navmesh.keep_out import KeepOut
-from gamespace.navmesh.walks import Walk, Walks
+from gamespace.navmesh.walks import Walk
 from gamespace.principles.layer import Layer, Line, Ring
 from gamespace.principles.registry import all_settings
 from gamespace.principles.result import Result, percent
@@ -99,7 +99,7 @@ def ways_behind(space: Gamespace, team: str, reach: float) -> dict[str, Walk | N
     floor = walker.walks.floor
     guarded = np.ones((len(rings), len(floor)), dtype=np.bool_)  # the Rift has one storey
     circles = KeepOut(floor, as_points(rows), radii, guarded, space.ground.lattice.facing)
-    walks = Walks(walker.walks.floor, walker.walks.given_links, walker.walks.hops, circles)
+    walks = walker.walks.shunning(circles)
     found = {}
     for lane, centre in centres.items():
         turret = spot(space, space.node(f"{RIVAL[team]}_{lane}_outer_turret"))

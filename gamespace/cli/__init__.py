@@ -1,5 +1,6 @@
 """The command line. Commands import what they compute with, so that --help is quick."""
 
+import gc
 import sys
 
 import typer
@@ -58,6 +59,8 @@ app.add_typer(godot.app, name="godot")
 
 def main() -> None:
     interrupt.watch()
+    # Start-up makes many objects that last, and by default they are searched again and again.
+    gc.set_threshold(20_000, 2, 2)
     try:
         app(prog_name="gamespace")
     except OSError as error:  # from the help or the version, which no command's guard covers
@@ -66,3 +69,4 @@ def main() -> None:
     finally:
         if interrupt.pressed.is_set():
             interrupt.leave()
+        gc.freeze()  # or leaving would search them once more

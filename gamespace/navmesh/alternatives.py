@@ -13,7 +13,8 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, Points, owners
-from gamespace.jit import kernel
+from gamespace.jit import helper, kernel
+from gamespace.navmesh.geometry import dot, norm
 from gamespace.navmesh.links import Kind
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.search import START, WALKED, Edges, Graph, Tree, is_taut, search
@@ -50,10 +51,9 @@ class Alternatives:
         """
         kept: list[tuple[int, Walk]] = []
         for origin, walk in self._candidates(goal):
-            probes = _probes(walk)
             # Rounding must not set a walk apart, least of all from a teleport of no length.
             least = apart * kept[0][1].length + self._noise if kept else 0.0
-            if all(_farthest(probes, other) > least for _, other in kept):
+            if all(_strays(*_course(walk), *_course(other), least) for _, other in kept):
                 if self._is_simple(walk):
                     kept.append((origin, walk))
                 if len(kept) == ways:
@@ -159,17 +159,37 @@ def _keep_taut(
             )
 
 
-def _probes(walk: Walk) -> Floats:
-    """A walk's bends, and points spread evenly along it."""
-    rows = walk.places.rows
-    along = np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
-    at = np.append(along, np.linspace(0, along[-1], 65))
-    return np.column_stack([np.interp(at, along, axis) for axis in rows.T])
+def _course(walk: Walk) -> tuple[Points, Floats]:
+    return walk.places.points, walk.places.heights
 
 
-def _farthest(probes: Floats, walk: Walk) -> float:
-    """How far from a walk the farthest probe is."""
-    rows = walk.places.rows
-    steps, offsets = np.diff(rows, axis=0), probes[:, None] - rows[:-1]
-    share = ((offsets * steps).sum(axis=2) / (steps**2).sum(axis=1).clip(min=1e-300)).clip(0, 1)
-    return float(np.linalg.norm(offsets - share[..., None] * steps, axis=2).min(axis=1).max())
+@helper
+def _is_near(point: complex, height: float, points: Points, heights: Floats, reach: float) -> bool:
+    """Whether a walk comes within `reach` of a point."""
+    for at in range(len(points) - 1):
+        step, rise = points[at + 1] - points[at], heights[at + 1] - heights[at]
+        offset, above = point - points[at], height - heights[at]
+        share = (dot(offset, step) + above * rise) / max(dot(step, step) + rise * rise, 1e-300)
+        share = min(max(share, 0.0), 1.0)
+        if norm(complex(norm(offset - step * share), above - rise * share)) <= reach:
+            return True
+    return False
+
+
+@kernel
+def _strays(
+    points: Points, heights: Floats, other_points: Points, other_heights: Floats, least: float
+) -> bool:
+    """Whether some bend of a walk, or point between, is more than `least` from another walk."""
+    for at in range(len(points)):
+        before = max(at - 1, 0)
+        step, rise = points[before] - points[at], heights[before] - heights[at]
+        probes = 1 + int(min(16 * norm(complex(norm(step), rise)) / least, 64))
+        for probe in range(probes):
+            point, height = (
+                points[at] + step * (probe / probes),
+                heights[at] + rise * probe / probes,
+            )
+            if not _is_near(point, height, other_points, other_heights, least):
+                return True
+    return False

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from gamespace.arrays import Floats, Ints, Points, as_rows
+from gamespace.arrays import Bools, Floats, Ints, Points, as_rows, starts
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.geometry import cross, dot, following, norm
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Topology
+from gamespace.navmesh.nearby import close_pairs
 from gamespace.navmesh.patches import Lattice
 from gamespace.navmesh.walls import wall_length, wall_points
 
@@ -38,12 +39,6 @@ def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
     return Links(ends, tails, heads, lengths, np.full(len(tails), Kind.HOP.value, np.int64))
 
 
-def _tree(rows: Floats) -> Any:
-    from scipy.spatial import KDTree  # slow to import, and most maps have no hops
-
-    return KDTree(rows, balanced_tree=False, compact_nodes=False)
-
-
 @helper
 def _into_wall(wall: Any, line: Any) -> Any:
     """Whether a line leaves the floor as it sets out from a wall edge. Takes arrays too."""
@@ -52,7 +47,8 @@ def _into_wall(wall: Any, line: Any) -> Any:
 
 def _pairs(mesh: NavMesh, edges: Ints, shares: Floats, distance: float) -> tuple[Ints, Ints]:
     places, walls = mesh.along(edges, shares), mesh.vectors[edges]
-    one, other = _tree(places.rows).query_pairs(distance, output_type="ndarray").astype(np.int64).T
+    one, other = close_pairs(places.rows, places.rows, distance)
+    one, other = one[one < other], other[one < other]
     lines = places.points[other] - places.points[one]
     through = _into_wall(walls[one], lines) & _into_wall(walls[other], -lines)
     through &= np.abs(lines) > 1e-7 * mesh.diagonal
@@ -72,28 +68,32 @@ def _missed(
     # A wall is thinnest straight across from some vertex, or all along two parallel faces.
     near_edges = np.concatenate([edges, mesh.walls, mesh.walls])
     near_shares = np.concatenate([shares, np.zeros(len(mesh.walls)), np.ones(len(mesh.walls))])
-    starts = mesh.along(near_edges, near_shares)
+    origins = mesh.along(near_edges, near_shares)
     corners = as_rows(mesh.points[np.c_[mesh.tails[mesh.walls], mesh.heads[mesh.walls]]])
-    x, y = starts.points.real, starts.points.imag
+    x, y = origins.points.real, origins.points.imag
     near, wall = shapely.STRtree(np.asarray(shapely.linestrings(corners))).query(
         shapely.box(x - distance, y - distance, x + distance, y + distance)
     )
     far_edges, far_shares = mesh.walls[wall], np.empty(len(wall))
-    ends = _Ends(starts.points, mesh.vectors[near_edges], near_shares)
-    _straight_across(mesh.topology, ends, near.astype(np.int64), far_edges, distance, far_shares)
+    ends = _Ends(origins.points, mesh.vectors[near_edges], near_shares)
+    _straight_across(mesh.topology, ends, near, far_edges, distance, far_shares)
     fits = far_shares >= 0
     near, far_edges, far_shares = near[fits], far_edges[fits], far_shares[fits]
-    ways = np.c_[starts.rows[near], mesh.along(far_edges, far_shares).rows]
+    ways = np.c_[origins.rows[near], mesh.along(far_edges, far_shares).rows]
     lengths = np.linalg.norm(ways[:, :3] - ways[:, 3:], axis=1)
 
     # A given hop stands in for a way if it is close by, and so joins the same floors.
     reach = min(2 * spacing, distance)
-    given = _tree(np.c_[rows[tails], rows[heads]]).query(ways, distance_upper_bound=reach)[0]
-    missed = np.flatnonzero(np.isinf(given) & (lengths <= distance))
-    one, other = _tree(ways[missed]).query_pairs(reach, output_type="ndarray").T
+    order = np.argsort(tails)
+    given = _Given(rows, starts(tails, len(rows)), heads[order])
+    origin, beside = close_pairs(origins.rows, rows, reach)
+    is_missed = lengths <= distance
+    _strike_given(given, starts(origin, len(origins)), beside, near, ways, reach, is_missed)
+    missed = np.flatnonzero(is_missed)
+    one, other = close_pairs(ways[missed], ways[missed], reach)
     longer = lengths[missed[one]] - lengths[missed[other]]
     noise = 1e-7 * mesh.diagonal
-    missed = np.delete(missed, np.append(one[longer > noise], other[longer < -noise]))
+    missed = np.delete(missed, one[longer > noise])
     found = np.r_[
         np.c_[near_edges[near[missed]], near_shares[near[missed]]],
         np.c_[far_edges[missed], far_shares[missed]],
@@ -128,3 +128,34 @@ def _straight_across(
             pull = dot(line, wall) / (norm(line) * norm(wall))
             fits = (pull < 0.1 or own_share == 1) and (pull > -0.1 or own_share == 0)
         far_shares[pair] = share if fits else -1
+
+
+class _Given(NamedTuple):
+    """Hops between points, grouped by the one that they leave."""
+
+    rows: Floats
+    first: Ints
+    heads: Ints
+
+
+@kernel
+def _strike_given(
+    given: _Given,
+    first_beside: Ints,
+    beside: Ints,
+    origins: Ints,
+    ways: Floats,
+    reach: float,
+    is_missed: Bools,
+) -> None:
+    """Unmarks each way that has a hop within `reach`. Such a hop leaves beside its origin."""
+    for way in range(len(ways)):
+        for tail in beside[first_beside[origins[way]] : first_beside[origins[way] + 1]]:
+            if not is_missed[way]:
+                break
+            for head in given.heads[given.first[tail] : given.first[tail + 1]]:
+                square = 0.0
+                for axis in range(3):
+                    square += (given.rows[tail, axis] - ways[way, axis]) ** 2
+                    square += (given.rows[head, axis] - ways[way, 3 + axis]) ** 2
+                is_missed[way] &= square >= reach * reach

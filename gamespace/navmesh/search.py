@@ -96,14 +96,16 @@ NO_SWEEP = Sweep(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 
 
 class _Heap(NamedTuple):
+    """The states that wait, least key first. Each entry has four below it."""
+
     keys: Floats
     states: Ints
+    places: Ints  # where each state is in the heap, or -1
 
     @classmethod
     def for_graph(cls, graph: Graph) -> "_Heap":
-        edges = sum(len(edges.to) for edges in (*graph.walks, graph.links))
-        size = (edges + len(graph.points) + 1) * (graph.hops + 1)
-        return cls(np.empty(size), np.empty(size, np.int64))
+        size = len(graph.points) * (graph.hops + 1)
+        return cls(np.empty(size), np.empty(size, np.int64), np.full(size, -1, np.int64))
 
 
 def search(
@@ -189,28 +191,40 @@ def _taut_span(graph: Graph, stop: int, before: complex, begin: int, end: int) -
 
 
 @helper
-def _push(heap: _Heap, size: int, key: float, state: int) -> None:
-    at = size
-    while at > 0 and heap.keys[(at - 1) >> 1] > key:
-        above = (at - 1) >> 1
-        heap.keys[at], heap.states[at] = heap.keys[above], heap.states[above]
-        at = above
-    heap.keys[at], heap.states[at] = key, state
+def _put(heap: _Heap, at: int, key: float, state: int) -> None:
+    heap.keys[at], heap.states[at], heap.places[state] = key, state, at
 
 
 @helper
-def _drop_least(heap: _Heap, size: int) -> None:
-    """`size` is what remains."""
-    key, state = heap.keys[size], heap.states[size]
-    at = 0
-    while 2 * at + 1 < size:
-        below = 2 * at + 1
-        below += heap.keys[below + 1] < heap.keys[below]
-        if heap.keys[below] >= key:
+def _push(heap: _Heap, size: int, key: float, state: int) -> int:
+    """Adds a state or lowers its key, and returns the new size."""
+    at = heap.places[state]
+    if at < 0:
+        at, size = size, size + 1
+    while at > 0 and heap.keys[(at - 1) >> 2] > key:
+        above = (at - 1) >> 2
+        _put(heap, at, heap.keys[above], heap.states[above])
+        at = above
+    _put(heap, at, key, state)
+    return size
+
+
+@helper
+def _pop(heap: _Heap, size: int) -> int:
+    """Takes the least state out. `size` is what remains."""
+    least, key, at = heap.states[0], heap.keys[size], 0
+    while 4 * at + 1 < size:
+        below, below_key = 4 * at + 1, heap.keys[4 * at + 1]
+        for other in range(below + 1, min(below + 4, size)):
+            below = other if heap.keys[other] < below_key else below
+            below_key = min(below_key, heap.keys[other])
+        if below_key >= key:
             break
-        heap.keys[at], heap.states[at] = heap.keys[below], heap.states[below]
+        _put(heap, at, below_key, heap.states[below])
         at = below
-    heap.keys[at], heap.states[at] = key, state
+    _put(heap, at, key, heap.states[size])
+    heap.places[least] = -1
+    return int(least)
 
 
 @kernel
@@ -229,15 +243,11 @@ def _search(
         if head_starts[origin] < tree.cost[stop]:
             tree.cost[stop] = tree.length[stop] = head_starts[origin]
             tree.link[stop], tree.origin[stop] = START, origin
-            _push(heap, size, head_starts[origin] + estimate[stop], stop)
-            size += 1
+            size = _push(heap, size, head_starts[origin] + estimate[stop], stop)
     stop_count = len(graph.points)
     while size:
-        state = heap.states[0]
         size -= 1
-        _drop_least(heap, size)
-        if tree.rank[state] >= 0:
-            continue
+        state = _pop(heap, size)
         tree.rank[state] = settled
         settled += 1
         stop = state % stop_count
@@ -283,8 +293,7 @@ def _search(
                     or to == goal
                     or _leads_on(graph, to, may_hop)
                 ):
-                    _push(heap, size, next_cost + estimate[to], next_state)
-                    size += 1
+                    size = _push(heap, size, next_cost + estimate[to], next_state)
 
 
 @helper

@@ -85,27 +85,34 @@ class Walks:
     """The walks of one agent: its floor, its links, its hops and the places that it shuns."""
 
     def __init__(
-        self,
-        floor: NavMesh,
-        links: Links = NO_LINKS,
-        hops: int = 0,
-        keep_out: KeepOut | None = None,
-        on_foot: Walks | None = None,
+        self, floor: NavMesh, links: Links = NO_LINKS, hops: int = 0, on_foot: Walks | None = None
     ) -> None:
         """`on_foot` is the same agent without its hops, if the caller has that already."""
-        self._with_fewer = {0: on_foot} if on_foot else {}
         self.floor, self.given_links = floor, links.usable()
         self.mesh, self.links = floor.apart(floor.terrains), self.given_links
         self._seams = None if self.mesh is floor else seams(floor)
         if self._seams is not None:
             self.links = Links.join([with_tolls(floor, self._seams.links), self.given_links])
         self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
-        self._keep_out = keep_out
+        self._with_fewer = {0: on_foot} if on_foot else {}
+        self._keep_out: KeepOut | None = None
         bends = corners(self.mesh)
-        if keep_out is not None:
-            bends = bends.then(keep_out.corners(self.mesh))
         self.corner_count = len(bends.points)
         self.stops = bends.then(Stops.free(self.links.ends))
+
+    def shunning(self, keep_out: KeepOut) -> Walks:
+        """The same walks, kept out of some circles."""
+        wary, bends = Walks(self.floor, self.given_links, self.hops), keep_out.corners(self.mesh)
+        count = len(bends.points)
+        wary._keep_out, wary.stops = keep_out, bends.then(self.stops)
+        wary.corner_count += count
+        eyes, seen = sight_lines(self.mesh, bends, wary.stops)
+        back = seen >= count
+        tails = np.concatenate([owners(self._edges.first) + count, eyes, seen[back]])
+        wary._edges = wary._fanned(
+            tails, np.concatenate([self._edges.to + count, seen, eyes[back]])
+        )
+        return wary
 
     def with_hops(self, hops: int) -> Walks:
         """The same walks, if no more than so many hops may be used."""
@@ -234,9 +241,13 @@ class Walks:
             looks[self.corner_count + np.append(others.tails, others.heads)] = True
         eyes, seen = sight_lines(self.mesh, self.stops.only(looks), self.stops)
         eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
-        tails, heads = np.append(eyes, seen[back]), np.append(seen, eyes[back])
+        return self._fanned(np.append(eyes, seen[back]), np.append(seen, eyes[back]))
+
+    def _fanned(self, tails: Ints, heads: Ints) -> Edges:
+        """Edges, with those of each corner in order round it."""
         lines = self.stops.points[heads] - self.stops.points[tails]
-        order = np.argsort(np.angle(-lines * self.stops.inward[tails].conj()))
+        angles = np.angle(-lines * self.stops.inward[tails].conj())
+        order = np.argsort(angles + 8 * tails)
         return Edges.of(*self._measured(self.stops, tails[order], heads[order]))
 
     @cached_property

@@ -82,7 +82,7 @@ def _paths(
         # The corners of the polygon about a circle lie a little outside it.
         guarded = [floor_round(space, walks.floor, r.centre, 1.01 * r.radius) for r in hostile]
         circles = KeepOut(walks.floor, as_points(centres), radii, np.array(guarded), facing)
-        wary = into_each(Walks(walks.floor, walks.given_links, walks.hops, circles))
+        wary = into_each(walks.shunning(circles))
         # Having to go round an enemy's turret, on either side, is not a gain of a path.
         return [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
 
