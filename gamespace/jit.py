@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import config, event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numba.misc.appdirs import user_cache_dir
 
@@ -56,11 +57,22 @@ def _load_or_compile(dispatcher: Any, build: Callable[[Any], Any], part: str, ty
             users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, str(own)
             with suppress(RuntimeError):  # numba found nowhere to write
                 dispatcher.enable_caching()
+                _load_plainly(dispatcher._cache)
             _settings.CACHE_DIR = users_folder
         try:
             return build(types)
         except OSError:  # a full disk: the code is in memory all the same
             return build(types)
+
+
+def _load_plainly(store: Any) -> None:
+    """Numba readies its whole compiler before each load, though only the run-time is needed."""
+
+    def load(types: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        return store._load_overload(types, context)
+
+    store.load_overload = load
 
 
 @cache

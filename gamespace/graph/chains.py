@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
-from gamespace.jit import kernel
+from gamespace.jit import helper, kernel
 
 EXACT = 18
 _BEAM = 400
@@ -93,7 +93,7 @@ def best_chains(errands: Errands) -> Chains:
 def _exact(errands: Errands) -> list[tuple[float, list[int]]]:
     """The quickest chain for each value worth having, as (time, order)."""
     layers, count = errands.first_legs.shape
-    soonest = np.full((1 << count, count, layers), np.inf)
+    soonest = np.empty((1 << count, count, layers))
     times, values = np.full(1 << count, np.inf), np.zeros(1 << count)
     _fill(errands.first_legs, errands.legs, errands.values, errands.horizon, soonest, times, values)
     haul = Haul.best_of(times, values, errands.horizon)
@@ -112,6 +112,14 @@ def _exact(errands: Errands) -> list[tuple[float, list[int]]]:
     return chains
 
 
+@helper
+def _open(soonest: Floats, values: Floats, worth: Floats, taken: int) -> None:
+    for last in range(len(worth)):
+        values[taken] += worth[last] * (taken >> last & 1)
+        for used in range(soonest.shape[2]):
+            soonest[taken, last, used] = np.inf
+
+
 @kernel
 def _fill(
     first_legs: Floats,
@@ -122,16 +130,17 @@ def _fill(
     times: Floats,
     values: Floats,
 ) -> None:
-    """`soonest[taken, last, hops]` is the least time for a set of resources, ending at one."""
+    """`soonest[taken, last, hops]` is the least time for a set of resources, ending at one.
+
+    Most sets are out of reach, so a set's row is left blank until a chain gets to it.
+    """
     layers, count = first_legs.shape
     for last in range(count):
+        _open(soonest, values, worth, 1 << last)
         for used in range(layers):
             soonest[1 << last, last, used] = first_legs[used, last]
     for taken in range(1, 1 << count):
-        for last in range(count):
-            if not taken >> last & 1:
-                continue
-            values[taken] += worth[last]
+        for last in range(count if values[taken] else 0):
             for used in range(layers):
                 time = soonest[taken, last, used]
                 if time > horizon or (used and time >= soonest[taken, last, used - 1]):
@@ -141,6 +150,10 @@ def _fill(
                     more = taken | 1 << onward
                     for spent in range(layers - used if more != taken else 0):
                         arrival = time + legs[spent, last, onward]
+                        if arrival > horizon:
+                            continue
+                        if not values[more]:
+                            _open(soonest, values, worth, more)
                         if arrival < soonest[more, onward, used + spent]:
                             soonest[more, onward, used + spent] = arrival
 

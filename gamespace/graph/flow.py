@@ -4,6 +4,7 @@ Players do not keep to the shortest line. At each stage of the way a route's wei
 over the floor on walks nearly as short, so it thins out in the open and piles up on a bridge.
 """
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,7 @@ def floor_weights(
     walks: Walks,
     patches: Patches,
     ends: Places,
+    known: Mapping[int, Callable[[Walks], Field]],
     lengths: Floats,
     weights: Floats,
     width: float,
@@ -49,15 +51,16 @@ def floor_weights(
     """The route weight that lies on each patch, given the length and weight between each two ends.
 
     Floor within `width` of a route's ends gets none of it. The sum within `width` of a spot in a
-    narrow corridor is about the weight of the routes along the corridor.
+    narrow corridor is about the weight of the routes along the corridor. `known` gives the fields
+    of the ends that the caller keeps anyway.
     """
 
     def fields(backward: bool) -> Floats:
         def one(at: int) -> list[Floats]:
-            return [
-                _field(walks.with_hops(hops), ends[at], backward, patches, memory)
-                for hops in range(walks.hops + 1)
-            ]
+            layers = [walks.with_hops(hops) for hops in range(walks.hops + 1)]
+            if at in known and not backward:
+                return [known[at](layer).over(patches) for layer in layers]
+            return [_field(layer, ends[at], backward, patches, memory) for layer in layers]
 
         return np.array(list(in_parallel(one, range(len(ends)))))
 
@@ -69,7 +72,7 @@ def floor_weights(
         inward = fields(backward=True)
     reach = _Reach(outward, inward, patches.areas, patches.spacing)
 
-    def from_end(source: int) -> Floats:
+    def spread(source: int) -> Floats:
         count = len(patches)
         scratch = _Scratch(
             np.empty(2 * _MOST_STAGES + 4), np.empty(count, np.int64), *np.empty((2, count))
@@ -77,6 +80,12 @@ def floor_weights(
         amounts = np.zeros(count)
         _spread(reach, source, lengths[source], weights[source], width, scratch, amounts)
         return amounts
+
+    def from_end(source: int) -> Floats:
+        targets = np.flatnonzero(weights[source])
+        used = ends[np.append(source, targets)]
+        routes = fingerprint(used.rows, used.triangles, weights[source, targets])
+        return memory.recall(("flow", walks, patches, width, routes), lambda: spread(source))
 
     amounts = sum(in_parallel(from_end, range(len(ends))), np.zeros(len(patches)))
     # Stages are equal in time, so slow ground holds more of them than it has passers-by.

@@ -10,16 +10,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from gamespace.arrays import Bools, Floats, Ints, components
+from gamespace.arrays import Bools, Floats, components
 from gamespace.memory import fingerprint
 from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.locate import heights_at
 from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.minimum_cut import minimum_cut
 from gamespace.navmesh.necks import NeckFinder, Necks
 from gamespace.navmesh.patches import Lattice, Patches
 from gamespace.navmesh.rooms import Rooms, uncrossed
@@ -208,14 +207,6 @@ def _inner_side(
     tails, heads, capacities = np.concatenate(
         [np.array(np.broadcast_arrays(*group), dtype=np.float64) for group in groups], axis=1
     )
-    keep = (tails != heads) & (capacities >= 0.5)
-    pairs: tuple[Ints, Ints] = tails[keep].astype(np.int64), heads[keep].astype(np.int64)
-    network: Any = csr_array((capacities[keep].round(), pairs), shape=(count, count))
-    network.data = network.data.clip(max=_UNCUTTABLE).astype(np.int32)
-    flow = maximum_flow(network, inner, outer)
-    if not 0 <= flow.flow_value < _UNCUTTABLE:
-        return None
-    spare: Any = ((network - flow.flow) > 0).T.tocsr()
-    is_inside = np.ones(count, dtype=np.bool_)
-    is_inside[breadth_first_order(spare, outer, return_predecessors=False)] = False
-    return None if not is_inside[inner] else is_inside
+    arcs = np.array([tails, heads, capacities.round()], np.int64)
+    flow, is_inside = minimum_cut(count, *arcs, inner, outer)
+    return is_inside if flow < _UNCUTTABLE else None

@@ -31,10 +31,12 @@ def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
     )
     distance *= 1 + 1e-5  # a wall exactly as thick as the hop is long can be hopped
     edges, shares = wall_points(mesh, lattice, spacing)
-    more_edges, more_shares = _missed(mesh, edges, shares, distance, spacing)
+    given = _pairs(mesh, edges, shares, distance, 0)
+    more_edges, more_shares = _missed(mesh, edges, shares, given, distance, spacing)
+    first_new = len(edges)
     edges, shares = np.append(edges, more_edges), np.append(shares, more_shares)
     ends = mesh.along(edges, shares)
-    tails, heads = _pairs(mesh, edges, shares, distance)
+    tails, heads = np.hstack([given, _pairs(mesh, edges, shares, distance, first_new)])
     lengths = np.linalg.norm(ends.rows[heads] - ends.rows[tails], axis=1)
     return Links(ends, tails, heads, lengths, np.full(len(tails), Kind.HOP.value, np.int64))
 
@@ -45,10 +47,11 @@ def _into_wall(wall: Any, line: Any) -> Any:
     return cross(wall, line) < -1e-6 * np.sqrt(dot(wall, wall) * dot(line, line))
 
 
-def _pairs(mesh: NavMesh, edges: Ints, shares: Floats, distance: float) -> tuple[Ints, Ints]:
+def _pairs(mesh: NavMesh, edges: Ints, shares: Floats, distance: float, first: int) -> Ints:
+    """A row of tails and one of heads: the hops to and from the points from `first` on."""
     places, walls = mesh.along(edges, shares), mesh.vectors[edges]
-    one, other = close_pairs(places.rows, places.rows, distance)
-    one, other = one[one < other], other[one < other]
+    one, other = close_pairs(places.rows[first:], places.rows, distance)
+    one, other = np.array([one + first, other])[:, one + first > other]
     lines = places.points[other] - places.points[one]
     through = _into_wall(walls[one], lines) & _into_wall(walls[other], -lines)
     through &= np.abs(lines) > 1e-7 * mesh.diagonal
@@ -56,15 +59,15 @@ def _pairs(mesh: NavMesh, edges: Ints, shares: Floats, distance: float) -> tuple
     facing = dot(walls[one], walls[other]) < 0
     through |= facing & (np.abs(lines) <= 1e-7 * mesh.diagonal)
     one, other = one[through], other[through]
-    return np.append(one, other), np.append(other, one)
+    return np.hstack([[one, other], [other, one]])
 
 
 def _missed(
-    mesh: NavMesh, edges: Ints, shares: Floats, distance: float, spacing: float
+    mesh: NavMesh, edges: Ints, shares: Floats, hops: Ints, distance: float, spacing: float
 ) -> tuple[Ints, Floats]:
     """The ends of the shortest ways through walls that have no hop between given points nearby."""
     rows = mesh.along(edges, shares).rows
-    tails, heads = _pairs(mesh, edges, shares, distance)
+    tails, heads = hops
     # A wall is thinnest straight across from some vertex, or all along two parallel faces.
     near_edges = np.concatenate([edges, mesh.walls, mesh.walls])
     near_shares = np.concatenate([shares, np.zeros(len(mesh.walls)), np.ones(len(mesh.walls))])

@@ -5,14 +5,14 @@ miss no passage however narrow, and a lattice with the map's symmetry gives symm
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points, blank, components, select, starts
+from gamespace.arrays import Floats, Ints, Points, Records, blank, components, select, starts
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import cross, dot, norm
 from gamespace.navmesh.locate import heights_at, nearest_of
@@ -84,11 +84,20 @@ class _Fragments(NamedTuple):
     centres: Points
 
 
+class _Discs(NamedTuple):
+    """For each patch, those round it and the share of each that is inside: a sparse table."""
+
+    first: Records
+    patches: Records
+    shares: Floats
+
+
 class Patches:
     """Patches of area up to `spacing` squared, each with a place on the floor at its middle."""
 
     def __init__(self, mesh: NavMesh, lattice: Lattice, spacing: float) -> None:
         self.mesh, self.spacing = mesh, spacing
+        self._discs: tuple[float, Any] = np.nan, None
         parts = _fragments(mesh, lattice.to_tiles(mesh.points, spacing), lattice.triangular)
         patch = _joined(mesh, parts)
         areas = np.bincount(patch, parts.areas)
@@ -108,12 +117,22 @@ class Patches:
 
     def gather(self, amounts: Floats, radius: float) -> Floats:
         """For each patch, the sum over the floor within `radius` that joins it there."""
-        sums = np.empty(len(self))
-        queue, seen_by = np.full((2, len(self)), -1, np.int64)
+        last_radius, table = self._discs
+        if radius != last_radius:
+            table = with_room(partial(self._disc_table, radius), 128 * len(self))
+            self._discs = radius, table
+        return np.asarray(table @ amounts)
+
+    def _disc_table(self, radius: float, room: int) -> Any:
+        from scipy.sparse import csr_array
+
+        out = _Discs(np.zeros(len(self) + 1, np.int32), np.empty(room, np.int32), np.empty(room))
         first, beside = self.neighbours
-        _gather(self.places.points, first, beside, amounts, radius, self.spacing, queue, seen_by,
-                sums)  # fmt: skip
-        return sums
+        seen_by = np.full(len(self), -1, np.int64)
+        count = _discs(self.places.points, first, beside, radius, self.spacing, seen_by, out)
+        if count == FULL:
+            return None
+        return csr_array((out.shares[:count], out.patches[:count], out.first), (len(self),) * 2)
 
     @cached_property
     def neighbours(self) -> tuple[Ints, Ints]:
@@ -218,30 +237,33 @@ def _clip_all(
 
 
 @kernel
-def _gather(
+def _discs(
     points: Points,
     first: Ints,
     beside: Ints,
-    amounts: Floats,
     radius: float,
     spacing: float,
-    queue: Ints,
     seen_by: Ints,
-    sums: Floats,
-) -> None:
+    out: _Discs,
+) -> int:
+    count = 0
     for middle in range(len(points)):
-        queue[0], seen_by[middle], sums[middle] = middle, middle, amounts[middle]
-        at, queued = 0, 1
-        while at < queued:
-            for edge in range(first[queue[at]], first[queue[at] + 1]):
-                patch = beside[edge]
+        if count == len(out.shares):
+            return FULL
+        out.patches[count], out.shares[count], seen_by[middle] = middle, 1.0, middle
+        at, count = count, count + 1
+        while at < count:
+            for patch in beside[first[out.patches[at]] : first[out.patches[at] + 1]]:
                 if seen_by[patch] == middle:
                     continue
                 seen_by[patch] = middle
                 # A patch on the rim counts by about the share of it that is inside.
                 inside = (radius - norm(points[patch] - points[middle])) / spacing + 0.5
                 if inside > 1e-6:
-                    sums[middle] += amounts[patch] * min(inside, 1.0)
-                    queue[queued] = patch
-                    queued += 1
+                    if count == len(out.shares):
+                        return FULL
+                    out.patches[count], out.shares[count] = patch, min(inside, 1.0)
+                    count += 1
             at += 1
+        out.first[middle + 1] = count
+    return count

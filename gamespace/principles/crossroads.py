@@ -1,7 +1,7 @@
 """Whether the map's busiest spot belongs to a team."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -77,8 +77,13 @@ def floor_traffic(space: Space, ends: list[Node], width: float) -> tuple[Patches
         amounts = np.zeros(len(patches))
         for walker, weights in route_weights(space, ends).items():
             places, lengths = walker.nodes[indices(ends)], walker.distances_among(indices(ends))
+            homes = {
+                at: partial(walker.field, [end.index])
+                for at, end in enumerate(ends)
+                if end.is_base and space.walker(end.team) is walker
+            }
             amounts += floor_weights(
-                walker.walks, patches, places, lengths, weights, width, space.ground.memory
+                walker.walks, patches, places, homes, lengths, weights, width, space.ground.memory
             )
         return patches.gather(amounts, width)
 

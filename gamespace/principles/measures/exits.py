@@ -8,6 +8,7 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.errors import number
+from gamespace.jit import in_parallel
 from gamespace.memory import fingerprint
 from gamespace.model.space import Space
 from gamespace.navmesh.enclosure import Cordon, Enclosure, neck_finder
@@ -53,7 +54,8 @@ def find_exits(space: Space, given: float | None) -> dict[str, Exits]:
             raise Skip(f"needs a radius under {number(walk / 2)}, half the walk between the bases")
         if given:
             return {t: Exits(given, _enclosure(space, t).cordon(given)) for t in space.teams}
-        enclosures = {team: _enclosure(space, team) for team in space.teams}
+        built = in_parallel(partial(_enclosure, space), space.teams)
+        enclosures = dict(zip(space.teams, built, strict=True))
         usual = {team: _near_a_tenth(enclosures[team], walk) for team in space.teams}
         inner = {team: _within(enclosures[team], *usual[team]) for team in space.teams}
         if not any(_is_door(one, usual[team], 2) for team in inner for one in inner[team]):
