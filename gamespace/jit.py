@@ -103,13 +103,10 @@ def with_room(attempt: Callable[[int], Outcome | None], room: int) -> Outcome:
     return outcome
 
 
-def in_parallel(
-    work: Callable[[Job], Outcome], jobs: Iterable[Job], crowd: int = 1
-) -> Iterator[Outcome]:
+def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
     """`map`, on every core. Kernels release the interpreter's lock, so threads suffice.
 
-    `crowd` jobs share each core. Jobs whose outcome is no longer wanted, as after Ctrl-C, stop
-    at their next announcement.
+    Jobs whose outcome is no longer wanted, as after Ctrl-C, stop at their next announcement.
     """
     jobs = list(jobs)
     if min(len(jobs), _settings.NUMBA_NUM_THREADS) < 2:
@@ -126,7 +123,7 @@ def in_parallel(
         with progress.listening(tell):
             return work(job)
 
-    pool = ThreadPoolExecutor(min(crowd * _settings.NUMBA_NUM_THREADS, 8))
+    pool = ThreadPoolExecutor(min(_settings.NUMBA_NUM_THREADS, 8))
     try:
         yield from pool.map(lambda job: caller.copy().run(attempt, job), jobs)
     finally:

@@ -78,9 +78,8 @@ def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
     space = cases[0]
     named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
     ids = named or list(all_checks())
-    # Checks often wait for work that they share, so more run at once than there are cores.
     jobs = product(cases, ids)
-    results = list(in_parallel(lambda job: run_listed(*job, by_name=bool(named)), jobs, crowd=4))
+    results = list(in_parallel(lambda job: run_listed(*job, by_name=bool(named)), jobs))
     asked = [(case, one) for case in cases for one in named or _with_tables(case)]
     ran = [result for result in results if result.status != "skipped"]
     for case, check_id in asked:
