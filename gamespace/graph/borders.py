@@ -46,7 +46,7 @@ _STRETCH = np.dtype([("triangles", "i8", 2), ("cells", "i8", 2), ("length", "f8"
 
 class _Found(NamedTuple):
     stretches: Records
-    count: Ints  # one number, which stops at the last row
+    filled: Ints  # one number: how many of them
     totals: Floats  # for each two cells
 
 
@@ -73,7 +73,7 @@ class Borders:
             parts = _Parts(np.empty(shape, np.complex128), np.empty(shape, np.int64))
             out = _Found(np.empty(room, _STRETCH), np.zeros(1, np.int64), totals)
             _find_borders(self._partition, self._mesh.walkable, parts, out)
-            return out.stretches[: out.count[0]] if out.count[0] < room else None
+            return out.stretches[: out.filled[0]] if out.filled[0] < room else None
 
         return with_room(attempt, 50_000 + 8 * len(self._mesh))
 
@@ -195,13 +195,13 @@ def _holds_centre(partition: _Partition, triangle: int, a: complex, b: complex, 
 
 @helper
 def _add(out: _Found, triangles: tuple[int, int], cells: tuple[int, int], length: float) -> None:
-    if out.count[0] < len(out.stretches):
-        stretch = out.stretches[out.count[0]]
+    if out.filled[0] < len(out.stretches):
+        stretch = out.stretches[out.filled[0]]
         for side in range(2):
             stretch["triangles"][side], stretch["cells"][side] = triangles[side], cells[side]
             out.totals[cells[side], cells[1 - side]] += length
         stretch["length"] = length
-        out.count[0] += 1
+        out.filled[0] += 1
 
 
 @helper

@@ -40,7 +40,7 @@ class Cordon:
     arc: float  # the length of circle that it follows; inf if a link gets past any cut
     is_wall_to_wall: bool
     links_out: int  # the placed links that leave it, or 1 if a hop is the only way out
-    stretches: Floats  # the lengths of its separate parts, arcs included
+    stretches: Callable[[], Floats]  # gives the lengths of its separate parts, arcs included
     area: float = 0.0  # of the floor that it shuts in
 
     @property
@@ -145,7 +145,8 @@ class Enclosure:
             self._inner_sides[key] = _inner_side(groups, self._count + 2, inner, outer)
         is_inside = self._inner_sides[key]
         if is_inside is None:
-            return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, np.array([np.inf]))
+            endless = np.array([np.inf]).copy
+            return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
         cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (beyond > 0)
         # The blur reaches a little past a neck that is just outside the circle.
         crossed = np.zeros(self._count, dtype=np.bool_)
@@ -156,14 +157,18 @@ class Enclosure:
         arcs *= ~is_inside[: self._count] & ~is_clear
         leaves = is_inside[link_tails] & ~is_inside[link_heads]
         placed = int((leaves & (self._links.kinds == Kind.PLACED)).sum())
-        runs = self._runs(radius, is_inside, arcs, cut & ~is_whole, widths)
+
+        def stretches() -> Floats:
+            runs = self._runs(radius, is_inside, arcs, cut & ~is_whole, widths)
+            return np.append(widths[cut & is_whole], runs)
+
         return Cordon(
             widened(ends, self._margin),
             widths[cut],
             float(arcs.sum()),
             bool(is_clear),
             placed or int(leaves.any() and not cut.any()),
-            np.append(widths[cut & is_whole], runs),
+            stretches,
             float(self._floor[is_inside[: self._count] & self._is_reached].sum()),
         )
 
@@ -171,8 +176,6 @@ class Enclosure:
         self, radius: float, is_inside: Bools, arcs: Any, partial: Bools, widths: Floats
     ) -> Floats:
         """The lengths of the unbroken runs of arcs, and of the `partial` necks that meet them."""
-        if not (arcs.any() or partial.any()):
-            return np.empty(0)
         near, far = self._neck_walks.min(axis=1), self._neck_walks.max(axis=1)
         meets_circle = (near < radius + self.least_radius) & (far > radius - self.least_radius)
         joins = self._sides[meets_circle & ~is_inside[self._sides].any(axis=1)]
@@ -208,5 +211,6 @@ def _inner_side(
         [np.array(np.broadcast_arrays(*group), dtype=np.float64) for group in groups], axis=1
     )
     arcs = np.array([tails, heads, capacities.round()], np.int64)
-    flow, is_inside = minimum_cut(count, *arcs, inner, outer)
+    arcs = arcs[:, (arcs[0] != arcs[1]) & (arcs[2] > 0)]
+    flow, is_inside = minimum_cut(count, arcs[0], arcs[1], arcs[2], inner, outer)
     return is_inside if flow < _UNCUTTABLE else None

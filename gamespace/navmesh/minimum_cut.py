@@ -1,7 +1,7 @@
 """The minimum cut of a network, by Dinic's method.
 
-Each edit needs dozens of cuts of small networks, on which scipy's spends ten times as long
-checking and converting its input as this takes in all.
+Each edit needs dozens of cuts of small networks, on which scipy's spends longer checking and
+converting its input than this takes in all.
 """
 
 from typing import NamedTuple

@@ -152,7 +152,8 @@ class Walks:
         query = self.query(Places.join([source, target]))
         start, goal = query.added
         barred = None if among is None else np.append(~among, [False, False])
-        tree = search(query.graph, np.array([start]), barred=barred, goal=int(goal))
+        rest = np.abs(query.graph.points - query.graph.points[goal]) * self._least_cost
+        tree = search(query.graph, np.array([start]), barred=barred, goal=int(goal), estimate=rest)
         walk = query.walk(tree, goal)
         if walk is None or self._seams is None:
             return walk
@@ -181,6 +182,14 @@ class Walks:
             self.floor, self.mesh, self._seams, query.stops.places[stops], ends, walks
         )
         return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
+
+    @cached_property
+    def _least_cost(self) -> float:
+        """A little under the least that a unit of the way in plan view can cost."""
+        links = self.links
+        spans = np.abs(links.ends.points[links.heads] - links.ends.points[links.tails])
+        by_link = links.lengths[spans > 0] / spans[spans > 0]
+        return 0.999 * float(by_link.min(initial=1 / self.mesh.speeds.max(initial=1)))
 
     @cached_property
     def is_two_way(self) -> bool:

@@ -71,7 +71,7 @@ def find_exits(space: Space, given: float | None) -> dict[str, Exits]:
 
 def guards(cordon: Cordon, reach: float) -> float:
     """How many it takes to man a cordon, if each guards a width of `reach`."""
-    return float(np.round(_guarded(cordon.stretches, reach).sum() / reach))
+    return float(np.round(_guarded(cordon.stretches(), reach).sum() / reach))
 
 
 def cheapest_seal(space: Space, team: str, radius: float, reach: float) -> Exits:
