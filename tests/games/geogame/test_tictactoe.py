@@ -73,10 +73,10 @@ def test_the_sweep_agrees_with_the_plain_search_on_random_boards(tmp_path, kind)
             assert sweep.game.depth(play.end) == setting.depth
 
 
-@pytest.mark.parametrize(("starts", "sync_time", "factor"), [("xo", 3, 1.2), ("xx", 0, 1)])
-def test_the_general_search_agrees_with_both(tmp_path, starts, sync_time, factor):
-    at = {"x": [0, -2], "o": [4, -2]}
-    times = straight_times([*GRID, *map(at.get, starts)])
+@pytest.mark.parametrize(("o", "sync_time", "factor"), [([4, -2], 3, 1.2), ([0, -1], 2, 2)])
+def test_the_general_search_agrees_with_both(tmp_path, o, sync_time, factor):
+    # In the second case both can reach the first cell at once, and many later times tie.
+    times = straight_times([*GRID, [0, -2], o])
     table = write_table(tmp_path / "board.csv", times)
     general = solve_geogame(TicTacToe(CELLS), table, STARTS, sync_time, factor)
     compiled = tictactoe(table, CELLS, STARTS, sync_time, factor).play(sync_time, factor)
