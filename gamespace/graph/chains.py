@@ -1,7 +1,7 @@
 """The most value that one player can collect by each moment: the orienteering problem.
 
 Up to EXACT resources in reach it is solved by Held and Karp's dynamic programme. Beyond that it is
-bracketed, from below by the chains that a beam search finds and from above by a relaxation.
+bracketed, from below by the chains that a search finds and from above by a relaxation.
 """
 
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
+from gamespace.graph.rebuild import rebuilt
 from gamespace.jit import helper, kernel
 
 EXACT = 18
@@ -73,6 +74,8 @@ def best_chains(errands: Errands) -> Chains:
     tried = _exact(errands.only(np.arange(min(len(nearest), EXACT))))
     if len(nearest) > EXACT:
         tried += _beam(errands)
+        legs = np.concatenate([errands.legs, errands.first_legs[:, None]], axis=1)
+        tried += rebuilt(legs, errands.values, errands.horizon, [order for _, order in tried])
     times = np.array([time for time, _ in tried])
     values = np.array([errands.values[order].sum() for _, order in tried])
     found = most = Haul.best_of(times, values, errands.horizon)

@@ -17,6 +17,9 @@ from gamespace.principles.registry import check
 from gamespace.principles.result import NOISE, Result, best_and_worst, gap_of, leader, percent
 from gamespace.principles.terms import base_to_base, indices, resources, walk_from_base
 
+DOUBT = 0.02
+"""The share by which a search may fall short. docs/checks.md gives the shortfall measured."""
+
 
 class ChainSettings(CheckSettings):
     horizon: Positive | None = None  # in seconds
@@ -30,36 +33,35 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     chains = best_rounds(space, nodes, horizon)
     values = {team: chain.found.mean(horizon) for team, chain in chains.items()}
     most = {team: chain.most.mean(horizon) for team, chain in chains.items()}
-    # Only what is proven counts: one team's rounds found, against what another cannot beat.
+    # Where the best rounds are searched for, a team that trails has the benefit of the doubt.
+    hopes = {team: min(most[team], values[team] / (1 - DOUBT)) for team in space.teams}
     best = max(values.values())
-    behind = [team for team in space.teams if most[team] < best * (1 - NOISE)]
-    gap = gap_of([best, min(most.values())]) if behind else 0.0
+    behind = [team for team in space.teams if hopes[team] < best * (1 - NOISE)]
+    gap = gap_of([best, min(hopes.values())]) if behind else 0.0
     found = Result(gap=gap, values=values, favours=leader(values) if gap else None, behind=behind)
-    return _explain(found, space, horizon, chains, most)
-
-
-def _explain(
-    found: Result, space: Space, horizon: float, chains: dict[str, Chains], most: dict[str, float]
-) -> Result:
-    nodes, values, gap = resources(space), found.values, found.gap
-    best, worst = best_and_worst(values)[0], best_and_worst(most)[1]
     is_exact = all(chain.in_reach <= EXACT for chain in chains.values())
+    details = {"horizon": horizon, "exact": is_exact, "at_most": most}
+    return _explain(replace(found, details=details), space, chains)
+
+
+def _explain(found: Result, space: Space, chains: dict[str, Chains]) -> Result:
+    nodes, values, gap = resources(space), found.values, found.gap
+    best, worst = best_and_worst(values)
+    horizon, is_exact = found.details["horizon"], found.details["exact"]
+
     # The moment to show is the one whose lead adds most to the gap.
     moments = np.union1d(chains[best].found.times, chains[worst].found.times)
     leads = chains[best].found.at(moments) - chains[worst].found.at(moments)
     moment = moments[(leads * np.diff(moments, append=horizon)).argmax()] if gap else horizon
     taken = {team: [nodes[at] for at in chain.by(moment)] for team, chain in chains.items()}
     if gap:
-        proven = "" if is_exact else "at least "
-        message = f"{worst} can collect {proven}{percent(gap)} less than {best} in one round"
-    elif is_exact:
-        message = "the teams can collect as much as each other in one round"
+        message = f"{worst} can collect {percent(gap)} less than {best} in one round"
     else:
-        message = "no team can be shown to collect more in one round"
-    if not is_exact:
+        message = "the teams can collect as much as each other in one round"
+    if not is_exact and gap_of(values):
         message += (
-            f"; with more than {EXACT} resources in reach only a proven gap counts, "
-            f"and the best rounds found differ by {percent(gap_of(values))}"
+            f"; the best rounds found differ by {percent(gap_of(values))}, but with more than "
+            f"{EXACT} resources in reach the search may miss {percent(DOUBT)}"
         )
     round_of_best = listed((node.name for node in taken[best]), most=4)
     apart = " or from each other" if len(taken[best]) > 1 else ""
@@ -78,7 +80,6 @@ def _explain(
         table=[["team", f"value by {space.spell(moment * space.speed)}", "best round"], *rows],
         advice=f"Move {round_of_best} farther from {best}'s base{apart}, "
         f"or give {worst} as good a round.",
-        details={"horizon": horizon, "exact": is_exact, "at_most": most},
         layer=Layer([line for team in (best, worst) for line in _lines(space, team, taken[team])]),
     )
 

@@ -1,5 +1,6 @@
 """The best rounds, against trying every order and every way to spend the hops."""
 
+from dataclasses import replace
 from itertools import pairwise, permutations, product
 
 import numpy as np
@@ -85,3 +86,12 @@ def test_with_nothing_in_reach_the_haul_is_empty():
     errands = Errands(np.array([[9.0]]), np.zeros((1, 1, 1)), np.zeros(1), np.ones(1), 5.0)
     result = best_chains(errands)
     assert (result.found.mean(5), result.by(5), result.in_reach) == (0, [], 0)
+
+
+@pytest.mark.parametrize("hops", range(2))
+@pytest.mark.parametrize("seed", range(10))
+def test_the_search_comes_within_half_a_percent_of_the_exact_haul(monkeypatch, seed, hops):
+    errands = replace(errands_of(seed, 15, hops), horizon=40.0)
+    truth = best_chains(errands).found.mean(40)
+    monkeypatch.setattr(chains, "EXACT", 2)
+    assert 0.995 <= best_chains(errands).found.mean(40) / truth <= 1 + 1e-9

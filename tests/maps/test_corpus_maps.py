@@ -27,6 +27,7 @@ FAILING = {
         "resource_access",  # just: Dire's camps lie nearer its ancient
         "expansion_distance",  # Radiant's second camp is 89 away, and Dire's 81
         "resource_priority",  # 27 resources and no tie: 14 to 13
+        "resource_chains",  # trying every order gives Radiant 2.406 and Dire 2.228
         "map_control",  # just: there is more floor behind Dire's side
     },
     ("microrts_tau_cross", ""): {

@@ -50,27 +50,29 @@ def test_a_rounds_hops_are_shared_between_its_legs(maps, uses, haul):
     assert space.check("resource_chains", horizon=50).values["blue"] == approx(haul / 50, rel=0.01)
 
 
-def scattered(maps, seed, red_x):
-    """Twenty resources round blue, and the same again with x mapped by `red_x`."""
+def scattered(maps, seed, red_worth=1):
+    """Twenty resources round blue, and their mirror image round red."""
     random = np.random.default_rng(seed)
     nodes = {"b": base("blue", 20, 30), "r": base("red", 180, 30)}
     for at, (x, y) in enumerate(random.uniform((2, 2), (50, 58), (20, 2))):
         nodes[f"west{at}"] = node(x, y, value=1 + at % 3)
-        nodes[f"east{at}"] = node(red_x(x), y, value=1 + at % 3)
+        nodes[f"east{at}"] = node(200 - x, y, value=red_worth * (1 + at % 3))
     return maps.load((200, 60), nodes=nodes).check("resource_chains")
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_search_noise_never_fails_a_symmetric_map_with_many_resources(maps, seed):
-    result = scattered(maps, seed, lambda x: 200 - x)
+    result = scattered(maps, seed)
     assert (result.status, result.gap, result.details["exact"]) == ("pass", 0, False)
-    assert result.message.startswith("no team can be shown to collect more in one round; with more")
+    assert result.message == "the teams can collect as much as each other in one round"
 
 
-def test_a_grossly_unfair_map_with_many_resources_fails(maps):
-    result = scattered(maps, 0, lambda x: 50 + x)
+def test_a_map_with_many_resources_fails_if_one_teams_are_worth_a_tenth_less(maps):
+    result = scattered(maps, 0, red_worth=0.9)
     assert (result.status, result.favours, result.details["exact"]) == ("fail", "blue", False)
-    assert result.message.startswith("red can collect at least ")
+    # Red's best rounds are blue's mirrored, but for the few that end in the other's half.
+    assert result.gap == approx(1 - 0.9 / 0.98, abs=0.005)
+    assert "with more than 18 resources in reach the search may miss 2%" in result.message
 
 
 def test_availability_passes_when_ties_are_shared(maps):
