@@ -6,7 +6,7 @@ from gamespace.arrays import Floats
 from gamespace.graph.cells import Cells
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.search import search
-from gamespace.navmesh.ties import tied_steps
+from gamespace.navmesh.ties import fewest_teleports, tied_steps
 from gamespace.navmesh.walks import Walks
 from gamespace.progress import announce
 
@@ -18,8 +18,9 @@ def node_traffic(walks: Walks, cells: Cells, centres: Places, weights: Floats) -
     listed, since a grid of streets has millions.
     """
     ends = np.flatnonzero(weights.any(axis=0) | weights.any(axis=1))
-    query = walks.query(centres[ends])
-    backward = walks.query(centres[ends], backward=True).graph
+    query, tie = walks.query(centres[ends]), 1e-9 * walks.mesh.diagonal
+    forward = fewest_teleports(query, tie)
+    backward = fewest_teleports(walks.query(centres[ends], backward=True), tie)
     stop_count, places = len(query.graph.points), query.stops.places
     stop_of = np.zeros(cells.count, np.int64)
     stop_of[ends] = query.added
@@ -27,11 +28,11 @@ def node_traffic(walks: Walks, cells: Cells, centres: Places, weights: Floats) -
     traffic = np.zeros(cells.count)
     for source in np.flatnonzero(weights.any(axis=1)):
         announce(f"Counting routes: node {source + 1} of {cells.count}")
-        tree = search(query.graph, stop_of[[source]])
+        tree = search(forward, stop_of[[source]])
         targets = np.flatnonzero(weights[source])
         goals = tree.best_states(query.graph, stop_of[targets])
         targets, goals = targets[tree.cost[goals] < np.inf], goals[tree.cost[goals] < np.inf]
-        steps = tied_steps(backward, tree, goals, 1e-9 * walks.mesh.diagonal)
+        steps = tied_steps(backward, tree, goals, tie)
         starts, stops = places[steps.tails % stop_count], places[steps.heads % stop_count]
         visits = cells.borders.visits(starts, stops)
         if steps.linked.any():

@@ -18,6 +18,7 @@ from gamespace.navmesh.geometry import dot, norm
 from gamespace.navmesh.links import Kind
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.search import START, WALKED, Edges, Graph, Tree, is_taut, search
+from gamespace.navmesh.ties import fewest_teleports
 from gamespace.navmesh.walks import Query, Walk, Walks
 
 
@@ -37,10 +38,11 @@ class Alternatives:
         self._query = query = walks.query(places)
         bias = 1e-7 * np.abs(query.graph.points[:, None] - anchors).mean(axis=1)
         bias /= walks.mesh.diagonal or 1.0
-        self._graph = _biased(query.graph, bias)
+        self._graph = _biased(fewest_teleports(query, self._noise), bias)
         self._from = self._to = [search(self._graph, np.array([stop])) for stop in query.added]
         if not walks.is_two_way:
-            backward = _biased(walks.query(places, backward=True).graph, bias)
+            backward = fewest_teleports(walks.query(places, backward=True), self._noise)
+            backward = _biased(backward, bias)
             self._to = [search(backward, np.array([stop])) for stop in query.added]
         self._vias = _vias(query, self._graph)
 

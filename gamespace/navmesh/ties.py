@@ -7,7 +7,9 @@ import numpy as np
 from gamespace.arrays import Bools, Ints, blank
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, norm, side
+from gamespace.navmesh.links import Kind
 from gamespace.navmesh.search import START, Graph, Tree, span
+from gamespace.navmesh.walks import Query
 
 
 class Steps(NamedTuple):
@@ -16,6 +18,16 @@ class Steps(NamedTuple):
     tails: Ints
     heads: Ints
     linked: Bools
+
+
+def fewest_teleports(query: Query, tie: float) -> Graph:
+    """A query's graph, in which a link of no length costs a little more than a `tie`.
+
+    Otherwise every chain of teleports ties with every other, and the order of the links decides.
+    """
+    links = query.graph.links
+    least = 4 * tie * (query.links.kinds == Kind.PLACED)
+    return query.graph._replace(links=links._replace(cost=np.maximum(links.cost, least)))
 
 
 def tied_steps(backward: Graph, tree: Tree, goals: Ints, tie: float) -> Steps:
