@@ -16,13 +16,12 @@ from gamespace.memory import fingerprint
 from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
-from gamespace.navmesh.locate import heights_at
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.minimum_cut import minimum_cut
 from gamespace.navmesh.necks import NeckFinder, Necks
 from gamespace.navmesh.patches import Lattice, Patches
 from gamespace.navmesh.rooms import Rooms, uncrossed
-from gamespace.navmesh.trace import trace
+from gamespace.navmesh.trace import places_at, trace
 from gamespace.navmesh.walls import wall_points
 
 _PROBES = 17  # along each neck
@@ -191,9 +190,7 @@ def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:
     clear = np.flatnonzero(pieces.clear)
     neck = np.repeat(clear, _PROBES)
     shares = np.tile(np.linspace(1e-6, 1 - 1e-6, _PROBES), len(clear))
-    triangles = pieces.triangles[np.searchsorted(pieces.lines + pieces.end, neck + shares)]
-    points = spans.starts.points[neck] + shares * (spans.ends.points - spans.starts.points)[neck]
-    return spans[clear], Places(points, heights_at(mesh, points, triangles), triangles)
+    return spans[clear], places_at(mesh, spans.starts, spans.ends, pieces, neck, shares)
 
 
 def _share_beyond(walks: Floats, radius: float) -> Floats:

@@ -71,6 +71,15 @@ def places_along(mesh: NavMesh, starts: Places, ends: Places, pieces: Pieces, at
     return Places(points, heights_at(mesh, points, pieces.triangles), pieces.triangles)
 
 
+def places_at(
+    mesh: NavMesh, starts: Places, ends: Places, pieces: Pieces, lines: Ints, shares: Floats
+) -> Places:
+    """The places that lie a share of the way along some of the lines, which must be clear."""
+    triangles = pieces.triangles[np.searchsorted(pieces.lines + pieces.end, lines + shares)]
+    points = starts.points[lines] + shares * (ends.points - starts.points)[lines]
+    return Places(points, heights_at(mesh, points, triangles), triangles)
+
+
 def surface_lengths(mesh: NavMesh, starts: Places, ends: Places) -> Floats:
     """The length of each straight walk, up and down the floor's slopes."""
     plan = np.abs(ends.points - starts.points)

@@ -6,18 +6,22 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from gamespace.arrays import Floats
 from gamespace.errors import listed, number
 from gamespace.mapfile.fields import NotNegative, Positive, Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.space import Space
 from gamespace.principles import blame
 from gamespace.principles.layer import Layer, Line
+from gamespace.principles.measures.beside import nearness
 from gamespace.principles.measures.gank_paths import GankPath, Ganks, find_ganks
 from gamespace.principles.registry import Absolute, Rough, Skip, check, inherited
 from gamespace.principles.result import NOISE, Result, best_and_worst, gap_of, percent, worst_rank
-from gamespace.principles.terms import from_base, fronts, indices, resources
+from gamespace.principles.terms import from_base, fronts, resources, values_of
 
-DEFENSE_RADIUS = 0.04  # of the floor's diagonal
+# As shares of the floor's diagonal.
+DEFENSE_RADIUS = 0.04
+BESIDE = 0.10
 
 
 class GankSettings(Rough):
@@ -32,6 +36,10 @@ class SharedGankSettings(Rough):
     ways: Annotated[int, Field(ge=1, le=32)] | None = None
     radius: NotNegative | None = None
     apart: Positive | None = None
+
+
+class ObjectiveSettings(SharedGankSettings):
+    beside: Positive | None = None
 
 
 class GankLengthSettings(Absolute, SharedGankSettings):
@@ -64,38 +72,21 @@ def gank_paths(space: Space, settings: GankSettings) -> Result:
     return _explain_paths(found, space, settings.tolerance, ganks, scores, rank)
 
 
-@check(SharedGankSettings, place=110)
-def gank_objectives(space: Space, settings: SharedGankSettings) -> Result:
-    """The value in or beside the cells of each gank path, weighted as the path is."""
+@check(ObjectiveSettings, place=110)
+def gank_objectives(space: Space, settings: ObjectiveSettings) -> Result:
+    """The value beside each gank path, weighted as the path is."""
     _require_differences(space)
     nodes, ganks = resources(space), ganks_for(space, settings)
-    worth = np.array([node.value for node in nodes])
-    passing = {team: np.zeros(len(space.nodes)) for team in space.teams}
-    scores = {team: np.zeros(len(space.nodes)) for team in space.teams}
+    beside = settings.beside or BESIDE * space.diagonal
+    passing = {team: np.zeros(len(nodes)) for team in space.teams}
+    scores = {team: np.zeros(len(nodes)) for team in space.teams}
     for team, paths in ganks.paths.items():
-        for path in paths:
-            visited = space.profile().cells.visited(path.walk)
-            for node in space.resources_beside(visited, space.walker(team)):
-                passing[team][node.index] += 1
-                scores[team][node.index] += path.weight * node.value
-    values = {team: score.sum() for team, score in scores.items()}
-    best, worst = best_and_worst(values)
-    pairs = blame.culprits(worth, scores[best][indices(nodes)], scores[worst][indices(nodes)])
-    pairs = pairs if gap_of(values) else []
-    culprits = blame.names(pairs, nodes)
-    counts = {team: passing[team][indices(nodes)] for team in (best, worst)}
-    return Result.comparing(
-        values,
-        "value along its gank paths" if pairs else "the value along the gank paths",
-        nodes=culprits,
-        table=blame.table(pairs, nodes, counts, _paths_in_words),
-        advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "
-        f"or put as much beside {worst}'s.",
-        layer=Layer(
-            [_line(space, path) for team in counts for path in ganks.paths[team]],
-            ganks.defenses,
-        ),
-    )
+        for path, near in zip(paths, nearness(space, team, paths, nodes, beside), strict=True):
+            passing[team] += near
+            scores[team] += path.weight * near * values_of(nodes)
+    values = {team: scores[team].sum() for team in space.teams}
+    what = "value along its gank paths" if gap_of(values) else "the value along the gank paths"
+    return _explain_objectives(Result.comparing(values, what), space, ganks, scores, passing)
 
 
 @check(GankLengthSettings, place=120)
@@ -210,6 +201,23 @@ def _causes(
     return sorted(sorted(found), key=lambda pair: -round(gaps[pair], 7))
 
 
+def _explain_objectives(
+    found: Result, space: Space, ganks: Ganks, scores: dict[str, Floats], passing: dict[str, Floats]
+) -> Result:
+    nodes, teams = resources(space), best_and_worst(found.values)
+    best, worst = teams
+    pairs = blame.culprits(values_of(nodes), scores[best], scores[worst]) if found.gap else []
+    culprits = blame.names(pairs, nodes)
+    return replace(
+        found,
+        nodes=culprits,
+        table=blame.table(pairs, nodes, {team: passing[team] for team in teams}, _paths_in_words),
+        advice=f"Move {listed(culprits[:2], 'or')} away from {best}'s gank paths, "
+        f"or put as much beside {worst}'s.",
+        layer=Layer([_line(space, p) for team in teams for p in ganks.paths[team]], ganks.defenses),
+    )
+
+
 def _explain_length(
     found: Result, space: Space, ratio: float, ganks: Ganks, trips: list[_Trip], short: list[_Trip]
 ) -> Result:
@@ -240,7 +248,7 @@ def _explain_length(
 
 
 def _paths_in_words(count: float) -> str:
-    return "1 path" if count == 1 else f"{number(count)} paths"
+    return "1 path" if round(count, 1) == 1 else f"{number(round(count, 1))} paths"
 
 
 def _line(space: Space, path: GankPath, *, is_fault: bool = False) -> Line:

@@ -161,9 +161,8 @@ def test_one_untagged_node_does_not_fail_a_symmetric_map(maps, seed):
 
 
 def camps(north, south):
-    """The corners' cells keep each camp from being beside the other side's path."""
-    corners = {f"corner{x}_{y}": node(x, y) for x in (25, 75) for y in (5, 55)}
-    return corners | {"wolves": node(42, 5, value=north), "frogs": node(42, 55, value=south)}
+    """Each is 5 from the path on its side, and over 40 from the other."""
+    return {"wolves": node(42, 5, value=north), "frogs": node(42, 55, value=south)}
 
 
 def test_gank_objectives_pass_with_equal_camps_on_each_side(maps):
@@ -186,12 +185,31 @@ def test_gank_objectives_fail_with_a_richer_camp_on_one_side(maps):
     )
 
 
-def test_a_camp_in_a_dead_end_beside_the_path_counts(maps):
-    nodes = NODES | NORTH | SOUTH | camps(0, 0) | {"den": node(42, 25, value=4)}
-    areas = [box(20, 10, 80, 50), box(40, 10, 44, 28, "floor")]
-    space = maps.load((100, 60), areas=areas, nodes=nodes)
-    assert space.check("gank_objectives").values == approx({"blue": 2 * 4 / ROUND, "red": 0})
-    assert space.resources_along([(30, 5), (45, 5)]) == ["den"]
+def test_untagged_nodes_along_one_side_do_not_fail_equal_camps(maps):
+    spots = {"left": node(25, 5), "right": node(75, 5)}
+    assert ring(maps, NORTH | SOUTH | camps(3, 3) | spots).check("gank_objectives").gap == 0
+
+
+def den(maps, **tables):
+    """A camp 15 down a dead end off blue's path, and 25 from red's through the wall."""
+    areas = [box(20, 10, 80, 50), box(40, 10, 44, 28, "floor"), *tables.pop("areas", [])]
+    nodes = NODES | NORTH | SOUTH | {"den": node(42, 25, value=4)}
+    return maps.load((100, 60), areas=areas, nodes=nodes, **tables)
+
+
+@pytest.mark.parametrize(
+    ("beside", "share"), [(None, 2 - 15 / (0.1 * math.hypot(100, 60))), (16, 1), (10, 0.5), (7, 0)]
+)
+def test_a_camp_counts_in_full_within_beside_and_not_at_all_at_twice_that(maps, beside, share):
+    values = den(maps).check("gank_objectives", beside=beside).values
+    assert values == approx({"blue": 2 * 4 * share / ROUND, "red": 0}, rel=0.005)
+
+
+@pytest.mark.parametrize(("ends", "share"), [([[42, 11], [42, 20]], 1), ([[42, 20], [42, 11]], 0)])
+def test_a_camp_counts_only_if_it_can_be_reached_from_the_path(maps, ends, share):
+    drop = {"from": ends[0], "to": ends[1], "one_way": True}
+    space = den(maps, areas=[box(40, 14, 44, 16)], links=[drop])
+    assert space.check("gank_objectives", beside=16).values["blue"] == approx(2 * 4 * share / ROUND)
 
 
 def test_gank_objectives_follow_the_settings_of_gank_paths_unless_given_their_own(maps):
