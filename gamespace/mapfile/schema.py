@@ -25,6 +25,7 @@ MOST_HOPS = 10
 
 FLOOR, WALL = "floor", "wall"
 BASE, FRONT, DEFENSE = "base", "front", "defense"
+PINNED = "pinned"  # keeps `suggest` off a node, and means nothing to the checks
 
 
 class Bounds(Table):
@@ -181,6 +182,11 @@ class NodeEntry(Table):
     def standard_tags(cls, tags: list[str]) -> list[str]:
         known = {BASE: BASE, FRONT: FRONT, DEFENSE: DEFENSE, "defence": DEFENSE}
         return [known.get(tag.casefold(), tag) for tag in tags]
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has a team, value or tag. Other nodes only divide the floor into cells."""
+        return bool(self.team or self.value or any(tag.casefold() != PINNED for tag in self.tags))
 
     @model_validator(mode="after")
     def _base_has_team(self) -> Self:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from gamespace.arrays import Floats, Points, as_points, as_rows
+from gamespace.arrays import Floats, Points, as_points
 from gamespace.errors import MapError, coordinates, number
 from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.read import Document
@@ -19,7 +19,7 @@ from gamespace.navmesh.sight import Sight
 from gamespace.navmesh.trace import trace
 from gamespace.sources.level import Floor, Level
 
-SNAP = 0.02  # of the floor's diagonal
+SNAP = 0.02  # of the diagonal of the upright box round the floor
 
 
 class Ground:
@@ -31,9 +31,9 @@ class Ground:
         self.mesh = self.floor(self.file.least_hindered).mesh
         if not len(self.mesh):
             raise MapError(document.path, level.why_empty)
-        self.diagonal = self.mesh.diagonal
         margin = self.floor(self.file.least_hindered).margin
-        self.snap = (SNAP * self.diagonal if self.file.snap is None else self.file.snap) + margin
+        usual = SNAP * self.mesh.upright_diagonal
+        self.snap = (usual if self.file.snap is None else self.file.snap) + margin
 
         nodes = self.file.nodes
         typed = {f"{spelled(('nodes', name, 'at'))} = ": node.at for name, node in nodes.items()}
@@ -45,6 +45,22 @@ class Ground:
         self.nodes, self.link_ends = spots[: len(nodes)], spots[len(nodes) :]
         if problems := problems + self._shared_spots():
             raise MapError(document.path, *problems)
+        self._field_of_play = self._without_scenery()
+        # Sums over the floor cover scenery too, so a vast plain keeps its patches few enough.
+        self.diagonal = max(self._field_of_play.diagonal, (2 * self.mesh.areas.sum()) ** 0.5 / 3)
+
+    def _without_scenery(self) -> NavMesh:
+        """The islands that hold a marked node, or a link. All, if no team has a base.
+
+        They set the default lengths, on which the roof of a prop far out must have no bearing.
+        """
+        mesh, steps = self.mesh, self.floor(self.file.least_hindered).steps
+        if not self.file.teams:
+            return mesh
+        is_marked = np.array([node.is_marked for node in self.file.nodes.values()])
+        used = Places.join([self.nodes[is_marked], self.link_ends, steps.ends])
+        keep = np.isin(mesh.islands, mesh.islands[used.triangles[used.found]])
+        return mesh if keep.all() else mesh.part(keep, mesh.speeds)
 
     def floor(self, agent: Movement) -> Floor:
         build = [agent.height, agent.step, agent.slope] * bool(self.file.source.mesh)
@@ -115,13 +131,14 @@ class Ground:
             for team in self.file.teams
         ]
         pairs = [(a, b) for a, b in combinations(homes, 2) if abs(b - a) > 1e-6 * self.diagonal]
+        centre = self._field_of_play.centre
         # The nearest two bases; of equally near pairs, the one nearer the centre.
         one, other = min(
             pairs,
-            key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - self.mesh.centre),
+            key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - centre),
             default=(0j, 1 + 0j),
         )
-        return Lattice.of(self.mesh, other - one, len(homes) in (3, 6, 9, 12))
+        return Lattice.of(self._field_of_play, other - one, len(homes) in (3, 6, 9, 12))
 
     def _snapped(
         self, points: Sequence[Sequence[float]], labels: Sequence[str]
@@ -153,7 +170,7 @@ class Ground:
         return spots
 
     def _why_lost(self, point: Sequence[float], row: Floats) -> str:
-        reach = 2 * (abs(as_points(row) - self.mesh.centre) + abs(row[2]) + self.diagonal)
+        reach = 2 * (abs(as_points(row) - self.mesh.centre) + abs(row[2]) + self.mesh.diagonal)
         nearest = locate(self.mesh, as_points(row[None]), row[2:], reach)
         away = float(np.linalg.norm(nearest.rows - row))
         return (
@@ -164,7 +181,7 @@ class Ground:
 
     def _shared_spots(self) -> list[str]:
         names = list(self.file.nodes)
-        keys = np.round(np.c_[as_rows(self.nodes.points), self.nodes.heights] * 1e7 / self.diagonal)
+        keys = np.round(self.nodes.rows * 1e7 / self.mesh.diagonal)
         first: dict[tuple[float, ...], int] = {}
         problems = []
         for index in np.flatnonzero(self.nodes.found).tolist():

@@ -55,7 +55,7 @@ class Lookout:
         mesh, spacing = self._profile.anybody.mesh, FINE * self._ground.diagonal
         places = self._profile.patches(spacing).places
         # A ray through a slit may be thinner than a patch, so follow each one, on every floor.
-        farthest = min(reach, self._ground.diagonal)
+        farthest = min(reach, mesh.diagonal)
         rays = self._sight.slits(self._eyes(spot)[0], farthest, 3 * spacing)
         rays, steps = rays[np.abs(rays) > spacing], spacing * np.arange(1, farthest / spacing)
         offsets = np.outer(rays / np.abs(rays), steps)[np.abs(rays)[:, None] > steps]

@@ -100,7 +100,7 @@ class Profile:
     def patches(self, spacing: float | None = None) -> Patches:
         spacing = spacing or PATCH_SPACING * self.ground.diagonal
         mesh, lattice = self.anybody.mesh, self.ground.lattice
-        key = ("patches", mesh, lattice, round(spacing / self.ground.diagonal, 12))
+        key = ("patches", mesh, lattice, round(spacing / self.ground.mesh.diagonal, 12))
         return self.ground.memory.recall(key, lambda: Patches(mesh, lattice, spacing))
 
 

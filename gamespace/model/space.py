@@ -257,6 +257,7 @@ class Space:
             inputs = (
                 facts,
                 self.ground.snap,
+                self.diagonal,
                 *(self.walker(team).walks for team in teams),
             )
         key = (key, self.movement, self.profile().movement.radius, tuple(self.teams), inputs)

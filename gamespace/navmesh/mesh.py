@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Ints, Points, as_rows, components
+from gamespace.arrays import Bools, Floats, Ints, Points, as_points, as_rows, components
 from gamespace.navmesh.geometry import cross, following
 
 WALL = -1
@@ -221,6 +221,11 @@ class NavMesh:
 
     @cached_property
     def diagonal(self) -> float:
+        """Of the smallest box round the floor, at whatever angle. It follows every turn."""
+        return _least_diagonal(self.points) if len(self) else 0.0
+
+    @cached_property
+    def upright_diagonal(self) -> float:
         if not len(self):
             return 0.0
         return float(np.hypot(np.ptp(self.points.real), np.ptp(self.points.imag)))
@@ -231,7 +236,7 @@ class NavMesh:
 
     @cached_property
     def topology(self) -> Topology:
-        eps = 1e-12 * self.diagonal + 1e-15 * float(np.abs(self.points).max(initial=0))
+        eps = 1e-12 * self.upright_diagonal + 1e-15 * float(np.abs(self.points).max(initial=0))
         return Topology(self.points, self.tails, self.twins, eps)
 
     @cached_property
@@ -240,6 +245,21 @@ class NavMesh:
         corners = as_rows(self.points[self.triangles])
         boxes = np.stack([corners.min(axis=1), corners.max(axis=1)], axis=1)
         return shapely.STRtree(np.asarray(shapely.linestrings(boxes)))
+
+
+def _least_diagonal(points: Points) -> float:
+    """By rotating calipers, among the boxes that lie along a side of the points' hull."""
+    hull = shapely.LineString(as_rows(points - points[0])).convex_hull
+    if not hull.area:
+        return float(hull.length)
+    corners = as_points(shapely.get_coordinates(shapely.normalize(hull)))[::-1]  # anticlockwise
+    angles = np.angle(np.diff(corners))
+    order = np.argsort(angles)
+    # The corner farthest to the right of a direction starts the first side that turns past it.
+    ways = (angles + np.pi / 2 * np.arange(4)[:, None] + np.pi) % (2 * np.pi) - np.pi
+    farthest = corners[order[np.searchsorted(angles[order], ways) % len(order)]]
+    reach = cross(farthest, np.exp(1j * ways))
+    return float(np.hypot(*(reach[:2] + reach[2:])).min())
 
 
 def pair_edges(tails: Ints, vertex_count: int) -> Ints:

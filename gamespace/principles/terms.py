@@ -133,9 +133,9 @@ def safe_areas(space: Space, places: Places) -> Ints:
 def territories(space: Space, patches: Patches) -> Ints:
     """For each patch, the index of the team whose territory it is, or NEUTRAL.
 
-    Cells are drawn as if nodes without tag, team or value were absent, so those change nothing.
+    Cells are drawn among the marked nodes alone, so the others change nothing.
     """
-    nodes = [node for node in space.nodes.values() if node.tags or node.team or node.value]
+    nodes = [node for node in space.nodes.values() if space.file.nodes[node.name].is_marked]
     if all(node.is_base for node in nodes if node.team in space.teams):
         return safe_areas(space, patches.places)
     anybody = space.profile().anybody

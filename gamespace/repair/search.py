@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from gamespace.mapfile.schema import PINNED
 from gamespace.model.node import Node
 from gamespace.principles.result import NOISE, Result
 from gamespace.principles.terms import bases
@@ -12,7 +13,6 @@ from gamespace.repair.edits import Edit, Slider, sliders
 from gamespace.repair.trials import OutOfTries, Repair, Trials, excess_of, has_turned
 from gamespace.space import Gamespace
 
-PINNED = "pinned"
 """The tag of a node that must stay as it is."""
 
 TRIES = 1500

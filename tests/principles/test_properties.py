@@ -1,6 +1,8 @@
 """What must hold for every check there is. A new check joins these tests by being registered."""
 
 import cmath
+from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from pytest import approx
@@ -9,17 +11,15 @@ from gamespace.principles.registry import Absolute, all_checks
 from tests.support.maps import MapMaker
 from tests.support.symmetric import SYMMETRIES, TEAMS, symmetric
 
-FOLLOW_CELLS = {"gank_objectives"}  # by their definition, so any new node may move them
 NEW_NAMES = dict(zip(TEAMS, ["zebra", "yak", "xerus", "wolf"], strict=True))
 
-# Defaults are shares of the diagonal of the upright box round the floor, so turns keep that box.
 REDRAWINGS = {
     "node order": lambda sketch: sketch.shuffled(1),
     "names": lambda sketch: sketch.renamed(NEW_NAMES),
     "mirroring": lambda sketch: sketch.moved(1, mirrored=True),
-    "a turn": lambda sketch: sketch.moved(
-        cmath.exp(1j * cmath.pi / 6) if len(sketch.areas[0][1]) == 12 else 1j
-    ),
+    "a quarter turn": lambda sketch: sketch.moved(1j),
+    "an oblique turn": lambda sketch: sketch.moved(cmath.exp(0.7j)),
+    "an island that nobody reaches": lambda sketch: sketch.with_island(),
     "enlarging": lambda sketch: sketch.moved(137.3),
     "shrinking": lambda sketch: sketch.moved(0.013),
 }
@@ -43,6 +43,17 @@ def test_a_symmetric_map_has_no_gap_in_any_comparing_check(maps, symmetry, draw,
     )
 
 
+@pytest.mark.parametrize(("symmetry", "seed"), [("half turn", 6), ("mirror", 7)])
+def test_chains_of_teleports_that_tie_favour_nobody(maps, symmetry, seed):
+    sketch = symmetric(symmetry, seed)
+    stations = [sketch.nodes[name]["at"] for name in ("blue_camp", "red_camp", "middle")]
+    links = sketch.links + [{"from": a, "to": b} for a, b in combinations(stations, 2)]
+    found = results(replace(sketch, links=[link | {"length": 0} for link in links]), maps)
+    assert [found[name].gap for name in ("gank_paths", "gank_objectives", "crossroads")] == [0] * 3
+    traffic = dict(found["crossroads"].details["traffic"])
+    assert traffic == approx({name: traffic[name.replace("red", "blue")] for name in traffic})
+
+
 @pytest.fixture(
     scope="module",
     params=[("mirror", 6, 0), ("half turn", 7, 1), ("thirds", 3, 0), ("quarter turn", 4, 1)],
@@ -56,8 +67,8 @@ def unfair(request, tmp_path_factory):
     return sketch, found
 
 
-def assert_same(after, before, names):
-    assert list(after) == list(before)
+def assert_same(after, before):
+    assert list(after) == (names := list(before))
     assert {n: after[n].gap for n in names} == approx({n: before[n].gap for n in names}, abs=1e-6)
     assert {n: after[n].status for n in names} == {n: before[n].status for n in names}
 
@@ -66,19 +77,18 @@ def assert_same(after, before, names):
 def test_redrawing_a_map_changes_no_gap_or_verdict(maps, unfair, change):
     sketch, before = unfair
     after = results(REDRAWINGS[change](sketch), maps)
-    assert_same(after, before, list(before))
+    assert_same(after, before)
     teams = NEW_NAMES if change == "names" else {}
     assert [r.favours for r in after.values()] == [
         teams.get(r.favours, r.favours) for r in before.values()
     ]
 
 
-@pytest.mark.parametrize("count", [1, 10])
-def test_untagged_nodes_change_nothing_that_does_not_follow_cells(maps, unfair, count):
+@pytest.mark.parametrize(("count", "fields"), [(1, {}), (10, {}), (10, {"tags": ["pinned"]})])
+def test_untagged_nodes_change_nothing(maps, unfair, count, fields):
     sketch, before = unfair
-    after = results(sketch.with_untagged(count, count), maps)
-    names = [name for name in before if name not in FOLLOW_CELLS]
-    assert_same(after, before, names)
-    for name in names:
+    after = results(sketch.with_untagged(count, count, **fields), maps)
+    assert_same(after, before)
+    for name in before:
         assert after[name].values == approx(before[name].values), name
         assert after[name].favours == before[name].favours, name

@@ -100,7 +100,7 @@ class Sketch:
         gates = {name: teams[team] for name, team in self.gates.items()}
         return replace(self, nodes=nodes, links=links, gates=gates)
 
-    def with_untagged(self, seed, count=1):
+    def with_untagged(self, seed, count=1, **fields):
         """With nodes that mean nothing, anywhere on the floor."""
         random, nodes = np.random.default_rng(seed), dict(self.nodes)
         walls = shapely.union_all([_shape(corners) for _, corners in self.areas[1:]])
@@ -108,8 +108,12 @@ class Sketch:
         while len(nodes) < len(self.nodes) + count:
             at = complex(*random.uniform(-HALF, HALF, 2)) * self.scale
             if floor.contains(shapely.Point(_pair(at))):
-                nodes[f"spot{len(nodes)}"] = {"at": at}
+                nodes[f"spot{len(nodes)}"] = {"at": at, **fields}
         return replace(self, nodes=nodes)
+
+    def with_island(self):
+        """With a speck of floor in a corner of the image."""
+        return replace(self, areas=[*self.areas, ("floor", _square(62 + 61j, 1, 2))])
 
     def lopsided(self, seed):
         """No longer fair: a third of the walls, and one defence and one resource, are gone."""
