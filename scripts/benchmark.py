@@ -10,11 +10,12 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import bake, checks, editing, growth, match, matrix, poker, tictactoe
+from benchmarks import bake, checks, editing, growth, match, matrix, poker, start, tictactoe
 from benchmarks.measure import Section
 
 SECTIONS: dict[str, Section] = {
     "matrix": matrix.run,
+    "start": start.run,
     "checks": checks.run,
     "editing": editing.run,
     "growth": growth.run,

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import trimesh
 
-from benchmarks.measure import Target, timed
+from benchmarks.measure import Target, built_driver, timed
 from gamespace.arrays import Floats
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.sources.bake import Bake, Settings
@@ -26,9 +26,7 @@ REPEATS = 5
 
 def run(corpus: Path) -> Iterator[str | Target]:
     with TemporaryDirectory() as folder:
-        driver, source = Path(folder, "recast_bake"), Path(__file__).with_name("recast_bake.cpp")
-        flags = ["-O2", "-I/usr/include/recastnavigation", "-lRecast"]
-        subprocess.run(["c++", str(source), "-o", str(driver), *flags], check=True)
+        driver = built_driver("recast_bake", folder)
         for name in LEVELS:
             scene = trimesh.load_scene(corpus / "meshes" / f"{name}.obj", process=False)
             faces = np.array(scene.to_mesh().triangles)

@@ -1,16 +1,22 @@
-"""What all sections share: targets, timing and peak memory."""
+"""What all sections share: targets, timing, peak memory and the drivers of native peers."""
 
+import compileall
 import gc
 import math
 import multiprocessing
+import os
 import resource
+import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple, TypeVar
+
+import gamespace
 
 Value = TypeVar("Value")
 
@@ -51,6 +57,34 @@ def timed(work: Callable[[], Value], repeats: int = 1) -> tuple[Time, Value]:
         value = work()
         times.append(Time(time.perf_counter() - start, time.process_time() - used))
     return min(times), value
+
+
+def timed_process(*arguments: str, **settings: str) -> Time:
+    """The seconds of a whole Python process, with some settings added to its environment."""
+    # pip does this when it installs. A checkout with PYTHONDONTWRITEBYTECODE set never would.
+    compileall.compile_dir(Path(gamespace.__file__).parent, quiet=1)
+    command = [sys.executable, *arguments]
+    start, before = time.perf_counter(), _used_by_children()
+    subprocess.run(command, env=os.environ | settings, check=True, capture_output=True)
+    return Time(time.perf_counter() - start, _used_by_children() - before)
+
+
+def _used_by_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def typical(times: Iterable[Time]) -> Time:
+    """The medians."""
+    return Time(*map(median, zip(*times, strict=True)))
+
+
+def built_driver(name: str, folder: str) -> Path:
+    """Compiles a C++ file of this package against Debian's librecast-dev."""
+    driver, source = Path(folder, name), Path(__file__).with_name(f"{name}.cpp")
+    flags = ["-O2", "-I/usr/include/recastnavigation", "-lRecast", "-lDetour"]
+    subprocess.run(["c++", str(source), "-o", str(driver), *flags], check=True)
+    return driver
 
 
 def peak_gib(work: Callable[[], object]) -> float:
