@@ -38,14 +38,18 @@ class Rooms:
         self._first_held = starts(holder, len(mesh))
 
         edges = np.flatnonzero(mesh.twins != WALL)
-        triangles, shared = edges // 3, np.minimum(edges, mesh.twins[edges])
-        first_joint, first_side = len(mesh), 4 * len(mesh)
-        bone, neck, from_left = self._crossings(triangles, mesh.along(shared, 0.4871).points)
+        shared = np.minimum(edges, mesh.twins[edges])
+        first_joint, first_corner, first_side = len(mesh), 4 * len(mesh), 7 * len(mesh)
+        # Bones run to the corners too, or necks that cut off a corner would have no room between.
+        corners = (3 * np.unique(holder)[:, None] + np.arange(3)).ravel()
+        triangles = np.append(edges, corners) // 3
+        tips = np.append(mesh.along(shared, 0.4871).points, self._inside(mesh.along(corners, 0.0)))
+        bone, neck, from_left = self._crossings(triangles, tips)
         # Each bone is a chain: its middle, the near and far side of each neck in turn, and its tip.
         every = np.arange(len(triangles))
         near, far = first_side + 2 * neck + ~from_left, first_side + 2 * neck + from_left
         before = np.append(triangles, far)[np.argsort(np.append(every, bone), kind="stable")]
-        after = np.append(near, first_joint + shared)
+        after = np.concatenate([near, first_joint + shared, first_corner + corners])
         after = after[np.argsort(np.append(bone, every), kind="stable")]
         labels = components(first_side + 2 * len(necks), before, after)
         labels = np.append(labels[:first_joint], labels[first_side:])
@@ -57,12 +61,14 @@ class Rooms:
     def of(self, places: Places) -> Ints:
         """The room of each place, which must be on the floor."""
         triangles = places.triangles
-        inside = places.points + 1e-6 * (self._middles[triangles] - places.points)
-        line, neck, from_left = self._crossings(triangles, inside)
+        line, neck, from_left = self._crossings(triangles, self._inside(places))
         last = np.diff(line, append=-1) != 0
         found: Ints = self._of_middles[triangles]
         found[line[last]] = self.sides[neck[last], from_left[last].astype(np.int64)]
         return found
+
+    def _inside(self, places: Places) -> Points:
+        return np.asarray(places.points + 1e-6 * (self._middles[places.triangles] - places.points))
 
     def _crossings(self, triangles: Ints, heads: Points) -> tuple[Ints, Ints, Bools]:
         """Where lines from middles cross necks, in order along each: (line, neck, from left)."""
