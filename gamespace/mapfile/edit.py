@@ -37,6 +37,7 @@ class Draft:
         text = self._on_disk.decode("utf-8-sig")
         self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
         self.text = text.replace(self._newline, "\n")
+        self._parsed: dict[str, tomlkit.TOMLDocument] = {}  # by its text; one at most
 
     @property
     def is_changed(self) -> bool:
@@ -52,7 +53,7 @@ class Draft:
 
     def set(self, key_path: KeyPath, value: Any) -> None:
         """Gives a key a value. Tables on the way are made, in the style of their neighbours."""
-        document = tomlkit.parse(self.text)
+        document = self._document()
         holder: Any = document
         depth = 0
         while depth < len(key_path) - 1 and _is_holder(_child(holder, key_path[depth])):
@@ -76,10 +77,13 @@ class Draft:
             is_headed = old is None and isinstance(value, Mapping) and self._heads(here[:-1])
             holder[key] = _section(value) if is_headed else _inline(value)
             self._take(document)
+            # Parsing is most of the time of a move. After a change of layout it must be done anew.
+            if old is not None and self.text == document.as_string():
+                self._parsed = {self.text: document}
 
     def remove(self, key_path: KeyPath) -> None:
         """Takes a key or a list's entry away. Comments above it and after its last line stay."""
-        document = tomlkit.parse(self.text)
+        document = self._document()
         holder = _found(document, key_path[:-1])
         if _child(holder, key_path[-1]) is None:
             raise self._missing(key_path)
@@ -91,7 +95,7 @@ class Draft:
 
     def append(self, key_path: KeyPath, table: Mapping[str, Any]) -> None:
         """Adds a table to a list such as [[areas]], which is made if there is none."""
-        document = tomlkit.parse(self.text)
+        document = self._document()
         entries = _found(document, key_path)
         if isinstance(entries, AoT):
             entries.append(_section(table))
@@ -139,6 +143,10 @@ class Draft:
             raise MapError(self.path, "is read-only; make it writable, and save again")
         disk.write(self.path, content)
         self._on_disk = content
+
+    def _document(self) -> tomlkit.TOMLDocument:
+        """The text, parsed, for the caller alone to change."""
+        return self._parsed.pop(self.text, None) or tomlkit.parse(self.text)
 
     def _heads(self, key_path: KeyPath) -> bool:
         """Whether a new table in this one gets a [heading]: at the top, and where others do."""

@@ -159,3 +159,21 @@ def test_a_renamed_key_keeps_its_place(drafted, text):
     draft = drafted(text)
     draft.rename(("nodes", "a"), "a|b")
     assert draft.text == text.replace("nodes.a", 'nodes."a|b"').replace("a = {", '"a|b" = {')
+
+
+@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED])
+@pytest.mark.parametrize("seed", range(3))
+def test_an_edit_depends_on_the_text_alone_whatever_was_done_or_undone(drafted, text, seed):
+    draft, texts, chance = drafted(text), [text], random.Random(seed)
+    for step in range(30):
+        if chance.random() < 0.2:
+            draft.text = chance.choice(texts)
+        fresh = drafted(draft.text)
+        key_path = ("nodes", chance.choice("ab"), chance.choice(["at", "at", "value"]))
+        key_path = key_path[: chance.choice([2, 3, 3, 3])]
+        value = chance.choice([[step, 0.5] if key_path[2:] else False, {"at": [step, 1]}, step])
+        removes = chance.random() < 0.2 and draft.has(key_path)
+        for one in (draft, fresh):
+            one.remove(key_path) if removes else one.set(key_path, value)
+        assert draft.text == fresh.text
+        texts.append(draft.text)
