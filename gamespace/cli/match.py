@@ -1,7 +1,6 @@
 """gamespace match"""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,8 @@ from gamespace.cli.games.boards import BOARD_HELP, is_table, names, open_board
 from gamespace.cli.maps import show_notes
 from gamespace.cli.session import (
     ForceOption,
+    Format,
+    FormatOption,
     MovementOption,
     PluginOption,
     TeamOption,
@@ -19,11 +20,6 @@ from gamespace.cli.session import (
     warn,
     working,
 )
-
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
 
 
 def match(
@@ -59,7 +55,7 @@ def match(
             "--output", "-o", metavar="FILE", help="Draw A beside its best match: .png or .svg."
         ),
     ] = None,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
+    output: FormatOption = Format.text,
     team: TeamOption = None,
     movement: MovementOption = None,
     plugins: PluginOption = None,

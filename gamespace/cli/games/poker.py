@@ -1,27 +1,19 @@
 """gamespace games poker, gamespace games poker-deals"""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from gamespace.cli.session import FAILED, guarded, show, warn, working
+from gamespace.cli.session import FAILED, Format, FormatOption, guarded, show, warn, working
 from gamespace.errors import MapError
-
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-
 
 TIME_MODELS = "1: taking turns. 2: one double move each. 3: one pass each."
 
 DealArgument = Annotated[
     str, typer.Argument(metavar="DEAL", help="A .toml file with max, min and caches.")
 ]
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 _Models = Annotated[
     list[int] | None,
     typer.Option("--time-model", metavar="1|2|3", help=f"{TIME_MODELS} Repeatable; by default 1."),

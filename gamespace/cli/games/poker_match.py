@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gamespace.cli.games.poker import TIME_MODELS, DealArgument, Format, FormatOption
+from gamespace.cli.games.poker import TIME_MODELS, DealArgument
 from gamespace.cli.maps import open_map, show_notes
 from gamespace.cli.session import (
     MAP_HELP,
     ForceOption,
+    Format,
+    FormatOption,
     MovementOption,
     VariantOption,
     guarded,
