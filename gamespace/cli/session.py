@@ -21,7 +21,7 @@ from gamespace.errors import MapError
 FAILED, BAD_INPUT = 1, 2
 
 # Whoever takes it first shows it, so it shows once in a run, whatever the threads and blocks.
-_unsaid = ["Compiling the path finder for this machine. Later runs will be quicker."]
+_unsaid = ["Compiling parts of gamespace for this machine. Later runs will be quicker."]
 
 
 def _print_version(asked: bool) -> None:
