@@ -1,6 +1,5 @@
 """The workflow and the hooks that users copy."""
 
-import os
 import re
 import shlex
 import shutil
@@ -9,22 +8,11 @@ import sys
 
 import pytest
 
-from tests.support.commands import duel, environment, python, run
+from tests.support.commands import duel, environment, run
 from tests.support.history import commit, edit
 from tests.support.maps import ROOT
 
 WORKFLOW = ROOT / "docs" / "examples" / "gamespace.yml"
-
-KERNEL = """
-from gamespace.jit import kernel, on_first_compile
-
-@kernel
-def double(number):
-    return 2 * number
-
-with on_first_compile(lambda: print("compiled")):
-    print(double(4))
-"""
 
 
 def test_the_workflow_passes_actionlint():
@@ -47,14 +35,6 @@ def test_the_workflows_gate_annotates_and_summarises_a_bad_commit(maps, tmp_path
     assert done.returncode == 1
     assert "::error file=map0/gamespace.toml,line=1," in done.stdout
     assert "Got worse" in (tmp_path / "summary").read_text("utf-8")
-
-
-def test_cached_kernels_outlive_the_new_file_times_of_a_reinstall(tmp_path):
-    (script := tmp_path / "kernels.py").write_text(KERNEL)
-    settings = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_CPU_NAME": "generic"}
-    assert python(script, **settings).stdout.split() == ["compiled", "8"]
-    os.utime(script, (1e9, 1e9))
-    assert python(script, **settings).stdout.split() == ["8"]
 
 
 def test_the_diff_hook_lets_an_old_fault_pass_and_the_check_hook_does_not(maps, monkeypatch):

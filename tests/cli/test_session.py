@@ -2,12 +2,25 @@ import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
 
-from tests.support.commands import duel, environment, python, run
-from tests.support.maps import node
+from tests.support.commands import duel, environment, python, run, strict_json
+from tests.support.maps import ROOT, node
+
+EVERY_HELP = """
+import typer
+from gamespace.cli import app
+
+def ask(command, *words):
+    app([*words, "--help"], prog_name="gamespace", standalone_mode=False)
+    for name, inner in getattr(command, "commands", {}).items():
+        ask(inner, *words, name)
+
+ask(typer.main.get_command(app))
+"""
 
 
 def on_a_terminal(*arguments):
@@ -34,18 +47,43 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe(maps):
     assert "\x1b" not in results
 
 
-def test_only_the_first_run_says_that_it_is_compiling(maps, tmp_path):
+def test_two_first_runs_at_once_both_answer_and_leave_nothing_to_compile(maps, tmp_path):
     command = "-m", "gamespace", "distances", duel(maps)
-    first, second = (python(*command, NUMBA_CACHE_DIR=str(tmp_path / "cache")) for _ in range(2))
-    assert first.stderr.count("Compiling") == 1
-    assert (second.returncode, second.stderr, second.stdout) == (0, "", first.stdout)
+
+    def distances(_=None):
+        return python(*command, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+
+    with ThreadPoolExecutor(2) as pool:
+        runs = [*pool.map(distances, range(2)), distances()]
+    for done in runs:
+        assert done.returncode == 0, done.stderr
+        assert done.stdout.splitlines()[1].split() == ["west", "0", "80", "40"]
+    assert max(done.stderr.count("Compiling") for done in runs) == 1
+    assert runs[-1].stderr == ""
 
 
-@pytest.mark.parametrize("command", [(), ("report",)])
-def test_help_imports_nothing_heavy(command):
-    result = python("-X", "importtime", "-m", "gamespace", *command, "--help")
+@pytest.mark.parametrize("command", ["check", "distances"])
+def test_one_core_and_two_give_the_same_bytes(command):
+    words = "-m", "gamespace", command, ROOT / "maps" / "summoners_rift", "--format", "json"
+    one, two = (python(*words, NUMBA_NUM_THREADS=cores) for cores in "12")
+    assert (one.returncode, two.returncode) == (0, 0)
+    assert strict_json(one.stdout)
+    assert one.stdout.splitlines(keepends=True) == two.stdout.splitlines(keepends=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "usages"),
+    [
+        (("-m", "gamespace", "--help"), ["[OPTIONS]"]),
+        (("-c", EVERY_HELP), ["[OPTIONS]", "report ", "games relay ", "godot "]),
+    ],
+    ids=["as typed", "of every command"],
+)
+def test_help_imports_nothing_heavy(arguments, usages):
+    result = python("-X", "importtime", *arguments)
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
-    assert result.stdout.startswith("Usage: gamespace")
+    assert result.returncode == 0
+    assert all(f"Usage: gamespace {usage}" in result.stdout for usage in usages)
     assert "typer" in imported
     assert not imported & {"numba", "matplotlib", "numpy"}
 
