@@ -63,6 +63,8 @@ class Trial:
 
     def faults(self) -> Iterator[str]:
         yield from self._tables()
+        if not self.uses:
+            yield from self._touching_walls()
         for walk in range(ROUTES_A_MAP):
             # On some maps, the first few walks join nodes. Their routes come from the cells.
             by_name = walk < 10 and self.drawn.size.sum() % 8 == 0
@@ -84,6 +86,21 @@ class Trial:
             sources, targets = ([self.places[at] for at in some] for some in (starts, goals))
             found = self.space.distances(self.team, sources=sources, targets=targets)
             yield from self._table(starts, goals, found)
+
+    def _touching_walls(self) -> Iterator[str]:
+        """A point where walls touch may count for any side, but for only one."""
+        drawn, walls = self.drawn, self.drawn.walls[self.team]
+        corners = np.unique(walls.corners.reshape(-1, 2), axis=0)
+        corners = corners[((corners >= 0) & (corners <= drawn.size)).all(axis=1)].tolist()
+        if not (pinches := [at for at in corners if len(walls.sectors(at)) > 1]):
+            return
+        graph, count = drawn.graph(self.team, pinches), len(drawn.names)
+        nodes = [sides[0] if sides else -1 for sides in graph.sides[:count]]
+        walks = np.pad(graph.walks(), (0, 1), constant_values=np.inf)[:, nodes]
+        table = self.space.distances(self.team, sources=drawn.typed(pinches), targets=drawn.names)
+        for pinch, sides, found in zip(pinches, graph.sides[count:], table, strict=True):
+            if not self._within(found, walks[sides], walks[sides]).all(axis=1).any():
+                yield f"the walks of team {self.team} from {pinch}, {found}, are those of no side"
 
     def _table(self, starts: Ints, goals: Ints, found: Floats) -> Iterator[str]:
         least, most = (bound[np.ix_(starts, goals)] for bound in (self.least, self.most))
