@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from functools import cache, partial
 from pathlib import Path
+from pickle import UnpicklingError
 from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
@@ -70,7 +71,11 @@ def _load_plainly(store: Any) -> None:
 
     def load(types: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        return store._load_overload(types, context)
+        try:
+            return store._load_overload(types, context)
+        except (EOFError, UnpicklingError):  # a file cut short, as by a power cut: compile anew
+            store.flush()
+            return None
 
     store.load_overload = load
 

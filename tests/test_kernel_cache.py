@@ -101,3 +101,11 @@ def test_cached_kernels_outlive_the_new_file_times_of_a_reinstall(site):
         os.utime(path, (1e9, 1e9))
     assert said(started(site, **settings)) == ["8"]
     assert kernels_in(site.parent / "cache")
+
+
+def test_a_kernel_whose_files_were_cut_short_is_compiled_again_once(site):
+    said(started(site))
+    for pattern, size in (("*.nbc", 100), ("*.nbi", 0)):
+        os.truncate(next(site.rglob(pattern)), size)
+        assert said(started(site)) == ["compiling", "8"]
+    assert said(started(site)) == ["8"]
