@@ -7,27 +7,22 @@ and is taut at both joints: the via-point method of Abraham, Delling, Goldberg a
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Ints, Points, owners
-from gamespace.jit import helper, kernel
+from gamespace.arrays import Bools, Floats, Points, Records, owners
+from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import dot, norm
 from gamespace.navmesh.links import Kind
 from gamespace.navmesh.mesh import Places
-from gamespace.navmesh.search import START, WALKED, Edges, Graph, Tree, is_taut, search
+from gamespace.navmesh.search import START, WALKED, Edges, Graph, Tree, is_taut, search, span
 from gamespace.navmesh.ties import fewest_teleports
-from gamespace.navmesh.walks import Query, Walk, Walks
+from gamespace.navmesh.walks import Walk, Walks
 
-
-class _Vias(NamedTuple):
-    tails: Ints
-    heads: Ints
-    cost: Floats
-    length: Floats
-    linked: Bools
+_VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
+"""An edge from a state of one search to a state of another, with the cost of the whole walk."""
 
 
 class Alternatives:
@@ -44,7 +39,11 @@ class Alternatives:
             backward = fewest_teleports(walks.query(places, backward=True), self._noise)
             backward = _biased(backward, bias)
             self._to = [search(backward, np.array([stop])) for stop in query.added]
-        self._vias = _vias(query, self._graph)
+        # Only some edges can set a walk apart. Hops and seams come in rows of near twins.
+        links, self._is_placed = query.graph.links, query.links.kinds == Kind.PLACED
+        self._matters = np.arange(len(bias)) < query.graph.corner_count
+        self._matters[query.added] = True
+        self._matters[np.c_[owners(links.first), links.to][self._is_placed]] = True
 
     def into(self, goal: int, ways: int, apart: float) -> list[tuple[int, Walk]]:
         """Up to `ways` walks from the other places, shortest first, each with its origin.
@@ -63,37 +62,34 @@ class Alternatives:
         return kept
 
     def _candidates(self, goal: int) -> Iterator[tuple[int, Walk]]:
-        graph, vias, rest = self._graph, self._vias, self._to[goal]
-        stop_count, end = len(graph.points), self._query.added[goal]
-        rows = [np.empty((0, 5))]
-        for origin, so_far in enumerate(self._from):
-            if origin == goal:
-                continue
-            shortest = so_far.best_states(graph, np.array([end]))[0]
-            rows.append(np.array([[so_far.cost[shortest], origin, shortest, end, -1]]))
-            for used in range(graph.hops + 1):
-                for left in range(graph.hops + 1 - used):
-                    tails, heads = vias.tails + used * stop_count, vias.heads + left * stop_count
-                    cost = so_far.cost[tails] + vias.cost + rest.cost[heads]
-                    # An edge of the tree only repeats the walk through an earlier one.
-                    fits = so_far.parent[vias.heads + used * stop_count] != tails
-                    fits &= cost < np.inf
-                    _keep_taut(graph, so_far, tails, vias.heads, vias.linked, fits)
-                    _keep_taut(graph, rest, heads, vias.tails, vias.linked, fits)
-                    via = np.flatnonzero(fits)
-                    rows.append(np.c_[cost[via], [origin] * len(via), tails[via], heads[via], via])
-        table = np.concatenate(rows)
-        table = table[table[:, 0] < np.inf]
-        for origin, tail, head, edge in table[np.argsort(table[:, 0]), 1:].astype(np.int64):
-            yield int(origin), self._joined(self._from[origin], tail, edge, head, rest)
+        rest, end = self._to[goal], self._query.added[goal]
+        origins = [origin for origin in range(len(self._from)) if origin != goal]
+        found = [self._vias(self._from[origin], end, rest) for origin in origins]
+        vias = np.concatenate([np.empty(0, _VIA), *found])
+        whose = np.repeat(origins, [len(some) for some in found])
+        for at in np.argsort(vias["cost"]):
+            if vias["cost"][at] < np.inf:
+                yield int(whose[at]), self._joined(self._from[whose[at]], vias[at], rest)
 
-    def _joined(self, so_far: Tree, tail: int, via: int, head: int, rest: Tree) -> Walk:
-        states = so_far.states_to(tail)
-        linked, length = list(so_far.link[states[1:]] >= 0), so_far.length[tail]
-        if via >= 0:
-            onward = rest.states_to(head)[::-1]
-            linked += [self._vias.linked[via], *(rest.link[onward[:-1]] >= 0)]
-            length += self._vias.length[via] + rest.length[head]
+    def _vias(self, so_far: Tree, end: int, rest: Tree) -> Records:
+        """The shortest walk, which has no head, and each that is taut through some other edge."""
+        shortest = so_far.best_states(self._graph, np.array([end]))[0]
+
+        def attempt(room: int) -> Records | None:
+            out = np.empty(room, _VIA)
+            out[0] = so_far.cost[shortest], 0, shortest, -1, WALKED
+            count = _taut_vias(self._graph, self._matters, self._is_placed, so_far, rest, out)
+            return None if count == FULL else out[:count]
+
+        return with_room(attempt, len(so_far.cost) + 1)
+
+    def _joined(self, so_far: Tree, via: Any, rest: Tree) -> Walk:
+        states = so_far.states_to(via["tail"])
+        linked, length = list(so_far.link[states[1:]] >= 0), so_far.length[via["tail"]]
+        if via["head"] >= 0:
+            onward = rest.states_to(via["head"])[::-1]
+            linked += [via["link"] >= 0, *(rest.link[onward[:-1]] >= 0)]
+            length += via["length"] + rest.length[via["head"]]
             states += onward
         places = self._query.stops.places[np.array(states) % len(self._graph.points)]
         return Walk(places, np.array(linked), float(length))
@@ -120,45 +116,57 @@ class Alternatives:
 
 def _biased(graph: Graph, bias: Floats) -> Graph:
     def scaled(edges: Edges) -> Edges:
-        return edges._replace(cost=edges.cost * (1 + bias[owners(edges.first)] + bias[edges.to]))
+        cost = np.repeat(1 + bias[: len(edges.first) - 1], np.diff(edges.first))
+        cost += bias[edges.to]
+        cost *= edges.cost
+        return edges._replace(cost=cost)
 
     return graph._replace(walks=(scaled(graph.walks[0]), scaled(graph.walks[1])))
 
 
-def _vias(query: Query, graph: Graph) -> _Vias:
-    """The edges that can set a walk apart. Hops and seams come in rows of near twins: not those."""
-    is_placed = query.links.kinds == Kind.PLACED
-    matters = np.arange(len(graph.points)) < graph.corner_count
-    matters[query.added] = True
-    matters[owners(graph.links.first)[is_placed]] = matters[graph.links.to[is_placed]] = True
-    parts = []
-    for edges, linked in zip((*graph.walks, graph.links), (False, False, True), strict=True):
-        tails = owners(edges.first)
-        keep = is_placed if linked else matters[tails] & matters[edges.to]
-        columns = (tails, edges.to, edges.cost, edges.length, np.full(len(tails), linked))
-        parts.append([column[keep] for column in columns])
-    return _Vias(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+@helper
+def _is_taut_at(graph: Graph, tree: Tree, state: int, next_stop: int, is_link: bool) -> bool:
+    """Whether a search's walk to a state could go on to a stop without slack."""
+    if tree.cost[state] == np.inf or tree.link[state] == START:
+        return bool(tree.cost[state] < np.inf)
+    stop, previous = state % len(graph.points), tree.parent[state] % len(graph.points)
+    if previous == next_stop or is_link or tree.link[state] != WALKED:
+        return bool(previous != next_stop)
+    before = graph.points[stop] - graph.points[previous]
+    after = graph.points[next_stop] - graph.points[stop]
+    return stop < graph.corner_count and is_taut(before, after, graph.inward[stop], graph.eps)
 
 
 @kernel
-def _keep_taut(
-    graph: Graph, tree: Tree, states: Ints, next_stops: Ints, linked: Bools, fits: Bools
-) -> None:
-    for via in range(len(states)):
-        if not fits[via]:
-            continue
-        state, stop = states[via], states[via] % len(graph.points)
-        if tree.link[state] == START:
-            continue
-        previous = tree.parent[state] % len(graph.points)
-        if previous == next_stops[via]:
-            fits[via] = False
-        elif tree.link[state] == WALKED and not linked[via]:
-            before = graph.points[stop] - graph.points[previous]
-            after = graph.points[next_stops[via]] - graph.points[stop]
-            fits[via] = stop < graph.corner_count and is_taut(
-                before, after, graph.inward[stop], graph.eps
-            )
+def _taut_vias(
+    graph: Graph, matters: Bools, is_placed: Bools, so_far: Tree, rest: Tree, out: Records
+) -> int:
+    count, stop_count = 1, len(graph.points)
+    for tail in range(len(so_far.cost)):
+        stop = tail % stop_count
+        for kind in range(3 if matters[stop] and so_far.cost[tail] < np.inf else 0):
+            is_link = kind == 2
+            edges = graph.links if is_link else graph.walks[kind]
+            begin, end = span(edges, stop)
+            for edge in range(begin, end):
+                to = edges.to[edge]
+                # An edge of the tree only repeats the walk through an earlier one.
+                if not (
+                    (is_placed[edge] if is_link else matters[to])
+                    and so_far.parent[tail - stop + to] != tail
+                    and _is_taut_at(graph, so_far, tail, to, is_link)
+                ):
+                    continue
+                for head in range(to, len(rest.cost) - (tail - stop), stop_count):
+                    if _is_taut_at(graph, rest, head, stop, is_link):
+                        if count == len(out):
+                            return FULL
+                        via = out[count]
+                        via["cost"] = so_far.cost[tail] + edges.cost[edge] + rest.cost[head]
+                        via["length"], via["tail"], via["head"] = edges.length[edge], tail, head
+                        via["link"] = edge if is_link else WALKED
+                        count += 1
+    return count
 
 
 def _course(walk: Walk) -> tuple[Points, Floats]:

@@ -9,13 +9,14 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, Records, blank, select
 from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
-from gamespace.navmesh.geometry import NEAR, dot, following, nearest_on, norm, within
+from gamespace.navmesh.geometry import NEAR, cross, dot, following, nearest_on, norm, within
 from gamespace.navmesh.locate import heights_at
 from gamespace.navmesh.mesh import WALL, NavMesh, Places, Topology
 from gamespace.navmesh.stops import SLACK, Stops, corners
 from gamespace.navmesh.visibility import WINDOW, Eye, look
 
 _BATCH = 512  # eyes
+_DIRECTIONS = 25  # from each eye, of which each keeps only its shortest neck
 _FACING = np.radians(60)  # the least angle between a wall and a line across from it
 _SLANTED = np.radians(25)  # the same, for a line that is short or meets the far wall squarely
 
@@ -113,6 +114,7 @@ class NeckFinder:
                 self._widest,
                 self._look_round,
                 windows,
+                np.empty(_DIRECTIONS),
                 out,
             )
             return None if count == FULL else select(out, slice(count))
@@ -145,6 +147,36 @@ def _holds_no_wall(mesh: Topology, windows: Records, middle: complex, radius: fl
     return True
 
 
+@helper
+def _direction(line: complex, inward: complex) -> int:
+    """A number below `_DIRECTIONS`. Mirrored lines get mirrored numbers."""
+    sine: float = cross(inward, line) / norm(line)
+    steps = int(abs(sine) * (_DIRECTIONS // 2 - 0.3) + 0.5)
+    return _DIRECTIONS // 2 + (steps if sine > 0 else -steps)
+
+
+@helper
+def _thinned(
+    out: _Found, first: int, count: int, point: complex, inward: complex, shortest: Floats
+) -> int:
+    """Drops an eye's necks that lie close beside a shorter one, and returns the new count.
+
+    Between two walls that are stairs of pixels, every corner has a neck to every other.
+    """
+    for direction in range(_DIRECTIONS):
+        shortest[direction] = np.inf
+    for at in range(first, count):
+        line = out.points[at] - point
+        shortest[_direction(line, inward)] = min(shortest[_direction(line, inward)], norm(line))
+    kept = first
+    for at in range(first, count):
+        line = out.points[at] - point
+        if inward == 0 or norm(line) <= shortest[_direction(line, inward)] * (1 + 1e-7):
+            out.walls[kept], out.points[kept] = out.walls[at], out.points[at]
+            kept += 1
+    return kept
+
+
 @kernel
 def _necks(
     mesh: Topology,
@@ -155,12 +187,13 @@ def _necks(
     widest: float,
     look_round: bool,
     windows: Records,
+    shortest: Floats,
     out: _Found,
 ) -> int:
     """Without `look_round`, which costs more, no neck is said to be clear."""
     count = 0
     for corner in eyes:
-        point = bends.points[corner]
+        point, first = bends.points[corner], count
         # A neck leaves a corner within the wedge in which the corner is its wall's nearest point.
         right = left = 0j
         if not look_round and sines[corner] > 0.01 and bends.inward[corner] != 0:
@@ -193,9 +226,11 @@ def _necks(
                 if count == len(out.walls):
                     return FULL
                 out.corners[count], out.walls[count], out.points[count] = corner, edge, foot
-                middle = point + line * 0.5
-                out.is_clear[count] = look_round and _holds_no_wall(
-                    mesh, windows[:seen], middle, norm(line) / 2
-                )
                 count += 1
+        count = _thinned(out, first, count, point, bends.inward[corner], shortest)
+        for at in range(first, count):
+            half = (out.points[at] - point) * 0.5
+            out.is_clear[at] = look_round and _holds_no_wall(
+                mesh, windows[:seen], point + half, norm(half)
+            )
     return count

@@ -92,6 +92,12 @@ def _rests_on(point: complex, start: complex, end: complex, eps: float) -> bool:
     return norm(nearest_on(point, start, end) - point) <= eps and not is_end
 
 
+@helper
+def _is_apart(a: float, b: float, c: float, d: float, eps: float) -> bool:
+    """Whether the range from `a` to `b` misses that from `c` to `d`."""
+    return max(min(a, b) - max(c, d), min(c, d) - max(a, b)) > eps
+
+
 @kernel
 def _uncrossed(
     starts: Points,
@@ -110,6 +116,10 @@ def _uncrossed(
         for earlier in range(count - 1):
             other = taken[earlier]
             c, d = starts[other], ends[other]
+            if _is_apart(a.real, b.real, c.real, d.real, eps) or _is_apart(
+                a.imag, b.imag, c.imag, d.imag, eps
+            ):
+                continue
             c_side, d_side = side(b - a, c - a, eps), side(b - a, d - a, eps)
             if c_side * d_side > 0:
                 continue

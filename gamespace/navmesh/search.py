@@ -36,7 +36,10 @@ class Edges(NamedTuple):
 
     def only(self, keep: Bools) -> "Edges":
         first = np.append(0, keep.cumsum())[self.first]
-        return Edges(first, self.to[keep], self.cost[keep], self.length[keep])
+        cost = self.cost[keep]
+        return Edges(
+            first, self.to[keep], cost, cost if self.length is self.cost else self.length[keep]
+        )
 
 
 NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))

@@ -9,9 +9,12 @@ from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, following, norm, within
 from gamespace.navmesh.mesh import NOWHERE, NavMesh, Places, Topology
 from gamespace.navmesh.visibility import WINDOW, Eye, look
+from gamespace.progress import announce
 
 # Radians by which a turn may miss being taut. Too much costs a little time, too little a walk.
 SLACK = 1e-6
+
+_BATCH = 1024  # eyes
 
 
 class Stops(NamedTuple):
@@ -84,25 +87,27 @@ def sight_lines(
     eye_cosines, cosines = np.cos(eyes.spread), np.cos(targets.spread)
 
     def batch(first: int) -> Ints:
-        last = min(first + 2048, len(eyes.points))
+        last = min(first + _BATCH, len(eyes.points))
 
         def attempt(room: int) -> Ints | None:
             scratch = _Scratch(
                 np.empty(room + len(mesh), WINDOW),
                 np.full(len(targets.points), -1, np.int64),
-                np.empty((room * (last - first + 16) // 16, 2), np.int64),
+                np.empty((2, room * (last - first + 16) // 16), np.int64),
             )
             count = _sight_lines(
                 mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,
                 float(reach), first, last,
             )  # fmt: skip
-            return None if count == FULL else scratch.pairs[:count]
+            return None if count == FULL else scratch.pairs[:, :count].copy()
 
+        if first:
+            announce(f"Finding sight lines: {first:,} of {len(eyes.points):,}")
         return with_room(attempt, 8192)
 
-    batches = in_parallel(batch, range(0, len(eyes.points), 2048))
-    pairs = np.concatenate([np.empty((0, 2), np.int64), *batches])
-    return pairs[:, 0].copy(), pairs[:, 1].copy()
+    batches = in_parallel(batch, range(0, len(eyes.points), _BATCH))
+    pairs = np.concatenate([np.empty((2, 0), np.int64), *batches], axis=1)
+    return pairs[0], pairs[1]
 
 
 def _catalogue(mesh: NavMesh, stops: Stops) -> _Catalogue:
@@ -177,9 +182,9 @@ def _sight_lines(
                         and _grazes(line, inward, eye_cosines[eye], mesh.eps)
                         and _grazes(line, targets.inward[target], cosines[target], mesh.eps)
                     ):
-                        if count == len(scratch.pairs):
+                        if count == scratch.pairs.shape[1]:
                             return FULL
                         scratch.seen_by[target] = eye
-                        scratch.pairs[count, 0], scratch.pairs[count, 1] = eye, target
+                        scratch.pairs[0, count], scratch.pairs[1, count] = eye, target
                         count += 1
     return count

@@ -10,6 +10,7 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from gamespace.navmesh.stops import Stops, corners, sight_lines
 from gamespace.navmesh.tolls import with_tolls
 from gamespace.navmesh.trace import places_along, surface_lengths, trace
 
+_PART = 100_000  # edges
 _MANY = 40  # sources, from which on it pays to find the dead ends
 
 
@@ -108,10 +110,8 @@ class Walks:
         wary.corner_count += count
         eyes, seen = sight_lines(self.mesh, bends, wary.stops)
         back = seen >= count
-        tails = np.concatenate([owners(self._edges.first) + count, eyes, seen[back]])
-        wary._edges = wary._fanned(
-            tails, np.concatenate([self._edges.to + count, seen, eyes[back]])
-        )
+        tails = [owners(self._edges.first) + count, eyes, seen[back]]
+        wary._edges = wary._fanned(*_by_tail(tails, [self._edges.to + count, seen, eyes[back]]))
         return wary
 
     def with_hops(self, hops: int) -> Walks:
@@ -249,15 +249,29 @@ class Walks:
             looks[self.corner_count :] = False
             looks[self.corner_count + np.append(others.tails, others.heads)] = True
         eyes, seen = sight_lines(self.mesh, self.stops.only(looks), self.stops)
-        eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
-        return self._fanned(np.append(eyes, seen[back]), np.append(seen, eyes[back]))
+        if not looks.all():
+            eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
+            eyes, seen = _by_tail([eyes, seen[back]], [seen, eyes[back]])
+        return self._fanned(eyes, seen)
 
     def _fanned(self, tails: Ints, heads: Ints) -> Edges:
-        """Edges, with those of each corner in order round it."""
-        lines = self.stops.points[heads] - self.stops.points[tails]
-        angles = np.angle(-lines * self.stops.inward[tails].conj())
-        order = np.argsort(angles + 8 * tails)
-        return Edges.of(*self._measured(self.stops, tails[order], heads[order]))
+        """Edges whose tails are in order, with those of each corner put in order round it."""
+        points, inward = self.stops.points, self.stops.inward
+
+        def part(some: slice) -> tuple[Ints, Ints, Floats, Floats]:
+            own, seen = tails[some], heads[some]
+            angles = np.angle((points[own] - points[seen]) * inward[own].conj())
+            order = np.argsort(angles + 8 * (own - own[:1]))
+            own, seen, cost, length = self._measured(self.stops, own[order], seen[order])
+            return np.bincount(own, minlength=len(points)), seen, cost, length
+
+        # An open field has millions, so only a part is worked on at once.
+        cuts = [0, *np.searchsorted(tails, tails[_PART::_PART]), len(tails)]
+        parts = in_parallel(part, (slice(*ends) for ends in pairwise(cuts)))
+        counts, to, costs, lengths = zip(*parts, strict=True)
+        cost = np.concatenate(costs)
+        length = cost if self.mesh.is_level else np.concatenate(lengths)
+        return Edges(np.append(0, np.cumsum(sum(counts))), np.concatenate(to), cost, length)
 
     @cached_property
     def _dead_ends(self) -> DeadEnds:
@@ -266,10 +280,13 @@ class Walks:
     @cached_property
     def _is_fanned(self) -> Bools:
         """The order of a corner's edges can be trusted unless its wall is a slit or one is tiny."""
-        stops, tails = self.stops, owners(self._edges.first)
+        stops, edges = self.stops, self._edges
         is_fanned = (stops.spread > 0.01) & (stops.inward != 0)
-        lengths = np.abs(stops.points[self._edges.to] - stops.points[tails])
-        is_fanned[tails[lengths < 1e7 * self.mesh.topology.eps]] = False
+        tiny = 1e7 * self.mesh.topology.eps
+        # On a slope an edge costs more than its length in plan view, but not a thousand times.
+        short = np.flatnonzero(edges.cost < 1000 * tiny / self.mesh.speeds.min(initial=1))
+        tails = np.searchsorted(edges.first, short, side="right") - 1
+        is_fanned[tails[np.abs(stops.points[edges.to[short]] - stops.points[tails]) < tiny]] = False
         return np.asarray(is_fanned[: self.corner_count])
 
     def _measured(
@@ -295,6 +312,12 @@ class Walks:
     @cached_property
     def _backward(self) -> tuple[Links, Edges]:
         return link_edges(self.links.reversed(), self.corner_count)
+
+
+def _by_tail(tails: list[Ints], heads: list[Ints]) -> tuple[Ints, Ints]:
+    every = np.concatenate(tails)
+    order = np.argsort(every, kind="stable")
+    return every[order], np.concatenate(heads)[order]
 
 
 def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
