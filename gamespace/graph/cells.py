@@ -6,12 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.graph.borders import TOUCH, Borders
 from gamespace.navmesh.cut import Cut, cut
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.geometry import cross
 from gamespace.navmesh.links import Kind, Links
-from gamespace.navmesh.locate import off_centre
+from gamespace.navmesh.locate import near, off_centre, project
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.trace import trace
 from gamespace.navmesh.walks import Walk, Walks
@@ -20,7 +19,10 @@ from gamespace.progress import announce
 NO_CELL = -1
 """The cell of floor that no node reaches."""
 
-ALONG = 1e-6  # of the floor's diagonal: a walk this near a cut's border runs along it
+# As shares of the floor's diagonal: a shorter border or visit is a mere touch, and a walk this
+# near a border runs along it.
+TOUCH = 1e-4
+ALONG = 1e-6
 
 
 def island_links(mesh: NavMesh, links: Links, centres: Places) -> Links:
@@ -41,7 +43,6 @@ class Cells:
         # small to move a border settles that without regard to their order.
         head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
         self._field = Field(walks, centres, head_starts=head_starts)
-        self.borders = Borders(mesh, self._field, centres)
 
     def at(self, places: Places) -> Ints:
         """The cell of each place."""
@@ -55,28 +56,53 @@ class Cells:
 
     def neighbours(self, walkable: Bools, links: Links) -> Bools:
         """Which cells share a border on the walkable triangles, or have a placed link between."""
-        beside = np.pad(self.borders.shared(walkable), (0, 1))
+        mesh, labels = self.cut.mesh, self.cut.labels
+        edges = np.flatnonzero(mesh.borders(labels))
+        here, there = edges // 3, mesh.twins[edges] // 3
+        is_open = walkable[self.cut.parents[here]] & walkable[self.cut.parents[there]]
+        shared = np.zeros((self.count + 1, self.count + 1))
+        np.add.at(shared, (labels[here], labels[there]), np.abs(mesh.vectors[edges]) * is_open)
+        beside = shared > TOUCH * mesh.diagonal
         links = links.only(links.kinds == Kind.PLACED).usable()
         ends = self.at(links.ends)
         beside[ends[links.tails], ends[links.heads]] = True
         np.fill_diagonal(beside, False)
         return (beside | beside.T)[:-1, :-1]
 
+    def visits(self, starts: Places, ends: Places) -> Floats:
+        """For each straight walk and cell: 1 through it, 0.5 along its border, and 0 otherwise."""
+        starts, ends = self.cut.carry(starts), self.cut.carry(ends)
+        lines, lengths, here, beside = stretches(self.cut.mesh, self.cut.labels, starts, ends)
+        through, along = np.zeros((2, len(starts), self.count + 1))
+        np.add.at(through, (lines, here), lengths * (here == beside))
+        np.add.at(along, (lines, here), lengths * (here != beside))
+        np.add.at(along, (lines, beside), lengths * (here != beside))
+        least = TOUCH * self._mesh.diagonal
+        return np.where(through > least, 1.0, 0.5 * (along > least))[:, :-1]
+
+    def around(self, places: Places) -> Bools:
+        """For each place and cell: whether the place is in it, and not merely on its border."""
+        mesh, reach = self.cut.mesh, ALONG * self._mesh.diagonal
+        which, triangles = near(mesh, places.points, reach)
+        offsets = project(mesh, places.points[which], triangles).rows - places.rows[which]
+        close = np.linalg.norm(offsets, axis=1) <= reach
+        touched = np.zeros((len(places), self.count + 1), dtype=np.bool_)
+        touched[which[close], self.cut.labels[triangles[close]]] = True
+        return np.asarray(touched & (touched.sum(axis=1, keepdims=True) == 1))[:, :-1]
+
     def visited(self, walk: Walk) -> Bools:
         """The cells that a walk goes through or along, or starts, ends or takes a link in."""
         steps = np.flatnonzero(~walk.linked)
-        seen = np.asarray(
-            self.borders.visits(walk.places[steps], walk.places[steps + 1]).any(axis=0)
-        )
+        seen = np.asarray(self.visits(walk.places[steps], walk.places[steps + 1]).any(axis=0))
         links = np.flatnonzero(walk.linked)
         if len(links):
-            seen |= self.borders.around(walk.places[np.append(links, links + 1)]).any(axis=0)
+            seen |= self.around(walk.places[np.append(links, links + 1)]).any(axis=0)
         ends = self.at(walk.places[[0, -1]])
         seen[ends[ends != NO_CELL]] = True
         return seen
 
 
-def _stretches(
+def stretches(
     mesh: NavMesh, labels: Ints, starts: Places, ends: Places
 ) -> tuple[Ints, Floats, Ints, Ints]:
     """Straight walks on a cut mesh, in pieces: (walk, length, cell, cell beside).
@@ -102,7 +128,7 @@ def _stretches(
 def cells_in_order(mesh: NavMesh, labels: Ints, walk: Walk) -> list[int]:
     """The cells of a walk on a cut mesh. Along a border it counts as in one of the two."""
     steps = np.flatnonzero(~walk.linked)
-    lines, lengths, here, beside = _stretches(
+    lines, lengths, here, beside = stretches(
         mesh, labels, walk.places[steps], walk.places[steps + 1]
     )
     # A walk may step from one link straight onto the next, and still has been in that cell.

@@ -34,11 +34,11 @@ def node_traffic(walks: Walks, cells: Cells, centres: Places, weights: Floats) -
         targets, goals = targets[tree.cost[goals] < np.inf], goals[tree.cost[goals] < np.inf]
         steps = tied_steps(backward, tree, goals, tie)
         starts, stops = places[steps.tails % stop_count], places[steps.heads % stop_count]
-        visits = cells.borders.visits(starts, stops)
+        visits = cells.visits(starts, stops)
         if steps.linked.any():
             # A link passes over the cells between its ends.
             links = steps.linked
-            visits[links] = cells.borders.around(starts[links]) | cells.borders.around(stops[links])
+            visits[links] = cells.around(starts[links]) | cells.around(stops[links])
         # For each state: its walks that miss a cell, those that at most skirt it, and all of them.
         misses = np.hstack([visits == 0, visits < 1, np.ones((len(visits), 1), np.bool_)])
         counts = {int(stop_of[source]): np.ones(2 * cells.count + 1)}

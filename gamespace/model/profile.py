@@ -19,6 +19,7 @@ from gamespace.navmesh.hops import hop_links
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.patches import Patches
+from gamespace.navmesh.roofs import headroom_of, main_floor
 from gamespace.navmesh.tolls import with_tolls
 from gamespace.navmesh.walks import Walk, Walks
 from gamespace.progress import announce
@@ -90,12 +91,12 @@ class Profile:
     def in_play(self) -> Bools:
         """The triangles that some node reaches, which leaves out roofs and the tops of walls.
 
-        With no nodes, those of the largest island.
+        With no nodes, those of the main floor.
         """
         mesh, nodes = self.anybody.mesh, self.anybody.nodes
         if nodes.found.any() or not len(mesh):
             return self.anybody.walks.reached(nodes)
-        return np.asarray(mesh.islands == np.bincount(mesh.islands, mesh.areas).argmax())
+        return main_floor(mesh, headroom_of(self.movement.height, self.ground.diagonal))
 
     def patches(self, spacing: float | None = None) -> Patches:
         spacing = spacing or PATCH_SPACING * self.ground.diagonal

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, Points, Records
-from gamespace.jit import FULL, helper, kernel, with_room
+from gamespace.jit import FULL, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, cross, dot, following, norm, within
 from gamespace.navmesh.mesh import NOWHERE, Places, Topology
 from gamespace.navmesh.patches import Patches
@@ -38,15 +38,6 @@ class _Lit(NamedTuple):
     roots: Ints
     next_in_triangle: Ints
     in_triangle: Ints
-
-
-class Lighting(NamedTuple):
-    """What kernels see of a field."""
-
-    roots: _Roots
-    lit: _Lit
-    origins: Ints  # the source of each root, and a last -1 for no root
-    slack: float
 
 
 class Field:
@@ -88,13 +79,12 @@ class Field:
         nowhere = Places(np.zeros(1, np.complex128), np.zeros(1), np.full(1, NOWHERE, np.int64))
         self._places = Places.join([stops.places[roots], nowhere])
         self._lengths = np.append(tree.length[states], np.inf)
+        self._origins = np.append(tree.origin[states], -1)
         self._over: dict[Patches, Floats] = {}
         # The first sources light the floor of later ones. A second pass knows better.
         known = np.full(len(mesh.points), np.inf)
         for _ in range(2 if len(sources) > 8 else 1):
-            lit = with_room(partial(self._light, known), 32 * len(mesh) + 256)
-        origins = np.append(tree.origin[states], -1)
-        self.lighting = Lighting(self._roots, lit, origins, NEAR * mesh.topology.eps)
+            self._lit = with_room(partial(self._light, known), 32 * len(mesh) + 256)
 
     def _light(self, known: Floats, room: int) -> _Lit | None:
         mesh = self._mesh
@@ -121,11 +111,11 @@ class Field:
 
     def nearest(self, points: Points, triangles: Ints) -> Ints:
         """Which source is nearest to each point, or -1 if none reaches it."""
-        return self.lighting.origins[self._roots_of(points, triangles)]
+        return self._origins[self._roots_of(points, triangles)]
 
     def _roots_of(self, points: Points, triangles: Ints) -> Ints:
         best = np.empty(len(points), np.int64)
-        _best_roots(self.lighting, points, triangles, best)
+        _best_roots(self._roots, self._lit, points, triangles, self._mesh.topology.eps, best)
         return best
 
 
@@ -159,26 +149,21 @@ def _light(mesh: Topology, roots: _Roots, known: Floats, lit: _Lit) -> int:
     return count
 
 
-@helper
-def root_at(lighting: Lighting, point: complex, triangle: int) -> int:
-    """The root from which the shortest walk takes its last step to a point, or -1."""
-    roots, lit = lighting.roots, lighting.lit
-    best, least = -1, np.inf
-    at = -1 if triangle == NOWHERE else lit.in_triangle[triangle]
-    while at >= 0:
-        root = lit.roots[at]
-        step, spare = point - roots.points[root], least - roots.walked[root]
-        if spare <= 0:
-            break  # the later roots are farther still
-        if dot(step, step) < spare * spare:
-            window = lit.windows[at]
-            if within(step, window["right"], window["left"], lighting.slack):
-                best, least = root, roots.walked[root] + norm(step)
-        at = lit.next_in_triangle[at]
-    return best
-
-
 @kernel
-def _best_roots(lighting: Lighting, points: Points, triangles: Ints, best: Ints) -> None:
+def _best_roots(
+    roots: _Roots, lit: _Lit, points: Points, triangles: Ints, eps: float, best: Ints
+) -> None:
     for place in range(len(points)):
-        best[place] = root_at(lighting, points[place], triangles[place])
+        point, found, least = points[place], -1, np.inf
+        at = -1 if triangles[place] == NOWHERE else lit.in_triangle[triangles[place]]
+        while at >= 0:
+            root = lit.roots[at]
+            step, spare = point - roots.points[root], least - roots.walked[root]
+            if spare <= 0:
+                break  # the later roots are farther still
+            if dot(step, step) < spare * spare:
+                window = lit.windows[at]
+                if within(step, window["right"], window["left"], NEAR * eps):
+                    found, least = root, roots.walked[root] + norm(step)
+            at = lit.next_in_triangle[at]
+        best[place] = found

@@ -135,8 +135,10 @@ def search(
     return tree
 
 
-def lengths(graph: Graph, sources: Ints, targets: Ints, sweep: Sweep = NO_SWEEP) -> Floats:
-    """The length of the shortest way from each source to each target."""
+def lengths(
+    graph: Graph, sources: Ints, targets: Ints, sweep: Sweep = NO_SWEEP, limit: float = np.inf
+) -> Floats:
+    """The length of the shortest way from each source to each target; inf from `limit` on."""
     table = np.empty((len(sources), len(targets)))
     zeros = np.zeros(len(graph.points))
     # Batches are short enough for progress to show and for Ctrl-C to be heard.
@@ -145,8 +147,9 @@ def lengths(graph: Graph, sources: Ints, targets: Ints, sweep: Sweep = NO_SWEEP)
     def batch(first: int) -> int:
         tree, heap, best = Tree.blank(graph), _Heap.for_graph(graph), np.empty(len(zeros))
         for row in range(first, min(first + size, len(sources))):
+            tree.cost[:], tree.rank[:] = limit, -1
             _search(graph, sources[row : row + 1], zeros, -1, zeros, tree, heap)
-            _harvest(tree, sweep, best)
+            _harvest(tree, sweep, limit, best)
             table[row] = best[targets]
         return first + size
 
@@ -307,14 +310,13 @@ def _leads_on(graph: Graph, stop: int, may_hop: bool) -> bool:
 
 
 @kernel
-def _harvest(tree: Tree, sweep: Sweep, best: Floats) -> None:
-    """Puts the length of the cheapest way to each stop in `best`, and clears the tree."""
+def _harvest(tree: Tree, sweep: Sweep, limit: float, best: Floats) -> None:
+    """Puts the length of the cheapest way to each stop in `best`."""
     for stop in range(len(best)):
-        cost = best[stop] = np.inf
+        cost, best[stop] = limit, np.inf
         for state in range(stop, len(tree.cost), len(best)):
             if tree.cost[state] < cost:
                 cost, best[stop] = tree.cost[state], tree.length[state]
-            tree.cost[state], tree.rank[state] = np.inf, -1
     for edge in range(len(sweep.tails)):
         head = sweep.heads[edge]
         best[head] = min(best[head], best[sweep.tails[edge]] + sweep.lengths[edge])

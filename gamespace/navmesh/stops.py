@@ -91,9 +91,9 @@ def sight_lines(
 
         def attempt(room: int) -> Ints | None:
             scratch = _Scratch(
-                np.empty(room + len(mesh), WINDOW),
+                np.empty(room + 4 * len(mesh), WINDOW),
                 np.full(len(targets.points), -1, np.int64),
-                np.empty((2, room * (last - first + 16) // 16), np.int64),
+                np.empty((2, room * (last - first + 8) // 8), np.int64),
             )
             count = _sight_lines(
                 mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,

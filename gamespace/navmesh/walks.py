@@ -123,11 +123,17 @@ class Walks:
         return self._with_fewer.setdefault(hops, fewer)
 
     def distances(
-        self, sources: Places, targets: Places | None = None, *, rough: bool = False
+        self,
+        sources: Places,
+        targets: Places | None = None,
+        *,
+        rough: bool = False,
+        limit: float = np.inf,
     ) -> Floats:
         """The length of the shortest walk from each source to each target, or inf.
 
-        If `rough`, walks change ground only at the seams.
+        If `rough`, walks change ground only at the seams. A walk longer than `limit` may be
+        given as inf, which saves time.
         """
         query = self.query(sources, goals=targets)
         graph = query.graph
@@ -137,7 +143,7 @@ class Walks:
             core, sweep = self._dead_ends.split(graph, len(self.stops.points))
             table = lengths(core, begin, end, sweep)
         elif self._seams is None or rough:
-            table = lengths(graph, begin, end)
+            table = lengths(graph, begin, end, limit=float(limit))
         else:
 
             def row(stop: int) -> Floats:

@@ -11,7 +11,6 @@ from gamespace.arrays import Bools, Floats, Ints, as_points, as_rows, components
 from gamespace.model.space import Space
 from gamespace.navmesh.locate import heights_at, locate, plumb
 from gamespace.navmesh.mesh import WALL, NavMesh, Places
-from gamespace.navmesh.roofs import headroom_of, main_floor
 from gamespace.report.shapes import faces, lengths_along, middles, rows_along, vertices
 
 OUT_OF_PLAY = -1
@@ -35,9 +34,6 @@ class Storeys:
         if not self.is_flat:
             profile = space.profile()
             walked, self._in_play = profile.anybody.mesh, profile.in_play
-            if not space.nodes and len(walked):
-                headroom = headroom_of(profile.movement.height, space.diagonal)
-                self._in_play = main_floor(walked, headroom)
             stood_on = self._triangles(middles(walked)[self._in_play])
             self.numbers = _stacked(
                 self.mesh, np.isin(self.mesh.islands, self.mesh.islands[stood_on])

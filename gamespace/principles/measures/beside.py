@@ -3,6 +3,7 @@
 import numpy as np
 
 from gamespace.arrays import Floats
+from gamespace.memory import fingerprint
 from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.navmesh.mesh import NavMesh, Places
@@ -21,15 +22,22 @@ def nearness(
     if not paths:
         return []
     walker, step = space.walker(team), max(_STEP * beside, space.diagonal / 500)
-    points = [_places_on(walker.mesh, path.walk, step) for path in paths]
-    starts, goals = Places.join(points), walker.nodes[indices(nodes)]
-    # Each start takes a search, and the resources are fewer.
-    if walker.walks.is_two_way:
-        walks = walker.walks.distances(goals, starts).T
-    else:
-        walks = walker.walks.distances(starts, goals)
-    by_path = np.split(walks, np.cumsum([len(some) for some in points])[:-1])
-    return [(2 - rows.min(axis=0) / beside).clip(0, 1) for rows in by_path]
+    walks, goals = walker.walks, walker.nodes[indices(nodes)]
+
+    def measure() -> list[Floats]:
+        points = [_places_on(walker.mesh, path.walk, step) for path in paths]
+        starts = Places.join(points)
+        # Each start takes a search, and the resources are fewer.
+        if walks.is_two_way:
+            table = walks.distances(goals, starts, limit=2 * beside).T
+        else:
+            table = walks.distances(starts, goals, limit=2 * beside)
+        by_path = np.split(table, np.cumsum([len(some) for some in points])[:-1])
+        return [(2 - rows.min(axis=0) / beside).clip(0, 1) for rows in by_path]
+
+    places = Places.join([goals, *(path.walk.places for path in paths)])
+    key = ("nearness", walks, beside, len(nodes), fingerprint(places.rows, places.triangles))
+    return space.ground.memory.recall(key, measure)
 
 
 def _places_on(mesh: NavMesh, walk: Walk, step: float) -> Places:
