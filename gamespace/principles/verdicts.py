@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import Any
 
 from pydantic import ValidationError
@@ -78,8 +77,11 @@ def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
     space = cases[0]
     named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
     ids = named or list(all_checks())
-    jobs = product(cases, ids)
-    results = list(in_parallel(lambda job: run_listed(*job, by_name=bool(named)), jobs))
+
+    def on_case(case: Space) -> list[Result]:
+        return list(in_parallel(partial(run_listed, case, by_name=bool(named)), ids))
+
+    results = [result for found in in_parallel(on_case, cases) for result in found]
     asked = [(case, one) for case in cases for one in named or _with_tables(case)]
     ran = [result for result in results if result.status != "skipped"]
     for case, check_id in asked:
