@@ -10,7 +10,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import bake, checks, editing, growth, match, matrix, poker, start, tictactoe
+from benchmarks import bake, checks, editing, growth, match, matrix, poker, scale, start, tictactoe
 from benchmarks.measure import Section
 
 SECTIONS: dict[str, Section] = {
@@ -19,6 +19,7 @@ SECTIONS: dict[str, Section] = {
     "checks": checks.run,
     "editing": editing.run,
     "growth": growth.run,
+    "scale": scale.run,
     "bake": bake.run,
     "poker": poker.run,
     "tictactoe": tictactoe.run,

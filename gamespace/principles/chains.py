@@ -33,11 +33,11 @@ def resource_chains(space: Space, settings: ChainSettings) -> Result:
     chains = best_rounds(space, nodes, horizon)
     values = {team: chain.found.mean(horizon) for team, chain in chains.items()}
     most = {team: chain.most.mean(horizon) for team, chain in chains.items()}
-    # Where the best rounds are searched for, a team that trails has the benefit of the doubt.
+    # Where the best rounds are searched for, a lead that the search could explain is none.
     hopes = {team: min(most[team], values[team] / (1 - DOUBT)) for team in space.teams}
     best = max(values.values())
     behind = [team for team in space.teams if hopes[team] < best * (1 - NOISE)]
-    gap = gap_of([best, min(hopes.values())]) if behind else 0.0
+    gap = gap_of(values) if behind else 0.0
     found = Result(gap=gap, values=values, favours=leader(values) if gap else None, behind=behind)
     is_exact = all(chain.in_reach <= EXACT for chain in chains.values())
     details = {"horizon": horizon, "exact": is_exact, "at_most": most}
@@ -58,7 +58,9 @@ def _explain(found: Result, space: Space, chains: dict[str, Chains]) -> Result:
         message = f"{worst} can collect {percent(gap)} less than {best} in one round"
     else:
         message = "the teams can collect as much as each other in one round"
-    if not is_exact and gap_of(values):
+    if gap and not is_exact:
+        message += f"; with more than {EXACT} resources in reach, these are the best rounds found"
+    elif gap_of(values) and not is_exact:
         message += (
             f"; the best rounds found differ by {percent(gap_of(values))}, but with more than "
             f"{EXACT} resources in reach the search may miss {percent(DOUBT)}"

@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 import gamespace
-from benchmarks.measure import Target, Time, built_driver, peak_gib, timed
+from benchmarks.measure import Target, Time, built_driver, in_new_process, timed
 from gamespace.arrays import Bools, Floats, Ints
 
 LARGE = 384  # pixels each way, at least
@@ -40,7 +40,7 @@ def run(corpus: Path) -> Iterator[str | Target]:
         for image in images:
             yield from _compare(image, folder, driver)
         largest = max(images, key=lambda image: _floor(image).sum())
-        memory = peak_gib(partial(_matrix, _map_file(largest, folder), _points(largest)))
+        memory = in_new_process(partial(_matrix, _map_file(largest, folder), _points(largest)))[1]
     yield Target(f"{largest.stem}, which has most floor: peak memory in GiB", memory, most=1)
 
 

@@ -87,14 +87,13 @@ def built_driver(name: str, folder: str) -> Path:
     return driver
 
 
-def peak_gib(work: Callable[[], object]) -> float:
-    """The most memory that a new process holds while it does the work, which must pickle."""
+def in_new_process(work: Callable[[], Value]) -> tuple[Value, float]:
+    """The result of some work that can be pickled, and the most GiB that its process held."""
     # A process started directly from this one would inherit its peak.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-        return pool.submit(_peak_after, work).result() / 2**30
+        return pool.submit(_with_peak, work).result()
 
 
-def _peak_after(work: Callable[[], object]) -> int:
-    work()
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+def _with_peak(work: Callable[[], Value]) -> tuple[Value, float]:
+    value, unit = work(), 1 if sys.platform == "darwin" else 1024
+    return value, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30

@@ -67,12 +67,13 @@ def test_search_noise_never_fails_a_symmetric_map_with_many_resources(maps, seed
     assert result.message == "the teams can collect as much as each other in one round"
 
 
-def test_a_map_with_many_resources_fails_if_one_teams_are_worth_a_tenth_less(maps):
-    result = scattered(maps, 0, red_worth=0.9)
+@pytest.mark.parametrize("less", [0.04, 0.1])
+def test_a_map_with_many_resources_fails_if_one_teams_are_worth_less(maps, less):
+    result = scattered(maps, 0, red_worth=1 - less)
     assert (result.status, result.favours, result.details["exact"]) == ("fail", "blue", False)
     # Red's best rounds are blue's mirrored, but for the few that end in the other's half.
-    assert result.gap == approx(1 - 0.9 / 0.98, abs=0.005)
-    assert "with more than 18 resources in reach the search may miss 2%" in result.message
+    assert result.gap == approx(less, abs=0.005)
+    assert "with more than 18 resources in reach, these are the best rounds found" in result.message
 
 
 def test_availability_passes_when_ties_are_shared(maps):
