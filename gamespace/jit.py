@@ -1,15 +1,12 @@
-"""How kernels are compiled, cached and run.
+"""How kernels are compiled and cached.
 
 Kernels allocate nothing: callers pass the arrays to fill. That spares numba's reference counting,
 which is most of its compile time and of the cost of a call between kernels.
 """
 
-import threading
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import copy_context
 from functools import cache, partial
 from pathlib import Path
 from pickle import UnpicklingError
@@ -23,10 +20,7 @@ from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 from numba.misc.appdirs import user_cache_dir
 
-from gamespace import progress
-
 Function = TypeVar("Function", bound=Callable[..., Any])
-Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -106,34 +100,6 @@ def with_room(attempt: Callable[[int], Outcome | None], room: int) -> Outcome:
     while (outcome := attempt(room)) is None:
         room *= 4
     return outcome
-
-
-def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
-    """`map`, on every core. Kernels release the interpreter's lock, so threads suffice.
-
-    Jobs whose outcome is no longer wanted, as after Ctrl-C, stop at their next announcement.
-    """
-    jobs = list(jobs)
-    if min(len(jobs), _settings.NUMBA_NUM_THREADS) < 2:
-        yield from map(work, jobs)
-        return
-    caller, is_over = copy_context(), threading.Event()
-
-    def tell(text: str) -> None:
-        if is_over.is_set():
-            raise CancelledError
-        caller.copy().run(progress.announce, text)
-
-    def attempt(job: Job) -> Outcome:
-        with progress.listening(tell):
-            return work(job)
-
-    pool = ThreadPoolExecutor(min(_settings.NUMBA_NUM_THREADS, 8))
-    try:
-        yield from pool.map(lambda job: caller.copy().run(attempt, job), jobs)
-    finally:
-        is_over.set()
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager

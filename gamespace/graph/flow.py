@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
-from gamespace.jit import helper, in_parallel, kernel
+from gamespace.cores import in_parallel
+from gamespace.jit import helper, kernel
 from gamespace.memory import Memory, fingerprint
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.mesh import Places

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, Records, blank, select
-from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
+from gamespace.cores import in_parallel
+from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, cross, dot, following, nearest_on, norm, within
 from gamespace.navmesh.locate import heights_at
 from gamespace.navmesh.mesh import WALL, NavMesh, Places, Topology

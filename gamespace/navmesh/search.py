@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, starts
-from gamespace.jit import helper, in_parallel, kernel
+from gamespace.cores import in_parallel
+from gamespace.jit import helper, kernel
 from gamespace.navmesh.geometry import NEAR, cross, norm
 from gamespace.navmesh.stops import SLACK
 from gamespace.progress import announce

@@ -16,7 +16,8 @@ from gamespace.arrays import (
     members,
     starts,
 )
-from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
+from gamespace.cores import in_parallel
+from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import cross
 from gamespace.navmesh.locate import locate
 from gamespace.navmesh.mesh import NavMesh, Topology

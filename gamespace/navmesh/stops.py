@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, Records
-from gamespace.jit import FULL, helper, in_parallel, kernel, with_room
+from gamespace.cores import in_parallel
+from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, following, norm, within
 from gamespace.navmesh.mesh import NOWHERE, NavMesh, Places, Topology
 from gamespace.navmesh.visibility import WINDOW, Eye, look

@@ -15,7 +15,7 @@ from itertools import pairwise
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, owners, starts
-from gamespace.jit import in_parallel
+from gamespace.cores import in_parallel
 from gamespace.navmesh.dead_ends import DeadEnds
 from gamespace.navmesh.keep_out import KeepOut
 from gamespace.navmesh.links import NO_LINKS, Kind, Links

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from gamespace.cores import in_parallel
 from gamespace.errors import MapError, listed, suggest
-from gamespace.jit import in_parallel
 from gamespace.mapfile.messages import problems, spelled
 from gamespace.mapfile.references import team_mentions, unknown
 from gamespace.mapfile.schema import Accept, CheckSettings

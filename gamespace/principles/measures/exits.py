@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
+from gamespace.cores import in_parallel
 from gamespace.errors import number
-from gamespace.jit import in_parallel
 from gamespace.memory import fingerprint
 from gamespace.model.space import Space
 from gamespace.navmesh.enclosure import Cordon, Enclosure, neck_finder

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from gamespace.cores import in_parallel
 from gamespace.graph.chains import Chains, Errands, best_chains
-from gamespace.jit import in_parallel
 from gamespace.model.node import Node
 from gamespace.model.space import Space
 from gamespace.principles.result import NOISE
