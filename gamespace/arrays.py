@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+SmallInts = NDArray[np.int32]  # for what comes in tens of millions
 Bools = NDArray[np.bool_]
 Records = NDArray[Any]
 

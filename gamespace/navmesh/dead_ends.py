@@ -10,14 +10,17 @@ The levels are those of Oh and Leong, "Edge N-Level Sparse Visibility Graphs", 2
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gamespace.arrays import Bools, Floats, Ints, Points, owners
+from gamespace.arrays import Bools, Floats, Points, SmallInts, owners
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.geometry import cross, dot, norm
 from gamespace.navmesh.search import Graph, Sweep
 
 _MOST_STEPS = 60  # a longer dead end is searched like any other edge
 _DOUBT = 1e-4  # in a bearing; more than `is_taut` allows
+
+_Bearings = NDArray[np.float32]
 
 
 class _Onward(NamedTuple):
@@ -32,11 +35,11 @@ class DeadEnds:
 
     def __init__(self, graph: Graph) -> None:
         edges = graph.walks[0]
-        self._tails = tails = owners(edges.first)
+        self._tails = tails = owners(edges.first).astype(np.int32)
         self._leaving, self._arriving = _bearings(graph, tails, edges.to)
         is_live = np.ones(len(tails), np.bool_)
-        live = np.arange(len(tails))
-        levels: list[Ints] = []
+        live = np.arange(len(tails), dtype=np.int32)
+        levels: list[SmallInts] = []
         while len(levels) < _MOST_STEPS:
             # A walk may go on in any direction from the end of a link.
             onward = _nowhere(graph)
@@ -53,12 +56,12 @@ class DeadEnds:
     def split(self, graph: Graph, first_added: int) -> tuple[Graph, Sweep]:
         """A query's graph as the part to search, and the sweep that ends at its added stops."""
         own, extra = graph.walks
-        extra_tails = owners(extra.first)
+        extra_tails = owners(extra.first).astype(np.int32)
         is_last = extra_tails < first_added
         last = Sweep(extra_tails[is_last], extra.to[is_last], extra.length[is_last])
         onward, parts = _nowhere(graph), [last]
         leaving = _bearings(graph, last.tails, last.heads)[0]
-        _widen(onward, np.arange(len(leaving)), last.tails, leaving)
+        _widen(onward, np.arange(len(leaving), dtype=np.int32), last.tails, leaving)
         for level in self._levels:
             goes_on = np.empty(len(level), np.bool_)
             _goes_on(onward, level, own.to, self._arriving, goes_on)
@@ -73,11 +76,11 @@ def _nowhere(graph: Graph) -> _Onward:
     return _Onward(np.full(len(graph.points), np.inf), np.full(len(graph.points), -np.inf))
 
 
-def _bearings(graph: Graph, tails: Ints, heads: Ints) -> tuple[Floats, Floats]:
+def _bearings(graph: Graph, tails: SmallInts, heads: SmallInts) -> tuple[_Bearings, _Bearings]:
     """Each edge's direction at its tail and at its head, or NaN where that cannot be trusted."""
     inward = np.zeros_like(graph.inward)
     inward[: graph.corner_count] = graph.inward[: graph.corner_count] * graph.is_fanned
-    leaving, arriving = np.empty((2, len(tails)))
+    leaving, arriving = np.empty((2, len(tails)), np.float32)
     _measure_bearings(graph.points, inward, graph.eps, tails, heads, leaving, arriving)
     return leaving, arriving
 
@@ -96,10 +99,10 @@ def _measure_bearings(
     points: Points,
     inward: Points,
     eps: float,
-    tails: Ints,
-    heads: Ints,
-    leaving: Floats,
-    arriving: Floats,
+    tails: SmallInts,
+    heads: SmallInts,
+    leaving: _Bearings,
+    arriving: _Bearings,
 ) -> None:
     for edge in range(len(tails)):
         line = points[heads[edge]] - points[tails[edge]]
@@ -108,7 +111,7 @@ def _measure_bearings(
 
 
 @kernel
-def _widen(onward: _Onward, edges: Ints, tails: Ints, leaving: Floats) -> None:
+def _widen(onward: _Onward, edges: SmallInts, tails: SmallInts, leaving: _Bearings) -> None:
     for edge in edges:
         stop, bearing = tails[edge], leaving[edge]
         is_known = not np.isnan(bearing)
@@ -117,7 +120,9 @@ def _widen(onward: _Onward, edges: Ints, tails: Ints, leaving: Floats) -> None:
 
 
 @kernel
-def _goes_on(onward: _Onward, edges: Ints, heads: Ints, arriving: Floats, out: Bools) -> None:
+def _goes_on(
+    onward: _Onward, edges: SmallInts, heads: SmallInts, arriving: _Bearings, out: Bools
+) -> None:
     """Whether each edge has a taut sequel: one that turns at least as far towards the wall."""
     for at in range(len(edges)):
         stop, bearing = heads[edges[at]], arriving[edges[at]]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points, Records
+from gamespace.arrays import Floats, Ints, Points, Records, SmallInts
 from gamespace.jit import FULL, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, cross, dot, following, norm, within
 from gamespace.navmesh.mesh import NOWHERE, Places, Topology
@@ -35,8 +35,8 @@ class _Lit(NamedTuple):
     """Windows, and for each triangle a chain of those that lie in it, nearest root first."""
 
     windows: Records
-    roots: Ints
-    next_in_triangle: Ints
+    roots: SmallInts
+    next_in_triangle: SmallInts
     in_triangle: Ints
 
 
@@ -90,8 +90,8 @@ class Field:
         mesh = self._mesh
         lit = _Lit(
             np.empty(room, WINDOW),
-            np.empty(room, np.int64),
-            np.empty(room, np.int64),
+            np.empty(room, np.int32),
+            np.empty(room, np.int32),
             np.full(len(mesh), -1, np.int64),
         )
         return None if _light(mesh.topology, self._roots, known, lit) == FULL else lit

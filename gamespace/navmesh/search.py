@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, starts
+from gamespace.arrays import Bools, Floats, Ints, Points, SmallInts, starts
 from gamespace.cores import in_parallel
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.geometry import NEAR, cross, norm
@@ -25,7 +25,7 @@ class Edges(NamedTuple):
     """Directed edges, grouped by the stop that they leave. Later stops have none."""
 
     first: Ints
-    to: Ints
+    to: SmallInts
     cost: Floats  # what a search makes least: the length in plan view
     length: Floats  # what is reported: the length along the surface
 
@@ -33,17 +33,16 @@ class Edges(NamedTuple):
     def of(cls, tails: Ints, heads: Ints, cost: Floats, length: Floats) -> "Edges":
         order = np.argsort(tails, kind="stable")
         first = starts(tails, tails.max(initial=-1) + 1)
-        return cls(first, heads[order], cost[order], length[order])
+        return cls(first, heads[order].astype(np.int32), cost[order], length[order])
 
     def only(self, keep: Bools) -> "Edges":
-        first = np.append(0, keep.cumsum())[self.first]
+        first = np.searchsorted(np.flatnonzero(keep), self.first)
         cost = self.cost[keep]
-        return Edges(
-            first, self.to[keep], cost, cost if self.length is self.cost else self.length[keep]
-        )
+        is_level = np.may_share_memory(self.cost, self.length)
+        return Edges(first, self.to[keep], cost, cost if is_level else self.length[keep])
 
 
-NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
+NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0), np.empty(0))
 
 
 class Graph(NamedTuple):
@@ -91,12 +90,12 @@ class Tree(NamedTuple):
 class Sweep(NamedTuple):
     """Edges that need no search: it is enough to try each once afterwards, in this order."""
 
-    tails: Ints
-    heads: Ints
+    tails: SmallInts
+    heads: SmallInts
     lengths: Floats
 
 
-NO_SWEEP = Sweep(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+NO_SWEEP = Sweep(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
 
 
 class _Heap(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, Records
+from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts
 from gamespace.cores import in_parallel
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.geometry import NEAR, dot, following, norm, within
@@ -73,7 +73,7 @@ class _Catalogue(NamedTuple):
 class _Scratch(NamedTuple):
     windows: Records
     seen_by: Ints
-    pairs: Ints
+    pairs: SmallInts
 
 
 def sight_lines(
@@ -83,18 +83,24 @@ def sight_lines(
 
     A line that heads into a corner's wall is left out: no shortest walk goes on from there.
     """
+    pairs = sight_pairs(mesh, eyes, targets, reach).astype(np.int64)
+    return pairs[0], pairs[1]
+
+
+def sight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf) -> SmallInts:
+    """`sight_lines` as two rows, in half the memory."""
     catalogue = _catalogue(mesh, targets)
     # The kernel tests tangency by this cosine.
     eye_cosines, cosines = np.cos(eyes.spread), np.cos(targets.spread)
 
-    def batch(first: int) -> Ints:
+    def batch(first: int) -> SmallInts:
         last = min(first + _BATCH, len(eyes.points))
 
-        def attempt(room: int) -> Ints | None:
+        def attempt(room: int) -> SmallInts | None:
             scratch = _Scratch(
                 np.empty(room + 4 * len(mesh), WINDOW),
                 np.full(len(targets.points), -1, np.int64),
-                np.empty((2, room * (last - first + 8) // 8), np.int64),
+                np.empty((2, room * (last - first + 8) // 8), np.int32),
             )
             count = _sight_lines(
                 mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,
@@ -107,8 +113,7 @@ def sight_lines(
         return with_room(attempt, 8192)
 
     batches = in_parallel(batch, range(0, len(eyes.points), _BATCH))
-    pairs = np.concatenate([np.empty((2, 0), np.int64), *batches], axis=1)
-    return pairs[0], pairs[1]
+    return np.concatenate([np.empty((2, 0), np.int32), *batches], axis=1)
 
 
 def _catalogue(mesh: NavMesh, stops: Stops) -> _Catalogue:

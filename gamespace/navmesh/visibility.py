@@ -13,7 +13,7 @@ from gamespace.navmesh.geometry import NEAR, cross, dot, following, nearest_on, 
 from gamespace.navmesh.mesh import WALL, Topology
 
 WINDOW = np.dtype(
-    [("right", "c16"), ("left", "c16"), ("triangle", "i8"), ("entry", "i8")], align=True
+    [("right", "c16"), ("left", "c16"), ("triangle", "i4"), ("entry", "i4")], align=True
 )
 """The part of a triangle between two rays from the eye. `entry` is the edge that they come in by.
 

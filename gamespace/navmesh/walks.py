@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, owners, starts
+from gamespace.arrays import Bools, Floats, Ints, SmallInts, owners, starts
 from gamespace.cores import in_parallel
 from gamespace.navmesh.dead_ends import DeadEnds
 from gamespace.navmesh.keep_out import KeepOut
@@ -22,7 +22,7 @@ from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.refraction import seams, straightened
 from gamespace.navmesh.search import NO_EDGES, START, WALKED, Edges, Graph, Tree, lengths, search
-from gamespace.navmesh.stops import Stops, corners, sight_lines
+from gamespace.navmesh.stops import Stops, corners, sight_lines, sight_pairs
 from gamespace.navmesh.tolls import with_tolls
 from gamespace.navmesh.trace import places_along, surface_lengths, trace
 
@@ -108,10 +108,11 @@ class Walks:
         count = len(bends.points)
         wary._keep_out, wary.stops = keep_out, bends.then(self.stops)
         wary.corner_count += count
-        eyes, seen = sight_lines(self.mesh, bends, wary.stops)
-        back = seen >= count
-        tails = [owners(self._edges.first) + count, eyes, seen[back]]
-        wary._edges = wary._fanned(*_by_tail(tails, [self._edges.to + count, seen, eyes[back]]))
+        own = np.array([owners(self._edges.first), self._edges.to], np.int32)
+        own += count
+        new = sight_pairs(self.mesh, bends, wary.stops)
+        own = _merged(own, np.hstack([new, new[::-1, new[1] >= count]]))
+        wary._edges = wary._fanned(own)
         return wary
 
     def with_hops(self, hops: int) -> Walks:
@@ -254,30 +255,32 @@ class Walks:
             others = self.links.only(self.links.kinds != Kind.HOP)
             looks[self.corner_count :] = False
             looks[self.corner_count + np.append(others.tails, others.heads)] = True
-        eyes, seen = sight_lines(self.mesh, self.stops.only(looks), self.stops)
+        pairs = sight_pairs(self.mesh, self.stops.only(looks), self.stops)
         if not looks.all():
-            eyes, back = np.flatnonzero(looks)[eyes], ~looks[seen]
-            eyes, seen = _by_tail([eyes, seen[back]], [seen, eyes[back]])
-        return self._fanned(eyes, seen)
+            pairs[0] = np.flatnonzero(looks)[pairs[0]]
+            pairs = _merged(pairs, pairs[::-1, ~looks[pairs[1]]])
+        return self._fanned(pairs)
 
-    def _fanned(self, tails: Ints, heads: Ints) -> Edges:
-        """Edges whose tails are in order, with those of each corner put in order round it."""
+    def _fanned(self, pairs: SmallInts) -> Edges:
+        """Edges from a sorted row of tails and one of heads, each corner's in order round it."""
         points, inward = self.stops.points, self.stops.inward
 
         def part(some: slice) -> tuple[Ints, Ints, Floats, Floats]:
-            own, seen = tails[some], heads[some]
-            angles = np.angle((points[own] - points[seen]) * inward[own].conj())
-            order = np.argsort(angles + 8 * (own - own[:1]))
-            own, seen, cost, length = self._measured(self.stops, own[order], seen[order])
-            return np.bincount(own, minlength=len(points)), seen, cost, length
+            tails, heads = pairs[:, some].astype(np.int64)
+            angles = np.angle((points[tails] - points[heads]) * inward[tails].conj())
+            order = np.argsort(angles + 8 * (tails - tails[:1]))
+            return self._measured(self.stops, tails[order], heads[order])
 
         # An open field has millions, so only a part is worked on at once.
-        cuts = [0, *np.searchsorted(tails, tails[_PART::_PART]), len(tails)]
-        parts = in_parallel(part, (slice(*ends) for ends in pairwise(cuts)))
-        counts, to, costs, lengths = zip(*parts, strict=True)
-        cost = np.concatenate(costs)
-        length = cost if self.mesh.is_level else np.concatenate(lengths)
-        return Edges(np.append(0, np.cumsum(sum(counts))), np.concatenate(to), cost, length)
+        size = pairs.shape[1]
+        counts, to, cost = np.zeros(len(points), np.int64), np.empty(size, np.int32), np.empty(size)
+        length, count = cost if self.mesh.is_level else np.empty(size), 0
+        cuts = [0, *np.searchsorted(pairs[0], pairs[0, _PART::_PART]), size]
+        for tails, *columns in in_parallel(part, (slice(*ends) for ends in pairwise(cuts))):
+            counts += np.bincount(tails, minlength=len(points))
+            filled, count = slice(count, count + len(tails)), count + len(tails)
+            to[filled], cost[filled], length[filled] = columns
+        return Edges(np.append(0, counts.cumsum()), to[:count], cost[:count], length[:count])
 
     @cached_property
     def _dead_ends(self) -> DeadEnds:
@@ -320,10 +323,10 @@ class Walks:
         return link_edges(self.links.reversed(), self.corner_count)
 
 
-def _by_tail(tails: list[Ints], heads: list[Ints]) -> tuple[Ints, Ints]:
-    every = np.concatenate(tails)
-    order = np.argsort(every, kind="stable")
-    return every[order], np.concatenate(heads)[order]
+def _merged(pairs: SmallInts, more: SmallInts) -> SmallInts:
+    """Rows of tails and heads that are sorted by tail, with more put in."""
+    more = more[:, np.argsort(more[0], kind="stable")]
+    return np.insert(pairs, np.searchsorted(pairs[0], more[0]), more, axis=1)
 
 
 def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
@@ -332,4 +335,6 @@ def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
         return links, NO_EDGES
     links = links.only(np.argsort(2 * links.tails + (links.kinds == Kind.HOP), kind="stable"))
     first = starts(links.tails + first_stop, first_stop + len(links.ends))
-    return links, Edges(first, links.heads + first_stop, links.lengths, links.lengths)
+    return links, Edges(
+        first, (links.heads + first_stop).astype(np.int32), links.lengths, links.lengths
+    )
