@@ -13,8 +13,7 @@ from gamespace.model.space import Space
 from gamespace.principles import verdicts
 from gamespace.principles.registry import all_settings
 from gamespace.principles.result import Result
-from gamespace.sources import open_source
-from gamespace.sources.godot.scene import GodotScene
+from gamespace.sources import open_source, read_scene
 
 
 class Gamespace(Space):
@@ -92,7 +91,7 @@ def _floor_inputs(document: Document) -> tuple[object, ...]:
 
 def read_map(path: str | PathLike[str]) -> Document:
     """A map's file, valid and with all that its scene adds."""
-    return read(path, all_settings(), GodotScene)
+    return read(path, all_settings(), read_scene)
 
 
 def load(path: str | PathLike[str]) -> Gamespace:

@@ -1,6 +1,7 @@
 """The command line. Commands import what they compute with, so that --help is quick."""
 
 import gc
+import os
 import sys
 
 import typer
@@ -59,6 +60,8 @@ app.add_typer(godot.app, name="godot")
 
 def main() -> None:
     interrupt.watch()
+    # Nothing here multiplies large matrices, and idle BLAS threads spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes many objects that last, and by default they are searched again and again.
     gc.set_threshold(20_000, 2, 2)
     try:

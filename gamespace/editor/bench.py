@@ -11,7 +11,7 @@ from gamespace.mapfile.read import Document, validate
 from gamespace.principles.registry import all_settings
 from gamespace.report.page.cases import in_case
 from gamespace.report.page.sheet import Data
-from gamespace.sources.godot.scene import GodotScene
+from gamespace.sources import read_scene
 from gamespace.space import Gamespace
 
 Answer = TypeVar("Answer")
@@ -20,7 +20,7 @@ _FLOOR_KEYS = ("name", "source", "surfaces", "areas", "movement")
 
 
 def validated(path: Path, tables: Data) -> Document:
-    return validate(path, tables, all_settings(), GodotScene)
+    return validate(path, tables, all_settings(), read_scene)
 
 
 class Stale(Exception):

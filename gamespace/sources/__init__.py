@@ -1,16 +1,28 @@
-"""Turns what a map file names under [source] into floor."""
+"""Turns what a map file names under [source] into floor.
+
+Each kind of source is imported only for its own maps, which spares every run a tenth of a second.
+"""
+
+from pathlib import Path
 
 from gamespace.mapfile.read import Document
-from gamespace.sources.godot.scene import GodotScene
+from gamespace.mapfile.scenes import Scene
 from gamespace.sources.level import Level
 
 
-def open_source(document: Document) -> Level:
-    # Each kind is imported only for its own maps, which spares every run a twentieth of a second.
-    file, source = document.file, document.file.source
-    if isinstance(document.scene, GodotScene):
-        from gamespace.sources.godot.level import GodotLevel
+def read_scene(path: Path) -> Scene:
+    from gamespace.sources.godot.scene import GodotScene
 
+    return GodotScene(path)
+
+
+def open_source(document: Document) -> Level:
+    file, source = document.file, document.file.source
+    if document.scene:
+        from gamespace.sources.godot.level import GodotLevel
+        from gamespace.sources.godot.scene import GodotScene
+
+        assert isinstance(document.scene, GodotScene)
         return GodotLevel(document, document.scene)
     if source.mesh:
         from gamespace.sources.baked import Baked

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gamespace.mapfile.read import Document, validate
 from gamespace.principles.registry import all_settings
-from gamespace.sources.godot.scene import GodotScene
+from gamespace.sources import read_scene
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Draft:
         return "\n".join(self.lines) + "\n"
 
     def document(self) -> Document:
-        return validate(self.path, tomllib.loads(self.text), all_settings(), GodotScene)
+        return validate(self.path, tomllib.loads(self.text), all_settings(), read_scene)
 
 
 def quoted(text: str) -> str:
