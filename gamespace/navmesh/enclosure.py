@@ -1,7 +1,8 @@
 """The narrowest set of passages that cuts a base off: a minimum cut among rooms.
 
 The base is the floor within a walk of some radius: its circle. A cut is made of necks, and where it
-has no choice, of arcs of the circle and the parts of necks outside it.
+has no choice, of arcs of the circle and the parts of necks outside it. An arc is measured by the
+area of a band of patches along it.
 """
 
 from collections.abc import Callable, Hashable
@@ -68,8 +69,8 @@ class Enclosure:
         The finder's mesh lacks `margin` at each wall.
         """
         mesh, self._margin, self._walk = finder.mesh, margin, walk
-        self.least_radius = 1.5 * patches.spacing  # patches cannot measure a smaller circle
-        self._size = mesh.diagonal
+        self.least_radius = 1.5 * patches.spacing  # half the band's width
+        self._size, self._spacing = mesh.diagonal, patches.spacing
         spans = finder.starting(may_cut)
         spans, probes = _probed(mesh, spans[may_cut(spans.ends)])
         walks = walk.lengths(probes).reshape(-1, _PROBES)
@@ -78,6 +79,7 @@ class Enclosure:
         # Of two necks that cross, the one that lies across the way out is the better barrier.
         chosen = uncrossed(mesh, spans, spans.widths + np.abs(walks[:, 0] - walks[:, -1]))
         self._necks, self._neck_walks = spans[chosen], walks[chosen]
+        self._nearest, self._farthest = self._neck_walks.min(axis=1), self._neck_walks.max(axis=1)
 
         on_floor = mesh.walkable[patches.places.triangles]
         self._parts = parts = Rooms(mesh, self._necks)
@@ -117,19 +119,17 @@ class Enclosure:
         """
         radius = radius and max(radius, self.least_radius)
         inner, outer = self._count, self._count + 1
-        beyond = _share_beyond(self._neck_walks, radius)
-        is_whole = beyond > 1 - 1e-9
-        widths = self._necks.widths * beyond + self._margin * (1 + is_whole) * (beyond > 0)
-        blur = self.least_radius
-        on_circle = (1 - np.abs(self._walks - radius) / blur).clip(min=0) / blur
-        arcs = np.bincount(self._rooms, self._areas * on_circle * bool(radius), self._count)
+        is_whole = self._shares_beyond(radius) > 1 - 1e-9
+        # A neck in the band is paid for in full, or it would shut in half of an arc for nothing.
+        widths = self._widths(self._shares_beyond(max(radius - self.least_radius, 0)), is_whole)
+        arcs = self._arcs(radius)
         exits = np.flatnonzero(self._farthest_outside > radius)
         link_rooms = np.where(self._link_walks <= radius, inner, self._link_rooms)
         link_tails, link_heads = link_rooms[self._links.tails], link_rooms[self._links.heads]
 
         prices = np.where(is_whole, price(widths), widths * handicap)
         # Of equally dear cuts, the narrowest, and then the one with fewer passages.
-        prices += 1e-3 * widths * is_whole + 1e-6 * self._size * (beyond > 0)
+        prices += 1e-3 * widths * is_whole + 1e-6 * self._size * (widths > 0)
         scale = _UNCUTTABLE / 8 / max(handicap * arcs.sum() + self._size, prices.max(initial=0))
         groups: list[tuple[Any, Any, Any]] = [
             (self._sides[:, 0], self._sides[:, 1], prices * scale),
@@ -146,14 +146,19 @@ class Enclosure:
         if is_inside is None:
             endless = np.array([np.inf]).copy
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
-        cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (beyond > 0)
-        # The blur reaches a little past a neck that is just outside the circle.
+        cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (widths > 0)
+        # The band reaches a little past a neck that is just outside the circle.
         crossed = np.zeros(self._count, dtype=np.bool_)
         crossed[self._rooms[self._walks <= radius]] = True
         crossed[self._sides[~is_whole]] = True
         is_clear = is_whole[cut].all() and not (crossed & ~is_inside[: self._count]).any()
         ends = np.stack([self._necks.starts.rows, self._necks.ends.rows], axis=1)[cut]
         arcs *= ~is_inside[: self._count] & ~is_clear
+        if not is_whole[cut].all():
+            # With the arcs, it measures the mean of the cuts beyond the circles across the band.
+            radii = radius + self._spacing * np.array([-0.75, -0.25, 0.25, 0.75]) * bool(radius)
+            shares = np.mean([self._shares_beyond(one) for one in radii], axis=0)
+            widths = self._widths(np.where(is_whole, 1, shares), is_whole)
         leaves = is_inside[link_tails] & ~is_inside[link_heads]
         placed = int((leaves & (self._links.kinds == Kind.PLACED)).sum())
 
@@ -171,12 +176,36 @@ class Enclosure:
             float(self._floor[is_inside[: self._count] & self._is_reached].sum()),
         )
 
+    def _shares_beyond(self, radius: float) -> Floats:
+        """How much of each neck is beyond a radius."""
+        edge = radius * (1 + 1e-9)
+        shares = (self._nearest > edge).astype(np.float64)
+        across = np.flatnonzero((self._nearest <= edge) & (self._farthest > edge))
+        walks = self._neck_walks[across]
+        near, far = np.minimum(walks[:, :-1], walks[:, 1:]), np.maximum(walks[:, :-1], walks[:, 1:])
+        steps = (far - near).clip(min=1e-12 * radius + 1e-100)
+        shares[across] = ((far - edge) / steps).clip(0, 1).mean(axis=1)
+        return shares
+
+    def _widths(self, shares: Floats, is_whole: Bools) -> Floats:
+        """Of some share of each neck, up to the walls."""
+        margins = self._margin * (1 + is_whole) * (shares > 0)
+        return np.asarray(self._necks.widths * shares + margins)
+
+    def _arcs(self, radius: float) -> Any:
+        """The length of the circle in each room."""
+        band = np.flatnonzero(np.abs(self._walks - radius) < self.least_radius * bool(radius))
+        # Each rim fades over one row of patches, so two rows count wherever the rows happen to lie.
+        depths = (self.least_radius - np.abs(self._walks[band] - radius)) / self._spacing
+        areas = np.bincount(self._rooms[band], self._areas[band] * depths.clip(max=1), self._count)
+        return areas / (2 * self._spacing)
+
     def _runs(
         self, radius: float, is_inside: Bools, arcs: Any, partial: Bools, widths: Floats
     ) -> Floats:
         """The lengths of the unbroken runs of arcs, and of the `partial` necks that meet them."""
-        near, far = self._neck_walks.min(axis=1), self._neck_walks.max(axis=1)
-        meets_circle = (near < radius + self.least_radius) & (far > radius - self.least_radius)
+        meets_circle = self._nearest < radius + self.least_radius
+        meets_circle &= self._farthest > radius - self.least_radius
         joins = self._sides[meets_circle & ~is_inside[self._sides].any(axis=1)]
         run = components(self._count, joins[:, 0], joins[:, 1])
         beyond = self._sides[partial][~is_inside[self._sides[partial]]]
@@ -191,13 +220,6 @@ def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:
     neck = np.repeat(clear, _PROBES)
     shares = np.tile(np.linspace(1e-6, 1 - 1e-6, _PROBES), len(clear))
     return spans[clear], places_at(mesh, spans.starts, spans.ends, pieces, neck, shares)
-
-
-def _share_beyond(walks: Floats, radius: float) -> Floats:
-    """How much of each neck is beyond a radius, given the walks to its probes."""
-    near, far = np.minimum(walks[:, :-1], walks[:, 1:]), np.maximum(walks[:, :-1], walks[:, 1:])
-    shares = (far - radius * (1 + 1e-9)) / (far - near).clip(min=1e-12 * radius + 1e-100)
-    return np.asarray(shares.clip(0, 1).mean(axis=1))
 
 
 def _inner_side(

@@ -169,3 +169,24 @@ def test_exits_are_skipped_when_there_is_nothing_to_cut_off(maps):
     assert skip_reason(result) == "needs a radius under 90, half the walk between the bases"
     result = forts(maps, [], NARROW).check("base_exits")
     assert skip_reason(result) == "needs teams that can meet, from bases that are some way apart"
+
+
+@pytest.mark.parametrize("width", [2, 6, 20])
+def test_a_corridor_is_as_wide_wherever_the_circle_crosses_it(maps, width):
+    space = forts(maps, [(20, 20 + width)], WIDE, depth=12, thick=80)
+    for radius in (30, 30.3, 30.6, 30.9, 50, 60):
+        result = space.check("base_exits", radius=radius)
+        assert result.details["exits"]["blue"] == 1
+        assert result.values["blue"] == approx(width, abs=1e-3)
+    for radius in (70, 70.3, 70.6, 70.9):  # past the safe area, where only an arc will do
+        assert space.check("base_exits", radius=radius).values["blue"] == approx(width, rel=0.02)
+
+
+def test_a_base_has_its_exit_though_all_the_floor_that_it_reaches_is_safe(maps):
+    # Blue's rooms end at red's gate, 36 from blue's base and over 300 from red's.
+    halls = (40, 10, 200, 14), (196, 10, 200, 50), (60, 46, 200, 50)
+    floor = rooms((200, 60), (0, 0, 20, 30), (20, 12, 22, 18), (22, 0, 40, 30), *halls)
+    gate = {"surfaces": {"gate": {"teams": ["red"]}}, "areas": [box(41, 10, 43, 14, "gate")]}
+    space = maps.load(floor, nodes={"b": base("blue", 5, 15), "r": base("red", 62, 48)}, **gate)
+    result = space.check("base_exits")
+    assert (result.values, result.details["exits"]) == (widths(4, 4), {"blue": 1, "red": 1})

@@ -15,6 +15,7 @@ from gamespace.navmesh.enclosure import Cordon, Enclosure, neck_finder
 from gamespace.navmesh.field import Field
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.patches import Patches
 from gamespace.principles.registry import Skip
 from gamespace.principles.terms import (
     SAFE,
@@ -135,12 +136,7 @@ def _enclosure(space: Space, team: str) -> Enclosure:
         announce(f"Finding {team}'s exits")
         walker, patches, memory = space.walker(team), space.profile().patches(), space.ground.memory
         fields, own = tuple(on_foot(space)[0].values()), space.teams.index(team)
-        walks = np.array([field.over(patches) for field in fields])
-        outside = (first_by(walks, 0.0) != own) & np.isfinite(np.delete(walks, own, 0)).any(axis=0)
-        if not np.isfinite(walks[own, outside]).any():
-            # It is first wherever it can walk, as when the rivals come by hop or one-way link.
-            walks = floor_walks(space, patches.places)
-            outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
+        outside = _outside(space, own, patches)
 
         def is_safe(places: Places) -> Bools:
             walks = np.array([field.lengths(places) for field in fields])
@@ -159,6 +155,25 @@ def _enclosure(space: Space, team: str) -> Enclosure:
         return memory.recall(key, without_links).with_links(_escapes(space, team))
 
     return space.remember(("enclosure", team), compute, nothing_else)
+
+
+def _outside(space: Space, own: int, patches: Patches) -> Bools:
+    """The patches to cut a team's base off from: those that a rival gets to no later."""
+    walks = np.array([field.over(patches) for field in on_foot(space)[0].values()])
+    is_reached = np.isfinite(walks[own])
+    outside: Bools = (first_by(walks, 0.0) != own) & np.isfinite(np.delete(walks, own, 0)).any(0)
+    if (outside & is_reached).any():
+        return outside
+    # It is first wherever it can walk, as when the rivals come by hop or one-way link.
+    walks = floor_walks(space, patches.places)
+    outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
+    if not (outside & is_reached).any():
+        # All its floor is safe, as behind a rival's gate that is far from the rival's base.
+        reached = np.flatnonzero(is_reached)
+        leads = np.delete(walks, own, 0).min(axis=0)[reached] - walks[own, reached]
+        is_least = leads <= leads.min(initial=np.inf) + patches.spacing
+        outside[reached[is_least & np.isfinite(leads)]] = True
+    return outside
 
 
 def _escapes(space: Space, team: str) -> Links:
