@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from gamespace import testing
     from gamespace.errors import MapError
     from gamespace.mapfile.schema import CheckSettings
-    from gamespace.model.node import Bottleneck, Node, Route
+    from gamespace.model.bottlenecks import Bottleneck
+    from gamespace.model.node import Node, Route
     from gamespace.principles.custom import check
     from gamespace.principles.registry import Skip
     from gamespace.principles.result import Result
@@ -35,7 +36,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Bottleneck": "model.node",
+    "Bottleneck": "model.bottlenecks",
     "CheckSettings": "mapfile.schema",
     "Gamespace": "space",
     "MapError": "errors",

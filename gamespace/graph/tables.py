@@ -17,8 +17,9 @@ from gamespace.arrays import Bools, Floats, Ints, smallest_of_each
 from gamespace.graph.crossings import crossings_of, even_crossings
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.network import link_edges
 from gamespace.navmesh.search import NO_EDGES, Edges, Graph, Tree, search
-from gamespace.navmesh.walks import Walk, Walks, link_edges
+from gamespace.navmesh.walks import Walk, Walks
 from gamespace.progress import announce
 
 _RELAY_SPACING = 1 / 40  # of the floor's diagonal
@@ -61,26 +62,15 @@ class Tables:
         self._top_speed = float(mesh.speeds.max(initial=1.0))
 
         has_row = self._has_row(hops, exact)
-        self.of_cell: dict[int, ViaTable] = {}
-        tails, heads, lengths = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
-        for cell in np.unique(self.cells[self.ports.found]).tolist():
-            ports = np.flatnonzero(self.cells == cell)
-            rows = ports[has_row[ports]]
-            table = self.of_cell[cell] = self._table(rows, ports)
-            row, column = np.nonzero(table.lengths < np.inf)
-            back = ~has_row[ports[column]]
-            tails += [rows[row], ports[column[back]]]
-            heads += [ports[column], rows[row[back]]]
-            lengths += [table.lengths[row, column], table.lengths[row[back], column[back]]]
-        length = np.concatenate(lengths)
+        self.of_cell = {
+            cell: self._table(np.flatnonzero(self.cells == cell), has_row)
+            for cell in np.unique(self.cells[self.ports.found]).tolist()
+        }
         self._graph = Graph(
             points=self.ports.points,
             inward=np.zeros(len(self.ports), np.complex128),
             corner_count=0,
-            walks=(
-                Edges.of(np.concatenate(tails), np.concatenate(heads), length, length),
-                NO_EDGES,
-            ),
+            walks=(self._edges(has_row), NO_EDGES),
             links=exits,
             is_hop=self._exits.kinds == Kind.HOP,
             hops=hops,
@@ -114,9 +104,23 @@ class Tables:
             has_row |= np.isin(self.ports.points, Places.join([w.places for w in exact]).points)
         return has_row
 
-    def _table(self, rows: Ints, ports: Ints) -> ViaTable:
+    def _table(self, ports: Ints, has_row: Bools) -> ViaTable:
+        rows = ports[has_row[ports]]
         columns = None if len(rows) == len(ports) else self.ports[ports]
         return ViaTable(rows, ports, self._within.distances(self.ports[rows], columns))
+
+    def _edges(self, has_row: Bools) -> Edges:
+        """The walks in the tables. A port that has no row goes back along its column."""
+        tails, heads, lengths = [np.empty(0, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
+        for table in self.of_cell.values():
+            row, column = np.nonzero(table.lengths < np.inf)
+            starts, ends, walks = table.rows[row], table.ports[column], table.lengths[row, column]
+            back = ~has_row[ends]
+            tails += [starts, ends[back]]
+            heads += [ends, starts[back]]
+            lengths += [walks, walks[back]]
+        length = np.concatenate(lengths)
+        return Edges.of(np.concatenate(tails), np.concatenate(heads), length, length)
 
     def search(self, start: int, goal: int, avoid: Collection[int] = ()) -> Way | None:
         """The adapted A*, from one node to another. A state is a port and the hops used."""

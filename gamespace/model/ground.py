@@ -12,9 +12,9 @@ from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import BASE, Movement
 from gamespace.memory import Memory
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.locate import locate, near, nearest_of, plumb, project
 from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.patches import Lattice
 from gamespace.navmesh.sight import Sight
 from gamespace.navmesh.trace import trace
 from gamespace.sources.level import Floor, Level

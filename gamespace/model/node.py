@@ -81,13 +81,3 @@ class Node:
         ends = space.node(entering).index, space.node(leaving).index
         found = space.walker(team, movement).routes.across(self.index, *ends)
         return Route() if found is None else space.as_route(found[1], found[0], movement)
-
-
-@dataclass(frozen=True)
-class Bottleneck:
-    """A chokepoint: a passage that is clearly narrower than the floor on either side."""
-
-    at: tuple[float, ...]
-    width: float
-    ends: list[tuple[float, ...]]  # where it meets the walls
-    node: str | None  # whose cell it is in

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from gamespace.progress import announce
 from gamespace.sources.level import Floor
 
 PATCH_SPACING = 0.006  # of the floor's diagonal
+NOTICEABLE_MOVE = 0.005  # likewise
 
 
 class Profile:
@@ -97,6 +99,17 @@ class Profile:
         if nodes.found.any() or not len(mesh):
             return self.anybody.walks.reached(nodes)
         return main_floor(mesh, headroom_of(self.movement.height, self.ground.diagonal))
+
+    def moved_nodes(self) -> list[tuple[float, str]]:
+        """How far each node moved to get onto the floor, if noticeably. The farthest is first."""
+        level, nodes = self.ground.level, self.ground.file.nodes
+        typed = np.array([node.at for node in nodes.values()]).reshape(-1, level.dimensions)
+        moves = self.anybody.nodes.rows - level.to_rows(typed)
+        # A marker at the height of a player's hips stands on the floor.
+        moves[:, 2] = (np.abs(moves[:, 2]) - (self.movement.height or 0) / 2).clip(min=0)
+        least = NOTICEABLE_MOVE * self.ground.diagonal + self.movement.radius
+        every = zip(np.linalg.norm(moves, axis=1).tolist(), nodes, strict=True)
+        return sorted(((move, name) for move, name in every if move > least), reverse=True)
 
     def patches(self, spacing: float | None = None) -> Patches:
         spacing = spacing or PATCH_SPACING * self.ground.diagonal
@@ -208,6 +221,15 @@ class Walker:
         starts = self.nodes[list(nodes)]
         key = ("reached", self.walks, fingerprint(starts.rows, starts.triangles))
         return self._ground.memory.recall(key, lambda: self.walks.reached(starts))
+
+    def cells_along(self, places: Places) -> Bools:
+        """The cells of some places, and of the shortest walk from each to the next."""
+        cells = self.profile.cells
+        visited: Bools = np.isin(np.arange(cells.count), cells.at(places))
+        for start, end in pairwise(np.flatnonzero(places.found)):
+            if walk := self.walks.walk(places[start], places[end]):
+                visited |= cells.visited(walk)
+        return visited
 
     def distances_among(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
         """From each of some nodes to each of them."""

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from gamespace.arrays import Floats, as_points
+from gamespace.arrays import Floats
 from gamespace.errors import MapError, coordinates, listed, number, suggest
 from gamespace.graph.cells import NO_CELL
 from gamespace.graph.traffic import node_traffic
 from gamespace.mapfile.references import team_mentions
+from gamespace.model.bottlenecks import Bottleneck, bottlenecks
 from gamespace.model.ground import Ground
 from gamespace.model.lookout import Lookout, SightLine, View
-from gamespace.model.node import Bottleneck, Node, Route
+from gamespace.model.node import Node, Route
 from gamespace.model.profile import Profile, Walker
-from gamespace.navmesh.chokes import chokes
-from gamespace.navmesh.locate import locate
 from gamespace.navmesh.mesh import Places
 from gamespace.navmesh.walks import Walk
 
@@ -27,8 +26,6 @@ Where = str | Node | Sequence[float] | Floats
 """A node, its name, or a point."""
 
 Value = TypeVar("Value")
-
-NOTICEABLE_MOVE = 0.005  # of the floor's diagonal
 
 
 class Space:
@@ -148,37 +145,20 @@ class Space:
         """The resources in or beside some nodes, or the cells of a recorded path.
 
         A path takes the shortest walk from each point to the next. Without a team, every gate is
-        open to it, since somebody did walk it.
+        open to it, since somebody did walk it. This is the thesis's Algorithm 6.
         """
-        profile = self.profile(movement)
-        walker = profile.anybody if team is None else self.walker(team, movement)
+        walker = self.profile(movement).anybody if team is None else self.walker(team, movement)
         steps = list(path.nodes if isinstance(path, Route) else _several(path))
-        visited = np.zeros(len(self.nodes) + 1, dtype=np.bool_)
         if all(isinstance(step, str | Node) for step in steps):
-            visited[self._indices(steps)] = True
+            visited = np.isin(np.arange(len(self.nodes)), self._indices(steps))
         else:
-            places = self.places(steps, walker)
-            visited[profile.cells.at(places)] = True
-            for start, end in pairwise(np.flatnonzero(places.found)):
-                if walk := walker.walks.walk(places[start], places[end]):
-                    visited[:-1] |= profile.cells.visited(walk)
-        return [node.name for node in self.resources_beside(visited[:-1], walker)]
+            visited = walker.cells_along(self.places(steps, walker))
+        near = visited | walker.routes.neighbours[visited].any(axis=0)
+        return [node.name for node in self.nodes.values() if node.is_resource and near[node.index]]
 
     def bottlenecks(self, movement: str | None = None) -> list[Bottleneck]:
         """The map's chokepoints that the agent fits through, narrowest first. Gates are open."""
-        profile, names = self.profile(movement), [*self.nodes, None]
-        ends, widths = chokes(profile.patches(), self.ground.lattice, profile.margin)
-        middles = ends.mean(axis=1)
-        places = locate(profile.anybody.mesh, as_points(middles), middles[:, 2], self.ground.snap)
-        found = zip(self.ground.typed(middles), widths, ends, profile.cells.at(places), strict=True)
-        return sorted(
-            (
-                Bottleneck(at, float(w), self.ground.typed(two), names[c])
-                for at, w, two, c in found
-                if c != NO_CELL or not self.nodes
-            ),
-            key=lambda bottleneck: (round(bottleneck.width, 6), bottleneck.at),
-        )
+        return bottlenecks(self.profile(movement))
 
     def visible(self, a: Where, b: Where, movement: str | None = None) -> bool:
         """Whether players standing at two places see each other. It is the same both ways."""
@@ -195,19 +175,7 @@ class Space:
     @property
     def notes(self) -> list[str]:
         """What a reader of any result should know: the nodes that had to move to the floor."""
-        profile = self.profile()
-        typed = self.ground.level.to_rows(
-            np.array([node.at for node in self.nodes.values()]).reshape(-1, self.dimensions)
-        )
-        moves = profile.anybody.nodes.rows - typed
-        # A marker at the height of a player's hips stands on the floor.
-        moves[:, 2] = (np.abs(moves[:, 2]) - (profile.movement.height or 0) / 2).clip(min=0)
-        moves = np.linalg.norm(moves, axis=1)
-        moved = [
-            f"{name} by {number(move)}"
-            for move, name in sorted(zip(moves, self.nodes, strict=True), reverse=True)
-            if move > NOTICEABLE_MOVE * self.diagonal + profile.movement.radius
-        ]
+        moved = [f"{name} by {number(move)}" for move, name in self.profile().moved_nodes()]
         return (
             self.ground.level.notes
             + self.ground.document.notes
@@ -234,8 +202,8 @@ class Space:
 
     def matchups(self) -> list[Self]:
         """The map once for each matchup that it lists, or else with the teams that it has."""
-        listed = [] if self.matchup else self.file.matchups
-        return [self.using(matchup=teams) for teams in listed] or [self]
+        matchups = [] if self.matchup else self.file.matchups
+        return [self.using(matchup=teams) for teams in matchups] or [self]
 
     def remember(
         self,
@@ -254,12 +222,8 @@ class Space:
                 (node.index, node.name, repr(self.file.nodes[node.name])) for node in nodes
             )
             teams: list[str | None] = [*self.teams] or [None]
-            inputs = (
-                facts,
-                self.ground.snap,
-                self.diagonal,
-                *(self.walker(team).walks for team in teams),
-            )
+            walks = (self.walker(team).walks for team in teams)
+            inputs = facts, self.ground.snap, self.diagonal, self.ground.lattice, *walks
         key = (key, self.movement, self.profile().movement.radius, tuple(self.teams), inputs)
         return self.ground.memory.recall(key, compute)
 
@@ -300,11 +264,6 @@ class Space:
 
     def lookout(self, movement: str | None = None) -> Lookout:
         return Lookout(self.profile(movement))
-
-    def resources_beside(self, visited: Any, walker: Walker) -> list[Node]:
-        """The resources in the visited cells or next to one: the thesis's Algorithm 6."""
-        reached = visited | walker.routes.neighbours[visited].any(axis=0)
-        return [node for node in self.nodes.values() if node.is_resource and reached[node.index]]
 
     def as_route(self, walk: Walk, cells: Sequence[int], movement: str | None = None) -> Route:
         names, walk = list(self.nodes), walk.tidied(1e-9 * self.diagonal)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, components, root
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.mesh import NavMesh
 from gamespace.navmesh.necks import Necks, necks
-from gamespace.navmesh.patches import Lattice, Patches
+from gamespace.navmesh.patches import Patches
 from gamespace.navmesh.rooms import Rooms, uncrossed
 from gamespace.navmesh.walls import wall_points
 

@@ -16,11 +16,12 @@ from gamespace.arrays import Bools, Floats, components
 from gamespace.memory import fingerprint
 from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.field import Field
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
 from gamespace.navmesh.minimum_cut import minimum_cut
 from gamespace.navmesh.necks import NeckFinder, Necks
-from gamespace.navmesh.patches import Lattice, Patches
+from gamespace.navmesh.patches import Patches
 from gamespace.navmesh.rooms import Rooms, uncrossed
 from gamespace.navmesh.trace import places_at, trace
 from gamespace.navmesh.walls import wall_points
@@ -179,7 +180,7 @@ class Enclosure:
     def _shares_beyond(self, radius: float) -> Floats:
         """How much of each neck is beyond a radius."""
         edge = radius * (1 + 1e-9)
-        shares = (self._nearest > edge).astype(np.float64)
+        shares: Floats = (self._nearest > edge).astype(np.float64)
         across = np.flatnonzero((self._nearest <= edge) & (self._farthest > edge))
         walks = self._neck_walks[across]
         near, far = np.minimum(walks[:, :-1], walks[:, 1:]), np.maximum(walks[:, :-1], walks[:, 1:])

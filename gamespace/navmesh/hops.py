@@ -12,10 +12,10 @@ import shapely
 from gamespace.arrays import Bools, Floats, Ints, Points, as_rows, starts
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.geometry import cross, dot, following, norm
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.links import Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Topology
 from gamespace.navmesh.nearby import close_pairs
-from gamespace.navmesh.patches import Lattice
 from gamespace.navmesh.walls import wall_length, wall_points
 
 MOST_POINTS = 5000

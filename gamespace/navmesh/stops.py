@@ -76,19 +76,19 @@ class _Scratch(NamedTuple):
     pairs: SmallInts
 
 
-def sight_lines(
+def straight_walks(
     mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf
 ) -> tuple[Ints, Ints]:
     """Pairs (eye, target) that a straight walk joins, in the order of the eyes.
 
     A line that heads into a corner's wall is left out: no shortest walk goes on from there.
     """
-    pairs = sight_pairs(mesh, eyes, targets, reach).astype(np.int64)
+    pairs = straight_pairs(mesh, eyes, targets, reach).astype(np.int64)
     return pairs[0], pairs[1]
 
 
-def sight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf) -> SmallInts:
-    """`sight_lines` as two rows, in half the memory."""
+def straight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf) -> SmallInts:
+    """`straight_walks` as two rows, in half the memory."""
     catalogue = _catalogue(mesh, targets)
     # The kernel tests tangency by this cosine.
     eye_cosines, cosines = np.cos(eyes.spread), np.cos(targets.spread)
@@ -102,14 +102,14 @@ def sight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.in
                 np.full(len(targets.points), -1, np.int64),
                 np.empty((2, room * (last - first + 8) // 8), np.int32),
             )
-            count = _sight_lines(
+            count = _straight_walks(
                 mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,
                 float(reach), first, last,
             )  # fmt: skip
             return None if count == FULL else scratch.pairs[:, :count].copy()
 
         if first:
-            announce(f"Finding sight lines: {first:,} of {len(eyes.points):,}")
+            announce(f"Finding straight walks: {first:,} of {len(eyes.points):,}")
         return with_room(attempt, 8192)
 
     batches = in_parallel(batch, range(0, len(eyes.points), _BATCH))
@@ -137,7 +137,7 @@ def _grazes(line: complex, inward: complex, cosine: float, eps: float) -> bool:
 
 
 @kernel
-def _sight_lines(
+def _straight_walks(
     mesh: Topology,
     eyes: Stops,
     eye_cosines: Floats,

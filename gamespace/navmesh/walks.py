@@ -10,23 +10,22 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, SmallInts, owners, starts
+from gamespace.arrays import Bools, Floats, Ints
 from gamespace.cores import in_parallel
 from gamespace.navmesh.dead_ends import DeadEnds
 from gamespace.navmesh.keep_out import KeepOut
 from gamespace.navmesh.links import NO_LINKS, Kind, Links
 from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.network import Network, link_edges
 from gamespace.navmesh.refraction import seams, straightened
-from gamespace.navmesh.search import NO_EDGES, START, WALKED, Edges, Graph, Tree, lengths, search
-from gamespace.navmesh.stops import Stops, corners, sight_lines, sight_pairs
+from gamespace.navmesh.search import START, WALKED, Edges, Graph, Tree, lengths, search
+from gamespace.navmesh.stops import Stops, corners
 from gamespace.navmesh.tolls import with_tolls
-from gamespace.navmesh.trace import places_along, surface_lengths, trace
+from gamespace.navmesh.trace import places_along, trace
 
-_PART = 100_000  # edges
 _MANY = 40  # sources, from which on it pays to find the dead ends
 
 
@@ -97,22 +96,25 @@ class Walks:
             self.links = Links.join([with_tolls(floor, self._seams.links), self.given_links])
         self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
         self._with_fewer = {0: on_foot} if on_foot else {}
-        self._keep_out: KeepOut | None = None
-        bends = corners(self.mesh)
-        self.corner_count = len(bends.points)
-        self.stops = bends.then(Stops.free(self.links.ends))
+        # With one use no walk goes from hop to hop, and that is most of the straight walks.
+        chained = self.links if self.hops > 1 else self.links.only(self.links.kinds != Kind.HOP)
+        looks = np.zeros(len(self.links.ends), np.bool_)
+        looks[chained.tails] = looks[chained.heads] = True
+        self._network = Network(self.mesh, corners(self.mesh), self.links.ends, looks)
+
+    @property
+    def stops(self) -> Stops:
+        """The corners, and then the ends of the links."""
+        return self._network.stops
+
+    @property
+    def corner_count(self) -> int:
+        return self._network.corner_count
 
     def shunning(self, keep_out: KeepOut) -> Walks:
         """The same walks, kept out of some circles."""
-        wary, bends = Walks(self.floor, self.given_links, self.hops), keep_out.corners(self.mesh)
-        count = len(bends.points)
-        wary._keep_out, wary.stops = keep_out, bends.then(self.stops)
-        wary.corner_count += count
-        own = np.array([owners(self._edges.first), self._edges.to], np.int32)
-        own += count
-        new = sight_pairs(self.mesh, bends, wary.stops)
-        own = _merged(own, np.hstack([new, new[::-1, new[1] >= count]]))
-        wary._edges = wary._fanned(own)
+        wary = Walks(self.floor, self.given_links, self.hops)
+        wary._network = self._network.shunning(keep_out)
         return wary
 
     def with_hops(self, hops: int) -> Walks:
@@ -217,102 +219,24 @@ class Walks:
         No walk starts from a goal, so goals need not see each other. Backward, every link is turned
         round.
         """
-        base = len(self.stops.points)
-        stops = self.stops.then(
-            Stops.free(places if goals is None else Places.join([places, goals]))
-        )
-        eyes, seen = sight_lines(self.mesh, Stops.free(places), stops)
-        if goals is not None:
-            more_eyes, more_seen = sight_lines(self.mesh, Stops.free(goals), self.stops)
-            eyes, seen = np.append(eyes, more_eyes + len(places)), np.append(seen, more_seen)
-        tails, heads, cost, length = self._measured(stops, eyes + base, seen)
-        back = heads < base
-        extra = Edges.of(
-            np.concatenate([tails, heads[back]]),
-            np.concatenate([heads, tails[back]]),
-            np.concatenate([cost, cost[back]]),
-            np.concatenate([length, length[back]]),
-        )
-        links, link_edges = self._backward if backward else self._forward
+        stops, extra = self._network.joining(places, goals)
+        links, by_link = self._backward if backward else self._forward
         graph = Graph(
             stops.points,
             stops.inward,
             self.corner_count,
-            (self._edges, extra),
-            link_edges,
+            (self._network.edges, extra),
+            by_link,
             links.kinds == Kind.HOP,
             self.hops,
             self.mesh.topology.eps,
-            self._is_fanned,
+            self._network.is_fanned,
         )
-        return Query(graph, stops, np.arange(base, len(stops.points)), links)
-
-    @cached_property
-    def _edges(self) -> Edges:
-        # With one use no walk goes from hop to hop, and that is most of the lines of sight.
-        looks = np.ones(len(self.stops.points), np.bool_)
-        if self.hops < 2:
-            others = self.links.only(self.links.kinds != Kind.HOP)
-            looks[self.corner_count :] = False
-            looks[self.corner_count + np.append(others.tails, others.heads)] = True
-        pairs = sight_pairs(self.mesh, self.stops.only(looks), self.stops)
-        if not looks.all():
-            pairs[0] = np.flatnonzero(looks)[pairs[0]]
-            pairs = _merged(pairs, pairs[::-1, ~looks[pairs[1]]])
-        return self._fanned(pairs)
-
-    def _fanned(self, pairs: SmallInts) -> Edges:
-        """Edges from a sorted row of tails and one of heads, each corner's in order round it."""
-        points, inward = self.stops.points, self.stops.inward
-
-        def part(some: slice) -> tuple[Ints, Ints, Floats, Floats]:
-            tails, heads = pairs[:, some].astype(np.int64)
-            angles = np.angle((points[tails] - points[heads]) * inward[tails].conj())
-            order = np.argsort(angles + 8 * (tails - tails[:1]))
-            return self._measured(self.stops, tails[order], heads[order])
-
-        # An open field has millions, so only a part is worked on at once.
-        size = pairs.shape[1]
-        counts, to, cost = np.zeros(len(points), np.int64), np.empty(size, np.int32), np.empty(size)
-        length, count = cost if self.mesh.is_level else np.empty(size), 0
-        cuts = [0, *np.searchsorted(pairs[0], pairs[0, _PART::_PART]), size]
-        for tails, *columns in in_parallel(part, (slice(*ends) for ends in pairwise(cuts))):
-            counts += np.bincount(tails, minlength=len(points))
-            filled, count = slice(count, count + len(tails)), count + len(tails)
-            to[filled], cost[filled], length[filled] = columns
-        return Edges(np.append(0, counts.cumsum()), to[:count], cost[:count], length[:count])
+        return Query(graph, stops, np.arange(len(self.stops.points), len(stops.points)), links)
 
     @cached_property
     def _dead_ends(self) -> DeadEnds:
         return DeadEnds(self.query(Places.join([])).graph)
-
-    @cached_property
-    def _is_fanned(self) -> Bools:
-        """The order of a corner's edges can be trusted unless its wall is a slit or one is tiny."""
-        stops, edges = self.stops, self._edges
-        is_fanned = (stops.spread > 0.01) & (stops.inward != 0)
-        tiny = 1e7 * self.mesh.topology.eps
-        # On a slope an edge costs more than its length in plan view, but not a thousand times.
-        short = np.flatnonzero(edges.cost < 1000 * tiny / self.mesh.speeds.min(initial=1))
-        tails = np.searchsorted(edges.first, short, side="right") - 1
-        is_fanned[tails[np.abs(stops.points[edges.to[short]] - stops.points[tails]) < tiny]] = False
-        return np.asarray(is_fanned[: self.corner_count])
-
-    def _measured(
-        self, stops: Stops, tails: Ints, heads: Ints
-    ) -> tuple[Ints, Ints, Floats, Floats]:
-        keep = tails != heads
-        if self._keep_out is not None:
-            keep &= self._keep_out.allows(stops, tails, heads)
-        tails, heads = tails[keep], heads[keep]
-        slowness = 1 / self.mesh.speeds[stops.triangles[tails]]
-        cost = np.abs(stops.points[heads] - stops.points[tails]) * slowness
-        if self.mesh.is_level:
-            return tails, heads, cost, cost
-        length = surface_lengths(self.mesh, stops.places[tails], stops.places[heads]) * slowness
-        # Of two walks that are all but equal in plan view, the flatter wins. Otherwise a hair's
-        # difference in two halves of a level would send one team over a hill and the other round.
-        return tails, heads, cost + 0.05 * (length - cost), length
 
     @cached_property
     def _forward(self) -> tuple[Links, Edges]:
@@ -321,20 +245,3 @@ class Walks:
     @cached_property
     def _backward(self) -> tuple[Links, Edges]:
         return link_edges(self.links.reversed(), self.corner_count)
-
-
-def _merged(pairs: SmallInts, more: SmallInts) -> SmallInts:
-    """Rows of tails and heads that are sorted by tail, with more put in."""
-    more = more[:, np.argsort(more[0], kind="stable")]
-    return np.insert(pairs, np.searchsorted(pairs[0], more[0]), more, axis=1)
-
-
-def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
-    """Links as a graph's edges, and in their order, given the stop of the first end."""
-    if not len(links):
-        return links, NO_EDGES
-    links = links.only(np.argsort(2 * links.tails + (links.kinds == Kind.HOP), kind="stable"))
-    first = starts(links.tails + first_stop, first_stop + len(links.ends))
-    return links, Edges(
-        first, (links.heads + first_stop).astype(np.int32), links.lengths, links.lengths
-    )

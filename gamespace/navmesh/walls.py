@@ -3,8 +3,8 @@
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, members
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.mesh import NavMesh
-from gamespace.navmesh.patches import Lattice
 
 _TINY = 1e-7  # in tiles
 

@@ -13,9 +13,10 @@ from gamespace.errors import MapError, number, suggest
 from gamespace.model.lookout import NEEDS_LEVEL
 from gamespace.model.node import Node
 from gamespace.model.space import Space
-from gamespace.principles.crossroads import WIDTH, CrossroadsSettings, floor_traffic, route_ends
+from gamespace.principles.crossroads import WIDTH, CrossroadsSettings
 from gamespace.principles.ganks import SharedGankSettings, ganks_for
 from gamespace.principles.layer import Layer, Line, Shading
+from gamespace.principles.measures.traffic import floor_traffic, route_ends
 from gamespace.principles.registry import Skip, all_checks
 from gamespace.principles.result import Result
 from gamespace.principles.terms import first_by, floor_walks, fronts, territories, walk_from_base

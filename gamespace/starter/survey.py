@@ -20,10 +20,11 @@ from gamespace.arrays import (
     root,
     smallest_of_each,
 )
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.locate import plumb
 from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.patches import Lattice, Patches
-from gamespace.navmesh.stops import Stops, sight_lines
+from gamespace.navmesh.patches import Patches
+from gamespace.navmesh.stops import Stops, straight_walks
 from gamespace.navmesh.walls import wall_points
 
 _PATCHES = 12_000
@@ -51,7 +52,7 @@ class Survey:
     def _clearance(self, walls: Places) -> Floats:
         """Patches hand their nearest wall on to neighbours, so other storeys' do not count."""
         points = self.places.points
-        patch, wall = sight_lines(
+        patch, wall = straight_walks(
             self.mesh, Stops.free(self.places), Stops.free(walls), 2 * self.spacing
         )
         offers = walls.points[wall]

@@ -9,9 +9,10 @@ from gamespace.arrays import as_points
 from gamespace.graph.cells import Cells
 from gamespace.graph.routes import Routes
 from gamespace.navmesh.field import Field
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.locate import locate
 from gamespace.navmesh.mesh import NavMesh
-from gamespace.navmesh.patches import Lattice, Patches
+from gamespace.navmesh.patches import Patches
 from gamespace.navmesh.walks import Walks
 
 # The ramp rises by 3 from x = 10 to 14, in the lane y = 0..2. The gallery is in the lane y = 2..4,

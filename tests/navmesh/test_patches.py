@@ -3,8 +3,9 @@ import math
 import numpy as np
 import pytest
 
+from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.locate import locate
-from gamespace.navmesh.patches import Lattice, Patches
+from gamespace.navmesh.patches import Patches
 from tests.support.maps import box
 from tests.support.random_maps import FRAMES, RandomMap, seeds
 
