@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, components
+from gamespace.arrays import Bools, Floats, Ints, components
 from gamespace.memory import fingerprint
 from gamespace.navmesh.chokes import widened
 from gamespace.navmesh.field import Field
@@ -95,6 +95,7 @@ class Enclosure:
         self._farthest_outside = np.full(self._count, -np.inf)
         is_outside = outside[on_floor]
         np.maximum.at(self._farthest_outside, self._rooms[is_outside], self._walks[is_outside])
+        self.walk_out = float(self._walks[is_outside].min(initial=np.inf))
         self._links, self._link_rooms, self._link_walks = NO_LINKS, self._rooms[:0], np.empty(0)
         self._inner_sides: dict[Hashable, Bools | None] = {}
 
@@ -119,31 +120,15 @@ class Enclosure:
         `price` rounds up the widths of whole passages; the rest costs `handicap` times its length.
         """
         radius = radius and max(radius, self.least_radius)
-        inner, outer = self._count, self._count + 1
-        is_whole = self._shares_beyond(radius) > 1 - 1e-9
+        is_whole, arcs = self._shares_beyond(radius) > 1 - 1e-9, self._arcs(radius)
         # A neck in the band is paid for in full, or it would shut in half of an arc for nothing.
         widths = self._widths(self._shares_beyond(max(radius - self.least_radius, 0)), is_whole)
-        arcs = self._arcs(radius)
-        exits = np.flatnonzero(self._farthest_outside > radius)
-        link_rooms = np.where(self._link_walks <= radius, inner, self._link_rooms)
-        link_tails, link_heads = link_rooms[self._links.tails], link_rooms[self._links.heads]
-
         prices = np.where(is_whole, price(widths), widths * handicap)
         # Of equally dear cuts, the narrowest, and then the one with fewer passages.
         prices += 1e-3 * widths * is_whole + 1e-6 * self._size * (widths > 0)
-        scale = _UNCUTTABLE / 8 / max(handicap * arcs.sum() + self._size, prices.max(initial=0))
-        groups: list[tuple[Any, Any, Any]] = [
-            (self._sides[:, 0], self._sides[:, 1], prices * scale),
-            (self._sides[:, 1], self._sides[:, 0], prices * scale),
-            (inner, np.arange(self._count), arcs * handicap * scale),
-            *[(inner, self._home_rooms, _UNCUTTABLE)] * (not radius),
-            (exits, outer, _UNCUTTABLE),
-            *[(link_tails, link_heads, _UNCUTTABLE)] * stop_links,
-        ]
-        key = radius, handicap, fingerprint(prices, *[link_tails, link_heads] * stop_links)
-        if key not in self._inner_sides:
-            self._inner_sides[key] = _inner_side(groups, self._count + 2, inner, outer)
-        is_inside = self._inner_sides[key]
+        link_rooms = np.where(self._link_walks <= radius, self._count, self._link_rooms)
+        links = link_rooms[self._links.tails], link_rooms[self._links.heads]
+        is_inside = self._inside(radius, prices, arcs * handicap, links if stop_links else ())
         if is_inside is None:
             endless = np.array([np.inf]).copy
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
@@ -160,7 +145,7 @@ class Enclosure:
             radii = radius + self._spacing * np.array([-0.75, -0.25, 0.25, 0.75]) * bool(radius)
             shares = np.mean([self._shares_beyond(one) for one in radii], axis=0)
             widths = self._widths(np.where(is_whole, 1, shares), is_whole)
-        leaves = is_inside[link_tails] & ~is_inside[link_heads]
+        leaves = is_inside[links[0]] & ~is_inside[links[1]]
         placed = int((leaves & (self._links.kinds == Kind.PLACED)).sum())
 
         def stretches() -> Floats:
@@ -176,6 +161,29 @@ class Enclosure:
             stretches,
             float(self._floor[is_inside[: self._count] & self._is_reached].sum()),
         )
+
+    def _inside(
+        self, radius: float, necks: Floats, arcs: Floats, links: tuple[Ints, ...]
+    ) -> Bools | None:
+        """The rooms within the outermost cheapest cut, given the price of each neck and arc.
+
+        The circle is one more room, after the others. No cut may cross the `links`, from room to
+        room, so there may be none.
+        """
+        key = radius, fingerprint(necks, arcs, *links)
+        if key in self._inner_sides:
+            return self._inner_sides[key]
+        inner, outer = self._count, self._count + 1
+        scale = _UNCUTTABLE / 8 / max(arcs.sum() + self._size, necks.max(initial=0))
+        groups: list[tuple[Any, ...]] = [
+            (self._sides[:, 0], self._sides[:, 1], necks * scale),
+            (self._sides[:, 1], self._sides[:, 0], necks * scale),
+            (inner, np.arange(self._count), arcs * scale),
+            *[(inner, self._home_rooms, _UNCUTTABLE)] * (not radius),
+            (np.flatnonzero(self._farthest_outside > radius), outer, _UNCUTTABLE),
+            *[(*links, _UNCUTTABLE)] * bool(links),
+        ]
+        return self._inner_sides.setdefault(key, _inner_side(groups, outer + 1, inner, outer))
 
     def _shares_beyond(self, radius: float) -> Floats:
         """How much of each neck is beyond a radius."""
@@ -223,10 +231,8 @@ def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:
     return spans[clear], places_at(mesh, spans.starts, spans.ends, pieces, neck, shares)
 
 
-def _inner_side(
-    groups: list[tuple[Any, Any, Any]], count: int, inner: int, outer: int
-) -> Bools | None:
-    """The rooms inside the outermost minimum cut, or None if no cut is finite."""
+def _inner_side(groups: list[tuple[Any, ...]], count: int, inner: int, outer: int) -> Bools | None:
+    """Each group is tails, heads and capacities. None if no cut is finite."""
     tails, heads, capacities = np.concatenate(
         [np.array(np.broadcast_arrays(*group), dtype=np.float64) for group in groups], axis=1
     )

@@ -174,7 +174,7 @@ def test_exits_are_skipped_when_there_is_nothing_to_cut_off(maps):
 @pytest.mark.parametrize("width", [2, 6, 20])
 def test_a_corridor_is_as_wide_wherever_the_circle_crosses_it(maps, width):
     space = forts(maps, [(20, 20 + width)], WIDE, depth=12, thick=80)
-    for radius in (30, 30.3, 30.6, 30.9, 50, 60):
+    for radius in (30, 30.3, 30.6, 30.9, 50):
         result = space.check("base_exits", radius=radius)
         assert result.details["exits"]["blue"] == 1
         assert result.values["blue"] == approx(width, abs=1e-3)
@@ -182,11 +182,19 @@ def test_a_corridor_is_as_wide_wherever_the_circle_crosses_it(maps, width):
         assert space.check("base_exits", radius=radius).values["blue"] == approx(width, rel=0.02)
 
 
-def test_a_base_has_its_exit_though_all_the_floor_that_it_reaches_is_safe(maps):
-    # Blue's rooms end at red's gate, 36 from blue's base and over 300 from red's.
+@pytest.mark.parametrize(
+    ("door", "width", "exits"), [("blue_gate", 6, 1), ("floor", 0, 0)], ids=["a yard", "shut in"]
+)
+def test_a_base_whose_floor_is_all_safe_has_an_exit_if_rivals_can_meet_it_outside(
+    maps, door, width, exits
+):
+    # Blue's room opens on a yard that ends at red's gate, 36 from blue's base and 300 from red's.
     halls = (40, 10, 200, 14), (196, 10, 200, 50), (60, 46, 200, 50)
-    floor = rooms((200, 60), (0, 0, 20, 30), (20, 12, 22, 18), (22, 0, 40, 30), *halls)
-    gate = {"surfaces": {"gate": {"teams": ["red"]}}, "areas": [box(41, 10, 43, 14, "gate")]}
-    space = maps.load(floor, nodes={"b": base("blue", 5, 15), "r": base("red", 62, 48)}, **gate)
+    space = maps.load(
+        rooms((200, 60), (0, 0, 20, 30), (20, 12, 22, 18), (22, 0, 40, 30), *halls),
+        nodes={"b": base("blue", 5, 15), "r": base("red", 62, 48)},
+        surfaces={f"{team}_gate": {"teams": [team]} for team in ("blue", "red")},
+        areas=[box(20, 12, 22, 18, door), box(40, 10, 42, 14, "red_gate")],
+    )
     result = space.check("base_exits")
-    assert (result.values, result.details["exits"]) == (widths(4, 4), {"blue": 1, "red": 1})
+    assert (result.values, result.details["exits"]) == (widths(width, 4), {"blue": exits, "red": 1})

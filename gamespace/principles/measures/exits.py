@@ -93,7 +93,9 @@ def _guarded(widths: Floats, reach: float) -> Floats:
 
 def _near_a_tenth(enclosure: Enclosure, walk: float) -> Exits:
     """The wall-to-wall cut whose radius is nearest a tenth of `walk`, or else the cut there."""
-    tenth, *others = (share * walk for share in _RADII)
+    every = [share * walk for share in _RADII]
+    # A circle that took in the floor outside would leave nothing to cut off, and so no exits.
+    tenth, *others = [radius for radius in every if radius < enclosure.walk_out] or every
     radii = [tenth, *(radius for radius in others if radius >= enclosure.least_radius)]
     cuts = (Exits(radius, enclosure.cordon(radius)) for radius in radii)
     first = next(cuts)
@@ -167,12 +169,10 @@ def _outside(space: Space, own: int, patches: Patches) -> Bools:
     # It is first wherever it can walk, as when the rivals come by hop or one-way link.
     walks = floor_walks(space, patches.places)
     outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
-    if not (outside & is_reached).any():
-        # All its floor is safe, as behind a rival's gate that is far from the rival's base.
-        reached = np.flatnonzero(is_reached)
-        leads = np.delete(walks, own, 0).min(axis=0)[reached] - walks[own, reached]
-        is_least = leads <= leads.min(initial=np.inf) + patches.spacing
-        outside[reached[is_least & np.isfinite(leads)]] = True
+    at_home = floor_walks(space, base_places(space, space.teams[own]))
+    if not (outside & is_reached).any() and np.isinf(np.delete(at_home, own, 0)).all():
+        # All its floor is safe, yet it does come out of a gate to where a rival can meet it.
+        outside |= np.isfinite(np.delete(walks, own, 0)).any(axis=0)
     return outside
 
 
