@@ -42,11 +42,11 @@ def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None)
             _require_bases(space)
             announce(f"Checking {check.id}")
             measure = partial(check.run, space, settings)
-        if check.bases_only:
-            key = (check.id, repr(settings), repr(space.file.checks), space.speed)
-            found = space.remember(key, measure, nothing_else)
-        else:
-            found = measure()
+            if check.bases_only:
+                key = (check.id, repr(settings), repr(space.file.checks), space.speed)
+                found = space.remember(key, measure, nothing_else)
+            else:
+                found = measure()
     except Skip as skip:
         return _labelled(Result(str(skip)), space, check, settings)
     return _judged(_labelled(found, space, check, settings), settings)
@@ -76,12 +76,7 @@ def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
     """Every check, or those in `only`, on each case of one map."""
     space = cases[0]
     named = [find(space, check_id).id for check_id in dict.fromkeys(only)]
-    ids = named or list(all_checks())
-
-    def on_case(case: Space) -> list[Result]:
-        return list(in_parallel(partial(run_listed, case, by_name=bool(named)), ids))
-
-    results = [result for found in in_parallel(on_case, cases) for result in found]
+    results = _run_each(cases, named or list(all_checks()), by_name=bool(named))
     asked = [(case, one) for case in cases for one in named or _with_tables(case)]
     ran = [result for result in results if result.status != "skipped"]
     for case, check_id in asked:
@@ -95,6 +90,21 @@ def run_all(cases: Sequence[Space], only: Iterable[str] = ()) -> list[Result]:
             with in_variant(case.variant_name):
                 raise nothing_to_check(case)
     return results
+
+
+def _run_each(cases: Sequence[Space], ids: list[str], *, by_name: bool) -> list[Result]:
+    """Built-in checks run side by side. A studio's own may not bear that, and then run in turn."""
+    built_in = [check_id for check_id in ids if not find(cases[0], check_id).origin]
+
+    def on_case(case: Space) -> dict[str, Result]:
+        results = in_parallel(partial(run_listed, case, by_name=by_name), built_in)
+        return dict(zip(built_in, results, strict=True))
+
+    return [
+        done[check_id] if check_id in done else run_listed(case, check_id, by_name=by_name)
+        for case, done in zip(cases, list(in_parallel(on_case, cases)), strict=True)
+        for check_id in ids
+    ]
 
 
 def _with_tables(space: Space) -> list[str]:

@@ -1,6 +1,7 @@
 """A studio's own checks."""
 
 import sys
+import threading
 
 import pytest
 from pytest import approx
@@ -203,3 +204,28 @@ def test_a_map_file_never_causes_an_import(maps, monkeypatch, tables):
     monkeypatch.syspath_prepend(folder)
     assert run("check", ".").exit_code == (2 if tables else 0)
     assert not (folder / "ran").exists()
+
+
+def test_a_studios_checks_run_in_turn_in_the_callers_thread_and_keep_their_place(maps):
+    calls = []
+
+    @gamespace.check
+    def logged(space):
+        calls.append((space.movement, threading.current_thread()))
+        return gamespace.Result.counting(0, 1)
+
+    space = gamespace.load(duel(maps, movement={"walk": {}, "ride": {"speed": 2}}))
+    ids = ["resource_access", "logged", "connected"]
+    results = space.check_all(ids)
+    assert calls == [(name, threading.current_thread()) for name in ("walk", "ride")]
+    assert [(r.movement, r.id) for r in results] == [(m, i) for m in ("walk", "ride") for i in ids]
+
+
+def test_an_error_in_a_check_names_the_variant_that_brought_it_about(maps):
+    @gamespace.check
+    def to_gold(space):
+        return gamespace.Result.counting(space.distance("west", "gold") > 99, 1)
+
+    space = gamespace.load(duel(maps, variants={"poor": {"nodes": {"gold": False}}}))
+    with pytest.raises(gamespace.MapError, match=r"with variants\.poor: the check to_gold"):
+        space.check_all(["to_gold"])
