@@ -15,10 +15,10 @@ class Memory:
     """One state of a map's results. It starts with what recent states found useful."""
 
     def __init__(self, previous: "Memory | None" = None) -> None:
-        entries = list(previous._entries.items()) if previous else []
+        entries = previous._entries.copy() if previous else {}  # its threads may still add some
         self._entries: dict[object, tuple[Any, int]] = {
             key: (value, unused + 1)
-            for key, (value, unused) in entries
+            for key, (value, unused) in entries.items()
             if unused < _MOST_EDITS_UNUSED
         }
         self._turns: dict[object, Lock] = {}

@@ -28,7 +28,9 @@ class Gamespace(Space):
     ) -> None:
         """`previous` is the map before an edit. All its work that the edit leaves valid is kept."""
         self._floor_inputs: tuple[object, ...] = _floor_inputs(document)
-        if previous and previous._floor_inputs != self._floor_inputs:
+        if previous and not (
+            previous._floor_inputs == self._floor_inputs and previous.ground.suits(document.file)
+        ):
             previous = None
         with crediting(document.credits), document.rows.naming():
             level = previous.ground.level if previous else open_source(document)

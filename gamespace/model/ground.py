@@ -10,7 +10,7 @@ from gamespace.arrays import Floats, Points, as_points
 from gamespace.errors import MapError, coordinates, number
 from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.read import Document
-from gamespace.mapfile.schema import BASE, Movement
+from gamespace.mapfile.schema import BASE, MapFile, Movement
 from gamespace.memory import Memory
 from gamespace.navmesh.lattice import Lattice
 from gamespace.navmesh.locate import locate, near, nearest_of, plumb, project
@@ -35,12 +35,7 @@ class Ground:
         usual = SNAP * self.mesh.upright_diagonal
         self.snap = (usual if self.file.snap is None else self.file.snap) + margin
 
-        nodes = self.file.nodes
-        typed = {f"{spelled(('nodes', name, 'at'))} = ": node.at for name, node in nodes.items()}
-        for index, link in enumerate(self.file.links):
-            for key, end in (("from", link.start), ("to", link.end)):
-                point = nodes[end].at if isinstance(end, str) else end
-                typed[f"{spelled(('links', index, key))} = "] = point
+        nodes, typed = self.file.nodes, _typed_points(self.file)
         spots, problems = self._snapped(list(typed.values()), list(typed))
         self.nodes, self.link_ends = spots[: len(nodes)], spots[len(nodes) :]
         if problems := problems + self._shared_spots():
@@ -61,6 +56,27 @@ class Ground:
         used = Places.join([self.nodes[is_marked], self.link_ends, steps.ends])
         keep = np.isin(mesh.islands, mesh.islands[used.triangles[used.found]])
         return mesh if keep.all() else mesh.part(keep, mesh.speeds)
+
+    def suits(self, edited: MapFile) -> bool:
+        """Whether this floor is also that of a map with other nodes and links.
+
+        A bake drops each small island that has none of them on it. So any that came or went must
+        be on a large one, for every profile.
+        """
+        if not self.file.source.mesh:
+            return True
+        before, after = ({*map(tuple, _typed_points(one).values())} for one in (self.file, edited))
+        changed = np.array([point for point in before ^ after if len(point) == 3]).reshape(-1, 3)
+        rows = self.level.to_rows(changed)
+        least = (self.file.source.region_min_size * self.level.grain) ** 2
+
+        def is_on_large_islands(agent: Movement) -> bool:
+            mesh, close = self.floor(agent).mesh, (agent.height or 0) / 2
+            places = plumb(mesh, as_points(rows), rows[:, 2].copy(), close, close)
+            areas = np.bincount(mesh.islands, mesh.areas)[mesh.islands]
+            return bool(places.found.all() and (areas[places.triangles] >= least).all())
+
+        return not len(rows) or all(map(is_on_large_islands, self.file.profiles.values()))
 
     def floor(self, agent: Movement) -> Floor:
         build = [agent.height, agent.step, agent.slope] * bool(self.file.source.mesh)
@@ -192,3 +208,16 @@ class Ground:
                     f"as {spelled(('nodes', names[other]))}; move one, or make them one node"
                 )
         return problems
+
+
+def _typed_points(file: MapFile) -> dict[str, Sequence[float]]:
+    """The nodes and then the links' ends, each under the start of its line in a message."""
+    nodes = file.nodes
+    typed: dict[str, Sequence[float]] = {
+        f"{spelled(('nodes', name, 'at'))} = ": node.at for name, node in nodes.items()
+    }
+    for index, link in enumerate(file.links):
+        for key, end in (("from", link.start), ("to", link.end)):
+            point = nodes[end].at if isinstance(end, str) else end
+            typed[f"{spelled(('links', index, key))} = "] = point
+    return typed

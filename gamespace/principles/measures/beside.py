@@ -36,7 +36,8 @@ def nearness(
         return [(2 - rows.min(axis=0) / beside).clip(0, 1) for rows in by_path]
 
     places = Places.join([goals, *(path.walk.places for path in paths)])
-    key = ("nearness", walks, beside, len(nodes), fingerprint(places.rows, places.triangles))
+    sizes = [len(goals), *(len(path.walk.places) for path in paths)]
+    key = ("nearness", walks, beside, step, fingerprint(sizes, places.rows, places.triangles))
     return space.ground.memory.recall(key, measure)
 
 

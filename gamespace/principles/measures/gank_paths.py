@@ -87,7 +87,8 @@ def _paths(
         return [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
 
     spots = fingerprint(places.rows, places.triangles, anchors, centres, radii)
-    key = ("gank paths", walks, spots, facing, space.profile().movement.height, ways, apart)
+    storey = space.profile().movement.height or space.diagonal  # what `floor_round` goes by
+    key = ("gank paths", walks, spots, facing, storey, ways, apart)
     found = space.ground.memory.recall(key, clear_of_defenses)
     # A teleport from front to front has no length, and would score without limit.
     least = two_pixels(space)
