@@ -14,7 +14,8 @@ def close_pairs(rows: Floats, others: Floats, reach: float) -> tuple[Ints, Ints]
     # Along a slant that few walls follow, only a narrow band of the others can be near.
     along, others_along = (0.8 * some[:, 0] + 0.6 * some[:, 1] for some in (rows, others))
     order = np.argsort(others_along)
-    bands = np.searchsorted(others_along[order], along[:, None] + [-1.01 * reach, 1.01 * reach])
+    limits: Floats = np.c_[along - 1.01 * reach, np.nextafter(along + 1.01 * reach, np.inf)]
+    bands = np.searchsorted(others_along[order], limits)
 
     def attempt(room: int) -> Ints | None:
         pairs = np.empty((2, room), np.int64)

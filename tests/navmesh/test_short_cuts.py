@@ -1,0 +1,94 @@
+"""What spares a search some of its work changes no walk."""
+
+import numpy as np
+import pytest
+import shapely
+from numpy.testing import assert_allclose
+from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
+
+from gamespace.navmesh.dead_ends import DeadEnds
+from gamespace.navmesh.keep_out import SIDES, KeepOut
+from tests.support.maps import box, node
+from tests.support.random_maps import FRAMES, TEAMS, RandomMap, seeds
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+def test_a_table_that_sweeps_over_dead_ends_matches_brute_force(maps, monkeypatch, seed):
+    swept, split = [], DeadEnds.split
+
+    def watched(self, graph, first_added):
+        core, sweep = split(self, graph, first_added)
+        swept.append((sweep.heads < first_added).sum())
+        return core, sweep
+
+    monkeypatch.setattr(DeadEnds, "split", watched)
+    bounds, team = list(FRAMES)[seed % len(FRAMES)], TEAMS[seed % 3]
+    drawn = RandomMap(
+        [seed, 9], pixels=20, slants=seed % 2 * 4, gates=True, links=seed % 3 * 2, bounds=bounds
+    )
+    # A quarter of these points are corners of pixels. Few goals leave most dead ends unswept.
+    points = [at for at in drawn.on_floor(120) if drawn.walls[team].sectors(at)]
+    expected = drawn.distances(team, points)[len(drawn.points) :, len(drawn.points) :]
+    space, typed = drawn.load(maps), drawn.typed(points)
+    for goals in (slice(None), slice(3)):
+        found = space.distances(team, sources=typed, targets=typed[goals])
+        assert_allclose(found, expected[:, goals], rtol=1e-7, atol=1e-8 * space.diagonal)
+    assert swept[0] > 0
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_a_limit_keeps_every_walk_under_it(maps, seed):
+    drawn = RandomMap([seed, 10], slants=2, links=seed % 3 * 2, nodes=20)
+    walker, expected = drawn.load(maps).walker("red"), drawn.distances("red")
+    limit = np.median(expected[np.isfinite(expected)]) + 0.0123
+    found = walker.walks.distances(walker.nodes, limit=limit)
+    assert_allclose(found, np.where(expected < limit, expected, np.inf), atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_a_search_aimed_at_its_goal_is_not_led_past_a_quick_link(maps, seed):
+    drawn = RandomMap([seed, 11], slants=2, links=5)
+    for link in drawn.links:
+        link["length"] = 1.0
+    walker, expected = drawn.load(maps).walker("red"), drawn.distances("red")
+    walks = [[walker.walk(start, goal) for goal in range(10)] for start in range(10)]
+    found = [[walk.length if walk else np.inf for walk in row] for row in walks]
+    assert_allclose(found, expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_walks_held_to_fewer_hops_are_those_of_an_agent_that_has_no_more(maps, seed):
+    drawn = RandomMap([seed, 12], links=2, nodes=12)
+    profiles = {f"uses_{uses}": {"hop": {"distance": 3, "uses": uses}} for uses in (1, 2, 3)}
+    space = drawn.load(maps, movement=profiles)
+    tables = space.walker("red", "uses_3").distances_by_hops(range(12))
+    expected = [drawn.distances("red"), *(space.distances("red", name) for name in profiles)]
+    assert_allclose(tables, expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+def test_walks_that_shun_circles_are_those_round_their_polygons(maps, seed):
+    random = np.random.default_rng(seed)
+    centres, radii = random.uniform(5, 35, (3, 2)) @ [1, 1j], random.uniform(2, 7, 3)
+    walls = [(x, y, x + 2, y + 9) for x, y in random.uniform(1, 30, (4, 2))]
+    turns = np.exp(2j * np.pi * np.arange(SIDES) / SIDES) / np.cos(np.pi / SIDES)
+    rings = centres[:, None] + np.outer(radii, turns)
+    polygons = shapely.polygons(np.stack([rings.real, rings.imag], axis=-1))
+    blocks = [*polygons, *(shapely.box(*wall) for wall in walls)]
+    floor = shapely.box(0, 0, 40, 40).difference(shapely.union_all(blocks))
+    spots = [at for at in random.uniform(0, 40, (14, 2)) if shapely.contains_xy(floor, *at)]
+
+    points = np.array([*spots, *shapely.get_coordinates(floor)])
+    lines = np.stack(np.broadcast_arrays(points[:, None], points), axis=2)
+    roomy = floor.buffer(1e-9, join_style="mitre")
+    shapely.prepare(roomy)
+    steps = shapely.linestrings(lines)
+    lengths = np.where(shapely.covers(roomy, steps), shapely.length(steps), np.inf)
+    graph = csgraph_from_dense(lengths, null_value=np.inf)
+    expected = dijkstra(graph, indices=range(len(spots)))[:, : len(spots)]
+
+    nodes = {f"n{at}": node(*spot) for at, spot in enumerate(spots)}
+    walker = maps.load((40, 40), areas=[box(*wall) for wall in walls], nodes=nodes).walker()
+    circles = KeepOut(walker.mesh, centres, radii, np.ones((3, len(walker.mesh)), bool), 1 + 0j)
+    # A line may pass between a circle and a corner of its polygon, which is 0.2% farther out.
+    assert_allclose(walker.walks.shunning(circles).distances(walker.nodes), expected, rtol=1e-3)
