@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, validate_call
+from pydantic import ConfigDict, Field, TypeAdapter, validate_call
 
 from gamespace.editor import clicks, image
 from gamespace.editor.bench import validated
@@ -13,6 +13,7 @@ from gamespace.editor.clicks import Click
 from gamespace.editor.session import Session
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import KeyPath
+from gamespace.mapfile.fields import Colour
 from gamespace.report.page.sheet import Data
 
 Value = bool | int | float | str | list[str] | None
@@ -129,8 +130,10 @@ def pick_colour(session: Session, at: Click, surface: str) -> None:
     if not session.outline["colours"]:
         picked = image.present_colours(document) | picked
         _put(session, ("source", "threshold"), None)
+    read = TypeAdapter(Colour).validate_python
+    as_typed = {read(typed): typed for typed, _ in session.outline["colours"]}
     for colour, name in picked.items():
-        session.draft.set(("source", "colors", colour), name)
+        session.draft.set(("source", "colors", as_typed.get(colour, colour)), name)
 
 
 @_action

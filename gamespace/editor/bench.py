@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from gamespace import progress
 from gamespace.errors import MapError
+from gamespace.jit import on_first_compile
 from gamespace.mapfile.read import Document, validate
 from gamespace.principles.registry import all_settings
 from gamespace.report.page.cases import in_case
@@ -53,12 +54,18 @@ class Bench:
     ) -> Answer:
         """Raises MapError if the draft is no valid map, and Stale as soon as it is overtaken."""
 
+        remark = ""
+
         def go_on(doing: str) -> None:
             if revision != self._wanted[0]:
                 raise Stale
-            self.doing = doing
+            self.doing = remark or doing
 
-        with self._lock, progress.listening(go_on):
+        def say_compiling() -> None:
+            nonlocal remark
+            self.doing = remark = "Compiling, on this first run only"
+
+        with self._lock, progress.listening(go_on), on_first_compile(say_compiling):
             tables = self._wanted[1]
             go_on("")
             try:

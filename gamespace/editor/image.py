@@ -11,6 +11,7 @@ from gamespace.mapfile.schema import Bounds
 from gamespace.report.page.sheet import Data
 from gamespace.sources.colours import Pixels, classify_pixels
 from gamespace.sources.image import open_image
+from gamespace.sources.palette import alike, drawn_colours, surfaces_of
 
 _REACH = 2  # pixels round a click, so that a speck of texture is not taken for the ground
 
@@ -43,13 +44,21 @@ def colour_at(document: Document, click: Click) -> str:
     ]
     # Only pixels like the one that was clicked, or a thin line could never be picked.
     unlike = np.abs(near.astype(np.int64) - pixels[int(row), int(column)]).max(axis=2)
-    return _typical(near[unlike <= 32])
+    picked = _typical(near[unlike <= 32])
+    # Two entries for one compressed colour would split its area into specks.
+    drawn = drawn_colours(image)
+    if (meant := alike(picked, drawn)) is None:
+        return picked
+    listed = (one for one in document.file.source.colors or () if alike(one, drawn) == meant)
+    return alike(meant, listed) or meant
 
 
 def present_colours(document: Document) -> dict[str, str]:
-    """For a map that is split into light and dark: a colour each for its floor and its wall."""
+    """For a map that is split into light and dark: colours that keep its floor and its wall."""
     image = open_image(document)
     names, surfaces = classify_pixels(image, document.file.source)
+    if drawn := drawn_colours(image):
+        return {colour: names[at] for colour, at in surfaces_of(image, drawn, surfaces).items()}
     pixels = np.asarray(image)
     parts = (pixels[(surfaces == at) & (pixels[..., 3] >= 128)] for at in range(len(names)))
     return {_typical(part): name for name, part in zip(names, parts, strict=True) if len(part)}

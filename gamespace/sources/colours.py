@@ -18,10 +18,10 @@ Pixels = NDArray[np.uint8]
 
 # Shades closer than this, out of 255, are one shade and its compression noise.
 _CONTRAST = 16
-_MOST_FLAT_COLOURS = 16
+MOST_FLAT_COLOURS = 16
 
 # Distances between colours, with 255 a channel.
-_RIPPLE = 12  # how much a flat area varies once it is compressed
+RIPPLE = 12  # how much a flat area varies once it is compressed
 _FRINGE = 48  # and how far from a true blend the pixels along its edge may be
 _STRANGER = 24  # how much better a colour must explain a pixel, if no area of it is near
 
@@ -56,9 +56,9 @@ def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> B
     if threshold is not None:
         return grey > threshold
     # Otsu's threshold may lie close to a colour's shade, and would turn its noise into specks.
-    if picture.getcolors(_MOST_FLAT_COLOURS) is None:
+    if picture.getcolors(MOST_FLAT_COLOURS) is None:
         pixels = np.asarray(picture)
-        if len(palette := _flat_colours(pixels, opaque)) > 1:
+        if len(palette := flat_colours(pixels, opaque)) > 1:
             numbers = _nearest(pixels, opaque, palette)[0]
             is_blend = _unblend(numbers, pixels, palette)
             shades = Image.fromarray(palette[None].astype(np.uint8)).convert("L")
@@ -80,33 +80,41 @@ def _otsu(grey: Pixels) -> float:
     return float(best) if between[best] and contrast[best] >= _CONTRAST else 127.0
 
 
-def _flat_colours(pixels: Pixels, opaque: Bools) -> Ints:
+def flat_colours(pixels: Pixels, opaque: Bools) -> Ints:
     """The colours that a plan is drawn in, the commonest first. A painted picture has none."""
-    is_even = opaque.copy()
-    for channel in range(3):
-        shades = pixels[..., channel].copy()
-        is_even &= _around(np.maximum, shades, 1) - _around(np.minimum, shades, 1) <= _RIPPLE // 2
-    present, counts = np.unique(_packed(pixels)[is_even], return_counts=True)
-    colours, flat = _unpacked(present), 0
+    is_even = opaque & even_pixels(pixels, RIPPLE // 2)
+    present, counts = np.unique(packed_colours(pixels)[is_even], return_counts=True)
+    colours, flat = unpacked_colours(present), 0
     palette: list[Ints] = []
-    while counts.max(initial=0) and len(palette) < _MOST_FLAT_COLOURS:
+    while counts.max(initial=0) and len(palette) < MOST_FLAT_COLOURS:
         palette.append(colours[counts.argmax()])
         distances = np.linalg.norm(colours - palette[-1], axis=1)
-        flat += counts[distances <= _RIPPLE].sum()
-        counts[distances <= 2 * _RIPPLE] = 0
+        flat += counts[distances <= RIPPLE].sum()
+        counts[distances <= 2 * RIPPLE] = 0
     is_plan = flat > 0.9 * is_even.sum() and flat > 0.25 * opaque.sum()
     return np.array(palette if is_plan else [], np.int64)
 
 
+def even_pixels(pixels: Pixels, ripple: int) -> Bools:
+    """The pixels round which no channel varies by more than `ripple`."""
+    is_even = np.ones(pixels.shape[:2], np.bool_)
+    for channel in range(3):
+        shades = pixels[..., channel].copy()
+        is_even &= around(np.maximum, shades, 1) - around(np.minimum, shades, 1) <= ripple
+    return is_even
+
+
 def _nearest(pixels: Pixels, opaque: Bools, palette: Ints) -> tuple[Pixels, bool]:
     """The number of each pixel's nearest colour, and whether each stands for one shade only."""
-    packed, table = _packed(pixels), np.zeros(1 << 24, np.uint8)
+    packed, table = packed_colours(pixels), np.zeros(1 << 24, np.uint8)
     table[packed[opaque]] = 1
     present = np.flatnonzero(table)
     for first in range(0, len(present), _BATCH // 8):
         some = present[first : first + _BATCH // 8]
         # The square of the distance, less what is the same for all of the palette.
-        table[some] = ((palette**2).sum(axis=1) - 2 * _unpacked(some) @ palette.T).argmin(axis=1)
+        table[some] = ((palette**2).sum(axis=1) - 2 * unpacked_colours(some) @ palette.T).argmin(
+            axis=1
+        )
     is_crisp = len(present) <= len(palette) and len(set(table[present])) == len(present)
     return np.where(opaque, table[packed], np.uint8(_NONE)), is_crisp
 
@@ -129,10 +137,10 @@ def _unblend(numbers: Pixels, pixels: Pixels, palette: Ints) -> Bools:
 
     Only a pixel that is in no area, of three by three or more, can be a blend.
     """
-    in_area = _around(np.maximum, _is_inner(numbers), 1)
+    in_area = around(np.maximum, _is_inner(numbers), 1)
     # The first and last colour that have an area near by. Neither depends on the way one looks.
-    first = _around(np.minimum, np.where(in_area, numbers, _NONE), _REACH)
-    last = _around(np.maximum, numbers * in_area, _REACH)
+    first = around(np.minimum, np.where(in_area, numbers, _NONE), _REACH)
+    last = around(np.maximum, numbers * in_area, _REACH)
     is_thin = ~in_area & (numbers != _NONE) & (first != _NONE)
     before, is_blend = numbers.copy(), np.zeros(numbers.shape, np.bool_)
     rows = max(_BATCH // numbers.shape[1], 1)
@@ -175,7 +183,7 @@ def _explained(
         return (number != near[0]) & (number != near[1])
 
     best, is_blend = own.copy(), np.zeros(len(own), np.bool_)
-    least = np.linalg.norm(colours - palette[own], axis=1) + _STRANGER * is_stranger(own) - _RIPPLE
+    least = np.linalg.norm(colours - palette[own], axis=1) + _STRANGER * is_stranger(own) - RIPPLE
     # A thin line across one area may be a wall or a gate. However faint, it does not dissolve.
     is_line = (near[0] == near[1]) & (own != near[0])
     for one in near:
@@ -184,9 +192,7 @@ def _explained(
             line = colour - palette[one]
             shares = ((offsets * line).sum(axis=1) / (line**2).sum(axis=1).clip(min=1)).clip(0, 1)
             distances = np.linalg.norm(offsets - shares[:, None] * line, axis=1)
-            costs = (
-                distances + _STRANGER * is_stranger(other) - _RIPPLE * (is_line & (own == other))
-            )
+            costs = distances + _STRANGER * is_stranger(other) - RIPPLE * (is_line & (own == other))
             wins = (costs < least) & (distances <= _FRINGE) & ~(is_line & (one == other))
             best[wins] = np.where(is_line | (shares > 0.5), other, one)[wins]
             least[wins], is_blend[wins] = costs[wins], True
@@ -195,11 +201,11 @@ def _explained(
 
 def _is_inner(numbers: Pixels) -> Bools:
     """The pixels that have their own colour all round them."""
-    is_even = _around(np.minimum, numbers, 1) == _around(np.maximum, numbers, 1)
+    is_even = around(np.minimum, numbers, 1) == around(np.maximum, numbers, 1)
     return np.asarray(is_even & (numbers != _NONE))
 
 
-def _around(pick: np.ufunc, values: Any, reach: int) -> Any:
+def around(pick: np.ufunc, values: Any, reach: int) -> Any:
     """The least or most in the square round each pixel. scipy's filters take ten times as long."""
     picked = values.copy()
     for lines in (picked, picked.T) * reach:
@@ -208,10 +214,10 @@ def _around(pick: np.ufunc, values: Any, reach: int) -> Any:
     return picked
 
 
-def _packed(pixels: Pixels) -> NDArray[np.uint32]:
+def packed_colours(pixels: Pixels) -> NDArray[np.uint32]:
     """Each pixel's colour as one number."""
     return np.asarray(pixels.view("<u4")[..., 0] & 0xFFFFFF)
 
 
-def _unpacked(packed: Any) -> Ints:
+def unpacked_colours(packed: Any) -> Ints:
     return np.asarray(packed[:, None] >> np.array([0, 8, 16]) & 255)

@@ -15,6 +15,7 @@ from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import Bounds
 from gamespace.progress import announce
 from gamespace.sources.colours import Pixels, classify_pixels
+from gamespace.sources.palette import unlisted_colours
 
 MOST_PIXELS = 8192 * 8192
 MOST_CORNERS = 1_000_000
@@ -27,6 +28,7 @@ class Drawing:
     shapes: dict[str, Any]  # for each surface, a shapely area
     bounds: Bounds
     pixel: float
+    notes: tuple[str, ...] = ()
 
 
 def read_image(document: Document) -> Drawing:
@@ -58,7 +60,9 @@ def read_image(document: Document) -> Drawing:
         name: shapely.MultiPolygon(list(faces[surfaces[row, column] == index]))
         for index, name in enumerate(names)
     }
-    return Drawing(shapes, bounds, float(np.abs(scale).max()))
+    return Drawing(
+        shapes, bounds, float(np.abs(scale).max()), (*unlisted_colours(picture, source),)
+    )
 
 
 def open_image(document: Document) -> Image.Image:

@@ -23,7 +23,7 @@ class Plan:
     leeway = 0.0
 
     def __init__(self, file: MapFile, drawing: Drawing) -> None:
-        self.notes: list[str] = []
+        self.notes = list(drawing.notes)
         self.grain = drawing.pixel
         self.bounds = bounds = drawing.bounds
         self.y_points_down = bounds.bottom > bounds.top

@@ -7,10 +7,9 @@ from scipy import ndimage
 from gamespace.arrays import Bools
 from gamespace.sources.colours import classify_pixels
 from gamespace.sources.image import open_image
+from gamespace.sources.palette import drawn_colours, surfaces_of
 from gamespace.starter.draft import Draft, percent, quoted
 
-_MOST_COLOURS = 16
-_LEAST_SHARE = 1e-4  # of the picture; a rarer colour is a stray
 _PAINTED_COLOURS = 8
 # The share of the shades' variance that light and dark leave unexplained. A plan has next to none.
 _SHADING = 0.1
@@ -22,7 +21,7 @@ def draft_image(draft: Draft, typed: str) -> None:
     picture = open_image(document)
     opaque = np.asarray(picture.getchannel("A")) >= 128
     floor = classify_pixels(picture, document.file.source)[1] > 0
-    flat = _flat_colours(picture, opaque)
+    flat = drawn_colours(picture)
     draft.lines += [
         "# Points are pixels from the top left corner. For the game's units, give the edges:",
         f"# bounds = {{ left = 0, top = 0, right = {picture.width}, bottom = {picture.height} }}",
@@ -44,7 +43,8 @@ def draft_image(draft: Draft, typed: str) -> None:
             draft.doubts.append('It looks inverted. If it is, swap "floor" and "wall" there.')
     elif not flat and _looks_painted(picture, floor, opaque):
         reduced = picture.convert("RGB").quantize(_PAINTED_COLOURS, kmeans=1).convert("RGBA")
-        table = _table(reduced, _shares(_packed(reduced)[opaque]), floor)
+        reduced.putalpha(picture.getchannel("A"))
+        table = _table(reduced, drawn_colours(reduced), floor)
         draft.lines += ["", "# The picture's main colours. Each pixel is what the nearest one is."]
         draft.lines += [f"# {line}" for line in ["[source.colors]", *table]]
         draft.doubts.append(
@@ -71,39 +71,11 @@ def draft_image(draft: Draft, typed: str) -> None:
     )
 
 
-def _packed(picture: Image.Image) -> np.ndarray:
-    """Each pixel's colour as the number 0xRRGGBB."""
-    return np.asarray(np.asarray(picture).view(">u4")[..., 0] >> 8)
-
-
-def _shares(colours: np.ndarray) -> dict[int, float]:
-    """The share of each colour, the commonest first."""
-    values, counts = np.unique(colours, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    return dict(zip(values[order].tolist(), (counts[order] / colours.size).tolist(), strict=True))
-
-
-def _flat_colours(picture: Image.Image, opaque: Bools) -> dict[int, float]:
-    """The colours of a picture that is made of a few plain areas; none if it is not."""
-    packed = _packed(picture)
-    shares = _shares(packed[opaque])
-    if len(shares) <= _MOST_COLOURS:
-        return shares
-    # The blends along a smoothed edge fill no square of four pixels.
-    corner = packed[1:, 1:]
-    is_plain = (corner == packed[:-1, 1:]) & (corner == packed[1:, :-1]) & opaque[1:, 1:]
-    is_plain &= corner == packed[:-1, :-1]
-    plain = [colour for colour, share in _shares(corner[is_plain]).items() if share > _LEAST_SHARE]
-    found = {colour: shares[colour] for colour in plain}
-    return found if len(found) <= _MOST_COLOURS and sum(found.values()) > 0.85 else {}
-
-
-def _table(picture: Image.Image, shares: dict[int, float], floor: Bools) -> list[str]:
-    packed = _packed(picture)
+def _table(picture: Image.Image, shares: dict[str, float], floor: Bools) -> list[str]:
     return [
-        f'"#{colour:06x}" = "{"floor" if floor[packed == colour].mean() > 0.5 else "wall"}"'
-        f"  # {percent(share)} of the picture"
-        for colour, share in shares.items()
+        f'"{colour}" = "{"floor" if is_floor else "wall"}"'
+        f"  # {percent(shares[colour])} of the picture"
+        for colour, is_floor in surfaces_of(picture, shares, floor.view(np.uint8)).items()
     ]
 
 

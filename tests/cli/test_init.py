@@ -4,14 +4,14 @@ import tomllib
 import numpy as np
 import pytest
 import trimesh
-from PIL import Image
+from PIL import Image, ImageColor
 
 import gamespace
 from gamespace.starter.draft import Draft
 from gamespace.starter.image import draft_image
 from gamespace.starter.solid import Choices, draft_mesh
 from tests.support.commands import TWO_ROOMS, python, refusal, run
-from tests.support.maps import rooms
+from tests.support.maps import ROOT, rooms
 
 FRAMED = np.pad(TWO_ROOMS, 10)
 
@@ -104,6 +104,23 @@ def test_flat_colours_are_listed(tmp_path):
     pixels[20:25, 20:25] = [0, 0, 255]
     colours = init(saved(tmp_path, pixels))[1]["source"]["colors"]
     assert colours == {"#f0f0c8": "floor", "#202020": "wall", "#0000ff": "wall"}
+
+
+@pytest.mark.parametrize("quality", [50, 75, 100])
+@pytest.mark.parametrize("kind", ["jpg", "webp"])
+@pytest.mark.parametrize("name", ["summoners_rift", "twin_rivers"])
+def test_a_compressed_minimap_gets_the_same_colours(tmp_path, name, kind, quality):
+    def drafted(file):
+        draft_image(draft := Draft(tmp_path / "a.toml"), str(file))
+        colours = tomllib.loads(draft.text)["source"]["colors"]
+        return np.array([*map(ImageColor.getrgb, colours)]), np.array([*colours.values()])
+
+    crisp = ROOT / "maps" / name / "minimap.png"
+    Image.open(crisp).convert("RGB").save(lossy := tmp_path / f"a.{kind}", quality=quality)
+    (exact, surfaces), (found, their_surfaces) = drafted(crisp), drafted(lossy)
+    apart = np.linalg.norm(exact[:, None] - found, axis=2)
+    assert len(found) == len(exact) and apart.min(axis=1).max() < 24
+    assert (their_surfaces[apart.argmin(axis=1)] == surfaces).all()
 
 
 def test_only_the_painted_picture_of_the_corpus_is_doubted(corpus, tmp_path):

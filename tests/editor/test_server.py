@@ -8,11 +8,15 @@ import sys
 import tomllib
 from urllib.parse import urlsplit
 
+import numba
+import numpy as np
 import pytest
+from PIL import Image
 
+import gamespace
 from gamespace import progress
 from gamespace.editor.actions import ACTIONS
-from gamespace.editor.bench import Stale
+from gamespace.editor.bench import Bench, Stale
 from gamespace.editor.session import Session
 from tests.support.browser import serving
 from tests.support.commands import duel, environment, refusal
@@ -163,3 +167,39 @@ def test_ending_the_command_keeps_unsaved_work_beside_the_map(maps):
     kept = tomllib.loads((folder / "gamespace.unsaved.toml").read_text())
     assert kept["nodes"]["gold"]["at"] == [30, 30]
     assert (folder / "gamespace.toml").read_bytes() == before
+
+
+def striped(maps, **source):
+    """A JPEG of floor, brush, a gate and wall, each 30 wide."""
+    colours = np.array([[216, 207, 180], [60, 110, 50], [170, 30, 30], [35, 40, 47]], np.uint8)
+    Image.fromarray(colours.repeat(30, axis=0)[None].repeat(60, axis=0)).save(maps.folder / "a.jpg")
+    return Session(maps.write(maps.folder / "a.jpg", source=source))
+
+
+def test_the_first_pick_changes_one_colour_and_no_other(maps):
+    editing = striped(maps)
+    do(editing, "pick_colour", at={"x": 45, "y": 30}, surface="floor")
+    editing.draft.save()
+    floor = gamespace.load(editing.draft.path).ground.level.shapes["floor"]
+    assert floor.bounds == pytest.approx((0, 0, 60, 60), abs=1)
+
+
+def test_a_pick_changes_the_entry_that_a_compressed_colour_has(maps):
+    colors = {"#d8cfb4": "floor", "#3F7035": "wall", "#a22": "wall", "#23282f": "wall"}
+    editing = striped(maps, colors=colors)
+    for x in (45, 75):
+        do(editing, "pick_colour", at={"x": x, "y": 30}, surface="floor")
+    picked = colors | {"#3F7035": "floor", "#a22": "floor"}
+    assert editing.draft.tables()["source"]["colors"] == picked
+
+
+def test_the_page_is_told_of_compiling(maps):
+    def question(_):
+        numba.njit(lambda: 1)()
+        progress.announce("Checking")
+
+    bench = Bench(path := duel(maps) / "gamespace.toml", tomllib.loads(path.read_text("utf-8")))
+    bench.ask(0, AS_IT_IS, question)
+    assert bench.doing.startswith("Compiling")
+    bench.ask(0, AS_IT_IS, lambda _: progress.announce("Checking"))
+    assert bench.doing == "Checking"

@@ -116,3 +116,12 @@ def test_a_mirrored_picture_gives_the_mirrored_map(turn):
     found = Image.fromarray(classify_pixels(picture.convert("RGBA"), source)[1])
     mirrored = classify_pixels(picture.transpose(turn).convert("RGBA"), source)[1]
     assert (mirrored == np.asarray(found.transpose(turn))).all()
+
+
+@pytest.mark.parametrize("form", ["JPEG", "smoothed"])
+def test_a_colour_that_was_forgotten_gets_a_note_and_one_typed_roughly_does_not(maps, form):
+    picture = FORMS[form](minimap("twin_rivers"))
+    colors = {"#ffffff": "floor", "#669966": "floor", "#66aaff": "wall"}
+    (note,) = maps.load(picture, source={"colors": colors}).notes
+    assert "lacks the image's \"#2c3" in note and note.endswith('"#669966" = "floor"')
+    assert not maps.load(picture, source={"colors": colors | {"#000000": "wall"}}).notes
