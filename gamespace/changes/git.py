@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamespace.errors import MapError
+from gamespace.errors import MapError, listed
 
 _FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
 _MOST_LINKS = 40
@@ -84,11 +84,16 @@ class Commit:
             self._listings[()] = {}
             return
         advice = "check its spelling, or fetch it"
-        if _answer(self.root, "rev-parse", "--is-shallow-repository") == "true":
+        branches = _answer(self.root, "rev-parse", "--symbolic", "--branches").split()
+        if not _answer(self.root, "rev-list", "-1", "--all"):
+            advice = "nothing has been committed yet, so commit the map first"
+        elif _answer(self.root, "rev-parse", "--is-shallow-repository") == "true":
             advice = (
                 "this clone is shallow, so run git fetch --unshallow, "
                 "or raise fetch-depth for actions/checkout"
             )
+        elif branches:
+            advice += f" (branches here: {listed(branches)})"
         raise MapError(path, f'--since "{revision}" is no commit in this repository; {advice}')
 
     def find(self, path: Path) -> Entry | Path | None:

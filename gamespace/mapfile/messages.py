@@ -81,8 +81,16 @@ def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) ->
         if not any(other != key and other[: len(key)] == key for other in by_key):
             table = _follow(model, key[:-1])[1]
             whole = [*under, *key]
+            if _is_stray_node(detail):
+                yield f"{spelled(whole)} looks like a node; put it under a [nodes] heading"
+                continue
             advice = _advice(detail["type"], whole)
             yield f"{spelled(whole)}{_complaint(detail, table)}".strip() + advice
+
+
+def _is_stray_node(detail: ErrorDetails) -> bool:
+    value = detail["input"]
+    return detail["type"] == "extra_forbidden" and isinstance(value, dict) and "at" in value
 
 
 def _advice(kind: str, key: Key) -> str:

@@ -19,6 +19,7 @@ _SLIPS = {
     r"^```": "delete this line",
     r"[\u2018\u2019\u201c\u201d]": 'use straight quotes, "like these"',
     r"\\": "write paths with / for \\",
+    r"[{,]\s*#[0-9a-fA-F]{3,8}\s*=": 'put a colour in quotes: "#ff8000"',
     r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in small letters",
     r"=\s*-?\d+,\d": "write a decimal with a point, and a list in [square brackets]",
     r"=\s*[\d.]+\s*%": "write 5% as 0.05",

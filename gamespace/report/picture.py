@@ -19,7 +19,7 @@ from gamespace.report import palette, views
 from gamespace.report.canvas import MARKS, Canvas, mark_of
 from gamespace.report.files import MARK
 from gamespace.report.fonts import fallbacks
-from gamespace.report.looks import heading_of
+from gamespace.report.looks import colours_of, heading_of, surface_look
 from gamespace.report.shown import require_known
 from gamespace.report.storeys import Storeys, storeys_of
 from gamespace.report.views import View
@@ -94,7 +94,11 @@ def _figure(
     column_width = max(panel_width, size / columns + 2) if aspect > 1.3 else panel_width
     width = _MARGIN + columns * (column_width + _MARGIN)
     lines = [line for result in results for line in _verdict_lines(result, width)]
-    foot = 0.45 + _LINE * len(lines) + (_MARGIN if lines else 0)
+    key = _key(panels[-1][0], storeys[panels[-1][0]])
+    widest = max((0.5 + 0.07 * len(str(entry.get_label())) for entry in key), default=1)
+    key_columns = max(int((width - _MARGIN) / widest), 1)
+    below_key = _LINE * ((max(len(key), 1) - 1) // key_columns)
+    foot = 0.45 + below_key + _LINE * len(lines) + (_MARGIN if lines else 0)
     height = 0.4 + rows * (_TITLE + panel_height) + foot
     figure = Figure((width, height), dpi=120, facecolor="white")
     inches = figure.dpi_scale_trans
@@ -115,14 +119,13 @@ def _figure(
         title = ": ".join(filter(None, [storeys[space].name(storey).capitalize(), view(canvas)]))
         write(x, y + panel_height + 0.09, title, size=10.5)
         canvas.finish()
-    key = _key(canvas, storeys[space])
     figure.legend(
         handles=key, loc="upper left", bbox_to_anchor=(_MARGIN - 0.1, foot),
-        bbox_transform=inches, ncols=12, frameon=False, fontsize=8.5, columnspacing=1.2,
-        handletextpad=0.2,
+        bbox_transform=inches, ncols=key_columns, frameon=False, fontsize=8.5,
+        columnspacing=1.2, handletextpad=0.2,
     )  # fmt: skip
     for at, (status, text) in enumerate(lines):
-        y = foot - 0.6 - _LINE * at
+        y = foot - below_key - 0.6 - _LINE * at
         write(_MARGIN, y, status.upper(), size=8.5, weight="bold", color=palette.STATUS.get(status))
         write(_MARGIN + 0.85, y, text, size=9)
     return figure
@@ -136,14 +139,23 @@ def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
     return [(result.status if at == 0 else "", text) for at, text in enumerate(wrapped)]
 
 
-def _key(canvas: Canvas, storeys: Storeys) -> list[Line2D]:
-    used = {mark_of(node) for node in canvas.space.nodes.values()}
+def _key(space: Space, storeys: Storeys) -> list[Line2D]:
+    colours = colours_of(space.file)
+    used = {mark_of(node) for node in space.nodes.values()}
     base, *others = MARKS
-    teams = canvas.space.file.teams[:6]
-    entries = [(f"{team} base", base.marker, canvas.colours[team]) for team in teams]
+    teams = space.file.teams[:6]
+    entries = [(f"{team} base", base.marker, colours[team]) for team in teams]
     entries += [(mark.kind, mark.marker, mark.colour) for mark in others if mark in used]
+    surfaces = [
+        (name, "s", colours[look.team] if look.team else look.colour or "")
+        for name, surface in space.file.surfaces.items()
+        if (look := surface_look(surface))
+    ]
     entries += [("another floor", "s", palette.OTHER_STOREY)] * (storeys.count > 1)
+    mark: dict[str, Any] = {"ls": "", "mec": palette.INK, "mew": 0.6, "ms": 7}
+    swatch = mark | {"mew": 0, "ms": 9}
     return [
-        Line2D([], [], ls="", marker=marker, mfc=colour, mec=palette.INK, mew=0.6, ms=7, label=name)
-        for name, marker, colour in entries
+        Line2D([], [], marker=marker, mfc=colour, label=name, **style)
+        for style, some in ((mark, entries), (swatch, surfaces[:8]))
+        for name, marker, colour in some
     ]

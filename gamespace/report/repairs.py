@@ -32,7 +32,9 @@ def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
     else:
         yield Text(
             "No repair was found: no move of a resource or base, or change of value, that was "
-            "tried makes a failing check pass and harms no other. The walls may have to change."
+            "tried makes a failing check pass and harms no other."
+            + " The walls may have to change."
+            * (not advice.is_cut_short)
         )
     if advice.is_cut_short:
         yield Text("The search ran out of tries; a larger --tries lets it go on.", "dim")

@@ -188,6 +188,7 @@ def test_the_commit_that_mends_a_broken_map_can_pass(maps, tmp_path):
     ("revision", "words"),
     [
         ("mian", "is no commit in this repository; check its spelling"),
+        ("trunk", "branches here: "),
         ("HEAD:map0", "is no commit"),
         ("HEAD..HEAD", "is no commit"),
         ("^HEAD", "is no commit"),
@@ -200,6 +201,11 @@ def test_a_bad_revision_is_refused(maps, tmp_path, revision, words):
     commit(tmp_path)
     assert words in refusal("diff", folder, f"--since={revision}")
     assert git(tmp_path, "status", "--porcelain") == ""
+
+
+def test_a_branch_without_commits_is_explained(maps, tmp_path):
+    git(tmp_path, "init")
+    assert "nothing has been committed yet" in refusal("diff", duel(maps), "--since", "main")
 
 
 def test_a_shallow_clone_is_told_to_fetch_more(maps, tmp_path):

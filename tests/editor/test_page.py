@@ -96,6 +96,16 @@ def test_from_a_bare_image_to_a_fair_map_without_typing_a_coordinate(editing):
     assert all(url.startswith(tab.page.url.split("?")[0]) for url in tab.requests)
 
 
+def test_a_third_base_is_a_third_teams_and_a_defense_is_not(editing):
+    tab = editing(DUEL)
+    tab.press("Add nodes")
+    tab.click((20, 10))
+    tab.press("Defense")
+    tab.click((20, 50))
+    nodes = saved(tab)["nodes"]
+    assert [nodes[name]["team"] for name in list(nodes)[-2:]] == ["green", "green"]
+
+
 def test_undo_and_redo_step_through_edits_and_their_verdicts(editing):
     tab = editing(DUEL)
     tab.drag((50, 30), (30, 30))

@@ -58,6 +58,10 @@ def test_a_slip_in_a_node_names_its_key(complaints, entry, words):
         ("format = 2\nnew = 1", "format = 2 is not one that this version reads; upgrade gamespace"),
         (SOURCE + 'mesh = "a.obj"', "source needs exactly one of image, mesh, navmesh and godot"),
         (SOURCE + 'name = "x"', "(the map's own name goes above the first [table])"),
+        (
+            SOURCE + "gold = { at = [1, 2] }",
+            "source.gold looks like a node; put it under a [nodes]",
+        ),
         (SOURCE + "colours = {}", 'source.colours is not a known key; did you mean "colors"?'),
         (SOURCE + "bounds = [0, 0, 9, 9]", "must be a table; write, for example, bounds = { left"),
         (SOURCE + "bounds = { left = 0, top = 0, right = 0, bottom = 1 }", "bounds has no area"),
@@ -88,6 +92,7 @@ def test_a_slip_elsewhere_says_the_way_out(complaints, text, words):
     [
         ("team = red", 'put text in "quotes"'),
         ("team = \u201cred\u201d", 'use straight quotes, "like these"'),
+        ('colors = { #ffffff = "floor" }', 'put a colour in quotes: "#ff8000"'),
         ("one_way = True", "write true and false in small letters"),
         ("value = 1,5", "write a decimal with a point, and a list in [square brackets]"),
         ("tolerance = 5%", "write 5% as 0.05"),

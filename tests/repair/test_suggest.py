@@ -87,6 +87,11 @@ def test_a_variant_is_repaired_too(maps):
     assert [old.variant for old, _ in best(folder).mended] == [None, "rich"]
 
 
+def test_the_walls_are_not_blamed_when_the_tries_ran_out(maps):
+    said = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), "--tries", 1).stdout
+    assert "ran out of tries" in said and "walls" not in said
+
+
 def test_it_says_so_when_everything_is_pinned_and_writes_nothing(maps):
     folder = corridor(maps, {"gold": node(40, 5, value=1, tags=["Pinned"])})
     before = (folder / "gamespace.toml").read_bytes()

@@ -119,3 +119,16 @@ def test_a_picture_takes_every_layer_that_the_manual_lists(maps):
         words
     )
     assert any(word.startswith("Gank paths: needs") for word in words)
+
+
+def test_the_key_names_the_surfaces_and_stays_inside_the_picture(maps):
+    names = [f"rather_long_surface_{at}" for at in range(6)]
+    folder = maps.write(
+        (60, 60),
+        surfaces={name: {"speed": 0.5} for name in names},
+        areas=[box(9 * at, 0, 9 * at + 5, 5, name) for at, name in enumerate(names)],
+    )
+    assert set(names) <= set(words_in(drawn(folder, "a.svg")))
+    with Image.open(drawn(folder, "a.png")) as picture:
+        pixels = np.array(picture.convert("L"))
+    assert pixels[:, -3:].min() == pixels[-3:].min() == 255

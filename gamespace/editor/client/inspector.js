@@ -19,7 +19,7 @@ function nodeForm(editor, node) {
       const others = tags.filter((other) => other !== tag);
       if (!(isOn && tag === "base" && !team)) return retag(isOn ? [...others, tag] : others);
       // A base needs a team.
-      const keys = { tags: [...others, tag], team: teamWithoutBase(editor.state) };
+      const keys = { tags: [...others, tag], team: teamFor("base", editor.state) };
       return editor.do("set_node", () => ({ name, keys }));
     });
   const isOwn = (tag) => !MEANINGFUL_TAGS.includes(tag);
@@ -63,9 +63,14 @@ function entryForm(editor, of, entry) {
   ];
 }
 
-function teamWithoutBase({ nodes, teams }) {
+const USUAL_TEAMS = ["blue", "red", "green", "purple", "orange", "cyan", "yellow", "black"];
+
+/** A further base is most often a further team's. Anything else goes to a team in play. */
+function teamFor(kind, { nodes, teams }) {
   const playing = nodes.filter((node) => kindOf(node) === "base").map(({ team }) => team);
   const known = teams.map(({ name }) => name);
-  const names = playing.length < 2 ? [...known, "blue", "red"] : known;
+  // Where a team has several bases already, they are its spawn points.
+  const isTeamWanted = playing.length < 2 || (kind === "base" && new Set(playing).size === playing.length);
+  const names = isTeamWanted ? [...known, ...USUAL_TEAMS] : known;
   return names.find((name) => !playing.includes(name)) ?? playing[playing.length - 1];
 }

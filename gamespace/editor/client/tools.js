@@ -27,13 +27,13 @@ function makeTools(editor) {
     kind: "base",
     value: 1,
     team: null,
-    owner: () => place.team ?? teamWithoutBase(editor.state),
+    owner: () => place.team ?? teamFor(place.kind, editor.state),
     click(click) {
       if (click.node !== undefined) return editor.select({ node: click.node });
       const { kind, value, team: typed } = place;
       if (kind === "base") place.team = null;
       return editor.do("add_node", () => {
-        const team = typed ?? teamWithoutBase(editor.server.state);
+        const team = typed ?? teamFor(kind, editor.server.state);
         const owned = { team, tags: [kind] };
         const keys = { base: owned, defense: owned, front: { tags: [kind] }, resource: { value } }[kind];
         return { stem: keys === owned ? `${team}_${kind}` : kind, at: spotOf(click), keys: keys ?? {} };
