@@ -8,7 +8,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +41,11 @@ _UNITS = {"s": 1, "sec": 1, "secs": 1, "second": 1, "seconds": 1, "h": 3600}
 _UNITS |= {"min": 60, "mins": 60, "minute": 60, "minutes": 60}
 _WITH_UNIT = re.compile(rf"(.*\d)\s*({'|'.join(_UNITS)})\.?", re.IGNORECASE)
 _CLOCK = re.compile(r"'?(?:(\d{1,6}):(?=[0-5]?\d:))?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
+# Of the bare numbers that one group matches, all are written with the same decimal mark, or none.
+_BARE = re.compile(
+    r"(?=.*[1-9])(?:(\d{1,9})|([1-9]\d?\d?\.\d{3})|([1-9]\d?\d?,\d{3})|(\d{1,9}\.\d+)|(\d{1,9},\d+))",
+    re.ASCII,
+)
 _ZERO = re.compile(r"[0:.,]*0\s*[a-z]*")
 
 
@@ -69,18 +74,18 @@ def read_matrix(path: Path) -> tuple[list[str], Floats]:
 def _find_table(text: str) -> tuple[str, _Table]:
     """The header is the row that names the most of the rows under it."""
     readings, faults = {}, []
-    for separator in separators(text):
+    for separator in filter(text.__contains__, separators(text)):
         try:
             readings[separator] = _records(text, separator)
-        except (
-            Unreadable
-        ) as error:  # quotes that make no sense with this separator may with another
-            faults.append(error)
+        except Unreadable as error:
+            faults.append(error)  # quotes that make no sense with this separator may with another
     most, found = 1, None
-    for separator, records in readings.items():
+    turned = [(separator, _last_column_first(records)) for separator, records in readings.items()]
+    for separator, records in [*readings.items(), *turned]:
         labels = [_folded(next(filter(None, cells))) for _, cells in records]
         for at, (_, cells) in enumerate(records[:MOST_TITLE_ROWS]):
-            if (count := len(set(map(_folded, cells)) & set(labels[at + 1 :]))) > most:
+            below = set(labels[at + 1 :])
+            if len(below) > most and (count := len(below & set(map(_folded, cells)))) > most:
                 most, found = count, (separator, records[at:])
     for separator, records in readings.items():
         if (table := _without_labels(records)) and len(table.places) >= most:
@@ -90,6 +95,15 @@ def _find_table(text: str) -> tuple[str, _Table]:
     if faults:
         raise faults[0]
     raise Unreadable(_NO_TABLE)
+
+
+def _last_column_first(records: list[_Record]) -> list[_Record]:
+    """For a table that names its rows at the right."""
+    last = max((len(cells) for _, cells in records), default=0) - 1
+    return [
+        _Record(line, [*(cells[last:] or [""]), *cells[:last]] if cells[1:] else cells)
+        for line, cells in records
+    ]
 
 
 def _records(text: str, separator: str) -> list[_Record]:
@@ -178,21 +192,40 @@ def _folded(label: str) -> str:
 
 
 def _times(table: _Table, separator: str) -> Floats:
-    first_use: dict[str, tuple[int, str]] = {}
-    for line, cells in table.rows:
-        for place, cell in zip(table.places, cells, strict=True):
-            first_use.setdefault(cell, (line, place))
-    numbers = Numbers((_amount(cell)[0] for cell in first_use), separator)
-    seconds = {cell: _seconds(cell, numbers, *where) for cell, where in first_use.items()}
-    _require_one_scale((cell for cell in seconds if 0 < seconds[cell] < math.inf), first_use)
-    times = np.array([[seconds[cell] for cell in cells] for _, cells in table.rows])
+    every = list(chain.from_iterable(cells for _, cells in table.rows))
+    # A large table has a million cells, so the first bare number of each form speaks for the rest.
+    firsts: dict[int | str | None, int] = {}
+    forms = [bare.lastindex if (bare := _BARE.fullmatch(cell)) else cell for cell in every]
+    for at, form in enumerate(forms):
+        firsts.setdefault(form, at)
+    size = len(table.places)
+    where = {
+        every[at]: (table.rows[at // size].line, table.places[at % size]) for at in firsts.values()
+    }
+    numbers = Numbers((_amount(cell)[0] for cell in where), separator)
+    seconds = {cell: _seconds(cell, numbers, *place) for cell, place in where.items()}
+    _require_one_scale((cell for cell in seconds if 0 < seconds[cell] < math.inf), where)
+    # The mark in 1,250 may have turned out to stand for thousands.
+    marks = {
+        form: "." if seconds[every[at]] == float(every[at].replace(",", ".")) else ""
+        for form, at in firsts.items()
+        if isinstance(form, int)
+    }
+    times = np.array(
+        [
+            float(cell.replace(".", ",").replace(",", marks[form]))
+            if isinstance(form, int)
+            else seconds[cell]
+            for cell, form in zip(every, forms, strict=True)
+        ]
+    ).reshape(size, size)
     for at, (line, cells) in enumerate(table.rows):
         if 0 < times[at, at] < math.inf:
             problem = f"the time from a place to itself must be 0 or empty, not {quoted(cells[at])}"
             raise Unreadable(problem, line, table.places[at])
     np.fill_diagonal(times, 0)
-    is_empty = np.array([[not cell for cell in cells] for _, cells in table.rows])
-    above = np.triu_indices(len(times), 1)
+    is_empty = np.array([not cell for cell in every]).reshape(size, size)
+    above = np.triu_indices(size, 1)
     if not table.is_directed and (is_empty[above].all() or is_empty.T[above].all()):
         np.minimum(times, times.T, out=times)
     return times

@@ -35,6 +35,8 @@ def read(tmp_path):
         ",a,b,c\na,0,1.5 min,12.5 s\nb,75s,0,0.5 Min\nc,12.5 sec,30 s,0\n",
         "a,b,c\na,0,90,12.5\nb,75,0,30\nc,12.5,30,0\n",
         ",a,b,c,Remarks\na,0,90,12.5,uphill\nb,75,0,30\nc,12.5,30,0,\n",
+        "Title\na,b,c,\n0,90,12.5,a\n75,0,30,b\n12.5,30,0,c\nOn foot\n",
+        "a;b;c;from\n;90;12,5;a\n75;;30;b\n12,5;30;;c\n",
         "a,b,c\n0,90,12.5\n75,0,30\n12.5,30,0\n",
     ],
 )
@@ -53,6 +55,24 @@ def test_places_may_be_numbers_and_are_numbered_if_they_have_no_names(read, text
 @pytest.mark.parametrize("rows", ["a,0,4,5\nb,,0,6\nc,,,0", "a\nb,4\nc,5,6"])
 def test_one_triangle_stands_for_both(read, rows):
     assert read(f",a,b,c\n{rows}")[1] == [[0, 4, 5], [4, 0, 6], [5, 6, 0]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "times"),
+    [
+        ("a;0;1,250;2,500\nb;1.5;0;3.125\nc;7;08;0", [[0, 1250, 2500], [1.5, 0, 3.125], [7, 8, 0]]),
+        (
+            "a;0;1,250;2,500\nb;1,5;0;3.125\nc;7;4.000;0",
+            [[0, 1.25, 2.5], [1.5, 0, 3125], [7, 4e3, 0]],
+        ),
+        (
+            "a;0;0.125;2,5\nb;1.75;0;3,25\nc;1e2;0.0;0",
+            [[0, 0.125, 2.5], [1.75, 0, 3.25], [100, 0, 0]],
+        ),
+    ],
+)
+def test_every_number_is_read_with_the_mark_that_the_others_show(read, rows, times):
+    assert read(f";a;b;c\n{rows}")[1] == times
 
 
 def test_any_other_empty_cell_is_no_way(read):
