@@ -13,6 +13,7 @@ from gamespace.progress import announce
 
 _SLICE = 30_000_000  # steps of arithmetic between two reports of progress
 _FEW_SPARE = 3  # with more spare places in B, pairing off every open row costs more than it saves
+_FEW_OPEN = 4  # so few rows are quicker to try than to bound
 
 
 class Boards(NamedTuple):
@@ -33,7 +34,8 @@ class Stack(NamedTuple):
     options: Ints  # [d]: the places to try for A's d, most promising first
     bounds: Floats  # [d]: the least that a mapping with each of them can cost
     tried: Ints
-    a_rest: Floats  # scratch, as is the rest
+    is_mapped: Bools  # scratch, as is the rest
+    a_rest: Floats
     b_rest: Floats
     pairing: Floats
     assignment: Assignment
@@ -64,7 +66,7 @@ def _search(
     boards = Boards(a, b, a.argsort(axis=1), b.argsort(axis=1), _floors(a, b))
     stack = Stack(
         np.zeros(1, np.int64), np.zeros(n, np.int64), np.zeros(m, np.bool_), np.zeros((n, n, m)),
-        np.zeros((n, m), np.int64), np.zeros((n, m)), np.full(n, -1),
+        np.zeros((n, m), np.int64), np.zeros((n, m)), np.full(n, -1), np.zeros(n, np.bool_),
         np.zeros((n, n)), np.zeros((m, m)), np.zeros(m + 1), Assignment.with_room(n, m),
     )  # fmt: skip
     while stack.depth[0] >= 0 and slices > 0:
@@ -133,7 +135,7 @@ def _list_options(boards: Boards, stack: Stack, depth: int, limit: float) -> int
     n, m = len(boards.a), len(boards.b)
     options, bounds, steps = stack.options[depth], stack.bounds[depth], 4 * n * m
     least = _quick_bounds(boards, stack, depth)
-    if n - depth >= 3 and least < limit:
+    if n - depth > _FEW_OPEN and least < limit:
         steps += m * m + n * (n - depth) * (m - n + 1) * (m - depth if m - n <= _FEW_SPARE else 1)
         if not _tighten(boards, stack, depth, limit):
             bounds[0] = np.inf
@@ -187,24 +189,27 @@ def _tighten(boards: Boards, stack: Stack, depth: int, limit: float) -> bool:
     Each row pairs off its open columns as suits it best, and no two rows share a place.
     """
     n, m, squares, work = len(boards.a), len(boards.b), stack.squares[depth], stack.assignment
-    bound = 0.0
+    a_rest, b_rest, sums, bound = stack.a_rest, stack.b_rest, stack.pairing, 0.0
+    for row in range(n):
+        stack.is_mapped[row] = row < depth
     for row in range(depth):
         own = stack.mapping[row]
-        _list_a_rest(boards, stack, depth, row)
-        _list_b_rest(boards, stack, own)
-        bound += math.sqrt(squares[row, own] + _pair_off(stack, row, own, n - depth, m - n))
+        _list_open(boards.a, boards.a_order, stack.is_mapped, row, a_rest)
+        _list_open(boards.b, boards.b_order, stack.is_used, own, b_rest)
+        rest = _pair_off(a_rest[row], b_rest[own], n - depth, m - n, sums)
+        bound += math.sqrt(squares[row, own] + rest)
     if bound + _later(boards, stack, depth, depth) >= limit:
         return False
     for row in range(depth, n):
-        _list_a_rest(boards, stack, depth, row)
+        _list_open(boards.a, boards.a_order, stack.is_mapped, row, a_rest)
     for at in range(m - depth):
         place = stack.options[depth, at]
         if m - n <= _FEW_SPARE:
-            _list_b_rest(boards, stack, place)
+            _list_open(boards.b, boards.b_order, stack.is_used, place, b_rest)
         for row in range(depth, n):
             square = squares[row, place]
             if m - n <= _FEW_SPARE:
-                square += _pair_off(stack, row, place, n - depth - 1, m - n)
+                square += _pair_off(a_rest[row], b_rest[place], n - depth - 1, m - n, sums)
             work.costs[row - depth, at] = math.sqrt(max(square, boards.floor[row, place]))
     bound += assign(work, n - depth, m - depth, limit - bound)
     for at in range(m - depth):
@@ -214,35 +219,33 @@ def _tighten(boards: Boards, stack: Stack, depth: int, limit: float) -> bool:
 
 
 @helper
-def _list_a_rest(boards: Boards, stack: Stack, depth: int, row: int) -> None:
+def _list_open(times: Floats, order: Ints, is_settled: Bools, row: int, rest: Floats) -> None:
+    """A row's times to the other open places, shortest first."""
     count = 0
-    for column in boards.a_order[row]:
-        if column >= depth and column != row:
-            stack.a_rest[row, count] = boards.a[row, column]
-            count += 1
+    for at in range(len(times)):
+        column = order[row, at]
+        # Always writing is quicker than a branch that cannot be foreseen.
+        rest[row, count] = times[row, column]
+        count += (column != row) & (not is_settled[column])
 
 
 @helper
-def _list_b_rest(boards: Boards, stack: Stack, place: int) -> None:
-    count = 0
-    for column in boards.b_order[place]:
-        if not stack.is_used[column] and column != place:
-            stack.b_rest[place, count] = boards.b[place, column]
-            count += 1
-
-
-@helper
-def _pair_off(stack: Stack, row: int, place: int, count: int, spare: int) -> float:
+def _pair_off(a: Floats, b: Floats, count: int, spare: int, sums: Floats) -> float:
     """The least sum of squared gaps between two sorted lists, of which B's is longer by `spare`.
 
     The best pairs never cross, so all that is open is which of B's times to skip.
     """
+    if not spare:
+        total = 0.0
+        for at in range(count):
+            total += (a[at] - b[at]) ** 2
+        return total
     for skipped in range(spare + 1):
-        stack.pairing[skipped] = 0.0
+        sums[skipped] = 0.0
     for at in range(count):
         least = np.inf
         for skipped in range(spare + 1):
-            gap = stack.a_rest[row, at] - stack.b_rest[place, at + skipped]
-            least = min(least, stack.pairing[skipped] + gap * gap)
-            stack.pairing[skipped] = least
-    return float(stack.pairing[spare])
+            gap = a[at] - b[at + skipped]
+            least = min(least, sums[skipped] + gap * gap)
+            sums[skipped] = least
+    return float(sums[spare])
