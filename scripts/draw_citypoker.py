@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import gamespace
-from gamespace.games import Opponent, poker_match
+from gamespace.games import Board, Opponent, poker_match
 from gamespace.report import files
 from gamespace.report.games.poker_picture import match_picture
 
@@ -11,6 +10,6 @@ ROOT = Path(__file__).resolve().parent.parent
 TOWN = ROOT / "maps" / "city_poker"
 
 if __name__ == "__main__":
-    space, sides = gamespace.load(TOWN), (Opponent("hares"), Opponent("owls"))
-    match = poker_match(TOWN / "two_pairs.toml", space, *sides, records=TOWN / "past_games.csv")
-    files.write(ROOT / "docs/images/games/citypoker.png", match_picture(space, match, "png"))
+    town, sides = Board(TOWN), (Opponent("hares"), Opponent("owls"))
+    match = poker_match(TOWN / "two_pairs.toml", town, *sides, records=TOWN / "past_games.csv")
+    files.write(ROOT / "docs/images/games/citypoker.png", match_picture(town, match, "png"))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.games.boards import BOARD_HELP, is_table, names, open_board
+from gamespace.cli.games.boards import BOARD_HELP, is_table, open_board
 from gamespace.cli.maps import show_notes
 from gamespace.cli.session import (
     ForceOption,
@@ -65,6 +65,7 @@ def match(
     with guarded():
         if mapping is not None and len(candidates) > 1:
             raise typer.BadParameter("is for one B, not for several", param_hint="--mapping")
+        from gamespace.games.board import names
         from gamespace.games.similarity import matching
         from gamespace.report import files
         from gamespace.report.games import match as report
@@ -80,23 +81,23 @@ def match(
                 for one in paths
                 for own_movement in [None if has_map and is_table(one) else movement]
             ]
-            chosen = names(places)
-            if (pairs := names(mapping)) is None:
+            if mapping is None:
                 found = matching.match_all(
-                    a, others, tag=tag, places=chosen, team=team, exact=exact
+                    a, others, tag=tag, places=places, team=team, exact=exact
                 )
             else:
-                own = _own(pairs, others[0].places)
+                own = _own(names(mapping), others[0].places)
                 found = [
                     matching.match(
-                        a, others[0], tag=tag, places=chosen, team=team, own=own, exact=exact
+                        a, others[0], tag=tag, places=places, team=team, own=own, exact=exact
                     )
                 ]
             if picture:
                 from gamespace.report.games.match_picture import match_picture
 
                 files.write(picture, match_picture(found[0], kind))
-            notes = [f"{b.name}: {note}" for b in boards if b.space for note in b.space.notes]
+            notes = [f"{b.name}: {note}" for b in boards for note in b.notes]
+            notes += [note for one in found for note in one.notes]
         if len({board.unit for board in boards}) > 1:
             unitless = next(board.name for board in boards if not board.unit)
             notes.append(f"{unitless} gives no speed, so its lengths are compared with seconds")

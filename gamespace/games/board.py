@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+import csv
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, number, suggest
+from gamespace.errors import MapError, listed, number, suggest
 from gamespace.mapfile.matrix import TABLE_SUFFIXES, read_matrix
 from gamespace.model.space import Space
 from gamespace.space import load
+
+Names = str | Iterable[str]
+"""Names in a list, or in one text such as `a, b, "c, north"`."""
+
+BASE_NAMES = 'their places like "blue base" and "red base"'
+
+_BASE = re.compile(r"(.+?)[\W_]+(?:base|basket)(?:[\W_]*\d+)?|(?:base|basket)[\W_]+(.+)", re.I)
+_WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 class Board:
@@ -37,6 +47,10 @@ class Board:
 
     def __repr__(self) -> str:
         return f"<Board {self.name}>"
+
+    def named(self, typed: Names) -> list[str]:
+        """As `names`, but a text that is a place's name is that place, whatever its commas."""
+        return [typed] if isinstance(typed, str) and typed in self.places else names(typed)
 
     def indices(self, places: Sequence[str], what: str, *, distinct: bool = False) -> list[int]:
         """Where places stand in `self.places`. `what` names the setting that they came from."""
@@ -74,12 +88,73 @@ class Board:
         """What follows a time: " s", or nothing on a map that gives no speed."""
         return " s" if self.space is None or self.space.profile().movement.speed else ""
 
+    @property
+    def notes(self) -> list[str]:
+        return list(self.space.notes) if self.space else []
+
     def spell(self, time: float) -> str:
         return f"{number(time)}{self.unit}"
 
     def team_of(self, place: str) -> str | None:
         """Whose place it is. A table of times has no teams."""
         return self.space.nodes[place].team if self.space else None
+
+    def bases(self) -> dict[str, list[str]]:
+        """Each team's. In a table they are the places named like "blue base" or "blue basket"."""
+        bases: dict[str, list[str]] = {}
+        if self.space:
+            for node in self.space.nodes.values():
+                if node.is_base and node.team:
+                    bases.setdefault(node.team, []).append(node.name)
+            return bases
+        spellings: dict[str, str] = {}
+        for place in self.places:
+            if found := _BASE.fullmatch(place):
+                team = found[1] or found[2]
+                bases.setdefault(spellings.setdefault(team.casefold(), team), []).append(place)
+        return bases
+
+    def starts(self, typed: Names | None, players: Sequence[str]) -> list[str]:
+        """Each player's: one may stand for all. By default, a base of each of the first teams."""
+        if typed is not None:
+            starts = self.named(typed)
+            self.indices(starts, "starts")
+            if len(starts) not in (1, len(players)):
+                problem = f"starts: give one each for {listed(players)}, not {len(starts)}"
+                raise MapError(self.path, problem)
+            return starts * (len(players) // len(starts))
+        if len(bases := list(self.bases().values())) < len(players):
+            advice = 'tag a node of each team "base"' if self.space else f"name {BASE_NAMES}"
+            problem = f"starts: name where {listed(players)} start with --starts, or {advice}"
+            raise MapError(self.path, problem)
+        # A player who is called as a team is has that team's base.
+        if set(players) <= set(self.bases()):
+            bases = [self.bases()[player] for player in players]
+        return [own[0] for own in bases[: len(players)]]
+
+    def is_of_kind(self, place: str, kind: str) -> bool:
+        """Whether a node has that tag, or a table's place has that word in its name."""
+        if self.space:
+            return kind.casefold() in map(str.casefold, self.space.nodes[place].tags)
+        return f" {words(kind)} " in f" {words(place)} "
+
+    def chosen(self, typed: Names | None, kind: str, count: int) -> list[str]:
+        """So many places, by default those of a kind. Raises MapError if they are more or fewer."""
+        what = f"{kind}s"
+        if typed is not None:
+            places = self.named(typed)
+            self.indices(places, what, distinct=True)
+            if len(places) != count:
+                raise MapError(self.path, f"{what}: give {count} places, not {len(places)}")
+            return places
+        places = [place for place in self.places if self.is_of_kind(place, kind)]
+        if len(places) != count:
+            advice = (
+                f'tag {count} nodes "{kind}"' if self.space else f'call them "{kind} 1" and so on'
+            )
+            problem = f"{what}: found {len(places)}; name {count} with --{what}, or {advice}"
+            raise MapError(self.path, problem)
+        return places
 
     def tagged(self, tag: str) -> list[str]:
         """The nodes that have a tag. Raises MapError if there are none."""
@@ -90,6 +165,18 @@ class Board:
             return found
         known = (known for node in nodes for known in node.tags)
         raise MapError(self.path, f'no node has the tag "{tag}"; {suggest(tag, known)}')
+
+
+def names(typed: Names) -> list[str]:
+    if not isinstance(typed, str):
+        return list(typed)
+    rows = csv.reader(typed.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
+
+
+def words(name: str) -> str:
+    """A name's words and numbers, in small letters with a space between."""
+    return " ".join(_WORD.findall(name.casefold())) or name
 
 
 Source = str | PathLike[str] | Space | Board

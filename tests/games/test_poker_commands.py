@@ -48,9 +48,12 @@ def test_a_found_deal_is_written_and_replaces_no_file_unasked(tmp_path):
     assert Deal.read(tmp_path / "fair.toml") != deal
 
 
-def test_a_fruitless_search_exits_1_and_writes_nothing(tmp_path):
+def test_a_fruitless_search_says_so_and_writes_nothing(tmp_path):
     words = "--near", DEAL, "--moves", 2, "--tries", 1, "-o", tmp_path / "fair.toml"
-    assert run("games", "poker-deals", *words).exit_code == 1
+    result = run("games", "poker-deals", *words)
+    assert result.exit_code == 0
+    assert "no fair deals" in result.stdout
+    assert "fair.toml was not written" in result.stderr
     assert not list(tmp_path.iterdir())
 
 
@@ -59,10 +62,12 @@ def test_a_fruitless_search_exits_1_and_writes_nothing(tmp_path):
     [
         (("poker", DEAL, "--moves", 6), "1 to 5 moves"),
         (("poker", TOWN), "is not a deal"),
-        (("poker-deals", "--count", 0), "cannot find 0 deals"),
+        (("poker-deals", "--count", 0), "count: must be from 1"),
         (("poker-match", DEAL, TOWN, "--min-model", 0), "no time model 0"),
         (("poker-match", DEAL, TOWN, "--records", "none.csv"), "none.csv: does not exist"),
-        (("poker-match", DEAL, "times.csv", "-o", "match.png"), "need a map"),
+        (("poker-match", DEAL, "times.csv", "--variant", "night"), "has no variants"),
+        (("poker-match", TOWN, DEAL), "city_poker: is not a deal"),
+        (("poker-play", TOWN, DEAL), "city_poker: is not a deal"),
         (("poker-match", DEAL, TOWN, "-o", TOWN / "ground.png"), "own source"),
     ],
 )

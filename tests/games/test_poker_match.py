@@ -250,10 +250,10 @@ def test_every_match_ends_by_the_rules_even_with_ties_gaps_and_no_distance(tmp_p
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"caches": "a,b,c,d"}, "caches: found 4; name 5"),
+        ({"caches": "a,b,c,d"}, "caches: give 5 places, not 4"),
         ({"caches": "a,b,c,d,a"}, '"a" is there more than once'),
         ({"caches": "a,b,c,d,f"}, '"f" is not a place'),
-        ({"starts": None}, "starts: found 0"),
+        ({"starts": None}, "starts: name where max and min start"),
         ({"moves": 6}, "1 to 5 moves"),
         ({"search_time": math.nan}, "search time must be 0 or more"),
     ],

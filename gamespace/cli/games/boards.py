@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,11 +42,3 @@ def is_table(path: str) -> bool:
     from gamespace.mapfile.matrix import TABLE_SUFFIXES
 
     return Path(path).suffix.lower() in TABLE_SUFFIXES
-
-
-def names(typed: str | None) -> list[str] | None:
-    """The places in an option such as a,b,"c, north"."""
-    if typed is None:
-        return None
-    rows = csv.reader(typed.splitlines(), skipinitialspace=True)
-    return [name.strip() for row in rows for name in row if name.strip()]

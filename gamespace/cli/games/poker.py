@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gamespace.cli.session import FAILED, Format, FormatOption, guarded, show, warn, working
+from gamespace.cli.session import Format, FormatOption, guarded, show, warn, working
 from gamespace.errors import MapError
 
 TIME_MODELS = "1: taking turns. 2: one double move each. 3: one pass each."
@@ -71,7 +71,7 @@ def poker_deals(
     force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
     output: FormatOption = Format.text,
 ) -> None:
-    """Search for fair CityPoker deals. Exits 1 if it finds none."""
+    """Search for fair CityPoker deals."""
     with guarded():
         from gamespace.games.poker.dealing import fair_deals
         from gamespace.report import files
@@ -94,8 +94,8 @@ def poker_deals(
         if file and found:
             files.write(file, report.deal_file(found).encode())
             warn(f"Wrote {file}")
-    if not found:
-        raise typer.Exit(FAILED)
+        elif file:
+            warn(f"{file} was not written")
 
 
 def _given(time_models: list[int] | None, moves: list[int] | None) -> dict[str, Any]:

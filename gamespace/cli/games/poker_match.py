@@ -5,28 +5,25 @@ from __future__ import annotations
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from gamespace.cli.games.boards import BoardArgument, open_board
 from gamespace.cli.games.poker import TIME_MODELS, DealArgument
-from gamespace.cli.maps import open_map, show_notes
+from gamespace.cli.maps import show_notes
 from gamespace.cli.session import (
-    MAP_HELP,
     ForceOption,
     Format,
     FormatOption,
     MovementOption,
+    PluginOption,
     VariantOption,
     guarded,
     show,
     warn,
     working,
 )
-from gamespace.errors import MapError
-
-if TYPE_CHECKING:
-    from gamespace.games.board import Board
 
 
 class Side(StrEnum):
@@ -42,7 +39,6 @@ def _model(whose: str) -> Any:
     return typer.Option(metavar="1|2|3", help=f"How {whose} reasons. {TIME_MODELS}")
 
 
-_Board = Annotated[str, typer.Argument(metavar="MAP", help=f"{MAP_HELP} Or a CSV of times.")]
 _Moves = Annotated[int, typer.Option(metavar="N", help="For each side, 1 to 5.")]
 _Records = Annotated[
     Path | None, typer.Option(metavar="CSV", help="Past games: speeds and search times.")
@@ -61,7 +57,7 @@ _SearchTime = Annotated[
 
 def poker_match(
     deal: DealArgument,
-    path: _Board,
+    path: BoardArgument,
     moves: _Moves = 4,
     records: _Records = None,
     max_team: Annotated[str | None, _team("max imitates")] = None,
@@ -73,6 +69,7 @@ def poker_match(
     search_time: _SearchTime = 0,
     movement: MovementOption = None,
     variant: VariantOption = None,
+    plugins: PluginOption = None,
     picture: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Draw it as a .png or .svg file."),
@@ -80,15 +77,19 @@ def poker_match(
     force: ForceOption = False,
     output: FormatOption = Format.text,
 ) -> None:
-    """Let two smart opponents play a CityPoker deal on a map."""
+    """Let two smart opponents play a CityPoker deal."""
     with guarded():
         from gamespace.games.poker.match import poker_match as play
         from gamespace.games.poker.players import Opponent
+        from gamespace.mapfile.deal import Deal
         from gamespace.report import files
         from gamespace.report.games import poker as report
 
         with working():
-            board = _board(path, variant, movement, picture)
+            Deal.read(deal)  # first, since a map in its place is the likeliest slip
+            board = open_board(
+                path, plugins=plugins, variant=variant, movement=movement, output=picture
+            )
             if picture:
                 kind = files.picture_kind(picture)
                 files.require_replaceable(picture, force=force)
@@ -96,10 +97,10 @@ def poker_match(
                 deal, board, Opponent(max_team, max_model), Opponent(min_team, min_model),
                 moves=moves, records=records, caches=caches, starts=starts, search_time=search_time,
             )  # fmt: skip
-            if picture and board.space:
+            if picture:
                 from gamespace.report.games.poker_picture import match_picture
 
-                files.write(picture, match_picture(board.space, match, kind))
+                files.write(picture, match_picture(board, match, kind))
         show_notes(match.notes)
         if output is Format.json:
             sys.stdout.write(report.match_json(match))
@@ -111,7 +112,7 @@ def poker_match(
 
 def poker_play(
     deal: DealArgument,
-    path: _Board,
+    path: BoardArgument,
     moves: _Moves = 4,
     records: _Records = None,
     side: Annotated[Side, typer.Option(case_sensitive=False, help="Yours.")] = Side.max,
@@ -123,15 +124,18 @@ def poker_play(
     search_time: _SearchTime = 0,
     movement: MovementOption = None,
     variant: VariantOption = None,
+    plugins: PluginOption = None,
 ) -> None:
-    """Play a CityPoker deal against the smart opponent, in the terminal."""
+    """Play a CityPoker deal against the smart opponent."""
     with guarded():
         from gamespace.cli.games.poker_person import Person, Thinker
         from gamespace.games.poker.match import poker_match as play
         from gamespace.games.poker.players import Player
+        from gamespace.mapfile.deal import Deal
 
         with working():
-            board = _board(path, variant, movement)
+            Deal.read(deal)
+            board = open_board(path, plugins=plugins, variant=variant, movement=movement)
         person = Person(team)
         players: list[Player] = [person, Thinker(imitate, time_model)]
         match = play(
@@ -139,16 +143,3 @@ def poker_play(
             moves=moves, records=records, caches=caches, starts=starts, search_time=search_time,
         )  # fmt: skip
         person.finish(match, side)
-
-
-def _board(
-    path: str, variant: str | None, movement: str | None, picture: Path | None = None
-) -> Board:
-    from gamespace.games.board import Board
-    from gamespace.mapfile.matrix import TABLE_SUFFIXES
-
-    if Path(path).suffix.lower() not in TABLE_SUFFIXES:
-        return Board(open_map(path, variant=variant, movement=movement, output=picture))
-    if variant or movement or picture:
-        raise MapError(path, "is a table of times; --variant, --movement and --output need a map")
-    return Board(path)

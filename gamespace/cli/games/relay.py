@@ -14,6 +14,7 @@ from gamespace.cli.session import (
     Format,
     FormatOption,
     MovementOption,
+    PluginOption,
     VariantOption,
     guarded,
     show,
@@ -53,7 +54,9 @@ def relay(
     ] = None,
     replay: Annotated[
         Path | None,
-        typer.Option("--replay", "-o", metavar="FILE", help="Write a .html page to watch."),
+        typer.Option(
+            "--output", "-o", "--replay", metavar="FILE", help="Write a replay to watch: .html."
+        ),
     ] = None,
     match: Annotated[
         list[int] | None,
@@ -65,10 +68,11 @@ def relay(
     ] = None,
     movement: MovementOption = None,
     variant: VariantOption = None,
+    plugins: PluginOption = None,
     output: FormatOption = Format.text,
     force: ForceOption = False,
 ) -> None:
-    """Race the teams to fetch ingredients, many times over, and show who wins."""
+    """Race the teams for ingredients, and show who wins."""
     with guarded():
         from gamespace.report import files
 
@@ -81,7 +85,9 @@ def relay(
 
             typed = {"pace": pace, "wrong": wrong, "duplicate": duplicate, "carry_away": carry_away}
             handicaps = _handicaps(typed)
-            board = open_board(path, variant=variant, movement=movement, output=replay)
+            board = open_board(
+                path, plugins=plugins, variant=variant, movement=movement, output=replay
+            )
             race = relay_race(
                 board,
                 need,
@@ -96,7 +102,7 @@ def relay(
                 from gamespace.report.games.relay.replay import page
 
                 files.write(replay, page(race, asked))
-            notes = board.space.notes if board.space else []
+            notes = board.notes
         show_notes(notes)
         if output is Format.json:
             sys.stdout.write(results.race_json(race, asked))

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.games.boards import BoardArgument, names, open_board
+from gamespace.cli.games.boards import BoardArgument, open_board
 from gamespace.cli.maps import show_notes
 from gamespace.cli.session import (
     ForceOption,
@@ -41,7 +41,9 @@ def tictactoe(
     ] = None,
     starts: Annotated[
         str | None,
-        typer.Option(metavar="X,O", help="Where X and O start. By default the two bases."),
+        typer.Option(
+            metavar="X,O", help="Where X and O start. By default the first two teams' bases."
+        ),
     ] = None,
     sync_time: Annotated[
         str | None,
@@ -74,7 +76,10 @@ def tictactoe(
     plugins: PluginOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Find the sync times at which tic-tac-toe is neither a race nor a board game."""
+    """Find the sync times that suit tic-tac-toe.
+
+    At those it is neither a race nor a board game.
+    """
     with guarded():
         from gamespace.games.geogame import sweep as rules
         from gamespace.report import files
@@ -89,14 +94,14 @@ def tictactoe(
             board = open_board(
                 path, plugins=plugins, variant=variant, movement=movement, output=picture
             )
-            sweep = rules.tictactoe(board, names(cells), names(starts), times, factors)
+            sweep = rules.tictactoe(board, cells, starts, times, factors)
             shown = sweep.typical if play or len(sweep.settings) == 1 else None
             if picture:
                 from gamespace.report.games.tictactoe_picture import chart, play_picture
 
                 drawn = play_picture(sweep, shown, kind) if shown else chart(sweep, kind)
                 files.write(picture, drawn)
-            notes = board.space.notes if board.space else []
+            notes = board.notes
         show_notes(notes)
         if output is Format.csv:
             sys.stdout.write(report.as_csv(sweep))

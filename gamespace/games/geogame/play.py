@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gamespace.errors import MapError, number
-from gamespace.games.board import Board, Source
+from gamespace.games.board import Board, Names, Source
 from gamespace.games.geogame.clock import TICKS, Clock, Position
 from gamespace.games.geogame.minmax import MinMax, TooLarge, Value, share
 from gamespace.games.geogame.model import Change, Geogame, State
@@ -67,19 +67,22 @@ class Play:
 def solve_geogame(
     game: Geogame,
     board: Source,
-    starts: Sequence[str],
+    starts: Names | None = None,
     sync_time: float = 0,
     speed_factor: float | Sequence[float] = 1,
 ) -> Play:
     """Searches a game to its end. Raises MapError on bad input, or if the game is too large.
 
+    `starts` has a place for each player, or one for all. By default they are the teams' bases.
     All players but the first take `speed_factor` times as long to walk, unless each is given one.
     """
+    board = Board(board)
+    if isinstance(game, type):
+        raise MapError(board.path, f"give a game, not its class: write {game.__name__}()")
     others = len(game.players) - 1
     factors = speed_factor if isinstance(speed_factor, Sequence) else [1, *[speed_factor] * others]
-    if isinstance(starts, str):
-        starts = [starts] * len(game.players)
-    return best_play(game, Setup(Board(board), game.players, starts, sync_time, factors))
+    places = board.starts(starts, game.players)
+    return best_play(game, Setup(board, game.players, places, sync_time, factors))
 
 
 def best_play(

@@ -22,11 +22,9 @@ class Setup:
     speed_factors: Sequence[float]  # what each player's travel times are multiplied by
 
     def __post_init__(self) -> None:
-        for what, given in (("starts", self.starts), ("speed factor", self.speed_factors)):
-            if len(given) != len(self.players):
-                problem = f"{what}: give one each for {listed(self.players)}, not {len(given)}"
-                raise MapError(self.board.path, problem)
-        self.board.indices(self.starts, "starts")
+        if len(self.speed_factors) != len(self.players):
+            wanted = f"one each for {listed(self.players)}, not {len(self.speed_factors)}"
+            raise MapError(self.board.path, f"speed factor: give {wanted}")
         require_possible(self.board, [self.sync_time], self.speed_factors)
 
     def team(self, player: int) -> str | None:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gamespace.errors import MapError, listed
-from gamespace.games.board import Board, Source
+from gamespace.games.board import Board, Names, Source
 from gamespace.games.geogame.clock import TICKS, Phase, Position
 from gamespace.games.geogame.kernel import Course, new_stack, solve_all
 from gamespace.games.geogame.play import DRAW, Play, best_play
@@ -18,9 +18,8 @@ from gamespace.games.geogame.tictactoe import TicTacToe
 from gamespace.principles.result import Result
 from gamespace.progress import announce
 
-Kind = Literal["race", "challenging", "board game", "toss-up"]
+Kind = Literal["race", "challenging", "board game", "toss-up", "upset"]
 
-CELL_TAG = "cell"
 MOST_SETTINGS = 100_000
 SPEED_FACTORS = tuple(hundredths / 100 for hundredths in range(101, 121))
 _LONGEST_RACE = 5  # marks: the winner's three, and two that did not stop them
@@ -44,7 +43,7 @@ class Setting(NamedTuple):
         return f"{'a draw' if self.winner == DRAW else f'{self.winner} wins'} at mark {self.depth}"
 
 
-class Sweep:
+class Sweep(Result):
     """The outcomes of all settings. It is true if some sync time can be recommended."""
 
     def __init__(
@@ -56,8 +55,6 @@ class Sweep:
         speed_factors: Sequence[float],
     ) -> None:
         self.board, self.game, self.starts = board, TicTacToe(cells), list(starts)
-        if len(cells) != 9:
-            raise MapError(board.path, f"cells: give nine places, row by row, not {len(cells)}")
         self._cells = board.indices(cells, "cells", distinct=True)
         setup, times = self._setup(0, 1), []
         for player, start in enumerate(board.indices(starts, "starts")):
@@ -73,6 +70,14 @@ class Sweep:
         self.sync_times = sorted({float(time) for time in sync_times})
         self.speed_factors = sorted({float(factor) for factor in speed_factors})
         self.settings = self._solve(list(product(self.sync_times, self.speed_factors)))
+        nearest = self.typical.sync_time
+        super().__init__(
+            self.verdict[0].lower() + self.verdict[1:],
+            1 - self.shares[nearest],
+            table=self._faults([one for one in self.settings if one.sync_time == nearest]),
+            id="tictactoe",
+            status="pass" if self.recommended else "fail",
+        )
 
     def at(self, sync_time: float, speed_factor: float) -> Setting:
         """The outcome of one setting, which need not be in the sweep."""
@@ -140,25 +145,29 @@ class Sweep:
         require_possible(self.board, [sync_time], self.speed_factors)
         settings = self._solve([(sync_time, factor) for factor in self.speed_factors])
         gap = 1 - _challenging_share(settings)
-        faults = [one for one in _judged(settings) if one.kind != "challenging"]
-        kinds = " or a ".join(dict.fromkeys(one.kind for one in faults))
-        told = f"a {kinds} at {len(faults)} of {len(settings)} speed factors"
-        rows = [[f"{one.speed_factor:g}", one.kind, one.outcome] for one in faults]
+        kinds = [one.kind for one in _judged(settings) if one.kind != "challenging"]
+        games = " or ".join(
+            f"{'an' if kind == 'upset' else 'a'} {kind}" for kind in dict.fromkeys(kinds)
+        )
+        told = f"{games} at {len(kinds)} of {len(settings)} speed factors"
         return Result(
             f"with a sync time of {self.board.spell(sync_time)} the game is "
             + (told if gap else "challenging at every speed factor"),
             gap,
-            table=[["speed factor", "game", "best play"], *rows] * bool(rows),
+            table=self._faults(settings),
             advice=f"{self.verdict}.",
             id="tictactoe",
             status="fail" if gap else "pass",
         )
 
-    def __bool__(self) -> bool:
-        return bool(self.recommended)
-
-    def __repr__(self) -> str:
-        return f"<{self.board.name}: {self.verdict}>"
+    def _faults(self, settings: list[Setting]) -> list[list[str]]:
+        """A table of those that do not suit, or none."""
+        faults = [one for one in _judged(settings) if one.kind != "challenging"]
+        rows = [
+            [self.board.spell(one.sync_time), f"{one.speed_factor:g}", one.kind, one.outcome]
+            for one in faults
+        ]
+        return [["sync time", "speed factor", "game", "best play"], *rows] * bool(rows)
 
     def _setup(self, sync_time: float, speed_factor: float) -> Setup:
         return Setup(self.board, self.game.players, self.starts, sync_time, [1, speed_factor])
@@ -180,7 +189,10 @@ class Sweep:
             has_line = end and self.game.lines(end)
             return Setting(*pair, DRAW, depth, "toss-up" if has_line else "board game", 0.0)
         kind: Kind = "race" if depth <= _LONGEST_RACE else "challenging"
-        return Setting(*pair, "X" if value > 0 else "O", depth, kind, value)
+        is_faster = pair[1] > 1 if value > 0 else pair[1] < 1
+        return Setting(
+            *pair, "X" if value > 0 else "O", depth, kind if is_faster else "upset", value
+        )
 
     def spans(self, chosen: list[float]) -> str:
         """Such as "3 to 4 s and 6 s"."""
@@ -193,31 +205,22 @@ class Sweep:
 
 def tictactoe(
     board: Source,
-    cells: Sequence[str] | None = None,
-    starts: Sequence[str] | None = None,
+    cells: Names | None = None,
+    starts: Names | None = None,
     sync_time: float | Iterable[float] | None = None,
     speed_factor: float | Iterable[float] = SPEED_FACTORS,
 ) -> Sweep:
     """Solves GeoTicTacToe for each sync time and speed factor. Raises MapError on bad input.
 
     `cells` are nine places, row by row: by default the nodes tagged "cell". `starts` are X's and
-    O's, or one for both: by default the two teams' bases. O takes `speed_factor` times as long as
-    X for a walk. By default the sync times go up to about 1.5 times the longest walk between cells.
+    O's, or one for both: by default the first two teams' bases. O takes `speed_factor` times as
+    long as X for a walk. By default the sync times go up to about 1.5 times the longest walk
+    between cells.
     """
     board = Board(board)
-    nodes = board.space.nodes.values() if board.space else ()
-    if cells is None and not (cells := [node.name for node in nodes if CELL_TAG in node.tags]):
-        advice = f', or tag nine nodes "{CELL_TAG}"' * bool(board.space)
-        raise MapError(board.path, f"cells: name nine places, row by row, with --cells{advice}")
-    if starts is None:
-        starts = [node.name for node in nodes if node.is_base]
-        if len(starts) != 2:
-            raise MapError(board.path, "starts: name where X and O start, with --starts")
-    starts = [starts] if isinstance(starts, str) else list(starts)
     times = None if sync_time is None else _several(sync_time)
-    return Sweep(
-        board, cells, starts * 2 if len(starts) == 1 else starts, times, _several(speed_factor)
-    )
+    cells, starts = board.chosen(cells, "cell", 9), board.starts(starts, TicTacToe.players)
+    return Sweep(board, cells, starts, times, _several(speed_factor))
 
 
 def _several(values: float | Iterable[float]) -> list[float]:
@@ -245,6 +248,8 @@ def _challenging_share(settings: list[Setting]) -> float:
 
 def _advice(settings: list[Setting]) -> str:
     kinds = {setting.kind for setting in settings}
+    if "upset" in kinds:
+        return "a player who is not the faster can win, so move a start"
     if kinds == {"race"}:
         return "each is a race, so try longer ones"
     if "race" not in kinds:

@@ -55,9 +55,10 @@ def fair_deals(
     """
     near, where = open_deal(near) if near else (None, "deal search")
     cases = cases_of(where, time_model, moves, either_first)
-    if not 1 <= count <= tries <= MOST_TRIES:
-        limits = f"1 <= count <= tries <= {MOST_TRIES:,}"
-        raise MapError(where, f"cannot find {count} deals in {tries} tries; keep to {limits}")
+    if not 1 <= tries <= MOST_TRIES:
+        raise MapError(where, f"tries: must be from 1 to {MOST_TRIES:,}, not {tries}")
+    if not 1 <= count <= tries:
+        raise MapError(where, f"count: must be from 1 to the {tries:,} tried, not {count}")
     chance, solver = random.Random(seed), Solver(cases[-1].moves)
     found: list[Deal] = []
     for tried, deal in enumerate(islice(_distinct(_candidates(near, chance)), tries), 1):

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from os import PathLike
 
-from gamespace.games.board import Board, Source
+from gamespace.games.board import Board, Names, Source
 from gamespace.games.poker.hands import described
 from gamespace.games.poker.players import Event, Opponent, Plan, Player, View
 from gamespace.games.poker.rules import (
@@ -19,7 +19,7 @@ from gamespace.games.poker.rules import (
     require_rules,
 )
 from gamespace.games.poker.streets import Point, at_place
-from gamespace.games.poker.town import Names, Town
+from gamespace.games.poker.town import Town
 from gamespace.mapfile.cards import Cards
 from gamespace.mapfile.deal import DealSource, open_deal
 
@@ -60,8 +60,8 @@ def poker_match(
     *,
     moves: int = USUAL_MOVES,
     records: str | PathLike[str] | None = None,
-    caches: Names = None,
-    starts: Names = None,
+    caches: Names | None = None,
+    starts: Names | None = None,
     search_time: float = 0.0,
 ) -> PokerMatch:
     """Plays a deal on a map or a table of times. A side without a player is a generic Opponent.
@@ -124,7 +124,7 @@ class _Referee:
         self._clock = 0.0
         self._events: list[Event] = []
         self._notes = [note for runner in runners for note in town.notes(runner.player.team)]
-        self._notes += town.board.space.notes if town.board.space else []
+        self._notes += [*town.speed_notes, *town.board.notes]
 
     def play(self) -> PokerMatch:
         while not self._position.is_over:

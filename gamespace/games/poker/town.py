@@ -1,6 +1,6 @@
 """Where a match is played: the caches and starts on a board, and what past games say of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -9,17 +9,13 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.errors import MapError, suggest
-from gamespace.games.board import Board
+from gamespace.games.board import Board, Names
 from gamespace.games.poker.abilities import Ability
 from gamespace.games.poker.rules import MAX, MIN
 from gamespace.games.poker.streets import Streets, at_place
 from gamespace.mapfile.deal import CACHES
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.past_games import folded, read_past_games
-from gamespace.mapfile.schema import BASE
-
-Names = str | Sequence[str] | None
-"""Places in a list, or in one text with commas between."""
 
 
 class Town:
@@ -28,8 +24,8 @@ class Town:
     def __init__(
         self,
         board: Board,
-        caches: Names = None,
-        starts: Names = None,
+        caches: Names | None = None,
+        starts: Names | None = None,
         records: str | PathLike[str] | None = None,
         search_time: float = 0.0,
     ) -> None:
@@ -55,6 +51,12 @@ class Town:
             return []
         advice = suggest(team, teams) if teams else "give a CSV file of past games"
         return [f'"{team}" has no records, so it plays as the average team; {advice}']
+
+    @property
+    def speed_notes(self) -> list[str]:
+        if self.board.unit or any(one.speed or one.travel_time for one in self._records):
+            return []
+        return [f"{self.board.name} gives no speed, so each unit of length takes a second"]
 
     def search_times(self, team: str | None) -> list[float]:
         """The seconds that a team, or the generic one, needs at each cache."""
@@ -100,34 +102,19 @@ class Town:
                 yield record.team, (min(a, b), max(a, b)), speed
 
 
-def _chosen(board: Board, caches: Names, starts: Names) -> tuple[list[str], list[str]]:
-    """By default, the nodes tagged "cache", and a base of each of the first two teams."""
-    nodes = board.space.nodes.values() if board.space else ()
-    tagged = [node.name for node in nodes if "cache" in node.tags]
-    bases: dict[str | None, str] = {}
-    for node in nodes:
-        if node.is_base:
-            bases.setdefault(node.team, node.name)
-    hides = tagged if caches is None else _names(caches)
-    origins = list(bases.values())[:2] if starts is None else _names(starts)
-    problems = []
-    if len(hides) != CACHES:
-        advice = f', or tag {CACHES} nodes "cache"' if board.space else ""
-        problems.append(f"caches: found {len(hides)}; name {CACHES} with --caches{advice}")
-    if len(origins) != 2:
-        advice = f', or tag a node of each team "{BASE}"' if board.space else ""
-        problems.append(f"starts: found {len(origins)}; name max's and min's with --starts{advice}")
-    for names, what in (hides, "caches"), (origins, "starts"):
-        try:
-            board.indices(names, what, distinct=names is hides)
-        except MapError as error:
-            problems += error.problems
+def _chosen(
+    board: Board, caches: Names | None, starts: Names | None
+) -> tuple[list[str], list[str]]:
+    """The caches and the starts. Raises MapError with what is wrong in both."""
+    problems: list[str] = []
+    try:
+        hides = board.chosen(caches, "cache", CACHES)
+    except MapError as error:
+        problems += error.problems
+    try:
+        origins = board.starts(starts, (MAX, MIN))
+    except MapError as error:
+        problems += error.problems
     if problems:
         raise MapError(board.path, *problems)
     return hides, origins
-
-
-def _names(typed: str | Sequence[str]) -> list[str]:
-    if isinstance(typed, str):
-        return [name.strip() for name in typed.split(",") if name.strip()]
-    return list(typed)

@@ -1,6 +1,5 @@
 """What a race is run on: each team's baskets, and the ingredients that lie about."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,16 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.errors import MapError, listed, suggest
-from gamespace.games.board import Board
+from gamespace.games.board import BASE_NAMES, Board, words
 from gamespace.games.relay.floor_ways import FloorWays
 from gamespace.games.relay.table_ways import TableWays
 from gamespace.games.relay.ways import Ways
 from gamespace.mapfile.schema import BASE, DEFENSE, FRONT
 
 MOST_PLACES = 500
-
-_BASKET = re.compile(r"(.+?)[\W_]+(?:base|basket)(?:[\W_]*\d+)?|(?:base|basket)[\W_]+(.+)", re.I)
-_WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 class Ingredient(NamedTuple):
@@ -84,9 +80,7 @@ class Garden:
         if chosen:
             raise MapError(path, "teams: a race needs two or more")
         advice = (
-            'give each a node with its team and tags = ["base"]'
-            if space
-            else 'name their places like "blue base" and "red base"'
+            'give each a node with its team and tags = ["base"]' if space else f"name {BASE_NAMES}"
         )
         raise MapError(path, f"a race needs the baskets of two teams; {advice}")
 
@@ -94,7 +88,7 @@ class Garden:
         board, named = self.board, [*self.need, *(decoys or ())]
         found = []
         for place in places:
-            kinds = [kind for kind in named if _is_of_kind(board, place, kind)]
+            kinds = [kind for kind in named if board.is_of_kind(place, kind)]
             if len(kinds) > 1:
                 raise MapError(board.path, f'"{place}" is both {listed(kinds)}; make it one kind')
             if kinds := kinds or (_own_kinds(board, place) if decoys is None else []):
@@ -147,33 +141,21 @@ class Garden:
 
 def _baskets(board: Board, chosen: Sequence[str]) -> dict[str, list[str]]:
     """A map's bases, or a table's places that are named like one or chosen as a team."""
-    baskets: dict[str, list[str]] = {}
     if board.space:
-        for node in board.space.nodes.values():
-            if node.is_base and node.team:
-                baskets.setdefault(node.team, []).append(node.name)
-        return baskets
+        return board.bases()
     spellings = {team.casefold(): team for team in chosen}
-    for place in board.places:
-        named = _BASKET.fullmatch(place)
-        if named or place in chosen:
-            team = named[1] or named[2] if named and place not in chosen else place
-            baskets.setdefault(spellings.setdefault(team.casefold(), team), []).append(place)
+    baskets = {
+        spellings.get(team.casefold(), team): others
+        for team, places in board.bases().items()
+        if (others := [place for place in places if place not in chosen])
+    }
+    for place in (place for place in chosen if place in board.places):
+        baskets.setdefault(place, []).append(place)
     return baskets
-
-
-def _is_of_kind(board: Board, place: str, kind: str) -> bool:
-    if board.space:
-        return kind.casefold() in map(str.casefold, board.space.nodes[place].tags)
-    return f" {_words(kind)} " in f" {_words(place)} "
 
 
 def _own_kinds(board: Board, place: str) -> list[str]:
     """A node's tags that mean nothing to the checks, or a place's name without its number."""
     if board.space:
         return [tag for tag in board.space.nodes[place].tags if tag not in (BASE, FRONT, DEFENSE)]
-    return [_words(place).rstrip("0123456789 ") or place]
-
-
-def _words(name: str) -> str:
-    return " ".join(_WORD.findall(name.casefold())) or name
+    return [words(place).rstrip("0123456789 ") or place]

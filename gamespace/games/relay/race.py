@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from statistics import NormalDist
 
 from gamespace.errors import MapError, suggest
-from gamespace.games.board import Board, Source
+from gamespace.games.board import Board, Names, Source, names
 from gamespace.games.relay.actor import Handicap
 from gamespace.games.relay.garden import Garden
 from gamespace.games.relay.match import Match
@@ -59,14 +59,14 @@ class Race(Result):
 
 
 def relay_race(
-    source: Source,
-    need: str | Iterable[str],
+    board: Source,
+    need: Names,
     *,
     matches: int = 2000,
     seed: int = 1,
-    teams: str | Iterable[str] = (),
+    teams: Names = (),
     handicaps: Mapping[str, Handicap] | None = None,
-    decoys: str | Iterable[str] | None = None,
+    decoys: Names | None = None,
     tolerance: float = 0.03,
 ) -> Race:
     """Races the teams' actors, each to bring one of every kind in `need` to its basket.
@@ -76,14 +76,14 @@ def relay_race(
 
     The game is from Dale Wick, "Game Balancing - Relay Race example", AdamCon 17, 2005.
     """
-    board, handicaps = Board(source), handicaps or {}
+    board, handicaps = Board(board), handicaps or {}
     if not 1 <= matches <= MOST_MATCHES:
         raise MapError(board.path, f"matches: must be from 1 to {MOST_MATCHES:,}, not {matches}")
     if not 0 <= tolerance <= 1:
         raise MapError(board.path, f"tolerance: must be from 0 to 1, not {tolerance}")
     if decoys is None and not any(handicap.wrong for handicap in handicaps.values()):
         decoys = ()
-    garden = Garden(board, _names(need), _names(teams), None if decoys is None else _names(decoys))
+    garden = Garden(board, names(need), names(teams), None if decoys is None else names(decoys))
     handicaps = _of_each_team(garden, handicaps)
 
     endings: Counter[tuple[str, ...]] = Counter()
@@ -130,11 +130,6 @@ def interval(share: float, count: int) -> tuple[float, float]:
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
     low, high = ((share + spread / 2 + side * half) / (1 + spread) for side in (-1, 1))
     return low if share else 0.0, high if share < 1 else 1.0
-
-
-def _names(names: str | Iterable[str]) -> list[str]:
-    parts = names.split(",") if isinstance(names, str) else names
-    return [name.strip() for name in parts if name.strip()]
 
 
 def _of_each_team(garden: Garden, handicaps: Mapping[str, Handicap]) -> dict[str, Handicap]:

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.errors import MapError, listed
-from gamespace.games.board import Board, Source
+from gamespace.games.board import Board, Names, Source
 from gamespace.games.similarity import exact as branch_and_bound
 from gamespace.games.similarity.cost import cost, misfits, noise
 from gamespace.principles.result import Result, percent
 
 MOST_PLACES, MOST_CHOICES = 200, 1000  # in A, and in B
+TOLERANCE = 0.03
 MOST_FOR_EXACT = 30  # places in A, even if exactness is asked for
 _ALWAYS_COUNTED = math.factorial(10)
 _MOST_COUNTED, _COUNTING_SLICES = 10**8, 100  # a few seconds
@@ -32,7 +32,27 @@ class Side:
 
     board: Board
     places: list[str]
-    times: Floats
+    times: Floats  # in B, inf where there is no way
+    team: str | None = None
+    cut_off: Sequence[str] = ()  # places that were left out
+
+    def joined(self, count: int) -> "Side":
+        """Without the places that have no ways to and from enough others to be among `count`."""
+        is_joined, kept = np.isfinite(self.times + self.times.T), np.arange(len(self.places))
+        while not (is_enough := is_joined[np.ix_(kept, kept)].sum(axis=1) >= count).all():
+            kept = kept[is_enough]
+        places = [self.places[at] for at in kept]
+        cut_off = sorted(set(self.places) - set(places))
+        return Side(self.board, places, self.times[np.ix_(kept, kept)], self.team, cut_off)
+
+    def require_ways(self, places: Sequence[str], what: str = "places") -> None:
+        board = self.board
+        indices = board.indices(places, what)
+        try:
+            board.require_ways(indices, indices, self.team if board.space else None)
+        except MapError as error:
+            advice = "; leave one out with --tag, or open gates with --team" * bool(board.space)
+            raise MapError(board.path, error.problems[0] + advice) from None
 
 
 @dataclass(frozen=True)
@@ -45,32 +65,18 @@ class Rank:
     share_better: float  # of all mappings; without a rank, of a random sample
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Match:
-    """The best mapping that was found. A lower score is closer, and 0 is the same game."""
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Match(Result):
+    """The best mapping that was found. It is true if its gap is within the tolerance."""
 
     a: Side
     b: Side
     mapping: dict[str, str]  # for each place of A, the place of B that stands for it
+    misfits: dict[str, float]  # how far each place's times are from its counterpart's
+    score: float  # their mean. Lower is closer, and 0 is the same game
+    gap: float  # the score as a share of A's size: 5% for a copy of A that is 5% larger
     is_proven: bool  # that no mapping is better
-    own: Rank | None = None
-
-    @cached_property
-    def misfits(self) -> dict[str, float]:
-        """How far each place's times are from its counterpart's. The score is their mean."""
-        chosen = np.array([self.b.places.index(place) for place in self.mapping.values()])
-        amounts = misfits(self.a.times, self.b.times, chosen).tolist()
-        return dict(zip(self.mapping, amounts, strict=True))
-
-    @property
-    def score(self) -> float:
-        return math.fsum(self.misfits.values()) / len(self.mapping)
-
-    @property
-    def gap(self) -> float:
-        """The score as a share of A's size. A copy of A that is 5% larger has a gap of 5%."""
-        size = float(np.linalg.norm(self.a.times, axis=1).mean())
-        return self.score / size if size else math.inf if self.score else 0.0
+    own: Rank | None
 
     @property
     def mappings(self) -> int:
@@ -83,38 +89,22 @@ class Match:
 
     @property
     def verdict(self) -> str:
-        return f"score {self.a.board.spell(round(self.score, 9))}, a gap of {self.gap_text}"
+        score = self.a.board.spell(round(self.score, 9))
+        boards = f"{self.b.board.name} against {self.a.board.name}"
+        return f"{boards}: score {score}, a gap of {self.gap_text}"
 
     @property
-    def table(self) -> list[list[str]]:
-        """A header, then each pair of places."""
+    def notes(self) -> list[str]:
+        left_out = listed(f'"{place}"' for place in self.b.cut_off)
+        return [f"{self.b.board.name}: left out for want of ways: {left_out}"] * bool(left_out)
+
+    def pairs(self, places: Iterable[str]) -> list[list[str]]:
+        """A table of some places of A, with their counterparts."""
         rows = [
-            [place, self.mapping[place], self.a.board.spell(round(misfit, 9))]
-            for place, misfit in self.misfits.items()
+            [place, self.mapping[place], self.a.board.spell(round(self.misfits[place], 9))]
+            for place in places
         ]
         return [[self.a.board.name, self.b.board.name, "misfit"], *rows]
-
-    def check(self, tolerance: float) -> Result:
-        """Passes if the gap is at most `tolerance`, such as 0.05."""
-        if not 0 <= tolerance < math.inf:
-            raise MapError(self.a.board.path, f"tolerance: {tolerance!r} must be 0 or more")
-        header, *rows = self.table
-        rows.sort(key=lambda row: -self.misfits[row[0]])
-        doubt = "" if self.is_proven else ", not proven best"
-        return Result(
-            f"{header[1]} against {header[0]}: {self.verdict}{doubt} "
-            f"(tolerance {percent(tolerance)})",
-            self.gap,
-            nodes=[row[0] for row in rows],
-            table=[header, *rows],
-            advice=f"Move {rows[0][1]} first, or offer more places to choose from.",
-            id="match",
-            status="pass" if self.gap <= tolerance + 1e-9 else "fail",
-            tolerance=tolerance,
-        )
-
-    def __repr__(self) -> str:
-        return f"<{self.b.board.name} against {self.a.board.name}: {self.verdict}>"
 
 
 def match(
@@ -122,10 +112,11 @@ def match(
     b: Source,
     *,
     tag: str | None = None,
-    places: Sequence[str] | None = None,
+    places: Names | None = None,
     team: str | None = None,
-    own: Mapping[str, str] | Sequence[str] | None = None,
+    own: Mapping[str, str] | Names | None = None,
     exact: bool | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Match:
     """Finds the places of `b` that play most like those of `a`. Raises MapError on bad input.
 
@@ -134,7 +125,9 @@ def match(
     By default the search is `exact` where `is_within_reach`.
     """
     first, (second,) = _sides(Board(a), [Board(b)], tag, places, team)
-    return _match(first, second, None if own is None else _numbered(own, first, second), exact)
+    _require_tolerance(first, tolerance)
+    numbered = None if own is None else _numbered(own, first, second)
+    return _judged(_match(first, second, numbered, exact), tolerance)
 
 
 def match_all(
@@ -142,18 +135,25 @@ def match_all(
     candidates: Iterable[Source],
     *,
     tag: str | None = None,
-    places: Sequence[str] | None = None,
+    places: Names | None = None,
     team: str | None = None,
     exact: bool | None = None,
+    tolerance: float = TOLERANCE,
 ) -> list[Match]:
     """The match of each candidate to `a`, closest first."""
     first, others = _sides(Board(a), list(map(Board, candidates)), tag, places, team)
-    matches = [_match(first, other, None, exact) for other in others]
+    _require_tolerance(first, tolerance)
+    matches = [_judged(_match(first, other, None, exact), tolerance) for other in others]
     return sorted(matches, key=lambda one: round(one.score, 9))
 
 
+def _require_tolerance(side: Side, tolerance: float) -> None:
+    if not 0 <= tolerance < math.inf:
+        raise MapError(side.board.path, f"tolerance: {tolerance!r} must be 0 or more")
+
+
 def _sides(
-    a: Board, others: list[Board], tag: str | None, places: Sequence[str] | None, team: str | None
+    a: Board, others: list[Board], tag: str | None, places: Names | None, team: str | None
 ) -> tuple[Side, list[Side]]:
     if not any(board.space for board in (a, *others)) and (tag or team):
         raise MapError(a.path, f"a table of times has no {'tags' if tag else 'teams'}")
@@ -171,26 +171,27 @@ def _sides(
                 f"places: {len(chosen)} are more than {most}; pick some with --places or --tag"
             )
             raise MapError(board.path, problem)
-        try:
-            board.require_ways(indices, indices, team if board.space else None)
-        except MapError as error:
-            advice = "; leave one out with --tag, or open gates with --team" * bool(board.space)
-            raise MapError(board.path, error.problems[0] + advice) from None
-        return Side(board, list(chosen), board.times(team)[np.ix_(indices, indices)])
+        whole = Side(board, list(chosen), board.times(team)[np.ix_(indices, indices)], team)
+        if board is a or len((joined := whole.joined(least)).places) < least:
+            whole.require_ways(whole.places)
+            return whole
+        return joined
 
-    first = side(a, places, 2, MOST_PLACES)
+    first = side(a, None if places is None else a.named(places), 2, MOST_PLACES)
     return first, [side(other, None, len(first.places), MOST_CHOICES) for other in others]
 
 
-def _numbered(own: Mapping[str, str] | Sequence[str], a: Side, b: Side) -> Ints:
+def _numbered(own: Mapping[str, str] | Names, a: Side, b: Side) -> Ints:
     if isinstance(own, Mapping):
         _require_in(a, list(own))
         if missing := [place for place in a.places if place not in own]:
             raise MapError(a.board.path, f"mapping: give a place for {listed(missing)} too")
         own = [own[place] for place in a.places]
+    own = b.board.named(own)
     if len(own) != len(a.places):
         problem = f"mapping: give a place for each of {listed(a.places)}, not {len(own)}"
         raise MapError(b.board.path, problem)
+    b.require_ways(own, "mapping")
     _require_in(b, own)
     return np.array([b.places.index(place) for place in own])
 
@@ -211,13 +212,45 @@ def _match(a: Side, b: Side, own: Ints | None, exact: bool | None) -> Match:
     alike = set(a.places) <= set(b.places)
     best = np.array([b.places.index(place) for place in a.places]) if alike else np.arange(n)
     best = best if own is None else own
+    # No way counts as a walk so long that any mapping without it is better.
+    longest = max(a.times.max(), b.times[np.isfinite(b.times)].max()) or 1.0
+    theirs = np.minimum(b.times, 2 * n**1.5 * longest)
     if not exact or math.perm(m, n) > 10**9:
         from gamespace.games.similarity.heuristic import good  # scipy is slow to load
 
-        best = good(a.times, b.times, best, most_tries=200 if exact else 1500)
+        best = good(a.times, theirs, best, most_tries=200 if exact else 1500)
     if exact:
-        best = branch_and_bound.best(a.times, b.times, best)
-    return Match(a, b, _named(best, a, b), exact, None if own is None else _rank(own, a, b))
+        best = branch_and_bound.best(a.times, theirs, best)
+    mapping = _named(best, a, b)
+    b.require_ways(list(mapping.values()))
+    amounts = misfits(a.times, theirs, best).tolist()
+    score, size = math.fsum(amounts) / n, float(np.linalg.norm(a.times, axis=1).mean())
+    return Match(
+        a=a,
+        b=b,
+        mapping=mapping,
+        misfits=dict(zip(mapping, amounts, strict=True)),
+        score=score,
+        gap=score / size if size else math.inf if score else 0.0,
+        is_proven=exact,
+        own=None if own is None else _rank(own, a, replace(b, times=theirs)),
+    )
+
+
+def _judged(found: Match, tolerance: float) -> Match:
+    """The match with its verdict, in the words and fields of a check's."""
+    worst_first = sorted(found.mapping, key=lambda place: -found.misfits[place])
+    doubt = "" if found.is_proven else ", not proven best"
+    return replace(
+        found,
+        id="match",
+        status="pass" if found.gap <= tolerance + 1e-9 else "fail",
+        message=f"{found.verdict}{doubt} (tolerance {percent(tolerance)})",
+        tolerance=tolerance,
+        nodes=worst_first,
+        table=found.pairs(worst_first),
+        advice=f"Move {found.mapping[worst_first[0]]} first, or offer more places to choose from.",
+    )
 
 
 def _named(mapping: Ints, a: Side, b: Side) -> dict[str, str]:

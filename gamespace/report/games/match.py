@@ -8,8 +8,9 @@ from typing import Any
 from rich.text import Text
 
 from gamespace.games.similarity.matching import MOST_FOR_EXACT, Match, Rank
-from gamespace.principles.result import Result, percent
+from gamespace.principles.result import percent
 from gamespace.report.data import dump
+from gamespace.report.games.tables import table_lines
 
 _LARGEST_WHOLE = 2**53  # that every reader of JSON can hold
 
@@ -34,9 +35,9 @@ def lines(matches: Sequence[Match]) -> Iterator[Text]:
             ]
             for at, one in enumerate(matches, 1)
         ]
-        yield from (*_table([["candidate", "score", "gap", ""], *rows]), Text())
-    yield Text(f"{best.b.board.name} against {best.a.board.name}: {best.verdict}", "bold")
-    yield from _table(best.table)
+        yield from (*table_lines([["candidate", "score", "gap", ""], *rows]), Text())
+    yield Text(best.verdict, "bold")
+    yield from table_lines(best.pairs(best.mapping))
     if best.is_proven:
         yield Text(f"This is the best of {_count(best.mappings)} mappings.")
     else:
@@ -72,8 +73,3 @@ def _fields(one: Match) -> dict[str, Any]:
 
 def _count(count: int) -> str:
     return f"{count:,}" if count < 10**12 else f"{Decimal(count):.1e}".replace("e+", " x 10^")
-
-
-def _table(rows: list[list[str]]) -> Iterator[Text]:
-    for at, line in enumerate(Result(table=rows).explanation(whole=True)):
-        yield Text(f"  {line}", "" if at else "dim")

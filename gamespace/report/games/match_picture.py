@@ -34,8 +34,7 @@ def match_picture(found: Match, kind: str) -> bytes:
         )
         for side, some, rows in zip(sides, chosen, points, strict=True)
     ]
-    heading = f"{found.b.board.name} against {found.a.board.name}: {found.verdict}"
-    worst = max(found.misfits, key=found.misfits.__getitem__)
+    heading, worst = found.verdict, found.nodes[0]
     foot = "Places with the same number stand for each other."
     foot += " Grey ones are left out." * (len(found.b.places) > len(found.mapping))
     foot += f" The worst fit is {found.mapping[worst]} for {worst}." * (found.gap > 1e-9)

@@ -12,9 +12,9 @@ from gamespace.games.poker.hands import category, described
 from gamespace.games.poker.match import PokerMatch
 from gamespace.games.poker.players import Event, View
 from gamespace.mapfile.deal import Deal
-from gamespace.principles.result import Result
 from gamespace.report.data import dump
 from gamespace.report.files import MARK
+from gamespace.report.games.tables import table_lines
 
 _OUTLOOKS = {1: "a win", 0: "a draw", -1: "a loss"}
 
@@ -100,9 +100,7 @@ def view_lines(view: View) -> Iterator[Text]:
         remarks = ["your target"] * (number == view.heading)
         remarks += ["the opponent has used it"] * (number in other.used)
         rows.append([f"{number} {place}", " ".join(cards), time, "; ".join(remarks)])
-    header, *lines = Result(table=rows).explanation(whole=True)
-    yield Text(f"  {header}", "dim")
-    yield from (Text(f"  {line}") for line in lines)
+    yield from table_lines(rows)
 
 
 def clock(seconds: float) -> str:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from gamespace.games.geogame.play import Play, Walk
 from gamespace.games.geogame.sweep import Setting, Sweep
-from gamespace.principles.result import Result
 from gamespace.report.data import dump
+from gamespace.report.games.tables import table_lines
 
 _KINDS = ("race", "challenging", "board game")
 
@@ -48,12 +48,10 @@ def lines(sweep: Sweep, shown: Setting | None) -> Iterator[Text]:
     if len(sweep.settings) > 1:
         yield from _grid(sweep, None)
         yield from (Text(), *_bands(sweep), Text())
-        upsets = sum(one.winner == "O" and one.speed_factor >= 1 for one in sweep.settings)
-        upsets += sum(one.winner == "X" and one.speed_factor <= 1 for one in sweep.settings)
-        if upsets:
-            told = f"At {upsets} of {len(sweep.settings)} settings the winner is not the faster"
-            cause = "the starts are not even" if x != o else "picking second is an advantage"
-            yield Text(f"{told} player: {cause}.", "yellow")
+        if any(one.kind == "upset" for one in sweep.settings):
+            cause = "a better start, or by " * (x != o)
+            told = f"In an upset the winner is not the faster player, and wins by {cause}"
+            yield Text(f"{told}picking later.", "yellow")
         yield Text(sweep.verdict, "green" if sweep else "bold red")
     if shown:
         play = sweep.play(shown.sync_time, shown.speed_factor)
@@ -62,7 +60,7 @@ def lines(sweep: Sweep, shown: Setting | None) -> Iterator[Text]:
             [sweep.board.spell(walk.arrives), walk.player, walk.goal, deed]
             for walk, deed in deeds(play)
         ]
-        yield from _table([["time", "player", "reaches", "and"], *rows])
+        yield from table_lines([["time", "player", "reaches", "and"], *rows])
         yield from (Text(), *_grid(sweep, play))
         if play.has_toss:
             yield Text(f"That is one way for the coin to fall. X can expect {shown.value:+g}.")
@@ -83,7 +81,7 @@ def deeds(play: Play) -> Iterator[tuple[Walk, str]]:
 
 def _bands(sweep: Sweep) -> Iterator[Text]:
     """The sync times of each kind of game, with a row for each run of like speed factors."""
-    kinds = [*_KINDS, *{one.kind for one in sweep.settings} - set(_KINDS)]
+    kinds = [*_KINDS, *sorted({one.kind for one in sweep.settings} - set(_KINDS))]
     times: dict[float, dict[str, list[float]]] = {
         factor: {kind: [] for kind in kinds} for factor in sweep.speed_factors
     }
@@ -94,7 +92,7 @@ def _bands(sweep: Sweep) -> Iterator[Text]:
         factors = [_decimal(factor, 2) for factor in like]
         label = f"{factors[0]} to {factors[-1]}" if len(factors) > 1 else factors[0]
         rows.append([label, *(sweep.spans(bands[kind]) or "never" for kind in kinds)])
-    return _table([["speed factor", *kinds], *rows])
+    return table_lines([["speed factor", *kinds], *rows])
 
 
 def _grid(sweep: Sweep, play: Play | None) -> Iterator[Text]:
@@ -105,11 +103,6 @@ def _grid(sweep: Sweep, play: Play | None) -> Iterator[Text]:
     width = max(map(len, cells))
     for first in (0, 3, 6):
         yield Text("  " + "   ".join(c.ljust(width) for c in cells[first : first + 3]).rstrip())
-
-
-def _table(rows: list[list[str]]) -> Iterator[Text]:
-    for at, line in enumerate(Result(table=rows).explanation(whole=True)):
-        yield Text(f"  {line}", "" if at else "dim")
 
 
 def _decimal(value: float, least_digits: int) -> str:

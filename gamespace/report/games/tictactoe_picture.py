@@ -21,6 +21,7 @@ _FILLS = {
     "challenging": "#6cc4a8",
     "board game": "#d9dce3",
     "toss-up": "#cdbfe8",
+    "upset": "#f0a3b4",
 }
 _MOST_FIGURES = 45, 30  # sync times and speed factors, for each square to show its depth
 
@@ -114,7 +115,7 @@ def _chart(sweep: Sweep) -> Figure:
     note = "Figures are the marks in the best play" if has_figures else "Darker is more marks"
     note += "; O is a win for O" * (has_figures and any(s.winner == "O" for s in sweep.settings))
     key.append(Patch(fc="none", label=note))
-    figure.legend(handles=key, loc="outside lower left", ncols=6, frameon=False, fontsize=8.5)
+    figure.legend(handles=key, loc="outside lower left", ncols=7, frameon=False, fontsize=8.5)
     return figure
 
 

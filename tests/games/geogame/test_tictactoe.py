@@ -123,11 +123,11 @@ def test_each_player_walks_through_their_own_gates(maps):
     gate = {"surfaces": {"gate": {"teams": ["red"]}}, "areas": [box(0, 14, 150, 18, "gate")]}
     space = maps.load((160, 80), nodes=nodes, **gate)
     # Blue goes round by x = 150, and red has walked 25 + 20 + 20 long before.
-    assert tictactoe(space, sync_time=0, speed_factor=1).settings[0][2:4] == ("O", 3)
+    assert tictactoe(space, sync_time=0, speed_factor=1).settings[0][2:5] == ("O", 3, "upset")
     blue, red = (space.distances(team).tolist() for team in ("blue", "red"))
     for one in tictactoe(space, sync_time=[60, 150], speed_factor=1.1).settings:
         assert one.value == plain_value(blue, one.sync_time, 1.1, red)
-    assert "starts are not even" in run("games", "tictactoe", space.path).stdout
+    assert "wins by a better start" in run("games", "tictactoe", space.path).stdout
     shut = maps.write((150, 80), nodes=nodes, **gate)
     assert 'no way for blue from "x" to "a"' in refusal("games", "tictactoe", shut)
 
@@ -153,7 +153,7 @@ def test_the_recommendation_is_where_every_speed_factor_is_challenging(square):
         assert sweep.check(2.5)
     told = "\n".join(failure.value.args)
     assert "FAIL tictactoe: with a sync time of 2.5 s the game is a race at 4 of 20" in told
-    assert "1.17           race   X wins at mark 5" in str(sweep.check(2.5))
+    assert re.search(r"2.5 s +1.17 +race +X wins at mark 5", str(sweep.check(2.5)))
     assert str(sweep.check(2.5)).endswith("Recommended sync time: 3 to 4 s.")
 
 
@@ -165,6 +165,17 @@ def test_without_a_recommendation_it_says_what_to_try(square, times, advice):
     sweep = tictactoe(square, CELLS, STARTS, times)
     assert not sweep
     assert advice in repr(sweep)
+
+
+def test_a_sync_time_at_which_the_slower_player_wins_does_not_suit(tmp_path):
+    # X starts twice as far from the board as O.
+    times = straight_times([*GRID, [0, -4], [4, -2]])
+    assert plain_value(times, 3, 1.05) in (-4, -3, -2, -1)  # O wins, and not by the fifth mark
+    sweep = tictactoe(write_table(tmp_path / "far.csv", times), CELLS, STARTS, 3, 1.05)
+    assert (sweep.recommended, sweep.settings[0].kind) == ([], "upset")
+    assert not sweep
+    assert "so move a start" in str(sweep)
+    assert "the game is an upset at 1 of 1" in str(sweep.check(3))
 
 
 def test_a_long_sweep_tells_its_progress(square):
@@ -204,7 +215,7 @@ def test_pictures_keep_odd_names_as_text(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--cells a,b,c", "give nine places, row by row, not 3"),
+        ("--cells a,b,c", "cells: give 9 places, not 3"),
         ("--cells a,b,c,d,e,f,g,h,a", '"a" is there more than once'),
         ("--cells a,b,c,d,e,f,g,h,z", '"z" is not a place'),
         ("--starts x,o,a", "give one each for X and O, not 3"),

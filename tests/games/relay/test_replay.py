@@ -117,3 +117,11 @@ def test_a_replay_never_replaces_somebodys_page(tmp_path):
     words = ["games", "relay", GARDEN, "--need", "carrot", "--replay", tmp_path / "mine.html"]
     assert "gamespace did not make it" in refusal(*words)
     assert (tmp_path / "mine.html").read_text() == "mine"
+
+
+def test_long_times_fit_beside_their_events(watch, maps):
+    nodes = grown(blue=(30, 20), carrot_1=(50, 20), red=(80, 20))
+    slow = maps.write((100, 60), nodes=nodes, movement={"walk": {"speed": 0.0001}})
+    times = watch(slow, "--need", "carrot").page.locator(".event time")
+    assert times.count()
+    assert times.evaluate_all("all => all.every((one) => one.scrollWidth <= one.clientWidth)")

@@ -71,16 +71,33 @@ def test_a_search_that_pauses_to_tell_its_progress_loses_nothing():
 
 
 def test_a_larger_copy_has_that_gap_and_a_failure_explains_itself(table):
-    found = match(table("a", TRIANGLE), table("b", np.multiply(TRIANGLE, 1.05)))
+    a, b = table("a", TRIANGLE), table("b", np.multiply(TRIANGLE, 1.05))
+    found = match(a, b, tolerance=0.04)
     assert found.gap == pytest.approx(0.05)
-    assert found.check(tolerance=0.05)
-    assert not found.check(tolerance=0.04)
+    assert match(a, b, tolerance=0.05)
+    assert not found
     # The rows' lengths are 5, sqrt(34) and sqrt(41).
-    assert str(found.check(0.04)).splitlines()[:3] == [
+    assert str(found).splitlines()[:3] == [
         "FAIL match: b against a: score 0.2872 s, a gap of 5% (tolerance 4%)",
         "  a    b      misfit",
         "  a2   b2   0.3202 s",
     ]
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_places_of_b_that_lack_a_way_are_not_chosen_together(table, exact):
+    random = np.random.default_rng(4)
+    for _ in range(8):
+        a, b = random_times(random, 4, "plane"), np.array(random_times(random, 7, "plane"))
+        b[6, :6] = b[0, 1] = b[3, 2] = math.inf
+        scores, own = all_scores(a, b.tolist()), [0, 2, 4, 5]
+        found = match(table("a", a), table("b", b), own=[f"b{at}" for at in own], exact=exact)
+        assert found.score == pytest.approx(min(scores))
+        assert found.own.rank == 1 + sum(s < plain_score(a, b, own) - 1e-9 for s in scores)
+    boards = table("a", a), table("b", b)
+    result = run("match", *boards, "-o", boards[0].with_suffix(".svg"))
+    assert 'left out for want of ways: "b6"' in result.stderr
+    assert 'no way from "b0" to "b1"' in refusal("match", *boards, "--mapping", "b0,b1,b4,b5")
 
 
 def test_a_symmetric_map_is_matched_to_itself_name_for_name():

@@ -119,10 +119,11 @@ class Replay {
       h(
         "button",
         { type: "button", class: `event ${kind}`, onclick: () => this.seek(time) },
-        h("time", {}, `${this.figure(time)} ${DATA.unit}`),
+        h("time", {}, `${this.figure(time)}${DATA.unit}`),
         h("span", { style: `border-color:${this.board.teams.colour(team)}` }, words),
       );
     const ending = row({ time: match.duration, words: match.ending }, "ending");
+    byId("events").style.setProperty("--times", `${ending.firstChild.textContent.length}ch`);
     fill(byId("events"), match.events.map((event) => row(event)), ending);
     this.eventsShown = null;
     this.seek(0);
@@ -168,7 +169,7 @@ class Replay {
   show(time) {
     const { board, match } = this;
     this.time = time;
-    const clock = `${this.figure(time)} of ${this.figure(match.duration)} ${DATA.unit}`;
+    const clock = `${this.figure(time)} of ${this.figure(match.duration)}${DATA.unit}`;
     byId("slider").value = (1000 * time) / (match.duration || 1);
     byId("slider").ariaValueText = byId("clock").textContent = clock;
     this.actors.forEach(({ marker, trail }, at) => {

@@ -34,7 +34,7 @@ def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
         "table": race.table,
         "facts": [*results.facts(race), *[_SKETCH] * (space is None)],
         "need": garden.need,
-        "unit": "s" if space is None or space.profile().movement.speed else "units",
+        "unit": garden.board.unit,
         "ingredients": [one._asdict() for one in garden.ingredients],
         "places": [
             {"name": name, "xy": row[:2], "storey": storey, "team": owners.get(at)}

@@ -9,15 +9,16 @@ from gamespace.errors import listed, number
 from gamespace.games.relay.actor import Handicap
 from gamespace.games.relay.match import Match
 from gamespace.games.relay.race import CONFIDENCE, Race
-from gamespace.principles.result import Result, percent
+from gamespace.principles.result import percent
 from gamespace.report.data import dump
+from gamespace.report.games.tables import table_lines
 
 
 def race_lines(race: Race, matches: Sequence[Match] = ()) -> Iterator[Text]:
     """The `matches` are told in full, in place of the one that shows why a race is uneven."""
     yield Text.assemble((race.garden.board.name, "bold"), (f"  {terms(race)}", "dim"))
     yield from (Text(), Text(verdict(race), "green" if race else "bold red"))
-    yield from (Text(f"  {row}") for row in Result(table=race.table).explanation(whole=True))
+    yield from table_lines(race.table)
     yield from (Text(), *map(Text, facts(race)))
     for match in matches or ([] if race else [race.example]):
         yield from (Text(), *map(Text, match.story(whole=bool(matches))))

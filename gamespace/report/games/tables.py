@@ -1,0 +1,13 @@
+"""A table on the terminal, set as those of the checks are."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from gamespace.principles.result import Result
+
+
+def table_lines(rows: list[list[str]]) -> Iterator[Text]:
+    """The first row is the header."""
+    for at, line in enumerate(Result(table=rows).explanation(whole=True)):
+        yield Text(f"  {line}", "" if at else "dim")
