@@ -21,7 +21,11 @@ class MapError(ValueError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """What to say after an unknown word: the nearest known one, or else the choices."""
     by_folded = {name.casefold(): name for name in known}
-    if close := get_close_matches(word.casefold(), by_folded, n=1):
+    # Part of a name, such as "access", is nearest to a name that has such a part.
+    parts = {part: name for name in reversed(by_folded) for part in name.split("_") if part}
+    close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.75)
+    close += [parts[part] for part in get_close_matches(word.casefold(), parts, n=1, cutoff=0.85)]
+    if close := close or get_close_matches(word.casefold(), by_folded, n=1):
         return f'did you mean "{by_folded[close[0]]}"?'
     if not by_folded:
         return "there are none"

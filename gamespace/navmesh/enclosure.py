@@ -139,7 +139,7 @@ class Enclosure:
         crossed[self._sides[~is_whole]] = True
         is_clear = is_whole[cut].all() and not (crossed & ~is_inside[: self._count]).any()
         ends = np.stack([self._necks.starts.rows, self._necks.ends.rows], axis=1)[cut]
-        arcs *= ~is_inside[: self._count] & ~is_clear
+        arcs *= ~is_inside[: self._count] & (not is_clear)
         if not is_whole[cut].all():
             # With the arcs, it measures the mean of the cuts beyond the circles across the band.
             radii = radius + self._spacing * np.array([-0.75, -0.25, 0.25, 0.75]) * bool(radius)

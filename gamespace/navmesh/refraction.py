@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, members
-from gamespace.navmesh.geometry import dot
+from gamespace.jit import helper, kernel
+from gamespace.navmesh.geometry import dot, following, norm
 from gamespace.navmesh.links import Links
-from gamespace.navmesh.mesh import NavMesh, Places
+from gamespace.navmesh.mesh import NavMesh, Places, Topology
 from gamespace.navmesh.trace import surface_lengths, trace
 
 SPACING = 1 / 300  # of the floor's diagonal
@@ -86,13 +87,7 @@ def straightened(
     turn = np.arange(len(at)) - np.searchsorted(walks[at], walks[at])
     for sweep in range(12 if turn.any() else 1):
         some = np.flatnonzero(turn % 2 == sweep % 2)
-        here = at[some]
-        ends_of_legs = points[here - 1, None], points[here + 2, None]
-        weights = slowness[here, None], slowness[here + 1, None]
-        share, cost = _best_crossing(floor, edges[some], ends_of_legs, weights)
-        pick = np.arange(len(some)), cost.argmin(axis=1)
-        chosen[some], shares[some] = edges[some][pick], share[pick]
-        points[here] = points[here + 1] = floor.along(chosen[some], shares[some]).points
+        _slide(floor.topology, at, some, edges, slowness, points, chosen, shares)
 
     near = floor.along(chosen, shares)
     far = Places(near.points, near.heights, floor.twins[chosen] // 3)
@@ -111,19 +106,38 @@ def straightened(
     return places.with_some(better, moved[better]), saved
 
 
-def _best_crossing(
-    floor: NavMesh, edges: Ints, ends: tuple[Points, Points], slowness: tuple[Floats, Floats]
-) -> tuple[Floats, Floats]:
-    """The share of each edge at which the way between two ends is quickest, and its cost."""
-    tails, vectors = floor.points[floor.tails[edges]], floor.vectors[edges]
-    share = np.full(edges.shape, 0.5)
-    for step in 0.5 ** np.arange(2, 34):
-        slope = np.zeros(edges.shape)
-        for end, weight in zip(ends, slowness, strict=True):
-            leg = tails + share * vectors - end
-            slope += weight * dot(leg, vectors) / np.abs(leg).clip(min=1e-300)
-        share -= step * np.sign(slope)
-    costs = (
-        w * np.abs(tails + share * vectors - end) for end, w in zip(ends, slowness, strict=True)
-    )
-    return share, sum(costs, np.zeros(edges.shape))
+@kernel
+def _slide(
+    floor: Topology,
+    at: Ints,
+    some: Ints,
+    edges: Ints,
+    slowness: Floats,
+    points: Points,
+    chosen: Ints,
+    shares: Floats,
+) -> None:
+    """Moves some crossings to where the way between their neighbours is quickest."""
+    for crossing in some:
+        here, least = at[crossing], np.inf
+        before, after = points[here - 1], points[here + 2]
+        for edge in edges[crossing]:
+            tail = floor.points[floor.tails[edge]]
+            vector = floor.points[floor.tails[following(edge)]] - tail
+            share, step = 0.5, 0.25
+            for _ in range(32):
+                point = tail + vector * share
+                slope = slowness[here] * _pull(point - before, vector)
+                slope += slowness[here + 1] * _pull(point - after, vector)
+                share, step = share - step * np.sign(slope), step / 2
+            point = tail + vector * share
+            cost = slowness[here] * norm(point - before) + slowness[here + 1] * norm(point - after)
+            if cost < least:
+                least, chosen[crossing], shares[crossing] = cost, edge, share
+                points[here] = points[here + 1] = point
+
+
+@helper
+def _pull(leg: complex, direction: complex) -> float:
+    """How fast a leg grows as its end moves in a direction."""
+    return float(dot(leg, direction) / max(norm(leg), 1e-300))

@@ -155,7 +155,8 @@ def _require_bases(space: Space) -> None:
     mentions = team_mentions(space.file) if teams else ()
     what = "a team with a base"
     if found := [line for key, team in mentions for line in unknown(key, [team], what, teams)]:
-        raise MapError(space.path, *found)
+        advice = 'or tag one of that team\'s nodes as a "base"'
+        raise MapError(space.path, *(f"{line} ({advice})" for line in found))
 
 
 def _settings(space: Space, check: Check, overrides: Mapping[str, Any]) -> CheckSettings:
