@@ -33,7 +33,7 @@ def find(space: Space, check_id: str) -> Check:
 def run(space: Space, check_id: str, overrides: Mapping[str, Any] | None = None) -> Result:
     """One check, for the space's default profile and the teams that it has in play."""
     check = find(space, check_id)
-    settings = check.settings.model_construct()
+    settings = None
     try:
         with in_variant(space.variant_name):
             settings = _settings(space, check, overrides or {})
@@ -63,7 +63,7 @@ def run_listed(
     check = find(space, check_id)
     if not by_name and (why := _why_off(space, check)):
         table = space.ground.document.settings.get(check_id)
-        return _labelled(Result(why), space, check, table or check.settings.model_construct())
+        return _labelled(Result(why), space, check, table)
     result = run(space, check_id)
     # A variant or matchup may well lack what the whole map has, such as its last turret.
     lenient = lenient or bool(space.variant_name or space.matchup)
@@ -138,14 +138,14 @@ def _why_off(space: Space, check: Check) -> str | None:
     return None
 
 
-def _labelled(result: Result, space: Space, check: Check, settings: CheckSettings) -> Result:
+def _labelled(result: Result, space: Space, check: Check, settings: CheckSettings | None) -> Result:
     return replace(
         result,
         id=check.id,
         movement=space.movement,
         variant=space.variant_name,
         matchup=space.matchup,
-        tolerance=settings.tolerance,
+        tolerance=(settings or check.settings.model_construct()).tolerance,
     )
 
 
