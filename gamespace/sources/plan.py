@@ -1,5 +1,6 @@
 """A flat map: surfaces as polygons, painted over with areas and eroded into a navmesh."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,8 @@ class Plan:
             outlines = shapely.get_parts(shapely.union_all(outlines, grid_size=self._grid))
         points, triangles = triangulate(outlines)
         middles = points[triangles].mean(axis=1)
+        # A prepared shape builds its index when first asked, so two threads must not share one.
+        layers = [copy(layer) for layer in layers]
         shapely.prepare(layers)
         within = [shapely.intersects_xy(layer, middles.real, middles.imag) for layer in layers]
         return points, triangles, [np.asarray(inside) for inside in within]
