@@ -59,7 +59,7 @@ class Field:
         states = tree.best_states(graph, every)
         turns = (tree.link[states] != WALKED) | (every < graph.corner_count)
         states = states[turns & (tree.cost[states] < np.inf) & (stops.triangles != NOWHERE)]
-        states = states[np.argsort(tree.cost[states], kind="stable")]
+        states = states[np.argsort(tree.rank[states])]
         roots = states % len(every)
 
         onward = graph.points[roots] - graph.points[tree.parent[states] % len(every)]
@@ -67,7 +67,7 @@ class Field:
         wall_side = cross(onward, graph.inward[roots])
         shadowed = np.abs(wall_side) > 64 * (SLACK * np.abs(onward) + NEAR * graph.eps)
         shadowed &= tree.link[states] == WALKED
-        onward = onward * np.exp(-4j * SLACK * np.sign(wall_side))
+        onward = onward * (1 - 4j * SLACK * np.sign(wall_side))
         self._roots = _Roots(
             graph.points[roots],
             stops.triangles[roots],

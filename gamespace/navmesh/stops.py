@@ -117,17 +117,20 @@ def straight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np
 
 
 def _catalogue(mesh: NavMesh, stops: Stops) -> _Catalogue:
-    at_vertex = np.full(len(mesh.points), -1, np.int64)
-    bound = np.flatnonzero(stops.vertices >= 0)
-    at_vertex[stops.vertices[bound]] = bound
-    loose = np.flatnonzero((stops.vertices < 0) & (stops.triangles != NOWHERE))
-    loose = loose[np.argsort(stops.triangles[loose], kind="stable")]
-    opens = np.diff(stops.triangles[loose], prepend=-1) != 0
-    in_triangle = np.full(len(mesh), -1, np.int64)
-    in_triangle[stops.triangles[loose[opens]]] = loose[opens]
-    next_in_triangle = np.full(len(stops.points), -1, np.int64)
-    next_in_triangle[loose[:-1]] = np.where(opens[1:], -1, loose[1:])
-    return _Catalogue(at_vertex, in_triangle, next_in_triangle)
+    sizes = len(mesh.points), len(mesh), len(stops.points)
+    catalogue = _Catalogue(*(np.full(size, -1, np.int64) for size in sizes))
+    _enter(stops.vertices, stops.triangles, catalogue)
+    return catalogue
+
+
+@kernel
+def _enter(vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
+    for stop in range(len(vertices) - 1, -1, -1):
+        if vertices[stop] >= 0:
+            catalogue.at_vertex[vertices[stop]] = stop
+        elif triangles[stop] != NOWHERE:
+            catalogue.next_in_triangle[stop] = catalogue.in_triangle[triangles[stop]]
+            catalogue.in_triangle[triangles[stop]] = stop
 
 
 @helper
