@@ -169,6 +169,11 @@ def test_the_readme_map_file_can_be_checked(maps):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_table_is_followed_by_a_blank_line_lest_it_swallow_the_text(page):
+    assert re.findall(r"(?m)^\|.*\n([^|\n].*)", page.read_text("utf-8")) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_has_valid_toml_and_no_dead_links(page):
     assert all(tomllib.loads(block) for block in blocks(page, "toml"))
     for target, anchor in re.findall(
