@@ -66,7 +66,6 @@ def _missed(
     mesh: NavMesh, edges: Ints, shares: Floats, hops: Ints, distance: float, spacing: float
 ) -> tuple[Ints, Floats]:
     """The ends of the shortest ways through walls that have no hop between given points nearby."""
-    rows = mesh.along(edges, shares).rows
     tails, heads = hops
     # A wall is thinnest straight across from some vertex, or all along two parallel faces.
     near_edges = np.concatenate([edges, mesh.walls, mesh.walls])
@@ -85,11 +84,17 @@ def _missed(
     ways = np.c_[origins.rows[near], mesh.along(far_edges, far_shares).rows]
     lengths = np.linalg.norm(ways[:, :3] - ways[:, 3:], axis=1)
 
-    # A given hop stands in for a way if it is close by, and so joins the same floors.
+    # A given hop stands in for a way if it is close by and joins the same islands. So that only
+    # points on one island can be close, each island is raised by an amount of its own.
     reach = min(2 * spacing, distance)
+    raised = np.repeat(mesh.islands, 3) * 2 * (reach + np.ptp(mesh.heights))
+    rows, origin_rows = mesh.along(edges, shares).rows, origins.rows
+    rows[:, 2] += raised[edges]
+    origin_rows[:, 2] += raised[near_edges]
+    ways[:, [2, 5]] += raised[np.c_[near_edges[near], far_edges]]
     order = np.argsort(tails)
     given = _Given(rows, starts(tails, len(rows)), heads[order])
-    origin, beside = close_pairs(origins.rows, rows, reach)
+    origin, beside = close_pairs(origin_rows, rows, reach)
     is_missed = lengths <= distance
     _strike_given(given, starts(origin, len(origins)), beside, near, ways, reach, is_missed)
     missed = np.flatnonzero(is_missed)

@@ -93,7 +93,8 @@ def test_corners_nearly_in_line_at_the_floors_rim_make_no_island(maps):
 
 
 # 38: a route by the tables, far from the origin. 64 and 75: oblique areas, far from the origin.
-@pytest.mark.parametrize("seed", sorted({*seeds(12), 38, 64, 75}))
+# 2432: a hop onto a sliver of floor that lies close beside another.
+@pytest.mark.parametrize("seed", sorted({*seeds(12), 38, 64, 75, 2432}))
 def test_a_slice_of_the_random_walks_is_right(maps, seed):
     walks, fault = random_walks.try_seed(seed, maps)
     assert (walks > 100, fault) == (True, None)
