@@ -61,7 +61,7 @@ def floor_weights(
             layers = [walks.with_hops(hops) for hops in range(walks.hops + 1)]
             if at in known and not backward:
                 return [known[at](layer).over(patches) for layer in layers]
-            return [_field(layer, ends[at], backward, patches, memory) for layer in layers]
+            return [_patch_walks(layer, ends[at], backward, patches, memory) for layer in layers]
 
         return np.array(list(in_parallel(one, range(len(ends)))))
 
@@ -93,8 +93,10 @@ def floor_weights(
     return np.asarray(amounts * walks.mesh.speeds[patches.places.triangles])
 
 
-def _field(walks: Walks, end: Places, backward: bool, patches: Patches, memory: Memory) -> Floats:
-    key = ("field", walks, patches, backward, fingerprint(end.rows, end.triangles))
+def _patch_walks(
+    walks: Walks, end: Places, backward: bool, patches: Patches, memory: Memory
+) -> Floats:
+    key = ("patch walks", walks, patches, backward, fingerprint(end.rows, end.triangles))
     return memory.recall(key, lambda: Field(walks, end, backward=backward).lengths(patches.places))
 
 

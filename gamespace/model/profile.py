@@ -198,7 +198,7 @@ class Walker:
 
     def distances_from(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
         """From some nodes to each node, with all hops or only so many. Rows are kept."""
-        walks = self.walks if hops is None else self.walks.with_hops(hops)
+        walks = self.walks.with_hops(hops)
         atlas = self._ground.memory.recall(("atlas", walks), lambda: Atlas(walks))
         rows = atlas.rows(self.nodes, nodes)
         rows[np.arange(len(nodes)), list(nodes)] = 0

@@ -117,9 +117,9 @@ class Walks:
         wary._network = self._network.shunning(keep_out)
         return wary
 
-    def with_hops(self, hops: int) -> Walks:
-        """The same walks, if no more than so many hops may be used."""
-        if hops >= self.hops:
+    def with_hops(self, hops: int | None) -> Walks:
+        """The same walks, if no more than so many hops may be used. None is no limit."""
+        if hops is None or hops >= self.hops:
             return self
         fewer = copy(self)
         fewer.hops = hops

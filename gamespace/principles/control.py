@@ -9,14 +9,14 @@ from gamespace.model.space import Space
 from gamespace.principles.layer import Layer, Shading
 from gamespace.principles.registry import Rough, Skip, check
 from gamespace.principles.result import Result, best_and_worst, percent
-from gamespace.principles.terms import SAFE, bases, first_by, floor_walks
+from gamespace.principles.terms import SAFE, bases, first_by, patch_walks
 
 
 @check(Rough, place=130, bases_only=True)
 def map_control(space: Space, settings: Rough) -> Result:
     """The share of the floor that the team reaches first, of all that any team reaches."""
     patches = space.profile().patches()
-    walks = floor_walks(space, patches.places)
+    walks = patch_walks(space, patches)
     reached = np.isfinite(walks).any(axis=0)
     if not reached.any():
         raise Skip("needs a base on which the agent can stand")

@@ -95,7 +95,7 @@ def base_to_base(space: Space) -> float:
     rivals = [(team, other) for team in space.teams for other in space.teams if other != team]
     walk = min(from_base(space, team, bases(space, other)).min() for team, other in rivals)
     if walk == np.inf:
-        walks = np.sort(floor_walks(space, space.profile().patches().places), axis=0)
+        walks = np.sort(patch_walks(space, space.profile().patches()), axis=0)
         walk = walks[:2].sum(axis=0).min(initial=np.inf)
     if not 0 < walk < np.inf:
         raise Skip("needs teams that can meet, from bases that are some way apart")
@@ -110,8 +110,7 @@ def base_places(space: Space, team: str) -> Places:
 def base_field(space: Space, team: str, hops: int | None = None) -> Field:
     """The team's walks from its nearest base, with all its hops or only so many."""
     walker = space.walker(team)
-    walks = walker.walks if hops is None else walker.walks.with_hops(hops)
-    return walker.field(indices(bases(space, team)), walks)
+    return walker.field(indices(bases(space, team)), walker.walks.with_hops(hops))
 
 
 def first_by(walks: Floats, lead: float = NOISE) -> Ints:
@@ -123,6 +122,11 @@ def first_by(walks: Floats, lead: float = NOISE) -> Ints:
 def floor_walks(space: Space, places: Places) -> Floats:
     """Each team's walk from its base to each place."""
     return np.array([base_field(space, team).lengths(places) for team in space.teams])
+
+
+def patch_walks(space: Space, patches: Patches) -> Floats:
+    """`floor_walks` to each patch, which are measured only once."""
+    return np.array([base_field(space, team).over(patches) for team in space.teams])
 
 
 def safe_areas(space: Space, places: Places) -> Ints:

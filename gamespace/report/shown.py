@@ -19,7 +19,13 @@ from gamespace.principles.layer import Layer, Line, Shading
 from gamespace.principles.measures.traffic import floor_traffic, route_ends
 from gamespace.principles.registry import Skip, all_checks
 from gamespace.principles.result import Result
-from gamespace.principles.terms import first_by, floor_walks, fronts, territories, walk_from_base
+from gamespace.principles.terms import (
+    first_by,
+    fronts,
+    patch_walks,
+    territories,
+    walk_from_base,
+)
 from gamespace.report.raster import greatest
 
 CELLS = "cells"
@@ -90,7 +96,7 @@ def _require_teams(space: Space, count: int) -> None:
 def _control(space: Space) -> Shown:
     _require_teams(space, 2)
     patches = space.profile().patches()
-    first = first_by(floor_walks(space, patches.places))
+    first = first_by(patch_walks(space, patches))
     return Shown(Layer(shading=Shading(patches, first, "first there", space.teams)))
 
 
@@ -100,7 +106,7 @@ def _travel(space: Space, team: str | None = None) -> Shown:
     if team is not None and team not in space.teams:
         raise Skip(f"needs a base of {team}")
     patches = space.profile().patches()
-    walks = floor_walks(space, patches.places) / space.speed
+    walks = patch_walks(space, patches) / space.speed
     unit = "seconds" if space.profile().movement.speed else "units"
     if team is None:
         title = f"{unit} from the nearest base"

@@ -27,6 +27,7 @@ from gamespace.principles.terms import (
     floor_walks,
     indices,
     nothing_else,
+    patch_walks,
 )
 from gamespace.progress import announce
 
@@ -167,7 +168,7 @@ def _outside(space: Space, own: int, patches: Patches) -> Bools:
     if (outside & is_reached).any():
         return outside
     # It is first wherever it can walk, as when the rivals come by hop or one-way link.
-    walks = floor_walks(space, patches.places)
+    walks = patch_walks(space, patches)
     outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
     at_home = floor_walks(space, base_places(space, space.teams[own]))
     if not (outside & is_reached).any() and np.isinf(np.delete(at_home, own, 0)).all():
