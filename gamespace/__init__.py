@@ -12,14 +12,14 @@ import importlib
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gamespace import testing
+    from gamespace.checks.framework.registry import Skip
+    from gamespace.checks.framework.result import Result
     from gamespace.errors import MapError
     from gamespace.mapfile.schema import CheckSettings
-    from gamespace.model.bottlenecks import Bottleneck
-    from gamespace.model.node import Node, Route
-    from gamespace.principles.custom import check
-    from gamespace.principles.registry import Skip
-    from gamespace.principles.result import Result
-    from gamespace.space import Gamespace, load
+    from gamespace.model.chokepoints import Bottleneck
+    from gamespace.model.queries import Route
+    from gamespace.space import Gamespace, Node, load
+    from gamespace.studio import check
 
 __all__ = [
     "Bottleneck",
@@ -36,15 +36,15 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Bottleneck": "model.bottlenecks",
+    "Bottleneck": "model.chokepoints",
     "CheckSettings": "mapfile.schema",
     "Gamespace": "space",
     "MapError": "errors",
-    "Node": "model.node",
-    "Result": "principles.result",
-    "Route": "model.node",
-    "Skip": "principles.registry",
-    "check": "principles.custom",
+    "Node": "space",
+    "Result": "checks.framework.result",
+    "Route": "model.queries",
+    "Skip": "checks.framework.registry",
+    "check": "studio",
     "load": "space",
 }
 

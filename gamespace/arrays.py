@@ -41,7 +41,7 @@ def as_points(rows: Any) -> Points:
     return table[..., 0] + 1j * table[..., 1]
 
 
-def as_rows(points: Points) -> Floats:
+def as_xy(points: Points) -> Floats:
     """Points as rows of x and y."""
     return np.stack([points.real, points.imag], axis=-1)
 

@@ -1,8 +1,5 @@
-"""The one error that users see, and the wording that its messages share."""
+"""The one error that users see."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
-from math import isfinite
 from os import PathLike
 
 
@@ -16,37 +13,3 @@ class MapError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(f"{self.path}: {problem}" for problem in self.problems)
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """What to say after an unknown word: the nearest known one, or else the choices."""
-    by_folded = {name.casefold(): name for name in known}
-    # Part of a name, such as "access", is nearest to a name that has such a part.
-    parts = {part: name for name in reversed(by_folded) for part in name.split("_") if part}
-    close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.75)
-    close += [parts[part] for part in get_close_matches(word.casefold(), parts, n=1, cutoff=0.85)]
-    if close := close or get_close_matches(word.casefold(), by_folded, n=1):
-        return f'did you mean "{by_folded[close[0]]}"?'
-    if not by_folded:
-        return "there are none"
-    return f"choose from {listed(by_folded.values(), 'or', most=12)}"
-
-
-def listed(words: Iterable[str], joiner: str = "and", most: int = 6) -> str:
-    """Words as a phrase: "a, b and c", or "a, b and 7 more"."""
-    items = list(words)
-    if len(items) > most:
-        items[most - 1 :] = [f"{len(items) - most + 1} more"]
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def number(value: float) -> str:
-    """A number as a designer would type it: four figures, and never fewer than its whole part."""
-    return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
-
-
-def coordinates(point: Iterable[float]) -> str:
-    """A point as it stands in a map file."""
-    values = list(point)
-    noise = 1e-9 * max((abs(value) for value in values if isfinite(value)), default=0)
-    return f"[{', '.join(number(0 if abs(value) <= noise else value) for value in values)}]"

@@ -17,7 +17,7 @@ import pytest
 if TYPE_CHECKING:
     from gamespace.space import Gamespace
 
-Case = tuple[str | None, str | None, list[str] | None]  # variant, profile, matchup
+Choice = tuple[str | None, str | None, list[str] | None]  # variant, profile, matchup
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -30,8 +30,8 @@ class MapFile(pytest.File):
     """One test for each check, profile, variant and matchup. A broken map is one failing test."""
 
     def collect(self) -> Iterator[pytest.Item]:
+        from gamespace.checks.framework.registry import all_checks
         from gamespace.errors import MapError
-        from gamespace.principles.registry import all_checks
         from gamespace.space import read_map
 
         try:
@@ -62,18 +62,20 @@ class MapFile(pytest.File):
 class MapTest(pytest.Item):
     parent: MapFile
 
-    def __init__(self, *, check: str | None, case: Case = (None, None, None), **rest: Any) -> None:
+    def __init__(
+        self, *, check: str | None, case: Choice = (None, None, None), **rest: Any
+    ) -> None:
         super().__init__(**rest)
         self.check, self.case = check, case
 
     def runtest(self) -> None:
+        from gamespace.checks.framework.verdicts import run_listed
         from gamespace.errors import MapError
-        from gamespace.principles.verdicts import run_listed
 
         try:
             variant, movement, matchup = self.case
             space = self.parent.space.variant(variant).using(movement, matchup)
-            results = [run_listed(space, self.check)] if self.check else space.check_all()
+            results = [run_listed(space.case, self.check)] if self.check else space.check_all()
         except MapError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if failures := [str(result) for result in results if result.status == "fail"]:
@@ -104,7 +106,7 @@ def pytest_runtest_makereport(
 
 def _explain(error: AssertionError) -> None:
     """Adds the whole explanation of each Result in a failed assertion; pytest cuts reprs short."""
-    module, frame = sys.modules.get("gamespace.principles.result"), error.__traceback__
+    module, frame = sys.modules.get("gamespace.checks.framework.result"), error.__traceback__
     if module is None or frame is None:
         return
     while frame.tb_next:

@@ -49,7 +49,9 @@ class Trial:
         self.places = [*drawn.names, *self.points[len(drawn.names) :]]
         graph = drawn.graph(self.team, extra)
         self.is_open = np.array([bool(sides) for sides in graph.sides])
-        self.noise = 1e-9 * self.space.diagonal + 100 * np.spacing(np.abs(self.points).max())
+        self.noise = 1e-9 * self.space.case.map.diagonal + 100 * np.spacing(
+            np.abs(self.points).max()
+        )
         self.least = self.most = graph.distances()
         if self.uses:
             # Hops start at points spread along the walls, so brute force gives only bounds.

@@ -69,7 +69,7 @@ def measure(image: Path, count: int) -> Excess:
     with TemporaryDirectory() as folder:
         Path(folder, "gamespace.toml").write_text("\n".join(lines), encoding="utf-8")
         space = gamespace.load(folder)
-    exact, tables = space.distances(), space.walker().routes.tables
+    exact, tables = space.distances(), space.case.agent().routes.tables
     rows = []
     for start, goal in combinations(range(count), 2):
         way, route = tables.search(start, goal), space.route(f"n{start}", f"n{goal}")

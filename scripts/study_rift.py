@@ -14,13 +14,17 @@ import numpy as np
 
 import gamespace
 from gamespace.arrays import as_points
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.registry import all_settings
+from gamespace.checks.framework.result import Result
+from gamespace.checks.measures.terms import spot, walk_from_base
 from gamespace.mapfile.read import validate
-from gamespace.navmesh.keep_out import KeepOut
-from gamespace.navmesh.walks import Walk
-from gamespace.principles.layer import Layer, Line, Ring
-from gamespace.principles.registry import all_settings
-from gamespace.principles.result import Result, percent
-from gamespace.principles.terms import spot, walk_from_base
+from gamespace.model import queries
+from gamespace.model.case import Case
+from gamespace.model.map import Map
+from gamespace.navmesh.paths.keep_out import KeepOut
+from gamespace.navmesh.paths.pathfinder import Walk
+from gamespace.phrases import percent
 from gamespace.report import files, views
 from gamespace.report.canvas import Canvas
 from gamespace.report.picture import compose
@@ -59,7 +63,7 @@ class Study:
         """The Rift with a baron that is worth as much as the drake."""
         tables = tomllib.loads(MAP.read_text(encoding="utf-8"))
         tables["nodes"]["baron"]["value"] = tables["nodes"]["drake"]["value"]
-        return Gamespace(validate(MAP, tables, all_settings()))
+        return Gamespace(Case.of(Map.open(validate(MAP, tables, all_settings()))))
 
     @cached_property
     def crossroads(self) -> dict[tuple[str, str], Result]:
@@ -87,24 +91,24 @@ class Study:
 
 def turrets(space: Gamespace, team: str, reach: float) -> list[Ring]:
     own = (node for node in space.nodes.values() if node.is_defense and node.team == team)
-    return [Ring(spot(space, node), reach, team) for node in own]
+    return [Ring(spot(space.case, node), reach, team) for node in own]
 
 
 def ways_behind(space: Gamespace, team: str, reach: float) -> dict[str, Walk | None]:
     """The shortest walk from mid to behind each side lane's rival, clear of laner and turrets."""
-    centres = {lane: spot(space, space.node(f"{lane}_centre")) for lane in ("top", "bot")}
+    centres = {lane: spot(space.case, space.case.node(f"{lane}_centre")) for lane in ("top", "bot")}
     rings = [*turrets(space, RIVAL[team], reach), *(Ring(at, IN_FRONT) for at in centres.values())]
     rows, radii = np.array([r.centre for r in rings]), np.array([r.radius for r in rings], float)
-    walker = space.walker(team)
-    floor = walker.walks.floor
+    agent = space.case.agent(team)
+    floor = agent.pathfinder.floor
     guarded = np.ones((len(rings), len(floor)), dtype=np.bool_)  # the Rift has one storey
-    circles = KeepOut(floor, as_points(rows), radii, guarded, space.ground.lattice.facing)
-    walks = walker.walks.shunning(circles)
+    circles = KeepOut(floor, as_points(rows), radii, guarded, space.case.map.lattice.facing)
+    walks = agent.pathfinder.shunning(circles)
     found = {}
     for lane, centre in centres.items():
-        turret = spot(space, space.node(f"{RIVAL[team]}_{lane}_outer_turret"))
+        turret = spot(space.case, space.case.node(f"{RIVAL[team]}_{lane}_outer_turret"))
         goal = turret + (centre - turret) * BEHIND / np.linalg.norm(centre - turret)
-        ends = space.places(["mid_centre", goal[:2]], walker)
+        ends = queries.places(space.case, ["mid_centre", goal[:2]], agent)
         found[lane] = walks.walk(ends[0], ends[1])
     return found
 
@@ -114,7 +118,9 @@ def first_overlap(space: Gamespace, tags: set[str]) -> tuple[int, list[str]]:
 
     def pairs(reach: int) -> Table:
         rows = space.check("resource_overlap", reach=reach).table[1:]
-        return [row[:2] for row in rows if all(tags & set(space.node(n).tags) for n in row[:2])]
+        return [
+            row[:2] for row in rows if all(tags & set(space.case.node(n).tags) for n in row[:2])
+        ]
 
     clear, overlapping = 0, 1024
     while overlapping - clear > 1:
@@ -132,7 +138,7 @@ def pits(study: Study) -> Iterable[list[str]]:
     for (move, how), pit in product(MOVES.items(), PITS):
         walks = {team: study.from_base(team, pit, move) for team in RIVAL}
         race = Result.comparing(walks, pit, less_is_better=True)
-        yield [f"{how}, to the {pit}", *map(study.rift.spell, walks.values()), lead(race)]
+        yield [f"{how}, to the {pit}", *map(study.rift.case.travel, walks.values()), lead(race)]
 
 
 def resources(study: Study) -> Iterable[list[str]]:
@@ -175,7 +181,7 @@ def back_ways(study: Study) -> Iterable[list[str]]:
     yield ["From mid, behind the laner", *(f"{MOVES[m]}, range {reach}" for m, reach in cases)]
     for team, lane in GANKS:
         walks = (study.back_ways[team, lane, move, reach] for move, reach in cases)
-        times = (study.rift.spell(walk.length if walk else np.inf) for walk in walks)
+        times = (str(study.rift.case.travel(walk.length if walk else np.inf)) for walk in walks)
         yield [f"{team.title()} ganks {lane}", *times]
 
 
@@ -200,7 +206,7 @@ def ganks(study: Study) -> Iterable[list[str]]:
     for (move, how), (start, end) in product(MOVES.items(), lanes):
         walk = study.rift.distance(f"{start}_centre", f"{end}_centre", movement=move)
         shares = (f"{walk / study.from_base(team, f'{end}_centre', move):.2f}" for team in RIVAL)
-        yield [f"{how}, {start} to {end}", study.rift.spell(walk), *shares]
+        yield [f"{how}, {start} to {end}", str(study.rift.case.travel(walk)), *shares]
 
 
 def filled(page: str, tables: dict[str, Table]) -> str:
@@ -214,12 +220,12 @@ def filled(page: str, tables: dict[str, Table]) -> str:
     return re.sub(r"(<!-- measured: (\w+) -->\n\n)(?:\|.*\n)*", markdown, page)
 
 
-def view(title: str, layer: Layer, named: Sequence[str] = ()) -> views.View:
+def view(title: str, layer: Drawing, named: Sequence[str] = ()) -> views.View:
     def draw(canvas: Canvas) -> str:
         canvas.layer(layer)
         canvas.nodes(names=False)
         for name in named:
-            canvas.labels.add(spot(canvas.space, canvas.space.node(name)), name, rank=-1)
+            canvas.labels.add(spot(canvas.case, canvas.case.case.node(name)), name, rank=-1)
         return title
 
     return draw
@@ -234,16 +240,20 @@ def pictures(study: Study) -> dict[str, tuple[str, list[views.View]]]:
         lines = [
             line
             for team, pit in product(RIVAL, PITS)
-            for line in walk_from_base(space, team, space.node(pit))
+            for line in walk_from_base(space.case, team, space.case.node(pit))
         ]
-        races.append(view(how, Layer(lines), PITS))
+        races.append(view(how, Drawing(lines), PITS))
     for reach in RANGES:
         walks = [(team, study.back_ways[team, lane, "walk", reach]) for team, lane in GANKS]
-        lines = [Line(w.places.rows, team, rift.spell(w.length)) for team, w in walks if w]
+        lines = [
+            Line(w.places.positions, team, str(rift.case.travel(w.length)))
+            for team, w in walks
+            if w
+        ]
         rings = [ring for team in RIVAL for ring in turrets(rift, team, reach)]
-        brushes = map(rift.node, ("red_side_top_tri_brush", "blue_side_bot_tri_brush"))
-        rings += [Ring(spot(rift, brush), label="tri-brush") for brush in brushes]
-        behind.append(view(f"Turrets' range {reach}", Layer(lines, rings), ["mid_centre"]))
+        brushes = map(rift.case.node, ("red_side_top_tri_brush", "blue_side_bot_tri_brush"))
+        rings += [Ring(spot(rift.case, brush), label="tri-brush") for brush in brushes]
+        behind.append(view(f"Turrets' range {reach}", Drawing(lines, rings), ["mid_centre"]))
     busy = [
         view(title, study.crossroads[between, "walk"].layer)
         for between, title in (("all", "Between all nodes"), ("marked", "Between objectives"))
@@ -256,10 +266,10 @@ def pictures(study: Study) -> dict[str, tuple[str, list[views.View]]]:
         "exits_and_camps": (
             "Bases and camps",
             [
-                view("Exits and their widths", rift.check("base_exits").layer),
+                view("Exits and their widths", rift.check("base_exits").drawing),
                 view(
                     f"Overlaps at a reach of {reach}",
-                    rift.check("resource_overlap", reach=reach).layer,
+                    rift.check("resource_overlap", reach=reach).drawing,
                 ),
             ],
         ),

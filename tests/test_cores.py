@@ -2,12 +2,13 @@
 
 import threading
 import time
+from itertools import count
 
 import pytest
 
 from gamespace import cores, progress
+from gamespace.cache import Cache
 from gamespace.cores import in_parallel
-from gamespace.memory import Memory
 
 PATIENCE = 30  # seconds, after which a thread that waits has hung
 
@@ -64,20 +65,20 @@ def test_after_ctrl_c_even_a_jobs_own_jobs_stop_at_their_next_announcement():
     assert [stopped.acquire(timeout=PATIENCE / 3) for _ in range(2)] == [True, True]
 
 
-def test_threads_that_want_one_result_share_it_and_a_failure_is_not_kept():
-    memory, together, calls = Memory(), threading.Barrier(4), []
+def fails_at_first(attempts):
+    time.sleep(0.01)
+    if (attempt := next(attempts)) == 1:
+        raise ValueError
+    return attempt
 
-    def compute():
-        calls.append(None)
-        time.sleep(0.01)
-        if len(calls) == 1:
-            raise ValueError
-        return len(calls)
+
+def test_threads_that_want_one_result_share_it_and_a_failure_is_not_kept():
+    cache, together, attempts = Cache(), threading.Barrier(4), count(1)
 
     def work(_):
         together.wait(PATIENCE)
         try:
-            return memory.recall("key", compute)
+            return cache.call(fails_at_first, attempts)
         except ValueError:
             return 0
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gamespace.errors import suggest
+from gamespace.phrases import suggest
 from tests.support.commands import BASES, refusal
 from tests.support.maps import node
 

@@ -12,9 +12,9 @@ import trimesh
 from PIL import Image
 
 import gamespace
+from gamespace.checks.framework.registry import all_settings
 from gamespace.mapfile import schema
 from gamespace.mapfile.fields import Table
-from gamespace.principles.registry import all_settings
 from tests.support.commands import run
 from tests.support.history import commit, git
 from tests.support.levels import as_mesh, tile
@@ -103,7 +103,7 @@ def loaded(folder, *texts):
 def test_the_examples_of_the_map_file_make_one_map(tmp_path):
     Image.new("L", (9, 9), 255).save(tmp_path / "minimap.png")
     space, variants = loaded(tmp_path, *blocks(DOCS / "map-file.md", "toml"))
-    assert (space.teams, len(space.file.timings)) == (["blue", "red"], 2)
+    assert (space.teams, len(space.case.map.file.timings)) == (["blue", "red"], 2)
     assert variants["late_game"].nodes["drake"].value == 10
     assert variants["shortcut"].distance("blue_fountain", "drake") == 0
 
@@ -152,7 +152,7 @@ def test_the_examples_of_scenes_make_one_map(tmp_path):
         scene.marker(name, (at, 0, 1))
     scene.save()
     space, variants = loaded(tmp_path, *blocks(DOCS / "godot-scenes.md", "toml"))
-    assert (space.nodes["Drake"].value, space.movements, len(space.file.timings)) == (
+    assert (space.nodes["Drake"].value, space.movements, len(space.case.map.file.timings)) == (
         6,
         ["swim"],
         1,

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gamespace.principles.registry import all_checks
+from gamespace.checks.framework.registry import all_checks
 from tests.support.commands import duel, python
 from tests.support.maps import ROOT
 

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from gamespace.principles.result import NOISE, Result
+from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.result import Result
 
 WORSENING = 0.005
 """How much a failing check's gap may grow."""

@@ -9,10 +9,10 @@ from gamespace.changes.edits import Edit, edits
 from gamespace.changes.floor import FloorChange, are_comparable, floor_changes
 from gamespace.changes.snapshot import snapshot
 from gamespace.changes.walks import Handover, WalkChange, handovers, walk_changes
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.registry import all_checks
+from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
-from gamespace.principles import verdicts
-from gamespace.principles.registry import all_checks
-from gamespace.principles.result import Result
 from gamespace.progress import announce
 from gamespace.space import Gamespace, load
 
@@ -119,10 +119,10 @@ def _compared(
 ) -> Comparison:
     checks = check_changes(_earlier_results(old, scope), after, worsening)
     found = Comparison(old, new, checks, notes=list(new.notes), worsening=worsening)
-    if not are_comparable(old, new):
+    if not are_comparable(old.case, new.case):
         found.notes.append("the floors are not compared, since their axes differ")
     for variant in (name for name in scope.variants_of(new) if name in scope.variants_of(old)):
-        was, now = old.variant(variant), new.variant(variant)
+        was, now = old.case.variant(variant), new.case.variant(variant)
         announce("Comparing the floors")
         found.edits.extend(edits(was, now))
         found.floor.extend(floor_changes(was, now))
@@ -130,7 +130,7 @@ def _compared(
         for movement in (name for name in scope.movements_of(new) if name in old.movements):
             found.walks.extend(walk_changes(was.using(movement), now.using(movement)))
             found.handovers.extend(handovers(was.using(movement), now.using(movement)))
-    found.walks.sort(key=lambda walk: -round(abs(walk.longer_by) / new.diagonal, 9))
+    found.walks.sort(key=lambda walk: -round(abs(walk.longer_by) / new.case.map.diagonal, 9))
     return found
 
 
@@ -140,6 +140,6 @@ def _earlier_results(old: Gamespace, scope: _Scope) -> list[Result]:
         verdicts.run_listed(case, check_id, by_name=bool(scope.only), lenient=True)
         for variant in scope.variants_of(old)
         for movement in scope.movements_of(old)
-        for case in old.variant(variant).using(movement).matchups()
+        for case in old.case.variant(variant).using(movement).matchups()
         for check_id in scope.only or all_checks()
     ]

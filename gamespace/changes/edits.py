@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from gamespace.errors import coordinates, number
-from gamespace.space import Gamespace
+from gamespace.model.case import Case
+from gamespace.phrases import coordinates, number
 
 Action = Literal["added", "removed", "changed"]
 
@@ -20,23 +20,23 @@ class Edit:
     variant: str | None = None
 
 
-def edits(old: Gamespace, new: Gamespace) -> Iterator[Edit]:
+def edits(old: Case, new: Case) -> Iterator[Edit]:
     before, after = _parts(old), _parts(new)
     for kind, name in after | before:
         was, now = before.get((kind, name)), after.get((kind, name))
         if was is None or now is None:
-            yield Edit(kind, name, "added" if was is None else "removed", "", new.variant_name)
+            yield Edit(kind, name, "added" if was is None else "removed", "", new.map.variant_name)
         elif was != now:
             detail = "; ".join(
                 f"{key} from {_typed(key, was.get(key))} to {_typed(key, now.get(key))}"
                 for key in {**now, **was}
                 if was.get(key) != now.get(key)
             )
-            yield Edit(kind, name, "changed", detail, new.variant_name)
+            yield Edit(kind, name, "changed", detail, new.map.variant_name)
 
 
-def _parts(space: Gamespace) -> dict[tuple[str, str], Mapping[str, Any]]:
-    file = space.file
+def _parts(case: Case) -> dict[tuple[str, str], Mapping[str, Any]]:
+    file = case.map.file
     links = {
         " to ".join(
             end if isinstance(end, str) else coordinates(end) for end in (link.start, link.end)
@@ -46,7 +46,7 @@ def _parts(space: Gamespace) -> dict[tuple[str, str], Mapping[str, Any]]:
     kinds: dict[str, Mapping[str, Any]] = {
         "team": {team: {} for team in file.teams},
         "profile": {name: entry.model_dump() for name, entry in file.profiles.items()},
-        "variant": {name: {} for name in space.variants},
+        "variant": {name: {} for name in case.map.file.variants},
         "matchup": {" v ".join(sorted(teams)): {} for teams in file.matchups},
         "node": {name: entry.model_dump() for name, entry in file.nodes.items()},
         "link": links,

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Ints, as_points, as_rows, components
+from gamespace.arrays import Bools, Floats, Ints, as_points, as_xy, components
 from gamespace.mapfile.schema import FLOOR, WALL
-from gamespace.model.space import Space
-from gamespace.navmesh.locate import heights_at
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.locate import heights_at
+from gamespace.navmesh.mesh.navmesh import NavMesh
 
 Kind = Literal["gained", "lost"]
 
@@ -30,16 +30,19 @@ class FloorChange:
     rows: Floats = field(repr=False, compare=False)  # a point in each piece, with its height
 
 
-def are_comparable(old: Space, new: Space) -> bool:
+def are_comparable(old: Case, new: Case) -> bool:
     """Whether the two floors are in the same axes."""
-    return (old.dimensions, old.file.source.up) == (new.dimensions, new.file.source.up)
+    return (old.map.dimensions, old.map.file.source.up) == (
+        new.map.dimensions,
+        new.map.file.source.up,
+    )
 
 
-def floor_changes(old: Space, new: Space) -> list[FloorChange]:
+def floor_changes(old: Case, new: Case) -> list[FloorChange]:
     """The largest first."""
     if not are_comparable(old, new):
         return []
-    sides: list[tuple[Kind, Space, Space]] = [("gained", new, old), ("lost", old, new)]
+    sides: list[tuple[Kind, Case, Case]] = [("gained", new, old), ("lost", old, new)]
     found = [
         change
         for kind, own, other in sides
@@ -49,18 +52,18 @@ def floor_changes(old: Space, new: Space) -> list[FloorChange]:
     return sorted(found, key=lambda change: (change.surface != FLOOR, -change.area))
 
 
-def _floor(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
-    mesh = own.ground.mesh
+def _floor(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
+    mesh = own.map.mesh
     rise = max(
-        max(space.ground.level.leeway, space.file.least_hindered.step, space.grain)
-        for space in (own, other)
+        max(case.map.level.height_tolerance, case.map.file.least_hindered.step, case.map.resolution)
+        for case in (own, other)
     )
-    pieces, triangles = _uncovered(mesh, _in_play(own), other.ground.mesh, _in_play(other), rise)
+    pieces, triangles = _uncovered(mesh, _in_play(own), other.map.mesh, _in_play(other), rise)
     if not len(pieces):
         return
     points = as_points(shapely.get_coordinates(shapely.point_on_surface(pieces)))
-    rows = np.c_[as_rows(points), heights_at(mesh, points, triangles)]
-    one, two = shapely.STRtree(pieces).query(pieces, "dwithin", 1e-7 * own.diagonal)
+    rows = np.c_[as_xy(points), heights_at(mesh, points, triangles)]
+    one, two = shapely.STRtree(pieces).query(pieces, "dwithin", 1e-7 * own.map.diagonal)
     corners = mesh.triangles[triangles]
     joined = (corners[one][:, :, None] == corners[two][:, None]).any(axis=(1, 2))
     stretches = components(len(pieces), one[joined], two[joined])
@@ -70,12 +73,12 @@ def _floor(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
             yield _change(kind, FLOOR, own, pieces[here], rows[here])
 
 
-def _surfaces(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
+def _surfaces(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
     """Brush, gates, water and the like, on flat maps."""
-    if own.dimensions != 2:
+    if own.map.dimensions != 2:
         return
-    others = other.ground.level.shapes
-    for name, shape in own.ground.level.shapes.items():
+    others = other.map.level.shapes
+    for name, shape in own.map.level.shapes.items():
         if name in (FLOOR, WALL):
             continue
         for part in shapely.get_parts(shape - others.get(name, shapely.Polygon())):
@@ -84,12 +87,12 @@ def _surfaces(kind: Kind, own: Space, other: Space) -> Iterator[FloorChange]:
                 yield _change(kind, name, own, np.array([part]), np.array([row]))
 
 
-def _in_play(space: Space) -> Bools:
+def _in_play(case: Case) -> Bools:
     """On a 3D level, leaves out roofs, the tops of walls and the insides of boxes."""
-    mesh, ground = space.ground.mesh, space.ground
-    if space.dimensions == 2 or not space.nodes:
+    mesh, ground = case.map.mesh, case.map
+    if case.map.dimensions == 2 or not case.nodes:
         return mesh.walkable
-    stood_on = np.r_[ground.nodes.triangles, ground.link_ends.triangles]
+    stood_on = np.r_[ground.node_places.triangles, ground.link_ends.triangles]
     return mesh.walkable & np.isin(mesh.islands, mesh.islands[stood_on])
 
 
@@ -120,7 +123,7 @@ def _uncovered(
 
 
 def _faces(mesh: NavMesh) -> Any:
-    return shapely.polygons(as_rows(mesh.points[mesh.triangles]))
+    return shapely.polygons(as_xy(mesh.points[mesh.triangles]))
 
 
 def _corner_sets(mesh: NavMesh, which: Bools) -> list[frozenset[tuple[complex, float]]]:
@@ -128,20 +131,20 @@ def _corner_sets(mesh: NavMesh, which: Bools) -> list[frozenset[tuple[complex, f
     return [frozenset(corners[at] for at in three) for three in mesh.triangles[which].tolist()]
 
 
-def _is_noticeable(shape: Any, *spaces: Space) -> bool:
+def _is_noticeable(shape: Any, *cases: Case) -> bool:
     # A pixel is meant, but a bake moves an edge by a cell when anything in the level moves.
-    width = max(space.grain * (1.2 if space.file.source.mesh else 0.1) for space in spaces)
+    width = max(case.map.resolution * (1.2 if case.map.file.source.mesh else 0.1) for case in cases)
     seam = width / 1000
     return not shape.buffer(seam, quad_segs=1).buffer(-width / 2, quad_segs=1).is_empty
 
 
-def _change(kind: Kind, surface: str, space: Space, pieces: Any, rows: Floats) -> FloorChange:
+def _change(kind: Kind, surface: str, case: Case, pieces: Any, rows: Floats) -> FloorChange:
     areas = shapely.area(pieces)
     centre = np.average(rows, axis=0, weights=areas)
     row = rows[np.linalg.norm(rows - centre, axis=1).argmin()]
-    away = np.linalg.norm(space.ground.nodes.rows - row, axis=1)
-    near = list(space.nodes)[away.argmin()] if space.nodes else None
-    at = space.ground.typed(row[None])[0]
+    away = np.linalg.norm(case.map.node_places.positions - row, axis=1)
+    near = list(case.nodes)[away.argmin()] if case.nodes else None
+    at = case.map.to_coordinates(row[None])[0]
     return FloorChange(
-        kind, surface, float(areas.sum()), at, near, space.variant_name, pieces, rows
+        kind, surface, float(areas.sum()), at, near, case.map.variant_name, pieces, rows
     )

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
+from gamespace.phrases import listed
 
 _FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
 _MOST_LINKS = 40

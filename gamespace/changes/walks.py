@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
 
-from gamespace.model.space import Space
-from gamespace.principles.measures.races import contenders
-from gamespace.principles.resources import PrioritySettings
-from gamespace.principles.terms import from_base, from_bases
+from gamespace.checks.measures.races import contenders
+from gamespace.checks.measures.terms import from_base, from_bases
+from gamespace.checks.resource_priority import PrioritySettings
+from gamespace.model import queries
+from gamespace.model.case import Case
 
 _SLIGHT = 1e-4  # of a walk
 
@@ -52,12 +53,12 @@ class Handover:
     matchup: list[str] | None
 
 
-def walk_changes(old: Space, new: Space) -> Iterator[WalkChange]:
+def walk_changes(old: Case, new: Case) -> Iterator[WalkChange]:
     """For the teams and nodes that both maps have."""
-    speeds = [space.profile().movement.speed for space in (old, new)]
+    speeds = [case.profile.movement.speed for case in (old, new)]
     is_retimed = all(speeds) and speeds[0] != speeds[1]
     # A bake moves a little when anything in the level does.
-    noise = max(space.grain / 2 if space.file.source.mesh else 0 for space in (old, new))
+    noise = max(case.map.resolution / 2 if case.map.file.source.mesh else 0 for case in (old, new))
     same = partial(math.isclose, rel_tol=_SLIGHT, abs_tol=noise)
     for team in (team for team in new.teams if team in old.teams):
         before, after = _walks(old, team), _walks(new, team)
@@ -75,11 +76,11 @@ def walk_changes(old: Space, new: Space) -> Iterator[WalkChange]:
                 for length, speed in zip((was, now), speeds, strict=True)
             )
             yield WalkChange(
-                team, start, goal, was, now, took, takes, new.movement, new.variant_name
+                team, start, goal, was, now, took, takes, new.movement, new.map.variant_name
             )
 
 
-def handovers(old: Space, new: Space) -> Iterator[Handover]:
+def handovers(old: Case, new: Case) -> Iterator[Handover]:
     """For the resources and matchups that both maps have."""
     earlier = {frozenset(case.matchup or ()): case for case in old.matchups()}
     for case in new.matchups():
@@ -88,29 +89,32 @@ def handovers(old: Space, new: Space) -> Iterator[Handover]:
         before = _first_to(was)
         for name, team in _first_to(case).items():
             if name in before and before[name] != team:
-                value, where = new.nodes[name].value, (new.movement, new.variant_name, case.matchup)
+                value, where = (
+                    new.nodes[name].value,
+                    (new.movement, new.map.variant_name, case.matchup),
+                )
                 yield Handover(name, value, before[name], team, *where)
 
 
-def _walks(space: Space, team: str) -> dict[tuple[str | None, str], float]:
-    nodes = list(space.nodes.values())
+def _walks(case: Case, team: str) -> dict[tuple[str | None, str], float]:
+    nodes = list(case.nodes.values())
     walks: dict[tuple[str | None, str], float] = {
         (None, node.name): float(length)
-        for node, length in zip(nodes, from_base(space, team, nodes), strict=True)
+        for node, length in zip(nodes, from_base(case, team, nodes), strict=True)
     }
     for start, goal in permutations((node for node in nodes if node.is_front), 2):
-        walks[start.name, goal.name] = space.distance(start, goal, team)
+        walks[start.name, goal.name] = queries.distance(case, start, goal, team)
     return walks
 
 
-def _first_to(space: Space) -> dict[str, str | None]:
+def _first_to(case: Case) -> dict[str, str | None]:
     """By the rule of resource_priority, whether or not that check is on."""
-    nodes = [node for node in space.nodes.values() if node.is_resource]
-    if not nodes or len(space.teams) < 2:
+    nodes = [node for node in case.nodes.values() if node.is_resource]
+    if not nodes or len(case.teams) < 2:
         return {}
-    settings = PrioritySettings.model_validate(space.file.checks.get("resource_priority", {}))
-    racing = contenders(space, from_bases(space, nodes), settings.tie)
+    settings = PrioritySettings.model_validate(case.map.file.checks.get("resource_priority", {}))
+    racing = contenders(case, from_bases(case, nodes), settings.tie)
     return {
-        node.name: space.teams[column.argmax()] if column.sum() == 1 else None
+        node.name: case.teams[column.argmax()] if column.sum() == 1 else None
         for node, column in zip(nodes, racing.T, strict=True)
     }

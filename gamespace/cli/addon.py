@@ -9,7 +9,8 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
+from gamespace.phrases import listed
 from gamespace.report import files
 
 SOURCE = Path(__file__).parent.parent / "godot_addon"

@@ -59,7 +59,7 @@ def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value |
     Threads share the compiled kernels and a studio's checks. They are daemons, unlike a pool's,
     so that Ctrl-C need not wait for them.
     """
-    from gamespace.principles.registry import all_checks
+    from gamespace.checks.framework.registry import all_checks
 
     all_checks()  # imports them, which threads must not race to do
     if len(paths) == 1:

@@ -30,13 +30,14 @@ def check(
 ) -> None:
     """Check that maps are fair."""
     with guarded():
+        from gamespace.checks.framework import verdicts
         from gamespace.report.outcome import Outcome
         from gamespace.space import load
 
         def checked(path: str) -> Outcome:
-            space = load(path)
-            results = space.check_all(check_ids(only), movement or (), variant or ())
-            return Outcome(space.name, path, results, space.notes)
+            case = load(path).case
+            results = verdicts.check_all(case, check_ids(only), movement or (), variant or ())
+            return Outcome(case.map.name, path, results, case.notes)
 
         import_plugins(plugins)
         with working():

@@ -99,5 +99,5 @@ def _draw(comparison: Comparison, path: Path) -> None:
     from gamespace.report.diff_picture import diff_picture
 
     for space in filter(None, (comparison.old, comparison.new)):
-        protect_sources(space, path)
+        protect_sources(space.case, path)
     files.write(path, diff_picture(comparison, files.picture_kind(path)))

@@ -57,18 +57,18 @@ def export(
             from gamespace.report import export as formats
             from gamespace.report import tres
 
-            space = open_map(
+            case = open_map(
                 path, plugins=plugins, variant=variant, movement=movement, output=output
             )
             notes: list[str] = []
             if level:
-                content = formats.level(space, kind, wall_height)
+                content = formats.level(case, kind, wall_height)
             elif kind == "tres":
-                content, notes = tres.navigation_mesh(space, team)
+                content, notes = tres.navigation_mesh(case, team)
             elif kind == "graphml":
-                content = formats.graph(space, team)
+                content = formats.graph(case, team)
             else:
-                content = formats.navmesh(space, kind, team)
+                content = formats.navmesh(case, kind, team)
             files.write(output, content)
         warn(f"Wrote {output}")
         for note in notes:

@@ -36,7 +36,7 @@ def install(
         folder = project.parent if project.name == addon.PROJECT_FILE else project
         if addon.install(folder, force=force):
             warn(f"Installed the addon in {folder / addon.FOLDER}, and enabled it.")
-            warn("Open or reload the project: Gamespace is in the editor's bottom panel.")
+            warn("Open or reload the project: Case is in the editor's bottom panel.")
         else:
             warn(f"The addon in {folder / addon.FOLDER} is up to date and enabled.")
 
@@ -52,22 +52,23 @@ def analyse(
 ) -> None:
     """Write verdicts and overlays as JSON. This is what the addon runs."""
     with guarded():
+        from gamespace.checks.framework import verdicts
         from gamespace.report import files, overlay
         from gamespace.report.outcome import Outcome
         from gamespace.space import load
 
         if output:
             files.require_replaceable(output, force=False)
-        space, notes = None, []
+        case, notes = None, []
         with working():
             try:
                 import_plugins(plugins)
-                space = load(scene)
-                notes = space.notes
-                outcome = Outcome(space.name, scene, space.check_all(), notes)
+                case = load(scene).case
+                notes = case.notes
+                outcome = Outcome(case.map.name, scene, verdicts.check_all(case), notes)
             except MapError as error:
                 outcome = Outcome(scene, scene, notes=notes, error=error)
-            content = overlay.analysis_json(outcome, space)
+            content = overlay.analysis_json(outcome, case)
         if output:
             files.write(output, content)
         else:

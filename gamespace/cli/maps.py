@@ -10,7 +10,7 @@ from gamespace.cli.session import import_plugins, warn
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:
-    from gamespace.space import Gamespace
+    from gamespace.model.case import Case
 
 
 def open_map(
@@ -20,20 +20,20 @@ def open_map(
     variant: str | None = None,
     movement: str | None = None,
     output: Path | None = None,
-) -> Gamespace:
+) -> Case:
     """The map as the options choose it. `output` is a file that the command means to write."""
     from gamespace.space import load
 
     import_plugins(plugins)
-    whole = load(path)
+    whole = load(path).case
     if output:
         protect_sources(whole, output)
     return whole.variant(variant).using(movement)
 
 
-def protect_sources(space: Gamespace, output: Path) -> None:
+def protect_sources(case: Case, output: Path) -> None:
     """Raises MapError if the map is read from `output`. Not even --force writes over that."""
-    if space.ground.document.is_source(output):
+    if case.map.document.is_source(output):
         raise MapError(output, "is this map's own source; write to another file")
 
 

@@ -48,18 +48,19 @@ def route(
 ) -> None:
     """Show the route from A to B, and how long it takes."""
     with guarded():
+        from gamespace.model import queries
         from gamespace.report import data, terminal
 
         with working():
-            space = open_map(path, plugins=plugins, variant=variant, movement=movement)
-            a, b = (_place(typed, space.nodes) for typed in (start, goal))
-            found = space.route(a, b, team, avoid=avoid or ())
-            notes = space.notes
+            case = open_map(path, plugins=plugins, variant=variant, movement=movement)
+            a, b = (_place(typed, case.nodes) for typed in (start, goal))
+            found = queries.route(case, a, b, team, avoid=avoid or ())
+            notes = case.notes
         show_notes(notes)
         if output is Format.json:
-            sys.stdout.write(data.route_json(found, team, space.movement))
+            sys.stdout.write(data.route_json(found, team, case.movement))
         else:
-            show(terminal.route(space, found, start, goal))
+            show(terminal.route(case, found, start, goal))
 
 
 def distances(
@@ -77,18 +78,19 @@ def distances(
 ) -> None:
     """Show the length of the walk from each node (row) to each (column)."""
     with guarded():
+        from gamespace.model import queries
         from gamespace.report import data, terminal
 
         with working():
-            space = open_map(path, plugins=plugins, variant=variant, movement=movement)
-            names = nodes or list(space.nodes)
+            case = open_map(path, plugins=plugins, variant=variant, movement=movement)
+            names = nodes or list(case.nodes)
             if not names:
-                raise MapError(space.path, "nodes: there are none to measure between; add some")
-            lengths = space.distances(team, sources=nodes or None)
-            notes = space.notes
+                raise MapError(case.map.path, "nodes: there are none to measure between; add some")
+            lengths = queries.distances(case, team, sources=nodes or None)
+            notes = case.notes
         show_notes(notes)
         if output is MatrixFormat.json:
-            sys.stdout.write(data.matrix_json(names, lengths, team, space.movement))
+            sys.stdout.write(data.matrix_json(names, lengths, team, case.movement))
         elif output is MatrixFormat.csv:
             sys.stdout.write(data.matrix_csv(names, lengths))
         else:

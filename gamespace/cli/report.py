@@ -47,12 +47,12 @@ def report(
             from gamespace.report.html import page
             from gamespace.report.picture import picture
 
-            space = open_map(
+            case = open_map(
                 path, plugins=plugins, variant=variant, movement=movement, output=output
             )
             shown = show or ()
-            content = page(space, shown) if kind == "html" else picture(space, kind, shown)
+            content = page(case, shown) if kind == "html" else picture(case, kind, shown)
             files.write(output, content)
-            notes = space.notes
+            notes = case.notes
         show_notes(notes)
         warn(f"Wrote {output}")

@@ -69,7 +69,7 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 
 
 def import_plugins(names: list[str] | None) -> None:
-    from gamespace.principles.registry import import_plugin
+    from gamespace.checks.framework.registry import import_plugin
 
     for name in names or ():
         import_plugin(name)

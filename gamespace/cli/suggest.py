@@ -17,7 +17,8 @@ from gamespace.cli.session import (
     warn,
     working,
 )
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
+from gamespace.phrases import listed
 
 
 def suggest(
@@ -48,18 +49,19 @@ def suggest(
         from gamespace.report import data, repairs
 
         with working():
-            space = open_map(path, plugins=plugins)
-            if write and space.path.suffix.lower() != ".toml":
+            case = open_map(path, plugins=plugins)
+            if write and case.map.path.suffix.lower() != ".toml":
                 raise MapError(
-                    space.path, "is a scene, which --write leaves alone; move the markers in Godot"
+                    case.map.path,
+                    "is a scene, which --write leaves alone; move the markers in Godot",
                 )
             # Read before the search, so that a change made meanwhile is not overwritten.
-            draft = Draft(space.path) if write else None
-            advice = search.suggest(space, check_ids(only), pin or (), tries=tries or search.TRIES)
+            draft = Draft(case.map.path) if write else None
+            advice = search.suggest(case, check_ids(only), pin or (), tries=tries or search.TRIES)
         if output is Format.json:
             sys.stdout.write(data.dump(**repairs.data(advice)))
         else:
-            cases = {result.case for result in advice.failing} | set(space.movements)
+            cases = {result.case for result in advice.failing} | set(case.map.profiles)
             show(repairs.lines(advice, name_cases=len(cases) > 1))
         if draft and advice.repairs:
             edits = advice.repairs[0].edits
@@ -69,6 +71,6 @@ def suggest(
             for edit in edits:
                 draft.set(("nodes", edit.node, edit.key), edit.new)
             draft.save()
-            warn(f"Wrote the first repair to {space.path}")
+            warn(f"Wrote the first repair to {case.map.path}")
             if imported:
                 warn(f"It now overrides what a CSV file or scene says of {listed(imported)}.")

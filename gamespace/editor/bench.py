@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gamespace import progress
+from gamespace.checks.framework.registry import all_settings
 from gamespace.errors import MapError
 from gamespace.jit import on_first_compile
 from gamespace.mapfile.read import Document, validate
-from gamespace.principles.registry import all_settings
+from gamespace.model.case import Case
+from gamespace.model.map import Map
 from gamespace.report.page.cases import in_case
 from gamespace.report.page.sheet import Data
 from gamespace.sources import read_scene
-from gamespace.space import Gamespace
 
 Answer = TypeVar("Answer")
 
@@ -36,7 +37,7 @@ class Bench:
         self._tables: Data | None = None
         self._error: MapError | None = None
         self.doing = ""
-        self.floor: Gamespace  # the latest map that could be built, if need be without its nodes
+        self.floor: Case  # the latest map that could be built, if need be without its nodes
         self._catch_up(tables)
         if self._error and not hasattr(self, "floor"):
             raise self._error
@@ -48,7 +49,7 @@ class Bench:
         self,
         revision: int,
         case: Data,
-        question: Callable[[Gamespace], Answer],
+        question: Callable[[Case], Answer],
         *,
         floor_will_do: bool = False,
     ) -> Answer:
@@ -93,7 +94,7 @@ class Bench:
         """The one place where a state of the map is made."""
         try:
             previous = getattr(self, "floor", None)
-            self.floor = Gamespace(validated(self._path, tables), previous=previous)
+            self.floor = Case.of(Map.open(validated(self._path, tables), previous and previous.map))
         except MapError as error:
             return error
         return None

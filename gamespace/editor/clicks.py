@@ -6,8 +6,8 @@ import numpy as np
 
 from gamespace.arrays import Floats, as_points
 from gamespace.mapfile.fields import Number, Table
-from gamespace.model.space import Space
-from gamespace.navmesh.locate import project
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.locate import project
 from gamespace.report.storeys import OUT_OF_PLAY, storeys_of
 
 
@@ -17,20 +17,20 @@ class Click(Table):
     storey: int = 0
 
 
-def point(space: Space, click: Click) -> list[float]:
+def point(case: Case, click: Click) -> list[float]:
     """On a 3D level, its height is that of the floor which was seen there."""
-    return _typed(space, _row(space, click))
+    return _typed(case, _row(case, click))
 
 
-def polygon(space: Space, clicks: Sequence[Click]) -> list[list[float]]:
+def polygon(case: Case, clicks: Sequence[Click]) -> list[list[float]]:
     """On a 3D level, its corners' heights pick the storey that was shown."""
-    return [_typed(space, _row(space, click, own_storey=True)) for click in clicks]
+    return [_typed(case, _row(case, click, own_storey=True)) for click in clicks]
 
 
-def _row(space: Space, click: Click, *, own_storey: bool = False) -> Floats:
+def _row(case: Case, click: Click, *, own_storey: bool = False) -> Floats:
     row = np.array([click.x, click.y, 0.0])
-    if space.dimensions == 3:
-        storeys = storeys_of(space)
+    if case.map.dimensions == 3:
+        storeys = storeys_of(case)
         # Floor that is out of reach is shown as one storey more.
         numbers = np.where(storeys.numbers == OUT_OF_PLAY, storeys.count, storeys.numbers)
         storey = min(max(click.storey, 0), numbers.max())
@@ -39,13 +39,13 @@ def _row(space: Space, click: Click, *, own_storey: bool = False) -> Floats:
         spots = np.full(len(seen), as_points(row[None])[0])
         nearest = project(storeys.mesh, spots, seen)
         # Just past the rim of a storey is still on it.
-        away = np.abs(nearest.points - spots) + space.grain * (numbers[seen] != storey) / 4
-        row[2] = nearest.heights[away <= away.min() + 1e-6 * space.grain].max()
+        away = np.abs(nearest.points - spots) + case.map.resolution * (numbers[seen] != storey) / 4
+        row[2] = nearest.heights[away <= away.min() + 1e-6 * case.map.resolution].max()
     return row
 
 
-def _typed(space: Space, row: Floats) -> list[float]:
+def _typed(case: Case, row: Floats) -> list[float]:
     """No more digits than a click can mean."""
-    digits = max(int(np.ceil(-np.log10(min(space.grain, space.diagonal / 500)))), 0)
-    rounded = space.ground.level.from_rows(row[None])[0].round(digits).tolist()
+    digits = max(int(np.ceil(-np.log10(min(case.map.resolution, case.map.diagonal / 500)))), 0)
+    rounded = case.map.level.to_coordinates(row[None])[0].round(digits).tolist()
     return [int(value) if value.is_integer() else value for value in rounded]

@@ -1,33 +1,39 @@
 """What the page can ask about one case of the draft."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from pydantic import ConfigDict, validate_call
+from pydantic import ConfigDict, GetPydanticSchema, validate_call
 
+from gamespace.checks.framework.drawing import Line
+from gamespace.checks.framework.result import Result
 from gamespace.editor import clicks
 from gamespace.editor.clicks import Click
-from gamespace.errors import MapError, number
-from gamespace.principles.layer import Line
-from gamespace.principles.result import Result
+from gamespace.errors import MapError
+from gamespace.model import queries
+from gamespace.model.case import Case
+from gamespace.phrases import number
 from gamespace.report.page import cases, layers
 from gamespace.report.page.scene import scene
 from gamespace.report.page.sheet import Data, Sheet
 from gamespace.report.shown import layer_names
 from gamespace.report.storeys import OUT_OF_PLAY
-from gamespace.space import Gamespace
+
+Given = Annotated[Case, GetPydanticSchema(lambda _, handler: handler(object))]
+"""The case, which the server supplies. Only the page's own arguments are validated."""
 
 
-def _results(space: Gamespace) -> list[Result]:
-    return space.remember(("verdicts", bool(space.matchup)), lambda: cases.results(space))
+def _results(case: Case) -> list[Result]:
+    return case.cached(cases.results)
 
 
-def _verdicts(space: Gamespace) -> list[Data]:
-    return cases.listed(_results(space))
+def _verdicts(case: Given) -> list[Data]:
+    return cases.listed(_results(case))
 
 
-def _scene(space: Gamespace) -> Data:
+def _scene(case: Given) -> Data:
     """With a last storey for the floor that no node reaches, so that one can be put there."""
-    found, sheet = scene(space), Sheet(space)
+    found, sheet = scene(case), Sheet(case)
     if (apart := sheet.storeys.numbers == OUT_OF_PLAY).any():
         floor = sheet.area(apart)
         loops = {"floor": sheet.shape(floor), "others": sheet.shape(sheet.area(~apart) - floor)}
@@ -36,31 +42,31 @@ def _scene(space: Gamespace) -> Data:
     return found
 
 
-def _layer(space: Gamespace, name: str) -> Data:
-    if name not in layer_names(space):
+def _layer(case: Given, name: str) -> Data:
+    if name not in layer_names(case):
         return {"note": "not on this map"}
-    return space.remember(("layer", name), lambda: layers.layer(space, name))
+    return case.cached(layers.layer, name)
 
 
-def _cause(space: Gamespace, check: str) -> Data:
-    return next((layers.cause(space, one) for one in _results(space) if one.id == check), {})
+def _cause(case: Given, check: str) -> Data:
+    return next((layers.cause(case, one) for one in _results(case) if one.id == check), {})
 
 
-def _walk(space: Gamespace, ends: tuple[Click | str, Click | str], team: str | None) -> Data:
+def _walk(case: Given, ends: tuple[Click | str, Click | str], team: str | None) -> Data:
     """The exact walk, which needs no nodes."""
-    walker = space.walker(team)
-    wheres = [end if isinstance(end, str) else clicks.point(space, end) for end in ends]
+    agent = case.agent(team)
+    wheres = [end if isinstance(end, str) else clicks.point(case, end) for end in ends]
     try:
-        places = space.places(wheres, walker)
+        places = queries.places(case, wheres, agent)
     except MapError as error:
         return {"words": "No way", "detail": error.problems[0]}
-    walk = walker.walks.walk(places[0], places[1]) if places.found.all() else None
+    walk = agent.pathfinder.walk(places[0], places[1]) if places.found.all() else None
     if walk is None:
         return {"words": "No way", "detail": "no walk joins these places"}
-    units, is_timed = f"{number(walk.length)} units", bool(space.profile().movement.speed)
-    words = space.spell(walk.length) if is_timed else units
-    line = Line(walk.draped(walker.mesh).places.rows, team, words)
-    return {"words": words, "detail": units * is_timed, "lines": [Sheet(space).line(line)]}
+    units, is_timed = f"{number(walk.length)} units", bool(case.profile.movement.speed)
+    words = str(case.travel(walk.length)) if is_timed else units
+    line = Line(walk.draped(agent.mesh).places.positions, team, words)
+    return {"words": words, "detail": units * is_timed, "lines": [Sheet(case).line(line)]}
 
 
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))

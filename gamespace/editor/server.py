@@ -82,13 +82,13 @@ class Server:
         self._uvicorn.should_exit = True
 
     def _page(self, _: Request) -> Response:
-        latest = self.session.bench.floor.ground.document
+        latest = self.session.bench.floor.map.document
         data = {"state": self.session.state(), "image": image.frame(latest)}
         own = [Path(__file__).parent / "client" / name for name in _CLIENT]
         return HTMLResponse(document(latest.name, data, own, is_served=True))
 
     def _image(self, _: Request) -> Response:
-        return Response(image.png(self.session.bench.floor.ground.document), media_type="image/png")
+        return Response(image.png(self.session.bench.floor.map.document), media_type="image/png")
 
     def _do(self, name: str, call: _Call) -> object:
         action = partial(ACTIONS[name], self.session, **call.arguments)

@@ -21,7 +21,7 @@ class Session:
     def __init__(self, path: str | PathLike[str]) -> None:
         self.draft = Draft(path)
         self.bench = Bench(self.draft.path, self.draft.tables())
-        self.document = self.bench.floor.ground.document  # the last one that was valid
+        self.document = self.bench.floor.map.document  # the last one that was valid
         self.revision = 0
         self._past: list[str] = []
         self._future: list[str] = []

@@ -12,10 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, listed, number, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.matrix import TABLE_SUFFIXES, read_matrix
-from gamespace.model.space import Space
-from gamespace.space import load
+from gamespace.model import queries
+from gamespace.model.case import Case
+from gamespace.phrases import listed, number, suggest
+from gamespace.space import Gamespace, load
 
 Names = str | Iterable[str]
 """Names in a list, or in one text such as `a, b, "c, north"`."""
@@ -27,22 +29,22 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 class Board:
-    """What a game is played on. `space` is None where there is only a table of times."""
+    """What a game is played on. `case` is None where there is only a table of times."""
 
     def __init__(self, source: Source) -> None:
-        self.space: Space | None
+        self.case: Case | None
         self.path: Path
         self.name: str
         self.places: list[str]
         self._table: Floats
         if isinstance(source, Board):
             vars(self).update(vars(source))
-        elif isinstance(source, Space) or Path(source).suffix.lower() not in TABLE_SUFFIXES:
-            self.space = source if isinstance(source, Space) else load(source)
-            self.path, self.name = self.space.path, self.space.name
-            self.places = list(self.space.nodes)
+        elif isinstance(source, Gamespace) or Path(source).suffix.lower() not in TABLE_SUFFIXES:
+            self.case = (source if isinstance(source, Gamespace) else load(source)).case
+            self.path, self.name = self.case.map.path, self.case.map.name
+            self.places = list(self.case.nodes)
         else:
-            self.space, self.path, self.name = None, Path(source), Path(source).stem
+            self.case, self.path, self.name = None, Path(source), Path(source).stem
             self.places, self._table = read_matrix(self.path)
 
     def __repr__(self) -> str:
@@ -69,9 +71,9 @@ class Board:
 
     def times(self, team: str | None = None) -> Floats:
         """The time from each place (row) to each (column), or inf if there is no way."""
-        if self.space is None:
+        if self.case is None:
             return self._table
-        return self.space.distances(team) / self.space.speed
+        return queries.distances(self.case, team) / self.case.speed
 
     def require_ways(
         self, starts: Sequence[int], goals: Sequence[int], team: str | None = None
@@ -80,30 +82,30 @@ class Board:
         for row, column in np.argwhere(np.isinf(self.times(team)[np.ix_(starts, goals)]))[:1]:
             start, goal = self.places[starts[row]], self.places[goals[column]]
             whose = f" for {team}" if team else ""
-            advice = "" if self.space else "; give that cell a time"
+            advice = "" if self.case else "; give that cell a time"
             raise MapError(self.path, f'there is no way{whose} from "{start}" to "{goal}"{advice}')
 
     @property
     def unit(self) -> str:
         """What follows a time: " s", or nothing on a map that gives no speed."""
-        return " s" if self.space is None or self.space.profile().movement.speed else ""
+        return " s" if self.case is None or self.case.profile.movement.speed else ""
 
     @property
     def notes(self) -> list[str]:
-        return list(self.space.notes) if self.space else []
+        return list(self.case.notes) if self.case else []
 
     def spell(self, time: float) -> str:
         return f"{number(time)}{self.unit}"
 
     def team_of(self, place: str) -> str | None:
         """Whose place it is. A table of times has no teams."""
-        return self.space.nodes[place].team if self.space else None
+        return self.case.nodes[place].team if self.case else None
 
     def bases(self) -> dict[str, list[str]]:
         """Each team's. In a table they are the places named like "blue base" or "blue basket"."""
         bases: dict[str, list[str]] = {}
-        if self.space:
-            for node in self.space.nodes.values():
+        if self.case:
+            for node in self.case.nodes.values():
                 if node.is_base and node.team:
                     bases.setdefault(node.team, []).append(node.name)
             return bases
@@ -124,7 +126,7 @@ class Board:
                 raise MapError(self.path, problem)
             return starts * (len(players) // len(starts))
         if len(bases := list(self.bases().values())) < len(players):
-            advice = 'tag a node of each team "base"' if self.space else f"name {BASE_NAMES}"
+            advice = 'tag a node of each team "base"' if self.case else f"name {BASE_NAMES}"
             problem = f"starts: name where {listed(players)} start with --starts, or {advice}"
             raise MapError(self.path, problem)
         # A player who is called as a team is has that team's base.
@@ -134,8 +136,8 @@ class Board:
 
     def is_of_kind(self, place: str, kind: str) -> bool:
         """Whether a node has that tag, or a table's place has that word in its name."""
-        if self.space:
-            return kind.casefold() in map(str.casefold, self.space.nodes[place].tags)
+        if self.case:
+            return kind.casefold() in map(str.casefold, self.case.nodes[place].tags)
         return f" {words(kind)} " in f" {words(place)} "
 
     def chosen(self, typed: Names | None, kind: str, count: int) -> list[str]:
@@ -150,7 +152,7 @@ class Board:
         places = [place for place in self.places if self.is_of_kind(place, kind)]
         if len(places) != count:
             advice = (
-                f'tag {count} nodes "{kind}"' if self.space else f'call them "{kind} 1" and so on'
+                f'tag {count} nodes "{kind}"' if self.case else f'call them "{kind} 1" and so on'
             )
             problem = f"{what}: found {len(places)}; name {count} with --{what}, or {advice}"
             raise MapError(self.path, problem)
@@ -158,9 +160,9 @@ class Board:
 
     def tagged(self, tag: str) -> list[str]:
         """The nodes that have a tag. Raises MapError if there are none."""
-        if self.space is None:
+        if self.case is None:
             raise MapError(self.path, f'a table of times has no tags, so nothing is "{tag}"')
-        nodes = self.space.nodes.values()
+        nodes = self.case.nodes.values()
         if found := [node.name for node in nodes if tag in node.tags]:
             return found
         known = (known for node in nodes for known in node.tags)
@@ -179,5 +181,5 @@ def words(name: str) -> str:
     return " ".join(_WORD.findall(name.casefold())) or name
 
 
-Source = str | PathLike[str] | Space | Board
+Source = str | PathLike[str] | Gamespace | Board
 """A map, its path, or the path of a CSV table of travel times."""

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.navmesh.cut import Cut, cut
-from gamespace.navmesh.field import Field
-from gamespace.navmesh.geometry import cross
-from gamespace.navmesh.links import Kind, Links
-from gamespace.navmesh.locate import near, off_centre, project
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.trace import trace
-from gamespace.navmesh.walks import Walk, Walks
+from gamespace.navmesh.mesh.cut import Cut, cut
+from gamespace.navmesh.mesh.geometry import cross
+from gamespace.navmesh.mesh.locate import near, off_centre, project
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.trace import trace
+from gamespace.navmesh.paths.distance_field import DistanceField
+from gamespace.navmesh.paths.links import Kind, Links
+from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
 from gamespace.progress import announce
 
 NO_CELL = -1
@@ -36,13 +36,13 @@ def island_links(mesh: NavMesh, links: Links, centres: Places) -> Links:
 
 
 class Cells:
-    def __init__(self, walks: Walks, centres: Places) -> None:
+    def __init__(self, walks: Pathfinder, centres: Places) -> None:
         mesh = walks.floor
         self.count, self._mesh, self._centres = len(centres), mesh, centres
         # Two nodes equally far from a corner tie for all the floor behind it. A head start too
         # small to move a border settles that without regard to their order.
         head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
-        self._field = Field(walks, centres, head_starts=head_starts)
+        self._field = DistanceField(walks, centres, head_starts=head_starts)
 
     def at(self, places: Places) -> Ints:
         """The cell of each place."""
@@ -84,7 +84,7 @@ class Cells:
         """For each place and cell: whether the place is in it, and not merely on its border."""
         mesh, reach = self.cut.mesh, ALONG * self._mesh.diagonal
         which, triangles = near(mesh, places.points, reach)
-        offsets = project(mesh, places.points[which], triangles).rows - places.rows[which]
+        offsets = project(mesh, places.points[which], triangles).positions - places.positions[which]
         close = np.linalg.norm(offsets, axis=1) <= reach
         touched = np.zeros((len(places), self.count + 1), dtype=np.bool_)
         touched[which[close], self.cut.labels[triangles[close]]] = True
@@ -132,7 +132,7 @@ def cells_in_order(mesh: NavMesh, labels: Ints, walk: Walk) -> list[int]:
         mesh, labels, walk.places[steps], walk.places[steps + 1]
     )
     # A walk may step from one link straight onto the next, and still has been in that cell.
-    moves = np.linalg.norm(np.diff(walk.places.rows, axis=0), axis=1)
+    moves = np.linalg.norm(np.diff(walk.places.positions, axis=0), axis=1)
     links = np.flatnonzero(walk.linked & (moves > TOUCH * mesh.diagonal))
     stays = np.diff(np.append(0, moves).cumsum()[np.c_[links[:-1] + 1, links[1:]]]).ravel()
     changes = links[1:][stays <= TOUCH * mesh.diagonal]

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gamespace.arrays import Ints
-from gamespace.navmesh.links import Links
-from gamespace.navmesh.locate import project
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.trace import trace
-from gamespace.navmesh.walks import Walk
+from gamespace.navmesh.mesh.locate import project
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.trace import trace
+from gamespace.navmesh.paths.links import Links
+from gamespace.navmesh.paths.pathfinder import Walk
 
 MOST_PER_BORDER = 9
 

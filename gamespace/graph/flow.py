@@ -4,19 +4,19 @@ Players do not keep to the shortest line. At each stage of the way a route's wei
 over the floor on walks nearly as short, so it thins out in the open and piles up on a bridge.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
+from gamespace.cache import Cache
 from gamespace.cores import in_parallel
 from gamespace.jit import helper, kernel
-from gamespace.memory import Memory, fingerprint
-from gamespace.navmesh.field import Field
-from gamespace.navmesh.mesh import Places
-from gamespace.navmesh.patches import Patches
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh.paths.distance_field import DistanceField
+from gamespace.navmesh.paths.pathfinder import Pathfinder
 from gamespace.progress import announce
 
 DETOUR = 0.05
@@ -40,64 +40,89 @@ class _Scratch(NamedTuple):
 
 
 def floor_weights(
-    walks: Walks,
+    pathfinder: Pathfinder,
     patches: Patches,
     ends: Places,
-    known: Mapping[int, Callable[[Walks], Field]],
+    kept: Collection[int],
     lengths: Floats,
     weights: Floats,
     width: float,
-    memory: Memory,
+    cache: Cache,
 ) -> Floats:
     """The route weight that lies on each patch, given the length and weight between each two ends.
 
     Floor within `width` of a route's ends gets none of it. The sum within `width` of a spot in a
-    narrow corridor is about the weight of the routes along the corridor. `known` gives the fields
-    of the ends that the caller keeps anyway.
+    narrow corridor is about the weight of the routes along the corridor. The distance fields of the
+    ends in `kept` have other uses, and are cached whole.
     """
 
-    def fields(backward: bool) -> Floats:
-        def one(at: int) -> list[Floats]:
-            layers = [walks.with_hops(hops) for hops in range(walks.hops + 1)]
-            if at in known and not backward:
-                return [known[at](layer).over(patches) for layer in layers]
-            return [_patch_walks(layer, ends[at], backward, patches, memory) for layer in layers]
+    def walks_to_patches(backward: bool) -> list[_PatchWalks]:
+        def of_end(at: int) -> _PatchWalks:
+            is_kept = at in kept and not backward
+            return cache.call(
+                _PatchWalks, pathfinder, ends[at], patches, backward, cache if is_kept else None
+            )
 
-        return np.array(list(in_parallel(one, range(len(ends)))))
+        return list(in_parallel(of_end, range(len(ends))))
 
     announce("Spreading traffic over the floor")
-    inward = outward = fields(backward=False)
-    if walks.is_two_way:
+    inward = outward = walks_to_patches(backward=False)
+    if pathfinder.is_two_way:
         weights = np.triu(weights + weights.T)
     else:
-        inward = fields(backward=True)
-    reach = _Reach(outward, inward, patches.areas, patches.spacing)
-
-    def spread(source: int) -> Floats:
-        count = len(patches)
-        scratch = _Scratch(
-            np.empty(2 * _MOST_STAGES + 4), np.empty(count, np.int64), *np.empty((2, count))
-        )
-        amounts = np.zeros(count)
-        _spread(reach, source, lengths[source], weights[source], width, scratch, amounts)
-        return amounts
+        inward = walks_to_patches(backward=True)
 
     def from_end(source: int) -> Floats:
         targets = np.flatnonzero(weights[source])
-        used = ends[np.append(source, targets)]
-        routes = fingerprint(used.rows, used.triangles, weights[source, targets])
-        return memory.recall(("flow", walks, patches, width, routes), lambda: spread(source))
+        routes = [inward[at] for at in targets], lengths[source, targets], weights[source, targets]
+        return cache.call(_spread_from, outward[source], *routes, patches, width)
 
     amounts = sum(in_parallel(from_end, range(len(ends))), np.zeros(len(patches)))
     # Stages are equal in time, so slow ground holds more of them than it has passers-by.
-    return np.asarray(amounts * walks.mesh.speeds[patches.places.triangles])
+    return np.asarray(amounts * pathfinder.mesh.speeds[patches.places.triangles])
 
 
-def _patch_walks(
-    walks: Walks, end: Places, backward: bool, patches: Patches, memory: Memory
+class _PatchWalks:
+    """The walks between one end and each patch: a row with no hops, one with one, and so on."""
+
+    def __init__(
+        self,
+        pathfinder: Pathfinder,
+        end: Places,
+        patches: Patches,
+        backward: bool,
+        cache: Cache | None,
+    ) -> None:
+        """With a `cache`, the distance fields are shared through it."""
+        finders = (pathfinder.with_hops(hops) for hops in range(pathfinder.hops + 1))
+        fields = (
+            cache.call(DistanceField, finder, end)
+            if cache
+            else DistanceField(finder, end, backward=backward)
+            for finder in finders
+        )
+        self.lengths = np.array([field.over(patches) for field in fields])
+
+
+def _spread_from(
+    source: _PatchWalks,
+    targets: list[_PatchWalks],
+    lengths: Floats,
+    weights: Floats,
+    patches: Patches,
+    width: float,
 ) -> Floats:
-    key = ("patch walks", walks, patches, backward, fingerprint(end.rows, end.triangles))
-    return memory.recall(key, lambda: Field(walks, end, backward=backward).lengths(patches.places))
+    """The weight on each patch of the routes from one end to some others."""
+    count, amounts = len(patches), np.zeros(len(patches))
+    if not targets:
+        return amounts
+    inward = np.array([target.lengths for target in targets])
+    reach = _Reach(source.lengths[None], inward, patches.areas, patches.spacing)
+    scratch = _Scratch(
+        np.empty(2 * _MOST_STAGES + 4), np.empty(count, np.int64), *np.empty((2, count))
+    )
+    _spread(reach, 0, lengths, weights, width, scratch, amounts)
+    return amounts
 
 
 @helper

@@ -9,10 +9,10 @@ import numpy as np
 from gamespace.arrays import Bools, Ints
 from gamespace.graph.cells import Cells, cells_in_order
 from gamespace.graph.tables import Tables
-from gamespace.navmesh.geometry import NEAR
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.search import search
-from gamespace.navmesh.walks import Walk, Walks
+from gamespace.navmesh.mesh.geometry import NEAR
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh.paths.search import search
 
 Found = tuple[list[int], Walk]
 """A route's cells in order, and its walk."""
@@ -24,7 +24,7 @@ class Routes:
     def __init__(
         self,
         cells: Cells,
-        walks: Walks,
+        walks: Pathfinder,
         centres: Places,
         sources: Sequence[int],
         targets: Sequence[int],
@@ -102,7 +102,7 @@ class Routes:
         cut = self._cells.cut
         return cut.mesh.only(self._walks.floor.walkable[cut.parents])
 
-    def _build_walks_round(self, avoid: frozenset[int]) -> tuple[Walks, Ints]:
+    def _build_walks_round(self, avoid: frozenset[int]) -> tuple[Pathfinder, Ints]:
         """The walks that keep out of some cells, and the cell of each of their stops."""
         if not avoid:
             return self._walks, self._cells.at(self._walks.stops.places)
@@ -111,5 +111,5 @@ class Routes:
         ends = cut.carry(links.ends)
         is_open = mesh.walkable[ends.triangles]
         links = replace(links, ends=ends).only(is_open[links.tails] & is_open[links.heads])
-        walks = Walks(mesh, links, self._walks.hops)
+        walks = Pathfinder(mesh, links, self._walks.hops)
         return walks, cut.labels[walks.stops.triangles]

@@ -15,11 +15,11 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, smallest_of_each
 from gamespace.graph.crossings import crossings_of, even_crossings
-from gamespace.navmesh.links import Kind, Links
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.network import link_edges
-from gamespace.navmesh.search import NO_EDGES, Edges, Graph, Tree, search
-from gamespace.navmesh.walks import Walk, Walks
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.paths.links import Kind, Links
+from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh.paths.search import NO_EDGES, Edges, Graph, Tree, search
+from gamespace.navmesh.paths.visibility_graph import link_edges
 from gamespace.progress import announce
 
 _RELAY_SPACING = 1 / 40  # of the floor's diagonal
@@ -58,7 +58,7 @@ class Tables:
         self.ports = Places.join([self._exits.ends, centres])
         self.cells = np.append(labels, -2)[self.ports.triangles]
         self._first_centre = len(self._exits.ends)
-        self._within = Walks(mesh.apart(labels))
+        self._within = Pathfinder(mesh.apart(labels))
         self._top_speed = float(mesh.speeds.max(initial=1.0))
 
         has_row = self._has_row(hops, exact)

@@ -4,14 +4,14 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.graph.cells import Cells
-from gamespace.navmesh.mesh import Places
-from gamespace.navmesh.search import search
-from gamespace.navmesh.ties import fewest_teleports, tied_steps
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh.paths.search import search
+from gamespace.navmesh.paths.ties import fewest_teleports, tied_steps
 from gamespace.progress import announce
 
 
-def node_traffic(walks: Walks, cells: Cells, centres: Places, weights: Floats) -> Floats:
+def node_traffic(walks: Pathfinder, cells: Cells, centres: Places, weights: Floats) -> Floats:
     """The weight through each cell, given that of the route from each node to each.
 
     A route's ends do not count. Walks that tie share its weight evenly; they are counted, not

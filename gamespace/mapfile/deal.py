@@ -12,11 +12,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ValidationError, field_validator
 
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
 from gamespace.mapfile.cards import DECK, Cards, in_order, parse_cards
 from gamespace.mapfile.fields import Table
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.read import read_tables
+from gamespace.phrases import listed
 
 CACHES = 5
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.spreadsheet import (
     MOST_TITLE_ROWS,
     Numbers,
@@ -25,6 +25,7 @@ from gamespace.mapfile.spreadsheet import (
     separators,
     text_of,
 )
+from gamespace.phrases import suggest
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 """Of files that are meant as a table. A workbook is told how to become one."""

@@ -8,7 +8,7 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from gamespace.errors import number, suggest
+from gamespace.phrases import number, suggest
 
 Key = Sequence[str | int]
 

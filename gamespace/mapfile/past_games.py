@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gamespace.errors import MapError, number, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
+from gamespace.phrases import number, suggest
 
 _FIGURES = ("speed", "travel_time", "search_time")
 _GAPS = ("", "?", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none")

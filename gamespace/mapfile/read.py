@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gamespace.errors import MapError, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.disk import Missing, Unreadable, beside
 from gamespace.mapfile.messages import faulty_keys, problems, spelled
 from gamespace.mapfile.references import broken_references, near_miss_tags
@@ -21,6 +21,7 @@ from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 from gamespace.mapfile.sheets import RowCredits, with_rows
 from gamespace.mapfile.toml import read_toml
 from gamespace.mapfile.variants import changed, in_variant, misplaced
+from gamespace.phrases import suggest
 
 FILE_NAME = "gamespace.toml"
 

@@ -5,9 +5,9 @@ from difflib import get_close_matches
 
 import shapely
 
-from gamespace.errors import suggest
 from gamespace.mapfile.messages import Key, spelled
 from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, CheckSettings, MapFile
+from gamespace.phrases import suggest
 
 
 def team_mentions(file: MapFile) -> Iterator[tuple[Key, str]]:

@@ -183,11 +183,6 @@ class NodeEntry(Table):
         known = {BASE: BASE, FRONT: FRONT, DEFENSE: DEFENSE, "defence": DEFENSE}
         return [known.get(tag.casefold(), tag) for tag in tags]
 
-    @property
-    def is_marked(self) -> bool:
-        """Whether it has a team, value or tag. Other nodes only divide the floor into cells."""
-        return bool(self.team or self.value or any(tag.casefold() != PINNED for tag in self.tags))
-
     @model_validator(mode="after")
     def _base_has_team(self) -> Self:
         if BASE in self.tags and self.team is None:

@@ -10,12 +10,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gamespace.errors import MapError, listed, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.disk import beside
 from gamespace.mapfile.messages import problems, spelled
 from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.mapfile.variants import changed
+from gamespace.phrases import listed, suggest
 
 Tables = dict[str, Any]
 

@@ -12,8 +12,8 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from gamespace.errors import listed
 from gamespace.mapfile import disk
+from gamespace.phrases import listed
 
 MOST_BYTES = 64 * disk.MEGABYTE
 MOST_ROWS = 1_000_000

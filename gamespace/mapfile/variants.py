@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from gamespace.errors import MapError, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.messages import Key, spelled
+from gamespace.phrases import suggest
 
 CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "nodes", "checks", "timings")
 

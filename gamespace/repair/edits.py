@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from gamespace.arrays import Floats, as_points
-from gamespace.errors import coordinates, number
+from gamespace.checks.measures.terms import bases, spot
 from gamespace.mapfile.read import Document
+from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.model.space import Space
-from gamespace.navmesh.locate import plumb
-from gamespace.navmesh.mesh import Places
-from gamespace.navmesh.symmetry import Symmetry
-from gamespace.principles.terms import bases, spot
+from gamespace.navmesh.mesh.locate import plumb
+from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.mesh.symmetry import Symmetry
+from gamespace.phrases import coordinates, number
 
 FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
 
@@ -67,59 +67,59 @@ def applied(document: Document, edits: Iterable[Edit]) -> Document:
     return replace(document, file=file, variants=variants)
 
 
-def sliders(space: Space, node: Node, moved_to: Any = None) -> Iterator[Slider]:
+def sliders(case: Case, node: Node, moved_to: Any = None) -> Iterator[Slider]:
     """The lines along which a node can change. One that has `moved_to` a point goes on from there.
 
     They are eight straight lines, those towards the places that would mirror a like resource, the
     walks to the teams' bases, and a resource's value up and down.
     """
-    start, reach = spot(space, node), FARTHEST * space.diagonal
+    start, reach = spot(case, node), FARTHEST * case.map.diagonal
     if moved_to is not None:
-        start = space.ground.level.to_rows(np.array([moved_to], dtype=np.float64))[0]
+        start = case.map.level.to_positions(np.array([moved_to], dtype=np.float64))[0]
     ways = [cmath.exp(1j * eighth * math.pi / 4) for eighth in range(8)]
-    for way in [*_towards_symmetry(space, node, complex(*start[:2])), *ways]:
+    for way in [*_towards_symmetry(case, node, complex(*start[:2])), *ways]:
         end = start + reach * np.array([way.real, way.imag, 0]) / abs(way)
-        yield _along(space, node, np.array([start, end]))
+        yield _along(case, node, np.array([start, end]))
     if moved_to is not None:
         return
-    walker = space.profile().anybody
-    for team in space.teams:
+    agent = case.profile.anybody
+    for team in case.teams:
         if not (node.is_base and node.team == team):
-            walk = walker.walks.walk(
-                walker.nodes[node.index], walker.nodes[bases(space, team)[0].index]
+            walk = agent.pathfinder.walk(
+                agent.nodes[node.index], agent.nodes[bases(case, team)[0].index]
             )
             # A straight walk is near enough to one of the eight lines.
             if walk is not None and len(walk.places) > 2 and not walk.linked.any():
-                yield _along(space, node, walk.draped(walker.mesh).places.rows)
+                yield _along(case, node, walk.draped(agent.mesh).places.positions)
     if node.is_resource:
         yield _revalued(node, -0.95)
         yield _revalued(node, 1.0)
 
 
-def _towards_symmetry(space: Space, node: Node, start: complex) -> Iterator[complex]:
+def _towards_symmetry(case: Case, node: Node, start: complex) -> Iterator[complex]:
     """The ways to the nearest half-turned, and mirrored, image of a resource of the same value."""
     alike = [
-        other for other in space.nodes.values() if other.value == node.value and other is not node
+        other for other in case.nodes.values() if other.value == node.value and other is not node
     ]
-    if len(space.teams) != 2 or not node.is_resource or not alike:
+    if len(case.teams) != 2 or not node.is_resource or not alike:
         return
-    one, other = (complex(*spot(space, bases(space, team)[0])[:2]) for team in space.teams)
-    points = as_points([spot(space, like) for like in alike])
+    one, other = (complex(*spot(case, bases(case, team)[0])[:2]) for team in case.teams)
+    points = as_points([spot(case, like) for like in alike])
     for axis in (None, 1j * (other - one)) if one != other else ():
         ways = Symmetry((one + other) / 2, axis=axis).apply(points) - start
         if (
-            space.grain
+            case.map.resolution
             < abs(way := complex(ways[np.abs(ways).argmin()]))
-            < FARTHEST * space.diagonal
+            < FARTHEST * case.map.diagonal
         ):
             yield way
 
 
-def _along(space: Space, node: Node, line: Floats) -> Slider:
-    start, reach = spot(space, node), FARTHEST * space.diagonal
+def _along(case: Case, node: Node, line: Floats) -> Slider:
+    start, reach = spot(case, node), FARTHEST * case.map.diagonal
     lengths = np.append(0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
-    digits = -math.floor(math.log10(space.diagonal / 400))
-    profile, home = space.profile(), space.ground.nodes[node.index]
+    digits = -math.floor(math.log10(case.map.diagonal / 400))
+    profile, home = case.profile, case.map.node_places[node.index]
 
     def edit(size: float) -> Edit | None:
         if size * reach > lengths[-1] * (1 + 1e-9):
@@ -131,23 +131,23 @@ def _along(space: Space, node: Node, line: Floats) -> Slider:
         if not place.found[0] or not profile.in_play[place.triangles[0]]:
             return None
         # It stays on its own floor: no higher or lower than a ramp would take it.
-        if abs(place.heights[0] - home.heights[0]) > size * reach + space.ground.level.leeway:
+        if abs(place.heights[0] - home.heights[0]) > size * reach + case.map.level.height_tolerance:
             return None
         row[2] = round(place.heights[0] + start[2] - home.heights[0], digits + 1)
         move = float(np.linalg.norm(row - start))
-        if not move or _is_taken(space, node, place):
+        if not move or _is_taken(case, node, place):
             return None
-        at = [_plain(value) for value in space.ground.typed(row[None])[0]]
-        way = _bearing(space, row - start)
+        at = [_plain(value) for value in case.map.to_coordinates(row[None])[0]]
+        way = _bearing(case, row - start)
         words = f"move {node.name} {float(f'{move:.3g}'):g} units {way}, to {coordinates(at)}"
         return Edit(node.name, "at", at, move / reach, way, words)
 
     return edit
 
 
-def _is_taken(space: Space, node: Node, place: Places) -> bool:
-    away = np.linalg.norm(space.ground.nodes.rows - place.rows, axis=1)
-    return bool((np.delete(away, node.index) < space.diagonal / 400).any())
+def _is_taken(case: Case, node: Node, place: Places) -> bool:
+    away = np.linalg.norm(case.map.node_places.positions - place.positions, axis=1)
+    return bool((np.delete(away, node.index) < case.map.diagonal / 400).any())
 
 
 def _revalued(node: Node, most: float) -> Slider:
@@ -162,9 +162,9 @@ def _revalued(node: Node, most: float) -> Slider:
     return edit
 
 
-def _bearing(space: Space, step: Floats) -> str:
+def _bearing(case: Case, step: Floats) -> str:
     """North is up, as the map is drawn."""
-    north = -step[1] if space.ground.level.y_points_down else step[1]
+    north = -step[1] if case.map.level.y_points_down else step[1]
     return _COMPASS[round(math.atan2(north, step[0]) / (math.pi / 4)) % 8]
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.result import Result
+from gamespace.checks.measures.terms import bases
 from gamespace.mapfile.schema import PINNED
+from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.principles.result import NOISE, Result
-from gamespace.principles.terms import bases
 from gamespace.repair.edits import Edit, Slider, sliders
 from gamespace.repair.trials import OutOfTries, Repair, Trials, excess_of, has_turned
-from gamespace.space import Gamespace
 
 """The tag of a node that must stay as it is."""
 
@@ -29,15 +31,15 @@ class Advice:
 
 
 def suggest(
-    space: Gamespace,
+    case: Case,
     only: Iterable[str] = (),
     pinned: Iterable[str] = (),
     count: int = 3,
     tries: int = TRIES,
 ) -> Advice:
     """The smallest edits found that make failing checks, or `only` some, pass and harm none."""
-    only = [result.id for result in space.check_all(only)] if (only := list(only)) else []
-    pinned, trials = {space.node(name).name for name in pinned}, Trials(space, tries)
+    only = [result.id for result in verdicts.check_all(case, only)] if (only := list(only)) else []
+    pinned, trials = {case.node(name).name for name in pinned}, Trials(case, tries)
     search = _Search(trials, pinned)
     failing = [r for r in trials.before if r.status == "fail" and (r.id in only or not only)]
     ids = list(dict.fromkeys(result.id for result in failing))
@@ -62,7 +64,7 @@ class _Probe(NamedTuple):
 
 class _Search:
     def __init__(self, trials: Trials, pinned: Collection[str]) -> None:
-        self._trials, self._space, self._pinned, self.ran_out = trials, trials.space, pinned, False
+        self._trials, self._case, self._pinned, self.ran_out = trials, trials.case, pinned, False
         self._sliders: dict[str, Slider] = {}  # the one that gave each edit
 
     def mending(self, targets: list[Result], count: int, tries: int) -> list[Repair]:
@@ -105,15 +107,15 @@ class _Search:
         moved = {edit.node: edit.new for edit in made if edit.key == "at"}
         now = self._trials.judged(made, targets) or targets
         for node in dict.fromkeys(
-            [*map(self._space.node, moved), *_suspects(self._space, now, self._pinned)]
+            [*map(self._case.node, moved), *_suspects(self._case, now, self._pinned)]
         ):
             others = [edit for edit in made if edit.node != node.name]
             if len(others) < most and (start := self._trials.judged(others, targets)):
                 probes += [
-                    _Probe(slider, others, start, start) for slider in sliders(self._space, node)
+                    _Probe(slider, others, start, start) for slider in sliders(self._case, node)
                 ]
                 if node.name in moved:
-                    further = sliders(self._space, node, moved[node.name])
+                    further = sliders(self._case, node, moved[node.name])
                     probes += [_Probe(slider, others, now, now) for slider in further]
         found: set[tuple[str, str]] = set()
         first = None
@@ -197,12 +199,12 @@ def _most_promising(helpful: list[list[Edit]]) -> list[Edit]:
     return min(alike, key=lambda edits: abs(edits[-1].size - middle))
 
 
-def _suspects(space: Gamespace, results: Sequence[Result], pinned: Collection[str]) -> list[Node]:
+def _suspects(case: Case, results: Sequence[Result], pinned: Collection[str]) -> list[Node]:
     """The resources that are blamed most, and then the bases."""
     failing = [result for result in results if not result.passed]
     ranked = sorted((rank, name) for r in failing for rank, name in enumerate(r.nodes))
-    blamed = [space.nodes[name] for _, name in ranked if name in space.nodes]
-    homes = [base for team in space.teams for base in bases(space, team)]
+    blamed = [case.nodes[name] for _, name in ranked if name in case.nodes]
+    homes = [base for team in case.teams for base in bases(case, team)]
 
     def free(nodes: Iterable[Node]) -> list[Node]:
         return [
@@ -212,8 +214,6 @@ def _suspects(space: Gamespace, results: Sequence[Result], pinned: Collection[st
         ]
 
     resources = free(node for node in blamed if node.is_resource and not node.is_base)
-    resources = resources or free(
-        n for n in space.nodes.values() if n.is_resource and not n.is_base
-    )
+    resources = resources or free(n for n in case.nodes.values() if n.is_resource and not n.is_base)
     homes = free([*(node for node in blamed if node.is_base), *homes])
     return resources[:_MOST_NODES] + homes[:_MOST_NODES]

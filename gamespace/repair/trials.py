@@ -1,15 +1,18 @@
 """Tries edits on a map, within a budget, and says how near its checks then are to passing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.registry import Absolute, all_checks
+from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.verdicts import run
 from gamespace.errors import MapError
-from gamespace.principles.registry import Absolute, all_checks
-from gamespace.principles.result import NOISE, Result
-from gamespace.principles.verdicts import run
+from gamespace.model.case import Case
+from gamespace.model.map import Map
 from gamespace.progress import announce
 from gamespace.repair.edits import Edit, applied
-from gamespace.space import Gamespace
 
 _VERIFYING = 6  # tries that running all checks counts as
 _HARM = 0.005  # how much a failing check's gap may grow
@@ -31,8 +34,12 @@ class OutOfTries(Exception):
 
 
 class Trials:
-    def __init__(self, space: Gamespace, tries: int) -> None:
-        self.space, self.tries, self.before = space, tries, space.check_all()
+    def __init__(self, case: Case, tries: int) -> None:
+        self.case, self.tries, self.before = (
+            case,
+            tries,
+            verdicts.check_all(case),
+        )
         self._reserve = 0  # the tries to keep for later
         self._seen: dict[tuple[str, ...], list[Result] | None] = {}
 
@@ -43,7 +50,13 @@ class Trials:
     def verified(self, edits: list[Edit]) -> Repair | None:
         self._spend(_VERIFYING)
         try:
-            pairs = list(zip(self.before, self._edited(edits).check_all(), strict=True))
+            pairs = list(
+                zip(
+                    self.before,
+                    verdicts.check_all(self._edited(edits)),
+                    strict=True,
+                )
+            )
         except MapError:
             return None
         if any(_is_harmed(old, new) for old, new in pairs):
@@ -57,11 +70,11 @@ class Trials:
         if key not in self._seen:
             self._spend(1)
             try:
-                space = self._edited(edits)
+                case = self._edited(edits)
                 # A moved base turns the lattice, which moves results by a hair and costs seconds.
-                space.ground.lattice = self.space.ground.lattice
+                case = Case.of(replace(case.map, fixed_lattice=self.case.map.lattice))
                 self._seen[key] = [
-                    run(space.variant(old.variant).using(old.movement, old.matchup), old.id)
+                    run(case.variant(old.variant).using(old.movement, old.matchup), old.id)
                     for old in targets
                 ]
             except MapError:
@@ -69,10 +82,10 @@ class Trials:
             announce(f"Trying to {' and '.join(key) or 'change nothing'}")
         return self._seen[key]
 
-    def _edited(self, edits: list[Edit]) -> Gamespace:
+    def _edited(self, edits: list[Edit]) -> Case:
         if not edits:
-            return self.space
-        return Gamespace(applied(self.space.ground.document, edits), previous=self.space)
+            return self.case
+        return Case.of(Map.open(applied(self.case.map.document, edits), self.case.map))
 
     def _spend(self, tries: int) -> None:
         if self.tries - tries < self._reserve:

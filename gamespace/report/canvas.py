@@ -14,13 +14,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
 
-from gamespace.arrays import Bools, Floats, as_rows
+from gamespace.arrays import Bools, Floats, as_xy
+from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
+from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.schema import WALL
+from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.model.space import Space
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.principles.layer import Layer, Line, Ring, Shading
-from gamespace.principles.terms import spot
+from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.report import cells, palette, shapes
 from gamespace.report.labels import Labels
 from gamespace.report.looks import colours_of, surface_look
@@ -57,14 +57,14 @@ def mark_of(node: Node) -> Mark:
 
 
 class Canvas:
-    def __init__(self, axes: Axes, space: Space, storeys: Storeys, storey: int) -> None:
-        self.axes, self.space, self.labels = axes, space, Labels(axes)
+    def __init__(self, axes: Axes, case: Case, storeys: Storeys, storey: int) -> None:
+        self.axes, self.case, self.labels = axes, case, Labels(axes)
         self._storeys, self._storey = storeys, storey
-        self.colours = colours_of(space.file)
+        self.colours = colours_of(case.map.file)
         self._floor = outline(storeys.mesh, storeys.numbers == storey)
         left, low, right, high = storeys.extent
         axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
-        axes.set_ylim((high, low) if space.ground.level.y_points_down else (low, high))
+        axes.set_ylim((high, low) if case.map.level.y_points_down else (low, high))
         axes.spines[:].set_visible(False)
 
     def floor(self) -> None:
@@ -75,8 +75,8 @@ class Canvas:
         self._links()
 
     def _surfaces(self) -> None:
-        surfaces, here = self.space.file.all_surfaces, self._storeys.numbers == self._storey
-        for name, shape in self.space.ground.level.shapes_on(self._storeys.mesh, here).items():
+        surfaces, here = self.case.map.file.all_surfaces, self._storeys.numbers == self._storey
+        for name, shape in self.case.map.level.shapes_on(self._storeys.mesh, here).items():
             if name == WALL or not (look := surface_look(surfaces[name])):
                 continue
             if look.team:  # a gate lies over the cells and the shading
@@ -86,14 +86,14 @@ class Canvas:
                 self._fill(path_of(shapes.rings(shape)), to_rgba(look.colour, opacity), 1)
 
     def _links(self) -> None:
-        ends = self.space.ground.link_ends.rows
-        for at in self.space.profile().anybody.link_numbers:
-            link = self.space.file.links[at]
+        ends = self.case.map.link_ends.positions
+        for at in self.case.profile.anybody.link_numbers:
+            link = self.case.map.file.links[at]
             if not self.is_here(ends[2 * at : 2 * at + 2]).any():
                 continue
             colour = self.colours[link.teams[0]] if link.teams else palette.LINK
             start, end = ends[2 * at : 2 * at + 2, :2]
-            if np.linalg.norm(end - start) < _SHORT_LINK * self.space.diagonal:
+            if np.linalg.norm(end - start) < _SHORT_LINK * self.case.map.diagonal:
                 # Arrowheads would be longer than the link, and a level may have hundreds.
                 self._stroke(_line(ends[2 * at : 2 * at + 2]), colour, 0.8, 4)
                 continue
@@ -103,7 +103,7 @@ class Canvas:
 
     def cells(self) -> None:
         """Each cell in its team's colour, and no two neighbours in the same tint."""
-        nodes, cut = self.space.nodes.values(), self.space.profile().cells.cut
+        nodes, cut = self.case.nodes.values(), self.case.profile.cells.cut
         here = self.is_here(shapes.middles(cut.mesh))
         for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
             colour = self.colours[node.team] if node.team else palette.NEUTRAL_CELL
@@ -118,8 +118,10 @@ class Canvas:
         self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
     ) -> None:
         """Marks every node. The `stressed` get a halo, and a label even without `names`."""
-        for node in compress(self.space.nodes.values(), self.is_here(self.space.ground.nodes.rows)):
-            mark, at = mark_of(node), spot(self.space, node)
+        for node in compress(
+            self.case.nodes.values(), self.is_here(self.case.map.node_places.positions)
+        ):
+            mark, at = mark_of(node), spot(self.case, node)
             rank, is_plain = MARKS.index(mark), mark.kind == "node"
             colour = palette.RESOURCE if node.is_resource else mark.colour
             fill, rim = self.colours.get(node.team or "", colour), 0 if is_plain else 0.6
@@ -134,7 +136,7 @@ class Canvas:
             if node.name in stressed or name_all or (names and rank < 3):
                 self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
 
-    def layer(self, layer: Layer, top: float | None = None) -> None:
+    def layer(self, layer: Drawing, top: float | None = None) -> None:
         """`top` is the end of the shading's scale."""
         if layer.shading:
             self._shade(layer.shading, top)
@@ -148,9 +150,9 @@ class Canvas:
         drawn = defaultdict(list)
         for line in lines:
             colour = self._colour(line.team, line.is_fault)
-            own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.rows)
+            own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.positions)
             if self._storeys.count > 1:
-                self._stroke(_line(line.rows), colour, 0.8, 3, ls=":", alpha=0.7)
+                self._stroke(_line(line.positions), colour, 0.8, 3, ls=":", alpha=0.7)
             for shape in map(_line, runs):
                 drawn[colour].append(shape)
                 self.labels.strokes.append(shape)
@@ -161,10 +163,10 @@ class Canvas:
                 spots = shapely.line_interpolate_point(longest, _ALONG, normalized=True)
                 self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=0)
         for under, over in combinations(drawn, 2):
-            cover = shapely.MultiLineString(drawn[over]).buffer(1e-3 * self.space.diagonal)
+            cover = shapely.MultiLineString(drawn[over]).buffer(1e-3 * self.case.map.diagonal)
             shared = shapely.line_merge(shapely.union_all(drawn[under]) & cover)
             for part in shapely.get_parts(shared):
-                if part.length > 0.02 * self.space.diagonal:
+                if part.length > 0.02 * self.case.map.diagonal:
                     self._stroke(part, under, width, 5, dashes=(2.5, 2.5))
 
     def ray(self, ends: Floats, words: str) -> None:
@@ -204,7 +206,7 @@ class Canvas:
             self._fill(outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
         if depths.any():
             shades = _RELIEF(depths[here := numbers == self._storey])
-            faces = list(as_rows(mesh.points[mesh.triangles[here]]))
+            faces = list(as_xy(mesh.points[mesh.triangles[here]]))
             relief = PolyCollection(
                 faces, fc=shades, ec=shades, lw=0.3, zorder=0.5, rasterized=True
             )

@@ -12,8 +12,8 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.changes import CheckChange
-from gamespace.model.node import Route
-from gamespace.principles.result import Result
+from gamespace.checks.framework.result import Result
+from gamespace.model.queries import Route
 from gamespace.report.outcome import DiffOutcome, Outcome
 
 FORMAT = 1

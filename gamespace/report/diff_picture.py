@@ -8,11 +8,12 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, PathPatch
 
 from gamespace.changes import Comparison, FloorChange, WalkChange
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.result import Result
+from gamespace.checks.measures.terms import spot, walk_from_base
 from gamespace.mapfile.schema import FLOOR
-from gamespace.model.space import Space
-from gamespace.principles.layer import Layer, Line, Ring
-from gamespace.principles.result import Result
-from gamespace.principles.terms import spot, walk_from_base
+from gamespace.model import queries
+from gamespace.model.case import Case
 from gamespace.report import palette, wording
 from gamespace.report.canvas import Canvas, path_of
 from gamespace.report.looks import heading_of
@@ -32,9 +33,9 @@ def diff_picture(comparison: Comparison, kind: str) -> bytes:
     verdicts = [_verdict(one.latest, wording.sentence(one), one.trend) for one in changed]
     verdicts = verdicts[:_MOST_VERDICTS]
     if old is None:
-        return compose(f"{new.name}: a new map", [(new, cells)], verdicts, kind)
+        return compose(f"{new.name}: a new map", [(new.case, cells)], verdicts, kind)
     variant, movement = _case_to_draw(comparison, old)
-    was, now = (space.variant(variant).using(movement) for space in (old, new))
+    was, now = (one.case.variant(variant).using(movement) for one in (old, new))
     panels = [(was, _side(comparison, is_after=False)), (now, _side(comparison, is_after=True))]
     return compose(f"{heading_of(now)}: what changed", panels, verdicts, kind)
 
@@ -62,47 +63,49 @@ def _verdict(result: Result, sentence: str, trend: str) -> Result:
 
 def _side(comparison: Comparison, *, is_after: bool) -> View:
     def draw(canvas: Canvas) -> str:
-        space, kind = canvas.space, "gained" if is_after else "lost"
-        case = space.variant_name, space.movement
-        floor = [c for c in comparison.floor if (c.kind, c.variant) == (kind, space.variant_name)]
+        case, kind = canvas.case, "gained" if is_after else "lost"
+        chosen = case.map.variant_name, case.movement
+        floor = [
+            c for c in comparison.floor if (c.kind, c.variant) == (kind, case.map.variant_name)
+        ]
         _floor(canvas, floor, kind)
         whole = replace(
-            comparison, walks=[w for w in comparison.walks if (w.variant, w.movement) == case]
+            comparison, walks=[w for w in comparison.walks if (w.variant, w.movement) == chosen]
         )
         walks = wording.notable_walks(whole)[:_MOST_WALKS]
-        handovers = {h.resource: h for h in comparison.handovers if (h.variant, h.movement) == case}
+        handovers = {
+            h.resource: h for h in comparison.handovers if (h.variant, h.movement) == chosen
+        }
         handed = [
-            Ring(
-                spot(space, space.nodes[name]), team=team, label=f"{name}: {team or 'nobody'} first"
-            )
+            Ring(spot(case, case.nodes[name]), team=team, label=f"{name}: {team or 'nobody'} first")
             for name, one in handovers.items()
             for team in [one.after if is_after else one.before]
         ]
-        canvas.layer(Layer([line for w in walks for line in _line(space, w, is_after)], handed))
+        canvas.layer(Drawing([line for w in walks for line in _line(case, w, is_after)], handed))
         named = {walk.goal for walk in walks} | {
             edit.name for edit in comparison.edits if edit.kind == "node"
         }
         canvas.nodes(names=False)
-        for name in sorted(named & set(space.nodes) - set(handovers)):
-            if canvas.is_here(space.ground.nodes[space.nodes[name].index].rows)[0]:
-                canvas.labels.add(spot(space, space.nodes[name]), name, rank=1)
+        for name in sorted(named & set(case.nodes) - set(handovers)):
+            if canvas.is_here(case.map.node_places[case.nodes[name].index].positions)[0]:
+                canvas.labels.add(spot(case, case.nodes[name]), name, rank=1)
         return "After" if is_after else "Before"
 
     return draw
 
 
-def _line(space: Space, walk: WalkChange, is_after: bool) -> list[Line]:
+def _line(case: Case, walk: WalkChange, is_after: bool) -> list[Line]:
     label = wording.walk_size(walk.before, walk.seconds_before)
     if is_after:
         change = wording.walk_change(walk).partition(", ")[0]
         label = f"{wording.walk_size(walk.after, walk.seconds_after)} ({change})"
     if walk.start is None:
-        lines = walk_from_base(space, walk.team, space.nodes[walk.goal])
+        lines = walk_from_base(case, walk.team, case.nodes[walk.goal])
         return [replace(line, label=label) for line in lines]
-    walker = space.walker(walk.team)
-    ends = space.places([walk.start, walk.goal], walker)
-    found = walker.walks.walk(ends[0], ends[1])
-    return [Line(found.places.rows, walk.team, label)] if found else []
+    agent = case.agent(walk.team)
+    ends = queries.places(case, [walk.start, walk.goal], agent)
+    found = agent.pathfinder.walk(ends[0], ends[1])
+    return [Line(found.places.positions, walk.team, label)] if found else []
 
 
 def _floor(canvas: Canvas, changes: list[FloorChange], kind: str) -> None:
@@ -116,7 +119,9 @@ def _floor(canvas: Canvas, changes: list[FloorChange], kind: str) -> None:
         is_floor = change.surface == FLOOR
         look: dict[str, Any] = {"ec": colour, "lw": 0.9, "fc": to_rgba(colour, 0.7 * is_floor)}
         look |= {} if is_floor else {"hatch": hatch, "lw": 0.4}
-        shape = shapely.union_all(shapely.buffer(pieces, 1e-6 * canvas.space.diagonal, quad_segs=1))
+        shape = shapely.union_all(
+            shapely.buffer(pieces, 1e-6 * canvas.case.map.diagonal, quad_segs=1)
+        )
         canvas.axes.add_artist(PathPatch(path_of(rings(shape)), zorder=3.5, **look))
         label = f"{'floor' if is_floor else 'other surface'} {kind}"
         key[label] = Patch(label=label, **look)

@@ -12,53 +12,55 @@ import trimesh
 
 from gamespace.arrays import Floats, Ints
 from gamespace.errors import MapError
-from gamespace.model.profile import Walker
-from gamespace.model.space import Space
+from gamespace.model.agent import Agent
+from gamespace.model.case import Case
 from gamespace.report.files import MARK
 from gamespace.report.shapes import vertices
 from gamespace.sources.plan import Plan
 
 
-def exported_walker(space: Space, team: str | None) -> Walker:
+def exported_agent(case: Case, team: str | None) -> Agent:
     """A team's, or with every gate open. Raises MapError if it has no floor to export."""
-    walker = _walker(space, team)
-    if not walker.mesh.walkable.any():
-        problem = f"movement.{space.movement}: the agent fits nowhere on the floor"
-        raise MapError(space.path, problem)
-    return walker
+    agent = _agent(case, team)
+    if not agent.mesh.walkable.any():
+        problem = f"movement.{case.movement}: the agent fits nowhere on the floor"
+        raise MapError(case.map.path, problem)
+    return agent
 
 
-def navmesh(space: Space, kind: str, team: str | None = None) -> bytes:
+def navmesh(case: Case, kind: str, team: str | None = None) -> bytes:
     """Where the agent's centre can be: for a team, or with every gate open.
 
     Gates and ground of another speed are objects named after their surfaces.
     """
-    mesh = exported_walker(space, team).mesh
+    mesh = exported_agent(case, team).mesh
     rows = vertices(mesh)
     names = np.full(len(mesh), "navmesh", dtype=object)
-    for name, surface in space.file.surfaces.items():
+    for name, surface in case.map.file.surfaces.items():
         if surface.walkable and surface.teams is None and surface.speed != 1:
             names[mesh.speeds == surface.speed] = name
-    for name, triangles in space.ground.floor(space.profile().movement).gates.items():
+    for name, triangles in case.map.floor(case.profile.movement).gates.items():
         names[triangles] = name
     parts = {
         name: rows[mesh.triangles[mesh.walkable & (names == name)]] for name in dict.fromkeys(names)
     }
-    return _model(space, parts, kind)
+    return _model(case, parts, kind)
 
 
-def level(space: Space, kind: str, wall_height: float | None = None) -> bytes:
+def level(case: Case, kind: str, wall_height: float | None = None) -> bytes:
     """The minimap with its walls raised, as one object for each surface."""
-    plan = space.ground.level
+    plan = case.map.level
     if not isinstance(plan, Plan):
         raise MapError(
-            space.path, "source: --level extrudes an image, and this map is in 3D already"
+            case.map.path, "source: --level extrudes an image, and this map is in 3D already"
         )
-    agents = space.file.profiles.values()
+    agents = case.map.file.profiles.values()
     usual = max(max(1.5 * (agent.height or 0), 8 * agent.radius) for agent in agents)
-    top = wall_height or max(usual, 0.03 * space.diagonal)
+    top = wall_height or max(usual, 0.03 * case.map.diagonal)
     mesh, surfaces, names = plan.mosaic()
-    is_raised = np.array([not space.file.all_surfaces[name].walkable for name in names])[surfaces]
+    is_raised = np.array([not case.map.file.all_surfaces[name].walkable for name in names])[
+        surfaces
+    ]
 
     def lifted(corners: Ints, height: Any) -> Floats:
         points = mesh.points[corners]
@@ -78,15 +80,15 @@ def level(space: Space, kind: str, wall_height: float | None = None) -> bytes:
         )
         for at, name in enumerate(names)
     }
-    return _model(space, parts, kind)
+    return _model(case, parts, kind)
 
 
-def graph(space: Space, team: str | None = None) -> bytes:
+def graph(case: Case, team: str | None = None) -> bytes:
     """The nodes, with an edge to each neighbour that can be walked to."""
-    walker = _walker(space, team)
-    network: Any = networkx.DiGraph(name=space.name, generator=MARK)
-    for node in space.nodes.values():
-        facts = space.file.nodes[node.name].model_dump(exclude={"at"}, exclude_none=True)
+    agent = _agent(case, team)
+    network: Any = networkx.DiGraph(name=case.map.name, generator=MARK)
+    for node in case.nodes.values():
+        facts = case.map.file.nodes[node.name].model_dump(exclude={"at"}, exclude_none=True)
         place = dict(zip("xyz", node.at, strict=False))
         network.add_node(
             node.name,
@@ -98,30 +100,30 @@ def graph(space: Space, team: str | None = None) -> bytes:
                 "claim_time": float(node.claim_time),
             },
         )
-    names, lengths = list(space.nodes), walker.distances
-    for start, end in np.argwhere(walker.routes.neighbours & np.isfinite(lengths)).tolist():
+    names, lengths = list(case.nodes), agent.distances
+    for start, end in np.argwhere(agent.routes.neighbours & np.isfinite(lengths)).tolist():
         length = float(lengths[start, end])
-        network.add_edge(names[start], names[end], length=length, seconds=length / space.speed)
+        network.add_edge(names[start], names[end], length=length, seconds=length / case.speed)
     saved = io.BytesIO()
     networkx.write_graphml_xml(network, saved)
     return saved.getvalue()
 
 
-def _walker(space: Space, team: str | None) -> Walker:
-    return space.profile().anybody if team is None else space.walker(team)
+def _agent(case: Case, team: str | None) -> Agent:
+    return case.profile.anybody if team is None else case.agent(team)
 
 
-def _model(space: Space, parts: dict[str, Floats], kind: str) -> bytes:
+def _model(case: Case, parts: dict[str, Floats], kind: str) -> bytes:
     """Named groups of faces, each face three rows of a navmesh."""
-    is_flat = space.dimensions == 2
+    is_flat = case.map.dimensions == 2
     scene: Any = trimesh.Scene()
     for name, corners in parts.items():
         if not len(corners):
             continue
         rows, faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
-        points = rows[:, [0, 2, 1]] if is_flat else space.ground.level.from_rows(rows)
+        points = rows[:, [0, 2, 1]] if is_flat else case.map.level.to_coordinates(rows)
         # Swapping y and z mirrors, so the faces must turn to stay facing up.
-        order = -1 if is_flat or space.file.source.up == "y" else 1
+        order = -1 if is_flat or case.map.file.source.up == "y" else 1
         part = trimesh.Trimesh(points, faces.reshape(-1, 3)[:, ::order], process=False)
         part.metadata["name"] = name
         scene.add_geometry(part, node_name=name, geom_name=name)

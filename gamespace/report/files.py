@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
 from gamespace.mapfile.disk import write, writing
+from gamespace.phrases import listed
 
 __all__ = ["MARK", "kind_of", "picture_kind", "require_replaceable", "write"]
 

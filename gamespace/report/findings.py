@@ -7,9 +7,9 @@ from typing import Literal
 
 from gamespace.changes import CheckChange, Comparison
 from gamespace.changes.git import GitError, root_of
+from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
 from gamespace.mapfile.read import file_at
-from gamespace.principles.result import Result
 from gamespace.report import wording
 from gamespace.report.outcome import DiffOutcome, Outcome
 from gamespace.report.positions import Positions

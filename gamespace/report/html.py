@@ -4,17 +4,17 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from gamespace.model.case import Case
 from gamespace.progress import announce
 from gamespace.report.page import cases, layers
 from gamespace.report.page.document import HERE, document
 from gamespace.report.page.scene import scene
 from gamespace.report.shown import layer_names, require_known
-from gamespace.space import Gamespace
 
 
-def page(space: Gamespace, show: Sequence[str] = ()) -> bytes:
-    """Every case of the map. It opens on the space's own profile, and on what is in `show`."""
-    require_known(space, show)
+def page(case: Case, show: Sequence[str] = ()) -> bytes:
+    """Every case of the map. It opens on the case's own profile, and on what is in `show`."""
+    require_known(case, show)
     parts: dict[str, int] = {}
 
     def stored(part: Any) -> int:
@@ -22,25 +22,25 @@ def page(space: Gamespace, show: Sequence[str] = ()) -> bytes:
         return parts.setdefault(json.dumps(part), len(parts))
 
     listed = []
-    for case in cases.cases(space.ground.document):
-        one = cases.in_case(space, case)
+    for chosen in cases.cases(case.map.document):
+        one = cases.in_case(case, chosen)
         results = cases.results(one)
         announce("Drawing")
         ran = [result for result in results if result.status != "skipped"]
         whole = scene(one)
         listed.append(
             {
-                "case": case,
+                "case": chosen,
                 "verdicts": cases.listed(results),
                 "scene": {key: stored(part) for key, part in whole.items()},
                 "layers": {name: stored(layers.layer(one, name)) for name in layer_names(one)},
                 "causes": {result.id: stored(layers.cause(one, result)) for result in ran},
             }
         )
-    title = f"{space.name} ({space.variant_name})" if space.variant_name else space.name
+    title = f"{case.map.name} ({case.map.variant_name})" if case.map.variant_name else case.map.name
     data = {
         "name": title,
-        "movement": space.movement,
+        "movement": case.movement,
         "show": list(show),
         "cases": listed,
         "parts": [json.loads(part) for part in parts],

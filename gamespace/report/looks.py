@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gamespace.mapfile.references import team_mentions
 from gamespace.mapfile.schema import MapFile, Surface
-from gamespace.model.space import Space
+from gamespace.model.case import Case
 from gamespace.report import palette
 
 
@@ -35,7 +35,9 @@ def surface_look(surface: Surface) -> SurfaceLook | None:
     return None
 
 
-def heading_of(space: Space) -> str:
+def heading_of(case: Case) -> str:
     """The map's name, with its profile and variant where those tell it from others."""
-    case = [space.movement] * (len(space.movements) > 1) + [*filter(None, [space.variant_name])]
-    return f"{space.name} ({', '.join(case)})" if case else space.name
+    chosen = [case.movement] * (len(case.map.profiles) > 1) + [
+        *filter(None, [case.map.variant_name])
+    ]
+    return f"{case.map.name} ({', '.join(chosen)})" if chosen else case.map.name

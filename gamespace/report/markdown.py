@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gamespace.changes import Comparison
-from gamespace.principles.result import Result, percent
+from gamespace.checks.framework.result import Result
+from gamespace.phrases import percent
 from gamespace.report import wording
 from gamespace.report.outcome import DiffOutcome, Outcome
 

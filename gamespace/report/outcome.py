@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from gamespace.changes import Comparison
+from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
-from gamespace.principles.result import Result
 
 _WORDS = {"fail": "failed", "accepted": "accepted", "pass": "passed", "skipped": "skipped"}
 

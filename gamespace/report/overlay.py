@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from gamespace.arrays import Floats, Ints, as_rows
+from gamespace.arrays import Floats, Ints, as_xy
+from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
+from gamespace.checks.framework.result import Result
+from gamespace.checks.measures.terms import spot
 from gamespace.errors import MapError
-from gamespace.model.space import Space
-from gamespace.principles.layer import Layer, Line, Ring, Shading
-from gamespace.principles.result import Result
-from gamespace.principles.terms import spot
+from gamespace.model.case import Case
 from gamespace.report import cells, palette
 from gamespace.report.files import MARK
 from gamespace.report.looks import colours_of
@@ -29,7 +29,7 @@ from gamespace.report.shown import shown, stressed
 
 FORMAT = 1
 
-Drawing = dict[str, Any]
+Shapes = dict[str, Any]
 
 # As shares of the floor's diagonal: the longest edge of the shaded floor, and a marked spot.
 _SHADING_EDGE, _SPOT = 1 / 80, 0.02
@@ -37,7 +37,7 @@ _HEAT = [palette.HEAT[0] + "00", *map(add, palette.HEAT, ["90", "c0", "d8", "e8"
 _CELL_OPACITIES = (0x38, 0x70, 0x54, 0x8C, 0x20)
 
 
-def analysis_json(outcome: Outcome, space: Space | None) -> bytes:
+def analysis_json(outcome: Outcome, case: Case | None) -> bytes:
     """A map that loads has its layers, even if no check can run on it yet."""
     document: dict[str, Any] = {
         "format": FORMAT,
@@ -49,12 +49,12 @@ def analysis_json(outcome: Outcome, space: Space | None) -> bytes:
         "errors": _problems(outcome.error),
         "checks": [],
     }
-    if space is not None:
-        painter = _Painter(space)
+    if case is not None:
+        painter = _Painter(case)
         has_cases = len({result.case for result in outcome.results}) > 1
         document |= {
-            "dimensions": space.dimensions,
-            "diagonal": space.diagonal,
+            "dimensions": case.map.dimensions,
+            "diagonal": case.map.diagonal,
             "checks": [_check(result, painter, has_cases) for result in outcome.results],
             "layers": painter.layers(),
             "meshes": painter.meshes,
@@ -67,7 +67,7 @@ def _problems(error: MapError | None) -> list[str]:
 
 
 def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, Any]:
-    origins = painter.space.ground.document.origins
+    origins = painter.case.map.document.origins
     advice = result.advice if result.status == "fail" else ""
     return {
         "id": result.id,
@@ -83,33 +83,33 @@ def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, An
 
 
 class _Painter:
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, case: Case) -> None:
+        self.case = case
         self.meshes: dict[str, dict[str, list[Any]]] = {}
-        self._colours = colours_of(space.file)
+        self._colours = colours_of(case.map.file)
 
-    def layers(self) -> dict[str, Drawing]:
-        if not self.space.profile().anybody.nodes.found.any():
+    def layers(self) -> dict[str, Shapes]:
+        if not self.case.profile.anybody.nodes.found.any():
             return {}
         return {
             "cells": self._cells(),
             "borders": self._borders(),
-            "routes": self._drawing(shown(self.space, "routes").layer, width=2),
-            "traffic": self._drawing(shown(self.space, "traffic").layer),
+            "routes": self._drawing(shown(self.case, "routes").drawing, width=2),
+            "traffic": self._drawing(shown(self.case, "traffic").drawing),
         }
 
-    def cause(self, result: Result) -> Drawing:
-        space, layer = self.space, result.layer
+    def cause(self, result: Result) -> Shapes:
+        case, layer = self.case, result.drawing
         rings = [
-            Ring(spot(space, space.nodes[name]), is_fault=True)
+            Ring(spot(case, case.nodes[name]), is_fault=True)
             for name in stressed(result)
-            if name in space.nodes
+            if name in case.nodes
         ]
-        return self._drawing(Layer(layer.lines, [*layer.rings, *rings], layer.shading))
+        return self._drawing(Drawing(layer.lines, [*layer.rings, *rings], layer.shading))
 
-    def _cells(self) -> Drawing:
+    def _cells(self) -> Shapes:
         """Each cell in its team's colour, and no two neighbours equally strong."""
-        nodes, cut, colours = self.space.nodes.values(), self.space.profile().cells.cut, []
+        nodes, cut, colours = self.case.nodes.values(), self.case.profile.cells.cut, []
         for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
             neutral = palette.RESOURCE if node.is_resource else palette.NEUTRAL_CELL
             opacity = _CELL_OPACITIES[tint % len(_CELL_OPACITIES)]
@@ -120,25 +120,29 @@ class _Painter:
         self._keep("cells", vertices(cut.mesh)[points[:, 0]], triangles)
         fill = {"mesh": "cells", "colours": _packed(np.array(colours)[points[:, 1]])}
         # A 2D marker's gizmo has its name already.
-        named = self.space.nodes.values() if self.space.dimensions == 3 else ()
+        named = self.case.nodes.values() if self.case.map.dimensions == 3 else ()
         labels = [{"at": node.at, "text": node.name, "colour": palette.FLOOR} for node in named]
         return {"fill": fill, "strokes": [], "labels": labels}
 
-    def _borders(self) -> Drawing:
-        ends = cells.borders(self.space.profile().cells.cut)[0].reshape(-1, 3)
+    def _borders(self) -> Shapes:
+        ends = cells.borders(self.case.profile.cells.cut)[0].reshape(-1, 3)
         stroke = {"ends": self._flat(ends), "colour": palette.FLOOR, "width": 1.5}
         return {"fill": None, "strokes": [stroke] * bool(len(ends)), "labels": []}
 
-    def _drawing(self, layer: Layer, width: float = 3) -> Drawing:
+    def _drawing(self, layer: Drawing, width: float = 3) -> Shapes:
         strokes: dict[tuple[str, float], list[Floats]] = defaultdict(list)
         labels = []
         for line in [*layer.lines, *map(self._circle, layer.rings)]:
             own = self._colours.get(line.team or "", palette.INK)
             colour = palette.FAULT if line.is_fault else own
-            if len(line.rows) > 1:
-                strokes[colour, width + line.is_fault].append(line.rows.repeat(2, axis=0)[1:-1])
+            if len(line.positions) > 1:
+                strokes[colour, width + line.is_fault].append(
+                    line.positions.repeat(2, axis=0)[1:-1]
+                )
             if line.label:
-                at = self._flat(rows_along(line.rows, 0.75 * lengths_along(line.rows)[-1:]))
+                at = self._flat(
+                    rows_along(line.positions, 0.75 * lengths_along(line.positions)[-1:])
+                )
                 labels.append({"at": at, "text": line.label, "colour": colour})
         return {
             "fill": self._shaded(layer.shading) if layer.shading else None,
@@ -150,8 +154,10 @@ class _Painter:
         }
 
     def _circle(self, ring: Ring) -> Line:
-        rim = (ring.radius or _SPOT * self.space.diagonal) * np.exp(np.linspace(0, 2j * np.pi, 41))
-        rows = ring.centre + np.c_[as_rows(rim), np.zeros(len(rim))]
+        rim = (ring.radius or _SPOT * self.case.map.diagonal) * np.exp(
+            np.linspace(0, 2j * np.pi, 41)
+        )
+        rows = ring.centre + np.c_[as_xy(rim), np.zeros(len(rim))]
         return Line(rows, ring.team, ring.label, ring.is_fault)
 
     def _shaded(self, shading: Shading) -> dict[str, Any] | None:
@@ -167,7 +173,7 @@ class _Painter:
             own = [self._colours.get(team, palette.FAINT) + "80" for team in shading.teams]
             tints = np.array([_channels(colour) for colour in [*own, palette.FLOOR + "00"]])
             colours = tints[shading.amounts.astype(np.int64)]
-        tree = KDTree(shading.patches.places.rows)
+        tree = KDTree(shading.patches.places.positions)
         found: Any = tree.query(self._floor, k=range(1, min(4, tree.n) + 1))
         pull = 1 / (found[0][..., None] + 0.4 * shading.patches.spacing) ** 4
         blend = (colours[found[1]] * pull).sum(axis=1) / pull.sum(axis=1)
@@ -176,10 +182,10 @@ class _Painter:
     @cached_property
     def _floor(self) -> Floats:
         """The points of the floor in play, close enough together to carry shading."""
-        profile = self.space.profile()
+        profile = self.case.profile
         mesh = profile.anybody.mesh
         corners = vertices(mesh)[mesh.triangles[profile.in_play & mesh.walkable]]
-        corners = _halved(corners, _SHADING_EDGE * self.space.diagonal)
+        corners = _halved(corners, _SHADING_EDGE * self.case.map.diagonal)
         points, triangles = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
         self._keep("floor", points, triangles)
         return points
@@ -188,9 +194,9 @@ class _Painter:
         self.meshes[name] = {"points": self._flat(rows), "triangles": triangles.ravel().tolist()}
 
     def _flat(self, rows: Floats) -> list[float]:
-        decimals = 5 - int(np.log10(self.space.diagonal))
+        decimals = 5 - int(np.log10(self.case.map.diagonal))
         numbers: list[float] = (
-            self.space.ground.level.from_rows(rows).round(decimals).ravel().tolist()
+            self.case.map.level.to_coordinates(rows).round(decimals).ravel().tolist()
         )
         return numbers
 

@@ -10,10 +10,10 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from gamespace.model.space import Space
-from gamespace.principles import verdicts
-from gamespace.principles.registry import all_checks
-from gamespace.principles.result import Result
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.registry import all_checks
+from gamespace.checks.framework.result import Result
+from gamespace.model.case import Case
 from gamespace.progress import announce
 from gamespace.report import palette, views
 from gamespace.report.canvas import MARKS, Canvas, mark_of
@@ -33,10 +33,10 @@ _STYLE: Any = {
 _MARGIN, _TITLE, _LINE = 0.2, 0.42, 0.2  # inches
 
 
-def picture(space: Space, kind: str, show: Sequence[str] = ()) -> bytes:
+def picture(case: Case, kind: str, show: Sequence[str] = ()) -> bytes:
     """A panel for each layer or check in `show`. By default, an overview and all verdicts."""
-    require_known(space, show)
-    cases = space.matchups()
+    require_known(case, show)
+    cases = case.matchups()
     results = {
         name: verdicts.worst(
             verdicts.run_listed(case, name, by_name=bool(show), lenient=not show) for case in cases
@@ -47,14 +47,14 @@ def picture(space: Space, kind: str, show: Sequence[str] = ()) -> bytes:
     chosen = [
         views.finding(results[name]) if name in results else views.layer(name) for name in show
     ]
-    chosen = chosen or [views.cells, *[views.overview] * (len(space.nodes) > 1)]
-    panels = [(space, view) for view in chosen]
-    return compose(heading_of(space), panels, list(results.values()), kind)
+    chosen = chosen or [views.cells, *[views.overview] * (len(case.nodes) > 1)]
+    panels = [(case, view) for view in chosen]
+    return compose(heading_of(case), panels, list(results.values()), kind)
 
 
 def compose(
     heading: str,
-    panels: Sequence[tuple[Space, View]],
+    panels: Sequence[tuple[Case, View]],
     results: Sequence[Result],
     kind: str,
     panel_inches: float = 7.0,
@@ -79,10 +79,10 @@ def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
 
 
 def _figure(
-    heading: str, panels: Sequence[tuple[Space, View]], results: Sequence[Result], size: float
+    heading: str, panels: Sequence[tuple[Case, View]], results: Sequence[Result], size: float
 ) -> Figure:
-    storeys = {space: storeys_of(space) for space, _ in panels}
-    sheets = [(space, view, n) for space, view in panels for n in range(storeys[space].count)]
+    storeys = {case: storeys_of(case) for case, _ in panels}
+    sheets = [(case, view, n) for case, view in panels for n in range(storeys[case].count)]
     left, low, right, high = storeys[panels[0][0]].extent
     aspect = (high - low) / (right - left)
     # Storeys are easier to compare side by side.
@@ -109,14 +109,14 @@ def _figure(
     room = int(width * 7)  # letters
     heading = heading if len(heading) <= room else heading[: room - 1] + "…"
     write(_MARGIN, height - 0.36, heading, size=15, weight="bold")
-    for at, (space, view, storey) in enumerate(sheets):
+    for at, (case, view, storey) in enumerate(sheets):
         announce("Drawing")
         x = _MARGIN + at % columns * (column_width + _MARGIN)
         y = height - 0.4 - (at // columns + 1) * (_TITLE + panel_height)
         box = (x / width, y / height, panel_width / width, panel_height / height)
-        canvas = Canvas(figure.add_axes(box), space, storeys[space], storey)
+        canvas = Canvas(figure.add_axes(box), case, storeys[case], storey)
         canvas.floor()
-        title = ": ".join(filter(None, [storeys[space].name(storey).capitalize(), view(canvas)]))
+        title = ": ".join(filter(None, [storeys[case].name(storey).capitalize(), view(canvas)]))
         write(x, y + panel_height + 0.09, title, size=10.5)
         canvas.finish()
     figure.legend(
@@ -139,16 +139,16 @@ def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
     return [(result.status if at == 0 else "", text) for at, text in enumerate(wrapped)]
 
 
-def _key(space: Space, storeys: Storeys) -> list[Line2D]:
-    colours = colours_of(space.file)
-    used = {mark_of(node) for node in space.nodes.values()}
+def _key(case: Case, storeys: Storeys) -> list[Line2D]:
+    colours = colours_of(case.map.file)
+    used = {mark_of(node) for node in case.nodes.values()}
     base, *others = MARKS
-    teams = space.file.teams[:6]
+    teams = case.map.file.teams[:6]
     entries = [(f"{team} base", base.marker, colours[team]) for team in teams]
     entries += [(mark.kind, mark.marker, mark.colour) for mark in others if mark in used]
     surfaces = [
         (name, "s", colours[look.team] if look.team else look.colour or "")
-        for name, surface in space.file.surfaces.items()
+        for name, surface in case.map.file.surfaces.items()
         if (look := surface_look(surface))
     ]
     entries += [("another floor", "s", palette.OTHER_STOREY)] * (storeys.count > 1)

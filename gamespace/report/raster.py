@@ -6,8 +6,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
-from gamespace.arrays import Floats, as_rows
-from gamespace.principles.layer import Shading
+from gamespace.arrays import Floats, as_xy
+from gamespace.checks.framework.drawing import Shading
 from gamespace.report.storeys import Storeys
 
 _BLUR = 0.7  # of the patches' spacing, which hides their steps
@@ -24,10 +24,10 @@ class Raster:
             np.arange(low, high + self.step, self.step),
         )
         places, self._blur = shading.patches.places, _BLUR * shading.patches.spacing / self.step
-        here = np.flatnonzero((storeys.of(places.rows) == storey) & storeys.in_play(places))
+        here = np.flatnonzero((storeys.of(places.positions) == storey) & storeys.in_play(places))
         self.is_empty, self._amounts = not len(here), np.full(self.x.shape, np.inf)
         if len(here):
-            nearest = KDTree(as_rows(places.points[here])).query(np.dstack([self.x, self.y]))[1]
+            nearest = KDTree(as_xy(places.points[here])).query(np.dstack([self.x, self.y]))[1]
             self._amounts = shading.amounts[here[nearest]].astype(np.float64)
 
     def share(self, owner: int) -> Floats:

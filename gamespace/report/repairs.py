@@ -5,8 +5,8 @@ from typing import Any
 
 from rich.text import Text
 
-from gamespace.errors import listed
-from gamespace.principles.result import Result, percent
+from gamespace.checks.framework.result import Result
+from gamespace.phrases import listed, percent
 from gamespace.repair.search import Advice
 
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_rows
-from gamespace.navmesh.mesh import WALL, NavMesh
+from gamespace.arrays import Bools, Floats, as_xy
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
 
 
 def vertices(mesh: NavMesh) -> Floats:
     """Each vertex, as a row of x, y and height."""
-    return np.column_stack([as_rows(mesh.points), mesh.heights])
+    return np.column_stack([as_xy(mesh.points), mesh.heights])
 
 
 def middles(mesh: NavMesh) -> Floats:
@@ -22,7 +22,7 @@ def middles(mesh: NavMesh) -> Floats:
 
 def faces(mesh: NavMesh) -> Any:
     """Each triangle as a shapely polygon, seen from above."""
-    return shapely.polygons(as_rows(mesh.points[mesh.triangles]))
+    return shapely.polygons(as_xy(mesh.points[mesh.triangles]))
 
 
 def loops(mesh: NavMesh, inside: Bools) -> list[Floats]:
@@ -38,7 +38,7 @@ def loops(mesh: NavMesh, inside: Bools) -> list[Floats]:
         while onward[loop[-1]]:
             loop.append(onward[loop[-1]].pop())
         if len(loop) > 1:
-            found.append(as_rows(mesh.points[loop]))
+            found.append(as_xy(mesh.points[loop]))
     return found
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Ints, as_points, as_rows, components
-from gamespace.model.space import Space
-from gamespace.navmesh.locate import heights_at, locate, plumb
-from gamespace.navmesh.mesh import WALL, NavMesh, Places
+from gamespace.arrays import Bools, Floats, Ints, as_points, as_xy, components
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.locate import heights_at, locate, plumb
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places
 from gamespace.report.shapes import faces, lengths_along, middles, rows_along, vertices
 
 OUT_OF_PLAY = -1
@@ -20,19 +20,19 @@ _LEVEL = 0.1  # the steepest gradient of a level stretch
 _SCRAP = 0.01  # of the floor in play: less than this is a scrap, not a storey
 
 
-def storeys_of(space: Space) -> "Storeys":
-    return space.remember("storeys", lambda: Storeys(space))
+def storeys_of(case: Case) -> "Storeys":
+    return case.cached(Storeys)
 
 
 class Storeys:
     """Storey 0 is all floor with none beneath it. Each next one lies over the one before."""
 
-    def __init__(self, space: Space) -> None:
-        self._ground, self.mesh = space.ground, space.ground.mesh
+    def __init__(self, case: Case) -> None:
+        self._map, self.mesh = case.map, case.map.mesh
         self.numbers = np.zeros(len(self.mesh), np.int64)
-        self.is_flat = space.dimensions == 2
+        self.is_flat = case.map.dimensions == 2
         if not self.is_flat:
-            profile = space.profile()
+            profile = case.profile
             walked, self._in_play = profile.anybody.mesh, profile.in_play
             stood_on = self._triangles(middles(walked)[self._in_play])
             self.numbers = _stacked(
@@ -69,7 +69,7 @@ class Storeys:
         """How low each triangle is, from 0 at the top of the floor in play to 1, if that varies."""
         heights = middles(self.mesh)[:, 2]
         in_play = heights[self.numbers != OUT_OF_PLAY]
-        if not len(in_play) or np.ptp(in_play) <= self._ground.level.grain:
+        if not len(in_play) or np.ptp(in_play) <= self._map.level.resolution:
             return np.zeros(len(heights))
         return np.asarray((in_play.max() - heights) / np.ptp(in_play))
 
@@ -77,7 +77,7 @@ class Storeys:
     def extent(self) -> tuple[float, float, float, float]:
         """The part of the plane that a panel shows: least x and y, then greatest."""
         shown = self.numbers != OUT_OF_PLAY
-        rows = as_rows(self.mesh.points[self.mesh.triangles[shown | ~shown.any()]].ravel())
+        rows = as_xy(self.mesh.points[self.mesh.triangles[shown | ~shown.any()]].ravel())
         least, most = rows.min(axis=0), rows.max(axis=0)
         margin = 0.02 * np.linalg.norm(most - least)
         # A long, thin map still needs room beside it for labels and the panel's title.
@@ -95,17 +95,18 @@ class Storeys:
         least = _SCRAP * self.mesh.areas[self.numbers != OUT_OF_PLAY].sum()
         while (top := self.numbers.max()) > 0:
             on_top = self.numbers == top
-            if self.mesh.areas[on_top].sum() >= least or on_top[self._ground.nodes.triangles].any():
+            if (
+                self.mesh.areas[on_top].sum() >= least
+                or on_top[self._map.node_places.triangles].any()
+            ):
                 break
             self.numbers[on_top] -= 1
 
     def _triangles(self, rows: Floats) -> Ints:
         points, heights = as_points(rows), rows[:, 2].copy()
         found = plumb(self.mesh, points, heights, np.inf, np.inf)
-        astray = np.flatnonzero(
-            ~found.found | (np.abs(found.heights - heights) > self._ground.snap)
-        )
-        nearest = locate(self.mesh, points[astray], heights[astray], self._ground.snap)
+        astray = np.flatnonzero(~found.found | (np.abs(found.heights - heights) > self._map.snap))
+        nearest = locate(self.mesh, points[astray], heights[astray], self._map.snap)
         return found.with_some(astray[nearest.found], nearest[nearest.found]).triangles
 
 

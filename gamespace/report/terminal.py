@@ -1,16 +1,15 @@
 """Results for a person at a terminal. Names pass through rich as Text, never as markup."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from rich.text import Text
 
 from gamespace.arrays import Floats
-from gamespace.errors import number
-from gamespace.model.node import Route
-from gamespace.model.space import Space
-from gamespace.principles.result import Result
+from gamespace.checks.framework.result import Result, aligned
+from gamespace.model.case import Case
+from gamespace.model.queries import Route
+from gamespace.phrases import number
 from gamespace.report import wording
 from gamespace.report.outcome import DiffOutcome, Outcome
 
@@ -31,7 +30,7 @@ def changes(outcome: DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
     )
     yield from (Text(f"note: {note}", "dim") for note in comparison.notes)
     for section in wording.sections(comparison, whole=verbose):
-        header, *rows = Result(table=[section.header, *section.rows]).explanation(whole=True)
+        header, *rows = aligned([section.header, *section.rows])
         yield from (Text(), Text(section.title, "bold underline"), Text(f"  {header}", "dim"))
         yield from (Text(f"  {row}") for row in rows)
         if section.left_out:
@@ -75,7 +74,7 @@ def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
 def _verdict(result: Result, verbose: bool) -> Iterator[Text]:
     # The heading above names the case.
     line = Text(
-        replace(result, variant=None, matchup=None).headline,
+        f"{result.status.upper()} {result.id}: {result.message}",
         "dim" if result.status == "skipped" else "",
     )
     line.stylize(_STYLES[result.status], 0, len(result.status))
@@ -84,11 +83,11 @@ def _verdict(result: Result, verbose: bool) -> Iterator[Text]:
         yield from (Text(f"  {text}") for text in result.explanation(whole=verbose))
 
 
-def route(space: Space, found: Route, start: str, goal: str) -> Iterator[Text]:
+def route(case: Case, found: Route, start: str, goal: str) -> Iterator[Text]:
     if not found:
         yield Text(f"No way from {start} to {goal}.")
         return
-    time = f", {space.spell(found.length)}" if space.profile().movement.speed else ""
+    time = f", {case.travel(found.length)}" if case.profile.movement.speed else ""
     jumps = f", with {len(found.jumps)} link or hop" if found.jumps else ""
     yield Text(f"{start} to {goal}: {number(found.length)} units{time}{jumps}", "bold")
     yield from (Text(f"  {name}") for name in found.nodes)

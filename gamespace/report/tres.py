@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, components
-from gamespace.model.space import Space
-from gamespace.report.export import exported_walker
+from gamespace.model.case import Case
+from gamespace.report.export import exported_agent
 from gamespace.report.files import MARK
 from gamespace.report.shapes import vertices
 
@@ -20,12 +20,12 @@ CELL = 0.25
 _HALVINGS = 9
 
 
-def navigation_mesh(space: Space, team: str | None = None) -> tuple[bytes, list[str]]:
+def navigation_mesh(case: Case, team: str | None = None) -> tuple[bytes, list[str]]:
     """The resource, and what its user must know. Y is up, and a flat map's y becomes z."""
-    walker = exported_walker(space, team)
-    mesh = walker.mesh
+    agent = exported_agent(case, team)
+    mesh = agent.mesh
     points = vertices(mesh)[:, [0, 2, 1]]
-    if space.dimensions == 3 and space.file.source.up != "y":
+    if case.map.dimensions == 3 and case.map.file.source.up != "y":
         points[:, 2] *= -1  # a turn about x, not a mirroring
     points = points.astype(np.float32).astype(np.float64)
     triangles, islands = mesh.triangles[mesh.walkable], mesh.islands[mesh.walkable]
@@ -44,14 +44,14 @@ def navigation_mesh(space: Space, team: str | None = None) -> tuple[bytes, list[
             f"This floor has gaps or walls too thin for Godot's default grid. In the project's "
             f"settings, set navigation/3d/default_cell_size and default_cell_height to {cell:g}."
         )
-    if len(walker.links):
+    if len(agent.links):
         notes.append("A NavigationMesh holds no links or hops; add NavigationLink3D nodes.")
     if (mesh.speeds[mesh.walkable] != 1).any():
         notes.append("A NavigationMesh holds no speeds; slow and fast ground is plain floor in it.")
 
     faces = corners[triangles]
     used, faces = np.unique(faces[_is_whole(faces)], return_inverse=True)
-    lines = _lines(points[used], faces.reshape(-1, 3), cell, space.profile().margin)
+    lines = _lines(points[used], faces.reshape(-1, 3), cell, case.profile.inset)
     return "\n".join([*lines, ""]).encode(), notes
 
 

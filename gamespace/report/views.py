@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from gamespace.principles.result import Result
+from gamespace.checks.framework.result import Result
 from gamespace.report import shown
 from gamespace.report.canvas import Canvas
 
@@ -23,21 +23,21 @@ _TITLES = {
 
 
 def cells(canvas: Canvas) -> str:
-    space = canvas.space
-    if not space.nodes:
+    case = canvas.case
+    if not case.nodes:
         return "The floor. Add nodes to see their cells"
     canvas.cells()
-    routes = shown.shown(space, "routes")
+    routes = shown.shown(case, "routes")
     _draw(canvas, routes)
-    canvas.nodes(name_all=len(space.nodes) <= 40)
-    return "Cells, and routes from the bases" if routes.layer.lines else "Cells"
+    canvas.nodes(name_all=len(case.nodes) <= 40)
+    return "Cells, and routes from the bases" if routes.drawing.lines else "Cells"
 
 
 def layer(name: str) -> View:
     """The view of one of `shown.layer_names`."""
 
     def draw(canvas: Canvas) -> str:
-        found, title = shown.shown(canvas.space, name), _TITLES[name.partition(":")[0]]
+        found, title = shown.shown(canvas.case, name), _TITLES[name.partition(":")[0]]
         _draw(canvas, found)
         canvas.nodes()
         return f"{title}: {found.note}" if found.note else title
@@ -48,9 +48,9 @@ def layer(name: str) -> View:
 def overview(canvas: Canvas) -> str:
     """Traffic, and sight lines where the source has walls."""
     title = layer("traffic")(canvas)
-    if canvas.space.ground.sight is None:
+    if canvas.case.map.sight is None:
         return title
-    _draw(canvas, shown.sight(canvas.space, 2))
+    _draw(canvas, shown.sight(canvas.case, 2))
     return f"{title}, and the longest sight lines"
 
 
@@ -58,10 +58,10 @@ def finding(result: Result, title: str = "") -> View:
     """The view of what a check found."""
 
     def draw(canvas: Canvas) -> str:
-        canvas.layer(result.layer)
-        if territory := shown.territory(canvas.space, result):
+        canvas.layer(result.drawing)
+        if territory := shown.territory(canvas.case, result):
             canvas.outlines(territory)
-        canvas.nodes(shown.stressed(result), name_all=len(canvas.space.nodes) <= _FEW_NODES)
+        canvas.nodes(shown.stressed(result), name_all=len(canvas.case.nodes) <= _FEW_NODES)
         matchup = f", {' v '.join(result.matchup)}" if result.matchup else ""
         return title or f"{result.id}{matchup}: {result.status}"
 
@@ -69,13 +69,13 @@ def finding(result: Result, title: str = "") -> View:
 
 
 def _draw(canvas: Canvas, found: shown.Shown) -> None:
-    lines = found.layer.lines
+    lines = found.drawing.lines
     if found.kind == "sight line":
         for line in lines:
-            canvas.ray(line.rows, line.label)
+            canvas.ray(line.positions, line.label)
     elif found.kind == "route":
         canvas.lines(lines, _THIN)
     elif found.kind == "chokepoint":
         canvas.lines(replace(line, is_fault=True) for line in lines)
     else:
-        canvas.layer(found.layer, found.top)
+        canvas.layer(found.drawing, found.top)

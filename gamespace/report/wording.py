@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from gamespace.changes import CheckChange, Comparison, Edit, FloorChange, Handover, WalkChange
 from gamespace.changes.checks import Trend
-from gamespace.errors import coordinates, number
-from gamespace.principles.result import Result, percent
+from gamespace.checks.framework.result import Result
+from gamespace.phrases import coordinates, number, percent
 
 Change = TypeVar("Change", Edit, FloorChange, Handover, WalkChange)
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
-from gamespace.errors import MapError, number
+from gamespace.errors import MapError
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.navmesh.sight import LevelSight
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.sight.sight import LevelSight
+from gamespace.phrases import number
 from gamespace.progress import announce
 from gamespace.sources.bake import Bake, Settings, least_cell_size
 from gamespace.sources.bake.pieces import feet, is_flat
@@ -25,19 +26,19 @@ class Baked(Spatial):
     def __init__(self, path: Path, file: MapFile, model: Model) -> None:
         super().__init__(file, model)
         self._agent = file.least_hindered
-        self.grain = self._cell_size(path)
-        self._cell_height = file.source.cell_height or self.grain / 2
+        self.resolution = self._cell_size(path)
+        self._cell_height = file.source.cell_height or self.resolution / 2
         lowest = self._agent.height or 0.0
-        self.leeway = min(max(self._agent.step, 4 * self._cell_height), lowest / 2)
+        self.height_tolerance = min(max(self._agent.step, 4 * self._cell_height), lowest / 2)
         self._bakes: dict[Settings, Bake] = {}
         self._meshes: dict[tuple[Settings, float], NavMesh] = {}
         self._zones, self._is_solid = self._named_parts()
 
     def floor(self, agent: Movement) -> Floor:
-        mesh, margin = self._navmesh(agent)
+        mesh, inset = self._navmesh(agent)
         zones = [*self._zones, *self.areas]
         names, surfaces = [FLOOR] * len(mesh), self.file.all_surfaces
-        return painted(mesh, names, zones, surfaces, agent.radius, margin).floor(margin)
+        return painted(mesh, names, zones, surfaces, agent.radius, inset).floor(inset)
 
     def sight(self) -> LevelSight:
         surfaces = self.file.all_surfaces
@@ -73,7 +74,7 @@ class Baked(Spatial):
 
     def _navmesh(self, agent: Movement) -> tuple[NavMesh, float]:
         settings = Settings(
-            self.grain,
+            self.resolution,
             self._cell_height,
             agent.height or 0.0,
             agent.step,
@@ -86,10 +87,10 @@ class Baked(Spatial):
             corners = self.model.corners[self._is_solid]
             self._bakes[settings] = Bake(corners, settings, self._anchors)
         bake = self._bakes[settings]
-        margin = bake.margin(agent.radius)
+        inset = bake.inset(agent.radius)
         if (settings, agent.radius) not in self._meshes:
             self._meshes[settings, agent.radius] = bake.navmesh(agent.radius)
-        return self._meshes[settings, agent.radius], margin
+        return self._meshes[settings, agent.radius], inset
 
     @cached_property
     def _anchors(self) -> Floats:
@@ -100,7 +101,9 @@ class Baked(Spatial):
             for end in (link.start, link.end)
             if not isinstance(end, str)
         ]
-        return self.to_rows(np.array([point for point in typed if len(point) == 3]).reshape(-1, 3))
+        return self.to_positions(
+            np.array([point for point in typed if len(point) == 3]).reshape(-1, 3)
+        )
 
     def _cell_size(self, path: Path) -> float:
         source, least = self.file.source, least_cell_size(self.model.corners)
@@ -140,8 +143,10 @@ class Baked(Spatial):
             is_solid[faces[stands]] = False
             standing = zone_of_faces(name, corners[faces[stands]], 0, 0)
             # A floor that is level with its top lies over it, not in it.
-            top = standing.high - self.leeway
-            zones.append(replace(standing, low=foot[stands] - self.leeway, high=top))
+            top = standing.high - self.height_tolerance
+            zones.append(replace(standing, low=foot[stands] - self.height_tolerance, high=top))
             lying = faces[~stands & is_flat(corners[faces], self._agent.slope)]
-            zones.append(zone_of_faces(name, corners[lying], self.leeway, self.leeway))
+            zones.append(
+                zone_of_faces(name, corners[lying], self.height_tolerance, self.height_tolerance)
+            )
         return [zone for zone in zones if len(zone.pieces)], is_solid

@@ -1,8 +1,8 @@
 """A navmesh that an engine has baked. It is eroded already, so no radius is taken off it."""
 
-from gamespace.errors import coordinates, listed
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.phrases import coordinates, listed
 from gamespace.sources.level import Floor
 from gamespace.sources.models import Model
 from gamespace.sources.spatial import Spatial
@@ -15,8 +15,8 @@ class Exported(Spatial):
         super().__init__(file, model)
         weld = default_weld(model.corners) if file.source.weld is None else file.source.weld
         self._mesh, self._faces, self._crowded = stitched(model.corners, weld)
-        self.grain = file.source.cell_size or 1e-3 * self._mesh.diagonal
-        self.leeway = 1e-7 * self._mesh.diagonal
+        self.resolution = file.source.cell_size or 1e-3 * self._mesh.diagonal
+        self.height_tolerance = 1e-7 * self._mesh.diagonal
 
     def floor(self, agent: Movement) -> Floor:
         names = [self.model.names[at] for at in self.model.surfaces[self._faces]]
@@ -28,7 +28,7 @@ class Exported(Spatial):
 
     @property
     def notes(self) -> list[str]:
-        places = dict.fromkeys(coordinates(point) for point in self.from_rows(self._crowded))
+        places = dict.fromkeys(coordinates(point) for point in self.to_coordinates(self._crowded))
         found = [f"three faces share an edge, and only two are joined, at {listed(places, most=3)}"]
         return found * bool(places) + [f"check source.up{self._about_up}"] * bool(self._about_up)
 

@@ -8,21 +8,21 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.mapfile.schema import Movement
-from gamespace.navmesh.links import NO_LINKS, Links
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.sight import Sight
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.paths.links import NO_LINKS, Links
+from gamespace.navmesh.sight.sight import Sight
 
 # A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
 ARC_STEPS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Floor:
     """Where the centre of an agent can be, if every gate opens for it."""
 
     mesh: NavMesh
     gates: Mapping[str, Bools]  # the triangles that each gate takes away when it is shut
-    margin: float  # how far the mesh keeps from the real walls
+    inset: float  # how far the mesh keeps from the real walls
     steps: Links = NO_LINKS  # joins of the source's own that no shared edge stands for
 
     def without(self, shut: Sequence[str]) -> NavMesh:
@@ -44,8 +44,10 @@ class Level(Protocol):
     """A map's geometry. A navmesh's rows are x, y and height; `dimensions` are the designer's."""
 
     dimensions: int
-    grain: float  # the size of a pixel or bake cell: smaller differences mean nothing
-    leeway: float  # how far apart in height two agents' navmeshes may have the same ground
+    resolution: float  # the size of a pixel or bake cell: smaller differences mean nothing
+    height_tolerance: (
+        float  # how far apart in height two agents' navmeshes may have the same ground
+    )
     y_points_down: bool
 
     @property
@@ -74,7 +76,7 @@ class Level(Protocol):
     def pixels_in(self, area: Any) -> list[tuple[int, int]]:
         """The column and row of each pixel in a shapely area, if the source is an image."""
 
-    def to_rows(self, points: Floats) -> Floats:
+    def to_positions(self, points: Floats) -> Floats:
         """The designer's coordinates as a navmesh's."""
 
-    def from_rows(self, rows: Floats) -> Floats: ...
+    def to_coordinates(self, rows: Floats) -> Floats: ...

@@ -6,11 +6,12 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.errors import MapError, suggest
+from gamespace.errors import MapError
 from gamespace.mapfile.disk import Unreadable
 from gamespace.mapfile.messages import Key, spelled
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR
+from gamespace.phrases import suggest
 from gamespace.progress import announce
 from gamespace.sources.formats import read_parts
 from gamespace.sources.formats.faces import Part, normals

@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, Points
-from gamespace.errors import coordinates
 from gamespace.mapfile.schema import MapFile, Movement
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.navmesh.sight import FlatSight
-from gamespace.navmesh.triangulate import triangulate
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.triangulate import triangulate
+from gamespace.navmesh.sight.sight import FlatSight
+from gamespace.phrases import coordinates
 from gamespace.progress import announce
 from gamespace.sources.image import Drawing
 from gamespace.sources.level import ARC_STEPS, Floor
@@ -21,11 +21,11 @@ class Plan:
     """The Level of a flat source."""
 
     dimensions = 2
-    leeway = 0.0
+    height_tolerance = 0.0
 
     def __init__(self, file: MapFile, drawing: Drawing) -> None:
         self.notes = list(drawing.notes)
-        self.grain = drawing.pixel
+        self.resolution = drawing.pixel
         self.bounds = bounds = drawing.bounds
         self.y_points_down = bounds.bottom > bounds.top
         self.shapes = dict(drawing.shapes)
@@ -134,7 +134,7 @@ class Plan:
         return f"is outside the image, which spans {span}"
 
     def pixels_in(self, area: Any) -> list[tuple[int, int]]:
-        step = self.grain * np.array([1, 1 if self.y_points_down else -1])
+        step = self.resolution * np.array([1, 1 if self.y_points_down else -1])
         step[0] *= np.sign(self.bounds.right - self.bounds.left)
         origin = np.array([self.bounds.left, self.bounds.top])
         first, last = np.sort((np.reshape(area.bounds, (2, 2)) - origin) / step, axis=0)
@@ -143,10 +143,10 @@ class Plan:
         inside = shapely.contains_xy(area, origin + (pixels + 0.5) * step)
         return [(column, row) for column, row in pixels[inside].tolist()]
 
-    def to_rows(self, points: Floats) -> Floats:
+    def to_positions(self, points: Floats) -> Floats:
         return np.column_stack([points, np.zeros(len(points))])
 
-    def from_rows(self, rows: Floats) -> Floats:
+    def to_coordinates(self, rows: Floats) -> Floats:
         return rows[:, :2]
 
 

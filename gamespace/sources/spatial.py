@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_rows
+from gamespace.arrays import Bools, Floats, as_xy
 from gamespace.mapfile.schema import FLOOR, MapFile
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.sources.models import AXES, Model
 from gamespace.sources.zones import Zone
 
 
 class Spatial(ABC):
     dimensions = 3
-    leeway: float
+    height_tolerance: float
 
     def __init__(self, file: MapFile, model: Model) -> None:
         self.file, self.model = file, model
@@ -37,7 +37,7 @@ class Spatial(ABC):
             rows = np.array(area.polygon)
             low, high = -np.inf, np.inf
             if rows.shape[1] == 3:
-                rows = self.to_rows(rows)
+                rows = self.to_positions(rows)
                 low, high = rows[:, 2].min() - reach, rows[:, 2].max() + reach
             outline = np.array([shapely.Polygon(rows[:, :2])])
             zones.append(Zone(area.surface, outline, np.array([low]), np.array([high])))
@@ -49,12 +49,12 @@ class Spatial(ABC):
         return self.shapes_on(mesh, mesh.walkable)
 
     def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
-        faces: Any = shapely.polygons(as_rows(mesh.points[mesh.triangles[triangles]]))
+        faces: Any = shapely.polygons(as_xy(mesh.points[mesh.triangles[triangles]]))
         heights = mesh.heights[mesh.triangles[triangles]]
         shapes = {FLOOR: shapely.union_all(faces)}
         for zone in [*self._plain()[1], *self.areas]:
-            is_level = heights.max(axis=1) >= zone.low.min() - self.leeway
-            is_level &= heights.min(axis=1) <= zone.high.max() + self.leeway
+            is_level = heights.max(axis=1) >= zone.low.min() - self.height_tolerance
+            is_level &= heights.min(axis=1) <= zone.high.max() + self.height_tolerance
             area = zone.outline(0 if zone.outline(0).area else 0.003 * mesh.diagonal)
             area = (
                 area & shapely.union_all(faces[is_level & shapely.intersects(faces, area)])
@@ -63,12 +63,12 @@ class Spatial(ABC):
             shapes[zone.surface] = shapes.get(zone.surface, area) | area
         return {name: shape.buffer(0) for name, shape in shapes.items()}
 
-    def is_on(self, surfaces: list[str], rows: Floats, margin: float) -> Bools:
-        """Which points are within `margin` of one of some surfaces, on their own floor."""
+    def is_on(self, surfaces: list[str], rows: Floats, inset: float) -> Bools:
+        """Which points are within `inset` of one of some surfaces, on their own floor."""
         found = np.zeros(len(rows), dtype=np.bool_)
         for zone in [*self._plain()[1], *self.areas]:
             if zone.surface in surfaces:
-                found |= zone.covers(rows, margin, margin)
+                found |= zone.covers(rows, inset, inset)
             elif found.any():
                 found &= ~zone.covers(rows, 0)
         return found
@@ -84,8 +84,8 @@ class Spatial(ABC):
     def pixels_in(self, area: Any) -> list[tuple[int, int]]:
         return []
 
-    def to_rows(self, points: Floats) -> Floats:
+    def to_positions(self, points: Floats) -> Floats:
         return points[:, self._axes]
 
-    def from_rows(self, rows: Floats) -> Floats:
+    def to_coordinates(self, rows: Floats) -> Floats:
         return rows[:, np.argsort(self._axes)]

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Floats, Ints, Points, as_points, as_rows, components, smallest_of_each
-from gamespace.navmesh.geometry import cross, following
-from gamespace.navmesh.mesh import WALL, NavMesh, pair_edges
+from gamespace.arrays import Floats, Ints, Points, as_points, as_xy, components, smallest_of_each
+from gamespace.navmesh.mesh.geometry import cross, following
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, pair_edges
 
 # Tiles are baked apart, so the two sides of a seam differ a little in height: by up to this share
 # of the seam's length, and of the floor's diagonal.
@@ -56,7 +56,7 @@ def stitched(corners: Floats, weld: float) -> tuple[NavMesh, Ints, Floats]:
     twins = _mutual_twins(triangles, len(points))
     crowded = np.flatnonzero((twins == WALL) & (pair_edges(triangles.ravel(), len(points)) != WALL))
     mesh = NavMesh(points, heights, triangles, twins=twins)
-    return mesh, faces, mesh.along(crowded, 0.5).rows
+    return mesh, faces, mesh.along(crowded, 0.5).positions
 
 
 def _merged(count: int, one: Ints, other: Ints) -> Ints:
@@ -103,7 +103,7 @@ def _seams(
     """Loose edges with a vertex of an edge that runs back along them, and if it is at their end."""
     loose = np.flatnonzero(pair_edges(triangles.ravel(), len(points)) == WALL)
     ends = np.c_[triangles.ravel()[loose], triangles.ravel()[following(loose)]]
-    lines: Any = shapely.linestrings(as_rows(points[ends]).reshape(-1, 2, 2))
+    lines: Any = shapely.linestrings(as_xy(points[ends]).reshape(-1, 2, 2))
     one, other = shapely.STRtree(lines).query(lines, "dwithin", weld)
     start, along = points[ends[one, 0]], points[ends[one, 1]] - points[ends[one, 0]]
     length = np.abs(along)

@@ -10,8 +10,8 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.mapfile.schema import Surface
-from gamespace.navmesh.cut import cut_along
-from gamespace.navmesh.mesh import NavMesh, Tolls
+from gamespace.navmesh.mesh.cut import cut_along
+from gamespace.navmesh.mesh.navmesh import NavMesh, Tolls
 from gamespace.sources.level import ARC_STEPS, Floor
 
 
@@ -24,16 +24,18 @@ class Zone:
     low: Floats
     high: Floats
 
-    def outline(self, margin: float) -> Any:
-        whole = self._whole.buffer(margin, quad_segs=ARC_STEPS) if margin else self._whole.buffer(0)
+    def outline(self, inset: float) -> Any:
+        whole = self._whole.buffer(inset, quad_segs=ARC_STEPS) if inset else self._whole.buffer(0)
         return whole.simplify(1e-9 * whole.length)
 
-    def covers(self, rows: Floats, margin: float, leeway: float = 0.0) -> Bools:
-        inside = np.flatnonzero(shapely.contains_xy(self.outline(margin), rows[:, :2]))
+    def covers(self, rows: Floats, inset: float, height_tolerance: float = 0.0) -> Bools:
+        inside = np.flatnonzero(shapely.contains_xy(self.outline(inset), rows[:, :2]))
         spots = shapely.points(rows[inside, :2])
-        spot, piece = shapely.STRtree(self.pieces).query(spots, "dwithin", margin * 1.001)
+        spot, piece = shapely.STRtree(self.pieces).query(spots, "dwithin", inset * 1.001)
         heights = rows[inside[spot], 2]
-        on_floor = (heights >= self.low[piece] - leeway) & (heights <= self.high[piece] + leeway)
+        on_floor = (heights >= self.low[piece] - height_tolerance) & (
+            heights <= self.high[piece] + height_tolerance
+        )
         return np.bincount(inside[spot[on_floor]], minlength=len(rows)) > 0
 
     @cached_property
@@ -58,11 +60,11 @@ class Painting:
     speeds: Floats
     gates: Mapping[str, Bools]
 
-    def floor(self, margin: float, among: Bools | bool = True, tolls: Tolls | None = None) -> Floor:
+    def floor(self, inset: float, among: Bools | bool = True, tolls: Tolls | None = None) -> Floor:
         """The walkable triangles, or those of them that are `among` some."""
         keep = self.is_walkable & among
         gates = {name: shut[keep] for name, shut in self.gates.items()}
-        return Floor(self.mesh.part(keep, self.speeds, tolls), gates, margin)
+        return Floor(self.mesh.part(keep, self.speeds, tolls), gates, inset)
 
 
 def painted(
@@ -71,11 +73,11 @@ def painted(
     zones: Sequence[Zone],
     surfaces: Mapping[str, Surface],
     radius: float,
-    margin: float,
+    inset: float,
 ) -> Painting:
     """Paints zones, in order, over a mesh whose triangles have surfaces' names.
 
-    An agent keeps its `radius` from a zone that stops it. The mesh keeps `margin` from its walls.
+    An agent keeps its `radius` from a zone that stops it. The mesh keeps `inset` from its walls.
     """
     # Even a point is stopped by a gate that has no thickness.
     gap = max(radius * (1 - 1e-6), 1e-5 * mesh.diagonal)
@@ -83,8 +85,8 @@ def painted(
     def kept_from(surface: Surface) -> float:
         if surface.walkable:
             return 0.0 if surface.teams is None else gap
-        # Widths are measured on the floor of a point, so there every wall must be `margin` away.
-        return gap if radius else max(gap, margin)
+        # Widths are measured on the floor of a point, so there every wall must be `inset` away.
+        return gap if radius else max(gap, inset)
 
     reaches = [(zone, kept_from(surfaces[zone.surface])) for zone in zones]
     parents = np.arange(len(mesh))

@@ -5,8 +5,8 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gamespace.checks.framework.registry import all_settings
 from gamespace.mapfile.read import Document, validate
-from gamespace.principles.registry import all_settings
 from gamespace.sources import read_scene
 
 

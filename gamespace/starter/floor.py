@@ -3,26 +3,22 @@
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, as_points
-from gamespace.model.space import Space
-from gamespace.navmesh.locate import plumb
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.navmesh.roofs import headroom_of, main_floor
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.locate import plumb
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.roofs import main_floor
 
 
-def in_play(space: Space) -> Bools:
+def in_play(case: Case) -> Bools:
     """The triangles that nodes reach. Without nodes: the main floor, and what links join to it."""
-    if space.nodes:
-        return space.profile().in_play
-    walker = space.profile().anybody
-    mesh, main = walker.mesh, main_floor(walker.mesh, headroom(space))
-    if not len(walker.links):
+    if case.nodes:
+        return case.profile.in_play
+    agent = case.profile.anybody
+    mesh, main = agent.mesh, main_floor(agent.mesh, case.profile.storey_height)
+    if not len(agent.links):
         return main
     firsts = np.unique(mesh.islands, return_index=True)[1]
-    return walker.walks.reached(mesh.along(3 * firsts[main[firsts]], 0.5))
-
-
-def headroom(space: Space) -> float:
-    return headroom_of(space.profile().movement.height, space.diagonal)
+    return agent.pathfinder.reached(mesh.along(3 * firsts[main[firsts]], 0.5))
 
 
 def over_and_under(mesh: NavMesh, rows: Floats, headroom: float) -> tuple[Bools, Bools]:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.model.space import Space
+from gamespace.model.case import Case
 from gamespace.progress import announce
-from gamespace.starter.floor import headroom, in_play, over_and_under
+from gamespace.starter.floor import in_play, over_and_under
 from gamespace.starter.survey import Survey
 
 MOST = 50
@@ -31,29 +31,29 @@ class Spot:
     clearance: float
 
 
-def rooms_and_junctions(space: Space) -> list[Spot]:
+def rooms_and_junctions(case: Case) -> list[Spot]:
     """Places for untagged nodes, clear of the nodes that the map has already."""
     announce("Finding rooms and junctions")
-    walker = space.profile().anybody
-    keep = in_play(space)
-    survey = Survey(walker.mesh.part(keep, walker.mesh.speeds))
+    agent = case.profile.anybody
+    keep = in_play(case)
+    survey = Survey(agent.mesh.part(keep, agent.mesh.speeds))
     diagonal = survey.mesh.diagonal
     typical = float(np.average(survey.clearance, weights=survey.areas))
     least = max(min(typical, _NOTCH * diagonal), typical / 4)
     options = [
-        _spot(survey, peak, saddle, space.profile().margin)
+        _spot(survey, peak, saddle, case.profile.inset)
         for peak, saddle in survey.peaks()
         # Along an even corridor, rounding alone makes peaks.
         if survey.clearance[peak] >= least
         and (not saddle or survey.clearance[peak] > saddle + survey.spacing / 4)
     ]
     options.sort(key=lambda spot: (spot.kind == PASSAGE, -spot.clearance))
-    present = walker.nodes[walker.nodes.found].rows
+    present = agent.nodes[agent.nodes.found].positions
     apart = _APART * diagonal
     while len(spots := _spread(survey, options, present, apart)) > MOST and apart < diagonal:
         apart *= 1.1
     rows = [*present, *(spot.row for spot in spots)]
-    return spots + _other_storeys(survey, rows, headroom(space))
+    return spots + _other_storeys(survey, rows, case.profile.storey_height)
 
 
 def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[Spot]:
@@ -62,12 +62,14 @@ def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[
         return []
     spots: list[Spot] = []
     places = survey.places
-    for stacked in over_and_under(survey.mesh, places.rows, headroom):
+    for stacked in over_and_under(survey.mesh, places.positions, headroom):
         pieces = survey.pieces(stacked)
         areas = np.bincount(pieces[stacked], survey.areas[stacked])
         for piece in np.flatnonzero(areas > _STOREY * survey.areas.sum()):
             clearance = float(survey.clearance[pieces == piece].max())
-            ridge = places.rows[(pieces == piece) & (survey.clearance > clearance - survey.spacing)]
+            ridge = places.positions[
+                (pieces == piece) & (survey.clearance > clearance - survey.spacing)
+            ]
             row = ridge[np.linalg.norm(ridge - ridge.mean(axis=0), axis=1).argmin()]
             others = [*rows, *(spot.row for spot in spots)]
             if all(abs(other[2] - row[2]) >= headroom for other in others):
@@ -77,16 +79,16 @@ def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[
 
 def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
     clearance, spacing = float(survey.clearance[peak]), survey.spacing
-    row = survey.places.rows[peak]
+    row = survey.places.positions[peak]
     is_wide = not saddle or clearance + margin >= _WIDER * (saddle + margin)
     if is_wide:
         # An oblong room is equally clear all along its middle.
         pieces = survey.pieces(survey.clearance >= max(clearance - spacing / 2, saddle))
         ridge = np.flatnonzero(pieces == pieces[peak])
-        middle = np.average(survey.places.rows[ridge], axis=0, weights=survey.areas[ridge])
+        middle = np.average(survey.places.positions[ridge], axis=0, weights=survey.areas[ridge])
         place = survey.on_floor(np.array([complex(*middle[:2])]), middle[2:])
         if place.found[0] and survey.clearance[survey.patch_at(middle)] >= clearance - spacing:
-            row, peak = place.rows[0], int(survey.patch_at(middle))
+            row, peak = place.positions[0], int(survey.patch_at(middle))
     ways = _ways_out(survey, peak, clearance + margin)
     if len(ways) >= 3 and clearance + margin < 1.7 * (ways[-2] + margin):
         return Spot(row, JUNCTION, clearance)
@@ -143,12 +145,12 @@ def _with_counterparts(survey: Survey, spot: Spot, apart: float) -> list[Spot]:
     nearest = np.argsort(np.abs(images - point), kind="stable")[:2]
     for crowd in (images[is_close], images[nearest[is_close[nearest]]], images[:1]):
         places = survey.on_floor(survey.counterparts(complex(crowd.mean())), heights)
-        clearances = survey.clearance[survey.patch_at(places.rows)]
+        clearances = survey.clearance[survey.patch_at(places.positions)]
         is_roomy = places.found & (clearances >= spot.clearance / 2)
         if is_roomy[0]:
             break
     rows: list[Floats] = []
-    for row in places.rows[is_roomy]:
+    for row in places.positions[is_roomy]:
         if all(np.linalg.norm(row - other) > survey.spacing for other in rows):
             rows.append(row)
     return [Spot(row, spot.kind, spot.clearance) for row in rows] or [spot]

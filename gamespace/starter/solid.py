@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import number
+from gamespace.phrases import number
 from gamespace.sources.bake import least_cell_size
 from gamespace.sources.models import AXES, read_model
 from gamespace.starter.draft import Draft, quoted

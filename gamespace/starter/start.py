@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from gamespace.errors import MapError, listed, number
+from gamespace.errors import MapError
 from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.mapfile.schema import FORMAT
+from gamespace.model.case import Case
+from gamespace.model.map import Map
+from gamespace.phrases import listed, number
 from gamespace.sources.formats import FORMATS
-from gamespace.space import Gamespace
 from gamespace.starter.draft import Draft, percent, quoted
 from gamespace.starter.floor import in_play
 from gamespace.starter.image import draft_image
@@ -42,11 +44,11 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
             draft.findings.append("Took the scene's navigation regions for floor.")
         else:
             draft_image(draft, typed)
-        space = Gamespace(draft.document())
-        _describe(draft, space)
-        _add_nodes(draft, space, with_nodes)
+        case = Case.of(Map.open(draft.document()))
+        _describe(draft, case)
+        _add_nodes(draft, case, with_nodes)
         if with_nodes:
-            Gamespace(draft.document())
+            Map.open(draft.document())
     except MapError as error:
         # The map file does not exist, so its keys would mean nothing.
         key = rf'^source\.\w+ = "{re.escape(typed)}":? '
@@ -62,13 +64,13 @@ def _relative(file: Path, target: Path) -> str:
     return f"./{text}" if text != text.lstrip() else text
 
 
-def _describe(draft: Draft, space: Gamespace) -> None:
-    mesh = space.profile().anybody.mesh
+def _describe(draft: Draft, case: Case) -> None:
+    mesh = case.profile.anybody.mesh
     if not mesh.areas.any():
         raise MapError(draft.path, "has no floor that is wide enough for the agent; use --height")
-    main = in_play(space)
+    main = in_play(case)
     share = mesh.areas[main].sum() / mesh.areas.sum()
-    if not space.file.source.image:
+    if not case.map.file.source.image:
         heights = mesh.heights[mesh.triangles[main]]
         span = dict.fromkeys(map(number, np.round([heights.min(), heights.max()], 2)))
         draft.findings.append(
@@ -80,11 +82,11 @@ def _describe(draft: Draft, space: Gamespace) -> None:
             f"{percent(1 - share)} of the floor is cut off from the main part, as roofs and "
             "islands are. If players go there, add links."
         )
-    draft.doubts += [f"{note[0].upper()}{note[1:]}." for note in space.ground.level.notes]
+    draft.doubts += [f"{note[0].upper()}{note[1:]}." for note in case.map.level.notes]
 
 
-def _add_nodes(draft: Draft, space: Gamespace, with_nodes: bool) -> None:
-    point = "[x, y]" if space.dimensions == 2 else "[x, y, z]"
+def _add_nodes(draft: Draft, case: Case, with_nodes: bool) -> None:
+    point = "[x, y]" if case.map.dimensions == 2 else "[x, y, z]"
     draft.lines += [
         "",
         "[nodes]",
@@ -92,14 +94,14 @@ def _add_nodes(draft: Draft, space: Gamespace, with_nodes: bool) -> None:
         f'# blue_base = {{ at = {point}, team = "blue", tags = ["base"] }}',
         f"# gold = {{ at = {point}, value = 5 }}",
     ]
-    if space.nodes:
-        draft.findings.append(f"The scene's own nodes are {listed(space.nodes)}.")
+    if case.nodes:
+        draft.findings.append(f"The scene's own nodes are {listed(case.nodes)}.")
     if not with_nodes:
         return
-    spots = named(space, rooms_and_junctions(space))
-    digits = max(1, 3 - int(np.floor(np.log10(space.diagonal))))
+    spots = named(case, rooms_and_junctions(case))
+    digits = max(1, 3 - int(np.floor(np.log10(case.map.diagonal))))
     draft.lines += ["", "# Rooms and junctions. Rename, move, tag or delete them as you like."]
     for name, row in spots.items():
-        at = [round(value, digits) + 0.0 for value in space.ground.typed(row[None])[0]]
+        at = [round(value, digits) + 0.0 for value in case.map.to_coordinates(row[None])[0]]
         draft.lines.append(f"{name} = {{ at = {at} }}")
     draft.findings.append(f"Placed {len(spots)} untagged node{'s' * (len(spots) != 1)}.")

@@ -15,17 +15,17 @@ from gamespace.arrays import (
     Ints,
     Points,
     as_points,
-    as_rows,
+    as_xy,
     owners,
     root,
     smallest_of_each,
 )
-from gamespace.navmesh.lattice import Lattice
-from gamespace.navmesh.locate import plumb
-from gamespace.navmesh.mesh import NavMesh, Places
-from gamespace.navmesh.patches import Patches
-from gamespace.navmesh.stops import Stops, straight_walks
-from gamespace.navmesh.walls import wall_points
+from gamespace.navmesh.mesh.lattice import Lattice
+from gamespace.navmesh.mesh.locate import plumb
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh.mesh.walls import wall_points
+from gamespace.navmesh.paths.vertices import Stops, straight_walks
 
 _PATCHES = 12_000
 _LIKENESS = 0.15  # a symmetry changes the clearance by less than this share, on average
@@ -42,7 +42,7 @@ class Survey:
         patches = Patches(mesh, lattice, self.spacing)
         self.places, self.areas = patches.places, patches.areas
         self._tails, self._heads = owners(patches.neighbours[0]), patches.neighbours[1]
-        rows = self.places.rows
+        rows = self.places.positions
         steps = np.linalg.norm(rows[self._tails] - rows[self._heads], axis=1) + 1e-9 * self.spacing
         shape = (len(rows), len(rows))
         self._graph: Any = coo_array((steps, (self._tails, self._heads)), shape=shape).tocsr()
@@ -106,7 +106,7 @@ class Survey:
     @cached_property
     def _symmetries(self) -> tuple[complex, list[Move]]:
         """The largest group of turns and mirrors that leave the floor nearly as it is."""
-        corners = as_rows(self.mesh.points[self.mesh.triangles[self.mesh.walkable]])
+        corners = as_xy(self.mesh.points[self.mesh.triangles[self.mesh.walkable]])
         middle = complex(as_points(corners.min(axis=(0, 1)) + corners.max(axis=(0, 1)))) / 2
         groups = []
         for centre in (middle, self.mesh.centre):
@@ -126,7 +126,7 @@ class Survey:
     def _misfit(self, centre: complex, move: Move) -> float:
         some = np.arange(0, len(self.places), 7)
         moved = _moved(self.places.points[some], centre, move)
-        away, other = self._tree.query(np.c_[as_rows(moved), self.places.heights[some]])
+        away, other = self._tree.query(np.c_[as_xy(moved), self.places.heights[some]])
         theirs = self.clearance[other] - (away - self.spacing).clip(min=0)
         ours, weights = self.clearance[some], self.areas[some]
         return float(np.abs(ours - theirs) @ weights / (ours @ weights + 1e-300))

@@ -11,7 +11,7 @@ from PIL import Image
 
 import gamespace
 from benchmarks.measure import Target, timed
-from gamespace.principles.registry import all_checks
+from gamespace.checks.framework.registry import all_checks
 
 # Each is (resources, teams).
 SERIES = {

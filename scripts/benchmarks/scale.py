@@ -67,7 +67,7 @@ def _check(folder: Path) -> tuple[int, float, float]:
     def work() -> int:
         space = gamespace.load(folder)
         space.check_all()
-        return space.walker().walks.corner_count
+        return space.case.agent().pathfinder.corner_count
 
     time, corners = timed(work)
     return corners, *time

@@ -101,7 +101,7 @@ def test_the_extruded_rift_baked_again_gives_the_images_walks(tmp_path):
     names = {name: name for name in ("blue_gate", "red_gate")}
     # A node in the middle of a turret is as near to one side as to another, so both maps are asked
     # about the spot to which the image moved it.
-    x, z, _ = rift.profile().anybody.nodes.rows.T
+    x, z, _ = rift.case.profile.anybody.nodes.positions.T
     tables = {
         "source": {"mesh": exported(rift.path, tmp_path / "a.glb", "--level"), "names": names},
         "surfaces": {name: {"teams": [name.removesuffix("_gate")]} for name in names},
@@ -138,7 +138,9 @@ def test_an_export_replaces_its_own_file_but_not_somebodys_work(maps, tmp_path, 
 
 def test_an_export_never_replaces_the_maps_source(tmp_path):
     space = level(tmp_path, "navmesh", HALLS)
-    assert "own source" in refusal("export", space.path, "-o", space.file.source.navmesh, "--force")
+    assert "own source" in refusal(
+        "export", space.path, "-o", space.case.map.file.source.navmesh, "--force"
+    )
 
 
 @pytest.mark.parametrize("chosen", [(), ("--variant", "other")], ids=["as it is", "variant"])

@@ -51,7 +51,10 @@ def test_a_map_file_is_never_overwritten(tmp_path):
     file = saved(tmp_path, TWO_ROOMS)
     assert "never overwrites" in refusal("init", file)
     assert run("init", file, "-o", tmp_path / "maps" / "other.toml").exit_code == 0
-    assert gamespace.load(tmp_path / "maps" / "other.toml").file.source.image == "../floor.png"
+    assert (
+        gamespace.load(tmp_path / "maps" / "other.toml").case.map.file.source.image
+        == "../floor.png"
+    )
     assert (tmp_path / "gamespace.toml").read_text() == "mine"
 
 
@@ -96,7 +99,7 @@ def test_an_inverted_picture_is_noticed_and_the_offered_line_mends_it(tmp_path):
 
 def test_a_dark_shape_on_nothing_is_floor(tmp_path):
     init(saved(tmp_path, np.dstack([0 * FRAMED, 255 * FRAMED])))
-    assert gamespace.load(tmp_path).ground.mesh.areas.sum() == 5000
+    assert gamespace.load(tmp_path).case.map.mesh.areas.sum() == 5000
 
 
 def test_flat_colours_are_listed(tmp_path):
@@ -164,7 +167,7 @@ def test_real_navmeshes_are_told_from_geometry_without_their_names(corpus, tmp_p
 def test_a_godot_scene_gets_nodes_that_reach_each_other(corpus, tmp_path, scene):
     assert run("init", corpus / "godot" / scene, "--nodes", "-o", tmp_path).exit_code == 0
     space = gamespace.load(tmp_path)
-    assert space.file.source.godot and len(space.nodes) > 2
+    assert space.case.map.file.source.godot and len(space.nodes) > 2
     assert np.isfinite(space.distances()).all()
 
 

@@ -296,7 +296,7 @@ def test_picking_a_dark_colour_as_floor_opens_it(opened, maps):
 
 def test_a_few_picks_turn_a_painted_minimap_into_its_floor(opened, maps, corpus):
     folder = maps.write(Image.open(corpus / "rift/minimap_painted.png"))
-    shade_alone = gamespace.load(folder).ground.level.shapes["floor"]
+    shade_alone = gamespace.load(folder).case.map.level.shapes["floor"]
     assert not shapely.contains_xy(shade_alone, 97, 105), "deep water is as dark as a wall"
     tab = opened(folder)
     tab.press("Pick colours")

@@ -180,7 +180,7 @@ def test_the_first_pick_changes_one_colour_and_no_other(maps):
     editing = striped(maps)
     do(editing, "pick_colour", at={"x": 45, "y": 30}, surface="floor")
     editing.draft.save()
-    floor = gamespace.load(editing.draft.path).ground.level.shapes["floor"]
+    floor = gamespace.load(editing.draft.path).case.map.level.shapes["floor"]
     assert floor.bounds == pytest.approx((0, 0, 60, 60), abs=1)
 
 

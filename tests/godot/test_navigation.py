@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import gamespace
+from gamespace.model import queries
 from tests.support.commands import TWIN_RIVERS, duel, refusal, run
 from tests.support.maps import ROOT, rooms
 
@@ -31,18 +32,21 @@ def test_the_engine_reaches_the_same_points_and_never_by_a_shorter_walk(
     pairs = list(permutations(points, 2))
     paths = project.script("paths", file="res://level.tscn", pairs=pairs)
     space = gamespace.load(project.folder / "level.tscn")
-    walker = space.walker()
+    agent = space.case.agent()
 
     reached = 0
     for (start, goal), path in zip(pairs, paths, strict=True):
-        ends = space.places([start, goal], walker)
-        walk = walker.walks.walk(ends[0], ends[1])
+        ends = queries.places(space.case, [start, goal], agent)
+        walk = agent.pathfinder.walk(ends[0], ends[1])
         # The engine may stop a fraction of a pixel short. Islands are two radii apart.
-        assert bool(walk) == arrives(path, goal, 1e-3 * space.diagonal), (start, goal)
+        assert bool(walk) == arrives(path, goal, 1e-3 * space.case.map.diagonal), (start, goal)
         if walk:
             reached += 1
-            own = plan_length(space.ground.typed(walk.places.rows))
-            assert own <= plan_length([start, *path, goal]) + 1e-5 * space.diagonal, (start, goal)
+            own = plan_length(space.case.map.to_coordinates(walk.places.positions))
+            assert own <= plan_length([start, *path, goal]) + 1e-5 * space.case.map.diagonal, (
+                start,
+                goal,
+            )
     assert 0.1 < reached / len(pairs) < 0.95  # both answers were put to the test
 
 
@@ -51,8 +55,8 @@ def test_the_engine_walks_between_all_nodes_of_an_exported_minimap(new_project, 
     project, space = new_project(), gamespace.load(folder)
     result = run("export", folder, "-o", project.folder / "nav.tres")
     assert (result.exit_code, "default_cell_size" in result.stderr) == (0, False)
-    walker = space.profile().anybody
-    spots = walker.nodes.rows[:20, [0, 2, 1]].tolist()
+    agent = space.case.profile.anybody
+    spots = agent.nodes.positions[:20, [0, 2, 1]].tolist()
     pairs = list(permutations(range(len(spots)), 2))
     paths = project.script(
         "paths", file="res://nav.tres", pairs=[(spots[a], spots[b]) for a, b in pairs]
@@ -60,7 +64,7 @@ def test_the_engine_walks_between_all_nodes_of_an_exported_minimap(new_project, 
     for (a, b), path in zip(pairs, paths, strict=True):
         # Welding moves a corner within one cell of 0.25.
         assert arrives(path, spots[b], 0.36)
-        assert plan_length(path) > 0.98 * walker.distances[a, b]  # through no wall
+        assert plan_length(path) > 0.98 * agent.distances[a, b]  # through no wall
 
 
 def test_a_wall_thinner_than_the_engines_grid_stays_shut_at_the_advised_cell_size(

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from gamespace import MapError
-from gamespace.navmesh.mesh import Places
+from gamespace.navmesh.mesh.navmesh import Places
 from tests.support.maps import box, node
 from tests.support.random_maps import FRAMES, RandomMap, seeds
 
 
 def areas(space):
-    cut = space.profile().cells.cut
+    cut = space.case.profile.cells.cut
     return [cut.mesh.areas[cut.labels == cell].sum() for cell in range(len(space.nodes))]
 
 
@@ -32,28 +32,32 @@ def test_node_at_is_a_nearest_node_by_brute_force(maps, seed):
             with pytest.raises(MapError, match="in no cell"):
                 space.node_at(point)
         else:
-            assert column[space.node_at(point).index] <= column.min() + 1e-8 * space.diagonal
+            assert (
+                column[space.node_at(point).index] <= column.min() + 1e-8 * space.case.map.diagonal
+            )
 
 
 @pytest.mark.parametrize("seed", seeds(10))
 def test_the_cut_agrees_with_walks_away_from_borders(maps, seed):
     drawn = RandomMap(seed, slants=seed % 4, bounds=list(FRAMES)[seed % len(FRAMES)])
     space = drawn.load(maps)
-    walker, cut = space.walker(), space.profile().cells.cut
-    assert cut.mesh.areas.sum() / walker.mesh.areas.sum() == pytest.approx(1)
-    assert cut.labels[cut.carry(walker.nodes).triangles].tolist() == list(range(len(space.nodes)))
+    agent, cut = space.case.agent(), space.case.profile.cells.cut
+    assert cut.mesh.areas.sum() / agent.mesh.areas.sum() == pytest.approx(1)
+    assert cut.labels[cut.carry(agent.nodes).triangles].tolist() == list(range(len(space.nodes)))
 
     some = drawn.random.choice(len(cut.mesh), 300)
     middles = cut.mesh.points[cut.mesh.triangles[some]].mean(axis=1)
     probes = Places(middles, np.zeros(300), cut.parents[some])
-    walks = np.vstack([walker.walks.distances(walker.nodes, probes), np.full(300, 1e30)])
-    assert (walks[cut.labels[some], range(300)] <= walks.min(axis=0) + 2e-3 * space.diagonal).all()
+    walks = np.vstack([agent.pathfinder.distances(agent.nodes, probes), np.full(300, 1e30)])
+    assert (
+        walks[cut.labels[some], range(300)] <= walks.min(axis=0) + 2e-3 * space.case.map.diagonal
+    ).all()
 
 
 @pytest.mark.parametrize("seed", [4, 9, 29])
 def test_the_cut_turns_no_triangle_over_far_from_the_origin(maps, seed):
     drawn = RandomMap(seed, slants=seed % 3, gates=True, nodes=8, bounds="far_off")
-    assert drawn.load(maps).profile().cells.cut.mesh.areas.min() > 0
+    assert drawn.load(maps).case.profile.cells.cut.mesh.areas.min() > 0
 
 
 def test_nodes_in_a_row_get_strips(maps):

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from gamespace.arrays import as_rows
+from gamespace.arrays import as_xy
+from gamespace.model import queries
 from scripts.route_accuracy import images, measure
 from tests.support.maps import box, node, rooms
 from tests.support.random_maps import FRAMES, TEAMS, RandomMap, seeds
@@ -28,9 +29,9 @@ def assert_is_a_walk(drawn, team, route):
 def test_routes_are_real_walks_through_cells_that_touch(maps, seed):
     drawn, team = random_map(seed), TEAMS[seed // 2 % 3]
     space, exact = drawn.load(maps), drawn.distances(team)
-    cut, slack = space.profile().cells.cut, 1e-7 * space.diagonal
+    cut, slack = space.case.profile.cells.cut, 1e-7 * space.case.map.diagonal
     corners = [
-        as_rows(cut.mesh.points[np.unique(cut.mesh.triangles[cut.labels == cell])])
+        as_xy(cut.mesh.points[np.unique(cut.mesh.triangles[cut.labels == cell])])
         for cell in range(len(space.nodes))
     ]
     touching = set()
@@ -43,17 +44,17 @@ def test_routes_are_real_walks_through_cells_that_touch(maps, seed):
             assert (route.nodes[0], route.nodes[-1]) == (start.name, goal.name)
             assert_is_a_walk(drawn, team, route)
             touching |= set(pairwise(route.nodes))
-    for one, other in ((space.node(a), space.node(b)) for a, b in touching):
+    for one, other in ((space.nodes[a], space.nodes[b]) for a, b in touching):
         if other.name not in one.neighbours:
             apart = KDTree(corners[one.index]).query(corners[other.index])[0].min()
-            assert apart < 1e-3 * space.diagonal
+            assert apart < 1e-3 * space.case.map.diagonal
 
 
 @pytest.mark.parametrize("seed", sorted({*seeds(12), 67}))  # 67 has borders that meet at a corner
 def test_the_tables_alone_are_exact_from_bases_to_resources_and_fronts(maps, seed):
     drawn, team = random_map(seed + 100_000), TEAMS[seed // 2 % 3]
     space, exact = drawn.load(maps), drawn.distances(team)
-    tables, slack = space.walker(team).routes.tables, 1e-6 * space.diagonal
+    tables, slack = space.case.agent(team).routes.tables, 1e-6 * space.case.map.diagonal
     for start, goal in permutations(range(len(exact)), 2):
         way = tables.search(start, goal)
         assert (way is None) == (exact[start, goal] == np.inf)
@@ -61,7 +62,7 @@ def test_the_tables_alone_are_exact_from_bases_to_resources_and_fronts(maps, see
             assert way.length >= exact[start, goal] - slack
             if start < 2 and 2 <= goal < 5:
                 assert way.length <= exact[start, goal] + slack
-                assert_is_a_walk(drawn, team, space.as_route(tables.walk(way), []))
+                assert_is_a_walk(drawn, team, queries.as_route(space.case, tables.walk(way), []))
 
 
 @pytest.mark.parametrize("seed", seeds(6))
@@ -72,9 +73,9 @@ def test_a_route_that_avoids_a_cell_never_enters_it(maps, seed):
         ends = drawn.names[start], drawn.names[goal]
         if route := space.route(*ends, "red", avoid=["n4"]):
             assert "n4" not in route.nodes
-            assert route.length >= exact[start, goal] - 1e-7 * space.diagonal
+            assert route.length >= exact[start, goal] - 1e-7 * space.case.map.diagonal
             assert_is_a_walk(drawn, "red", route)
-        by_points = space.route(*(space.node(end).at for end in ends), "red", avoid=["n4"])
+        by_points = space.route(*(space.nodes[end].at for end in ends), "red", avoid=["n4"])
         assert route.length == pytest.approx(by_points.length, rel=0.03)
 
 
@@ -91,7 +92,7 @@ def test_a_route_to_where_it_starts_has_no_length(maps):
 
 def test_a_dead_end_is_reached_and_left(maps):
     space = maps.load((40, 10), nodes=ROW)
-    assert space.node("d").neighbours == ["c"]
+    assert space.nodes["d"].neighbours == ["c"]
     assert space.route("c", "d").length == space.route("d", "c").length == pytest.approx(10)
 
 
@@ -111,7 +112,7 @@ def test_a_one_way_link_is_not_taken_backwards(maps):
 def test_a_teleport_behind_the_start_is_found(maps):
     space = maps.load((40, 10), nodes=ROW, links=[{"from": [1, 5], "to": [39, 5], "length": 0}])
     # 14 back and 4 from the exit, against 20 straight on.
-    assert space.walker().routes.tables.search(1, 3).length == pytest.approx(18)
+    assert space.case.agent().routes.tables.search(1, 3).length == pytest.approx(18)
     assert space.route("b", "d").nodes == ["b", "a", "d"]
 
 
@@ -140,7 +141,7 @@ def test_the_first_way_into_a_cell_need_not_be_the_best_way_on(maps):
     links = [{"from": [2, 28], "to": [45, 1], "length": 1, "one_way": True}]
     links += [{"from": [46, 1], "to": "goal", "length": 1, "one_way": True}]
     space = maps.load(floor, nodes=nodes, links=links)
-    tables = space.walker().routes.tables
+    tables = space.case.agent().routes.tables
     assert tables.search(0, 4).length == pytest.approx(math.hypot(1, 27) + 3, rel=1e-2)
     assert space.route("start", "goal").nodes == ["start", "far", "via", "goal"]
     assert space.route("start", (30, 1)).nodes == ["start", "near", "via"]
@@ -148,10 +149,10 @@ def test_the_first_way_into_a_cell_need_not_be_the_best_way_on(maps):
 
 def test_lookup_is_the_shortest_way_from_border_to_border(maps):
     space = maps.load((40, 10), nodes=ROW)
-    across = space.node("b").lookup("a", "c")
+    across = space.nodes["b"].lookup("a", "c")
     assert (across.nodes, across.length) == (["a", "b", "c"], pytest.approx(10))
     assert [x for x, _ in across.points] == pytest.approx([10, 20])
-    assert not space.node("b").lookup("a", "d")
+    assert not space.nodes["b"].lookup("a", "d")
 
 
 def test_lookup_goes_round_the_walls_in_its_cell(maps):
@@ -160,13 +161,13 @@ def test_lookup_goes_round_the_walls_in_its_cell(maps):
     floor = rooms((30, 10), (0, 0, 16, 2), (14, 0, 16, 10), (14, 8, 30, 10))
     side = 4 + math.hypot(1, 3)
     nodes = {"a": node(10 - side, 2), "b": node(15, 5), "c": node(20 + side, 8)}
-    across = maps.load(floor, nodes=nodes).node("b").lookup("a", "c")
+    across = maps.load(floor, nodes=nodes).nodes["b"].lookup("a", "c")
     assert across.length == pytest.approx(8 + math.hypot(2, 6), rel=1e-4)
 
 
 def test_lookup_is_shut_by_another_teams_gate(maps):
     gate = {"areas": [box(12, 0, 13, 10, "gate")], "surfaces": {"gate": {"teams": ["blue"]}}}
-    via = maps.load((40, 10), nodes=ROW, **gate).node("b")
+    via = maps.load((40, 10), nodes=ROW, **gate).nodes["b"]
     assert via.lookup("a", "c", "blue").length == pytest.approx(10)
     assert not via.lookup("a", "c")
 

@@ -238,5 +238,5 @@ def test_every_table_in_the_corpus_loads(corpus, tmp_path):
         }
         assert len(space.teams) >= 2
         # Dust2's provenance gives 158 links, 76 of them one-way.
-        ways = [link.one_way for link in space.file.links]
+        ways = [link.one_way for link in space.case.map.file.links]
         assert (len(ways), sum(ways)) == ((158, 76) if more else (0, 0))

@@ -43,7 +43,7 @@ def test_routes_from_its_bases_are_exact_even_before_they_are_pulled_taut(drawn)
     goals = [node for node in drawn.nodes.values() if node.is_resource or node.is_front]
     assert len(goals) == 19
     for team in drawn.teams:
-        home, tables = drawn.node(f"{team}_fountain"), drawn.walker(team).routes.tables
+        home, tables = drawn.case.node(f"{team}_fountain"), drawn.case.agent(team).routes.tables
         for goal in goals:
             exact = pytest.approx(drawn.distance(home, goal, team), rel=1e-7)
             assert tables.search(home.index, goal.index).length == exact

@@ -42,5 +42,5 @@ def test_only_the_two_ways_that_the_thesis_names_clear_the_turrets(study):
         ways = {gank: study.back_ways[*gank, move, 800] for gank in GANKS}
         assert [gank for gank in GANKS if ways[gank]] == [("red", "bot"), ("blue", "top")]
     for team, lane, side in [("red", "bot", "blue"), ("blue", "top", "red")]:
-        visited = study.rift.profile().cells.visited(study.back_ways[team, lane, "walk", 750])
-        assert visited[study.rift.node(f"{side}_side_{lane}_tri_brush").index]
+        visited = study.rift.case.profile.cells.visited(study.back_ways[team, lane, "walk", 750])
+        assert visited[study.rift.case.node(f"{side}_side_{lane}_tri_brush").index]

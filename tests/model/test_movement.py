@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gamespace.principles.registry import Absolute, all_checks
+from gamespace.checks.framework.registry import Absolute, all_checks
 from tests.support.grounds import Overriding, hopping, painted, pixels_on, retimed, terrain
 from tests.support.maps import base, box, node
 from tests.support.symmetric import SYMMETRIES, symmetric

@@ -41,7 +41,7 @@ def test_the_floor_shrinks_by_the_radius(maps):
     space = maps.load((40, 30), areas=[box(15, 10, 25, 20)], movement=wide(2))
     # 36 x 26, less the pillar with its four strips and four quarter circles.
     area = 36 * 26 - (100 + 4 * 20 + 4 * math.pi)
-    assert space.walker().mesh.areas.sum() == pytest.approx(area, abs=0.1)
+    assert space.case.agent().mesh.areas.sum() == pytest.approx(area, abs=0.1)
 
 
 def test_a_shut_gate_keeps_a_wide_agent_off_like_a_wall(maps):
@@ -85,8 +85,8 @@ def test_an_agent_too_wide_for_the_map_goes_nowhere(maps):
     space = maps.load((10, 10), movement=wide(6), nodes={"a": node(2, 2), "b": node(8, 8)})
     assert space.distance("a", "b") == math.inf
     assert not space.route("a", "b")
-    assert not space.node("a").lookup("b", "b")
-    assert space.node("a").neighbours == []
+    assert not space.nodes["a"].lookup("b", "b")
+    assert space.nodes["a"].neighbours == []
     assert space.traffic() == {"a": 0, "b": 0}
 
 

@@ -103,11 +103,13 @@ def is_clear(corners, start, end):
 
 def test_sight_in_the_arena_agrees_with_testing_every_face():
     space, eye = gamespace.load(SKYBRIDGE), np.array([0, 1.62, 0])
-    model = space.ground.level.model
+    model = space.case.map.level.model
     corners = model.corners[model.surfaces == 0][..., [0, 2, 1]]  # all but the gates
-    places = space.profile().patches().places
-    points = np.random.default_rng(1).permutation(places.rows[:, [0, 2, 1]])[:600]
-    points = space.spots(points).rows[:, [0, 2, 1]]  # the height at which each really stands
+    places = space.case.profile.patches().places
+    points = np.random.default_rng(1).permutation(places.positions[:, [0, 2, 1]])[:600]
+    points = space.case.map.placement.of_points(points).positions[
+        :, [0, 2, 1]
+    ]  # the height at which each really stands
     expected = [is_clear(corners, a + eye, b + eye) for a, b in points.reshape(-1, 2, 3)]
     assert [space.visible(a, b) for a, b in points.reshape(-1, 2, 3)] == expected
     assert 30 < sum(expected) < 270

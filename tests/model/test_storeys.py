@@ -82,7 +82,7 @@ def test_traffic_does_not_pass_through_the_node_overhead(tmp_path, kind):
     nodes = {"a": home("blue", 2, 0, 5), "b": at(15, 0, 5), "c": home("red", 28, 0, 5)}
     space = level(tmp_path, kind, HALLS, nodes=nodes | {"over": at(15, 3, 5)})
     assert space.traffic(["a"], ["c"]) == {"a": 0, "b": 1, "c": 0, "over": 0}
-    shading = space.check("crossroads").layer.shading
+    shading = space.check("crossroads").drawing.shading
     is_upper = shading.patches.places.heights > 2
     assert shading.amounts[is_upper].max() == 0 < shading.amounts[~is_upper].max()
 

@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gamespace.arrays import as_points
-from gamespace.navmesh.locate import locate
-from gamespace.navmesh.mesh import WALL, NavMesh, pair_edges
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, pair_edges
+from gamespace.navmesh.paths.pathfinder import Pathfinder
 from tests.support import rift
 
 GRIDS = ["arena", "Aurora", "BigGameHunters", "IceFloes", "losttemple", "TheFrozenSea"]
@@ -39,7 +39,7 @@ def test_walks_on_the_iron_harvest_mesh_are_optimal(corpus):
 
     queries = np.loadtxt(f"{path}.scen", skiprows=1, usecols=range(4, 9))
     assert len(queries) == 2000
-    walks, found = Walks(mesh), []
+    walks, found = Pathfinder(mesh), []
     for part in np.split(queries, 20):
         ends = (locate(mesh, as_points(part[:, at:]), np.zeros(len(part))) for at in (0, 2))
         found += list(walks.distances(*ends).diagonal())

@@ -8,12 +8,12 @@ import pytest
 from gamespace.arrays import as_points
 from gamespace.graph.cells import Cells
 from gamespace.graph.routes import Routes
-from gamespace.navmesh.field import Field
-from gamespace.navmesh.lattice import Lattice
-from gamespace.navmesh.locate import locate
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.navmesh.patches import Patches
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.mesh.lattice import Lattice
+from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh.paths.distance_field import DistanceField
+from gamespace.navmesh.paths.pathfinder import Pathfinder
 
 # The ramp rises by 3 from x = 10 to 14, in the lane y = 0..2. The gallery is in the lane y = 2..4,
 # where the hall runs on beneath it.
@@ -47,30 +47,32 @@ def test_a_point_lands_on_the_floor_at_its_height(mesh):
 
 def test_a_walk_is_measured_up_the_slope(mesh):
     # 8 on the flat, a 3-4-5 ramp, and 1 on the landing.
-    table = Walks(mesh).distances(at(mesh, (2, 1, 0), (15, 1, 3)))
+    table = Pathfinder(mesh).distances(at(mesh, (2, 1, 0), (15, 1, 3)))
     assert table == pytest.approx(np.array([[0, 14], [14, 0]]))
 
 
 def test_the_way_to_the_floor_overhead_is_by_the_ramp(mesh):
     # To the ramp's foot (10, 2), up its edge, and back from its top (14, 2).
-    walk = Walks(mesh).walk(at(mesh, (5, 3, 0)), at(mesh, (5, 3, 3)))
+    walk = Pathfinder(mesh).walk(at(mesh, (5, 3, 0)), at(mesh, (5, 3, 3)))
     assert walk.length == pytest.approx(math.hypot(5, 1) + 5 + math.hypot(9, 1))
-    assert walk.places.rows.tolist() == [[5, 3, 0], [10, 2, 0], [14, 2, 3], [5, 3, 3]]
+    assert walk.places.positions.tolist() == [[5, 3, 0], [10, 2, 0], [14, 2, 3], [5, 3, 3]]
 
 
 def test_a_field_tells_the_floors_apart(mesh):
-    lengths = Field(Walks(mesh), at(mesh, (5, 3, 0))).lengths(at(mesh, (2, 3, 0), (2, 3, 3)))
+    lengths = DistanceField(Pathfinder(mesh), at(mesh, (5, 3, 0))).lengths(
+        at(mesh, (2, 3, 0), (2, 3, 3))
+    )
     assert lengths == pytest.approx([3, math.hypot(5, 1) + 5 + math.hypot(12, 1)])
 
 
 def test_a_field_measures_a_straight_step_over_the_slope(mesh):
     # The same 8 + 5 + 1 as the walk.
-    lengths = Field(Walks(mesh), at(mesh, (2, 1, 0))).lengths(at(mesh, (15, 1, 3)))
+    lengths = DistanceField(Pathfinder(mesh), at(mesh, (2, 1, 0))).lengths(at(mesh, (15, 1, 3)))
     assert lengths == pytest.approx([14])
 
 
 def test_a_cell_does_not_reach_through_the_ceiling(mesh):
-    cells = Cells(Walks(mesh), at(mesh, (1, 3, 0), (9, 3, 3)))
+    cells = Cells(Pathfinder(mesh), at(mesh, (1, 3, 0), (9, 3, 3)))
     probes = at(mesh, (9, 3, 0), (1, 3, 3))
     assert cells.at(probes).tolist() == [0, 1]
     assert cells.cut.labels[cells.cut.carry(probes).triangles].tolist() == [0, 1]
@@ -78,7 +80,7 @@ def test_a_cell_does_not_reach_through_the_ceiling(mesh):
 
 def test_a_route_climbs_through_the_cell_on_the_landing(mesh):
     centres = at(mesh, (5, 3, 0), (15, 1, 3), (5, 3, 3))
-    routes = Routes(Cells(Walks(mesh), centres), Walks(mesh), centres, [0], [2])
+    routes = Routes(Cells(Pathfinder(mesh), centres), Pathfinder(mesh), centres, [0], [2])
     passed, walk = routes.between_nodes(0, 2)
     exact = pytest.approx(math.hypot(5, 1) + 5 + math.hypot(9, 1))
     assert (passed, walk.length, routes.tables.search(0, 2).length) == ([0, 1, 2], exact, exact)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gamespace.navmesh.lattice import Lattice, _moment
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.principles.registry import Absolute, all_checks
+from gamespace.checks.framework.registry import Absolute, all_checks
+from gamespace.navmesh.mesh.lattice import Lattice, _moment
+from gamespace.navmesh.mesh.navmesh import NavMesh
 
 SLANT = cmath.exp(0.3j)
 

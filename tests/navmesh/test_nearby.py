@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gamespace.navmesh.nearby import close_pairs
+from gamespace.navmesh.mesh.nearby import close_pairs
 
 
 @pytest.mark.parametrize("axes", [2, 3])

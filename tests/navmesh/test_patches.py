@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from gamespace.navmesh.lattice import Lattice
-from gamespace.navmesh.locate import locate
-from gamespace.navmesh.patches import Patches
+from gamespace.navmesh.mesh.lattice import Lattice
+from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh.mesh.patches import Patches
 from tests.support.maps import box
 from tests.support.random_maps import FRAMES, RandomMap, seeds
 
@@ -16,7 +16,7 @@ SQUARES = Lattice(0j, 1 + 0j, triangular=False)
 @pytest.mark.parametrize("triangular", [False, True], ids=["squares", "triangles"])
 def test_patches_lie_on_the_floor_and_add_up_to_its_area(maps, seed, triangular):
     drawn = RandomMap(seed, bounds=list(FRAMES)[seed % len(FRAMES)])
-    mesh = drawn.load(maps).walker().mesh
+    mesh = drawn.load(maps).case.agent().mesh
     spacing = mesh.diagonal / drawn.random.integers(3, 30)
     patches = Patches(mesh, Lattice(mesh.centre, np.exp(1j * seed), triangular), spacing)
     area = (drawn.pixels == 0).sum() * abs(4 * drawn.scale.prod())
@@ -26,12 +26,12 @@ def test_patches_lie_on_the_floor_and_add_up_to_its_area(maps, seed, triangular)
 
 
 def test_a_wall_parts_a_tile_into_two_patches(maps):
-    mesh = maps.load((10, 10), areas=[box(3, 0, 4, 10)]).walker().mesh
+    mesh = maps.load((10, 10), areas=[box(3, 0, 4, 10)]).case.agent().mesh
     assert sorted(Patches(mesh, SQUARES, 10.0).areas) == pytest.approx([30, 60])
 
 
 def test_gathering_sums_a_disc_but_not_through_a_wall(maps):
-    mesh = maps.load((80, 40), areas=[box(50, 0, 51, 40)]).walker().mesh
+    mesh = maps.load((80, 40), areas=[box(50, 0, 51, 40)]).case.agent().mesh
     patches = Patches(mesh, SQUARES, 1.0)
     sums = patches.gather(patches.areas, 10.0)
     in_the_open, by_the_wall = (

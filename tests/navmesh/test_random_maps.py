@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gamespace.navmesh.field import Field
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.paths.distance_field import DistanceField
+from gamespace.navmesh.paths.pathfinder import Pathfinder
 from scripts import random_walks
 from tests.support import brute_force
 from tests.support.brute_force import Walls, frame, rectangle
@@ -51,11 +51,11 @@ def test_each_teams_gates_and_links_match_brute_force(maps, seed, bounds, slants
 def test_a_field_holds_the_walk_of_the_nearest_source(maps, seed, backward):
     bounds = list(FRAMES)[seed % len(FRAMES)]
     drawn = RandomMap([seed, backward], links=seed % 4, nodes=40, bounds=bounds)
-    walker, expected = drawn.load(maps).walker("blue"), drawn.distances("blue")
+    agent, expected = drawn.load(maps).case.agent("blue"), drawn.distances("blue")
     expected = expected.T if backward else expected
     for sources in ([0], [1], [2, 3, 4]):
-        field = Field(walker.walks, walker.nodes[sources], backward=backward)
-        assert_allclose(field.lengths(walker.nodes), expected[sources].min(axis=0), rtol=1e-7)
+        field = DistanceField(agent.pathfinder, agent.nodes[sources], backward=backward)
+        assert_allclose(field.lengths(agent.nodes), expected[sources].min(axis=0), rtol=1e-7)
 
 
 @pytest.mark.parametrize("seed", seeds(8))
@@ -101,7 +101,7 @@ def test_a_slice_of_the_random_walks_is_right(maps, seed):
 
 
 def test_the_random_walks_name_the_seed_of_one_that_is_a_millionth_too_long(monkeypatch, capsys):
-    right = Walks.distances
-    monkeypatch.setattr(Walks, "distances", lambda *a, **k: right(*a, **k) * (1 + 1e-6))
+    right = Pathfinder.distances
+    monkeypatch.setattr(Pathfinder, "distances", lambda *a, **k: right(*a, **k) * (1 + 1e-6))
     assert random_walks.main(["--seed", "2", "--maps", "1"]) == 1
     assert capsys.readouterr().out.startswith("seed 2: the walk of team")

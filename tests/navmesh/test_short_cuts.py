@@ -6,8 +6,8 @@ import shapely
 from numpy.testing import assert_allclose
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
-from gamespace.navmesh.dead_ends import DeadEnds
-from gamespace.navmesh.keep_out import SIDES, KeepOut
+from gamespace.navmesh.paths.dead_ends import DeadEnds
+from gamespace.navmesh.paths.keep_out import SIDES, KeepOut
 from tests.support.maps import box, node
 from tests.support.random_maps import FRAMES, TEAMS, RandomMap, seeds
 
@@ -32,16 +32,16 @@ def test_a_table_that_sweeps_over_dead_ends_matches_brute_force(maps, monkeypatc
     space, typed = drawn.load(maps), drawn.typed(points)
     for goals in (slice(None), slice(3)):
         found = space.distances(team, sources=typed, targets=typed[goals])
-        assert_allclose(found, expected[:, goals], rtol=1e-7, atol=1e-8 * space.diagonal)
+        assert_allclose(found, expected[:, goals], rtol=1e-7, atol=1e-8 * space.case.map.diagonal)
     assert swept[0] > 0
 
 
 @pytest.mark.parametrize("seed", seeds(4))
 def test_a_limit_keeps_every_walk_under_it(maps, seed):
     drawn = RandomMap([seed, 10], slants=2, links=seed % 3 * 2, nodes=20)
-    walker, expected = drawn.load(maps).walker("red"), drawn.distances("red")
+    agent, expected = drawn.load(maps).case.agent("red"), drawn.distances("red")
     limit = np.median(expected[np.isfinite(expected)]) + 0.0123
-    found = walker.walks.distances(walker.nodes, limit=limit)
+    found = agent.pathfinder.distances(agent.nodes, limit=limit)
     assert_allclose(found, np.where(expected < limit, expected, np.inf), atol=1e-8)
 
 
@@ -50,8 +50,8 @@ def test_a_search_aimed_at_its_goal_is_not_led_past_a_quick_link(maps, seed):
     drawn = RandomMap([seed, 11], slants=2, links=5)
     for link in drawn.links:
         link["length"] = 1.0
-    walker, expected = drawn.load(maps).walker("red"), drawn.distances("red")
-    walks = [[walker.walk(start, goal) for goal in range(10)] for start in range(10)]
+    agent, expected = drawn.load(maps).case.agent("red"), drawn.distances("red")
+    walks = [[agent.walk(start, goal) for goal in range(10)] for start in range(10)]
     found = [[walk.length if walk else np.inf for walk in row] for row in walks]
     assert_allclose(found, expected, atol=1e-8)
 
@@ -61,7 +61,7 @@ def test_walks_held_to_fewer_hops_are_those_of_an_agent_that_has_no_more(maps, s
     drawn = RandomMap([seed, 12], links=2, nodes=12)
     profiles = {f"uses_{uses}": {"hop": {"distance": 3, "uses": uses}} for uses in (1, 2, 3)}
     space = drawn.load(maps, movement=profiles)
-    tables = space.walker("red", "uses_3").distances_by_hops(range(12))
+    tables = space.case.using("uses_3").agent("red").distances_by_hops(range(12))
     expected = [drawn.distances("red"), *(space.distances("red", name) for name in profiles)]
     # With no wall to hop there is only one table.
     assert_allclose(np.broadcast_to(tables, (4, 12, 12)), expected, atol=1e-8)
@@ -89,7 +89,7 @@ def test_walks_that_shun_circles_are_those_round_their_polygons(maps, seed):
     expected = dijkstra(graph, indices=range(len(spots)))[:, : len(spots)]
 
     nodes = {f"n{at}": node(*spot) for at, spot in enumerate(spots)}
-    walker = maps.load((40, 40), areas=[box(*wall) for wall in walls], nodes=nodes).walker()
-    circles = KeepOut(walker.mesh, centres, radii, np.ones((3, len(walker.mesh)), bool), 1 + 0j)
+    agent = maps.load((40, 40), areas=[box(*wall) for wall in walls], nodes=nodes).case.agent()
+    circles = KeepOut(agent.mesh, centres, radii, np.ones((3, len(agent.mesh)), bool), 1 + 0j)
     # A line may pass between a circle and a corner of its polygon, which is 0.2% farther out.
-    assert_allclose(walker.walks.shunning(circles).distances(walker.nodes), expected, rtol=1e-3)
+    assert_allclose(agent.pathfinder.shunning(circles).distances(agent.nodes), expected, rtol=1e-3)

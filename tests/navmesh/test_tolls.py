@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from gamespace.navmesh.cut import cut_along
-from gamespace.navmesh.locate import locate
-from gamespace.navmesh.mesh import FREE, NavMesh, Tolls
-from gamespace.navmesh.walks import Walks
+from gamespace.navmesh.mesh.cut import cut_along
+from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh.mesh.navmesh import FREE, NavMesh, Tolls
+from gamespace.navmesh.paths.pathfinder import Pathfinder
 
 # Four squares of side 1 in a row. The second is free, and the others cost 5, 2 and 2 to enter.
 POINTS = (np.arange(5)[:, None] + [0, 1j]).ravel()
@@ -28,4 +28,4 @@ def test_tolls_are_paid_on_every_mesh_that_is_made_from_theirs(changed):
     mesh = changed(NavMesh(POINTS, np.zeros(10), TRIANGLES, tolls=TOLLS))
     ends = locate(mesh, np.array([1.5 + 0.6j, 3.5 + 0.6j]), np.zeros(2))
     # The walk is 2 long. Eastward it enters two tolled squares, and westward one.
-    assert Walks(mesh).distances(ends) == pytest.approx(np.array([[0, 6], [4, 0]]))
+    assert Pathfinder(mesh).distances(ends) == pytest.approx(np.array([[0, 6], [4, 0]]))

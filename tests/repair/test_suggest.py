@@ -25,7 +25,7 @@ def corridor(maps, nodes, only=("resource_access",), **tables):
 
 
 def best(folder, **options):
-    return suggest(gamespace.load(folder), **options).repairs[0]
+    return suggest(gamespace.load(folder).case, **options).repairs[0]
 
 
 def test_the_move_is_the_smallest_that_passes(maps):
@@ -49,7 +49,7 @@ def test_with_the_resource_pinned_a_base_moves(maps):
 def test_a_change_of_value_is_found(maps):
     # With v on the right, blue has 1/20 + v/80 and red 1/80 + v/20: a gap of 0.03 at v = 1.052.
     mines = {"left": node(20, 5, value=1), "right": node(80, 5, value=1.2)}
-    advice = suggest(gamespace.load(corridor(maps, mines)), pinned=["left", "blue", "red"])
+    advice = suggest(gamespace.load(corridor(maps, mines)).case, pinned=["left", "blue", "red"])
     values = [e.new for repair in advice.repairs for e in repair.edits if e.key == "value"]
     assert values == [1.05]
 
@@ -70,7 +70,7 @@ def test_two_faults_take_two_edits(maps):
 def test_a_repair_that_would_break_another_check_is_not_offered(maps):
     timing = {"from": "blue", "to": "gold", "seconds": [39, 41]}
     folder = corridor(maps, {"gold": node(40, 5, value=1)}, timings=[timing])
-    advice = suggest(gamespace.load(folder))
+    advice = suggest(gamespace.load(folder).case)
     assert [edit.node for repair in advice.repairs for edit in repair.edits] == ["red"]
 
 

@@ -153,11 +153,11 @@ def holds(part, x, y):
 
 def test_travel_time_and_control_are_where_the_walks_put_them(maps):
     space = gamespace.load(duel(maps, movement={"walk": {"speed": 2}}))
-    travel = layers.layer(space, "travel:blue")
+    travel = layers.layer(space.case, "travel:blue")
     steps = [float(step) for step in travel["scale"]["steps"]]
     # From (10, 30): straight for 15, straight for 65, and 50.2 + 15.1 round the corner (60, 25).
     for point, seconds in [((25, 30), 7.5), ((75, 30), 32.5), ((62, 10), (50.2 + 15.1) / 2)]:
         [step] = [band["step"] for band in travel["bands"] if holds(band, *point)]
         assert steps[step] < seconds < steps[step + 1]
-    owners = layers.layer(space, "control")["owners"]
+    owners = layers.layer(space.case, "control")["owners"]
     assert [[o["team"] for o in owners if holds(o, x, 30)] for x in (48, 52)] == [["blue"], ["red"]]

@@ -10,7 +10,7 @@ from tests.support.storeys import HALLS, LOWER, SKYBRIDGE, at, deck, level
 
 
 def test_the_arenas_galleries_are_one_storey_and_its_road_another():
-    storeys = Storeys(gamespace.load(SKYBRIDGE))
+    storeys = Storeys(gamespace.load(SKYBRIDGE).case)
     x, _, height = middles(storeys.mesh).T
     assert storeys.count == 2
     assert set(storeys.numbers[(np.abs(height - 4) < 0.1) & (np.abs(x) < 11.5)]) == {1}
@@ -26,7 +26,7 @@ def test_each_storey_gets_a_panel_and_each_node_is_named_on_one(tmp_path):
 
 def test_a_panel_frames_only_the_floor_in_play(tmp_path):
     space = level(tmp_path, "navmesh", HALLS + deck(200, 300, 0, 0, 99), nodes={"a": at(5, 0, 5)})
-    left, _, right, _ = Storeys(space).extent
+    left, _, right, _ = Storeys(space.case).extent
     assert (left, right) == pytest.approx((0, 38), abs=1)
 
 
@@ -34,12 +34,12 @@ def test_a_panel_frames_only_the_floor_in_play(tmp_path):
 def test_a_crates_top_is_a_storey_only_if_a_node_is_on_it(tmp_path, y, count):
     links = [{"from": [3, 0, 5], "to": [5.5, 3, 5.5]}]
     faces, nodes = LOWER + deck(5, 6, 3, 5, 6), {"a": at(5.5, y, 5.5)}
-    assert Storeys(level(tmp_path, "navmesh", faces, nodes=nodes, links=links)).count == count
+    assert Storeys(level(tmp_path, "navmesh", faces, nodes=nodes, links=links).case).count == count
 
 
 def test_a_hump_in_a_bridge_that_lies_over_no_floor_stays_with_the_bridge(tmp_path):
     bridge = deck(0, 14, 3, 4, 6) + deck(14, 15, 3, 4, 6, 3.5) + deck(15, 16, 3.5, 4, 6, 3)
     faces = deck(0, 14, 0, 0, 10) + deck(16, 30, 0, 0, 10) + bridge + deck(16, 30, 3, 4, 6)
     nodes = {"a": at(5, 0, 5), "b": at(25, 0, 5), "c": at(5, 3, 5)}
-    storeys = Storeys(level(tmp_path, "navmesh", faces, nodes=nodes))
+    storeys = Storeys(level(tmp_path, "navmesh", faces, nodes=nodes).case)
     assert storeys.numbers.tolist() == (middles(storeys.mesh)[:, 2] > 1).tolist()

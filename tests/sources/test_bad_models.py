@@ -18,7 +18,7 @@ KINDS = pytest.mark.parametrize("kind", ["mesh", "navmesh"])
 
 def refusal(load, *model, **tables):
     with pytest.raises(MapError) as caught:
-        load(*model, **tables).walker()
+        load(*model, **tables).case.agent()
     assert "gamespace.toml: " in str(caught.value)
     return str(caught.value)
 

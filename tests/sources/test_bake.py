@@ -19,14 +19,14 @@ def walk(levels, faces, start, end, turn=0, **tables):
 
 
 def heights_of_islands(space):
-    mesh = space.walker().mesh
+    mesh = space.case.agent().mesh
     tops = mesh.heights[mesh.triangles].max(axis=1)
     return sorted(round(tops[mesh.islands == one].max(), 1) for one in np.unique(mesh.islands))
 
 
 @TURNS
 def test_the_floor_keeps_a_radius_from_its_ledges(levels, turn):
-    area = levels.mesh(turned(YARD, turn)).walker().mesh.areas.sum()
+    area = levels.mesh(turned(YARD, turn)).case.agent().mesh.areas.sum()
     assert area == approx(19 * 9, rel=0.01)
 
 

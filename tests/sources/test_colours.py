@@ -89,7 +89,7 @@ def test_a_thin_gate_stays_whole_even_in_the_colour_of_a_blend(maps, gate, width
     )
     assert space.distance((5, 20), (55, 20)) == math.inf
     assert space.distance((5, 20), (55, 20), team="blue") == pytest.approx(50)
-    assert space.ground.level.shapes["gate"].bounds[0] > 14  # and none runs along the walls
+    assert space.case.map.level.shapes["gate"].bounds[0] > 14  # and none runs along the walls
 
 
 @pytest.mark.parametrize("slant", [0, 50, 160])

@@ -45,7 +45,7 @@ def test_a_unity_export_is_one_floor_with_no_seam_left_open(levels, corpus, name
     space, plain = levels.navmesh(path), trimesh.load_mesh(path)
     plain.merge_vertices(merge_tex=True, merge_norm=True, digits_vertex=2)
     rim = plain.edges_unique_length[np.bincount(plain.edges_unique_inverse) == 1].sum()
-    mesh = space.walker().mesh
+    mesh = space.case.agent().mesh
     assert (mesh.islands.max(), space.notes) == (0, [])
     assert mesh.areas.sum() == approx(plain.area, rel=1e-3)
     assert np.abs(mesh.vectors[mesh.walls]).sum() == approx(rim, rel=1e-3)
@@ -53,7 +53,7 @@ def test_a_unity_export_is_one_floor_with_no_seam_left_open(levels, corpus, name
 
 @LEVELS
 def test_recasts_navmesh_keeps_its_area_and_islands(levels, corpus, reference, name):
-    mesh = levels.navmesh(corpus / f"meshes/{name}.recast_navmesh.obj").walker().mesh
+    mesh = levels.navmesh(corpus / f"meshes/{name}.recast_navmesh.obj").case.agent().mesh
     areas = np.bincount(mesh.islands, mesh.areas)
     keys = ("components", "area_xz", "largest_component_area_xz")
     expected = [reference[name][key] for key in keys]
@@ -69,7 +69,7 @@ def test_walks_on_recasts_navmesh_are_the_optimal_ones(levels, corpus, queries):
 @LEVELS
 def test_the_baked_floor_has_recasts_area(levels, corpus, reference, name):
     space = levels.mesh(corpus / f"meshes/{name}.obj", agent=RECAST_AGENT, source=RECAST_CELLS)
-    assert space.walker().mesh.areas.sum() == approx(reference[name]["area_xz"], rel=0.05)
+    assert space.case.agent().mesh.areas.sum() == approx(reference[name]["area_xz"], rel=0.05)
 
 
 @SETTINGS
@@ -85,7 +85,7 @@ def test_baked_walks_agree_with_those_on_recasts_navmesh(levels, corpus, name, s
     recast = levels.navmesh(corpus / f"meshes/{name}.recast_navmesh.obj")
     path = corpus / f"meshes/{name}.obj"
     baked = levels.mesh(path, agent=RECAST_AGENT, source=source)
-    theirs = random_points(recast.walker().mesh, 600, seed=0)
+    theirs = random_points(recast.case.agent().mesh, 600, seed=0)
     ours = theirs.copy()
     if name == "undulating":
         # Recast's polygons cut through the hills, so its points may be far under the ground.

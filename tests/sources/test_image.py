@@ -159,8 +159,8 @@ def test_there_is_no_way_round_the_outside_of_the_image(maps):
 
 def test_outlines_follow_pixel_edges_unless_simplified(maps):
     stairs = np.tri(40, dtype=bool)  # 40 * 41 / 2 = 820 pixels; the plain triangle has 800
-    exact = maps.load(stairs).ground.level.shapes["floor"]
-    smooth = maps.load(stairs, source={"simplify": 1.5}).ground.level.shapes["floor"]
+    exact = maps.load(stairs).case.map.level.shapes["floor"]
+    smooth = maps.load(stairs, source={"simplify": 1.5}).case.map.level.shapes["floor"]
     assert exact.area == 820
     assert len(smooth.geoms[0].exterior.coords) < 10
     assert smooth.hausdorff_distance(exact) <= 1.5
@@ -169,7 +169,7 @@ def test_outlines_follow_pixel_edges_unless_simplified(maps):
 def test_simplify_is_in_game_units(maps):
     bounds = {"left": 0, "top": 0, "right": 4000, "bottom": 4000}
     space = maps.load(np.tri(40, dtype=bool), source={"bounds": bounds, "simplify": 1.5})
-    assert space.ground.level.shapes["floor"].area == pytest.approx(820 * 100**2)
+    assert space.case.map.level.shapes["floor"].area == pytest.approx(820 * 100**2)
 
 
 def test_areas_are_painted_in_order(maps):

@@ -33,7 +33,7 @@ def ply(corners, faces, encoding):
 
 
 def area(space):
-    return space.walker().mesh.areas.sum()
+    return space.case.agent().mesh.areas.sum()
 
 
 @pytest.mark.parametrize("suffix", ["obj", "gltf", "glb", "ply", "stl"])

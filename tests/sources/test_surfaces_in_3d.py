@@ -92,7 +92,9 @@ def test_a_radius_is_not_taken_off_a_navmesh_again(levels):
 
 
 def landing(space, point):
-    return list(space.ground.typed(space.spots([point]).rows)[0])
+    return list(
+        space.case.map.to_coordinates(space.case.map.placement.of_points([point]).positions)[0]
+    )
 
 
 @KINDS

@@ -14,8 +14,8 @@ from tests.support.maps import node, rooms
 
 
 def placed(space):
-    spots = named(space, rooms_and_junctions(space))
-    return {name: space.ground.typed(row[None])[0] for name, row in spots.items()}
+    spots = named(space.case, rooms_and_junctions(space.case))
+    return {name: space.case.map.to_coordinates(row[None])[0] for name, row in spots.items()}
 
 
 def near(points):
@@ -160,7 +160,7 @@ ROOFED = {
 def test_the_floor_is_told_from_a_larger_roof(tmp_path, name):
     space = LevelMaker(tmp_path).mesh(ROOFED[name])
     assert {round(y, 1) for _, y, _ in placed(space).values()} == {0}
-    shown = Storeys(space)
+    shown = Storeys(space.case)
     assert np.abs(middles(shown.mesh)[shown.numbers != OUT_OF_PLAY, 2]).max() < 0.1
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import trimesh
 
 import gamespace
+from gamespace.model import queries
 from tests.support.maps import toml
 
 AGENT = {"radius": 0.5, "height": 2}  # so climb is 0.5, and a cell is 1/6
@@ -89,9 +90,12 @@ def random_points(mesh, count, seed):
 
 
 def walks_between(space, starts, ends):
-    walker = space.walker()
-    starts, ends = space.places(starts, walker), space.places(ends, walker)
-    return (walker.walks.walk(starts[[at]], ends[[at]]) for at in range(len(starts)))
+    agent = space.case.agent()
+    starts, ends = (
+        queries.places(space.case, starts, agent),
+        queries.places(space.case, ends, agent),
+    )
+    return (agent.pathfinder.walk(starts[[at]], ends[[at]]) for at in range(len(starts)))
 
 
 def plan_length(walk):

@@ -1,5 +1,6 @@
 """Writes small maps for tests."""
 
+import copy
 import json
 from itertools import count
 from pathlib import Path
@@ -8,6 +9,11 @@ import numpy as np
 from PIL import Image
 
 import gamespace
+from gamespace.checks.framework.registry import all_settings
+from gamespace.mapfile.read import validate
+from gamespace.model.case import Case
+from gamespace.model.map import Map
+from gamespace.space import Gamespace
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -73,3 +79,9 @@ class MapMaker:
 
     def load(self, floor, **tables):
         return gamespace.load(self.write(floor, **tables))
+
+
+def from_tables(path, tables, previous=None):
+    """The map that a file at `path` would be if it held these tables."""
+    document = validate(path, copy.deepcopy(tables), all_settings())
+    return Gamespace(Case.of(Map.open(document, previous and previous.case.map)))

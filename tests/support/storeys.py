@@ -79,7 +79,7 @@ def skybridge_tables(folder, kind):
     tables = tomllib.loads((SKYBRIDGE / "gamespace.toml").read_text("utf-8"))
     tables["source"]["mesh"] = SKYBRIDGE / "level.obj"
     if kind == "navmesh":
-        (folder / "navmesh.obj").write_bytes(export.navmesh(gamespace.load(SKYBRIDGE), "obj"))
+        (folder / "navmesh.obj").write_bytes(export.navmesh(gamespace.load(SKYBRIDGE).case, "obj"))
         tables["source"] = {"navmesh": folder / "navmesh.obj"}
         tables["areas"] = [
             area(32 * side, 36 * side, 0, z, z + 1, gate)

@@ -27,10 +27,11 @@ def open_board(
 ) -> Board:
     """As `open_map`, but a table of times will do too."""
     from gamespace.games.board import Board
+    from gamespace.space import Gamespace
 
     if not is_table(path):
-        space = open_map(path, plugins=plugins, variant=variant, movement=movement, output=output)
-        return Board(space)
+        case = open_map(path, plugins=plugins, variant=variant, movement=movement, output=output)
+        return Board(Gamespace(case))
     if variant or movement:
         raise MapError(path, "a table of times has no variants or movement profiles")
     if output and output.resolve() == Path(path).resolve():

@@ -9,11 +9,11 @@ from rich.text import Text
 
 from gamespace.cli.maps import show_notes
 from gamespace.cli.session import show, working
-from gamespace.errors import listed
 from gamespace.games.poker.match import PokerMatch
 from gamespace.games.poker.players import Event, Opponent, Plan, View
 from gamespace.games.poker.rules import Move
 from gamespace.mapfile.cards import parse_cards
+from gamespace.phrases import listed
 from gamespace.report.games import poker as report
 
 Answer = TypeVar("Answer")

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gamespace.errors import MapError, number
+from gamespace.errors import MapError
 from gamespace.games.board import Board, Names, Source
 from gamespace.games.geogame.clock import TICKS, Clock, Position
 from gamespace.games.geogame.minmax import MinMax, TooLarge, Value, share
 from gamespace.games.geogame.model import Change, Geogame, State
 from gamespace.games.geogame.setup import Setup
+from gamespace.phrases import number
 
 DRAW = "draw"
 

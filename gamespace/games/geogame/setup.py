@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from numbers import Real
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
 from gamespace.games.board import Board
+from gamespace.phrases import listed
 
 _MOST_SYNC_TIME, _MOST_SPEED_FACTOR = 1e9, 1000
 

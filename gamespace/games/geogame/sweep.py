@@ -8,14 +8,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gamespace.errors import MapError, listed
+from gamespace.checks.framework.result import Result
+from gamespace.errors import MapError
 from gamespace.games.board import Board, Names, Source
 from gamespace.games.geogame.clock import TICKS, Phase, Position
 from gamespace.games.geogame.kernel import Course, new_stack, solve_all
 from gamespace.games.geogame.play import DRAW, Play, best_play
 from gamespace.games.geogame.setup import Setup, require_possible
 from gamespace.games.geogame.tictactoe import TicTacToe
-from gamespace.principles.result import Result
+from gamespace.phrases import listed
 from gamespace.progress import announce
 
 Kind = Literal["race", "challenging", "board game", "toss-up", "upset"]

@@ -7,6 +7,7 @@ from itertools import product
 from os import PathLike
 from typing import NamedTuple
 
+from gamespace.checks.framework.result import Result
 from gamespace.games.poker.hands import described
 from gamespace.games.poker.rules import (
     ALTERNATE,
@@ -20,7 +21,6 @@ from gamespace.games.poker.rules import (
 )
 from gamespace.games.poker.solver import Solver
 from gamespace.mapfile.deal import Deal, DealSource, open_deal
-from gamespace.principles.result import Result
 
 Some = int | Iterable[int]
 

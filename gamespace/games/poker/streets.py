@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 from gamespace.arrays import Floats
 from gamespace.games.board import Board
+from gamespace.model import queries
 
 Point = tuple[float, ...]
 
@@ -36,7 +37,7 @@ class Streets:
     def __init__(
         self, board: Board, team: str | None, places: list[str], lengths: Floats, speeds: Floats
     ) -> None:
-        self.places, self._space, self._team = places, board.space, team
+        self.places, self._case, self._team = places, board.case, team
         self._speeds, self._legs = speeds, lengths / speeds
         self._reversed = csgraph_from_dense(self._legs.T, null_value=np.inf)
         self._towards: dict[int, tuple[Floats, Sequence[int]]] = {}
@@ -63,7 +64,7 @@ class Streets:
         for (_, leaving), (stop, arriving) in pairwise(times):
             if seconds <= leaving < arriving:
                 break
-            move = self._along_walk if self._space else self._along_leg
+            move = self._along_walk if self._case else self._along_leg
             spot, points = move(spot, stop, seconds - leaving, arriving - leaving)
             trail += points
             if seconds < arriving:
@@ -90,8 +91,10 @@ class Streets:
         behind, ahead = spot.behind, spot.ahead
         if behind == ahead:
             return np.asarray(self._legs[behind])
-        if self._space and spot.point:
-            lengths = self._space.distances(self._team, sources=[spot.point], targets=self.places)
+        if self._case and spot.point:
+            lengths = queries.distances(
+                self._case, self._team, sources=[spot.point], targets=self.places
+            )
             speeds = self._speeds[behind].copy()
             speeds[behind] = speeds[ahead]
             return np.asarray(spot.delay + lengths[0] / speeds)
@@ -114,20 +117,20 @@ class Streets:
     def _along_walk(
         self, spot: Spot, stop: int, seconds: float, whole: float
     ) -> tuple[Spot, list[Point]]:
-        space, start = self._space, spot.point or self.places[spot.behind]
-        assert space is not None
+        case, start = self._case, spot.point or self.places[spot.behind]
+        assert case is not None
         behind = spot.ahead if stop == spot.behind else spot.behind
         if seconds < spot.delay:
             return Spot(behind, stop, point=spot.point, delay=spot.delay - seconds), []
-        walker = space.walker(self._team)
-        ends = space.places([start, self.places[stop]], walker)
-        walk = walker.walks.walk(ends[0], ends[1])
+        agent = case.agent(self._team)
+        ends = queries.places(case, [start, self.places[stop]], agent)
+        walk = agent.pathfinder.walk(ends[0], ends[1])
         assert walk is not None
-        route = space.as_route(walk.draped(walker.mesh), [])
+        route = queries.as_route(case, walk.draped(agent.mesh), [])
         if seconds >= whole:
             return at_place(stop), route.points
         # Slow ground and links take other times than their lengths suggest.
-        lengths = space.distances(self._team, sources=[start], targets=route.points)[0]
+        lengths = queries.distances(case, self._team, sources=[start], targets=route.points)[0]
         lengths = np.minimum.accumulate(np.r_[0, lengths[1:-1], route.length][::-1])[::-1]
         times = np.interp(lengths, [0, route.length], [spot.delay, whole])
         at = int(times.searchsorted(seconds, side="right")) - 1

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, suggest
+from gamespace.errors import MapError
 from gamespace.games.board import Board, Names
 from gamespace.games.poker.abilities import Ability
 from gamespace.games.poker.rules import MAX, MIN
@@ -16,6 +16,8 @@ from gamespace.games.poker.streets import Streets, at_place
 from gamespace.mapfile.deal import CACHES
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.past_games import folded, read_past_games
+from gamespace.model import queries
+from gamespace.phrases import suggest
 
 
 class Town:
@@ -39,7 +41,7 @@ class Town:
         # pay. A table may have gaps, which any of its places may bridge.
         recorded = (name for one in self._records for name in (one.start, one.goal) if name)
         self.places = list(
-            dict.fromkeys([*hides, *bases, *(recorded if board.space else board.places)])
+            dict.fromkeys([*hides, *bases, *(recorded if board.case else board.places)])
         )
         self.caches = [self.places.index(name) for name in hides]
         self.starts = {MAX: self.places.index(bases[0]), MIN: self.places.index(bases[1])}
@@ -69,8 +71,11 @@ class Town:
         """A side's routes at a team's speeds. It uses the gates of whoever owns its start."""
         board, start = self.board, self.starts[side]
         owner = board.team_of(self.places[start])
-        if board.space:
-            lengths, usual = board.space.distances(owner, sources=self.places), board.space.speed
+        if board.case:
+            lengths, usual = (
+                queries.distances(board.case, owner, sources=self.places),
+                board.case.speed,
+            )
         else:
             rows = board.indices(self.places, "places")
             lengths, usual = board.times()[np.ix_(rows, rows)], 1.0

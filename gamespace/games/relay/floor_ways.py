@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
-from gamespace.model.space import Space
-from gamespace.navmesh.geometry import NEAR
-from gamespace.navmesh.links import Links
-from gamespace.navmesh.mesh import Places
-from gamespace.navmesh.search import search
-from gamespace.navmesh.ties import tied_steps
-from gamespace.navmesh.tolls import with_tolls
-from gamespace.navmesh.trace import places_along, surface_lengths, trace
-from gamespace.navmesh.walks import Walk
-from gamespace.principles.result import NOISE
+from gamespace.checks.framework.measurement import NOISE
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.geometry import NEAR
+from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.mesh.trace import places_along, surface_lengths, trace
+from gamespace.navmesh.paths.enter_costs import with_tolls
+from gamespace.navmesh.paths.links import Links
+from gamespace.navmesh.paths.pathfinder import Walk
+from gamespace.navmesh.paths.search import search
+from gamespace.navmesh.paths.ties import tied_steps
 
 # Mirrored walks differ by up to this share on a baked level, or on ground of several speeds. A race
 # would turn that into a certain win.
@@ -51,13 +51,13 @@ class _Timed(NamedTuple):
 
 
 class FloorWays:
-    def __init__(self, space: Space, team: str, nodes: Sequence[int]) -> None:
-        walker = space.walker(team)
-        self._walks, self._speed, self._places = walker.walks, space.speed, walker.nodes[nodes]
-        self.table = walker.distances_among(nodes) / space.speed
-        is_exact = walker.walks.mesh is walker.walks.floor and not space.file.source.mesh
+    def __init__(self, case: Case, team: str, nodes: Sequence[int]) -> None:
+        agent = case.agent(team)
+        self._walks, self._speed, self._places = agent.pathfinder, case.speed, agent.nodes[nodes]
+        self.table = agent.distances_among(nodes) / case.speed
+        is_exact = agent.pathfinder.mesh is agent.pathfinder.floor and not case.map.file.source.mesh
         self.tie = NOISE if is_exact else _NEARLY_EQUAL
-        self.rows = self._places.rows
+        self.positions = self._places.positions
         self._times = lru_cache(_REMEMBERED)(self._measure_times)
         self._forks = lru_cache(_REMEMBERED)(self._find_forks)
         self._timed = lru_cache(_REMEMBERED)(self._time_walk)
@@ -126,7 +126,9 @@ class FloorWays:
         lengths[on_foot] = surface_lengths(floor, places[on_foot], places[on_foot + 1])
         lengths /= floor.speeds[places.triangles[:-1]]
         for step in np.flatnonzero(walk.linked):
-            is_end = (links.ends.rows[:, None] == places.rows[step : step + 2]).all(axis=2)
+            is_end = (links.ends.positions[:, None] == places.positions[step : step + 2]).all(
+                axis=2
+            )
             taken = links.only(is_end[links.tails, 0] & is_end[links.heads, 1])
             if not len(taken):
                 both_ways = with_tolls(floor, Links.seams(places[step], places[step + 1]))
@@ -136,7 +138,7 @@ class FloorWays:
 
     def _trail(self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...]) -> Floats:
         walk, start = self._timed(spot, goal, bends), self._on_floor(spot)
-        rows = np.column_stack([walk.times, walk.places.rows])
+        rows = np.column_stack([walk.times, walk.places.positions])
         return np.vstack([[0, *start.seen_at], rows]) if start.delay else rows
 
     def _find_stop(
@@ -160,7 +162,7 @@ class FloorWays:
         mesh = self._walks.mesh
         pieces = trace(mesh, start, end)
         begins, ends = (places_along(mesh, start, end, pieces, at) for at in pieces[2:])
-        walked = np.linalg.norm(ends.rows - begins.rows, axis=1).cumsum()
+        walked = np.linalg.norm(ends.positions - begins.positions, axis=1).cumsum()
         at = np.interp(share * walked[-1], np.append(0, walked), np.append(0, pieces.end))
         on_each = places_along(mesh, start, end, pieces, np.full(len(walked), at))
         return on_each[np.searchsorted(walked, share * walked[-1])]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.errors import MapError, listed, suggest
+from gamespace.errors import MapError
 from gamespace.games.board import BASE_NAMES, Board, words
 from gamespace.games.relay.floor_ways import FloorWays
 from gamespace.games.relay.table_ways import TableWays
 from gamespace.games.relay.ways import Ways
 from gamespace.mapfile.schema import BASE, DEFENSE, FRONT
+from gamespace.phrases import listed, suggest
 
 MOST_PLACES = 500
 
@@ -61,8 +62,8 @@ class Garden:
 
     def spell(self, time: float) -> str:
         """A time for a designer. On a map without a speed it is a length."""
-        space = self.board.space
-        return space.spell(time * space.speed) if space else f"{time:.1f} s"
+        case = self.board.case
+        return str(case.travel(time * case.speed)) if case else f"{time:.1f} s"
 
     def _require_once(self, what: str, names: Sequence[str]) -> None:
         for name, count in Counter(name.casefold() for name in names).items():
@@ -70,17 +71,17 @@ class Garden:
                 raise MapError(self.board.path, f'{what}: "{name}" is there more than once')
 
     def _teams(self, baskets: dict[str, list[str]], chosen: Sequence[str]) -> list[str]:
-        path, space = self.board.path, self.board.space
+        path, case = self.board.path, self.board.case
         for team in chosen:
             if team not in baskets:
                 raise MapError(path, f'teams: "{team}" has no basket; {suggest(team, baskets)}')
-        teams = list(chosen or (space.matchups()[0].teams if space else baskets))
+        teams = list(chosen or (case.matchups()[0].teams if case else baskets))
         if len(teams) > 1:
             return teams
         if chosen:
             raise MapError(path, "teams: a race needs two or more")
         advice = (
-            'give each a node with its team and tags = ["base"]' if space else f"name {BASE_NAMES}"
+            'give each a node with its team and tags = ["base"]' if case else f"name {BASE_NAMES}"
         )
         raise MapError(path, f"a race needs the baskets of two teams; {advice}")
 
@@ -94,7 +95,7 @@ class Garden:
             if kinds := kinds or (_own_kinds(board, place) if decoys is None else []):
                 found.append(Ingredient(place, kinds[0]))
         known = [kind for place in places for kind in _own_kinds(board, place)]
-        lack = 'no node is tagged "{}"' if board.space else 'no place has "{}" in its name'
+        lack = 'no node is tagged "{}"' if board.case else 'no place has "{}" in its name'
         if problems := [
             f"{'need' if kind in self.need else 'decoys'}: {lack.format(kind)}; "
             f"{suggest(kind, known)}"
@@ -107,8 +108,8 @@ class Garden:
     def _side(self, team: str, baskets: list[str]) -> Side:
         board, on_board = self.board, self.board.indices(self.places, "garden")
         ways: Ways
-        if board.space:
-            ways = FloorWays(board.space, team, on_board)
+        if board.case:
+            ways = FloorWays(board.case, team, on_board)
         else:
             ways = TableWays(board.times()[np.ix_(on_board, on_board)])
         homes, has_way = sorted(map(self.places.index, baskets)), np.isfinite(ways.table)
@@ -119,7 +120,7 @@ class Garden:
         ]
         if not has_way[np.ix_(reach, reach)].all():
             among = [on_board[place] for place in reach]
-            board.require_ways(among, among, team if board.space else None)
+            board.require_ways(among, among, team if board.case else None)
         return Side(ways, homes, frozenset(reach))
 
     def _require_reach(self) -> None:
@@ -141,7 +142,7 @@ class Garden:
 
 def _baskets(board: Board, chosen: Sequence[str]) -> dict[str, list[str]]:
     """A map's bases, or a table's places that are named like one or chosen as a team."""
-    if board.space:
+    if board.case:
         return board.bases()
     spellings = {team.casefold(): team for team in chosen}
     baskets = {
@@ -156,6 +157,6 @@ def _baskets(board: Board, chosen: Sequence[str]) -> dict[str, list[str]]:
 
 def _own_kinds(board: Board, place: str) -> list[str]:
     """A node's tags that mean nothing to the checks, or a place's name without its number."""
-    if board.space:
-        return [tag for tag in board.space.nodes[place].tags if tag not in (BASE, FRONT, DEFENSE)]
+    if board.case:
+        return [tag for tag in board.case.nodes[place].tags if tag not in (BASE, FRONT, DEFENSE)]
     return [words(place).rstrip("0123456789 ") or place]

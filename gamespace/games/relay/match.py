@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import listed
 from gamespace.games.relay.actor import Actor, Errand, Handicap, Leg
 from gamespace.games.relay.garden import Garden
+from gamespace.phrases import listed
 
 Deed = Literal["picks up", "loses", "puts down", "delivers"]
 

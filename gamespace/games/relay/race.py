@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from statistics import NormalDist
 
-from gamespace.errors import MapError, suggest
+from gamespace.checks.framework.result import Result
+from gamespace.errors import MapError
 from gamespace.games.board import Board, Names, Source, names
 from gamespace.games.relay.actor import Handicap
 from gamespace.games.relay.garden import Garden
 from gamespace.games.relay.match import Match
-from gamespace.principles.result import Result, percent
+from gamespace.phrases import percent, suggest
 from gamespace.progress import announce
 
 MOST_MATCHES = 1_000_000

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Floats
+from gamespace.checks.framework.measurement import NOISE
 from gamespace.games.layout import layout
-from gamespace.principles.result import NOISE
 
 
 class _OnRoad(NamedTuple):
@@ -41,7 +41,7 @@ class TableWays:
         return _OnRoad(spot, goal, elapsed / whole) if elapsed < whole else goal
 
     def trail(self, spot: int | _OnRoad, goal: int, lot: float) -> Floats:
-        rows = self.rows
+        rows = self.positions
         if isinstance(spot, int):
             return np.column_stack([[0, self.table[spot, goal]], rows[[spot, goal]]])
         place, time = self._exit(spot, goal, lot)
@@ -50,7 +50,7 @@ class TableWays:
         return np.column_stack([times, [here, rows[place], rows[goal]]])
 
     @cached_property
-    def rows(self) -> Floats:
+    def positions(self) -> Floats:
         return np.pad(layout(self.table), ((0, 0), (0, 1)))
 
     def _exits(self, spot: _OnRoad) -> list[tuple[int, float]]:

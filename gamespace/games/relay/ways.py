@@ -15,7 +15,7 @@ class Ways(Protocol):
     tie: float  # times that differ by a smaller share than this are equal
 
     @property
-    def rows(self) -> Floats:
+    def positions(self) -> Floats:
         """Where to draw each place: x, y and height."""
 
     def times(self, spot: Spot) -> list[float]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
-from gamespace.errors import MapError, listed
+from gamespace.checks.framework.result import Result
+from gamespace.errors import MapError
 from gamespace.games.board import Board, Names, Source
 from gamespace.games.similarity import exact as branch_and_bound
 from gamespace.games.similarity.cost import cost, misfits, noise
-from gamespace.principles.result import Result, percent
+from gamespace.phrases import listed, percent
 
 MOST_PLACES, MOST_CHOICES = 200, 1000  # in A, and in B
 TOLERANCE = 0.03
@@ -49,9 +50,9 @@ class Side:
         board = self.board
         indices = board.indices(places, what)
         try:
-            board.require_ways(indices, indices, self.team if board.space else None)
+            board.require_ways(indices, indices, self.team if board.case else None)
         except MapError as error:
-            advice = "; leave one out with --tag, or open gates with --team" * bool(board.space)
+            advice = "; leave one out with --tag, or open gates with --team" * bool(board.case)
             raise MapError(board.path, error.problems[0] + advice) from None
 
 
@@ -155,12 +156,12 @@ def _require_tolerance(side: Side, tolerance: float) -> None:
 def _sides(
     a: Board, others: list[Board], tag: str | None, places: Names | None, team: str | None
 ) -> tuple[Side, list[Side]]:
-    if not any(board.space for board in (a, *others)) and (tag or team):
+    if not any(board.case for board in (a, *others)) and (tag or team):
         raise MapError(a.path, f"a table of times has no {'tags' if tag else 'teams'}")
 
     def side(board: Board, chosen: Sequence[str] | None, least: int, most: int) -> Side:
         if chosen is None:
-            chosen = board.tagged(tag) if tag and board.space else board.places
+            chosen = board.tagged(tag) if tag and board.case else board.places
         indices = board.indices(chosen, "places", distinct=True)
         if len(chosen) < least:
             need = "match at least 2" if board is a else f"{a.name} needs {least}"

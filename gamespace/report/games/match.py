@@ -8,7 +8,7 @@ from typing import Any
 from rich.text import Text
 
 from gamespace.games.similarity.matching import MOST_FOR_EXACT, Match, Rank
-from gamespace.principles.result import percent
+from gamespace.phrases import percent
 from gamespace.report.data import dump
 from gamespace.report.games.tables import table_lines
 

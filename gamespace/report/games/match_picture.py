@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from gamespace.arrays import Floats
+from gamespace.checks.measures.terms import spot
 from gamespace.games.layout import layout, turned_to
 from gamespace.games.similarity.matching import Match, Side
-from gamespace.principles.terms import spot
 from gamespace.report import palette
 from gamespace.report.games.panels import Column, Panel, side_by_side
 from gamespace.report.picture import rendered
@@ -23,14 +23,14 @@ def match_picture(found: Match, kind: str) -> bytes:
         [side.places.index(p) for p in some] for side, some in zip(sides, chosen, strict=True)
     ]
     # A sketch has no north, so it is turned to lie like the other board.
-    loose = 0 if found.b.board.space else 1
+    loose = 0 if found.b.board.case else 1
     points[loose] = turned_to(points[loose], matched[loose], points[1 - loose][matched[1 - loose]])
     columns = [
         Column(
             side.board,
-            side.board.name + ("" if side.board.space else ", laid out from its times"),
+            side.board.name + ("" if side.board.case else ", laid out from its times"),
             partial(_draw, side, some),
-            {} if side.board.space else dict(zip(side.places, rows, strict=True)),
+            {} if side.board.case else dict(zip(side.places, rows, strict=True)),
         )
         for side, some, rows in zip(sides, chosen, points, strict=True)
     ]
@@ -44,10 +44,10 @@ def match_picture(found: Match, kind: str) -> bytes:
 
 def _points(side: Side) -> Floats:
     """Where the places are on paper, with y up."""
-    if (space := side.board.space) is None:
+    if (case := side.board.case) is None:
         return layout(side.times)
-    rows = np.array([spot(space, space.nodes[place])[:2] for place in side.places])
-    return np.asarray(rows * (1, -1 if space.ground.level.y_points_down else 1))
+    rows = np.array([spot(case, case.nodes[place])[:2] for place in side.places])
+    return np.asarray(rows * (1, -1 if case.map.level.y_points_down else 1))
 
 
 def _draw(side: Side, chosen: list[str], panel: Panel) -> None:

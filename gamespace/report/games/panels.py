@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from gamespace.arrays import Floats
+from gamespace.checks.measures.terms import spot
 from gamespace.games.board import Board
-from gamespace.principles.terms import spot
 from gamespace.report import palette
 from gamespace.report.canvas import Canvas
 from gamespace.report.labels import Labels
@@ -29,8 +29,8 @@ class Panel:
         self.labels = canvas.labels if canvas else Labels(axes)
 
     def at(self, place: str) -> Floats:
-        space = self._board.space
-        return spot(space, space.nodes[place]) if space else self._sketch[place]
+        case = self._board.case
+        return spot(case, case.nodes[place]) if case else self._sketch[place]
 
     def mark(self, place: str, sign: str, colour: str, label: str, *, rank: int = 0) -> None:
         """A disc that holds a few letters, or with none a dot."""
@@ -49,9 +49,9 @@ class Panel:
     def walk(self, start: str, goal: str, team: str | None, colour: str, **style: Any) -> None:
         """The shortest walk, with an arrowhead on the way."""
         runs = [np.array([self.at(start), self.at(goal)])]
-        if self._canvas and (space := self._board.space):
-            found = space.walker(team).walk(space.nodes[start].index, space.nodes[goal].index)
-            runs = self._canvas.runs(found.places.rows) if found else []
+        if self._canvas and (case := self._board.case):
+            found = case.agent(team).walk(case.nodes[start].index, case.nodes[goal].index)
+            runs = self._canvas.runs(found.places.positions) if found else []
         for rows in (rows[:, :2] for rows in runs if np.ptp(rows[:, :2], axis=0).any()):
             line = shapely.LineString(rows)
             self.axes.plot(*rows.T, color=colour, zorder=5, **style)
@@ -77,7 +77,7 @@ def side_by_side(
     heading: str, columns: Sequence[Column], foot: Sequence[str], size: float = _SIZE
 ) -> Figure:
     """Each column has a panel for each storey of its board."""
-    storeys = [Storeys(column.board.space) if column.board.space else None for column in columns]
+    storeys = [Storeys(column.board.case) if column.board.case else None for column in columns]
     extents = [
         own.extent if own else _extent(column.sketch)
         for own, column in zip(storeys, columns, strict=True)
@@ -103,8 +103,8 @@ def side_by_side(
             title = ", ".join(filter(None, [column.title, own.name(storey) if own else ""]))
             axes.set_title(textwrap.shorten(title, int(size * 12)), loc="left", size=10.5)
             canvas = None
-            if own and column.board.space:
-                canvas = Canvas(axes, column.board.space, own, storey)
+            if own and column.board.case:
+                canvas = Canvas(axes, column.board.case, own, storey)
                 canvas.floor()
             else:
                 _blank(axes, extent, high_as / size)

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from gamespace.checks.framework.drawing import Line
+from gamespace.checks.measures.terms import spot
 from gamespace.games.board import Board
 from gamespace.games.layout import layout
 from gamespace.games.poker.hands import described
 from gamespace.games.poker.match import PokerMatch
 from gamespace.games.poker.players import Event
-from gamespace.principles.layer import Line
-from gamespace.principles.terms import spot
 from gamespace.report import palette
 from gamespace.report.canvas import Canvas
 from gamespace.report.games.panels import Column, Panel, side_by_side
@@ -21,8 +21,8 @@ from gamespace.report.picture import compose, rendered
 
 def match_picture(board: Board, match: PokerMatch, kind: str) -> bytes:
     heading = f"{board.name}: {f'{match.winner} wins' if match.winner else 'a draw'}"
-    if board.space:
-        panels = [(board.space, partial(_side, match, side)) for side in match.hands]
+    if board.case:
+        panels = [(board.case, partial(_side, match, side)) for side in match.hands]
         return compose(heading, panels, [], kind, panel_inches=5.5)
     places = list(dict.fromkeys([*match.caches, *match.starts.values()]))
     indices = board.indices(places, "caches")
@@ -48,14 +48,14 @@ def _sketched_side(match: PokerMatch, side: str, panel: Panel) -> None:
 
 
 def _side(match: PokerMatch, side: str, canvas: Canvas) -> str:
-    space = canvas.space
-    team = space.nodes[match.starts[side]].team
+    case = canvas.case
+    team = case.nodes[match.starts[side]].team
     if trail := match.trails[side]:
-        canvas.lines([Line(space.ground.level.to_rows(np.array(trail)), team)])
+        canvas.lines([Line(case.map.level.to_positions(np.array(trail)), team)])
     canvas.nodes(names=False)
     swaps = {event.place: event for event in match.swaps if event.side == side}
     for place in match.caches:
-        at = spot(space, space.nodes[place])
+        at = spot(case, case.nodes[place])
         if not canvas.is_here(at)[0]:
             continue
         canvas.axes.plot(*at[:2], "o", ms=9, mfc=palette.RESOURCE, mec=palette.INK, zorder=6)

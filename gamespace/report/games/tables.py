@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from gamespace.principles.result import Result
+from gamespace.checks.framework.result import Result
 
 
 def table_lines(rows: list[list[str]]) -> Iterator[Text]:

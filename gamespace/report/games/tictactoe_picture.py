@@ -60,15 +60,15 @@ def play_picture(sweep: Sweep, setting: Setting, kind: str) -> bytes:
     foot = "Marks are numbered in order. A winning line is in bold."
     foot += " A dotted walk ends at a taken cell." * any(not walk.change for walk in play.walks)
     foot += " A toss went this way, and could go the other." * play.has_toss
-    column = Column(board, title, draw, {} if board.space else _sketch(sweep))
-    heading = board.name + ("" if board.space else ", laid out from its times")
+    column = Column(board, title, draw, {} if board.case else _sketch(sweep))
+    heading = board.name + ("" if board.case else ", laid out from its times")
     return rendered(lambda: side_by_side(heading, [column], [foot], size=7), kind)
 
 
 def _colours(sweep: Sweep) -> dict[str, str]:
     """Each player has their team's colour, as the gates do."""
-    space, (x, o) = sweep.board.space, map(sweep.board.team_of, sweep.starts)
-    teams = palette.team_colours(space.file.teams) if space else {}
+    case, (x, o) = sweep.board.case, map(sweep.board.team_of, sweep.starts)
+    teams = palette.team_colours(case.map.file.teams) if case else {}
     if x in teams and o in teams and x != o:
         return {"X": teams[x], "O": teams[o]}
     return palette.team_colours(sweep.game.players)

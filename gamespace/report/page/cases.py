@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.registry import all_checks
+from gamespace.checks.framework.result import Result
 from gamespace.mapfile.read import Document
-from gamespace.principles import verdicts
-from gamespace.principles.registry import all_checks
-from gamespace.principles.result import Result, percent
+from gamespace.model.case import Case
+from gamespace.phrases import percent
 from gamespace.report.page.sheet import Data
-from gamespace.space import Gamespace
 
 
 def cases(document: Document) -> list[Data]:
@@ -21,13 +22,13 @@ def cases(document: Document) -> list[Data]:
     ]
 
 
-def in_case(space: Gamespace, case: Data) -> Gamespace:
-    return space.variant(case["variant"]).using(case["movement"], case["matchup"])
+def in_case(whole: Case, chosen: Data) -> Case:
+    return whole.variant(chosen["variant"]).using(chosen["movement"], chosen["matchup"])
 
 
-def results(space: Gamespace) -> list[Result]:
+def results(case: Case) -> list[Result]:
     """Every check. One that lacks its inputs is skipped: a half-made map is worth seeing."""
-    return [verdicts.run_listed(space, name, lenient=True) for name in all_checks()]
+    return [verdicts.run_listed(case, name, lenient=True) for name in all_checks()]
 
 
 def listed(results: Sequence[Result]) -> list[Data]:

@@ -3,37 +3,37 @@
 import numpy as np
 import shapely
 
-from gamespace.model.space import Space
-from gamespace.principles.layer import Layer
-from gamespace.principles.result import Result
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.checks.framework.result import Result
+from gamespace.model.case import Case
 from gamespace.report import cells, shown
 from gamespace.report.page.shading import bands, owners
 from gamespace.report.page.sheet import Data, Sheet
 from gamespace.report.shapes import middles
 
 
-def layer(space: Space, name: str) -> Data:
+def layer(case: Case, name: str) -> Data:
     """One of `shown.layer_names`. If the map lacks what it needs, it holds only a note."""
-    sheet = Sheet(space)
+    sheet = Sheet(case)
     if name == shown.CELLS:
-        return _cells(sheet) if space.nodes else {"note": "needs a node"}
-    found = shown.shown(space, name)
+        return _cells(sheet) if case.nodes else {"note": "needs a node"}
+    found = shown.shown(case, name)
     if found.note:
         return {"note": found.note}
     if found.kind == "sight line":
-        return {"lines": [sheet.ray(line) for line in found.layer.lines], "kind": found.kind}
-    return _drawn(sheet, found.layer, found.top) | {"kind": found.kind}
+        return {"lines": [sheet.ray(line) for line in found.drawing.lines], "kind": found.kind}
+    return _drawn(sheet, found.drawing, found.top) | {"kind": found.kind}
 
 
-def cause(space: Space, result: Result) -> Data:
-    sheet = Sheet(space)
-    found = _drawn(sheet, result.layer)
-    if territory := shown.territory(space, result):
+def cause(case: Case, result: Result) -> Data:
+    sheet = Sheet(case)
+    found = _drawn(sheet, result.drawing)
+    if territory := shown.territory(case, result):
         found["territories"] = owners(sheet, territory)
     return found | {"stressed": shown.stressed(result)}
 
 
-def _drawn(sheet: Sheet, layer: Layer, top: float | None = None) -> Data:
+def _drawn(sheet: Sheet, layer: Drawing, top: float | None = None) -> Data:
     found: Data = {
         "lines": [sheet.line(line) for line in layer.lines],
         "rings": [sheet.ring(ring) for ring in layer.rings],
@@ -46,7 +46,7 @@ def _drawn(sheet: Sheet, layer: Layer, top: float | None = None) -> Data:
 
 
 def _cells(sheet: Sheet) -> Data:
-    nodes, cut = sheet.space.nodes.values(), sheet.space.profile().cells.cut
+    nodes, cut = sheet.case.nodes.values(), sheet.case.profile.cells.cut
     on = sheet.storeys.of(middles(cut.mesh))
     parts = [
         {"storey": storey, "team": node.team, "tint": tint}

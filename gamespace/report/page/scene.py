@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.schema import WALL
-from gamespace.model.space import Space
-from gamespace.principles.terms import spot
+from gamespace.model.case import Case
 from gamespace.report import palette
 from gamespace.report.looks import surface_look, teams_of
 from gamespace.report.page.sheet import Data, Sheet
@@ -15,9 +15,9 @@ from gamespace.report.storeys import OUT_OF_PLAY
 _RELIEF_STEPS = 6
 
 
-def scene(space: Space) -> Data:
-    sheet, level, bounds = Sheet(space), space.ground.level, space.file.source.bounds
-    on = sheet.storeys.of(space.ground.nodes.rows).tolist()
+def scene(case: Case) -> Data:
+    sheet, level, bounds = Sheet(case), case.map.level, case.map.file.source.bounds
+    on = sheet.storeys.of(case.map.node_places.positions).tolist()
     return {
         "box": [float(edge) for edge in sheet.storeys.extent],
         "signs": [
@@ -25,14 +25,14 @@ def scene(space: Space) -> Data:
             -1 if level.y_points_down else 1,
         ],
         "storeys": [_storey(sheet, number) for number in range(sheet.storeys.count)],
-        "teams": teams(teams_of(space.file)),
-        "links": [_link(sheet, at) for at in space.profile().anybody.link_numbers],
+        "teams": teams(teams_of(case.map.file)),
+        "links": [_link(sheet, at) for at in case.profile.anybody.link_numbers],
         "nodes": [
-            space.file.nodes[name].model_dump(exclude_defaults=True)
-            | {"name": name, "xy": sheet.points(spot(space, node)), "storey": on[node.index]}
-            for name, node in space.nodes.items()
+            case.map.file.nodes[name].model_dump(exclude_defaults=True)
+            | {"name": name, "xy": sheet.points(spot(case, node)), "storey": on[node.index]}
+            for name, node in case.nodes.items()
         ],
-        "notes": space.notes,
+        "notes": case.notes,
     }
 
 
@@ -42,7 +42,7 @@ def teams(names: Iterable[str]) -> list[Data]:
 
 
 def _storey(sheet: Sheet, number: int) -> Data:
-    storeys, kinds = sheet.storeys, sheet.space.file.all_surfaces
+    storeys, kinds = sheet.storeys, sheet.case.map.file.all_surfaces
     here = storeys.numbers == number
     rest = (storeys.numbers != OUT_OF_PLAY) & ~here
     return {
@@ -53,7 +53,7 @@ def _storey(sheet: Sheet, number: int) -> Data:
         "surfaces": [
             {"name": name, "loops": sheet.shape(shape), **look._asdict()}
             | {"walkable": kinds[name].walkable and not look.team}
-            for name, shape in sheet.space.ground.level.shapes_on(storeys.mesh, here).items()
+            for name, shape in sheet.case.map.level.shapes_on(storeys.mesh, here).items()
             if name != WALL and not shape.is_empty and (look := surface_look(kinds[name]))
         ],
     }
@@ -71,7 +71,10 @@ def _relief(sheet: Sheet, number: int) -> list[Data]:
 
 
 def _link(sheet: Sheet, at: int) -> Data:
-    link, ends = sheet.space.file.links[at], sheet.space.ground.link_ends.rows[2 * at : 2 * at + 2]
+    link, ends = (
+        sheet.case.map.file.links[at],
+        sheet.case.map.link_ends.positions[2 * at : 2 * at + 2],
+    )
     return {
         "ends": sheet.points(ends),
         "storeys": sheet.storeys.of(ends).tolist(),

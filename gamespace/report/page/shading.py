@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from gamespace.arrays import Floats
-from gamespace.errors import number
-from gamespace.principles.layer import Shading
+from gamespace.checks.framework.drawing import Shading
+from gamespace.phrases import number
 from gamespace.report.page.sheet import Data, Sheet
 from gamespace.report.raster import Raster, greatest
 

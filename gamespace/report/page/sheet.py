@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats
-from gamespace.model.space import Space
-from gamespace.navmesh.mesh import NavMesh
-from gamespace.principles.layer import Line, Ring
+from gamespace.checks.framework.drawing import Line, Ring
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.report import shapes
 from gamespace.report.storeys import storeys_of
 
@@ -19,10 +19,10 @@ _FINEST = 1e-4  # of the floor's diagonal
 
 
 class Sheet:
-    def __init__(self, space: Space) -> None:
-        self.space = space
-        self.storeys = storeys_of(space)
-        self.digits = int(np.ceil(-np.log10(_FINEST * space.diagonal)))
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.storeys = storeys_of(case)
+        self.digits = int(np.ceil(-np.log10(_FINEST * case.map.diagonal)))
 
     def points(self, rows: Floats) -> Any:
         rounded = np.round(np.asarray(rows, dtype=np.float64)[..., :2], max(self.digits, 0))
@@ -31,7 +31,7 @@ class Sheet:
     def paths(self, lines: Iterable[Floats], slack: float = _FINEST) -> list[Any]:
         """Lines or loops, without the corners that nobody would see."""
         whole = [shapely.LineString(line[:, :2]) for line in lines if len(line) > 1]
-        plain = shapely.simplify(whole, slack * self.space.diagonal, preserve_topology=False)
+        plain = shapely.simplify(whole, slack * self.case.map.diagonal, preserve_topology=False)
         return [self.points(shapely.get_coordinates(shape)) for shape in plain]
 
     def loops(self, mesh: NavMesh, inside: Bools) -> list[Any]:
@@ -49,11 +49,13 @@ class Sheet:
 
     def line(self, line: Line) -> Data:
         """A line in runs, each on one storey."""
-        return self._line(line, self.storeys.runs(line.rows))
+        return self._line(line, self.storeys.runs(line.positions))
 
     def ray(self, line: Line) -> Data:
         """A line of sight, on the storey of either end."""
-        return self._line(line, [(on, line.rows) for on in {*self.storeys.of(line.rows).tolist()}])
+        return self._line(
+            line, [(on, line.positions) for on in {*self.storeys.of(line.positions).tolist()}]
+        )
 
     def _line(self, line: Line, parts: Iterable[tuple[int, Floats]]) -> Data:
         runs = [{"storey": storey, "points": self.paths([rows])[0]} for storey, rows in parts]

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Floats, as_points
-from gamespace.navmesh.locate import locate
-from gamespace.navmesh.mesh import NavMesh
+from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.sources.bake.clearance import LEAST_MARGIN, clearances
 from gamespace.sources.bake.decimate import OUTLINE_TOLERANCE, decimated
 from gamespace.sources.bake.erosion import eroded
@@ -80,15 +80,15 @@ class Bake:
         self._clearances = clearances(faces, columns, self._spans, agent, reach)
         self._heights = smoothed_heights(self._spans)
 
-    def margin(self, radius: float) -> float:
+    def inset(self, radius: float) -> float:
         """How far from walls the navmesh for a radius keeps. Voxels cannot get closer than this."""
         # Thinning cuts across the arcs round corners, and must not take the agent into the wall.
         return max(radius, LEAST_MARGIN * self._cell) + OUTLINE_TOLERANCE * self._cell
 
     def navmesh(self, radius: float) -> NavMesh:
         settings, cell = self.settings, self._cell
-        margin = self.margin(radius) / cell
-        samples = eroded(self._spans, self._clearances, self._heights, margin, radius / cell)
+        inset = self.inset(radius) / cell
+        samples = eroded(self._spans, self._clearances, self._heights, inset, radius / cell)
         points, heights, triangles = triangles_inside(self._spans, samples)
         triangles = decimated(points, heights, triangles, settings.cell_height / cell)
         rows = (np.c_[points.real, points.imag, heights] * cell + self._origin) * self._signs
@@ -96,7 +96,7 @@ class Bake:
 
         keep = np.bincount(mesh.islands, mesh.areas) >= (settings.region_min_size * cell) ** 2
         if len(self._anchors) and not keep.all():
-            reach = self.margin(radius) + settings.height / 2
+            reach = self.inset(radius) + settings.height / 2
             stood_on = locate(mesh, as_points(self._anchors), self._anchors[:, 2], reach)
             keep[mesh.islands[stood_on.triangles[stood_on.found]]] = True
         if keep.all():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, smallest_of_each
-from gamespace.navmesh.geometry import dot
+from gamespace.navmesh.mesh.geometry import dot
 from gamespace.sources.bake.clearance import Clearances
 from gamespace.sources.bake.spans import NONE, STEPS, Linked
 
@@ -22,7 +22,7 @@ class Samples(NamedTuple):
 
 
 def eroded(
-    field: Linked, found: Clearances, heights: Floats, margin: float, radius: float
+    field: Linked, found: Clearances, heights: Floats, inset: float, radius: float
 ) -> Samples:
     """In a tight passage the strip that the agent fits on may pass between two centres.
 
@@ -30,7 +30,7 @@ def eroded(
     passage crosses a link, the nearer of the two samples moves onto it.
     """
     rows, columns = np.divmod(field.spans.columns, field.width)
-    points, depth = columns + 0.5 + 1j * (rows + 0.5), found.distances - margin
+    points, depth = columns + 0.5 + 1j * (rows + 0.5), found.distances - inset
     is_close = (found.distances > radius - 1.001) & (depth < 0.75)
     depth[found.is_rim] = depth[found.is_rim].clip(max=-0.01)
 
@@ -52,7 +52,7 @@ def eroded(
     heights, is_tight = heights.copy(), np.zeros(len(depth), dtype=np.bool_)
     points[moved] = points[one] + share * step[best]
     heights[moved] = heights[one] + share * (heights[other] - heights[one])
-    depth[moved], is_tight[moved] = (room[best] - margin).clip(min=_THINNEST_STRIP), True
+    depth[moved], is_tight[moved] = (room[best] - inset).clip(min=_THINNEST_STRIP), True
     return Samples(points, heights, depth, is_tight)
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gamespace.errors import listed
 from gamespace.mapfile.disk import Unreadable, read_bytes
 from gamespace.mapfile.fields import LARGEST
+from gamespace.phrases import listed
 from gamespace.sources.formats.faces import MOST_BYTES, Part, normals
 from gamespace.sources.formats.gltf import read_gltf
 from gamespace.sources.formats.plain import read_ply, read_stl

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, as_points, members
-from gamespace.navmesh.links import Kind, Links
-from gamespace.navmesh.locate import near, nearest_of, project
-from gamespace.navmesh.mesh import WALL, NavMesh, Places
-from gamespace.navmesh.refraction import SPACING
+from gamespace.navmesh.mesh.locate import near, nearest_of, project
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places
+from gamespace.navmesh.paths.links import Kind, Links
+from gamespace.navmesh.paths.refraction import SPACING
 from gamespace.sources.godot.joins import MOST_PAIRS, Heap, Joins, Polygons, at, facing_stretch
 from gamespace.sources.godot.project import Rules
 from gamespace.sources.godot.seams import Sewn, Side, sewn
@@ -54,8 +54,8 @@ class Fabric:
         if not place.found[0]:
             return None
         # Just inside, since another floor may touch this one's rim without joining it.
-        triangle, point = int(place.triangles[0]), place.rows[0]
-        middle = self.mesh.along(3 * triangle + np.arange(3), 0.0).rows.mean(axis=0)
+        triangle, point = int(place.triangles[0]), place.positions[0]
+        middle = self.mesh.along(3 * triangle + np.arange(3), 0.0).positions.mean(axis=0)
         return point + 1e-8 * (middle - point), triangle, float(misses[best, option])
 
     @cached_property
@@ -64,12 +64,12 @@ class Fabric:
         polygons = self.polygons
         hubs = polygons.first[polygons.owner]
         edges = np.flatnonzero((np.arange(len(hubs)) != hubs) & (polygons.following != hubs))
-        return edges, polygons.rows[np.c_[hubs[edges], edges, edges + 1]]
+        return edges, polygons.positions[np.c_[hubs[edges], edges, edges + 1]]
 
 
 def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
-    size = float(np.ptp(polygons.rows, axis=0).max())
-    tiny = 1e-6 * size + 1e-7 * float(np.abs(polygons.rows).max()) + 1e-30
+    size = float(np.ptp(polygons.positions, axis=0).max())
+    tiny = 1e-6 * size + 1e-7 * float(np.abs(polygons.positions).max()) + 1e-30
     unfilled: set[Side] = set()
     for _ in range(6):
         cloth = sewn(polygons, joins, tiny, max(rules.cell[0], 10 * tiny), unfilled)
@@ -86,11 +86,11 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
     cut.unfold()
     keep = np.array([cut.is_sound(corners) for corners in cut.triangles], np.bool_)
     parted = cut.close_over(keep)
-    points, triangles = as_points(cut.rows), np.array(cut.triangles, np.int64).reshape(-1, 3)
+    points, triangles = as_points(cut.positions), np.array(cut.triangles, np.int64).reshape(-1, 3)
     twins, kept = np.array(cut.twins, np.int64), np.repeat(keep, 3)
     renamed = np.cumsum(kept) - 1
     twins = np.where((twins != WALL) & kept[twins], renamed[twins], WALL)[kept]
-    mesh = NavMesh(points, cut.rows[:, 2].copy(), triangles[keep], twins=twins)
+    mesh = NavMesh(points, cut.positions[:, 2].copy(), triangles[keep], twins=twins)
 
     rings = np.array(cut.rings, np.int64)
     regions = np.array(cloth.regions, np.int64)[rings[keep]]
@@ -102,7 +102,7 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
     if len(places) > 2 * MOST_STEPS:
         raise Heap
     tails = np.arange(0, len(places), 2)
-    lengths = np.linalg.norm(places.rows[tails] - places.rows[tails + 1], axis=1)
+    lengths = np.linalg.norm(places.positions[tails] - places.positions[tails + 1], axis=1)
     steps = Links(places, tails, tails + 1, lengths, np.full(len(tails), Kind.PLACED.value))
     return Fabric(mesh, regions, polygons, reach, steps.usable())
 
@@ -161,7 +161,9 @@ def on_polygons(
 ) -> Places:
     """For points at or beside edges, the nearest places on those edges' own regions."""
     # Each is drawn a little into its own polygon, to tell it from others that touch there.
-    middles = np.add.reduceat(polygons.rows, polygons.first[:-1]) / np.diff(polygons.first)[:, None]
+    middles = (
+        np.add.reduceat(polygons.positions, polygons.first[:-1]) / np.diff(polygons.first)[:, None]
+    )
     rows = rows + 1e-8 * (middles[polygons.owner[edges]] - rows)
     # In batches, since a wide margin can put every triangle near every point.
     batch, found = max(1, MOST_PAIRS // max(len(mesh), 1)), []

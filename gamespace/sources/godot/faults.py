@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, as_points, components
-from gamespace.errors import coordinates, listed, number
-from gamespace.navmesh.locate import near, project
+from gamespace.navmesh.mesh.locate import near, project
+from gamespace.phrases import coordinates, listed, number
 from gamespace.sources.godot.fabric import on_polygons
-from gamespace.sources.godot.joins import Heap, as_navmesh_rows, at, close_pairs, facing_stretch
+from gamespace.sources.godot.joins import Heap, as_positions, at, close_pairs, facing_stretch
 from gamespace.sources.godot.scene import GodotScene
 
 ALMOST = 5  # margins: edges that are farther apart were not meant to join
@@ -90,17 +90,17 @@ class Faults:
     def _island(self, island: int) -> str:
         mesh = self._mesh
         largest = int(np.where(self._islands == island, mesh.areas, -1).argmax())
-        middle = mesh.along(3 * largest + np.arange(3), 0.0).rows.mean(axis=0)
+        middle = mesh.along(3 * largest + np.arange(3), 0.0).positions.mean(axis=0)
         return f"at {self._place(middle)} in {self._names[self._scene.fabric.regions[largest]]}"
 
     def _place(self, row: Floats) -> str:
-        return coordinates(self._scene.from_rows(row[None].round(4))[0])
+        return coordinates(self._scene.to_coordinates(row[None].round(4))[0])
 
     def _missed_links(self) -> Iterator[Fault]:
         scene, radius = self._scene, self._scene.rules.link_radius
         for link in scene.missed:
             triangles, misses = [], []
-            for end, row in zip(("start", "end"), as_navmesh_rows(link.ends), strict=True):
+            for end, row in zip(("start", "end"), as_positions(link.ends), strict=True):
                 if nearest := scene.fabric.nearest(row):
                     triangles.append(nearest[1])
                     if nearest[2] >= radius:
@@ -192,5 +192,5 @@ class Faults:
         reach = self._scene.rules.cell[0]
         triangles = near(self._mesh, as_points(row[None]), reach)[1]
         places = project(self._mesh, np.full(len(triangles), complex(*row[:2])), triangles)
-        triangles = triangles[np.linalg.norm(places.rows - row, axis=1) <= reach]
+        triangles = triangles[np.linalg.norm(places.positions - row, axis=1) <= reach]
         return tuple(triangles[np.unique(self._islands[triangles], return_index=True)[1]][:6])

@@ -25,14 +25,14 @@ class Heap(Exception):
 class Polygons:
     """All regions' polygons. Edge `k` runs from corner `k` to its polygon's next corner."""
 
-    rows: Floats  # for each corner: x, y and height
+    positions: Floats  # for each corner: x, y and height
     first: Ints  # each polygon's first corner, and the end of the last
     owner: Ints  # each corner's polygon
     following: Ints
     regions: Ints  # each corner's region
 
     def ends(self, edges: Ints) -> Floats:
-        return np.stack([self.rows[edges], self.rows[self.following[edges]]], axis=1)
+        return np.stack([self.positions[edges], self.positions[self.following[edges]]], axis=1)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Joins:
     free: Ints  # edges that share their place with no other
 
 
-def as_navmesh_rows(points: Floats) -> Floats:
+def as_positions(points: Floats) -> Floats:
     """The designer's x and y, or x, height and z, as x, y and height."""
     return points[:, [0, 2, 1]] if points.shape[1] == 3 else np.c_[points, np.zeros(len(points))]
 
@@ -55,12 +55,12 @@ def polygons_of(navigation: Navigation) -> Polygons:
     following = np.arange(1, len(points) + 1)
     following[first[1:] - 1] = first[:-1]
     numbers = np.repeat(np.arange(len(regions)), [len(region.corners) for region in regions])
-    rows = as_navmesh_rows(points).astype(np.float32).astype(np.float64)
+    rows = as_positions(points).astype(np.float32).astype(np.float64)
     return Polygons(rows, first, owners(first), following, numbers)
 
 
 def engine_joins(navigation: Navigation, polygons: Polygons, rules: Rules) -> Joins:
-    cells = np.floor(polygons.rows.astype(np.float32) / np.array(rules.cell, np.float32))
+    cells = np.floor(polygons.positions.astype(np.float32) / np.array(rules.cell, np.float32))
     corners = _numbered(cells)
     places = _numbered(np.sort(np.c_[corners, corners[polygons.following]], axis=1))
     within, loose, third = _paired(np.arange(len(places)), polygons.regions * len(places) + places)

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, Movement
-from gamespace.navmesh.cut import Cut
-from gamespace.navmesh.locate import locate, plumb
-from gamespace.navmesh.mesh import FREE, NavMesh, Places, Tolls
+from gamespace.navmesh.mesh.cut import Cut
+from gamespace.navmesh.mesh.locate import locate, plumb
+from gamespace.navmesh.mesh.navmesh import FREE, NavMesh, Places, Tolls
+from gamespace.phrases import listed
 from gamespace.sources.godot.faults import Faults
-from gamespace.sources.godot.joins import as_navmesh_rows
+from gamespace.sources.godot.joins import as_positions
 from gamespace.sources.godot.navigation import layers_of, mask_of
 from gamespace.sources.godot.scene import GodotScene
 from gamespace.sources.level import Floor
@@ -30,8 +31,8 @@ class GodotLevel(Spatial):
         surfaces = np.array([names.index(name) for name in scene.surfaces])[self._regions]
         super().__init__(document.file, Model(corners_of(mesh), surfaces, names, None))
         self.dimensions = scene.dimensions
-        self.grain = self.file.source.cell_size or 1e-3 * mesh.diagonal
-        self.leeway = 1e-7 * mesh.diagonal
+        self.resolution = self.file.source.cell_size or 1e-3 * mesh.diagonal
+        self.height_tolerance = 1e-7 * mesh.diagonal
         self._layers = np.array([region.layers for region in regions])[self._regions]
         costs = np.array([region.enter_cost for region in regions])[self._regions].clip(min=0.0)
         self._tolls = Tolls(np.where(costs > 0, self._regions, FREE), costs)
@@ -81,7 +82,9 @@ class GodotLevel(Spatial):
 
     def _triangles(self, places: Places, preferred: Bools) -> Ints:
         ours, any_ = (
-            plumb(mesh, places.points, places.heights, self.leeway, self.leeway).triangles
+            plumb(
+                mesh, places.points, places.heights, self.height_tolerance, self.height_tolerance
+            ).triangles
             for mesh in (self._mesh.only(preferred), self._mesh)
         )
         return np.where(ours >= 0, ours, any_)[any_ >= 0]
@@ -99,7 +102,9 @@ class GodotLevel(Spatial):
         return f"has no floor: {self._on_other_layers(0)}; list one in a movement profile's layers"
 
     def describe_off_floor(self, row: Floats) -> str:
-        triangle = int(locate(self._mesh, as_points(row[None]), row[2:], self.grain).triangles[0])
+        triangle = int(
+            locate(self._mesh, as_points(row[None]), row[2:], self.resolution).triangles[0]
+        )
         if triangle >= 0 and not self._open_to(self.file.least_hindered)[triangle]:
             return f"is where no movement profile goes: {self._on_other_layers(triangle)}"
         return "is not on the navigation mesh"
@@ -113,8 +118,8 @@ class GodotLevel(Spatial):
             if name != FLOOR and name in self.file.surfaces and some.any()
         ]
 
-    def to_rows(self, points: Floats) -> Floats:
-        return as_navmesh_rows(points)
+    def to_positions(self, points: Floats) -> Floats:
+        return as_positions(points)
 
-    def from_rows(self, rows: Floats) -> Floats:
-        return self._scene.from_rows(rows)
+    def to_coordinates(self, rows: Floats) -> Floats:
+        return self._scene.to_coordinates(rows)

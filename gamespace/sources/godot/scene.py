@@ -9,15 +9,16 @@ import numpy as np
 from pydantic import ValidationError
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, listed
+from gamespace.errors import MapError
 from gamespace.mapfile.scenes import Additions
 from gamespace.mapfile.schema import FLOOR, WALL, Movement
+from gamespace.phrases import listed
 from gamespace.progress import announce
 from gamespace.sources.godot import markers
 from gamespace.sources.godot.absent import absences
 from gamespace.sources.godot.export import export_path, read_export
 from gamespace.sources.godot.fabric import fabric_of
-from gamespace.sources.godot.joins import Heap, as_navmesh_rows, engine_joins, polygons_of
+from gamespace.sources.godot.joins import Heap, as_positions, engine_joins, polygons_of
 from gamespace.sources.godot.navigation import (
     MESHES,
     REGIONS,
@@ -39,7 +40,7 @@ class Landing:
     """Where the engine attaches a link's ends."""
 
     link: Link
-    rows: Floats
+    positions: Floats
     triangles: list[int]
 
 
@@ -71,7 +72,7 @@ class GodotScene:
         self.missed: list[Link] = []
         for link in self.navigation.links:
             radius = self.rules.link_radius
-            ends = [self.fabric.nearest(row) for row in as_navmesh_rows(link.ends)]
+            ends = [self.fabric.nearest(row) for row in as_positions(link.ends)]
             if len(hits := [end for end in ends if end and end[2] < radius]) == 2:
                 rows = np.array([row for row, _, _ in hits])
                 self.landings.append(Landing(link, rows, [triangle for _, triangle, _ in hits]))
@@ -112,7 +113,7 @@ class GodotScene:
             self.notes.append(f"the {other}D navigation of {listed(others, most=3)} is left out")
         return replace(navigation, regions=regions)
 
-    def from_rows(self, rows: Floats) -> Floats:
+    def to_coordinates(self, rows: Floats) -> Floats:
         return rows[:, :2] if self.dimensions == 2 else rows[:, [0, 2, 1]]
 
     def additions(self, own: dict[str, Any]) -> Additions:
@@ -137,7 +138,7 @@ class GodotScene:
         return added
 
     def _link_table(self, landing: Landing, masks: dict[str, int]) -> dict[str, Any] | None:
-        link, (start, end) = landing.link, self.from_rows(landing.rows).tolist()
+        link, (start, end) = landing.link, self.to_coordinates(landing.positions).tolist()
         regions = [self.navigation.regions[at] for at in self.fabric.regions[landing.triangles]]
         users = [
             name

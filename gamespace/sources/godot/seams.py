@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
-from gamespace.navmesh.geometry import cross
+from gamespace.navmesh.mesh.geometry import cross
 from gamespace.sources.godot.joins import Joins, Polygons, at, facing_stretch
 
 Side = tuple[int, int]  # from one corner to another
@@ -21,7 +21,7 @@ Side = tuple[int, int]  # from one corner to another
 class Sewn:
     """Anticlockwise rings of corners. No two rings share a corner's number."""
 
-    rows: Floats
+    positions: Floats
     rings: list[list[int]]
     regions: list[int]  # for each ring
     joined: list[tuple[Side, Side]]  # sides that are one edge, and so run opposite ways
@@ -35,10 +35,10 @@ def sewn(
 ) -> Sewn:
     """The pairs of edges in `unfilled` are drawn together even across a gap."""
     is_turned = _turned(polygons, joins, tiny)
-    numbers = np.arange(len(polygons.rows))
+    numbers = np.arange(len(polygons.positions))
     sides = np.c_[numbers, polygons.following]
     sides[is_turned] = sides[is_turned, ::-1]
-    ends = polygons.rows[sides]
+    ends = polygons.positions[sides]
     fits = _are_opposed(ends, joins.shared)
     shared, folded = joins.shared[fits], joins.shared[~fits]
     sewing = _Sewing(polygons, sides, tiny)
@@ -68,7 +68,7 @@ def sewn(
 
     between = shared[polygons.regions[shared[:, 0]] != polygons.regions[shared[:, 1]]]
     return Sewn(
-        np.r_[polygons.rows, np.reshape(sewing.added, (-1, 3))],
+        np.r_[polygons.positions, np.reshape(sewing.added, (-1, 3))],
         sewing.rings(is_turned) + sewing.fillings,
         polygons.regions[polygons.first[:-1]].tolist() + sewing.filling_regions,
         sewing.joined,
@@ -89,7 +89,7 @@ def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
     A polygon without area, or one folded under its neighbours, is read as most of its region is.
     """
     owner = polygons.owner
-    points = as_points(polygons.rows - polygons.rows[polygons.first[owner]])
+    points = as_points(polygons.positions - polygons.positions[polygons.first[owner]])
     areas = np.bincount(owner, cross(points, points[polygons.following]))[owner]
     usual = (np.bincount(polygons.regions, areas) < 0)[polygons.regions]
     is_odd = ((areas < 0) != usual) & (
@@ -104,7 +104,7 @@ def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
 class _Sewing:
     def __init__(self, polygons: Polygons, sides: Ints, tiny: float) -> None:
         self._polygons, self._sides, self._tiny = polygons, sides, tiny
-        self._lengths = np.linalg.norm(np.diff(polygons.rows[sides], axis=1)[:, 0], axis=1)
+        self._lengths = np.linalg.norm(np.diff(polygons.positions[sides], axis=1)[:, 0], axis=1)
         self._claimed: dict[int, list[tuple[float, float]]] = defaultdict(list)
         self._corners: dict[int, dict[float, int]] = {}  # of an edge, by their share of it
         self._open_sides: dict[Side, Side] = {}  # of fillings, by the corners that they span
@@ -146,12 +146,12 @@ class _Sewing:
         return corners[share]
 
     def _row(self, corner: int) -> Floats:
-        rows = self._polygons.rows
+        rows = self._polygons.positions
         return np.asarray(rows[corner] if corner < len(rows) else self.added[corner - len(rows)])
 
     def _new(self, row: Floats) -> int:
         self.added.append(row)
-        return len(self._polygons.rows) + len(self.added) - 1
+        return len(self._polygons.positions) + len(self.added) - 1
 
     def fill(self, one: Side, other: Side, region: int, other_region: int) -> None:
         middles = []

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, as_points, components
-from gamespace.navmesh.geometry import following
-from gamespace.navmesh.mesh import WALL
+from gamespace.navmesh.mesh.geometry import following
+from gamespace.navmesh.mesh.navmesh import WALL
 from gamespace.sources.godot.seams import Sewn
 
 
@@ -18,13 +18,13 @@ class Triangulation:
 
     def __init__(self, cloth: Sewn, tiny: float) -> None:
         sides = np.array(cloth.joined, np.int64).reshape(-1, 2, 2)
-        vertices = components(len(cloth.rows), sides[:, 0].ravel(), sides[:, 1, ::-1].ravel())
+        vertices = components(len(cloth.positions), sides[:, 0].ravel(), sides[:, 1, ::-1].ravel())
         # Half way between the extremes, which leaves equal corners exactly where they are.
         low, high = np.full((2, vertices.max() + 1, 3), [[[np.inf]], [[-np.inf]]])
-        np.minimum.at(low, vertices, cloth.rows)
-        np.maximum.at(high, vertices, cloth.rows)
-        self.rows: Floats = (low + high) / 2
-        self._points: list[complex] = as_points(self.rows).tolist()
+        np.minimum.at(low, vertices, cloth.positions)
+        np.maximum.at(high, vertices, cloth.positions)
+        self.positions: Floats = (low + high) / 2
+        self._points: list[complex] = as_points(self.positions).tolist()
         self._tiny, self._vertex = tiny, vertices.tolist()
 
         self.rings: list[int] = []
@@ -63,7 +63,7 @@ class Triangulation:
         ring, is_simple = list(ring), False
         while len(ring) > 3:
             vertices = [self._vertex[corner] for corner in ring]
-            is_simple = is_simple or shapely.LinearRing(self.rows[vertices, :2]).is_simple
+            is_simple = is_simple or shapely.LinearRing(self.positions[vertices, :2]).is_simple
             tips = range(-1, len(ring) - 1) if is_simple else ()
             tip = next((tip for tip in tips if self._is_ear(vertices, tip)), None)
             if tip is None:

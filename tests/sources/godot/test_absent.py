@@ -172,7 +172,7 @@ def test_the_export_stands_in_and_says_when_the_scene_has_changed(flat):
 
 def test_a_scene_that_can_be_read_ignores_an_export(flat):
     export(flat)
-    assert flat.load().ground.mesh.areas.sum() == pytest.approx(81)
+    assert flat.load().case.map.mesh.areas.sum() == pytest.approx(81)
 
 
 @pytest.mark.parametrize(

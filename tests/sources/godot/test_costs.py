@@ -129,4 +129,4 @@ def test_no_radius_comes_off_the_mesh(scene):
 
 def test_a_slow_region_is_exported_under_its_name_though_it_has_an_enter_cost(scene):
     space = middle(scene, enter_cost=7, travel_cost=2).load()
-    assert "o Middle" in export.navmesh(space, "obj").decode().splitlines()
+    assert "o Middle" in export.navmesh(space.case, "obj").decode().splitlines()

@@ -35,7 +35,7 @@ def assert_same_part(ours, theirs):
 
 def test_regions_have_the_engines_polygons_at_its_world_positions(dumps):
     for space, engine in dumps:
-        regions = space.ground.document.scene.navigation.regions
+        regions = space.case.map.document.scene.navigation.regions
         for ours, theirs in zip(regions, engine["regions"], strict=True):
             assert_same_part(ours, theirs)
             assert ours.sizes.tolist() == [len(polygon) for polygon in theirs["polygons"]]
@@ -46,12 +46,12 @@ def test_regions_have_the_engines_polygons_at_its_world_positions(dumps):
 
 def test_links_are_the_engines(dumps):
     for space, engine in dumps:
-        links = space.ground.document.scene.navigation.links
+        links = space.case.map.document.scene.navigation.links
         for ours, theirs in zip(links, engine["links"], strict=True):
             assert_same_part(ours, theirs)
             assert ours.bidirectional == theirs["bidirectional"]
             np.testing.assert_allclose(ours.ends, [theirs["start"], theirs["end"]], atol=1e-5)
-        assert len(space.file.links) == len(links)
+        assert len(space.case.map.file.links) == len(links)
 
 
 def polygons_in(engine):
@@ -64,7 +64,7 @@ def polygons_in(engine):
 
 def test_the_floor_has_the_area_and_the_parts_of_the_engines_polygons(dumps):
     for space, engine in dumps:
-        polygons, mesh = polygons_in(engine), space.ground.mesh
+        polygons, mesh = polygons_in(engine), space.case.map.mesh
         area = sum(shapely.Polygon([(p[0], p[-1]) for p in polygon]).area for polygon in polygons)
         assert mesh.areas.sum() == pytest.approx(area, rel=1e-3), space.name
 
@@ -75,7 +75,7 @@ def test_the_floor_has_the_area_and_the_parts_of_the_engines_polygons(dumps):
         parts = connected_components(
             coo_array((np.ones(len(pairs)), np.transpose(pairs)), [len(polygons)] * 2)
         )[0]
-        steps, count = space.ground.document.scene.fabric.steps, mesh.islands.max() + 1
+        steps, count = space.case.map.document.scene.fabric.steps, mesh.islands.max() + 1
         ends = mesh.islands[steps.ends.triangles[np.array([steps.tails, steps.heads])]]
         joined = coo_array((np.ones(len(steps)), ends), (count, count))
         assert connected_components(joined)[0] == parts, space.name

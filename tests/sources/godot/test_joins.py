@@ -47,7 +47,7 @@ def test_the_margin_in_2d_is_a_pixel(tmp_path, gap, walk):
     scene = Scene(tmp_path / "level.tscn", 2).region("A", patch(0, 0, 40, 40))
     space = scene.region("B", patch(40 + gap, 0, 80, 40)).load()
     assert space.distance((10, 20), (70, 20)) == approx(walk)
-    assert space.ground.level.y_points_down
+    assert space.case.map.level.y_points_down
 
 
 @pytest.mark.parametrize(("rise", "joins"), [(0.2, True), (0.3, False)])
@@ -64,7 +64,7 @@ def test_corners_in_one_tenth_of_a_cell_are_the_same(scene, gap, walk):
 
 def test_a_filled_gap_has_no_wall_where_two_of_its_edges_meet(scene):
     scene.region("A", slab(0, 0, 4, 2), slab(0, 2, 4, 4)).region("B", slab(4.2, 0, 8, 4))
-    mesh = scene.load().ground.mesh
+    mesh = scene.load().case.map.mesh
     assert np.abs(mesh.vectors[mesh.walls]).sum() == approx(2 * (8 + 4))
 
 
@@ -109,13 +109,13 @@ def test_a_links_end_must_be_within_the_radius(scene, above, walk):
 
 def test_a_step_between_regions_does_not_move_the_floor_out_of_a_links_reach(scene):
     scene.region("A", slab(0, 0, 4, 4), slab(20, 0, 24, 4)).region("B", slab(4, 0, 8, 4, 0.2))
-    assert len(scene.link("L", (3.5, -0.97, 2), (21, 0, 2)).load().file.links) == 1
+    assert len(scene.link("L", (3.5, -0.97, 2), (21, 0, 2)).load().case.map.file.links) == 1
 
 
 def test_the_radius_is_measured_square_to_a_slope(scene):
     # 1.3 above a slope of 45 degrees is 0.92 from it.
     scene.region("A", [(0, 0, 0), (4, 4, 0), (4, 4, 4), (0, 0, 4)], slab(6, 0, 8, 4))
-    (link,) = scene.link("L", (2, 3.3, 2), EAST).load().file.links
+    (link,) = scene.link("L", (2, 3.3, 2), EAST).load().case.map.file.links
     assert link.start == approx([2.65, 2.65, 2])
 
 

@@ -37,13 +37,13 @@ def test_instances_nest_and_their_inner_nodes_can_be_changed(scene, tmp_path):
         "A/Camp/Chest": ((22, 0, 0), 1),
         "B/Camp/Chest": (approx((0, 0, -11), abs=1e-6), 5),
     }
-    assert space.ground.document.origins == {name: name for name in found}
+    assert space.case.map.document.origins == {name: name for name in found}
 
 
 def test_an_inherited_scene_can_switch_a_region_off(scene, tmp_path):
     scene.region("Annex", slab(50, -50, 60, 50)).save()
     heir = Scene(tmp_path / "heir.tscn", root={"instance": "res://level.tscn"})
-    assert heir.node("Annex", enabled=False).load().ground.mesh.areas.sum() == approx(100 * 100)
+    assert heir.node("Annex", enabled=False).load().case.map.mesh.areas.sum() == approx(100 * 100)
 
 
 @pytest.mark.parametrize("stale", ["res://gone.tscn", "res://other.tscn"])
@@ -64,7 +64,7 @@ def test_a_binary_resource_is_found_by_its_uid(corpus, scene, tmp_path):
     demo = corpus / "godot/demo-3d-navigation"
     (tmp_path / "renamed.res").write_bytes((demo / "navmesh.res").read_bytes())
     scene.path.write_bytes((demo / "navmesh.tscn").read_bytes())
-    assert len(gamespace.load(scene.path).ground.mesh) == 137
+    assert len(gamespace.load(scene.path).case.map.mesh) == 137
 
 
 def test_a_control_places_its_children_and_a_canvas_layer_does_not(tmp_path):
@@ -72,7 +72,7 @@ def test_a_control_places_its_children_and_a_canvas_layer_does_not(tmp_path):
     scene.node("Panel", "Control", offset_left=20.0, offset_top=30.0).node("Top", "CanvasLayer")
     space = scene.marker("a", (1, 2), parent="Panel").marker("b", (1, 2), parent="Top").load()
     assert [node.at for node in space.nodes.values()] == [(121, 32), (1, 2)]
-    assert space.ground.document.origins == {"a": "Panel/a", "b": "Top/b"}
+    assert space.case.map.document.origins == {"a": "Panel/a", "b": "Top/b"}
 
 
 def test_a_markers_fields_become_the_nodes(scene):
@@ -80,7 +80,7 @@ def test_a_markers_fields_become_the_nodes(scene):
     node = (
         scene.marker("Дракон", (1, 0, 2), tags=["front", ""], respawn=-1.0, **fields)
         .load()
-        .node("Дракон")
+        .case.node("Дракон")
     )
     assert {key: getattr(node, key) for key in fields} == fields
     assert (node.at, node.tags, node.respawn) == ((1, 0, 2), ["front"], None)
@@ -98,7 +98,7 @@ def test_settings_give_the_profile_checks_and_variants(scene):
     space = scene.settings(speed=4.0, toml=text).load()
     assert space.route("blue", "red").seconds == approx(5)
     assert space.variant("far").distance("blue", "red") == approx(50)
-    assert not space.ground.document.settings["symmetry"].enabled
+    assert not space.case.map.document.settings["symmetry"].enabled
 
 
 def test_a_map_file_adds_to_the_scene_and_wins_a_clash(scene):
@@ -106,10 +106,10 @@ def test_a_map_file_adds_to_the_scene_and_wins_a_clash(scene):
     scene.link("Jump", (0, 0, 0), (9, 0, 0))
     text = "[movement.run]\nspeed = 9\n[nodes.camp]\nvalue = 7\n[nodes.hill]\nat = [5, 0, 5]\n"
     space = gamespace.load(with_file(scene, text + '[[links]]\nfrom = "hill"\nto = "camp"'))
-    camp = space.node("camp")
+    camp = space.case.node("camp")
     assert (camp.at, camp.value, camp.team) == ((1, 0, 1), 7, "red")
     assert (set(space.nodes), space.movements) == ({"camp", "hill"}, ["run"])
-    assert [link.end for link in space.file.links] == ["camp", approx([9, 0, 0], abs=1e-5)]
+    assert [link.end for link in space.case.map.file.links] == ["camp", approx([9, 0, 0], abs=1e-5)]
 
 
 def test_a_variant_can_name_another_scene(scene, tmp_path):

@@ -23,16 +23,16 @@ _SKETCH = "A table has no map, so the places are set out as near to their times 
 def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
     """By default it has the first match of each outcome."""
     announce("Drawing")
-    garden, space = race.garden, race.garden.board.space
+    garden, case = race.garden, race.garden.board.case
     owners = {place: team for team, side in garden.sides.items() for place in side.baskets}
-    rows = garden.sides[garden.teams[0]].ways.rows
+    rows = garden.sides[garden.teams[0]].ways.positions
     data = {
-        "scene": scene(space) if space else _blank_scene(garden, rows),
+        "scene": scene(case) if case else _blank_scene(garden, rows),
         "terms": results.terms(race),
         "verdict": results.verdict(race),
         "status": race.status,
         "table": race.table,
-        "facts": [*results.facts(race), *[_SKETCH] * (space is None)],
+        "facts": [*results.facts(race), *[_SKETCH] * (case is None)],
         "need": garden.need,
         "unit": garden.board.unit,
         "ingredients": [one._asdict() for one in garden.ingredients],
@@ -71,8 +71,8 @@ def _track(garden: Garden, track: Floats) -> list[Data]:
 
 
 def _storeys(garden: Garden, rows: Floats) -> list[int]:
-    space = garden.board.space
-    return list(storeys_of(space).of(rows).tolist()) if space else [0] * len(rows)
+    case = garden.board.case
+    return list(storeys_of(case).of(rows).tolist()) if case else [0] * len(rows)
 
 
 def _blank_scene(garden: Garden, rows: Floats) -> Data:

@@ -5,11 +5,10 @@ from dataclasses import asdict
 
 from rich.text import Text
 
-from gamespace.errors import listed, number
 from gamespace.games.relay.actor import Handicap
 from gamespace.games.relay.match import Match
 from gamespace.games.relay.race import CONFIDENCE, Race
-from gamespace.principles.result import percent
+from gamespace.phrases import listed, number, percent
 from gamespace.report.data import dump
 from gamespace.report.games.tables import table_lines
 

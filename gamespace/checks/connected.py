@@ -1,0 +1,120 @@
+"""Whether the teams can get anywhere at all."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.registry import Absolute, check
+from gamespace.checks.framework.sentence import Sentence
+from gamespace.checks.measures.cut_off import Fault, Obstacle, find_obstacles, middle_of, party
+from gamespace.checks.measures.terms import bases, from_base, names_of, spot
+from gamespace.model.case import Case
+from gamespace.model.tight_gaps import shared_floor
+from gamespace.phrases import listed, number
+
+
+@dataclass(frozen=True, kw_only=True)
+class CutOff(Finding):
+    """A team cannot stand at its base, reach a node or meet another team."""
+
+    fault: Fault
+    obstacle: Obstacle
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), self.fault.team, self.fault.verb, self.fault.target
+
+    @property
+    def advice(self) -> str:
+        if self.obstacle.is_radius:
+            return "Widen the pinch, or lower the profile's radius."
+        if self.obstacle.is_in_source:
+            return "Mend that in the scene, or move the node to floor that the team can reach."
+        return "Open a way, add a link, or move the node to floor that the team can reach."
+
+
+@check(Absolute, place=0)
+def connected(case: Case, settings: Absolute) -> Measurement:
+    """Every team reaches its own nodes, the neutral resources and the fronts, and any two meet."""
+    faults: list[Fault] = []
+    values, cases = {}, 0
+    for team in case.teams:
+        goals = [
+            node
+            for node in case.nodes.values()
+            if (node.team == team and not node.is_base)
+            or (node.is_resource and node.team is None)
+            or node.is_front
+        ]
+        walks = from_base(case, team, goals)
+        lost = [node for node, walk in zip(goals, walks, strict=True) if walk == float("inf")]
+        # A base is reached by starting there, provided that the agent can stand on it.
+        stuck = [node for node in bases(case, team) if not case.agent(team).nodes.found[node.index]]
+        faults += [Fault(team, "stand at", [node]) for node in stuck]
+        faults += [Fault(team, "reach", [node]) for node in lost]
+        values[team] = 1 - len(lost) / max(len(goals), 1)
+        cases += len(goals) + len(stuck)
+
+    for team, other in combinations(case.teams, 2):
+        cases += 1
+        if not shared_floor(party(case, team), party(case, other)).any():
+            faults.append(Fault(team, "meet", bases(case, team) + bases(case, other), other))
+
+    obstacles = find_obstacles(case, faults)
+    findings = [
+        CutOff(
+            size=case.travel(np.inf),
+            nodes=names_of(fault.nodes),
+            against=fault.team,
+            fault=fault,
+            obstacle=obstacle,
+        )
+        for fault, obstacle in zip(faults, obstacles, strict=True)
+    ]
+    gaps = {one.words: one.gap for one in obstacles if one.gap}.values()
+    pinches = [{"at": middle_of(case, gap), "width": gap.width} for gap in gaps]
+    lost_nodes = dict.fromkeys(node for fault in faults for node in fault.nodes)
+    return Measurement.counting(
+        findings,
+        cases,
+        Sentence("{faults}", faults=_message(faults, obstacles))
+        if faults
+        else Sentence("every team reaches all that it must, and can meet the others"),
+        values=values,
+        favours=Standings.of(values).favours,
+        table=[
+            ["team", "cannot", "because"],
+            *(
+                [f.fault.team, f"{f.fault.verb} {f.fault.target}", f.obstacle.words]
+                for f in findings
+            ),
+        ],
+        details={"pinches": pinches} if faults else {},
+        drawing=Drawing(
+            [Line(gap.ends, label=number(gap.width), is_fault=True) for gap in gaps],
+            [Ring(spot(case, node), is_fault=True) for node in lost_nodes],
+        ),
+    )
+
+
+def _message(faults: list[Fault], obstacles: list[Obstacle]) -> str:
+    targets: dict[str, dict[str, list[str]]] = {}
+    for fault in faults:
+        targets.setdefault(fault.team, {}).setdefault(fault.verb, []).append(fault.target)
+    message = "; ".join(
+        f"{team} cannot "
+        + ", or ".join(f"{verb} {listed(names, 'or', most=3)}" for verb, names in verbs.items())
+        for team, verbs in targets.items()
+    )
+    for fault, obstacle in zip(faults, obstacles, strict=True):
+        is_placed = obstacle.gap or obstacle.is_in_source
+        if is_placed and all(other.words == obstacle.words for other in obstacles):
+            return f"{message}: {obstacle.words}"
+        if is_placed:
+            return f"{message}; on {fault.team}'s way to {fault.target}, {obstacle.words}"
+    return message

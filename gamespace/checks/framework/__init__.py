@@ -1,0 +1,1 @@
+"""What every check shares: the registry, findings, results, and the running of checks."""

@@ -1,0 +1,99 @@
+"""Whether a player gets from front to front too quickly for help to come from the base."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import NOISE, Measurement
+from gamespace.checks.framework.registry import Absolute, check
+from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.gank_paths import SharedGankSettings, ganks_for
+from gamespace.checks.measures.gank_paths import GankPath
+from gamespace.checks.measures.terms import from_base, fronts
+from gamespace.mapfile.fields import NotNegative, Share
+from gamespace.model.case import Case
+from gamespace.phrases import listed
+
+
+class GankLengthSettings(Absolute, SharedGankSettings):
+    tolerance: Share = 0.0
+    ratio: NotNegative = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShortGank(Finding):
+    """A gank path is too short. Its size is how much longer it should be."""
+
+    @property
+    def advice(self) -> str:
+        return f"Move {listed(self.nodes[::-1])} apart, or wall off the way between."
+
+
+class _Trip(NamedTuple):
+    path: GankPath
+    from_base: float  # the team's walk to the front at which the path ends
+
+    @property
+    def ratio(self) -> float:
+        return self.path.walk.length / self.from_base
+
+
+@check(GankLengthSettings, place=120)
+def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
+    """Each gank path is at least `ratio` times the walk from the team's base to its front."""
+    fronts(case, 2)
+    ganks = ganks_for(case, settings)
+    trips = [
+        _Trip(path, walk)
+        for team, paths in ganks.paths.items()
+        for path in paths
+        if 0 < (walk := float(from_base(case, team, [path.front])[0])) < np.inf
+    ]
+    if not trips:
+        return Measurement.counting([], 0, Sentence("no team has a gank path"))
+    trips.sort(key=lambda trip: trip.ratio)
+    short = [trip for trip in trips if trip.ratio < settings.ratio * (1 - NOISE)]
+    least = {trip.path.team: trip.ratio for trip in reversed(trips)}
+    findings = [
+        ShortGank(
+            size=case.travel(settings.ratio * walk - path.walk.length),
+            nodes=(path.front.name, path.origin.name),
+        )
+        for path, walk in short
+    ]
+
+    template = (
+        "{short} of {all} gank paths are too short: "
+        if short
+        else "no gank path is too short; the shortest: "
+    )
+    template += (
+        "{path.team}'s from {path.origin.name} to {path.front.name} is {ratio:.2f} of its walk "
+        "from base, and must be {needed:g}"
+    )
+    rows: list[list[Cell]] = [
+        [
+            *(trip.path.team, trip.path.origin.name, trip.path.front.name),
+            *(case.travel(trip.path.walk.length), case.travel(trip.from_base), f"{trip.ratio:.2f}"),
+        ]
+        for trip in short or trips
+    ]
+    lines = [trip.path.line(case, is_fault=bool(short)) for trip in short or trips[:1]]
+    return Measurement.counting(
+        findings,
+        len(trips),
+        Sentence(
+            template,
+            short=len(short),
+            all=len(trips),
+            path=trips[0].path,
+            ratio=trips[0].ratio,
+            needed=settings.ratio,
+        ),
+        values={team: least[team] for team in case.teams if team in least},
+        table=[["team", "from", "to", "gank path", "from base", "ratio"], *rows],
+        drawing=Drawing(lines, ganks.defenses),
+    )

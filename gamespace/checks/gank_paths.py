@@ -1,0 +1,145 @@
+"""How good each team's ways from front to front are."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import NOISE, Measurement, Standings, gap_of, worst_rank
+from gamespace.checks.framework.registry import Rough, Skip, check, inherited
+from gamespace.checks.framework.sentence import Cell
+from gamespace.checks.measures import blame
+from gamespace.checks.measures.gank_paths import Ganks, find_ganks
+from gamespace.checks.measures.terms import fronts, names_of
+from gamespace.mapfile.fields import NotNegative, Positive
+from gamespace.mapfile.schema import CheckSettings
+from gamespace.model.case import Case
+from gamespace.units import Quantity, Unit
+
+DEFENSE_RADIUS = 0.04  # the default `radius`, as a share of the floor's diagonal
+
+
+class GankSettings(Rough):
+    ways: Annotated[int, Field(ge=1, le=32)] = 4
+    radius: NotNegative | None = None
+    apart: Positive = 0.15
+
+
+class SharedGankSettings(Rough):
+    """For a check on the gank paths. Where it is silent, [checks.gank_paths] decides."""
+
+    ways: Annotated[int, Field(ge=1, le=32)] | None = None
+    radius: NotNegative | None = None
+    apart: Positive | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BetterGanks(Finding):
+    """One team's ways into a front are better than another's into its counterpart."""
+
+    @property
+    def advice(self) -> str:
+        return (
+            f"Give {self.against} another or a shorter way into {self.nodes[-1]}, or close one of "
+            f"{self.favours}'s into {self.nodes[0]}."
+        )
+
+
+@check(GankSettings, place=100)
+def gank_paths(case: Case, settings: GankSettings) -> Measurement:
+    """A front scores its importance / length for each path into it. The worst rank counts."""
+    require_differences(case)
+    ganks, ends = ganks_for(case, settings), fronts(case)
+    scores = {
+        team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
+        for team in case.teams
+    }
+    ranked = {team: sorted(scores[team].values(), reverse=True) for team in case.teams}
+    ranks = [{team: ranked[team][rank] for team in case.teams} for rank in range(len(ends))]
+    rank = worst_rank(ranks)
+    standings = Standings.of(ranks[rank])
+
+    best, worst = standings.best, standings.worst
+    lengths = {
+        team: {front.name: [path.walk.length for path in ganks.into(team, front)] for front in ends}
+        for team in case.teams
+    }
+    good, poor = (_best_first(scores[team])[rank] for team in (best, worst))
+    findings = _better_fronts(standings, scores, min(standings.gap, settings.tolerance))
+    uneven = "{best}'s gank paths into {good} are {gap} better than {worst}'s into {poor}"
+    if not lengths[worst][poor]:
+        uneven = "{worst} has no gank path into {poor}, while {best} has {count} into {good}"
+    if findings and all(finding.nodes[0] != good for finding in findings):
+        uneven += "; the cause is {best}'s lead at {cause}"
+    even = "the teams' gank paths are equally good"
+    if not any(ganks.paths.values()):
+        even = "no team has a gank path: walls or defences close every way between the fronts"
+    cause = findings[0].nodes if findings else (good, poor)
+    count = len(lengths[best][good])
+    rows: list[list[Cell]] = [
+        [name, team, len(walks), ", ".join(str(case.travel(walk)) for walk in walks)]
+        for name in dict.fromkeys([*(n for one in findings for n in one.nodes), *names_of(ends)])
+        for team in dict.fromkeys([best, worst, *case.teams])
+        for walks in [lengths[team][name]]
+    ]
+    shown = {best: case.node(cause[0]), worst: case.node(cause[-1])}
+    return Measurement.comparing(
+        standings,
+        standings.sentence(
+            uneven, even, Unit.VALUE, good=good, poor=poor, count=count, cause=cause[0]
+        ),
+        findings,
+        table=[["front", "team", "paths", "lengths"], *rows],
+        details={"scores": scores, "lengths": lengths},
+        drawing=Drawing(
+            [path.line(case) for team in shown for path in ganks.into(team, shown[team])],
+            ganks.defenses,
+        ),
+    )
+
+
+def ganks_for(case: Case, settings: CheckSettings) -> Ganks:
+    """The gank paths, by a check's own settings or else those of gank_paths."""
+    rules = inherited(case, settings, "gank_paths", GankSettings)
+    radius = DEFENSE_RADIUS * case.map.diagonal if rules.radius is None else rules.radius
+    return find_ganks(case, rules.ways, radius, rules.apart)
+
+
+def require_differences(case: Case) -> None:
+    """Skips a comparison of gank paths if every team must have the same ones."""
+    fronts(case, 2)
+    has_defense = any(node.is_defense and node.team for node in case.nodes.values())
+    if not has_defense and len({case.agent(team) for team in case.teams}) == 1:
+        raise Skip('needs a node with a team and tags = ["defense"], or a team\'s own gate or link')
+
+
+def _best_first(scores: dict[str, float]) -> list[str]:
+    top = max(scores.values()) or 1.0
+    return sorted(sorted(scores), key=lambda name: -round(scores[name] / top, 7))
+
+
+def _better_fronts(
+    standings: Standings, scores: dict[str, dict[str, float]], least: float
+) -> list[BetterGanks]:
+    """The best team's fronts that beat their counterparts by a gap of `least` or more.
+
+    One better front shifts every rank below it, so the worst rank need not hold the cause.
+    """
+    best, worst = standings.best, standings.worst
+    names = sorted(scores[best])
+    own, other = (np.array([scores[team][name] for name in names], float) for team in (best, worst))
+    findings = [
+        BetterGanks(
+            size=Quantity(gap, Unit.SHARE),
+            nodes=(names[row], names[column]),
+            favours=best,
+            against=worst,
+        )
+        for row, column in sorted(blame.counterparts(np.zeros(len(names)), own, other).items())
+        if standings.gap and own[row] > other[column]
+        if (gap := gap_of([own[row], other[column]])) and gap >= least - NOISE
+    ]
+    return sorted(findings, key=lambda finding: -round(finding.size.amount, 7))

@@ -1,0 +1,72 @@
+"""How much of the floor each team gets to first."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from gamespace.checks.framework.drawing import Drawing, Shading
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.registry import Rough, Skip, check
+from gamespace.checks.measures.terms import SAFE, bases, first_by, names_of, patch_walks
+from gamespace.model.case import Case
+from gamespace.units import Quantity, Unit
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoreFloor(Finding):
+    """One team is first to a larger share of the floor than another."""
+
+    @property
+    def advice(self) -> str:
+        return (
+            f"Shorten {self.against}'s way out, "
+            f"or move floor from {self.favours}'s side to {self.against}'s."
+        )
+
+
+@check(Rough, place=130)
+def map_control(case: Case, settings: Rough) -> Measurement:
+    """The share of the floor that the team reaches first, of all that any team reaches."""
+    return case.narrowed().cached(_measure)
+
+
+def _measure(case: Case) -> Measurement:
+    patches = case.profile.patches()
+    walks = patch_walks(case, patches)
+    reached = np.isfinite(walks).any(axis=0)
+    if not reached.any():
+        raise Skip("needs a base on which the agent can stand")
+    areas = patches.areas / patches.areas[reached].sum()
+    # Teams that arrive within a patch's width of each other share it.
+    behind = walks[:, reached] - walks[:, reached].min(axis=0)
+    claims = (1 - behind / patches.spacing).clip(min=0)
+    shares = Standings.of(
+        dict(zip(case.teams, (claims / claims.sum(axis=0)) @ areas[reached], strict=True))
+    )
+
+    best, worst, share = shares.best, shares.worst, partial(Quantity, unit=Unit.SHARE)
+    safe_for = first_by(walks, SAFE)
+    safe = {team: float(areas[safe_for == at].sum()) for at, team in enumerate(case.teams)}
+    finding = MoreFloor(
+        size=share(shares.values[best] - shares.values[worst]),
+        nodes=names_of(bases(case, best) + bases(case, worst)),
+        favours=best,
+        against=worst,
+    )
+    return Measurement.comparing(
+        shares,
+        shares.sentence(
+            "{best} is first to {most} of the floor and {worst} to {least}, a gap of {gap}",
+            "each team is first to {most} of the floor",
+            Unit.SHARE,
+        ),
+        [finding],
+        table=[
+            ["team", "first to", "safe area"],
+            *([team, share(shares.values[team]), share(safe[team])] for team in case.teams),
+        ],
+        details={"safe_area": safe},
+        drawing=Drawing(shading=Shading(patches, first_by(walks), "first there", case.teams)),
+    )

@@ -1,0 +1,49 @@
+"""How near a gank path comes to each resource."""
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.checks.measures.gank_paths import GankPath
+from gamespace.checks.measures.terms import indices
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.trace import places_at, trace
+from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+
+_STEP = 0.2  # of `beside`, between a path's points. A walk that long is then within 0.5%
+
+
+def nearness(
+    case: Case, team: str, paths: list[GankPath], nodes: list[Node], beside: float
+) -> list[Floats]:
+    """For each path and node: 1 within a walk of `beside`, fading to 0 at twice that."""
+    if not paths:
+        return []
+    agent, step = case.agent(team), max(_STEP * beside, case.map.diagonal / 500)
+    walks, goals = [path.walk for path in paths], agent.nodes[indices(nodes)]
+    return case.map.cache.call(_nearness, agent.pathfinder, walks, goals, beside, step)
+
+
+def _nearness(
+    pathfinder: Pathfinder, walks: list[Walk], goals: Places, beside: float, step: float
+) -> list[Floats]:
+    points = [_places_on(pathfinder.floor, walk, step) for walk in walks]
+    starts = Places.join(points)
+    # Each start takes a search, and the resources are fewer.
+    if pathfinder.is_two_way:
+        table = pathfinder.distances(goals, starts, limit=2 * beside).T
+    else:
+        table = pathfinder.distances(starts, goals, limit=2 * beside)
+    by_path = np.split(table, np.cumsum([len(some) for some in points])[:-1])
+    return [(2 - rows.min(axis=0) / beside).clip(0, 1) for rows in by_path]
+
+
+def _places_on(mesh: NavMesh, walk: Walk, step: float) -> Places:
+    """A walk's bends, and points at most `step` apart on the floor between them."""
+    starts, ends = walk.places[:-1][~walk.linked], walk.places[1:][~walk.linked]
+    pieces = trace(mesh, starts, ends)
+    parts = np.ceil(np.abs(ends.points - starts.points) / step - 1e-6) * pieces.clear
+    lines, counted = np.nonzero(np.arange(1, parts.max(initial=0)) < parts[:, None])
+    between = places_at(mesh, starts, ends, pieces, lines, (counted + 1) / parts[lines])
+    return Places.join([walk.places, between])

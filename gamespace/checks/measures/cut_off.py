@@ -1,0 +1,106 @@
+"""Why a team cannot get somewhere, in words for the designer."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from gamespace.checks.measures.terms import bases, indices
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.model.tight_gaps import (
+    Party,
+    TightGap,
+    find_meeting_gap,
+    find_tight_gap,
+    shared_floor,
+)
+from gamespace.phrases import coordinates, number
+from gamespace.sources.level import Diagnosed
+
+_MOST_GAPS = 6  # each costs a few navmeshes
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that a team must be able to do, and cannot."""
+
+    team: str
+    verb: str  # "stand at", "reach" or "meet"
+    nodes: list[Node]
+    other: str | None = None  # the team that it cannot meet
+
+    @property
+    def target(self) -> str:
+        return self.other or self.nodes[0].name
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """What is in a team's way."""
+
+    words: str
+    is_radius: bool = False
+    gap: TightGap | None = None
+    is_in_source: bool = False  # a fault of an engine's navmesh
+
+
+def party(case: Case, team: str) -> Party:
+    return case.agent(team), indices(bases(case, team))
+
+
+def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
+    """Why each fault is there. The radius is to blame if an agent without one has no trouble."""
+
+    @cache
+    def thin(team: str) -> Party:
+        agent, homes = party(case, team)
+        return agent.with_radius(0.0) if agent.profile.movement.radius else agent, homes
+
+    known: dict[Hashable, TightGap | None] = {}
+
+    def too_narrow(key: Hashable, find: Callable[[], TightGap | None]) -> Obstacle:
+        if key not in known and len(known) < _MOST_GAPS:
+            known[key] = find()
+        needs = f"the agent needs {number(2 * case.profile.movement.radius)}"
+        if (gap := known.get(key)) is None:
+            return Obstacle(f"the way is too narrow: {needs}", True)
+        at = coordinates(middle_of(case, gap))
+        return Obstacle(f"the pinch at {at} is {number(gap.width)} wide, and {needs}", True, gap)
+
+    def in_source(starts: Sequence[int], goals: Sequence[int]) -> Obstacle | None:
+        level, spots = case.map.level, case.map.node_places
+        if not isinstance(level, Diagnosed):
+            return None
+        words = level.why_apart(spots[list(starts)], spots[list(goals)], case.profile.movement)
+        return Obstacle(words, is_in_source=True) if words else None
+
+    def obstacle(fault: Fault) -> Obstacle:
+        agent, homes = party(case, fault.team)
+        no_way = Obstacle("no floor or link that it may use leads there")
+        if other := fault.other:
+            if not shared_floor(thin(fault.team), thin(other)).any():
+                return in_source(homes, thin(other)[1]) or no_way
+            parties = (agent, homes), party(case, other)
+            return too_narrow((fault.team, other), lambda: find_meeting_gap(*parties))
+        goal, (slim, _) = fault.nodes[0].index, thin(fault.team)
+        if not slim.nodes.found[goal]:
+            return in_source([goal], [goal]) or Obstacle(
+                "it is on a gate that is shut to this team"
+            )
+        starts = [goal] if fault.verb == "stand at" else homes
+        if slim.distances_from(starts)[:, goal].min() == np.inf:
+            return in_source(starts, [goal]) or no_way
+        # Nodes on one island are behind the same gap.
+        triangle = agent.nodes.triangles[goal]
+        behind = int(agent.mesh.islands[triangle]) if triangle >= 0 else fault.target
+        return too_narrow(
+            (fault.team, fault.verb, behind), lambda: find_tight_gap(agent, starts, goal)
+        )
+
+    return [obstacle(fault) for fault in faults]
+
+
+def middle_of(case: Case, gap: TightGap) -> tuple[float, ...]:
+    return case.map.to_coordinates(gap.ends.mean(axis=0)[None])[0]

@@ -1,0 +1,123 @@
+"""The ways from one front to another that keep clear of the enemy's defences."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gamespace.arrays import Points, as_points
+from gamespace.checks.framework.drawing import Line, Ring
+from gamespace.checks.measures.terms import (
+    bases,
+    floor_round,
+    fronts,
+    indices,
+    spot,
+    two_pixels,
+)
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.paths.alternatives import Alternatives
+from gamespace.navmesh.paths.keep_out import KeepOut
+from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+
+
+@dataclass(frozen=True)
+class GankPath:
+    """One team's way from the front `origin` into another front."""
+
+    team: str
+    origin: Node
+    front: Node
+    walk: Walk
+
+    @property
+    def weight(self) -> float:
+        return self.front.weight / self.walk.length
+
+    def line(self, case: Case, *, is_fault: bool = False) -> Line:
+        label = str(case.travel(self.walk.length))
+        return Line(self.walk.places.positions, self.team, label, is_fault)
+
+
+@dataclass(frozen=True)
+class Ganks:
+    """Every team's gank paths, and the defences that they keep clear of."""
+
+    paths: dict[str, list[GankPath]]  # by team
+    defenses: list[Ring]
+
+    def into(self, team: str, front: Node) -> list[GankPath]:
+        return [path for path in self.paths[team] if path.front.name == front.name]
+
+
+def find_ganks(case: Case, ways: int, radius: float, apart: float) -> Ganks:
+    """`radius` is the range of the defences that have none of their own."""
+    narrowed = case.narrowed(lambda node: node.is_front or node.is_defense)
+    return narrowed.cached(_find_ganks, ways, radius, apart)
+
+
+def _find_ganks(case: Case, ways: int, radius: float, apart: float) -> Ganks:
+    defenses = [
+        Ring(spot(case, node), radius if node.radius is None else node.radius, node.team)
+        for node in case.nodes.values()
+        if node.is_defense and node.team in case.teams
+    ]
+    return Ganks({team: _paths(case, team, defenses, ways, apart) for team in case.teams}, defenses)
+
+
+def _paths(case: Case, team: str, defenses: list[Ring], ways: int, apart: float) -> list[GankPath]:
+    agent, ends = case.agent(team), fronts(case, 2)
+    # Of walks that tie, a team takes the one nearer its own defences, or else its bases.
+    own = [node for node in case.nodes.values() if node.is_defense and node.team == team]
+    found = case.map.cache.call(
+        _clear_of_defenses,
+        agent.pathfinder,
+        agent.nodes[indices(ends)],
+        anchors=case.map.node_places.points[indices(own or bases(case, team))],
+        hostile=[ring for ring in defenses if ring.team != team and ring.radius],
+        facing=case.map.lattice.facing,
+        storey_height=case.profile.storey_height,
+        ways=ways,
+        apart=apart,
+    )
+    # A teleport from front to front has no length, and would score without limit.
+    least = two_pixels(case)
+    return [
+        GankPath(
+            team, ends[origin], front, walk if walk.length > least else replace(walk, length=least)
+        )
+        for front, paths in zip(ends, found, strict=True)
+        for origin, walk in paths
+    ]
+
+
+def _clear_of_defenses(
+    pathfinder: Pathfinder,
+    ends: Places,
+    *,
+    anchors: Points,
+    hostile: list[Ring],
+    facing: complex,
+    storey_height: float,
+    ways: int,
+    apart: float,
+) -> list[list[tuple[int, Walk]]]:
+    """For each of the `ends`, the walks into it, each with the index of the end it starts at."""
+
+    def into_each(finder: Pathfinder) -> list[list[tuple[int, Walk]]]:
+        choices = Alternatives(finder, ends, anchors)
+        return [choices.into(goal, ways, apart) for goal in range(len(ends))]
+
+    found, mesh = into_each(pathfinder), pathfinder.floor
+    if not hostile:
+        return found
+    centres = as_points(np.array([ring.centre for ring in hostile]))
+    radii = np.array([ring.radius for ring in hostile])
+    # The corners of the polygon about a circle lie a little outside it.
+    guarded = [
+        floor_round(mesh, ring.centre, 1.01 * ring.radius, storey_height) for ring in hostile
+    ]
+    wary = into_each(pathfinder.shunning(KeepOut(mesh, centres, radii, np.array(guarded), facing)))
+    # Having to go round an enemy's turret, on either side, is not a gain of a path.
+    return [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]

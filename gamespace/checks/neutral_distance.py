@@ -1,0 +1,75 @@
+"""How far the fronts lie from the bases."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.registry import Skip, check
+from gamespace.checks.measures.terms import from_bases, fronts, names_of, walk_from_base
+from gamespace.mapfile.schema import CheckSettings
+from gamespace.model.case import Case
+from gamespace.phrases import listed
+
+
+@dataclass(frozen=True, kw_only=True)
+class NearerFront(Finding):
+    """A front is farther from one team's base than from another's."""
+
+    far_team: str
+
+    @property
+    def advice(self) -> str:
+        if self.size.amount == np.inf:
+            return f"Open a way there for {self.far_team}."
+        return f"Move {self.nodes[0]} towards {self.far_team}'s base."
+
+
+@check(place=60)
+def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
+    """The mean walk from the base to the fronts, weighted by their importance."""
+    nodes = [node for node in fronts(case) if node.weight]
+    if not nodes:
+        raise Skip("needs a front whose importance is not 0")
+    # A front that no team reaches is for `connected` to report, and must not hide the others.
+    soonest = np.min(list(from_bases(case, nodes).values()), axis=0)
+    if not (nodes := list(compress(nodes, soonest < np.inf))):
+        raise Skip("needs a front that a team can reach")
+    walks, weights = from_bases(case, nodes), np.array([node.weight for node in nodes])
+    means = {team: float(np.average(walks[team], weights=weights)) for team in case.teams}
+    if min(means.values()) == np.inf:
+        raise Skip("needs a team that can reach every front")
+    standings = Standings.of(means, less_is_better=True)
+
+    near, far = standings.best, standings.worst
+    leads = walks[far] - walks[near]
+    order = np.argsort(-weights * np.nan_to_num(leads, posinf=1e100), kind="stable")
+    return Measurement.comparing(
+        standings,
+        standings.sentence(
+            "{worst} has no way to {barred}"
+            if means[far] == np.inf
+            else "the fronts are {gap} nearer to {best} than to {worst}: {most} against {least}",
+            "the fronts are as far from one team as from another",
+            case.travel,
+            barred=listed(compress(names_of(nodes), np.isinf(walks[far]))),
+        ),
+        [
+            NearerFront(size=case.travel(leads[at]), nodes=(nodes[at].name,), far_team=far)
+            for at in order
+            if leads[at] > 0
+        ],
+        # Nobody is favoured: a near front is quick to man, but leaves little ground to give.
+        favours=None,
+        behind=[],
+        table=[
+            ["front", *case.teams],
+            *([nodes[at].name, *(case.travel(w[at]) for w in walks.values())] for at in order),
+        ],
+        drawing=Drawing(
+            [line for team in case.teams for n in nodes for line in walk_from_base(case, team, n)]
+        ),
+    )

@@ -1,0 +1,68 @@
+"""Whether one player can claim two resources without moving."""
+
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from gamespace.checks.framework.drawing import Drawing, Ring
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Absolute, Skip, check
+from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.measures.overlaps import overlaps
+from gamespace.checks.measures.terms import resources, spot
+from gamespace.mapfile.fields import NotNegative
+from gamespace.model.case import Case
+from gamespace.phrases import coordinates, listed
+from gamespace.units import Quantity, Unit
+
+
+class OverlapSettings(Absolute):
+    reach: NotNegative = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverlappingClaims(Finding):
+    """Two resources can be claimed from `at`. Its size is how far their circles overlap."""
+
+    @property
+    def advice(self) -> str:
+        return f"Move {listed(self.nodes)} {self.size} farther apart, or cut a radius."
+
+
+@check(OverlapSettings, place=115, teams=0)
+def resource_overlap(case: Case, settings: OverlapSettings) -> Measurement:
+    """No point of the floor lies within `radius` + `reach` of two resources."""
+    nodes = resources(case)
+    radii = np.array([(node.radius or 0) + settings.reach for node in nodes])
+    if not radii.any():
+        raise Skip("needs a resource with a radius, or a reach under [checks.resource_overlap]")
+    findings = [
+        OverlappingClaims(
+            size=Quantity(depth, Unit.LENGTH),
+            nodes=(one.name, other.name),
+            at=case.map.to_coordinates(stand[None])[0],
+        )
+        for one, other, depth, stand in overlaps(case, nodes, radii)
+    ]
+
+    rows: list[list[Cell]] = [[*one.nodes, one.size, coordinates(one.at or ())] for one in findings]
+    summary = Sentence("no two resources can be claimed from one spot")
+    if rows:
+        template = "{first[0]} and {first[1]} can both be claimed from {first[3]}"
+        template += ", and so can {more} more pair" * (len(rows) > 1) + "s" * (len(rows) > 2)
+        summary = Sentence(template, first=rows[0], more=len(rows) - 1)
+    named = {name for finding in findings for name in finding.nodes}
+    rings = [
+        Ring(spot(case, node), radius, is_fault=node.name in named)
+        for node, radius in zip(nodes, radii, strict=True)
+        if radius
+    ]
+    return Measurement.counting(
+        findings,
+        comb(len(nodes), 2),
+        summary,
+        table=[["resource", "and", "overlap", "stand at"], *rows],
+        drawing=Drawing(rings=rings),
+    )

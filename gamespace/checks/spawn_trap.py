@@ -1,0 +1,83 @@
+"""Whether a few enemies can shut a team into its base."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from gamespace.checks.base_exits import ExitSettings, draw_exits, passages_of
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.registry import Absolute, Skip, check, inherited
+from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.measures.exits import cheapest_seals, guards
+from gamespace.checks.measures.terms import bases, names_of
+from gamespace.mapfile.fields import Positive
+from gamespace.model.case import Case
+from gamespace.phrases import listed, number
+from gamespace.units import Quantity, Unit
+
+
+class TrapSettings(Absolute):
+    players: Annotated[int, Field(ge=1)] | None = None
+    reach: Positive | None = None
+    radius: Positive | None = None  # by default, that of base_exits
+
+
+@dataclass(frozen=True, kw_only=True)
+class SealedBase(Finding):
+    """Enemies can guard every way out of a base. Its size is how many more it should take."""
+
+    @property
+    def advice(self) -> str:
+        return f"Give {self.against} another exit, a wider one, or a gate or link of its own."
+
+
+@check(TrapSettings, place=90)
+def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
+    """`players` enemies, each guarding a width of `reach`, cannot seal a base in."""
+    players, reach = settings.players, settings.reach
+    if players is None or reach is None:
+        raise Skip("needs players and reach under [checks.spawn_trap]")
+    seals = cheapest_seals(
+        case, inherited(case, settings, "base_exits", ExitSettings).radius, reach
+    )
+    needed = {team: guards(seals[team].cordon, reach) for team in case.teams}
+    trapped = [team for team in case.teams if needed[team] <= players]
+    findings = [
+        SealedBase(
+            size=Quantity(players + 1 - needed[team], Unit.COUNT),
+            nodes=names_of(bases(case, team)),
+            against=team,
+        )
+        for team in trapped
+    ]
+
+    least = min(needed.values())
+    if trapped:
+        template = "{players} enemies can seal a base in: it takes {needs}"
+    elif least < np.inf:
+        template = "no base can be sealed by {players}; it takes {least} or more"
+    else:
+        template = "no base can be sealed by {players}, or by any number"
+    needs = listed(f"{number(needed[team])} for {team}" for team in trapped)
+    rows: list[list[Cell]] = [
+        [
+            team,
+            Quantity(needed[team], Unit.COUNT),
+            passages_of(case, seal.cordon, "in a ring round the base"),
+        ]
+        if needed[team] < np.inf
+        else [team, "-", "a link or hop gets past any guard"]
+        for team, seal in seals.items()
+    ]
+    return Measurement.counting(
+        findings,
+        len(case.teams),
+        Sentence(template, players=players, needs=needs, least=Quantity(least, Unit.COUNT)),
+        values=needed,
+        favours=Standings.of(needed).favours if trapped else None,
+        table=[["team", "guards", "where"], *rows],
+        drawing=draw_exits(case, seals, trapped),
+    )

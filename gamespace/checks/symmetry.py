@@ -1,0 +1,152 @@
+"""Whether the map is the mirror image or rotation of itself that it is meant to be."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import as_xy
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import NOISE, Measurement
+from gamespace.checks.framework.registry import Absolute, check
+from gamespace.checks.framework.sentence import Sentence
+from gamespace.checks.measures.counterparts import Breaks, Stray, best_fit, matched_nodes
+from gamespace.checks.measures.odd_floor import OddFloor, image_of
+from gamespace.checks.measures.terms import spot
+from gamespace.mapfile.fields import NotNegative
+from gamespace.model.case import Case
+from gamespace.navmesh.mesh.symmetry import Symmetry
+from gamespace.phrases import coordinates, listed, number
+from gamespace.units import Quantity, Unit
+
+_TURNS = {2: "a half turn", 3: "a third of a turn", 4: "a quarter turn"}
+
+
+class SymmetrySettings(Absolute):
+    kind: Literal["mirror", "rotation"] | None = None
+    slack: NotNegative | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asymmetry(Finding):
+    """Floor, a node or a link that has no counterpart."""
+
+    what: str  # "floor", a surface's or node's name, or a link's key
+    why: str
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), self.what, self.at
+
+    @property
+    def advice(self) -> str:
+        return "Make each match its counterpart, or raise slack if the difference is meant."
+
+
+@check(SymmetrySettings, place=150, opt_in=True)
+def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
+    """Lists the floor, nodes and links that break the best mirror or rotation by over `slack`."""
+    usual = case.map.resolution / 2 if case.map.dimensions == 2 else case.map.resolution
+    slack = usual if settings.slack is None else settings.slack
+    breaks = best_fit(case, settings.kind, slack * (1 + 1e-6) + NOISE * case.map.diagonal)
+    best, areas, strays = breaks.symmetry, breaks.areas, breaks.strays
+    odd_things = (len(strays) + len(breaks.links)) / (
+        len(matched_nodes(case)) + len(case.map.links)
+    )
+    odd_floor = float(sum(odd.area.area for odd in areas) / case.map.mesh.areas.sum())
+
+    # Either place may be the slip: floor that should not be there, or a wall across from it.
+    images = [replace(odd, area=image_of(best, odd.area)) for odd in areas]
+    findings = list(_findings(case, breaks, images))
+    faults = [f"the {odd.what} at {_where(case, odd)}" for odd in areas]
+    faults += [finding.what for finding in findings[len(areas) :]]
+    floor = [
+        {"what": odd.what, "area": odd.area.area, "pixels": _pixels(case, odd.area), "at": one.at}
+        for odd, one in zip(areas, findings, strict=False)
+    ]
+    outlines = [(shapely.get_coordinates(odd.area.exterior), odd.height) for odd in areas + images]
+    return Measurement(
+        Sentence(
+            "the map breaks {name} at {faults}" if faults else "the map keeps {name}",
+            name=_name(case, best),
+            faults=listed(faults, most=12 if len(faults) <= 12 else 3),
+        ),
+        min(max(odd_things, odd_floor), 1.0),
+        findings,
+        table=[["what", "where"], *([finding.what, finding.why] for finding in findings)],
+        details={
+            "kind": "rotation" if best.axis is None else "mirror",
+            "centre": _typed(case, best.centre),
+            "floor": floor,
+        },
+        drawing=Drawing(
+            [
+                *_axis(case, best),
+                *(Line(np.c_[ring, [up] * len(ring)], is_fault=True) for ring, up in outlines),
+                *(Line(case.map.links[at].ends, is_fault=True) for at in breaks.links),
+            ],
+            [Ring(spot(case, stray.node), is_fault=True) for stray in strays],
+        ),
+    )
+
+
+def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[Asymmetry]:
+    for odd, image in zip(breaks.areas, images, strict=True):
+        yield Asymmetry(
+            size=Quantity(odd.area.area, Unit.AREA),
+            at=_typed(case, complex(*odd.area.centroid.coords[0]), odd.height),
+            what=odd.what,
+            why=f"{_where(case, odd)}, but none at {_where(case, image)}",
+        )
+    for stray in breaks.strays:
+        size, name = Quantity(stray.miss, Unit.LENGTH), stray.node.name
+        yield Asymmetry(size=size, nodes=(name,), what=name, why=_why(case, stray))
+    for index in breaks.links:
+        size = Quantity(1, Unit.COUNT)
+        yield Asymmetry(size=size, links=(index,), what=f"links[{index}]", why="has no counterpart")
+
+
+def _typed(case: Case, point: complex, height: float | None = None) -> tuple[float, ...]:
+    height = case.map.mesh.heights.min() if height is None else height
+    return case.map.to_coordinates(np.array([[point.real, point.imag, height]]).round(9))[0]
+
+
+def _name(case: Case, option: Symmetry) -> str:
+    if option.axis is None:
+        turn = _TURNS.get(option.order, f"1/{option.order} of a turn")
+        return f"its symmetry under {turn} about {coordinates(_typed(case, option.centre))}"
+    here, ahead = (np.array(_typed(case, option.centre + step)) for step in (0, 1j * option.axis))
+    across = np.flatnonzero(np.abs(ahead - here) > 1e-6 * abs(option.axis))
+    if len(across) == 1:
+        return f"its mirror symmetry about {'xyz'[across[0]]} = {number(here[across[0]])}"
+    angle = np.degrees(np.angle(option.axis)) % 180
+    return f"its mirror symmetry about the line at {angle:.0f} degrees through {coordinates(here)}"
+
+
+def _pixels(case: Case, area: Any) -> list[tuple[int, int]]:
+    return case.map.level.pixels_in(area) if area.length <= 400 * case.map.resolution else []
+
+
+def _where(case: Case, odd: OddFloor) -> str:
+    area = odd.area
+    if 0 < len(pixels := _pixels(case, area)) <= 4:
+        return f"pixel{'s' * (len(pixels) > 1)} " + " ".join(f"({x}, {y})" for x, y in pixels)
+    corners = (_typed(case, complex(*area.bounds[at : at + 2]), odd.height) for at in (0, 2))
+    return " to ".join(coordinates(np.round(corner, 4)) for corner in corners)
+
+
+def _why(case: Case, stray: Stray) -> str:
+    expected = coordinates(case.map.to_coordinates(stray.expected[None])[0])
+    if stray.counterpart is None:
+        return f"has nothing like it at {expected}"
+    return f"{stray.counterpart.name} is {number(stray.miss)} off {expected}"
+
+
+def _axis(case: Case, option: Symmetry) -> list[Line]:
+    if option.axis is None:
+        return []
+    ends = option.centre + np.array([-1, 1]) * option.axis / abs(option.axis) * case.map.diagonal
+    return [Line(np.c_[as_xy(ends), [case.map.mesh.heights.min()] * 2])]

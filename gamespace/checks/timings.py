@@ -1,0 +1,162 @@
+"""The times that the designer has set down: rotations, and who gets to a site first."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from gamespace.checks.framework.drawing import Drawing, Line
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.measurement import NOISE, Measurement
+from gamespace.checks.framework.registry import Absolute, Skip, check
+from gamespace.checks.framework.sentence import Sentence
+from gamespace.checks.measures.terms import bases, indices, names_of
+from gamespace.mapfile.schema import Timing
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.phrases import number
+from gamespace.units import Quantity, Unit
+
+Trip = tuple[str | None, list[Node]]
+"""Who walks, and the nodes that they call at."""
+
+
+@dataclass(frozen=True)
+class Measured:
+    """One walk or lead that an entry of [[timings]] asks about."""
+
+    entry: int
+    what: str
+    seconds: float
+    limits: list[float]
+    trips: list[Trip]
+
+    @property
+    def miss(self) -> float:
+        """By how many seconds it is outside its range."""
+        if not np.isfinite(self.seconds):
+            return np.inf
+        miss = max(self.limits[0] - self.seconds, self.seconds - self.limits[1])
+        return miss if miss > NOISE * abs(self.seconds) else 0.0
+
+    @property
+    def figure(self) -> str:
+        return f"{self.seconds:.1f} s" if np.isfinite(self.seconds) else "no way"
+
+    @property
+    def range(self) -> str:
+        return f"{number(self.limits[0])} to {number(self.limits[1])} s"
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissedTiming(Finding):
+    """A walk or lead is outside its range. Its size is by how many seconds."""
+
+    measured: Measured
+    speed: float
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), self.measured.what
+
+    @property
+    def advice(self) -> str:
+        one = self.measured
+        if one.miss == np.inf:
+            return "Open a way there."
+        change = "Shorten" if one.seconds > one.limits[1] else "Lengthen"
+        walk = f"{one.trips[-1][0]}'s walk" if len(one.trips) > 1 else "that walk"
+        return f"{change} {walk} by {one.miss:.1f} s, or {number(one.miss * self.speed)} units."
+
+
+@check(Absolute, place=140, teams=0)
+def timings(case: Case, settings: Absolute) -> Measurement:
+    """Each [[timings]] entry lies in its range."""
+    measured = [
+        one
+        for index, timing in enumerate(case.map.file.timings)
+        if timing.movement is None or case.movement in timing.movement
+        for one in _measure(case, index, timing)
+    ]
+    if not measured:
+        raise Skip("needs a [[timings]] entry" + " for this profile" * bool(case.map.file.timings))
+    missed = sorted((one for one in measured if one.miss), key=lambda one: -one.miss)
+    broken = len({one.entry for one in missed})
+    findings = [
+        MissedTiming(
+            size=Quantity(one.miss, Unit.SECONDS),
+            nodes=names_of(node for _, trip in one.trips for node in trip[::-1]),
+            measured=one,
+            speed=case.speed,
+        )
+        for one in missed
+    ]
+
+    summary = Sentence("every timing is in its range")
+    if missed:
+        template = "{first.what} is {first.figure}, and must be {first.range}"
+        template += "; {more} more {verb} out of range" * (broken > 1)
+        summary = Sentence(
+            template, first=missed[0], more=broken - 1, verb="is" if broken == 2 else "are"
+        )
+    rows = [
+        [one.what, one.figure, one.range, "out" if one.miss else "ok"]
+        for one in [*missed, *(one for one in measured if not one.miss)]
+    ]
+    return Measurement(
+        summary,
+        broken / len({one.entry for one in measured}),
+        findings,
+        table=[["timing", "measured", "range", ""], *rows],
+        details={
+            "timings": [
+                {"entry": m.entry, "what": m.what, "seconds": m.seconds, "ok": not m.miss}
+                for m in measured
+            ]
+        },
+        drawing=Drawing([line for one in missed or measured for line in _lines(case, one)]),
+    )
+
+
+def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
+    stops = [case.node(name) for name in [*timing.via, timing.end]]
+    via = "".join(f" via {name}" for name in timing.via)
+
+    def quickest(team: str | None, backward: bool = False) -> tuple[float, Trip]:
+        starts = [case.node(timing.start)] if timing.start else bases(case, team or "")
+        trips = [[start, *stops][:: -1 if backward else 1] for start in starts]
+        times = [_seconds(case, team, trip) for trip in trips]
+        return min(times), (team, trips[int(np.argmin(times))])
+
+    if lead := timing.lead:
+        if {lead.team, lead.over} <= set(case.teams):
+            (own, own_trip), (other, other_trip) = quickest(lead.team), quickest(lead.over)
+            what = f"{lead.team}'s lead over {lead.over} at {timing.end}{via}"
+            yield Measured(index, what, other - own, lead.seconds, [own_trip, other_trip])
+    elif timing.seconds and (timing.team in case.teams or timing.team not in case.map.file.teams):
+        for backward in [False, True][: 1 + timing.both_ways]:
+            seconds, trip = quickest(timing.team, backward)
+            who = f" for {timing.team}" if timing.team else ""
+            what = f"{trip[1][0].name} to {trip[1][-1].name}{via}{who}"
+            yield Measured(index, what, seconds, timing.seconds, [trip])
+
+
+def _seconds(case: Case, team: str | None, trip: list[Node]) -> float:
+    """The time for a whole trip, with its hops spent where they save the most."""
+    walks = case.agent(team).distances_by_hops(indices(trip))
+    so_far = np.zeros(len(walks))  # by the most hops used
+    for leg in range(len(trip) - 1):
+        options = walks[:, leg, leg + 1]
+        so_far = np.array([(so_far[: n + 1] + options[n::-1]).min() for n in range(len(walks))])
+    return float(so_far[-1]) / case.speed
+
+
+def _lines(case: Case, measured: Measured) -> Iterator[Line]:
+    for team, trip in measured.trips:
+        agent = case.agent(team)
+        label = f"{_seconds(case, team, trip):.1f} s"
+        for start, end in pairwise(indices(trip)):
+            if walk := agent.walk(start, end):
+                yield Line(walk.places.positions, team, label, bool(measured.miss) and team is None)
+                label = ""

@@ -1,0 +1,187 @@
+"""One team's way of getting about: a profile, with the gates and links that are open to it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats
+from gamespace.graph.routes import Routes
+from gamespace.mapfile.schema import Hop
+from gamespace.navmesh.mesh.lattice import Lattice
+from gamespace.navmesh.mesh.locate import locate, near, nearest_of, plumb, project
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.trace import trace
+from gamespace.navmesh.paths.distance_cache import DistanceCache
+from gamespace.navmesh.paths.distance_field import DistanceField
+from gamespace.navmesh.paths.enter_costs import with_tolls
+from gamespace.navmesh.paths.hops import hop_links
+from gamespace.navmesh.paths.links import Kind, Links
+from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.progress import announce
+from gamespace.sources.level import Floor
+
+if TYPE_CHECKING:
+    from gamespace.model.profile import Profile
+
+
+class Agent:
+    """Measures one team's walks. Nodes are given by their indices, and lengths are in map units."""
+
+    def __init__(self, profile: Profile, shut: tuple[str, ...], links: tuple[int, ...]) -> None:
+        """`shut` names the gates that it cannot pass, and `links` indexes those it may take."""
+        self.profile, self.shut, self.link_numbers = profile, shut, links
+        self._map, self._cache = profile.map, profile.map.cache
+
+    def with_radius(self, radius: float) -> Agent:
+        """The same agent, if it were thinner or wider."""
+        movement = self.profile.movement.model_copy(update={"radius": radius})
+        profile = type(self.profile)(self._map, self.profile.name, movement)
+        return Agent(profile, self.shut, self.link_numbers)
+
+    @cached_property
+    def mesh(self) -> NavMesh:
+        """Where its centre can be."""
+        return self._cache.call(Floor.without, self.profile.floor, self.shut)
+
+    @cached_property
+    def bare(self) -> NavMesh:
+        """Its floor from wall to wall."""
+        return self._cache.call(Floor.without, self.profile.bare, self.shut)
+
+    @cached_property
+    def nodes(self) -> Places:
+        """Where it stands for each node."""
+        return self.stand(self._map.node_places)
+
+    def stand(self, spots: Places) -> Places:
+        """Where it stands for some spots on the map's bare floor.
+
+        A spot too near a wall moves out to the nearest place with room, but never through a wall.
+        A spot on a shut gate, or deep in a gap that is too narrow, is nowhere.
+        """
+        spots, radius = self._on_own_layers(spots), self.profile.movement.radius
+        places = self._carried(self.mesh, spots)
+        lost = np.flatnonzero(~places.found)
+        if not radius or not len(lost):
+            return places
+        origins = self._carried(self.bare, spots[lost])
+        if tolerance := self._map.level.height_tolerance:
+            # Two bakes round the same rim differently.
+            nudged = locate(self.bare, origins.points, origins.heights, tolerance)
+            is_near = np.abs(nudged.points - origins.points) < self._map.resolution / 4
+            origins = origins.with_some(np.flatnonzero(is_near), nudged[is_near])
+        reach = max(self._map.snap, 1.5 * radius)
+        which, triangles = near(self.mesh, origins.points, reach)
+        options = project(self.mesh, origins.points[which], triangles)
+        clear = trace(self.bare, origins[which], self._carried(self.bare, options)).clear
+        moved = nearest_of(
+            self.mesh, origins.points, origins.heights, which[clear], triangles[clear], reach
+        )
+        return places.with_some(lost, moved)
+
+    def _carried(self, mesh: NavMesh, places: Places) -> Places:
+        """Places of another agent's navmesh on `mesh`, where that has the same floor."""
+        tolerance = self._map.level.height_tolerance
+        return plumb(mesh, places.points, places.heights, tolerance, tolerance)
+
+    def _on_own_layers(self, spots: Places) -> Places:
+        """Spots that are only on other profiles' navigation layers, moved to its own if near."""
+        if set(self.profile.movement.layers) == set(self._map.file.least_hindered.layers):
+            return spots
+        return locate(self.profile.bare.mesh, spots.points, spots.heights, self._map.snap)
+
+    @cached_property
+    def pathfinder(self) -> Pathfinder:
+        on_foot = self.profile.pathfinder_on(self.mesh, self._placed_links())
+        hop = self.profile.movement.hop
+        if hop is None or not hop.uses or not len(self.mesh):
+            return on_foot
+        return self._cache.call(_with_hops, on_foot, self._map.lattice, hop)
+
+    @property
+    def links(self) -> Links:
+        """All that it can take, with its hops."""
+        return self.pathfinder.given_links
+
+    def _placed_links(self) -> Links:
+        """The map's links that it may take, and the joins that are the source's own."""
+        ends = self.stand(self._map.link_ends)
+        arcs = []
+        for index in self.link_numbers:
+            link, start, end = self._map.links[index], 2 * index, 2 * index + 1
+            straight = float(np.linalg.norm(np.subtract(*ends[[start, end]].positions)))
+            length = straight if link.length is None else link.length
+            arcs += [(start, end, length)] + [(end, start, length)] * (not link.one_way)
+        table = np.array(arcs).reshape(-1, 3)
+        tails, heads = table[:, :2].T.astype(np.int64)
+        kinds = np.full(len(arcs), Kind.PLACED.value, np.int64)
+        placed = with_tolls(self.mesh, Links(ends, tails, heads, table[:, 2].copy(), kinds), True)
+        if len(steps := self.profile.floor.steps):
+            is_open = self.mesh.walkable[steps.ends.triangles]
+            steps = steps.only(is_open[steps.tails] & is_open[steps.heads])
+            placed = Links.join([placed, with_tolls(self.mesh, steps)])
+        return placed.usable()
+
+    @property
+    def distances(self) -> Floats:
+        """The walk from each node to each."""
+        return self.distances_from(range(len(self.nodes)))
+
+    def distances_from(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
+        """The walk from some nodes to each node, with all hops or only so many."""
+        known = self._cache.call(DistanceCache, self.pathfinder.with_hops(hops))
+        table = known.rows(self.nodes, nodes)
+        table[np.arange(len(nodes)), list(nodes)] = 0
+        return table
+
+    def distances_among(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
+        """The walk from each of some nodes to each of them."""
+        return self.distances_from(nodes, hops)[:, list(nodes)]
+
+    def distances_by_hops(self, nodes: Sequence[int]) -> Floats:
+        """Between some nodes: a table with no hops, one with at most one hop, and so on."""
+        most = self.pathfinder.hops
+        return np.array([self.distances_among(nodes, hops) for hops in range(most + 1)])
+
+    def walk(self, start: int, goal: int) -> Walk | None:
+        """The shortest walk from one node to another."""
+        ends = self.nodes[start], self.nodes[goal]
+        return self._cache.call(Pathfinder.walk, self.pathfinder, *ends)
+
+    def field(self, nodes: Sequence[int], pathfinder: Pathfinder | None = None) -> DistanceField:
+        """The walk from the nearest of some nodes to all the floor, by its own ways or others."""
+        starts = self.nodes[list(nodes)]
+        return self._cache.call(DistanceField, pathfinder or self.pathfinder, starts)
+
+    def reached(self, nodes: Sequence[int]) -> Bools:
+        """The triangles to which some walk leads from some nodes."""
+        return self._cache.call(Pathfinder.reached, self.pathfinder, self.nodes[list(nodes)])
+
+    def cells_along(self, places: Places) -> Bools:
+        """The cells of some places, and of the shortest walk from each to the next."""
+        cells = self.profile.cells
+        visited: Bools = np.isin(np.arange(cells.count), cells.at(places))
+        for start, end in pairwise(np.flatnonzero(places.found)):
+            if walk := self.pathfinder.walk(places[start], places[end]):
+                visited |= cells.visited(walk)
+        return visited
+
+    @cached_property
+    def routes(self) -> Routes:
+        """Its via-route tables, and the search over them."""
+        nodes = self._map.nodes.values()
+        bases = [node.index for node in nodes if node.is_base]
+        goals = [node.index for node in nodes if node.is_resource or node.is_front]
+        return Routes(self.profile.cells, self.pathfinder, self.nodes, bases, goals)
+
+
+def _with_hops(on_foot: Pathfinder, lattice: Lattice, hop: Hop) -> Pathfinder:
+    announce("Finding the walls that can be hopped")
+    mesh = on_foot.floor
+    hops = with_tolls(mesh, hop_links(mesh, lattice, hop.distance))
+    return Pathfinder(mesh, Links.join([on_foot.given_links, hops]), hop.uses, on_foot=on_foot)

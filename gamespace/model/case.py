@@ -1,0 +1,139 @@
+"""One variant, movement profile and matchup of a map: what a check or a layer is about."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from gamespace.mapfile.references import team_mentions
+from gamespace.model.agent import Agent
+from gamespace.model.map import Map
+from gamespace.model.node import Node
+from gamespace.model.profile import Profile
+from gamespace.phrases import listed, number
+from gamespace.units import Quantity, Unit
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Case:
+    """A map, with one movement profile chosen and some or all of its teams in play."""
+
+    map: Map
+    movement: str  # the profile's name
+    matchup: list[str] | None = None  # the teams in play; None is all
+    only_nodes: tuple[Node, ...] | None = None  # see `narrowed`
+
+    @classmethod
+    def of(cls, whole: Map) -> Case:
+        """The map's first profile, with all its teams."""
+        return cls(whole, next(iter(whole.profiles)))
+
+    def __repr__(self) -> str:
+        return f"<Case {self.map.name}, {self.movement}>"
+
+    def using(self, movement: str | None = None, matchup: Iterable[str] | None = None) -> Case:
+        """The same map with another profile, or with only some teams in play."""
+        case = self
+        if movement is not None:
+            movement = self.map.known(movement, "a movement profile", self.map.profiles)
+            case = replace(case, movement=movement)
+        if matchup is not None:
+            teams = (self.map.known(team, "a team", self.map.teams) for team in several(matchup))
+            case = replace(case, matchup=list(dict.fromkeys(teams)))
+        return case
+
+    def variant(self, name: str | None) -> Case:
+        """The same profile and matchup on one of the map's variants. For None, this case."""
+        if name is None:
+            return self
+        return Case.of(self.map.variant(name)).using(self.movement, self.matchup)
+
+    def matchups(self) -> list[Case]:
+        """A case for each matchup that the map lists, or else this one alone."""
+        matchups = [] if self.matchup else self.map.file.matchups
+        return [self.using(matchup=teams) for teams in matchups] or [self]
+
+    @property
+    def teams(self) -> list[str]:
+        """The teams in play."""
+        return self.map.teams if self.matchup is None else self.matchup
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        if self.only_nodes is None:
+            return self.map.nodes
+        return {node.name: node for node in self.only_nodes}
+
+    @property
+    def profile(self) -> Profile:
+        return self.map.profiles[self.movement]
+
+    @property
+    def speed(self) -> float:
+        """In the map's units a second, or 1 if the profile gives none."""
+        return self.profile.movement.speed or 1.0
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of any result should know, such as the nodes that moved to the floor."""
+        moved = [f"{name} by {number(move)}" for move, name in self.profile.moved_nodes()]
+        own = [f"moved onto the floor: {listed(moved)}"] if moved else []
+        return self.map.level.notes + self.map.document.notes + own
+
+    def node(self, name: str | Node) -> Node:
+        """The node of a name that a user gave. Raises MapError if there is none."""
+        name = name.name if isinstance(name, Node) else name
+        return self.nodes[self.map.known(name, "a node", self.nodes)]
+
+    def agent(self, team: str | None = None) -> Agent:
+        """A team's agent, or for None one that uses only what is open to everybody."""
+        if team is not None and team not in self.map.teams:
+            mentioned = dict.fromkeys(name for _, name in team_mentions(self.map.file))
+            self.map.known(team, "a team", mentioned)
+        return self.profile.agent(team)
+
+    def travel(self, length: float) -> Quantity:
+        """The size of a walk: in seconds if the profile has a speed, and else as its length."""
+        speed = self.profile.movement.speed
+        return Quantity(length / speed, Unit.SECONDS) if speed else Quantity(length, Unit.WALK)
+
+    def narrowed(self, keep: Callable[[Node], bool] | None = None) -> Case:
+        """This case with only the bases and the nodes to `keep`, which hold their indices.
+
+        What is `cached` for it outlasts every edit of the other nodes.
+        """
+        nodes = (node for node in self.nodes.values() if node.is_base or (keep and keep(node)))
+        return replace(self, only_nodes=tuple(nodes))
+
+    def cached(
+        self,
+        function: Callable[Concatenate[Case, Arguments], Value],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Value:
+        """Calls `function(self, ...)` once for each set of arguments."""
+        cache = self.map.own_cache if self.only_nodes is None else self.map.cache
+        return cache.call(function, self, *args, **kwargs)
+
+    @property
+    def cache_key(self) -> tuple[Hashable, ...]:
+        """All that work on this case can depend on. A narrowed one does not name its map."""
+        whole, chosen = self.map, (self.movement, self.matchup is None, *self.teams)
+        if self.only_nodes is None:
+            return whole, *chosen
+        teams: list[str | None] = [*self.teams] or [None]
+        pathfinders = [self.agent(team).pathfinder for team in teams]
+        pathfinders.append(self.profile.anybody.pathfinder)
+        sizes = whole.snap, whole.diagonal, whole.lattice, self.profile.movement
+        return self.only_nodes, *chosen, *sizes, *pathfinders
+
+
+def several(items: Iterable[Any]) -> list[Any]:
+    """A list of the items. One name or node stands for itself, not for its letters."""
+    return [items] if isinstance(items, str | Node) else list(items)

@@ -1,0 +1,237 @@
+"""Necks: the lines from wall to wall that get longer whichever way their ends slide."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points, Records, blank, select
+from gamespace.cores import in_parallel
+from gamespace.jit import FULL, helper, kernel, with_room
+from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, within
+from gamespace.navmesh.mesh.locate import heights_at
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places, Topology
+from gamespace.navmesh.paths.expansion import WINDOW, Eye, look
+from gamespace.navmesh.paths.vertices import SLACK, Stops, corners
+
+_BATCH = 512  # eyes
+_DIRECTIONS = 25  # from each eye, of which each keeps only its shortest neck
+_FACING = np.radians(60)  # the least angle between a wall and a line across from it
+_SLANTED = np.radians(25)  # the same, for a line that is short or meets the far wall squarely
+
+
+@dataclass(frozen=True)
+class Necks:
+    starts: Places
+    ends: Places
+    is_clear: Bools  # whether the circle across it holds no other wall: an agent this wide fits
+
+    def __len__(self) -> int:
+        return len(self.is_clear)
+
+    def __getitem__(self, which: Any) -> "Necks":
+        return Necks(self.starts[which], self.ends[which], self.is_clear[which])
+
+    @property
+    def widths(self) -> Floats:
+        return np.abs(self.ends.points - self.starts.points)
+
+    @property
+    def middles(self) -> Floats:
+        return (self.starts.positions + self.ends.positions) / 2
+
+
+class _Found(NamedTuple):
+    corners: Ints
+    walls: Ints
+    points: Points
+    is_clear: Bools
+
+
+def necks(mesh: NavMesh, widest: float) -> Necks:
+    """Every neck up to a width, once."""
+    return NeckFinder(mesh, widest).starting(lambda places: places.found)
+
+
+class NeckFinder:
+    """The necks up to a width. It looks only from where it is asked to, and from there only once.
+
+    A plain corridor or funnel has no corner to start from. Given `wall_points`, as (edge, share),
+    the lines from those straight across to a wall that roughly faces them count as necks too,
+    and none is tested for being clear.
+    """
+
+    def __init__(
+        self, mesh: NavMesh, widest: float, wall_points: tuple[Ints, Floats] | None = None
+    ) -> None:
+        self.mesh, self._widest, bends = mesh, float(widest), corners(mesh)
+        self._corner_count = len(bends.vertices)
+        self._corner_at = np.full(len(mesh.points), -1, np.int64)
+        self._corner_at[bends.vertices] = np.arange(self._corner_count)
+        if wall_points is not None:
+            edges = wall_points[0]
+            inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
+            plain = Stops.free(mesh.along(*wall_points))
+            bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _SLANTED)))
+        self._look_round = wall_points is None
+        self._bends, self._lock = bends, Lock()
+        self._has_looked = np.zeros(len(bends.points), np.bool_)
+        self._found = blank(_Found, 0, "iipb")
+
+    def starting(self, where: Callable[[Places], Bools]) -> Necks:
+        """Those that start at the places that `where` marks, each once."""
+        mesh, is_wanted = self.mesh, where(self._bends.places)
+        with self._lock:
+            eyes = np.flatnonzero(is_wanted & ~self._has_looked)
+            batches = np.split(eyes, range(_BATCH, len(eyes), _BATCH))
+            columns = zip(self._found, *in_parallel(self._look_from, batches), strict=True)
+            found = self._found = _Found(*map(np.concatenate, columns))
+            self._has_looked |= is_wanted
+        found = select(found, np.argsort(found.corners, kind="stable"))
+        found = select(found, is_wanted[found.corners])
+        triangles = found.walls // 3
+        every = Necks(
+            self._bends.places[found.corners],
+            Places(found.points, heights_at(mesh, found.points, triangles), triangles),
+            found.is_clear,
+        )
+        keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
+        order = np.lexsort(keys.T[::-1])
+        return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
+
+    def _look_from(self, eyes: Ints) -> _Found:
+        mesh, bends, sines = self.mesh, self._bends, np.sin(self._bends.spread)
+
+        def attempt(room: int) -> _Found | None:
+            out, windows = blank(_Found, room, "iipb"), np.empty(room, WINDOW)
+            count = _necks(
+                mesh.topology,
+                bends,
+                eyes,
+                sines,
+                self._corner_at,
+                self._widest,
+                self._look_round,
+                windows,
+                np.empty(_DIRECTIONS),
+                out,
+            )
+            return None if count == FULL else select(out, slice(count))
+
+        found = with_room(attempt, 4096 + 4 * len(mesh))
+        # A long, slanted line to a corner would only crowd out the necks that it crosses.
+        lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
+        facing = -dot(lines, bends.inward[found.corners])
+        is_facing = facing >= abs(lines) * (np.sin(_FACING) - SLACK)
+        is_square = abs(dot(lines, walls)) <= SLACK * abs(lines * walls)
+        is_short = abs(lines) < self._widest / 12
+        is_corner = found.corners < self._corner_count
+        return select(found, is_corner | is_facing | is_square | is_short)
+
+
+@helper
+def _is_nearest(line: complex, inward: complex, sine: float) -> bool:
+    """Whether a corner is the point of its wall that is nearest to the far end of `line`."""
+    return bool(-dot(line, inward) >= norm(line) * (sine - SLACK))
+
+
+@helper
+def _holds_no_wall(mesh: Topology, windows: Records, middle: complex, radius: float) -> bool:
+    for at in range(len(windows)):
+        for edge in range(3 * windows[at]["triangle"], 3 * windows[at]["triangle"] + 3):
+            if mesh.twins[edge] == WALL:
+                tail, head = mesh.points[mesh.tails[edge]], mesh.points[mesh.tails[following(edge)]]
+                if norm(nearest_on(middle, tail, head) - middle) < radius * (1 - 1e-7):
+                    return False
+    return True
+
+
+@helper
+def _direction(line: complex, inward: complex) -> int:
+    """A number below `_DIRECTIONS`. Mirrored lines get mirrored numbers."""
+    sine: float = cross(inward, line) / norm(line)
+    steps = int(abs(sine) * (_DIRECTIONS // 2 - 0.3) + 0.5)
+    return _DIRECTIONS // 2 + (steps if sine > 0 else -steps)
+
+
+@helper
+def _thinned(
+    out: _Found, first: int, count: int, point: complex, inward: complex, shortest: Floats
+) -> int:
+    """Drops an eye's necks that lie close beside a shorter one, and returns the new count.
+
+    Between two walls that are stairs of pixels, every corner has a neck to every other.
+    """
+    for direction in range(_DIRECTIONS):
+        shortest[direction] = np.inf
+    for at in range(first, count):
+        line = out.points[at] - point
+        shortest[_direction(line, inward)] = min(shortest[_direction(line, inward)], norm(line))
+    kept = first
+    for at in range(first, count):
+        line = out.points[at] - point
+        if inward == 0 or norm(line) <= shortest[_direction(line, inward)] * (1 + 1e-7):
+            out.walls[kept], out.points[kept] = out.walls[at], out.points[at]
+            kept += 1
+    return kept
+
+
+@kernel
+def _necks(
+    mesh: Topology,
+    bends: Stops,
+    eyes: Ints,
+    sines: Floats,
+    corner_at: Ints,
+    widest: float,
+    look_round: bool,
+    windows: Records,
+    shortest: Floats,
+    out: _Found,
+) -> int:
+    """Without `look_round`, which costs more, no neck is said to be clear."""
+    count = 0
+    for corner in eyes:
+        point, first = bends.points[corner], count
+        # A neck leaves a corner within the wedge in which the corner is its wall's nearest point.
+        right = left = 0j
+        if not look_round and sines[corner] > 0.01 and bends.inward[corner] != 0:
+            turn = complex(sines[corner] - 0.001, np.sqrt(1 - (sines[corner] - 0.001) ** 2))
+            away = -bends.inward[corner] * (mesh.eps * 1e12)
+            right, left = away * turn.conjugate(), away * turn
+        eye = Eye(point, bends.triangles[corner], right, left, widest, 0.0)
+        seen = look(mesh, eye, sines[:0], windows)
+        if seen == FULL:
+            return FULL
+        for at in range(seen):
+            window = windows[at]
+            for edge in range(3 * window["triangle"], 3 * window["triangle"] + 3):
+                if mesh.twins[edge] != WALL:
+                    continue
+                tail, head = mesh.tails[edge], mesh.tails[following(edge)]
+                foot = nearest_on(point, mesh.points[tail], mesh.points[head])
+                line = foot - point
+                if not (
+                    NEAR * mesh.eps < norm(line) <= widest
+                    and within(line, window["right"], window["left"], mesh.eps)
+                    and _is_nearest(line, bends.inward[corner], sines[corner])
+                ):
+                    continue
+                wall = mesh.points[head] - mesh.points[tail]
+                if abs(dot(line, wall)) > SLACK * norm(line) * norm(wall):
+                    far = corner_at[tail if foot == mesh.points[tail] else head]
+                    if far < 0 or not _is_nearest(-line, bends.inward[far], sines[far]):
+                        continue
+                if count == len(out.walls):
+                    return FULL
+                out.corners[count], out.walls[count], out.points[count] = corner, edge, foot
+                count += 1
+        count = _thinned(out, first, count, point, bends.inward[corner], shortest)
+        for at in range(first, count):
+            half = (out.points[at] - point) * 0.5
+            out.is_clear[at] = look_round and _holds_no_wall(
+                mesh, windows[:seen], point + half, norm(half)
+            )
+    return count

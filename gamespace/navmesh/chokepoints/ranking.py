@@ -1,0 +1,90 @@
+"""Chokepoints: the necks between two parts of the floor that are each clearly wider."""
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints, components, root
+from gamespace.navmesh.chokepoints.necks import Necks, necks
+from gamespace.navmesh.chokepoints.rooms import Rooms, uncrossed
+from gamespace.navmesh.mesh.lattice import Lattice
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh.mesh.walls import wall_points
+
+WIDER = 1.3
+LEAST_ROOM = 0.02  # of the floor's diagonal; anything smaller is a notch in a wall
+
+
+def chokes(patches: Patches, lattice: Lattice, inset: float) -> tuple[Floats, Floats]:
+    """Each chokepoint's two ends, as rows, and its width. The mesh lacks `inset` at each wall."""
+    mesh = patches.mesh
+    spans = necks(mesh, mesh.diagonal / 2)
+    spans = spans[spans.is_clear]
+    spans = spans[uncrossed(mesh, spans, spans.widths)]
+    if not len(spans):
+        return np.empty((0, 2, 3)), np.empty(0)
+    parts = Rooms(mesh, spans)
+    widths = spans.widths + 2 * inset
+    sizes = np.zeros(parts.count)  # the widest circle that fits in each room
+    np.maximum.at(sizes, parts.of(patches.places), 2 * (_clearance(mesh, lattice, patches) + inset))
+    np.maximum.at(sizes, parts.sides, widths[:, None])
+
+    kept = _between_wide_parts(parts.sides, widths, sizes.copy(), LEAST_ROOM * mesh.diagonal)
+    corridors = _corridors(parts.sides, widths, sizes)
+    found = [_middle(spans[corridors == corridor]) for corridor in np.unique(corridors[kept])]
+    ends = np.array(found).reshape(-1, 2, 3)
+    return widened(ends, inset), np.linalg.norm(
+        (ends[:, 1] - ends[:, 0])[:, :2], axis=1
+    ) + 2 * inset
+
+
+def widened(ends: Floats, inset: float) -> Floats:
+    """Lines made longer by `inset` at both ends, so that they reach the real walls."""
+    along = ends[:, 1] - ends[:, 0]
+    along *= inset / np.linalg.norm(along[:, :2], axis=1, keepdims=True)
+    return ends + np.stack([-along, along], axis=1)
+
+
+def _clearance(mesh: NavMesh, lattice: Lattice, patches: Patches) -> Floats:
+    from scipy.spatial import KDTree  # slow to import
+
+    walls = mesh.along(*wall_points(mesh, lattice, patches.spacing / 2)).positions
+    walls = np.r_[walls, mesh.along(mesh.walls, 0.0).positions]
+    return np.asarray(KDTree(walls).query(patches.places.positions)[0])
+
+
+def _between_wide_parts(sides: Ints, widths: Floats, sizes: Floats, least: float) -> Ints:
+    """Opens the necks from the widest down, but for those with a wide part on either side."""
+    part = list(range(len(sizes)))
+
+    kept = []
+    for neck in np.argsort(-widths).tolist():
+        left, right = root(part, sides[neck, 0]), root(part, sides[neck, 1])
+        if min(sizes[left], sizes[right]) >= max(WIDER * widths[neck], least):
+            kept.append(neck)
+        else:
+            part[left], sizes[right] = right, max(sizes[left], sizes[right])
+    # A gap between a pillar and a wall leads back into the same room.
+    return np.array(
+        [n for n in kept if root(part, sides[n, 0]) != root(part, sides[n, 1])], dtype=np.int64
+    )
+
+
+def _corridors(sides: Ints, widths: Floats, sizes: Floats) -> Ints:
+    """Groups necks of one width that have nothing much wider between them."""
+    neck, side = np.nonzero(sizes[sides] < WIDER * widths[:, None])
+    keys = np.c_[sides[neck, side], np.round(np.log(widths[neck]) * 1e5 + 0.123)]
+    joint = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+    return components(len(widths) + len(neck), neck, len(widths) + joint)[: len(widths)]
+
+
+def _middle(corridor: Necks) -> Floats:
+    """The line across the middle of a straight corridor, or else the neck nearest its middle."""
+    ends = np.stack([corridor.starts.positions, corridor.ends.positions], axis=1)
+    along = ends[:, 1] - ends[:, 0]
+    centre = corridor.middles.mean(axis=0)
+    offsets = corridor.middles - centre
+    size = along[0] @ along[0]
+    is_parallel = np.abs(along @ along[0]) > size * (1 - 1e-6)
+    if is_parallel.all() and np.abs(offsets @ along[0]).max() < size * 1e-6:
+        return np.array([centre - along[0] / 2, centre + along[0] / 2])
+    return np.asarray(ends[np.linalg.norm(offsets, axis=1).argmin()])

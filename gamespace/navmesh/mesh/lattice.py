@@ -1,0 +1,62 @@
+"""A frame of tiles that shares the floor's symmetry, so that what is laid out on it does too."""
+
+from dataclasses import dataclass
+from itertools import product
+from math import comb
+
+import numpy as np
+
+from gamespace.arrays import Points
+from gamespace.navmesh.mesh.navmesh import NavMesh
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Square or triangular tiles, with a corner at `origin` and a side along `facing`."""
+
+    origin: complex
+    facing: complex
+    triangular: bool
+
+    @classmethod
+    def of(cls, mesh: NavMesh, wish: complex, triangular: bool) -> "Lattice":
+        """The lattice that shares every symmetry of the floor and faces nearest to `wish`.
+
+        So a small change of the wish changes nothing. Only a floor that is alike in more
+        directions than a lattice can be, such as a disc, leaves it to the wish alone.
+        """
+        order = 6 if triangular else 4
+        moment = _moment(mesh, order)
+        if abs(moment) < 0.01:
+            return cls(mesh.centre, wish / abs(wish), triangular)
+        axis, step = np.angle(moment) / order, np.pi / order
+        turn = axis + step * round((np.angle(wish) - axis) / step)
+        return cls(mesh.centre, complex(np.exp(1j * turn).round(14)), triangular)
+
+    def to_tiles(self, points: Points, spacing: float) -> Points:
+        """Coordinates in which a square tile, or a pair of triangular ones, is a unit square."""
+        turned = (points - self.origin) / (self.facing * spacing)
+        if not self.triangular:
+            return turned
+        return np.asarray((turned.real + turned.imag * (2j - 1) / 3**0.5) * (3**0.5 / 4) ** 0.5)
+
+    def from_tiles(self, tiles: Points, spacing: float) -> Points:
+        if self.triangular:
+            tiles = (tiles.real + tiles.imag * (1 + 3**0.5 * 1j) / 2) / (3**0.5 / 4) ** 0.5
+        return tiles * self.facing * spacing + self.origin
+
+
+def _moment(mesh: NavMesh, order: int) -> complex:
+    """The mean over the floor of a point to a power, from the centre and in units of the spread.
+
+    It turns `order` times as fast as the floor does, and lies along any axis of symmetry.
+    """
+    corners = mesh.points[mesh.triangles].T - mesh.centre
+    squares = (np.abs(corners) ** 2).sum(axis=0) + np.abs(corners.sum(axis=0)) ** 2
+    corners /= np.sqrt(np.average(squares / 12, weights=mesh.areas))
+    # Over a triangle it is the mean of all products of so many corners.
+    sums = np.zeros((order + 1, len(mesh)), np.complex128)
+    sums[0] = 1
+    for corner, power in product(corners, range(order)):
+        sums[power + 1] += corner * sums[power]
+    return complex(np.average(sums[order], weights=mesh.areas)) / comb(order + 2, 2)

@@ -1,0 +1,93 @@
+"""Puts points on the floor."""
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Floats, Ints, Points, smallest_of_each
+from gamespace.navmesh.mesh.geometry import NEAR, cross, dot
+from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places
+
+
+def locate(mesh: NavMesh, points: Points, heights: Floats, reach: float = 0.0) -> Places:
+    """The nearest floor within `reach` of each point. A point without one is NOWHERE."""
+    touch = NEAR * mesh.topology.eps
+    places = nearest_of(mesh, points, heights, *near(mesh, points, touch), touch)
+    lost = np.flatnonzero(~places.found)
+    if not len(lost) or reach <= touch:
+        return places
+    points, heights = points[lost], heights[lost]
+    moved = nearest_of(mesh, points, heights, *near(mesh, points, reach), reach + touch)
+    return places.with_some(lost, moved)
+
+
+def plumb(mesh: NavMesh, points: Points, heights: Floats, down: float, up: float) -> Places:
+    """The nearest floor straight under or over each point, within a distance each way."""
+    touch = NEAR * mesh.topology.eps
+    which, triangles = near(mesh, points, touch)
+    options = project(mesh, points[which], triangles)
+    rise = options.heights - heights[which]
+    fits = (
+        (np.abs(options.points - points[which]) <= touch)
+        & (-down - touch <= rise)
+        & (rise <= up + touch)
+    )
+    return nearest_of(mesh, points, heights, which[fits], triangles[fits])
+
+
+def near(mesh: NavMesh, points: Points, reach: float) -> tuple[Ints, Ints]:
+    """Pairs of a point and a triangle that include all those within `reach` of each other."""
+    x, y = points.real, points.imag
+    which, triangles = mesh.index.query(shapely.box(x - reach, y - reach, x + reach, y + reach))
+    keep = mesh.walkable[triangles]
+    return which[keep].astype(np.int64), triangles[keep].astype(np.int64)
+
+
+def nearest_of(
+    mesh: NavMesh,
+    points: Points,
+    heights: Floats,
+    which: Ints,
+    triangles: Ints,
+    reach: float = np.inf,
+) -> Places:
+    """The nearest place to each point, among the triangles that `which` pairs it with."""
+    options = project(mesh, points[which], triangles)
+    moves = np.hypot(np.abs(options.points - points[which]), options.heights - heights[which])
+    # Equally near places go to the one nearer the centre, so mirrored points snap alike.
+    best = smallest_of_each(which, moves * (1 + 1e-7 * off_centre(mesh, options.points)))
+    best = best[moves[best] <= reach]
+    places = Places(points.copy(), heights.copy(), np.full(len(points), NOWHERE, dtype=np.int64))
+    places.points[which[best]] = options.points[best]
+    places.heights[which[best]] = options.heights[best]
+    places.triangles[which[best]] = triangles[best]
+    return places
+
+
+def off_centre(mesh: NavMesh, points: Points) -> Floats:
+    """A tie-break between 0 and about 1 that does not depend on names, order or orientation."""
+    return np.abs(points - mesh.centre) / (mesh.diagonal or 1.0)
+
+
+def project(mesh: NavMesh, points: Points, triangles: Ints) -> Places:
+    """The place in each triangle that is nearest to its point in plan view."""
+    corners = mesh.points[mesh.triangles[triangles]]
+    edges = mesh.vectors.reshape(-1, 3)[triangles]
+    offsets = points[:, None] - corners
+    inside = (cross(edges, offsets) > 0).all(axis=1)
+    share = (dot(offsets, edges) / np.maximum(dot(edges, edges), 1e-300)).clip(0, 1)
+    misses = np.abs(offsets - share * edges)
+    rows, best = np.arange(len(points)), misses.argmin(axis=1)
+    # A point on an edge keeps its coordinates, rather than a rounding of them.
+    stays = inside | (misses[rows, best] <= mesh.topology.eps / 16)
+    nearest = np.where(stays, points, (corners + share * edges)[rows, best])
+    return Places(nearest, heights_at(mesh, nearest, triangles), triangles)
+
+
+def heights_at(mesh: NavMesh, points: Points, triangles: Ints) -> Floats:
+    """The floor's height at points that lie in the given triangles."""
+    heights = mesh.heights[mesh.triangles[triangles]]
+    if mesh.is_level:
+        return heights[:, 0].copy()
+    offsets = points[:, None] - mesh.points[mesh.triangles[triangles]]
+    facing = cross(mesh.vectors.reshape(-1, 3)[triangles], offsets).clip(min=1e-300)
+    return np.asarray(np.average(heights, axis=1, weights=np.roll(facing, -1, axis=1)))

@@ -1,0 +1,273 @@
+"""The floor as triangles that know their neighbours.
+
+Everything follows adjacency, never overlap in plan view, so floors may lie above each other.
+Edge `3 * t + k` runs from corner `k` of triangle `t` to the next corner, anticlockwise.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Bools, Floats, Ints, Points, as_points, as_xy, components
+from gamespace.navmesh.mesh.geometry import cross, following
+
+WALL = -1
+"""The twin of an edge that has no floor behind it."""
+
+NOWHERE = -1
+"""The triangle of a place that is not on the floor."""
+
+FREE = -1
+"""The ground of a triangle that has no toll."""
+
+
+@dataclass(frozen=True)
+class Places:
+    """Points on a navmesh, each with its height and the triangle that holds it."""
+
+    points: Points
+    heights: Floats
+    triangles: Ints
+
+    @classmethod
+    def join(cls, parts: Sequence[Places]) -> Places:
+        return cls(
+            np.concatenate([np.empty(0, np.complex128), *(part.points for part in parts)]),
+            np.concatenate([np.empty(0), *(part.heights for part in parts)]),
+            np.concatenate([np.empty(0, np.int64), *(part.triangles for part in parts)]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, which: Any) -> Places:
+        index = np.atleast_1d(np.arange(len(self))[which] if type(which) is slice else which)
+        index = index if index.size else index.astype(np.int64)
+        return Places(self.points[index], self.heights[index], self.triangles[index])
+
+    def with_some(self, which: Ints, others: Places) -> Places:
+        """These places, with those at `which` replaced."""
+        index = np.arange(len(self))
+        index[which] = len(self) + np.arange(len(which))
+        return Places.join([self, others])[index]
+
+    @property
+    def found(self) -> Bools:
+        return self.triangles >= 0
+
+    @property
+    def positions(self) -> Floats:
+        """Rows of x, y and height."""
+        return np.column_stack([self.points.real, self.points.imag, self.heights])
+
+
+class Tolls(NamedTuple):
+    """For each triangle, the ground that it is part of and the length that entering it costs."""
+
+    grounds: Ints  # all that is free to enter is one ground, FREE
+    lengths: Floats
+
+    def of(self, triangles: Ints | Bools) -> Tolls:
+        return Tolls(self.grounds[triangles], self.lengths[triangles])
+
+
+class Topology(NamedTuple):
+    """What kernels see of a navmesh."""
+
+    points: Points
+    tails: Ints  # for each edge, the vertex where it starts
+    twins: Ints  # for each edge, the same edge in the triangle behind it, or WALL
+    eps: float
+
+
+class NavMesh:
+    """Anticlockwise triangles over shared vertices.
+
+    A vertex at which floors merely touch is split, one copy for each fan of triangles, so no walk
+    slips between two walls that meet at a corner.
+    """
+
+    def __init__(
+        self,
+        points: Points,
+        heights: Floats,
+        triangles: Ints,
+        *,
+        speeds: Floats | None = None,
+        tolls: Tolls | None = None,
+        twins: Ints | None = None,
+        walkable: Bools | None = None,
+    ) -> None:
+        tails = np.asarray(triangles, dtype=np.int64).ravel()
+        self.twins = pair_edges(tails, len(points)) if twins is None else twins
+        joined = np.flatnonzero(self.twins != WALL)
+        fans = components(len(tails), joined, following(self.twins[joined]))
+        original = np.zeros(fans.max(initial=-1) + 1, dtype=np.int64)
+        original[fans] = tails
+        self.points: Points = points[original]
+        self.heights: Floats = heights[original]
+        self.triangles: Ints = fans.reshape(-1, 3)
+        self.speeds = np.ones(len(self)) if speeds is None else speeds
+        self.tolls = tolls or Tolls(np.full(len(self), FREE, np.int64), np.zeros(len(self)))
+        self.walkable = np.ones(len(self), dtype=np.bool_) if walkable is None else walkable
+
+    def __len__(self) -> int:
+        return len(self.triangles)
+
+    def only(self, keep: Bools) -> NavMesh:
+        """This mesh with all other triangles walled off. Triangles keep their numbers."""
+        if keep[self.walkable].all():
+            return self
+        closed = np.repeat(~keep, 3)
+        return self._walled(closed | closed[self.twins], self.walkable & keep)
+
+    def part(self, keep: Bools, speeds: Floats, tolls: Tolls | None = None) -> NavMesh:
+        """A mesh of only some triangles, numbered anew, with a speed for each of the old.
+
+        `tolls`, also for each of the old, replace this mesh's own.
+        """
+        renamed = np.cumsum(np.repeat(keep, 3)) - 1
+        twins = np.where((self.twins != WALL) & keep[self.twins // 3], renamed[self.twins], WALL)
+        return NavMesh(
+            self.points,
+            self.heights,
+            self.triangles[keep],
+            speeds=speeds[keep],
+            tolls=(tolls or self.tolls).of(keep),
+            twins=twins[np.repeat(keep, 3)],
+        )
+
+    def apart(self, labels: Ints | Floats) -> NavMesh:
+        """This mesh with a wall between triangles of different label."""
+        borders = self.borders(labels)
+        return self._walled(borders, self.walkable) if borders.any() else self
+
+    def borders(self, labels: Ints | Floats) -> Bools:
+        """Which edges join triangles of different label."""
+        differ = np.repeat(labels, 3) != labels[self.twins // 3]
+        return np.asarray(differ & (self.twins != WALL))
+
+    def _walled(self, edges: Bools, walkable: Bools) -> NavMesh:
+        twins = np.where(edges, WALL, self.twins)
+        return NavMesh(
+            self.points,
+            self.heights,
+            self.triangles,
+            speeds=self.speeds,
+            tolls=self.tolls,
+            twins=twins,
+            walkable=walkable,
+        )
+
+    def along(self, edges: Ints, share: Floats | float) -> Places:
+        """The places that lie `share` of the way along edges."""
+        tails, heads = self.tails[edges], self.heads[edges]
+        return Places(
+            self.points[tails] + share * (self.points[heads] - self.points[tails]),
+            self.heights[tails] + share * (self.heights[heads] - self.heights[tails]),
+            edges // 3,
+        )
+
+    @cached_property
+    def tails(self) -> Ints:
+        return self.triangles.ravel()
+
+    @cached_property
+    def heads(self) -> Ints:
+        return np.roll(self.triangles, -1, axis=1).ravel()
+
+    @cached_property
+    def vectors(self) -> Points:
+        """Each edge, from its tail to its head."""
+        return self.points[self.heads] - self.points[self.tails]
+
+    @cached_property
+    def walls(self) -> Ints:
+        """The edges where the floor ends."""
+        return np.flatnonzero((self.twins == WALL) & np.repeat(self.walkable, 3))
+
+    @cached_property
+    def islands(self) -> Ints:
+        """For each triangle, the number of the connected floor that it is part of."""
+        joined = np.flatnonzero(self.twins != WALL)
+        return components(len(self), joined // 3, self.twins[joined] // 3)
+
+    @cached_property
+    def terrains(self) -> Ints:
+        """A label for each triangle, which changes where the speed or the tolled ground does.
+
+        Labels rise with speed, and at one speed free ground comes last.
+        """
+        speeds, grounds = np.unique(self.speeds, return_inverse=True)[1], self.tolls.grounds
+        return np.asarray(speeds * (grounds.max(initial=FREE) + 2) - grounds)
+
+    @cached_property
+    def areas(self) -> Floats:
+        areas: Floats = cross(self.vectors[0::3], self.vectors[1::3]) / 2 * self.walkable
+        return areas
+
+    @cached_property
+    def centre(self) -> complex:
+        """The floor's centre of gravity. It follows every mirroring and turn of the map."""
+        if not self.areas.any():
+            return 0j
+        return complex(np.average(self.points[self.triangles].mean(axis=1), weights=self.areas))
+
+    @cached_property
+    def diagonal(self) -> float:
+        """Of the smallest box round the floor, at whatever angle. It follows every turn."""
+        return _least_diagonal(self.points) if len(self) else 0.0
+
+    @cached_property
+    def upright_diagonal(self) -> float:
+        if not len(self):
+            return 0.0
+        return float(np.hypot(np.ptp(self.points.real), np.ptp(self.points.imag)))
+
+    @cached_property
+    def is_level(self) -> bool:
+        return bool((self.heights == self.heights[:1]).all())
+
+    @cached_property
+    def topology(self) -> Topology:
+        eps = 1e-12 * self.upright_diagonal + 1e-15 * float(np.abs(self.points).max(initial=0))
+        return Topology(self.points, self.tails, self.twins, eps)
+
+    @cached_property
+    def index(self) -> shapely.STRtree:
+        """The triangles' bounding boxes."""
+        corners = as_xy(self.points[self.triangles])
+        boxes = np.stack([corners.min(axis=1), corners.max(axis=1)], axis=1)
+        return shapely.STRtree(np.asarray(shapely.linestrings(boxes)))
+
+
+def _least_diagonal(points: Points) -> float:
+    """By rotating calipers, among the boxes that lie along a side of the points' hull."""
+    hull = shapely.LineString(as_xy(points - points[0])).convex_hull
+    if not hull.area:
+        return float(hull.length)
+    corners = as_points(shapely.get_coordinates(shapely.normalize(hull)))[::-1]  # anticlockwise
+    angles = np.angle(np.diff(corners))
+    order = np.argsort(angles)
+    # The corner farthest to the right of a direction starts the first side that turns past it.
+    ways = (angles + np.pi / 2 * np.arange(4)[:, None] + np.pi) % (2 * np.pi) - np.pi
+    farthest = corners[order[np.searchsorted(angles[order], ways) % len(order)]]
+    reach = cross(farthest, np.exp(1j * ways))
+    return float(np.hypot(*(reach[:2] + reach[2:])).min())
+
+
+def pair_edges(tails: Ints, vertex_count: int) -> Ints:
+    """For each edge, the one that joins the same vertices the other way, or WALL."""
+    if not len(tails):
+        return tails
+    heads = tails[following(np.arange(len(tails)))]
+    keys, wanted = tails * vertex_count + heads, heads * vertex_count + tails
+    order = np.argsort(keys)
+    twins = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
+    return np.where(keys[twins] == wanted, twins, WALL)

@@ -1,0 +1,215 @@
+"""The floor as small patches of known area, for sums over all of it.
+
+A patch is a connected piece of floor within one tile of a lattice. Unlike sample points, patches
+miss no passage however narrow, and a lattice with the map's symmetry gives symmetric sums.
+"""
+
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints, Points, Records, blank, components, select, starts
+from gamespace.jit import FULL, helper, kernel, with_room
+from gamespace.navmesh.mesh.geometry import cross, dot, norm
+from gamespace.navmesh.mesh.lattice import Lattice
+from gamespace.navmesh.mesh.locate import heights_at, nearest_of
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
+from gamespace.navmesh.paths.vertices import Stops, straight_walks
+
+_TINY = 1e-7  # in tiles
+
+
+class _Fragments(NamedTuple):
+    """The overlaps of triangles with tiles."""
+
+    triangles: Ints
+    tiles: Ints
+    touched: Ints  # a bit for each edge of the triangle that the fragment reaches
+    areas: Floats
+    centres: Points
+
+
+class _Discs(NamedTuple):
+    """For each patch, those round it and the share of each that is inside: a sparse table."""
+
+    first: Records
+    patches: Records
+    shares: Floats
+
+
+class Patches:
+    """Patches of area up to `spacing` squared, each with a place on the floor at its middle."""
+
+    def __init__(self, mesh: NavMesh, lattice: Lattice, spacing: float) -> None:
+        self.mesh, self.spacing = mesh, spacing
+        self._discs: tuple[float, Any] = np.nan, None
+        parts = _fragments(mesh, lattice.to_tiles(mesh.points, spacing), lattice.triangular)
+        patch = _joined(mesh, parts)
+        areas = np.bincount(patch, parts.areas)
+        centres = lattice.from_tiles(parts.centres, spacing)
+        heights = heights_at(mesh, centres, parts.triangles)
+        x, y, height = (
+            np.bincount(patch, parts.areas * values) / areas
+            for values in (centres.real, centres.imag, heights)
+        )
+        # A middle that is exactly where the speed changes is on the quicker side.
+        order = np.argsort(-mesh.terrains[parts.triangles], kind="stable")
+        self.places = nearest_of(mesh, x + 1j * y, height, patch[order], parts.triangles[order])
+        self.areas: Floats = areas * spacing**2 * (2 if lattice.triangular else 1)
+
+    def __len__(self) -> int:
+        return len(self.areas)
+
+    def gather(self, amounts: Floats, radius: float) -> Floats:
+        """For each patch, the sum over the floor within `radius` that joins it there."""
+        last_radius, table = self._discs
+        if radius != last_radius:
+            table = with_room(partial(self._disc_table, radius), 128 * len(self))
+            self._discs = radius, table
+        return np.asarray(table @ amounts)
+
+    def _disc_table(self, radius: float, room: int) -> Any:
+        from scipy.sparse import csr_array
+
+        out = _Discs(np.zeros(len(self) + 1, np.int32), np.empty(room, np.int32), np.empty(room))
+        first, beside = self.neighbours
+        seen_by = np.full(len(self), -1, np.int64)
+        count = _discs(self.places.points, first, beside, radius, self.spacing, seen_by, out)
+        if count == FULL:
+            return None
+        return csr_array((out.shares[:count], out.patches[:count], out.first), (len(self),) * 2)
+
+    @cached_property
+    def neighbours(self) -> tuple[Ints, Ints]:
+        """The patches that each sees close by: where its list begins, and the lists."""
+        stops = Stops.free(self.places)
+        eyes, seen = straight_walks(self.mesh, stops, stops, 1.9 * self.spacing)
+        return starts(eyes, len(self)), seen
+
+
+def _fragments(mesh: NavMesh, tiles: Points, triangular: bool) -> _Fragments:
+    corners, triangles = tiles[mesh.triangles], np.flatnonzero(mesh.walkable)
+
+    def attempt(room: int) -> _Fragments | None:
+        out = blank(_Fragments, room, "iiifp")
+        count = _clip_all(corners, triangles, triangular, np.empty((5, 16), np.complex128), out)
+        return None if count == FULL else select(out, slice(count))
+
+    return with_room(attempt, 100_000 + 16 * len(mesh))
+
+
+def _joined(mesh: NavMesh, parts: _Fragments) -> Ints:
+    """Numbers the patches: fragments of one tile join where they share an edge of the mesh."""
+    part, corner = np.nonzero(parts.touched[:, None] >> np.arange(3) & 1)
+    edges = 3 * parts.triangles[part] + corner
+    part, edges = part[mesh.twins[edges] != WALL], edges[mesh.twins[edges] != WALL]
+    edges, tiles = np.minimum(edges, mesh.twins[edges]), parts.tiles[part]
+    order = np.lexsort((edges, tiles))
+    same = (np.diff(edges[order]) == 0) & (np.diff(tiles[order]) == 0)
+    return components(len(parts.areas), part[order[:-1][same]], part[order[1:][same]])
+
+
+@helper
+def _clip(polygon: Points, size: int, normal: complex, least: float, out: Points) -> int:
+    """The part of a convex polygon that reaches at least `least` along `normal`."""
+    count = 0
+    for at in range(size):
+        here, there = polygon[at], polygon[(at + 1) % size]
+        depth, next_depth = dot(here, normal) - least, dot(there, normal) - least
+        if depth >= 0:
+            out[count] = here
+            count += 1
+        if depth * next_depth < 0:
+            out[count] = here + (there - here) * (depth / (depth - next_depth))
+            count += 1
+    return count
+
+
+@helper
+def _tile_range(polygon: Points, size: int, axis: complex) -> tuple[int, int]:
+    low, high = np.inf, -np.inf
+    for at in range(size):
+        low, high = min(low, dot(polygon[at], axis)), max(high, dot(polygon[at], axis))
+    return (int(np.floor(low)), int(np.ceil(high))) if size else (0, 0)
+
+
+@helper
+def _measure(polygon: Points, size: int, triangle: Points) -> tuple[float, complex, int]:
+    """A fragment's area, its centre, and the triangle's edges that it reaches."""
+    area, moment, touched = 0.0, 0j, 0
+    for at in range(size):
+        here, there = polygon[at], polygon[(at + 1) % size]
+        wedge = cross(here - polygon[0], there - polygon[0]) / 2
+        area += wedge
+        moment += (polygon[0] + here + there) * (wedge / 3)
+        for corner in range(3):
+            edge = triangle[(corner + 1) % 3] - triangle[corner]
+            if cross(edge, here - triangle[corner]) <= _TINY * norm(edge):
+                touched |= 1 << corner
+    return area, moment * (1 / area) if area > 0 else 0j, touched
+
+
+@kernel
+def _clip_all(
+    corners: Points, triangles: Ints, triangular: bool, scratch: Points, out: _Fragments
+) -> int:
+    spare, strip, square, half = scratch[0], scratch[1], scratch[2], scratch[3]
+    count = 0
+    for triangle in triangles:
+        whole, three = corners[triangle], corners.shape[1]
+        first_row, last_row = _tile_range(whole, three, 1j)
+        for row in range(first_row, last_row):
+            size = _clip(whole, three, 1j, float(row), spare)
+            strip_size = _clip(spare, size, -1j, -row - 1.0, strip)
+            first_column, last_column = _tile_range(strip, strip_size, 1 + 0j)
+            for column in range(first_column, last_column):
+                size = _clip(strip, strip_size, 1 + 0j, float(column), spare)
+                square_size = _clip(spare, size, -1 + 0j, -column - 1.0, square)
+                for upper in range(2 if triangular else 1):
+                    sign = (2.0 * upper - 1) * triangular
+                    least = sign * (row + column + 1)
+                    size = _clip(square, square_size, complex(sign, sign), least, half)
+                    area, centre, touched = _measure(half, size, whole)
+                    if area <= _TINY * _TINY * 1e4:
+                        continue
+                    if count == len(out.areas):
+                        return FULL
+                    out.triangles[count], out.touched[count] = triangle, touched
+                    out.tiles[count] = 2 * (row * 1_000_003 + column) + upper
+                    out.areas[count], out.centres[count] = area, centre
+                    count += 1
+    return count
+
+
+@kernel
+def _discs(
+    points: Points,
+    first: Ints,
+    beside: Ints,
+    radius: float,
+    spacing: float,
+    seen_by: Ints,
+    out: _Discs,
+) -> int:
+    count = 0
+    for middle in range(len(points)):
+        if count == len(out.shares):
+            return FULL
+        out.patches[count], out.shares[count], seen_by[middle] = middle, 1.0, middle
+        at, count = count, count + 1
+        while at < count:
+            for patch in beside[first[out.patches[at]] : first[out.patches[at] + 1]]:
+                if seen_by[patch] == middle:
+                    continue
+                seen_by[patch] = middle
+                # A patch on the rim counts by about the share of it that is inside.
+                inside = (radius - norm(points[patch] - points[middle])) / spacing + 0.5
+                if inside > 1e-6:
+                    if count == len(out.shares):
+                        return FULL
+                    out.patches[count], out.shares[count] = patch, min(inside, 1.0)
+                    count += 1
+            at += 1
+        out.first[middle + 1] = count
+    return count

@@ -1,0 +1,70 @@
+"""Constrained Delaunay triangles between outlines."""
+
+from typing import Any
+
+import numpy as np
+import pythoncdt as cdt
+import shapely
+
+from gamespace.arrays import Ints, Points, as_points, as_xy, components
+from gamespace.navmesh.mesh.geometry import cross, dot
+
+# Outlines nearer each other than this share of their box's perimeter were meant to touch.
+# Overlays round by up to 1e-11 of it each time, which would leave a slit to walk through.
+WELD = 5e-11
+
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+
+
+def triangulate(outlines: Any) -> tuple[Points, Ints]:
+    """Vertices and anticlockwise triangles that fill a box round the outlines and cross none.
+
+    The outlines are shapely lines that meet each other only at their vertices.
+    """
+    rows, line = shapely.get_coordinates(shapely.get_parts(outlines), return_index=True)
+    points, vertex = np.unique(as_points(rows), return_inverse=True)
+    if len(points) < 3:
+        return points, np.empty((0, 3), np.int64)
+    edges = np.c_[vertex[:-1], vertex[1:]][line[:-1] == line[1:]]
+    vertices, triangles = _between(points, edges)
+
+    reach = WELD * max(2 * np.ptp(rows, axis=0).sum(), 1e-3 * np.abs(rows).max())
+    sides = vertices[np.roll(triangles, -1, axis=1)] - vertices[triangles]
+    is_sliver = cross(sides[:, 0], sides[:, 1]) <= reach * np.abs(sides).max(axis=1)
+    if not is_sliver.any():
+        return vertices, triangles
+    return _between(points, _welded(points, edges, reach))
+
+
+def _between(points: Points, edges: Ints) -> tuple[Points, Ints]:
+    """The triangles between edges. Points that no edge uses are left out."""
+    used, ends = np.unique(edges[edges[:, 0] != edges[:, 1]], return_inverse=True)
+    if len(used) < 3:
+        return points, np.empty((0, 3), np.int64)
+    keys = np.unique(np.sort(ends.reshape(-1, 2), axis=1) @ [len(used), 1])
+    mesh: Any = cdt.Triangulation(
+        cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.TRY_RESOLVE, 0.0
+    )
+    # Without the box, corners nearly in line along the hull make slivers that are hard to place.
+    rows = as_xy(points[used])
+    box = rows.mean(axis=0) + 2 * np.ptp(rows, axis=0).max() * _CORNERS
+    mesh.insert_vertices(np.vstack([rows, box]))
+    mesh.insert_edges(np.column_stack(np.divmod(keys, len(used))).astype(np.uintc))
+    mesh.erase_super_triangle()
+    vertices = mesh.vertices_array()
+    return vertices["x"] + 1j * vertices["y"], mesh.triangles_array()["vertices"].astype(np.int64)
+
+
+def _welded(points: Points, edges: Ints, reach: float) -> Ints:
+    """The edges, led through each point within `reach` of them. Points that near become one."""
+    rows = as_xy(points)
+    lines = shapely.STRtree(np.asarray(shapely.linestrings(rows[edges])))
+    point, edge = lines.query(np.asarray(shapely.points(rows)), "dwithin", reach)
+    tails, heads = points[edges[edge]].T
+    order = np.lexsort((dot(points[point] - tails, heads - tails), edge))
+    steps = np.c_[point[order[:-1]], point[order[1:]]][np.diff(edge[order]) == 0]
+
+    is_short = np.abs(points[steps[:, 0]] - points[steps[:, 1]]) <= 2 * reach
+    group = components(len(points), *steps[is_short].T)
+    first = np.unique(group, return_index=True)[1]
+    return np.asarray(first[group[steps]])

@@ -1,0 +1,63 @@
+"""Lengths of walks that have been measured before, so that moving one place costs one search."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+import numpy as np
+
+from gamespace.arrays import Floats, Ints
+from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.paths.pathfinder import Pathfinder
+
+_MOST_SPARE = 500  # places that are no longer asked about
+_NONE = Places.join([]), np.empty(0, np.int64)
+
+
+class DistanceCache:
+    def __init__(self, walks: Pathfinder) -> None:
+        self._walks, self._lock = walks, Lock()
+        self._numbers: dict[tuple[complex, int], int] = {}
+        self._lengths = np.empty((0, 0))
+        self._latest = _NONE  # places, and their numbers
+
+    def rows(self, places: Places, sources: Sequence[int]) -> Floats:
+        """From some of the places to each."""
+        with self._lock:
+            if places is not self._latest[0]:
+                self._latest = places, self._entered(places)
+            numbers, wanted = self._latest[1], np.array(sources, np.int64)
+            is_lacking = np.isnan(self._lengths[np.ix_(numbers[wanted], numbers)]).any(axis=1)
+            if len(lacking := wanted[is_lacking]):
+                found = self._walks.distances(places[lacking], places)
+                self._lengths[np.ix_(numbers[lacking], numbers)] = found
+            return np.asarray(self._lengths[np.ix_(numbers[wanted], numbers)])
+
+    def _entered(self, places: Places) -> Ints:
+        """The places' rows in the table, which grows to hold the new ones."""
+        self._latest = _NONE  # in case this is cut short
+        if len(self._numbers) > 2 * len(places) + _MOST_SPARE:
+            self._numbers, self._lengths = {}, np.empty((0, 0))
+        known, numbers = len(self._numbers), self._numbered(places)
+        if added := len(self._numbers) - known:
+            self._lengths = np.pad(self._lengths, (0, added), constant_values=np.nan)
+
+        # A goal that has moved is cheaper to search from than all the starts.
+        missing = np.isnan(self._lengths[np.ix_(numbers, numbers)])
+        stale = missing.any(axis=1) & ~missing.all(axis=1)
+        moved = np.flatnonzero(missing[stale].any(axis=0))
+        if 0 < len(moved) < stale.sum() and self._is_symmetric:
+            back = self._walks.distances(places[moved], places)
+            self._lengths[np.ix_(numbers[moved], numbers)] = back
+            self._lengths[np.ix_(numbers[stale], numbers[moved])] = back.T[stale]
+        return numbers
+
+    @property
+    def _is_symmetric(self) -> bool:
+        # Where the ground's speed changes, the two directions agree only nearly.
+        return self._walks.mesh is self._walks.floor and self._walks.is_two_way
+
+    def _numbered(self, places: Places) -> Ints:
+        keys = zip(places.points.tolist(), places.triangles.tolist(), strict=True)
+        return np.array(
+            [self._numbers.setdefault(key, len(self._numbers)) for key in keys], np.int64
+        )

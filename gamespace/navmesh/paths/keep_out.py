@@ -1,0 +1,78 @@
+"""Circles that a walk must stay outside of, though they are no walls."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points
+from gamespace.jit import kernel
+from gamespace.navmesh.mesh.geometry import NEAR, nearest_on, norm
+from gamespace.navmesh.mesh.locate import near, project
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.surroundings import distances_to
+from gamespace.navmesh.mesh.trace import trace
+from gamespace.navmesh.paths.vertices import Stops
+
+# A walk rounds a circle by the polygon about it, which is 0.14% longer. This many sides look the
+# same after a mirroring, or a turn by a half, third, quarter or sixth.
+SIDES = 48
+
+
+@dataclass(frozen=True)
+class KeepOut:
+    floor: NavMesh
+    centres: Points
+    radii: Floats
+    guarded: Bools  # for each circle, the triangles that it acts on
+    facing: complex  # the direction of each polygon's first corner
+
+    def corners(self, mesh: NavMesh) -> Stops:
+        """The polygons' corners that lie on the floor."""
+        outward = self.facing * np.exp(2j * np.pi * np.arange(SIDES) / SIDES)
+        points = self.centres[:, None] + np.outer(self.radii / np.cos(np.pi / SIDES), outward)
+        points = points.ravel()
+        touch = NEAR * mesh.topology.eps
+        which, triangles = near(mesh, points, touch)
+        places = project(mesh, points[which], triangles)
+        on_floor = np.abs(places.points - points[which]) <= touch
+        on_floor &= self.guarded[which // SIDES, triangles]
+        # A corner on an edge is in two triangles, but one on each of two floors is two corners.
+        keys = np.c_[which, np.round(places.heights / (1e-6 * mesh.diagonal))][on_floor]
+        once = np.flatnonzero(on_floor)[np.unique(keys, axis=0, return_index=True)[1]]
+        return Stops.free(places[once])._replace(
+            inward=-outward[which[once] % SIDES],
+            spread=np.full(len(once), np.pi / 2 - np.pi / SIDES),
+        )
+
+    def allows(self, stops: Stops, tails: Ints, heads: Ints) -> Bools:
+        """Which lines between stops stay outside every circle."""
+        clear = np.ones(len(tails), dtype=np.bool_)
+        radii = self.radii * (1 - 1e-7)
+        _block(stops.points, tails, heads, self.centres, radii, clear)
+        if self.floor.is_level:
+            return clear
+        # A line that crosses a circle in plan view may do so on another floor.
+        crossing = np.flatnonzero(~clear)
+        starts, ends = stops.places[tails[crossing]], stops.places[heads[crossing]]
+        pieces = trace(self.floor, starts, ends)
+        lines = pieces.lines
+        along = (ends.points - starts.points)[lines]
+        begins = starts.points[lines] + pieces.begin * along
+        steps = (pieces.end - pieces.begin) * along
+        clear[crossing] = pieces.clear
+        for centre, radius, guarded in zip(self.centres, radii, self.guarded, strict=True):
+            on = np.flatnonzero(guarded[pieces.triangles])
+            clear[crossing[lines[on[distances_to(centre, begins[on], steps[on]) < radius]]]] = False
+        return clear
+
+
+@kernel
+def _block(
+    points: Points, tails: Ints, heads: Ints, centres: Points, radii: Floats, clear: Bools
+) -> None:
+    for line in range(len(tails)):
+        for circle in range(len(centres)):
+            nearest = nearest_on(centres[circle], points[tails[line]], points[heads[line]])
+            if norm(nearest - centres[circle]) < radii[circle]:
+                clear[line] = False
+                break

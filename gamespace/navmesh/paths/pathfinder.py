@@ -1,0 +1,251 @@
+"""Exact shortest walks on a navmesh.
+
+A shortest walk is straight except where it wraps a corner, so it is a way through the graph of
+corners that see each other. Only lines that graze the corners at both ends can be part of one.
+Walks are shortest in plan view, and measured along the surface.
+"""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints
+from gamespace.cores import in_parallel
+from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.trace import places_along, trace
+from gamespace.navmesh.paths.dead_ends import DeadEnds
+from gamespace.navmesh.paths.enter_costs import with_tolls
+from gamespace.navmesh.paths.keep_out import KeepOut
+from gamespace.navmesh.paths.links import NO_LINKS, Kind, Links
+from gamespace.navmesh.paths.refraction import seams, straightened
+from gamespace.navmesh.paths.search import START, WALKED, Edges, Graph, Tree, lengths, search
+from gamespace.navmesh.paths.vertices import Stops, corners
+from gamespace.navmesh.paths.visibility_graph import Network, link_edges
+
+_MANY = 40  # sources, from which on it pays to find the dead ends
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Places joined by straight steps, across the floor or along a link."""
+
+    places: Places
+    linked: Bools  # for each step
+    length: float
+
+    def draped(self, mesh: NavMesh) -> Walk:
+        """The same walk with a place at every edge that it crosses, so that it follows slopes."""
+        steps = np.flatnonzero(~self.linked)
+        if mesh.is_level or not len(steps):
+            return self
+        ends = self.places[steps], self.places[steps + 1]
+        pieces = trace(mesh, *ends)
+        crossings = places_along(mesh, *ends, pieces, pieces.begin)
+        order = np.argsort(
+            np.append(np.arange(len(self.places)), steps[pieces.lines]), kind="stable"
+        )
+        linked = np.concatenate([self.linked, np.zeros(len(crossings) + 1, np.bool_)])
+        return Walk(Places.join([self.places, crossings])[order], linked[order][:-1], self.length)
+
+    def tidied(self, noise: float) -> Walk:
+        """The same walk without steps of no length, or points where it goes straight on."""
+        moves = np.linalg.norm(np.diff(self.places.positions, axis=0), axis=1) > noise
+        places, linked = self.places[np.append(True, moves)], self.linked[moves]
+        if len(places) < 3:
+            return Walk(places, linked, self.length)
+        steps = np.diff(places.positions, axis=0)
+        steps /= np.linalg.norm(steps, axis=1, keepdims=True)
+        bends = (np.linalg.norm(np.diff(steps, axis=0), axis=1) > 1e-9) | linked[:-1] | linked[1:]
+        return Walk(places[np.r_[True, bends, True]], linked[np.append(True, bends)], self.length)
+
+
+@dataclass(frozen=True)
+class Query:
+    """A graph that has some places added as stops."""
+
+    graph: Graph
+    stops: Stops
+    added: Ints
+    links: Links  # in the graph's order
+
+    def walk(self, tree: Tree, stop: int) -> Walk | None:
+        """The best walk that a search found to a stop."""
+        state = int(tree.best_states(self.graph, np.array([stop]))[0])
+        if tree.cost[state] == np.inf:
+            return None
+        states = np.array(tree.states_to(state))
+        places = self.stops.places[states % len(self.graph.points)]
+        return Walk(places, tree.link[states[1:]] >= 0, float(tree.length[state]))
+
+
+class Pathfinder:
+    """The walks of one agent: its floor, its links, its hops and the places that it shuns."""
+
+    def __init__(
+        self,
+        floor: NavMesh,
+        links: Links = NO_LINKS,
+        hops: int = 0,
+        on_foot: Pathfinder | None = None,
+    ) -> None:
+        """`on_foot` is the same agent without its hops, if the caller has that already."""
+        self.floor, self.given_links = floor, links.usable()
+        self.mesh, self.links = floor.apart(floor.terrains), self.given_links
+        self._seams = None if self.mesh is floor else seams(floor)
+        if self._seams is not None:
+            self.links = Links.join([with_tolls(floor, self._seams.links), self.given_links])
+        self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
+        self._with_fewer = {0: on_foot} if on_foot else {}
+        # With one use no walk goes from hop to hop, and that is most of the straight walks.
+        chained = self.links if self.hops > 1 else self.links.only(self.links.kinds != Kind.HOP)
+        looks = np.zeros(len(self.links.ends), np.bool_)
+        looks[chained.tails] = looks[chained.heads] = True
+        self._network = Network(self.mesh, corners(self.mesh), self.links.ends, looks)
+
+    @property
+    def stops(self) -> Stops:
+        """The corners, and then the ends of the links."""
+        return self._network.stops
+
+    @property
+    def corner_count(self) -> int:
+        return self._network.corner_count
+
+    def shunning(self, keep_out: KeepOut) -> Pathfinder:
+        """The same walks, kept out of some circles."""
+        wary = Pathfinder(self.floor, self.given_links, self.hops)
+        wary._network = self._network.shunning(keep_out)
+        return wary
+
+    def with_hops(self, hops: int | None) -> Pathfinder:
+        """The same walks, if no more than so many hops may be used. None is no limit."""
+        if hops is None or hops >= self.hops:
+            return self
+        fewer = copy(self)
+        fewer.hops = hops
+        return self._with_fewer.setdefault(hops, fewer)
+
+    def distances(
+        self,
+        sources: Places,
+        targets: Places | None = None,
+        *,
+        rough: bool = False,
+        limit: float = np.inf,
+    ) -> Floats:
+        """The length of the shortest walk from each source to each target, or inf.
+
+        If `rough`, walks change ground only at the seams. A walk longer than `limit` may be
+        given as inf, which saves time.
+        """
+        query = self.query(sources, goals=targets)
+        graph = query.graph
+        begin = query.added[: len(sources)]
+        end = begin if targets is None else query.added[len(begin) :]
+        if len(sources) >= _MANY and self._seams is None and self.mesh.is_level and not self.hops:
+            core, sweep = self._dead_ends.split(graph, len(self.stops.points))
+            table = lengths(core, begin, end, sweep)
+        elif self._seams is None or rough:
+            table = lengths(graph, begin, end, limit=float(limit))
+        else:
+
+            def row(stop: int) -> Floats:
+                return self._refracted(query, search(graph, np.array([stop])), end)[1]
+
+            table = np.array(list(in_parallel(row, begin))).reshape(len(begin), len(end))
+        table[~sources.found] = np.inf
+        return table
+
+    def walk(self, source: Places, target: Places, among: Bools | None = None) -> Walk | None:
+        """The shortest walk between two places that bends only at the stops marked in `among`."""
+        query = self.query(Places.join([source, target]))
+        start, goal = query.added
+        barred = None if among is None else np.append(~among, [False, False])
+        rest = np.abs(query.graph.points - query.graph.points[goal]) * self._least_cost
+        tree = search(query.graph, np.array([start]), barred=barred, goal=int(goal), estimate=rest)
+        walk = query.walk(tree, goal)
+        if walk is None or self._seams is None:
+            return walk
+        places, (length,) = self._refracted(query, tree, query.added[1:])
+        return Walk(places, walk.linked, float(length))
+
+    def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Floats]:
+        """The walks to some stops, one after another, with their crossings set right."""
+        assert self._seams is not None
+        last = tree.best_states(query.graph, goals)
+        is_start = (tree.link == START) | (tree.cost == np.inf)
+        chains = [last]
+        while (chains[-1] >= 0).any():
+            ends = (chains[-1] < 0) | is_start[chains[-1]]
+            chains.append(np.where(ends, -1, tree.parent[chains[-1]]))
+        table = np.array(chains[::-1]).T
+        walks, states = np.nonzero(table >= 0)[0], table[table >= 0]
+        stops = states % len(query.graph.points)
+        link = np.append(tree.link[states[1:]], START)
+        crosses = (link >= 0) & (query.links.kinds[link.clip(min=0)] == Kind.SEAM)
+        crosses[:-1] &= np.diff(walks) == 0
+        # Only a step across the floor may be redrawn, so a crossing next to a link stays put.
+        arrives = np.append(False, link[:-1] == WALKED) & np.append(link[1:] == WALKED, False)
+        ends = np.where(crosses & arrives, stops - self.corner_count, -1)
+        places, saved = straightened(
+            self.floor, self.mesh, self._seams, query.stops.places[stops], ends, walks
+        )
+        return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
+
+    @cached_property
+    def _least_cost(self) -> float:
+        """A little under the least that a unit of the way in plan view can cost."""
+        links = self.links
+        spans = np.abs(links.ends.points[links.heads] - links.ends.points[links.tails])
+        by_link = links.lengths[spans > 0] / spans[spans > 0]
+        return 0.999 * float(by_link.min(initial=1 / self.mesh.speeds.max(initial=1)))
+
+    @cached_property
+    def is_two_way(self) -> bool:
+        return self.links.is_two_way
+
+    def reached(self, sources: Places) -> Bools:
+        """The triangles to which some walk leads from the sources."""
+        query = self.query(sources)
+        cost = search(query.graph, query.added).cost.reshape(self.hops + 1, -1).min(axis=0)
+        stood_on = query.stops.triangles[(cost < np.inf) & (query.stops.triangles >= 0)]
+        return np.isin(self.floor.islands, self.floor.islands[stood_on])
+
+    def query(
+        self, places: Places, *, goals: Places | None = None, backward: bool = False
+    ) -> Query:
+        """The graph with `places`, and then `goals`, as its last stops.
+
+        No walk starts from a goal, so goals need not see each other. Backward, every link is turned
+        round.
+        """
+        stops, extra = self._network.joining(places, goals)
+        links, by_link = self._backward if backward else self._forward
+        graph = Graph(
+            stops.points,
+            stops.inward,
+            self.corner_count,
+            (self._network.edges, extra),
+            by_link,
+            links.kinds == Kind.HOP,
+            self.hops,
+            self.mesh.topology.eps,
+            self._network.is_fanned,
+        )
+        return Query(graph, stops, np.arange(len(self.stops.points), len(stops.points)), links)
+
+    @cached_property
+    def _dead_ends(self) -> DeadEnds:
+        return DeadEnds(self.query(Places.join([])).graph)
+
+    @cached_property
+    def _forward(self) -> tuple[Links, Edges]:
+        return link_edges(self.links, self.corner_count)
+
+    @cached_property
+    def _backward(self) -> tuple[Links, Edges]:
+        return link_edges(self.links.reversed(), self.corner_count)

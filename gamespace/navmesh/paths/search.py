@@ -1,0 +1,322 @@
+"""Shortest ways over a graph of stops: Dijkstra's search, or A* when given an estimate.
+
+A state is a stop and the number of hops used to reach it: `hops * stop_count + stop`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points, SmallInts, starts
+from gamespace.cores import in_parallel
+from gamespace.jit import helper, kernel
+from gamespace.navmesh.mesh.geometry import NEAR, cross, norm
+from gamespace.navmesh.paths.vertices import SLACK
+from gamespace.progress import announce
+
+WALKED = -1
+"""The link by which a state was reached, if it was reached on foot."""
+
+START = -2
+"""The link of a state where the search began."""
+
+
+class Edges(NamedTuple):
+    """Directed edges, grouped by the stop that they leave. Later stops have none."""
+
+    first: Ints
+    to: SmallInts
+    cost: Floats  # what a search makes least: the length in plan view
+    length: Floats  # what is reported: the length along the surface
+
+    @classmethod
+    def of(cls, tails: Ints, heads: Ints, cost: Floats, length: Floats) -> "Edges":
+        order = np.argsort(tails, kind="stable")
+        first = starts(tails, tails.max(initial=-1) + 1)
+        return cls(first, heads[order].astype(np.int32), cost[order], length[order])
+
+    def only(self, keep: Bools) -> "Edges":
+        first = np.searchsorted(np.flatnonzero(keep), self.first)
+        cost = self.cost[keep]
+        is_level = np.may_share_memory(self.cost, self.length)
+        return Edges(first, self.to[keep], cost, cost if is_level else self.length[keep])
+
+
+NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0), np.empty(0))
+
+
+class Graph(NamedTuple):
+    points: Points
+    inward: Points  # see Stops
+    corner_count: int  # corners come first; only they pass a walk on without a link
+    walks: tuple[Edges, Edges]  # the map's own edges, and those of one query's stops
+    links: Edges
+    is_hop: Bools  # for each link
+    hops: int  # how many of them one way may use
+    eps: float
+    is_fanned: Bools  # the corners whose own edges are in order, anticlockwise from their wall
+
+
+class Tree(NamedTuple):
+    """The best way found to each state."""
+
+    cost: Floats  # inf where there is none; set to -inf beforehand to bar a state
+    length: Floats
+    parent: Ints
+    link: Ints  # the link that it arrived by, or WALKED or START
+    origin: Ints  # which of the starts it came from
+    rank: Ints  # the order in which the search went on from it; -1 if it did not
+
+    @classmethod
+    def blank(cls, graph: Graph) -> "Tree":
+        size = len(graph.points) * (graph.hops + 1)
+        parent, link, origin = np.zeros((3, size), np.int64)
+        rank = np.full(size, -1, np.int64)
+        return cls(np.full(size, np.inf), np.full(size, np.inf), parent, link, origin, rank)
+
+    def best_states(self, graph: Graph, stops: Ints) -> Ints:
+        """The cheapest state of each stop."""
+        layers = self.cost.reshape(graph.hops + 1, -1)[:, stops]
+        return np.asarray(layers.argmin(axis=0) * len(graph.points) + stops)
+
+    def states_to(self, state: int) -> list[int]:
+        """The way from a start to `state`."""
+        way = [state]
+        while self.link[way[-1]] != START:
+            way.append(int(self.parent[way[-1]]))
+        return way[::-1]
+
+
+class Sweep(NamedTuple):
+    """Edges that need no search: it is enough to try each once afterwards, in this order."""
+
+    tails: SmallInts
+    heads: SmallInts
+    lengths: Floats
+
+
+NO_SWEEP = Sweep(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
+
+
+class _Heap(NamedTuple):
+    """The states that wait, least key first. Each entry has four below it."""
+
+    keys: Floats
+    states: Ints
+    places: Ints  # where each state is in the heap, or -1
+
+    @classmethod
+    def for_graph(cls, graph: Graph) -> "_Heap":
+        size = len(graph.points) * (graph.hops + 1)
+        return cls(np.empty(size), np.empty(size, np.int64), np.full(size, -1, np.int64))
+
+
+def search(
+    graph: Graph,
+    sources: Ints,
+    *,
+    head_starts: Floats | None = None,
+    barred: Bools | None = None,
+    goal: int = -1,
+    estimate: Floats | None = None,
+) -> Tree:
+    """Searches from all `sources` at once, everywhere or until `goal` is reached.
+
+    `estimate` gives each stop a bound below the rest of the way, which makes this A*.
+    """
+    tree = Tree.blank(graph)
+    if barred is not None:
+        tree.cost.reshape(graph.hops + 1, -1)[:, barred] = -np.inf
+    head_starts = np.zeros(len(sources)) if head_starts is None else head_starts
+    estimate = np.zeros(len(graph.points)) if estimate is None else estimate
+    _search(graph, sources, head_starts, goal, estimate, tree, _Heap.for_graph(graph))
+    if barred is not None:
+        tree.cost[tree.cost == -np.inf] = np.inf
+    return tree
+
+
+def lengths(
+    graph: Graph, sources: Ints, targets: Ints, sweep: Sweep = NO_SWEEP, limit: float = np.inf
+) -> Floats:
+    """The length of the shortest way from each source to each target; inf from `limit` on."""
+    table = np.empty((len(sources), len(targets)))
+    zeros = np.zeros(len(graph.points))
+    # Batches are short enough for progress to show and for Ctrl-C to be heard.
+    size = max(1, 200_000 // (len(graph.points) * (graph.hops + 1) ** 3 + 1))
+
+    def batch(first: int) -> int:
+        tree, heap, best = Tree.blank(graph), _Heap.for_graph(graph), np.empty(len(zeros))
+        for row in range(first, min(first + size, len(sources))):
+            tree.cost[:], tree.rank[:] = limit, -1
+            _search(graph, sources[row : row + 1], zeros, -1, zeros, tree, heap)
+            _harvest(tree, sweep, limit, best)
+            table[row] = best[targets]
+        return first + size
+
+    for done in in_parallel(batch, range(0, len(sources), size)):
+        if done < len(sources):
+            announce(f"Measuring walks: {done:,} of {len(sources):,}")
+    return table
+
+
+@helper
+def span(edges: Edges, stop: int) -> tuple[int, int]:
+    """The range of the edges that leave a stop."""
+    if stop + 1 >= len(edges.first):
+        return 0, 0
+    return edges.first[stop], edges.first[stop + 1]
+
+
+@helper
+def is_taut(before: complex, after: complex, inward: complex, eps: float) -> bool:
+    """Whether a walk that arrives along `before` and leaves along `after` wraps the corner."""
+    doubt = SLACK * norm(before) + 4 * NEAR * eps
+    wall_side = cross(before, inward)
+    if abs(wall_side) <= doubt:
+        return True
+    sign = 1.0 if wall_side > 0 else -1.0
+    size = abs(after.real) + abs(after.imag)
+    if sign * cross(after, inward) < -SLACK * size - 4 * NEAR * eps:
+        return False
+    return bool(sign * cross(before, after) >= -doubt * size - 4 * NEAR * eps * norm(before))
+
+
+@helper
+def _taut_span(graph: Graph, stop: int, before: complex, begin: int, end: int) -> tuple[int, int]:
+    """The edges of a fanned corner that wrap it. They are those nearest its wall on one side."""
+    point, inward, to = graph.points[stop], graph.inward[stop], graph.walks[0].to
+    is_last = cross(before, inward) > 0
+    low, high = begin, end
+    while low < high:
+        middle = (low + high) >> 1
+        if is_taut(before, graph.points[to[middle]] - point, inward, graph.eps) == is_last:
+            high = middle
+        else:
+            low = middle + 1
+    return (low, end) if is_last else (begin, low)
+
+
+@helper
+def _put(heap: _Heap, at: int, key: float, state: int) -> None:
+    heap.keys[at], heap.states[at], heap.places[state] = key, state, at
+
+
+@helper
+def _push(heap: _Heap, size: int, key: float, state: int) -> int:
+    """Adds a state or lowers its key, and returns the new size."""
+    at = heap.places[state]
+    if at < 0:
+        at, size = size, size + 1
+    while at > 0 and heap.keys[(at - 1) >> 2] > key:
+        above = (at - 1) >> 2
+        _put(heap, at, heap.keys[above], heap.states[above])
+        at = above
+    _put(heap, at, key, state)
+    return size
+
+
+@helper
+def _pop(heap: _Heap, size: int) -> int:
+    """Takes the least state out. `size` is what remains."""
+    least, key, at = heap.states[0], heap.keys[size], 0
+    while 4 * at + 1 < size:
+        below, below_key = 4 * at + 1, heap.keys[4 * at + 1]
+        for other in range(below + 1, min(below + 4, size)):
+            below = other if heap.keys[other] < below_key else below
+            below_key = min(below_key, heap.keys[other])
+        if below_key >= key:
+            break
+        _put(heap, at, below_key, heap.states[below])
+        at = below
+    _put(heap, at, key, heap.states[size])
+    heap.places[least] = -1
+    return int(least)
+
+
+@kernel
+def _search(
+    graph: Graph,
+    sources: Ints,
+    head_starts: Floats,
+    goal: int,
+    estimate: Floats,
+    tree: Tree,
+    heap: _Heap,
+) -> None:
+    size = settled = 0
+    for origin in range(len(sources)):
+        stop = sources[origin]
+        if head_starts[origin] < tree.cost[stop]:
+            tree.cost[stop] = tree.length[stop] = head_starts[origin]
+            tree.link[stop], tree.origin[stop] = START, origin
+            size = _push(heap, size, head_starts[origin] + estimate[stop], stop)
+    stop_count = len(graph.points)
+    while size:
+        size -= 1
+        state = _pop(heap, size)
+        tree.rank[state] = settled
+        settled += 1
+        stop = state % stop_count
+        if stop == goal:
+            return
+        layer, cost = state - stop, tree.cost[state]
+        if layer and tree.cost[state - stop_count] <= cost:
+            continue  # as cheap with a hop to spare
+        may_hop = layer + stop_count < len(tree.cost)
+        point, walked = graph.points[stop], tree.link[state] == WALKED
+        before = point - graph.points[tree.parent[state] % stop_count] if walked else 0j
+        for kind in range(3):
+            is_link = kind == 2
+            if walked and not is_link and stop >= graph.corner_count:
+                continue  # bending in the open never helps
+            edges = graph.links if is_link else graph.walks[kind]
+            begin, end = span(edges, stop)
+            is_sure = is_link or not walked
+            if kind == 0 and walked and graph.is_fanned[stop]:
+                begin, end = _taut_span(graph, stop, before, begin, end)
+                is_sure = True
+            for edge in range(begin, end):
+                to, next_cost = edges.to[edge], cost + edges.cost[edge]
+                next_state = layer + to
+                if is_link and graph.is_hop[edge]:
+                    if not may_hop or tree.cost[next_state] <= next_cost:
+                        continue
+                    next_state += stop_count
+                if next_cost >= tree.cost[next_state]:
+                    continue
+                after = graph.points[to] - point
+                if not (is_sure or is_taut(before, after, graph.inward[stop], graph.eps)):
+                    continue
+                if tree.rank[next_state] >= 0:
+                    continue  # only rounding in the estimate can bring us back here
+                tree.cost[next_state] = next_cost
+                tree.length[next_state] = tree.length[state] + edges.length[edge]
+                tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
+                tree.link[next_state] = edge if is_link else WALKED
+                if (
+                    is_link
+                    or to < graph.corner_count
+                    or to == goal
+                    or _leads_on(graph, to, may_hop)
+                ):
+                    size = _push(heap, size, next_cost + estimate[to], next_state)
+
+
+@helper
+def _leads_on(graph: Graph, stop: int, may_hop: bool) -> bool:
+    """Whether a link can be taken from a stop. Its hops are listed last."""
+    begin, end = span(graph.links, stop)
+    return begin < end and (may_hop or not graph.is_hop[begin])
+
+
+@kernel
+def _harvest(tree: Tree, sweep: Sweep, limit: float, best: Floats) -> None:
+    """Puts the length of the cheapest way to each stop in `best`."""
+    for stop in range(len(best)):
+        cost, best[stop] = limit, np.inf
+        for state in range(stop, len(tree.cost), len(best)):
+            if tree.cost[state] < cost:
+                cost, best[stop] = tree.cost[state], tree.length[state]
+    for edge in range(len(sweep.tails)):
+        head = sweep.heads[edge]
+        best[head] = min(best[head], best[sweep.tails[edge]] + sweep.lengths[edge])

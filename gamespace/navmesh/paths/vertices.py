@@ -1,0 +1,199 @@
+"""Stops are the points where a shortest walk may bend, start or end. Finds which see each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts
+from gamespace.cores import in_parallel
+from gamespace.jit import FULL, helper, kernel, with_room
+from gamespace.navmesh.mesh.geometry import NEAR, dot, following, norm, within
+from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places, Topology
+from gamespace.navmesh.paths.expansion import WINDOW, Eye, look
+from gamespace.progress import announce
+
+# Radians by which a turn may miss being taut. Too much costs a little time, too little a walk.
+SLACK = 1e-6
+
+_BATCH = 1024  # eyes
+
+
+class Stops(NamedTuple):
+    """Places, some of which are corners of walls."""
+
+    points: Points
+    heights: Floats
+    triangles: Ints
+    inward: Points  # the unit vector that halves a corner's wall; 0 where any turn is allowed
+    spread: Floats  # half the angle that the wall fills
+    vertices: Ints  # the mesh vertex, or -1
+
+    @classmethod
+    def free(cls, places: Places) -> "Stops":
+        count = len(places)
+        unbound = np.zeros(count, np.complex128), np.zeros(count), np.full(count, -1, np.int64)
+        return cls(places.points, places.heights, places.triangles, *unbound)
+
+    def then(self, other: "Stops") -> "Stops":
+        return Stops(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
+
+    def only(self, keep: Bools) -> "Stops":
+        return Stops._make(column[keep] for column in self)
+
+    @property
+    def places(self) -> Places:
+        return Places(self.points, self.heights, self.triangles)
+
+
+def corners(mesh: NavMesh) -> Stops:
+    """The vertices at which a wall juts into the floor."""
+    before = np.roll(mesh.vectors.reshape(-1, 3), 1, axis=1).ravel()
+    angles = np.abs(np.angle(-before * mesh.vectors.conj()))
+    floor_angle = np.bincount(mesh.tails, angles)[mesh.tails[mesh.walls]]
+    jutting = floor_angle > np.pi + 2e-14
+    edges, floor_angle = mesh.walls[jutting], floor_angle[jutting]
+    inward = -np.exp(1j * (np.angle(mesh.vectors[edges]) + floor_angle / 2))
+    # The floor winds more than once round the post of a spiral stair.
+    inward[floor_angle > 2 * np.pi + SLACK] = 0
+    vertices = mesh.tails[edges]
+    spread = (np.pi - floor_angle / 2).clip(min=0)
+    return Stops(
+        mesh.points[vertices], mesh.heights[vertices], edges // 3, inward, spread, vertices
+    )
+
+
+class _Catalogue(NamedTuple):
+    """Finds stops from the mesh: by vertex, or else by triangle."""
+
+    at_vertex: Ints
+    in_triangle: Ints  # the first stop, or -1
+    next_in_triangle: Ints
+
+
+class _Scratch(NamedTuple):
+    windows: Records
+    seen_by: Ints
+    pairs: SmallInts
+
+
+def straight_walks(
+    mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf
+) -> tuple[Ints, Ints]:
+    """Pairs (eye, target) that a straight walk joins, in the order of the eyes.
+
+    A line that heads into a corner's wall is left out: no shortest walk goes on from there.
+    """
+    pairs = straight_pairs(mesh, eyes, targets, reach).astype(np.int64)
+    return pairs[0], pairs[1]
+
+
+def straight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf) -> SmallInts:
+    """`straight_walks` as two rows, in half the memory."""
+    catalogue = _catalogue(mesh, targets)
+    # The kernel tests tangency by this cosine.
+    eye_cosines, cosines = np.cos(eyes.spread), np.cos(targets.spread)
+
+    def batch(first: int) -> SmallInts:
+        last = min(first + _BATCH, len(eyes.points))
+
+        def attempt(room: int) -> SmallInts | None:
+            scratch = _Scratch(
+                np.empty(room + 4 * len(mesh), WINDOW),
+                np.full(len(targets.points), -1, np.int64),
+                np.empty((2, room * (last - first + 8) // 8), np.int32),
+            )
+            count = _straight_walks(
+                mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,
+                float(reach), first, last,
+            )  # fmt: skip
+            return None if count == FULL else scratch.pairs[:, :count].copy()
+
+        if first:
+            announce(f"Finding straight walks: {first:,} of {len(eyes.points):,}")
+        return with_room(attempt, 8192)
+
+    batches = in_parallel(batch, range(0, len(eyes.points), _BATCH))
+    return np.concatenate([np.empty((2, 0), np.int32), *batches], axis=1)
+
+
+def _catalogue(mesh: NavMesh, stops: Stops) -> _Catalogue:
+    sizes = len(mesh.points), len(mesh), len(stops.points)
+    catalogue = _Catalogue(*(np.full(size, -1, np.int64) for size in sizes))
+    _enter(stops.vertices, stops.triangles, catalogue)
+    return catalogue
+
+
+@kernel
+def _enter(vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
+    for stop in range(len(vertices) - 1, -1, -1):
+        if vertices[stop] >= 0:
+            catalogue.at_vertex[vertices[stop]] = stop
+        elif triangles[stop] != NOWHERE:
+            catalogue.next_in_triangle[stop] = catalogue.in_triangle[triangles[stop]]
+            catalogue.in_triangle[triangles[stop]] = stop
+
+
+@helper
+def _grazes(line: complex, inward: complex, cosine: float, eps: float) -> bool:
+    """Whether a line through a stop stays out of its wall on both sides."""
+    return bool(abs(dot(line, inward)) <= norm(line) * (cosine + SLACK) + 4 * NEAR * eps)
+
+
+@kernel
+def _straight_walks(
+    mesh: Topology,
+    eyes: Stops,
+    eye_cosines: Floats,
+    targets: Stops,
+    cosines: Floats,
+    catalogue: _Catalogue,
+    scratch: _Scratch,
+    reach: float,
+    first: int,
+    last: int,
+) -> int:
+    count = 0
+    for eye in range(first, last):
+        if eyes.triangles[eye] == NOWHERE:
+            continue
+        point, inward = eyes.points[eye], eyes.inward[eye]
+        # A corner need only look along the two opposite wedges that graze its wall.
+        right = left = 0j
+        if inward != 0 and eyes.spread[eye] > 0.01:
+            angle = eyes.spread[eye] - 8 * SLACK
+            turn = complex(np.cos(angle), np.sin(angle)) * (mesh.eps * 1e12)
+            right, left = inward * turn, -inward * turn.conjugate()
+        for _ in range(1 if right == 0 else 2):
+            right, left = -right, -left
+            view = Eye(point, eyes.triangles[eye], right, left, reach, 0.0)
+            seen = look(mesh, view, cosines[:0], scratch.windows)
+            if seen == FULL:
+                return FULL
+            for at in range(seen):
+                window = scratch.windows[at]
+                # The candidates: the triangle's vertices not met before, then the stops in it.
+                vertices_left = 3 if window["entry"] < 0 else 1
+                edge = following(max(window["entry"], 3 * window["triangle"]))
+                loose = catalogue.in_triangle[window["triangle"]]
+                while vertices_left or loose >= 0:
+                    if vertices_left:
+                        vertices_left -= 1
+                        edge = following(edge)
+                        target = catalogue.at_vertex[mesh.tails[edge]]
+                    else:
+                        target, loose = loose, catalogue.next_in_triangle[loose]
+                    if target < 0 or scratch.seen_by[target] == eye:
+                        continue
+                    line = targets.points[target] - point
+                    if (
+                        within(line, window["right"], window["left"], mesh.eps)
+                        and norm(line) <= reach
+                        and _grazes(line, inward, eye_cosines[eye], mesh.eps)
+                        and _grazes(line, targets.inward[target], cosines[target], mesh.eps)
+                    ):
+                        if count == scratch.pairs.shape[1]:
+                            return FULL
+                        scratch.seen_by[target] = eye
+                        scratch.pairs[0, count], scratch.pairs[1, count] = eye, target
+                        count += 1
+    return count

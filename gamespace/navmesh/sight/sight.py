@@ -1,0 +1,206 @@
+"""What can be seen from where: across a flat map, or among a level's faces. Eyes are rows."""
+
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    Records,
+    as_points,
+    as_xy,
+    members,
+    starts,
+)
+from gamespace.cores import in_parallel
+from gamespace.jit import FULL, helper, kernel, with_room
+from gamespace.navmesh.mesh.geometry import cross
+from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
+from gamespace.navmesh.mesh.trace import trace
+from gamespace.navmesh.paths.expansion import WINDOW, Eye, look
+
+
+class Sight(Protocol):
+    def clear(self, eyes: Floats, one: Ints, other: Ints) -> Bools:
+        """Which pairs of eyes see each other."""
+
+    def outline(self, eye: Floats) -> Any | None:
+        """All that an eye sees, as a shapely area, where that is known exactly."""
+
+    def slits(self, eye: Floats, reach: float, width: float) -> Points:
+        """Rays from an eye along its views that are narrower than `width`, in plan view."""
+
+
+class FlatSight:
+    """Sight is a straight walk on a mesh of all that is see-through, with each cover walled off."""
+
+    def __init__(self, mesh: NavMesh) -> None:
+        self._mesh = mesh
+
+    def clear(self, eyes: Floats, one: Ints, other: Ints) -> Bools:
+        places = locate(
+            self._mesh, as_points(eyes), np.zeros(len(eyes)), 1e-6 * self._mesh.diagonal
+        )
+        batches = (slice(first, first + 4096) for first in range(0, len(one), 4096))
+        found = in_parallel(
+            lambda some: trace(self._mesh, places[one[some]], places[other[some]]).clear, batches
+        )
+        return np.concatenate([np.empty(0, np.bool_), *found])
+
+    def outline(self, eye: Floats) -> Any:
+        mesh = self._mesh
+        place = locate(mesh, as_points(eye[None]), np.zeros(1), 1e-6 * mesh.diagonal)
+        if not place.found[0]:
+            return shapely.Polygon()
+        point = complex(place.points[0])
+
+        def attempt(room: int) -> Records | None:
+            windows = np.empty(room, WINDOW)
+            view = Eye(point, int(place.triangles[0]), 0j, 0j, np.inf, 0.0)
+            count = _look(mesh.topology, view, np.empty(0), windows)
+            return None if count == FULL else windows[:count]
+
+        # What is seen is a fan of wedges, each from the eye to the part of a wall that it sees.
+        windows = with_room(attempt, 4 * len(mesh) + 64)
+        edges = (3 * windows["triangle"][:, None] + np.arange(3)).ravel()
+        is_wall = mesh.twins[edges] < 0
+        edges, windows = edges[is_wall], np.repeat(windows, 3)[is_wall]
+        tails, along = mesh.points[mesh.tails[edges]] - point, mesh.vectors[edges]
+        faces_eye = cross(tails, along) > 0
+        tails, along, windows = tails[faces_eye], along[faces_eye], windows[faces_eye]
+        begin, end = np.zeros(len(tails)), np.ones(len(tails))
+        for ray, sign in ((windows["right"], 1), (windows["left"], -1)):
+            at_tail, at_head = sign * cross(ray, tails), sign * cross(ray, tails + along)
+            share = at_tail / np.where(at_tail == at_head, 1, at_tail - at_head)
+            begin = np.where(at_tail < 0, np.maximum(begin, np.where(at_head < 0, 1, share)), begin)
+            end = np.where(at_head < 0, np.minimum(end, np.where(at_tail < 0, 0, share)), end)
+        rims = (tails[:, None] + np.c_[begin, end] * along[:, None])[end > begin + 1e-9]
+        rims = rims[np.argsort(np.angle(rims.sum(axis=1)))]
+        # Against a wall the fan does not go all the way round, and closes at the eye.
+        is_gap = np.abs(np.angle(np.roll(rims[:, 0], -1) / rims[:, 1])) > 1e-6
+        ring = np.c_[rims, np.where(is_gap, 0, rims[:, 1])].ravel()
+        return shapely.Polygon(as_xy(ring + point)).buffer(0)
+
+    def slits(self, eye: Floats, reach: float, width: float) -> Points:
+        rim = as_points(shapely.get_coordinates(self.outline(eye))) - complex(*eye[:2])
+        return np.asarray(((rim[:-1] + rim[1:]) / 2)[np.abs(np.diff(rim)) < width])
+
+
+@kernel
+def _look(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
+    return look(mesh, eye, known, windows)
+
+
+class _Grid(NamedTuple):
+    """Faces, in units of a square grid, listed by the squares that their boxes touch."""
+
+    corners: Floats
+    size: int
+    first: Ints
+    faces: Ints
+
+
+class LevelSight:
+    """Sight is a line that meets no face."""
+
+    def __init__(self, corners: Floats) -> None:
+        size = int(np.clip(np.sqrt(len(corners)) / 2, 1, 512))
+        self._origin = corners.min(axis=(0, 1), initial=np.inf) if len(corners) else np.zeros(3)
+        self._unit = float((corners - self._origin)[..., :2].max(initial=1e-9)) / size * 1.0001
+        corners = np.ascontiguousarray((corners - self._origin) / self._unit)
+        low, high = (ends[:, :2].astype(np.int64) for ends in (corners.min(1), corners.max(1)))
+        widths, depths = (high - low + 1).T
+        first = np.append(0, (widths * depths).cumsum())
+        face, at = members(first, np.arange(len(corners)))
+        row, column = np.divmod(at - first[face], widths[face])
+        squares = (low[face, 1] + row) * size + low[face, 0] + column
+        order = np.argsort(squares, kind="stable")
+        self._grid = _Grid(corners, size, starts(squares, size * size), face[order])
+
+    def clear(self, eyes: Floats, one: Ints, other: Ints) -> Bools:
+        eyes = np.ascontiguousarray((eyes - self._origin) / self._unit)
+        clear = np.empty(len(one), dtype=np.bool_)
+
+        def batch(first: int) -> None:
+            some = slice(first, first + 16384)
+            _cast(self._grid, eyes, one[some].copy(), other[some].copy(), clear[some])
+
+        list(in_parallel(batch, range(0, len(one), 16384)))
+        return clear
+
+    def outline(self, eye: Floats) -> None:
+        """It has no exact outline: on slopes and storeys it is not one area."""
+
+    def slits(self, eye: Floats, reach: float, width: float) -> Points:
+        """A slit lies between two edges that the eye sees at its own height."""
+        tails = self._grid.corners * self._unit + self._origin - eye
+        tails, heads = tails.reshape(-1, 3), np.roll(tails, 1, axis=1).reshape(-1, 3)
+        crosses = (tails[:, 2] > 0) != (heads[:, 2] > 0)
+        tails, heads = tails[crosses], heads[crosses]
+        marks = as_points(tails + (heads - tails) * tails[:, 2:] / (tails - heads)[:, 2:])
+        marks = np.unique(marks[(marks != 0) & (np.abs(marks) < reach)])
+        marks = marks[self._reaches(eye, marks * (1 - 1e-6))]
+        marks = marks[np.argsort(np.angle(marks))]
+        others = np.roll(marks, -1)
+        gaps = np.angle(others / marks)
+        rays = marks / np.abs(marks) * np.exp(0.5j * gaps)
+        beyond = rays * np.maximum(np.abs(marks), np.abs(others)) * (1 + 1e-4)
+        is_slit = (gaps > 1e-7) & (gaps * np.abs(beyond) < width) & self._reaches(eye, beyond)
+        return np.asarray(reach * rays[is_slit])
+
+    def _reaches(self, eye: Floats, rays: Points) -> Bools:
+        ends = eye + np.c_[as_xy(rays), np.zeros(len(rays))]
+        numbers = np.arange(len(rays))
+        return self.clear(np.vstack([eye, ends]), numbers * 0, numbers + 1)
+
+
+@helper
+def _volume(origin: Floats, a: Floats, b: Floats, c: Floats) -> float:
+    """Six times the signed volume between four points."""
+    ax, ay, az = a[0] - origin[0], a[1] - origin[1], a[2] - origin[2]
+    bx, by, bz = b[0] - origin[0], b[1] - origin[1], b[2] - origin[2]
+    cx, cy, cz = c[0] - origin[0], c[1] - origin[1], c[2] - origin[2]
+    return float(ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx))
+
+
+@helper
+def _meets(face: Floats, start: Floats, end: Floats) -> bool:
+    a, b, c = face[0], face[1], face[2]
+    if _volume(start, a, b, c) * _volume(end, a, b, c) >= 0:
+        return False
+    # A line through an edge meets both its faces, so none slips between two.
+    u, v, w = _volume(start, end, a, b), _volume(start, end, b, c), _volume(start, end, c, a)
+    give = 1e-9 * abs(u + v + w)
+    return min(u, v, w) >= -give or max(u, v, w) <= give
+
+
+@helper
+def _is_clear(grid: _Grid, start: Floats, end: Floats) -> bool:
+    last, run = grid.size - 1, end[1] - start[1]
+    near, far = min(start[1], end[1]), max(start[1], end[1])
+    for row in range(max(int(near - 1e-6), 0), min(int(far + 1e-6), last) + 1):
+        one, other = start[0], end[0]
+        if far - near > 1e-3:
+            pace = (end[0] - start[0]) / run
+            one = start[0] + (min(max(near, row), far) - start[1]) * pace
+            other = start[0] + (max(min(far, row + 1), near) - start[1]) * pace
+        left, right = max(int(min(one, other) - 1e-6), 0), min(int(max(one, other) + 1e-6), last)
+        if left > right:
+            continue
+        for at in range(
+            grid.first[row * grid.size + left], grid.first[row * grid.size + right + 1]
+        ):
+            if _meets(grid.corners[grid.faces[at]], start, end):
+                return False
+    return True
+
+
+@kernel
+def _cast(grid: _Grid, eyes: Floats, one: Ints, other: Ints, clear: Bools) -> None:
+    for line in range(len(one)):
+        clear[line] = _is_clear(grid, eyes[one[line]], eyes[other[line]])

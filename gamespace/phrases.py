@@ -1,0 +1,49 @@
+"""Small pieces of English that messages share: lists, numbers, points and suggestions."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from math import isfinite
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """What to say after an unknown word: the nearest known one, or else the choices."""
+    by_folded = {name.casefold(): name for name in known}
+    # Part of a name, such as "access", is nearest to a name that has such a part.
+    parts = {part: name for name in reversed(by_folded) for part in name.split("_") if part}
+    close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.75)
+    close += [parts[part] for part in get_close_matches(word.casefold(), parts, n=1, cutoff=0.85)]
+    if close := close or get_close_matches(word.casefold(), by_folded, n=1):
+        return f'did you mean "{by_folded[close[0]]}"?'
+    if not by_folded:
+        return "there are none"
+    return f"choose from {listed(by_folded.values(), 'or', most=12)}"
+
+
+def listed(words: Iterable[str], joiner: str = "and", most: int = 6) -> str:
+    """Words as a phrase: "a, b and c", or "a, b and 7 more"."""
+    items = list(words)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def number(value: float) -> str:
+    """A number as a designer would type it: four figures, and never fewer than its whole part."""
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
+
+
+def coordinates(point: Iterable[float]) -> str:
+    """A point as it stands in a map file."""
+    values = list(point)
+    noise = 1e-9 * max((abs(value) for value in values if isfinite(value)), default=0)
+    return f"[{', '.join(number(0 if abs(value) <= noise else value) for value in values)}]"
+
+
+def percent(share: float) -> str:
+    """A share to one decimal, or to two under 2%, where tolerances are decided.
+
+    >>> percent(0.0712), percent(0.01234)
+    ('7.1%', '1.23%')
+    """
+    text = f"{share * 100:.{2 if share < 0.02 else 1}f}".rstrip("0").rstrip(".")
+    return f"{share * 100:.1g}%" if share and text == "0" else f"{text}%"
