@@ -84,6 +84,9 @@ class Study:
     def from_base(self, team: str, node: str, move: str) -> float:
         return self.rift.distance(f"{team}_fountain", node, team, move)
 
+    def time(self, length: float) -> str:
+        return str(self.rift.case.travel(length))
+
     def tables(self) -> dict[str, Table]:
         makers = (pits, resources, fronts, crossroads, back_ways, exits, overlaps, ganks)
         return {make.__name__: list(make(self)) for make in makers}
@@ -138,7 +141,7 @@ def pits(study: Study) -> Iterable[list[str]]:
     for (move, how), pit in product(MOVES.items(), PITS):
         walks = {team: study.from_base(team, pit, move) for team in RIVAL}
         race = Result.comparing(walks, pit, less_is_better=True)
-        yield [f"{how}, to the {pit}", *map(study.rift.case.travel, walks.values()), lead(race)]
+        yield [f"{how}, to the {pit}", *map(study.time, walks.values()), lead(race)]
 
 
 def resources(study: Study) -> Iterable[list[str]]:
@@ -152,7 +155,7 @@ def fronts(study: Study) -> Iterable[list[str]]:
     yield ["Mean walk to the lanes' centres", "Blue", "Red", "Gap"]
     for move, how in MOVES.items():
         result = study.rift.check("neutral_distance", move)
-        yield [how, *map(study.rift.spell, result.values.values()), percent(result.gap or 0)]
+        yield [how, *map(study.time, result.values.values()), percent(result.gap or 0)]
 
 
 def crossroads(study: Study) -> Iterable[list[str]]:
@@ -181,7 +184,7 @@ def back_ways(study: Study) -> Iterable[list[str]]:
     yield ["From mid, behind the laner", *(f"{MOVES[m]}, range {reach}" for m, reach in cases)]
     for team, lane in GANKS:
         walks = (study.back_ways[team, lane, move, reach] for move, reach in cases)
-        times = (str(study.rift.case.travel(walk.length if walk else np.inf)) for walk in walks)
+        times = (study.time(walk.length if walk else np.inf) for walk in walks)
         yield [f"{team.title()} ganks {lane}", *times]
 
 
@@ -206,7 +209,7 @@ def ganks(study: Study) -> Iterable[list[str]]:
     for (move, how), (start, end) in product(MOVES.items(), lanes):
         walk = study.rift.distance(f"{start}_centre", f"{end}_centre", movement=move)
         shares = (f"{walk / study.from_base(team, f'{end}_centre', move):.2f}" for team in RIVAL)
-        yield [f"{how}, {start} to {end}", str(study.rift.case.travel(walk)), *shares]
+        yield [f"{how}, {start} to {end}", study.time(walk), *shares]
 
 
 def filled(page: str, tables: dict[str, Table]) -> str:
