@@ -6,7 +6,7 @@ assert space.check("crossroads")
 
 from __future__ import annotations
 
-import importlib
+from gamespace.lazy import lazy_names
 
 # pytest imports this package whenever it starts, so the names load only when they are used.
 TYPE_CHECKING = False
@@ -46,16 +46,6 @@ _HOMES = {
     "Skip": "checks.framework.registry",
     "check": "studio",
     "load": "space",
+    "testing": "testing",
 }
-
-
-def __getattr__(name: str) -> object:
-    if name == "testing":
-        return importlib.import_module("gamespace.testing")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gamespace' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"gamespace.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__ = lazy_names(__name__, _HOMES)

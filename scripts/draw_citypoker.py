@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from gamespace.games import Board, Opponent, poker_match
+from gamespace.games.poker.picture import match_picture
 from gamespace.report import files
-from gamespace.report.games.poker_picture import match_picture
 
 ROOT = Path(__file__).resolve().parent.parent
 TOWN = ROOT / "maps" / "city_poker"

@@ -3,8 +3,8 @@
 from draw_manual import ROOT, save
 
 from gamespace.games import match, tictactoe
-from gamespace.report.games.match_picture import match_picture
-from gamespace.report.games.tictactoe_picture import chart, play_picture
+from gamespace.games.geogame.picture import chart, play_picture
+from gamespace.games.similarity.picture import match_picture
 
 PARK, IMAGES = ROOT / "maps" / "hedge_park", ROOT / "docs" / "images" / "games"
 

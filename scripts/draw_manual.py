@@ -11,8 +11,9 @@ from pathlib import Path
 from PIL import Image
 
 import gamespace
-from gamespace.report import files, views
-from gamespace.report.picture import compose
+from gamespace.report import files
+from gamespace.report.picture import views
+from gamespace.report.picture.figure import compose
 
 ROOT = Path(__file__).resolve().parent.parent
 PAIRS = ROOT / "maps" / "principles"

@@ -25,9 +25,10 @@ from gamespace.model.map import Map
 from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.pathfinder import Walk
 from gamespace.phrases import percent
-from gamespace.report import files, views
-from gamespace.report.canvas import Canvas
-from gamespace.report.picture import compose
+from gamespace.report import files
+from gamespace.report.picture import views
+from gamespace.report.picture.canvas import Canvas
+from gamespace.report.picture.figure import compose
 from gamespace.space import Gamespace
 from scripts.draw_manual import ROOT, save
 

@@ -14,13 +14,13 @@ from gamespace.cli import (
     games,
     godot,
     init,
-    interrupt,
-    match,
     measure,
     report,
     suggest,
 )
-from gamespace.cli.session import BAD_INPUT, VersionOption, refuse
+from gamespace.console import interrupt
+from gamespace.console.session import BAD_INPUT, VersionOption, refuse
+from gamespace.games.similarity.command import match
 
 app = typer.Typer(
     name="gamespace",
@@ -50,7 +50,7 @@ for command in (
     measure.distances,
     report.report,
     export.export,
-    match.match,
+    match,
 ):
     # A point such as -40,0 is no option.
     app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)

@@ -17,7 +17,7 @@ import typer
 from rich.text import Text
 
 from gamespace import progress
-from gamespace.cli.session import BAD_INPUT, FAILED, bug_report, show, warn
+from gamespace.console.session import BAD_INPUT, FAILED, bug_report, show, warn
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def publish(
     outcomes: Sequence[Outcome | DiffOutcome], output: VerdictFormat, *, verbose: bool
 ) -> int:
     """Prints the outcomes, and returns the exit status."""
-    from gamespace.report import data, github, junit, markdown, terminal
+    from gamespace.report.text import data, github, junit, markdown, terminal
 
     if output is VerdictFormat.text:
         for at, outcome in enumerate(one for one in outcomes if one.error is None):

@@ -15,7 +15,7 @@ from gamespace.cli.batch import (
     each_map,
     publish,
 )
-from gamespace.cli.session import MAP_HELP, PluginOption, guarded, import_plugins, working
+from gamespace.console.session import MAP_HELP, PluginOption, guarded, import_plugins, working
 from gamespace.errors import MapError
 
 

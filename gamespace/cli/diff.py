@@ -18,8 +18,15 @@ from gamespace.cli.batch import (
     each_map,
     publish,
 )
-from gamespace.cli.maps import protect_sources
-from gamespace.cli.session import ForceOption, PluginOption, guarded, import_plugins, warn, working
+from gamespace.console.maps import protect_sources
+from gamespace.console.session import (
+    ForceOption,
+    PluginOption,
+    guarded,
+    import_plugins,
+    warn,
+    working,
+)
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:
@@ -96,7 +103,7 @@ def diff(
 
 def _draw(comparison: Comparison, path: Path) -> None:
     from gamespace.report import files
-    from gamespace.report.diff_picture import diff_picture
+    from gamespace.report.picture.diff import diff_picture
 
     for space in filter(None, (comparison.old, comparison.new)):
         protect_sources(space.case, path)

@@ -8,7 +8,14 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.session import MapArgument, PluginOption, guarded, import_plugins, warn, working
+from gamespace.console.session import (
+    MapArgument,
+    PluginOption,
+    guarded,
+    import_plugins,
+    warn,
+    working,
+)
 
 
 def edit(

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.maps import open_map
-from gamespace.cli.session import (
+from gamespace.console.maps import open_map
+from gamespace.console.session import (
     ForceOption,
     MapArgument,
     MovementOption,
@@ -54,8 +54,7 @@ def export(
             kind = files.kind_of(output, ("obj", "glb", "tres", "graphml"))
         files.require_replaceable(output, force=force)
         with working():
-            from gamespace.report import export as formats
-            from gamespace.report import tres
+            from gamespace.report.export import formats, tres
 
             case = open_map(
                 path, plugins=plugins, variant=variant, movement=movement, output=output

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.session import (
+from gamespace.console.session import (
     BAD_INPUT,
     FAILED,
     PluginOption,
@@ -36,7 +36,7 @@ def install(
         folder = project.parent if project.name == addon.PROJECT_FILE else project
         if addon.install(folder, force=force):
             warn(f"Installed the addon in {folder / addon.FOLDER}, and enabled it.")
-            warn("Open or reload the project: Case is in the editor's bottom panel.")
+            warn("Open or reload the project: Gamespace is in the editor's bottom panel.")
         else:
             warn(f"The addon in {folder / addon.FOLDER} is up to date and enabled.")
 
@@ -53,7 +53,8 @@ def analyse(
     """Write verdicts and overlays as JSON. This is what the addon runs."""
     with guarded():
         from gamespace.checks.framework import verdicts
-        from gamespace.report import files, overlay
+        from gamespace.report import files
+        from gamespace.report.export import godot_dock
         from gamespace.report.outcome import Outcome
         from gamespace.space import load
 
@@ -68,7 +69,7 @@ def analyse(
                 outcome = Outcome(case.map.name, scene, verdicts.check_all(case), notes)
             except MapError as error:
                 outcome = Outcome(scene, scene, notes=notes, error=error)
-            content = overlay.analysis_json(outcome, case)
+            content = godot_dock.analysis_json(outcome, case)
         if output:
             files.write(output, content)
         else:

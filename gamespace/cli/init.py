@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from gamespace.cli.session import guarded, show, working
+from gamespace.console.session import guarded, show, working
 from gamespace.errors import MapError
 
 _EXISTS = "exists, and init never overwrites; name another map file with -o"

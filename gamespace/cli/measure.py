@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.maps import open_map, show_notes
-from gamespace.cli.session import (
+from gamespace.console.maps import open_map, show_notes
+from gamespace.console.session import (
     Format,
     FormatOption,
     MapArgument,
@@ -49,7 +49,7 @@ def route(
     """Show the route from A to B, and how long it takes."""
     with guarded():
         from gamespace.model import queries
-        from gamespace.report import data, terminal
+        from gamespace.report.text import data, terminal
 
         with working():
             case = open_map(path, plugins=plugins, variant=variant, movement=movement)
@@ -79,7 +79,7 @@ def distances(
     """Show the length of the walk from each node (row) to each (column)."""
     with guarded():
         from gamespace.model import queries
-        from gamespace.report import data, terminal
+        from gamespace.report.text import data, terminal
 
         with working():
             case = open_map(path, plugins=plugins, variant=variant, movement=movement)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.maps import open_map, show_notes
-from gamespace.cli.session import (
+from gamespace.console.maps import open_map, show_notes
+from gamespace.console.session import (
     ForceOption,
     MapArgument,
     MovementOption,
@@ -44,8 +44,8 @@ def report(
         kind = files.kind_of(output, ("html", "png", "svg"))
         files.require_replaceable(output, force=force)
         with working():
-            from gamespace.report.html import page
-            from gamespace.report.picture import picture
+            from gamespace.report.picture.figure import picture
+            from gamespace.report.web.page import page
 
             case = open_map(
                 path, plugins=plugins, variant=variant, movement=movement, output=output

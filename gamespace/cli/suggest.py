@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from gamespace.cli.batch import check_ids
-from gamespace.cli.maps import open_map
-from gamespace.cli.session import (
+from gamespace.console.maps import open_map
+from gamespace.console.session import (
     Format,
     FormatOption,
     MapArgument,
@@ -46,7 +46,7 @@ def suggest(
     with guarded():
         from gamespace.mapfile.edit import Draft
         from gamespace.repair import search
-        from gamespace.report import data, repairs
+        from gamespace.report.text import data, repairs
 
         with working():
             case = open_map(path, plugins=plugins)

@@ -14,7 +14,7 @@ from gamespace.editor.session import Session
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import KeyPath
 from gamespace.mapfile.fields import Colour
-from gamespace.report.page.sheet import Data
+from gamespace.report.web.encoder import Data
 
 Value = bool | int | float | str | list[str] | None
 """None takes a key away."""

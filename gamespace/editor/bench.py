@@ -12,8 +12,8 @@ from gamespace.jit import on_first_compile
 from gamespace.mapfile.read import Document, validate
 from gamespace.model.case import Case
 from gamespace.model.map import Map
-from gamespace.report.page.cases import in_case
-from gamespace.report.page.sheet import Data
+from gamespace.report.web.cases import in_case
+from gamespace.report.web.encoder import Data
 from gamespace.sources import read_scene
 
 Answer = TypeVar("Answer")

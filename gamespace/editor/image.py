@@ -8,7 +8,7 @@ from gamespace.editor.clicks import Click
 from gamespace.errors import MapError
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import Bounds
-from gamespace.report.page.sheet import Data
+from gamespace.report.web.encoder import Data
 from gamespace.sources.colours import Pixels, classify_pixels
 from gamespace.sources.image import open_image
 from gamespace.sources.palette import alike, drawn_colours, surfaces_of

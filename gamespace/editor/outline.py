@@ -6,8 +6,8 @@ from typing import Any
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import BASE, NodeEntry
 from gamespace.report.looks import teams_of
-from gamespace.report.page.scene import teams
-from gamespace.report.page.sheet import Data
+from gamespace.report.web.encoder import Data
+from gamespace.report.web.scene import teams
 from gamespace.sources.models import AXES
 
 _FIGURES = ("value", "importance", "radius", "respawn", "claim_time")

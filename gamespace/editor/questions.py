@@ -13,11 +13,11 @@ from gamespace.errors import MapError
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.phrases import number
-from gamespace.report.page import cases, layers
-from gamespace.report.page.scene import scene
-from gamespace.report.page.sheet import Data, Sheet
-from gamespace.report.shown import layer_names
+from gamespace.report.layers.shown import layer_names
 from gamespace.report.storeys import OUT_OF_PLAY
+from gamespace.report.web import cases, layers
+from gamespace.report.web.encoder import Data, Sheet
+from gamespace.report.web.scene import scene
 
 Given = Annotated[Case, GetPydanticSchema(lambda _, handler: handler(object))]
 """The case, which the server supplies. Only the page's own arguments are validated."""

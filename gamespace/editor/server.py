@@ -21,8 +21,8 @@ from gamespace.editor.guard import Guard
 from gamespace.editor.questions import QUESTIONS
 from gamespace.editor.session import Session
 from gamespace.errors import MapError
-from gamespace.report.page.document import document
-from gamespace.report.page.sheet import Data
+from gamespace.report.web.document import document
+from gamespace.report.web.encoder import Data
 
 # The scripts share one scope with the viewer's, in this order.
 _SCRIPTS = ("server", "forms", "inspector", "tools", "chrome", "input", "editor")

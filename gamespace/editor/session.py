@@ -11,8 +11,8 @@ from gamespace.editor.bench import Bench, Stale, validated
 from gamespace.editor.outline import outline
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import Draft
-from gamespace.report.page.cases import cases
-from gamespace.report.page.sheet import Data
+from gamespace.report.web.cases import cases
+from gamespace.report.web.encoder import Data
 
 
 class Session:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
 from typing import TYPE_CHECKING
+
+from gamespace.lazy import lazy_names
 
 # A name loads only when it is used, so that one game does not wait for the others.
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from gamespace.games.geogame.sweep import Sweep as Sweep
     from gamespace.games.geogame.sweep import tictactoe as tictactoe
     from gamespace.games.geogame.tictactoe import TicTacToe as TicTacToe
+    from gamespace.games.poker.deal import Deal as Deal
     from gamespace.games.poker.dealing import fair_deals as fair_deals
     from gamespace.games.poker.fairness import solve_deal as solve_deal
     from gamespace.games.poker.match import poker_match as poker_match
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
     from gamespace.games.similarity.matching import Match as Match
     from gamespace.games.similarity.matching import match as match
     from gamespace.games.similarity.matching import match_all as match_all
-    from gamespace.mapfile.deal import Deal as Deal
 
 _HOMES = {
     "Board": "board",
@@ -41,7 +42,7 @@ _HOMES = {
     "Match": "similarity.matching",
     "match": "similarity.matching",
     "match_all": "similarity.matching",
-    "Deal": "poker.fairness",
+    "Deal": "poker.deal",
     "fair_deals": "poker.dealing",
     "solve_deal": "poker.fairness",
     "poker_match": "poker.match",
@@ -51,13 +52,4 @@ _HOMES = {
     "relay_race": "relay.race",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gamespace.games' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"gamespace.games.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__ = lazy_names(__name__, _HOMES)

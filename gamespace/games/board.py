@@ -13,7 +13,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.errors import MapError
-from gamespace.mapfile.matrix import TABLE_SUFFIXES, read_matrix
+from gamespace.games.matrix import TABLE_SUFFIXES, read_matrix
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.phrases import listed, number, suggest

@@ -4,7 +4,7 @@ import tomllib
 from itertools import count
 
 import gamespace
-from gamespace.report import export
+from gamespace.report.export import formats as export
 from tests.support.maps import ROOT, toml
 
 SKYBRIDGE = ROOT / "maps" / "skybridge"

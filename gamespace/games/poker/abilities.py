@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from statistics import fmean
 from typing import Generic, TypeVar
 
-from gamespace.mapfile.past_games import folded
+from gamespace.games.poker.past_games import folded
 
 Where = TypeVar("Where", bound=Hashable)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations, count, islice
 
 from gamespace.errors import MapError
+from gamespace.games.poker.cards import DECK, in_order
+from gamespace.games.poker.deal import Deal, DealSource, open_deal
 from gamespace.games.poker.fairness import Case, Some, cases_of
 from gamespace.games.poker.rules import ALTERNATE, USUAL_MOVES
 from gamespace.games.poker.solver import Solver
-from gamespace.mapfile.cards import DECK, in_order
-from gamespace.mapfile.deal import Deal, DealSource, open_deal
 
 USUAL_TRIES = 2000
 MOST_TRIES = 1_000_000

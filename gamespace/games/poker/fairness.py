@@ -8,6 +8,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from gamespace.checks.framework.result import Result
+from gamespace.games.poker.deal import Deal, DealSource, open_deal
 from gamespace.games.poker.hands import described
 from gamespace.games.poker.rules import (
     ALTERNATE,
@@ -20,7 +21,6 @@ from gamespace.games.poker.rules import (
     require_rules,
 )
 from gamespace.games.poker.solver import Solver
-from gamespace.mapfile.deal import Deal, DealSource, open_deal
 
 Some = int | Iterable[int]
 

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from gamespace.mapfile.cards import DECK, RANKS, SUITS, Cards
+from gamespace.games.poker.cards import DECK, RANKS, SUITS, Cards
 
 # Weakest first. Twenty cards allow no hand without a pair or a straight, and no lesser flush.
 CATEGORIES = (

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from os import PathLike
 
 from gamespace.games.board import Board, Names, Source
+from gamespace.games.poker.cards import Cards
+from gamespace.games.poker.deal import DealSource, open_deal
 from gamespace.games.poker.hands import described
 from gamespace.games.poker.players import Event, Opponent, Plan, Player, View
 from gamespace.games.poker.rules import (
@@ -20,8 +22,6 @@ from gamespace.games.poker.rules import (
 )
 from gamespace.games.poker.streets import Point, at_place
 from gamespace.games.poker.town import Town
-from gamespace.mapfile.cards import Cards
-from gamespace.mapfile.deal import DealSource, open_deal
 
 _SAME_TIME = 1e-6  # seconds
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
+from gamespace.games.poker.deal import CACHES
 from gamespace.games.poker.rules import ALTERNATE, DOUBLE, PASS, Move, Position, require_rules
 from gamespace.games.poker.solver import Solver
-from gamespace.mapfile.deal import CACHES
 
 
 @dataclass(frozen=True)

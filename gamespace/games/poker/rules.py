@@ -8,9 +8,9 @@ from os import PathLike
 from typing import NamedTuple
 
 from gamespace.errors import MapError
+from gamespace.games.poker.cards import Cards, in_order
+from gamespace.games.poker.deal import CACHES, Deal
 from gamespace.games.poker.hands import strength
-from gamespace.mapfile.cards import Cards, in_order
-from gamespace.mapfile.deal import CACHES, Deal
 
 MAX, MIN = "max", "min"
 ALTERNATE, DOUBLE, PASS = 1, 2, 3

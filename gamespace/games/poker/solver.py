@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from gamespace.games.poker import search
+from gamespace.games.poker.cards import DECK
 from gamespace.games.poker.hands import mask, strengths
 from gamespace.games.poker.rules import Move, Position, Side
-from gamespace.mapfile.cards import DECK
 from gamespace.progress import announce
 
 _NODES = 500_000  # between returns to Python: about a tenth of a second

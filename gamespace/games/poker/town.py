@@ -11,11 +11,11 @@ from gamespace.arrays import Floats
 from gamespace.errors import MapError
 from gamespace.games.board import Board, Names
 from gamespace.games.poker.abilities import Ability
+from gamespace.games.poker.deal import CACHES
+from gamespace.games.poker.past_games import folded, read_past_games
 from gamespace.games.poker.rules import MAX, MIN
 from gamespace.games.poker.streets import Streets, at_place
-from gamespace.mapfile.deal import CACHES
 from gamespace.mapfile.fields import LARGEST
-from gamespace.mapfile.past_games import folded, read_past_games
 from gamespace.model import queries
 from gamespace.phrases import suggest
 

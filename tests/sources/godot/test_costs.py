@@ -5,7 +5,7 @@ from math import hypot, inf
 import pytest
 from pytest import approx
 
-from gamespace.report import export
+from gamespace.report.export import formats as export
 from tests.support.scenes import Scene, patch, refusal
 
 TWO_PROFILES = "[movement.walk]\nspeed = 1\n[movement.swim]\nlayers = [1, 2]"

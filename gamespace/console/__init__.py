@@ -1,0 +1,1 @@
+"""What every command shares: its options, the screen, Ctrl-C, and how an error ends it."""

@@ -1,0 +1,42 @@
+"""Opens the map that a command is about, and keeps the command's output off that map's files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gamespace.console.session import import_plugins, warn
+from gamespace.errors import MapError
+
+if TYPE_CHECKING:
+    from gamespace.model.case import Case
+
+
+def open_map(
+    path: str,
+    *,
+    plugins: list[str] | None = None,
+    variant: str | None = None,
+    movement: str | None = None,
+    output: Path | None = None,
+) -> Case:
+    """The map as the options choose it. `output` is a file that the command means to write."""
+    from gamespace.space import load
+
+    import_plugins(plugins)
+    whole = load(path).case
+    if output:
+        protect_sources(whole, output)
+    return whole.variant(variant).using(movement)
+
+
+def protect_sources(case: Case, output: Path) -> None:
+    """Raises MapError if the map is read from `output`. Not even --force writes over that."""
+    if case.map.document.is_source(output):
+        raise MapError(output, "is this map's own source; write to another file")
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        warn(f"note: {note}", "dim")

@@ -1,1 +1,0 @@
-"""A relay race for a person, a program and a browser."""

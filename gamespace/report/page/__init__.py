@@ -1,1 +1,0 @@
-"""What the viewer in a browser is given. The report and the editor share it."""

@@ -1,0 +1,1 @@
+"""A map and its verdicts as a PNG or SVG picture, drawn with matplotlib."""

@@ -1,0 +1,277 @@
+"""Draws the things of a map on one matplotlib panel."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import combinations, compress
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, PathPatch
+from matplotlib.path import Path
+
+from gamespace.arrays import Bools, Floats, as_xy
+from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
+from gamespace.checks.measures.terms import spot
+from gamespace.mapfile.schema import WALL
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.report import cells, palette, shapes
+from gamespace.report.looks import colours_of, surface_look
+from gamespace.report.picture.labels import Labels
+from gamespace.report.raster import Raster, greatest
+from gamespace.report.storeys import Storeys
+
+_HEAT = LinearSegmentedColormap.from_list("heat", [palette.FLOOR, *palette.HEAT])
+_RELIEF = LinearSegmentedColormap.from_list("relief", [palette.FLOOR, palette.LOW_FLOOR])
+_PIXELS = 480  # across a shaded panel
+_SHORT_LINK = 0.015  # of the floor's diagonal
+_ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
+_CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
+
+
+class Mark(NamedTuple):
+    kind: str
+    marker: str
+    size: float
+    colour: str  # where no team owns it
+
+
+MARKS = (
+    Mark("base", "s", 10, "white"),
+    Mark("front", "X", 9, "white"),
+    Mark("resource", "D", 6, palette.RESOURCE),
+    Mark("defense", "^", 6, "white"),
+    Mark("node", ".", 5, palette.FAINT),
+)
+"""In the order in which nodes get their labels."""
+
+
+def mark_of(node: Node) -> Mark:
+    return MARKS[[node.is_base, node.is_front, node.is_resource, node.is_defense, True].index(True)]
+
+
+class Canvas:
+    def __init__(self, axes: Axes, case: Case, storeys: Storeys, storey: int) -> None:
+        self.axes, self.case, self.labels = axes, case, Labels(axes)
+        self._storeys, self._storey = storeys, storey
+        self.colours = colours_of(case.map.file)
+        self._floor = outline(storeys.mesh, storeys.numbers == storey)
+        left, low, right, high = storeys.extent
+        axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
+        axes.set_ylim((high, low) if case.map.level.y_points_down else (low, high))
+        axes.spines[:].set_visible(False)
+
+    def floor(self) -> None:
+        self._fill(self._floor, palette.FLOOR, 0)
+        if not self._storeys.is_flat:
+            self._relief()
+        self._surfaces()
+        self._links()
+
+    def _surfaces(self) -> None:
+        surfaces, here = self.case.map.file.all_surfaces, self._storeys.numbers == self._storey
+        for name, shape in self.case.map.level.shapes_on(self._storeys.mesh, here).items():
+            if name == WALL or not (look := surface_look(surfaces[name])):
+                continue
+            if look.team:  # a gate lies over the cells and the shading
+                self._fill(path_of(shapes.rings(shape)), to_rgba(self.colours[look.team], 0.7), 3)
+            elif look.colour:
+                opacity = 0.75 if look.colour == palette.COVER else 1
+                self._fill(path_of(shapes.rings(shape)), to_rgba(look.colour, opacity), 1)
+
+    def _links(self) -> None:
+        ends = self.case.map.link_ends.positions
+        for at in self.case.profile.anybody.link_numbers:
+            link = self.case.map.file.links[at]
+            if not self.is_here(ends[2 * at : 2 * at + 2]).any():
+                continue
+            colour = self.colours[link.teams[0]] if link.teams else palette.LINK
+            start, end = ends[2 * at : 2 * at + 2, :2]
+            if np.linalg.norm(end - start) < _SHORT_LINK * self.case.map.diagonal:
+                # Arrowheads would be longer than the link, and a level may have hundreds.
+                self._stroke(_line(ends[2 * at : 2 * at + 2]), colour, 0.8, 4)
+                continue
+            style = {"arrowstyle": "->" if link.one_way else "<->", "color": colour, "ls": ":"}
+            arrow = style | {"shrinkA": 0, "shrinkB": 0}
+            self.axes.annotate("", tuple(end), tuple(start), arrowprops=arrow, zorder=4)
+
+    def cells(self) -> None:
+        """Each cell in its team's colour, and no two neighbours in the same tint."""
+        nodes, cut = self.case.nodes.values(), self.case.profile.cells.cut
+        here = self.is_here(shapes.middles(cut.mesh))
+        for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
+            colour = self.colours[node.team] if node.team else palette.NEUTRAL_CELL
+            cell = outline(cut.mesh, here & (cut.labels == node.index))
+            self._fill(cell, to_rgba(colour, _CELL_TINTS[tint % len(_CELL_TINTS)]), 2)
+        ends, triangles = cells.borders(cut)
+        ends = ends[here[triangles], :, :2]
+        path = Path(ends.reshape(-1, 2), np.tile([Path.MOVETO, Path.LINETO], len(ends)))
+        self.axes.add_artist(PathPatch(path, fill=False, ec=palette.FAINT, lw=0.5, zorder=3))
+
+    def nodes(
+        self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
+    ) -> None:
+        """Marks every node. The `stressed` get a halo, and a label even without `names`."""
+        for node in compress(
+            self.case.nodes.values(), self.is_here(self.case.map.node_places.positions)
+        ):
+            mark, at = mark_of(node), spot(self.case, node)
+            rank, is_plain = MARKS.index(mark), mark.kind == "node"
+            colour = palette.RESOURCE if node.is_resource else mark.colour
+            fill, rim = self.colours.get(node.team or "", colour), 0 if is_plain else 0.6
+            self.axes.plot(
+                *at[:2], mark.marker, ms=mark.size, mfc=fill, mec=palette.INK, mew=rim, zorder=7
+            )
+            if node.name in stressed:
+                halo = to_rgba(palette.FAULT, 0.22)
+                self.axes.plot(*at[:2], "o", ms=mark.size + 14, mfc=halo, mew=0, zorder=4)
+            if not is_plain:
+                self.labels.marks.append(at)
+            if node.name in stressed or name_all or (names and rank < 3):
+                self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
+
+    def layer(self, layer: Drawing, top: float | None = None) -> None:
+        """`top` is the end of the shading's scale."""
+        if layer.shading:
+            self._shade(layer.shading, top)
+        self.lines(layer.lines)
+        for ring in layer.rings:
+            if self.is_here(ring.centre)[0]:
+                self._ring(ring)
+
+    def lines(self, lines: Iterable[Line], width: float = 2.2) -> None:
+        """Where lines of two colours run together, they are striped."""
+        drawn = defaultdict(list)
+        for line in lines:
+            colour = self._colour(line.team, line.is_fault)
+            own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.positions)
+            if self._storeys.count > 1:
+                self._stroke(_line(line.positions), colour, 0.8, 3, ls=":", alpha=0.7)
+            for shape in map(_line, runs):
+                drawn[colour].append(shape)
+                self.labels.strokes.append(shape)
+                self._stroke(shape, palette.FLOOR, own_width + 1, 4)
+                self._stroke(shape, colour, own_width, 5)
+            if line.label and runs:
+                longest = max(map(_line, runs), key=shapely.length)
+                spots = shapely.line_interpolate_point(longest, _ALONG, normalized=True)
+                self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=0)
+        for under, over in combinations(drawn, 2):
+            cover = shapely.MultiLineString(drawn[over]).buffer(1e-3 * self.case.map.diagonal)
+            shared = shapely.line_merge(shapely.union_all(drawn[under]) & cover)
+            for part in shapely.get_parts(shared):
+                if part.length > 0.02 * self.case.map.diagonal:
+                    self._stroke(part, under, width, 5, dashes=(2.5, 2.5))
+
+    def ray(self, ends: Floats, words: str) -> None:
+        """A line of sight, on the storey of either end."""
+        if self.is_here(ends).any():
+            self._stroke(_line(ends), palette.SIGHT, 1.3, 5, ls="--", marker="o", ms=3)
+            spots = shapely.line_interpolate_point(_line(ends), _ALONG[::-1], normalized=True)
+            self.labels.add(shapely.get_coordinates(spots), words, palette.SIGHT, rank=1)
+
+    def outlines(self, shading: Shading) -> None:
+        """Each team's part of the floor as a dashed border, which leaves room for other shading."""
+        raster = Raster(self._storeys, self._storey, shading, _PIXELS)
+        dashed: dict[str, Any] = {"linewidths": 1.3, "linestyles": "--", "zorder": 3}
+        for at, team in enumerate(shading.teams or ()):
+            share, colour = raster.share(at), self.colours[team]
+            if share.min() < 0.5 < share.max():
+                border = self.axes.contour(
+                    raster.x, raster.y, share, [0.5], colors=colour, **dashed
+                )
+                border.set_clip_path(self._floor, self.axes.transData)
+
+    def finish(self) -> None:
+        self.labels.place(self._floor)
+
+    def is_here(self, rows: Floats) -> Bools:
+        """Which points are on the storey that is shown."""
+        return np.asarray(self._storeys.of(np.atleast_2d(rows)) == self._storey)
+
+    def runs(self, rows: Floats) -> list[Floats]:
+        """The parts of a line that are on the storey that is shown."""
+        return [run for storey, run in self._storeys.runs(rows) if storey == self._storey]
+
+    def _relief(self) -> None:
+        """The other storeys in grey, and this one darker where it is lower."""
+        mesh, numbers, depths = self._storeys.mesh, self._storeys.numbers, self._storeys.depths
+        for storey in range(self._storeys.count):
+            self._fill(outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
+        if depths.any():
+            shades = _RELIEF(depths[here := numbers == self._storey])
+            faces = list(as_xy(mesh.points[mesh.triangles[here]]))
+            relief = PolyCollection(
+                faces, fc=shades, ec=shades, lw=0.3, zorder=0.5, rasterized=True
+            )
+            self.axes.add_collection(relief, autolim=False)
+
+    def _colour(self, team: str | None, is_fault: bool) -> str:
+        return palette.FAULT if is_fault else self.colours.get(team or "", palette.INK)
+
+    def _ring(self, ring: Ring) -> None:
+        colour, (x, y) = self._colour(ring.team, ring.is_fault), ring.centre[:2]
+        if ring.radius:
+            circle = Circle((x, y), ring.radius, fc=to_rgba(colour, 0.1), ec=colour, zorder=6)
+            circle.set_linewidth(2 if ring.is_fault or ring.label else 0.7)
+            self.axes.add_artist(circle)
+            self.labels.strokes.append(shapely.Point(x, y).buffer(ring.radius).boundary)
+        else:
+            self.axes.plot(x, y, "o", ms=15, mfc="none", mec=colour, mew=2, zorder=6)
+        if ring.label:
+            rim = np.array([[x, y + ring.radius], [x, y - ring.radius]])
+            self.labels.add(rim, ring.label, colour, rank=-2)
+
+    def _stroke(self, shape: Any, colour: str, width: float, order: int, **style: Any) -> None:
+        x, y = shapely.get_coordinates(shape).T
+        self.axes.add_artist(
+            Line2D(x, y, lw=width, color=colour, zorder=order, solid_capstyle="round", **style)
+        )
+
+    def _shade(self, shading: Shading, top: float | None) -> None:
+        if (raster := Raster(self._storeys, self._storey, shading, _PIXELS)).is_empty:
+            return
+        if shading.teams is None:
+            pixels = raster.amounts()
+        else:
+            shares = [raster.share(owner) for owner in [*range(len(shading.teams)), -1]]
+            tints = [to_rgba(self.colours[team], 0.3) for team in shading.teams]
+            pixels = np.array([*tints, to_rgba(palette.FLOOR, 0)])[np.argmax(shares, axis=0)]
+        limits = self.axes.get_xlim(), self.axes.get_ylim()
+        x, y, half = raster.x, raster.y, raster.step / 2
+        span = (x.min() - half, x.max() + half, y.min() - half, y.max() + half)
+        top = top or greatest(shading.amounts) or 1
+        image = self.axes.imshow(
+            pixels, _HEAT, extent=span, origin="lower", zorder=2, vmin=0, vmax=top
+        )
+        image.set_clip_path(self._floor, self.axes.transData)
+        self.axes.set(xlim=limits[0], ylim=limits[1])
+        if shading.teams is None:
+            inch = self.axes.figure.dpi / self.axes.get_window_extent().height
+            key = self.axes.inset_axes((0.7, 1 + 0.08 * inch, 0.28, 0.09 * inch))
+            self.axes.figure.colorbar(image, cax=key, location="top").outline.set_visible(False)
+            key.tick_params(labelsize=7, length=2, pad=1)
+            key.set_ylabel(shading.title, size=8, rotation=0, ha="right", va="center")
+
+    def _fill(self, path: Path, colour: Any, order: int) -> None:
+        self.axes.add_artist(PathPatch(path, facecolor=colour, linewidth=0, zorder=order))
+
+
+def outline(mesh: NavMesh, inside: Bools) -> Path:
+    """The loops round some triangles."""
+    return path_of(shapes.loops(mesh, inside))
+
+
+def path_of(loops: Iterable[Floats]) -> Path:
+    return Path.make_compound_path(*(Path(loop, closed=True) for loop in loops))
+
+
+def _line(rows: Floats) -> Any:
+    # A walk of no length may have only one point.
+    return shapely.LineString(np.vstack([rows[:1], rows])[:, :2])

@@ -1,0 +1,48 @@
+"""GitHub Actions' workflow commands, which become annotations on the lines of map files."""
+
+from collections.abc import Sequence
+
+from gamespace.report.outcome import DiffOutcome, Outcome
+from gamespace.report.text import wording
+from gamespace.report.text.annotations import Finding, findings
+
+_COMMANDS = {"broken": "error", "fail": "error", "stopped": "warning", "known": "notice"}
+_MOST_SHOWN = 10  # of each command in a step; GitHub drops the rest without a word
+_IN_MESSAGE = {ord(letter): f"%{ord(letter):02X}" for letter in "%\r\n"}
+_IN_PROPERTY = _IN_MESSAGE | {ord(letter): f"%{ord(letter):02X}" for letter in ":,"}
+
+
+def annotations(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
+    lines = []
+    titles: dict[str, list[str]] = {command: [] for command in _COMMANDS.values()}
+    for at, outcome in enumerate(outcomes, 1):
+        for finding in (one for one in findings(outcome) if one.level in _COMMANDS):
+            lines.append(_command(outcome.name, finding))
+            titles[_COMMANDS[finding.level]].append(f"{outcome.name}: {finding.title}")
+        # No names here: the runner would obey a command anywhere in a plain line.
+        lines.append(f"Map {at} of {len(outcomes)}: {_tally(outcome)}")
+    overflows = [_overflow(kind, some) for kind, some in titles.items() if len(some) > _MOST_SHOWN]
+    return "".join(f"{line}\n" for line in [*overflows, *lines])
+
+
+def _overflow(command: str, titles: list[str]) -> str:
+    """Goes first, and so takes one of the places itself."""
+    hidden = titles[_MOST_SHOWN - 1 :]
+    message = "\n".join(["GitHub has no room for these; the job's log has them in full:", *hidden])
+    return f"::{command} title={len(hidden)} more {command}s::{message.translate(_IN_MESSAGE)}"
+
+
+def _command(name: str, finding: Finding) -> str:
+    file = finding.file.translate(_IN_PROPERTY)
+    title = f"{name}: {finding.title}".translate(_IN_PROPERTY)
+    message = "\n".join([finding.message, *finding.explanation]).translate(_IN_MESSAGE)
+    return f"::{_COMMANDS[finding.level]} file={file},line={finding.line},title={title}::{message}"
+
+
+def _tally(outcome: Outcome | DiffOutcome) -> str:
+    if outcome.error:
+        return "cannot be checked"
+    if isinstance(outcome, Outcome):
+        return outcome.tally
+    assert outcome.comparison is not None
+    return wording.tally(outcome.comparison)

@@ -1,0 +1,1 @@
+"""The web page: its data, and the viewer that the report and the editor share."""
