@@ -22,8 +22,8 @@ from gamespace.mapfile.read import validate
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.model.map import Map
-from gamespace.navmesh.paths.keep_out import KeepOut
-from gamespace.navmesh.paths.pathfinder import Walk
+from gamespace.navmesh import Walk
+from gamespace.navmesh.paths import KeepOut
 from gamespace.phrases import percent
 from gamespace.report import files
 from gamespace.report.picture import views
@@ -104,16 +104,16 @@ def ways_behind(space: Gamespace, team: str, reach: float) -> dict[str, Walk | N
     rings = [*turrets(space, RIVAL[team], reach), *(Ring(at, IN_FRONT) for at in centres.values())]
     rows, radii = np.array([r.centre for r in rings]), np.array([r.radius for r in rings], float)
     agent = space.case.agent(team)
-    floor = agent.pathfinder.floor
+    floor = agent.pathfinder.mesh
     guarded = np.ones((len(rings), len(floor)), dtype=np.bool_)  # the Rift has one storey
     circles = KeepOut(floor, as_points(rows), radii, guarded, space.case.map.lattice.facing)
-    walks = agent.pathfinder.shunning(circles)
+    pathfinder = agent.pathfinder.avoiding(circles)
     found = {}
     for lane, centre in centres.items():
         turret = spot(space.case, space.case.node(f"{RIVAL[team]}_{lane}_outer_turret"))
         goal = turret + (centre - turret) * BEHIND / np.linalg.norm(centre - turret)
         ends = queries.places(space.case, ["mid_centre", goal[:2]], agent)
-        found[lane] = walks.walk(ends[0], ends[1])
+        found[lane] = pathfinder.walk(ends[0], ends[1])
     return found
 
 

@@ -10,8 +10,7 @@ import shapely
 from gamespace.arrays import Bools, Floats, Ints, as_points, as_xy, components
 from gamespace.mapfile.schema import FLOOR, WALL
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.locate import heights_at
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh, heights_at
 
 Kind = Literal["gained", "lost"]
 

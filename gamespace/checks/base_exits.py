@@ -15,7 +15,7 @@ from gamespace.checks.measures.exits import Exits, find_exits, on_foot
 from gamespace.checks.measures.terms import bases, names_of, spot, two_pixels
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
-from gamespace.navmesh.chokepoints.enclosure import Cordon
+from gamespace.navmesh.chokepoints import Cordon
 from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
 

@@ -18,7 +18,7 @@ from gamespace.checks.measures.odd_floor import OddFloor, image_of
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.symmetry import Symmetry
+from gamespace.navmesh.mesh import Symmetry
 from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
 

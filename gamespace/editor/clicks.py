@@ -7,7 +7,7 @@ import numpy as np
 from gamespace.arrays import Floats, as_points
 from gamespace.mapfile.fields import Number, Table
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.locate import project
+from gamespace.navmesh import project
 from gamespace.report.storeys import OUT_OF_PLAY, storeys_of
 
 

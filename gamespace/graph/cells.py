@@ -6,14 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.navmesh.mesh.cut import Cut, cut
-from gamespace.navmesh.mesh.geometry import cross
-from gamespace.navmesh.mesh.locate import near, off_centre, project
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import trace
-from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.links import Kind, Links
-from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh import (
+    DistanceField,
+    LinkKind,
+    Links,
+    NavMesh,
+    Pathfinder,
+    Places,
+    Walk,
+    project,
+    trace,
+)
+from gamespace.navmesh.mesh import Cut, cross, cut, off_centre, triangles_near
 from gamespace.progress import announce
 
 NO_CELL = -1
@@ -32,17 +36,17 @@ def island_links(mesh: NavMesh, links: Links, centres: Places) -> Links:
         mesh.islands[links.ends.triangles], mesh.islands[centres.triangles[centres.found]]
     )
     links = links.only(~has_node[links.heads]).usable()
-    return replace(links, kinds=np.full(len(links), Kind.PLACED.value, np.int64))
+    return replace(links, kinds=np.full(len(links), LinkKind.PLACED.value, np.int64))
 
 
 class Cells:
-    def __init__(self, walks: Pathfinder, centres: Places) -> None:
-        mesh = walks.floor
+    def __init__(self, pathfinder: Pathfinder, centres: Places) -> None:
+        mesh = pathfinder.mesh
         self.count, self._mesh, self._centres = len(centres), mesh, centres
         # Two nodes equally far from a corner tie for all the floor behind it. A head start too
         # small to move a border settles that without regard to their order.
         head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
-        self._field = DistanceField(walks, centres, head_starts=head_starts)
+        self._field = DistanceField(pathfinder, centres, head_starts=head_starts)
 
     def at(self, places: Places) -> Ints:
         """The cell of each place."""
@@ -63,7 +67,7 @@ class Cells:
         shared = np.zeros((self.count + 1, self.count + 1))
         np.add.at(shared, (labels[here], labels[there]), np.abs(mesh.vectors[edges]) * is_open)
         beside = shared > TOUCH * mesh.diagonal
-        links = links.only(links.kinds == Kind.PLACED).usable()
+        links = links.only(links.kinds == LinkKind.PLACED).usable()
         ends = self.at(links.ends)
         beside[ends[links.tails], ends[links.heads]] = True
         np.fill_diagonal(beside, False)
@@ -83,7 +87,7 @@ class Cells:
     def around(self, places: Places) -> Bools:
         """For each place and cell: whether the place is in it, and not merely on its border."""
         mesh, reach = self.cut.mesh, ALONG * self._mesh.diagonal
-        which, triangles = near(mesh, places.points, reach)
+        which, triangles = triangles_near(mesh, places.points, reach)
         offsets = project(mesh, places.points[which], triangles).positions - places.positions[which]
         close = np.linalg.norm(offsets, axis=1) <= reach
         touched = np.zeros((len(places), self.count + 1), dtype=np.bool_)

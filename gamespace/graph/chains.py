@@ -18,7 +18,7 @@ _MOST_STEPS = 1024
 
 
 @dataclass(frozen=True)
-class Errands:
+class ChainProblem:
     """Times include the claim at the end of each leg. The first axis is the hops spent on it."""
 
     first_legs: Floats  # from the base to each resource
@@ -27,21 +27,21 @@ class Errands:
     values: Floats
     horizon: float
 
-    def only(self, which: Ints) -> "Errands":
+    def only(self, which: Ints) -> "ChainProblem":
         legs = np.ascontiguousarray(self.legs[:, which][:, :, which])
         first_legs = np.ascontiguousarray(self.first_legs[:, which])
-        return Errands(first_legs, legs, self.claims[which], self.values[which], self.horizon)
+        return ChainProblem(first_legs, legs, self.claims[which], self.values[which], self.horizon)
 
 
 @dataclass(frozen=True)
-class Haul:
+class ValueCurve:
     """A rising step function: the value that is in hand from each time on."""
 
     times: Floats
     values: Floats
 
     @classmethod
-    def best_of(cls, times: Floats, values: Floats, horizon: float) -> "Haul":
+    def best_of(cls, times: Floats, values: Floats, horizon: float) -> "ValueCurve":
         in_time = times <= horizon
         times, values = np.append(0, times[in_time]), np.append(0, values[in_time])
         order = np.lexsort((-values, times))
@@ -58,8 +58,8 @@ class Haul:
 
 @dataclass(frozen=True)
 class Chains:
-    found: Haul
-    most: Haul  # what no chain can beat
+    found: ValueCurve
+    most: ValueCurve  # what no chain can beat
     orders: list[list[int]]  # for each step of `found`, the resources that it takes
     in_reach: int
 
@@ -67,41 +67,41 @@ class Chains:
         return self.orders[int(np.searchsorted(self.found.times, time, side="right")) - 1]
 
 
-def best_chains(errands: Errands) -> Chains:
-    arrivals = errands.first_legs.min(axis=0)
-    nearest = np.argsort(arrivals, kind="stable")[: (arrivals <= errands.horizon).sum()]
-    errands = errands.only(nearest)
-    tried = _exact(errands.only(np.arange(min(len(nearest), EXACT))))
+def best_chains(problem: ChainProblem) -> Chains:
+    arrivals = problem.first_legs.min(axis=0)
+    nearest = np.argsort(arrivals, kind="stable")[: (arrivals <= problem.horizon).sum()]
+    problem = problem.only(nearest)
+    tried = _exact(problem.only(np.arange(min(len(nearest), EXACT))))
     if len(nearest) > EXACT:
-        tried += _beam(errands)
-        legs = np.concatenate([errands.legs, errands.first_legs[:, None]], axis=1)
-        tried += rebuilt(legs, errands.values, errands.horizon, [order for _, order in tried])
+        tried += _beam(problem)
+        legs = np.concatenate([problem.legs, problem.first_legs[:, None]], axis=1)
+        tried += rebuilt(legs, problem.values, problem.horizon, [order for _, order in tried])
     times = np.array([time for time, _ in tried])
-    values = np.array([errands.values[order].sum() for _, order in tried])
-    found = most = Haul.best_of(times, values, errands.horizon)
+    values = np.array([problem.values[order].sum() for _, order in tried])
+    found = most = ValueCurve.best_of(times, values, problem.horizon)
     orders: list[list[int]] = [
         nearest[tried[np.where(times == time, values, -1).argmax()][1]].tolist() if value else []
         for time, value in zip(found.times, found.values, strict=True)
     ]
     if len(nearest) > EXACT:
         # Until one more resource comes in reach, the exact part is all there is.
-        relaxed, exact_until = _relaxed(errands), arrivals[nearest[EXACT]]
+        relaxed, exact_until = _relaxed(problem), arrivals[nearest[EXACT]]
         moments = np.concatenate([found.times, relaxed.times, arrivals[nearest]])
-        in_reach = Haul.best_of(arrivals[nearest], errands.values.cumsum(), errands.horizon)
+        in_reach = ValueCurve.best_of(arrivals[nearest], problem.values.cumsum(), problem.horizon)
         bound = np.minimum(relaxed.at(moments), in_reach.at(moments)) * (moments >= exact_until)
-        most = Haul.best_of(moments, np.maximum(bound, found.at(moments)), errands.horizon)
+        most = ValueCurve.best_of(moments, np.maximum(bound, found.at(moments)), problem.horizon)
     return Chains(found, most, orders, len(nearest))
 
 
-def _exact(errands: Errands) -> list[tuple[float, list[int]]]:
+def _exact(problem: ChainProblem) -> list[tuple[float, list[int]]]:
     """The quickest chain for each value worth having, as (time, order)."""
-    layers, count = errands.first_legs.shape
+    layers, count = problem.first_legs.shape
     soonest = np.empty((1 << count, count, layers))
     times, values = np.full(1 << count, np.inf), np.zeros(1 << count)
-    _fill(errands.first_legs, errands.legs, errands.values, errands.horizon, soonest, times, values)
-    haul = Haul.best_of(times, values, errands.horizon)
+    _fill(problem.first_legs, problem.legs, problem.values, problem.horizon, soonest, times, values)
+    curve = ValueCurve.best_of(times, values, problem.horizon)
     chains = []
-    for time, value in zip(haul.times, haul.values, strict=True):
+    for time, value in zip(curve.times, curve.values, strict=True):
         taken = int(np.where(times == time, values, -1).argmax()) if value else 0
         order: list[int] = []
         rest = np.zeros((count, layers))  # the time from each state to the one that came next
@@ -110,7 +110,7 @@ def _exact(errands: Errands) -> list[tuple[float, list[int]]]:
             order.append(int(last))
             taken ^= 1 << int(last)
             rest = np.full((count, layers), np.inf)
-            rest[:, : used + 1] = errands.legs[used::-1, :, last].T
+            rest[:, : used + 1] = problem.legs[used::-1, :, last].T
         chains.append((float(time), order[::-1]))
     return chains
 
@@ -161,20 +161,20 @@ def _fill(
                             soonest[more, onward, used + spent] = arrival
 
 
-def _beam(errands: Errands) -> list[tuple[float, list[int]]]:
+def _beam(problem: ChainProblem) -> list[tuple[float, list[int]]]:
     """Good chains of every length. Each step keeps the richest for their time, ending anywhere."""
-    layers, count = errands.first_legs.shape
+    layers, count = problem.first_legs.shape
     per_end = max(2, _BEAM // count)
     orders, taken = np.empty((1, 0), np.int64), np.zeros((1, count), dtype=np.bool_)
     times, values, used = np.zeros(1), np.zeros(1), np.zeros(1, np.int64)
-    legs = errands.first_legs[:, None]
+    legs = problem.first_legs[:, None]
     chains: list[tuple[float, list[int]]] = []
     while True:
         is_open = ~taken & (np.arange(layers)[:, None] + used < layers)[..., None]
         arrivals = np.where(is_open, times[:, None] + legs, np.inf).reshape(-1, count)
-        gains = np.tile(values, layers)[:, None] + errands.values
+        gains = np.tile(values, layers)[:, None] + problem.values
         rates = np.where(
-            arrivals <= errands.horizon, gains / (arrivals + 1e-9 * errands.horizon), 0
+            arrivals <= problem.horizon, gains / (arrivals + 1e-9 * problem.horizon), 0
         )
         rows = np.argpartition(-rates, min(per_end, len(rates)) - 1, axis=0)[:per_end]
         rank, last = np.nonzero(np.take_along_axis(rates, rows, axis=0))
@@ -185,28 +185,28 @@ def _beam(errands: Errands) -> list[tuple[float, list[int]]]:
         times, values, used = arrivals[row, last], gains[row, last], used[parent] + spent
         orders, taken = np.c_[orders[parent], last], taken[parent]
         taken[np.arange(len(last)), last] = True
-        legs = errands.legs[:, last]
-        useful = np.isin(times, Haul.best_of(times, values, errands.horizon).times)
+        legs = problem.legs[:, last]
+        useful = np.isin(times, ValueCurve.best_of(times, values, problem.horizon).times)
         chains += [(float(times[at]), orders[at].tolist()) for at in np.flatnonzero(useful)]
 
 
-def _relaxed(errands: Errands) -> Haul:
-    """A haul that no chain beats, by the moats of Jünger and Pulleyblank (1995).
+def _relaxed(problem: ChainProblem) -> ValueCurve:
+    """A curve that no chain beats, by the moats of Jünger and Pulleyblank (1995).
 
     Moats grow round clusters of resources until they meet. A chain crosses each moat round what it
     takes twice, or once if it ends inside, and moats nest, so the best such sum is a tree knapsack.
     """
-    horizon, count = errands.horizon, len(errands.values)
-    walks = errands.legs.min(axis=0) - errands.claims
+    horizon, count = problem.horizon, len(problem.values)
+    walks = problem.legs.min(axis=0) - problem.claims
     gaps = np.full((count + 1, count + 1), np.inf)  # the last row and column are the base's cluster
     gaps[:count, :count] = np.minimum(walks, walks.T)
-    gaps[count, :count] = gaps[:count, count] = errands.first_legs.min(axis=0) - errands.claims
+    gaps[count, :count] = gaps[:count, count] = problem.first_legs.min(axis=0) - problem.claims
     np.fill_diagonal(gaps, np.inf)
-    # For each cluster: the haul of a chain that comes back out of it, and of one that ends in it.
-    hauls = [
-        (haul, haul)
-        for time, value in zip([*errands.claims, 0], [*errands.values, 0], strict=True)
-        for haul in [Haul.best_of(np.array([time]), np.array([value]), horizon)]
+    # For each cluster: the curve of a chain that comes back out of it, and of one that ends in it.
+    curves = [
+        (curve, curve)
+        for time, value in zip([*problem.claims, 0], [*problem.values, 0], strict=True)
+        for curve in [ValueCurve.best_of(np.array([time]), np.array([value]), horizon)]
     ]
     growing, born, now = np.arange(count + 1) < count, np.zeros(count + 1), 0.0
     for _ in range(count):
@@ -218,29 +218,29 @@ def _relaxed(errands: Errands) -> Haul:
         parts = []
         for at in (one, other):
             moat = (now - born[at]) * growing[at]
-            parts.append((_delayed(hauls[at][0], 2 * moat), _delayed(hauls[at][1], moat)))
+            parts.append((_delayed(curves[at][0], 2 * moat), _delayed(curves[at][1], moat)))
         (through, ending), (other_through, other_ending) = parts
-        hauls[other] = (
+        curves[other] = (
             _together([(through, other_through)], horizon),
             _together([(ending, other_through), (through, other_ending)], horizon),
         )
         gaps[other] = gaps[:, other] = np.minimum(gaps[one], gaps[other])
         gaps[one] = gaps[:, one] = gaps[other, other] = np.inf
         growing[one], born[other] = False, now
-    return hauls[count][1]
+    return curves[count][1]
 
 
-def _delayed(haul: Haul, delay: float) -> Haul:
-    return Haul(np.append(0, haul.times + max(delay, 0)), np.append(0, haul.values))
+def _delayed(curve: ValueCurve, delay: float) -> ValueCurve:
+    return ValueCurve(np.append(0, curve.times + max(delay, 0)), np.append(0, curve.values))
 
 
-def _together(pairs: list[tuple[Haul, Haul]], horizon: float) -> Haul:
-    """The best of sharing the time between the two hauls of any pair."""
+def _together(pairs: list[tuple[ValueCurve, ValueCurve]], horizon: float) -> ValueCurve:
+    """The best of sharing the time between the two curves of any pair."""
     times = np.concatenate([np.add.outer(one.times, other.times).ravel() for one, other in pairs])
     values = np.concatenate([np.add.outer(a.values, b.values).ravel() for a, b in pairs])
-    haul = Haul.best_of(times, values, horizon)
-    if len(haul.times) <= _MOST_STEPS:
-        return haul
+    curve = ValueCurve.best_of(times, values, horizon)
+    if len(curve.times) <= _MOST_STEPS:
+        return curve
     # Fewer steps, rounded up, keep the next product small.
-    unit = 2.0 ** np.ceil(np.log2(haul.values[-1] / _MOST_STEPS))
-    return Haul.best_of(haul.times, np.ceil(haul.values / unit) * unit, horizon)
+    unit = 2.0 ** np.ceil(np.log2(curve.values[-1] / _MOST_STEPS))
+    return ValueCurve.best_of(curve.times, np.ceil(curve.values / unit) * unit, horizon)

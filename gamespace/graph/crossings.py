@@ -6,11 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gamespace.arrays import Ints
-from gamespace.navmesh.mesh.locate import project
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import trace
-from gamespace.navmesh.paths.links import Links
-from gamespace.navmesh.paths.pathfinder import Walk
+from gamespace.navmesh import Links, NavMesh, Places, Walk, project, trace
 
 MOST_PER_BORDER = 9
 

@@ -13,10 +13,7 @@ from gamespace.arrays import Floats, Ints
 from gamespace.cache import Cache
 from gamespace.cores import in_parallel
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh import DistanceField, Patches, Pathfinder, Places
 from gamespace.progress import announce
 
 DETOUR = 0.05

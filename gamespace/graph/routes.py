@@ -9,10 +9,9 @@ import numpy as np
 from gamespace.arrays import Bools, Ints
 from gamespace.graph.cells import Cells, cells_in_order
 from gamespace.graph.tables import Tables
-from gamespace.navmesh.mesh.geometry import NEAR
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
-from gamespace.navmesh.paths.search import search
+from gamespace.navmesh import NavMesh, Pathfinder, Places, Walk
+from gamespace.navmesh.mesh import NEAR
+from gamespace.navmesh.paths import search
 
 Found = tuple[list[int], Walk]
 """A route's cells in order, and its walk."""
@@ -24,31 +23,31 @@ class Routes:
     def __init__(
         self,
         cells: Cells,
-        walks: Pathfinder,
+        pathfinder: Pathfinder,
         centres: Places,
         sources: Sequence[int],
         targets: Sequence[int],
     ) -> None:
-        self._cells, self._walks, self._centres = cells, walks, centres
+        self._cells, self._pathfinder, self._centres = cells, pathfinder, centres
         self._sources, self._targets = sources, targets
-        self._walks_round = lru_cache(maxsize=4)(self._build_walks_round)
+        self._pathfinder_avoiding = lru_cache(maxsize=4)(self._build_pathfinder_avoiding)
 
     @cached_property
     def neighbours(self) -> Bools:
-        return self._cells.neighbours(self._walks.floor.walkable, self._walks.given_links)
+        return self._cells.neighbours(self._pathfinder.mesh.walkable, self._pathfinder.given_links)
 
     @cached_property
     def tables(self) -> Tables:
-        cut, walks = self._cells.cut, self._walks
-        query = walks.query(self._centres)
+        cut, pathfinder = self._cells.cut, self._pathfinder
+        query = pathfinder.query(self._centres)
         trees = (search(query.graph, query.added[[source]]) for source in self._sources)
         exact = (query.walk(tree, query.added[goal]) for tree in trees for goal in self._targets)
         return Tables(
             self._mesh,
             cut.labels,
             cut.carry(self._centres),
-            replace(walks.given_links, ends=cut.carry(walks.given_links.ends)),
-            walks.hops,
+            replace(pathfinder.given_links, ends=cut.carry(pathfinder.given_links.ends)),
+            pathfinder.hops,
             [replace(walk, places=cut.carry(walk.places)) for walk in exact if walk],
         )
 
@@ -62,7 +61,7 @@ class Routes:
         near[passed] = True
         ends = self._centres[start], self._centres[goal]
         # Where speed changes, only the very search that `distance` makes agrees with it exactly.
-        if self._walks.mesh is self._walks.floor:
+        if not self._pathfinder.has_terrain_borders:
             taut = self.between_places(*ends, avoid, near)
             # The tables count two points that touch as one, at each border.
             noise = 1e-9 * way.length + NEAR * self._mesh.topology.eps * len(way.ports)
@@ -78,18 +77,18 @@ class Routes:
     ) -> Found | None:
         """The shortest walk that stays out of the cells in `avoid`, and bends in those `near`."""
         cut = self._cells.cut
-        walks, stop_cells = self._walks_round(frozenset(avoid))
+        pathfinder, vertex_cells = self._pathfinder_avoiding(frozenset(avoid))
         if avoid:
             start, goal = cut.carry(start), cut.carry(goal)
-            if not walks.floor.walkable[[start.triangles[0], goal.triangles[0]]].all():
+            if not pathfinder.mesh.walkable[[start.triangles[0], goal.triangles[0]]].all():
                 return None
-        walk = walks.walk(start, goal, None if near is None else near[stop_cells])
+        walk = pathfinder.walk(start, goal, None if near is None else near[vertex_cells])
         if walk is None:
             return None
         if avoid:
-            return cells_in_order(walks.floor, cut.labels, walk), walk.draped(walks.floor)
+            return cells_in_order(pathfinder.mesh, cut.labels, walk), walk.draped(pathfinder.mesh)
         on_cut = replace(walk, places=cut.carry(walk.places))
-        return cells_in_order(self._mesh, cut.labels, on_cut), walk.draped(walks.floor)
+        return cells_in_order(self._mesh, cut.labels, on_cut), walk.draped(pathfinder.mesh)
 
     def across(self, cell: int, entering: int, leaving: int) -> Found | None:
         way = self.tables.across(cell, entering, leaving)
@@ -100,16 +99,16 @@ class Routes:
     @cached_property
     def _mesh(self) -> NavMesh:
         cut = self._cells.cut
-        return cut.mesh.only(self._walks.floor.walkable[cut.parents])
+        return cut.mesh.only(self._pathfinder.mesh.walkable[cut.parents])
 
-    def _build_walks_round(self, avoid: frozenset[int]) -> tuple[Pathfinder, Ints]:
-        """The walks that keep out of some cells, and the cell of each of their stops."""
+    def _build_pathfinder_avoiding(self, avoid: frozenset[int]) -> tuple[Pathfinder, Ints]:
+        """The walks that keep out of some cells, and the cell of each of their vertices."""
         if not avoid:
-            return self._walks, self._cells.at(self._walks.stops.places)
-        cut, links = self._cells.cut, self._walks.given_links
+            return self._pathfinder, self._cells.at(self._pathfinder.vertices.places)
+        cut, links = self._cells.cut, self._pathfinder.given_links
         mesh = self._mesh.only(~np.isin(cut.labels, list(avoid)))
         ends = cut.carry(links.ends)
         is_open = mesh.walkable[ends.triangles]
         links = replace(links, ends=ends).only(is_open[links.tails] & is_open[links.heads])
-        walks = Pathfinder(mesh, links, self._walks.hops)
-        return walks, cut.labels[walks.stops.triangles]
+        pathfinder = Pathfinder(mesh, links, self._pathfinder.hops)
+        return pathfinder, cut.labels[pathfinder.vertices.triangles]

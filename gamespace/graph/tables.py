@@ -15,11 +15,8 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, smallest_of_each
 from gamespace.graph.crossings import crossings_of, even_crossings
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.paths.links import Kind, Links
-from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
-from gamespace.navmesh.paths.search import NO_EDGES, Edges, Graph, Tree, search
-from gamespace.navmesh.paths.visibility_graph import link_edges
+from gamespace.navmesh import LinkKind, Links, NavMesh, Pathfinder, Places, Walk
+from gamespace.navmesh.paths import NO_EDGES, Edges, Graph, Tree, link_edges, search
 from gamespace.progress import announce
 
 _RELAY_SPACING = 1 / 40  # of the floor's diagonal
@@ -72,7 +69,7 @@ class Tables:
             corner_count=0,
             walks=(self._edges(has_row), NO_EDGES),
             links=exits,
-            is_hop=self._exits.kinds == Kind.HOP,
+            is_hop=self._exits.kinds == LinkKind.HOP,
             hops=hops,
             eps=mesh.topology.eps,
             is_fanned=np.empty(0, np.bool_),
@@ -88,11 +85,11 @@ class Tables:
 
     def _has_row(self, hops: int, exact: Sequence[Walk]) -> Bools:
         """Every port but the ends of hops. To go from one hop to the next, some of those too."""
-        all_hops = self._exits.only(self._exits.kinds == Kind.HOP)
+        all_hops = self._exits.only(self._exits.kinds == LinkKind.HOP)
         has_row = np.ones(len(self.ports), np.bool_)
         has_row[all_hops.tails] = False
         if hops > 1:
-            mesh, tails, heads = self._within.floor, all_hops.tails, all_hops.heads
+            mesh, tails, heads = self._within.mesh, all_hops.tails, all_hops.heads
             # The shortest hop in each square, for each two stretches of floor that hops join.
             middles = (self.ports.points[tails] + self.ports.points[heads]) / 2
             squares = middles / (_RELAY_SPACING * mesh.diagonal)
@@ -144,7 +141,7 @@ class Tables:
 
         It may hop within the cell, but a hop does not make two cells neighbours.
         """
-        exits = self._exits.only(self._exits.kinds != Kind.HOP)
+        exits = self._exits.only(self._exits.kinds != LinkKind.HOP)
         tails, heads = self.cells[exits.tails], self.cells[exits.heads]
         comes_in = np.unique(exits.heads[(tails == entering) & (heads == cell)])
         goes_out = exits.tails[(tails == cell) & (heads == leaving)]

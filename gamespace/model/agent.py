@@ -12,16 +12,22 @@ import numpy as np
 from gamespace.arrays import Bools, Floats
 from gamespace.graph.routes import Routes
 from gamespace.mapfile.schema import Hop
-from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.locate import locate, near, nearest_of, plumb, project
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import trace
-from gamespace.navmesh.paths.distance_cache import DistanceCache
-from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.enter_costs import with_tolls
-from gamespace.navmesh.paths.hops import hop_links
-from gamespace.navmesh.paths.links import Kind, Links
-from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh import (
+    DistanceField,
+    Lattice,
+    LinkKind,
+    Links,
+    NavMesh,
+    Pathfinder,
+    Places,
+    Walk,
+    locate,
+    locate_vertically,
+    project,
+    trace,
+)
+from gamespace.navmesh.mesh import nearest_of, triangles_near
+from gamespace.navmesh.paths import DistanceCache, hop_links, with_enter_costs
 from gamespace.progress import announce
 from gamespace.sources.level import Floor
 
@@ -76,7 +82,7 @@ class Agent:
             is_near = np.abs(nudged.points - origins.points) < self._map.resolution / 4
             origins = origins.with_some(np.flatnonzero(is_near), nudged[is_near])
         reach = max(self._map.snap, 1.5 * radius)
-        which, triangles = near(self.mesh, origins.points, reach)
+        which, triangles = triangles_near(self.mesh, origins.points, reach)
         options = project(self.mesh, origins.points[which], triangles)
         clear = trace(self.bare, origins[which], self._carried(self.bare, options)).clear
         moved = nearest_of(
@@ -87,7 +93,7 @@ class Agent:
     def _carried(self, mesh: NavMesh, places: Places) -> Places:
         """Places of another agent's navmesh on `mesh`, where that has the same floor."""
         tolerance = self._map.level.height_tolerance
-        return plumb(mesh, places.points, places.heights, tolerance, tolerance)
+        return locate_vertically(mesh, places.points, places.heights, tolerance, tolerance)
 
     def _on_own_layers(self, spots: Places) -> Places:
         """Spots that are only on other profiles' navigation layers, moved to its own if near."""
@@ -119,12 +125,14 @@ class Agent:
             arcs += [(start, end, length)] + [(end, start, length)] * (not link.one_way)
         table = np.array(arcs).reshape(-1, 3)
         tails, heads = table[:, :2].T.astype(np.int64)
-        kinds = np.full(len(arcs), Kind.PLACED.value, np.int64)
-        placed = with_tolls(self.mesh, Links(ends, tails, heads, table[:, 2].copy(), kinds), True)
+        kinds = np.full(len(arcs), LinkKind.PLACED.value, np.int64)
+        placed = with_enter_costs(
+            self.mesh, Links(ends, tails, heads, table[:, 2].copy(), kinds), True
+        )
         if len(steps := self.profile.floor.steps):
             is_open = self.mesh.walkable[steps.ends.triangles]
             steps = steps.only(is_open[steps.tails] & is_open[steps.heads])
-            placed = Links.join([placed, with_tolls(self.mesh, steps)])
+            placed = Links.join([placed, with_enter_costs(self.mesh, steps)])
         return placed.usable()
 
     @property
@@ -135,7 +143,7 @@ class Agent:
     def distances_from(self, nodes: Sequence[int], hops: int | None = None) -> Floats:
         """The walk from some nodes to each node, with all hops or only so many."""
         known = self._cache.call(DistanceCache, self.pathfinder.with_hops(hops))
-        table = known.rows(self.nodes, nodes)
+        table = known.distances_from(self.nodes, nodes)
         table[np.arange(len(nodes)), list(nodes)] = 0
         return table
 
@@ -182,6 +190,6 @@ class Agent:
 
 def _with_hops(on_foot: Pathfinder, lattice: Lattice, hop: Hop) -> Pathfinder:
     announce("Finding the walls that can be hopped")
-    mesh = on_foot.floor
-    hops = with_tolls(mesh, hop_links(mesh, lattice, hop.distance))
+    mesh = on_foot.mesh
+    hops = with_enter_costs(mesh, hop_links(mesh, lattice, hop.distance))
     return Pathfinder(mesh, Links.join([on_foot.given_links, hops]), hop.uses, on_foot=on_foot)

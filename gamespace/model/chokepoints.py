@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from gamespace.arrays import as_points
 from gamespace.graph.cells import NO_CELL
 from gamespace.model.profile import Profile
-from gamespace.navmesh.chokepoints.ranking import chokes
-from gamespace.navmesh.mesh.locate import locate
+from gamespace.navmesh import locate
+from gamespace.navmesh.chokepoints import find_chokepoints
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Bottleneck:
 def bottlenecks(profile: Profile) -> list[Bottleneck]:
     """Those on floor that a node reaches, narrowest first. With no nodes, all."""
     ground, names = profile.map, [*profile.map.file.nodes, None]
-    ends, widths = chokes(profile.patches(), ground.lattice, profile.inset)
+    ends, widths = find_chokepoints(profile.patches(), ground.lattice, profile.inset)
     middles = ends.mean(axis=1)
     places = locate(profile.anybody.mesh, as_points(middles), middles[:, 2], ground.snap)
     found = zip(ground.to_coordinates(middles), widths, ends, profile.cells.at(places), strict=True)

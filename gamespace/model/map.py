@@ -22,10 +22,8 @@ from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
 from gamespace.model.placement import Placement, typed_points
 from gamespace.model.profile import Profile
-from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.locate import plumb
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.sight.sight import Sight
+from gamespace.navmesh import Lattice, NavMesh, Places, locate_vertically
+from gamespace.navmesh.sight import Sight
 from gamespace.phrases import suggest
 from gamespace.sources import open_source
 from gamespace.sources.level import Floor, Level
@@ -237,7 +235,7 @@ class Map:
 
         def is_on_large_islands(movement: Movement) -> bool:
             mesh, close = self.floor(movement).mesh, (movement.height or 0) / 2
-            places = plumb(mesh, as_points(moved), moved[:, 2].copy(), close, close)
+            places = locate_vertically(mesh, as_points(moved), moved[:, 2].copy(), close, close)
             areas = np.bincount(mesh.islands, mesh.areas)[mesh.islands]
             return bool(places.found.all() and (areas[places.triangles] >= least).all())
 

@@ -10,8 +10,7 @@ from gamespace.arrays import Floats, Points, as_points
 from gamespace.errors import MapError
 from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.schema import MapFile
-from gamespace.navmesh.mesh.locate import locate, plumb
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh import NavMesh, Places, locate, locate_vertically
 from gamespace.phrases import coordinates, number
 from gamespace.sources.level import Level
 
@@ -68,12 +67,12 @@ class Placement:
     def _landed(self, points: Points, heights: Floats) -> Places:
         """The floor straight up or down if that is close, else the nearest, else the one below."""
         close = self.agent_height / 2 if self.agent_height else self.snap
-        places = plumb(self.mesh, points, heights, close, close)
+        places = locate_vertically(self.mesh, points, heights, close, close)
         if len(lost := np.flatnonzero(~places.found)):
             nearest = locate(self.mesh, points[lost], heights[lost], self.snap)
             places = places.with_some(lost, nearest)
         if len(lost := np.flatnonzero(~places.found)):
-            below = plumb(self.mesh, points[lost], heights[lost], np.inf, 0)
+            below = locate_vertically(self.mesh, points[lost], heights[lost], np.inf, 0)
             places = places.with_some(lost, below)
         return places
 

@@ -11,11 +11,8 @@ from gamespace.arrays import Bools
 from gamespace.graph.cells import Cells, island_links
 from gamespace.mapfile.schema import Movement
 from gamespace.model.agent import Agent
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.mesh.roofs import main_floor
-from gamespace.navmesh.paths.links import NO_LINKS, Links
-from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh import NO_LINKS, Links, NavMesh, Patches, Pathfinder, Places
+from gamespace.navmesh.mesh import main_floor
 from gamespace.sources.level import Floor
 
 if TYPE_CHECKING:

@@ -17,8 +17,7 @@ from gamespace.graph.traffic import node_traffic
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case, several
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.paths.pathfinder import Walk
+from gamespace.navmesh import Places, Walk
 from gamespace.phrases import coordinates
 
 Where = str | Node | Sequence[float] | Floats

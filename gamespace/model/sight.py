@@ -9,9 +9,8 @@ import shapely
 from gamespace.arrays import Bools, Floats, as_xy, smallest_of_each
 from gamespace.errors import MapError
 from gamespace.model.profile import Profile
-from gamespace.navmesh.mesh.locate import near, project
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.walls import wall_length, wall_points
+from gamespace.navmesh import Places, project
+from gamespace.navmesh.mesh import triangles_near, wall_length, wall_points
 from gamespace.progress import announce
 
 NEEDS_LEVEL = "sight needs the level's walls, and a navmesh has none; give the level as source.mesh"
@@ -60,7 +59,7 @@ class AgentSight:
         rays, steps = rays[np.abs(rays) > spacing], spacing * np.arange(1, farthest / spacing)
         offsets = np.outer(rays / np.abs(rays), steps)[np.abs(rays)[:, None] > steps]
         points = spot.points[0] + offsets
-        which, triangles = near(mesh, points, 0.0)
+        which, triangles = triangles_near(mesh, points, 0.0)
         more = project(mesh, points[which], triangles)
         places = Places.join([places, more[more.points == points[which]]])
         places = places[np.linalg.norm(places.positions - spot.positions, axis=1) <= reach]

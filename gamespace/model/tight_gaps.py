@@ -8,12 +8,9 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, as_xy
 from gamespace.model.agent import Agent
-from gamespace.navmesh.chokepoints.necks import Necks, necks
-from gamespace.navmesh.chokepoints.ranking import widened
-from gamespace.navmesh.mesh.geometry import dot
-from gamespace.navmesh.mesh.locate import project
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.paths.pathfinder import Walk
+from gamespace.navmesh import Places, Walk, project
+from gamespace.navmesh.chokepoints import Passages, find_passages, widened
+from gamespace.navmesh.mesh import dot
 from gamespace.progress import announce
 
 Party = tuple[Agent, list[int]]
@@ -69,7 +66,7 @@ def _search(
     if walks is None:
         return None
     announce("Looking for the gap that is too narrow")
-    narrow = [necks(agent.bare, 2 * radius) for agent, _ in parties]
+    narrow = [find_passages(agent.bare, 2 * radius) for agent, _ in parties]
     narrow = [found[found.is_clear] for found in narrow]
     # A baked floor keeps a little way off the walls, even for an agent of no width.
     inset = parties[0][0].profile.bare.inset
@@ -99,17 +96,17 @@ def _walk(party: Party, goal: Places) -> Walk | None:
     return agent.pathfinder.walk(homes[lengths.argmin()], goal) if lengths.min() < np.inf else None
 
 
-def _narrowest_crossed(narrow: Necks, walk: Walk, height_tolerance: float) -> TightGap | None:
-    """A neck that is over `height_tolerance` above or below the walk is on another floor."""
-    rows = walk.places.positions
-    steps = np.stack([rows[:-1], rows[1:]], axis=1)[~walk.linked]
+def _narrowest_crossed(narrow: Passages, walk: Walk, height_tolerance: float) -> TightGap | None:
+    """A passage that is over `height_tolerance` above or below the walk is on another floor."""
+    positions = walk.places.positions
+    steps = np.stack([positions[:-1], positions[1:]], axis=1)[~walk.linked]
     spans = np.stack([narrow.starts.positions, narrow.ends.positions], axis=1)
     ways, lines = (np.asarray(shapely.linestrings(ends[..., :2])) for ends in (steps, spans))
-    neck, step = np.nonzero(shapely.intersects(lines[:, None], ways))
-    middles = narrow.middles[neck]
+    passage, step = np.nonzero(shapely.intersects(lines[:, None], ways))
+    middles = narrow.middles[passage]
     shares = shapely.line_locate_point(ways[step], shapely.points(middles[:, :2]), normalized=True)
     low, high = steps[step, :, 2].T
-    crossed = neck[
+    crossed = passage[
         np.abs(low + np.nan_to_num(shares) * (high - low) - middles[:, 2]) <= height_tolerance
     ]
     if not len(crossed):

@@ -13,9 +13,8 @@ from gamespace.checks.measures.terms import bases, spot
 from gamespace.mapfile.read import Document
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.locate import plumb
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.symmetry import Symmetry
+from gamespace.navmesh import Places, locate_vertically
+from gamespace.navmesh.mesh import Symmetry
 from gamespace.phrases import coordinates, number
 
 FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
@@ -127,7 +126,9 @@ def _along(case: Case, node: Node, line: Floats) -> Slider:
         row = np.array([np.interp(size * reach, lengths, axis) for axis in line.T])
         # The coordinates are rounded as a designer would type them, and only then judged.
         row[:2] = row[:2].round(digits)
-        place = plumb(profile.anybody.mesh, as_points(row[None]), row[2:], np.inf, np.inf)
+        place = locate_vertically(
+            profile.anybody.mesh, as_points(row[None]), row[2:], np.inf, np.inf
+        )
         if not place.found[0] or not profile.in_play[place.triangles[0]]:
             return None
         # It stays on its own floor: no higher or lower than a ramp would take it.

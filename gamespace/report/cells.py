@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
-from gamespace.navmesh.mesh.cut import Cut
+from gamespace.navmesh.mesh import Cut
 from gamespace.report.shapes import vertices
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, as_xy
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
+from gamespace.navmesh import WALL, NavMesh
 
 
 def vertices(mesh: NavMesh) -> Floats:

@@ -9,8 +9,7 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, as_points, as_xy, components
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.locate import heights_at, locate, plumb
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places
+from gamespace.navmesh import WALL, NavMesh, Places, heights_at, locate, locate_vertically
 from gamespace.report.shapes import faces, lengths_along, middles, rows_along, vertices
 
 OUT_OF_PLAY = -1
@@ -104,7 +103,7 @@ class Storeys:
 
     def _triangles(self, rows: Floats) -> Ints:
         points, heights = as_points(rows), rows[:, 2].copy()
-        found = plumb(self.mesh, points, heights, np.inf, np.inf)
+        found = locate_vertically(self.mesh, points, heights, np.inf, np.inf)
         astray = np.flatnonzero(~found.found | (np.abs(found.heights - heights) > self._map.snap))
         nearest = locate(self.mesh, points[astray], heights[astray], self._map.snap)
         return found.with_some(astray[nearest.found], nearest[nearest.found]).triangles

@@ -10,8 +10,8 @@ import numpy as np
 from gamespace.arrays import Bools, Floats
 from gamespace.errors import MapError
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
-from gamespace.navmesh.mesh.navmesh import NavMesh
-from gamespace.navmesh.sight.sight import LevelSight
+from gamespace.navmesh import NavMesh
+from gamespace.navmesh.sight import LevelSight
 from gamespace.phrases import number
 from gamespace.progress import announce
 from gamespace.sources.bake import Bake, Settings, least_cell_size

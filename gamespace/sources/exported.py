@@ -1,7 +1,7 @@
 """A navmesh that an engine has baked. It is eroded already, so no radius is taken off it."""
 
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh
 from gamespace.phrases import coordinates, listed
 from gamespace.sources.level import Floor
 from gamespace.sources.models import Model

@@ -8,9 +8,8 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.mapfile.schema import Movement
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.paths.links import NO_LINKS, Links
-from gamespace.navmesh.sight.sight import Sight
+from gamespace.navmesh import NO_LINKS, Links, NavMesh, Places
+from gamespace.navmesh.sight import Sight
 
 # A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
 ARC_STEPS = 8

@@ -8,9 +8,9 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, Points
 from gamespace.mapfile.schema import MapFile, Movement
-from gamespace.navmesh.mesh.navmesh import NavMesh
-from gamespace.navmesh.mesh.triangulate import triangulate
-from gamespace.navmesh.sight.sight import FlatSight
+from gamespace.navmesh import NavMesh
+from gamespace.navmesh.mesh import triangulate
+from gamespace.navmesh.sight import FlatSight
 from gamespace.phrases import coordinates
 from gamespace.progress import announce
 from gamespace.sources.image import Drawing

@@ -9,7 +9,7 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, as_xy
 from gamespace.mapfile.schema import FLOOR, MapFile
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh
 from gamespace.sources.models import AXES, Model
 from gamespace.sources.zones import Zone
 

@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Floats, Ints, Points, as_points, as_xy, components, smallest_of_each
-from gamespace.navmesh.mesh.geometry import cross, following
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, pair_edges
+from gamespace.navmesh import WALL, NavMesh
+from gamespace.navmesh.mesh import cross, following, pair_edges
 
 # Tiles are baked apart, so the two sides of a seam differ a little in height: by up to this share
 # of the seam's length, and of the floor's diagonal.

@@ -10,8 +10,8 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.mapfile.schema import Surface
-from gamespace.navmesh.mesh.cut import cut_along
-from gamespace.navmesh.mesh.navmesh import NavMesh, Tolls
+from gamespace.navmesh import NavMesh
+from gamespace.navmesh.mesh import EnterCosts, cut_along
 from gamespace.sources.level import ARC_STEPS, Floor
 
 
@@ -60,11 +60,13 @@ class Painting:
     speeds: Floats
     gates: Mapping[str, Bools]
 
-    def floor(self, inset: float, among: Bools | bool = True, tolls: Tolls | None = None) -> Floor:
+    def floor(
+        self, inset: float, among: Bools | bool = True, enter_costs: EnterCosts | None = None
+    ) -> Floor:
         """The walkable triangles, or those of them that are `among` some."""
         keep = self.is_walkable & among
         gates = {name: shut[keep] for name, shut in self.gates.items()}
-        return Floor(self.mesh.part(keep, self.speeds, tolls), gates, inset)
+        return Floor(self.mesh.part(keep, self.speeds, enter_costs), gates, inset)
 
 
 def painted(

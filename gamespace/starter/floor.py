@@ -4,9 +4,8 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, as_points
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.locate import plumb
-from gamespace.navmesh.mesh.navmesh import NavMesh
-from gamespace.navmesh.mesh.roofs import main_floor
+from gamespace.navmesh import NavMesh, locate_vertically
+from gamespace.navmesh.mesh import main_floor
 
 
 def in_play(case: Case) -> Bools:
@@ -25,6 +24,6 @@ def over_and_under(mesh: NavMesh, rows: Floats, headroom: float) -> tuple[Bools,
     """Which rows lie over another storey, and which under one."""
     points, heights = as_points(rows), rows[:, 2]
     return (
-        plumb(mesh, points, heights - headroom, np.inf, 0).found,
-        plumb(mesh, points, heights + headroom, 0, np.inf).found,
+        locate_vertically(mesh, points, heights - headroom, np.inf, 0).found,
+        locate_vertically(mesh, points, heights + headroom, 0, np.inf).found,
     )

@@ -20,12 +20,9 @@ from gamespace.arrays import (
     root,
     smallest_of_each,
 )
-from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.locate import plumb
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.mesh.walls import wall_points
-from gamespace.navmesh.paths.vertices import Stops, straight_walks
+from gamespace.navmesh import Lattice, NavMesh, Patches, Places, locate_vertically
+from gamespace.navmesh.mesh import wall_points
+from gamespace.navmesh.paths import Vertices, straight_walks
 
 _PATCHES = 12_000
 _LIKENESS = 0.15  # a symmetry changes the clearance by less than this share, on average
@@ -53,7 +50,7 @@ class Survey:
         """Patches hand their nearest wall on to neighbours, so other storeys' do not count."""
         points = self.places.points
         patch, wall = straight_walks(
-            self.mesh, Stops.free(self.places), Stops.free(walls), 2 * self.spacing
+            self.mesh, Vertices.free(self.places), Vertices.free(walls), 2 * self.spacing
         )
         offers = walls.points[wall]
         nearest, clearance = points.copy(), np.full(len(points), np.inf)
@@ -96,7 +93,7 @@ class Survey:
         yield from ((int(order[at]), 0.0) for at, top in enumerate(summit) if at == top)
 
     def on_floor(self, points: Points, heights: Floats) -> Places:
-        return plumb(self.mesh, points, heights, 2 * self.spacing, 2 * self.spacing)
+        return locate_vertically(self.mesh, points, heights, 2 * self.spacing, 2 * self.spacing)
 
     def counterparts(self, point: complex) -> Points:
         """A point, and its images under each of the floor's symmetries."""

@@ -15,7 +15,7 @@ import trimesh
 
 from benchmarks.measure import Target, built_driver, timed
 from gamespace.arrays import Floats
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh
 from gamespace.sources.bake import Bake, Settings
 
 LEVELS = ("dungeon", "nav_test", "undulating")

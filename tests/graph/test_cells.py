@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gamespace import MapError
-from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh import Places
 from tests.support.maps import box, node
 from tests.support.random_maps import FRAMES, RandomMap, seeds
 

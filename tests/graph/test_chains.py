@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from gamespace.graph import chains
-from gamespace.graph.chains import Errands, best_chains
+from gamespace.graph.chains import ChainProblem, best_chains
 
 
 def errands_of(seed, count, hops):
@@ -29,7 +29,7 @@ def errands_of(seed, count, hops):
         walks.append(np.minimum(walks[-1], (landed[:, :, None] + on_foot).min(axis=1)))
     claims, values = random.choice([0.0, 0.5, 3.0], count), random.integers(1, 7, count) * 1.0
     legs = np.array(walks)[:, :, 1:] + claims
-    return Errands(legs[:, 0], legs[:, 1:], claims, values, random.uniform(8, 35))
+    return ChainProblem(legs[:, 0], legs[:, 1:], claims, values, random.uniform(8, 35))
 
 
 def time_of(errands, order):
@@ -83,7 +83,7 @@ def test_beyond_the_exact_limit_the_bounds_bracket_the_truth(monkeypatch, seed, 
 
 
 def test_with_nothing_in_reach_the_haul_is_empty():
-    errands = Errands(np.array([[9.0]]), np.zeros((1, 1, 1)), np.zeros(1), np.ones(1), 5.0)
+    errands = ChainProblem(np.array([[9.0]]), np.zeros((1, 1, 1)), np.zeros(1), np.ones(1), 5.0)
     result = best_chains(errands)
     assert (result.found.mean(5), result.by(5), result.in_reach) == (0, [], 0)
 

@@ -5,9 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gamespace.arrays import as_points
-from gamespace.navmesh.mesh.locate import locate
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, pair_edges
-from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh import WALL, NavMesh, Pathfinder, locate
+from gamespace.navmesh.mesh import pair_edges
 from tests.support import rift
 
 GRIDS = ["arena", "Aurora", "BigGameHunters", "IceFloes", "losttemple", "TheFrozenSea"]
@@ -39,10 +38,10 @@ def test_walks_on_the_iron_harvest_mesh_are_optimal(corpus):
 
     queries = np.loadtxt(f"{path}.scen", skiprows=1, usecols=range(4, 9))
     assert len(queries) == 2000
-    walks, found = Pathfinder(mesh), []
+    pathfinder, found = Pathfinder(mesh), []
     for part in np.split(queries, 20):
         ends = (locate(mesh, as_points(part[:, at:]), np.zeros(len(part))) for at in (0, 2))
-        found += list(walks.distances(*ends).diagonal())
+        found += list(pathfinder.distances(*ends).diagonal())
     assert_allclose(found, queries[:, 4], rtol=0, atol=1e-6)
 
 

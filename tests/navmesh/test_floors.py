@@ -8,12 +8,7 @@ import pytest
 from gamespace.arrays import as_points
 from gamespace.graph.cells import Cells
 from gamespace.graph.routes import Routes
-from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.locate import locate
-from gamespace.navmesh.mesh.navmesh import NavMesh
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh import DistanceField, Lattice, NavMesh, Patches, Pathfinder, locate
 
 # The ramp rises by 3 from x = 10 to 14, in the lane y = 0..2. The gallery is in the lane y = 2..4,
 # where the hall runs on beneath it.

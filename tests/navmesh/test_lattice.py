@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from gamespace.checks.framework.registry import Absolute, all_checks
-from gamespace.navmesh.mesh.lattice import Lattice, _moment
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import Lattice, NavMesh
+from gamespace.navmesh.mesh.lattice import _moment
 
 SLANT = cmath.exp(0.3j)
 

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from gamespace.navmesh.chokepoints.minimum_cut import minimum_cut
+from gamespace.navmesh.chokepoints.max_flow import minimum_cut
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -3,9 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.locate import locate
-from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh import Lattice, Patches, locate
 from tests.support.maps import box
 from tests.support.random_maps import FRAMES, RandomMap, seeds
 

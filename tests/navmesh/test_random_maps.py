@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh import DistanceField, Pathfinder
 from scripts import random_walks
 from tests.support import brute_force
 from tests.support.brute_force import Walls, frame, rectangle

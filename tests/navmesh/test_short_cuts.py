@@ -6,8 +6,9 @@ import shapely
 from numpy.testing import assert_allclose
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
+from gamespace.navmesh.paths import KeepOut
 from gamespace.navmesh.paths.dead_ends import DeadEnds
-from gamespace.navmesh.paths.keep_out import SIDES, KeepOut
+from gamespace.navmesh.paths.keep_out import SIDES
 from tests.support.maps import box, node
 from tests.support.random_maps import FRAMES, TEAMS, RandomMap, seeds
 
@@ -92,4 +93,4 @@ def test_walks_that_shun_circles_are_those_round_their_polygons(maps, seed):
     agent = maps.load((40, 40), areas=[box(*wall) for wall in walls], nodes=nodes).case.agent()
     circles = KeepOut(agent.mesh, centres, radii, np.ones((3, len(agent.mesh)), bool), 1 + 0j)
     # A line may pass between a circle and a corner of its polygon, which is 0.2% farther out.
-    assert_allclose(agent.pathfinder.shunning(circles).distances(agent.nodes), expected, rtol=1e-3)
+    assert_allclose(agent.pathfinder.avoiding(circles).distances(agent.nodes), expected, rtol=1e-3)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import surface_lengths, trace
+from gamespace.navmesh import NavMesh, Places, trace
+from gamespace.navmesh.mesh import surface_lengths
 
 
 def place(point, triangle):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gamespace.arrays import Floats, Ints
-from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh import Patches
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ from gamespace.checks.measures.gank_paths import GankPath
 from gamespace.checks.measures.terms import indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import places_at, trace
-from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh import NavMesh, Pathfinder, Places, Walk, trace
+from gamespace.navmesh.mesh import places_at
 
 _STEP = 0.2  # of `beside`, between a path's points. A walk that long is then within 0.5%
 
@@ -28,7 +27,7 @@ def nearness(
 def _nearness(
     pathfinder: Pathfinder, walks: list[Walk], goals: Places, beside: float, step: float
 ) -> list[Floats]:
-    points = [_places_on(pathfinder.floor, walk, step) for walk in walks]
+    points = [_places_on(pathfinder.mesh, walk, step) for walk in walks]
     starts = Places.join(points)
     # Each start takes a search, and the resources are fewer.
     if pathfinder.is_two_way:

@@ -12,7 +12,7 @@ from gamespace.checks.measures.odd_floor import OddFloor, odd_floor
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.symmetry import Outline, Symmetry, guesses
+from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 
 _AS_GOOD = 0.05  # the difference in misfit that a bake's noise can make
 
@@ -46,10 +46,10 @@ def matched_nodes(case: Case) -> list[Node]:
 
 
 def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
-    nodes, outline = matched_nodes(case), Outline(case.map.mesh)
+    nodes, outline = matched_nodes(case), SymmetryFitter(case.map.mesh)
     options = [
         option
-        for guess in guesses(case.map.mesh, list(_homes(case).values()))
+        for guess in likely_symmetries(case.map.mesh, list(_homes(case).values()))
         if kind in (None, "rotation" if guess.axis is None else "mirror")
         for option in (guess, outline.fitted(guess))
     ]

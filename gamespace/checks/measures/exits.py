@@ -22,11 +22,8 @@ from gamespace.checks.measures.terms import (
 )
 from gamespace.cores import in_parallel
 from gamespace.model.case import Case
-from gamespace.navmesh.chokepoints.enclosure import Cordon, Enclosure, neck_finder
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.links import Kind, Links
+from gamespace.navmesh import DistanceField, LinkKind, Links, Patches, Places
+from gamespace.navmesh.chokepoints import Cordon, Enclosure, passage_finder
 from gamespace.phrases import number
 from gamespace.progress import announce
 
@@ -139,7 +136,7 @@ def _enclosure(case: Case, team: str) -> Enclosure:
     patches, own, homes = profile.patches(), case.teams.index(team), indices(bases(case, team))
     enclosure = cache.call(
         Enclosure,
-        cache.call(neck_finder, agent.mesh, case.map.lattice, patches),
+        cache.call(passage_finder, agent.mesh, case.map.lattice, patches),
         patches,
         profile.inset,
         agent.nodes[homes],
@@ -181,13 +178,13 @@ def _outside(case: Case, own: int, patches: Patches) -> Bools:
 
 def _escapes(case: Case, team: str) -> Links:
     """The team's links, and those hops that are a short cut and that it has a use left for."""
-    walks = case.agent(team).pathfinder
-    links = walks.given_links
-    if not walks.hops:
+    pathfinder = case.agent(team).pathfinder
+    links = pathfinder.given_links
+    if not pathfinder.hops:
         return links
     steps = base_field(case, team, hops=0).lengths(links.ends)
-    has_hop_left = np.isfinite(base_field(case, team, walks.hops - 1).lengths(links.ends))
+    has_hop_left = np.isfinite(base_field(case, team, pathfinder.hops - 1).lengths(links.ends))
     is_short_cut = np.isinf(steps[links.heads]) | (
         steps[links.heads] > steps[links.tails] + 1.5 * links.lengths
     )
-    return links.only((links.kinds != Kind.HOP) | (is_short_cut & has_hop_left[links.tails]))
+    return links.only((links.kinds != LinkKind.HOP) | (is_short_cut & has_hop_left[links.tails]))

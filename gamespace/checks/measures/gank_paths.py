@@ -16,10 +16,8 @@ from gamespace.checks.measures.terms import (
 )
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.paths.alternatives import Alternatives
-from gamespace.navmesh.paths.keep_out import KeepOut
-from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh import Pathfinder, Places, Walk
+from gamespace.navmesh.paths import Alternatives, KeepOut
 
 
 @dataclass(frozen=True)
@@ -109,7 +107,7 @@ def _clear_of_defenses(
         choices = Alternatives(finder, ends, anchors)
         return [choices.into(goal, ways, apart) for goal in range(len(ends))]
 
-    found, mesh = into_each(pathfinder), pathfinder.floor
+    found, mesh = into_each(pathfinder), pathfinder.mesh
     if not hostile:
         return found
     centres = as_points(np.array([ring.centre for ring in hostile]))
@@ -118,6 +116,6 @@ def _clear_of_defenses(
     guarded = [
         floor_round(mesh, ring.centre, 1.01 * ring.radius, storey_height) for ring in hostile
     ]
-    wary = into_each(pathfinder.shunning(KeepOut(mesh, centres, radii, np.array(guarded), facing)))
+    wary = into_each(pathfinder.avoiding(KeepOut(mesh, centres, radii, np.array(guarded), facing)))
     # Having to go round an enemy's turret, on either side, is not a gain of a path.
     return [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]

@@ -9,9 +9,8 @@ import shapely
 
 from gamespace.arrays import Floats, as_points, as_xy, components
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.locate import locate, plumb
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.symmetry import Symmetry
+from gamespace.navmesh import Places, locate, locate_vertically
+from gamespace.navmesh.mesh import Symmetry
 from gamespace.sources.spatial import Spatial
 
 
@@ -86,7 +85,7 @@ def _on_storeys(
     nearest = locate(mesh, images, places.heights, 2 * slack)
     # A bake keeps heights less exactly than outlines.
     is_odd = ~nearest.found | (np.abs(nearest.points - images) > slack)
-    is_odd &= ~plumb(mesh, images, places.heights, 2 * slack, 2 * slack).found
+    is_odd &= ~locate_vertically(mesh, images, places.heights, 2 * slack, 2 * slack).found
     half = max(0.75 * patches.spacing, slack)
     yield from _gathered("floor", places.positions[is_odd], half)
 
@@ -100,7 +99,7 @@ def _on_storeys(
         for _ in range(option.order - 1):
             sources = option.apply(sources)
         is_answered = level.is_on(others, np.c_[as_xy(sources), own[:, 2]], 1.25 * slack)
-        is_floor = plumb(mesh, sources, own[:, 2].copy(), 2 * slack, 2 * slack).found
+        is_floor = locate_vertically(mesh, sources, own[:, 2].copy(), 2 * slack, 2 * slack).found
         yield from _gathered(name, own[is_floor & ~is_answered], half)
 
 

@@ -10,7 +10,7 @@ from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.measures.terms import floor_round, spot
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.locate import heights_at
+from gamespace.navmesh import heights_at
 
 
 class Overlap(NamedTuple):

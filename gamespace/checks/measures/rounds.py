@@ -5,7 +5,7 @@ import numpy as np
 from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.measures.terms import bases, indices, resources, values_of
 from gamespace.cores import in_parallel
-from gamespace.graph.chains import Chains, Errands, best_chains
+from gamespace.graph.chains import ChainProblem, Chains, best_chains
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.progress import announce
@@ -22,7 +22,7 @@ def _best_rounds(case: Case, horizon: float) -> dict[str, Chains]:
     return dict(zip(case.teams, in_parallel(best_chains, errands), strict=True))
 
 
-def _errands(case: Case, team: str, nodes: list[Node], horizon: float) -> Errands:
+def _errands(case: Case, team: str, nodes: list[Node], horizon: float) -> ChainProblem:
     homes, agent = bases(case, team), case.agent(team)
     walks = agent.distances_by_hops(indices([*homes, *nodes])) / case.speed
     claims = np.array([node.claim_time for node in nodes])
@@ -30,4 +30,4 @@ def _errands(case: Case, team: str, nodes: list[Node], horizon: float) -> Errand
     # A resource that is reached just at the horizon adds nothing, and must not tip the count.
     horizon *= 1 - NOISE
     first_legs = legs[:, : len(homes)].min(axis=1)
-    return Errands(first_legs, legs[:, len(homes) :], claims, values_of(nodes), horizon)
+    return ChainProblem(first_legs, legs[:, len(homes) :], claims, values_of(nodes), horizon)

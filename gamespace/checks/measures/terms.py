@@ -10,10 +10,8 @@ from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.framework.registry import Skip
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.mesh.surroundings import surroundings
-from gamespace.navmesh.paths.distance_field import DistanceField
+from gamespace.navmesh import DistanceField, NavMesh, Patches, Places
+from gamespace.navmesh.mesh import floor_in_circle
 
 NEUTRAL = -1
 
@@ -87,7 +85,7 @@ def floor_round(mesh: NavMesh, centre: Floats, radius: float, storey_height: flo
     """The triangles that a node's radius acts on: not those of a storey above or below."""
     if mesh.is_level:
         return np.ones(len(mesh), dtype=np.bool_)
-    return surroundings(mesh, centre, radius, 0.9 * storey_height)
+    return floor_in_circle(mesh, centre, radius, 0.9 * storey_height)
 
 
 def base_to_base(case: Case) -> float:
@@ -138,10 +136,10 @@ def territories(case: Case, patches: Patches) -> Ints:
     if all(node.is_base for node in nodes if node.team in case.teams):
         return first_by(patch_walks(case, patches), SAFE)
     anybody = case.profile.anybody
-    walks = case.profile.cell_pathfinder(anybody.nodes[indices(nodes)])
+    pathfinder = case.profile.cell_pathfinder(anybody.nodes[indices(nodes)])
     groups = [[node for node in nodes if node.team == team] for team in case.teams]
     groups.append([node for node in nodes if node.team not in case.teams])
     nearest = first_by(
-        np.array([anybody.field(indices(group), walks).over(patches) for group in groups])
+        np.array([anybody.field(indices(group), pathfinder).over(patches) for group in groups])
     )
     return np.where(nearest < len(case.teams), nearest, NEUTRAL)

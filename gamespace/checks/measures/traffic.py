@@ -9,9 +9,8 @@ from gamespace.graph.traffic import node_traffic
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.locate import off_centre
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.patches import Patches
+from gamespace.navmesh import Patches, Places
+from gamespace.navmesh.mesh import off_centre
 
 
 def route_ends(case: Case, between: str = "marked") -> list[Node]:

@@ -13,14 +13,9 @@ import numpy as np
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.measurement import NOISE
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.geometry import NEAR
-from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.mesh.trace import places_along, surface_lengths, trace
-from gamespace.navmesh.paths.enter_costs import with_tolls
-from gamespace.navmesh.paths.links import Links
-from gamespace.navmesh.paths.pathfinder import Walk
-from gamespace.navmesh.paths.search import search
-from gamespace.navmesh.paths.ties import tied_steps
+from gamespace.navmesh import Links, Places, Walk, trace
+from gamespace.navmesh.mesh import NEAR, places_along, surface_lengths
+from gamespace.navmesh.paths import search, tied_steps, with_enter_costs
 
 # Mirrored walks differ by up to this share on a baked level, or on ground of several speeds. A race
 # would turn that into a certain win.
@@ -53,9 +48,13 @@ class _Timed(NamedTuple):
 class FloorWays:
     def __init__(self, case: Case, team: str, nodes: Sequence[int]) -> None:
         agent = case.agent(team)
-        self._walks, self._speed, self._places = agent.pathfinder, case.speed, agent.nodes[nodes]
+        self._pathfinder, self._speed, self._places = (
+            agent.pathfinder,
+            case.speed,
+            agent.nodes[nodes],
+        )
         self.table = agent.distances_among(nodes) / case.speed
-        is_exact = agent.pathfinder.mesh is agent.pathfinder.floor and not case.map.file.source.mesh
+        is_exact = not agent.pathfinder.has_terrain_borders and not case.map.file.source.mesh
         self.tie = NOISE if is_exact else _NEARLY_EQUAL
         self.positions = self._places.positions
         self._times = lru_cache(_REMEMBERED)(self._measure_times)
@@ -78,7 +77,7 @@ class FloorWays:
     def _measure_times(self, spot: int | _OnFloor) -> list[float]:
         if isinstance(spot, int):
             return list(self.table[spot].tolist())
-        lengths = self._walks.distances(spot.place, self._places)[0]
+        lengths = self._pathfinder.distances(spot.place, self._places)[0]
         return list((spot.delay + lengths / self._speed).tolist())
 
     def _bends(self, spot: int | _OnFloor, goal: int, lot: float) -> tuple[int, ...]:
@@ -96,8 +95,8 @@ class FloorWays:
     def _find_forks(self, spot: int | _OnFloor, goal: int) -> dict[int, list[int]]:
         """For each state on a shortest walk, and for -1 after the last, those just before it."""
         ends = Places.join([self._on_floor(spot).place, self._places[goal]])
-        query = self._walks.query(ends)
-        back = query if self._walks.is_two_way else self._walks.query(ends, backward=True)
+        query = self._pathfinder.query(ends)
+        back = query if self._pathfinder.is_two_way else self._pathfinder.query(ends, backward=True)
         tree, count = search(query.graph, query.added[:1]), len(query.graph.points)
         last = np.arange(query.added[1], len(tree.cost), count)
         tie = NOISE * tree.cost[last].min()
@@ -109,19 +108,19 @@ class FloorWays:
         return forks
 
     def _time_walk(self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...]) -> _Timed:
-        start, stops = self._on_floor(spot), self._walks.stops.points
+        start, stops = self._on_floor(spot), self._pathfinder.vertices.points
         points = np.append(stops, [start.point, self._places.points[goal]])
         # A link's end that lies on a corner needs the corner too.
         apart = np.abs(stops[:, None] - points[np.array(bends) % len(points)]).min(axis=1)
-        among = apart <= NEAR * self._walks.mesh.topology.eps
-        walk = self._walks.walk(start.place, self._places[goal], among)
+        among = apart <= NEAR * self._pathfinder.mesh.topology.eps
+        walk = self._pathfinder.walk(start.place, self._places[goal], among)
         assert walk is not None
         lengths = np.append(0, self._step_lengths(walk).cumsum())
         return _Timed(walk.places, walk.linked, start.delay + lengths / self._speed)
 
     def _step_lengths(self, walk: Walk) -> Floats:
         """Slow ground, tolls and links count as the length that would take as long."""
-        floor, links, places = self._walks.floor, self._walks.given_links, walk.places
+        floor, links, places = self._pathfinder.mesh, self._pathfinder.given_links, walk.places
         lengths, on_foot = np.zeros(len(walk.linked)), np.flatnonzero(~walk.linked)
         lengths[on_foot] = surface_lengths(floor, places[on_foot], places[on_foot + 1])
         lengths /= floor.speeds[places.triangles[:-1]]
@@ -131,7 +130,7 @@ class FloorWays:
             )
             taken = links.only(is_end[links.tails, 0] & is_end[links.heads, 1])
             if not len(taken):
-                both_ways = with_tolls(floor, Links.seams(places[step], places[step + 1]))
+                both_ways = with_enter_costs(floor, Links.seams(places[step], places[step + 1]))
                 taken = both_ways.only(both_ways.tails == 0)
             lengths[step] = taken.lengths.min()
         return lengths
@@ -159,7 +158,7 @@ class FloorWays:
 
     def _along(self, start: Places, end: Places, share: float) -> Places:
         """The place a share of the way along a straight step, measured up and down its slopes."""
-        mesh = self._walks.mesh
+        mesh = self._pathfinder.mesh
         pieces = trace(mesh, start, end)
         begins, ends = (places_along(mesh, start, end, pieces, at) for at in pieces[2:])
         walked = np.linalg.norm(ends.positions - begins.positions, axis=1).cumsum()

@@ -1,1 +1,20 @@
-"""The chokepoints."""
+"""Where the floor is narrow.
+
+A passage is any line from wall to wall that gets longer whichever way its ends slide. Passages
+divide the floor into rooms. A chokepoint is a passage that is clearly narrower than the floor on
+both sides, and a cordon is the narrowest set of passages that cuts a base off.
+"""
+
+from gamespace.navmesh.chokepoints.enclosure import Cordon, Enclosure, passage_finder
+from gamespace.navmesh.chokepoints.passages import Passages, find_passages
+from gamespace.navmesh.chokepoints.ranking import find_chokepoints, widened
+
+__all__ = [
+    "Cordon",
+    "Enclosure",
+    "Passages",
+    "find_chokepoints",
+    "find_passages",
+    "passage_finder",
+    "widened",
+]

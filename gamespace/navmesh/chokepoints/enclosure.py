@@ -1,8 +1,8 @@
 """The narrowest set of passages that cuts a base off: a minimum cut among rooms.
 
-The base is the floor within a walk of some radius: its circle. A cut is made of necks, and where it
-has no choice, of arcs of the circle and the parts of necks outside it. An arc is measured by the
-area of a band of patches along it.
+The base is the floor within a walk of some radius: its circle. A cut is made of passages. Where it
+has no choice, it takes arcs of the circle and the parts of passages outside. An arc is measured by
+the area of a band of patches along it.
 """
 
 from collections.abc import Callable, Hashable
@@ -14,19 +14,19 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, components
 from gamespace.cache import key_of
-from gamespace.navmesh.chokepoints.minimum_cut import minimum_cut
-from gamespace.navmesh.chokepoints.necks import NeckFinder, Necks
+from gamespace.navmesh.chokepoints.max_flow import minimum_cut
+from gamespace.navmesh.chokepoints.passages import PassageFinder, Passages
 from gamespace.navmesh.chokepoints.ranking import widened
 from gamespace.navmesh.chokepoints.rooms import Rooms, uncrossed
 from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.patches import Patches
-from gamespace.navmesh.mesh.trace import places_at, trace
+from gamespace.navmesh.mesh.tracing import places_at, trace
 from gamespace.navmesh.mesh.walls import wall_points
 from gamespace.navmesh.paths.distance_field import DistanceField
-from gamespace.navmesh.paths.links import NO_LINKS, Kind, Links
+from gamespace.navmesh.paths.links import NO_LINKS, LinkKind, Links
+from gamespace.navmesh.paths.patches import Patches
 
-_PROBES = 17  # along each neck
+_PROBES = 17  # along each passage
 _UNCUTTABLE = 2**29
 # Arcs are measured on patches, to a few percent. A near tie goes to the cut between walls.
 _ARC_HANDICAP = 1.05
@@ -36,7 +36,7 @@ _ARC_HANDICAP = 1.05
 class Cordon:
     """A cut."""
 
-    passages: Floats  # for each neck that it uses, two rows
+    passages: Floats  # for each passage that it uses, two rows
     widths: Floats  # of those, or of their parts outside the circle
     arc: float  # the length of circle that it follows; inf if a link gets past any cut
     is_wall_to_wall: bool
@@ -49,46 +49,49 @@ class Cordon:
         return float(self.widths.sum() + self.arc)
 
 
-def neck_finder(mesh: NavMesh, lattice: Lattice, patches: Patches) -> NeckFinder:
-    """The necks that an enclosure chooses from."""
-    return NeckFinder(mesh, mesh.diagonal / 1.2, wall_points(mesh, lattice, patches.spacing))
+def passage_finder(mesh: NavMesh, lattice: Lattice, patches: Patches) -> PassageFinder:
+    """The passages that an enclosure chooses from."""
+    return PassageFinder(mesh, mesh.diagonal / 1.2, wall_points(mesh, lattice, patches.spacing))
 
 
 class Enclosure:
     def __init__(
         self,
-        finder: NeckFinder,
+        finder: PassageFinder,
         patches: Patches,
         inset: float,
         homes: Places,
-        walk: DistanceField,
+        field: DistanceField,
         may_cut: Callable[[Places], Bools],
         outside: Bools,
     ) -> None:
-        """`walk` leads from `homes`, which are to be cut off from the patches marked `outside`.
+        """`field` leads from `homes`, which are to be cut off from the patches marked `outside`.
 
         The finder's mesh lacks `inset` at each wall.
         """
-        mesh, self._margin, self._walk = finder.mesh, inset, walk
+        mesh, self._inset, self._field = finder.mesh, inset, field
         self.least_radius = 1.5 * patches.spacing  # half the band's width
         self._size, self._spacing = mesh.diagonal, patches.spacing
         spans = finder.starting(may_cut)
         spans, probes = _probed(mesh, spans[may_cut(spans.ends)])
-        walks = walk.lengths(probes).reshape(-1, _PROBES)
+        walks = field.lengths(probes).reshape(-1, _PROBES)
         usable = may_cut(probes).reshape(-1, _PROBES).all(axis=1) & np.isfinite(walks).all(axis=1)
         spans, walks = spans[usable], walks[usable]
-        # Of two necks that cross, the one that lies across the way out is the better barrier.
+        # Of two passages that cross, the one that lies across the way out is the better barrier.
         chosen = uncrossed(mesh, spans, spans.widths + np.abs(walks[:, 0] - walks[:, -1]))
-        self._necks, self._neck_walks = spans[chosen], walks[chosen]
-        self._nearest, self._farthest = self._neck_walks.min(axis=1), self._neck_walks.max(axis=1)
+        self._passages, self._passage_walks = spans[chosen], walks[chosen]
+        self._nearest, self._farthest = (
+            self._passage_walks.min(axis=1),
+            self._passage_walks.max(axis=1),
+        )
 
         on_floor = mesh.walkable[patches.places.triangles]
-        self._parts = parts = Rooms(mesh, self._necks)
+        self._parts = parts = Rooms(mesh, self._passages)
         self._sides, self._count = parts.sides, parts.count
         self._rooms = parts.of(patches.places[on_floor])
         self._home_rooms = parts.of(homes[homes.found])
-        self._floor = np.bincount(self._rooms, patches.areas[on_floor], self._count)
-        self._walks = walk.over(patches)[on_floor]
+        self._room_areas = np.bincount(self._rooms, patches.areas[on_floor], self._count)
+        self._walks = field.over(patches)[on_floor]
         # A band of walks a little longer is wider by this much on quick ground.
         self._areas = patches.areas[on_floor] / mesh.speeds[patches.places.triangles[on_floor]]
         self._is_reached = np.bincount(self._rooms, np.isfinite(self._walks), self._count) > 0
@@ -104,7 +107,7 @@ class Enclosure:
         other = copy(self)
         other._links = links = links.usable()
         other._link_rooms = self._parts.of(links.ends)
-        other._link_walks = self._walk.lengths(links.ends)
+        other._link_walks = self._field.lengths(links.ends)
         return other
 
     def cordon(
@@ -115,13 +118,13 @@ class Enclosure:
         stop_links: bool = False,
         handicap: float = _ARC_HANDICAP,
     ) -> Cordon:
-        """The cheapest cut beyond `radius`. With a radius of 0 it is made of necks alone.
+        """The cheapest cut beyond `radius`. With a radius of 0 it is made of passages alone.
 
         `price` rounds up the widths of whole passages; the rest costs `handicap` times its length.
         """
         radius = radius and max(radius, self.least_radius)
         is_whole, arcs = self._shares_beyond(radius) > 1 - 1e-9, self._arcs(radius)
-        # A neck in the band is paid for in full, or it would shut in half of an arc for nothing.
+        # A passage in the band is paid for in full, or it would shut in half of an arc for nothing.
         widths = self._widths(self._shares_beyond(max(radius - self.least_radius, 0)), is_whole)
         prices = np.where(is_whole, price(widths), widths * handicap)
         # Of equally dear cuts, the narrowest, and then the one with fewer passages.
@@ -133,12 +136,14 @@ class Enclosure:
             endless = np.array([np.inf]).copy
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
         cut = (is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]) & (widths > 0)
-        # The band reaches a little past a neck that is just outside the circle.
+        # The band reaches a little past a passage that is just outside the circle.
         crossed = np.zeros(self._count, dtype=np.bool_)
         crossed[self._rooms[self._walks <= radius]] = True
         crossed[self._sides[~is_whole]] = True
         is_clear = is_whole[cut].all() and not (crossed & ~is_inside[: self._count]).any()
-        ends = np.stack([self._necks.starts.positions, self._necks.ends.positions], axis=1)[cut]
+        ends = np.stack([self._passages.starts.positions, self._passages.ends.positions], axis=1)[
+            cut
+        ]
         arcs *= ~is_inside[: self._count] & (not is_clear)
         if not is_whole[cut].all():
             # With the arcs, it measures the mean of the cuts beyond the circles across the band.
@@ -146,38 +151,38 @@ class Enclosure:
             shares = np.mean([self._shares_beyond(one) for one in radii], axis=0)
             widths = self._widths(np.where(is_whole, 1, shares), is_whole)
         leaves = is_inside[links[0]] & ~is_inside[links[1]]
-        placed = int((leaves & (self._links.kinds == Kind.PLACED)).sum())
+        placed = int((leaves & (self._links.kinds == LinkKind.PLACED)).sum())
 
         def stretches() -> Floats:
             runs = self._runs(radius, is_inside, arcs, cut & ~is_whole, widths)
             return np.append(widths[cut & is_whole], runs)
 
         return Cordon(
-            widened(ends, self._margin),
+            widened(ends, self._inset),
             widths[cut],
             float(arcs.sum()),
             bool(is_clear),
             placed or int(leaves.any() and not cut.any()),
             stretches,
-            float(self._floor[is_inside[: self._count] & self._is_reached].sum()),
+            float(self._room_areas[is_inside[: self._count] & self._is_reached].sum()),
         )
 
     def _inside(
-        self, radius: float, necks: Floats, arcs: Floats, links: tuple[Ints, ...]
+        self, radius: float, passages: Floats, arcs: Floats, links: tuple[Ints, ...]
     ) -> Bools | None:
-        """The rooms within the outermost cheapest cut, given the price of each neck and arc.
+        """The rooms within the outermost cheapest cut, given the price of each passage and arc.
 
         The circle is one more room, after the others. No cut may cross the `links`, from room to
         room, so there may be none.
         """
-        key = key_of((radius, necks, arcs, links))
+        key = key_of((radius, passages, arcs, links))
         if key in self._inner_sides:
             return self._inner_sides[key]
         inner, outer = self._count, self._count + 1
-        scale = _UNCUTTABLE / 8 / max(arcs.sum() + self._size, necks.max(initial=0))
+        scale = _UNCUTTABLE / 8 / max(arcs.sum() + self._size, passages.max(initial=0))
         groups: list[tuple[Any, ...]] = [
-            (self._sides[:, 0], self._sides[:, 1], necks * scale),
-            (self._sides[:, 1], self._sides[:, 0], necks * scale),
+            (self._sides[:, 0], self._sides[:, 1], passages * scale),
+            (self._sides[:, 1], self._sides[:, 0], passages * scale),
             (inner, np.arange(self._count), arcs * scale),
             *[(inner, self._home_rooms, _UNCUTTABLE)] * (not radius),
             (np.flatnonzero(self._farthest_outside > radius), outer, _UNCUTTABLE),
@@ -186,20 +191,20 @@ class Enclosure:
         return self._inner_sides.setdefault(key, _inner_side(groups, outer + 1, inner, outer))
 
     def _shares_beyond(self, radius: float) -> Floats:
-        """How much of each neck is beyond a radius."""
+        """How much of each passage is beyond a radius."""
         edge = radius * (1 + 1e-9)
         shares: Floats = (self._nearest > edge).astype(np.float64)
         across = np.flatnonzero((self._nearest <= edge) & (self._farthest > edge))
-        walks = self._neck_walks[across]
+        walks = self._passage_walks[across]
         near, far = np.minimum(walks[:, :-1], walks[:, 1:]), np.maximum(walks[:, :-1], walks[:, 1:])
         steps = (far - near).clip(min=1e-12 * radius + 1e-100)
         shares[across] = ((far - edge) / steps).clip(0, 1).mean(axis=1)
         return shares
 
     def _widths(self, shares: Floats, is_whole: Bools) -> Floats:
-        """Of some share of each neck, up to the walls."""
-        margins = self._margin * (1 + is_whole) * (shares > 0)
-        return np.asarray(self._necks.widths * shares + margins)
+        """Of some share of each passage, up to the walls."""
+        insets = self._inset * (1 + is_whole) * (shares > 0)
+        return np.asarray(self._passages.widths * shares + insets)
 
     def _arcs(self, radius: float) -> Any:
         """The length of the circle in each room."""
@@ -212,7 +217,7 @@ class Enclosure:
     def _runs(
         self, radius: float, is_inside: Bools, arcs: Any, partial: Bools, widths: Floats
     ) -> Floats:
-        """The lengths of the unbroken runs of arcs, and of the `partial` necks that meet them."""
+        """The lengths of unbroken runs of arcs, and of the `partial` passages that meet them."""
         meets_circle = self._nearest < radius + self.least_radius
         meets_circle &= self._farthest > radius - self.least_radius
         joins = self._sides[meets_circle & ~is_inside[self._sides].any(axis=1)]
@@ -222,13 +227,13 @@ class Enclosure:
         return np.asarray(lengths[lengths > 0])
 
 
-def _probed(mesh: NavMesh, spans: Necks) -> tuple[Necks, Places]:
-    """Places spread evenly along each neck."""
+def _probed(mesh: NavMesh, spans: Passages) -> tuple[Passages, Places]:
+    """Places spread evenly along each passage."""
     pieces = trace(mesh, spans.starts, spans.ends)
     clear = np.flatnonzero(pieces.clear)
-    neck = np.repeat(clear, _PROBES)
+    passage = np.repeat(clear, _PROBES)
     shares = np.tile(np.linspace(1e-6, 1 - 1e-6, _PROBES), len(clear))
-    return spans[clear], places_at(mesh, spans.starts, spans.ends, pieces, neck, shares)
+    return spans[clear], places_at(mesh, spans.starts, spans.ends, pieces, passage, shares)
 
 
 def _inner_side(groups: list[tuple[Any, ...]], count: int, inner: int, outer: int) -> Bools | None:

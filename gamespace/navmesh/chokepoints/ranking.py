@@ -1,23 +1,23 @@
-"""Chokepoints: the necks between two parts of the floor that are each clearly wider."""
+"""Chokepoints: the passages between two parts of the floor that are each clearly wider."""
 
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, components, root
-from gamespace.navmesh.chokepoints.necks import Necks, necks
+from gamespace.navmesh.chokepoints.passages import Passages, find_passages
 from gamespace.navmesh.chokepoints.rooms import Rooms, uncrossed
 from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.navmesh import NavMesh
-from gamespace.navmesh.mesh.patches import Patches
 from gamespace.navmesh.mesh.walls import wall_points
+from gamespace.navmesh.paths.patches import Patches
 
 WIDER = 1.3
 LEAST_ROOM = 0.02  # of the floor's diagonal; anything smaller is a notch in a wall
 
 
-def chokes(patches: Patches, lattice: Lattice, inset: float) -> tuple[Floats, Floats]:
+def find_chokepoints(patches: Patches, lattice: Lattice, inset: float) -> tuple[Floats, Floats]:
     """Each chokepoint's two ends, as rows, and its width. The mesh lacks `inset` at each wall."""
     mesh = patches.mesh
-    spans = necks(mesh, mesh.diagonal / 2)
+    spans = find_passages(mesh, mesh.diagonal / 2)
     spans = spans[spans.is_clear]
     spans = spans[uncrossed(mesh, spans, spans.widths)]
     if not len(spans):
@@ -53,14 +53,14 @@ def _clearance(mesh: NavMesh, lattice: Lattice, patches: Patches) -> Floats:
 
 
 def _between_wide_parts(sides: Ints, widths: Floats, sizes: Floats, least: float) -> Ints:
-    """Opens the necks from the widest down, but for those with a wide part on either side."""
+    """Opens the passages from the widest down, but for those with a wide part on either side."""
     part = list(range(len(sizes)))
 
     kept = []
-    for neck in np.argsort(-widths).tolist():
-        left, right = root(part, sides[neck, 0]), root(part, sides[neck, 1])
-        if min(sizes[left], sizes[right]) >= max(WIDER * widths[neck], least):
-            kept.append(neck)
+    for passage in np.argsort(-widths).tolist():
+        left, right = root(part, sides[passage, 0]), root(part, sides[passage, 1])
+        if min(sizes[left], sizes[right]) >= max(WIDER * widths[passage], least):
+            kept.append(passage)
         else:
             part[left], sizes[right] = right, max(sizes[left], sizes[right])
     # A gap between a pillar and a wall leads back into the same room.
@@ -70,15 +70,15 @@ def _between_wide_parts(sides: Ints, widths: Floats, sizes: Floats, least: float
 
 
 def _corridors(sides: Ints, widths: Floats, sizes: Floats) -> Ints:
-    """Groups necks of one width that have nothing much wider between them."""
-    neck, side = np.nonzero(sizes[sides] < WIDER * widths[:, None])
-    keys = np.c_[sides[neck, side], np.round(np.log(widths[neck]) * 1e5 + 0.123)]
+    """Groups passages of one width that have nothing much wider between them."""
+    passage, side = np.nonzero(sizes[sides] < WIDER * widths[:, None])
+    keys = np.c_[sides[passage, side], np.round(np.log(widths[passage]) * 1e5 + 0.123)]
     joint = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-    return components(len(widths) + len(neck), neck, len(widths) + joint)[: len(widths)]
+    return components(len(widths) + len(passage), passage, len(widths) + joint)[: len(widths)]
 
 
-def _middle(corridor: Necks) -> Floats:
-    """The line across the middle of a straight corridor, or else the neck nearest its middle."""
+def _middle(corridor: Passages) -> Floats:
+    """The line across the middle of a straight corridor, or else the passage nearest its middle."""
     ends = np.stack([corridor.starts.positions, corridor.ends.positions], axis=1)
     along = ends[:, 1] - ends[:, 0]
     centre = corridor.middles.mean(axis=0)

@@ -1,89 +1,93 @@
-"""The rooms into which necks divide the floor.
+"""The rooms into which passages divide the floor.
 
 The mesh is not cut. A skeleton joins the middles of neighbouring triangles, and breaks wherever it
-crosses a neck; its pieces and the necks' two sides then fall into rooms.
+crosses a passage; its pieces and the passages' two sides then fall into rooms.
 """
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, components, members, starts
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.chokepoints.necks import Necks
+from gamespace.navmesh.chokepoints.passages import Passages
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, nearest_on, norm, side
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places
-from gamespace.navmesh.mesh.trace import trace
+from gamespace.navmesh.mesh.tracing import trace
 
 
-def uncrossed(mesh: NavMesh, necks: Necks, keys: Floats) -> Ints:
-    """Takes the necks in the order of `keys`, leaving out each that crosses one already taken."""
+def uncrossed(mesh: NavMesh, passages: Passages, keys: Floats) -> Ints:
+    """Takes the passages in the order of `keys`, but for each that crosses one already taken."""
     order = np.argsort(keys, kind="stable")
-    starts, ends, taken = necks.starts[order], necks.ends[order], np.empty(len(order), np.int64)
+    starts, ends, taken = (
+        passages.starts[order],
+        passages.ends[order],
+        np.empty(len(order), np.int64),
+    )
     eps = NEAR * mesh.topology.eps
     count = _uncrossed(starts.points, ends.points, starts.heights, ends.heights, eps, taken)
     return np.asarray(order[taken[:count]])
 
 
 class Rooms:
-    """The rooms between necks that do not cross."""
+    """The rooms between passages that do not cross."""
 
-    def __init__(self, mesh: NavMesh, necks: Necks) -> None:
-        self._mesh, self._necks = mesh, necks
-        # Uneven weights keep the skeleton's joints off the necks, which favour middles.
+    def __init__(self, mesh: NavMesh, passages: Passages) -> None:
+        self._mesh, self._passages = mesh, passages
+        # Uneven weights keep the skeleton's joints off the passages, which favour middles.
         self._middles = (mesh.points[mesh.triangles] * [0.3137, 0.3541, 0.3322]).sum(axis=1)
-        pieces = trace(mesh, necks.starts, necks.ends)
-        # A neck that runs along an edge is traced on one side of it only.
+        pieces = trace(mesh, passages.starts, passages.ends)
+        # A passage that runs along an edge is traced on one side of it only.
         around = np.c_[pieces.triangles, mesh.twins.reshape(-1, 3)[pieces.triangles] // 3]
-        keys = np.unique((around * len(necks) + pieces.lines[:, None])[around >= 0])
-        holder, self._held = np.divmod(keys, max(len(necks), 1))
+        keys = np.unique((around * len(passages) + pieces.lines[:, None])[around >= 0])
+        holder, self._held = np.divmod(keys, max(len(passages), 1))
         self._first_held = starts(holder, len(mesh))
 
         edges = np.flatnonzero(mesh.twins != WALL)
         shared = np.minimum(edges, mesh.twins[edges])
         first_joint, first_corner, first_side = len(mesh), 4 * len(mesh), 7 * len(mesh)
-        # Bones run to the corners too, or necks that cut off a corner would have no room between.
+        # Bones run to the corners too, so that passages across a corner have a room between.
         corners = (3 * np.unique(holder)[:, None] + np.arange(3)).ravel()
         triangles = np.append(edges, corners) // 3
         tips = np.append(mesh.along(shared, 0.4871).points, self._inside(mesh.along(corners, 0.0)))
-        bone, neck, from_left = self._crossings(triangles, tips)
-        # Each bone is a chain: its middle, the near and far side of each neck in turn, and its tip.
+        bone, passage, from_left = self._crossings(triangles, tips)
+        # A bone is a chain: its middle, the near and far side of each passage in turn, its tip.
         every = np.arange(len(triangles))
-        near, far = first_side + 2 * neck + ~from_left, first_side + 2 * neck + from_left
+        near, far = first_side + 2 * passage + ~from_left, first_side + 2 * passage + from_left
         before = np.append(triangles, far)[np.argsort(np.append(every, bone), kind="stable")]
         after = np.concatenate([near, first_joint + shared, first_corner + corners])
         after = after[np.argsort(np.append(bone, every), kind="stable")]
-        labels = components(first_side + 2 * len(necks), before, after)
+        labels = components(first_side + 2 * len(passages), before, after)
         labels = np.append(labels[:first_joint], labels[first_side:])
         used, labels = np.unique(labels, return_inverse=True)
         self.count = len(used)
-        self.sides: Ints = labels[len(mesh) :].reshape(-1, 2)  # each neck's left and right room
+        self.sides: Ints = labels[len(mesh) :].reshape(-1, 2)  # each passage's left and right room
         self._of_middles = labels[: len(mesh)]
 
     def of(self, places: Places) -> Ints:
         """The room of each place, which must be on the floor."""
         triangles = places.triangles
-        line, neck, from_left = self._crossings(triangles, self._inside(places))
+        line, passage, from_left = self._crossings(triangles, self._inside(places))
         last = np.diff(line, append=-1) != 0
         found: Ints = self._of_middles[triangles]
-        found[line[last]] = self.sides[neck[last], from_left[last].astype(np.int64)]
+        found[line[last]] = self.sides[passage[last], from_left[last].astype(np.int64)]
         return found
 
     def _inside(self, places: Places) -> Points:
         return np.asarray(places.points + 1e-6 * (self._middles[places.triangles] - places.points))
 
     def _crossings(self, triangles: Ints, heads: Points) -> tuple[Ints, Ints, Bools]:
-        """Where lines from middles cross necks, in order along each: (line, neck, from left)."""
+        """Where lines from middles cross passages, in order: (line, passage, from left)."""
         line, at = members(self._first_held, triangles)
-        neck, tails = self._held[at], self._middles[triangles]
-        origin = self._necks.starts.points[neck]
-        span = self._necks.ends.points[neck] - origin
+        passage, tails = self._held[at], self._middles[triangles]
+        origin = self._passages.starts.points[passage]
+        span = self._passages.ends.points[passage] - origin
         tail_side, head_side = cross(span, tails[line] - origin), cross(span, heads[line] - origin)
         differ = np.flatnonzero((tail_side > 0) != (head_side > 0))
-        line, neck, origin, span = line[differ], neck[differ], origin[differ], span[differ]
+        line, passage, origin, span = line[differ], passage[differ], origin[differ], span[differ]
         share = tail_side[differ] / (tail_side - head_side)[differ]
         along = dot(tails[line] + share * (heads - tails)[line] - origin, span) / dot(span, span)
         hits = np.flatnonzero((along >= 0) & (along <= 1))
         hits = hits[np.lexsort((share[hits], line[hits]))]
-        return line[hits], neck[hits], tail_side[differ][hits] > 0
+        return line[hits], passage[hits], tail_side[differ][hits] > 0
 
 
 @helper
@@ -108,10 +112,10 @@ def _uncrossed(
     taken: Ints,
 ) -> int:
     count = 0
-    for neck in range(len(starts)):
-        a, b = starts[neck], ends[neck]
-        low, high = start_heights[neck], end_heights[neck]
-        taken[count] = neck
+    for passage in range(len(starts)):
+        a, b = starts[passage], ends[passage]
+        low, high = start_heights[passage], end_heights[passage]
+        taken[count] = passage
         count += 1
         for earlier in range(count - 1):
             other = taken[earlier]
@@ -127,7 +131,7 @@ def _uncrossed(
             touches = _rests_on(c, a, b, eps) or _rests_on(d, a, b, eps)
             if not (crosses or touches or _rests_on(a, c, d, eps) or _rests_on(b, c, d, eps)):
                 continue
-            # Necks on different floors pass each other.
+            # Passages on different floors pass each other.
             below = min(start_heights[other], end_heights[other]) - max(low, high)
             above = min(low, high) - max(start_heights[other], end_heights[other])
             if max(below, above) <= 0.15 * min(norm(b - a), norm(d - c)):

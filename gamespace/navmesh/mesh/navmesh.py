@@ -67,14 +67,14 @@ class Places:
         return np.column_stack([self.points.real, self.points.imag, self.heights])
 
 
-class Tolls(NamedTuple):
+class EnterCosts(NamedTuple):
     """For each triangle, the ground that it is part of and the length that entering it costs."""
 
-    grounds: Ints  # all that is free to enter is one ground, FREE
+    regions: Ints  # all that is free to enter is one ground, FREE
     lengths: Floats
 
-    def of(self, triangles: Ints | Bools) -> Tolls:
-        return Tolls(self.grounds[triangles], self.lengths[triangles])
+    def of(self, triangles: Ints | Bools) -> EnterCosts:
+        return EnterCosts(self.regions[triangles], self.lengths[triangles])
 
 
 class Topology(NamedTuple):
@@ -100,7 +100,7 @@ class NavMesh:
         triangles: Ints,
         *,
         speeds: Floats | None = None,
-        tolls: Tolls | None = None,
+        enter_costs: EnterCosts | None = None,
         twins: Ints | None = None,
         walkable: Bools | None = None,
     ) -> None:
@@ -114,7 +114,9 @@ class NavMesh:
         self.heights: Floats = heights[original]
         self.triangles: Ints = fans.reshape(-1, 3)
         self.speeds = np.ones(len(self)) if speeds is None else speeds
-        self.tolls = tolls or Tolls(np.full(len(self), FREE, np.int64), np.zeros(len(self)))
+        self.enter_costs = enter_costs or EnterCosts(
+            np.full(len(self), FREE, np.int64), np.zeros(len(self))
+        )
         self.walkable = np.ones(len(self), dtype=np.bool_) if walkable is None else walkable
 
     def __len__(self) -> int:
@@ -127,10 +129,10 @@ class NavMesh:
         closed = np.repeat(~keep, 3)
         return self._walled(closed | closed[self.twins], self.walkable & keep)
 
-    def part(self, keep: Bools, speeds: Floats, tolls: Tolls | None = None) -> NavMesh:
+    def part(self, keep: Bools, speeds: Floats, enter_costs: EnterCosts | None = None) -> NavMesh:
         """A mesh of only some triangles, numbered anew, with a speed for each of the old.
 
-        `tolls`, also for each of the old, replace this mesh's own.
+        `enter_costs`, also for each of the old, replace this mesh's own.
         """
         renamed = np.cumsum(np.repeat(keep, 3)) - 1
         twins = np.where((self.twins != WALL) & keep[self.twins // 3], renamed[self.twins], WALL)
@@ -139,7 +141,7 @@ class NavMesh:
             self.heights,
             self.triangles[keep],
             speeds=speeds[keep],
-            tolls=(tolls or self.tolls).of(keep),
+            enter_costs=(enter_costs or self.enter_costs).of(keep),
             twins=twins[np.repeat(keep, 3)],
         )
 
@@ -160,7 +162,7 @@ class NavMesh:
             self.heights,
             self.triangles,
             speeds=self.speeds,
-            tolls=self.tolls,
+            enter_costs=self.enter_costs,
             twins=twins,
             walkable=walkable,
         )
@@ -204,8 +206,8 @@ class NavMesh:
 
         Labels rise with speed, and at one speed free ground comes last.
         """
-        speeds, grounds = np.unique(self.speeds, return_inverse=True)[1], self.tolls.grounds
-        return np.asarray(speeds * (grounds.max(initial=FREE) + 2) - grounds)
+        speeds, regions = np.unique(self.speeds, return_inverse=True)[1], self.enter_costs.regions
+        return np.asarray(speeds * (regions.max(initial=FREE) + 2) - regions)
 
     @cached_property
     def areas(self) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, as_xy
-from gamespace.navmesh.mesh.locate import plumb
+from gamespace.navmesh.mesh.locating import locate_vertically
 from gamespace.navmesh.mesh.navmesh import NavMesh
 
 _LEAST_FLOOR = 0.05  # of a roof's area: a smaller island below it is a ditch or a shaft
@@ -29,7 +29,9 @@ def main_floor(mesh: NavMesh, headroom: float) -> Bools:
 def _covering(mesh: NavMesh, headroom: float) -> Bools:
     """The islands that mostly lie over the floor of others."""
     middles = mesh.points[mesh.triangles].mean(axis=1)
-    below = plumb(mesh, middles, mesh.heights[mesh.triangles].mean(axis=1) - headroom, np.inf, 0)
+    below = locate_vertically(
+        mesh, middles, mesh.heights[mesh.triangles].mean(axis=1) - headroom, np.inf, 0
+    )
     covers = below.found & (mesh.islands[below.triangles] != mesh.islands)
     return np.bincount(mesh.islands, mesh.areas * np.where(covers, 1, -1)) > 0
 

@@ -4,18 +4,18 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Points, as_points, components
 from gamespace.navmesh.mesh.geometry import dot
-from gamespace.navmesh.mesh.locate import near, project
+from gamespace.navmesh.mesh.locating import project, triangles_near
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
 
 
-def surroundings(mesh: NavMesh, centre: Floats, radius: float, headroom: float) -> Bools:
+def floor_in_circle(mesh: NavMesh, centre: Floats, radius: float, headroom: float) -> Bools:
     """The triangles in a circle that are on its centre's floor.
 
     That is floor within `headroom` of the centre's height, behind walls too, and the slopes that
     lead on from there without leaving the circle.
     """
     point = as_points(centre[None])
-    triangles = near(mesh, point, radius)[1]
+    triangles = triangles_near(mesh, point, radius)[1]
     nearest = project(mesh, point.repeat(len(triangles)), triangles)
     inside = np.abs(nearest.points - point) <= radius
     is_level = np.abs(nearest.heights - centre[2]) <= headroom

@@ -26,7 +26,7 @@ class Symmetry:
         return self.centre + (points - self.centre).conj() * (self.axis / self.axis.conjugate())
 
 
-def guesses(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symmetry]:
+def likely_symmetries(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symmetry]:
     """The symmetries that a map is likely to aim for. Those that move more teams come first."""
     low, high = as_points([as_xy(mesh.points).min(axis=0), as_xy(mesh.points).max(axis=0)])
     centres = [complex(low + high) / 2, mesh.centre, *[complex(np.mean(homes))] * bool(homes)]
@@ -40,7 +40,7 @@ def guesses(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symmetry]:
             yield Symmetry((one + other) / 2, axis=1j * (other - one))
 
 
-class Outline:
+class SymmetryFitter:
     """A map's wall corners, to measure and improve a symmetry against."""
 
     def __init__(self, mesh: NavMesh) -> None:

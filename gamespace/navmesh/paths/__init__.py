@@ -1,1 +1,34 @@
-"""The paths."""
+"""Shortest walks: the visibility graph, the search over it, and the questions that build on those.
+
+The core names, such as `Pathfinder` and `DistanceField`, are imported from `gamespace.navmesh`.
+"""
+
+from gamespace.navmesh.paths.alternatives import Alternatives
+from gamespace.navmesh.paths.distance_cache import DistanceCache
+from gamespace.navmesh.paths.enter_costs import with_enter_costs
+from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges, Graph, Tree, search
+from gamespace.navmesh.paths.hops import hop_links
+from gamespace.navmesh.paths.keep_out import KeepOut
+from gamespace.navmesh.paths.refraction import SEAM_SPACING
+from gamespace.navmesh.paths.ties import fewest_teleports, tied_steps
+from gamespace.navmesh.paths.vertices import Vertices, straight_walks
+from gamespace.navmesh.paths.visibility_graph import link_edges
+
+__all__ = [
+    "NO_EDGES",
+    "SEAM_SPACING",
+    "Alternatives",
+    "DistanceCache",
+    "Edges",
+    "Graph",
+    "KeepOut",
+    "Tree",
+    "Vertices",
+    "fewest_teleports",
+    "hop_links",
+    "link_edges",
+    "search",
+    "straight_walks",
+    "tied_steps",
+    "with_enter_costs",
+]

@@ -16,9 +16,18 @@ from gamespace.arrays import Bools, Floats, Points, Records, owners
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import dot, norm
 from gamespace.navmesh.mesh.navmesh import Places
-from gamespace.navmesh.paths.links import Kind
+from gamespace.navmesh.paths.graph_search import (
+    START,
+    WALKED,
+    Edges,
+    Graph,
+    Tree,
+    is_taut,
+    search,
+    span,
+)
+from gamespace.navmesh.paths.links import LinkKind
 from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
-from gamespace.navmesh.paths.search import START, WALKED, Edges, Graph, Tree, is_taut, search, span
 from gamespace.navmesh.paths.ties import fewest_teleports
 
 _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
@@ -28,19 +37,19 @@ _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"
 class Alternatives:
     """Walks between some places. Ties go to the walk nearer `anchors`, whatever the order."""
 
-    def __init__(self, walks: Pathfinder, places: Places, anchors: Points) -> None:
-        self._is_level, self._noise = walks.mesh.is_level, 1e-9 * walks.mesh.diagonal
-        self._query = query = walks.query(places)
+    def __init__(self, pathfinder: Pathfinder, places: Places, anchors: Points) -> None:
+        self._is_level, self._noise = pathfinder.mesh.is_level, 1e-9 * pathfinder.mesh.diagonal
+        self._query = query = pathfinder.query(places)
         bias = 1e-7 * np.abs(query.graph.points[:, None] - anchors).mean(axis=1)
-        bias /= walks.mesh.diagonal or 1.0
+        bias /= pathfinder.mesh.diagonal or 1.0
         self._graph = _biased(fewest_teleports(query, self._noise), bias)
-        self._from = self._to = [search(self._graph, np.array([stop])) for stop in query.added]
-        if not walks.is_two_way:
-            backward = fewest_teleports(walks.query(places, backward=True), self._noise)
+        self._from = self._to = [search(self._graph, np.array([vertex])) for vertex in query.added]
+        if not pathfinder.is_two_way:
+            backward = fewest_teleports(pathfinder.query(places, backward=True), self._noise)
             backward = _biased(backward, bias)
-            self._to = [search(backward, np.array([stop])) for stop in query.added]
+            self._to = [search(backward, np.array([vertex])) for vertex in query.added]
         # Only some edges can set a walk apart. Hops and seams come in rows of near twins.
-        links, self._is_placed = query.graph.links, query.links.kinds == Kind.PLACED
+        links, self._is_placed = query.graph.links, query.links.kinds == LinkKind.PLACED
         self._matters = np.arange(len(bias)) < query.graph.corner_count
         self._matters[query.added] = True
         self._matters[np.c_[owners(links.first), links.to][self._is_placed]] = True
@@ -91,22 +100,22 @@ class Alternatives:
             linked += [via["link"] >= 0, *(rest.link[onward[:-1]] >= 0)]
             length += via["length"] + rest.length[via["head"]]
             states += onward
-        places = self._query.stops.places[np.array(states) % len(self._graph.points)]
+        places = self._query.vertices.places[np.array(states) % len(self._graph.points)]
         return Walk(places, np.array(linked), float(length))
 
     def _is_simple(self, walk: Walk) -> bool:
         """Whether a walk makes no loop. One round a pillar is taut too, but nobody takes it."""
-        rows = walk.places.positions
-        rows = rows[np.append(True, np.diff(rows, axis=0).any(axis=1))]
-        if len(np.unique(rows, axis=0)) < len(rows):
+        positions = walk.places.positions
+        positions = positions[np.append(True, np.diff(positions, axis=0).any(axis=1))]
+        if len(np.unique(positions, axis=0)) < len(positions):
             return False
         if not self._is_level:
             return True
-        rows = walk.places.positions[:, :2]
-        jumps = walk.linked & (np.linalg.norm(np.diff(rows, axis=0), axis=1) > self._noise)
+        positions = walk.places.positions[:, :2]
+        jumps = walk.linked & (np.linalg.norm(np.diff(positions, axis=0), axis=1) > self._noise)
         parts = [
             shapely.LineString(part) if np.ptp(part, axis=0).any() else shapely.Point(part[0])
-            for part in np.split(rows, np.flatnonzero(jumps) + 1)
+            for part in np.split(positions, np.flatnonzero(jumps) + 1)
         ]
         # A link back to where the walk has already been closes a loop too.
         return all(part.is_simple for part in parts) and all(
@@ -125,40 +134,40 @@ def _biased(graph: Graph, bias: Floats) -> Graph:
 
 
 @helper
-def _is_taut_at(graph: Graph, tree: Tree, state: int, next_stop: int, is_link: bool) -> bool:
-    """Whether a search's walk to a state could go on to a stop without slack."""
+def _is_taut_at(graph: Graph, tree: Tree, state: int, next_vertex: int, is_link: bool) -> bool:
+    """Whether a search's walk to a state could go on to a vertex without slack."""
     if tree.cost[state] == np.inf or tree.link[state] == START:
         return bool(tree.cost[state] < np.inf)
-    stop, previous = state % len(graph.points), tree.parent[state] % len(graph.points)
-    if previous == next_stop or is_link or tree.link[state] != WALKED:
-        return bool(previous != next_stop)
-    before = graph.points[stop] - graph.points[previous]
-    after = graph.points[next_stop] - graph.points[stop]
-    return stop < graph.corner_count and is_taut(before, after, graph.inward[stop], graph.eps)
+    vertex, previous = state % len(graph.points), tree.parent[state] % len(graph.points)
+    if previous == next_vertex or is_link or tree.link[state] != WALKED:
+        return bool(previous != next_vertex)
+    before = graph.points[vertex] - graph.points[previous]
+    after = graph.points[next_vertex] - graph.points[vertex]
+    return vertex < graph.corner_count and is_taut(before, after, graph.inward[vertex], graph.eps)
 
 
 @kernel
 def _taut_vias(
     graph: Graph, matters: Bools, is_placed: Bools, so_far: Tree, rest: Tree, out: Records
 ) -> int:
-    count, stop_count = 1, len(graph.points)
+    count, vertex_count = 1, len(graph.points)
     for tail in range(len(so_far.cost)):
-        stop = tail % stop_count
-        for kind in range(3 if matters[stop] and so_far.cost[tail] < np.inf else 0):
+        vertex = tail % vertex_count
+        for kind in range(3 if matters[vertex] and so_far.cost[tail] < np.inf else 0):
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind]
-            begin, end = span(edges, stop)
+            begin, end = span(edges, vertex)
             for edge in range(begin, end):
                 to = edges.to[edge]
                 # An edge of the tree only repeats the walk through an earlier one.
                 if not (
                     (is_placed[edge] if is_link else matters[to])
-                    and so_far.parent[tail - stop + to] != tail
+                    and so_far.parent[tail - vertex + to] != tail
                     and _is_taut_at(graph, so_far, tail, to, is_link)
                 ):
                     continue
-                for head in range(to, len(rest.cost) - (tail - stop), stop_count):
-                    if _is_taut_at(graph, rest, head, stop, is_link):
+                for head in range(to, len(rest.cost) - (tail - vertex), vertex_count):
+                    if _is_taut_at(graph, rest, head, vertex, is_link):
                         if count == len(out):
                             return FULL
                         via = out[count]

@@ -1,6 +1,6 @@
 """Spares a table of many walks most of its searching.
 
-Most edges are dead ends: every taut walk along one comes to a stop within a few steps, in a notch
+Most edges are dead ends: every taut walk along one comes to a vertex within a few steps, in a notch
 of some wall. The search can leave them out. Those that lead to a goal are then tried once each, the
 farthest from their end first.
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from gamespace.arrays import Bools, Floats, Points, SmallInts, owners
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh.geometry import cross, dot, norm
-from gamespace.navmesh.paths.search import Graph, Sweep
+from gamespace.navmesh.paths.graph_search import Graph, Sweep
 
 _MOST_STEPS = 60  # a longer dead end is searched like any other edge
 _DOUBT = 1e-4  # in a bearing; more than `is_taut` allows
@@ -24,7 +24,7 @@ _Bearings = NDArray[np.float32]
 
 
 class _Onward(NamedTuple):
-    """For each stop, the outermost bearings among some of the edges that leave it."""
+    """For each vertex, the outermost bearings among some of the edges that leave it."""
 
     least: Floats
     most: Floats
@@ -54,7 +54,7 @@ class DeadEnds:
         self._levels, self._live = levels, edges.only(is_live)
 
     def split(self, graph: Graph, first_added: int) -> tuple[Graph, Sweep]:
-        """A query's graph as the part to search, and the sweep that ends at its added stops."""
+        """A query's graph as the part to search, and the sweep that ends at its added vertices."""
         own, extra = graph.walks
         extra_tails = owners(extra.first).astype(np.int32)
         is_last = extra_tails < first_added
@@ -113,10 +113,10 @@ def _measure_bearings(
 @kernel
 def _widen(onward: _Onward, edges: SmallInts, tails: SmallInts, leaving: _Bearings) -> None:
     for edge in edges:
-        stop, bearing = tails[edge], leaving[edge]
+        vertex, bearing = tails[edge], leaving[edge]
         is_known = not np.isnan(bearing)
-        onward.least[stop] = min(onward.least[stop], bearing if is_known else -np.inf)
-        onward.most[stop] = max(onward.most[stop], bearing if is_known else np.inf)
+        onward.least[vertex] = min(onward.least[vertex], bearing if is_known else -np.inf)
+        onward.most[vertex] = max(onward.most[vertex], bearing if is_known else np.inf)
 
 
 @kernel
@@ -125,10 +125,10 @@ def _goes_on(
 ) -> None:
     """Whether each edge has a taut sequel: one that turns at least as far towards the wall."""
     for at in range(len(edges)):
-        stop, bearing = heads[edges[at]], arriving[edges[at]]
+        vertex, bearing = heads[edges[at]], arriving[edges[at]]
         if bearing > 0:
-            out[at] = onward.most[stop] >= bearing - _DOUBT
+            out[at] = onward.most[vertex] >= bearing - _DOUBT
         elif bearing < 0:
-            out[at] = onward.least[stop] <= bearing + _DOUBT
+            out[at] = onward.least[vertex] <= bearing + _DOUBT
         else:
-            out[at] = onward.most[stop] > -np.inf
+            out[at] = onward.most[vertex] > -np.inf

@@ -14,13 +14,13 @@ _NONE = Places.join([]), np.empty(0, np.int64)
 
 
 class DistanceCache:
-    def __init__(self, walks: Pathfinder) -> None:
-        self._walks, self._lock = walks, Lock()
+    def __init__(self, pathfinder: Pathfinder) -> None:
+        self._pathfinder, self._lock = pathfinder, Lock()
         self._numbers: dict[tuple[complex, int], int] = {}
         self._lengths = np.empty((0, 0))
         self._latest = _NONE  # places, and their numbers
 
-    def rows(self, places: Places, sources: Sequence[int]) -> Floats:
+    def distances_from(self, places: Places, sources: Sequence[int]) -> Floats:
         """From some of the places to each."""
         with self._lock:
             if places is not self._latest[0]:
@@ -28,7 +28,7 @@ class DistanceCache:
             numbers, wanted = self._latest[1], np.array(sources, np.int64)
             is_lacking = np.isnan(self._lengths[np.ix_(numbers[wanted], numbers)]).any(axis=1)
             if len(lacking := wanted[is_lacking]):
-                found = self._walks.distances(places[lacking], places)
+                found = self._pathfinder.distances(places[lacking], places)
                 self._lengths[np.ix_(numbers[lacking], numbers)] = found
             return np.asarray(self._lengths[np.ix_(numbers[wanted], numbers)])
 
@@ -46,7 +46,7 @@ class DistanceCache:
         stale = missing.any(axis=1) & ~missing.all(axis=1)
         moved = np.flatnonzero(missing[stale].any(axis=0))
         if 0 < len(moved) < stale.sum() and self._is_symmetric:
-            back = self._walks.distances(places[moved], places)
+            back = self._pathfinder.distances(places[moved], places)
             self._lengths[np.ix_(numbers[moved], numbers)] = back
             self._lengths[np.ix_(numbers[stale], numbers[moved])] = back.T[stale]
         return numbers
@@ -54,7 +54,7 @@ class DistanceCache:
     @property
     def _is_symmetric(self) -> bool:
         # Where the ground's speed changes, the two directions agree only nearly.
-        return self._walks.mesh is self._walks.floor and self._walks.is_two_way
+        return self._pathfinder.is_two_way and not self._pathfinder.has_terrain_borders
 
     def _numbered(self, places: Places) -> Ints:
         keys = zip(places.points.tolist(), places.triangles.tolist(), strict=True)

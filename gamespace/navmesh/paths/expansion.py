@@ -31,7 +31,7 @@ class Eye(NamedTuple):
 
 
 @helper
-def look(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
+def expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
     """Fills `windows` with all that the eye sees, and returns their count, or FULL.
 
     `known` is empty, or holds the length of some walk to each vertex. Windows that such a walk

@@ -16,7 +16,7 @@ from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.nearby import close_pairs
 from gamespace.navmesh.mesh.walls import wall_length, wall_points
-from gamespace.navmesh.paths.links import Kind, Links
+from gamespace.navmesh.paths.links import LinkKind, Links
 
 MOST_POINTS = 5000
 _MOST_PER_HOP = 24  # spacings; a long hop needs no finer choice of direction
@@ -38,7 +38,7 @@ def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
     ends = mesh.along(edges, shares)
     tails, heads = np.hstack([given, _pairs(mesh, edges, shares, distance, first_new)])
     lengths = np.linalg.norm(ends.positions[heads] - ends.positions[tails], axis=1)
-    return Links(ends, tails, heads, lengths, np.full(len(tails), Kind.HOP.value, np.int64))
+    return Links(ends, tails, heads, lengths, np.full(len(tails), LinkKind.HOP.value, np.int64))
 
 
 @helper
@@ -88,13 +88,13 @@ def _missed(
     # points on one island can be close, each island is raised by an amount of its own.
     reach = min(2 * spacing, distance)
     raised = np.repeat(mesh.islands, 3) * 2 * (reach + np.ptp(mesh.heights))
-    rows, origin_rows = mesh.along(edges, shares).positions, origins.positions
-    rows[:, 2] += raised[edges]
-    origin_rows[:, 2] += raised[near_edges]
+    positions, origin_positions = mesh.along(edges, shares).positions, origins.positions
+    positions[:, 2] += raised[edges]
+    origin_positions[:, 2] += raised[near_edges]
     ways[:, [2, 5]] += raised[np.c_[near_edges[near], far_edges]]
     order = np.argsort(tails)
-    given = _Given(rows, starts(tails, len(rows)), heads[order])
-    origin, beside = close_pairs(origin_rows, rows, reach)
+    given = _Given(positions, starts(tails, len(positions)), heads[order])
+    origin, beside = close_pairs(origin_positions, positions, reach)
     is_missed = lengths <= distance
     _strike_given(given, starts(origin, len(origins)), beside, near, ways, reach, is_missed)
     missed = np.flatnonzero(is_missed)
@@ -141,7 +141,7 @@ def _straight_across(
 class _Given(NamedTuple):
     """Hops between points, grouped by the one that they leave."""
 
-    rows: Floats
+    positions: Floats
     first: Ints
     heads: Ints
 
@@ -164,6 +164,6 @@ def _strike_given(
             for head in given.heads[given.first[tail] : given.first[tail + 1]]:
                 square = 0.0
                 for axis in range(3):
-                    square += (given.rows[tail, axis] - ways[way, axis]) ** 2
-                    square += (given.rows[head, axis] - ways[way, 3 + axis]) ** 2
+                    square += (given.positions[tail, axis] - ways[way, axis]) ** 2
+                    square += (given.positions[head, axis] - ways[way, 3 + axis]) ** 2
                 is_missed[way] &= square >= reach * reach

@@ -7,11 +7,11 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points
 from gamespace.jit import kernel
 from gamespace.navmesh.mesh.geometry import NEAR, nearest_on, norm
-from gamespace.navmesh.mesh.locate import near, project
+from gamespace.navmesh.mesh.locating import project, triangles_near
 from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.navmesh.mesh.surroundings import distances_to
-from gamespace.navmesh.mesh.trace import trace
-from gamespace.navmesh.paths.vertices import Stops
+from gamespace.navmesh.mesh.tracing import trace
+from gamespace.navmesh.paths.vertices import Vertices
 
 # A walk rounds a circle by the polygon about it, which is 0.14% longer. This many sides look the
 # same after a mirroring, or a turn by a half, third, quarter or sixth.
@@ -20,41 +20,41 @@ SIDES = 48
 
 @dataclass(frozen=True)
 class KeepOut:
-    floor: NavMesh
+    mesh: NavMesh
     centres: Points
     radii: Floats
     guarded: Bools  # for each circle, the triangles that it acts on
     facing: complex  # the direction of each polygon's first corner
 
-    def corners(self, mesh: NavMesh) -> Stops:
+    def corners(self, mesh: NavMesh) -> Vertices:
         """The polygons' corners that lie on the floor."""
         outward = self.facing * np.exp(2j * np.pi * np.arange(SIDES) / SIDES)
         points = self.centres[:, None] + np.outer(self.radii / np.cos(np.pi / SIDES), outward)
         points = points.ravel()
         touch = NEAR * mesh.topology.eps
-        which, triangles = near(mesh, points, touch)
+        which, triangles = triangles_near(mesh, points, touch)
         places = project(mesh, points[which], triangles)
         on_floor = np.abs(places.points - points[which]) <= touch
         on_floor &= self.guarded[which // SIDES, triangles]
         # A corner on an edge is in two triangles, but one on each of two floors is two corners.
         keys = np.c_[which, np.round(places.heights / (1e-6 * mesh.diagonal))][on_floor]
         once = np.flatnonzero(on_floor)[np.unique(keys, axis=0, return_index=True)[1]]
-        return Stops.free(places[once])._replace(
+        return Vertices.free(places[once])._replace(
             inward=-outward[which[once] % SIDES],
             spread=np.full(len(once), np.pi / 2 - np.pi / SIDES),
         )
 
-    def allows(self, stops: Stops, tails: Ints, heads: Ints) -> Bools:
-        """Which lines between stops stay outside every circle."""
+    def allows(self, vertices: Vertices, tails: Ints, heads: Ints) -> Bools:
+        """Which lines between vertices stay outside every circle."""
         clear = np.ones(len(tails), dtype=np.bool_)
         radii = self.radii * (1 - 1e-7)
-        _block(stops.points, tails, heads, self.centres, radii, clear)
-        if self.floor.is_level:
+        _block(vertices.points, tails, heads, self.centres, radii, clear)
+        if self.mesh.is_level:
             return clear
         # A line that crosses a circle in plan view may do so on another floor.
         crossing = np.flatnonzero(~clear)
-        starts, ends = stops.places[tails[crossing]], stops.places[heads[crossing]]
-        pieces = trace(self.floor, starts, ends)
+        starts, ends = vertices.places[tails[crossing]], vertices.places[heads[crossing]]
+        pieces = trace(self.mesh, starts, ends)
         lines = pieces.lines
         along = (ends.points - starts.points)[lines]
         begins = starts.points[lines] + pieces.begin * along

@@ -12,7 +12,7 @@ from gamespace.arrays import Bools, Floats, Ints
 from gamespace.navmesh.mesh.navmesh import Places
 
 
-class Kind(IntEnum):
+class LinkKind(IntEnum):
     PLACED = 0  # a ladder, a door or a teleport
     HOP = 1  # over a wall; a walk has only so many
     SEAM = 2  # a step from one part of a cut mesh into the next
@@ -45,7 +45,7 @@ class Links:
     def seams(cls, near: Places, far: Places) -> Links:
         """Steps of no length, both ways, between each place and its copy across a cut."""
         both = np.arange(2 * len(near))
-        kinds = np.full(len(both), Kind.SEAM.value, np.int64)
+        kinds = np.full(len(both), LinkKind.SEAM.value, np.int64)
         across = np.roll(both, len(near))
         return cls(Places.join([near, far]), both, across, np.zeros(len(both)), kinds)
 

@@ -16,15 +16,15 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.cores import in_parallel
 from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import places_along, trace
+from gamespace.navmesh.mesh.tracing import places_along, trace
 from gamespace.navmesh.paths.dead_ends import DeadEnds
-from gamespace.navmesh.paths.enter_costs import with_tolls
+from gamespace.navmesh.paths.enter_costs import with_enter_costs
+from gamespace.navmesh.paths.graph_search import START, WALKED, Edges, Graph, Tree, lengths, search
 from gamespace.navmesh.paths.keep_out import KeepOut
-from gamespace.navmesh.paths.links import NO_LINKS, Kind, Links
+from gamespace.navmesh.paths.links import NO_LINKS, LinkKind, Links
 from gamespace.navmesh.paths.refraction import seams, straightened
-from gamespace.navmesh.paths.search import START, WALKED, Edges, Graph, Tree, lengths, search
-from gamespace.navmesh.paths.vertices import Stops, corners
-from gamespace.navmesh.paths.visibility_graph import Network, link_edges
+from gamespace.navmesh.paths.vertices import Vertices, corners
+from gamespace.navmesh.paths.visibility_graph import VisibilityGraph, link_edges
 
 _MANY = 40  # sources, from which on it pays to find the dead ends
 
@@ -65,20 +65,20 @@ class Walk:
 
 @dataclass(frozen=True)
 class Query:
-    """A graph that has some places added as stops."""
+    """A graph that has some places added as vertices."""
 
     graph: Graph
-    stops: Stops
+    vertices: Vertices
     added: Ints
     links: Links  # in the graph's order
 
-    def walk(self, tree: Tree, stop: int) -> Walk | None:
-        """The best walk that a search found to a stop."""
-        state = int(tree.best_states(self.graph, np.array([stop]))[0])
+    def walk(self, tree: Tree, vertex: int) -> Walk | None:
+        """The best walk that a search found to a vertex."""
+        state = int(tree.best_states(self.graph, np.array([vertex]))[0])
         if tree.cost[state] == np.inf:
             return None
         states = np.array(tree.states_to(state))
-        places = self.stops.places[states % len(self.graph.points)]
+        places = self.vertices.places[states % len(self.graph.points)]
         return Walk(places, tree.link[states[1:]] >= 0, float(tree.length[state]))
 
 
@@ -87,38 +87,45 @@ class Pathfinder:
 
     def __init__(
         self,
-        floor: NavMesh,
+        mesh: NavMesh,
         links: Links = NO_LINKS,
         hops: int = 0,
         on_foot: Pathfinder | None = None,
     ) -> None:
         """`on_foot` is the same agent without its hops, if the caller has that already."""
-        self.floor, self.given_links = floor, links.usable()
-        self.mesh, self.links = floor.apart(floor.terrains), self.given_links
-        self._seams = None if self.mesh is floor else seams(floor)
+        self.mesh, self.given_links = mesh, links.usable()
+        self.split_mesh, self.links = mesh.apart(mesh.terrains), self.given_links
+        self._seams = seams(mesh) if mesh.borders(mesh.terrains).any() else None
         if self._seams is not None:
-            self.links = Links.join([with_tolls(floor, self._seams.links), self.given_links])
-        self.hops = hops if (self.links.kinds == Kind.HOP).any() else 0
+            self.links = Links.join([with_enter_costs(mesh, self._seams.links), self.given_links])
+        self.hops = hops if (self.links.kinds == LinkKind.HOP).any() else 0
         self._with_fewer = {0: on_foot} if on_foot else {}
         # With one use no walk goes from hop to hop, and that is most of the straight walks.
-        chained = self.links if self.hops > 1 else self.links.only(self.links.kinds != Kind.HOP)
-        looks = np.zeros(len(self.links.ends), np.bool_)
-        looks[chained.tails] = looks[chained.heads] = True
-        self._network = Network(self.mesh, corners(self.mesh), self.links.ends, looks)
+        chained = self.links if self.hops > 1 else self.links.only(self.links.kinds != LinkKind.HOP)
+        is_source = np.zeros(len(self.links.ends), np.bool_)
+        is_source[chained.tails] = is_source[chained.heads] = True
+        self._visibility = VisibilityGraph(
+            self.split_mesh, corners(self.split_mesh), self.links.ends, is_source
+        )
 
     @property
-    def stops(self) -> Stops:
+    def has_terrain_borders(self) -> bool:
+        """Whether the speed or the enter cost changes across some edge, so that walks refract."""
+        return self._seams is not None
+
+    @property
+    def vertices(self) -> Vertices:
         """The corners, and then the ends of the links."""
-        return self._network.stops
+        return self._visibility.vertices
 
     @property
     def corner_count(self) -> int:
-        return self._network.corner_count
+        return self._visibility.corner_count
 
-    def shunning(self, keep_out: KeepOut) -> Pathfinder:
+    def avoiding(self, keep_out: KeepOut) -> Pathfinder:
         """The same walks, kept out of some circles."""
-        wary = Pathfinder(self.floor, self.given_links, self.hops)
-        wary._network = self._network.shunning(keep_out)
+        wary = Pathfinder(self.mesh, self.given_links, self.hops)
+        wary._visibility = self._visibility.avoiding(keep_out)
         return wary
 
     def with_hops(self, hops: int | None) -> Pathfinder:
@@ -146,22 +153,27 @@ class Pathfinder:
         graph = query.graph
         begin = query.added[: len(sources)]
         end = begin if targets is None else query.added[len(begin) :]
-        if len(sources) >= _MANY and self._seams is None and self.mesh.is_level and not self.hops:
-            core, sweep = self._dead_ends.split(graph, len(self.stops.points))
+        if (
+            len(sources) >= _MANY
+            and self._seams is None
+            and self.split_mesh.is_level
+            and not self.hops
+        ):
+            core, sweep = self._dead_ends.split(graph, len(self.vertices.points))
             table = lengths(core, begin, end, sweep)
         elif self._seams is None or rough:
             table = lengths(graph, begin, end, limit=float(limit))
         else:
 
-            def row(stop: int) -> Floats:
-                return self._refracted(query, search(graph, np.array([stop])), end)[1]
+            def row(vertex: int) -> Floats:
+                return self._refracted(query, search(graph, np.array([vertex])), end)[1]
 
             table = np.array(list(in_parallel(row, begin))).reshape(len(begin), len(end))
         table[~sources.found] = np.inf
         return table
 
     def walk(self, source: Places, target: Places, among: Bools | None = None) -> Walk | None:
-        """The shortest walk between two places that bends only at the stops marked in `among`."""
+        """The shortest walk between two places that bends only at the vertices in `among`."""
         query = self.query(Places.join([source, target]))
         start, goal = query.added
         barred = None if among is None else np.append(~among, [False, False])
@@ -174,7 +186,7 @@ class Pathfinder:
         return Walk(places, walk.linked, float(length))
 
     def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Floats]:
-        """The walks to some stops, one after another, with their crossings set right."""
+        """The walks to some vertices in turn, with their crossings set right."""
         assert self._seams is not None
         last = tree.best_states(query.graph, goals)
         is_start = (tree.link == START) | (tree.cost == np.inf)
@@ -184,15 +196,15 @@ class Pathfinder:
             chains.append(np.where(ends, -1, tree.parent[chains[-1]]))
         table = np.array(chains[::-1]).T
         walks, states = np.nonzero(table >= 0)[0], table[table >= 0]
-        stops = states % len(query.graph.points)
+        vertices = states % len(query.graph.points)
         link = np.append(tree.link[states[1:]], START)
-        crosses = (link >= 0) & (query.links.kinds[link.clip(min=0)] == Kind.SEAM)
+        crosses = (link >= 0) & (query.links.kinds[link.clip(min=0)] == LinkKind.SEAM)
         crosses[:-1] &= np.diff(walks) == 0
         # Only a step across the floor may be redrawn, so a crossing next to a link stays put.
         arrives = np.append(False, link[:-1] == WALKED) & np.append(link[1:] == WALKED, False)
-        ends = np.where(crosses & arrives, stops - self.corner_count, -1)
+        ends = np.where(crosses & arrives, vertices - self.corner_count, -1)
         places, saved = straightened(
-            self.floor, self.mesh, self._seams, query.stops.places[stops], ends, walks
+            self.mesh, self.split_mesh, self._seams, query.vertices.places[vertices], ends, walks
         )
         return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
 
@@ -202,7 +214,7 @@ class Pathfinder:
         links = self.links
         spans = np.abs(links.ends.points[links.heads] - links.ends.points[links.tails])
         by_link = links.lengths[spans > 0] / spans[spans > 0]
-        return 0.999 * float(by_link.min(initial=1 / self.mesh.speeds.max(initial=1)))
+        return 0.999 * float(by_link.min(initial=1 / self.split_mesh.speeds.max(initial=1)))
 
     @cached_property
     def is_two_way(self) -> bool:
@@ -212,31 +224,33 @@ class Pathfinder:
         """The triangles to which some walk leads from the sources."""
         query = self.query(sources)
         cost = search(query.graph, query.added).cost.reshape(self.hops + 1, -1).min(axis=0)
-        stood_on = query.stops.triangles[(cost < np.inf) & (query.stops.triangles >= 0)]
-        return np.isin(self.floor.islands, self.floor.islands[stood_on])
+        stood_on = query.vertices.triangles[(cost < np.inf) & (query.vertices.triangles >= 0)]
+        return np.isin(self.mesh.islands, self.mesh.islands[stood_on])
 
     def query(
         self, places: Places, *, goals: Places | None = None, backward: bool = False
     ) -> Query:
-        """The graph with `places`, and then `goals`, as its last stops.
+        """The graph with `places`, and then `goals`, as its last vertices.
 
         No walk starts from a goal, so goals need not see each other. Backward, every link is turned
         round.
         """
-        stops, extra = self._network.joining(places, goals)
+        vertices, extra = self._visibility.joining(places, goals)
         links, by_link = self._backward if backward else self._forward
         graph = Graph(
-            stops.points,
-            stops.inward,
+            vertices.points,
+            vertices.inward,
             self.corner_count,
-            (self._network.edges, extra),
+            (self._visibility.edges, extra),
             by_link,
-            links.kinds == Kind.HOP,
+            links.kinds == LinkKind.HOP,
             self.hops,
-            self.mesh.topology.eps,
-            self._network.is_fanned,
+            self.split_mesh.topology.eps,
+            self._visibility.is_fanned,
         )
-        return Query(graph, stops, np.arange(len(self.stops.points), len(stops.points)), links)
+        return Query(
+            graph, vertices, np.arange(len(self.vertices.points), len(vertices.points)), links
+        )
 
     @cached_property
     def _dead_ends(self) -> DeadEnds:

@@ -12,10 +12,10 @@ from gamespace.arrays import Bools, Floats, Ints, Points, members
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh.geometry import dot, following, norm
 from gamespace.navmesh.mesh.navmesh import NavMesh, Places, Topology
-from gamespace.navmesh.mesh.trace import surface_lengths, trace
+from gamespace.navmesh.mesh.tracing import surface_lengths, trace
 from gamespace.navmesh.paths.links import Links
 
-SPACING = 1 / 300  # of the floor's diagonal
+SEAM_SPACING = 1 / 300  # of the floor's diagonal
 MOST_SEAMS = 20_000
 
 
@@ -27,48 +27,48 @@ class Seams:
     links: Links
 
 
-def seams(floor: NavMesh) -> Seams:
-    edges = np.flatnonzero(floor.borders(floor.terrains))
-    edges = edges[floor.terrains[edges // 3] < floor.terrains[floor.twins[edges] // 3]]
-    lengths = np.abs(floor.vectors[edges])
-    spacing = max(SPACING * floor.diagonal, lengths.sum() / MOST_SEAMS)
+def seams(mesh: NavMesh) -> Seams:
+    edges = np.flatnonzero(mesh.borders(mesh.terrains))
+    edges = edges[mesh.terrains[edges // 3] < mesh.terrains[mesh.twins[edges] // 3]]
+    lengths = np.abs(mesh.vectors[edges])
+    spacing = max(SEAM_SPACING * mesh.diagonal, lengths.sum() / MOST_SEAMS)
     steps = np.ceil(lengths / spacing - 1e-6).clip(min=1).astype(np.int64)
     first = np.append(0, (steps + 1).cumsum())
     which, point = members(first, np.arange(len(edges)))
     shares = (point - first[which]) / steps[which]
 
     # Where a border goes on from one edge into the next, one seam serves both. Where a wall or
-    # more edges meet, each keeps its own, so a walk can go between grounds that touch only there.
-    tails, heads = floor.tails[edges], floor.heads[edges]
-    starting, ending = (np.bincount(ends, minlength=len(floor.points)) for ends in (tails, heads))
+    # more edges meet, each keeps its own, so a walk can go between terrains that touch only there.
+    tails, heads = mesh.tails[edges], mesh.heads[edges]
+    starting, ending = (np.bincount(ends, minlength=len(mesh.points)) for ends in (tails, heads))
     goes_on = (starting == 1) & (ending == 1)
-    goes_on[floor.tails[floor.walls]] = False
-    ending_at = np.zeros(len(floor.points), np.int64)
+    goes_on[mesh.tails[mesh.walls]] = False
+    ending_at = np.zeros(len(mesh.points), np.int64)
     ending_at[heads] = np.arange(len(edges))
     before = np.where(goes_on[tails], ending_at[tails], np.arange(len(edges)))
     keep = (shares < 1) | ~goes_on[heads[which]]
     # A large image has far more pixel steps along its borders than a walk has use for.
-    square = max(SPACING * floor.diagonal / 2, lengths.sum() / MOST_SEAMS)
+    square = max(SEAM_SPACING * mesh.diagonal / 2, lengths.sum() / MOST_SEAMS)
     if square * len(edges) > 1.5 * lengths.sum():
         at_junction = (shares == 1) | ((shares == 0) & ~goes_on[tails[which]])
-        keep[keep] = _thinned(floor, edges[which[keep]], shares[keep], square) | at_junction[keep]
+        keep[keep] = _thinned(mesh, edges[which[keep]], shares[keep], square) | at_junction[keep]
     which, shares = which[keep], shares[keep]
-    near = floor.along(edges[which], shares)
-    far = Places(near.points, near.heights, floor.twins[edges[which]] // 3)
+    near = mesh.along(edges[which], shares)
+    far = Places(near.points, near.heights, mesh.twins[edges[which]] // 3)
     sides = np.c_[edges[np.where(shares == 0, before[which], which)], edges[which]]
     return Seams(sides, Links.seams(near, far))
 
 
-def _thinned(floor: NavMesh, edges: Ints, shares: Floats, spacing: float) -> Bools:
-    """One point in each small square, for each pair of grounds that meet in it."""
-    grounds = floor.apart(floor.terrains).islands
-    squares = np.floor(floor.along(edges, shares).positions / spacing)
-    keys = np.c_[squares, grounds[edges // 3], grounds[floor.twins[edges] // 3]]
+def _thinned(mesh: NavMesh, edges: Ints, shares: Floats, spacing: float) -> Bools:
+    """One point in each small square, for each pair of terrains that meet in it."""
+    terrains = mesh.apart(mesh.terrains).islands
+    squares = np.floor(mesh.along(edges, shares).positions / spacing)
+    keys = np.c_[squares, terrains[edges // 3], terrains[mesh.twins[edges] // 3]]
     return np.isin(np.arange(len(edges)), np.unique(keys, axis=0, return_index=True)[1])
 
 
 def straightened(
-    floor: NavMesh, cut: NavMesh, seams: Seams, places: Places, ends: Ints, walks: Ints
+    mesh: NavMesh, split_mesh: NavMesh, seams: Seams, places: Places, ends: Ints, walks: Ints
 ) -> tuple[Places, Floats]:
     """Slides the crossings of many walks, and returns their places and what each walk saves.
 
@@ -80,27 +80,27 @@ def straightened(
     if not len(at):
         return places, np.zeros(count)
     edges = seams.edges[ends[at] % len(seams.edges)]
-    edges = np.where((ends[at] < len(seams.edges))[:, None], edges, floor.twins[edges])
-    slowness = 1 / floor.speeds[places.triangles]
+    edges = np.where((ends[at] < len(seams.edges))[:, None], edges, mesh.twins[edges])
+    slowness = 1 / mesh.speeds[places.triangles]
     points, chosen, shares = places.points.copy(), edges[:, 0].copy(), np.zeros(len(at))
     # Neighbouring crossings take turns, so that each sees where the other now is.
     turn = np.arange(len(at)) - np.searchsorted(walks[at], walks[at])
     for sweep in range(12 if turn.any() else 1):
         some = np.flatnonzero(turn % 2 == sweep % 2)
-        _slide(floor.topology, at, some, edges, slowness, points, chosen, shares)
+        _slide(mesh.topology, at, some, edges, slowness, points, chosen, shares)
 
-    near = floor.along(chosen, shares)
-    far = Places(near.points, near.heights, floor.twins[chosen] // 3)
+    near = mesh.along(chosen, shares)
+    far = Places(near.points, near.heights, mesh.twins[chosen] // 3)
     legs = np.union1d(at - 1, at + 1)
     # A crossing goes back to its seam if a leg of it is blocked, which may block the next leg.
     slides, doubted = np.ones(len(at), np.bool_), legs
     while len(doubted):
         moved = places.with_some(at[slides], near[slides]).with_some(at[slides] + 1, far[slides])
-        blocked = doubted[~trace(cut, moved[doubted], moved[doubted + 1]).clear]
+        blocked = doubted[~trace(split_mesh, moved[doubted], moved[doubted + 1]).clear]
         back = slides & (np.isin(at - 1, blocked) | np.isin(at + 1, blocked))
         slides &= ~back
         doubted = np.union1d(at[back] - 1, at[back] + 1)
-    old, new = (surface_lengths(cut, one[legs], one[legs + 1]) for one in (places, moved))
+    old, new = (surface_lengths(split_mesh, one[legs], one[legs + 1]) for one in (places, moved))
     saved = np.bincount(walks[legs], (old - new) * slowness[legs], count).clip(min=0.0)
     better = np.flatnonzero(saved[walks] > 0)
     return places.with_some(better, moved[better]), saved
@@ -108,7 +108,7 @@ def straightened(
 
 @kernel
 def _slide(
-    floor: Topology,
+    mesh: Topology,
     at: Ints,
     some: Ints,
     edges: Ints,
@@ -122,8 +122,8 @@ def _slide(
         here, least = at[crossing], np.inf
         before, after = points[here - 1], points[here + 2]
         for edge in edges[crossing]:
-            tail = floor.points[floor.tails[edge]]
-            vector = floor.points[floor.tails[following(edge)]] - tail
+            tail = mesh.points[mesh.tails[edge]]
+            vector = mesh.points[mesh.tails[following(edge)]] - tail
             share, step = 0.5, 0.25
             for _ in range(32):
                 point = tail + vector * share

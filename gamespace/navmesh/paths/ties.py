@@ -7,9 +7,9 @@ import numpy as np
 from gamespace.arrays import Bools, Ints, blank
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, dot, norm, side
-from gamespace.navmesh.paths.links import Kind
+from gamespace.navmesh.paths.graph_search import START, Graph, Tree, span
+from gamespace.navmesh.paths.links import LinkKind
 from gamespace.navmesh.paths.pathfinder import Query
-from gamespace.navmesh.paths.search import START, Graph, Tree, span
 
 
 class Steps(NamedTuple):
@@ -26,7 +26,7 @@ def fewest_teleports(query: Query, tie: float) -> Graph:
     Otherwise every chain of teleports ties with every other, and the order of the links decides.
     """
     links = query.graph.links
-    least = 4 * tie * (query.links.kinds == Kind.PLACED)
+    least = 4 * tie * (query.links.kinds == LinkKind.PLACED)
     return query.graph._replace(links=links._replace(cost=np.maximum(links.cost, least)))
 
 
@@ -55,9 +55,9 @@ def tied_steps(backward: Graph, tree: Tree, goals: Ints, tie: float) -> Steps:
 @helper
 def _same_way(graph: Graph, out: Steps, first: int, count: int, line: complex) -> int:
     """The step among those listed from `first` on that arrives along `line`, or `count`."""
-    stop_count = len(graph.points)
+    vertex_count = len(graph.points)
     for step in range(first, count):
-        tail, head = out.tails[step] % stop_count, out.heads[step] % stop_count
+        tail, head = out.tails[step] % vertex_count, out.heads[step] % vertex_count
         other = graph.points[tail] - graph.points[head]
         in_line = side(line, other, NEAR * graph.eps) == 0 and dot(line, other) >= 0
         if in_line and not out.linked[step]:
@@ -69,13 +69,13 @@ def _same_way(graph: Graph, out: Steps, first: int, count: int, line: complex) -
 def _tied_steps(
     graph: Graph, tree: Tree, tie: float, queue: Ints, size: int, queued: Bools, out: Steps
 ) -> int:
-    stop_count = len(graph.points)
+    vertex_count = len(graph.points)
     count = at = 0
     while at < size:
         state = queue[at]
         at += 1
-        stop, first = state % stop_count, count
-        # A stop on a corner takes over the corner's steps, in two more rounds: one step of no
+        vertex, first = state % vertex_count, count
+        # A vertex on a corner takes over the corner's steps, in two more rounds: one step of no
         # length from it would hide the others.
         corner = -1
         for kind in range(0 if tree.link[state] == START else 5):
@@ -83,14 +83,16 @@ def _tied_steps(
                 break
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind % 3]
-            begin, end = span(edges, stop if kind < 3 else corner)
+            begin, end = span(edges, vertex if kind < 3 else corner)
             for edge in range(begin, end):
                 to = edges.to[edge]
-                line = graph.points[to] - graph.points[stop]
-                if to < graph.corner_count <= stop and norm(line) <= NEAR * graph.eps:
+                line = graph.points[to] - graph.points[vertex]
+                if to < graph.corner_count <= vertex and norm(line) <= NEAR * graph.eps:
                     corner = to
                     continue
-                before = state - stop + to - (stop_count if is_link and graph.is_hop[edge] else 0)
+                before = (
+                    state - vertex + to - (vertex_count if is_link and graph.is_hop[edge] else 0)
+                )
                 if before < 0 or tree.cost[before] + edges.cost[edge] > tree.cost[state] + tie:
                     continue
                 if tree.rank[before] < 0 or 0 <= tree.rank[state] <= tree.rank[before]:

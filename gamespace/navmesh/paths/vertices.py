@@ -1,4 +1,4 @@
-"""Stops are the points where a shortest walk may bend, start or end. Finds which see each other."""
+"""The visibility graph's vertices, and which of them see each other."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from gamespace.cores import in_parallel
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, dot, following, norm, within
 from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places, Topology
-from gamespace.navmesh.paths.expansion import WINDOW, Eye, look
+from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
 from gamespace.progress import announce
 
 # Radians by which a turn may miss being taut. Too much costs a little time, too little a walk.
@@ -18,7 +18,7 @@ SLACK = 1e-6
 _BATCH = 1024  # eyes
 
 
-class Stops(NamedTuple):
+class Vertices(NamedTuple):
     """Places, some of which are corners of walls."""
 
     points: Points
@@ -26,26 +26,26 @@ class Stops(NamedTuple):
     triangles: Ints
     inward: Points  # the unit vector that halves a corner's wall; 0 where any turn is allowed
     spread: Floats  # half the angle that the wall fills
-    vertices: Ints  # the mesh vertex, or -1
+    mesh_vertices: Ints  # the mesh vertex, or -1
 
     @classmethod
-    def free(cls, places: Places) -> "Stops":
+    def free(cls, places: Places) -> "Vertices":
         count = len(places)
         unbound = np.zeros(count, np.complex128), np.zeros(count), np.full(count, -1, np.int64)
         return cls(places.points, places.heights, places.triangles, *unbound)
 
-    def then(self, other: "Stops") -> "Stops":
-        return Stops(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
+    def then(self, other: "Vertices") -> "Vertices":
+        return Vertices(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
 
-    def only(self, keep: Bools) -> "Stops":
-        return Stops._make(column[keep] for column in self)
+    def only(self, keep: Bools) -> "Vertices":
+        return Vertices._make(column[keep] for column in self)
 
     @property
     def places(self) -> Places:
         return Places(self.points, self.heights, self.triangles)
 
 
-def corners(mesh: NavMesh) -> Stops:
+def corners(mesh: NavMesh) -> Vertices:
     """The vertices at which a wall juts into the floor."""
     before = np.roll(mesh.vectors.reshape(-1, 3), 1, axis=1).ravel()
     angles = np.abs(np.angle(-before * mesh.vectors.conj()))
@@ -57,16 +57,16 @@ def corners(mesh: NavMesh) -> Stops:
     inward[floor_angle > 2 * np.pi + SLACK] = 0
     vertices = mesh.tails[edges]
     spread = (np.pi - floor_angle / 2).clip(min=0)
-    return Stops(
+    return Vertices(
         mesh.points[vertices], mesh.heights[vertices], edges // 3, inward, spread, vertices
     )
 
 
 class _Catalogue(NamedTuple):
-    """Finds stops from the mesh: by vertex, or else by triangle."""
+    """Finds vertices from the mesh: by vertex, or else by triangle."""
 
     at_vertex: Ints
-    in_triangle: Ints  # the first stop, or -1
+    in_triangle: Ints  # the first vertex, or -1
     next_in_triangle: Ints
 
 
@@ -77,7 +77,7 @@ class _Scratch(NamedTuple):
 
 
 def straight_walks(
-    mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf
+    mesh: NavMesh, eyes: Vertices, targets: Vertices, reach: float = np.inf
 ) -> tuple[Ints, Ints]:
     """Pairs (eye, target) that a straight walk joins, in the order of the eyes.
 
@@ -87,7 +87,9 @@ def straight_walks(
     return pairs[0], pairs[1]
 
 
-def straight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np.inf) -> SmallInts:
+def straight_pairs(
+    mesh: NavMesh, eyes: Vertices, targets: Vertices, reach: float = np.inf
+) -> SmallInts:
     """`straight_walks` as two rows, in half the memory."""
     catalogue = _catalogue(mesh, targets)
     # The kernel tests tangency by this cosine.
@@ -116,35 +118,35 @@ def straight_pairs(mesh: NavMesh, eyes: Stops, targets: Stops, reach: float = np
     return np.concatenate([np.empty((2, 0), np.int32), *batches], axis=1)
 
 
-def _catalogue(mesh: NavMesh, stops: Stops) -> _Catalogue:
-    sizes = len(mesh.points), len(mesh), len(stops.points)
+def _catalogue(mesh: NavMesh, vertices: Vertices) -> _Catalogue:
+    sizes = len(mesh.points), len(mesh), len(vertices.points)
     catalogue = _Catalogue(*(np.full(size, -1, np.int64) for size in sizes))
-    _enter(stops.vertices, stops.triangles, catalogue)
+    _enter(vertices.mesh_vertices, vertices.triangles, catalogue)
     return catalogue
 
 
 @kernel
-def _enter(vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
-    for stop in range(len(vertices) - 1, -1, -1):
-        if vertices[stop] >= 0:
-            catalogue.at_vertex[vertices[stop]] = stop
-        elif triangles[stop] != NOWHERE:
-            catalogue.next_in_triangle[stop] = catalogue.in_triangle[triangles[stop]]
-            catalogue.in_triangle[triangles[stop]] = stop
+def _enter(mesh_vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
+    for vertex in range(len(mesh_vertices) - 1, -1, -1):
+        if mesh_vertices[vertex] >= 0:
+            catalogue.at_vertex[mesh_vertices[vertex]] = vertex
+        elif triangles[vertex] != NOWHERE:
+            catalogue.next_in_triangle[vertex] = catalogue.in_triangle[triangles[vertex]]
+            catalogue.in_triangle[triangles[vertex]] = vertex
 
 
 @helper
 def _grazes(line: complex, inward: complex, cosine: float, eps: float) -> bool:
-    """Whether a line through a stop stays out of its wall on both sides."""
+    """Whether a line through a vertex stays out of its wall on both sides."""
     return bool(abs(dot(line, inward)) <= norm(line) * (cosine + SLACK) + 4 * NEAR * eps)
 
 
 @kernel
 def _straight_walks(
     mesh: Topology,
-    eyes: Stops,
+    eyes: Vertices,
     eye_cosines: Floats,
-    targets: Stops,
+    targets: Vertices,
     cosines: Floats,
     catalogue: _Catalogue,
     scratch: _Scratch,
@@ -166,12 +168,12 @@ def _straight_walks(
         for _ in range(1 if right == 0 else 2):
             right, left = -right, -left
             view = Eye(point, eyes.triangles[eye], right, left, reach, 0.0)
-            seen = look(mesh, view, cosines[:0], scratch.windows)
+            seen = expand(mesh, view, cosines[:0], scratch.windows)
             if seen == FULL:
                 return FULL
             for at in range(seen):
                 window = scratch.windows[at]
-                # The candidates: the triangle's vertices not met before, then the stops in it.
+                # The candidates: the triangle's vertices not met before, then the vertices in it.
                 vertices_left = 3 if window["entry"] < 0 else 1
                 edge = following(max(window["entry"], 3 * window["triangle"]))
                 loose = catalogue.in_triangle[window["triangle"]]

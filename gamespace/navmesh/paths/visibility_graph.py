@@ -1,4 +1,4 @@
-"""The straight walks between a floor's stops, as the edges of a graph."""
+"""The straight walks between a floor's vertices, as the edges of a graph."""
 
 from __future__ import annotations
 
@@ -10,63 +10,63 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, SmallInts, owners, starts
 from gamespace.cores import in_parallel
 from gamespace.navmesh.mesh.navmesh import NavMesh, Places
-from gamespace.navmesh.mesh.trace import surface_lengths
+from gamespace.navmesh.mesh.tracing import surface_lengths
+from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges
 from gamespace.navmesh.paths.keep_out import KeepOut
-from gamespace.navmesh.paths.links import Kind, Links
-from gamespace.navmesh.paths.search import NO_EDGES, Edges
-from gamespace.navmesh.paths.vertices import Stops, straight_pairs, straight_walks
+from gamespace.navmesh.paths.links import LinkKind, Links
+from gamespace.navmesh.paths.vertices import Vertices, straight_pairs, straight_walks
 
 _PART = 100_000  # edges
 
 
-class Network:
-    """Its stops are the corners, and then the `ends` of links.
+class VisibilityGraph:
+    """Its vertices are the corners, and then the `ends` of links.
 
-    Two ends are joined only if one of them `looks`.
+    Two ends are joined only if one of them `is_source`.
     """
 
-    def __init__(self, mesh: NavMesh, corners: Stops, ends: Places, looks: Bools) -> None:
-        self.mesh, self._corners, self._ends, self._looks = mesh, corners, ends, looks
-        self.stops, self.corner_count = corners.then(Stops.free(ends)), len(corners.points)
+    def __init__(self, mesh: NavMesh, corners: Vertices, ends: Places, is_source: Bools) -> None:
+        self.mesh, self._corners, self._ends, self._is_source = mesh, corners, ends, is_source
+        self.vertices, self.corner_count = corners.then(Vertices.free(ends)), len(corners.points)
         self._keep_out: KeepOut | None = None
 
     @cached_property
     def edges(self) -> Edges:
-        looks = np.append(np.ones(self.corner_count, np.bool_), self._looks)
-        pairs = straight_pairs(self.mesh, self.stops.only(looks), self.stops)
-        if not looks.all():
-            pairs[0] = np.flatnonzero(looks)[pairs[0]]
-            pairs = _merged(pairs, pairs[::-1, ~looks[pairs[1]]])
+        is_source = np.append(np.ones(self.corner_count, np.bool_), self._is_source)
+        pairs = straight_pairs(self.mesh, self.vertices.only(is_source), self.vertices)
+        if not is_source.all():
+            pairs[0] = np.flatnonzero(is_source)[pairs[0]]
+            pairs = _merged(pairs, pairs[::-1, ~is_source[pairs[1]]])
         return self._fanned(pairs)
 
-    def shunning(self, keep_out: KeepOut) -> Network:
+    def avoiding(self, keep_out: KeepOut) -> VisibilityGraph:
         """With the corners round some circles put first, and without the edges that enter one."""
         bends = keep_out.corners(self.mesh)
         count = len(bends.points)
-        wary = Network(self.mesh, bends.then(self._corners), self._ends, self._looks)
+        wary = VisibilityGraph(self.mesh, bends.then(self._corners), self._ends, self._is_source)
         wary._keep_out = keep_out
         own = np.array([owners(self.edges.first), self.edges.to], np.int32)
         own += count
-        new = straight_pairs(self.mesh, bends, wary.stops)
+        new = straight_pairs(self.mesh, bends, wary.vertices)
         own = _merged(own, np.hstack([new, new[::-1, new[1] >= count]]))
         wary.edges = wary._fanned(own)
         return wary
 
-    def joining(self, places: Places, goals: Places | None) -> tuple[Stops, Edges]:
-        """The stops with `places` and then `goals` added, and the edges that those bring.
+    def joining(self, places: Places, goals: Places | None) -> tuple[Vertices, Edges]:
+        """The vertices with `places` and then `goals` added, and the edges that those bring.
 
         No walk starts from a goal, so goals are not joined to each other.
         """
-        first_added = len(self.stops.points)
+        first_added = len(self.vertices.points)
         added = places if goals is None else Places.join([places, goals])
-        stops = self.stops.then(Stops.free(added))
-        eyes, seen = straight_walks(self.mesh, Stops.free(places), stops)
+        vertices = self.vertices.then(Vertices.free(added))
+        eyes, seen = straight_walks(self.mesh, Vertices.free(places), vertices)
         if goals is not None:
-            more_eyes, more_seen = straight_walks(self.mesh, Stops.free(goals), self.stops)
+            more_eyes, more_seen = straight_walks(self.mesh, Vertices.free(goals), self.vertices)
             eyes, seen = np.append(eyes, more_eyes + len(places)), np.append(seen, more_seen)
-        tails, heads, cost, length = self._measured(stops, eyes + first_added, seen)
+        tails, heads, cost, length = self._measured(vertices, eyes + first_added, seen)
         back = heads < first_added
-        return stops, Edges.of(
+        return vertices, Edges.of(
             np.concatenate([tails, heads[back]]),
             np.concatenate([heads, tails[back]]),
             np.concatenate([cost, cost[back]]),
@@ -76,24 +76,26 @@ class Network:
     @cached_property
     def is_fanned(self) -> Bools:
         """The order of a corner's edges can be trusted unless its wall is a slit or one is tiny."""
-        stops, edges = self.stops, self.edges
-        is_fanned = (stops.spread > 0.01) & (stops.inward != 0)
+        vertices, edges = self.vertices, self.edges
+        is_fanned = (vertices.spread > 0.01) & (vertices.inward != 0)
         tiny = 1e7 * self.mesh.topology.eps
         # On a slope an edge costs more than its length in plan view, but not a thousand times.
         short = np.flatnonzero(edges.cost < 1000 * tiny / self.mesh.speeds.min(initial=1))
         tails = np.searchsorted(edges.first, short, side="right") - 1
-        is_fanned[tails[np.abs(stops.points[edges.to[short]] - stops.points[tails]) < tiny]] = False
+        is_fanned[
+            tails[np.abs(vertices.points[edges.to[short]] - vertices.points[tails]) < tiny]
+        ] = False
         return np.asarray(is_fanned[: self.corner_count])
 
     def _fanned(self, pairs: SmallInts) -> Edges:
         """Edges from a sorted row of tails and one of heads, each corner's in order round it."""
-        points, inward = self.stops.points, self.stops.inward
+        points, inward = self.vertices.points, self.vertices.inward
 
         def part(some: slice) -> tuple[Ints, Ints, Floats, Floats]:
             tails, heads = pairs[:, some].astype(np.int64)
             angles = np.angle((points[tails] - points[heads]) * inward[tails].conj())
             order = np.argsort(angles + 8 * (tails - tails[:1]))
-            return self._measured(self.stops, tails[order], heads[order])
+            return self._measured(self.vertices, tails[order], heads[order])
 
         # An open field has millions, so only a part is worked on at once.
         size = pairs.shape[1]
@@ -107,17 +109,19 @@ class Network:
         return Edges(np.append(0, counts.cumsum()), to[:count], cost[:count], length[:count])
 
     def _measured(
-        self, stops: Stops, tails: Ints, heads: Ints
+        self, vertices: Vertices, tails: Ints, heads: Ints
     ) -> tuple[Ints, Ints, Floats, Floats]:
         keep = tails != heads
         if self._keep_out is not None:
-            keep &= self._keep_out.allows(stops, tails, heads)
+            keep &= self._keep_out.allows(vertices, tails, heads)
         tails, heads = tails[keep], heads[keep]
-        slowness = 1 / self.mesh.speeds[stops.triangles[tails]]
-        cost = np.abs(stops.points[heads] - stops.points[tails]) * slowness
+        slowness = 1 / self.mesh.speeds[vertices.triangles[tails]]
+        cost = np.abs(vertices.points[heads] - vertices.points[tails]) * slowness
         if self.mesh.is_level:
             return tails, heads, cost, cost
-        length = surface_lengths(self.mesh, stops.places[tails], stops.places[heads]) * slowness
+        length = (
+            surface_lengths(self.mesh, vertices.places[tails], vertices.places[heads]) * slowness
+        )
         # Of two walks that are all but equal in plan view, the flatter wins. Otherwise a hair's
         # difference in two halves of a level would send one team over a hill and the other round.
         return tails, heads, cost + 0.05 * (length - cost), length
@@ -129,11 +133,11 @@ def _merged(pairs: SmallInts, more: SmallInts) -> SmallInts:
     return np.insert(pairs, np.searchsorted(pairs[0], more[0]), more, axis=1)
 
 
-def link_edges(links: Links, first_stop: int) -> tuple[Links, Edges]:
-    """Links as a graph's edges, and in their order, given the stop of the first end."""
+def link_edges(links: Links, first_vertex: int) -> tuple[Links, Edges]:
+    """Links as a graph's edges, and in their order, given the vertex of the first end."""
     if not len(links):
         return links, NO_EDGES
-    links = links.only(np.argsort(2 * links.tails + (links.kinds == Kind.HOP), kind="stable"))
-    first = starts(links.tails + first_stop, first_stop + len(links.ends))
-    heads = (links.heads + first_stop).astype(np.int32)
+    links = links.only(np.argsort(2 * links.tails + (links.kinds == LinkKind.HOP), kind="stable"))
+    first = starts(links.tails + first_vertex, first_vertex + len(links.ends))
+    heads = (links.heads + first_vertex).astype(np.int32)
     return links, Edges(first, heads, links.lengths, links.lengths)

@@ -20,7 +20,7 @@ from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.schema import WALL
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh
 from gamespace.report import cells, palette, shapes
 from gamespace.report.looks import colours_of, surface_look
 from gamespace.report.picture.labels import Labels

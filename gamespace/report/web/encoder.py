@@ -9,7 +9,7 @@ import shapely
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.drawing import Line, Ring
 from gamespace.model.case import Case
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh
 from gamespace.report import shapes
 from gamespace.report.storeys import storeys_of
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Floats, as_points
-from gamespace.navmesh.mesh.locate import locate
-from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh import NavMesh, locate
 from gamespace.sources.bake.clearance import LEAST_MARGIN, clearances
 from gamespace.sources.bake.decimate import OUTLINE_TOLERANCE, decimated
 from gamespace.sources.bake.erosion import eroded

@@ -10,7 +10,7 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Points
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.geometry import dot, nearest_on, norm
+from gamespace.navmesh.mesh import dot, nearest_on, norm
 from gamespace.sources.bake.spans import (
     HAIR,
     NONE,

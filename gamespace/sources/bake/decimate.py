@@ -6,7 +6,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, Points
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.geometry import cross, dot, nearest_on, norm
+from gamespace.navmesh.mesh import cross, dot, nearest_on, norm
 
 OUTLINE_TOLERANCE = 0.08  # in cells
 _THINNEST = 1e-3

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, smallest_of_each
-from gamespace.navmesh.mesh.geometry import dot
+from gamespace.navmesh.mesh import dot
 from gamespace.sources.bake.clearance import Clearances
 from gamespace.sources.bake.spans import NONE, STEPS, Linked
 

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, as_points, members
-from gamespace.navmesh.mesh.locate import near, nearest_of, project
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places
-from gamespace.navmesh.paths.links import Kind, Links
-from gamespace.navmesh.paths.refraction import SPACING
+from gamespace.navmesh import WALL, LinkKind, Links, NavMesh, Places, project
+from gamespace.navmesh.mesh import nearest_of, triangles_near
+from gamespace.navmesh.paths import SEAM_SPACING
 from gamespace.sources.godot.joins import MOST_PAIRS, Heap, Joins, Polygons, at, facing_stretch
 from gamespace.sources.godot.project import Rules
 from gamespace.sources.godot.seams import Sewn, Side, sewn
@@ -103,13 +102,13 @@ def fabric_of(polygons: Polygons, joins: Joins, rules: Rules) -> Fabric:
         raise Heap
     tails = np.arange(0, len(places), 2)
     lengths = np.linalg.norm(places.positions[tails] - places.positions[tails + 1], axis=1)
-    steps = Links(places, tails, tails + 1, lengths, np.full(len(tails), Kind.PLACED.value))
+    steps = Links(places, tails, tails + 1, lengths, np.full(len(tails), LinkKind.PLACED.value))
     return Fabric(mesh, regions, polygons, reach, steps.usable())
 
 
 def _steps_over_slivers(mesh: NavMesh, pairs: Ints) -> Iterator[Places]:
     """Both ends of steps each way between edges, all along where they are nearest."""
-    spacing, lengths = SPACING * mesh.diagonal, np.abs(mesh.vectors)
+    spacing, lengths = SEAM_SPACING * mesh.diagonal, np.abs(mesh.vectors)
     for pair in pairs.tolist():
         one, other = sorted(pair, key=lambda edge: lengths[edge])
         meet = not set(mesh.triangles[one // 3]).isdisjoint(mesh.triangles[other // 3])
@@ -136,7 +135,7 @@ def _steps_between(
         here, there = facing_stretch(one, other)
         ways = (at(one, here) + at(other, there)) / 2
         lengths = np.linalg.norm(ways[:, 1] - ways[:, 0], axis=1)
-        spacing = max(reach, SPACING * mesh.diagonal, 2 * lengths.sum() / MOST_STEPS)
+        spacing = max(reach, SEAM_SPACING * mesh.diagonal, 2 * lengths.sum() / MOST_STEPS)
         counts = np.ceil(lengths / spacing).clip(min=1)
         first = np.append(0, (counts + 1).cumsum()).astype(np.int64)
         pair, point = members(first, np.arange(len(pairs)))
@@ -169,7 +168,7 @@ def on_polygons(
     batch, found = max(1, MOST_PAIRS // max(len(mesh), 1)), []
     for first in range(0, len(rows), batch):
         some, owners = rows[first : first + batch], polygons.regions[edges[first : first + batch]]
-        which, triangles = near(mesh, as_points(some), reach)
+        which, triangles = triangles_near(mesh, as_points(some), reach)
         own = regions[triangles] == owners[which]
         found.append(nearest_of(mesh, as_points(some), some[:, 2], which[own], triangles[own]))
     return Places.join(found)

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, as_points, components
-from gamespace.navmesh.mesh.locate import near, project
+from gamespace.navmesh import project
+from gamespace.navmesh.mesh import triangles_near
 from gamespace.phrases import coordinates, listed, number
 from gamespace.sources.godot.fabric import on_polygons
 from gamespace.sources.godot.joins import Heap, as_positions, at, close_pairs, facing_stretch
@@ -190,7 +191,7 @@ class Faults:
     def _islands_touching(self, row: Floats) -> tuple[int, ...]:
         """A triangle of each."""
         reach = self._scene.rules.cell[0]
-        triangles = near(self._mesh, as_points(row[None]), reach)[1]
+        triangles = triangles_near(self._mesh, as_points(row[None]), reach)[1]
         places = project(self._mesh, np.full(len(triangles), complex(*row[:2])), triangles)
         triangles = triangles[np.linalg.norm(places.positions - row, axis=1) <= reach]
         return tuple(triangles[np.unique(self._islands[triangles], return_index=True)[1]][:6])

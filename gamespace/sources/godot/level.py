@@ -9,9 +9,8 @@ from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.errors import MapError
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, Movement
-from gamespace.navmesh.mesh.cut import Cut
-from gamespace.navmesh.mesh.locate import locate, plumb
-from gamespace.navmesh.mesh.navmesh import FREE, NavMesh, Places, Tolls
+from gamespace.navmesh import NavMesh, Places, locate, locate_vertically
+from gamespace.navmesh.mesh import FREE, Cut, EnterCosts
 from gamespace.phrases import listed
 from gamespace.sources.godot.faults import Faults
 from gamespace.sources.godot.joins import as_positions
@@ -35,7 +34,7 @@ class GodotLevel(Spatial):
         self.height_tolerance = 1e-7 * mesh.diagonal
         self._layers = np.array([region.layers for region in regions])[self._regions]
         costs = np.array([region.enter_cost for region in regions])[self._regions].clip(min=0.0)
-        self._tolls = Tolls(np.where(costs > 0, self._regions, FREE), costs)
+        self._enter_costs = EnterCosts(np.where(costs > 0, self._regions, FREE), costs)
         for index, area in enumerate(self.file.areas):
             if len(area.polygon[0]) > self.dimensions:
                 problem = f"areas[{index}].polygon must have corners of two numbers on a 2D scene"
@@ -55,7 +54,9 @@ class GodotLevel(Spatial):
         ends = Cut(painting.mesh, parents, parents, len(self._mesh)).carry(steps.ends)
         triangles = np.where(keep, keep.cumsum() - 1, -1)[ends.triangles]
         steps = replace(steps, ends=replace(ends, triangles=triangles))
-        return replace(painting.floor(radius, keep, self._tolls.of(parents)), steps=steps.usable())
+        return replace(
+            painting.floor(radius, keep, self._enter_costs.of(parents)), steps=steps.usable()
+        )
 
     def sight(self) -> None:
         """A navmesh has no walls."""
@@ -82,7 +83,7 @@ class GodotLevel(Spatial):
 
     def _triangles(self, places: Places, preferred: Bools) -> Ints:
         ours, any_ = (
-            plumb(
+            locate_vertically(
                 mesh, places.points, places.heights, self.height_tolerance, self.height_tolerance
             ).triangles
             for mesh in (self._mesh.only(preferred), self._mesh)

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
-from gamespace.navmesh.mesh.geometry import cross
+from gamespace.navmesh.mesh import cross
 from gamespace.sources.godot.joins import Joins, Polygons, at, facing_stretch
 
 Side = tuple[int, int]  # from one corner to another

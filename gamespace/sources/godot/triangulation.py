@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, as_points, components
-from gamespace.navmesh.mesh.geometry import following
-from gamespace.navmesh.mesh.navmesh import WALL
+from gamespace.navmesh import WALL
+from gamespace.navmesh.mesh import following
 from gamespace.sources.godot.seams import Sewn
 
 

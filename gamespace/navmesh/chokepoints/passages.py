@@ -1,4 +1,4 @@
-"""Necks: the lines from wall to wall that get longer whichever way their ends slide."""
+"""Passages: the lines from wall to wall that get longer whichever way their ends slide."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,19 +11,19 @@ from gamespace.arrays import Bools, Floats, Ints, Points, Records, blank, select
 from gamespace.cores import in_parallel
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, within
-from gamespace.navmesh.mesh.locate import heights_at
+from gamespace.navmesh.mesh.locating import heights_at
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places, Topology
-from gamespace.navmesh.paths.expansion import WINDOW, Eye, look
-from gamespace.navmesh.paths.vertices import SLACK, Stops, corners
+from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
+from gamespace.navmesh.paths.vertices import SLACK, Vertices, corners
 
 _BATCH = 512  # eyes
-_DIRECTIONS = 25  # from each eye, of which each keeps only its shortest neck
+_DIRECTIONS = 25  # from each eye, of which each keeps only its shortest passage
 _FACING = np.radians(60)  # the least angle between a wall and a line across from it
 _SLANTED = np.radians(25)  # the same, for a line that is short or meets the far wall squarely
 
 
 @dataclass(frozen=True)
-class Necks:
+class Passages:
     starts: Places
     ends: Places
     is_clear: Bools  # whether the circle across it holds no other wall: an agent this wide fits
@@ -31,8 +31,8 @@ class Necks:
     def __len__(self) -> int:
         return len(self.is_clear)
 
-    def __getitem__(self, which: Any) -> "Necks":
-        return Necks(self.starts[which], self.ends[which], self.is_clear[which])
+    def __getitem__(self, which: Any) -> "Passages":
+        return Passages(self.starts[which], self.ends[which], self.is_clear[which])
 
     @property
     def widths(self) -> Floats:
@@ -50,16 +50,16 @@ class _Found(NamedTuple):
     is_clear: Bools
 
 
-def necks(mesh: NavMesh, widest: float) -> Necks:
-    """Every neck up to a width, once."""
-    return NeckFinder(mesh, widest).starting(lambda places: places.found)
+def find_passages(mesh: NavMesh, widest: float) -> Passages:
+    """Every passage up to a width, once."""
+    return PassageFinder(mesh, widest).starting(lambda places: places.found)
 
 
-class NeckFinder:
-    """The necks up to a width. It looks only from where it is asked to, and from there only once.
+class PassageFinder:
+    """Finds the passages up to a width, lazily: it searches from each start at most once.
 
     A plain corridor or funnel has no corner to start from. Given `wall_points`, as (edge, share),
-    the lines from those straight across to a wall that roughly faces them count as necks too,
+    the lines from those straight across to a wall that roughly faces them count as passages too,
     and none is tested for being clear.
     """
 
@@ -67,32 +67,32 @@ class NeckFinder:
         self, mesh: NavMesh, widest: float, wall_points: tuple[Ints, Floats] | None = None
     ) -> None:
         self.mesh, self._widest, bends = mesh, float(widest), corners(mesh)
-        self._corner_count = len(bends.vertices)
+        self._corner_count = len(bends.mesh_vertices)
         self._corner_at = np.full(len(mesh.points), -1, np.int64)
-        self._corner_at[bends.vertices] = np.arange(self._corner_count)
+        self._corner_at[bends.mesh_vertices] = np.arange(self._corner_count)
         if wall_points is not None:
             edges = wall_points[0]
             inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
-            plain = Stops.free(mesh.along(*wall_points))
+            plain = Vertices.free(mesh.along(*wall_points))
             bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _SLANTED)))
-        self._look_round = wall_points is None
+        self._tests_clearance = wall_points is None
         self._bends, self._lock = bends, Lock()
-        self._has_looked = np.zeros(len(bends.points), np.bool_)
+        self._is_searched = np.zeros(len(bends.points), np.bool_)
         self._found = blank(_Found, 0, "iipb")
 
-    def starting(self, where: Callable[[Places], Bools]) -> Necks:
+    def starting(self, where: Callable[[Places], Bools]) -> Passages:
         """Those that start at the places that `where` marks, each once."""
         mesh, is_wanted = self.mesh, where(self._bends.places)
         with self._lock:
-            eyes = np.flatnonzero(is_wanted & ~self._has_looked)
+            eyes = np.flatnonzero(is_wanted & ~self._is_searched)
             batches = np.split(eyes, range(_BATCH, len(eyes), _BATCH))
-            columns = zip(self._found, *in_parallel(self._look_from, batches), strict=True)
+            columns = zip(self._found, *in_parallel(self._find_from, batches), strict=True)
             found = self._found = _Found(*map(np.concatenate, columns))
-            self._has_looked |= is_wanted
+            self._is_searched |= is_wanted
         found = select(found, np.argsort(found.corners, kind="stable"))
         found = select(found, is_wanted[found.corners])
         triangles = found.walls // 3
-        every = Necks(
+        every = Passages(
             self._bends.places[found.corners],
             Places(found.points, heights_at(mesh, found.points, triangles), triangles),
             found.is_clear,
@@ -101,19 +101,19 @@ class NeckFinder:
         order = np.lexsort(keys.T[::-1])
         return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
 
-    def _look_from(self, eyes: Ints) -> _Found:
+    def _find_from(self, eyes: Ints) -> _Found:
         mesh, bends, sines = self.mesh, self._bends, np.sin(self._bends.spread)
 
         def attempt(room: int) -> _Found | None:
             out, windows = blank(_Found, room, "iipb"), np.empty(room, WINDOW)
-            count = _necks(
+            count = _passages(
                 mesh.topology,
                 bends,
                 eyes,
                 sines,
                 self._corner_at,
                 self._widest,
-                self._look_round,
+                self._tests_clearance,
                 windows,
                 np.empty(_DIRECTIONS),
                 out,
@@ -121,7 +121,7 @@ class NeckFinder:
             return None if count == FULL else select(out, slice(count))
 
         found = with_room(attempt, 4096 + 4 * len(mesh))
-        # A long, slanted line to a corner would only crowd out the necks that it crosses.
+        # A long, slanted line to a corner would only crowd out the passages that it crosses.
         lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
         facing = -dot(lines, bends.inward[found.corners])
         is_facing = facing >= abs(lines) * (np.sin(_FACING) - SLACK)
@@ -160,9 +160,9 @@ def _direction(line: complex, inward: complex) -> int:
 def _thinned(
     out: _Found, first: int, count: int, point: complex, inward: complex, shortest: Floats
 ) -> int:
-    """Drops an eye's necks that lie close beside a shorter one, and returns the new count.
+    """Drops an eye's passages that lie close beside a shorter one, and returns the new count.
 
-    Between two walls that are stairs of pixels, every corner has a neck to every other.
+    Between two walls that are stairs of pixels, every corner has a passage to every other.
     """
     for direction in range(_DIRECTIONS):
         shortest[direction] = np.inf
@@ -179,30 +179,30 @@ def _thinned(
 
 
 @kernel
-def _necks(
+def _passages(
     mesh: Topology,
-    bends: Stops,
+    bends: Vertices,
     eyes: Ints,
     sines: Floats,
     corner_at: Ints,
     widest: float,
-    look_round: bool,
+    tests_clearance: bool,
     windows: Records,
     shortest: Floats,
     out: _Found,
 ) -> int:
-    """Without `look_round`, which costs more, no neck is said to be clear."""
+    """Without `tests_clearance`, which costs more, no passage is said to be clear."""
     count = 0
     for corner in eyes:
         point, first = bends.points[corner], count
-        # A neck leaves a corner within the wedge in which the corner is its wall's nearest point.
+        # A passage leaves within the wedge in which the corner is its wall's nearest point.
         right = left = 0j
-        if not look_round and sines[corner] > 0.01 and bends.inward[corner] != 0:
+        if not tests_clearance and sines[corner] > 0.01 and bends.inward[corner] != 0:
             turn = complex(sines[corner] - 0.001, np.sqrt(1 - (sines[corner] - 0.001) ** 2))
             away = -bends.inward[corner] * (mesh.eps * 1e12)
             right, left = away * turn.conjugate(), away * turn
         eye = Eye(point, bends.triangles[corner], right, left, widest, 0.0)
-        seen = look(mesh, eye, sines[:0], windows)
+        seen = expand(mesh, eye, sines[:0], windows)
         if seen == FULL:
             return FULL
         for at in range(seen):
@@ -231,7 +231,7 @@ def _necks(
         count = _thinned(out, first, count, point, bends.inward[corner], shortest)
         for at in range(first, count):
             half = (out.points[at] - point) * 0.5
-            out.is_clear[at] = look_round and _holds_no_wall(
+            out.is_clear[at] = tests_clearance and _holds_no_wall(
                 mesh, windows[:seen], point + half, norm(half)
             )
     return count

@@ -13,9 +13,9 @@ from gamespace.arrays import Floats, Ints, Points, Records, blank, components, s
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import cross, dot, norm
 from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.locate import heights_at, nearest_of
+from gamespace.navmesh.mesh.locating import heights_at, nearest_of
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
-from gamespace.navmesh.paths.vertices import Stops, straight_walks
+from gamespace.navmesh.paths.vertices import Vertices, straight_walks
 
 _TINY = 1e-7  # in tiles
 
@@ -83,8 +83,8 @@ class Patches:
     @cached_property
     def neighbours(self) -> tuple[Ints, Ints]:
         """The patches that each sees close by: where its list begins, and the lists."""
-        stops = Stops.free(self.places)
-        eyes, seen = straight_walks(self.mesh, stops, stops, 1.9 * self.spacing)
+        vertices = Vertices.free(self.places)
+        eyes, seen = straight_walks(self.mesh, vertices, vertices, 1.9 * self.spacing)
         return starts(eyes, len(self)), seen
 
 

@@ -21,14 +21,14 @@ def triangulate(outlines: Any) -> tuple[Points, Ints]:
 
     The outlines are shapely lines that meet each other only at their vertices.
     """
-    rows, line = shapely.get_coordinates(shapely.get_parts(outlines), return_index=True)
-    points, vertex = np.unique(as_points(rows), return_inverse=True)
+    xy, line = shapely.get_coordinates(shapely.get_parts(outlines), return_index=True)
+    points, vertex = np.unique(as_points(xy), return_inverse=True)
     if len(points) < 3:
         return points, np.empty((0, 3), np.int64)
     edges = np.c_[vertex[:-1], vertex[1:]][line[:-1] == line[1:]]
     vertices, triangles = _between(points, edges)
 
-    reach = WELD * max(2 * np.ptp(rows, axis=0).sum(), 1e-3 * np.abs(rows).max())
+    reach = WELD * max(2 * np.ptp(xy, axis=0).sum(), 1e-3 * np.abs(xy).max())
     sides = vertices[np.roll(triangles, -1, axis=1)] - vertices[triangles]
     is_sliver = cross(sides[:, 0], sides[:, 1]) <= reach * np.abs(sides).max(axis=1)
     if not is_sliver.any():
@@ -46,9 +46,9 @@ def _between(points: Points, edges: Ints) -> tuple[Points, Ints]:
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.TRY_RESOLVE, 0.0
     )
     # Without the box, corners nearly in line along the hull make slivers that are hard to place.
-    rows = as_xy(points[used])
-    box = rows.mean(axis=0) + 2 * np.ptp(rows, axis=0).max() * _CORNERS
-    mesh.insert_vertices(np.vstack([rows, box]))
+    xy = as_xy(points[used])
+    box = xy.mean(axis=0) + 2 * np.ptp(xy, axis=0).max() * _CORNERS
+    mesh.insert_vertices(np.vstack([xy, box]))
     mesh.insert_edges(np.column_stack(np.divmod(keys, len(used))).astype(np.uintc))
     mesh.erase_super_triangle()
     vertices = mesh.vertices_array()
@@ -57,9 +57,9 @@ def _between(points: Points, edges: Ints) -> tuple[Points, Ints]:
 
 def _welded(points: Points, edges: Ints, reach: float) -> Ints:
     """The edges, led through each point within `reach` of them. Points that near become one."""
-    rows = as_xy(points)
-    lines = shapely.STRtree(np.asarray(shapely.linestrings(rows[edges])))
-    point, edge = lines.query(np.asarray(shapely.points(rows)), "dwithin", reach)
+    xy = as_xy(points)
+    lines = shapely.STRtree(np.asarray(shapely.linestrings(xy[edges])))
+    point, edge = lines.query(np.asarray(shapely.points(xy)), "dwithin", reach)
     tails, heads = points[edges[edge]].T
     order = np.lexsort((dot(points[point] - tails, heads - tails), edge))
     steps = np.c_[point[order[:-1]], point[order[1:]]][np.diff(edge[order]) == 0]

@@ -1,6 +1,6 @@
-"""Shortest ways over a graph of stops: Dijkstra's search, or A* when given an estimate.
+"""Shortest ways over a graph of vertices: Dijkstra's search, or A* when given an estimate.
 
-A state is a stop and the number of hops used to reach it: `hops * stop_count + stop`.
+A state is a vertex and the number of hops used to reach it: `hops * vertex_count + vertex`.
 """
 
 from typing import NamedTuple
@@ -22,7 +22,7 @@ START = -2
 
 
 class Edges(NamedTuple):
-    """Directed edges, grouped by the stop that they leave. Later stops have none."""
+    """Directed edges, grouped by the vertex that they leave. Later vertices have none."""
 
     first: Ints
     to: SmallInts
@@ -49,7 +49,7 @@ class Graph(NamedTuple):
     points: Points
     inward: Points  # see Stops
     corner_count: int  # corners come first; only they pass a walk on without a link
-    walks: tuple[Edges, Edges]  # the map's own edges, and those of one query's stops
+    walks: tuple[Edges, Edges]  # the map's own edges, and those of one query's vertices
     links: Edges
     is_hop: Bools  # for each link
     hops: int  # how many of them one way may use
@@ -74,10 +74,10 @@ class Tree(NamedTuple):
         rank = np.full(size, -1, np.int64)
         return cls(np.full(size, np.inf), np.full(size, np.inf), parent, link, origin, rank)
 
-    def best_states(self, graph: Graph, stops: Ints) -> Ints:
-        """The cheapest state of each stop."""
-        layers = self.cost.reshape(graph.hops + 1, -1)[:, stops]
-        return np.asarray(layers.argmin(axis=0) * len(graph.points) + stops)
+    def best_states(self, graph: Graph, vertices: Ints) -> Ints:
+        """The cheapest state of each vertex."""
+        layers = self.cost.reshape(graph.hops + 1, -1)[:, vertices]
+        return np.asarray(layers.argmin(axis=0) * len(graph.points) + vertices)
 
     def states_to(self, state: int) -> list[int]:
         """The way from a start to `state`."""
@@ -122,7 +122,7 @@ def search(
 ) -> Tree:
     """Searches from all `sources` at once, everywhere or until `goal` is reached.
 
-    `estimate` gives each stop a bound below the rest of the way, which makes this A*.
+    `estimate` gives each vertex a bound below the rest of the way, which makes this A*.
     """
     tree = Tree.blank(graph)
     if barred is not None:
@@ -160,11 +160,11 @@ def lengths(
 
 
 @helper
-def span(edges: Edges, stop: int) -> tuple[int, int]:
-    """The range of the edges that leave a stop."""
-    if stop + 1 >= len(edges.first):
+def span(edges: Edges, vertex: int) -> tuple[int, int]:
+    """The range of the edges that leave a vertex."""
+    if vertex + 1 >= len(edges.first):
         return 0, 0
-    return edges.first[stop], edges.first[stop + 1]
+    return edges.first[vertex], edges.first[vertex + 1]
 
 
 @helper
@@ -182,9 +182,9 @@ def is_taut(before: complex, after: complex, inward: complex, eps: float) -> boo
 
 
 @helper
-def _taut_span(graph: Graph, stop: int, before: complex, begin: int, end: int) -> tuple[int, int]:
+def _taut_span(graph: Graph, vertex: int, before: complex, begin: int, end: int) -> tuple[int, int]:
     """The edges of a fanned corner that wrap it. They are those nearest its wall on one side."""
-    point, inward, to = graph.points[stop], graph.inward[stop], graph.walks[0].to
+    point, inward, to = graph.points[vertex], graph.inward[vertex], graph.walks[0].to
     is_last = cross(before, inward) > 0
     low, high = begin, end
     while low < high:
@@ -245,35 +245,35 @@ def _search(
 ) -> None:
     size = settled = 0
     for origin in range(len(sources)):
-        stop = sources[origin]
-        if head_starts[origin] < tree.cost[stop]:
-            tree.cost[stop] = tree.length[stop] = head_starts[origin]
-            tree.link[stop], tree.origin[stop] = START, origin
-            size = _push(heap, size, head_starts[origin] + estimate[stop], stop)
-    stop_count = len(graph.points)
+        vertex = sources[origin]
+        if head_starts[origin] < tree.cost[vertex]:
+            tree.cost[vertex] = tree.length[vertex] = head_starts[origin]
+            tree.link[vertex], tree.origin[vertex] = START, origin
+            size = _push(heap, size, head_starts[origin] + estimate[vertex], vertex)
+    vertex_count = len(graph.points)
     while size:
         size -= 1
         state = _pop(heap, size)
         tree.rank[state] = settled
         settled += 1
-        stop = state % stop_count
-        if stop == goal:
+        vertex = state % vertex_count
+        if vertex == goal:
             return
-        layer, cost = state - stop, tree.cost[state]
-        if layer and tree.cost[state - stop_count] <= cost:
+        layer, cost = state - vertex, tree.cost[state]
+        if layer and tree.cost[state - vertex_count] <= cost:
             continue  # as cheap with a hop to spare
-        may_hop = layer + stop_count < len(tree.cost)
-        point, walked = graph.points[stop], tree.link[state] == WALKED
-        before = point - graph.points[tree.parent[state] % stop_count] if walked else 0j
+        may_hop = layer + vertex_count < len(tree.cost)
+        point, walked = graph.points[vertex], tree.link[state] == WALKED
+        before = point - graph.points[tree.parent[state] % vertex_count] if walked else 0j
         for kind in range(3):
             is_link = kind == 2
-            if walked and not is_link and stop >= graph.corner_count:
+            if walked and not is_link and vertex >= graph.corner_count:
                 continue  # bending in the open never helps
             edges = graph.links if is_link else graph.walks[kind]
-            begin, end = span(edges, stop)
+            begin, end = span(edges, vertex)
             is_sure = is_link or not walked
-            if kind == 0 and walked and graph.is_fanned[stop]:
-                begin, end = _taut_span(graph, stop, before, begin, end)
+            if kind == 0 and walked and graph.is_fanned[vertex]:
+                begin, end = _taut_span(graph, vertex, before, begin, end)
                 is_sure = True
             for edge in range(begin, end):
                 to, next_cost = edges.to[edge], cost + edges.cost[edge]
@@ -281,11 +281,11 @@ def _search(
                 if is_link and graph.is_hop[edge]:
                     if not may_hop or tree.cost[next_state] <= next_cost:
                         continue
-                    next_state += stop_count
+                    next_state += vertex_count
                 if next_cost >= tree.cost[next_state]:
                     continue
                 after = graph.points[to] - point
-                if not (is_sure or is_taut(before, after, graph.inward[stop], graph.eps)):
+                if not (is_sure or is_taut(before, after, graph.inward[vertex], graph.eps)):
                     continue
                 if tree.rank[next_state] >= 0:
                     continue  # only rounding in the estimate can bring us back here
@@ -303,20 +303,20 @@ def _search(
 
 
 @helper
-def _leads_on(graph: Graph, stop: int, may_hop: bool) -> bool:
-    """Whether a link can be taken from a stop. Its hops are listed last."""
-    begin, end = span(graph.links, stop)
+def _leads_on(graph: Graph, vertex: int, may_hop: bool) -> bool:
+    """Whether a link can be taken from a vertex. Its hops are listed last."""
+    begin, end = span(graph.links, vertex)
     return begin < end and (may_hop or not graph.is_hop[begin])
 
 
 @kernel
 def _harvest(tree: Tree, sweep: Sweep, limit: float, best: Floats) -> None:
-    """Puts the length of the cheapest way to each stop in `best`."""
-    for stop in range(len(best)):
-        cost, best[stop] = limit, np.inf
-        for state in range(stop, len(tree.cost), len(best)):
+    """Puts the length of the cheapest way to each vertex in `best`."""
+    for vertex in range(len(best)):
+        cost, best[vertex] = limit, np.inf
+        for state in range(vertex, len(tree.cost), len(best)):
             if tree.cost[state] < cost:
-                cost, best[stop] = tree.cost[state], tree.length[state]
+                cost, best[vertex] = tree.cost[state], tree.length[state]
     for edge in range(len(sweep.tails)):
         head = sweep.heads[edge]
         best[head] = min(best[head], best[sweep.tails[edge]] + sweep.lengths[edge])

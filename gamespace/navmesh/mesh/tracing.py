@@ -7,7 +7,7 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, owners
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, side
-from gamespace.navmesh.mesh.locate import heights_at
+from gamespace.navmesh.mesh.locating import heights_at
 from gamespace.navmesh.mesh.navmesh import NOWHERE, WALL, NavMesh, Places, Topology
 
 

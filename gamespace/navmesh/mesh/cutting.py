@@ -12,7 +12,7 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, members, starts
 from gamespace.navmesh.mesh.geometry import NEAR, cross
-from gamespace.navmesh.mesh.locate import nearest_of
+from gamespace.navmesh.mesh.locating import nearest_of
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places, pair_edges
 
 Labelling = Callable[[Points, Ints], Ints]
@@ -109,7 +109,7 @@ class _Draft:
             self.heights,
             triangles,
             speeds=mesh.speeds[parents],
-            tolls=mesh.tolls.of(parents),
+            enter_costs=mesh.enter_costs.of(parents),
             twins=twins,
             walkable=mesh.walkable[parents],
         )

@@ -11,19 +11,21 @@ from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places
 def locate(mesh: NavMesh, points: Points, heights: Floats, reach: float = 0.0) -> Places:
     """The nearest floor within `reach` of each point. A point without one is NOWHERE."""
     touch = NEAR * mesh.topology.eps
-    places = nearest_of(mesh, points, heights, *near(mesh, points, touch), touch)
+    places = nearest_of(mesh, points, heights, *triangles_near(mesh, points, touch), touch)
     lost = np.flatnonzero(~places.found)
     if not len(lost) or reach <= touch:
         return places
     points, heights = points[lost], heights[lost]
-    moved = nearest_of(mesh, points, heights, *near(mesh, points, reach), reach + touch)
+    moved = nearest_of(mesh, points, heights, *triangles_near(mesh, points, reach), reach + touch)
     return places.with_some(lost, moved)
 
 
-def plumb(mesh: NavMesh, points: Points, heights: Floats, down: float, up: float) -> Places:
+def locate_vertically(
+    mesh: NavMesh, points: Points, heights: Floats, down: float, up: float
+) -> Places:
     """The nearest floor straight under or over each point, within a distance each way."""
     touch = NEAR * mesh.topology.eps
-    which, triangles = near(mesh, points, touch)
+    which, triangles = triangles_near(mesh, points, touch)
     options = project(mesh, points[which], triangles)
     rise = options.heights - heights[which]
     fits = (
@@ -34,7 +36,7 @@ def plumb(mesh: NavMesh, points: Points, heights: Floats, down: float, up: float
     return nearest_of(mesh, points, heights, which[fits], triangles[fits])
 
 
-def near(mesh: NavMesh, points: Points, reach: float) -> tuple[Ints, Ints]:
+def triangles_near(mesh: NavMesh, points: Points, reach: float) -> tuple[Ints, Ints]:
     """Pairs of a point and a triangle that include all those within `reach` of each other."""
     x, y = points.real, points.imag
     which, triangles = mesh.index.query(shapely.box(x - reach, y - reach, x + reach, y + reach))
