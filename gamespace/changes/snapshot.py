@@ -148,7 +148,7 @@ def snapshot(path: Path, revision: str) -> Iterator[Snapshot]:
     try:
         commit = Commit(whole, revision)
     except MapError as error:
-        raise MapError(path, *error.problems) from None
+        raise MapError(path, *error.details) from None
     with TemporaryDirectory(prefix="gamespace-", ignore_cleanup_errors=True) as folder:
         then = Snapshot(commit, revision, Path(folder).resolve())
         try:

@@ -23,6 +23,8 @@ _LFS_POINTER = b"version https://git-lfs"
 class Unreadable(Exception):
     """What is wrong with a file, in words that follow its name."""
 
+    line = 0  # on which it is wrong, from 1, if that is known
+
 
 class Missing(Unreadable):
     """There is no such file."""

@@ -14,9 +14,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, InlineTable, Table
 
-from gamespace.errors import MapError
+from gamespace.errors import MapError, spelled
 from gamespace.mapfile import disk
-from gamespace.mapfile.messages import spelled
 from gamespace.mapfile.read import file_at, read_tables
 
 KeyPath = Sequence[str | int]

@@ -1,16 +1,14 @@
-"""Puts validation errors into the words and keys of the map file."""
+"""Turns pydantic's validation errors into problems, in the words and keys of the map file."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from gamespace.errors import KeyPath, Problem
 from gamespace.phrases import number, suggest
-
-Key = Sequence[str | int]
 
 _LISTS_OF_TABLES = (("areas",), ("links",), ("timings",))
 
@@ -53,25 +51,20 @@ _EXAMPLES = {
 }
 
 
-def spelled(key: Key) -> str:
-    """A key as it is typed: nodes."north camp".at, or links[2].to for the third link."""
-    text = ""
-    for part in key:
-        if isinstance(part, int):
-            text += f"[{part}]"
-        else:
-            bare = re.fullmatch(r"[\w-]+", part)
-            text += "." + (part if bare else json.dumps(part, ensure_ascii=False))
-    return text.removeprefix(".")
+def source_problem(key: str, typed: str | None, message: str) -> Problem:
+    """A problem with the file that a key of [source] names."""
+    return Problem(message, ("source", key), f'"{typed}"')
 
 
-def faulty_keys(error: ValidationError, model: type[BaseModel]) -> set[tuple[str | int, ...]]:
+def faulty_keys(error: ValidationError, model: type[BaseModel]) -> set[KeyPath]:
     return {_follow(model, detail["loc"])[0] for detail in error.errors()}
 
 
-def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) -> Iterator[str]:
-    """One line for each faulty key of a table that lies `under` a key of the file."""
-    by_key: dict[tuple[str | int, ...], ErrorDetails] = {}
+def problems(
+    error: ValidationError, model: type[BaseModel], under: KeyPath = ()
+) -> Iterator[Problem]:
+    """A problem for each faulty key of a table that lies `under` a key of the file."""
+    by_key: dict[KeyPath, ErrorDetails] = {}
     for detail in error.errors():
         key = _follow(model, detail["loc"])[0]
         # A value with two allowed forms fails both. Keep the failure of the form that was meant.
@@ -80,12 +73,12 @@ def problems(error: ValidationError, model: type[BaseModel], under: Key = ()) ->
     for key, detail in by_key.items():
         if not any(other != key and other[: len(key)] == key for other in by_key):
             table = _follow(model, key[:-1])[1]
-            whole = [*under, *key]
+            whole = (*under, *key)
             if _is_stray_node(detail):
-                yield f"{spelled(whole)} looks like a node; put it under a [nodes] heading"
+                yield Problem("looks like a node; put it under a [nodes] heading", whole)
                 continue
             advice = _advice(detail["type"], whole)
-            yield f"{spelled(whole)}{_complaint(detail, table)}".strip() + advice
+            yield Problem(_complaint(detail, table) + advice, whole, _shown_value(detail))
 
 
 def _is_stray_node(detail: ErrorDetails) -> bool:
@@ -93,7 +86,7 @@ def _is_stray_node(detail: ErrorDetails) -> bool:
     return detail["type"] == "extra_forbidden" and isinstance(value, dict) and "at" in value
 
 
-def _advice(kind: str, key: Key) -> str:
+def _advice(kind: str, key: KeyPath) -> str:
     if kind == "extra_forbidden":
         is_stray = len(key) > 1 and key[-1] in ("format", "name", "snap", "asymmetric", "matchups")
         return f" (the map's own {key[-1]} goes above the first [table])" if is_stray else ""
@@ -107,10 +100,10 @@ def _advice(kind: str, key: Key) -> str:
 def _complaint(detail: ErrorDetails, table: Any) -> str:
     kind, value = detail["type"], detail["input"]
     if kind == "missing":
-        return " is missing"
+        return "is missing"
     if kind == "extra_forbidden":
         word = str(detail["loc"][-1])
-        return f" is not a known key; {suggest(word, _fields(table))}"
+        return f"is not a known key; {suggest(word, _fields(table))}"
     facts = {
         name: number(fact) if isinstance(fact, float) else str(fact).replace("'", '"')
         if name == "expected" else fact
@@ -118,20 +111,28 @@ def _complaint(detail: ErrorDetails, table: Any) -> str:
     }  # fmt: skip
     complaint = _EXPECTED[kind].format(**facts) if kind in _EXPECTED else detail["msg"].lower()
     if kind == "too_short" and not value:
-        return " is empty"
+        return "is empty"
     if kind == "list_type" and isinstance(value, dict) and detail["loc"] in _LISTS_OF_TABLES:
         complaint = f"must be written [[{detail['loc'][0]}]], with two brackets"
+    return complaint
+
+
+def _shown_value(detail: ErrorDetails) -> str | None:
+    """The faulty value as it would be typed, unless that is long or says nothing."""
+    kind, value = detail["type"], detail["input"]
+    if kind in ("missing", "extra_forbidden") or (kind == "too_short" and not value):
+        return None
     typed = json.dumps(value, ensure_ascii=False, default=str)
     typed = str(value) if kind == "finite_number" else typed
     is_shown = len(typed) <= 60 and "{" not in typed and detail["loc"][-1:] != ("[key]",)
-    return f" = {typed} {complaint}" if is_shown else f" {complaint}"
+    return typed if is_shown else None
 
 
 def _fields(table: type[BaseModel]) -> dict[str, Any]:
     return {field.alias or name: field.annotation for name, field in table.model_fields.items()}
 
 
-def _follow(kind: Any, location: Key) -> tuple[tuple[str | int, ...], Any]:
+def _follow(kind: Any, location: KeyPath) -> tuple[KeyPath, Any]:
     """The parts of pydantic's location that are keys of the file, and the type found there."""
     key: list[str | int] = []
     for part in location:

@@ -4,7 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gamespace.errors import MapError
+from gamespace.errors import MapError, Problem, SceneObject
 from gamespace.mapfile.disk import Missing, Unreadable, beside
-from gamespace.mapfile.messages import faulty_keys, problems, spelled
+from gamespace.mapfile.merging import Merger, Origins
+from gamespace.mapfile.messages import faulty_keys, problems, source_problem
 from gamespace.mapfile.references import broken_references, near_miss_tags
-from gamespace.mapfile.scenes import SCENE_SUFFIXES, Additions, Scene, crediting
+from gamespace.mapfile.scenes import SCENE_SUFFIXES, Scene
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
-from gamespace.mapfile.sheets import RowCredits, with_rows
+from gamespace.mapfile.sheets import add_rows
 from gamespace.mapfile.toml import read_toml
 from gamespace.mapfile.variants import changed, in_variant, misplaced
 from gamespace.phrases import suggest
@@ -38,9 +39,15 @@ class Document:
     settings: Mapping[str, CheckSettings]  # of the checks that have a table
     variants: Mapping[str, "Document"]
     scene: Scene | None = None
-    origins: Mapping[str, str] = field(default_factory=dict)  # each marker's path in the scene
-    credits: Mapping[str, str] = field(default_factory=dict)  # the scene's node behind each key
-    rows: RowCredits = field(default_factory=RowCredits)  # the CSV cells behind each key
+    origins: Origins = field(default_factory=Origins)
+    csv_notes: Sequence[str] = ()
+
+    @property
+    def object_paths(self) -> dict[str, str]:
+        """For each node that is an object of the source, its path in the level's own editor."""
+        origins = {name: self.origins["nodes", name] for name in self.file.nodes}
+        objects = {name: one for name, one in origins.items() if isinstance(one, SceneObject)}
+        return {name: one.path for name, one in objects.items() if one.path is not None}
 
     @property
     def name(self) -> str:
@@ -50,7 +57,7 @@ class Document:
     @property
     def notes(self) -> list[str]:
         """What may be a slip, though it is no error."""
-        return [*self.rows.notes, *near_miss_tags(self.file)]
+        return [*self.csv_notes, *near_miss_tags(self.file)]
 
     @property
     def source_path(self) -> Path:
@@ -97,15 +104,18 @@ def validate(
 ) -> Document:
     """The map that a file's tables make with their scene's, and with a variant's `changes`."""
     scene = _scene(path, changed(own, changes or {}).get("source"), read_scene)
-    filled, rows = with_rows(path, own, changes)
-    added = scene.additions(filled) if scene else Additions(path, filled)
-    if isinstance(nodes := added.tables.get("nodes"), dict):
-        for name in [name for name in added.origins if nodes[name] is False]:
-            del nodes[name]
-    tables = added.tables if changes is None else changed(added.tables | {"variants": {}}, changes)
-    with crediting(added.credits), rows.naming():
+    merger, source = Merger(own), own.get("source")
+    is_flat = isinstance(source, dict) and "image" in source
+    notes = add_rows(merger, path, changes or {}, is_flat=is_flat, source_has_nodes=bool(scene))
+    if scene:
+        scene.add_to(merger)
+    tables = merger.merged()
+    if changes is not None:
+        merger.mark_typed(changes)
+        tables = changed(tables | {"variants": {}}, changes)
+    with merger.origins.naming():
         file, settings = _validated(path, tables, checks)
-    found: list[str] = []
+    found: list[Problem] = []
     variants = {}
     for name, variant in file.variants.items():
         if faults := list(misplaced(tables, variant, ("variants", name))):
@@ -115,8 +125,7 @@ def validate(
             variants[name] = validate(path, own, checks, read_scene, variant)
     if found:
         raise MapError(path, *found)
-    origins = {name: origin for name, origin in added.origins.items() if name in file.nodes}
-    return Document(path, file, settings, variants, scene, origins, added.credits, rows)
+    return Document(path, file, settings, variants, scene, merger.origins, notes)
 
 
 def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene | None:
@@ -126,13 +135,16 @@ def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene 
     if typed == path.name:
         return read_scene(path)
     if typed.startswith(("res://", "uid://")):
-        raise MapError(path, f'source.godot = "{typed}" must be a path from this file\'s folder')
+        raise MapError(
+            path, source_problem("godot", typed, "must be a path from this file's folder")
+        )
     scene = beside(path, typed)
     try:
         return read_scene(scene)
     except MapError as error:
-        at = f'source.godot = "{typed}"' + ("" if error.path == scene else f": {error.path}")
-        raise MapError(path, *(f"{at}: {problem}" for problem in error.problems)) from None
+        file = "" if error.path == scene else f"{error.path}: "
+        found = (source_problem("godot", typed, f"{file}{one}") for one in error.details)
+        raise MapError(path, *(replace(one, is_sentence=True) for one in found)) from None
 
 
 def _validated(
@@ -141,8 +153,9 @@ def _validated(
     version = tables.get("format", FORMAT)
     if isinstance(version, int) and version != FORMAT:
         advice = "upgrade gamespace" if version > FORMAT else f"write format = {FORMAT}"
-        raise MapError(path, f"format = {version} is not one that this version reads; {advice}")
-    found: list[str] = []
+        message = f"is not one that this version reads; {advice}"
+        raise MapError(path, Problem(message, ("format",), str(version)))
+    found: list[Problem] = []
     file = None
     try:
         file = MapFile.model_validate(tables)
@@ -158,21 +171,21 @@ def _validated(
 
 
 @contextmanager
-def _collecting(found: list[str]) -> Iterator[None]:
+def _collecting(found: list[Problem]) -> Iterator[None]:
     try:
         yield
     except MapError as error:
-        found += error.problems
+        found += error.details
 
 
-def _problems_in_the_rest(tables: dict[str, Any]) -> list[str]:
+def _problems_in_the_rest(tables: dict[str, Any]) -> list[Problem]:
     """The broken references among what is left of a file when its faulty keys are taken out."""
     rest = copy.deepcopy(tables)
     gone: set[str | None] = set()
     while True:
         try:
             found = broken_references(MapFile.model_validate(rest), {})
-            return [line for line in found if not any(f': "{name}" is' in line for name in gone)]
+            return [problem for problem in found if problem.unknown_name not in gone]
         except ValidationError as error:
             removed = {_remove(rest, key) for key in faulty_keys(error, MapFile)} - {None}
         if not removed:
@@ -195,12 +208,14 @@ def _remove(tables: dict[str, Any], key: Sequence[str | int]) -> str | None:
     return name
 
 
-def _check_settings(tables: object, checks: Checks, found: list[str]) -> dict[str, CheckSettings]:
+def _check_settings(
+    tables: object, checks: Checks, found: list[Problem]
+) -> dict[str, CheckSettings]:
     settings = {}
     for check, table in tables.items() if isinstance(tables, dict) else ():
         if check not in checks:
             advice = f"{suggest(check, checks)} (a studio's own check needs --plugin)"
-            found.append(f"{spelled(('checks', check))} is not a check; {advice}")
+            found.append(Problem(f"is not a check; {advice}", ("checks", check)))
         elif isinstance(table, dict):
             try:
                 settings[check] = checks[check].model_validate(table)
@@ -219,4 +234,4 @@ def read_tables(path: Path) -> dict[str, Any]:
         advice = f"give a .toml map file, or a folder that holds {FILE_NAME} (see gamespace init)"
         raise MapError(path, f"does not exist; {advice}") from None
     except Unreadable as error:
-        raise MapError(path, str(error)) from None
+        raise MapError(path, Problem(str(error), line=error.line)) from None

@@ -5,12 +5,12 @@ from difflib import get_close_matches
 
 import shapely
 
-from gamespace.mapfile.messages import Key, spelled
+from gamespace.errors import KeyPath, Problem
 from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, CheckSettings, MapFile
 from gamespace.phrases import suggest
 
 
-def team_mentions(file: MapFile) -> Iterator[tuple[Key, str]]:
+def team_mentions(file: MapFile) -> Iterator[tuple[KeyPath, str]]:
     """Every place where the map names a team."""
     for name, node in file.nodes.items():
         if node.team:
@@ -32,16 +32,24 @@ def near_miss_tags(file: MapFile) -> list[str]:
     ]
 
 
-def unknown(key: Key, names: Iterable[str] | None, what: str, known: Collection[str]) -> list[str]:
+def unknown(
+    key: KeyPath, names: Iterable[str] | None, what: str, known: Collection[str]
+) -> list[Problem]:
     """A problem for each of `names` that is not known."""
     return [
-        f'{spelled(key)}: "{name}" is not {what}; {suggest(name, known)}'
+        Problem(
+            f'"{name}" is not {what}; {suggest(name, known)}',
+            key,
+            is_sentence=True,
+            unknown_name=name,
+        )
         for name in names or ()
         if name not in known
     ]
 
 
-def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> Iterator[str]:
+def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> Iterator[Problem]:
+    """A problem for each name that refers to nothing, and each key that contradicts another."""
     yield from _surfaces(file)
     yield from _team_spellings(file)
     yield from _agents(file)
@@ -62,7 +70,7 @@ def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> I
             yield from unknown((*at, "nodes"), accept.nodes, "a node", file.nodes)
 
 
-def _surfaces(file: MapFile) -> Iterator[str]:
+def _surfaces(file: MapFile) -> Iterator[Problem]:
     known = file.all_surfaces
     for colour, surface in (file.source.colors or {}).items():
         yield from unknown(("source", "colors", colour), [surface], "in [surfaces]", known)
@@ -71,41 +79,45 @@ def _surfaces(file: MapFile) -> Iterator[str]:
     sizes = (2,) if file.source.image else (2, 3)
     for index, area in enumerate(file.areas):
         yield from unknown(("areas", index, "surface"), [area.surface], "in [surfaces]", known)
-        key = spelled(("areas", index, "polygon"))
+        key = ("areas", index, "polygon")
         if [size := len(area.polygon[0])] * len(area.polygon) != [*map(len, area.polygon)]:
-            yield f"{key} has corners of two numbers and of three; use one kind"
+            yield Problem("has corners of two numbers and of three; use one kind", key)
         elif size not in sizes:
-            yield f"{key} must have corners of two numbers on an image"
+            yield Problem("must have corners of two numbers on an image", key)
         else:
             up = "xyz".index(file.source.up) if size == 3 else 2
             corners = [point[:up] + point[up + 1 :] for point in area.polygon]
             if not shapely.Polygon(corners).is_valid:
-                yield f"{key} crosses itself or has no area; list its corners in order round it"
+                yield Problem(
+                    "crosses itself or has no area; list its corners in order round it", key
+                )
 
 
-def _agents(file: MapFile) -> Iterator[str]:
+def _agents(file: MapFile) -> Iterator[Problem]:
     for name, agent in file.movement.items():
         if "layers" in agent.model_fields_set and not file.source.godot:
-            yield f"{spelled(('movement', name, 'layers'))} means nothing without a Godot scene"
+            yield Problem("means nothing without a Godot scene", ("movement", name, "layers"))
     if file.source.mesh is None:
         return
     for name, agent in file.profiles.items():
         for key in ("radius", "height"):
             if key not in agent.model_fields_set:
-                yield (
-                    f"{spelled(('movement', name, key))} is missing; baking a mesh needs each "
-                    "profile's radius and height, such as radius = 0.5 and height = 1.8"
+                yield Problem(
+                    "is missing; baking a mesh needs each "
+                    "profile's radius and height, such as radius = 0.5 and height = 1.8",
+                    ("movement", name, key),
                 )
 
 
-def _team_spellings(file: MapFile) -> Iterator[str]:
+def _team_spellings(file: MapFile) -> Iterator[Problem]:
     first: dict[str, str] = {team.casefold(): team for team in reversed(file.teams)}
     for key, team in team_mentions(file):
         if (other := first.setdefault(team.casefold(), team)) != team:
-            yield f'{spelled(key)}: "{team}" is spelled "{other}" elsewhere; use one spelling'
+            message = f'"{team}" is spelled "{other}" elsewhere; use one spelling'
+            yield Problem(message, key, is_sentence=True)
 
 
-def _timings(file: MapFile) -> Iterator[str]:
+def _timings(file: MapFile) -> Iterator[Problem]:
     mentioned = {team: None for _, team in team_mentions(file)}
     for index, timing in enumerate(file.timings):
         at = ("timings", index)
@@ -120,10 +132,10 @@ def _timings(file: MapFile) -> Iterator[str]:
             yield from unknown((*at, "lead"), racing, "a team with a base", file.teams)
 
 
-def _matchups(file: MapFile) -> Iterator[str]:
+def _matchups(file: MapFile) -> Iterator[Problem]:
     for index, teams in enumerate(file.matchups):
         yield from unknown(("matchups", index), teams, "a team with a base", file.teams)
         if len(set(teams)) < len(teams):
-            yield f"{spelled(('matchups', index))} names a team twice"
+            yield Problem("names a team twice", ("matchups", index))
         elif set(teams) in map(set, file.matchups[:index]):
-            yield f"{spelled(('matchups', index))} repeats an earlier matchup"
+            yield Problem("repeats an earlier matchup", ("matchups", index))

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, TypeAdapter, field_validator, model_validator
 
+from gamespace.errors import KeyPath
 from gamespace.mapfile.fields import (
     Colour,
     Key,
@@ -274,6 +275,17 @@ class MapFile(Table):
             slope=max(agent.slope for agent in agents),
             layers=sorted({layer for agent in agents for layer in agent.layers}),
         )
+
+    @property
+    def points(self) -> dict[KeyPath, list[float]]:
+        """The points of the nodes, and then of each link's start and end, by key."""
+        points: dict[KeyPath, list[float]] = {
+            ("nodes", name, "at"): node.at for name, node in self.nodes.items()
+        }
+        for index, link in enumerate(self.links):
+            for key, end in (("from", link.start), ("to", link.end)):
+                points["links", index, key] = self.nodes[end].at if isinstance(end, str) else end
+        return points
 
     @property
     def teams(self) -> list[str]:

@@ -4,21 +4,18 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
-from gamespace.errors import MapError
+from gamespace.errors import Cells, MapError, Problem
 from gamespace.mapfile.disk import beside
-from gamespace.mapfile.messages import problems, spelled
+from gamespace.mapfile.merging import Addition, Merger, Tables
+from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.mapfile.variants import changed
 from gamespace.phrases import listed, suggest
-
-Tables = dict[str, Any]
 
 _MOST_PROBLEMS = 20
 _MOST_ROWS = {"nodes": MOST_NODES, "links": MOST_LINKS}
@@ -37,83 +34,47 @@ _COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
-class RowCredits:
-    """For each key that a row gave, such as ("nodes", "drake", "at"), where its cells are."""
+def add_rows(
+    merger: Merger, path: Path, variant: Tables, *, is_flat: bool, source_has_nodes: bool
+) -> list[str]:
+    """Merges in the rows of the CSV files that the map file at `path`, or its variant, names.
 
-    cells: Mapping[tuple[str | int, ...], str] = field(default_factory=dict)
-    notes: Sequence[str] = ()  # about cells that gave no key
-
-    def without(self, changes: Tables) -> "RowCredits":
-        """Less the keys of nodes that the map file sets itself."""
-        nodes = changes.get("nodes")
-        typed = {
-            ("nodes", name, key)
-            for name, node in (nodes.items() if isinstance(nodes, dict) else ())
-            for key in (node if isinstance(node, dict) else ())
-        }
-        return replace(self, cells={key: at for key, at in self.cells.items() if key not in typed})
-
-    def _located(self, found: list[str]) -> list[str]:
-        """The problems, with file, line and column before each that is about a row."""
-        places = {spelled(key): place for key, place in self.cells.items()} if found else {}
-        lines = []
-        for problem in found:
-            key = re.match(r'(nodes\.("(\\.|[^"\\])*"|[\w-]+)|links\[\d+\])(\.\w+)?', problem)
-            if key and (place := places.get(key[0])):
-                # A link's number means nothing to somebody who looks at its row.
-                problem = f"{place}: " + re.sub(r"^links\[\d+\]\.(\w+: )?", "", problem)
-            lines.append(problem)
-        return lines
-
-    @contextmanager
-    def naming(self) -> Iterator[None]:
-        """Makes the errors of a block name the rows that they are about."""
-        try:
-            yield
-        except MapError as error:
-            raise MapError(error.path, *self._located(list(error.problems))) from None
-
-
-def with_rows(
-    path: Path, tables: Tables, variant: Tables | None = None
-) -> tuple[Tables, RowCredits]:
-    """A map file's tables with the rows of its CSV files, or of those that a variant names."""
-    swap = {key: new for key, new in (variant or {}).items() if key == "csv"}
-    named = changed(tables, swap).get("csv")
-    nodes, links = tables.get("nodes", {}), tables.get("links", [])
+    Returns notes on the columns that were not used. Raises MapError.
+    """
+    swap = {key: new for key, new in variant.items() if key == "csv"}
+    named = changed(merger.tables, swap).get("csv")
+    nodes, links = merger.tables.get("nodes", {}), merger.tables.get("links", [])
     if not (swap or isinstance(named, dict)):
-        return tables, RowCredits()
+        return []
     try:
         files = Csv.model_validate(named or {})
     except ValidationError as error:
         raise MapError(path, *problems(error, Csv, ("csv",))) from None
     if not (isinstance(nodes, dict) and isinstance(links, list)):
-        return tables, RowCredits()
+        return []
 
-    source = tables["source"] if isinstance(tables.get("source"), dict) else {}
-    rows = _Rows(files, is_flat="image" in source, first_link=len(links))
+    rows = _Rows(files, is_flat=is_flat)
     for kind, typed in (("nodes", files.nodes), ("links", files.links)):
         if typed:
             rows.read(kind, typed, beside(path, typed))
-    # A change to a row that is not there is a slip, unless the scene or another file has that node.
+    # A change to a row that is not there is a slip, unless the source or another file has the node.
     strays = [name for name, node in nodes.items() if name not in rows.nodes and _is_change(node)]
-    if swap and "godot" not in source:
-        nodes = {name: node for name, node in nodes.items() if name not in strays}
-    elif files.nodes and not rows.problems and "godot" not in source:
-        rows.problems += [
-            f"{spelled(('nodes', name))} is not a row of {files.nodes}"
-            f"{'' if nodes[name] is False else ', and has no at'}; {suggest(name, rows.nodes)}"
-            for name in strays
-        ]
+    for name in () if source_has_nodes or rows.problems else strays:
+        if swap:
+            del nodes[name]
+        elif files.nodes:
+            lack = "" if nodes[name] is False else ", and has no at"
+            message = f"is not a row of {files.nodes}{lack}; {suggest(name, rows.nodes)}"
+            rows.problems.append(Problem(message, ("nodes", name)))
     if rows.problems:
         more = len(rows.problems) - _MOST_PROBLEMS
         rest = [f"and {more} more problems in CSV files"] * (more > 0)
         raise MapError(path, *rows.problems[:_MOST_PROBLEMS], *rest)
-    merged = {"nodes": changed(rows.nodes, nodes), "links": links + rows.links}
-    return tables | merged, RowCredits(rows.cells, rows.notes).without(tables).without(
-        variant or {}
-    )
+    for addition in rows.additions:
+        merger.add(addition)
+    if rows.nodes:
+        merger.list_first(rows.nodes)
+    return rows.notes
 
 
 def _is_change(node: object) -> bool:
@@ -121,21 +82,20 @@ def _is_change(node: object) -> bool:
 
 
 class _Rows:
-    """Collects the tables that rows stand for, their places, and their problems."""
+    """Reads CSV files, and collects what their rows add to the map and what is wrong with them."""
 
     # Of the file that is being read:
     _file: str
     _sheet: Spreadsheet
     _axes: dict[str, list[str]]
 
-    def __init__(self, files: Csv, *, is_flat: bool, first_link: int) -> None:
+    def __init__(self, files: Csv, *, is_flat: bool) -> None:
         self._kinds = {plain(kind): tags for kind, tags in files.kinds.items()}
-        self._is_flat, self._first_link = is_flat, first_link
+        self._is_flat = is_flat
         self._lines: dict[str, int] = {}
         self.nodes: Tables = {}
-        self.links: list[Tables] = []
-        self.cells: dict[tuple[str | int, ...], str] = {}
-        self.problems: list[str] = []
+        self.additions: list[Addition] = []
+        self.problems: list[Problem] = []
         self.notes: list[str] = []
 
     def read(self, kind: str, typed: str, path: Path) -> None:
@@ -194,7 +154,7 @@ class _Rows:
             node["tags"] = tags
         self.nodes[name] = node
         columns = {"at": self._axes["at"], "tags": sorted({"kind", "tags"} & set(cells))}
-        self._remember(("nodes", name), row, node, columns)
+        self._add({"nodes": {name: node}}, row, {key: columns.get(key, [key]) for key in node})
 
     def _is_total(self, row: Row) -> bool:
         """Whether a row sums up those above it. A node that is merely called Total does not."""
@@ -227,27 +187,24 @@ class _Rows:
         if not ways and "two_way" in sheet.titles and "one_way" not in sheet.titles:
             raise Unreadable("is empty; write yes or no", row.line, "two_way")
         link["one_way"] = True in answers
-        self._remember(("links", self._first_link + len(self.links)), row, link, columns)
-        self.links.append(link)
+        self._add({"links": [link]}, row, {key: columns.get(key, [key]) for key in link})
 
-    def _remember(
-        self, entry: tuple[str, str | int], row: Row, table: Tables, columns: dict[str, list[str]]
-    ) -> None:
-        self.cells[entry] = self._place(row.line)
-        for key in table:
-            self.cells[*entry, key] = self._place(row.line, *columns.get(key, [key]))
+    def _add(self, tables: Tables, row: Row, columns: Mapping[str, Sequence[str]]) -> None:
+        """`columns` gives the columns behind each key of the row's node or link."""
+        cells = {key: self._cells(row.line, *some) for key, some in columns.items()}
+        self.additions.append(Addition(tables, self._cells(row.line), cells))
 
-    def _place(self, line: int, *columns: str) -> str:
-        titles = [self._sheet.titles.get(column, column) for column in columns]
-        named = f", column{'s' * (len(titles) > 1)} {listed(titles)}" * bool(titles)
-        return f"{self._file}, line {line}{named}" if line else self._file
+    def _cells(self, line: int, *columns: str) -> Cells:
+        titles = tuple(self._sheet.titles.get(column, column) for column in columns)
+        return Cells(self._file, line, titles)
 
     @contextmanager
     def _collecting(self) -> Iterator[None]:
         try:
             yield
         except Unreadable as error:
-            self.problems.append(f"{self._place(error.line, *error.columns)}: {error.problem}")
+            cells = self._cells(error.line, *error.columns)
+            self.problems.append(Problem(error.problem, origin=cells))
 
 
 def _words(cell: str) -> list[str]:

@@ -48,7 +48,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
     except ValueError as error:
-        raise Unreadable(_syntax_problem(str(error), text)) from None
+        raise _syntax_error(str(error), text) from None
     if _depth(tables) > MOST_NESTING:
         raise Unreadable(_TOO_DEEP)
     return tables
@@ -67,17 +67,20 @@ def _depth(tables: dict[str, Any]) -> int:
     return depth
 
 
-def _syntax_problem(error: str, text: str) -> str:
+def _syntax_error(error: str, text: str) -> Unreadable:
     """The TOML parser's complaint, with the line that it means and the likely slip."""
     place = re.search(r"at line (\d+)", error)
     lines = text.rstrip().split("\n")
-    line = lines[min(int(place[1]), len(lines)) - 1 if place else -1].strip()
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1].strip()
     slips = (advice for looks, advice in _SLIPS.items() if re.search(looks, line[:200]))
     is_repeated = re.search("overwrite|twice|Duplicate", error)
     advice = "a name may be used only once" if is_repeated else next(slips, None)
     shown = "".join(letter if letter.isprintable() else "?" for letter in line[:100])
-    return (
+    unreadable = Unreadable(
         f"is not valid TOML: {error}"
         + (f" in `{shown}`" if place or is_repeated else "")
         + (f"; {advice}" if advice else "")
     )
+    unreadable.line = number
+    return unreadable

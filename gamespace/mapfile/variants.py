@@ -1,11 +1,11 @@
 """Variants: named changes to a map, written as the keys that differ."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
-from gamespace.errors import MapError
-from gamespace.mapfile.messages import Key, spelled
+from gamespace.errors import KeyPath, Problem, amending
 from gamespace.phrases import suggest
 
 CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "nodes", "checks", "timings")
@@ -30,27 +30,20 @@ def changed(tables: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def misplaced(tables: dict[str, Any], changes: dict[str, Any], under: Key) -> Iterator[str]:
+def misplaced(tables: dict[str, Any], changes: dict[str, Any], under: KeyPath) -> Iterator[Problem]:
     """What a variant tries to change but cannot."""
     for key, entries in changes.items():
         if key not in CHANGEABLE:
             advice = suggest(key, CHANGEABLE)
-            yield f"{spelled([*under, key])} is not something that a variant changes; {advice}"
+            yield Problem(f"is not something that a variant changes; {advice}", (*under, key))
         elif key in ("nodes", "surfaces") and isinstance(entries, dict):
             known = tables.get(key, {})
             for name in (name for name, new in entries.items() if new is False):
                 if name not in known:
-                    at = spelled([*under, key, name])
-                    yield f"{at} is not there to take away; {suggest(name, known)}"
+                    advice = suggest(name, known)
+                    yield Problem(f"is not there to take away; {advice}", (*under, key, name))
 
 
-@contextmanager
-def in_variant(name: str | None) -> Iterator[None]:
+def in_variant(name: str | None) -> AbstractContextManager[None]:
     """Makes the errors of a block say which variant they are about, if any."""
-    try:
-        yield
-    except MapError as error:
-        if name is None:
-            raise
-        key = spelled(("variants", name))
-        raise MapError(error.path, *(f"with {key}: {line}" for line in error.problems)) from None
+    return amending(lambda problem: replace(problem, variant=name or problem.variant))

@@ -12,15 +12,13 @@ import numpy as np
 
 from gamespace.arrays import Floats, as_points
 from gamespace.cache import Cache
-from gamespace.errors import MapError
-from gamespace.mapfile.messages import spelled
+from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.read import Document
-from gamespace.mapfile.scenes import crediting
 from gamespace.mapfile.schema import MapFile, Movement
 from gamespace.mapfile.variants import in_variant
 from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
-from gamespace.model.placement import Placement, typed_points
+from gamespace.model.placement import Placement
 from gamespace.model.profile import Profile
 from gamespace.navmesh import Lattice, NavMesh, Places, locate_vertically
 from gamespace.navmesh.sight import Sight
@@ -59,7 +57,7 @@ class Map:
         file, inputs = document.file, _level_inputs(document)
         if previous and not (previous.level_inputs == inputs and previous._floor_suits(file)):
             previous = None
-        with crediting(document.credits), document.rows.naming():
+        with document.origins.naming():
             level = previous.level if previous else open_source(document)
             cache = Cache(previous.cache if previous else None)
             bare = _floor(cache, level, file, file.least_hindered)
@@ -120,13 +118,13 @@ class Map:
 
     @cached_property
     def links(self) -> list[Link]:
-        """The links that the map file, its CSV files and its source bring."""
-        ends = self.link_ends.positions.reshape(-1, 2, 3)
+        """The links that are typed, in the map file or a CSV file, and those of the source."""
+        ends, origins = self.link_ends.positions.reshape(-1, 2, 3), self.document.origins
         return [
             Link(
                 ends[index],
                 LinkKind.LINK,
-                "source" if spelled(("links", index)) in self.document.credits else "typed",
+                "source" if isinstance(origins["links", index], SceneObject) else "typed",
                 **entry.model_dump(include={"length", "one_way", "teams", "movement"}),
             )
             for index, entry in enumerate(self.file.links)
@@ -229,7 +227,7 @@ class Map:
         """
         if not self.file.source.mesh:
             return True
-        before, after = ({*map(tuple, typed_points(one).values())} for one in (self.file, edited))
+        before, after = ({*map(tuple, one.points.values())} for one in (self.file, edited))
         moved = self.to_positions(point for point in before ^ after if len(point) == 3)
         least = (self.file.source.region_min_size * self.resolution) ** 2
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gamespace.arrays import Floats, Points, as_points
-from gamespace.errors import MapError
-from gamespace.mapfile.messages import spelled
+from gamespace.errors import KeyPath, MapError, Problem, spelled
 from gamespace.mapfile.schema import MapFile
 from gamespace.navmesh import NavMesh, Places, locate, locate_vertically
 from gamespace.phrases import coordinates, number
@@ -29,7 +28,7 @@ class Placement:
 
     def of_file(self, file: MapFile) -> tuple[Places, Places]:
         """Where the nodes are, and the two ends of each link. Raises MapError if any is lost."""
-        typed = typed_points(file)
+        typed = file.points
         places, problems = self._placed(list(typed.values()), list(typed))
         nodes, link_ends = places[: len(file.nodes)], places[len(file.nodes) :]
         if problems := problems + self._shared_spots(file, nodes):
@@ -38,30 +37,33 @@ class Placement:
 
     def of_points(self, points: Sequence[Sequence[float]]) -> Places:
         """Where the points of a query are. Raises MapError if any is off the floor."""
-        places, problems = self._placed(points, ["the point "] * len(points))
+        places, problems = self._placed(points, [()] * len(points))
         if problems:
             raise MapError(self.path, *problems[:10])
         return places
 
     def _placed(
-        self, points: Sequence[Sequence[float]], labels: Sequence[str]
-    ) -> tuple[Places, list[str]]:
+        self, points: Sequence[Sequence[float]], keys: Sequence[KeyPath]
+    ) -> tuple[Places, list[Problem]]:
+        def problem(index: int, message: str) -> Problem:
+            typed = coordinates(points[index])
+            if keys[index]:
+                return Problem(message, keys[index], typed)
+            return Problem(f"the point {typed} {message}")
+
         size = self.level.dimensions
         if misfits := [
-            f"{label}{coordinates(point)} must be {size} finite numbers on this map"
-            for label, point in zip(labels, points, strict=True)
+            problem(index, f"must be {size} finite numbers on this map")
+            for index, point in enumerate(points)
             if len(point) != size or not np.isfinite(point).all()
         ]:
             raise MapError(self.path, *misfits)
         positions = self.level.to_positions(np.array(points, dtype=np.float64).reshape(-1, size))
         places = self._landed(as_points(positions), positions[:, 2].copy())
         lost = np.flatnonzero(~places.found)
-        problems = [
-            f"{labels[at]}{self._why_lost(points[at], positions[at])}"
-            for at in lost[:_MOST_PROBLEMS]
-        ]
+        problems = [problem(at, self._why_lost(positions[at])) for at in lost[:_MOST_PROBLEMS]]
         if (more := len(lost) - _MOST_PROBLEMS) > 0:
-            problems.append(f"{more} more points are off the floor; check [source]")
+            problems.append(Problem(f"{more} more points are off the floor; check [source]"))
         return places, problems
 
     def _landed(self, points: Points, heights: Floats) -> Places:
@@ -76,40 +78,28 @@ class Placement:
             places = places.with_some(lost, below)
         return places
 
-    def _why_lost(self, point: Sequence[float], position: Floats) -> str:
+    def _why_lost(self, position: Floats) -> str:
         mesh = self.mesh
         reach = 2 * (abs(as_points(position) - mesh.centre) + abs(position[2]) + mesh.diagonal)
         nearest = locate(mesh, as_points(position[None]), position[2:], reach).positions
         away = float(np.linalg.norm(nearest - position))
         return (
-            f"{coordinates(point)} {self.level.describe_off_floor(position)}; the nearest floor "
+            f"{self.level.describe_off_floor(position)}; the nearest floor "
             f"is at {coordinates(self.level.to_coordinates(nearest)[0])}, {number(away)} away "
             f"(snap is {number(self.snap)})"
         )
 
-    def _shared_spots(self, file: MapFile, nodes: Places) -> list[str]:
+    def _shared_spots(self, file: MapFile, nodes: Places) -> list[Problem]:
         names = list(file.nodes)
         keys = np.round(nodes.positions * 1e7 / self.mesh.diagonal)
         first: dict[tuple[float, ...], int] = {}
         problems = []
         for index in np.flatnonzero(nodes.found).tolist():
             if (other := first.setdefault(tuple(keys[index]), index)) != index:
-                problems.append(
-                    f"{spelled(('nodes', names[index], 'at'))} = "
-                    f"{coordinates(file.nodes[names[index]].at)} is on the same spot of floor "
-                    f"as {spelled(('nodes', names[other]))}; move one, or make them one node"
+                message = (
+                    f"is on the same spot of floor as {spelled(('nodes', names[other]))}; "
+                    "move one, or make them one node"
                 )
+                typed = coordinates(file.nodes[names[index]].at)
+                problems.append(Problem(message, ("nodes", names[index], "at"), typed))
         return problems
-
-
-def typed_points(file: MapFile) -> dict[str, Sequence[float]]:
-    """The nodes and then the links' ends, each under the start of its line in a message."""
-    nodes = file.nodes
-    typed: dict[str, Sequence[float]] = {
-        f"{spelled(('nodes', name, 'at'))} = ": node.at for name, node in nodes.items()
-    }
-    for index, link in enumerate(file.links):
-        for key, end in (("from", link.start), ("to", link.end)):
-            point = nodes[end].at if isinstance(end, str) else end
-            typed[f"{spelled(('links', index, key))} = "] = point
-    return typed

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, as_xy, smallest_of_each
-from gamespace.errors import MapError
+from gamespace.errors import MapError, Problem
 from gamespace.model.profile import Profile
 from gamespace.navmesh import Places, project
 from gamespace.navmesh.mesh import triangles_near, wall_length, wall_points
@@ -41,7 +41,9 @@ class AgentSight:
     def __init__(self, profile: Profile) -> None:
         self._profile, self._map = profile, profile.map
         if (sight := profile.map.sight) is None:
-            raise MapError(profile.map.document.path, f"source: {NEEDS_LEVEL}")
+            raise MapError(
+                profile.map.document.path, Problem(NEEDS_LEVEL, ("source",), is_sentence=True)
+            )
         self._sight = sight
 
     def sees(self, spot: Places, others: Places) -> Bools:

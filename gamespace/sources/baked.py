@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
-from gamespace.errors import MapError
+from gamespace.errors import MapError, Problem
+from gamespace.mapfile.messages import source_problem
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
 from gamespace.navmesh import NavMesh
 from gamespace.navmesh.sight import LevelSight
@@ -53,19 +54,21 @@ class Baked(Spatial):
         return [f"check source.up{self._about_up}"] if self._about_up else []
 
     @property
-    def why_empty(self) -> str:
+    def why_empty(self) -> Problem:
+        return source_problem("mesh", self.file.source.mesh, f"has no floor: {self._lack()}")
+
+    def _lack(self) -> str:
         agent = self._agent
-        start = f'source.mesh = "{self.file.source.mesh}" has no floor: '
         if not is_flat(self.model.corners, agent.slope).any():
             steep = f"every face is steeper than slope = {number(agent.slope)}"
-            return f"{start}{steep}{self._about_up}"
+            return f"{steep}{self._about_up}"
         if len(self._navmesh(agent)[0]):
-            return f"{start}source.names and [[areas]] leave none that is walkable"
+            return "source.names and [[areas]] leave none that is walkable"
         size = " by ".join(
             number(side) for side in np.ptp(self.model.corners[..., :2], axis=(0, 1))
         )
         return (
-            f"{start}nowhere on its {size} is there room for an agent of height "
+            f"nowhere on its {size} is there room for an agent of height "
             f"{number(agent.height or 0)}{self._about_up or '; check source.scale'}"
         )
 
@@ -116,12 +119,12 @@ class Baked(Spatial):
         unit = 10.0 ** (math.floor(math.log10(least)) - 1)
         width, depth = np.ptp(self.model.corners[..., :2], axis=(0, 1))
         fitting = number(math.ceil(least / unit) * unit)
-        raise MapError(
-            path,
-            f'source.mesh = "{source.mesh}" is {number(width)} by {number(depth)}, too many voxels '
+        message = (
+            f"is {number(width)} by {number(depth)}, too many voxels "
             f"at a cell size of {number(cell)}; cell_size = {fitting} would fit. If the level is "
-            "in centimetres and the agent in metres, set scale = 0.01",
+            "in centimetres and the agent in metres, set scale = 0.01"
         )
+        raise MapError(path, source_problem("mesh", source.mesh, message))
 
     def _named_parts(self) -> tuple[list[Zone], Bools]:
         """The zones that named objects paint, and which faces are in the agent's way.

@@ -1,5 +1,7 @@
 """A navmesh that an engine has baked. It is eroded already, so no radius is taken off it."""
 
+from gamespace.errors import Problem
+from gamespace.mapfile.messages import source_problem
 from gamespace.mapfile.schema import FLOOR, MapFile, Movement
 from gamespace.navmesh import NavMesh
 from gamespace.phrases import coordinates, listed
@@ -33,10 +35,10 @@ class Exported(Spatial):
         return found * bool(places) + [f"check source.up{self._about_up}"] * bool(self._about_up)
 
     @property
-    def why_empty(self) -> str:
+    def why_empty(self) -> Problem:
         why = f"no face has any area seen from above{self._about_up}"
         why = "source.names and [[areas]] leave none that is walkable" if len(self._mesh) else why
-        return f'source.navmesh = "{self.file.source.navmesh}" has no floor: {why}'
+        return source_problem("navmesh", self.file.source.navmesh, f"has no floor: {why}")
 
     def _plain(self) -> tuple[NavMesh, list[Zone]]:
         named = ((at, name) for at, name in enumerate(self.model.names) if name != FLOOR)

@@ -9,8 +9,9 @@ import shapely
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from gamespace.arrays import Bools, Ints, as_points
-from gamespace.errors import MapError
+from gamespace.errors import MapError, Problem
 from gamespace.mapfile.disk import Unreadable, opened
+from gamespace.mapfile.messages import source_problem
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import Bounds
 from gamespace.progress import announce
@@ -35,17 +36,16 @@ def read_image(document: Document) -> Drawing:
     source = document.file.source
     announce(f"Reading {source.image}")
     if 0 < (source.threshold or 0) < 1:
-        problem = f"source.threshold = {source.threshold} must be a shade from 0 to 255"
-        raise MapError(document.path, f"{problem}; mid grey is 127")
+        message = "must be a shade from 0 to 255; mid grey is 127"
+        problem = Problem(message, ("source", "threshold"), str(source.threshold))
+        raise MapError(document.path, problem)
     picture = open_image(document)
     names, surfaces = classify_pixels(picture, source)
     steps = _outline_steps(surfaces)
     if steps is None:
-        raise MapError(
-            document.path,
-            f'source.image = "{source.image}" has more than {MOST_CORNERS:,} corners; '
-            "remove its noise or dithering, or scale it down",
-        )
+        advice = "remove its noise or dithering, or scale it down"
+        message = f"has more than {MOST_CORNERS:,} corners; {advice}"
+        raise MapError(document.path, source_problem("image", source.image, message))
     height, width = surfaces.shape
     bounds = source.bounds or Bounds(left=0, top=0, right=width, bottom=height)
     scale = np.array([(bounds.right - bounds.left) / width, (bounds.bottom - bounds.top) / height])
@@ -72,7 +72,7 @@ def open_image(document: Document) -> Image.Image:
         with opened(document.beside(typed), "image") as file:
             return _decoded(file)
     except Unreadable as error:
-        raise MapError(document.path, f'source.image = "{typed}" {error}') from None
+        raise MapError(document.path, source_problem("image", typed, str(error))) from None
 
 
 def _decoded(file: BinaryIO) -> Image.Image:

@@ -7,6 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
+from gamespace.errors import Problem
 from gamespace.mapfile.schema import Movement
 from gamespace.navmesh import NO_LINKS, Links, NavMesh, Places
 from gamespace.navmesh.sight import Sight
@@ -61,7 +62,7 @@ class Level(Protocol):
         """What is odd about the source."""
 
     @property
-    def why_empty(self) -> str:
+    def why_empty(self) -> Problem:
         """The error to give if there is no floor."""
 
     def floor(self, agent: Movement) -> Floor: ...

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.errors import MapError
+from gamespace.errors import KeyPath, MapError, Problem
 from gamespace.mapfile.disk import Unreadable
-from gamespace.mapfile.messages import Key, spelled
+from gamespace.mapfile.messages import source_problem
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR
 from gamespace.phrases import suggest
@@ -36,9 +36,9 @@ def read_model(document: Document, key: str, typed: str) -> Model:
     try:
         parts = read_parts(document.beside(typed))
     except Unreadable as error:
-        raise MapError(document.path, f'source.{key} = "{typed}" {error}') from None
+        raise MapError(document.path, source_problem(key, typed, str(error))) from None
 
-    problems: list[str] = []
+    problems: list[Problem] = []
     kept = np.ones(len(parts), dtype=np.bool_)
     for index, pattern in enumerate(source.ignore):
         kept &= ~_matching(parts, pattern, ("source", "ignore", index), problems)
@@ -48,7 +48,8 @@ def read_model(document: Document, key: str, typed: str) -> Model:
         named = _matching(parts, pattern, ("source", "names", pattern), problems)
         surfaces[named] = names.index(name)
     if problems or not kept.any():
-        raise MapError(document.path, *problems or ["source.ignore leaves nothing of the level"])
+        nothing = Problem("leaves nothing of the level", ("source", "ignore"))
+        raise MapError(document.path, *problems or [nothing])
 
     faces = [part.corners for part, keep in zip(parts, kept, strict=True) if keep]
     scale = np.broadcast_to(source.scale, 3)
@@ -60,7 +61,7 @@ def read_model(document: Document, key: str, typed: str) -> Model:
     return Model(rows, np.repeat(surfaces[kept], sizes), names, _likelier_up(corners, source.up))
 
 
-def _matching(parts: list[Part], pattern: str, key: Key, problems: list[str]) -> Bools:
+def _matching(parts: list[Part], pattern: str, key: KeyPath, problems: list[Problem]) -> Bools:
     """The parts whose object, parent, group or material has a name. * and ? are wildcards."""
     glob = pattern.casefold().replace("[", "[[]")
     found = np.array([any(fnmatchcase(n.casefold(), glob) for n in part.names) for part in parts])
@@ -70,7 +71,8 @@ def _matching(parts: list[Part], pattern: str, key: Key, problems: list[str]) ->
         found = np.array([any(fnmatchcase(word, glob) for word in some) for some in words])
     if not found.any():
         advice = suggest(pattern, dict.fromkeys(name for part in parts for name in part.names))
-        problems.append(f'{spelled(key)}: no object or material is named "{pattern}"; {advice}')
+        message = f'no object or material is named "{pattern}"; {advice}'
+        problems.append(Problem(message, key, is_sentence=True))
     return found
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, Points
+from gamespace.mapfile.messages import source_problem
 from gamespace.mapfile.schema import MapFile, Movement
 from gamespace.navmesh import NavMesh
 from gamespace.navmesh.mesh import triangulate
@@ -30,11 +31,12 @@ class Plan:
         self.y_points_down = bounds.bottom > bounds.top
         self.shapes = dict(drawing.shapes)
         self._surfaces = file.all_surfaces
-        self.why_empty = f'source.image = "{file.source.image}" has no floor; ' + (
+        why = (
             "no pixel is nearest to a walkable colour of source.colors, or [[areas]] cover all"
             if file.source.colors
             else "light pixels are floor, unless source.colors says otherwise"
         )
+        self.why_empty = source_problem("image", file.source.image, f"has no floor; {why}")
         self._frame = frame = shapely.box(bounds.left, bounds.top, bounds.right, bounds.bottom)
         # Overlays snap to this grid, so that outlines which should coincide do. They break down
         # unless it is several times coarser than the coordinates' last digit.

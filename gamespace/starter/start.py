@@ -2,12 +2,13 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from gamespace.errors import MapError
+from gamespace.errors import MapError, Problem
 from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
@@ -20,6 +21,8 @@ from gamespace.starter.image import draft_image
 from gamespace.starter.names import named
 from gamespace.starter.places import rooms_and_junctions
 from gamespace.starter.solid import Choices, draft_mesh
+
+_FILE_KEYS = [("image",), ("mesh",), ("navmesh",), ("godot",)]
 
 
 def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draft:
@@ -50,10 +53,14 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
         if with_nodes:
             Map.open(draft.document())
     except MapError as error:
-        # The map file does not exist, so its keys would mean nothing.
-        key = rf'^source\.\w+ = "{re.escape(typed)}":? '
-        raise MapError(file, *(re.sub(key, "", line) for line in error.problems)) from None
+        raise MapError(file, *map(_about_the_file, error.details)) from None
     return draft
+
+
+def _about_the_file(problem: Problem) -> Problem:
+    """Drops the key that names the designer's file, since there is no map file to hold it yet."""
+    is_about_file = problem.key[:1] == ("source",) and problem.key[1:] in _FILE_KEYS
+    return replace(problem, key=(), value=None) if is_about_file else problem
 
 
 def _relative(file: Path, target: Path) -> str:

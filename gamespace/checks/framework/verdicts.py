@@ -1,6 +1,7 @@
 """Runs checks: one, or all that a map file turns on."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -11,8 +12,8 @@ from gamespace.checks.framework.judging import judge, labels
 from gamespace.checks.framework.registry import Check, Skip, all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.cores import in_parallel
-from gamespace.errors import MapError
-from gamespace.mapfile.messages import problems, spelled
+from gamespace.errors import MapError, Problem
+from gamespace.mapfile.messages import problems
 from gamespace.mapfile.references import team_mentions, unknown
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.mapfile.variants import in_variant
@@ -125,16 +126,16 @@ def worst(results: Iterable[Result]) -> Result:
 
 def nothing_to_check(case: Case) -> MapError:
     if len(case.teams) >= 2:
-        return MapError(
-            case.map.path, "checks: nothing can be checked; all that apply are turned off"
-        )
+        message = "nothing can be checked; all that apply are turned off"
+        return MapError(case.map.path, Problem(message, ("checks",), is_sentence=True))
     has = f"only {case.teams[0]} has a base" if case.teams else "no team has a base"
-    return MapError(case.map.path, f"nodes: nothing can be checked, since {has}; add {_ADD_BASES}")
+    message = f"nothing can be checked, since {has}; add {_ADD_BASES}"
+    return MapError(case.map.path, Problem(message, ("nodes",), is_sentence=True))
 
 
 def _cannot_run(case: Case, skipped: Result) -> MapError:
     return MapError(
-        case.map.path, f"{spelled(('checks', skipped.id))} cannot run: {skipped.message}"
+        case.map.path, Problem(f"cannot run: {skipped.message}", ("checks", skipped.id))
     )
 
 
@@ -159,7 +160,9 @@ def _require_bases(case: Case) -> None:
     what = "a team with a base"
     if found := [line for key, team in mentions for line in unknown(key, [team], what, teams)]:
         advice = 'or tag one of that team\'s nodes as a "base"'
-        raise MapError(case.map.path, *(f"{line} ({advice})" for line in found))
+        raise MapError(
+            case.map.path, *(replace(one, message=f"{one.message} ({advice})") for one in found)
+        )
 
 
 def _settings(case: Case, check: Check, overrides: Mapping[str, Any]) -> CheckSettings:

@@ -67,7 +67,7 @@ def _problems(error: MapError | None) -> list[str]:
 
 
 def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, Any]:
-    origins = painter.case.map.document.origins
+    origins = painter.case.map.document.object_paths
     advice = result.advice if result.status == "fail" else ""
     return {
         "id": result.id,

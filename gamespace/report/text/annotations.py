@@ -64,8 +64,10 @@ def findings(outcome: Outcome | DiffOutcome) -> list[Finding]:
 
 def _errors(error: MapError, file: str, positions: Positions) -> list[Finding]:
     return [
-        Finding("cannot be checked", "broken", problem, [], file, positions.of_problem(problem))
-        for problem in error.problems
+        Finding(
+            "cannot be checked", "broken", str(problem), [], file, positions.of_problem(problem)
+        )
+        for problem in error.details
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gamespace.mapfile.messages import spelled
+from gamespace.errors import Cells, Problem, spelled
 
 Key = tuple[str | int, ...]
 
@@ -25,7 +25,6 @@ class Positions:
     def __init__(self, path: Path) -> None:
         self._lines: dict[str, int] = {}
         self._tokens: list[tuple[str, int]] = []  # the next one last
-        self._last = 1
         # A file that cannot be read, or not to its end, still has a first line.
         with suppress(OSError, ValueError, IndexError, RecursionError):
             if path.suffix.lower() == ".toml":
@@ -38,24 +37,16 @@ class Positions:
         names = [spelled(start + key) for key in keys for start in under] + [spelled(under[0])]
         return next((self._lines[name] for name in names if name in self._lines), 1)
 
-    def of_problem(self, problem: str) -> int:
-        """An error starts with its key. If that is missing, the table that lacks it counts."""
-        if problem.startswith("is not valid TOML"):
-            place = re.search(r"at line (\d+)", problem)
-            return min(int(place[1]), self._last) if place else self._last
-        if not (within := re.match(r'with (variants\.(?:"(?:\\.|[^"\\])*"|[^:]*)): (.*)', problem)):
-            return self._lines.get(self._key_of(problem), 1)
-        variant, rest = within.groups()
-        own, shared = self._key_of(f"{variant}.{rest}"), self._key_of(rest)
-        is_own = len(own) - len(variant) - 1 >= len(shared)
-        return self._lines.get(own if is_own else shared) or self._lines.get(variant, 1)
-
-    def _key_of(self, text: str) -> str:
-        starts = (text[: end.start()] for end in re.finditer(r"[ .:\[]|$", text))
-        return max((start for start in starts if start in self._lines), key=len, default="")
+    def of_problem(self, problem: Problem) -> int:
+        """The line of a problem's key. If that is missing, the table that lacks it counts."""
+        if problem.line:
+            return problem.line
+        key = () if isinstance(problem.origin, Cells) else problem.key
+        under: list[Key] = [("variants", problem.variant), ()] if problem.variant else [()]
+        keys = (start + key[:size] for size in range(len(key), -1, -1) for start in under)
+        return next((self._lines[name] for name in map(spelled, keys) if name in self._lines), 1)
 
     def _scan(self, text: str) -> None:
-        self._last = text.rstrip().count("\n") + 1
         line, seen = 1, 0
         for token in _TOKEN.finditer(text + "\n"):
             line, seen = line + text.count("\n", seen, token.start()), token.start()

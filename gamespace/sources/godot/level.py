@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
-from gamespace.errors import MapError
+from gamespace.errors import MapError, Problem
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, Movement
 from gamespace.navmesh import NavMesh, Places, locate, locate_vertically
@@ -37,8 +37,8 @@ class GodotLevel(Spatial):
         self._enter_costs = EnterCosts(np.where(costs > 0, self._regions, FREE), costs)
         for index, area in enumerate(self.file.areas):
             if len(area.polygon[0]) > self.dimensions:
-                problem = f"areas[{index}].polygon must have corners of two numbers on a 2D scene"
-                raise MapError(document.path, problem)
+                problem = "must have corners of two numbers on a 2D scene"
+                raise MapError(document.path, Problem(problem, ("areas", index, "polygon")))
 
     def _open_to(self, agent: Movement) -> Bools:
         return np.asarray(self._layers & mask_of(agent.layers) != 0)
@@ -95,12 +95,14 @@ class GodotLevel(Spatial):
         return f'"{region.name}" has the navigation layers {layers_of(region.layers)}'
 
     @property
-    def why_empty(self) -> str:
+    def why_empty(self) -> Problem:
         if not len(self._mesh):
-            return "has no floor: no navigation polygon has any area seen from above"
-        if self._open_to(self.file.least_hindered).any():
-            return "has no floor: [surfaces] and [[areas]] leave none that is walkable"
-        return f"has no floor: {self._on_other_layers(0)}; list one in a movement profile's layers"
+            why = "no navigation polygon has any area seen from above"
+        elif self._open_to(self.file.least_hindered).any():
+            why = "[surfaces] and [[areas]] leave none that is walkable"
+        else:
+            why = f"{self._on_other_layers(0)}; list one in a movement profile's layers"
+        return Problem(f"has no floor: {why}")
 
     def describe_off_floor(self, row: Floats) -> str:
         triangle = int(

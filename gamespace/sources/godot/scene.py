@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import ValidationError
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError
-from gamespace.mapfile.scenes import Additions
+from gamespace.errors import MapError, SceneObject
+from gamespace.mapfile.merging import Addition, Merger, Tables
 from gamespace.mapfile.schema import FLOOR, WALL, Movement
 from gamespace.phrases import listed
 from gamespace.progress import announce
@@ -116,26 +116,28 @@ class GodotScene:
     def to_coordinates(self, rows: Floats) -> Floats:
         return rows[:, :2] if self.dimensions == 2 else rows[:, [0, 2, 1]]
 
-    def additions(self, own: dict[str, Any]) -> Additions:
-        """What the scene adds to a map file that has the tables `own`."""
-        added = Additions(self.path, own)
+    def add_to(self, merger: Merger) -> None:
+        """Merges the scene's settings, markers, surfaces and links into a map file's tables."""
+
+        def add(tables: Tables, name: str, path: str | None = None) -> None:
+            merger.add(Addition(tables, SceneObject(self.path.name, name, path)))
+
         for settings in self._settings:
-            added.add(markers.settings_tables(settings), settings.label)
-            if "movement" not in added.tables and (walk := markers.plain_profile(settings)):
-                added.add({"movement": {"walk": walk}}, settings.label)
+            add(markers.settings_tables(settings), settings.label)
+            if "movement" not in merger.tables and (walk := markers.plain_profile(settings)):
+                add({"movement": {"walk": walk}}, settings.label)
         for name, marker in self._markers.items():
-            added.add({"nodes": {name: markers.node_table(marker, self.dimensions)}}, marker.label)
-            added.origins[name] = marker.path
+            node = markers.node_table(marker, self.dimensions)
+            add({"nodes": {name: node}}, marker.label, marker.path)
         for name, region in zip(self.surfaces, self.navigation.regions, strict=True):
             if name != FLOOR:
                 speed = 1 / min(max(region.travel_cost, _CHEAPEST), 1 / _CHEAPEST)
                 gate = {"teams": region.teams} if region.teams else {}
-                added.add({"surfaces": {name: {"speed": speed, **gate}}}, region.name)
-        masks = _profile_masks(added.tables.get("movement"))
+                add({"surfaces": {name: {"speed": speed, **gate}}}, region.name)
+        masks = _profile_masks(merger.tables.get("movement"))
         for landing in self.landings:
             if table := self._link_table(landing, masks):
-                added.add({"links": [table]}, landing.link.name)
-        return added
+                add({"links": [table]}, landing.link.name)
 
     def _link_table(self, landing: Landing, masks: dict[str, int]) -> dict[str, Any] | None:
         link, (start, end) = landing.link, self.to_coordinates(landing.positions).tolist()

@@ -2,6 +2,8 @@ import tomllib
 
 import pytest
 
+import gamespace
+from gamespace.errors import Cells, Problem
 from gamespace.report.text.line_numbers import Positions
 from tests.support.maps import ROOT
 
@@ -57,19 +59,28 @@ def test_a_verdict_lands_on_the_blamed_node_or_else_the_checks_table(positions):
 
 def test_an_error_lands_on_its_key(positions):
     expected = {
-        "nodes.ore.value = 1 must be": 11,
-        'nodes."a.b #c".at = [1, 2] is inside a wall': 6,
-        "nodes.golden is odd": 5,
-        "links[1].from is missing": 16,
-        "links[1].to: no such node": 17,
-        "checks.crossroads.accept[1].gap = 2 must be at most 1": 21,
-        "with variants.late: nodes.gold.at = [7, 8] is inside a wall": 24,
-        "with variants.late: nodes.ore.at = [3, 4] is inside a wall": 7,
-        "is not valid TOML: Invalid value (at line 9, column 2)": 9,
-        "is not valid TOML: Unclosed array (at end of document)": 25,
-        "source is missing": 1,
+        Problem("", ("nodes", "ore", "value")): 11,
+        Problem("", ("nodes", "a.b #c", "at")): 6,
+        Problem("", ("nodes", "golden")): 5,
+        Problem("", ("links", 1, "from")): 16,
+        Problem("", ("links", 1, "to")): 17,
+        Problem("", ("checks", "crossroads", "accept", 1, "gap")): 21,
+        Problem("", ("nodes", "gold", "at"), variant="late"): 24,
+        Problem("", ("nodes", "ore", "at"), variant="late"): 7,
+        Problem("", ("nodes", "mine", "at"), origin=Cells("nodes.csv", 3)): 1,
+        Problem("", ("source",)): 1,
     }
     assert {problem: positions.of_problem(problem) for problem in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("a = 1\nb = ?\nc = 2", 2), ("a = 1\nb = [\n1,\n\n", 3)]
+)
+def test_a_syntax_error_lands_on_its_line(tmp_path, text, line):
+    (path := tmp_path / "map.toml").write_text(text)
+    with pytest.raises(gamespace.MapError) as caught:
+        gamespace.load(path)
+    assert Positions(path).of_problem(caught.value.details[0]) == line
 
 
 def test_each_node_of_the_rift_is_found_on_a_line_that_names_it():
@@ -82,4 +93,5 @@ def test_each_node_of_the_rift_is_found_on_a_line_that_names_it():
 def test_a_file_that_is_cut_off_anywhere_still_gives_a_line(tmp_path):
     for size in range(len(TEXT)):
         (tmp_path / "map.toml").write_text(TEXT[:size])
-        assert Positions(tmp_path / "map.toml").of_problem("nodes.gold.at") in (1, 3, 5, 12, 13)
+        problem = Problem("", ("nodes", "gold", "at"))
+        assert Positions(tmp_path / "map.toml").of_problem(problem) in (1, 3, 5, 12, 13)

@@ -37,7 +37,7 @@ def test_instances_nest_and_their_inner_nodes_can_be_changed(scene, tmp_path):
         "A/Camp/Chest": ((22, 0, 0), 1),
         "B/Camp/Chest": (approx((0, 0, -11), abs=1e-6), 5),
     }
-    assert space.case.map.document.origins == {name: name for name in found}
+    assert space.case.map.document.object_paths == {name: name for name in found}
 
 
 def test_an_inherited_scene_can_switch_a_region_off(scene, tmp_path):
@@ -72,7 +72,7 @@ def test_a_control_places_its_children_and_a_canvas_layer_does_not(tmp_path):
     scene.node("Panel", "Control", offset_left=20.0, offset_top=30.0).node("Top", "CanvasLayer")
     space = scene.marker("a", (1, 2), parent="Panel").marker("b", (1, 2), parent="Top").load()
     assert [node.at for node in space.nodes.values()] == [(121, 32), (1, 2)]
-    assert space.case.map.document.origins == {"a": "Panel/a", "b": "Top/b"}
+    assert space.case.map.document.object_paths == {"a": "Panel/a", "b": "Top/b"}
 
 
 def test_a_markers_fields_become_the_nodes(scene):
