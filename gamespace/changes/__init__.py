@@ -2,14 +2,12 @@
 
 from gamespace.changes.checks import CheckChange
 from gamespace.changes.comparison import Comparison, compare, compare_since
-from gamespace.changes.edits import Edit
 from gamespace.changes.floor import FloorChange
 from gamespace.changes.walks import Handover, WalkChange
 
 __all__ = [
     "CheckChange",
     "Comparison",
-    "Edit",
     "FloorChange",
     "Handover",
     "WalkChange",

@@ -33,6 +33,7 @@ class CheckChange:
 
     @property
     def latest(self) -> Result:
+        """The new map's result, or the old one's if the case is gone."""
         result = self.before if self.after is None else self.after
         assert result is not None
         return result
@@ -60,10 +61,16 @@ def check_changes(
 
 
 def _key(result: Result) -> Hashable:
+    """What pairs a result with that of the same check and case on the other map."""
     return result.id, result.movement, result.variant, frozenset(result.matchup or ())
 
 
 def _trend(was: Result | None, now: Result | None, worsening: float) -> Trend:
+    """Names the change in one verdict.
+
+    >>> _trend(Result(gap=0.10, status="fail"), Result(gap=0.12, status="fail"), worsening=0.005)
+    'worse'
+    """
     if now is None or now.status == "skipped":
         return "stopped"
     if was is None or was.status == "skipped":

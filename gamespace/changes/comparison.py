@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from gamespace.changes.checks import WORSENING, CheckChange, check_changes
-from gamespace.changes.edits import Edit, edits
+from gamespace.changes.edits import named_edits
 from gamespace.changes.floor import FloorChange, are_comparable, floor_changes
 from gamespace.changes.snapshot import snapshot
 from gamespace.changes.walks import Handover, WalkChange, handovers, walk_changes
@@ -13,10 +13,11 @@ from gamespace.checks.framework import verdicts
 from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
+from gamespace.mapfile.edit import Edit
 from gamespace.progress import announce
 from gamespace.space import Gamespace, load
 
-Map = Gamespace | str | PathLike[str]
+MapOrPath = Gamespace | str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class _Scope:
+    """The checks, profiles and variants to compare. An empty list means all."""
+
     only: Sequence[str]
     movements: Sequence[str]
     variants: Sequence[str]
@@ -64,15 +67,18 @@ class _Scope:
 
 
 def compare(
-    old: Map,
-    new: Map,
+    old: MapOrPath,
+    new: MapOrPath,
     *,
     only: Iterable[str] = (),
     movements: Iterable[str] = (),
     variants: Iterable[str] = (),
     worsening: float = WORSENING,
 ) -> Comparison:
-    """Raises MapError if either map is broken, or nothing can be checked on the new one."""
+    """Compares two maps. `worsening` is how much a failing check's gap may grow.
+
+    Raises MapError if either map is broken, or nothing can be checked on the new one.
+    """
     scope = _Scope(list(only), list(movements), list(variants))
     old, new = _loaded(old), _loaded(new)
     after = new.check_all(scope.only, scope.movements, scope.variants)
@@ -80,7 +86,7 @@ def compare(
 
 
 def compare_since(
-    new: Map,
+    new: MapOrPath,
     revision: str,
     *,
     only: Iterable[str] = (),
@@ -110,13 +116,14 @@ def compare_since(
     return Comparison(None, new, checks, notes=notes, worsening=worsening)
 
 
-def _loaded(given: Map) -> Gamespace:
+def _loaded(given: MapOrPath) -> Gamespace:
     return given if isinstance(given, Gamespace) else load(given)
 
 
 def _compared(
     old: Gamespace, new: Gamespace, after: list[Result], scope: _Scope, worsening: float
 ) -> Comparison:
+    """The comparison of two loaded maps, given the new one's results."""
     checks = check_changes(_earlier_results(old, scope), after, worsening)
     found = Comparison(old, new, checks, notes=list(new.notes), worsening=worsening)
     if not are_comparable(old.case, new.case):
@@ -124,7 +131,7 @@ def _compared(
     for variant in (name for name in scope.variants_of(new) if name in scope.variants_of(old)):
         was, now = old.case.variant(variant), new.case.variant(variant)
         announce("Comparing the floors")
-        found.edits.extend(edits(was, now))
+        found.edits.extend(named_edits(was, now))
         found.floor.extend(floor_changes(was, now))
         announce("Comparing the walks")
         for movement in (name for name in scope.movements_of(new) if name in old.movements):
@@ -135,7 +142,7 @@ def _compared(
 
 
 def _earlier_results(old: Gamespace, scope: _Scope) -> list[Result]:
-    """The old map may lack what is asked of the new one, even its teams."""
+    """The old map's results. A check that cannot run on it is skipped, and is no error."""
     return [
         verdicts.run_listed(case, check_id, by_name=bool(scope.only), lenient=True)
         for variant in scope.variants_of(old)

@@ -1,4 +1,4 @@
-"""The floor that was gained and lost. Floor answers only for floor at the same height."""
+"""The floor that was gained and lost. Floor on another storey does not make up for it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,12 +21,12 @@ class FloorChange:
 
     kind: Kind
     surface: str
-    area: float
+    area: float  # seen from above, in the map's units squared
     at: tuple[float, ...]  # a point in it, in the designer's coordinates
     near: str | None  # the nearest node
     variant: str | None
     pieces: Any = field(repr=False, compare=False)  # shapely polygons, seen from above
-    rows: Floats = field(repr=False, compare=False)  # a point in each piece, with its height
+    positions: Floats = field(repr=False, compare=False)  # a point in each piece, with its height
 
 
 def are_comparable(old: Case, new: Case) -> bool:
@@ -38,7 +38,7 @@ def are_comparable(old: Case, new: Case) -> bool:
 
 
 def floor_changes(old: Case, new: Case) -> list[FloorChange]:
-    """The largest first."""
+    """All that was gained or lost: floor before other surfaces, and the largest first."""
     if not are_comparable(old, new):
         return []
     sides: list[tuple[Kind, Case, Case]] = [("gained", new, old), ("lost", old, new)]
@@ -52,6 +52,7 @@ def floor_changes(old: Case, new: Case) -> list[FloorChange]:
 
 
 def _floor(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
+    """The stretches of floor that `own` has and `other` lacks."""
     mesh = own.map.mesh
     rise = max(
         max(case.map.level.height_tolerance, case.map.file.least_hindered.step, case.map.resolution)
@@ -61,7 +62,7 @@ def _floor(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
     if not len(pieces):
         return
     points = as_points(shapely.get_coordinates(shapely.point_on_surface(pieces)))
-    rows = np.c_[as_xy(points), heights_at(mesh, points, triangles)]
+    positions = np.c_[as_xy(points), heights_at(mesh, points, triangles)]
     one, two = shapely.STRtree(pieces).query(pieces, "dwithin", 1e-7 * own.map.diagonal)
     corners = mesh.triangles[triangles]
     joined = (corners[one][:, :, None] == corners[two][:, None]).any(axis=(1, 2))
@@ -69,11 +70,11 @@ def _floor(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
     for stretch in np.unique(stretches):
         here = stretches == stretch
         if _is_noticeable(shapely.union_all(pieces[here]), own, other):
-            yield _change(kind, FLOOR, own, pieces[here], rows[here])
+            yield _change(kind, FLOOR, own, pieces[here], positions[here])
 
 
 def _surfaces(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
-    """Brush, gates, water and the like, on flat maps."""
+    """The brush, gates, water and the like that `own` has and `other` lacks, on flat maps."""
     if own.map.dimensions != 2:
         return
     others = other.map.level.shapes
@@ -82,23 +83,27 @@ def _surfaces(kind: Kind, own: Case, other: Case) -> Iterator[FloorChange]:
             continue
         for part in shapely.get_parts(shape - others.get(name, shapely.Polygon())):
             if _is_noticeable(part, own, other):
-                row = [*part.point_on_surface().coords[0], 0.0]
-                yield _change(kind, name, own, np.array([part]), np.array([row]))
+                position = [*part.point_on_surface().coords[0], 0.0]
+                yield _change(kind, name, own, np.array([part]), np.array([position]))
 
 
 def _in_play(case: Case) -> Bools:
-    """On a 3D level, leaves out roofs, the tops of walls and the insides of boxes."""
-    mesh, ground = case.map.mesh, case.map
+    """The triangles to compare. On a 3D level, those of islands with a node or link on them."""
+    mesh = case.map.mesh
     if case.map.dimensions == 2 or not case.nodes:
         return mesh.walkable
-    stood_on = np.r_[ground.node_places.triangles, ground.link_ends.triangles]
+    stood_on = np.r_[case.map.node_places.triangles, case.map.link_ends.triangles]
     return mesh.walkable & np.isin(mesh.islands, mesh.islands[stood_on])
 
 
 def _uncovered(
     mesh: NavMesh, wanted: Bools, other: NavMesh, offered: Bools, rise: float
 ) -> tuple[Any, Ints]:
-    """The pieces of `wanted` triangles with no `offered` one within `rise`, and their triangles."""
+    """The parts of `mesh`'s `wanted` triangles that `other`'s `offered` triangles do not cover.
+
+    A triangle covers only what is within `rise` of its height. Returns polygons seen from above,
+    and the triangle that each is part of.
+    """
     kept = set(_corner_sets(other, offered))
     is_new = np.array([corners not in kept for corners in _corner_sets(mesh, wanted)], np.bool_)
     triangles = np.flatnonzero(wanted)[is_new]
@@ -122,28 +127,32 @@ def _uncovered(
 
 
 def _faces(mesh: NavMesh) -> Any:
+    """The triangles as shapely polygons, seen from above."""
     return shapely.polygons(as_xy(mesh.points[mesh.triangles]))
 
 
 def _corner_sets(mesh: NavMesh, which: Bools) -> list[frozenset[tuple[complex, float]]]:
+    """The corners of some triangles, in a form that is equal for the same triangle of any mesh."""
     corners = list(zip(mesh.points.tolist(), mesh.heights.tolist(), strict=True))
     return [frozenset(corners[at] for at in three) for three in mesh.triangles[which].tolist()]
 
 
 def _is_noticeable(shape: Any, *cases: Case) -> bool:
+    """Whether a shape is wide enough to be an edit, and not noise."""
     # A pixel is meant, but a bake moves an edge by a cell when anything in the level moves.
     width = max(case.map.resolution * (1.2 if case.map.file.source.mesh else 0.1) for case in cases)
     seam = width / 1000
     return not shape.buffer(seam, quad_segs=1).buffer(-width / 2, quad_segs=1).is_empty
 
 
-def _change(kind: Kind, surface: str, case: Case, pieces: Any, rows: Floats) -> FloorChange:
+def _change(kind: Kind, surface: str, case: Case, pieces: Any, positions: Floats) -> FloorChange:
+    """Describes a stretch by the piece that is nearest to its centre."""
     areas = shapely.area(pieces)
-    centre = np.average(rows, axis=0, weights=areas)
-    row = rows[np.linalg.norm(rows - centre, axis=1).argmin()]
-    away = np.linalg.norm(case.map.node_places.positions - row, axis=1)
+    centre = np.average(positions, axis=0, weights=areas)
+    position = positions[np.linalg.norm(positions - centre, axis=1).argmin()]
+    away = np.linalg.norm(case.map.node_places.positions - position, axis=1)
     near = list(case.nodes)[away.argmin()] if case.nodes else None
-    at = case.map.to_coordinates(row[None])[0]
+    at = case.map.to_coordinates(position[None])[0]
     return FloorChange(
-        kind, surface, float(areas.sum()), at, near, case.map.variant_name, pieces, rows
+        kind, surface, float(areas.sum()), at, near, case.map.variant_name, pieces, positions
     )

@@ -12,7 +12,7 @@ from gamespace.checks.resource_priority import PrioritySettings
 from gamespace.model import queries
 from gamespace.model.case import Case
 
-_SLIGHT = 1e-4  # of a walk
+_SLIGHT = 1e-4  # the share by which a walk may change unreported
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class WalkChange:
     team: str
     start: str | None  # None for the base
     goal: str
-    before: float  # inf where there is no way
+    before: float  # in the map's units; inf where there is no way
     after: float
     seconds_before: float | None  # None where the profile has no speed
     seconds_after: float | None
@@ -31,10 +31,12 @@ class WalkChange:
 
     @property
     def longer_by(self) -> float:
+        """In the map's units. It is negative if the walk became shorter."""
         return self.after - self.before
 
     @property
     def slower_by(self) -> float | None:
+        """In seconds, or None unless both maps give a speed."""
         if self.seconds_before is None or self.seconds_after is None:
             return None
         return self.seconds_after - self.seconds_before
@@ -54,7 +56,7 @@ class Handover:
 
 
 def walk_changes(old: Case, new: Case) -> Iterator[WalkChange]:
-    """For the teams and nodes that both maps have."""
+    """The walks that changed in length or time, for the teams and nodes that both maps have."""
     speeds = [case.profile.movement.speed for case in (old, new)]
     is_retimed = all(speeds) and speeds[0] != speeds[1]
     # A bake moves a little when anything in the level does.
@@ -81,7 +83,7 @@ def walk_changes(old: Case, new: Case) -> Iterator[WalkChange]:
 
 
 def handovers(old: Case, new: Case) -> Iterator[Handover]:
-    """For the resources and matchups that both maps have."""
+    """The resources that changed hands, in the matchups that both maps have."""
     earlier = {frozenset(case.matchup or ()): case for case in old.matchups()}
     for case in new.matchups():
         if (was := earlier.get(frozenset(case.matchup or ()))) is None:
@@ -89,14 +91,12 @@ def handovers(old: Case, new: Case) -> Iterator[Handover]:
         before = _first_to(was)
         for name, team in _first_to(case).items():
             if name in before and before[name] != team:
-                value, where = (
-                    new.nodes[name].value,
-                    (new.movement, new.map.variant_name, case.matchup),
-                )
-                yield Handover(name, value, before[name], team, *where)
+                where = new.movement, new.map.variant_name, case.matchup
+                yield Handover(name, new.nodes[name].value, before[name], team, *where)
 
 
 def _walks(case: Case, team: str) -> dict[tuple[str | None, str], float]:
+    """The lengths of a team's walks, by start and goal. A start of None is its nearest base."""
     nodes = list(case.nodes.values())
     walks: dict[tuple[str | None, str], float] = {
         (None, node.name): float(length)
@@ -108,7 +108,7 @@ def _walks(case: Case, team: str) -> dict[tuple[str | None, str], float]:
 
 
 def _first_to(case: Case) -> dict[str, str | None]:
-    """By the rule of resource_priority, whether or not that check is on."""
+    """The team that is first to each resource, as resource_priority judges even when it is off."""
     nodes = [node for node in case.nodes.values() if node.is_resource]
     if not nodes or len(case.teams) < 2:
         return {}

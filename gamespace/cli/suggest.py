@@ -44,7 +44,7 @@ def suggest(
 ) -> None:
     """Find the smallest moves or changes of value that make failing checks pass."""
     with guarded():
-        from gamespace.mapfile.edit import Draft
+        from gamespace.mapfile.draft import Draft
         from gamespace.repair import search
         from gamespace.report.text import data, repairs
 
@@ -65,11 +65,8 @@ def suggest(
             show(repairs.lines(advice, name_cases=len(cases) > 1))
         if draft and advice.repairs:
             edits = advice.repairs[0].edits
-            imported = [
-                edit.node for edit in edits if not draft.has(("nodes", edit.node, edit.key))
-            ]
-            for edit in edits:
-                draft.set(("nodes", edit.node, edit.key), edit.new)
+            imported = [edit.name for edit in edits if not draft.has(edit.key)]
+            draft.apply(*edits)
             draft.save()
             warn(f"Wrote the first repair to {case.map.path}")
             if imported:

@@ -1,4 +1,4 @@
-"""What the page can do to the draft. Each action's arguments are checked against its signature."""
+"""What the page can do to the draft. Most actions turn clicks and forms into edits."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, TypeAdapter, validate_call
 
 from gamespace.editor import clicks, image
-from gamespace.editor.bench import validated
 from gamespace.editor.clicks import Click
 from gamespace.editor.session import Session
-from gamespace.errors import MapError
-from gamespace.mapfile.edit import KeyPath
+from gamespace.editor.worker import validated
+from gamespace.errors import KeyPath, MapError
+from gamespace.mapfile.edit import APPEND, Edit
 from gamespace.mapfile.fields import Colour
 from gamespace.report.web.encoder import Data
 
@@ -33,61 +33,70 @@ _NAMING_NODES = ("links", "timings", "checks", "variants", "matchups")
 
 
 def _action(function: Callable[..., Data | None]) -> None:
+    """Offers a function to the page, whose arguments are checked against its signature."""
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
     ACTIONS[function.__name__] = validate_call(config=config)(function)
 
 
 @_action
 def keep_copy(session: Session) -> Data:
+    """Writes the draft beside the map file, for when it cannot be saved."""
     return {"said": f"Your version is in {session.keep_copy().name}, beside the map file."}
 
 
 @_action
 def add_node(session: Session, stem: str, at: Click, keys: dict[NodeKey, Value]) -> Data:
+    """Adds a node named `stem`, with a number after it if that name is taken."""
     taken = _names(session)
     numbered = (f"{stem}_{number}" for number in count(2))
     name = stem if stem not in taken else next(one for one in numbered if one not in taken)
-    given = {key: value for key, value in keys.items() if value is not None}
-    session.draft.set(("nodes", name), {"at": clicks.point(session.bench.floor, at), **given})
+    given: Data = {key: value for key, value in keys.items() if value is not None}
+    entry = {"at": clicks.point(session.worker.latest, at), **given}
+    session.draft.apply(Edit(("nodes", name), entry))
     return {"node": name}
 
 
 @_action
 def move_node(session: Session, name: str, to: Click) -> None:
-    session.draft.set(_node(session, name, "at"), clicks.point(session.bench.floor, to))
+    session.draft.apply(
+        Edit(_node_key(session, name, "at"), clicks.point(session.worker.latest, to))
+    )
 
 
 @_action
 def set_node(session: Session, name: str, keys: dict[NodeKey, Value]) -> None:
+    """Changes or clears some keys of a node."""
     for key, value in keys.items():
         is_overriding = value is None and _is_imported(session, name)
-        _put(session, _node(session, name, key), _CLEARED.get(key) if is_overriding else value)
+        new = _CLEARED.get(key) if is_overriding else value
+        session.draft.apply(Edit(_node_key(session, name, key), new))
 
 
 @_action
 def delete_node(session: Session, name: str) -> None:
-    """Its links go with it. A timing that names it is for the designer to decide on."""
+    """Removes a node and its links. A timing that names it is left to the designer."""
     draft = session.draft
-    _put(session, _node(session, name), False if _is_imported(session, name) else None)
+    draft.apply(Edit(_node_key(session, name), False if _is_imported(session, name) else None))
     for at, link in reversed(list(enumerate(draft.tables().get("links", [])))):
         if name in (link.get("from"), link.get("to")):
-            draft.remove(("links", at))
+            draft.apply(Edit(("links", at), None))
 
 
 @_action
 def rename_node(session: Session, name: str, to: str) -> Data:
+    """Renames a node wherever the file names it."""
     draft, to = session.draft, to.strip()
     if not to or to in _names(session):
         raise MapError(draft.path, f'The name "{to}" is taken.' if to else "A node needs a name.")
     if _is_imported(session, name):
         raise MapError(draft.path, f'"{name}" comes from another file; rename it there.')
-    draft.rename(_node(session, name), to)
+    draft.rename(_node_key(session, name), to)
     tables = draft.tables()
     for key_path, value in _mentions({key: tables.get(key) for key in _NAMING_NODES}, ()):
         if isinstance(value, dict) and name in value:
             draft.rename((*key_path, name), to)
         elif value == name:
-            draft.set(key_path, to)
+            draft.apply(Edit(key_path, to))
     return {"node": to}
 
 
@@ -95,15 +104,16 @@ def rename_node(session: Session, name: str, to: str) -> Data:
 def add_area(
     session: Session, corners: Annotated[list[Click], Field(min_length=3)], surface: str
 ) -> None:
-    polygon = clicks.polygon(session.bench.floor, corners)
-    session.draft.append(("areas",), {"polygon": polygon, "surface": surface})
+    polygon = clicks.polygon(session.worker.latest, corners)
+    session.draft.apply(Edit(("areas", APPEND), {"polygon": polygon, "surface": surface}))
 
 
 @_action
 def add_link(session: Session, ends: tuple[Click | str, Click | str], one_way: bool) -> None:
-    start, end = (e if isinstance(e, str) else clicks.point(session.bench.floor, e) for e in ends)
+    """Links two places, each a click or a node's name."""
+    start, end = (e if isinstance(e, str) else clicks.point(session.worker.latest, e) for e in ends)
     link = {"from": start, "to": end} | ({"one_way": True} if one_way else {})
-    session.draft.append(("links",), link)
+    session.draft.apply(Edit(("links", APPEND), link))
 
 
 @_action
@@ -113,50 +123,52 @@ def set_entry(
     index: int,
     keys: dict[Literal["surface", "one_way", "length"], Value],
 ) -> None:
-    for key, value in keys.items():
-        _put(session, (of, index, key), value)
+    """Changes or clears some keys of a link or an area."""
+    session.draft.apply(*(Edit((of, index, key), value) for key, value in keys.items()))
 
 
 @_action
 def delete_entry(session: Session, of: Listed, index: int) -> None:
-    session.draft.remove((of, index))
+    """Removes a link or an area."""
+    session.draft.apply(Edit((of, index), None))
 
 
 @_action
 def pick_colour(session: Session, at: Click, surface: str) -> None:
-    """The first pick starts from the split into light and dark, or all would be one surface."""
+    """Makes the image's colour at a click stand for a surface.
+
+    The first pick also lists the colours that are now floor and wall. Without them, the whole image
+    would become the picked surface.
+    """
     document = session.document
     picked = {image.colour_at(document, at): surface}
     if not session.outline["colours"]:
         picked = image.present_colours(document) | picked
-        _put(session, ("source", "threshold"), None)
+        session.draft.apply(Edit(("source", "threshold"), None))
     read = TypeAdapter(Colour).validate_python
     as_typed = {read(typed): typed for typed, _ in session.outline["colours"]}
     for colour, name in picked.items():
-        session.draft.set(("source", "colors", as_typed.get(colour, colour)), name)
+        session.draft.apply(Edit(("source", "colors", as_typed.get(colour, colour)), name))
 
 
 @_action
 def drop_colour(session: Session, colour: str) -> None:
+    """Forgets a colour. With none left, the image is split into light and dark again."""
     is_last = len(session.outline["colours"]) == 1
-    session.draft.remove(("source", "colors") if is_last else ("source", "colors", colour))
+    key = ("source", "colors") if is_last else ("source", "colors", colour)
+    session.draft.apply(Edit(key, None))
 
 
 def _names(session: Session) -> set[str]:
+    """The names of all nodes, typed or imported."""
     return {*session.imported, *session.draft.tables().get("nodes", {})}
 
 
-def _node(session: Session, name: str, *keys: str) -> KeyPath:
+def _node_key(session: Session, name: str, *keys: str) -> KeyPath:
+    """The key of a node, or of one of its values. Raises MapError if there is no such node."""
     if name not in _names(session):
         raise MapError(session.draft.path, f'There is no node "{name}".')
     return ("nodes", name, *keys)
-
-
-def _put(session: Session, key_path: KeyPath, value: Value) -> None:
-    if value is not None:
-        session.draft.set(key_path, value)
-    elif session.draft.has(key_path):
-        session.draft.remove(key_path)
 
 
 def _is_imported(session: Session, name: str) -> bool:
@@ -168,7 +180,7 @@ def _is_imported(session: Session, name: str) -> bool:
 
 
 def _mentions(part: Any, key_path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
-    """Each value under a key that names nodes."""
+    """Finds the values that may name a node, such as a link's ends, with their keys."""
     keys = [key for key in key_path if isinstance(key, str)]
     if keys and keys[-1] in ("from", "to", "via", "nodes"):
         yield key_path, part

@@ -12,23 +12,26 @@ from gamespace.report.storeys import OUT_OF_PLAY, storeys_of
 
 
 class Click(Table):
+    """A spot seen from above, in the map's units, and the storey that was shown."""
+
     x: Number
     y: Number
     storey: int = 0
 
 
 def point(case: Case, click: Click) -> list[float]:
-    """On a 3D level, its height is that of the floor which was seen there."""
-    return _typed(case, _row(case, click))
+    """The point to write for a click. On a 3D level, it is on the floor that was seen there."""
+    return _typed(case, _position(case, click))
 
 
 def polygon(case: Case, clicks: Sequence[Click]) -> list[list[float]]:
-    """On a 3D level, its corners' heights pick the storey that was shown."""
-    return [_typed(case, _row(case, click, own_storey=True)) for click in clicks]
+    """The corners to write for an area. On a 3D level, all are on the storey that was shown."""
+    return [_typed(case, _position(case, click, own_storey=True)) for click in clicks]
 
 
-def _row(case: Case, click: Click, *, own_storey: bool = False) -> Floats:
-    row = np.array([click.x, click.y, 0.0])
+def _position(case: Case, click: Click, *, own_storey: bool = False) -> Floats:
+    """A click's x, y and height. With `own_storey`, floor on other storeys is ignored."""
+    position = np.array([click.x, click.y, 0.0])
     if case.map.dimensions == 3:
         storeys = storeys_of(case)
         # Floor that is out of reach is shown as one storey more.
@@ -36,16 +39,16 @@ def _row(case: Case, click: Click, *, own_storey: bool = False) -> Floats:
         storey = min(max(click.storey, 0), numbers.max())
         others = (numbers < storeys.count) & (not own_storey)
         seen = np.flatnonzero((numbers == storey) | others)
-        spots = np.full(len(seen), as_points(row[None])[0])
+        spots = np.full(len(seen), as_points(position[None])[0])
         nearest = project(storeys.mesh, spots, seen)
         # Just past the rim of a storey is still on it.
         away = np.abs(nearest.points - spots) + case.map.resolution * (numbers[seen] != storey) / 4
-        row[2] = nearest.heights[away <= away.min() + 1e-6 * case.map.resolution].max()
-    return row
+        position[2] = nearest.heights[away <= away.min() + 1e-6 * case.map.resolution].max()
+    return position
 
 
-def _typed(case: Case, row: Floats) -> list[float]:
-    """No more digits than a click can mean."""
+def _typed(case: Case, position: Floats) -> list[float]:
+    """A position in the designer's coordinates, with no more digits than a click can mean."""
     digits = max(int(np.ceil(-np.log10(min(case.map.resolution, case.map.diagonal / 500)))), 0)
-    rounded = case.map.level.to_coordinates(row[None])[0].round(digits).tolist()
+    rounded = case.map.level.to_coordinates(position[None])[0].round(digits).tolist()
     return [int(value) if value.is_integer() else value for value in rounded]

@@ -15,7 +15,10 @@ _HEADERS = [
 
 
 class Guard:
-    """Any web site can send requests to this machine, or have its own name point here."""
+    """Middleware that refuses a request without this run's token, host and origin.
+
+    Any web site can send requests to this machine, or have its own name point here.
+    """
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:
         self._app, self._token = app, token.encode()

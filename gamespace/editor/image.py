@@ -13,7 +13,7 @@ from gamespace.sources.colours import Pixels, classify_pixels
 from gamespace.sources.image import open_image
 from gamespace.sources.palette import alike, drawn_colours, surfaces_of
 
-_REACH = 2  # pixels round a click, so that a speck of texture is not taken for the ground
+_REACH = 2  # pixels round a click, so that a speck of texture is not taken for the surface
 
 
 def png(document: Document) -> bytes:
@@ -24,11 +24,15 @@ def png(document: Document) -> bytes:
 
 
 def frame(document: Document) -> Data | None:
-    return _bounds(document, open_image(document).size).model_dump() if _has(document) else None
+    """The image's edges in the map's units, or None if the source is no image."""
+    return (
+        _bounds(document, open_image(document).size).model_dump() if _has_image(document) else None
+    )
 
 
 def colour_at(document: Document, click: Click) -> str:
-    if not _has(document):
+    """The colour that a click means, as #rrggbb, in spite of texture and compression."""
+    if not _has_image(document):
         raise MapError(document.path, "Colours can be picked only from an image.")
     image = open_image(document)
     edges, pixels = _bounds(document, image.size), np.asarray(image)
@@ -54,7 +58,7 @@ def colour_at(document: Document, click: Click) -> str:
 
 
 def present_colours(document: Document) -> dict[str, str]:
-    """For a map that is split into light and dark: colours that keep its floor and its wall."""
+    """A table of colours that gives the same floor as the split into light and dark."""
     image = open_image(document)
     names, surfaces = classify_pixels(image, document.file.source)
     if drawn := drawn_colours(image):
@@ -65,10 +69,11 @@ def present_colours(document: Document) -> dict[str, str]:
 
 
 def _typical(pixels: Pixels) -> str:
+    """The median colour, as #rrggbb."""
     return "#" + bytes(np.median(pixels[:, :3], axis=0).astype(np.uint8)).hex()
 
 
-def _has(document: Document) -> bool:
+def _has_image(document: Document) -> bool:
     return document.file.source.image is not None
 
 

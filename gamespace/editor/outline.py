@@ -14,7 +14,11 @@ _FIGURES = ("value", "importance", "radius", "respawn", "claim_time")
 
 
 def outline(document: Document, tables: Data, imported: Data) -> Data:
-    """`document` is the last valid one. What has no place on the map is left out."""
+    """The draft's nodes, links, areas and colours, as the page draws and lists them.
+
+    `document` is the last valid map, and `imported` has the nodes that come from other files.
+    An entry without a readable position is left out.
+    """
     file = document.file
 
     def from_above(point: Any) -> list[float] | None:
@@ -65,7 +69,7 @@ def outline(document: Document, tables: Data, imported: Data) -> Data:
 
 
 def _node(entry: Data) -> Data:
-    """Its team and tags as the reader understands them."""
+    """A node's keys, with its team and tags as the reader would understand them."""
     tags, team = entry.get("tags", []), entry.get("team")
     tags = [str(tag) for tag in tags] if isinstance(tags, list) else [str(tags)]
     return {

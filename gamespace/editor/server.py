@@ -1,4 +1,4 @@
-"""Serves one session to one browser. No address names a file."""
+"""Serves one session to one browser. No request can name a file to read or write."""
 
 import secrets
 import socket
@@ -16,10 +16,10 @@ from starlette.routing import Route
 
 from gamespace.editor import image
 from gamespace.editor.actions import ACTIONS
-from gamespace.editor.bench import Stale
 from gamespace.editor.guard import Guard
 from gamespace.editor.questions import QUESTIONS
 from gamespace.editor.session import Session
+from gamespace.editor.worker import Stale
 from gamespace.errors import MapError
 from gamespace.report.web.document import document
 from gamespace.report.web.encoder import Data
@@ -30,19 +30,23 @@ _CLIENT = ("editor.css", *(f"{name}.js" for name in _SCRIPTS))
 
 
 class _Case(BaseModel):
+    """The case that the page shows."""
+
     variant: str | None = None
     movement: str | None = None
     matchup: list[str] | None = None
 
 
 class _Call(BaseModel):
+    """The body of a request. `revision` is that of the draft which the page has seen."""
+
     revision: int
     case: _Case = _Case()
     arguments: Data = {}
 
 
 class Server:
-    """Listens on loopback from the start, so that `address` can be opened before `run`."""
+    """The local web server. It listens at once, so `address` can be opened before `run`."""
 
     def __init__(self, session: Session, port: int = 0) -> None:
         self.session, token = session, secrets.token_urlsafe(24)
@@ -56,7 +60,7 @@ class Server:
             Route("/", self._page),
             Route("/image", self._image),
             Route("/state", lambda _: JSONResponse(session.state())),
-            Route("/doing", lambda _: JSONResponse(session.bench.doing)),
+            Route("/doing", lambda _: JSONResponse(session.worker.doing)),
             *(
                 Route(f"/do/{name}", partial(_answer, self._do, name), methods=["POST"])
                 for name in ACTIONS
@@ -74,7 +78,7 @@ class Server:
         self._uvicorn = uvicorn.Server(config)
 
     def run(self) -> None:
-        """Until `stop`, or an interrupt."""
+        """Serves requests until `stop` is called or the process is interrupted."""
         with self.socket:
             self._uvicorn.run([self.socket])
 
@@ -82,29 +86,36 @@ class Server:
         self._uvicorn.should_exit = True
 
     def _page(self, _: Request) -> Response:
-        latest = self.session.bench.floor.map.document
+        latest = self.session.worker.latest.map.document
         data = {"state": self.session.state(), "image": image.frame(latest)}
         own = [Path(__file__).parent / "client" / name for name in _CLIENT]
         return HTMLResponse(document(latest.name, data, own, is_served=True))
 
     def _image(self, _: Request) -> Response:
-        return Response(image.png(self.session.bench.floor.map.document), media_type="image/png")
+        return Response(image.png(self.session.worker.latest.map.document), media_type="image/png")
 
     def _do(self, name: str, call: _Call) -> object:
         action = partial(ACTIONS[name], self.session, **call.arguments)
         return self.session.change(call.revision, action)
 
     def _ask(self, name: str, call: _Call) -> object:
-        question, case = partial(QUESTIONS[name], **call.arguments), call.case.model_dump()
-        return self.session.bench.ask(call.revision, case, question, floor_will_do=name == "scene")
+        question = QUESTIONS[name].model_validate(call.arguments)
+        return self.session.worker.ask(
+            call.revision,
+            call.case.model_dump(),
+            question.answer,
+            even_if_invalid=question.needs_only_floor,
+        )
 
 
 async def _answer(work: Callable[[str, _Call], object], name: str, request: Request) -> Response:
+    """Does a request's work in a thread, so that the server stays free for others."""
     call = _Call.model_validate_json(await request.body())
     return await run_in_threadpool(lambda: JSONResponse(work(name, call)))
 
 
 def _failure(_: Request, error: Exception) -> Response:
+    """Tells the page what went wrong, as JSON."""
     if isinstance(error, Stale):
         return JSONResponse({"stale": True}, 409)
     if isinstance(error, MapError):

@@ -7,29 +7,30 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from gamespace.editor.bench import Bench, Stale, validated
 from gamespace.editor.outline import outline
+from gamespace.editor.worker import AnalysisWorker, Stale, validated
 from gamespace.errors import MapError
-from gamespace.mapfile.edit import Draft
+from gamespace.mapfile.draft import Draft
 from gamespace.report.web.cases import cases
 from gamespace.report.web.encoder import Data
 
 
 class Session:
-    """Edits are quick, and never wait for the bench, which does the slow work."""
+    """A draft with its undo history. Edits never wait for the analysis worker."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.draft = Draft(path)
-        self.bench = Bench(self.draft.path, self.draft.tables())
-        self.document = self.bench.floor.map.document  # the last one that was valid
-        self.revision = 0
+        self.worker = AnalysisWorker(self.draft.path, self.draft.tables())
+        self.document = self.worker.latest.map.document  # the last one that was valid
+        self.revision = 0  # counts the changes, so that a page that is behind can be refused
         self._past: list[str] = []
         self._future: list[str] = []
         self._lock = threading.RLock()
         self.imported: Data = {}  # the nodes that come from another file
-        self._take_stock()
+        self._start_revision()
 
     def state(self) -> Data:
+        """All that the page is told without analysis."""
         with self._lock:
             return self.outline | {
                 "revision": self.revision,
@@ -54,7 +55,7 @@ class Session:
             if self.revision == revision and self.draft.text != before:
                 self._past.append(before)
                 self._future.clear()
-                self._take_stock()
+                self._start_revision()
             return self.state() | (answer or {})
 
     def undo(self) -> None:
@@ -64,6 +65,7 @@ class Session:
         self._step(self._future, self._past)
 
     def save(self) -> Data | None:
+        """Writes the draft to its file, or returns why it could not."""
         try:
             self.draft.save()
         except MapError as error:
@@ -91,14 +93,16 @@ class Session:
         return copy
 
     def _step(self, source: list[str], other: list[str]) -> None:
+        """Moves one step through the history: the draft's text joins `other`."""
         if source:
             other.append(self.draft.text)
             self.draft.text = source.pop()
-            self._take_stock()
+            self._start_revision()
 
-    def _take_stock(self) -> None:
+    def _start_revision(self) -> None:
+        """Brings the document, the outline and the worker up to date with the draft."""
         tables, is_valid = self.draft.tables(), False
-        with suppress(MapError):  # the bench says what is wrong
+        with suppress(MapError):  # the worker says what is wrong
             self.document, is_valid = validated(self.draft.path, tables), True
         if is_valid:
             typed = tables.get("nodes", {})
@@ -109,4 +113,4 @@ class Session:
             }
         self.outline = outline(self.document, tables, self.imported)
         self.revision += 1
-        self.bench.put(self.revision, tables)
+        self.worker.put(self.revision, tables)

@@ -1,240 +1,219 @@
-"""Changes a map file, and keeps its comments, order, line endings and byte order mark."""
+"""One change to a map. Repairs, the editor, variants and `diff` all speak of changes as these.
 
-import codecs
-import os
-import re
-import tomllib
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from difflib import SequenceMatcher
-from itertools import takewhile
-from os import PathLike
-from typing import Any
+`applied` makes edits in a map file's tables, `Document.edited` in a valid map, and `Draft.apply`
+in the file's text. `edits_between` finds them by comparing two maps.
+"""
 
-import tomlkit
-from tomlkit.items import AoT, InlineTable, Table
+import copy
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from gamespace.errors import MapError, spelled
-from gamespace.mapfile import disk
-from gamespace.mapfile.read import file_at, read_tables
+from gamespace.errors import KeyPath
+from gamespace.phrases import coordinates, number
 
-KeyPath = Sequence[str | int]
-"""Such as ("nodes", "drake", "at") or ("links", 0)."""
+Tables = dict[str, Any]
+"""A map file as plain data."""
+
+APPEND = -1
+"""As the last part of a key, the place after a list's last entry."""
+
+# What an entry of each section is called.
+_KINDS = {
+    "nodes": "node",
+    "links": "link",
+    "areas": "area",
+    "surfaces": "surface",
+    "timings": "timing",
+    "movement": "profile",
+    "variants": "variant",
+    "matchups": "matchup",
+    "teams": "team",
+    "checks": "table",
+}
+_VERBS = {"added": "add", "removed": "remove", "changed": "change"}
 
 
-class Draft:
-    """A map file with changes that are not yet saved. It need not be a valid map.
+@dataclass(frozen=True)
+class Edit:
+    """Adds, changes or removes a node, an area, a link or a single value.
 
-    `text` is its whole state: to undo, put an earlier text back.
+    >>> print(Edit(("nodes", "drake", "value"), 4, old=3))
+    change node drake: value from 3 to 4
+    >>> print(Edit(("links", APPEND), {"from": "pit", "to": "roof"}, variant="night"))
+    add link: from "pit"; to "roof" (in the variant night)
     """
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = file_at(path)
-        read_tables(self.path)  # for the reader's own errors
-        self._on_disk = self.path.read_bytes()
-        self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
-        text = self._on_disk.decode("utf-8-sig")
-        self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
-        self.text = text.replace(self._newline, "\n")
-        self._parsed: dict[str, tomlkit.TOMLDocument] = {}  # by its text; one at most
+    key: KeyPath
+    new: Any = field(hash=False)  # None removes the key
+    old: Any = field(default=None, hash=False)  # None if there was none, or it is not known
+    # The variant to change, and not the map. An index then counts that variant's own entries.
+    variant: str | None = None
+    words: str = field(default="", compare=False)  # its author's description, if any
 
     @property
-    def is_changed(self) -> bool:
-        return self.content() != self._on_disk
+    def kind(self) -> str:
+        """What sort of thing is edited, such as "node". One in no list of things is a "setting"."""
+        return _KINDS.get(str(self.key[0]), "setting") if self.key[1:] else "setting"
 
-    def content(self) -> bytes:
-        """What `save` would write."""
-        return self._mark + self.text.replace("\n", self._newline).encode()
+    @property
+    def name(self) -> str:
+        """Which one it is. A list's entries are numbered from 1, and a new one has no name."""
+        if self.kind in ("setting", "table"):
+            return ".".join(map(str, self.key[:2]))
+        if isinstance(name := self.key[1], str):
+            return name
+        return "" if name == APPEND else str(name + 1)
 
-    def tables(self) -> dict[str, Any]:
-        """Plain data, for `mapfile.read.validate`."""
-        return tomllib.loads(self.text)
+    @property
+    def action(self) -> Literal["added", "removed", "changed"]:
+        """What becomes of that thing. To add or remove one of its keys is to change it."""
+        if self.kind == "setting" or self.key[2:]:
+            return "changed"
+        return "removed" if self.new is None else "added" if self.old is None else "changed"
 
-    def set(self, key_path: KeyPath, value: Any) -> None:
-        """Gives a key a value. Tables on the way are made, in the style of their neighbours."""
-        document = self._document()
-        holder: Any = document
-        depth = 0
-        while depth < len(key_path) - 1 and _is_holder(_child(holder, key_path[depth])):
-            holder, depth = holder[key_path[depth]], depth + 1
-        for key in reversed(key_path[depth + 1 :]):
-            value = {key: value}
-        key, here = key_path[depth], key_path[: depth + 1]
-        old = _child(holder, key)
-        if old is None and isinstance(holder, list):
-            raise self._missing(key_path)
-        if isinstance(old, Mapping) and isinstance(value, Mapping):
-            for inner, item in value.items():
-                if old.get(inner) != item:
-                    self.set((*here, inner), item)
-            for inner in old.keys() - value.keys():
-                self.remove((*here, inner))
-        elif isinstance(old, Mapping | AoT) and not isinstance(old, InlineTable):
-            self.remove(here)
-            self.set(here, value)
+    @property
+    def detail(self) -> str:
+        """How a changed thing differs, such as "value from 3 to 4"."""
+        if self.action != "changed":
+            return ""
+        if isinstance(self.old, Mapping) and isinstance(self.new, Mapping):
+            pairs = {
+                key: (self.old.get(key), self.new.get(key)) for key in {**self.new, **self.old}
+            }
+            return "; ".join(
+                f"{key} from {_typed(key, old)} to {_typed(key, new)}"
+                for key, (old, new) in pairs.items()
+                if old != new
+            )
+        key = ".".join(map(str, self.key[2:]))
+        origin = "" if self.old is None else f"from {_typed(key, self.old)} "
+        return f"{key} {origin}to {_typed(key, self.new)}".lstrip()
+
+    def __str__(self) -> str:
+        what, detail = f"{_VERBS[self.action]} {self.kind} {self.name}".rstrip(), self.detail
+        if self.action == "added" and isinstance(self.new, Mapping):
+            detail = "; ".join(f"{key} {_typed(key, value)}" for key, value in self.new.items())
+        words = self.words or (f"{what}: {detail}" if detail else what)
+        return words if self.variant is None else f"{words} (in the variant {self.variant})"
+
+    def as_written(self, tables: Tables) -> "Edit":
+        """The same change as it is written in a file that has these tables.
+
+        That differs only for an edit of a variant, which goes under [variants] and must take away
+        with `false` whatever it would otherwise inherit.
+
+        >>> tables = {"nodes": {"gold": {"at": [1, 2]}}}
+        >>> written = Edit(("nodes", "gold"), None, variant="poor").as_written(tables)
+        >>> written.key, written.new
+        (('variants', 'poor', 'nodes', 'gold'), False)
+        """
+        if self.variant is None:
+            return self
+        is_in_list = any(isinstance(part, int) for part in self.key)
+        inherited = None if is_in_list else value_at(tables, self.key)
+        return Edit(("variants", self.variant, *self.key), _overriding(inherited, self.new))
+
+    def removes_nothing(self, tables: Tables) -> bool:
+        """Whether it removes a named key that these tables do not have."""
+        is_removal = self.new is None and isinstance(self.key[-1], str)
+        return is_removal and value_at(tables, self.key) is None
+
+
+def applied(tables: Tables, edits: Iterable[Edit]) -> Tables:
+    """New tables with the edits made, in order. They share with the old all that is unchanged.
+
+    Tables on the way to a key are made, and to remove a name that is not there does nothing.
+    Raises IndexError for an entry that a list does not have.
+
+    >>> applied({"nodes": {"a": {"at": [1, 2]}}}, [Edit(("nodes", "a", "value"), 5)])
+    {'nodes': {'a': {'at': [1, 2], 'value': 5}}}
+    """
+    edited = dict(tables)
+    copies: dict[int, Any] = {}  # by id. Each holder is copied once, however many edits it gets
+    for edit in edits:
+        written = edit.as_written(edited)
+        if written.removes_nothing(edited):
+            continue
+        holder: Any = edited
+        for part, following in zip(written.key, written.key[1:], strict=False):
+            inner = holder.get(part) if isinstance(holder, dict) else holder[part]
+            if id(inner) not in copies:
+                empty: Any = [] if isinstance(following, int) else {}
+                inner = holder[part] = copy.copy(inner) if isinstance(inner, dict | list) else empty
+                copies[id(inner)] = inner
+            holder = inner
+        if written.new is None:
+            del holder[written.key[-1]]
+        elif written.key[-1] == APPEND:
+            holder.append(written.new)
         else:
-            is_headed = old is None and isinstance(value, Mapping) and self._heads(here[:-1])
-            holder[key] = _section(value) if is_headed else _inline(value)
-            self._take(document)
-            # Parsing is most of the time of a move. After a change of layout it must be done anew.
-            if old is not None and self.text == document.as_string():
-                self._parsed = {self.text: document}
+            holder[written.key[-1]] = written.new
+    return edited
 
-    def remove(self, key_path: KeyPath) -> None:
-        """Takes a key or a list's entry away. Comments above it and after its last line stay."""
-        document = self._document()
-        holder = _found(document, key_path[:-1])
-        if _child(holder, key_path[-1]) is None:
-            raise self._missing(key_path)
-        if isinstance(holder, AoT) and len(holder) == 1:
-            self.remove(key_path[:-1])
-            return
-        del holder[key_path[-1]]
-        self._take(document)
 
-    def append(self, key_path: KeyPath, table: Mapping[str, Any]) -> None:
-        """Adds a table to a list such as [[areas]], which is made if there is none."""
-        document = self._document()
-        entries = _found(document, key_path)
-        if isinstance(entries, AoT):
-            entries.append(_section(table))
-        elif isinstance(entries, list):
-            entries.append(_inline(table))
-        elif entries is not None:
-            raise MapError(self.path, f"{spelled(key_path)} must be a list")
-        elif len(key_path) == 1:
-            document[str(key_path[0])] = AoT([_section(table)])
+def edits_between(before: Tables, after: Tables) -> Iterator[Edit]:
+    """The edits that turn some tables into others: one for each node, link or other entry.
+
+    >>> before = {"nodes": {"a": {"value": 1}, "b": {}}}
+    >>> [str(edit) for edit in edits_between(before, {"nodes": {"a": {"value": 2}}})]
+    ['change node a: value from 1 to 2', 'remove node b']
+    """
+    for section in after | before:
+        old, new = before.get(section), after.get(section)
+        if isinstance(old, dict | None) and isinstance(new, dict | None):
+            old, new = old or {}, new or {}
+            for name in new | old:
+                if old.get(name) != new.get(name):
+                    yield Edit((section, name), new.get(name), old.get(name))
+        elif isinstance(old, list | None) and isinstance(new, list | None):
+            yield from _list_edits(section, old or [], new or [])
+        elif old != new:
+            yield Edit((section,), new, old)
+
+
+def value_at(tables: Any, key: KeyPath) -> Any:
+    """What the tables hold at a key, or None."""
+    for part in key:
+        if isinstance(tables, list):
+            tables = tables[part] if isinstance(part, int) and 0 <= part < len(tables) else None
         else:
-            self.set(key_path, [table])
-            return
-        self._take(document)
-
-    def has(self, key_path: KeyPath) -> bool:
-        return _found(self.tables(), key_path) is not None
-
-    def rename(self, key_path: KeyPath, name: str) -> None:
-        """Gives a key another name. If it is written only once, it keeps its place."""
-        meant, old = self.tables(), str(key_path[-1])
-        if not self.has(key_path):
-            raise self._missing(key_path)
-        holder = _found(meant, key_path[:-1])
-        holder[name] = holder.pop(old)
-        spellings = (tomlkit.string(old).as_string(), f"'{old}'", old)
-        written = rf"(?<![\w-])({'|'.join(map(re.escape, spellings))})(?=\s*[=.\]])"
-        for place in re.finditer(written, self.text):
-            before, after = self.text[: place.start()], self.text[place.end() :]
-            text = before + tomlkit.key(name).as_string() + after
-            with suppress(tomllib.TOMLDecodeError):
-                if tomllib.loads(text) == meant:
-                    self.text = text
-                    return
-        self.set((*key_path[:-1], name), holder[name])
-        self.remove(key_path)
-
-    def save(self) -> None:
-        """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""
-        content = self.content()
-        with disk.writing(self.path):
-            if not self.path.exists() or self.path.read_bytes() != self._on_disk:
-                problem = "was changed by something else since it was read, so it was not saved"
-                raise MapError(self.path, problem)
-        if not os.access(self.path, os.W_OK):
-            raise MapError(self.path, "is read-only; make it writable, and save again")
-        disk.write(self.path, content)
-        self._on_disk = content
-
-    def _document(self) -> tomlkit.TOMLDocument:
-        """The text, parsed, for the caller alone to change."""
-        return self._parsed.pop(self.text, None) or tomlkit.parse(self.text)
-
-    def _heads(self, key_path: KeyPath) -> bool:
-        """Whether a new table in this one gets a [heading]: at the top, and where others do."""
-        start = r"\s*\.\s*".join([*(re.escape(str(key)) for key in key_path), ""])
-        return not key_path or bool(re.search(rf"^\s*\[\s*{start}", self.text, re.MULTILINE))
-
-    def _take(self, document: tomlkit.TOMLDocument) -> None:
-        """Adopts the tidiest text that says what the document means."""
-        plain = document.as_string()
-        for text in (_with_comments_in_place(self.text, plain), plain):
-            with suppress(tomllib.TOMLDecodeError):
-                if _filled(tomllib.loads(text)) == _filled(document.unwrap()):
-                    self.text = text
-                    return
-        raise MapError(self.path, "is laid out so that this change must be made in a text editor")
-
-    def _missing(self, key_path: KeyPath) -> MapError:
-        return MapError(self.path, f"{spelled(key_path)} is not in the file")
+            tables = tables.get(part) if isinstance(tables, Mapping) else None
+    return tables
 
 
-def _is_holder(item: Any) -> bool:
-    return isinstance(item, Mapping | list)
+def _list_edits(section: str, old: list[Any], new: list[Any]) -> Iterator[Edit]:
+    """The order of entries counts, since a later area is painted over an earlier one."""
+    if len(old) == len(new):
+        pairs = enumerate(zip(old, new, strict=True))
+        yield from (Edit((section, index), now, was) for index, (was, now) in pairs if was != now)
+        return
+    kept, removals = 0, []
+    for index, entry in enumerate(old):
+        if new[kept : kept + 1] == [entry]:
+            kept += 1
+        else:
+            removals.append(Edit((section, index), None, entry))
+    yield from reversed(removals)  # so that none shifts the index of the next
+    yield from (Edit((section, APPEND), entry) for entry in new[kept:])
 
 
-def _child(holder: Any, key: str | int) -> Any:
-    if isinstance(holder, list):
-        return holder[key] if isinstance(key, int) and 0 <= key < len(holder) else None
-    return holder.get(key) if isinstance(holder, Mapping) else None
+def _overriding(inherited: Any, new: Any) -> Any:
+    """What a variant must say to have `new` where the map has `inherited`."""
+    if new is None and inherited is not None:
+        return False
+    if isinstance(inherited, dict) and isinstance(new, dict):
+        return {key: _overriding(inherited.get(key), new.get(key)) for key in new | inherited}
+    return new
 
 
-def _found(holder: Any, key_path: KeyPath) -> Any:
-    for key in key_path:
-        holder = _child(holder, key)
-    return holder
-
-
-def _filled(value: Any) -> Any:
-    """Plain data without its empty tables and lists, which a file may leave unsaid."""
-    if not isinstance(value, dict):
-        return value
-    return {key: inner for key, item in value.items() if (inner := _filled(item)) not in ({}, [])}
-
-
-def _section(table: Mapping[str, Any]) -> Table:
-    section = tomlkit.table()
-    for key, value in table.items():
-        section[key] = _inline(value)
-    return section
-
-
-def _inline(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        pairs = (
-            f"{tomlkit.key(k).as_string()} = {_inline(v).as_string()}" for k, v in value.items()
-        )
-        return tomlkit.value(f"{{ {', '.join(pairs)} }}" if value else "{}")
-    if isinstance(value, list | tuple):
-        return tomlkit.value(f"[{', '.join(_inline(item).as_string() for item in value)}]")
-    return tomlkit.item(value)
-
-
-def _with_comments_in_place(before: str, after: str) -> str:
-    """tomlkit gives the comments above a heading to the table before it. This gives them back."""
-    old, new = (text.removesuffix("\n").split("\n") for text in (before, after))
-    start = _alike(old, new)
-    kept = _alike(old[start:][::-1], new[start:][::-1])
-    head, tail = old[:start], old[len(old) - kept :]
-    gone, added = old[start : len(old) - kept], new[start : len(new) - kept]
-    if any(added) and not any(gone):
-        tail = gone + tail
-        while any(tail) and head and _is_remark(head[-1]):
-            tail.insert(0, head.pop())
-        added = "\n".join(added).strip("\n").split("\n")
-        gap = [""] * (added[0].startswith("[") and any(head[-1:]))
-        return "\n".join([*head, *gap, *added, *tail]) + "\n"
-    if not any(map(_is_remark, gone)):
-        return after
-    for kind, a, b, c, d in SequenceMatcher(None, gone, added, autojunk=False).get_opcodes():
-        head += added[c:d]
-        for line in gone[a:b] if kind != "equal" else ():
-            if _is_remark(line) and (line not in added if line else any(head[-1:])):
-                head.append(line)
-    return "\n".join([*head, *tail]).rstrip("\n") + "\n"
-
-
-def _alike(old: list[str], new: list[str]) -> int:
-    """How many lines at the start are the same."""
-    return len(list(takewhile(bool, map(str.__eq__, old, new))))
-
-
-def _is_remark(line: str) -> bool:
-    return line.lstrip()[:1] in ("", "#")
+def _typed(key: str, value: Any) -> str:
+    """A value as a designer would type it."""
+    if value is None:
+        return "none"
+    if key == "at":
+        return coordinates(value)
+    if isinstance(value, float):
+        return number(value)
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -2,10 +2,10 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from gamespace.errors import MapError, Problem, SceneObject
 from gamespace.mapfile.disk import Missing, Unreadable, beside
+from gamespace.mapfile.edit import Edit, Tables, applied
 from gamespace.mapfile.merging import Merger, Origins
 from gamespace.mapfile.messages import faulty_keys, problems, source_problem
 from gamespace.mapfile.references import broken_references, near_miss_tags
@@ -38,6 +39,8 @@ class Document:
     file: MapFile
     settings: Mapping[str, CheckSettings]  # of the checks that have a table
     variants: Mapping[str, "Document"]
+    own_tables: Tables  # what the file itself says
+    revalidate: Callable[[Tables], "Document"]  # gives the map that other tables would make
     scene: Scene | None = None
     origins: Origins = field(default_factory=Origins)
     csv_notes: Sequence[str] = ()
@@ -63,6 +66,10 @@ class Document:
     def source_path(self) -> Path:
         source = self.file.source
         return self.beside(source.image or source.mesh or source.navmesh or source.godot or "")
+
+    def edited(self, edits: Iterable[Edit]) -> "Document":
+        """The map as it would be with edits saved in its file. Raises MapError if not valid."""
+        return self.revalidate(applied(self.own_tables, edits))
 
     def is_source(self, path: Path) -> bool:
         """Whether the map, or any of its variants, is read from this file."""
@@ -125,7 +132,8 @@ def validate(
             variants[name] = validate(path, own, checks, read_scene, variant)
     if found:
         raise MapError(path, *found)
-    return Document(path, file, settings, variants, scene, merger.origins, notes)
+    again = partial(validate, path, checks=checks, read_scene=read_scene, changes=changes)
+    return Document(path, file, settings, variants, own, again, scene, merger.origins, notes)
 
 
 def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any
 
 from gamespace.errors import KeyPath, Problem, amending
+from gamespace.mapfile.edit import APPEND, Edit, Tables, applied
 from gamespace.phrases import suggest
 
 CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "nodes", "checks", "timings")
@@ -14,23 +14,31 @@ CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "nodes", "checks", 
 GROWING = ("areas", "links", "timings", "accept")
 
 
-def changed(tables: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Tables with changes laid over them. `false` takes away what is not itself true or false."""
-    merged = dict(tables)
-    for key, new in changes.items():
-        old = tables.get(key)
+def changed(tables: Tables, changes: Tables) -> Tables:
+    """Tables with a variant's changes made.
+
+    >>> tables = {"nodes": {"a": {"value": 1}, "b": {}}, "areas": ["wall"]}
+    >>> changed(tables, {"nodes": {"a": {"value": 2}, "b": False}, "areas": ["door"]})
+    {'nodes': {'a': {'value': 2}}, 'areas': ['wall', 'door']}
+    """
+    return applied(tables, _edits(tables, changes, ()))
+
+
+def _edits(tables: Tables, changes: Tables, under: KeyPath) -> Iterator[Edit]:
+    """The edits that a variant stands for. `false` removes what is not itself true or false."""
+    for name, new in changes.items():
+        key, old = (*under, name), tables.get(name)
         if new is False and not isinstance(old, bool | None):
-            del merged[key]
+            yield Edit(key, None, old)
         elif isinstance(old, dict) and isinstance(new, dict):
-            merged[key] = changed(old, new)
-        elif key in GROWING and isinstance(old, list) and isinstance(new, list):
-            merged[key] = old + new
+            yield from _edits(old, new, key)
+        elif name in GROWING and isinstance(old, list) and isinstance(new, list):
+            yield from (Edit((*key, APPEND), entry) for entry in new)
         else:
-            merged[key] = new
-    return merged
+            yield Edit(key, new, old)
 
 
-def misplaced(tables: dict[str, Any], changes: dict[str, Any], under: KeyPath) -> Iterator[Problem]:
+def misplaced(tables: Tables, changes: Tables, under: KeyPath) -> Iterator[Problem]:
     """What a variant tries to change but cannot."""
     for key, entries in changes.items():
         if key not in CHANGEABLE:

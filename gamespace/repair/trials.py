@@ -9,10 +9,11 @@ from gamespace.checks.framework.registry import Absolute, all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.checks.framework.verdicts import run
 from gamespace.errors import MapError
+from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.progress import announce
-from gamespace.repair.edits import Edit, applied
+from gamespace.repair.candidates import Candidate
 
 _VERIFYING = 6  # tries that running all checks counts as
 _HARM = 0.005  # how much a failing check's gap may grow
@@ -20,26 +21,32 @@ _HARM = 0.005  # how much a failing check's gap may grow
 
 @dataclass(frozen=True)
 class Repair:
-    edits: list[Edit]
+    """Edits that make some failing checks pass, and harm no other."""
+
+    candidates: list[Candidate]
     mended: list[tuple[Result, Result]]  # each check that it makes pass, before and after
     left: list[Result]  # those that still fail, and by no more than they did
 
     @property
+    def edits(self) -> list[Edit]:
+        return [candidate.edit for candidate in self.candidates]
+
+    @property
     def size(self) -> float:
-        return sum(edit.size for edit in self.edits)
+        """How much it changes. The longest move that is tried counts 1."""
+        return sum(candidate.size for candidate in self.candidates)
 
 
 class OutOfTries(Exception):
-    pass
+    """The search has used all the tries that it was allowed."""
 
 
 class Trials:
+    """Runs checks on edited copies of a map. Each run uses up some of `tries`."""
+
     def __init__(self, case: Case, tries: int) -> None:
-        self.case, self.tries, self.before = (
-            case,
-            tries,
-            verdicts.check_all(case),
-        )
+        self.case, self.tries = case, tries
+        self.before = verdicts.check_all(case)
         self._reserve = 0  # the tries to keep for later
         self._seen: dict[tuple[str, ...], list[Result] | None] = {}
 
@@ -47,30 +54,26 @@ class Trials:
         """Starts on other target checks. Past so many tries, OutOfTries is raised."""
         self._reserve, self._seen = self.tries - tries, {}
 
-    def verified(self, edits: list[Edit]) -> Repair | None:
+    def verified(self, candidates: list[Candidate]) -> Repair | None:
+        """Runs every check. Returns None if the edits harm one, or make the map invalid."""
         self._spend(_VERIFYING)
         try:
-            pairs = list(
-                zip(
-                    self.before,
-                    verdicts.check_all(self._edited(edits)),
-                    strict=True,
-                )
-            )
+            after = verdicts.check_all(self._edited(candidates))
         except MapError:
             return None
+        pairs = list(zip(self.before, after, strict=True))
         if any(_is_harmed(old, new) for old, new in pairs):
             return None
         mended = [(old, new) for old, new in pairs if old.status == "fail" and new.passed]
-        return Repair(edits, mended, [new for _, new in pairs if new.status == "fail"])
+        return Repair(candidates, mended, [new for _, new in pairs if new.status == "fail"])
 
-    def judged(self, edits: list[Edit], targets: list[Result]) -> list[Result] | None:
+    def judged(self, candidates: list[Candidate], targets: list[Result]) -> list[Result] | None:
         """The target checks after some edits, or None if those make the map invalid."""
-        key = tuple(edit.words for edit in edits)
+        key = tuple(str(candidate.edit) for candidate in candidates)
         if key not in self._seen:
             self._spend(1)
             try:
-                case = self._edited(edits)
+                case = self._edited(candidates)
                 # A moved base turns the lattice, which moves results by a hair and costs seconds.
                 case = Case.of(replace(case.map, fixed_lattice=self.case.map.lattice))
                 self._seen[key] = [
@@ -82,10 +85,11 @@ class Trials:
             announce(f"Trying to {' and '.join(key) or 'change nothing'}")
         return self._seen[key]
 
-    def _edited(self, edits: list[Edit]) -> Case:
-        if not edits:
+    def _edited(self, candidates: list[Candidate]) -> Case:
+        if not candidates:
             return self.case
-        return Case.of(Map.open(applied(self.case.map.document, edits), self.case.map))
+        document = self.case.map.document.edited(candidate.edit for candidate in candidates)
+        return Case.of(Map.open(document, self.case.map))
 
     def _spend(self, tries: int) -> None:
         if self.tries - tries < self._reserve:
@@ -94,7 +98,11 @@ class Trials:
 
 
 def excess_of(results: Sequence[Result]) -> float:
-    """How far the checks are from passing. One that stops running is no nearer."""
+    """The sum of the failing checks' gaps beyond their tolerances. A skipped check counts 1.
+
+    >>> excess_of([Result(gap=0.75, tolerance=0.25, status="fail"), Result(status="pass")])
+    0.5
+    """
     return sum(
         1.0 if result.gap is None else max(result.gap - (result.tolerance or 0), NOISE * 10)
         for result in results
@@ -115,11 +123,13 @@ def has_turned(near: Sequence[Result], far: Sequence[Result]) -> bool:
 
 
 def _extremes(result: Result) -> tuple[str, str]:
+    """The teams with the least and the greatest value."""
     ranked = sorted(result.values, key=result.values.__getitem__)
     return ranked[0], ranked[-1]
 
 
 def _is_harmed(old: Result, new: Result) -> bool:
+    """Whether a check stopped running, newly fails, or fails by more than it did."""
     if old.status != "skipped" and new.status == "skipped":
         return True
     if old.status == "fail" and new.status == "fail":

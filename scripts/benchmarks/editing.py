@@ -7,8 +7,10 @@ from statistics import median
 
 from benchmarks.measure import Target
 from benchmarks.start import RIFT, whole_check
-from gamespace.editor.bench import Bench
-from gamespace.mapfile.edit import Draft
+from gamespace.editor.worker import AnalysisWorker
+from gamespace.mapfile.draft import Draft
+from gamespace.mapfile.edit import Edit
+from gamespace.model.case import Case
 from gamespace.space import Gamespace
 
 NODES = {"top_river": "a plain node", "drake": "a resource", "blue_fountain": "a base"}
@@ -30,18 +32,18 @@ def run(corpus: Path) -> Iterator[str | Target]:
 def _move(name: str, profile: str) -> tuple[float, float]:
     """Seconds to the verdicts of the profile on screen: from the changed draft, and the edit."""
 
-    def verdicts(space: Gamespace) -> object:
-        return space.check_all(movements=[profile])
+    def verdicts(case: Case) -> object:
+        return Gamespace(case).check_all(movements=[profile])
 
     draft = Draft(RIFT)
-    bench, from_draft, from_edit = Bench(RIFT, draft.tables()), [], []
+    worker, from_draft, from_edit = AnalysisWorker(RIFT, draft.tables()), [], []
     x, y = draft.tables()["nodes"][name]["at"]
     for step in range(4):
         start = time.perf_counter()
-        draft.set(("nodes", name, "at"), [x + 20 * step, y + 10 * step])
+        draft.apply(Edit(("nodes", name, "at"), [x + 20 * step, y + 10 * step]))
         changed = time.perf_counter()
-        bench.put(step, draft.tables())
-        bench.ask(step, {"variant": None, "movement": profile, "matchup": None}, verdicts)
+        worker.put(step, draft.tables())
+        worker.ask(step, {"variant": None, "movement": profile, "matchup": None}, verdicts)
         end = time.perf_counter()
         from_draft.append(end - changed)
         from_edit.append(end - start)

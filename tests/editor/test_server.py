@@ -16,8 +16,9 @@ from PIL import Image
 import gamespace
 from gamespace import progress
 from gamespace.editor.actions import ACTIONS
-from gamespace.editor.bench import Bench, Stale
 from gamespace.editor.session import Session
+from gamespace.editor.worker import AnalysisWorker, Stale
+from gamespace.model.queries import distance
 from tests.support.browser import serving
 from tests.support.commands import duel, environment, refusal
 from tests.support.scenes import Scene, patch
@@ -85,15 +86,18 @@ def test_an_edit_from_a_page_that_is_behind_is_refused(maps):
 def test_work_on_a_draft_is_dropped_when_the_draft_moves_on(maps):
     editing, steps = Session(duel(maps)), []
 
-    def slow(space):
+    def slow(case):
         do(editing, "move_node", **MOVE["arguments"])
         progress.announce("The next step")
         steps.append("taken")
 
     with pytest.raises(Stale):
-        editing.bench.ask(editing.revision, AS_IT_IS, slow)
+        editing.worker.ask(editing.revision, AS_IT_IS, slow)
     assert steps == []
-    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda s: s.distance("west", "gold")) == 20
+    assert (
+        editing.worker.ask(editing.revision, AS_IT_IS, lambda case: distance(case, "west", "gold"))
+        == 20
+    )
 
 
 def test_renaming_a_node_follows_it_everywhere_and_deleting_takes_its_links(maps):
@@ -126,7 +130,7 @@ def test_a_node_from_a_spreadsheet_gets_only_its_changed_keys(maps):
     state = do(editing, "delete_node", name="camp")
     assert editing.draft.tables()["nodes"]["camp"] is False
     assert [one["name"] for one in state["nodes"]] == ["west", "east", "gold"]
-    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda space: len(space.nodes)) == 3
+    assert editing.worker.ask(editing.revision, AS_IT_IS, lambda case: len(case.nodes)) == 3
 
 
 def test_a_marker_of_a_scene_is_moved_and_deleted_in_the_map_file(tmp_path):
@@ -137,10 +141,13 @@ def test_a_marker_of_a_scene_is_moved_and_deleted_in_the_map_file(tmp_path):
     editing = Session(tmp_path)
     do(editing, "move_node", name="camp", to={"x": 25, "y": 30})
     assert editing.draft.tables()["nodes"] == {"camp": {"at": [25, 30]}}
-    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda s: s.distance("blue", "camp")) == 15
+    assert (
+        editing.worker.ask(editing.revision, AS_IT_IS, lambda case: distance(case, "blue", "camp"))
+        == 15
+    )
     do(editing, "delete_node", name="camp")
     assert editing.draft.tables()["nodes"] == {"camp": False}
-    assert editing.bench.ask(editing.revision, AS_IT_IS, lambda s: list(s.nodes)) == ["blue"]
+    assert editing.worker.ask(editing.revision, AS_IT_IS, lambda s: list(s.nodes)) == ["blue"]
 
 
 def test_the_command_says_what_stops_it(maps):
@@ -198,8 +205,10 @@ def test_the_page_is_told_of_compiling(maps):
         numba.njit(lambda: 1)()
         progress.announce("Checking")
 
-    bench = Bench(path := duel(maps) / "gamespace.toml", tomllib.loads(path.read_text("utf-8")))
-    bench.ask(0, AS_IT_IS, question)
-    assert bench.doing.startswith("Compiling")
-    bench.ask(0, AS_IT_IS, lambda _: progress.announce("Checking"))
-    assert bench.doing == "Checking"
+    worker = AnalysisWorker(
+        path := duel(maps) / "gamespace.toml", tomllib.loads(path.read_text("utf-8"))
+    )
+    worker.ask(0, AS_IT_IS, question)
+    assert worker.doing.startswith("Compiling")
+    worker.ask(0, AS_IT_IS, lambda _: progress.announce("Checking"))
+    assert worker.doing == "Checking"

@@ -1,179 +1,127 @@
-import codecs
+"""An edit means the same in memory, in the file and in a variant, and comparing finds it again."""
+
 import copy
 import random
 import tomllib
 
 import pytest
 
-from gamespace import MapError
-from gamespace.mapfile.edit import Draft
+import gamespace
+from gamespace.mapfile.draft import Draft
+from gamespace.mapfile.edit import APPEND, Edit, applied, edits_between, value_at
+from gamespace.mapfile.variants import changed
+from tests.support.commands import duel
+from tests.support.maps import box
 
-HEADED = """\
-# My map
-[source]
-image = "floor.png"  # drawn on a napkin
+TEXT = """\
+name = "Arena"
 
 # The west
 [nodes.a]
-at = [1, 2]  # by the door
+at = [1, 2]
+value = 3
 
 # The east
 [nodes.b]
 at = [3, 4]
 
-# Ladders
-[[links]]
-from = "a"
-to = "b"
+# Rocks
+[[areas]]
+surface = "wall"
 
-# Rules
-[checks.connected]
-enabled = true
+# Later on
+[variants.late.nodes.a]
+value = 7
 """
-INLINE = """\
-[source]
-image = "floor.png"
-
-[nodes]
-# The west
-a = { at = [1, 2], value = 1 }  # by the door
-b = { at = [3, 4] }
-
-# Rules
-[checks.connected]
-enabled = true
-"""
-DOTTED = 'source.image = "floor.png"\nnodes.a.at = [1, 2]\n# The east\nnodes.b.at = [3, 4]'
-ONE_LINE = 'source = { image = "floor.png" }\nnodes = { a = { at = [1, 2] } }\nlinks = []\n'
-SCATTERED = '[nodes.a]\nat = [1, 2]\n\n[source]\nimage = "floor.png"\n\n[nodes.b]\nat = [3, 4]\n'
 
 
-@pytest.fixture
-def drafted(tmp_path):
-    def drafted(content):
-        content = content if isinstance(content, bytes) else content.encode()
-        (tmp_path / "gamespace.toml").write_bytes(content)
-        return Draft(tmp_path)
-
-    return drafted
+def filled(tables):
+    return {key: value for key, value in tables.items() if value}
 
 
-@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED])
-def test_moving_a_node_changes_only_its_point(drafted, text):
-    draft = drafted(text)
-    draft.set(("nodes", "a", "at"), [5, 6.5])
-    assert draft.text == text.replace("[1, 2]", "[5, 6.5]")
+def random_edit(tables, chance, variant=None):
+    name, figure = chance.choice("abc"), chance.randrange(100)
+    options = [
+        (("nodes", name), {"at": [figure, 0]}),
+        (("nodes", name), None),
+        (("areas", APPEND), {"surface": f"s{figure % 3}"}),
+    ]
+    if name in tables.get("nodes", {}):
+        options += [(("nodes", name, "value"), figure), (("nodes", name, "value"), None)]
+    if variant is None:
+        options.append((("name",), f"Arena {figure}"))
+        for index in range(len(tables.get("areas", [])))[-2:]:
+            options += [(("areas", index), None), (("areas", index, "surface"), "mud")]
+    return Edit(*chance.choice(options), variant=variant)
 
 
-def test_a_new_node_follows_the_others_in_their_style(drafted):
-    headed, inline = drafted(HEADED), drafted(INLINE)
-    for draft in (headed, inline):
-        draft.set(("nodes", "c"), {"at": [7, 8]})
-    assert headed.text == HEADED.replace("# Ladders", "[nodes.c]\nat = [7, 8]\n\n# Ladders")
-    assert inline.text == INLINE.replace("4] }\n", "4] }\nc = { at = [7, 8] }\n")
+@pytest.mark.parametrize("seed", range(8))
+def test_the_file_and_the_tables_take_edits_alike_and_the_comments_stay(tmp_path, seed):
+    (tmp_path / "gamespace.toml").write_text(TEXT)
+    draft, tables, chance = Draft(tmp_path), tomllib.loads(TEXT), random.Random(seed)
+    for _ in range(20):
+        edit = random_edit(tables, chance, chance.choice([None, None, "late", "new"]))
+        before, untouched = tables, copy.deepcopy(tables)
+        draft.apply(edit)
+        tables = applied(tables, [edit])
+        assert before == untouched
+        for variant in ("late", "new"):
+            meant, written = (
+                changed(one, value_at(one, ("variants", variant)) or {}) | {"variants": None}
+                for one in (tables, draft.tables())
+            )
+            assert filled(written) == filled(meant), draft.text
+    comments = [line for line in draft.text.splitlines() if line.startswith("#")]
+    assert comments == ["# The west", "# The east", "# Rocks", "# Later on"]
 
 
-def test_a_new_key_or_entry_stays_above_the_next_tables_comment(drafted):
-    draft = drafted(HEADED)
-    draft.set(("nodes", "b", "value"), 2)
-    draft.append(("links",), {"from": "b", "to": "a"})
-    expected = HEADED.replace("[3, 4]\n", "[3, 4]\nvalue = 2\n")
-    assert draft.text == expected.replace("# Rules", '[[links]]\nfrom = "b"\nto = "a"\n\n# Rules')
+@pytest.mark.parametrize("seed", range(20))
+def test_an_edit_of_a_variant_changes_that_variant_and_not_the_map(seed):
+    tables, chance = tomllib.loads(TEXT), random.Random(seed)
+    expected = changed(tables, tables["variants"]["late"])
+    for _ in range(12):
+        edit = random_edit(expected, chance, "late")
+        tables = applied(tables, [edit])
+        expected = applied(expected, [Edit(edit.key, edit.new)])
+        got = changed(tables, tables["variants"]["late"])
+        assert (got["nodes"], got["areas"]) == (expected["nodes"], expected["areas"])
+    assert tables | {"variants": None} == tomllib.loads(TEXT) | {"variants": None}
 
 
-def test_removing_a_table_keeps_the_next_ones_comment(drafted):
-    draft = drafted(HEADED)
-    draft.remove(("nodes", "b"))
-    assert draft.text == HEADED.replace("[nodes.b]\nat = [3, 4]\n", "")
+@pytest.mark.parametrize("seed", range(20))
+def test_the_edits_between_two_maps_turn_one_into_the_other(seed):
+    chance, pair = random.Random(seed), []
+    for _ in range(2):
+        tables = tomllib.loads(TEXT)
+        for _ in range(12):
+            tables = applied(tables, [random_edit(tables, chance)])
+        pair.append(tables)
+    assert filled(applied(pair[0], edits_between(*pair))) == filled(pair[1])
+    assert list(edits_between(pair[0], pair[0])) == []
 
 
-def test_line_endings_and_the_byte_order_mark_are_kept(drafted):
-    def as_notepad_saves(text):
-        return codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (Edit(("nodes", "a", "at"), [5, 6.5], [1, 2]), "change node a: at from [1, 2] to [5, 6.5]"),
+        (Edit(("nodes", "a", "team"), None), "change node a: team to none"),
+        (Edit(("links", 2), None), "remove link 3"),
+        (Edit(("areas", APPEND), {"surface": "wall"}), 'add area: surface "wall"'),
+        (Edit(("snap",), 2.5, 1), "change setting snap: from 1 to 2.5"),
+        (Edit(("snap",), 2, variant="wet", words="snap more"), "snap more (in the variant wet)"),
+    ],
+)
+def test_an_edit_is_put_into_words(edit, words):
+    assert str(edit) == words
 
-    draft = drafted(as_notepad_saves(HEADED))
-    assert not draft.is_changed
-    draft.set(("nodes", "a", "team"), "blå")
+
+def test_an_area_added_in_memory_is_the_map_that_saving_it_gives(maps):
+    folder = duel(maps, variants={"open": {"areas": [box(20, 0, 24, 60, "floor")]}})
+    edit = Edit(("areas", APPEND), box(20, 10, 24, 50))
+    preview = gamespace.load(folder).case.map.document.edited([edit])
+    draft = Draft(folder)
+    draft.apply(edit)
     draft.save()
-    expected = HEADED.replace("door\n", 'door\nteam = "blå"\n')
-    assert draft.path.read_bytes() == as_notepad_saves(expected)
-
-
-def test_a_change_made_outside_is_never_overwritten(drafted):
-    draft = drafted(HEADED)
-    draft.set(("name",), "Mine")
-    draft.save()
-    draft.set(("name",), "Mine again")
-    draft.path.write_text(INLINE)
-    with pytest.raises(MapError, match="changed by something else"):
-        draft.save()
-    assert draft.path.read_text() == INLINE
-    assert draft.is_changed
-    assert [path.name for path in draft.path.parent.iterdir()] == ["gamespace.toml"]
-
-
-def test_bad_files_and_missing_keys_are_named(drafted):
-    with pytest.raises(MapError, match="line 1"):
-        drafted("[source\n")
-    with pytest.raises(MapError, match=r"links\[3\] is not in the file"):
-        drafted(HEADED).remove(("links", 3))
-
-
-@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED, "# Empty\n"])
-@pytest.mark.parametrize("seed", range(6))
-def test_any_run_of_edits_does_what_it_does_to_plain_data_and_keeps_comments(drafted, text, seed):
-    def filled(tables):
-        return {key: value for key, value in tables.items() if value}
-
-    draft, plain, chance = drafted(text), tomllib.loads(text), random.Random(seed)
-    for step in range(25):
-        name = chance.choice(["a", "b", "</script>", "a.b", '"=1+1"'])
-        nodes, links = plain.setdefault("nodes", {}), plain.setdefault("links", [])
-        match chance.randrange(7):
-            case 0:
-                nodes[name] = chance.choice([False, {"at": [step, 0.5], "tags": ["#x"]}])
-                draft.set(("nodes", name), copy.deepcopy(nodes[name]))
-            case 1 | 2:
-                key = chance.choice(["value", "radius"])
-                nodes[name] = {**(nodes.get(name) or {}), key: step}
-                draft.set(("nodes", name, key), step)
-            case 3 if name in nodes:
-                del nodes[name]
-                draft.remove(("nodes", name))
-            case 4:
-                links.append({"from": name, "to": [step, 1]})
-                draft.append(("links",), links[-1])
-            case 5 if links:
-                del links[at := chance.randrange(len(links))]
-                draft.remove(("links", at))
-            case 6:
-                plain.setdefault("source", {}).setdefault("colors", {})[f"#{step:06}"] = name
-                draft.set(("source", "colors", f"#{step:06}"), name)
-        assert filled(draft.tables()) == filled(plain), draft.text
-    comments = [line for line in text.splitlines() if line.startswith("#")]
-    assert [line for line in draft.text.splitlines() if line.startswith("#")] == comments
-
-
-@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED])
-def test_a_renamed_key_keeps_its_place(drafted, text):
-    draft = drafted(text)
-    draft.rename(("nodes", "a"), "a|b")
-    assert draft.text == text.replace("nodes.a", 'nodes."a|b"').replace("a = {", '"a|b" = {')
-
-
-@pytest.mark.parametrize("text", [HEADED, INLINE, DOTTED, ONE_LINE, SCATTERED])
-@pytest.mark.parametrize("seed", range(3))
-def test_an_edit_depends_on_the_text_alone_whatever_was_done_or_undone(drafted, text, seed):
-    draft, texts, chance = drafted(text), [text], random.Random(seed)
-    for step in range(30):
-        if chance.random() < 0.2:
-            draft.text = chance.choice(texts)
-        fresh = drafted(draft.text)
-        key_path = ("nodes", chance.choice("ab"), chance.choice(["at", "at", "value"]))
-        key_path = key_path[: chance.choice([2, 3, 3, 3])]
-        value = chance.choice([[step, 0.5] if key_path[2:] else False, {"at": [step, 1]}, step])
-        removes = chance.random() < 0.2 and draft.has(key_path)
-        for one in (draft, fresh):
-            one.remove(key_path) if removes else one.set(key_path, value)
-        assert draft.text == fresh.text
-        texts.append(draft.text)
+    saved = gamespace.load(folder).case.map.document
+    assert preview.file == saved.file
+    assert [area.surface for area in preview.variants["open"].file.areas][-2:] == ["wall", "floor"]

@@ -32,7 +32,7 @@ def test_the_move_is_the_smallest_that_passes(maps):
     # The gap is 1 - x / (100 - x), which is 0.03 at x = 49.24.
     repair = best(corridor(maps, {"gold": node(40, 5, value=1)}))
     (edit,), ((old, new),) = repair.edits, repair.mended
-    assert (edit.node, edit.key) == ("gold", "at")
+    assert edit.key == ("nodes", "gold", "at")
     assert 49.24 <= edit.new[0] <= 49.4
     assert edit.words.startswith("move gold 9.3 units east, to [49.3, 5]")
     assert (old.gap, new.gap) == approx((1 / 3, 1 - 49.3 / 50.7))
@@ -41,7 +41,7 @@ def test_the_move_is_the_smallest_that_passes(maps):
 def test_with_the_resource_pinned_a_base_moves(maps):
     # Red must come within 40 / 0.97 = 41.24 of the gold.
     (edit,) = best(corridor(maps, {"gold": node(40, 5, value=1)}), pinned=["gold"]).edits
-    assert edit.node == "red"
+    assert edit.name == "red"
     assert 81 <= edit.new[0] <= 81.24
     assert "west" in edit.words
 
@@ -50,7 +50,7 @@ def test_a_change_of_value_is_found(maps):
     # With v on the right, blue has 1/20 + v/80 and red 1/80 + v/20: a gap of 0.03 at v = 1.052.
     mines = {"left": node(20, 5, value=1), "right": node(80, 5, value=1.2)}
     advice = suggest(gamespace.load(corridor(maps, mines)).case, pinned=["left", "blue", "red"])
-    values = [e.new for repair in advice.repairs for e in repair.edits if e.key == "value"]
+    values = [e.new for repair in advice.repairs for e in repair.edits if e.key[-1] == "value"]
     assert values == [1.05]
 
 
@@ -62,7 +62,7 @@ def test_two_faults_take_two_edits(maps):
     repair = best(folder, pinned=["blue", "red"])
     assert (len(repair.edits), repair.left) == (2, [])
     # At the least, 14 x 0.95 - 10 = 3.3 and 32 x 0.95 - 24 = 6.4.
-    assert sorted(abs(e.new[0] - places[e.node]) for e in repair.edits) == approx(
+    assert sorted(abs(e.new[0] - places[e.name]) for e in repair.edits) == approx(
         [3.3, 6.4], abs=0.4
     )
 
@@ -71,7 +71,7 @@ def test_a_repair_that_would_break_another_check_is_not_offered(maps):
     timing = {"from": "blue", "to": "gold", "seconds": [39, 41]}
     folder = corridor(maps, {"gold": node(40, 5, value=1)}, timings=[timing])
     advice = suggest(gamespace.load(folder).case)
-    assert [edit.node for repair in advice.repairs for edit in repair.edits] == ["red"]
+    assert [edit.name for repair in advice.repairs for edit in repair.edits] == ["red"]
 
 
 def test_a_node_is_never_moved_into_a_wall(maps):
@@ -135,4 +135,4 @@ def test_one_stray_mine_is_moved_back_rather_than_the_bases(maps):
     }
     nodes |= {"blue_mine": node(30, 65, value=3), "red_mine": node(104, 56, value=3)}
     (edit,) = best(maps.write((120, 80), nodes=nodes), pinned=["blue_mine"]).edits
-    assert (edit.node, edit.key) == ("red_mine", "at")
+    assert edit.key == ("nodes", "red_mine", "at")

@@ -114,7 +114,7 @@ def _floor(canvas: Canvas, changes: list[FloorChange], kind: str) -> None:
     colour, hatch = _LOOKS[kind]
     key = {}
     for change in changes:
-        pieces = change.pieces[canvas.is_here(change.rows)]
+        pieces = change.pieces[canvas.is_here(change.positions)]
         if not len(pieces):
             continue
         is_floor = change.surface == FLOOR

@@ -22,6 +22,7 @@ _RESULT_FIELDS = (
     *("id", "movement", "status", "values", "gap", "tolerance", "favours", "nodes", "message"),
     *("variant", "matchup", "reason", "table", "details"),
 )
+_EDIT_FIELDS = ("kind", "name", "action", "detail", "variant")
 _FLOOR_FIELDS = ("kind", "surface", "area", "at", "near", "variant")
 
 
@@ -74,7 +75,7 @@ def _diff(outcome: DiffOutcome) -> dict[str, Any]:
         "is_new": found.old is None,
         "notes": found.notes,
         "checks": [_check_change(change) for change in found.checks],
-        "edits": [asdict(edit) for edit in found.edits],
+        "edits": [{name: getattr(edit, name) for name in _EDIT_FIELDS} for edit in found.edits],
         "floor": [{name: getattr(one, name) for name in _FLOOR_FIELDS} for one in found.floor],
         "walks": [asdict(walk) for walk in found.walks],
         "handovers": [asdict(handover) for handover in found.handovers],

@@ -20,7 +20,7 @@ def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
     yield Text(f"Failing: {listed(map(name, advice.failing), most=12)}", "bold red")
     for place, repair in enumerate(advice.repairs, 1):
         yield Text()
-        yield Text(f"{place}. {', and '.join(edit.words for edit in repair.edits)}", "bold")
+        yield Text(f"{place}. {', and '.join(map(str, repair.edits))}", "bold")
         for old, new in repair.mended:
             gaps = f"the gap goes from {percent(old.gap or 0)} to {percent(new.gap or 0)}"
             yield Text(f"   {name(old)}: {gaps}{', which is accepted' * bool(new.reason)}")
@@ -46,7 +46,7 @@ def data(advice: Advice) -> dict[str, Any]:
 
     repairs = [
         {
-            "edits": [{"node": e.node, e.key: e.new, "message": e.words} for e in repair.edits],
+            "edits": [{"node": e.name, e.key[-1]: e.new, "message": str(e)} for e in repair.edits],
             "mended": [
                 named(old) | {"before": old.gap, "after": new.gap} for old, new in repair.mended
             ],

@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from gamespace.changes import CheckChange, Comparison, Edit, FloorChange, Handover, WalkChange
+from gamespace.changes import CheckChange, Comparison, FloorChange, Handover, WalkChange
 from gamespace.changes.checks import Trend
 from gamespace.checks.framework.result import Result
+from gamespace.mapfile.edit import Edit
 from gamespace.phrases import coordinates, number, percent
 
 Change = TypeVar("Change", Edit, FloorChange, Handover, WalkChange)
@@ -137,7 +138,7 @@ def _unrepeated(changes: list[Change], key: Callable[[Change], Hashable]) -> lis
 def _edits(comparison: Comparison) -> Section:
     rows = [
         [f"{edit.kind} {edit.name}", edit.variant or "", edit.detail or edit.action]
-        for edit in _unrepeated(comparison.edits, lambda edit: replace(edit, variant=None))
+        for edit in _unrepeated(comparison.edits, lambda one: (one.key, one.action, one.detail))
     ]
     return Section("Edits", ["what", "case", "change"], rows)
 

@@ -1,16 +1,16 @@
-"""The changes that a repair may make, and the sliders along which they are sought."""
+"""The edits that a repair may make, and the sliders along which they are sought."""
 
 import cmath
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gamespace.arrays import Floats, as_points
 from gamespace.checks.measures.terms import bases, spot
-from gamespace.mapfile.read import Document
+from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Places, locate_vertically
@@ -32,38 +32,21 @@ _COMPASS = (
 
 
 @dataclass(frozen=True)
-class Edit:
-    """A new place or value for one node."""
+class Candidate:
+    """An edit that the search tries, with its place on a slider."""
 
-    node: str
-    key: str  # "at" or "value"
-    new: Any
+    edit: Edit
     size: float  # from 0 for no change, to 1 for the largest that is tried
     direction: str  # a point of the compass, "raise" or "lower"
-    words: str
+
+    @property
+    def node(self) -> str:
+        """The name of the node that it changes."""
+        return self.edit.name
 
 
-Slider = Callable[[float], Edit | None]
-"""Gives the edit of each size along one line, or None where the node cannot go."""
-
-
-def applied(document: Document, edits: Iterable[Edit]) -> Document:
-    """The map with the edits made. A variant follows, unless it sets the same key itself."""
-    edits = list(edits)
-    nodes = dict(document.file.nodes)
-    for edit in edits:
-        nodes[edit.node] = nodes[edit.node].model_copy(update={edit.key: edit.new})
-    variants = {}
-    for name, variant in document.variants.items():
-        own = document.file.variants[name].get("nodes", {})
-        inherited = (
-            edit
-            for edit in edits
-            if edit.node in variant.file.nodes and edit.key not in own.get(edit.node, {})
-        )
-        variants[name] = applied(variant, inherited)
-    file = document.file.model_copy(update={"nodes": nodes})
-    return replace(document, file=file, variants=variants)
+Slider = Callable[[float], Candidate | None]
+"""One way to change a node. Gives the candidate of each size, or None where it cannot go."""
 
 
 def sliders(case: Case, node: Node, moved_to: Any = None) -> Iterator[Slider]:
@@ -96,7 +79,7 @@ def sliders(case: Case, node: Node, moved_to: Any = None) -> Iterator[Slider]:
 
 
 def _towards_symmetry(case: Case, node: Node, start: complex) -> Iterator[complex]:
-    """The ways to the nearest half-turned, and mirrored, image of a resource of the same value."""
+    """The steps to the nearest half-turned, and mirrored, image of an equal resource."""
     alike = [
         other for other in case.nodes.values() if other.value == node.value and other is not node
     ]
@@ -106,68 +89,72 @@ def _towards_symmetry(case: Case, node: Node, start: complex) -> Iterator[comple
     points = as_points([spot(case, like) for like in alike])
     for axis in (None, 1j * (other - one)) if one != other else ():
         ways = Symmetry((one + other) / 2, axis=axis).apply(points) - start
-        if (
-            case.map.resolution
-            < abs(way := complex(ways[np.abs(ways).argmin()]))
-            < FARTHEST * case.map.diagonal
-        ):
+        way = complex(ways[np.abs(ways).argmin()])
+        if case.map.resolution < abs(way) < FARTHEST * case.map.diagonal:
             yield way
 
 
 def _along(case: Case, node: Node, line: Floats) -> Slider:
+    """Moves a node along a line of positions. Size 1 is `FARTHEST` of the diagonal along it."""
     start, reach = spot(case, node), FARTHEST * case.map.diagonal
     lengths = np.append(0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
     digits = -math.floor(math.log10(case.map.diagonal / 400))
     profile, home = case.profile, case.map.node_places[node.index]
 
-    def edit(size: float) -> Edit | None:
+    def candidate(size: float) -> Candidate | None:
         if size * reach > lengths[-1] * (1 + 1e-9):
             return None
-        row = np.array([np.interp(size * reach, lengths, axis) for axis in line.T])
+        position = np.array([np.interp(size * reach, lengths, axis) for axis in line.T])
         # The coordinates are rounded as a designer would type them, and only then judged.
-        row[:2] = row[:2].round(digits)
+        position[:2] = position[:2].round(digits)
         place = locate_vertically(
-            profile.anybody.mesh, as_points(row[None]), row[2:], np.inf, np.inf
+            profile.anybody.mesh, as_points(position[None]), position[2:], np.inf, np.inf
         )
         if not place.found[0] or not profile.in_play[place.triangles[0]]:
             return None
         # It stays on its own floor: no higher or lower than a ramp would take it.
         if abs(place.heights[0] - home.heights[0]) > size * reach + case.map.level.height_tolerance:
             return None
-        row[2] = round(place.heights[0] + start[2] - home.heights[0], digits + 1)
-        move = float(np.linalg.norm(row - start))
+        position[2] = round(place.heights[0] + start[2] - home.heights[0], digits + 1)
+        move = float(np.linalg.norm(position - start))
         if not move or _is_taken(case, node, place):
             return None
-        at = [_plain(value) for value in case.map.to_coordinates(row[None])[0]]
-        way = _bearing(case, row - start)
+        at = [_plain(value) for value in case.map.to_coordinates(position[None])[0]]
+        way = _bearing(case, position - start)
         words = f"move {node.name} {float(f'{move:.3g}'):g} units {way}, to {coordinates(at)}"
-        return Edit(node.name, "at", at, move / reach, way, words)
+        edit = Edit(("nodes", node.name, "at"), at, node.at, words=words)
+        return Candidate(edit, move / reach, way)
 
-    return edit
+    return candidate
 
 
 def _is_taken(case: Case, node: Node, place: Places) -> bool:
+    """Whether another node stands at a place."""
     away = np.linalg.norm(case.map.node_places.positions - place.positions, axis=1)
     return bool((np.delete(away, node.index) < case.map.diagonal / 400).any())
 
 
 def _revalued(node: Node, most: float) -> Slider:
-    def edit(size: float) -> Edit | None:
+    """Changes a resource's value. At size 1, it grows by the share `most`."""
+
+    def candidate(size: float) -> Candidate | None:
         value = _plain(float(f"{node.value * (1 + most * size):.3g}"))
         if value == node.value:
             return None
         change = "raise" if value > node.value else "lower"
         words = f"{change} {node.name}'s value from {number(node.value)} to {number(value)}"
-        return Edit(node.name, "value", value, abs(value / node.value - 1), change, words)
+        edit = Edit(("nodes", node.name, "value"), value, node.value, words=words)
+        return Candidate(edit, abs(value / node.value - 1), change)
 
-    return edit
+    return candidate
 
 
 def _bearing(case: Case, step: Floats) -> str:
-    """North is up, as the map is drawn."""
+    """The point of the compass that a step heads for. North is up, as the map is drawn."""
     north = -step[1] if case.map.level.y_points_down else step[1]
     return _COMPASS[round(math.atan2(north, step[0]) / (math.pi / 4)) % 8]
 
 
 def _plain(value: float) -> float:
+    """A whole number without its decimal point, as a designer would type it."""
     return int(value) if value == int(value) else value

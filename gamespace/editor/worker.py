@@ -1,4 +1,4 @@
-"""The slow work on the latest draft: one question at a time, dropped once the draft moves on."""
+"""The editor's slow work: building the draft's map, and answering questions about it."""
 
 import threading
 from collections.abc import Callable
@@ -22,6 +22,7 @@ _FLOOR_KEYS = ("name", "source", "surfaces", "areas", "movement")
 
 
 def validated(path: Path, tables: Data) -> Document:
+    """The map that a file at `path` would be with these tables. Raises MapError if none."""
     return validate(path, tables, all_settings(), read_scene)
 
 
@@ -29,20 +30,23 @@ class Stale(Exception):
     """The draft is no longer the one that was asked about."""
 
 
-class Bench:
+class AnalysisWorker:
+    """Answers one question at a time, and gives up on it as soon as the draft changes."""
+
     def __init__(self, path: Path, tables: Data) -> None:
         """Raises MapError if the map has no floor to show."""
         self._path, self._lock = path, threading.Lock()
         self._wanted: tuple[int, Data] = (0, tables)
         self._tables: Data | None = None
         self._error: MapError | None = None
-        self.doing = ""
-        self.floor: Case  # the latest map that could be built, if need be without its nodes
+        self.doing = ""  # the step in progress, for the page to show
+        self.latest: Case  # the latest map that could be built, if need be without its nodes
         self._catch_up(tables)
-        if self._error and not hasattr(self, "floor"):
+        if self._error and not hasattr(self, "latest"):
             raise self._error
 
     def put(self, revision: int, tables: Data) -> None:
+        """Announces a new draft. Nothing is built until a question is asked."""
         self._wanted = (revision, tables)
 
     def ask(
@@ -51,13 +55,16 @@ class Bench:
         case: Data,
         question: Callable[[Case], Answer],
         *,
-        floor_will_do: bool = False,
+        even_if_invalid: bool = False,
     ) -> Answer:
-        """Raises MapError if the draft is no valid map, and Stale as soon as it is overtaken."""
+        """Answers a question about one case of a revision of the draft.
 
+        Raises Stale as soon as there is a newer revision. If the draft is no valid map, raises
+        MapError, or with `even_if_invalid` asks about the latest map that could be built.
+        """
         remark = ""
 
-        def go_on(doing: str) -> None:
+        def note_progress(doing: str) -> None:
             if revision != self._wanted[0]:
                 raise Stale
             self.doing = remark or doing
@@ -66,21 +73,22 @@ class Bench:
             nonlocal remark
             self.doing = remark = "Compiling, on this first run only"
 
-        with self._lock, progress.listening(go_on), on_first_compile(say_compiling):
+        with self._lock, progress.listening(note_progress), on_first_compile(say_compiling):
             tables = self._wanted[1]
-            go_on("")
+            note_progress("")
             try:
                 self._catch_up(tables)
                 if self._error:
                     raise self._error
-                return question(in_case(self.floor, case))
+                return question(in_case(self.latest, case))
             except MapError:
-                go_on("")
-                if not floor_will_do:
+                note_progress("")
+                if not even_if_invalid:
                     raise
-                return question(self.floor)
+                return question(self.latest)
 
     def _catch_up(self, tables: Data) -> None:
+        """Builds the map of some tables, or else their floor alone, and keeps the error."""
         if tables == self._tables:
             return
         self._tables = None  # in case this is cut short
@@ -91,10 +99,12 @@ class Bench:
         self._tables, self._error = tables, error
 
     def _build(self, tables: dict[str, Any]) -> MapError | None:
-        """The one place where a state of the map is made."""
+        """Replaces `latest`, reusing its work, or returns the error that prevents it."""
         try:
-            previous = getattr(self, "floor", None)
-            self.floor = Case.of(Map.open(validated(self._path, tables), previous and previous.map))
+            previous = getattr(self, "latest", None)
+            self.latest = Case.of(
+                Map.open(validated(self._path, tables), previous and previous.map)
+            )
         except MapError as error:
             return error
         return None

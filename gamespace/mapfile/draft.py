@@ -1,0 +1,245 @@
+"""Edits a map file's text, and keeps its comments, order, line endings and byte order mark."""
+
+import codecs
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from difflib import SequenceMatcher
+from itertools import takewhile
+from os import PathLike
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, InlineTable, Table
+
+from gamespace.errors import KeyPath, MapError, spelled
+from gamespace.mapfile import disk
+from gamespace.mapfile.edit import APPEND, Edit, Tables, value_at
+from gamespace.mapfile.read import file_at, read_tables
+
+
+class Draft:
+    """A map file with changes that are not yet saved. It need not be a valid map.
+
+    `text` is its whole state: to undo, put an earlier text back.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = file_at(path)
+        read_tables(self.path)  # for the reader's own errors
+        self._on_disk = self.path.read_bytes()
+        self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
+        text = self._on_disk.decode("utf-8-sig")
+        self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+        self.text = text.replace(self._newline, "\n")
+        self._parsed: dict[str, tomlkit.TOMLDocument] = {}  # by its text; one at most
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether there is anything to save."""
+        return self.content() != self._on_disk
+
+    def content(self) -> bytes:
+        """What `save` would write."""
+        return self._mark + self.text.replace("\n", self._newline).encode()
+
+    def tables(self) -> Tables:
+        """Plain data, for `mapfile.read.validate`."""
+        return tomllib.loads(self.text)
+
+    def apply(self, *edits: Edit) -> None:
+        """Makes edits, as `mapfile.edit.applied` does in tables. Raises MapError if it cannot."""
+        for edit in edits:
+            if edit.variant is not None:
+                edit = edit.as_written(self.tables())
+            if edit.new is None:
+                if not edit.removes_nothing(self.tables()):
+                    self._remove(edit.key)
+            elif edit.key[-1] == APPEND:
+                self._append(edit.key[:-1], edit.new)
+            else:
+                self._set(edit.key, edit.new)
+
+    def has(self, key_path: KeyPath) -> bool:
+        """Whether the file itself has a key, and not only a CSV file or scene that it names."""
+        return value_at(self.tables(), key_path) is not None
+
+    def rename(self, key_path: KeyPath, name: str) -> None:
+        """Gives a key another name. If it is written only once, it keeps its place."""
+        meant, old = self.tables(), str(key_path[-1])
+        if not self.has(key_path):
+            raise self._missing(key_path)
+        holder = value_at(meant, key_path[:-1])
+        holder[name] = holder.pop(old)
+        spellings = (tomlkit.string(old).as_string(), f"'{old}'", old)
+        written = rf"(?<![\w-])({'|'.join(map(re.escape, spellings))})(?=\s*[=.\]])"
+        for place in re.finditer(written, self.text):
+            before, after = self.text[: place.start()], self.text[place.end() :]
+            text = before + tomlkit.key(name).as_string() + after
+            with suppress(tomllib.TOMLDecodeError):
+                if tomllib.loads(text) == meant:
+                    self.text = text
+                    return
+        self._set((*key_path[:-1], name), holder[name])
+        self._remove(key_path)
+
+    def save(self) -> None:
+        """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""
+        content = self.content()
+        with disk.writing(self.path):
+            if not self.path.exists() or self.path.read_bytes() != self._on_disk:
+                problem = "was changed by something else since it was read, so it was not saved"
+                raise MapError(self.path, problem)
+        if not os.access(self.path, os.W_OK):
+            raise MapError(self.path, "is read-only; make it writable, and save again")
+        disk.write(self.path, content)
+        self._on_disk = content
+
+    def _set(self, key_path: KeyPath, value: Any) -> None:
+        """Gives a key a value. Tables on the way are made, in the style of their neighbours."""
+        document = self._document()
+        holder: Any = document
+        depth = 0
+        while depth < len(key_path) - 1 and _is_holder(value_at(holder, (key_path[depth],))):
+            holder, depth = holder[key_path[depth]], depth + 1
+        for key in reversed(key_path[depth + 1 :]):
+            value = {key: value}
+        key, here = key_path[depth], key_path[: depth + 1]
+        old = value_at(holder, (key,))
+        if old is None and isinstance(holder, list):
+            raise self._missing(key_path)
+        if isinstance(old, Mapping) and isinstance(value, Mapping):
+            for inner, item in value.items():
+                if old.get(inner) != item:
+                    self._set((*here, inner), item)
+            for inner in old.keys() - value.keys():
+                self._remove((*here, inner))
+        elif isinstance(old, Mapping | AoT) and not isinstance(old, InlineTable):
+            self._remove(here)
+            self._set(here, value)
+        else:
+            is_headed = (
+                old is None and isinstance(value, Mapping) and self._uses_headings(here[:-1])
+            )
+            holder[key] = _section(value) if is_headed else _inline(value)
+            self._adopt(document)
+            # Parsing is most of the time of a move. After a change of layout it must be done anew.
+            if old is not None and self.text == document.as_string():
+                self._parsed = {self.text: document}
+
+    def _remove(self, key_path: KeyPath) -> None:
+        """Takes a key or a list's entry away. Comments above it and after its last line stay."""
+        document = self._document()
+        holder = value_at(document, key_path[:-1])
+        if value_at(holder, (key_path[-1],)) is None:
+            raise self._missing(key_path)
+        if isinstance(holder, AoT) and len(holder) == 1:
+            self._remove(key_path[:-1])
+            return
+        del holder[key_path[-1]]
+        self._adopt(document)
+
+    def _append(self, key_path: KeyPath, entry: Any) -> None:
+        """Adds an entry to a list such as [[areas]], which is made if there is none."""
+        document = self._document()
+        entries = value_at(document, key_path)
+        if isinstance(entries, AoT):
+            entries.append(_section(entry))
+        elif isinstance(entries, list):
+            entries.append(_inline(entry))
+        elif entries is not None:
+            raise MapError(self.path, f"{spelled(key_path)} must be a list")
+        elif len(key_path) == 1 and isinstance(entry, Mapping):
+            document[str(key_path[0])] = AoT([_section(entry)])
+        else:
+            self._set(key_path, [entry])
+            return
+        self._adopt(document)
+
+    def _document(self) -> tomlkit.TOMLDocument:
+        """The parsed text. It is not shared, so the caller may change it."""
+        return self._parsed.pop(self.text, None) or tomlkit.parse(self.text)
+
+    def _uses_headings(self, key_path: KeyPath) -> bool:
+        """Whether a new table in this one gets a [heading]: at the top, and where others do."""
+        start = r"\s*\.\s*".join([*(re.escape(str(key)) for key in key_path), ""])
+        return not key_path or bool(re.search(rf"^\s*\[\s*{start}", self.text, re.MULTILINE))
+
+    def _adopt(self, document: tomlkit.TOMLDocument) -> None:
+        """Takes an edited document as the text, with its comments put back if that is safe."""
+        plain = document.as_string()
+        for text in (_with_comments_in_place(self.text, plain), plain):
+            with suppress(tomllib.TOMLDecodeError):
+                if _filled(tomllib.loads(text)) == _filled(document.unwrap()):
+                    self.text = text
+                    return
+        raise MapError(self.path, "is laid out so that this change must be made in a text editor")
+
+    def _missing(self, key_path: KeyPath) -> MapError:
+        return MapError(self.path, f"{spelled(key_path)} is not in the file")
+
+
+def _is_holder(item: Any) -> bool:
+    return isinstance(item, Mapping | list)
+
+
+def _filled(value: Any) -> Any:
+    """Plain data without its empty tables and lists, which a file may leave unsaid."""
+    if not isinstance(value, dict):
+        return value
+    return {key: inner for key, item in value.items() if (inner := _filled(item)) not in ({}, [])}
+
+
+def _section(table: Mapping[str, Any]) -> Table:
+    """A table that is written under a [heading]."""
+    section = tomlkit.table()
+    for key, value in table.items():
+        section[key] = _inline(value)
+    return section
+
+
+def _inline(value: Any) -> Any:
+    """A value that is written on one line."""
+    if isinstance(value, Mapping):
+        pairs = (
+            f"{tomlkit.key(k).as_string()} = {_inline(v).as_string()}" for k, v in value.items()
+        )
+        return tomlkit.value(f"{{ {', '.join(pairs)} }}" if value else "{}")
+    if isinstance(value, list | tuple):
+        return tomlkit.value(f"[{', '.join(_inline(item).as_string() for item in value)}]")
+    return tomlkit.item(value)
+
+
+def _with_comments_in_place(before: str, after: str) -> str:
+    """tomlkit gives the comments above a heading to the table before it. This gives them back."""
+    old, new = (text.removesuffix("\n").split("\n") for text in (before, after))
+    start = _common_start(old, new)
+    kept = _common_start(old[start:][::-1], new[start:][::-1])
+    head, tail = old[:start], old[len(old) - kept :]
+    gone, added = old[start : len(old) - kept], new[start : len(new) - kept]
+    if any(added) and not any(gone):
+        tail = gone + tail
+        while any(tail) and head and _is_comment_or_blank(head[-1]):
+            tail.insert(0, head.pop())
+        added = "\n".join(added).strip("\n").split("\n")
+        gap = [""] * (added[0].startswith("[") and any(head[-1:]))
+        return "\n".join([*head, *gap, *added, *tail]) + "\n"
+    if not any(map(_is_comment_or_blank, gone)):
+        return after
+    for kind, a, b, c, d in SequenceMatcher(None, gone, added, autojunk=False).get_opcodes():
+        head += added[c:d]
+        for line in gone[a:b] if kind != "equal" else ():
+            if _is_comment_or_blank(line) and (line not in added if line else any(head[-1:])):
+                head.append(line)
+    return "\n".join([*head, *tail]).rstrip("\n") + "\n"
+
+
+def _common_start(old: list[str], new: list[str]) -> int:
+    """How many lines at the start are the same."""
+    return len(list(takewhile(bool, map(str.__eq__, old, new))))
+
+
+def _is_comment_or_blank(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")
