@@ -13,14 +13,14 @@ from gamespace.arrays import Floats
 from gamespace.checks.framework import verdicts
 from gamespace.checks.framework.registry import all_settings
 from gamespace.checks.framework.result import Result
-from gamespace.mapfile.read import Document, read
+from gamespace.mapfile.read import Document
 from gamespace.model import node, queries
 from gamespace.model.case import Case
 from gamespace.model.chokepoints import Bottleneck, bottlenecks
 from gamespace.model.map import Map
 from gamespace.model.queries import Route, Where
 from gamespace.model.sight import AgentSight, SightLine, View
-from gamespace.sources import read_scene
+from gamespace.sources.document import read
 
 
 def load(path: str | PathLike[str], previous: Gamespace | None = None) -> Gamespace:
@@ -32,12 +32,14 @@ def load(path: str | PathLike[str], previous: Gamespace | None = None) -> Gamesp
     >>> load("maps/twin_rivers").teams
     ['blue', 'red']
     """
-    return Gamespace(Case.of(Map.open(read_map(path), previous.case.map if previous else None)))
+    before = previous.case.map if previous else None
+    document = read(path, all_settings(), before.document if before else None)
+    return Gamespace(Case.of(Map.open(document, before)))
 
 
 def read_map(path: str | PathLike[str]) -> Document:
     """A map's file, valid and with all that its source adds."""
-    return read(path, all_settings(), read_scene)
+    return read(path, all_settings())
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.framework.registry import all_settings
 from gamespace.checks.framework.result import Result
 from gamespace.checks.measures.terms import spot, walk_from_base
-from gamespace.mapfile.read import validate
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.model.map import Map
@@ -29,6 +28,7 @@ from gamespace.report import files
 from gamespace.report.picture import views
 from gamespace.report.picture.canvas import Canvas
 from gamespace.report.picture.figure import compose
+from gamespace.sources.document import validate
 from gamespace.space import Gamespace
 from scripts.draw_manual import ROOT, save
 

@@ -15,6 +15,9 @@ import gamespace
 from gamespace.checks.framework.registry import all_settings
 from gamespace.mapfile import schema
 from gamespace.mapfile.fields import Table
+from gamespace.mapfile.read import map_file_model
+from gamespace.sources.image import ImageTable
+from gamespace.sources.registry import KINDS
 from tests.support.commands import run
 from tests.support.history import commit, git
 from tests.support.levels import as_mesh, tile
@@ -110,14 +113,16 @@ def test_the_examples_of_the_map_file_make_one_map(tmp_path):
 
 def test_every_key_of_the_map_file_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    tables = [one for one in vars(schema).values() if isinstance(one, type(Table))]
+    tables = [one for one in vars(schema).values() if isinstance(one, type(Table))] + KINDS
     keys = {field.alias or key for table in tables for key, field in table.model_fields.items()}
     assert {key for key in keys if not re.search(rf"[`.\[]{key}[`.\]]|\b{key} = ", manual)} == set()
 
 
 def test_the_examples_of_checks_have_only_real_settings():
     for text in blocks(DOCS / "checks.md", "toml"):
-        file = schema.MapFile.model_validate({"source": {"image": "a.png"}} | tomllib.loads(text))
+        file = map_file_model(ImageTable).model_validate(
+            {"source": {"image": "a.png"}} | tomllib.loads(text)
+        )
         for check, table in file.checks.items():
             assert all_settings()[check].model_validate(table)
 

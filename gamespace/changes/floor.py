@@ -31,9 +31,9 @@ class FloorChange:
 
 def are_comparable(old: Case, new: Case) -> bool:
     """Whether the two floors are in the same axes."""
-    return (old.map.dimensions, old.map.file.source.up) == (
+    return (old.map.dimensions, old.map.level.up_axis) == (
         new.map.dimensions,
-        new.map.file.source.up,
+        new.map.level.up_axis,
     )
 
 
@@ -140,7 +140,7 @@ def _corner_sets(mesh: NavMesh, which: Bools) -> list[frozenset[tuple[complex, f
 def _is_noticeable(shape: Any, *cases: Case) -> bool:
     """Whether a shape is wide enough to be an edit, and not noise."""
     # A pixel is meant, but a bake moves an edge by a cell when anything in the level moves.
-    width = max(case.map.resolution * (1.2 if case.map.file.source.mesh else 0.1) for case in cases)
+    width = max(case.map.resolution * (1.2 if case.map.level.is_baked else 0.1) for case in cases)
     seam = width / 1000
     return not shape.buffer(seam, quad_segs=1).buffer(-width / 2, quad_segs=1).is_empty
 

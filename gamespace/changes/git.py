@@ -56,6 +56,8 @@ def root_of(folder: Path) -> Path:
 
 @dataclass(frozen=True)
 class Entry:
+    """A file, link, folder or submodule in a commit, as git lists it."""
+
     repository: Path
     mode: str
     id: str
@@ -115,6 +117,14 @@ class Commit:
             else:
                 return entry
         return None
+
+    def has(self, path: Path) -> bool:
+        return self.find(path) is not None
+
+    def content(self, path: Path) -> bytes | None:
+        """What a file of the repository held, if there was one."""
+        entry = self.find(path)
+        return self.read(entry, path) if isinstance(entry, Entry) else None
 
     def names_in(self, folder: Path) -> list[str]:
         entry = self.find(folder)

@@ -5,7 +5,7 @@ followed from file to file, so the cost is that of the map and not of the reposi
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,22 +15,17 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from gamespace.changes.git import Commit, Entry, GitError, NotAtHand
-from gamespace.changes.references import (
-    MEDIA,
-    MODELS,
-    PROJECT,
-    SCENES,
-    beside,
-    named_by_model,
-    named_by_scene,
-    project_of,
-)
 from gamespace.errors import MapError
+from gamespace.mapfile.disk import normalised_beside
 from gamespace.mapfile.read import FILE_NAME
 from gamespace.progress import announce
+from gamespace.sources.media import MEDIA
+from gamespace.sources.registry import KINDS
 
 
 class Snapshot:
+    """The copies, in `folder`, of one map's files as they were in a commit."""
+
     def __init__(self, commit: Commit, revision: str, folder: Path) -> None:
         self.path: Path | None = None  # of the map file's copy, if there was one
         self.notes: list[str] = []
@@ -41,6 +36,7 @@ class Snapshot:
         self._waiting: list[Path] = []
 
     def take(self, path: Path) -> None:
+        """Copies a map file or scene, and every file that it leads to."""
         self._waiting.append(path)
         if path.suffix.lower() != ".toml":  # a scene, which may have its settings beside it
             names = self._commit.names_in(path.parent)
@@ -72,28 +68,20 @@ class Snapshot:
         if not path.is_relative_to(self._root) or (found := self._commit.find(path)) is None:
             return
         if found.is_folder if isinstance(found, Entry) else found.is_dir():
-            self._waiting.append(path / PROJECT)
             return
         if isinstance(found, Entry):
             content = self._commit.read(found, path)
         else:
             content = found.read_bytes()
             self._note_outside(found)
-        kind = path.suffix.lower()
-        if kind == ".toml":
+        if path.suffix.lower() == ".toml":
             content = self._map_file(path, content)
-        elif kind in MODELS:
-            self._follow(beside(path, name) for name in named_by_model(kind, content))
-        elif kind in (*SCENES, ".import"):
-            self._follow(named_by_scene(self._commit, path, content))
-        if kind in (*MODELS, *SCENES, ".gd", ".cs", ".blend", ".fbx"):
-            # Such as its import settings: level.glb.import.
-            names = self._commit.names_in(path.parent)
-            self._waiting += [path.with_name(n) for n in names if n.startswith(f"{path.name}.")]
-            self._waiting.append(project_of(self._commit, path) / PROJECT)
+        for kind in KINDS:
+            self._follow(kind.files_named(self._commit, path, content))
         self._write(path, content)
 
-    def _follow(self, paths: Iterator[Path]) -> None:
+    def _follow(self, paths: Iterable[Path]) -> None:
+        """Asks for some files. An empty file stands in for each texture, sound or font."""
         for path in (path for path in paths if path.is_relative_to(self._root)):
             if path.suffix.lower() not in MEDIA:
                 self._waiting.append(path)
@@ -115,9 +103,10 @@ class Snapshot:
         return tomlkit.dumps(document).encode() if moved else content
 
     def _redirected(self, path: Path, typed: str) -> Path | None:
+        """Asks for the file that a text may name. Returns its new path, if the old one breaks."""
         if "\0" in typed:
             return None
-        target = beside(path, typed)
+        target = normalised_beside(path, typed)
         # A path that climbs out of the repository may come back into it under another name.
         stays = not Path(typed).is_absolute() and not os.path.normpath(
             path.parent.relative_to(self._root) / typed

@@ -60,7 +60,7 @@ def walk_changes(old: Case, new: Case) -> Iterator[WalkChange]:
     speeds = [case.profile.movement.speed for case in (old, new)]
     is_retimed = all(speeds) and speeds[0] != speeds[1]
     # A bake moves a little when anything in the level does.
-    noise = max(case.map.resolution / 2 if case.map.file.source.mesh else 0 for case in (old, new))
+    noise = max(case.map.resolution / 2 if case.map.level.is_baked else 0 for case in (old, new))
     same = partial(math.isclose, rel_tol=_SLIGHT, abs_tol=noise)
     for team in (team for team in new.teams if team in old.teams):
         before, after = _walks(old, team), _walks(new, team)

@@ -68,7 +68,7 @@ def init(
         if output and file.is_file():
             target.parent.mkdir(parents=True, exist_ok=True)  # paths in the draft start here
         with working():
-            from gamespace.starter.solid import Choices
+            from gamespace.sources.draft import Choices
             from gamespace.starter.start import start
 
             given = Choices(kind.value if kind else None, up.value if up else None, height)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, validate_call
 
-from gamespace.editor import clicks, image
+from gamespace.editor import clicks
 from gamespace.editor.clicks import Click
 from gamespace.editor.session import Session
 from gamespace.editor.worker import validated
@@ -141,9 +141,11 @@ def pick_colour(session: Session, at: Click, surface: str) -> None:
     would become the picked surface.
     """
     document = session.document
-    picked = {image.colour_at(document, at): surface}
+    if (minimap := document.file.source.minimap(document.path)) is None:
+        raise MapError(document.path, "Colours can be picked only from an image.")
+    picked = {minimap.colour_at(at.x, at.y): surface}
     if not session.outline["colours"]:
-        picked = image.present_colours(document) | picked
+        picked = minimap.present_colours() | picked
         session.draft.apply(Edit(("source", "threshold"), None))
     read = TypeAdapter(Colour).validate_python
     as_typed = {read(typed): typed for typed, _ in session.outline["colours"]}
@@ -175,7 +177,10 @@ def _is_imported(session: Session, name: str) -> bool:
     """Whether the node would still be there without its entry in the map file."""
     tables = {key: part for key, part in session.draft.tables().items() if key not in _NAMING_NODES}
     with suppress(MapError):
-        return name in validated(session.draft.path, tables | {"nodes": {}}).file.nodes
+        return (
+            name
+            in validated(session.draft.path, tables | {"nodes": {}}, session.document).file.nodes
+        )
     return name in session.imported
 
 

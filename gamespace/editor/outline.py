@@ -8,7 +8,7 @@ from gamespace.mapfile.schema import BASE, NodeEntry
 from gamespace.report.looks import teams_of
 from gamespace.report.web.encoder import Data
 from gamespace.report.web.scene import teams
-from gamespace.sources.models import AXES
+from gamespace.sources.spatial.models import AXES
 
 _FIGURES = ("value", "importance", "radius", "respawn", "claim_time")
 
@@ -24,7 +24,7 @@ def outline(document: Document, tables: Data, imported: Data) -> Data:
     def from_above(point: Any) -> list[float] | None:
         if not (isinstance(point, list) and len(point) in (2, 3) and all(map(_is_figure, point))):
             return None
-        return point if len(point) == 2 else [point[axis] for axis in AXES[file.source.up][:2]]
+        return point if len(point) == 2 else [point[axis] for axis in AXES[file.source.up_axis][:2]]
 
     typed = _table(tables.get("nodes"))
     entries = {

@@ -14,7 +14,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from gamespace.editor import image
 from gamespace.editor.actions import ACTIONS
 from gamespace.editor.guard import Guard
 from gamespace.editor.questions import QUESTIONS
@@ -87,12 +86,16 @@ class Server:
 
     def _page(self, _: Request) -> Response:
         latest = self.session.worker.latest.map.document
-        data = {"state": self.session.state(), "image": image.frame(latest)}
+        minimap = latest.file.source.minimap(latest.path)
+        data = {"state": self.session.state(), "image": minimap and minimap.bounds.model_dump()}
         own = [Path(__file__).parent / "client" / name for name in _CLIENT]
         return HTMLResponse(document(latest.name, data, own, is_served=True))
 
     def _image(self, _: Request) -> Response:
-        return Response(image.png(self.session.worker.latest.map.document), media_type="image/png")
+        latest = self.session.worker.latest.map.document
+        if (minimap := latest.file.source.minimap(latest.path)) is None:
+            return Response(status_code=404)
+        return Response(minimap.png(), media_type="image/png")
 
     def _do(self, name: str, call: _Call) -> object:
         action = partial(ACTIONS[name], self.session, **call.arguments)

@@ -103,7 +103,7 @@ class Session:
         """Brings the document, the outline and the worker up to date with the draft."""
         tables, is_valid = self.draft.tables(), False
         with suppress(MapError):  # the worker says what is wrong
-            self.document, is_valid = validated(self.draft.path, tables), True
+            self.document, is_valid = validated(self.draft.path, tables, self.document), True
         if is_valid:
             typed = tables.get("nodes", {})
             self.imported = {

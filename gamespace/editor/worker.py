@@ -9,21 +9,21 @@ from gamespace import progress
 from gamespace.checks.framework.registry import all_settings
 from gamespace.errors import MapError
 from gamespace.jit import on_first_compile
-from gamespace.mapfile.read import Document, validate
+from gamespace.mapfile.read import Document
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.report.web.cases import in_case
 from gamespace.report.web.encoder import Data
-from gamespace.sources import read_scene
+from gamespace.sources.document import validate
 
 Answer = TypeVar("Answer")
 
 _FLOOR_KEYS = ("name", "source", "surfaces", "areas", "movement")
 
 
-def validated(path: Path, tables: Data) -> Document:
+def validated(path: Path, tables: Data, previous: Document | None = None) -> Document:
     """The map that a file at `path` would be with these tables. Raises MapError if none."""
-    return validate(path, tables, all_settings(), read_scene)
+    return validate(path, tables, all_settings(), previous)
 
 
 class Stale(Exception):
@@ -102,9 +102,8 @@ class AnalysisWorker:
         """Replaces `latest`, reusing its work, or returns the error that prevents it."""
         try:
             previous = getattr(self, "latest", None)
-            self.latest = Case.of(
-                Map.open(validated(self._path, tables), previous and previous.map)
-            )
+            document = validated(self._path, tables, previous and previous.map.document)
+            self.latest = Case.of(Map.open(document, previous and previous.map))
         except MapError as error:
             return error
         return None

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gamespace.errors import MapError
+from gamespace.mapfile.files_read import note_read
 
 MEGABYTE = 1 << 20
 
@@ -33,6 +34,11 @@ class Missing(Unreadable):
 def beside(file: Path, typed: str) -> Path:
     """A path that a file names. Either slash separates folders, on every system."""
     return file.parent / typed.strip().replace("\\", "/")
+
+
+def normalised_beside(file: Path, typed: str) -> Path:
+    """Likewise, with each ".." resolved by name, for files that need not be on the disk."""
+    return Path(os.path.normpath(file.parent / typed.replace("\\", "/")))
 
 
 @contextmanager
@@ -59,7 +65,8 @@ def read_bytes(path: Path, what: str, most: int) -> bytes:
     with opened(path, what) as file:
         if path.stat().st_size > most:
             raise Unreadable(f"is larger than {most // MEGABYTE:,} MB, the limit for a {what}")
-        return file.read()
+        note_read(path, content := file.read())
+        return content
 
 
 def _meant(path: Path) -> str:

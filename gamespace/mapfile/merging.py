@@ -8,12 +8,10 @@ import copy
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from gamespace.errors import KeyPath, Origin, amending
+from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.variants import GROWING
-
-Tables = dict[str, Any]
 
 
 @dataclass(frozen=True)

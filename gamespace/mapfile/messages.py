@@ -51,11 +51,6 @@ _EXAMPLES = {
 }
 
 
-def source_problem(key: str, typed: str | None, message: str) -> Problem:
-    """A problem with the file that a key of [source] names."""
-    return Problem(message, ("source", key), f'"{typed}"')
-
-
 def faulty_keys(error: ValidationError, model: type[BaseModel]) -> set[KeyPath]:
     return {_follow(model, detail["loc"])[0] for detail in error.errors()}
 

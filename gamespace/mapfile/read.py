@@ -1,39 +1,36 @@
-"""Finds a map file, and reads it or lists all that is wrong with it."""
+"""Finds a map file, and validates its tables or lists all that is wrong with them."""
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, create_model
 
 from gamespace.errors import MapError, Problem, SceneObject
 from gamespace.mapfile.disk import Missing, Unreadable, beside
 from gamespace.mapfile.edit import Edit, Tables, applied
-from gamespace.mapfile.merging import Merger, Origins
-from gamespace.mapfile.messages import faulty_keys, problems, source_problem
+from gamespace.mapfile.files_read import FilesRead
+from gamespace.mapfile.merging import Origins
+from gamespace.mapfile.messages import faulty_keys, problems
 from gamespace.mapfile.references import broken_references, near_miss_tags
-from gamespace.mapfile.scenes import SCENE_SUFFIXES, Scene
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
-from gamespace.mapfile.sheets import add_rows
+from gamespace.mapfile.source_table import SourceObjects, SourceTable
 from gamespace.mapfile.toml import read_toml
-from gamespace.mapfile.variants import changed, in_variant, misplaced
 from gamespace.phrases import suggest
 
 FILE_NAME = "gamespace.toml"
 
 Checks = Mapping[str, type[CheckSettings]]
-SceneReader = Callable[[Path], Scene]
 
 
 @dataclass(frozen=True)
 class Document:
-    """A valid map file."""
+    """A valid map file, with all that its source and its CSV files add to it."""
 
     path: Path
     file: MapFile
@@ -41,7 +38,8 @@ class Document:
     variants: Mapping[str, "Document"]
     own_tables: Tables  # what the file itself says
     revalidate: Callable[[Tables], "Document"]  # gives the map that other tables would make
-    scene: Scene | None = None
+    objects: SourceObjects | None = None  # the source's own, which are merged into `file`
+    object_files: FilesRead = field(default_factory=FilesRead)  # from which they were read
     origins: Origins = field(default_factory=Origins)
     csv_notes: Sequence[str] = ()
 
@@ -64,8 +62,8 @@ class Document:
 
     @property
     def source_path(self) -> Path:
-        source = self.file.source
-        return self.beside(source.image or source.mesh or source.navmesh or source.godot or "")
+        """The level's file."""
+        return self.beside(self.file.source.typed_path)
 
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """The map as it would be with edits saved in its file. Raises MapError if not valid."""
@@ -76,6 +74,7 @@ class Document:
         maps = (self, *self.variants.values())
         sheets = [typed for one in maps for typed in (one.file.csv.nodes, one.file.csv.links)]
         sources = [one.source_path for one in maps] + [self.beside(one) for one in sheets if one]
+        sources += [path for one in maps for path in one.object_files.paths]
         return path.resolve() in map(Path.resolve, [self.path, *sources])
 
     def beside(self, typed: str) -> Path:
@@ -89,75 +88,14 @@ def file_at(location: str | PathLike[str]) -> Path:
     return Path(location, FILE_NAME) if os.path.isdir(location) else Path(location)  # noqa: PTH112
 
 
-def read(
-    location: str | PathLike[str], checks: Checks, read_scene: SceneReader | None = None
-) -> Document:
-    """Reads a map file, a folder's gamespace.toml or a scene. `checks` gives each check's settings.
-
-    Without `read_scene`, a map has only what its own file says.
-    """
-    path = file_at(location)
-    is_scene = path.suffix.lower() in SCENE_SUFFIXES
-    tables = {"source": {"godot": path.name}} if is_scene else read_tables(path)
-    return validate(path, tables, checks, cache(read_scene) if read_scene else None)
-
-
-def validate(
-    path: Path,
-    own: dict[str, Any],
-    checks: Checks,
-    read_scene: SceneReader | None = None,
-    changes: dict[str, Any] | None = None,
-) -> Document:
-    """The map that a file's tables make with their scene's, and with a variant's `changes`."""
-    scene = _scene(path, changed(own, changes or {}).get("source"), read_scene)
-    merger, source = Merger(own), own.get("source")
-    is_flat = isinstance(source, dict) and "image" in source
-    notes = add_rows(merger, path, changes or {}, is_flat=is_flat, source_has_nodes=bool(scene))
-    if scene:
-        scene.add_to(merger)
-    tables = merger.merged()
-    if changes is not None:
-        merger.mark_typed(changes)
-        tables = changed(tables | {"variants": {}}, changes)
-    with merger.origins.naming():
-        file, settings = _validated(path, tables, checks)
-    found: list[Problem] = []
-    variants = {}
-    for name, variant in file.variants.items():
-        if faults := list(misplaced(tables, variant, ("variants", name))):
-            found += faults
-            continue
-        with _collecting(found), in_variant(name):
-            variants[name] = validate(path, own, checks, read_scene, variant)
-    if found:
-        raise MapError(path, *found)
-    again = partial(validate, path, checks=checks, read_scene=read_scene, changes=changes)
-    return Document(path, file, settings, variants, own, again, scene, merger.origins, notes)
-
-
-def _scene(path: Path, source: object, read_scene: SceneReader | None) -> Scene | None:
-    typed = source.get("godot") if isinstance(source, dict) else None
-    if not read_scene or not isinstance(typed, str) or not typed.strip() or "\0" in typed:
-        return None
-    if typed == path.name:
-        return read_scene(path)
-    if typed.startswith(("res://", "uid://")):
-        raise MapError(
-            path, source_problem("godot", typed, "must be a path from this file's folder")
-        )
-    scene = beside(path, typed)
-    try:
-        return read_scene(scene)
-    except MapError as error:
-        file = "" if error.path == scene else f"{error.path}: "
-        found = (source_problem("godot", typed, f"{file}{one}") for one in error.details)
-        raise MapError(path, *(replace(one, is_sentence=True) for one in found)) from None
-
-
-def _validated(
-    path: Path, tables: dict[str, Any], checks: Checks
+def validate_tables(
+    path: Path, tables: dict[str, Any], source: type[SourceTable], checks: Checks
 ) -> tuple[MapFile, dict[str, CheckSettings]]:
+    """A map file's tables as objects, with the settings of each check that has a table.
+
+    `source` is the class of its [source] table. Raises MapError with all that is wrong.
+    """
+    model = map_file_model(source)
     version = tables.get("format", FORMAT)
     if isinstance(version, int) and version != FORMAT:
         advice = "upgrade gamespace" if version > FORMAT else f"write format = {FORMAT}"
@@ -166,10 +104,10 @@ def _validated(
     found: list[Problem] = []
     file = None
     try:
-        file = MapFile.model_validate(tables)
+        file = model.model_validate(tables)
     except ValidationError as error:
-        found += problems(error, MapFile)
-        found += _problems_in_the_rest(tables)
+        found += problems(error, model)
+        found += _problems_in_the_rest(tables, model)
     settings = _check_settings(tables.get("checks"), checks, found)
     if file is not None:
         found += broken_references(file, settings)
@@ -178,24 +116,22 @@ def _validated(
     return file, settings
 
 
-@contextmanager
-def _collecting(found: list[Problem]) -> Iterator[None]:
-    try:
-        yield
-    except MapError as error:
-        found += error.details
+@cache
+def map_file_model(source: type[SourceTable]) -> type[MapFile]:
+    """The class of a map file that has this kind of source."""
+    return create_model("MapFile", __base__=MapFile, source=(source, ...))
 
 
-def _problems_in_the_rest(tables: dict[str, Any]) -> list[Problem]:
+def _problems_in_the_rest(tables: dict[str, Any], model: type[MapFile]) -> list[Problem]:
     """The broken references among what is left of a file when its faulty keys are taken out."""
     rest = copy.deepcopy(tables)
     gone: set[str | None] = set()
     while True:
         try:
-            found = broken_references(MapFile.model_validate(rest), {})
+            found = broken_references(model.model_validate(rest), {})
             return [problem for problem in found if problem.unknown_name not in gone]
         except ValidationError as error:
-            removed = {_remove(rest, key) for key in faulty_keys(error, MapFile)} - {None}
+            removed = {_remove(rest, key) for key in faulty_keys(error, model)} - {None}
         if not removed:
             return []
         gone |= removed
@@ -233,6 +169,7 @@ def _check_settings(
 
 
 def read_tables(path: Path) -> dict[str, Any]:
+    """What a map file says, not yet validated. Raises MapError if it is not TOML."""
     if path.suffix.lower() != ".toml" and path.is_file():
         advice = f"name it under [source] in a {FILE_NAME}, which gamespace init writes for you"
         raise MapError(path, f"is not a map file; {advice}")

@@ -50,9 +50,10 @@ def unknown(
 
 def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> Iterator[Problem]:
     """A problem for each name that refers to nothing, and each key that contradicts another."""
-    yield from _surfaces(file)
+    yield from file.source.conflicts(file)
+    yield from _areas(file)
     yield from _team_spellings(file)
-    yield from _agents(file)
+    yield from _layers(file)
     yield from _timings(file)
     yield from _matchups(file)
     for index, link in enumerate(file.links):
@@ -70,13 +71,9 @@ def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> I
             yield from unknown((*at, "nodes"), accept.nodes, "a node", file.nodes)
 
 
-def _surfaces(file: MapFile) -> Iterator[Problem]:
+def _areas(file: MapFile) -> Iterator[Problem]:
     known = file.all_surfaces
-    for colour, surface in (file.source.colors or {}).items():
-        yield from unknown(("source", "colors", colour), [surface], "in [surfaces]", known)
-    for pattern, surface in file.source.names.items():
-        yield from unknown(("source", "names", pattern), [surface], "in [surfaces]", known)
-    sizes = (2,) if file.source.image else (2, 3)
+    sizes = (2,) if file.source.is_flat else (2, 3)
     for index, area in enumerate(file.areas):
         yield from unknown(("areas", index, "surface"), [area.surface], "in [surfaces]", known)
         key = ("areas", index, "polygon")
@@ -85,7 +82,7 @@ def _surfaces(file: MapFile) -> Iterator[Problem]:
         elif size not in sizes:
             yield Problem("must have corners of two numbers on an image", key)
         else:
-            up = "xyz".index(file.source.up) if size == 3 else 2
+            up = "xyz".index(file.source.up_axis) if size == 3 else 2
             corners = [point[:up] + point[up + 1 :] for point in area.polygon]
             if not shapely.Polygon(corners).is_valid:
                 yield Problem(
@@ -93,20 +90,10 @@ def _surfaces(file: MapFile) -> Iterator[Problem]:
                 )
 
 
-def _agents(file: MapFile) -> Iterator[Problem]:
+def _layers(file: MapFile) -> Iterator[Problem]:
     for name, agent in file.movement.items():
-        if "layers" in agent.model_fields_set and not file.source.godot:
+        if "layers" in agent.model_fields_set and not file.source.has_layers:
             yield Problem("means nothing without a Godot scene", ("movement", name, "layers"))
-    if file.source.mesh is None:
-        return
-    for name, agent in file.profiles.items():
-        for key in ("radius", "height"):
-            if key not in agent.model_fields_set:
-                yield Problem(
-                    "is missing; baking a mesh needs each "
-                    "profile's radius and height, such as radius = 0.5 and height = 1.8",
-                    ("movement", name, key),
-                )
 
 
 def _team_spellings(file: MapFile) -> Iterator[Problem]:

@@ -1,12 +1,11 @@
 """What a map file may say. Lengths are in the map's units, and times in seconds."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, TypeAdapter, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from gamespace.errors import KeyPath
 from gamespace.mapfile.fields import (
-    Colour,
     Key,
     Name,
     Names,
@@ -18,6 +17,7 @@ from gamespace.mapfile.fields import (
     Share,
     Table,
 )
+from gamespace.mapfile.source_table import SourceTable
 
 FORMAT = 1
 MOST_NODES = 5000
@@ -41,67 +41,6 @@ class Bounds(Table):
     def _has_area(self) -> Self:
         if self.left == self.right or self.top == self.bottom:
             raise ValueError("has no area: left must differ from right, and top from bottom")
-        return self
-
-
-_KEYS_OF_KINDS = {
-    "image": ("bounds", "colors", "threshold", "simplify"),
-    "mesh": ("up", "scale", "names", "ignore", "cell_size", "cell_height", "region_min_size"),
-    "navmesh": ("up", "scale", "names", "ignore", "cell_size", "weld"),
-    "godot": ("cell_size",),
-}
-
-
-class Source(Table):
-    image: Name | None = None
-    bounds: Bounds | None = None
-    colors: Annotated[dict[Colour, Name], Field(min_length=1, max_length=255)] | None = None
-    threshold: Annotated[float, Field(ge=0, le=255)] | None = None
-    simplify: NotNegative = 0
-
-    mesh: Name | None = None  # level geometry, to be baked
-    navmesh: Name | None = None  # already walkable
-    godot: Name | None = None  # a scene or a navigation resource
-    up: Annotated[Literal["x", "y", "z"], BeforeValidator(lambda up: str(up).lower())] = "y"
-    scale: Number | Annotated[list[Number], Field(min_length=3, max_length=3)] = 1
-    names: dict[Name, Name] = Field(default_factory=dict)  # objects and materials to surfaces
-    ignore: Names = Field(default_factory=list)
-    cell_size: Positive | None = None
-    cell_height: Positive | None = None
-    region_min_size: NotNegative = 8
-    weld: Positive | None = None
-
-    @field_validator("scale")
-    @classmethod
-    def _not_flattened(cls, scale: Any) -> Any:
-        if 0 in (scale if isinstance(scale, list) else [scale]):
-            raise ValueError("must not be 0")
-        return scale
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        kinds = [kind for kind in _KEYS_OF_KINDS if getattr(self, kind)]
-        if len(kinds) != 1:
-            raise ValueError(
-                'needs exactly one of image, mesh, navmesh and godot, as in image = "map.png"'
-            )
-        if stray := sorted(self.model_fields_set - {kinds[0], *_KEYS_OF_KINDS[kinds[0]]}):
-            raise ValueError(f"has {stray[0]}, which means nothing beside {kinds[0]}")
-        return self
-
-    @field_validator("colors", mode="wrap")
-    @classmethod
-    def _colours_differ(cls, typed: Any, validate: Any) -> Any:
-        colours = validate(typed)
-        for key, surface in typed.items():
-            if colours[TypeAdapter(Colour).validate_python(key)] != surface.strip():
-                raise ValueError(f"gives {key} two meanings")
-        return colours
-
-    @model_validator(mode="after")
-    def _one_rule(self) -> Self:
-        if self.colors and self.threshold is not None:
-            raise ValueError("has both colors and threshold; keep one")
         return self
 
 
@@ -245,7 +184,7 @@ class MapFile(Table):
     snap: NotNegative | None = None
     asymmetric: bool = False
     matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)
-    source: Source
+    source: SourceTable
     csv: Csv = Csv()
     surfaces: dict[Key, Surface] = Field(default_factory=dict)
     areas: list[Area] = Field(default_factory=list)

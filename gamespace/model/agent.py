@@ -29,7 +29,7 @@ from gamespace.navmesh import (
 from gamespace.navmesh.mesh import nearest_of, triangles_near
 from gamespace.navmesh.paths import DistanceCache, hop_links, with_enter_costs
 from gamespace.progress import announce
-from gamespace.sources.level import Floor
+from gamespace.sources.source import Floor
 
 if TYPE_CHECKING:
     from gamespace.model.profile import Profile

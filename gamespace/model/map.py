@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gamespace.arrays import Floats, as_points
+from gamespace.arrays import Floats
 from gamespace.cache import Cache
 from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.read import Document
@@ -20,11 +20,10 @@ from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
 from gamespace.model.placement import Placement
 from gamespace.model.profile import Profile
-from gamespace.navmesh import Lattice, NavMesh, Places, locate_vertically
+from gamespace.navmesh import Lattice, NavMesh, Places
 from gamespace.navmesh.sight import Sight
 from gamespace.phrases import suggest
-from gamespace.sources import open_source
-from gamespace.sources.level import Floor, Level
+from gamespace.sources.source import Floor, Source, open_source
 
 SNAP = 0.02  # the default `snap`, as a share of the diagonal of the upright box round the floor
 
@@ -34,7 +33,7 @@ class Map:
     """One state of a map, or of one of its variants. Make one with `Map.open`."""
 
     document: Document
-    level: Level
+    level: Source
     placement: Placement
     node_places: Places  # on the bare floor, in the order of the nodes
     link_ends: Places  # likewise: each link's start, and then its end
@@ -42,8 +41,7 @@ class Map:
     variant_name: str | None = None
     # A search among small moves holds the lattice still, since a new one costs seconds.
     fixed_lattice: Lattice | None = None
-    # What the level was made from, and the variants of the map before the last edit.
-    level_inputs: tuple[object, ...] = ()
+    # The variants of the map before the last edit, whose work this map's variants take over.
     earlier_variants: dict[str, Map] = field(default_factory=dict)
 
     @classmethod
@@ -54,13 +52,13 @@ class Map:
 
         `previous` is the map before an edit. All its work that the edit leaves valid is kept.
         """
-        file, inputs = document.file, _level_inputs(document)
-        if previous and not (previous.level_inputs == inputs and previous._floor_suits(file)):
-            previous = None
+        file = document.file
         with document.origins.naming():
-            level = previous.level if previous else open_source(document)
+            level = open_source(document, previous.level if previous else None)
+            if previous and previous.level is not level:
+                previous = None  # all its work was on another floor
             cache = Cache(previous.cache if previous else None)
-            bare = _floor(cache, level, file, file.least_hindered)
+            bare = _floor(cache, level, file.least_hindered)
             if not len(bare.mesh):
                 raise MapError(document.path, level.why_empty)
             snap = SNAP * bare.mesh.upright_diagonal if file.snap is None else file.snap
@@ -69,7 +67,7 @@ class Map:
             )
             places = placement.of_file(file)
         earlier = dict(previous._variants) if previous else {}
-        return cls(document, level, placement, *places, cache, variant_name, None, inputs, earlier)
+        return cls(document, level, placement, *places, cache, variant_name, None, earlier)
 
     def __repr__(self) -> str:
         return f"<Map {self.name}>"
@@ -167,7 +165,7 @@ class Map:
 
     def floor(self, movement: Movement) -> Floor:
         """Where the centre of an agent of this size can be."""
-        return _floor(self.cache, self.level, self.file, movement)
+        return _floor(self.cache, self.level, movement)
 
     def to_coordinates(self, positions: Floats) -> list[tuple[float, ...]]:
         """Positions on a navmesh as points in the designer's coordinates."""
@@ -219,42 +217,10 @@ class Map:
         keep = np.isin(mesh.islands, mesh.islands[used.triangles[used.found]])
         return mesh if keep.all() else mesh.part(keep, mesh.speeds)
 
-    def _floor_suits(self, edited: MapFile) -> bool:
-        """Whether this floor is also that of a map with other nodes and links.
 
-        A bake drops each small island that has none of them on it. So any that came or went must
-        be on a large one, for every profile.
-        """
-        if not self.file.source.mesh:
-            return True
-        before, after = ({*map(tuple, one.points.values())} for one in (self.file, edited))
-        moved = self.to_positions(point for point in before ^ after if len(point) == 3)
-        least = (self.file.source.region_min_size * self.resolution) ** 2
-
-        def is_on_large_islands(movement: Movement) -> bool:
-            mesh, close = self.floor(movement).mesh, (movement.height or 0) / 2
-            places = locate_vertically(mesh, as_points(moved), moved[:, 2].copy(), close, close)
-            areas = np.bincount(mesh.islands, mesh.areas)[mesh.islands]
-            return bool(places.found.all() and (areas[places.triangles] >= least).all())
-
-        return not len(moved) or all(map(is_on_large_islands, self.file.profiles.values()))
+def _floor(cache: Cache, level: Source, movement: Movement) -> Floor:
+    return cache.call(type(level).floor, level, level.floor_settings(movement))
 
 
-def _level_inputs(document: Document) -> tuple[object, ...]:
-    """All that a map's level is made from."""
-    file, source = document.file, document.source_path
-    saved = source.stat().st_mtime_ns if source.is_file() else None
-    return file.source, file.surfaces, file.areas, file.movement, source, saved, document.scene
-
-
-def _floor(cache: Cache, level: Level, file: MapFile, movement: Movement) -> Floor:
-    """Profiles that differ only in what the floor does not depend on share one floor."""
-    size = {"height": movement.height, "climb": movement.step, "slope": movement.slope}
-    shape = Movement(radius=movement.radius, layers=sorted(set(movement.layers)))
-    return cache.call(
-        type(level).floor, level, shape.model_copy(update=size if file.source.mesh else {})
-    )
-
-
-def _sight(level: Level) -> Sight | None:
+def _sight(level: Source) -> Sight | None:
     return level.sight()

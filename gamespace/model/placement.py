@@ -11,7 +11,7 @@ from gamespace.errors import KeyPath, MapError, Problem, spelled
 from gamespace.mapfile.schema import MapFile
 from gamespace.navmesh import NavMesh, Places, locate, locate_vertically
 from gamespace.phrases import coordinates, number
-from gamespace.sources.level import Level
+from gamespace.sources.source import Source
 
 _MOST_PROBLEMS = 20
 
@@ -21,7 +21,7 @@ class Placement:
     """The rule by which a typed point lands on a map's bare floor."""
 
     path: Path  # of the map file, for errors
-    level: Level
+    level: Source
     mesh: NavMesh  # the bare floor
     snap: float  # how far a point may move to reach the floor, in the map's units
     agent_height: float | None  # of the shortest agent

@@ -13,7 +13,7 @@ from gamespace.mapfile.schema import Movement
 from gamespace.model.agent import Agent
 from gamespace.navmesh import NO_LINKS, Links, NavMesh, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import main_floor
-from gamespace.sources.level import Floor
+from gamespace.sources.source import Floor
 
 if TYPE_CHECKING:
     from gamespace.model.map import Map

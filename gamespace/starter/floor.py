@@ -20,9 +20,9 @@ def in_play(case: Case) -> Bools:
     return agent.pathfinder.reached(mesh.along(3 * firsts[main[firsts]], 0.5))
 
 
-def over_and_under(mesh: NavMesh, rows: Floats, headroom: float) -> tuple[Bools, Bools]:
-    """Which rows lie over another storey, and which under one."""
-    points, heights = as_points(rows), rows[:, 2]
+def over_and_under(mesh: NavMesh, positions: Floats, headroom: float) -> tuple[Bools, Bools]:
+    """Which positions lie over another storey, and which under one."""
+    points, heights = as_points(positions), positions[:, 2]
     return (
         locate_vertically(mesh, points, heights - headroom, np.inf, 0).found,
         locate_vertically(mesh, points, heights + headroom, 0, np.inf).found,

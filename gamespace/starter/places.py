@@ -26,7 +26,7 @@ _WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend 
 
 @dataclass(frozen=True)
 class Spot:
-    row: Floats
+    position: Floats
     kind: str
     clearance: float
 
@@ -52,11 +52,11 @@ def rooms_and_junctions(case: Case) -> list[Spot]:
     apart = _APART * diagonal
     while len(spots := _spread(survey, options, present, apart)) > MOST and apart < diagonal:
         apart *= 1.1
-    rows = [*present, *(spot.row for spot in spots)]
-    return spots + _other_storeys(survey, rows, case.profile.storey_height)
+    positions = [*present, *(spot.position for spot in spots)]
+    return spots + _other_storeys(survey, positions, case.profile.storey_height)
 
 
-def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[Spot]:
+def _other_storeys(survey: Survey, positions: list[Floats], headroom: float) -> list[Spot]:
     """A spot on each storey without one: a balcony may be no wider than the ramp up to it."""
     if survey.mesh.is_level:
         return []
@@ -70,16 +70,18 @@ def _other_storeys(survey: Survey, rows: list[Floats], headroom: float) -> list[
             ridge = places.positions[
                 (pieces == piece) & (survey.clearance > clearance - survey.spacing)
             ]
-            row = ridge[np.linalg.norm(ridge - ridge.mean(axis=0), axis=1).argmin()]
-            others = [*rows, *(spot.row for spot in spots)]
-            if all(abs(other[2] - row[2]) >= headroom for other in others):
-                spots += _with_counterparts(survey, Spot(row, PASSAGE, clearance), 2 * clearance)
+            position = ridge[np.linalg.norm(ridge - ridge.mean(axis=0), axis=1).argmin()]
+            others = [*positions, *(spot.position for spot in spots)]
+            if all(abs(other[2] - position[2]) >= headroom for other in others):
+                spots += _with_counterparts(
+                    survey, Spot(position, PASSAGE, clearance), 2 * clearance
+                )
     return spots
 
 
 def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
     clearance, spacing = float(survey.clearance[peak]), survey.spacing
-    row = survey.places.positions[peak]
+    position = survey.places.positions[peak]
     is_wide = not saddle or clearance + margin >= _WIDER * (saddle + margin)
     if is_wide:
         # An oblong room is equally clear all along its middle.
@@ -88,11 +90,11 @@ def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
         middle = np.average(survey.places.positions[ridge], axis=0, weights=survey.areas[ridge])
         place = survey.on_floor(np.array([complex(*middle[:2])]), middle[2:])
         if place.found[0] and survey.clearance[survey.patch_at(middle)] >= clearance - spacing:
-            row, peak = place.positions[0], int(survey.patch_at(middle))
+            position, peak = place.positions[0], int(survey.patch_at(middle))
     ways = _ways_out(survey, peak, clearance + margin)
     if len(ways) >= 3 and clearance + margin < 1.7 * (ways[-2] + margin):
-        return Spot(row, JUNCTION, clearance)
-    return Spot(row, ROOM if is_wide else PASSAGE, clearance)
+        return Spot(position, JUNCTION, clearance)
+    return Spot(position, ROOM if is_wide else PASSAGE, clearance)
 
 
 def _ways_out(survey: Survey, peak: int, size: float) -> list[float]:
@@ -110,17 +112,20 @@ def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) 
     # For each patch, the walk to the nearest node, and to the rim of the nearest node's circle.
     to_node, to_rim = np.full((2, len(survey.areas)), np.inf)
 
-    def take(row: Floats, clearance: float) -> None:
-        walks = survey.walks_from(int(survey.patch_at(row)))
+    def take(position: Floats, clearance: float) -> None:
+        walks = survey.walks_from(int(survey.patch_at(position)))
         np.minimum(to_node, walks, out=to_node)
         np.minimum(to_rim, walks - clearance, out=to_rim)
 
     def is_free(spot: Spot) -> bool:
-        patch, least = survey.patch_at(spot.row), apart * (_LONELY if spot.kind == PASSAGE else 1)
+        patch, least = (
+            survey.patch_at(spot.position),
+            apart * (_LONELY if spot.kind == PASSAGE else 1),
+        )
         return bool(to_node[patch] >= least and to_rim[patch] >= 0.8 * spot.clearance)
 
-    for row in present:
-        take(row, 0)
+    for position in present:
+        take(position, 0)
     for option in filter(is_free, options):
         if len(spots) > MOST:
             break
@@ -130,16 +135,16 @@ def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) 
         if len(free) == len(group) or len(present):
             spots += free
             for spot in free:
-                take(spot.row, spot.clearance)
+                take(spot.position, spot.clearance)
     return spots
 
 
 def _with_counterparts(survey: Survey, spot: Spot, apart: float) -> list[Spot]:
     """A spot and its images. Those that crowd each other meet on the axis or at the centre."""
-    point = complex(*spot.row[:2])
+    point = complex(*spot.position[:2])
     images = survey.counterparts(point)
-    heights = np.full(len(images), spot.row[2])
-    walks = survey.walks_from(int(survey.patch_at(spot.row)), apart)
+    heights = np.full(len(images), spot.position[2])
+    walks = survey.walks_from(int(survey.patch_at(spot.position)), apart)
     is_close = walks[survey.patch_at(np.c_[images.real, images.imag, heights])] < apart
     # The middle of all that are close, or else of this one and the next.
     nearest = np.argsort(np.abs(images - point), kind="stable")[:2]
@@ -149,8 +154,8 @@ def _with_counterparts(survey: Survey, spot: Spot, apart: float) -> list[Spot]:
         is_roomy = places.found & (clearances >= spot.clearance / 2)
         if is_roomy[0]:
             break
-    rows: list[Floats] = []
-    for row in places.positions[is_roomy]:
-        if all(np.linalg.norm(row - other) > survey.spacing for other in rows):
-            rows.append(row)
-    return [Spot(row, spot.kind, spot.clearance) for row in rows] or [spot]
+    positions: list[Floats] = []
+    for position in places.positions[is_roomy]:
+        if all(np.linalg.norm(position - other) > survey.spacing for other in positions):
+            positions.append(position)
+    return [Spot(position, spot.kind, spot.clearance) for position in positions] or [spot]

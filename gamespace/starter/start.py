@@ -6,23 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
+from gamespace.checks.framework.registry import all_settings
 from gamespace.errors import MapError, Problem
-from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.phrases import listed, number
-from gamespace.sources.formats import FORMATS
-from gamespace.starter.draft import Draft, percent, quoted
+from gamespace.sources.document import validate
+from gamespace.sources.draft import Choices, Draft, percent
+from gamespace.sources.registry import KINDS
 from gamespace.starter.floor import in_play
-from gamespace.starter.image import draft_image
 from gamespace.starter.names import named
 from gamespace.starter.places import rooms_and_junctions
-from gamespace.starter.solid import Choices, draft_mesh
-
-_FILE_KEYS = [("image",), ("mesh",), ("navmesh",), ("godot",)]
 
 
 def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draft:
@@ -31,35 +27,32 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
     if not file.is_file():
         problem = "is a folder" if file.is_dir() else "does not exist"
         raise MapError(file, f"{problem}; give an image, a mesh or a Godot scene")
-    if suffix not in (*FORMATS, *SCENE_SUFFIXES, *Image.registered_extensions()):
-        kinds = f"an image such as a PNG, a mesh ({listed(FORMATS, 'or')}) or a Godot scene"
-        raise MapError(file, f"is not a kind of file that a map starts from; give {kinds}")
-    if suffix not in FORMATS and given != Choices():
-        raise MapError(file, "is not a mesh, so --as, --up and --height mean nothing for it")
+    kind = next((kind for kind in KINDS if suffix in kind.file_types()[1]), None)
+    if kind is None:
+        types = listed(filter(None, (kind.file_types()[0] for kind in KINDS)), "or")
+        raise MapError(file, f"is not a kind of file that a map starts from; give {types}")
 
     draft = Draft(target, ["# A map for gamespace. Paths are relative to this file."])
     draft.lines += [f"format = {FORMAT}", ""]
     try:
-        if suffix in FORMATS:
-            draft_mesh(draft, typed, given)
-        elif suffix in SCENE_SUFFIXES:
-            draft.lines += ["[source]", f"godot = {quoted(typed)}"]
-            draft.findings.append("Took the scene's navigation regions for floor.")
-        else:
-            draft_image(draft, typed)
-        case = Case.of(Map.open(draft.document()))
+        kind.draft(draft, typed, given)
+        case = Case.of(_open(draft))
         _describe(draft, case)
         _add_nodes(draft, case, with_nodes)
         if with_nodes:
-            Map.open(draft.document())
+            _open(draft)
     except MapError as error:
         raise MapError(file, *map(_about_the_file, error.details)) from None
     return draft
 
 
+def _open(draft: Draft) -> Map:
+    return Map.open(validate(draft.path, draft.tables, all_settings()))
+
+
 def _about_the_file(problem: Problem) -> Problem:
     """Drops the key that names the designer's file, since there is no map file to hold it yet."""
-    is_about_file = problem.key[:1] == ("source",) and problem.key[1:] in _FILE_KEYS
+    is_about_file = any(problem.key == ("source", kind.key) for kind in KINDS)
     return replace(problem, key=(), value=None) if is_about_file else problem
 
 
@@ -77,7 +70,7 @@ def _describe(draft: Draft, case: Case) -> None:
         raise MapError(draft.path, "has no floor that is wide enough for the agent; use --height")
     main = in_play(case)
     share = mesh.areas[main].sum() / mesh.areas.sum()
-    if not case.map.file.source.image:
+    if case.map.level.has_storeys:
         heights = mesh.heights[mesh.triangles[main]]
         span = dict.fromkeys(map(number, np.round([heights.min(), heights.max()], 2)))
         draft.findings.append(
@@ -108,7 +101,7 @@ def _add_nodes(draft: Draft, case: Case, with_nodes: bool) -> None:
     spots = named(case, rooms_and_junctions(case))
     digits = max(1, 3 - int(np.floor(np.log10(case.map.diagonal))))
     draft.lines += ["", "# Rooms and junctions. Rename, move, tag or delete them as you like."]
-    for name, row in spots.items():
-        at = [round(value, digits) + 0.0 for value in case.map.to_coordinates(row[None])[0]]
+    for name, position in spots.items():
+        at = [round(value, digits) + 0.0 for value in case.map.to_coordinates(position[None])[0]]
         draft.lines.append(f"{name} = {{ at = {at} }}")
     draft.findings.append(f"Placed {len(spots)} untagged node{'s' * (len(spots) != 1)}.")

@@ -39,11 +39,14 @@ class Survey:
         patches = Patches(mesh, lattice, self.spacing)
         self.places, self.areas = patches.places, patches.areas
         self._tails, self._heads = owners(patches.neighbours[0]), patches.neighbours[1]
-        rows = self.places.positions
-        steps = np.linalg.norm(rows[self._tails] - rows[self._heads], axis=1) + 1e-9 * self.spacing
-        shape = (len(rows), len(rows))
+        positions = self.places.positions
+        steps = (
+            np.linalg.norm(positions[self._tails] - positions[self._heads], axis=1)
+            + 1e-9 * self.spacing
+        )
+        shape = (len(positions), len(positions))
         self._graph: Any = coo_array((steps, (self._tails, self._heads)), shape=shape).tocsr()
-        self._tree: Any = KDTree(rows)
+        self._tree: Any = KDTree(positions)
         self.clearance = self._clearance(mesh.along(*wall_points(mesh, lattice, self.spacing / 2)))
 
     def _clearance(self, walls: Places) -> Floats:
@@ -63,8 +66,8 @@ class Survey:
             patch, offers = self._heads[onward], nearest[self._tails[onward]]
         return np.where(clearance < np.inf, clearance, 0.0)
 
-    def patch_at(self, rows: Floats) -> Ints:
-        return np.asarray(self._tree.query(rows)[1])
+    def patch_at(self, positions: Floats) -> Ints:
+        return np.asarray(self._tree.query(positions)[1])
 
     def walks_from(self, patch: int, limit: float = np.inf) -> Floats:
         return np.asarray(dijkstra(self._graph, indices=[patch], limit=limit)[0])

@@ -16,7 +16,7 @@ import trimesh
 from benchmarks.measure import Target, built_driver, timed
 from gamespace.arrays import Floats
 from gamespace.navmesh import NavMesh
-from gamespace.sources.bake import Bake, Settings
+from gamespace.sources.mesh.bake import Bake, Settings
 
 LEVELS = ("dungeon", "nav_test", "undulating")
 # In the order that both peers take them.

@@ -7,9 +7,9 @@ import trimesh
 from PIL import Image, ImageColor
 
 import gamespace
-from gamespace.starter.draft import Draft
-from gamespace.starter.image import draft_image
-from gamespace.starter.solid import Choices, draft_mesh
+from gamespace.sources.draft import Choices, Draft
+from gamespace.sources.image.draft import draft_image
+from gamespace.sources.spatial.draft import draft_mesh
 from tests.support.commands import TWO_ROOMS, python, refusal, run
 from tests.support.maps import ROOT, rooms
 

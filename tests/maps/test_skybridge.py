@@ -37,7 +37,7 @@ def test_every_check_runs_and_passes(arena):
     space = arena()
     results = {result.id: result for result in space.check_all()}
     expected = {name: "pass" for name, check in all_checks().items() if not check.origin}
-    expected |= {"spawn_sight": "skipped"} if space.case.map.file.source.navmesh else {}
+    expected |= {"spawn_sight": "skipped"} if space.case.map.file.source.key == "navmesh" else {}
     assert {name: results[name].status for name in expected} == expected
     assert max(results[name].gap or 0 for name in expected) < 0.005
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from gamespace import MapError
-from gamespace.sources.image import open_image
+from gamespace.sources.image.read import open_image
 from gamespace.space import read_map
 from tests.support.commands import duel, refusal
 
@@ -52,7 +52,7 @@ def test_a_damaged_image_is_read_or_refused(maps, kind):
         damaged[random.integers(0, min(len(damaged), 128), 3)] = random.integers(0, 4, 3)
         (folder / "floor.png").write_bytes(damaged.tobytes())
         try:
-            assert open_image(document).mode == "RGBA"
+            assert open_image(document.path, document.file.source).mode == "RGBA"
         except MapError:
             refused += 1
     assert refused

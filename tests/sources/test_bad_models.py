@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from gamespace import MapError
-from gamespace.sources import bake
+from gamespace.sources.mesh import bake
 from tests.support.levels import as_mesh, block, gltf, joined, obj, tile
 
 YARD = tile(0, 0, 20, 10)

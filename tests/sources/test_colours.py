@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw, ImageFilter
 from scipy import ndimage
 
 import gamespace
-from gamespace.mapfile.schema import Source
-from gamespace.sources.colours import classify_pixels
+from gamespace.sources.image import ImageTable
+from gamespace.sources.image.colours import classify_pixels
 from tests.support.maps import ROOT
 
 
@@ -45,7 +45,7 @@ def minimap(name):
 @pytest.mark.parametrize("name", ["summoners_rift", "twin_rivers"])
 def test_no_surface_turns_up_where_it_was_not_drawn(name, form, has_colors):
     typed = tomllib.loads((ROOT / "maps" / name / "gamespace.toml").read_text("utf-8"))["source"]
-    source = Source(**typed) if has_colors else Source(image="minimap.png")
+    source = ImageTable(**typed) if has_colors else ImageTable(image="minimap.png")
     names, drawn = classify_pixels(minimap(name).convert("RGBA"), source)
     found = classify_pixels(FORMS[form](minimap(name)).convert("RGBA"), source)[1]
     astray = np.choose(
@@ -106,13 +106,13 @@ def test_a_crisp_picture_is_read_pixel_for_pixel():
     greys = np.random.default_rng(0).integers(0, 3, (9, 9)).repeat([1, 4, 1] * 3, axis=1)
     colors = {"#000000": "wall", "#808080": "mud", "#ffffff": "floor"}
     picture = Image.fromarray((10 + 120 * greys).astype(np.uint8)).convert("RGBA")
-    assert (classify_pixels(picture, Source(image="a", colors=colors))[1] == greys).all()
+    assert (classify_pixels(picture, ImageTable(image="a", colors=colors))[1] == greys).all()
 
 
 @pytest.mark.parametrize("turn", [Image.ROTATE_180, Image.FLIP_LEFT_RIGHT, Image.TRANSPOSE])
 def test_a_mirrored_picture_gives_the_mirrored_map(turn):
     colors = {"#e9e2cc": "floor", "#2c3e44": "wall", "#7db8d8": "water", "#6aa564": "brush"}
-    source, picture = Source(image="a", colors=colors), FORMS["JPEG"](minimap("twin_rivers"))
+    source, picture = ImageTable(image="a", colors=colors), FORMS["JPEG"](minimap("twin_rivers"))
     found = Image.fromarray(classify_pixels(picture.convert("RGBA"), source)[1])
     mirrored = classify_pixels(picture.transpose(turn).convert("RGBA"), source)[1]
     assert (mirrored == np.asarray(found.transpose(turn))).all()

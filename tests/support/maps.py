@@ -10,9 +10,9 @@ from PIL import Image
 
 import gamespace
 from gamespace.checks.framework.registry import all_settings
-from gamespace.mapfile.read import validate
 from gamespace.model.case import Case
 from gamespace.model.map import Map
+from gamespace.sources.document import validate
 from gamespace.space import Gamespace
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -17,7 +17,6 @@ from gamespace.model.tight_gaps import (
     shared_floor,
 )
 from gamespace.phrases import coordinates, number
-from gamespace.sources.level import Diagnosed
 
 _MOST_GAPS = 6  # each costs a few navmeshes
 
@@ -71,8 +70,6 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
 
     def in_source(starts: Sequence[int], goals: Sequence[int]) -> Obstacle | None:
         level, spots = case.map.level, case.map.node_places
-        if not isinstance(level, Diagnosed):
-            return None
         words = level.why_apart(spots[list(starts)], spots[list(goals)], case.profile.movement)
         return Obstacle(words, is_in_source=True) if words else None
 

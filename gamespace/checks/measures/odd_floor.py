@@ -11,7 +11,7 @@ from gamespace.arrays import Floats, as_points, as_xy, components
 from gamespace.model.case import Case
 from gamespace.navmesh import Places, locate, locate_vertically
 from gamespace.navmesh.mesh import Symmetry
-from gamespace.sources.spatial import Spatial
+from gamespace.sources.source import Source
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def odd_floor(case: Case, option: Symmetry, swap: dict[str, str], slack: float) 
         for name in walkable
         if nature(name, {}) != (1, False, None)
     }
-    if isinstance(level, Spatial):
+    if level.has_storeys:
         found = list(_on_storeys(case, level, option, alike, slack))
     else:
         found = list(_in_plan(level.shapes, list(walkable), option, alike, slack))
@@ -74,7 +74,7 @@ def _in_plan(
 
 
 def _on_storeys(
-    case: Case, level: Spatial, option: Symmetry, alike: dict[str, list[str]], slack: float
+    case: Case, level: Source, option: Symmetry, alike: dict[str, list[str]], slack: float
 ) -> Iterator[OddFloor]:
     """Tries points all over the floor in play, since from above storeys hide each other."""
     profile = case.profile

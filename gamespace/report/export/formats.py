@@ -16,7 +16,6 @@ from gamespace.model.agent import Agent
 from gamespace.model.case import Case
 from gamespace.report.files import MARK
 from gamespace.report.shapes import vertices
-from gamespace.sources.plan import Plan
 
 
 def exported_agent(case: Case, team: str | None) -> Agent:
@@ -49,15 +48,14 @@ def navmesh(case: Case, kind: str, team: str | None = None) -> bytes:
 
 def level(case: Case, kind: str, wall_height: float | None = None) -> bytes:
     """The minimap with its walls raised, as one object for each surface."""
-    plan = case.map.level
-    if not isinstance(plan, Plan):
+    if (mosaic := case.map.level.mosaic()) is None:
         raise MapError(
             case.map.path, "source: --level extrudes an image, and this map is in 3D already"
         )
     agents = case.map.file.profiles.values()
     usual = max(max(1.5 * (agent.height or 0), 8 * agent.radius) for agent in agents)
     top = wall_height or max(usual, 0.03 * case.map.diagonal)
-    mesh, surfaces, names = plan.mosaic()
+    mesh, surfaces, names = mosaic
     is_raised = np.array([not case.map.file.all_surfaces[name].walkable for name in names])[
         surfaces
     ]
@@ -123,7 +121,7 @@ def _model(case: Case, parts: dict[str, Floats], kind: str) -> bytes:
         rows, faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
         points = rows[:, [0, 2, 1]] if is_flat else case.map.level.to_coordinates(rows)
         # Swapping y and z mirrors, so the faces must turn to stay facing up.
-        order = -1 if is_flat or case.map.file.source.up == "y" else 1
+        order = -1 if is_flat or case.map.level.up_axis == "y" else 1
         part = trimesh.Trimesh(points, faces.reshape(-1, 3)[:, ::order], process=False)
         part.metadata["name"] = name
         scene.add_geometry(part, node_name=name, geom_name=name)

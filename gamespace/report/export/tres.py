@@ -25,7 +25,7 @@ def navigation_mesh(case: Case, team: str | None = None) -> tuple[bytes, list[st
     agent = exported_agent(case, team)
     mesh = agent.mesh
     points = vertices(mesh)[:, [0, 2, 1]]
-    if case.map.dimensions == 3 and case.map.file.source.up != "y":
+    if case.map.dimensions == 3 and case.map.level.up_axis != "y":
         points[:, 2] *= -1  # a turn about x, not a mirroring
     points = points.astype(np.float32).astype(np.float64)
     triangles, islands = mesh.triangles[mesh.walkable], mesh.islands[mesh.walkable]

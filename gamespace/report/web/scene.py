@@ -16,12 +16,12 @@ _RELIEF_STEPS = 6
 
 
 def scene(case: Case) -> Data:
-    sheet, level, bounds = Sheet(case), case.map.level, case.map.file.source.bounds
+    sheet, level = Sheet(case), case.map.level
     on = sheet.storeys.of(case.map.node_places.positions).tolist()
     return {
         "box": [float(edge) for edge in sheet.storeys.extent],
         "signs": [
-            -1 if bounds and bounds.left > bounds.right else 1,
+            -1 if level.x_points_left else 1,
             -1 if level.y_points_down else 1,
         ],
         "storeys": [_storey(sheet, number) for number in range(sheet.storeys.count)],

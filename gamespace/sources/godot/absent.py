@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gamespace.mapfile.scenes import SCENE_SUFFIXES
+from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.navigation import LINKS, REGIONS, is_enabled, mesh_of
 from gamespace.sources.godot.project import Project, head_of
 from gamespace.sources.godot.tree import SceneNode, scene_nodes

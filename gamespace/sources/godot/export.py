@@ -65,7 +65,7 @@ def read_export(scene: Path) -> tuple[Navigation, bool]:
             corners, sizes = polygon_table(region.polygons, len(region.vertices))
             regions.append(
                 Region(
-                    vertices=_rows(region.vertices, saved.dimensions),
+                    vertices=_point_array(region.vertices, saved.dimensions),
                     corners=corners,
                     sizes=sizes,
                     joins_near_edges=region.use_edge_connections,
@@ -74,7 +74,7 @@ def read_export(scene: Path) -> tuple[Navigation, bool]:
             )
         links = [
             Link(
-                ends=_rows([link.start, link.end], saved.dimensions),
+                ends=_point_array([link.start, link.end], saved.dimensions),
                 bidirectional=link.bidirectional,
                 **link.common(),
             )
@@ -89,7 +89,7 @@ def read_export(scene: Path) -> tuple[Navigation, bool]:
     return Navigation(saved.dimensions, regions, links), digest == saved.scene_sha256
 
 
-def _rows(points: list[list[float]], dimensions: int) -> Any:
+def _point_array(points: list[list[float]], dimensions: int) -> Any:
     if any(len(point) != dimensions for point in points):
         raise ValueError(f"a point is not {dimensions} numbers")
     return np.array(points, dtype=np.float64).reshape(-1, dimensions)

@@ -10,8 +10,8 @@ from gamespace.arrays import Floats, Ints, as_points, components
 from gamespace.navmesh import project
 from gamespace.navmesh.mesh import triangles_near
 from gamespace.phrases import coordinates, listed, number
-from gamespace.sources.godot.fabric import on_polygons
 from gamespace.sources.godot.joins import Heap, as_positions, at, close_pairs, facing_stretch
+from gamespace.sources.godot.merged import on_polygons
 from gamespace.sources.godot.scene import GodotScene
 
 ALMOST = 5  # margins: edges that are farther apart were not meant to join
@@ -27,9 +27,9 @@ class Fault:
 
 class Faults:
     def __init__(self, scene: GodotScene) -> None:
-        self._scene, self._mesh = scene, scene.fabric.mesh
+        self._scene, self._mesh = scene, scene.merged.mesh
         self._names = [f'"{region.name}"' for region in scene.navigation.regions]
-        steps = scene.fabric.steps
+        steps = scene.merged.steps
         self._grounds = self._joined(
             self._mesh.islands, steps.ends.triangles[np.c_[steps.tails, steps.heads]]
         )
@@ -92,21 +92,21 @@ class Faults:
         mesh = self._mesh
         largest = int(np.where(self._islands == island, mesh.areas, -1).argmax())
         middle = mesh.along(3 * largest + np.arange(3), 0.0).positions.mean(axis=0)
-        return f"at {self._place(middle)} in {self._names[self._scene.fabric.regions[largest]]}"
+        return f"at {self._place(middle)} in {self._names[self._scene.merged.regions[largest]]}"
 
-    def _place(self, row: Floats) -> str:
-        return coordinates(self._scene.to_coordinates(row[None].round(4))[0])
+    def _place(self, position: Floats) -> str:
+        return coordinates(self._scene.to_coordinates(position[None].round(4))[0])
 
     def _missed_links(self) -> Iterator[Fault]:
         scene, radius = self._scene, self._scene.rules.link_radius
         for link in scene.missed:
             triangles, misses = [], []
-            for end, row in zip(("start", "end"), as_positions(link.ends), strict=True):
-                if nearest := scene.fabric.nearest(row):
+            for end, position in zip(("start", "end"), as_positions(link.ends), strict=True):
+                if nearest := scene.merged.nearest(position):
                     triangles.append(nearest[1])
                     if nearest[2] >= radius:
                         misses.append(
-                            f"its {end} at {self._place(row)} is {number(nearest[2])} off"
+                            f"its {end} at {self._place(position)} is {number(nearest[2])} off"
                         )
             words = f"{listed(misses)}, and must be within {number(radius)}"
             words = words if misses else "the nearest polygon has no area seen from above"
@@ -116,11 +116,11 @@ class Faults:
                 tuple(triangles),
             )
 
-    def _triangles_at(self, edges: Ints, rows: Floats) -> Ints:
+    def _triangles_at(self, edges: Ints, positions: Floats) -> Ints:
         """The triangles of the polygons that some edges belong to, at points on those edges."""
-        polygons, fabric = self._scene.polygons, self._scene.fabric
+        polygons, merged = self._scene.polygons, self._scene.merged
         return on_polygons(
-            self._mesh, fabric.regions, polygons, edges, rows, fabric.reach
+            self._mesh, merged.regions, polygons, edges, positions, merged.reach
         ).triangles
 
     def _near_misses(self) -> Iterator[Fault]:
@@ -161,9 +161,9 @@ class Faults:
             words = self._why_apart(a, b, (here[k] + there[k]) / 2, gaps[order[k]], overlaps)
             yield Fault("places that almost join", words, tuple(sides[k].tolist()))
 
-    def _why_apart(self, one: int, other: int, row: Floats, gap: float, overlaps: bool) -> str:
+    def _why_apart(self, one: int, other: int, position: Floats, gap: float, overlaps: bool) -> str:
         rules, regions = self._scene.rules, self._scene.navigation.regions
-        place = self._place(row)
+        place = self._place(position)
         if one == other:
             return f"polygons of {self._names[one]} touch at {place} but share no whole edge"
         start = f"{self._names[one]} and {self._names[other]} almost join at {place}"
@@ -188,10 +188,10 @@ class Faults:
                 self._islands_touching(middle) if index < MOST_TRACED else (),
             )
 
-    def _islands_touching(self, row: Floats) -> tuple[int, ...]:
+    def _islands_touching(self, position: Floats) -> tuple[int, ...]:
         """A triangle of each."""
         reach = self._scene.rules.cell[0]
-        triangles = triangles_near(self._mesh, as_points(row[None]), reach)[1]
-        places = project(self._mesh, np.full(len(triangles), complex(*row[:2])), triangles)
-        triangles = triangles[np.linalg.norm(places.positions - row, axis=1) <= reach]
+        triangles = triangles_near(self._mesh, as_points(position[None]), reach)[1]
+        places = project(self._mesh, np.full(len(triangles), complex(*position[:2])), triangles)
+        triangles = triangles[np.linalg.norm(places.positions - position, axis=1) <= reach]
         return tuple(triangles[np.unique(self._islands[triangles], return_index=True)[1]][:6])

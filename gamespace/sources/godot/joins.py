@@ -55,8 +55,8 @@ def polygons_of(navigation: Navigation) -> Polygons:
     following = np.arange(1, len(points) + 1)
     following[first[1:] - 1] = first[:-1]
     numbers = np.repeat(np.arange(len(regions)), [len(region.corners) for region in regions])
-    rows = as_positions(points).astype(np.float32).astype(np.float64)
-    return Polygons(rows, first, owners(first), following, numbers)
+    positions = as_positions(points).astype(np.float32).astype(np.float64)
+    return Polygons(positions, first, owners(first), following, numbers)
 
 
 def engine_joins(navigation: Navigation, polygons: Polygons, rules: Rules) -> Joins:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from gamespace.errors import MapError
 from gamespace.mapfile.disk import Unreadable, opened, read_bytes
-from gamespace.mapfile.scenes import SCENE_SUFFIXES
+from gamespace.mapfile.files_read import is_file, note_listed, note_read
+from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.binary import MAGIC, binary_uid, parse_binary
 from gamespace.sources.godot.text import parse_text
 from gamespace.sources.godot.values import (
@@ -37,7 +38,7 @@ class Project:
 
     def __init__(self, file: Path) -> None:
         folder = Path(os.path.normpath(file.absolute())).parent
-        roots = (above for above in (folder, *folder.parents) if _is_file(above / "project.godot"))
+        roots = (above for above in (folder, *folder.parents) if is_file(above / "project.godot"))
         self.root = next(roots, folder)
         self._contents: dict[Path, Contents] = {}
         self._found: dict[External, Path | None] = {}
@@ -61,7 +62,7 @@ class Project:
             path = Path(os.path.normpath(folder / typed.removeprefix("res://").lstrip("/")))
             if uid is not None and _uid_in(path) != uid:
                 path = self._by_uid.get(uid, path)
-            self._found[external] = path if _is_file(path) else None
+            self._found[external] = path if is_file(path) else None
         return self._found[external]
 
     def resource(self, value: object) -> Resource | None:
@@ -102,6 +103,7 @@ class Project:
     def _by_uid(self) -> dict[int, Path]:
         found: dict[int, Path] = {}
         for folder, inner, names in os.walk(self.root):
+            note_listed(Path(folder))
             is_ignored = ".gdignore" in names
             inner[:] = [] if is_ignored else sorted(name for name in inner if name[0] != ".")
             for name in () if is_ignored else sorted(names):
@@ -114,18 +116,14 @@ class Project:
 
 def head_of(path: Path, size: int = _HEAD) -> bytes:
     """The start of a file, or nothing if there is no such file."""
-    if not _is_file(path):
+    if not is_file(path):
         return b""
     try:
         with opened(path, "file itself") as file:
-            return file.read(size)
+            note_read(path, head := file.read(size), size)
+            return head
     except Unreadable as error:
         raise MapError(path, str(error)) from None
-
-
-def _is_file(path: Path) -> bool:
-    # Unlike Path.is_file, this takes a name that the system refuses for one that is not there.
-    return os.path.isfile(path)  # noqa: PTH113
 
 
 def _uid_in(path: Path) -> int | None:

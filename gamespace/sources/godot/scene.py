@@ -10,15 +10,17 @@ from pydantic import ValidationError
 
 from gamespace.arrays import Floats
 from gamespace.errors import MapError, SceneObject
-from gamespace.mapfile.merging import Addition, Merger, Tables
+from gamespace.mapfile.edit import Tables
+from gamespace.mapfile.files_read import is_file
+from gamespace.mapfile.merging import Addition, Merger
 from gamespace.mapfile.schema import FLOOR, WALL, Movement
 from gamespace.phrases import listed
 from gamespace.progress import announce
 from gamespace.sources.godot import markers
 from gamespace.sources.godot.absent import absences
 from gamespace.sources.godot.export import export_path, read_export
-from gamespace.sources.godot.fabric import fabric_of
 from gamespace.sources.godot.joins import Heap, as_positions, engine_joins, polygons_of
+from gamespace.sources.godot.merged import merge_regions
 from gamespace.sources.godot.navigation import (
     MESHES,
     REGIONS,
@@ -45,6 +47,8 @@ class Landing:
 
 
 class GodotScene:
+    """A scene's navigation, joined as the engine joins it, and its markers. Raises MapError."""
+
     def __init__(self, path: Path) -> None:
         announce(f"Reading {path.name}")
         self.path, self.notes = path, list[str]()
@@ -63,7 +67,7 @@ class GodotScene:
         self.rules, self.polygons = project.rules(size), polygons_of(self.navigation)
         try:
             self.joins = engine_joins(self.navigation, self.polygons, self.rules)
-            self.fabric = fabric_of(self.polygons, self.joins, self.rules)
+            self.merged = merge_regions(self.polygons, self.joins, self.rules)
         except Heap:
             problem = "has too many navigation polygons that lie on top of each other"
             advice = "remove the copies, or narrow the edge connection margin"
@@ -72,10 +76,12 @@ class GodotScene:
         self.missed: list[Link] = []
         for link in self.navigation.links:
             radius = self.rules.link_radius
-            ends = [self.fabric.nearest(row) for row in as_positions(link.ends)]
+            ends = [self.merged.nearest(position) for position in as_positions(link.ends)]
             if len(hits := [end for end in ends if end and end[2] < radius]) == 2:
-                rows = np.array([row for row, _, _ in hits])
-                self.landings.append(Landing(link, rows, [triangle for _, triangle, _ in hits]))
+                positions = np.array([position for position, _, _ in hits])
+                self.landings.append(
+                    Landing(link, positions, [triangle for _, triangle, _ in hits])
+                )
             else:
                 self.missed.append(link)
 
@@ -93,7 +99,7 @@ class GodotScene:
         navigation = navigation_of(project, nodes, size)
         absent = list(absences(project, nodes, size))
         export = export_path(self.path)
-        if (absent or not navigation.regions) and export.is_file():
+        if (absent or not navigation.regions) and is_file(export):
             navigation, is_fresh = read_export(self.path)
             stale = ", which may be out of date: the scene has changed since it was exported"
             self.notes.append(f"the navigation is read from {export.name}{stale * (not is_fresh)}")
@@ -113,8 +119,8 @@ class GodotScene:
             self.notes.append(f"the {other}D navigation of {listed(others, most=3)} is left out")
         return replace(navigation, regions=regions)
 
-    def to_coordinates(self, rows: Floats) -> Floats:
-        return rows[:, :2] if self.dimensions == 2 else rows[:, [0, 2, 1]]
+    def to_coordinates(self, positions: Floats) -> Floats:
+        return positions[:, :2] if self.dimensions == 2 else positions[:, [0, 2, 1]]
 
     def add_to(self, merger: Merger) -> None:
         """Merges the scene's settings, markers, surfaces and links into a map file's tables."""
@@ -141,7 +147,7 @@ class GodotScene:
 
     def _link_table(self, landing: Landing, masks: dict[str, int]) -> dict[str, Any] | None:
         link, (start, end) = landing.link, self.to_coordinates(landing.positions).tolist()
-        regions = [self.navigation.regions[at] for at in self.fabric.regions[landing.triangles]]
+        regions = [self.navigation.regions[at] for at in self.merged.regions[landing.triangles]]
         users = [
             name
             for name, mask in masks.items()

@@ -146,11 +146,13 @@ class _Sewing:
         return corners[share]
 
     def _row(self, corner: int) -> Floats:
-        rows = self._polygons.positions
-        return np.asarray(rows[corner] if corner < len(rows) else self.added[corner - len(rows)])
+        positions = self._polygons.positions
+        return np.asarray(
+            positions[corner] if corner < len(positions) else self.added[corner - len(positions)]
+        )
 
-    def _new(self, row: Floats) -> int:
-        self.added.append(row)
+    def _new(self, position: Floats) -> int:
+        self.added.append(position)
         return len(self._polygons.positions) + len(self.added) - 1
 
     def fill(self, one: Side, other: Side, region: int, other_region: int) -> None:
@@ -158,7 +160,7 @@ class _Sewing:
         for own, far, owner in ((one, other, region), (other, one, other_region)):
             start, end, far_start, far_end = (self._row(corner) for corner in (*own, *far))
             ring = [end, start, (start + far_end) / 2, (end + far_start) / 2]
-            a, b, c, d = (self._new(row) for row in ring)
+            a, b, c, d = (self._new(position) for position in ring)
             self.fillings.append([a, b, c, d])
             self.filling_regions.append(owner)
             self.joined.append((own, (a, b)))

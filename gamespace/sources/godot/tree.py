@@ -11,8 +11,8 @@ import numpy as np
 from gamespace.arrays import Floats
 from gamespace.errors import MapError
 from gamespace.mapfile.fields import LARGEST
-from gamespace.mapfile.scenes import SCENE_SUFFIXES
 from gamespace.mapfile.toml import MOST_NESTING
+from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.values import LONGEST_NODE_PATH, Entry, External
 

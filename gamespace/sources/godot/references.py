@@ -1,0 +1,74 @@
+"""The files that a Godot scene names, as they were at some revision."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from gamespace.mapfile.disk import normalised_beside
+from gamespace.mapfile.source_table import Revision
+from gamespace.sources.media import MEDIA
+from gamespace.sources.spatial.references import MODELS_THAT_NAME_FILES as MODELS
+
+PROJECT = "project.godot"
+SCENES = (".tscn", ".escn", ".tres", ".scn", ".res", ".material", ".mesh", ".meshlib", ".shape")
+
+
+def files_named(revision: Revision, path: Path, content: bytes) -> Iterator[Path]:
+    """The files that Godot would load with the one at `path`, and their project's settings."""
+    suffix = path.suffix.lower()
+    if suffix in (*SCENES, ".import"):
+        yield from _named_by_scene(revision, path, content)
+    if suffix in (*MODELS, *SCENES, ".gd", ".cs", ".blend", ".fbx"):
+        # Such as its import settings: level.glb.import.
+        names = revision.names_in(path.parent)
+        yield from (path.with_name(name) for name in names if name.startswith(f"{path.name}."))
+        yield project_of(revision, path) / PROJECT
+
+
+def project_of(revision: Revision, path: Path) -> Path:
+    """The folder of the Godot project that a file is in, or else its own."""
+    folders = (folder for folder in path.parents if folder.is_relative_to(revision.root))
+    return next((one for one in folders if revision.has(one / PROJECT)), path.parent)
+
+
+def _resolved(revision: Revision, path: Path, typed: str) -> Path:
+    if not typed.startswith("res://"):
+        return normalised_beside(path, typed)
+    return normalised_beside(
+        project_of(revision, path) / PROJECT, typed.removeprefix("res://").lstrip("/")
+    )
+
+
+def _named_by_scene(revision: Revision, path: Path, content: bytes) -> Iterator[Path]:
+    project, text = project_of(revision, path), content.decode(errors="replace")
+    named = [_resolved(revision, path, typed) for typed in re.findall(r'res://[^"\0\r\n]+', text)]
+    yield from named
+    shapes = (one for one in named if one.suffix.lower() in (*SCENES, *MODELS))
+    has_moved = content.startswith(b"RSRC") and not all(map(revision.has, shapes))
+    # Compressed names and binary ids cannot be looked for, so any file may be meant.
+    if has_moved or content.startswith(b"RSCC"):
+        yield from revision.below(project, (*SCENES, *MODELS))
+    for line in re.findall(r"^\[ext_resource .*", text, re.M):
+        typed, uid = re.search(r' path="([^"]*)"', line), re.search(r"uid://\w+", line)
+        yield (file := _resolved(revision, path, typed[1] if typed else ""))
+        if uid and file.suffix.lower() not in MEDIA and not _has_uid(revision, file, uid[0]):
+            yield from _by_uid(revision, project, uid[0])
+
+
+def _has_uid(revision: Revision, path: Path, uid: str) -> bool:
+    """A file that is there and states no id gets the benefit of the doubt."""
+    own = [path] * (path.suffix.lower() in (".tscn", ".tres"))
+    for holder in (*own, Path(f"{path}.import"), Path(f"{path}.uid")):
+        if (content := revision.content(holder)) is not None:
+            head = content.partition(b"[ext_resource")[0]
+            if stated := re.search(rb"uid://\w+", head):
+                return stated[0].decode() == uid
+    return revision.has(path)
+
+
+def _by_uid(revision: Revision, project: Path, uid: str) -> list[Path]:
+    """Godot finds a file that has moved by its id."""
+    holders = revision.below(project, (".tscn", ".tres", ".import", ".uid"), uid)
+    files = (one.with_suffix("") if one.suffix in (".import", ".uid") else one for one in holders)
+    found = [file for file in files if _has_uid(revision, file, uid)]
+    return found or list(revision.below(project, (".scn", ".res")))

@@ -1,0 +1,106 @@
+"""Drafts [source] for an image, and judges whether light for floor is the right reading of it."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from gamespace.arrays import Bools
+from gamespace.sources.draft import Draft, percent
+from gamespace.sources.image import ImageTable
+from gamespace.sources.image.colours import classify_pixels
+from gamespace.sources.image.palette import drawn_colours, surfaces_of
+from gamespace.sources.image.read import open_image
+
+_PAINTED_COLOURS = 8
+# The share of the shades' variance that light and dark leave unexplained. A plan has next to none.
+_SHADING = 0.1
+
+
+def draft_image(draft: Draft, typed: str) -> None:
+    """Writes [source] for an image, and notes in the draft what was taken for floor."""
+    draft.name_source("image", typed)
+    picture = open_image(draft.path, draft.source(ImageTable))
+    opaque = np.asarray(picture.getchannel("A")) >= 128
+    floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
+    flat = drawn_colours(picture)
+    draft.lines += [
+        "# Points are pixels from the top left corner. For the game's units, give the edges:",
+        f"# bounds = {{ left = 0, top = 0, right = {picture.width}, bottom = {picture.height} }}",
+    ]
+    rule = "the light pixels"
+    if opaque.any() and not opaque.all() and not floor.any():
+        rule, floor = "all that is not transparent", opaque
+        draft.lines.append('colors = { "#000000" = "floor" }  # only what is transparent is wall')
+    elif len(flat) > 2:
+        rule = "the light colours"
+        draft.lines += ["", "[source.colors]  # each pixel is what the nearest colour is"]
+        draft.lines += _table(picture, flat, floor)
+        floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
+        draft.doubts.append(
+            f"The picture has {len(flat)} flat colours, listed under [source.colors] as floor or "
+            "wall by their lightness alone. Correct them: brush, water and gates are often dark."
+        )
+        if _looks_inverted(floor, opaque):
+            draft.doubts.append('It looks inverted. If it is, swap "floor" and "wall" there.')
+    elif not flat and _looks_painted(picture, floor, opaque):
+        reduced = picture.convert("RGB").quantize(_PAINTED_COLOURS, kmeans=1).convert("RGBA")
+        reduced.putalpha(picture.getchannel("A"))
+        table = _table(reduced, drawn_colours(reduced), floor)
+        draft.lines += ["", "# The picture's main colours. Each pixel is what the nearest one is."]
+        draft.lines += [f"# {line}" for line in ["[source.colors]", *table]]
+        draft.doubts.append(
+            "This looks like a painted picture, in which light and dark do not tell floor from "
+            "wall. It needs colors: pick them in gamespace edit, or start from those in the map "
+            "file. A plain picture of the floor, white on black, is more exact."
+        )
+    elif _looks_inverted(floor, opaque):
+        grey = np.asarray(picture.convert("L"))
+        dark, light = (f"{round(grey[part].mean()):02x}" * 3 for part in (opaque & ~floor, floor))
+        draft.lines += [
+            "# If the dark pixels are the floor:",
+            f'# colors = {{ "#{dark}" = "floor", "#{light}" = "wall" }}',
+        ]
+        draft.doubts.append(
+            "The picture looks inverted: its dark part has the shape of a level. If that is the "
+            "floor, take the # off the colors line in the map file."
+        )
+    elif floor.all():
+        draft.doubts.append("The picture has no walls. If it should, list its colours in colors.")
+    draft.findings.append(
+        f"Took {rule} for floor: {percent(floor.mean())} of the "
+        f"{picture.width} by {picture.height} picture."
+    )
+
+
+def _table(picture: Image.Image, shares: dict[str, float], floor: Bools) -> list[str]:
+    return [
+        f'"{colour}" = "{"floor" if is_floor else "wall"}"'
+        f"  # {percent(shares[colour])} of the picture"
+        for colour, is_floor in surfaces_of(picture, shares, floor.view(np.uint8)).items()
+    ]
+
+
+def _looks_painted(picture: Image.Image, floor: Bools, opaque: Bools) -> bool:
+    """Whether the shades run on from dark to light, where a plan's fall into two groups."""
+    grey = np.asarray(picture.convert("L"))
+    parts = [grey[part] for part in (floor, opaque & ~floor) if part.any()]
+    within = sum(part.var() * part.size for part in parts)
+    return len(parts) == 2 and bool(within > _SHADING * grey[opaque].var() * opaque.sum())
+
+
+def _looks_inverted(floor: Bools, opaque: Bools) -> bool:
+    """Whether the dark hangs together as a level does, while the light frames it or falls apart."""
+    dark = opaque & ~floor
+    if not floor.any() or dark.mean() < 0.1:
+        return False
+    main = _largest_piece(dark)
+    spans = min(main.any(axis=0).mean(), main.any(axis=1).mean()) > 0.5
+    if main.sum() < 0.7 * dark.sum() or not spans:
+        return False
+    rim = np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean()
+    return bool(rim < 0.1 or (rim < 0.75 and _largest_piece(floor).sum() < 0.45 * floor.sum()))
+
+
+def _largest_piece(mask: Bools) -> Bools:
+    pieces = ndimage.label(mask)[0]
+    return np.asarray(pieces == np.bincount(pieces[mask]).argmax())

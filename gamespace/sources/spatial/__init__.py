@@ -1,0 +1,1 @@
+"""What the 3D sources share: model files, their axes, and surfaces painted onto storeys."""

@@ -1,0 +1,58 @@
+"""Reads PLY and STL files, which hold faces and no scene."""
+
+import io
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gamespace.sources.spatial.formats.faces import Part, require_few, triangulated
+
+_STL_HEADER, _STL_TRIANGLE = 84, 50  # bytes, in a binary file
+
+
+def read_stl(path: Path, content: bytes) -> list[Part]:
+    facets = content.count(b"facet normal")
+    require_few(facets or (len(content) - _STL_HEADER) // _STL_TRIANGLE)
+    if facets and b"endsolid" not in content[-1024:]:
+        raise ValueError("its last solid has no end")
+    # trimesh renames solids that share a name.
+    solids = re.findall(rb"(?i)\bsolid\b(.*)\n\s*facet", content) if facets else []
+    names = (name.decode(errors="replace").strip() for name in solids)
+    return [
+        Part(np.asarray(mesh.triangles), [next(names, "") or name])
+        for name, mesh in _meshes(content, "stl").items()
+    ]
+
+
+def read_ply(path: Path, content: bytes) -> list[Part]:
+    stated = re.search(rb"element\s+face\s+(\d+)", content.partition(b"end_header")[0])
+    require_few(int(stated[1]) if stated else 0)
+    return [
+        Part(np.asarray(mesh.vertices)[_ply_triangles(mesh)], [name])
+        for name, mesh in _meshes(content, "ply").items()
+    ]
+
+
+def _meshes(content: bytes, kind: str) -> dict[str, Any]:
+    import trimesh  # slow to import, and an image needs none of it
+
+    scene = trimesh.load_scene(
+        io.BytesIO(content), kind, process=False, skip_materials=True, fix_texture=False
+    )
+    return {name: mesh for name, mesh in scene.geometry.items() if len(getattr(mesh, "faces", ()))}
+
+
+def _ply_triangles(mesh: Any) -> Any:
+    """trimesh fans out concave faces, and does not miss those that a text file has lost."""
+    element = mesh.metadata["_ply_raw"]["face"]
+    columns = element["data"]
+    faces = columns[next(key for key in element["properties"] if key.startswith("vertex_ind"))]
+    faces = faces["f1"] if faces.dtype.names else faces
+    if len(faces) < element["length"]:
+        raise ValueError("some of its faces are missing")
+    require_few(len(mesh.faces))
+    if faces.shape[1:] == (3,):
+        return mesh.faces
+    return triangulated(mesh.vertices, [face.tolist() for face in faces if len(face) > 2])

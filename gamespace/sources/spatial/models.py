@@ -1,0 +1,85 @@
+"""A 3D file as the map file asks for it: scaled, upright, and with a surface for each face."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats, Ints
+from gamespace.errors import KeyPath, MapError, Problem
+from gamespace.mapfile.disk import Unreadable, beside
+from gamespace.mapfile.schema import FLOOR
+from gamespace.phrases import suggest
+from gamespace.progress import announce
+from gamespace.sources.spatial.formats import read_parts
+from gamespace.sources.spatial.formats.faces import Part, normals
+from gamespace.sources.spatial.table import ModelTable
+
+# For each `up`, the designer's axes that become x, y and height.
+AXES = {"x": [1, 2, 0], "y": [0, 2, 1], "z": [0, 1, 2]}
+
+
+@dataclass(frozen=True)
+class Model:
+    """A level's triangles, in map units, each with its surface."""
+
+    corners: Floats  # three positions for each face; one that faces up is anticlockwise
+    surfaces: Ints  # for each face, its place in `names`
+    names: list[str]
+    likelier_up: str | None  # an axis along which the level would be much flatter
+
+
+def read_model(map_path: Path, source: ModelTable) -> Model:
+    """Reads the model that the map file at `map_path` names. Raises MapError."""
+    announce(f"Reading {source.typed_path}")
+    try:
+        parts = read_parts(beside(map_path, source.typed_path))
+    except Unreadable as error:
+        raise MapError(map_path, source.problem(str(error))) from None
+
+    problems: list[Problem] = []
+    kept = np.ones(len(parts), dtype=np.bool_)
+    for index, pattern in enumerate(source.ignore):
+        kept &= ~_matching(parts, pattern, ("source", "ignore", index), problems)
+    names = list(dict.fromkeys([FLOOR, *source.names.values()]))
+    surfaces = np.zeros(len(parts), np.int64)
+    for pattern, name in source.names.items():
+        named = _matching(parts, pattern, ("source", "names", pattern), problems)
+        surfaces[named] = names.index(name)
+    if problems or not kept.any():
+        nothing = Problem("leaves nothing of the level", ("source", "ignore"))
+        raise MapError(map_path, *problems or [nothing])
+
+    faces = [part.corners for part, keep in zip(parts, kept, strict=True) if keep]
+    scale = np.broadcast_to(source.scale, 3)
+    corners = np.concatenate(faces) * scale
+    # Seen from above y, z runs the other way round; and a negative scale mirrors too.
+    is_mirrored = (source.up == "y") != (np.prod(scale) < 0)
+    positions = corners[..., AXES[source.up]][:, :: -1 if is_mirrored else 1]
+    sizes = [len(some) for some in faces]
+    return Model(
+        positions, np.repeat(surfaces[kept], sizes), names, _likelier_up(corners, source.up)
+    )
+
+
+def _matching(parts: list[Part], pattern: str, key: KeyPath, problems: list[Problem]) -> Bools:
+    """The parts whose object, parent, group or material has a name. * and ? are wildcards."""
+    glob = pattern.casefold().replace("[", "[[]")
+    found = np.array([any(fnmatchcase(n.casefold(), glob) for n in part.names) for part in parts])
+    if not found.any():
+        # Maya lists an object and its parents on one line, with spaces between.
+        words = (" ".join(part.names).casefold().split() for part in parts)
+        found = np.array([any(fnmatchcase(word, glob) for word in some) for some in words])
+    if not found.any():
+        advice = suggest(pattern, dict.fromkeys(name for part in parts for name in part.names))
+        message = f'no object or material is named "{pattern}"; {advice}'
+        problems.append(Problem(message, key, is_sentence=True))
+    return found
+
+
+def _likelier_up(corners: Floats, up: str) -> str | None:
+    facing = np.abs(normals(corners)).sum(axis=0)
+    best, given = int(facing.argmax()), "xyz".index(up)
+    is_thinnest = np.ptp(corners, axis=(0, 1)).argmin() == best
+    return "xyz"[best] if is_thinnest and facing[best] > 1.5 * facing[given] else None

@@ -1,0 +1,92 @@
+"""What every 3D source has: its axes, and areas painted onto its storeys."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Bools, Floats, as_xy
+from gamespace.mapfile.read import Document
+from gamespace.mapfile.schema import FLOOR
+from gamespace.navmesh import NavMesh
+from gamespace.sources.source import Source
+from gamespace.sources.spatial.models import AXES, Model
+from gamespace.sources.spatial.zones import Zone
+
+
+class SpatialSource(Source):
+    """A level made of triangles in space, on which floor may lie over floor."""
+
+    dimensions = 3
+    has_storeys = True
+
+    def __init__(self, document: Document, model: Model) -> None:
+        super().__init__(document)
+        self.model = model
+        self.y_points_down = self.up_axis == "y"
+        self._axes = AXES[self.up_axis]
+
+    @abstractmethod
+    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+        """The widest floor before anything is painted on it, and what the model itself paints."""
+
+    @cached_property
+    def areas(self) -> list[Zone]:
+        """The map file's areas. Corners of three numbers pick a floor; of two, all floors."""
+        heights = [agent.height for agent in self.file.profiles.values() if agent.height]
+        reach = min(heights) / 2 if heights else 0.01 * self._plain()[0].diagonal
+        zones = []
+        for area in self.file.areas:
+            positions = np.array(area.polygon)
+            low, high = -np.inf, np.inf
+            if positions.shape[1] == 3:
+                positions = self.to_positions(positions)
+                low, high = positions[:, 2].min() - reach, positions[:, 2].max() + reach
+            outline = np.array([shapely.Polygon(positions[:, :2])])
+            zones.append(Zone(area.surface, outline, np.array([low]), np.array([high])))
+        return zones
+
+    @cached_property
+    def shapes(self) -> dict[str, Any]:
+        mesh = self._plain()[0]
+        return self.shapes_on(mesh, mesh.walkable)
+
+    def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
+        faces: Any = shapely.polygons(as_xy(mesh.points[mesh.triangles[triangles]]))
+        heights = mesh.heights[mesh.triangles[triangles]]
+        shapes = {FLOOR: shapely.union_all(faces)}
+        for zone in [*self._plain()[1], *self.areas]:
+            is_level = heights.max(axis=1) >= zone.low.min() - self.height_tolerance
+            is_level &= heights.min(axis=1) <= zone.high.max() + self.height_tolerance
+            area = zone.outline(0 if zone.outline(0).area else 0.003 * mesh.diagonal)
+            area = (
+                area & shapely.union_all(faces[is_level & shapely.intersects(faces, area)])
+            ).buffer(0)
+            shapes = {name: shape - area for name, shape in shapes.items()}
+            shapes[zone.surface] = shapes.get(zone.surface, area) | area
+        return {name: shape.buffer(0) for name, shape in shapes.items()}
+
+    def is_on(self, surfaces: list[str], positions: Floats, reach: float) -> Bools:
+        found = np.zeros(len(positions), dtype=np.bool_)
+        for zone in [*self._plain()[1], *self.areas]:
+            if zone.surface in surfaces:
+                found |= zone.covers(positions, reach, reach)
+            elif found.any():
+                found &= ~zone.covers(positions, 0)
+        return found
+
+    def describe_off_floor(self, position: Floats) -> str:
+        return f"is not on or above any floor{self._about_up}"
+
+    @property
+    def _about_up(self) -> str:
+        up = self.model.likelier_up
+        return f' (the level lies flat along {up}, so it may need up = "{up}")' if up else ""
+
+    def to_positions(self, points: Floats) -> Floats:
+        return points[:, self._axes]
+
+    def to_coordinates(self, positions: Floats) -> Floats:
+        return positions[:, np.argsort(self._axes)]
