@@ -74,7 +74,6 @@ class Document:
         maps = (self, *self.variants.values())
         sheets = [typed for one in maps for typed in (one.file.csv.nodes, one.file.csv.links)]
         sources = [one.source_path for one in maps] + [self.beside(one) for one in sheets if one]
-        sources += [path for one in maps for path in one.object_files.paths]
         return path.resolve() in map(Path.resolve, [self.path, *sources])
 
     def beside(self, typed: str) -> Path:
