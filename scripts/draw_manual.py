@@ -35,7 +35,7 @@ def pair(check_id: str) -> bytes:
     spaces = [gamespace.load(PAIRS / check_id / name) for name in ("gamespace.toml", "unfair.toml")]
     results = [space.check(check_id) for space in spaces]
     panels = [
-        (space, views.finding(result, title))
+        (space.case, views.verdict(result, title))
         for space, result, title in zip(spaces, results, ("Fair", "Unfair"), strict=True)
     ]
     return compose(check_id, panels, results, "png", PANEL_INCHES)
@@ -43,17 +43,24 @@ def pair(check_id: str) -> bytes:
 
 def chokepoints() -> bytes:
     space = gamespace.load(ROOT / "maps" / "twin_rivers")
-    return compose(space.name, [(space, views.layer("chokepoints"))], [], "png", 2 * PANEL_INCHES)
+    return compose(
+        space.name, [(space.case, views.layer("chokepoints"))], [], "png", 2 * PANEL_INCHES
+    )
 
 
 def skybridge() -> bytes:
     space = gamespace.load(ROOT / "maps" / "skybridge")
-    return compose(space.name, [(space, views.cells), (space, views.overview)], [], "png")
+    return compose(
+        space.name,
+        [(space.case, views.cells_and_routes), (space.case, views.traffic_and_sight)],
+        [],
+        "png",
+    )
 
 
 def overview(folder: str, panel_inches: float) -> bytes:
     space = gamespace.load(ROOT / "maps" / folder)
-    panels = [(space, views.cells), (space, views.layer("traffic"))]
+    panels = [(space.case, views.cells_and_routes), (space.case, views.layer("traffic"))]
     return compose(space.name, panels, [], "png", panel_inches)
 
 

@@ -226,10 +226,10 @@ def filled(page: str, tables: dict[str, Table]) -> str:
 
 def view(title: str, layer: Drawing, named: Sequence[str] = ()) -> views.View:
     def draw(canvas: Canvas) -> str:
-        canvas.layer(layer)
+        canvas.draw(layer)
         canvas.nodes(names=False)
         for name in named:
-            canvas.labels.add(spot(canvas.case, canvas.case.case.node(name)), name, rank=-1)
+            canvas.labels.add(spot(canvas.case, canvas.case.node(name)), name, rank=-1)
         return title
 
     return draw

@@ -85,5 +85,9 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
         peaks.behind,
         table=[["territory", "routes at its busiest spot"], *rows],
         details=partial(details, at),
-        drawing=Drawing(rings=[ring], shading=Shading(patches, traffic, "routes passing")),
+        drawing=Drawing(
+            rings=[ring],
+            shading=Shading(patches, traffic, "routes passing"),
+            territories=Shading(patches, owners, "territory", case.teams),
+        ),
     )

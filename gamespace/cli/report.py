@@ -16,6 +16,7 @@ from gamespace.console.session import (
     warn,
     working,
 )
+from gamespace.report import layers
 
 
 def report(
@@ -27,9 +28,8 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="What to draw: cells, control, travel, travel:TEAM, traffic, routes, ganks, "
-            "chokepoints, sight, or a check's id. Repeatable. By default a picture has cells and "
-            "traffic, above all verdicts.",
+            help=f"What to draw: {', '.join(layers.NAMES)}, travel:TEAM, or a check's id. "
+            "Repeatable. By default a picture has cells and traffic, above all verdicts.",
         ),
     ] = None,
     movement: MovementOption = None,

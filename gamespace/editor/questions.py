@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
-from gamespace.checks.framework.drawing import Line
+from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.result import Result
 from gamespace.editor import clicks
 from gamespace.editor.clicks import Click
@@ -13,11 +13,14 @@ from gamespace.errors import MapError
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.phrases import number
-from gamespace.report.layers.shown import layer_names
+from gamespace.report.layers.layer import LineStyle
+from gamespace.report.layers.registry import layer_names
 from gamespace.report.storeys import OUT_OF_PLAY
 from gamespace.report.web import cases, layers
-from gamespace.report.web.encoder import Data, Sheet
+from gamespace.report.web.encoder import Data, PageEncoder
 from gamespace.report.web.scene import scene
+
+_MEASURED = LineStyle(width=4)
 
 
 class Question(BaseModel, ABC, extra="forbid"):
@@ -43,10 +46,13 @@ class Scene(Question):
     needs_only_floor = True
 
     def answer(self, case: Case) -> Data:
-        found, sheet = scene(case), Sheet(case)
-        if (apart := sheet.storeys.numbers == OUT_OF_PLAY).any():
-            floor = sheet.area(apart)
-            loops = {"floor": sheet.shape(floor), "others": sheet.shape(sheet.area(~apart) - floor)}
+        found, encoder = scene(case), PageEncoder(case)
+        if (apart := encoder.storeys.numbers == OUT_OF_PLAY).any():
+            floor = encoder.area(apart)
+            loops = {
+                "floor": encoder.shape(floor),
+                "others": encoder.shape(encoder.area(~apart) - floor),
+            }
             found["storeys"][0]["name"] = found["storeys"][0]["name"] or "in play"
             found["storeys"].append({"name": "out of reach", "relief": [], "surfaces": [], **loops})
         return found
@@ -91,7 +97,9 @@ class Walk(Question):
         units, is_timed = f"{number(walk.length)} units", bool(case.profile.movement.speed)
         words = str(case.travel(walk.length)) if is_timed else units
         line = Line(walk.draped(agent.mesh).places.positions, self.team, words)
-        return {"words": words, "detail": units * is_timed, "lines": [Sheet(case).line(line)]}
+        return {"words": words, "detail": units * is_timed} | layers.encoded(
+            case, Drawing([line]), _MEASURED
+        )
 
 
 QUESTIONS: dict[str, type[Question]] = {

@@ -13,6 +13,7 @@ class LinkKind(StrEnum):
     """How a link is travelled."""
 
     LINK = "link"  # a ladder, a door or a teleport
+    JOIN = "one-way join"  # two pieces of a source's floor that can be crossed in one direction
     HOP = "hop"  # over a wall; a walk has only so many
 
 

@@ -11,6 +11,8 @@ from gamespace.arrays import Bools
 from gamespace.graph.cells import Cells, island_links
 from gamespace.mapfile.schema import Movement
 from gamespace.model.agent import Agent
+from gamespace.model.found_links import found_links, one_way_joins
+from gamespace.model.link import Link
 from gamespace.navmesh import NO_LINKS, Links, NavMesh, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import main_floor
 from gamespace.sources.source import Floor
@@ -56,6 +58,16 @@ class Profile:
 
     def _agent(self, shut: tuple[str, ...], links: tuple[int, ...]) -> Agent:
         return self._agents.setdefault((shut, links), Agent(self, shut, links))
+
+    @cached_property
+    def given_links(self) -> list[Link]:
+        """The links that some team can take, from the map file, its CSV files and its source."""
+        return [self.map.links[index] for index in self._links] + one_way_joins(self.anybody)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The links of every origin: the given ones, and then those found in the geometry."""
+        return self.given_links + found_links(self.anybody)
 
     @property
     def floor(self) -> Floor:

@@ -21,7 +21,7 @@ def tints(cut: Cut, cell_count: int) -> list[int]:
 
 
 def borders(cut: Cut) -> tuple[Floats, Ints]:
-    """The rows at both ends of each edge between two cells, and a triangle beside it."""
+    """The positions at both ends of each edge between two cells, and a triangle beside it."""
     mesh = cut.mesh
     edges = np.flatnonzero(mesh.borders(cut.labels))
     edges = edges[edges < mesh.twins[edges]]

@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
+from gamespace.checks.framework.result import Result
 from gamespace.mapfile.references import team_mentions
 from gamespace.mapfile.schema import MapFile, Surface
 from gamespace.model.case import Case
 from gamespace.report import palette
 
+_MOST_STRESSED = 6
+
 
 class SurfaceLook(NamedTuple):
+    """The fill of a surface that is not plain floor."""
+
     colour: str | None = None
     team: str | None = None  # whose gate it is, in place of a colour
 
@@ -19,11 +24,12 @@ def teams_of(file: MapFile) -> list[str]:
 
 
 def colours_of(file: MapFile) -> dict[str, str]:
+    """Each team's colour, as #rrggbb."""
     return palette.team_colours(teams_of(file))
 
 
 def surface_look(surface: Surface) -> SurfaceLook | None:
-    """None for what is like plain floor."""
+    """A surface's fill, or None if it is walked and seen through like plain floor."""
     if not surface.walkable:
         return SurfaceLook(palette.WATER if surface.blocks_sight is False else palette.OBSTACLE)
     if surface.teams:
@@ -41,3 +47,8 @@ def heading_of(case: Case) -> str:
         *filter(None, [case.map.variant_name])
     ]
     return f"{case.map.name} ({', '.join(chosen)})" if chosen else case.map.name
+
+
+def stressed(result: Result) -> list[str]:
+    """The nodes that get a halo in the drawing of a check: those most responsible for its fault."""
+    return result.nodes[:_MOST_STRESSED] if result.status != "pass" else []

@@ -48,11 +48,13 @@ def rings(area: Any) -> list[Floats]:
     return [shapely.get_coordinates(ring) for ring in np.ravel(shapely.get_rings(oriented))]
 
 
-def lengths_along(rows: Floats) -> Floats:
-    """How far along a line each of its rows is."""
-    return np.append(0, np.linalg.norm(np.diff(rows, axis=0), axis=1).cumsum())
+def lengths_along(positions: Floats) -> Floats:
+    """How far along a line each of its positions is."""
+    return np.append(0, np.linalg.norm(np.diff(positions, axis=0), axis=1).cumsum())
 
 
-def rows_along(rows: Floats, lengths: Floats) -> Floats:
+def positions_along(positions: Floats, lengths: Floats) -> Floats:
     """The points that are so far along a line."""
-    return np.column_stack([np.interp(lengths, lengths_along(rows), axis) for axis in rows.T])
+    return np.column_stack(
+        [np.interp(lengths, lengths_along(positions), axis) for axis in positions.T]
+    )

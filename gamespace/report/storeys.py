@@ -10,7 +10,7 @@ import shapely
 from gamespace.arrays import Bools, Floats, Ints, as_points, as_xy, components
 from gamespace.model.case import Case
 from gamespace.navmesh import WALL, NavMesh, Places, heights_at, locate, locate_vertically
-from gamespace.report.shapes import faces, lengths_along, middles, rows_along, vertices
+from gamespace.report.shapes import faces, lengths_along, middles, positions_along, vertices
 
 OUT_OF_PLAY = -1
 _MOST = 6
@@ -40,27 +40,29 @@ class Storeys:
             self._drop_scraps()
         self.count = max(int(self.numbers.max()) + 1, 1)
 
-    def of(self, rows: Floats) -> Ints:
+    def of(self, positions: Floats) -> Ints:
         """The storey of the floor that is nearest under or over each point."""
         if self.is_flat:
-            return np.zeros(len(rows), np.int64)
-        return self.numbers[self._triangles(rows)].clip(min=0)
+            return np.zeros(len(positions), np.int64)
+        return self.numbers[self._triangles(positions)].clip(min=0)
 
     def in_play(self, places: Places) -> Bools:
         """Which places of the agent's navmesh are shown. On a flat map, all."""
         return np.ones(len(places), np.bool_) if self.is_flat else self._in_play[places.triangles]
 
-    def runs(self, rows: Floats) -> list[tuple[int, Floats]]:
-        """A line in parts, each with its storey. A line of no length has two rows too."""
-        rows = np.vstack([rows[:1], rows])
+    def runs(self, positions: Floats) -> list[tuple[int, Floats]]:
+        """A line in parts, each with its storey. A line of no length has two positions too."""
+        positions = np.vstack([positions[:1], positions])
         if self.count == 1:
-            return [(0, rows)]
-        corners = lengths_along(rows)
+            return [(0, positions)]
+        corners = lengths_along(positions)
         steps = np.arange(0, corners[-1], _STEP * self.mesh.diagonal)
-        rows = rows_along(rows, np.append(0, np.union1d(corners, steps)))
-        numbers = self.of(rows)
-        starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist(), len(rows)]
-        parts = ((int(numbers[start]), rows[start : end + 1]) for start, end in pairwise(starts))
+        positions = positions_along(positions, np.append(0, np.union1d(corners, steps)))
+        numbers = self.of(positions)
+        starts = [0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist(), len(positions)]
+        parts = (
+            (int(numbers[start]), positions[start : end + 1]) for start, end in pairwise(starts)
+        )
         return [(number, part) for number, part in parts if len(part) > 1]
 
     @cached_property
@@ -76,8 +78,8 @@ class Storeys:
     def extent(self) -> tuple[float, float, float, float]:
         """The part of the plane that a panel shows: least x and y, then greatest."""
         shown = self.numbers != OUT_OF_PLAY
-        rows = as_xy(self.mesh.points[self.mesh.triangles[shown | ~shown.any()]].ravel())
-        least, most = rows.min(axis=0), rows.max(axis=0)
+        positions = as_xy(self.mesh.points[self.mesh.triangles[shown | ~shown.any()]].ravel())
+        least, most = positions.min(axis=0), positions.max(axis=0)
         margin = 0.02 * np.linalg.norm(most - least)
         # A long, thin map still needs room beside it for labels and the panel's title.
         margins = np.maximum(margin, ((most - least)[::-1] * (0.4, 0.1) - (most - least)) / 2)
@@ -101,8 +103,8 @@ class Storeys:
                 break
             self.numbers[on_top] -= 1
 
-    def _triangles(self, rows: Floats) -> Ints:
-        points, heights = as_points(rows), rows[:, 2].copy()
+    def _triangles(self, positions: Floats) -> Ints:
+        points, heights = as_points(positions), positions[:, 2].copy()
         found = locate_vertically(self.mesh, points, heights, np.inf, np.inf)
         astray = np.flatnonzero(~found.found | (np.abs(found.heights - heights) > self._map.snap))
         nearest = locate(self.mesh, points[astray], heights[astray], self._map.snap)

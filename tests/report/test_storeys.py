@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from tests.report.test_picture import words_in
 
 import gamespace
 from gamespace.report.shapes import middles
 from gamespace.report.storeys import Storeys
+from tests.report.picture.test_picture import words_in
 from tests.support.commands import run
 from tests.support.storeys import HALLS, LOWER, SKYBRIDGE, at, deck, level
 

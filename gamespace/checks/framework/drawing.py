@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from gamespace.arrays import Floats, Ints
+from gamespace.model.link import Link
 from gamespace.navmesh import Patches
+from gamespace.navmesh.mesh import Cut
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,16 @@ class Shading:
     amounts: Floats | Ints
     title: str
     teams: list[str] | None = None
+    top: float | None = None  # the end of its scale; by default the greatest amount
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """Lines and rings, over at most one shading."""
+    """Lines, rings and links, over at most one shading."""
 
     lines: list[Line] = field(default_factory=list)
     rings: list[Ring] = field(default_factory=list)
     shading: Shading | None = None
+    territories: Shading | None = None  # owners, drawn as outlines so that the shading shows
+    links: list[Link] = field(default_factory=list)
+    cells: Cut | None = None  # the floor, cut into one cell for each of the case's nodes

@@ -201,7 +201,7 @@ class Editor {
     const painter = new Painter(board, this.sketch);
     const points = clicks.map(({ x, y }) => board.toLatLng([x, y]));
     const style = { pane: "handles", interactive: false };
-    if (tool.walk) painter.lines(tool.walk.lines ?? [], "measure");
+    if (tool.walk) painter.lines(tool.walk.lines ?? [], tool.walk.style);
     else if (points.length) {
       const path = pointer && (tool.closes || points.length < 2) ? [...points, pointer] : points;
       (tool.closes ? L.polygon : L.polyline)(path, { ...style, className: "sketch" }).addTo(this.sketch);

@@ -25,9 +25,9 @@ def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
     announce("Drawing")
     garden, case = race.garden, race.garden.board.case
     owners = {place: team for team, side in garden.sides.items() for place in side.baskets}
-    rows = garden.sides[garden.teams[0]].ways.positions
+    positions = garden.sides[garden.teams[0]].ways.positions
     data = {
-        "scene": scene(case) if case else _blank_scene(garden, rows),
+        "scene": scene(case) if case else _blank_scene(garden, positions),
         "terms": text.terms(race),
         "verdict": text.verdict(race),
         "status": race.status,
@@ -39,7 +39,7 @@ def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
         "places": [
             {"name": name, "xy": row[:2], "storey": storey, "team": owners.get(at)}
             for at, (name, row, storey) in enumerate(
-                zip(garden.places, rows.tolist(), _storeys(garden, rows), strict=True)
+                zip(garden.places, positions.tolist(), _storeys(garden, positions), strict=True)
             )
         ],
         "matches": [_match(one) for one in matches or map(race.match, race.examples.values())],
@@ -70,14 +70,17 @@ def _track(garden: Garden, track: Floats) -> list[Data]:
     ]
 
 
-def _storeys(garden: Garden, rows: Floats) -> list[int]:
+def _storeys(garden: Garden, positions: Floats) -> list[int]:
     case = garden.board.case
-    return list(storeys_of(case).of(rows).tolist()) if case else [0] * len(rows)
+    return list(storeys_of(case).of(positions).tolist()) if case else [0] * len(positions)
 
 
-def _blank_scene(garden: Garden, rows: Floats) -> Data:
-    margin = 0.15 * np.ptp(rows, axis=0).max() or 1.0
-    (left, low, _), (right, high, _) = rows.min(axis=0) - margin, rows.max(axis=0) + margin
+def _blank_scene(garden: Garden, positions: Floats) -> Data:
+    margin = 0.15 * np.ptp(positions, axis=0).max() or 1.0
+    (left, low, _), (right, high, _) = (
+        positions.min(axis=0) - margin,
+        positions.max(axis=0) + margin,
+    )
     floor = [[left, low], [right, low], [right, high], [left, high]]
     return {
         "box": [left, low, right, high],

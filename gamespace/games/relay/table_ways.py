@@ -41,13 +41,13 @@ class TableWays:
         return _OnRoad(spot, goal, elapsed / whole) if elapsed < whole else goal
 
     def trail(self, spot: int | _OnRoad, goal: int, lot: float) -> Floats:
-        rows = self.positions
+        positions = self.positions
         if isinstance(spot, int):
-            return np.column_stack([[0, self.table[spot, goal]], rows[[spot, goal]]])
+            return np.column_stack([[0, self.table[spot, goal]], positions[[spot, goal]]])
         place, time = self._exit(spot, goal, lot)
-        here = rows[spot.start] + spot.share * (rows[spot.end] - rows[spot.start])
+        here = positions[spot.start] + spot.share * (positions[spot.end] - positions[spot.start])
         times = [0, time, time + self.table[place, goal]]
-        return np.column_stack([times, [here, rows[place], rows[goal]]])
+        return np.column_stack([times, [here, positions[place], positions[goal]]])
 
     @cached_property
     def positions(self) -> Floats:

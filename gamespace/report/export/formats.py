@@ -33,7 +33,7 @@ def navmesh(case: Case, kind: str, team: str | None = None) -> bytes:
     Gates and ground of another speed are objects named after their surfaces.
     """
     mesh = exported_agent(case, team).mesh
-    rows = vertices(mesh)
+    positions = vertices(mesh)
     names = np.full(len(mesh), "navmesh", dtype=object)
     for name, surface in case.map.file.surfaces.items():
         if surface.walkable and surface.teams is None and surface.speed != 1:
@@ -41,7 +41,8 @@ def navmesh(case: Case, kind: str, team: str | None = None) -> bytes:
     for name, triangles in case.map.floor(case.profile.movement).gates.items():
         names[triangles] = name
     parts = {
-        name: rows[mesh.triangles[mesh.walkable & (names == name)]] for name in dict.fromkeys(names)
+        name: positions[mesh.triangles[mesh.walkable & (names == name)]]
+        for name in dict.fromkeys(names)
     }
     return _model(case, parts, kind)
 
@@ -112,14 +113,14 @@ def _agent(case: Case, team: str | None) -> Agent:
 
 
 def _model(case: Case, parts: dict[str, Floats], kind: str) -> bytes:
-    """Named groups of faces, each face three rows of a navmesh."""
+    """Named groups of faces, each face three positions of a navmesh."""
     is_flat = case.map.dimensions == 2
     scene: Any = trimesh.Scene()
     for name, corners in parts.items():
         if not len(corners):
             continue
-        rows, faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
-        points = rows[:, [0, 2, 1]] if is_flat else case.map.level.to_coordinates(rows)
+        positions, faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
+        points = positions[:, [0, 2, 1]] if is_flat else case.map.level.to_coordinates(positions)
         # Swapping y and z mirrors, so the faces must turn to stay facing up.
         order = -1 if is_flat or case.map.level.up_axis == "y" else 1
         part = trimesh.Trimesh(points, faces.reshape(-1, 3)[:, ::order], process=False)

@@ -7,6 +7,7 @@ points) and `labels`. Points are flat lists of numbers. The addon only paints th
 import json
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from operator import add
 from typing import Any
@@ -20,12 +21,16 @@ from gamespace.checks.framework.result import Result
 from gamespace.checks.measures.terms import spot
 from gamespace.errors import MapError
 from gamespace.model.case import Case
+from gamespace.navmesh.mesh import Cut
 from gamespace.report import cells, palette
 from gamespace.report.files import MARK
-from gamespace.report.layers.shown import shown, stressed
-from gamespace.report.looks import colours_of
+from gamespace.report.layers.layer import WALKS, LineStyle
+from gamespace.report.layers.registry import all_layers, drawn
+from gamespace.report.links import bundles
+from gamespace.report.looks import colours_of, stressed
 from gamespace.report.outcome import Outcome
-from gamespace.report.shapes import lengths_along, rows_along, vertices
+from gamespace.report.raster import greatest
+from gamespace.report.shapes import lengths_along, positions_along, vertices
 
 FORMAT = 1
 
@@ -33,12 +38,13 @@ Shapes = dict[str, Any]
 
 # As shares of the floor's diagonal: the longest edge of the shaded floor, and a marked spot.
 _SHADING_EDGE, _SPOT = 1 / 80, 0.02
+_ARROWHEAD = 0.008  # its length, likewise
 _HEAT = [palette.HEAT[0] + "00", *map(add, palette.HEAT, ["90", "c0", "d8", "e8"])]  # with opacity
 _CELL_OPACITIES = (0x38, 0x70, 0x54, 0x8C, 0x20)
 
 
 def analysis_json(outcome: Outcome, case: Case | None) -> bytes:
-    """A map that loads has its layers, even if no check can run on it yet."""
+    """The dock's document. A map that loads has its layers, even if no check can run on it."""
     document: dict[str, Any] = {
         "format": FORMAT,
         "generator": MARK,
@@ -83,33 +89,41 @@ def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, An
 
 
 class _Painter:
+    """Turns drawings into fills, strokes and labels, and gathers the meshes that fills colour."""
+
     def __init__(self, case: Case) -> None:
         self.case = case
         self.meshes: dict[str, dict[str, list[Any]]] = {}
         self._colours = colours_of(case.map.file)
 
     def layers(self) -> dict[str, Shapes]:
+        """Each layer with its switch, from the bottom up. Cells' borders get a switch too."""
+        found: dict[str, Shapes] = {}
         if not self.case.profile.anybody.nodes.found.any():
-            return {}
-        return {
-            "cells": self._cells(),
-            "borders": self._borders(),
-            "routes": self._drawing(shown(self.case, "routes").drawing, width=2),
-            "traffic": self._drawing(shown(self.case, "traffic").drawing),
-        }
+            return found
+        for name in all_layers():
+            layer, drawing, note = drawn(self.case, name)
+            about = f"{layer.about}\n{layer.button}: {note}" if note else layer.about
+            switch = {"button": layer.button, "about": about, "starts_on": layer.starts_on}
+            found[name] = switch | self._drawing(drawing, layer.style)
+            if drawing.cells is not None:
+                switch |= {"button": "Borders", "about": "Where two cells meet."}
+                found["borders"] = switch | self._borders(drawing.cells)
+        return found
 
     def cause(self, result: Result) -> Shapes:
-        case, layer = self.case, result.drawing
+        """What a check draws, with a ring round each node that is most responsible."""
+        case, drawing = self.case, result.drawing
         rings = [
             Ring(spot(case, case.nodes[name]), is_fault=True)
             for name in stressed(result)
             if name in case.nodes
         ]
-        return self._drawing(Drawing(layer.lines, [*layer.rings, *rings], layer.shading))
+        return self._drawing(replace(drawing, rings=[*drawing.rings, *rings]))
 
-    def _cells(self) -> Shapes:
+    def _cells(self, cut: Cut) -> Shapes:
         """Each cell in its team's colour, and no two neighbours equally strong."""
-        nodes, cut, colours = self.case.nodes.values(), self.case.profile.cells.cut, []
+        nodes, colours = self.case.nodes.values(), []
         for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
             neutral = palette.RESOURCE if node.is_resource else palette.NEUTRAL_CELL
             opacity = _CELL_OPACITIES[tint % len(_CELL_OPACITIES)]
@@ -122,50 +136,68 @@ class _Painter:
         # A 2D marker's gizmo has its name already.
         named = self.case.nodes.values() if self.case.map.dimensions == 3 else ()
         labels = [{"at": node.at, "text": node.name, "colour": palette.FLOOR} for node in named]
-        return {"fill": fill, "strokes": [], "labels": labels}
+        return {"fill": fill, "labels": labels}
 
-    def _borders(self) -> Shapes:
-        ends = cells.borders(self.case.profile.cells.cut)[0].reshape(-1, 3)
+    def _borders(self, cut: Cut) -> Shapes:
+        ends = cells.borders(cut)[0].reshape(-1, 3)
         stroke = {"ends": self._flat(ends), "colour": palette.FLOOR, "width": 1.5}
         return {"fill": None, "strokes": [stroke] * bool(len(ends)), "labels": []}
 
-    def _drawing(self, layer: Drawing, width: float = 3) -> Shapes:
+    def _drawing(self, drawing: Drawing, style: LineStyle = WALKS) -> Shapes:
         strokes: dict[tuple[str, float], list[Floats]] = defaultdict(list)
         labels = []
-        for line in [*layer.lines, *map(self._circle, layer.rings)]:
-            own = self._colours.get(line.team or "", palette.INK)
+        for line in [*drawing.lines, *map(self._circle, drawing.rings)]:
+            own = self._colours.get(line.team or "", style.colour)
             colour = palette.FAULT if line.is_fault else own
             if len(line.positions) > 1:
-                strokes[colour, width + line.is_fault].append(
+                strokes[colour, style.width + line.is_fault].append(
                     line.positions.repeat(2, axis=0)[1:-1]
                 )
             if line.label:
                 at = self._flat(
-                    rows_along(line.positions, 0.75 * lengths_along(line.positions)[-1:])
+                    positions_along(line.positions, 0.75 * lengths_along(line.positions)[-1:])
                 )
                 labels.append({"at": at, "text": line.label, "colour": colour})
-        return {
-            "fill": self._shaded(layer.shading) if layer.shading else None,
+        for bundle in bundles(self.case, drawing.links):
+            segments = np.concatenate([bundle.lines, self._arrowheads(bundle.arrows)])
+            colour = self._colours.get(bundle.team or "", bundle.colour)
+            strokes[colour, style.width].append(segments.reshape(-1, 3))
+        shapes: Shapes = {
+            "fill": self._shaded(drawing.shading) if drawing.shading else None,
             "strokes": [
                 {"ends": self._flat(np.concatenate(parts)), "colour": colour, "width": thickness}
                 for (colour, thickness), parts in strokes.items()
             ],
             "labels": labels,
         }
+        if drawing.cells is not None:
+            filled = self._cells(drawing.cells)
+            shapes |= {"fill": filled["fill"], "labels": labels + filled["labels"]}
+        return shapes
+
+    def _arrowheads(self, arrows: Floats) -> Floats:
+        """Two barbs at the end of each arrow, as segments."""
+        tips, back = arrows[:, 1], arrows[:, 0] - arrows[:, 1]
+        size = _ARROWHEAD * self.case.map.diagonal
+        back *= size / np.linalg.norm(back, axis=1, keepdims=True).clip(min=size)
+        heading = np.angle(back[:, 0] + 1j * back[:, 1])
+        aside = size / 2 * np.c_[-np.sin(heading), np.cos(heading), np.zeros(len(back))]
+        return np.concatenate([np.stack([tips, tips + back + side], 1) for side in (aside, -aside)])
 
     def _circle(self, ring: Ring) -> Line:
         rim = (ring.radius or _SPOT * self.case.map.diagonal) * np.exp(
             np.linspace(0, 2j * np.pi, 41)
         )
-        rows = ring.centre + np.c_[as_xy(rim), np.zeros(len(rim))]
-        return Line(rows, ring.team, ring.label, ring.is_fault)
+        positions = ring.centre + np.c_[as_xy(rim), np.zeros(len(rim))]
+        return Line(positions, ring.team, ring.label, ring.is_fault)
 
     def _shaded(self, shading: Shading) -> dict[str, Any] | None:
         """Each point of the floor blends the colours of its nearest patches."""
         if not len(shading.amounts):
             return None
         if shading.teams is None:
-            shares = shading.amounts / (shading.amounts.max() or 1)
+            known = np.where(np.isfinite(shading.amounts), shading.amounts, 0)
+            shares = known / (shading.top or greatest(known) or 1)
             stops = np.array([_channels(colour) for colour in _HEAT]).T
             steps = np.linspace(0, 1, len(_HEAT))
             colours = np.column_stack([np.interp(shares, steps, channel) for channel in stops])
@@ -190,13 +222,16 @@ class _Painter:
         self._keep("floor", points, triangles)
         return points
 
-    def _keep(self, name: str, rows: Floats, triangles: Ints) -> None:
-        self.meshes[name] = {"points": self._flat(rows), "triangles": triangles.ravel().tolist()}
+    def _keep(self, name: str, positions: Floats, triangles: Ints) -> None:
+        self.meshes[name] = {
+            "points": self._flat(positions),
+            "triangles": triangles.ravel().tolist(),
+        }
 
-    def _flat(self, rows: Floats) -> list[float]:
+    def _flat(self, positions: Floats) -> list[float]:
         decimals = 5 - int(np.log10(self.case.map.diagonal))
         numbers: list[float] = (
-            self.case.map.level.to_coordinates(rows).round(decimals).ravel().tolist()
+            self.case.map.level.to_coordinates(positions).round(decimals).ravel().tolist()
         )
         return numbers
 

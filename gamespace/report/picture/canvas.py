@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, PathPatch
@@ -19,9 +19,13 @@ from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.schema import WALL
 from gamespace.model.case import Case
+from gamespace.model.link import Link
 from gamespace.model.node import Node
 from gamespace.navmesh import NavMesh
+from gamespace.navmesh.mesh import Cut
 from gamespace.report import cells, palette, shapes
+from gamespace.report.layers.layer import WALKS, LineStyle
+from gamespace.report.links import bundles
 from gamespace.report.looks import colours_of, surface_look
 from gamespace.report.picture.labels import Labels
 from gamespace.report.raster import Raster, greatest
@@ -30,12 +34,15 @@ from gamespace.report.storeys import Storeys
 _HEAT = LinearSegmentedColormap.from_list("heat", [palette.FLOOR, *palette.HEAT])
 _RELIEF = LinearSegmentedColormap.from_list("relief", [palette.FLOOR, palette.LOW_FLOOR])
 _PIXELS = 480  # across a shaded panel
+_POINTS = 0.8  # of a line's width, for each screen pixel
 _SHORT_LINK = 0.015  # of the floor's diagonal
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
 
 
 class Mark(NamedTuple):
+    """How one kind of node is drawn: a matplotlib marker, and its size in points."""
+
     kind: str
     marker: str
     size: float
@@ -57,6 +64,8 @@ def mark_of(node: Node) -> Mark:
 
 
 class Canvas:
+    """One panel, which shows one storey of a case from above."""
+
     def __init__(self, axes: Axes, case: Case, storeys: Storeys, storey: int) -> None:
         self.axes, self.case, self.labels = axes, case, Labels(axes)
         self._storeys, self._storey = storeys, storey
@@ -68,11 +77,12 @@ class Canvas:
         axes.spines[:].set_visible(False)
 
     def floor(self) -> None:
+        """Draws what every panel has: the floor, its surfaces and the map's own links."""
         self._fill(self._floor, palette.FLOOR, 0)
         if not self._storeys.is_flat:
             self._relief()
         self._surfaces()
-        self._links()
+        self._links(self.case.profile.given_links)
 
     def _surfaces(self) -> None:
         surfaces, here = self.case.map.file.all_surfaces, self._storeys.numbers == self._storey
@@ -85,25 +95,30 @@ class Canvas:
                 opacity = 0.75 if look.colour == palette.COVER else 1
                 self._fill(path_of(shapes.rings(shape)), to_rgba(look.colour, opacity), 1)
 
-    def _links(self) -> None:
-        ends = self.case.map.link_ends.positions
-        for at in self.case.profile.anybody.link_numbers:
-            link = self.case.map.file.links[at]
-            if not self.is_here(ends[2 * at : 2 * at + 2]).any():
-                continue
-            colour = self.colours[link.teams[0]] if link.teams else palette.LINK
-            start, end = ends[2 * at : 2 * at + 2, :2]
-            if np.linalg.norm(end - start) < _SHORT_LINK * self.case.map.diagonal:
-                # Arrowheads would be longer than the link, and a level may have hundreds.
-                self._stroke(_line(ends[2 * at : 2 * at + 2]), colour, 0.8, 4)
-                continue
-            style = {"arrowstyle": "->" if link.one_way else "<->", "color": colour, "ls": ":"}
-            arrow = style | {"shrinkA": 0, "shrinkB": 0}
-            self.axes.annotate("", tuple(end), tuple(start), arrowprops=arrow, zorder=4)
+    def _links(self, links: Iterable[Link]) -> None:
+        """Draws each link on the storey of either end."""
+        for bundle in bundles(self.case, links):
+            colour = self.colours.get(bundle.team or "", bundle.colour)
+            lines, arrows = self._touching(bundle.lines), self._touching(bundle.arrows)
+            dashes = ":" if bundle.is_dotted else "-"
+            strokes = LineCollection([*lines], colors=colour, lw=1.1, linestyles=dashes, zorder=4)
+            self.axes.add_collection(strokes, autolim=False)
+            for start, end in arrows:
+                # Heads would hide a short link, and a level may have hundreds.
+                is_short = np.linalg.norm(end - start) < _SHORT_LINK * self.case.map.diagonal
+                size = 4 if is_short and bundle.is_dotted else 11
+                head = {"arrowstyle": "-|>", "color": colour, "lw": 0, "mutation_scale": size}
+                head |= {"shrinkA": 0, "shrinkB": 0}
+                self.axes.annotate("", tuple(end), tuple(start), arrowprops=head, zorder=4)
 
-    def cells(self) -> None:
+    def _touching(self, segments: Floats) -> Floats:
+        """The segments that have an end on the storey that is shown, seen from above."""
+        is_here = self.is_here(segments.reshape(-1, 3)).reshape(-1, 2).any(axis=1)
+        return segments[is_here, :, :2]
+
+    def _cells(self, cut: Cut) -> None:
         """Each cell in its team's colour, and no two neighbours in the same tint."""
-        nodes, cut = self.case.nodes.values(), self.case.profile.cells.cut
+        nodes = self.case.nodes.values()
         here = self.is_here(shapes.middles(cut.mesh))
         for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
             colour = self.colours[node.team] if node.team else palette.NEUTRAL_CELL
@@ -136,20 +151,30 @@ class Canvas:
             if node.name in stressed or name_all or (names and rank < 3):
                 self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
 
-    def layer(self, layer: Drawing, top: float | None = None) -> None:
-        """`top` is the end of the shading's scale."""
-        if layer.shading:
-            self._shade(layer.shading, top)
-        self.lines(layer.lines)
-        for ring in layer.rings:
+    def draw(self, drawing: Drawing, style: LineStyle = WALKS) -> None:
+        """Draws what a layer or a check gives."""
+        if drawing.cells is not None:
+            self._cells(drawing.cells)
+        if drawing.shading:
+            self._shade(drawing.shading)
+        if drawing.territories:
+            self._outlines(drawing.territories)
+        given = set(self.case.profile.given_links)  # which came with the floor
+        self._links(link for link in drawing.links if link not in given)
+        if style.through_air:
+            for line in drawing.lines:
+                self._ray(line, style)
+        else:
+            self.lines(drawing.lines, style)
+        for ring in drawing.rings:
             if self.is_here(ring.centre)[0]:
                 self._ring(ring)
 
-    def lines(self, lines: Iterable[Line], width: float = 2.2) -> None:
-        """Where lines of two colours run together, they are striped."""
-        drawn = defaultdict(list)
+    def lines(self, lines: Iterable[Line], style: LineStyle = WALKS) -> None:
+        """Draws lines on the floor. Where two colours run together, they are striped."""
+        drawn, width = defaultdict(list), _POINTS * style.width
         for line in lines:
-            colour = self._colour(line.team, line.is_fault)
+            colour = self._colour(line.team, line.is_fault, style.colour)
             own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.positions)
             if self._storeys.count > 1:
                 self._stroke(_line(line.positions), colour, 0.8, 3, ls=":", alpha=0.7)
@@ -169,14 +194,19 @@ class Canvas:
                 if part.length > 0.02 * self.case.map.diagonal:
                     self._stroke(part, under, width, 5, dashes=(2.5, 2.5))
 
-    def ray(self, ends: Floats, words: str) -> None:
-        """A line of sight, on the storey of either end."""
-        if self.is_here(ends).any():
-            self._stroke(_line(ends), palette.SIGHT, 1.3, 5, ls="--", marker="o", ms=3)
-            spots = shapely.line_interpolate_point(_line(ends), _ALONG[::-1], normalized=True)
-            self.labels.add(shapely.get_coordinates(spots), words, palette.SIGHT, rank=1)
+    def _ray(self, line: Line, style: LineStyle) -> None:
+        """Draws a line through the air, on the storey of either end."""
+        if self.is_here(line.positions).any():
+            shape, colour = (
+                _line(line.positions),
+                self._colour(line.team, line.is_fault, style.colour),
+            )
+            self._stroke(shape, colour, _POINTS * style.width, 5, ls="--", marker="o", ms=3)
+            if line.label:
+                spots = shapely.line_interpolate_point(shape, _ALONG[::-1], normalized=True)
+                self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=1)
 
-    def outlines(self, shading: Shading) -> None:
+    def _outlines(self, shading: Shading) -> None:
         """Each team's part of the floor as a dashed border, which leaves room for other shading."""
         raster = Raster(self._storeys, self._storey, shading, _PIXELS)
         dashed: dict[str, Any] = {"linewidths": 1.3, "linestyles": "--", "zorder": 3}
@@ -189,15 +219,16 @@ class Canvas:
                 border.set_clip_path(self._floor, self.axes.transData)
 
     def finish(self) -> None:
+        """Places the labels, now that all which they must avoid is drawn."""
         self.labels.place(self._floor)
 
-    def is_here(self, rows: Floats) -> Bools:
+    def is_here(self, positions: Floats) -> Bools:
         """Which points are on the storey that is shown."""
-        return np.asarray(self._storeys.of(np.atleast_2d(rows)) == self._storey)
+        return np.asarray(self._storeys.of(np.atleast_2d(positions)) == self._storey)
 
-    def runs(self, rows: Floats) -> list[Floats]:
+    def runs(self, positions: Floats) -> list[Floats]:
         """The parts of a line that are on the storey that is shown."""
-        return [run for storey, run in self._storeys.runs(rows) if storey == self._storey]
+        return [run for storey, run in self._storeys.runs(positions) if storey == self._storey]
 
     def _relief(self) -> None:
         """The other storeys in grey, and this one darker where it is lower."""
@@ -212,8 +243,8 @@ class Canvas:
             )
             self.axes.add_collection(relief, autolim=False)
 
-    def _colour(self, team: str | None, is_fault: bool) -> str:
-        return palette.FAULT if is_fault else self.colours.get(team or "", palette.INK)
+    def _colour(self, team: str | None, is_fault: bool, plain: str = palette.INK) -> str:
+        return palette.FAULT if is_fault else self.colours.get(team or "", plain)
 
     def _ring(self, ring: Ring) -> None:
         colour, (x, y) = self._colour(ring.team, ring.is_fault), ring.centre[:2]
@@ -234,7 +265,7 @@ class Canvas:
             Line2D(x, y, lw=width, color=colour, zorder=order, solid_capstyle="round", **style)
         )
 
-    def _shade(self, shading: Shading, top: float | None) -> None:
+    def _shade(self, shading: Shading) -> None:
         if (raster := Raster(self._storeys, self._storey, shading, _PIXELS)).is_empty:
             return
         if shading.teams is None:
@@ -246,7 +277,7 @@ class Canvas:
         limits = self.axes.get_xlim(), self.axes.get_ylim()
         x, y, half = raster.x, raster.y, raster.step / 2
         span = (x.min() - half, x.max() + half, y.min() - half, y.max() + half)
-        top = top or greatest(shading.amounts) or 1
+        top = shading.top or greatest(shading.amounts) or 1
         image = self.axes.imshow(
             pixels, _HEAT, extent=span, origin="lower", zorder=2, vmin=0, vmax=top
         )
@@ -272,6 +303,6 @@ def path_of(loops: Iterable[Floats]) -> Path:
     return Path.make_compound_path(*(Path(loop, closed=True) for loop in loops))
 
 
-def _line(rows: Floats) -> Any:
+def _line(positions: Floats) -> Any:
     # A walk of no length may have only one point.
-    return shapely.LineString(np.vstack([rows[:1], rows])[:, :2])
+    return shapely.LineString(np.vstack([positions[:1], positions])[:, :2])

@@ -18,7 +18,7 @@ from gamespace.report import palette
 from gamespace.report.looks import heading_of
 from gamespace.report.picture.canvas import Canvas, path_of
 from gamespace.report.picture.figure import compose
-from gamespace.report.picture.views import View, cells
+from gamespace.report.picture.views import View, cells_and_routes
 from gamespace.report.shapes import rings
 from gamespace.report.text import wording
 from gamespace.space import Gamespace
@@ -34,7 +34,7 @@ def diff_picture(comparison: Comparison, kind: str) -> bytes:
     verdicts = [_verdict(one.latest, wording.sentence(one), one.trend) for one in changed]
     verdicts = verdicts[:_MOST_VERDICTS]
     if old is None:
-        return compose(f"{new.name}: a new map", [(new.case, cells)], verdicts, kind)
+        return compose(f"{new.name}: a new map", [(new.case, cells_and_routes)], verdicts, kind)
     variant, movement = _case_to_draw(comparison, old)
     was, now = (one.case.variant(variant).using(movement) for one in (old, new))
     panels = [(was, _side(comparison, is_after=False)), (now, _side(comparison, is_after=True))]
@@ -82,7 +82,7 @@ def _side(comparison: Comparison, *, is_after: bool) -> View:
             for name, one in handovers.items()
             for team in [one.after if is_after else one.before]
         ]
-        canvas.layer(Drawing([line for w in walks for line in _line(case, w, is_after)], handed))
+        canvas.draw(Drawing([line for w in walks for line in _line(case, w, is_after)], handed))
         named = {walk.goal for walk in walks} | {
             edit.name for edit in comparison.edits if edit.kind == "node"
         }

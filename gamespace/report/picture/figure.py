@@ -17,7 +17,8 @@ from gamespace.model.case import Case
 from gamespace.progress import announce
 from gamespace.report import palette
 from gamespace.report.files import MARK
-from gamespace.report.layers.shown import require_known
+from gamespace.report.layers.registry import Drawn, drawn, require_known
+from gamespace.report.links import bundles
 from gamespace.report.looks import colours_of, heading_of, surface_look
 from gamespace.report.picture import views
 from gamespace.report.picture.canvas import MARKS, Canvas, mark_of
@@ -46,11 +47,12 @@ def picture(case: Case, kind: str, show: Sequence[str] = ()) -> bytes:
         if name in show or not show
     }
     chosen = [
-        views.finding(results[name]) if name in results else views.layer(name) for name in show
+        views.verdict(results[name]) if name in results else views.layer(name) for name in show
     ]
-    chosen = chosen or [views.cells, *[views.overview] * (len(case.nodes) > 1)]
+    chosen = chosen or [views.cells_and_routes, *[views.traffic_and_sight] * (len(case.nodes) > 1)]
     panels = [(case, view) for view in chosen]
-    return compose(heading_of(case), panels, list(results.values()), kind)
+    layers = [drawn(case, name) for name in show if name not in results]
+    return compose(heading_of(case), panels, list(results.values()), kind, layers=layers)
 
 
 def compose(
@@ -59,9 +61,10 @@ def compose(
     results: Sequence[Result],
     kind: str,
     panel_inches: float = 7.0,
+    layers: Sequence[Drawn] = (),
 ) -> bytes:
-    """Panels, each with its own map, above a list of verdicts."""
-    return rendered(lambda: _figure(heading, panels, results, panel_inches), kind)
+    """Panels, each with its own map, above a list of verdicts. The key explains the `layers`."""
+    return rendered(lambda: _figure(heading, panels, results, panel_inches, layers), kind)
 
 
 def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
@@ -80,22 +83,26 @@ def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
 
 
 def _figure(
-    heading: str, panels: Sequence[tuple[Case, View]], results: Sequence[Result], size: float
+    heading: str,
+    panels: Sequence[tuple[Case, View]],
+    results: Sequence[Result],
+    size: float,
+    layers: Sequence[Drawn],
 ) -> Figure:
     storeys = {case: storeys_of(case) for case, _ in panels}
-    sheets = [(case, view, n) for case, view in panels for n in range(storeys[case].count)]
+    plans = [(case, view, n) for case, view in panels for n in range(storeys[case].count)]
     left, low, right, high = storeys[panels[0][0]].extent
     aspect = (high - low) / (right - left)
     # Storeys are easier to compare side by side.
-    is_strip = aspect < (0.55 if len(sheets) == len(panels) else 0.3) and size >= 7
-    columns = 1 if is_strip else min(len(sheets), 2)
-    rows = -(-len(sheets) // columns)
+    is_strip = aspect < (0.55 if len(plans) == len(panels) else 0.3) and size >= 7
+    columns = 1 if is_strip else min(len(plans), 2)
+    rows = -(-len(plans) // columns)
     panel_width = min(size * (1.43 if is_strip else 1), 1.3 * size / aspect)
     panel_height = panel_width * aspect
     column_width = max(panel_width, size / columns + 2) if aspect > 1.3 else panel_width
     width = _MARGIN + columns * (column_width + _MARGIN)
     lines = [line for result in results for line in _verdict_lines(result, width)]
-    key = _key(panels[-1][0], storeys[panels[-1][0]])
+    key = _key(panels[-1][0], storeys[panels[-1][0]]) + _line_key(panels[-1][0], layers)
     widest = max((0.5 + 0.07 * len(str(entry.get_label())) for entry in key), default=1)
     key_columns = max(int((width - _MARGIN) / widest), 1)
     below_key = _LINE * ((max(len(key), 1) - 1) // key_columns)
@@ -110,7 +117,7 @@ def _figure(
     room = int(width * 7)  # letters
     heading = heading if len(heading) <= room else heading[: room - 1] + "…"
     write(_MARGIN, height - 0.36, heading, size=15, weight="bold")
-    for at, (case, view, storey) in enumerate(sheets):
+    for at, (case, view, storey) in enumerate(plans):
         announce("Drawing")
         x = _MARGIN + at % columns * (column_width + _MARGIN)
         y = height - 0.4 - (at // columns + 1) * (_TITLE + panel_height)
@@ -123,7 +130,7 @@ def _figure(
     figure.legend(
         handles=key, loc="upper left", bbox_to_anchor=(_MARGIN - 0.1, foot),
         bbox_transform=inches, ncols=key_columns, frameon=False, fontsize=8.5,
-        columnspacing=1.2, handletextpad=0.2,
+        columnspacing=1.2, handletextpad=0.4, handlelength=1.5,
     )  # fmt: skip
     for at, (status, text) in enumerate(lines):
         y = foot - below_key - 0.6 - _LINE * at
@@ -141,6 +148,7 @@ def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
 
 
 def _key(case: Case, storeys: Storeys) -> list[Line2D]:
+    """The key's entries for the kinds of node and the surfaces."""
     colours = colours_of(case.map.file)
     used = {mark_of(node) for node in case.nodes.values()}
     base, *others = MARKS
@@ -159,4 +167,23 @@ def _key(case: Case, storeys: Storeys) -> list[Line2D]:
         Line2D([], [], marker=marker, mfc=colour, label=name, **style)
         for style, some in ((mark, entries), (swatch, surfaces[:8]))
         for name, marker, colour in some
+    ]
+
+
+def _line_key(case: Case, layers: Sequence[Drawn]) -> list[Line2D]:
+    """The key's entries for the lines of some layers, and for every kind of link that is drawn."""
+    colours, entries = colours_of(case.map.file), {}
+    for layer, drawing, _ in layers:
+        for team in dict.fromkeys(line.team for line in drawing.lines):
+            words = f"{team}'s {layer.style.key}" if team else layer.style.key
+            entries[words] = colours.get(team or "", layer.style.colour), "-"
+    links = [*case.profile.given_links, *(link for one in layers for link in one.drawing.links)]
+    one_of_each = {(link.kind, *(link.teams or ())): link for link in links}
+    for bundle in bundles(case, one_of_each.values()):
+        words = f"{bundle.team}'s {bundle.key}" if bundle.team else bundle.key
+        colour = colours.get(bundle.team or "", bundle.colour)
+        entries[words] = colour, ":" if bundle.is_dotted else "-"
+    return [
+        Line2D([], [], color=colour, ls=dashes, label=words)
+        for words, (colour, dashes) in entries.items()
     ]

@@ -1,81 +1,57 @@
 """What a picture's panel can show. Each view draws on a canvas and returns the panel's title."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from gamespace.checks.framework.result import Result
-from gamespace.report.layers import shown
+from gamespace.report.layers import sight
+from gamespace.report.layers.registry import drawn
+from gamespace.report.looks import stressed
 from gamespace.report.picture.canvas import Canvas
 
 View = Callable[[Canvas], str]
 
-_FEW_NODES = 6  # so few that all can be named beside a check's own labels
-_THIN = 1.2  # the width of a route, of which there are many
-_TITLES = {
-    "control": "Which team is there first",
-    "travel": "Travel time",
-    "traffic": "Traffic",
-    "routes": "Routes from the bases",
-    "ganks": "Gank paths",
-    "chokepoints": "Chokepoints and their widths",
-    "sight": "The longest sight lines",
-}
-
-
-def cells(canvas: Canvas) -> str:
-    case = canvas.case
-    if not case.nodes:
-        return "The floor. Add nodes to see their cells"
-    canvas.cells()
-    routes = shown.shown(case, "routes")
-    _draw(canvas, routes)
-    canvas.nodes(name_all=len(case.nodes) <= 40)
-    return "Cells, and routes from the bases" if routes.drawing.lines else "Cells"
+# Up to so many nodes are all named: on their cells, and beside a check's own labels.
+_MOST_NAMED_CELLS, _MOST_NAMED_IN_VERDICT = 40, 6
 
 
 def layer(name: str) -> View:
-    """The view of one of `shown.layer_names`."""
+    """The view of one of the registry's `layer_names`."""
 
     def draw(canvas: Canvas) -> str:
-        found, title = shown.shown(canvas.case, name), _TITLES[name.partition(":")[0]]
-        _draw(canvas, found)
-        canvas.nodes()
-        return f"{title}: {found.note}" if found.note else title
+        layer, drawing, note = drawn(canvas.case, name)
+        canvas.draw(drawing, layer.style)
+        has_cells = drawing.cells is not None
+        canvas.nodes(name_all=has_cells and len(canvas.case.nodes) <= _MOST_NAMED_CELLS)
+        return f"{layer.title}: {note}" if note else layer.title
 
-    return cells if name == shown.CELLS else draw
-
-
-def overview(canvas: Canvas) -> str:
-    """Traffic, and sight lines where the source has walls."""
-    title = layer("traffic")(canvas)
-    if canvas.case.map.sight is None:
-        return title
-    _draw(canvas, shown.sight(canvas.case, 2))
-    return f"{title}, and the longest sight lines"
+    return draw
 
 
-def finding(result: Result, title: str = "") -> View:
+def verdict(result: Result, title: str = "") -> View:
     """The view of what a check found."""
 
     def draw(canvas: Canvas) -> str:
-        canvas.layer(result.drawing)
-        if territory := shown.territory(canvas.case, result):
-            canvas.outlines(territory)
-        canvas.nodes(shown.stressed(result), name_all=len(canvas.case.nodes) <= _FEW_NODES)
+        canvas.draw(result.drawing)
+        canvas.nodes(stressed(result), name_all=len(canvas.case.nodes) <= _MOST_NAMED_IN_VERDICT)
         matchup = f", {' v '.join(result.matchup)}" if result.matchup else ""
         return title or f"{result.id}{matchup}: {result.status}"
 
     return draw
 
 
-def _draw(canvas: Canvas, found: shown.Shown) -> None:
-    lines = found.drawing.lines
-    if found.kind == "sight line":
-        for line in lines:
-            canvas.ray(line.positions, line.label)
-    elif found.kind == "route":
-        canvas.lines(lines, _THIN)
-    elif found.kind == "chokepoint":
-        canvas.lines(replace(line, is_fault=True) for line in lines)
-    else:
-        canvas.layer(found.drawing, found.top)
+def cells_and_routes(canvas: Canvas) -> str:
+    """The first panel of a picture for which nothing was chosen."""
+    if not canvas.case.nodes:
+        return "The floor. Add nodes to see their cells"
+    title, routes = layer("cells")(canvas), drawn(canvas.case, "routes")
+    canvas.draw(routes.drawing, routes.layer.style)
+    return f"{title}, and routes from the bases" if routes.drawing.lines else title
+
+
+def traffic_and_sight(canvas: Canvas) -> str:
+    """The second such panel. It has sight lines only if the source has walls."""
+    title = layer("traffic")(canvas)
+    if canvas.case.map.sight is None:
+        return title
+    canvas.draw(canvas.case.cached(sight.draw, 2), sight.LAYER.style)
+    return f"{title}, and the longest sight lines"

@@ -12,6 +12,7 @@ from string import Template
 from gamespace.report import palette
 from gamespace.report.files import MARK
 from gamespace.report.web.encoder import Data
+from gamespace.report.web.layers import buttons
 
 HERE = Path(__file__).parent
 
@@ -27,14 +28,16 @@ _COLOURS = {
     "faint": palette.FAINT,
     "resource": palette.RESOURCE,
     "fault": palette.FAULT,
-    "sight": palette.SIGHT,
     "neutral_cell": palette.NEUTRAL_CELL,
     **palette.STATUS,
 }
 
 
 def document(title: str, data: Data, own: Sequence[Path], *, is_served: bool = False) -> str:
-    """`own` are the page's own scripts and styles. Only a served page may call its server."""
+    """A page of HTML with the viewer, its `data`, and its `own` scripts and styles.
+
+    Only a page that `is_served` may call its server.
+    """
     files = [HERE / "viewer/viewer.css", *(HERE / f"viewer/{name}.js" for name in _VIEWER), *own]
 
     def joined(suffix: str) -> str:
@@ -45,7 +48,7 @@ def document(title: str, data: Data, own: Sequence[Path], *, is_served: bool = F
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     server = "'self'" if is_served else ""
     variables = "".join(f"--{name}: {colour}; " for name, colour in _COLOURS.items())
-    plain = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    plain = json.dumps(data | {"layers": buttons()}, separators=(",", ":"), allow_nan=False)
     return Template(_read(HERE / "viewer/page.html")).substitute(
         mark=MARK,
         licence=_read(HERE / "leaflet/LICENSE"),

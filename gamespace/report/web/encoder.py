@@ -9,8 +9,10 @@ import shapely
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.drawing import Line, Ring
 from gamespace.model.case import Case
+from gamespace.model.link import Link
 from gamespace.navmesh import NavMesh
 from gamespace.report import shapes
+from gamespace.report.links import bundles
 from gamespace.report.storeys import storeys_of
 
 Data = dict[str, Any]
@@ -18,14 +20,17 @@ Data = dict[str, Any]
 _FINEST = 1e-4  # of the floor's diagonal
 
 
-class Sheet:
+class PageEncoder:
+    """Encodes one case's geometry for the viewer, rounded to what a screen can show."""
+
     def __init__(self, case: Case) -> None:
         self.case = case
         self.storeys = storeys_of(case)
         self.digits = int(np.ceil(-np.log10(_FINEST * case.map.diagonal)))
 
-    def points(self, rows: Floats) -> Any:
-        rounded = np.round(np.asarray(rows, dtype=np.float64)[..., :2], max(self.digits, 0))
+    def points(self, positions: Floats) -> Any:
+        """Positions as x and y, in lists that are nested as the array is."""
+        rounded = np.round(np.asarray(positions, dtype=np.float64)[..., :2], max(self.digits, 0))
         return (rounded if self.digits > 0 else rounded.astype(np.int64)).tolist()
 
     def paths(self, lines: Iterable[Floats], slack: float = _FINEST) -> list[Any]:
@@ -52,13 +57,15 @@ class Sheet:
         return self._line(line, self.storeys.runs(line.positions))
 
     def ray(self, line: Line) -> Data:
-        """A line of sight, on the storey of either end."""
+        """A line through the air, on the storey of either end."""
         return self._line(
             line, [(on, line.positions) for on in {*self.storeys.of(line.positions).tolist()}]
         )
 
     def _line(self, line: Line, parts: Iterable[tuple[int, Floats]]) -> Data:
-        runs = [{"storey": storey, "points": self.paths([rows])[0]} for storey, rows in parts]
+        runs = [
+            {"storey": storey, "points": self.paths([positions])[0]} for storey, positions in parts
+        ]
         return {"runs": runs, "team": line.team, "label": line.label, "fault": bool(line.is_fault)}
 
     def ring(self, ring: Ring) -> Data:
@@ -70,3 +77,21 @@ class Sheet:
             "label": ring.label,
             "fault": bool(ring.is_fault),
         }
+
+    def links(self, links: Iterable[Link]) -> list[Data]:
+        """Bundles of links, with one part for each storey on which some of them have an end."""
+        found = []
+        for bundle in bundles(self.case, links):
+            look: Data = {"key": bundle.key, "colour": bundle.colour, "team": bundle.team}
+            for storey in range(self.storeys.count):
+                lines, arrows = (
+                    self._touching(one, storey) for one in (bundle.lines, bundle.arrows)
+                )
+                if lines:
+                    parts = {"storey": storey, "lines": lines, "arrows": arrows}
+                    found.append(look | {"dotted": bundle.is_dotted} | parts)
+        return found
+
+    def _touching(self, segments: Floats, storey: int) -> Any:
+        on = self.storeys.of(segments.reshape(-1, 3)).reshape(-1, 2)
+        return self.points(segments[(on == storey).any(axis=1)])

@@ -1,57 +1,75 @@
 """The layers that a reader can lay over the map, and a check's cause, as plain data."""
 
+from dataclasses import asdict
+
 import numpy as np
 import shapely
 
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.result import Result
 from gamespace.model.case import Case
+from gamespace.navmesh.mesh import Cut
 from gamespace.report import cells
-from gamespace.report.layers import shown
+from gamespace.report.layers.layer import WALKS, LineStyle
+from gamespace.report.layers.registry import all_layers, drawn
+from gamespace.report.looks import stressed
 from gamespace.report.shapes import middles
-from gamespace.report.web.encoder import Data, Sheet
+from gamespace.report.web.encoder import Data, PageEncoder
 from gamespace.report.web.shading import bands, owners
 
 
+def buttons() -> list[Data]:
+    """What the viewer needs to offer each layer."""
+    return [
+        {
+            "name": name,
+            "button": layer.button,
+            "about": layer.about,
+            "covers_floor": layer.covers_floor,
+            "starts_on": layer.starts_on,
+            "by_team": layer.draw_for_team is not None,
+        }
+        for name, layer in all_layers().items()
+    ]
+
+
 def layer(case: Case, name: str) -> Data:
-    """One of `shown.layer_names`. If the map lacks what it needs, it holds only a note."""
-    sheet = Sheet(case)
-    if name == shown.CELLS:
-        return _cells(sheet) if case.nodes else {"note": "needs a node"}
-    found = shown.shown(case, name)
-    if found.note:
-        return {"note": found.note}
-    if found.kind == "sight line":
-        return {"lines": [sheet.ray(line) for line in found.drawing.lines], "kind": found.kind}
-    return _drawn(sheet, found.drawing, found.top) | {"kind": found.kind}
+    """One of the registry's `layer_names`. If the map lacks what it needs, only a note."""
+    found, drawing, note = drawn(case, name)
+    return {"note": note} if note else encoded(case, drawing, found.style)
 
 
 def cause(case: Case, result: Result) -> Data:
-    sheet = Sheet(case)
-    found = _drawn(sheet, result.drawing)
-    if territory := shown.territory(case, result):
-        found["territories"] = owners(sheet, territory)
-    return found | {"stressed": shown.stressed(result)}
+    """What a check draws, and the nodes to stress."""
+    return encoded(case, result.drawing) | {"stressed": stressed(result)}
 
 
-def _drawn(sheet: Sheet, layer: Drawing, top: float | None = None) -> Data:
+def encoded(case: Case, drawing: Drawing, style: LineStyle = WALKS) -> Data:
+    """A drawing as the viewer paints it."""
+    encoder, given = PageEncoder(case), set(case.profile.given_links)  # which the scene has
     found: Data = {
-        "lines": [sheet.line(line) for line in layer.lines],
-        "rings": [sheet.ring(ring) for ring in layer.rings],
+        "style": asdict(style),
+        "lines": [*map(encoder.ray if style.through_air else encoder.line, drawing.lines)],
+        "rings": [*map(encoder.ring, drawing.rings)],
+        "links": encoder.links(link for link in drawing.links if link not in given),
     }
-    if (shading := layer.shading) is None:
+    if drawing.cells is not None:
+        found |= _cells(encoder, drawing.cells)
+    if drawing.territories:
+        found["territories"] = owners(encoder, drawing.territories)
+    if (shading := drawing.shading) is None:
         return found
     if shading.teams is None:
-        return found | bands(sheet, shading, top)
-    return found | {"owners": owners(sheet, shading), "title": shading.title}
+        return found | bands(encoder, shading)
+    return found | {"owners": owners(encoder, shading), "title": shading.title}
 
 
-def _cells(sheet: Sheet) -> Data:
-    nodes, cut = sheet.case.nodes.values(), sheet.case.profile.cells.cut
-    on = sheet.storeys.of(middles(cut.mesh))
+def _cells(encoder: PageEncoder, cut: Cut) -> Data:
+    nodes = encoder.case.nodes.values()
+    on = encoder.storeys.of(middles(cut.mesh))
     parts = [
         {"storey": storey, "team": node.team, "tint": tint}
-        | {"loops": sheet.loops(cut.mesh, (cut.labels == node.index) & (on == storey))}
+        | {"loops": encoder.loops(cut.mesh, (cut.labels == node.index) & (on == storey))}
         for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True)
         for storey in np.unique(on[cut.labels == node.index]).tolist()
     ]
@@ -59,5 +77,5 @@ def _cells(sheet: Sheet) -> Data:
     for storey in np.unique(on[triangles]).tolist():
         edges = shapely.MultiLineString(list(ends[on[triangles] == storey, :, :2]))
         lines = map(shapely.get_coordinates, shapely.get_parts(shapely.line_merge(edges)))
-        borders.append({"storey": storey, "paths": sheet.paths(lines)})
+        borders.append({"storey": storey, "paths": encoder.paths(lines)})
     return {"cells": parts, "borders": borders}

@@ -6,7 +6,7 @@ from typing import Any
 
 from gamespace.model.case import Case
 from gamespace.progress import announce
-from gamespace.report.layers.shown import layer_names, require_known
+from gamespace.report.layers.registry import layer_names, require_known
 from gamespace.report.web import cases, layers
 from gamespace.report.web.document import HERE, document
 from gamespace.report.web.scene import scene

@@ -29,7 +29,7 @@ func _work(question: Dictionary) -> void:
 		seen.layers[layer] = _drawn()
 	dock.switches.traffic.button_pressed = false
 	seen.layers.none = _drawn()
-	for layer: String in dock.switches:
+	for layer: String in ["cells", "borders", "routes", "traffic", "cause"]:
 		dock.switches[layer].button_pressed = true
 
 	move(gold, _at(70))

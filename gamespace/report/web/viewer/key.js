@@ -10,6 +10,12 @@ function drawKey(board, ...controls) {
     sample("path", { d: "M1 6H23", stroke, "stroke-width": 2.5, "stroke-dasharray": dash });
   const inPlay = (items) => teams.list.filter(({ name }) => items?.some((i) => i.team === name));
 
+  const ofLinks = (bundles = []) => {
+    const named = bundles.map((one) => [one.team ? `${one.team}'s ${one.key}` : one.key, one]);
+    return [...new Map(named)].map(([words, { team, colour, dotted }]) =>
+      entry(line(teams.colour(team, colour), dotted && "2 4"), words),
+    );
+  };
   const ofLayer = (layer) => [
     layer.note && h("span", { class: "note" }, `${layer.name}: ${layer.note}`),
     layer.scale && scaleKey(layer.scale),
@@ -18,9 +24,10 @@ function drawKey(board, ...controls) {
       entry(line(colour, teams.dash(name)), `${name}'s territory`),
     ),
     inPlay(layer.lines).map(({ name, colour }) =>
-      entry(line(colour, teams.dash(name)), `${name}'s ${layer.kind ?? "walk"}`),
+      entry(line(colour, teams.dash(name)), `${name}'s ${layer.style.key}`),
     ),
-    layer.kind in MEASURED && entry(line("var(--sight)"), `${layer.kind}, and its ${MEASURED[layer.kind]}`),
+    !layer.stressed && layer.lines?.some(({ team }) => !team) && entry(line(layer.style.colour), layer.style.key),
+    ofLinks(layer.links),
     [...(layer.lines ?? []), ...(layer.rings ?? [])].some(({ fault }) => fault) &&
       entry(line("var(--fault)"), "the fault"),
     layer.stressed?.length > 0 && entry(h("i", { class: "halo" }), "most responsible"),
@@ -39,7 +46,7 @@ function drawKey(board, ...controls) {
   refill(
     byId("key"),
     h("div", {}, controls, layers.map(ofLayer)),
-    h("div", { class: "quiet" }, marks, surfaces, scene?.links.length > 0 && entry(line("var(--link)", "2 4"), "link")),
+    h("div", { class: "quiet" }, marks, surfaces, ofLinks(scene?.links)),
   );
 }
 

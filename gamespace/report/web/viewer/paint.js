@@ -1,8 +1,7 @@
 // Paints the floor and the layers over it, for one storey.
 
 const CELL_TINTS = [0.1, 0.22, 0.16, 0.28, 0.05, 0.34];
-const NARROWEST = 14; // chokepoints, whose widths show before zooming in
-const MEASURED = { chokepoint: "width", "sight line": "length" }; // the lines that are no team's
+const THIN = 2; // pixels; a thinner line comes in numbers, and gets no halo
 
 class Painter {
   constructor(board, group) {
@@ -44,13 +43,13 @@ class Painter {
       const pane = walkable ? "floor" : "walls";
       this.area(pane, loops, colour ?? this.teams.colour(team), walkable ? 0.8 : 1, { className: "surface" });
     }
-    links.filter((link) => link.storeys.includes(this.board.storey)).forEach((l) => this.link(l));
+    this.here(links).forEach((bundle) => this.links(bundle));
   }
 
-  link({ ends, one_way, team }) {
-    const colour = this.teams.colour(team, "var(--link)");
-    this.stroke("lines", [ends], colour, 2.5, { dashArray: "1 6", className: "link" });
-    for (const [from, to] of one_way ? [ends] : [ends, [...ends].reverse()]) {
+  links({ lines, arrows, dotted, team, colour: plain }) {
+    const colour = this.teams.colour(team, plain);
+    this.stroke("lines", lines, colour, dotted ? 2.5 : 1.6, { dashArray: dotted ? "1 6" : null, className: "link" });
+    for (const [from, to] of arrows) {
       const [a, b] = [from, to].map((xy) => this.board.toLatLng(xy));
       const turn = `transform: rotate(${Math.atan2(a.lat - b.lat, b.lng - a.lng)}rad)`;
       const head = svg("path", { d: "M0 0-10-5-8 0-10 5Z", fill: colour });
@@ -81,20 +80,20 @@ class Painter {
       this.stroke("shading", loops, teams.colour(team), 2, { dashArray: teams.dash(team) });
     }
     this.here(layer.rings).forEach((ring) => this.ring(ring));
-    this.lines(layer.lines ?? [], layer.kind);
+    this.here(layer.links).forEach((bundle) => this.links(bundle));
+    this.lines(layer.lines ?? [], layer.style);
   }
 
   /** Solid lines go first, so that where two teams share a way, both show. */
-  lines(lines, kind) {
+  lines(lines, { colour: plain, width, most_labels } = {}) {
     const { teams } = this;
     const order = (line) => (line.fault ? teams.list.length : teams.place(line.team));
-    const weight = (line) => (line.fault ? 4 : ({ route: 1.8, chokepoint: 3.5, "sight line": 1.6, measure: 4 }[kind] ?? 2.6));
+    const weight = (line) => (line.fault ? 4 : width);
     const paths = (runs) => runs.map(({ points }) => points);
-    for (const line of kind === "route" ? [] : lines) {
+    for (const line of width < THIN ? [] : lines) {
       this.stroke("lines", paths(this.here(line.runs)), "var(--floor)", weight(line) + 2.5);
     }
     for (const line of [...lines].sort((a, b) => order(a) - order(b))) {
-      const plain = kind in MEASURED ? "var(--sight)" : "var(--ink)";
       const colour = line.fault ? "var(--fault)" : teams.colour(line.team, plain);
       const here = this.here(line.runs);
       const elsewhere = line.runs.filter((run) => !here.includes(run));
@@ -103,8 +102,8 @@ class Painter {
       this.stroke("lines", paths(here), colour, weight(line), style);
       if (line.label && here.length) {
         const spots = along(paths(here)).map((xy) => this.board.toLatLng(xy));
-        const reach = kind === "chokepoint" ? 7 : 0;
-        const isMinor = kind === "chokepoint" && lines.indexOf(line) >= NARROWEST;
+        const reach = most_labels ? 7 : 0; // so many lines are short, and a label would hide one
+        const isMinor = lines.indexOf(line) >= (most_labels ?? Infinity);
         this.labels.push({ spots, text: line.label, colour, rank: 0, reach, isMinor });
       }
     }

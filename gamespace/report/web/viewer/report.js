@@ -29,6 +29,6 @@ viewer
   .choose({
     check: asked.find((name) => name in opening.causes) ?? null,
     shown: layersAsked.length ? new Set(layersAsked.map((name) => name.split(":")[0])) : viewer.shown,
-    from: layersAsked.find((name) => name.startsWith("travel:"))?.slice("travel:".length) ?? null,
+    from: layersAsked.find((name) => name.includes(":"))?.replace(/^.*?:/, "") ?? null,
   })
   .then(() => viewer.showStoreyOfCause());

@@ -1,8 +1,9 @@
 // Ties the verdicts, the choices and the map together. The report and the editor each give it a
 // source: scene(case), verdicts(case), layer(case, name) and cause(case, id), all as promises.
 
-const SHADINGS = { cells: "Cells", control: "Control", travel: "Travel time", traffic: "Traffic" };
-const OVERLAYS = { routes: "Routes", ganks: "Gank paths", chokepoints: "Chokepoints", sight: "Sight" };
+// The layers come from gamespace/report/layers. Those that cover the floor are shown one at a time.
+const SHADINGS = DATA.layers.filter((layer) => layer.covers_floor);
+const OVERLAYS = DATA.layers.filter((layer) => !layer.covers_floor);
 
 class Viewer {
   constructor(source) {
@@ -10,7 +11,7 @@ class Viewer {
     this.board = new Board();
     this.board.map.on("storey", () => this.drawKey());
     Object.assign(this, { cases: [], case: null, verdicts: null, check: null, from: null });
-    this.shown = new Set(["cells", "routes"]);
+    this.shown = new Set(DATA.layers.filter((layer) => layer.starts_on).map(({ name }) => name));
     this.failures = new Map();
     this.turn = 0;
     this.drawLayerChoice();
@@ -62,11 +63,11 @@ class Viewer {
   wanted() {
     const { source, check, from } = this;
     if (check) return [() => source.cause(this.case, check)];
-    return Object.entries({ ...SHADINGS, ...OVERLAYS })
-      .filter(([kind]) => this.shown.has(kind))
-      .map(([kind, name]) => async () => {
-        const whole = kind === "travel" && this.teamsInPlay().includes(from) ? `travel:${from}` : kind;
-        return { ...(await source.layer(this.case, whole)), name };
+    return [...SHADINGS, ...OVERLAYS]
+      .filter(({ name }) => this.shown.has(name))
+      .map(({ name, button, by_team }) => async () => {
+        const whole = by_team && this.teamsInPlay().includes(from) ? `${name}:${from}` : name;
+        return { ...(await source.layer(this.case, whole)), name: button };
       });
   }
 
@@ -133,25 +134,27 @@ class Viewer {
 
   /** One shading at a time, and any overlays. A check's cause takes the place of them all. */
   drawLayerChoice() {
-    const button = ([kind, words]) => {
-      const isOn = !this.check && this.shown.has(kind);
-      return toggle(words, isOn, () => {
-        const rivals = kind in SHADINGS ? Object.keys(SHADINGS) : [kind];
-        const shown = new Set([...this.shown].filter((other) => !rivals.includes(other)));
-        this.choose({ shown: isOn ? shown : shown.add(kind), check: null });
-      });
+    const button = (layer) => {
+      const isOn = !this.check && this.shown.has(layer.name);
+      const onclick = () => {
+        const shown = new Set(this.shown);
+        for (const rival of layer.covers_floor ? SHADINGS : [layer]) shown.delete(rival.name);
+        this.choose({ shown: isOn ? shown : shown.add(layer.name), check: null });
+      };
+      return toggle(layer.button, isOn, onclick, { title: layer.about });
     };
     refill(
       byId("layers"),
-      h("div", { class: "segments" }, Object.entries(SHADINGS).map(button)),
-      h("div", { class: "chips" }, Object.entries(OVERLAYS).map(button)),
+      h("div", { class: "segments" }, SHADINGS.map(button)),
+      h("div", { class: "chips" }, OVERLAYS.map(button)),
     );
   }
 
   drawKey() {
     const teams = this.teamsInPlay();
     const options = [[null, "any base"], ...teams.map((team) => [team, team])];
-    const hasChoice = !this.check && this.shown.has("travel") && teams.length > 1;
+    const isByTeam = DATA.layers.some(({ name, by_team }) => by_team && this.shown.has(name));
+    const hasChoice = !this.check && isByTeam && teams.length > 1;
     drawKey(
       this.board,
       this.check && h("b", {}, titleOf(this.check)),

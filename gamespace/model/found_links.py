@@ -1,0 +1,60 @@
+"""Lists as `Link`s the ways that are worked out from the floor, and that no file names."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamespace import navmesh
+from gamespace.model.link import Link, LinkKind
+
+if TYPE_CHECKING:
+    from gamespace.model.agent import Agent
+
+# The pathfinder's kinds of link that come from the geometry.
+_FOUND = {navmesh.LinkKind.HOP: LinkKind.HOP}
+
+# As a share of the floor's diagonal: how far each end of a join is set back from it.
+_SETBACK = 0.01
+
+
+def found_links(agent: Agent) -> list[Link]:
+    """The links that were found for an agent. One that it can take both ways is listed once."""
+    arcs, found = agent.links, []
+    positions = arcs.ends.positions
+    for arc_kind, kind in _FOUND.items():
+        own = arcs.only(arcs.kinds == arc_kind)
+        pairs = zip(own.tails.tolist(), own.heads.tolist(), strict=True)
+        lengths = dict(zip(pairs, own.lengths.tolist(), strict=True))
+        for (tail, head), length in lengths.items():
+            one_way = lengths.get((head, tail)) != length
+            if one_way or tail < head:
+                found.append(Link(positions[[tail, head]], kind, "found", length, one_way))
+    return found
+
+
+def one_way_joins(agent: Agent) -> list[Link]:
+    """Where the source joins two pieces of floor in one direction only.
+
+    Godot does so where a region is wound the other way. It looks like plain floor, so a designer
+    needs to be shown it. Joins that lead both ways are plain floor, and are left out. A join may
+    have no length, so its ends are set back onto the floor, to give it a direction.
+    """
+    steps, mesh = agent.profile.floor.steps, agent.mesh
+    setback = _SETBACK * agent.profile.map.diagonal
+    pairs = np.c_[steps.tails, steps.heads]
+    sides = [*map(tuple, steps.ends.triangles[pairs].tolist())]
+    joined, joins = set(sides), []
+    for pair, (left, entered), length in zip(pairs, sides, steps.lengths.tolist(), strict=True):
+        if (entered, left) in joined:
+            continue
+        back = agent.pathfinder.with_hops(0).walk(steps.ends[pair[1]], steps.ends[pair[0]])
+        if back is not None and back.length <= length + setback:
+            continue
+        ends, corners = steps.ends[pair].positions, mesh.triangles[[left, entered]]
+        middles = mesh.points[corners].mean(axis=1)
+        inwards = np.c_[middles.real, middles.imag, mesh.heights[corners].mean(axis=1)] - ends
+        shares = setback / np.linalg.norm(inwards, axis=1, keepdims=True).clip(min=setback)
+        joins.append(Link(ends + shares * inwards, LinkKind.JOIN, "source", length, one_way=True))
+    return joins

@@ -1,0 +1,40 @@
+"""The shortest walks from each team's base to the places that matter most."""
+
+from gamespace.checks.framework.drawing import Drawing, Line
+from gamespace.checks.framework.registry import Skip
+from gamespace.checks.measures.terms import walk_from_base
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.report.layers.layer import Layer, LineStyle
+
+_MOST_RESOURCES = 6
+
+
+def draw(case: Case) -> Drawing:
+    if not ((goals := _goals(case)) and case.teams):
+        raise Skip("needs a base, and a resource or a front")
+    lines = [
+        Line(line.positions, team)
+        for team in case.teams
+        for goal in goals
+        for line in walk_from_base(case, team, goal)
+    ]
+    return Drawing(lines)
+
+
+def _goals(case: Case) -> list[Node]:
+    """The fronts and the most valuable resources. Those of equal value are shown all or none."""
+    goals = [node for node in case.nodes.values() if node.is_resource or node.is_front]
+    worth = sorted((node.value for node in goals), reverse=True)
+    least = worth[_MOST_RESOURCES] if len(worth) > _MOST_RESOURCES else 0
+    return [node for node in goals if node.is_front or node.value > least] or goals
+
+
+LAYER = Layer(
+    button="Routes",
+    title="Routes from the bases",
+    about="Each team's shortest walks to the fronts and the most valuable resources.",
+    draw=draw,
+    style=LineStyle("route", width=1.8),
+    starts_on=True,
+)
