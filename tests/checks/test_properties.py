@@ -1,6 +1,7 @@
 """What must hold for every check there is. A new check joins these tests by being registered."""
 
 import cmath
+import json
 from dataclasses import replace
 from itertools import combinations
 
@@ -8,6 +9,7 @@ import pytest
 from pytest import approx
 
 from gamespace.checks.framework.registry import Absolute, all_checks
+from gamespace.units import Unit
 from tests.support.maps import MapMaker
 from tests.support.symmetric import SYMMETRIES, TEAMS, symmetric
 
@@ -25,22 +27,57 @@ REDRAWINGS = {
 }
 
 
+# The rules that run only when a map asks for them.
+ASKED_FOR = ("spawn_trap", "spawn_sight", "resource_overlap", "timings", "symmetry")
+
+
 def results(sketch, maps):
-    found = {r.id: r for r in sketch.load(maps).check_all() if r.status != "skipped"}
-    assert {"connected", "resource_access", "crossroads", "gank_objectives"} <= set(found)
+    """Every check's result, with settings that follow the sketch's scale and names."""
+    checks = {
+        "spawn_trap": {"players": 12, "reach": 4.1 * sketch.scale},
+        "spawn_sight": {"range": 36 * sketch.scale},
+        "resource_overlap": {"reach": 17.3 * sketch.scale},
+        "symmetry": {},
+    }
+    middle = next(name for name, node in sketch.nodes.items() if node.get("value") == 5)
+    teams = sorted({node["team"] for node in sketch.nodes.values() if "team" in node})
+    ties = [
+        {"to": middle, "lead": {"team": one, "over": other, "seconds": [-0.001, 0.001]}}
+        for one, other in combinations(teams, 2)
+    ]
+    sprints = [{"team": team, "to": middle, "seconds": [0, 1]} for team in teams]
+    space = sketch.load(maps, checks=checks, timings=ties + sprints)
+    found = {result.id: result for result in space.check_all() if result.status != "skipped"}
+    assert set(found) == set(all_checks())
     return found
+
+
+def sizes(result, scale):
+    """The sizes of a rule's faults, as they would be on a map of scale 1."""
+    powers = {Unit.LENGTH: 1, Unit.AREA: 2}
+    return sorted(
+        one.size.amount / scale ** powers.get(one.size.unit, 0) for one in result.findings
+    )
 
 
 @pytest.mark.parametrize("radius", [0, 1])
 @pytest.mark.parametrize("draw", range(2))
 @pytest.mark.parametrize("symmetry", SYMMETRIES)
-def test_a_symmetric_map_has_no_gap_in_any_comparing_check(maps, symmetry, draw, radius):
+def test_a_symmetric_map_treats_all_teams_alike_in_every_check(maps, symmetry, draw, radius):
     seed = 4 * list(SYMMETRIES).index(symmetry) + 2 * radius + draw
     found = results(symmetric(symmetry, seed, radius), maps)
     comparing = [name for name in found if not issubclass(all_checks()[name].settings, Absolute)]
     assert {name: (found[name].gap, found[name].favours) for name in comparing} == dict.fromkeys(
         comparing, (0, None)
     )
+    # A rule may fail on a symmetric map, but only for every team alike.
+    assert (found["symmetry"].gap, found["symmetry"].findings) == (0, [])
+    for name in ("spawn_trap", "spawn_sight"):
+        assert len(set(found[name].values.values())) == 1, name
+    assert all(one["ok"] == ("lead" in one["what"]) for one in found["timings"].details["timings"])
+    overlaps = [sorted(finding.nodes) for finding in found["resource_overlap"].findings]
+    named = [sum(f"{team}_" in name for two in overlaps for name in two) for team in TEAMS]
+    assert len(set(named[: len(SYMMETRIES[symmetry])])) == 1
 
 
 @pytest.mark.parametrize(("symmetry", "seed"), [("half turn", 6), ("mirror", 7)])
@@ -64,20 +101,29 @@ def unfair(request, tmp_path_factory):
     sketch = symmetric(*request.param).lopsided(request.param[1])
     found = results(sketch, MapMaker(tmp_path_factory.mktemp("unfair")))
     assert sum(bool(result.gap) for result in found.values()) >= 3
+    assert [name for name in ASKED_FOR if not found[name].findings] == []
     return sketch, found
 
 
-def assert_same(after, before):
+def assert_same(after, before, scale=1):
     assert list(after) == (names := list(before))
     assert {n: after[n].gap for n in names} == approx({n: before[n].gap for n in names}, abs=1e-6)
     assert {n: after[n].status for n in names} == {n: before[n].status for n in names}
+    for name in ASKED_FOR:
+        assert sizes(after[name], scale) == approx(sizes(before[name], 1), rel=1e-5), name
 
 
 @pytest.mark.parametrize("change", REDRAWINGS)
 def test_redrawing_a_map_changes_no_gap_or_verdict(maps, unfair, change):
     sketch, before = unfair
-    after = results(REDRAWINGS[change](sketch), maps)
-    assert_same(after, before)
+    redrawn = REDRAWINGS[change](sketch)
+    after = results(redrawn, maps)
+    if "island" in change:
+        # `symmetry` compares all the floor, so it lists the island, which is 2 by 4, and no more.
+        expected = sorted([8, *sizes(before["symmetry"], 1)])
+        assert sizes(after["symmetry"], 1) == approx(expected)
+        after["symmetry"] = before["symmetry"]
+    assert_same(after, before, redrawn.scale)
     teams = NEW_NAMES if change == "names" else {}
     assert [r.favours for r in after.values()] == [
         teams.get(r.favours, r.favours) for r in before.values()
@@ -92,3 +138,9 @@ def test_untagged_nodes_change_nothing(maps, unfair, count, fields):
     for name in before:
         assert after[name].values == approx(before[name].values), name
         assert after[name].favours == before[name].favours, name
+
+
+def test_every_checks_details_can_be_written_as_json(unfair):
+    details = {name: result.details for name, result in unfair[1].items()}
+    read_back = json.loads(json.dumps(details))
+    assert read_back["crossroads"]["traffic"] == dict(details["crossroads"]["traffic"])

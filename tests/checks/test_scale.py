@@ -1,5 +1,6 @@
 """The diagonal, of which default lengths are shares."""
 
+import cmath
 import math
 
 import numpy as np
@@ -16,14 +17,33 @@ def drawn(maps, corners):
     return maps.load(np.zeros((100, 100), dtype=bool), areas=areas)
 
 
+SHAPES = {
+    "a rectangle": ([0, 40, 40 + 30j, 30j], 50),
+    "an L, whose notch does not count": ([0, 40, 40 + 10j, 10 + 10j, 10 + 30j, 30j], 50),
+    # No box's diagonal is less than the longest side. The box along a short side has just that,
+    # where the one along the long side, which has as little area, has 63.2.
+    "an obtuse triangle": ([0, 60, 30 + 20j], 60),
+    # Every box has sides of at least the width, 20 root 3, and at best the other is 40.
+    "a hexagon": ([20 * cmath.exp(1j * math.pi * k / 3) for k in range(6)], math.sqrt(2800)),
+}
+
+
+@pytest.mark.parametrize("degrees", [0, 17, 45])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_diagonal_of_a_known_shape_at_any_angle(maps, shape, degrees):
+    corners, expected = SHAPES[shape]
+    points = (corners - np.mean(corners)) * cmath.exp(1j * math.radians(degrees)) + 50 + 50j
+    assert drawn(maps, np.c_[points.real, points.imag]).case.map.diagonal == approx(expected)
+
+
 @pytest.mark.parametrize("seed", range(6))
-def test_the_diagonal_is_that_of_the_smallest_box_along_any_side_of_the_floors_hull(maps, seed):
+def test_no_box_at_any_angle_has_a_shorter_diagonal(maps, seed):
     hull = shapely.MultiPoint(np.random.default_rng(seed).uniform(0, 100, (3 + seed**2, 2)))
-    corners = shapely.get_coordinates(hull.convex_hull)
-    points = corners @ (1, 1j)
-    turned = [points * abs(side) / side for side in np.diff(points)]
-    least = min(math.hypot(np.ptp(one.real), np.ptp(one.imag)) for one in turned)
-    assert drawn(maps, corners[:-1]).case.map.diagonal == approx(least)
+    corners = shapely.get_coordinates(hull.convex_hull)[:-1]
+    # The code tries only the directions of the hull's sides. This tries them all, finely.
+    turned = np.outer(np.exp(1j * np.linspace(0, math.pi / 2, 20_000)), corners @ (1, 1j))
+    least = np.hypot(np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)).min()
+    assert least * (1 - 1e-4) <= drawn(maps, corners).case.map.diagonal <= least * (1 + 1e-9)
 
 
 def test_snap_follows_the_upright_box(maps):

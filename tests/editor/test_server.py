@@ -78,6 +78,24 @@ def test_no_file_is_served_and_no_call_can_name_one(maps):
         assert not server.session.draft.is_changed
 
 
+def test_each_question_is_answered_and_its_arguments_are_checked(maps):
+    questions = {
+        "verdicts": {},
+        "scene": {},
+        "layer": {"name": "cells"},
+        "cause": {"check": "resource_access"},
+        "walk": {"ends": ["west", {"x": 13, "y": 34}], "team": None},
+    }
+    with serving(duel(maps)) as server:
+        for name, arguments in questions.items():
+            path, body = f"/ask/{name}", {"revision": 1, "arguments": arguments}
+            status, answer = call(server.address, path, body)
+            assert (status, bool(json.loads(answer))) == (200, True), name
+            body["arguments"] = arguments | {"case": "mine"}
+            assert call(server.address, path, body)[0] == 400
+    assert json.loads(answer)["words"] == "5 units"
+
+
 def test_an_edit_from_a_page_that_is_behind_is_refused(maps):
     with serving(duel(maps)) as server:
         assert [call(server.address, "/do/move_node", MOVE)[0] for _ in "12"] == [200, 409]

@@ -1,77 +1,132 @@
 """Counter-Strike's Dust2: an engine's navmesh, with floors above floors and one-way drops."""
 
 import csv
+from collections import defaultdict
+from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
 
 import gamespace
+from tests.support.steiner_graph import distances
 from tests.support.storeys import area, write_map
 
-# The corpus's upper bounds, in plan view and without links.
-BOUNDS = {
-    ("t_spawn", "site_a"): 5034,
-    ("t_spawn", "site_b"): 4062,
-    ("ct_spawn", "site_a"): 1858,
-    ("ct_spawn", "site_b"): 2161,
-    ("t_spawn", "ct_spawn"): 4499,
-}
-# At 250 units a second those bounds are 20.1, 16.2, 7.4 and 8.6 s. The defenders must be at each
-# site well before the attackers.
-TIMINGS = [
-    {"team": "t", "to": "site_a", "seconds": [15, 21]},
-    {"team": "t", "to": "site_b", "seconds": [13, 17]},
-    {"to": "site_a", "lead": {"team": "ct", "over": "t", "seconds": [5, 15]}},
-    {"to": "site_b", "lead": {"team": "ct", "over": "t", "seconds": [5, 15]}},
-]
+FOLDER = "maps/csgo_dust2"
+SPEED = 250  # units a second
+SITES = ["site_a", "site_b"]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def point(row, end=""):
+    return [float(row[axis + end]) for axis in "xyz"]
+
+
+def landmarks(corpus):
+    return {
+        row["name"]: {"at": point(row), "value": float(row["value"])}
+        | ({"team": row["team"], "tags": ["base"]} if row["team"] else {})
+        for row in read_csv(corpus / FOLDER / "landmarks_3d.csv")
+    }
+
+
+def links(corpus):
+    return [
+        {"from": point(row, "0"), "to": point(row, "1"), "one_way": row["two_way"] == "0"}
+        for row in read_csv(corpus / FOLDER / "links.csv")
+    ]
 
 
 def dust2(corpus, folder, *, has_links=True, **tables):
-    def rows(name):
-        with (corpus / "maps" / "csgo_dust2" / name).open(encoding="utf-8") as file:
-            return list(csv.DictReader(file))
-
-    def point(row, end=""):
-        return [float(row[axis + end]) for axis in "xyz"]
-
-    nodes = {
-        row["name"]: {"at": point(row), "value": float(row["value"])}
-        | ({"team": row["team"], "tags": ["base"]} if row["team"] else {})
-        for row in rows("landmarks_3d.csv")
-    }
-    links = [
-        {"from": point(row, "0"), "to": point(row, "1"), "one_way": row["two_way"] == "0"}
-        for row in rows("links.csv")
-    ]
-    source = {"navmesh": corpus / "maps" / "csgo_dust2" / "navmesh.obj"}
-    movement = {"run": {"speed": 250, "radius": 16, "height": 72}}
-    tables |= {"nodes": nodes, "links": links * has_links, "timings": TIMINGS}
+    source = {"navmesh": corpus / FOLDER / "navmesh.obj"}
+    movement = {"run": {"speed": SPEED, "radius": 16, "height": 72}}
+    tables |= {"nodes": landmarks(corpus), "links": links(corpus) * has_links}
     return gamespace.load(
         write_map(folder, asymmetric=True, source=source, movement=movement, **tables)
     )
 
 
+@cache
+def reference(corpus, has_links):
+    """The walks between the landmarks by another method, which errs on the long side."""
+    nodes = landmarks(corpus)
+    points = [node["at"] for node in nodes.values()]
+    table = distances(corpus / FOLDER / "navmesh.obj", points, links(corpus) * has_links)
+    return dict(zip(product(nodes, nodes), table.ravel(), strict=True))
+
+
+def timings(corpus):
+    """Each team's time to each site, and the defenders' leads, within 2% of the reference."""
+
+    def seconds(team, site):
+        return float(reference(corpus, True)[f"{team}_spawn", site]) / SPEED
+
+    def about(time):
+        return [0.98 * time, 1.02 * time]
+
+    leads = {site: about(seconds("t", site) - seconds("ct", site)) for site in SITES}
+    return [
+        {"team": team, "to": site, "seconds": about(seconds(team, site))}
+        for team, site in product(["t", "ct"], SITES)
+    ] + [
+        {"to": site, "lead": {"team": "ct", "over": "t", "seconds": leads[site]}} for site in SITES
+    ]
+
+
 @pytest.mark.parametrize("has_links", [False, True])
-def test_walks_are_within_the_upper_bounds_in_plan_view(corpus, tmp_path, has_links):
+def test_every_walk_between_landmarks_agrees_with_another_method(corpus, tmp_path, has_links):
     space = dust2(corpus, tmp_path, has_links=has_links)
-    for (start, end), bound in BOUNDS.items():
-        steps = np.diff(np.array(space.route(start, end).points)[:, [0, 2]], axis=0)
-        plan = np.linalg.norm(steps, axis=1).sum()
-        # The bounds zigzag between the midpoints of edges, but not by a tenth.
-        assert 0.9 * bound * (not has_links) < plan <= bound
+    walks = dict(zip(product(space.nodes, space.nodes), space.distances().ravel(), strict=True))
+    assert walks == pytest.approx(reference(corpus, has_links), rel=0.01)
+
+
+def fastest_runs(corpus, goal, count=5):
+    """The recorded runs that come within 150 units of a point soonest: start, end and seconds."""
+    runs = []
+    for track in recorded_tracks(corpus):
+        near = np.flatnonzero(np.linalg.norm(track[:, 1:] - goal, axis=1) < 150)
+        if len(near):
+            start, end = track[0], track[near[0]]
+            runs.append((tuple(start[1:]), tuple(end[1:]), end[0] - start[0]))
+    return sorted(runs, key=lambda run: run[2])[:count]
+
+
+@cache
+def recorded_tracks(corpus):
+    """Each attacker's opening of each round of CS:GO: rows of time and the navmesh's x, y, z."""
+    tracks = defaultdict(list)
+    for row in read_csv(corpus / "matches" / "dust2_csgo_openings.csv"):
+        x, y, z = point(row)
+        tracks[row["match"], row["round"], row["player"]].append([float(row["time"]), x, z, -y])
+    return [np.array(track) for track in tracks.values()]
+
+
+def test_the_fastest_recorded_players_take_about_the_predicted_time(corpus, tmp_path):
+    space = dust2(corpus, tmp_path)
+    # On these ways nobody stops an attacker, so some run flat out. Positions are 0.5 s apart.
+    for name in ("long_doors", "topof_mid", "catwalk", "upper_tunnel", "lower_tunnel"):
+        runs = fastest_runs(corpus, space.nodes[name].at)
+        late = min(took - space.distance(start, end) / SPEED for start, end, took in runs)
+        assert abs(late) < 1, name
 
 
 def test_it_passes(corpus, tmp_path):
-    statuses = {one.id: one.status for one in dust2(corpus, tmp_path).check_all()}
-    assert {name for name in statuses if statuses[name] != "skipped"} == {"connected", "timings"}
-    assert statuses["connected"] == statuses["timings"] == "pass"
+    results = dust2(corpus, tmp_path, timings=timings(corpus)).check_all()
+    ran = {result.id: result.status for result in results if result.status != "skipped"}
+    assert ran == {"connected": "pass", "timings": "pass"}
 
 
 def test_walling_off_the_tunnels_makes_the_attackers_late_at_b_alone(corpus, tmp_path):
-    space = dust2(corpus, tmp_path, areas=[area(-2300, -1700, 32, -1600, -1560)])
+    wall = area(-2300, -1700, 32, -1600, -1560)
+    space = dust2(corpus, tmp_path, areas=[wall], timings=timings(corpus))
     result = space.check("timings")
     assert result.status == "fail"
-    assert [row[0] for row in result.table if row[-1] == "out"] == ["t_spawn to site_b for t"]
+    missed = {one["what"] for one in result.details["timings"] if not one["ok"]}
+    assert missed == {"t_spawn to site_b for t", "ct's lead over t at site_b"}
     assert "upper_tunnel" not in space.route("t_spawn", "site_b").nodes
 
 

@@ -122,6 +122,17 @@ def test_a_lookup_counts_the_mud_in_its_cell(maps):
     assert space.nodes["middle"].lookup("west", "east").length == approx(42, rel=0.01)
 
 
+def test_a_lookup_is_timed_at_the_speed_of_the_profile_in_use(maps):
+    # The middle cell reaches from x = 30 to 70.
+    space = maps.load(
+        (100, 20), nodes=IN_A_ROW, movement={"walk": {"speed": 2}, "run": {"speed": 8}}
+    )
+    walking, running = space.nodes["middle"], space.using("run").nodes["middle"]
+    assert walking.lookup("west", "east").seconds == approx(20, rel=0.01)
+    assert running.lookup("west", "east").seconds == approx(5, rel=0.01)
+    assert running.lookup("west", "east", movement="walk").seconds == approx(20, rel=0.01)
+
+
 def test_a_lookup_hops_a_wall_within_its_cell(maps):
     # A corridor with a bay. The wall closes the corridor, and the way round is past the node.
     areas = [box(0, 4, 40, 30), box(60, 4, 100, 30), box(49, 0, 51, 20)]
