@@ -25,7 +25,10 @@ _STRING = r'"(?:[^"\\]|\\.)*"'
 
 
 def install(project: Path, *, force: bool = False) -> bool:
-    """Returns whether anything had to change. If it refuses, nothing has."""
+    """Installs or upgrades the addon, and returns whether anything had to change.
+
+    If it raises MapError, it has changed nothing.
+    """
     settings = project / PROJECT_FILE
     before = _read_settings(settings)
     after = _enabled(before, settings)

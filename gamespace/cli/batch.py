@@ -29,6 +29,8 @@ _MOST_AT_ONCE = 8
 
 
 class VerdictFormat(StrEnum):
+    """How `check` and `diff` print their verdicts."""
+
     text = "text"
     json = "json"
     junit = "junit"
@@ -50,6 +52,7 @@ VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Show every
 
 
 def check_ids(only: list[str] | None) -> list[str]:
+    """The ids in the --only options, each of which may list several with commas."""
     return [name.strip() for names in only or () for name in names.split(",")]
 
 

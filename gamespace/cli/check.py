@@ -1,4 +1,4 @@
-"""gamespace check"""
+"""`gamespace check`: runs the checks on some maps."""
 
 from typing import Annotated
 

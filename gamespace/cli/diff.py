@@ -1,4 +1,4 @@
-"""gamespace diff"""
+"""`gamespace diff`: compares two versions of a map."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ from gamespace.cli.batch import (
     publish,
 )
 from gamespace.console.maps import protect_sources
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     PluginOption,
     guarded,
     import_plugins,
-    warn,
     working,
 )
 from gamespace.errors import MapError
@@ -49,7 +49,7 @@ def diff(
     ] = 0.005,
     picture: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Draw the changes, as .png or .svg."),
+        output_option("Draw the changes, as .png or .svg."),
     ] = None,
     only: OnlyOption = None,
     movement: MovementsOption = None,
@@ -71,12 +71,9 @@ def diff(
         raise typer.BadParameter("a picture shows one map; give only one", param_hint="--output")
     with guarded():
         from gamespace.changes import compare, compare_since
-        from gamespace.report import files
         from gamespace.report.outcome import DiffOutcome
 
-        if picture:
-            files.picture_kind(picture)
-            files.require_replaceable(picture, force=force)
+        file = OutputFile.picture(picture, force=force)
         import_plugins(plugins)
         options: dict[str, Any] = {"only": check_ids(only), "worsening": worsening}
         options |= {"movements": movement or (), "variants": variant or ()}
@@ -93,18 +90,17 @@ def diff(
                 else DiffOutcome(found.new.name, path, against, found)
                 for path, found in zip(paths, each_map(paths, compared), strict=True)
             ]
-            if picture and outcomes[0].comparison is not None:
-                _draw(outcomes[0].comparison, picture)
+            if file and outcomes[0].comparison is not None:
+                _draw(outcomes[0].comparison, file)
         status = publish(outcomes, output, verbose=verbose)
-        if picture and outcomes[0].comparison is not None:
-            warn(f"Wrote {picture}")
+        if file and outcomes[0].comparison is not None:
+            file.announce()
     raise typer.Exit(status)
 
 
-def _draw(comparison: Comparison, path: Path) -> None:
-    from gamespace.report import files
+def _draw(comparison: Comparison, file: OutputFile) -> None:
     from gamespace.report.picture.diff import diff_picture
 
     for space in filter(None, (comparison.old, comparison.new)):
-        protect_sources(space.case, path)
-    files.write(path, diff_picture(comparison, files.picture_kind(path)))
+        protect_sources(space.case, file.path)
+    file.write(diff_picture(comparison, file.kind))

@@ -1,4 +1,4 @@
-"""gamespace edit"""
+"""`gamespace edit`: serves the editor until it is stopped."""
 
 import signal
 import threading

@@ -1,4 +1,4 @@
-"""gamespace export"""
+"""`gamespace export`: writes a map's navmesh, graph or greybox level."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gamespace.console.maps import open_map
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     MapArgument,
@@ -22,12 +23,7 @@ def export(
     path: MapArgument,
     output: Annotated[
         Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="The navmesh as .obj, .glb or Godot's .tres, or the node graph as .graphml.",
-        ),
+        output_option("The navmesh as .obj, .glb or Godot's .tres, or the node graph as .graphml."),
     ],
     level: Annotated[
         bool, typer.Option("--level", help="Write the minimap as a greybox of floor and walls.")
@@ -46,13 +42,10 @@ def export(
 ) -> None:
     """Write a map's navmesh, node graph or greybox level for another tool."""
     with guarded():
-        from gamespace.report import files
-
         if level:
-            kind = files.kind_of(output, ("obj", "glb"), what="level")
+            file = OutputFile.at(output, ("obj", "glb"), "level", force=force)
         else:
-            kind = files.kind_of(output, ("obj", "glb", "tres", "graphml"))
-        files.require_replaceable(output, force=force)
+            file = OutputFile.at(output, ("obj", "glb", "tres", "graphml"), force=force)
         with working():
             from gamespace.report.export import formats, tres
 
@@ -61,14 +54,14 @@ def export(
             )
             notes: list[str] = []
             if level:
-                content = formats.level(case, kind, wall_height)
-            elif kind == "tres":
+                content = formats.level(case, file.kind, wall_height)
+            elif file.kind == "tres":
                 content, notes = tres.navigation_mesh(case, team)
-            elif kind == "graphml":
+            elif file.kind == "graphml":
                 content = formats.graph(case, team)
             else:
-                content = formats.navmesh(case, kind, team)
-            files.write(output, content)
-        warn(f"Wrote {output}")
+                content = formats.navmesh(case, file.kind, team)
+            file.write(content)
+        file.announce()
         for note in notes:
             warn(note, "yellow")

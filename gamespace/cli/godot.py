@@ -1,4 +1,4 @@
-"""gamespace godot"""
+"""`gamespace godot`: installs the addon, and answers it."""
 
 import sys
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from gamespace.console.output import output_option
 from gamespace.console.session import (
     BAD_INPUT,
     FAILED,
@@ -46,7 +47,7 @@ def analyse(
     scene: Annotated[str, typer.Argument(metavar="SCENE", help="A Godot scene, or any map.")],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Instead of standard output."),
+        output_option("Instead of standard output."),
     ] = None,
     plugins: PluginOption = None,
 ) -> None:

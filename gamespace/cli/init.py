@@ -1,4 +1,4 @@
-"""gamespace init"""
+"""`gamespace init`: writes a first map file."""
 
 import os
 import shlex
@@ -17,11 +17,15 @@ _EXISTS = "exists, and init never overwrites; name another map file with -o"
 
 
 class Kind(StrEnum):
+    """What a 3D model holds: level geometry, or an engine's navmesh."""
+
     mesh = "mesh"
     navmesh = "navmesh"
 
 
 class Axis(StrEnum):
+    """The axis of a 3D model that points up."""
+
     x = "x"
     y = "y"
     z = "z"

@@ -1,4 +1,4 @@
-"""gamespace route, gamespace distances"""
+"""`gamespace route` and `gamespace distances`: measure walks."""
 
 import shutil
 import sys
@@ -27,6 +27,8 @@ _PLACE = "A node's name, or a point such as 120,45."
 
 
 class MatrixFormat(StrEnum):
+    """How `distances` prints its table."""
+
     table = "table"
     csv = "csv"
     json = "json"
@@ -98,6 +100,7 @@ def distances(
 
 
 def _place(typed: str, names: Container[str]) -> str | list[float]:
+    """A node's name, or the coordinates in a text such as 120,45."""
     if typed in names or "," not in typed:
         return typed
     try:

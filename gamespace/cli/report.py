@@ -1,4 +1,4 @@
-"""gamespace report"""
+"""`gamespace report`: draws a map as a page or a picture."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from gamespace.console.maps import open_map, show_notes
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     MapArgument,
@@ -13,7 +14,6 @@ from gamespace.console.session import (
     PluginOption,
     VariantOption,
     guarded,
-    warn,
     working,
 )
 from gamespace.report import layers
@@ -21,9 +21,7 @@ from gamespace.report import layers
 
 def report(
     path: MapArgument,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="A .html, .png or .svg file.")
-    ],
+    output: Annotated[Path, output_option("A .html, .png or .svg file.")],
     show: Annotated[
         list[str] | None,
         typer.Option(
@@ -39,10 +37,7 @@ def report(
 ) -> None:
     """Draw a map with its cells, nodes, routes and traffic."""
     with guarded():
-        from gamespace.report import files
-
-        kind = files.kind_of(output, ("html", "png", "svg"))
-        files.require_replaceable(output, force=force)
+        file = OutputFile.at(output, ("html", "png", "svg"), force=force)
         with working():
             from gamespace.report.picture.figure import picture
             from gamespace.report.web.page import page
@@ -51,8 +46,8 @@ def report(
                 path, plugins=plugins, variant=variant, movement=movement, output=output
             )
             shown = show or ()
-            content = page(case, shown) if kind == "html" else picture(case, kind, shown)
-            files.write(output, content)
+            content = page(case, shown) if file.kind == "html" else picture(case, file.kind, shown)
+            file.write(content)
             notes = case.notes
         show_notes(notes)
-        warn(f"Wrote {output}")
+        file.announce()

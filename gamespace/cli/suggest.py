@@ -1,4 +1,4 @@
-"""gamespace suggest"""
+"""`gamespace suggest`: finds repairs, and may write the best one."""
 
 import sys
 from typing import Annotated

@@ -28,7 +28,7 @@ pressed = threading.Event()
 
 
 def watch() -> None:
-    """A command that handles Ctrl-C itself, as the editor does, is left to do so."""
+    """Starts to watch for Ctrl-C. A command that sets its own handler, as `edit` does, keeps it."""
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         return  # as in a shell's background job, which is to ignore it
     listener, bell = socket.socketpair()

@@ -59,7 +59,7 @@ VersionOption = Annotated[
 
 
 class Format(StrEnum):
-    """Of a command that has no more than these two."""
+    """How a command prints, if it offers only text and JSON."""
 
     text = "text"
     json = "json"
@@ -76,18 +76,22 @@ def import_plugins(names: list[str] | None) -> None:
 
 
 class _Screen(Console):
+    """A rich console that raises an error if its reader has gone."""
+
     def on_broken_pipe(self) -> None:
         # rich would exit with 1, which says that a check failed.
         raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
 
 
 def show(lines: Iterable[Text]) -> None:
+    """Prints results on standard output."""
     console = _Screen(soft_wrap=True)
     for line in lines:
         console.print(line)
 
 
 def warn(text: str, style: str = "") -> None:
+    """Prints a remark on standard error."""
     _Screen(stderr=True, soft_wrap=True).print(Text(text, style))
 
 

@@ -1,4 +1,7 @@
-"""Games that judge a map in play. They need only its travel times: a `Board`."""
+"""Games that judge a map in play. They need only its travel times: a `Board`.
+
+Each game is whole in its folder, with its rules, readers, commands, text and pictures.
+"""
 
 from __future__ import annotations
 

@@ -70,7 +70,10 @@ class Board:
         return [known[place] for place in places]
 
     def times(self, team: str | None = None) -> Floats:
-        """The time from each place (row) to each (column), or inf if there is no way."""
+        """The seconds from each place (row) to each (column), or inf if there is no way.
+
+        On a map that gives no speed they are lengths, in the map's units.
+        """
         if self.case is None:
             return self._table
         return queries.distances(self.case, team) / self.case.speed
@@ -95,6 +98,7 @@ class Board:
         return list(self.case.notes) if self.case else []
 
     def spell(self, time: float) -> str:
+        """A time in words, with its unit."""
         return f"{number(time)}{self.unit}"
 
     def team_of(self, place: str) -> str | None:
@@ -102,7 +106,7 @@ class Board:
         return self.case.nodes[place].team if self.case else None
 
     def bases(self) -> dict[str, list[str]]:
-        """Each team's. In a table they are the places named like "blue base" or "blue basket"."""
+        """Each team's bases. In a table they are named like "blue base" or "blue basket"."""
         bases: dict[str, list[str]] = {}
         if self.case:
             for node in self.case.nodes.values():
@@ -117,7 +121,7 @@ class Board:
         return bases
 
     def starts(self, typed: Names | None, players: Sequence[str]) -> list[str]:
-        """Each player's: one may stand for all. By default, a base of each of the first teams."""
+        """Where each player starts. One typed place serves all; by default, the teams' bases."""
         if typed is not None:
             starts = self.named(typed)
             self.indices(starts, "starts")
@@ -141,7 +145,7 @@ class Board:
         return f" {words(kind)} " in f" {words(place)} "
 
     def chosen(self, typed: Names | None, kind: str, count: int) -> list[str]:
-        """So many places, by default those of a kind. Raises MapError if they are more or fewer."""
+        """The `count` places that were typed, or else those of a kind. Raises MapError."""
         what = f"{kind}s"
         if typed is not None:
             places = self.named(typed)
@@ -170,6 +174,11 @@ class Board:
 
 
 def names(typed: Names) -> list[str]:
+    """The names in a list, or in a text with commas.
+
+    >>> names('gate, "mill, north"')
+    ['gate', 'mill, north']
+    """
     if not isinstance(typed, str):
         return list(typed)
     rows = csv.reader(typed.splitlines(), skipinitialspace=True)
@@ -177,7 +186,11 @@ def names(typed: Names) -> list[str]:
 
 
 def words(name: str) -> str:
-    """A name's words and numbers, in small letters with a space between."""
+    """A name's words and numbers, in small letters with a space between.
+
+    >>> words("Blue_Base2")
+    'blue base 2'
+    """
     return " ".join(_WORD.findall(name.casefold())) or name
 
 

@@ -51,11 +51,15 @@ _ZERO = re.compile(r"[0:.,]*0\s*[a-z]*")
 
 
 class _Record(NamedTuple):
+    """One row of the file, with its line number."""
+
     line: int
     cells: list[str]
 
 
 class _Table(NamedTuple):
+    """The part of a file that holds the times, still as text."""
+
     places: list[str]
     rows: list[_Record]  # a row for each place, with a cell for each
     is_directed: bool = False  # whether an empty triangle means that there are no ways back
@@ -184,7 +188,7 @@ def _places(titles: list[str], line: int) -> list[str]:
 
 
 def _name(label: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    """A place's name, without the apostrophe that marks it as text in a spreadsheet."""
     return re.sub(r"^'(?=\s*[-=+@])", "", label)
 
 

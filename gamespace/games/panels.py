@@ -52,9 +52,9 @@ class Panel:
         if self._canvas and (case := self._board.case):
             found = case.agent(team).walk(case.nodes[start].index, case.nodes[goal].index)
             runs = self._canvas.runs(found.places.positions) if found else []
-        for rows in (rows[:, :2] for rows in runs if np.ptp(rows[:, :2], axis=0).any()):
-            line = shapely.LineString(rows)
-            self.axes.plot(*rows.T, color=colour, zorder=5, **style)
+        for run in (run[:, :2] for run in runs if np.ptp(run[:, :2], axis=0).any()):
+            line = shapely.LineString(run)
+            self.axes.plot(*run.T, color=colour, zorder=5, **style)
             self.labels.strokes.append(line)
             tail, head = (line.interpolate(at, normalized=True) for at in (0.62, 0.63))
             look = {"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 0}
@@ -67,6 +67,8 @@ Sketch = dict[str, Floats]
 
 
 class Column(NamedTuple):
+    """One board of a picture, with its title and what to draw on each of its panels."""
+
     board: Board
     title: str
     draw: Callable[[Panel], None]

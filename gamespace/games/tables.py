@@ -8,6 +8,6 @@ from gamespace.checks.framework.result import Result
 
 
 def table_lines(rows: list[list[str]]) -> Iterator[Text]:
-    """The first row is the header."""
+    """A table's lines. Its first row is the header."""
     for at, line in enumerate(Result(table=rows).explanation(whole=True)):
         yield Text(f"  {line}", "" if at else "dim")

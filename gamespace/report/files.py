@@ -9,7 +9,7 @@ from gamespace.errors import MapError
 from gamespace.mapfile.disk import write, writing
 from gamespace.phrases import listed
 
-__all__ = ["MARK", "kind_of", "picture_kind", "require_replaceable", "write"]
+__all__ = ["MARK", "kind_of", "require_replaceable", "write"]
 
 MARK = "Made by gamespace"
 """In each file that is written, so that a later run may replace it."""
@@ -22,10 +22,6 @@ def kind_of(path: Path, kinds: Sequence[str], what: str = "file") -> str:
         endings = listed((f".{one}" for one in kinds), "or")
         raise MapError(path, f"is not a kind of {what} that can be written; use {endings}")
     return kind
-
-
-def picture_kind(path: Path) -> str:
-    return kind_of(path, ("png", "svg"), what="picture")
 
 
 def require_replaceable(path: Path, *, force: bool) -> None:

@@ -12,6 +12,8 @@ _WORDS = {"fail": "failed", "accepted": "accepted", "pass": "passed", "skipped":
 
 @dataclass(frozen=True)
 class Outcome:
+    """What checking one map came to: its results, or an error."""
+
     name: str
     path: str  # as the user gave it
     results: list[Result] = field(default_factory=list)

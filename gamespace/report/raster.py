@@ -14,7 +14,10 @@ _BLUR = 0.7  # of the patches' spacing, which hides their steps
 
 
 class Raster:
-    """Each pixel takes its nearest patch's amount, walls too: a drawing clips it to the floor."""
+    """A shading on a grid of pixels, each of which takes the amount of its nearest patch.
+
+    Pixels in walls get an amount too, so whoever draws it clips it to the floor.
+    """
 
     def __init__(self, storeys: Storeys, storey: int, shading: Shading, pixels: int) -> None:
         left, low, right, high = storeys.extent
@@ -45,5 +48,5 @@ class Raster:
 
 
 def greatest(amounts: Any) -> float:
-    """The greatest that is finite, or 0."""
+    """The greatest finite amount, or 0 if there is none."""
     return float(amounts[np.isfinite(amounts)].max(initial=0))

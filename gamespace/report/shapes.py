@@ -11,12 +11,12 @@ from gamespace.navmesh import WALL, NavMesh
 
 
 def vertices(mesh: NavMesh) -> Floats:
-    """Each vertex, as a row of x, y and height."""
+    """The position of each vertex: x, y and height."""
     return np.column_stack([as_xy(mesh.points), mesh.heights])
 
 
 def middles(mesh: NavMesh) -> Floats:
-    """Each triangle's centre, as a row."""
+    """The position of each triangle's centre."""
     return np.asarray(vertices(mesh)[mesh.triangles].mean(axis=1))
 
 
@@ -49,12 +49,12 @@ def rings(area: Any) -> list[Floats]:
 
 
 def lengths_along(positions: Floats) -> Floats:
-    """How far along a line each of its positions is."""
+    """How far along a line each of its positions is, in the map's units."""
     return np.append(0, np.linalg.norm(np.diff(positions, axis=0), axis=1).cumsum())
 
 
 def positions_along(positions: Floats, lengths: Floats) -> Floats:
-    """The points that are so far along a line."""
+    """The positions at some lengths along a line."""
     return np.column_stack(
         [np.interp(lengths, lengths_along(positions), axis) for axis in positions.T]
     )

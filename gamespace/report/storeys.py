@@ -20,11 +20,16 @@ _SCRAP = 0.01  # of the floor in play: less than this is a scrap, not a storey
 
 
 def storeys_of(case: Case) -> "Storeys":
+    """A case's storeys, which are worked out once."""
     return case.cached(Storeys)
 
 
 class Storeys:
-    """Storey 0 is all floor with none beneath it. Each next one lies over the one before."""
+    """The storey of each triangle of the floor, in `numbers`.
+
+    Storey 0 is all floor with none beneath it, and each next one lies over the one before. Floor
+    that no node reaches is OUT_OF_PLAY.
+    """
 
     def __init__(self, case: Case) -> None:
         self._map, self.mesh = case.map, case.map.mesh
@@ -51,7 +56,7 @@ class Storeys:
         return np.ones(len(places), np.bool_) if self.is_flat else self._in_play[places.triangles]
 
     def runs(self, positions: Floats) -> list[tuple[int, Floats]]:
-        """A line in parts, each with its storey. A line of no length has two positions too."""
+        """Cuts a line into parts, each with its storey and at least two positions."""
         positions = np.vstack([positions[:1], positions])
         if self.count == 1:
             return [(0, positions)]
@@ -87,6 +92,7 @@ class Storeys:
         return left, low, right, high
 
     def name(self, number: int) -> str:
+        """What a reader calls a storey. It is empty if there is only one."""
         if self.count <= 2:
             return ["lower floor", "upper floor"][number] * (self.count == 2)
         return f"floor {number + 1} of {self.count}"
@@ -112,6 +118,7 @@ class Storeys:
 
 
 def _stacked(mesh: NavMesh, in_play: Bools) -> Ints:
+    """Numbers the triangles in play so that each has a higher storey than any beneath it."""
     shapes = faces(mesh)
     upper, lower = mesh.index.query(shapes)
     heights = mesh.heights[mesh.triangles]

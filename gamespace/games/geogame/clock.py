@@ -20,6 +20,8 @@ TICKS = 10**12
 
 
 class Phase(IntEnum):
+    """What a player is doing at one instant."""
+
     WAITING = 0
     MOVING = 1
     ARRIVED = 2
@@ -28,17 +30,23 @@ class Phase(IntEnum):
 
 
 class Runner(NamedTuple):
+    """One player's part of a position: their phase, their place and the time left."""
+
     phase: Phase
     place: int  # where they are, or are heading
     left: int = 0  # ticks until they arrive, or have waited
 
 
 class Position(NamedTuple):
+    """A node of the game tree: who holds what, and what each player is doing."""
+
     holdings: Holdings
     runners: tuple[Runner, ...]
 
 
 class Move(NamedTuple):
+    """An edge of the game tree: one thing that one player does."""
+
     delay: int  # ticks since the move before
     player: int
     event: Literal["heads", "arrives", "wins the toss", "stays"]
@@ -57,6 +65,8 @@ class _Numbers(dict[str, int]):
 
 
 class Clock:
+    """A geogame as a tree that `MinMax` can search."""
+
     def __init__(self, game: Geogame, setup: Setup) -> None:
         self.game, self.setup, self.name = game, setup, type(game).__name__
         self._places = _Numbers(setup, self.name)
@@ -76,10 +86,12 @@ class Clock:
         return Position(holdings, tuple(runners))
 
     def state(self, position: Position) -> State:
+        """A position as the game's own rules see it."""
         whereabouts = [self.setup.board.places[runner.place] for runner in position.runners]
         return State(self._players, self._places, position.holdings, whereabouts)
 
     def expand(self, position: Position) -> Fork[Position, Move] | Value:
+        """Lets time pass until somebody has a choice. Returns that, or the game's final value."""
         state, runners, delay = self.state(position), position.runners, 0
         if not any(runner.phase in (Phase.ARRIVED, Phase.ACTING) for runner in runners):
             busy = [runner.left for runner in runners if runner.phase != Phase.IDLE]

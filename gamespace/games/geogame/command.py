@@ -1,4 +1,4 @@
-"""gamespace games tictactoe"""
+"""`gamespace games tictactoe`: finds the sync times that suit a board."""
 
 import re
 import sys
@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from gamespace.console.maps import show_notes
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     MovementOption,
@@ -17,7 +18,6 @@ from gamespace.console.session import (
     VariantOption,
     guarded,
     show,
-    warn,
     working,
 )
 from gamespace.games.options import BoardArgument, open_board
@@ -26,6 +26,8 @@ _NUMBER = r"\s*-?(\d{1,12}\.?\d{0,12}|\.\d{1,12})\s*"
 
 
 class Format(StrEnum):
+    """How `tictactoe` prints its sweep."""
+
     text = "text"
     csv = "csv"
     json = "json"
@@ -66,9 +68,7 @@ def tictactoe(
     ] = False,
     picture: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Draw the chart, or the play: .png or .svg."
-        ),
+        output_option("Draw the chart, or the play: .png or .svg."),
     ] = None,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
     movement: MovementOption = None,
@@ -83,24 +83,21 @@ def tictactoe(
     with guarded():
         from gamespace.games.geogame import sweep as rules
         from gamespace.games.geogame import text
-        from gamespace.report import files
 
         times = None if sync_time is None else _steps(sync_time, "--sync-time")
         factors = _steps(speed_factor, "--speed-factor")
-        if picture:
-            kind = files.picture_kind(picture)
-            files.require_replaceable(picture, force=force)
+        file = OutputFile.picture(picture, force=force)
         with working():
             board = open_board(
                 path, plugins=plugins, variant=variant, movement=movement, output=picture
             )
             sweep = rules.tictactoe(board, cells, starts, times, factors)
             shown = sweep.typical if play or len(sweep.settings) == 1 else None
-            if picture:
+            if file:
                 from gamespace.games.geogame.picture import chart, play_picture
 
-                drawn = play_picture(sweep, shown, kind) if shown else chart(sweep, kind)
-                files.write(picture, drawn)
+                drawn = play_picture(sweep, shown, file.kind) if shown else chart(sweep, file.kind)
+                file.write(drawn)
             notes = board.notes
         show_notes(notes)
         if output is Format.csv:
@@ -109,8 +106,8 @@ def tictactoe(
             sys.stdout.write(text.as_json(sweep, shown))
         else:
             show(text.lines(sweep, shown))
-        if picture:
-            warn(f"Wrote {picture}")
+        if file:
+            file.announce()
 
 
 def _steps(typed: str, option: str) -> list[float]:

@@ -32,10 +32,7 @@ class TooLarge(Exception):
 
 
 class MinMax(Generic[Position, Move]):
-    """`expand` gives a position's fork, or its value if the game is over.
-
-    `shortcut` may give the exact value of any position, found in some quicker way.
-    """
+    """Searches a game tree. `expand` gives a position's fork, or its value if the game is over."""
 
     def __init__(
         self,

@@ -14,7 +14,10 @@ _MOST_SYNC_TIME, _MOST_SPEED_FACTOR = 1e9, 1000
 
 @dataclass(frozen=True)
 class Setup:
-    """Each player walks with the gates of the team that their start belongs to."""
+    """A geogame's board, starts, sync time and speeds.
+
+    Each player walks with the gates of the team that their start belongs to.
+    """
 
     board: Board
     players: Sequence[str]

@@ -229,7 +229,7 @@ def _several(values: float | Iterable[float]) -> list[float]:
 
 
 def _likely_sync_times(longest_walk: float) -> list[float]:
-    """Some 15 to 40 round numbers."""
+    """The sync times to try by default: some 15 to 40 round numbers."""
     last = 1.5 * longest_walk or 1.0
     power = math.floor(math.log10(last / 40))
     digit = next(digit for digit in (1, 2, 5, 10) if last / (digit * 10.0**power) <= 40)

@@ -8,6 +8,8 @@ LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4
 
 
 class TicTacToe(Geogame):
+    """The rules of GeoTicTacToe. Each player carries marks, and drops one on a free cell."""
+
     def __init__(self, cells: Sequence[str]) -> None:
         """`cells` are nine places, row by row."""
         self.cells = list(cells)

@@ -15,7 +15,11 @@ _CARD = r"(10|[tjqka]) ?([cdhs])"
 
 
 def parse_cards(text: str) -> Cards:
-    """The cards in "Jc 10H, a♠". Raises ValueError, naming each word that is no card."""
+    """The cards in a text. Raises ValueError, naming each word that is no card.
+
+    >>> parse_cards("Jc 10H, a♠")
+    ('Jc', 'Th', 'As')
+    """
     words = re.sub(r"[\s,;]+", " ", unicodedata.normalize("NFKC", text).translate(_SYMBOLS))
     cards: list[str] = []
     wrong = []
@@ -32,5 +36,5 @@ def parse_cards(text: str) -> Cards:
 
 
 def in_order(cards: Iterable[str]) -> Cards:
-    """Highest first."""
+    """Some cards, highest first."""
     return tuple(sorted(cards, key=DECK.index, reverse=True))

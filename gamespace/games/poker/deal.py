@@ -37,7 +37,12 @@ class Deal:
 
     @staticmethod
     def parse(max: Typed, min: Typed, caches: Sequence[Typed]) -> Deal:
-        """A deal from cards as people type them. Raises MapError."""
+        """A deal from cards as people type them. Raises MapError.
+
+        >>> caches = ["Ad Kh", "Ks Qd", "Kd Qh", "Ac Qs", "Kc Qc"]
+        >>> Deal.parse("Jc Jh As 10s 10d", "Js Jd Ah Tc Th", caches).max
+        ('As', 'Jh', 'Jc', 'Ts', 'Td')
+        """
         piles = list(caches) if isinstance(caches, tuple) else caches
         return _validated(_UNNAMED, {"max": max, "min": min, "caches": piles})
 
@@ -91,6 +96,8 @@ def _pile(size: int, what: str) -> BeforeValidator:
 
 
 class _DealFile(Table):
+    """The schema of a deal's TOML file."""
+
     max: Annotated[Cards, _pile(5, "each hand")]
     min: Annotated[Cards, _pile(5, "each hand")]
     caches: list[Annotated[Cards, _pile(2, "each cache")]]

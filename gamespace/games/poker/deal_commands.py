@@ -1,4 +1,4 @@
-"""gamespace games poker, gamespace games poker-deals"""
+"""`gamespace games poker` and `poker-deals`: solve a deal, and search for fair ones."""
 
 import sys
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from gamespace.console.output import output_option
 from gamespace.console.session import Format, FormatOption, guarded, show, warn, working
 from gamespace.errors import MapError
 
@@ -65,7 +66,7 @@ def poker_deals(
     seed: Annotated[int, typer.Option(metavar="N", help="The same gives the same deals.")] = 1,
     file: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write the first as a .toml deal."),
+        output_option("Write the first as a .toml deal."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
     output: FormatOption = Format.text,

@@ -81,6 +81,14 @@ def solve_deal(
     """Solves a deal exactly, for each of some time models and numbers of moves.
 
     Max moves first. With `either_first` the deal is solved with min moving first as well.
+
+    Here max keeps four aces by swapping its king, and min can reach only four queens:
+
+    >>> from gamespace.games import Deal
+    >>> caches = ["Qs Kd", "Kh Ks", "Jd Jh", "Js Td", "Th Ts"]
+    >>> deal = Deal.parse("Ac Ad Ah As Kc", "Qc Qd Qh Jc Tc", caches)
+    >>> solve_deal(deal, moves=1).value
+    1
     """
     deal, where = open_deal(deal)
     cases = cases_of(where, time_model, moves, either_first)

@@ -21,15 +21,21 @@ _BITS = {card: 1 << number for number, card in enumerate(DECK)}
 
 
 def mask(cards: Iterable[str]) -> int:
+    """Some cards as a number with a bit for each."""
     return sum(_BITS[card] for card in cards)
 
 
 def strength(hand: Iterable[str]) -> int:
-    """More is better, and equal hands tie."""
+    """A number that is greater for a better hand, and equal for hands that tie."""
     return int(strengths()[mask(hand)])
 
 
 def category(hand: Iterable[str]) -> str:
+    """What a hand is called.
+
+    >>> category(["As", "Jh", "Jc", "Ts", "Td"])
+    'two pair'
+    """
     return CATEGORIES[strength(hand) // _CATEGORY_STEP]
 
 

@@ -118,6 +118,8 @@ class _Runner:
 
 
 class _Referee:
+    """Runs a match: asks the players for their plans, moves the clock, and makes the swaps."""
+
     def __init__(self, town: Town, runners: list[_Runner], position: Position) -> None:
         self._town, self._runners, self._position = town, runners, position
         self._caches = [town.places[cache] for cache in town.caches]

@@ -1,4 +1,4 @@
-"""gamespace games poker-match, gamespace games poker-play"""
+"""`gamespace games poker-match` and `poker-play`: play a deal on a board, by the clock."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from gamespace.console.maps import show_notes
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     Format,
@@ -19,7 +20,6 @@ from gamespace.console.session import (
     VariantOption,
     guarded,
     show,
-    warn,
     working,
 )
 from gamespace.games.options import BoardArgument, open_board
@@ -27,6 +27,8 @@ from gamespace.games.poker.deal_commands import TIME_MODELS, DealArgument
 
 
 class Side(StrEnum):
+    """The side that a person plays."""
+
     max = "max"
     min = "min"
 
@@ -72,7 +74,7 @@ def poker_match(
     plugins: PluginOption = None,
     picture: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Draw it as a .png or .svg file."),
+        output_option("Draw it as a .png or .svg file."),
     ] = None,
     force: ForceOption = False,
     output: FormatOption = Format.text,
@@ -83,31 +85,28 @@ def poker_match(
         from gamespace.games.poker.deal import Deal
         from gamespace.games.poker.match import poker_match as play
         from gamespace.games.poker.players import Opponent
-        from gamespace.report import files
 
         with working():
             Deal.read(deal)  # first, since a map in its place is the likeliest slip
             board = open_board(
                 path, plugins=plugins, variant=variant, movement=movement, output=picture
             )
-            if picture:
-                kind = files.picture_kind(picture)
-                files.require_replaceable(picture, force=force)
+            file = OutputFile.picture(picture, force=force)
             match = play(
                 deal, board, Opponent(max_team, max_model), Opponent(min_team, min_model),
                 moves=moves, records=records, caches=caches, starts=starts, search_time=search_time,
             )  # fmt: skip
-            if picture:
+            if file:
                 from gamespace.games.poker.picture import match_picture
 
-                files.write(picture, match_picture(board, match, kind))
+                file.write(match_picture(board, match, file.kind))
         show_notes(match.notes)
         if output is Format.json:
             sys.stdout.write(text.match_json(match))
         else:
             show(text.match_lines(match))
-        if picture:
-            warn(f"Wrote {picture}")
+        if file:
+            file.announce()
 
 
 def poker_play(

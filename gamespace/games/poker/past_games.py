@@ -33,7 +33,7 @@ def folded(name: str) -> str:
 
 
 def read_past_games(path: Path, places: Sequence[str]) -> list[Record]:
-    """Raises MapError, with all that is wrong."""
+    """The records in a CSV file. Raises MapError, with all that is wrong."""
     try:
         sheet = Spreadsheet(path, ("team", "from", "to", *_FIGURES), _FIGURES)
     except Unreadable as error:

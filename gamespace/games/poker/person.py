@@ -34,6 +34,8 @@ class Thinker(Opponent):
 
 
 class Person:
+    """A player whose every choice is asked for at the terminal."""
+
     def __init__(self, team: str | None) -> None:
         self.team = team
         self._told: int | None = None  # how many swaps

@@ -42,13 +42,18 @@ class View:
 
 
 class Plan(NamedTuple):
+    """The cache that a side heads for next."""
+
     cache: int
     waits: bool = False  # it goes there, but does not swap before the other side has
     outlook: int | None = None  # the value that it expects
 
 
 class Player(Protocol):
-    """`team` is the recorded team whose speeds and search times it has, or None for the average."""
+    """Whoever decides for one side of a match.
+
+    `team` is the recorded team whose speeds and search times it has, or None for the average.
+    """
 
     @property
     def team(self) -> str | None: ...

@@ -37,6 +37,8 @@ class Move:
 
 
 class Side(NamedTuple):
+    """One side's cards, and the moves, caches and jokers that it has left."""
+
     name: str
     hand: Cards
     left: int  # moves

@@ -13,7 +13,10 @@ _MOST_TABLE_BITS = 21  # 32 MB
 
 
 class Solver:
-    """Keeps what it learns, for any deal and time model. `moves` only sizes that memory."""
+    """Finds positions' values, and keeps what it learns for any deal and time model.
+
+    `moves` only sets the size of its transposition table.
+    """
 
     def __init__(self, moves: int) -> None:
         self._search = search.new_search(min(4 * moves + 2, _MOST_TABLE_BITS), strengths())

@@ -32,7 +32,10 @@ def at_place(place: int) -> Spot:
 
 
 class Streets:
-    """Places are numbers into `places`. In a table of times, a leg's length is its time."""
+    """The legs between the places, and the seconds that each takes one side.
+
+    Places are indices into `places`. In a table of times, a leg's length is its time.
+    """
 
     def __init__(
         self, board: Board, team: str | None, places: list[str], lengths: Floats, speeds: Floats

@@ -56,7 +56,7 @@ def deals_json(found: FairDeals) -> str:
 
 
 def deal_file(found: FairDeals) -> str:
-    """The first of the deals."""
+    """The first of the deals, as a TOML file."""
     cases = "".join(f"#   {case}\n" for case in found.cases)
     return f"# {MARK}. Best play draws with\n{cases}\n{found.deals[0]}\n"
 

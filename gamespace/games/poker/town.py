@@ -21,7 +21,7 @@ from gamespace.phrases import suggest
 
 
 class Town:
-    """`caches` and `starts` are numbers into `places`."""
+    """A board with its caches, starts and past games. Caches and starts index `places`."""
 
     def __init__(
         self,
@@ -77,8 +77,8 @@ class Town:
                 board.case.speed,
             )
         else:
-            rows = board.indices(self.places, "places")
-            lengths, usual = board.times()[np.ix_(rows, rows)], 1.0
+            indices = board.indices(self.places, "places")
+            lengths, usual = board.times()[np.ix_(indices, indices)], 1.0
         ability = Ability(self._speeds(lengths), team, usual)
         speeds = np.full(lengths.shape, ability.elsewhere)
         for (a, b), speed in ability.known.items():

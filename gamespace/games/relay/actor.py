@@ -40,7 +40,10 @@ class Leg(NamedTuple):
 
 
 class Actor:
-    """Walks a `leg`, or has none and must choose. It draws on no luck but its own."""
+    """A team's runner. It is walking a `leg`, or has none and must choose one.
+
+    It has its own random numbers, so one team's choices do not change another's luck.
+    """
 
     def __init__(self, garden: Garden, team: str, handicap: Handicap, luck: Random) -> None:
         self.team, self.pace, self.luck = team, handicap.pace, luck

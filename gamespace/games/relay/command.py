@@ -1,4 +1,4 @@
-"""gamespace games relay"""
+"""`gamespace games relay`: races the teams, and may write a replay."""
 
 import sys
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gamespace.console.maps import show_notes
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     Format,
@@ -17,7 +18,6 @@ from gamespace.console.session import (
     VariantOption,
     guarded,
     show,
-    warn,
     working,
 )
 from gamespace.games.options import BoardArgument, open_board
@@ -54,9 +54,7 @@ def relay(
     ] = None,
     replay: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", "--replay", metavar="FILE", help="Write a replay to watch: .html."
-        ),
+        output_option("Write a replay to watch: .html.", "--replay"),
     ] = None,
     match: Annotated[
         list[int] | None,
@@ -74,11 +72,7 @@ def relay(
 ) -> None:
     """Race the teams for ingredients, and show who wins."""
     with guarded():
-        from gamespace.report import files
-
-        if replay:
-            files.kind_of(replay, ["html"], "replay")
-            files.require_replaceable(replay, force=force)
+        file = OutputFile.at(replay, ["html"], "replay", force=force) if replay else None
         with working():
             from gamespace.games.relay import text
             from gamespace.games.relay.race import relay_race
@@ -98,22 +92,22 @@ def relay(
                 decoys=decoys,
             )
             asked = [race.match(number) for number in dict.fromkeys(match or ())]
-            if replay:
+            if file:
                 from gamespace.games.relay.replay import page
 
-                files.write(replay, page(race, asked))
+                file.write(page(race, asked))
             notes = board.notes
         show_notes(notes)
         if output is Format.json:
             sys.stdout.write(text.race_json(race, asked))
         else:
             show(text.race_lines(race, asked))
-        if replay:
-            warn(f"Wrote {replay}")
+        if file:
+            file.announce()
 
 
 def _handicaps(typed: Mapping[str, list[str] | None]) -> dict[str, "Handicap"]:
-    """From each option's entries, such as red=0.9 or 20%. One without a team is for all."""
+    """Each team's handicap, from entries such as red=0.9 or 20%. One with no team is for all."""
     from gamespace.games.relay.actor import Handicap
     from gamespace.games.relay.race import OTHER_TEAMS
 

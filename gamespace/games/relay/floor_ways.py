@@ -24,6 +24,8 @@ _REMEMBERED = 20_000  # walks: matches repeat each other's, but without end wher
 
 
 class _OnFloor(NamedTuple):
+    """Where on a map an actor broke off a walk."""
+
     point: complex
     height: float
     triangle: int
@@ -40,12 +42,16 @@ class _OnFloor(NamedTuple):
 
 
 class _Timed(NamedTuple):
+    """A walk, with the seconds after which each of its places is reached."""
+
     places: Places
     linked: Bools  # for each step
     times: Floats  # at each place
 
 
 class FloorWays:
+    """One team's `Ways` on a map."""
+
     def __init__(self, case: Case, team: str, nodes: Sequence[int]) -> None:
         agent = case.agent(team)
         self._pathfinder, self._speed, self._places = (
@@ -137,8 +143,8 @@ class FloorWays:
 
     def _trail(self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...]) -> Floats:
         walk, start = self._timed(spot, goal, bends), self._on_floor(spot)
-        rows = np.column_stack([walk.times, walk.places.positions])
-        return np.vstack([[0, *start.seen_at], rows]) if start.delay else rows
+        corners = np.column_stack([walk.times, walk.places.positions])
+        return np.vstack([[0, *start.seen_at], corners]) if start.delay else corners
 
     def _find_stop(
         self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...], elapsed: float

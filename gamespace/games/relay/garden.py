@@ -18,7 +18,7 @@ MOST_PLACES = 500
 
 
 class Ingredient(NamedTuple):
-    """It is named after the place where it grows, and has that place's number."""
+    """One thing to fetch. It has the name and the number of the place where it grows."""
 
     name: str
     kind: str

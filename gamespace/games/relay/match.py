@@ -23,6 +23,8 @@ _MISTAKES = {"wrong": " by mistake", "duplicate": " as a duplicate", "key": " to
 
 
 class Event(NamedTuple):
+    """Something that an actor did, so many seconds into the match."""
+
     time: float
     team: str
     deed: Deed

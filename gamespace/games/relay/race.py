@@ -25,7 +25,7 @@ _PACES = (0.001, 1000)
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Race(Result):
-    """It is true unless a team clearly leads, or a match ends in deadlock."""
+    """The results of many matches. It is true unless a team clearly leads, or one deadlocks."""
 
     garden: Garden = field(compare=False)
     handicaps: dict[str, Handicap]

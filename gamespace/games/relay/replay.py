@@ -21,7 +21,7 @@ _SKETCH = "A table has no map, so the places are set out as near to their times 
 
 
 def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
-    """By default it has the first match of each outcome."""
+    """A page that replays some matches: by default, the first of each outcome."""
     announce("Drawing")
     garden, case = race.garden, race.garden.board.case
     owners = {place: team for team, side in garden.sides.items() for place in side.baskets}

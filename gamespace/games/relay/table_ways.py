@@ -15,12 +15,16 @@ from gamespace.games.layout import layout
 
 
 class _OnRoad(NamedTuple):
+    """Where between two places an actor broke off a walk."""
+
     start: int
     end: int
     share: float  # of the road that is behind it
 
 
 class TableWays:
+    """The `Ways` of a table of times, which are the same for every team."""
+
     def __init__(self, table: Floats) -> None:
         self.table, self.tie = table, NOISE
 

@@ -9,7 +9,10 @@ Spot = Any
 
 
 class Ways(Protocol):
-    """A walk is from a spot to a place. Of equally short ones, a `lot` from 0 to 1 picks one."""
+    """Walks from any spot to the places. Times are in seconds.
+
+    Of equally short walks, a `lot` from 0 to 1 picks one.
+    """
 
     table: Floats  # the time from each place to each
     tie: float  # times that differ by a smaller share than this are equal

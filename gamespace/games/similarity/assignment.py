@@ -9,10 +9,7 @@ from gamespace.jit import helper
 
 
 class Assignment(NamedTuple):
-    """No cost is less than its row's price plus its column's.
-
-    An assignment that uses a cell costs at least the cheapest one plus that cell's excess.
-    """
+    """The costs and the working arrays. No cost is less than its row's price plus its column's."""
 
     costs: Floats
     row_prices: Floats

@@ -1,4 +1,4 @@
-"""gamespace match"""
+"""`gamespace match`: finds the places of one board that play like those of another."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gamespace.console.maps import show_notes
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
     ForceOption,
     Format,
@@ -16,7 +17,6 @@ from gamespace.console.session import (
     TeamOption,
     guarded,
     show,
-    warn,
     working,
 )
 from gamespace.games.options import BOARD_HELP, is_table, open_board
@@ -51,9 +51,7 @@ def match(
     ] = None,
     picture: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Draw A beside its best match: .png or .svg."
-        ),
+        output_option("Draw A beside its best match: .png or .svg."),
     ] = None,
     output: FormatOption = Format.text,
     team: TeamOption = None,
@@ -67,11 +65,8 @@ def match(
             raise typer.BadParameter("is for one B, not for several", param_hint="--mapping")
         from gamespace.games.board import names
         from gamespace.games.similarity import matching, text
-        from gamespace.report import files
 
-        if picture:
-            kind = files.picture_kind(picture)
-            files.require_replaceable(picture, force=force)
+        file = OutputFile.picture(picture, force=force)
         paths = [path, *candidates]
         has_map = not all(map(is_table, paths))
         with working():
@@ -91,10 +86,10 @@ def match(
                         a, others[0], tag=tag, places=places, team=team, own=own, exact=exact
                     )
                 ]
-            if picture:
+            if file:
                 from gamespace.games.similarity.picture import match_picture
 
-                files.write(picture, match_picture(found[0], kind))
+                file.write(match_picture(found[0], file.kind))
             notes = [f"{b.name}: {note}" for b in boards for note in b.notes]
             notes += [note for one in found for note in one.notes]
         if len({board.unit for board in boards}) > 1:
@@ -105,11 +100,12 @@ def match(
             sys.stdout.write(text.as_json(found))
         else:
             show(text.lines(found))
-        if picture:
-            warn(f"Wrote {picture}")
+        if file:
+            file.announce()
 
 
 def _own(pairs: list[str], places: list[str]) -> dict[str, str] | list[str]:
+    """The entries of --mapping: pairs such as A1=B1 as a dict, or else B's places in order."""
     if all(pair in places or "=" not in pair for pair in pairs):
         return pairs
     own: dict[str, str] = {}

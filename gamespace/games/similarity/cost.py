@@ -12,6 +12,14 @@ def misfits(a: Floats, b: Floats, mappings: Ints) -> Floats:
 
 
 def cost(a: Floats, b: Floats, mapping: Ints) -> float:
+    """The sum of a mapping's misfits, in the unit of the times.
+
+    Two places 3 apart, mapped on two that are 5 apart, are each out by 2:
+
+    >>> a, b = np.array([[0, 3], [3, 0]]), np.array([[0, 5], [5, 0]])
+    >>> cost(a, b, np.array([0, 1]))
+    4.0
+    """
     return float(misfits(a, b, mapping).sum())
 
 

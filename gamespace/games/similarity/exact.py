@@ -17,7 +17,10 @@ _FEW_OPEN = 4  # so few rows are quicker to try than to bound
 
 
 class Boards(NamedTuple):
-    """A's places are mapped in their order, so at depth d the first d are settled."""
+    """Both tables of times, and what is worked out from them before the search.
+
+    A's places are mapped in their order, so at depth d the first d are settled.
+    """
 
     a: Floats
     b: Floats
@@ -27,6 +30,8 @@ class Boards(NamedTuple):
 
 
 class Stack(NamedTuple):
+    """The state of the search, which lets it pause and go on."""
+
     depth: Ints  # of one element, which is -1 once the search has ended
     mapping: Ints
     is_used: Bools
@@ -42,6 +47,8 @@ class Stack(NamedTuple):
 
 
 class Found(NamedTuple):
+    """The best mapping so far, or the count of those that beat a given one."""
+
     limit: Floats  # of one element: only mappings that cost less are of interest
     mapping: Ints
     better: Ints  # their number, in one element

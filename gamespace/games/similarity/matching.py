@@ -271,7 +271,7 @@ def _rank(own: Ints, a: Side, b: Side) -> Rank:
 
 
 def _share_cheaper(a: Floats, b: Floats, limit: float) -> float:
-    """In a seeded sample of mappings."""
+    """The share of a seeded sample of mappings that cost less than a given one."""
     n, m, limit = len(a), len(b), limit - noise(a, b)
     random, batch = np.random.default_rng(0), np.tile(np.arange(m), (100, 1))
     shares = [

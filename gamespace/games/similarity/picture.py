@@ -30,9 +30,9 @@ def match_picture(found: Match, kind: str) -> bytes:
             side.board,
             side.board.name + ("" if side.board.case else ", laid out from its times"),
             partial(_draw, side, some),
-            {} if side.board.case else dict(zip(side.places, rows, strict=True)),
+            {} if side.board.case else dict(zip(side.places, xy, strict=True)),
         )
-        for side, some, rows in zip(sides, chosen, points, strict=True)
+        for side, some, xy in zip(sides, chosen, points, strict=True)
     ]
     heading, worst = found.verdict, found.nodes[0]
     foot = "Places with the same number stand for each other."
@@ -46,8 +46,8 @@ def _points(side: Side) -> Floats:
     """Where the places are on paper, with y up."""
     if (case := side.board.case) is None:
         return layout(side.times)
-    rows = np.array([spot(case, case.nodes[place])[:2] for place in side.places])
-    return np.asarray(rows * (1, -1 if case.map.level.y_points_down else 1))
+    xy = np.array([spot(case, case.nodes[place])[:2] for place in side.places])
+    return np.asarray(xy * (1, -1 if case.map.level.y_points_down else 1))
 
 
 def _draw(side: Side, chosen: list[str], panel: Panel) -> None:

@@ -19,7 +19,7 @@ from gamespace.report.shapes import vertices
 
 
 def exported_agent(case: Case, team: str | None) -> Agent:
-    """A team's, or with every gate open. Raises MapError if it has no floor to export."""
+    """A team's agent, or one with every gate open. Raises MapError if it has no floor."""
     agent = _agent(case, team)
     if not agent.mesh.walkable.any():
         problem = f"movement.{case.movement}: the agent fits nowhere on the floor"
@@ -113,7 +113,7 @@ def _agent(case: Case, team: str | None) -> Agent:
 
 
 def _model(case: Case, parts: dict[str, Floats], kind: str) -> bytes:
-    """Named groups of faces, each face three positions of a navmesh."""
+    """A model file of named groups of faces. Each face is three positions."""
     is_flat = case.map.dimensions == 2
     scene: Any = trimesh.Scene()
     for name, corners in parts.items():

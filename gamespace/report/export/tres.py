@@ -56,7 +56,7 @@ def navigation_mesh(case: Case, team: str | None = None) -> tuple[bytes, list[st
 
 
 def _welded(points: Floats, triangles: Ints, cell: float) -> Ints:
-    """For each point, the one that stands for all in its cell."""
+    """For each point, the one that Godot merges it with, since they share a cell of its grid."""
     used = np.unique(triangles)
     keys = np.floor(points[used] / cell)
     _, first, cells = np.unique(keys, axis=0, return_index=True, return_inverse=True)

@@ -89,6 +89,7 @@ def _figure(
     size: float,
     layers: Sequence[Drawn],
 ) -> Figure:
+    """Lays out the heading, the panels, the key and the verdicts. Lengths are in inches."""
     storeys = {case: storeys_of(case) for case, _ in panels}
     plans = [(case, view, n) for case, view in panels for n in range(storeys[case].count)]
     left, low, right, high = storeys[panels[0][0]].extent

@@ -16,6 +16,8 @@ _PLATE = {"boxstyle": "round,pad=0.15", "fc": "white", "lw": 0, "alpha": 0.9}
 
 
 class _Label(NamedTuple):
+    """A label that is yet to be placed. Those of low rank choose first."""
+
     rank: int
     spots: Floats  # one for a mark, or several along a line
     words: str
@@ -23,6 +25,8 @@ class _Label(NamedTuple):
 
 
 class Labels:
+    """Gathers one panel's labels, and what they must avoid, and then places them all."""
+
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
         self.marks: list[Floats] = []  # points that no label may cover

@@ -1,4 +1,4 @@
-"""Verdicts and comparisons as findings at lines of map files, for the formats that CI reads."""
+"""Verdicts and comparisons as annotations at lines of map files, for the formats that CI reads."""
 
 import os
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from gamespace.errors import MapError
 from gamespace.mapfile.read import file_at
 from gamespace.report.outcome import DiffOutcome, Outcome
 from gamespace.report.text import wording
-from gamespace.report.text.line_numbers import Positions
+from gamespace.report.text.line_numbers import LineNumbers
 
 Level = Literal[
     "broken",  # the map could not be checked
@@ -32,7 +32,9 @@ _LEVELS: dict[str, Level] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Annotation:
+    """One verdict or error, at the line of the map file that it is about."""
+
     title: str
     level: Level
     message: str
@@ -41,15 +43,15 @@ class Finding:
     line: int
 
 
-def findings(outcome: Outcome | DiffOutcome) -> list[Finding]:
+def annotations_of(outcome: Outcome | DiffOutcome) -> list[Annotation]:
     path = file_at(outcome.error.path if outcome.error else outcome.path)
-    file, positions = _in_repository(path), Positions(path)
+    file, lines = _in_repository(path), LineNumbers(path)
     if outcome.error:
-        return _errors(outcome.error, file, positions)
+        return _errors(outcome.error, file, lines)
 
-    def at(result: Result, level: Level, message: str, nodes: list[str]) -> Finding:
-        line = positions.of_verdict(result.id, nodes, result.variant)
-        return Finding(
+    def at(result: Result, level: Level, message: str, nodes: list[str]) -> Annotation:
+        line = lines.of_verdict(result.id, nodes, result.variant)
+        return Annotation(
             f"{result.id} ({result.case})", level, message, result.explanation(), file, line
         )
 
@@ -62,11 +64,9 @@ def findings(outcome: Outcome | DiffOutcome) -> list[Finding]:
     ]
 
 
-def _errors(error: MapError, file: str, positions: Positions) -> list[Finding]:
+def _errors(error: MapError, file: str, lines: LineNumbers) -> list[Annotation]:
     return [
-        Finding(
-            "cannot be checked", "broken", str(problem), [], file, positions.of_problem(problem)
-        )
+        Annotation("cannot be checked", "broken", str(problem), [], file, lines.of_problem(problem))
         for problem in error.details
     ]
 

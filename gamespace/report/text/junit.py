@@ -7,7 +7,7 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gamespace.report.outcome import DiffOutcome, Outcome
-from gamespace.report.text.annotations import Finding, findings
+from gamespace.report.text.annotations import Annotation, annotations_of
 
 _TAGS = {"broken": "error", "fail": "failure", "stopped": "skipped", "skipped": "skipped"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -19,34 +19,34 @@ def junit(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
     root.set("name", "gamespace")
     for outcome, cases in suites:
         suite = SubElement(root, "testsuite", _counts(cases), name=_legal(outcome.name))
-        for finding in cases:
-            _add_case(suite, finding)
+        for annotation in cases:
+            _add_case(suite, annotation)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _cases(outcome: Outcome | DiffOutcome) -> list[Finding]:
-    found = findings(outcome)
+def _cases(outcome: Outcome | DiffOutcome) -> list[Annotation]:
+    found = annotations_of(outcome)
     # Readers keep only one of several cases with the same name.
     if outcome.error and found:
         return [replace(found[0], explanation=[one.message for one in found[1:]])]
     return found
 
 
-def _add_case(suite: Element, finding: Finding) -> None:
-    file = _legal(finding.file)
-    names = {"classname": file, "name": _legal(finding.title)}
-    case = SubElement(suite, "testcase", names, file=file, line=str(finding.line), time="0")
-    body = SubElement(case, _TAGS.get(finding.level, "system-out"))
-    body.text = _legal("\n".join([finding.message, *finding.explanation]))
-    if finding.level in _TAGS:
-        body.set("message", _legal(finding.message))
+def _add_case(suite: Element, annotation: Annotation) -> None:
+    file = _legal(annotation.file)
+    names = {"classname": file, "name": _legal(annotation.title)}
+    case = SubElement(suite, "testcase", names, file=file, line=str(annotation.line), time="0")
+    body = SubElement(case, _TAGS.get(annotation.level, "system-out"))
+    body.text = _legal("\n".join([annotation.message, *annotation.explanation]))
+    if annotation.level in _TAGS:
+        body.set("message", _legal(annotation.message))
     if body.tag in ("failure", "error"):
-        body.set("type", finding.level)  # Ant's schema requires one
+        body.set("type", annotation.level)  # Ant's schema requires one
 
 
-def _counts(cases: Sequence[Finding]) -> dict[str, str]:
-    tags = Counter(_TAGS.get(finding.level) for finding in cases)
+def _counts(cases: Sequence[Annotation]) -> dict[str, str]:
+    tags = Counter(_TAGS.get(annotation.level) for annotation in cases)
     counts = {"failures": tags["failure"], "errors": tags["error"], "skipped": tags["skipped"]}
     return {name: str(count) for name, count in {"tests": len(cases), **counts, "time": 0}.items()}
 

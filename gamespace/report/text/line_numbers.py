@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )  # fmt: skip
 
 
-class Positions:
+class LineNumbers:
     """The line on which each key first appears. No TOML library reports that."""
 
     def __init__(self, path: Path) -> None:

@@ -31,6 +31,8 @@ TRENDS: dict[Trend, str] = {
 
 @dataclass(frozen=True)
 class Section:
+    """One table of a comparison, with the number of rows that were `left_out` of it."""
+
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -184,7 +186,7 @@ def _handovers(comparison: Comparison) -> Section:
 
 
 def _tidied(section: Section) -> Section:
-    """Without its empty columns."""
+    """A section without its empty columns."""
     used = [at for at in range(len(section.header)) if any(row[at] for row in section.rows)]
     header, *rows = ([row[at] for at in used] for row in [section.header, *section.rows])
     return replace(section, header=header, rows=rows)

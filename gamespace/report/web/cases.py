@@ -13,6 +13,7 @@ from gamespace.report.web.encoder import Data
 
 
 def cases(document: Document) -> list[Data]:
+    """Each combination of variant, profile and matchup, as the viewer names it."""
     matchups: Sequence[list[str] | None] = document.file.matchups or [None]
     return [
         {"variant": variant, "movement": movement, "matchup": matchup}
@@ -23,15 +24,17 @@ def cases(document: Document) -> list[Data]:
 
 
 def in_case(whole: Case, chosen: Data) -> Case:
+    """The case that one entry of `cases` names."""
     return whole.variant(chosen["variant"]).using(chosen["movement"], chosen["matchup"])
 
 
 def results(case: Case) -> list[Result]:
-    """Every check. One that lacks its inputs is skipped: a half-made map is worth seeing."""
+    """Runs every check. One that lacks its inputs is skipped, so that a half-made map is shown."""
     return [verdicts.run_listed(case, name, lenient=True) for name in all_checks()]
 
 
 def listed(results: Sequence[Result]) -> list[Data]:
+    """Results as the viewer's list of verdicts takes them."""
     return [
         {
             "id": result.id,

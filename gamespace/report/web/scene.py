@@ -16,6 +16,7 @@ _RELIEF_STEPS = 6
 
 
 def scene(case: Case) -> Data:
+    """A case's scene as the viewer takes it."""
     encoder, level = PageEncoder(case), case.map.level
     on = encoder.storeys.of(case.map.node_places.positions).tolist()
     return {

@@ -4,7 +4,7 @@ import pytest
 
 import gamespace
 from gamespace.errors import Cells, Problem
-from gamespace.report.text.line_numbers import Positions
+from gamespace.report.text.line_numbers import LineNumbers
 from tests.support.maps import ROOT
 
 TEXT = '''# [nodes.gold]
@@ -36,13 +36,13 @@ gold.at = [7, 8]
 
 
 @pytest.fixture(params=["\n", "\r\n"])
-def positions(tmp_path, request):
+def numbers(tmp_path, request):
     assert tomllib.loads(TEXT)
     (tmp_path / "map.toml").write_text(TEXT, encoding="utf-8-sig", newline=request.param)
-    return Positions(tmp_path / "map.toml")
+    return LineNumbers(tmp_path / "map.toml")
 
 
-def test_a_verdict_lands_on_the_blamed_node_or_else_the_checks_table(positions):
+def test_a_verdict_lands_on_the_blamed_node_or_else_the_checks_table(numbers):
     expected = {
         ("crossroads", ("gold", "ore"), None): 12,
         ("crossroads", ("a.b #c",), None): 6,
@@ -54,10 +54,10 @@ def test_a_verdict_lands_on_the_blamed_node_or_else_the_checks_table(positions):
         ("connected", (), "late"): 23,
         ("connected", (), None): 1,
     }
-    assert {case: positions.of_verdict(*case) for case in expected} == expected
+    assert {case: numbers.of_verdict(*case) for case in expected} == expected
 
 
-def test_an_error_lands_on_its_key(positions):
+def test_an_error_lands_on_its_key(numbers):
     expected = {
         Problem("", ("nodes", "ore", "value")): 11,
         Problem("", ("nodes", "a.b #c", "at")): 6,
@@ -70,7 +70,7 @@ def test_an_error_lands_on_its_key(positions):
         Problem("", ("nodes", "mine", "at"), origin=Cells("nodes.csv", 3)): 1,
         Problem("", ("source",)): 1,
     }
-    assert {problem: positions.of_problem(problem) for problem in expected} == expected
+    assert {problem: numbers.of_problem(problem) for problem in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -80,18 +80,18 @@ def test_a_syntax_error_lands_on_its_line(tmp_path, text, line):
     (path := tmp_path / "map.toml").write_text(text)
     with pytest.raises(gamespace.MapError) as caught:
         gamespace.load(path)
-    assert Positions(path).of_problem(caught.value.details[0]) == line
+    assert LineNumbers(path).of_problem(caught.value.details[0]) == line
 
 
 def test_each_node_of_the_rift_is_found_on_a_line_that_names_it():
     path = ROOT / "maps" / "summoners_rift" / "gamespace.toml"
-    text, positions = path.read_text("utf-8"), Positions(path)
+    text, numbers = path.read_text("utf-8"), LineNumbers(path)
     for name in tomllib.loads(text)["nodes"]:
-        assert text.split("\n")[positions.of_verdict("", [name], None) - 1].startswith(f"{name} ")
+        assert text.split("\n")[numbers.of_verdict("", [name], None) - 1].startswith(f"{name} ")
 
 
 def test_a_file_that_is_cut_off_anywhere_still_gives_a_line(tmp_path):
     for size in range(len(TEXT)):
         (tmp_path / "map.toml").write_text(TEXT[:size])
         problem = Problem("", ("nodes", "gold", "at"))
-        assert Positions(tmp_path / "map.toml").of_problem(problem) in (1, 3, 5, 12, 13)
+        assert LineNumbers(tmp_path / "map.toml").of_problem(problem) in (1, 3, 5, 12, 13)
