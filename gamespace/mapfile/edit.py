@@ -39,6 +39,8 @@ _VERBS = {"added": "add", "removed": "remove", "changed": "change"}
 class Edit:
     """Adds, changes or removes a node, an area, a link or a single value.
 
+    It changes only the map file. To remove a node that a CSV file or scene brings, set it to False.
+
     >>> print(Edit(("nodes", "drake", "value"), 4, old=3))
     change node drake: value from 3 to 4
     >>> print(Edit(("links", APPEND), {"from": "pit", "to": "roof"}, variant="night"))

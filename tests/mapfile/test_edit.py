@@ -10,8 +10,10 @@ import gamespace
 from gamespace.mapfile.draft import Draft
 from gamespace.mapfile.edit import APPEND, Edit, applied, edits_between, value_at
 from gamespace.mapfile.variants import changed
+from gamespace.model.map import Map
 from tests.support.commands import duel
 from tests.support.maps import box
+from tests.support.scenes import Scene, patch
 
 TEXT = """\
 name = "Arena"
@@ -125,3 +127,13 @@ def test_an_area_added_in_memory_is_the_map_that_saving_it_gives(maps):
     saved = gamespace.load(folder).case.map.document
     assert preview.file == saved.file
     assert [area.surface for area in preview.variants["open"].file.areas][-2:] == ["wall", "floor"]
+
+
+def test_a_scenes_marker_is_moved_in_memory_without_a_new_floor(tmp_path):
+    (tmp_path / "project.godot").touch()
+    scene = Scene(tmp_path / "level.tscn", 2).region("Floor", patch(0, 0, 100, 60))
+    scene.base("blue", (10, 30)).marker("camp", (20, 10), value=2).save()
+    before = gamespace.load(tmp_path / "level.tscn").case.map
+    after = Map.open(before.document.edited([Edit(("nodes", "camp", "at"), [25, 30])]), before)
+    assert (after.nodes["camp"].at, after.nodes["camp"].value) == ((25, 30), 2)
+    assert after.mesh is before.mesh
