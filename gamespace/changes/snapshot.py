@@ -19,8 +19,8 @@ from gamespace.errors import MapError
 from gamespace.mapfile.disk import normalised_beside
 from gamespace.mapfile.read import FILE_NAME
 from gamespace.progress import announce
+from gamespace.sources import registry
 from gamespace.sources.media import MEDIA
-from gamespace.sources.registry import KINDS
 
 
 class Snapshot:
@@ -76,7 +76,7 @@ class Snapshot:
             self._note_outside(found)
         if path.suffix.lower() == ".toml":
             content = self._map_file(path, content)
-        for kind in KINDS:
+        for kind in registry.KINDS:
             self._follow(kind.files_named(self._commit, path, content))
         self._write(path, content)
 

@@ -4,18 +4,27 @@ import json
 import re
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
-LARGEST = 1e12
+from gamespace.mapfile.descriptions import describe_fields
+
+LARGEST = 1e12  # of any number, so that its square is still far from overflowing
 
 
 class Table(BaseModel):
     """A table of the map file. Unknown keys are errors, and nothing is converted silently."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        strict=True,
+        allow_inf_nan=False,
+        json_schema_extra=describe_fields,
+    )
 
 
 def _one_or_many(value: Any) -> Any:
+    """Lets one name stand for a list of one."""
     if isinstance(value, str) and "," in value:
         names = json.dumps([name.strip() for name in value.split(",")], ensure_ascii=False)
         raise ValueError(f"must be a list, such as {names}")
@@ -31,6 +40,7 @@ def _not_blank(text: str) -> str:
 
 
 def _exact(text: str) -> str:
+    """A name that is a table's key, which cannot be stripped without clashing with another."""
     if _not_blank(text) != text:
         raise ValueError("starts or ends with a space")
     return text
@@ -55,6 +65,11 @@ def _share(number: float) -> float:
 
 
 def _colour(text: str) -> str:
+    """A colour as #rrggbb in small letters.
+
+    >>> _colour("F80")
+    '#ff8800'
+    """
     digits = text.strip().removeprefix("#").lower()
     if not re.fullmatch(r"[0-9a-f]{3}|[0-9a-f]{6}(ff)?", digits):
         raise ValueError('is not a colour such as "#ff8000"')
@@ -64,10 +79,18 @@ def _colour(text: str) -> str:
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Positive = Annotated[float, Field(gt=0, le=LARGEST)]
 NotNegative = Annotated[float, Field(ge=0, le=LARGEST)]
-Share = Annotated[float, Field(ge=0), AfterValidator(_share)]
+Share = Annotated[float, Field(ge=0, json_schema_extra={"maximum": 1}), AfterValidator(_share)]
 Name = Annotated[str, AfterValidator(_not_blank)]
 Key = Annotated[str, AfterValidator(_exact)]
-Names = Annotated[list[Name], BeforeValidator(_one_or_many)]
-Point = Annotated[list[Number], AfterValidator(_point)]
-Range = Annotated[list[Number], AfterValidator(_range)]
+Names = Annotated[
+    list[Name],
+    BeforeValidator(_one_or_many),
+    WithJsonSchema({"type": ["array", "string"], "items": {"type": "string"}}),
+]
+Point = Annotated[
+    list[Number], Field(json_schema_extra={"minItems": 2, "maxItems": 3}), AfterValidator(_point)
+]
+Range = Annotated[
+    list[Number], Field(json_schema_extra={"minItems": 2, "maxItems": 2}), AfterValidator(_range)
+]
 Colour = Annotated[str, AfterValidator(_colour)]

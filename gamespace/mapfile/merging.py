@@ -61,6 +61,7 @@ class Merger:
         self._removed: list[tuple[Tables, str]] = []
 
     def add(self, addition: Addition) -> None:
+        """Merges in one addition. Lists of areas, links and timings grow."""
         self._merge(self.tables, addition.tables, (), addition)
 
     def list_first(self, names: Iterable[str]) -> None:
@@ -84,6 +85,7 @@ class Merger:
         return self.tables
 
     def _merge(self, into: Tables, tables: Tables, under: KeyPath, addition: Addition) -> None:
+        """Copies into a table, which lies `under` a key, each of some keys that it lacks."""
         for name, new in tables.items():
             key = (*under, name)
             if not under and isinstance(new, list if name in GROWING else dict):

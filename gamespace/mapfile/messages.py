@@ -52,6 +52,7 @@ _EXAMPLES = {
 
 
 def faulty_keys(error: ValidationError, model: type[BaseModel]) -> set[KeyPath]:
+    """The keys of the map file at which validation failed."""
     return {_follow(model, detail["loc"])[0] for detail in error.errors()}
 
 
@@ -93,6 +94,7 @@ def _advice(kind: str, key: KeyPath) -> str:
 
 
 def _complaint(detail: ErrorDetails, table: Any) -> str:
+    """What is wrong with a value, in words that follow its key."""
     kind, value = detail["type"], detail["input"]
     if kind == "missing":
         return "is missing"

@@ -154,6 +154,7 @@ def _remove(tables: dict[str, Any], key: Sequence[str | int]) -> str | None:
 def _check_settings(
     tables: object, checks: Checks, found: list[Problem]
 ) -> dict[str, CheckSettings]:
+    """Validates each table under [checks]. Problems are added to `found`."""
     settings = {}
     for check, table in tables.items() if isinstance(tables, dict) else ():
         if check not in checks:

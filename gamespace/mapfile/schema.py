@@ -1,4 +1,8 @@
-"""What a map file may say. Lengths are in the map's units, and times in seconds."""
+"""What a map file may say. Each kind of source declares its own keys, in its folder of `sources`.
+
+The docstring under a field gives its meaning and unit, and its type gives its range. Both go into
+the JSON Schema.
+"""
 
 from typing import Annotated, Any, Self
 
@@ -33,9 +37,13 @@ class Bounds(Table):
     """The image's outer edges."""
 
     left: Number
+    """The x of the image's left edge, in map units."""
     top: Number
+    """The y of its top edge, in map units."""
     right: Number
+    """The x of its right edge, in map units."""
     bottom: Number
+    """The y of its bottom edge, in map units."""
 
     @model_validator(mode="after")
     def _has_area(self) -> Self:
@@ -45,38 +53,66 @@ class Bounds(Table):
 
 
 class Csv(Table):
+    """The CSV files that bring nodes and links."""
+
     nodes: Name | None = None
+    """The path of a CSV file with one node in each row."""
     links: Name | None = None
-    kinds: dict[Name, Names] = Field(default_factory=dict)  # the tags of each kind of row
+    """The path of a CSV file with one link in each row."""
+    kinds: dict[Name, Names] = Field(default_factory=dict)
+    """The tags that each word in the column kind stands for."""
 
 
 class Surface(Table):
+    """A kind of ground, such as water, brush or a gate."""
+
     walkable: bool = True
-    teams: Names | None = None  # a gate: only these teams pass
+    """Whether agents can stand on it."""
+    teams: Names | None = None
+    """Makes it a gate, which is a wall to all but these teams."""
     blocks_sight: bool | None = None
-    speed: Annotated[float, Field(ge=0.001, le=1000)] = 1  # a factor
+    """Whether it hides what is behind or in it. By default only what is not walkable does."""
+    speed: Annotated[float, Field(ge=0.001, le=1000)] = 1
+    """A factor for the speed of agents on it."""
 
 
 class Area(Table):
+    """A polygon that is painted with a surface."""
+
     polygon: Annotated[list[Point], Field(min_length=3)]
+    """Its corners in order, in map units. Corners of three numbers pick one storey."""
     surface: Name
+    """The name of the surface that it paints."""
 
 
 class Hop(Table):
+    """A jump through a wall, such as a dash or a blink."""
+
     distance: Positive
+    """How far the agent's centre can jump, in map units."""
     uses: Annotated[int, Field(ge=0, le=MOST_HOPS)] = 1
+    """The number of hops allowed in one walk."""
 
 
 class Movement(Table):
+    """A movement profile: the size, speed and abilities of an agent."""
+
     speed: Positive | None = None
+    """In map units a second. Once it is given, results are in seconds."""
     radius: NotNegative = 0
+    """How far the agent keeps from walls, in map units."""
     hop: Hop | None = None
+    """Lets the agent jump through walls and shut gates."""
     height: Positive | None = None
-    climb: NotNegative | None = None  # the highest step
-    slope: Annotated[float, Field(ge=0, lt=90)] = 45  # in degrees
-    eye: Positive | None = None  # its height
-    # The navigation layers of a Godot scene that it uses.
+    """How tall the agent is, in map units."""
+    climb: NotNegative | None = None
+    """The highest step, in map units. By default a quarter of the height."""
+    slope: Annotated[float, Field(ge=0, lt=90)] = 45
+    """The steepest ramp, in degrees."""
+    eye: Positive | None = None
+    """The height of the eyes, in map units. By default 90% of the height."""
     layers: list[Annotated[int, Field(ge=1, le=32)]] = Field(default=[1], min_length=1)
+    """The numbers of the navigation layers of a Godot scene that the agent uses."""
 
     @model_validator(mode="after")
     def _climbs_less_than_its_height(self) -> Self:
@@ -86,31 +122,51 @@ class Movement(Table):
 
     @property
     def step(self) -> float:
+        """The highest step, in map units."""
         return (self.height or 0) / 4 if self.climb is None else self.climb
 
     @property
     def eye_height(self) -> float:
+        """The height of the eyes, in map units."""
         return self.eye or 0.9 * (self.height or 0)
 
 
 class Link(Table):
+    """A way between two places other than across the floor, such as a ladder or a teleport."""
+
     start: Point | Name = Field(alias="from")
+    """Where it starts: a point in map units, or a node's name."""
     end: Point | Name = Field(alias="to")
+    """Where it ends: a point in map units, or a node's name."""
     one_way: bool = False
+    """Whether it can be used only from its start."""
     teams: Names | None = None
+    """The teams that may use it. By default all."""
     movement: Names | None = None
+    """The movement profiles that may use it. By default all."""
     length: NotNegative | None = None
+    """What it costs, in map units. By default the straight line; 0 is a teleport."""
 
 
 class NodeEntry(Table):
+    """A named place, such as a base or a resource."""
+
     at: Point
+    """Where it is, in map units: two numbers, or three on a 3D source."""
     team: Name | None = None
+    """The team that owns it. "neutral" means none."""
     tags: Names = Field(default_factory=list)
+    """base, front and defense have meaning to the checks, and pinned keeps suggest off it."""
     value: NotNegative = 0
+    """Its worth, in any unit that all nodes share. Above 0, it is a resource."""
     importance: NotNegative | None = None
+    """A factor for its weight as a front or as a route's end. By default 1."""
     radius: NotNegative | None = None
+    """A defense's range, or how far from a resource it can be claimed, in map units."""
     respawn: NotNegative | None = None
+    """How long a resource takes to come back, in seconds."""
     claim_time: NotNegative = 0
+    """How long a resource takes to claim, in seconds."""
 
     @field_validator("team", mode="before")
     @classmethod
@@ -131,22 +187,35 @@ class NodeEntry(Table):
 
 
 class Lead(Table):
+    """By how long one team reaches a node before another, both from their bases."""
+
     team: Name
+    """The team that should arrive first."""
     over: Name
+    """The team that it is compared with."""
     seconds: Range
+    """The least and the most by which it arrives first, in seconds."""
 
 
 class Timing(Table):
     """A walk's time, or one team's lead over another, that must lie in a range."""
 
     start: Name | None = Field(None, alias="from")
+    """The node at which the walk starts. By default the base of the team."""
     end: Name = Field(alias="to")
+    """The node at which the walk ends."""
     seconds: Range | None = None
+    """The least and the most that the walk may take, in seconds."""
     lead: Lead | None = None
+    """In place of seconds: by how long one team is there before another."""
     team: Name | None = None
+    """Whose gates and links to use. By default only those that are open to everybody."""
     via: Names = Field(default_factory=list)
+    """The nodes to call at, in order."""
     both_ways: bool = False
+    """Whether the way back must be in range too."""
     movement: Names | None = None
+    """The movement profiles that it applies to. By default all."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -163,40 +232,68 @@ class Accept(Table):
     """A failure that the designer knows of and lets stand."""
 
     gap: Share
+    """The largest gap that is accepted, as a share: 0.05 is 5%."""
     reason: Annotated[str, Field(min_length=1)]
+    """Why it is accepted, which results show."""
     favours: Name | None = None
+    """The check fails again if another team is favoured."""
     movement: Names | None = None
+    """Accepts it only for these movement profiles."""
     nodes: Names | None = None
+    """The check fails again if a node that is not listed is to blame."""
     matchup: Names | None = None
+    """Accepts it only in the matchup of these teams."""
 
 
 class CheckSettings(Table):
     """What every check's table takes. A check adds its own settings by subclassing."""
 
     enabled: bool = True
+    """Whether the check runs."""
     tolerance: Share = 0.03
+    """The largest gap between teams that passes, as a share: 0.03 is 3%."""
     accept: list[Accept] = Field(default_factory=list)
+    """The failures that are known and let stand."""
 
 
 class MapFile(Table):
-    format: int = FORMAT
+    """A gamespace map. Only [source] is required."""
+
+    format: int = Field(FORMAT, ge=FORMAT, le=FORMAT)
+    """The version number of this file's format."""
     name: Name | None = None
+    """The name that results show. By default that of the folder or file."""
     snap: NotNegative | None = None
+    """How far a point may move to reach the floor, in map units. By default 2% of the diagonal of
+    the upright box round the floor."""
     asymmetric: bool = False
+    """For attack and defence: checks that compare teams run only if they have a table."""
     matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)
+    """The sets of teams that are played, each checked by itself. By default all together."""
     source: SourceTable
+    """Where the level's geometry comes from."""
     csv: Csv = Csv()
+    """CSV files that bring nodes and links."""
     surfaces: dict[Key, Surface] = Field(default_factory=dict)
+    """The kinds of ground, by name. floor and wall are built in."""
     areas: list[Area] = Field(default_factory=list)
+    """Polygons that are painted over the source, in order."""
     movement: dict[Key, Movement] = Field(default_factory=dict)
+    """The movement profiles, by name. Every check runs for each, and the first is the default."""
     links: list[Link] = Field(default_factory=list, max_length=MOST_LINKS)
+    """Ladders, drops and teleports."""
     nodes: dict[Key, NodeEntry] = Field(default_factory=dict, max_length=MOST_NODES)
+    """The named places."""
     checks: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """The settings of each check, by its id."""
     timings: list[Timing] = Field(default_factory=list)
+    """The times that the timings check holds the map to."""
     variants: dict[Key, dict[str, Any]] = Field(default_factory=dict)
+    """Named changes to the map, each written as the keys that differ."""
 
     @property
     def all_surfaces(self) -> dict[str, Surface]:
+        """The surfaces by name, with the built-in floor and wall."""
         return {FLOOR: Surface(), WALL: Surface(walkable=False)} | self.surfaces
 
     @property

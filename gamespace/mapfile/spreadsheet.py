@@ -35,6 +35,8 @@ class Unreadable(disk.Unreadable):
 
 @dataclass(frozen=True)
 class Row:
+    """A row under the header, with the line of the file on which it starts."""
+
     line: int
     cells: dict[str, str]  # those of known columns that are not empty
 
@@ -47,6 +49,11 @@ class Numbers:
         self._separator = separator
 
     def read(self, cell: str, line: int, column: str) -> float:
+        """A cell's value. Raises Unreadable if it is no number, or could be either of two.
+
+        >>> Numbers(["1,250", "0,5"], ";").read("1,250", 2, "x")
+        1.25
+        """
         readings = _readings(cell)
         if not readings:
             problem = f"{quoted(cell)} is not a number such as 12.5" if cell else "is empty"
@@ -126,6 +133,7 @@ class Spreadsheet:
         return found
 
     def _places(self, header: list[str]) -> dict[str, int]:
+        """The index of each known column. A title that is nearly a known one is an error."""
         places: dict[str, int] = {}
         for at, title in enumerate(header):
             column = self._known.get(plain(title))
@@ -155,6 +163,7 @@ def plain(title: str) -> str:
 
 
 def text_of(path: Path) -> str:
+    """A CSV file's text, with plain line ends. Raises Unreadable."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise Unreadable('is a workbook; save its sheet as "CSV UTF-8"')
     try:
@@ -169,7 +178,7 @@ def text_of(path: Path) -> str:
 
 
 def separators(text: str) -> str:
-    """Those that the file may use."""
+    """The separators that a file may use: the one that it states, or else all the usual ones."""
     stated = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)
     return stated[1] if stated else ",;\t|"
 
@@ -204,4 +213,5 @@ def _readings(cell: str) -> dict[str, float]:
 
 
 def _proven(readings: dict[str, float]) -> list[str]:
+    """The decimal mark that a cell shows the file to use, if it can be read in only one way."""
     return list(readings) if len(readings) == 1 else []

@@ -30,7 +30,7 @@ _SLIPS = {
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Raises Unreadable."""
+    """A file's tables. Raises Unreadable."""
     try:
         text = read_bytes(path, "map file", MOST_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -39,7 +39,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raises Unreadable."""
+    """A text's tables. Raises Unreadable."""
     # The parser's time grows as the square of a dotted key's length.
     if re.search(rf"(?m)^[ \t\[]*+(?:[\w-]++\.){{{MOST_NESTING + 1}}}", text):
         raise Unreadable(_TOO_DEEP)
@@ -55,6 +55,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def _depth(tables: dict[str, Any]) -> int:
+    """How deeply tables and lists are nested."""
     depth = 0
     holders: list[Any] = [tables]
     while holders := [

@@ -15,11 +15,10 @@ GROWING = ("areas", "links", "timings", "accept")
 
 
 def changed(tables: Tables, changes: Tables) -> Tables:
-    """Tables with a variant's changes made.
+    """Tables with changes laid over them. `false` takes away what is not itself true or false.
 
-    >>> tables = {"nodes": {"a": {"value": 1}, "b": {}}, "areas": ["wall"]}
-    >>> changed(tables, {"nodes": {"a": {"value": 2}, "b": False}, "areas": ["door"]})
-    {'nodes': {'a': {'value': 2}}, 'areas': ['wall', 'door']}
+    >>> changed({"links": [1], "nodes": {"a": {}, "b": {}}}, {"links": [2], "nodes": {"a": False}})
+    {'links': [1, 2], 'nodes': {'b': {}}}
     """
     return applied(tables, _edits(tables, changes, ()))
 

@@ -102,6 +102,7 @@ class _Reader:
     def _variants(
         self, typed: Tables, merged: Tables, listed: dict[str, Tables]
     ) -> dict[str, Document]:
+        """The document of each variant. Raises MapError with the problems of them all."""
         found: list[Problem] = []
         variants = {}
         for name, changes in listed.items():

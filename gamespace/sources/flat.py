@@ -59,6 +59,7 @@ class FlatSource(Source):
         return self._notes
 
     def _paint(self, area: Any, surface: str) -> None:
+        """Makes a shapely area one surface, and takes it from all the others."""
         self.shapes.setdefault(surface, shapely.MultiPolygon())
         for name, shape in self.shapes.items():
             overlay = shapely.union if name == surface else shapely.difference
@@ -138,6 +139,7 @@ class FlatSource(Source):
         return points, triangles, [np.asarray(inside) for inside in within]
 
     def _merged(self, shapes: list[Any]) -> Any:
+        """The union of some shapely areas."""
         if len(shapes) == 1:
             return shapes[0]
         # Where a border between surfaces met a straight wall, it leaves a vertex to no purpose.

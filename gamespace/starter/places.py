@@ -26,6 +26,8 @@ _WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend 
 
 @dataclass(frozen=True)
 class Spot:
+    """A place for a node: a room, junction or passage, `clearance` map units from a wall."""
+
     position: Floats
     kind: str
     clearance: float
@@ -80,6 +82,7 @@ def _other_storeys(survey: Survey, positions: list[Floats], headroom: float) -> 
 
 
 def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
+    """Centres and classifies a peak of clearance. `saddle` is the clearance on the way to more."""
     clearance, spacing = float(survey.clearance[peak]), survey.spacing
     position = survey.places.positions[peak]
     is_wide = not saddle or clearance + margin >= _WIDER * (saddle + margin)
@@ -108,6 +111,7 @@ def _ways_out(survey: Survey, peak: int, size: float) -> list[float]:
 
 
 def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) -> list[Spot]:
+    """Takes spots in order, each with its counterparts, keeping them a walk of `apart` apart."""
     spots: list[Spot] = []
     # For each patch, the walk to the nearest node, and to the rim of the nearest node's circle.
     to_node, to_rim = np.full((2, len(survey.areas)), np.inf)

@@ -13,9 +13,9 @@ from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.phrases import listed, number
+from gamespace.sources import registry
 from gamespace.sources.document import validate
 from gamespace.sources.draft import Choices, Draft, percent
-from gamespace.sources.registry import KINDS
 from gamespace.starter.floor import in_play
 from gamespace.starter.names import named
 from gamespace.starter.places import rooms_and_junctions
@@ -27,9 +27,9 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
     if not file.is_file():
         problem = "is a folder" if file.is_dir() else "does not exist"
         raise MapError(file, f"{problem}; give an image, a mesh or a Godot scene")
-    kind = next((kind for kind in KINDS if suffix in kind.file_types()[1]), None)
+    kind = next((kind for kind in registry.KINDS if suffix in kind.file_types()[1]), None)
     if kind is None:
-        types = listed(filter(None, (kind.file_types()[0] for kind in KINDS)), "or")
+        types = listed(filter(None, (kind.file_types()[0] for kind in registry.KINDS)), "or")
         raise MapError(file, f"is not a kind of file that a map starts from; give {types}")
 
     draft = Draft(target, ["# A map for gamespace. Paths are relative to this file."])
@@ -52,7 +52,7 @@ def _open(draft: Draft) -> Map:
 
 def _about_the_file(problem: Problem) -> Problem:
     """Drops the key that names the designer's file, since there is no map file to hold it yet."""
-    is_about_file = any(problem.key == ("source", kind.key) for kind in KINDS)
+    is_about_file = any(problem.key == ("source", kind.key) for kind in registry.KINDS)
     return replace(problem, key=(), value=None) if is_about_file else problem
 
 
@@ -65,6 +65,7 @@ def _relative(file: Path, target: Path) -> str:
 
 
 def _describe(draft: Draft, case: Case) -> None:
+    """Tells the designer what floor was found, and how much of it is cut off."""
     mesh = case.profile.anybody.mesh
     if not mesh.areas.any():
         raise MapError(draft.path, "has no floor that is wide enough for the agent; use --height")
@@ -86,6 +87,7 @@ def _describe(draft: Draft, case: Case) -> None:
 
 
 def _add_nodes(draft: Draft, case: Case, with_nodes: bool) -> None:
+    """Writes [nodes] with examples and, if asked, a node in each room and junction."""
     point = "[x, y]" if case.map.dimensions == 2 else "[x, y, z]"
     draft.lines += [
         "",

@@ -32,6 +32,8 @@ Move = tuple[complex, bool]
 
 
 class Survey:
+    """Samples a floor evenly, to find its widest places and its symmetries."""
+
     def __init__(self, mesh: NavMesh) -> None:
         self.mesh = mesh
         self.spacing = float(np.sqrt(mesh.areas.sum() / _PATCHES))
@@ -50,7 +52,7 @@ class Survey:
         self.clearance = self._clearance(mesh.along(*wall_points(mesh, lattice, self.spacing / 2)))
 
     def _clearance(self, walls: Places) -> Floats:
-        """Patches hand their nearest wall on to neighbours, so other storeys' do not count."""
+        """Each patch's distance to a wall of its own storey, spread from patch to patch."""
         points = self.places.points
         patch, wall = straight_walks(
             self.mesh, Vertices.free(self.places), Vertices.free(walls), 2 * self.spacing
@@ -80,8 +82,10 @@ class Survey:
         return labels
 
     def peaks(self) -> Iterator[tuple[int, float]]:
-        """Each patch that is clearer than those round it, and the clearance at the widest way from
-        it to a clearer one."""
+        """Each patch that is farther from a wall than its neighbours, with its saddle.
+
+        The saddle is the least clearance on the widest way to a higher peak, or 0 if there is none.
+        """
         order = np.argsort(-self.clearance, kind="stable")
         rank = np.argsort(order)
         joins = np.flatnonzero(rank[self._tails] > rank[self._heads])
@@ -124,6 +128,7 @@ class Survey:
         return min(groups, key=lambda group: group[:2])[2:]
 
     def _misfit(self, centre: complex, move: Move) -> float:
+        """The share by which a turn or mirror changes the clearance, on average."""
         some = np.arange(0, len(self.places), 7)
         moved = _moved(self.places.points[some], centre, move)
         away, other = self._tree.query(np.c_[as_xy(moved), self.places.heights[some]])

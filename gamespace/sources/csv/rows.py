@@ -79,6 +79,7 @@ def add_rows(
 
 
 def _is_change(node: object) -> bool:
+    """Whether an entry under [nodes] only changes or removes a node from elsewhere."""
     return node is False or (isinstance(node, dict) and "at" not in node)
 
 
@@ -100,6 +101,7 @@ class _Rows:
         self.notes: list[str] = []
 
     def read(self, kind: str, typed: str, path: Path) -> None:
+        """Reads one file of "nodes" or "links", which the map file names as `typed`."""
         self._file = typed
         with self._collecting():
             self._sheet = sheet = Spreadsheet(path, *_COLUMNS[kind], _MOST_ROWS[kind])
@@ -138,6 +140,7 @@ class _Rows:
         return axes
 
     def _node(self, row: Row) -> None:
+        """Adds the node that a row stands for. Raises Unreadable."""
         sheet, cells = self._sheet, row.cells
         if not (name := cells.get("name")):
             raise Unreadable("is empty; every node needs a name", row.line, "name")
@@ -167,6 +170,7 @@ class _Rows:
         )
 
     def _link(self, row: Row) -> None:
+        """Adds the link that a row stands for. Raises Unreadable."""
         sheet, cells = self._sheet, row.cells
         link: Tables = {key: _words(cells[key]) for key in ("teams", "movement") if key in cells}
         columns = {}

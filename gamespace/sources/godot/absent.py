@@ -27,6 +27,8 @@ _NAVMESH_OPTION = re.compile(rb'"generate/navmesh": [12]')
 
 @dataclass(frozen=True)
 class Absence:
+    """A node that has, or may have, navigation that is not in the scene's file."""
+
     node: str
     why: str
     is_certain: bool
@@ -44,6 +46,8 @@ def script_text(project: Project, script: object) -> str:
 
 
 def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Iterator[Absence]:
+    """Each node whose navigation is unbaked, or comes from tiles, a model or a script."""
+
     @cache
     def makes_navigation(script: External | Resource) -> bool:
         return bool(_MAKES_NAVIGATION.search(script_text(project, script)))
@@ -94,6 +98,7 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
 
 
 def _imports_navigation(model: Path) -> bool:
+    """Whether Godot's importer makes navigation from a model file."""
     options = head_of(Path(f"{model}.import"))
     is_named = _NAVMESH_SUFFIX.search(head_of(model)) and not _SUFFIXES_OFF.search(options)
     return bool(is_named or _NAVMESH_OPTION.search(options))

@@ -47,6 +47,7 @@ _UNSET, _FLAG, _INDEX, _NAME = (-1, 0x7FFFFFFF), 1 << 30, (1 << 24) - 1, (1 << 1
 
 
 def parse_binary(path: Path, data: bytes) -> Contents:
+    """Parses a binary scene or resource. Raises Unreadable."""
     reader = _opened(path, data)
     if not reader.data.endswith(b"RSRC"):
         raise corrupt("its end is missing")
@@ -65,6 +66,7 @@ def binary_uid(path: Path, data: bytes) -> int | None:
 
 
 def _opened(path: Path, data: bytes, most_blocks: int | None = None) -> "_Reader":
+    """A reader for a file's bytes, which are unpacked first if they are compressed."""
     reader = _Reader(path, data)
     if reader.take(4) == b"RSRC":
         return reader
@@ -86,6 +88,8 @@ def _opened(path: Path, data: bytes, most_blocks: int | None = None) -> "_Reader
 
 
 class _Reader:
+    """A cursor that decodes the values in a binary resource."""
+
     def __init__(self, path: Path, data: bytes) -> None:
         self.path, self.data, self.at = path, data, 0
         self.flags, self.values_left = 0, MOST_VALUES

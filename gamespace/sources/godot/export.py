@@ -16,11 +16,15 @@ from gamespace.sources.godot.values import MOST_BYTES
 
 
 class _Loose(Table):
+    """A JSON object of the export. Unknown keys are ignored."""
+
     # Godot's JSON may write a whole number as 1.0.
     model_config = ConfigDict(extra="ignore", strict=False)
 
 
 class _Part(_Loose):
+    """What the export says of both regions and links."""
+
     name: str
     layers: int = 1
     travel_cost: NotNegative = 1
@@ -32,18 +36,24 @@ class _Part(_Loose):
 
 
 class _Region(_Part):
+    """A navigation region, with its vertices in world space."""
+
     vertices: list[Point]
     polygons: list[list[Annotated[int, Field(ge=0, lt=1 << 31)]]]
     use_edge_connections: bool = True
 
 
 class _Link(_Part):
+    """A navigation link, with its ends in world space."""
+
     start: Point
     end: Point
     bidirectional: bool = True
 
 
 class _Export(_Loose):
+    """The whole of a .gamespace_nav.json file."""
+
     format: Literal[1]
     dimensions: Literal[2, 3]
     scene_sha256: str = ""

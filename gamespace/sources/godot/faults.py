@@ -20,28 +20,33 @@ MOST_TRACED = 1000  # edges of three polygons whose floors are looked up
 
 @dataclass(frozen=True)
 class Fault:
+    """One slip in a scene's navigation, such as a link that misses the mesh."""
+
     kind: str
     words: str
     triangles: tuple[int, ...]  # on the floors that it keeps apart
 
 
 class Faults:
+    """Finds the slips in a scene's navigation, and tells which of them keeps two places apart."""
+
     def __init__(self, scene: GodotScene) -> None:
         self._scene, self._mesh = scene, scene.merged.mesh
         self._names = [f'"{region.name}"' for region in scene.navigation.regions]
         steps = scene.merged.steps
-        self._grounds = self._joined(
+        self._walk_islands = self._joined(
             self._mesh.islands, steps.ends.triangles[np.c_[steps.tails, steps.heads]]
         )
 
     def _joined(self, labels: Ints, pairs: Ints) -> Ints:
+        """The triangles' labels, after those of each pair of triangles are made the same."""
         return components(len(labels), *labels[pairs].T)[labels]
 
     @cached_property
     def _islands(self) -> Ints:
         """For each triangle, its floor with all that links join to it, one way or both."""
         pairs = np.array([landing.triangles for landing in self._scene.landings], np.int64)
-        return self._joined(self._grounds, pairs.reshape(-1, 2))
+        return self._joined(self._walk_islands, pairs.reshape(-1, 2))
 
     @cached_property
     def all(self) -> list[Fault]:
@@ -98,6 +103,7 @@ class Faults:
         return coordinates(self._scene.to_coordinates(position[None].round(4))[0])
 
     def _missed_links(self) -> Iterator[Fault]:
+        """The links that have an end too far from the mesh for the engine to attach it."""
         scene, radius = self._scene, self._scene.rules.link_radius
         for link in scene.missed:
             triangles, misses = [], []
@@ -145,8 +151,8 @@ class Faults:
         order = order[(keep & (lengths > rules.cell[0]))[order]]
         pairs, here, there = pairs[order], here[order].mean(axis=1), there[order].mean(axis=1)
         sides = np.c_[self._triangles_at(pairs[:, 0], here), self._triangles_at(pairs[:, 1], there)]
-        grounds = np.sort(self._grounds[sides], axis=1)
-        apart = np.flatnonzero((sides >= 0).all(axis=1) & (grounds[:, 0] != grounds[:, 1]))
+        islands = np.sort(self._walk_islands[sides], axis=1)
+        apart = np.flatnonzero((sides >= 0).all(axis=1) & (islands[:, 0] != islands[:, 1]))
         layers = np.array([region.layers for region in scene.navigation.regions])
         apart = apart[np.bitwise_and(*layers[owners[order[apart]]].T) != 0]
         # Of two regions that overlap, the sides may be in line too. The edges that face come first.
@@ -154,7 +160,7 @@ class Faults:
         along = as_points(np.diff(one[order], axis=1))
         turns = np.sign(((middles - as_points(np.stack([here, there], 1))) * along.conj()).imag)
         apart = apart[np.argsort(turns[apart, 0] == turns[apart, 1], kind="stable")]
-        for k in apart[np.sort(np.unique(grounds[apart], axis=0, return_index=True)[1])]:
+        for k in apart[np.sort(np.unique(islands[apart], axis=0, return_index=True)[1])]:
             beyond = (as_points(there[k] - here[k]) * along[k, 0].conj()).imag
             overlaps = turns[k, 0] == turns[k, 1] or beyond * turns[k, 0] > 0
             a, b = owners[order[k]].tolist()
@@ -162,6 +168,7 @@ class Faults:
             yield Fault("places that almost join", words, tuple(sides[k].tolist()))
 
     def _why_apart(self, one: int, other: int, position: Floats, gap: float, overlaps: bool) -> str:
+        """Why the engine does not join two regions whose edges are `gap` apart at a position."""
         rules, regions = self._scene.rules, self._scene.navigation.regions
         place = self._place(position)
         if one == other:
@@ -175,6 +182,7 @@ class Faults:
         return f"{start}: use_edge_connections is off"
 
     def _crowded_edges(self) -> Iterator[Fault]:
+        """The edges that three or more polygons share, of which the engine joins only two."""
         polygons, edges = self._scene.polygons, self._scene.joins.crowded
         ends = polygons.ends(edges)
         # Several corners in one cell are no edge to speak of.
@@ -189,7 +197,7 @@ class Faults:
             )
 
     def _islands_touching(self, position: Floats) -> tuple[int, ...]:
-        """A triangle of each."""
+        """One triangle of each island that touches a position."""
         reach = self._scene.rules.cell[0]
         triangles = triangles_near(self._mesh, as_points(position[None]), reach)[1]
         places = project(self._mesh, np.full(len(triangles), complex(*position[:2])), triangles)

@@ -37,6 +37,8 @@ class Polygons:
 
 @dataclass(frozen=True)
 class Joins:
+    """Which of the polygons' edges the engine connects, and which it leaves alone."""
+
     shared: Ints  # pairs of edges that are the same
     near: Ints  # pairs of an edge, and one that a walk may go on to; most are listed both ways
     crowded: Ints  # edges that came third to their place, and join nothing
@@ -44,7 +46,11 @@ class Joins:
 
 
 def as_positions(points: Floats) -> Floats:
-    """The designer's x and y, or x, height and z, as x, y and height."""
+    """Godot's points, x and y or else x, height and z, as positions: x, y and height.
+
+    >>> as_positions(np.array([[1, 2, 3]])).tolist()
+    [[1, 3, 2]]
+    """
     return points[:, [0, 2, 1]] if points.shape[1] == 3 else np.c_[points, np.zeros(len(points))]
 
 
@@ -60,6 +66,7 @@ def polygons_of(navigation: Navigation) -> Polygons:
 
 
 def engine_joins(navigation: Navigation, polygons: Polygons, rules: Rules) -> Joins:
+    """Repeats the engine's joining of edges. Raises Heap if too many lie on top of each other."""
     cells = np.floor(polygons.positions.astype(np.float32) / np.array(rules.cell, np.float32))
     corners = _numbered(cells)
     places = _numbered(np.sort(np.c_[corners, corners[polygons.following]], axis=1))

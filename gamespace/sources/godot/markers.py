@@ -45,11 +45,13 @@ def addon_nodes(project: Project, nodes: list[SceneNode]) -> dict[str, list[Scen
 
 
 def named(markers: list[SceneNode]) -> dict[str, SceneNode]:
+    """Markers by their names, or by their paths where several have one name."""
     counts = Counter(marker.name for marker in markers)
     return {one.name if counts[one.name] == 1 else one.path: one for one in markers}
 
 
 def node_table(marker: SceneNode, dimensions: int) -> dict[str, Any]:
+    """A marker as an entry under [nodes]."""
     table = {key: _plain(marker.properties[key]) for key in _FIELDS if key in marker.properties}
     if isinstance(table.get("tags"), list):
         # The inspector adds a tag as an empty line.
@@ -59,6 +61,7 @@ def node_table(marker: SceneNode, dimensions: int) -> dict[str, Any]:
 
 
 def settings_tables(settings: SceneNode) -> dict[str, Any]:
+    """The map file's tables that a settings node holds as TOML text."""
     text = settings.properties.get("toml", "")
     if not isinstance(text, str):
         raise settings.fault("has a toml that is not text")

@@ -69,6 +69,7 @@ class MergedNavmesh:
 
 
 def merge_regions(polygons: Polygons, joins: Joins, rules: Rules) -> MergedNavmesh:
+    """Makes one navmesh of all regions' polygons, connected wherever the engine joins them."""
     size = float(np.ptp(polygons.positions, axis=0).max())
     tiny = 1e-6 * size + 1e-7 * float(np.abs(polygons.positions).max()) + 1e-30
     unfilled: set[Side] = set()

@@ -31,6 +31,8 @@ class Part:
 
 @dataclass(frozen=True, kw_only=True)
 class Region(Part):
+    """A navigation region's polygons, in world space."""
+
     vertices: Floats
     corners: Ints  # the vertices of one polygon after another
     sizes: Ints  # how many each polygon has
@@ -39,18 +41,27 @@ class Region(Part):
 
 @dataclass(frozen=True, kw_only=True)
 class Link(Part):
+    """A navigation link. Its two ends are in world space."""
+
     ends: Floats
     bidirectional: bool
 
 
 @dataclass(frozen=True)
 class Navigation:
+    """All the enabled regions and links of a 2D or 3D scene."""
+
     dimensions: int
     regions: list[Region]
     links: list[Link]
 
 
 def mask_of(layers: list[int]) -> int:
+    """Layer numbers, from 1, as Godot's bit mask.
+
+    >>> mask_of([1, 3])
+    5
+    """
     return sum(1 << layer - 1 for layer in set(layers))
 
 
@@ -76,6 +87,7 @@ def mesh_of(project: Project, node: SceneNode) -> Resource | None:
 
 
 def navigation_of(project: Project, nodes: list[SceneNode], dimensions: int) -> Navigation:
+    """Collects the navigation that is saved in a scene's nodes. Raises MapError."""
     regions, links, corners = [], [], 0
     for node in nodes:
         if REGIONS.get(node.type or "") == dimensions and is_enabled(node):
@@ -110,6 +122,7 @@ def polygon_table(polygons: list[Any], vertex_count: int) -> tuple[Ints, Ints]:
 
 
 def _region(node: SceneNode, mesh: Resource, dimensions: int) -> Region:
+    """A region node's mesh, validated and moved into world space."""
     vertices, polygons = mesh.properties.get("vertices", np.empty(0)), mesh.properties["polygons"]
     try:
         if not isinstance(vertices, np.ndarray) or len(vertices) % dimensions:
@@ -131,6 +144,7 @@ def _region(node: SceneNode, mesh: Resource, dimensions: int) -> Region:
 
 
 def _part(node: SceneNode) -> dict[str, Any]:
+    """A region's or link's values for the fields of `Part`."""
     teams = node.properties.get("metadata/gamespace_teams", [])
     teams = teams.split(",") if isinstance(teams, str) else teams
     if not isinstance(teams, list) or not all(isinstance(team, str) for team in teams):

@@ -44,6 +44,7 @@ class Project:
         self._found: dict[External, Path | None] = {}
 
     def read(self, path: Path) -> Contents:
+        """A scene or resource, parsed only once. Raises MapError."""
         if path not in self._contents:
             try:
                 data = read_bytes(path, "scene or resource", MOST_BYTES)
@@ -72,6 +73,8 @@ class Project:
         return value if isinstance(value, Resource) else None
 
     def rules(self, dimensions: int) -> Rules:
+        """The project's settings for joining 2D or 3D navigation, or the engine's defaults."""
+
         def setting(key: str, default: float) -> float:
             typed = self._navigation.get(f"{dimensions}d/{key}", default)
             try:
@@ -101,6 +104,7 @@ class Project:
 
     @cached_property
     def _by_uid(self) -> dict[int, Path]:
+        """Every file that has a uid. Like Godot, this skips hidden and ignored folders."""
         found: dict[int, Path] = {}
         for folder, inner, names in os.walk(self.root):
             note_listed(Path(folder))

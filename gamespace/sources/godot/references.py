@@ -40,6 +40,7 @@ def _resolved(revision: Revision, path: Path, typed: str) -> Path:
 
 
 def _named_by_scene(revision: Revision, path: Path, content: bytes) -> Iterator[Path]:
+    """The files that a scene or resource refers to, by path or by uid."""
     project, text = project_of(revision, path), content.decode(errors="replace")
     named = [_resolved(revision, path, typed) for typed in re.findall(r'res://[^"\0\r\n]+', text)]
     yield from named

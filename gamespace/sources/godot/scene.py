@@ -96,6 +96,7 @@ class GodotScene:
             self.surfaces.append(FLOOR if is_plain else unique)
 
     def _navigation(self, project: Project, nodes: list[SceneNode], size: int) -> Navigation:
+        """The scene's own navigation or, if some of it is not in the file, the addon's export."""
         navigation = navigation_of(project, nodes, size)
         absent = list(absences(project, nodes, size))
         export = export_path(self.path)
@@ -146,6 +147,7 @@ class GodotScene:
                 add({"links": [table]}, landing.link.name)
 
     def _link_table(self, landing: Landing, masks: dict[str, int]) -> dict[str, Any] | None:
+        """A link as an entry of [[links]], or None if no profile has its layers."""
         link, (start, end) = landing.link, self.to_coordinates(landing.positions).tolist()
         regions = [self.navigation.regions[at] for at in self.merged.regions[landing.triangles]]
         users = [

@@ -102,6 +102,8 @@ def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
 
 
 class _Sewing:
+    """The seams made so far: the corners added to edges, and the polygons that fill gaps."""
+
     def __init__(self, polygons: Polygons, sides: Ints, tiny: float) -> None:
         self._polygons, self._sides, self._tiny = polygons, sides, tiny
         self._lengths = np.linalg.norm(np.diff(polygons.positions[sides], axis=1)[:, 0], axis=1)
@@ -133,6 +135,7 @@ class _Sewing:
         return np.asarray(stretches[:, :1] * (1 - part) + stretches[:, 1:] * part)
 
     def claim(self, edge: int, start: float, end: float) -> Side:
+        """Reserves the stretch between two shares of an edge, and returns its end corners."""
         self._claimed[edge].append((start, end))
         return self._corner(edge, start), self._corner(edge, end)
 
@@ -142,10 +145,12 @@ class _Sewing:
         nearest = min(corners, key=lambda known: abs(known - share))
         if abs(nearest - share) * self._lengths[edge] <= self._tiny:
             return corners[nearest]
-        corners[share] = self._new(self._row(tail) * (1 - share) + self._row(head) * share)
+        corners[share] = self._new(
+            self._position(tail) * (1 - share) + self._position(head) * share
+        )
         return corners[share]
 
-    def _row(self, corner: int) -> Floats:
+    def _position(self, corner: int) -> Floats:
         positions = self._polygons.positions
         return np.asarray(
             positions[corner] if corner < len(positions) else self.added[corner - len(positions)]
@@ -156,9 +161,10 @@ class _Sewing:
         return len(self._polygons.positions) + len(self.added) - 1
 
     def fill(self, one: Side, other: Side, region: int, other_region: int) -> None:
+        """Fills the gap between two facing sides with two quads, one for each region."""
         middles = []
         for own, far, owner in ((one, other, region), (other, one, other_region)):
-            start, end, far_start, far_end = (self._row(corner) for corner in (*own, *far))
+            start, end, far_start, far_end = (self._position(corner) for corner in (*own, *far))
             ring = [end, start, (start + far_end) / 2, (end + far_start) / 2]
             a, b, c, d = (self._new(position) for position in ring)
             self.fillings.append([a, b, c, d])
@@ -174,7 +180,8 @@ class _Sewing:
         self.joined.append((middles[0], middles[1]))
 
     def _spot(self, corner: int) -> int:
-        return hash(tuple(np.round(self._row(corner) / (8 * self._tiny)).tolist()))
+        """A number that is the same for corners in the same place."""
+        return hash(tuple(np.round(self._position(corner) / (8 * self._tiny)).tolist()))
 
     def rings(self, is_turned: Bools) -> list[list[int]]:
         """The polygons, with the corners that were added to their edges."""

@@ -37,6 +37,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
 
 def parse_text(path: Path, data: bytes) -> Contents:
+    """Parses a .tscn or .tres file. Raises Unreadable."""
     try:
         reader = _Reader(data.decode("utf-8-sig").replace("\r\n", "\n"))
     except UnicodeDecodeError:
@@ -69,6 +70,7 @@ def parse_text(path: Path, data: bytes) -> Contents:
 def _entry(
     reader: "_Reader", path: Path, fields: dict[str, Any], properties: dict[str, Any]
 ) -> Entry:
+    """The node that a [node] section describes."""
     name, parent, kind, later = (
         reader.field(fields, key) if key in fields or key == "name" else None
         for key in ("name", "parent", "type", "instance_placeholder")
@@ -85,6 +87,8 @@ def _unescaped(match: re.Match[str]) -> str:
 
 
 class _Reader:
+    """A cursor that decodes the values in a text resource."""
+
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
         self.known: dict[tuple[str, str], External | Resource] = {}

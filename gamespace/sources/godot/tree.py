@@ -30,6 +30,8 @@ _PLACELESS = {
 
 @dataclass(eq=False)
 class SceneNode:
+    """A node of a scene, with the properties that it has once every instance is put in."""
+
     scene: Path  # the file that was asked for
     path: str  # from that scene's root, which is "."
     name: str
@@ -60,7 +62,7 @@ class SceneNode:
         return float(self.numbers(key, default)[0])
 
     def placed(self, points: Floats) -> Floats:
-        """Rows of two or three numbers in this node's own space, in the world's."""
+        """Points in this node's own space, moved into world space."""
         size = points.shape[1]
         node: SceneNode | None = self
         while node and node.type not in _PLACELESS:
@@ -76,6 +78,7 @@ class SceneNode:
         return points
 
     def _transform(self) -> tuple[Floats, Floats]:
+        """The 3D basis and origin of this node in its parent's space."""
         numbers = self.numbers("transform", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
         basis = numbers[:9].reshape(3, 3)
         # The editor saves only the transform, but the engine loads its parts too.
@@ -91,6 +94,7 @@ class SceneNode:
         return basis, self.numbers("position", *numbers[9:])
 
     def _flat_transform(self) -> tuple[Floats, Floats]:
+        """The 2D basis and origin of this node in its parent's space."""
         if "transform" in self.properties:
             columns = self.numbers("transform", 1, 0, 0, 1, 0, 0).reshape(3, 2)
             return columns[:2].T, self.numbers("position", *columns[2])
@@ -105,6 +109,7 @@ class SceneNode:
 
 
 def is_sane(numbers: Any) -> bool:
+    """Whether all of some numbers are finite and within a map's limits."""
     with np.errstate(invalid="ignore"):
         return bool((np.abs(numbers.astype(np.float64)) <= LARGEST).all())
 
@@ -120,6 +125,8 @@ def scene_nodes(project: Project, scene: Path) -> list[SceneNode]:
 
 
 class _Builder:
+    """Builds a scene's tree of nodes from its file and those of its instances."""
+
     def __init__(self, project: Project, scene: Path) -> None:
         self.project, self.scene = project, scene
         self.nodes: dict[str, SceneNode] = {}

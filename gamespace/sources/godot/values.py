@@ -28,6 +28,8 @@ class External:
 
 @dataclass(eq=False)
 class Resource:
+    """A Godot resource, such as a NavigationMesh: its class and its saved properties."""
+
     type: str
     properties: dict[str, Any] = field(default_factory=dict, repr=False)
 
@@ -46,6 +48,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Contents:
+    """What one file holds: its main resource and, if that is a scene, its nodes."""
+
     resource: Resource
     entries: list[Entry]  # of a scene; the root is first
 

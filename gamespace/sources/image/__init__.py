@@ -35,7 +35,8 @@ class ImageTable(SourceTable):
     """The surface of each colour, such as "#ff8000". A pixel gets that of the nearest colour. By
     default light is floor and dark is wall."""
     threshold: Annotated[float, Field(ge=0, le=255)] | None = None
-    """Without colors: the shade above which a pixel is floor. By default Otsu's method finds it."""
+    """Without colors: the shade, of 255, above which a pixel is floor. By default Otsu's method
+    finds it."""
     simplify: NotNegative = 0
     """How far an outline may move so as to be smoother, in map units."""
 

@@ -53,6 +53,7 @@ def classify_pixels(picture: Image.Image, source: ImageTable) -> tuple[list[str]
 
 
 def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> Bools:
+    """Which pixels are lighter than the threshold, which by default Otsu's method finds."""
     grey = np.asarray(picture.convert("L"))
     if threshold is not None:
         return grey > threshold

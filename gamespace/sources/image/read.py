@@ -69,6 +69,7 @@ def open_image(map_path: Path, source: ImageTable) -> Image.Image:
 
 
 def _decoded(file: BinaryIO) -> Image.Image:
+    """An image file's pixels, upright and in 8-bit RGBA. Raises Unreadable."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file) as stored:
             if stored.width * stored.height > MOST_PIXELS:

@@ -42,8 +42,11 @@ class MeshSource(SpatialSource):
         self._zones, self._is_solid = self._named_parts()
 
     def suits(self, edited: Document) -> bool:
-        """A bake drops each small island that has no node or link on it. So any of those that came
-        or went must be on a large one, for every profile."""
+        """Also asks whether the bake still holds for the edited nodes and links.
+
+        A bake drops each small island that has none of them on it. So any that came or went must be
+        on a large island, for every profile.
+        """
         if not super().suits(edited):
             return False
         before, after = ({*map(tuple, one.points.values())} for one in (self.file, edited.file))
@@ -137,6 +140,7 @@ class MeshSource(SpatialSource):
         return self.to_positions(np.array(whole, dtype=np.float64).reshape(-1, 3))
 
     def _cell_size(self, path: Path) -> float:
+        """The width of a voxel, in map units. Raises MapError if there would be too many."""
         source, least = self._table, least_cell_size(self.model.corners)
         sizes = (agent.radius or (agent.height or 0) / 4 for agent in self.file.profiles.values())
         radius = min(sizes)

@@ -70,6 +70,7 @@ def _up(corners: Floats, *, is_gltf: bool) -> str:
 
 
 def _kind(corners: Floats, typed: str) -> tuple[str, str]:
+    """Guesses whether a model is a "mesh" or a "navmesh", and gives the reason."""
     normals = _normals(corners)
     areas, plan = np.linalg.norm(normals, axis=1), normals[:, 2]
     is_named = bool(re.search(r"nav.?mesh", typed.rpartition("/")[2], re.IGNORECASE))
@@ -84,6 +85,7 @@ def _kind(corners: Floats, typed: str) -> tuple[str, str]:
 
 
 def _height(size: float) -> tuple[float, str]:
+    """Guesses the agent's height from the level's longest side, and gives the reason."""
     advice = "if not, use --height"
     if 0 < size < 3 * _PERSON:
         return float(f"{size / 20:.1g}"), f"as suits a small model; {advice}"

@@ -82,6 +82,7 @@ class SpatialSource(Source):
 
     @property
     def _about_up(self) -> str:
+        """A hint to add to a message, if the level seems to have another axis up."""
         up = self.model.likelier_up
         return f' (the level lies flat along {up}, so it may need up = "{up}")' if up else ""
 

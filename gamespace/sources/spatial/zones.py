@@ -25,10 +25,12 @@ class Zone:
     high: Floats
 
     def outline(self, inset: float) -> Any:
+        """The zone seen from above, grown by `inset` map units."""
         whole = self._whole.buffer(inset, quad_segs=ARC_STEPS) if inset else self._whole.buffer(0)
         return whole.simplify(1e-9 * whole.length)
 
     def covers(self, positions: Floats, inset: float, height_tolerance: float = 0.0) -> Bools:
+        """Which positions are within `inset` of the zone seen from above, and at its height."""
         inside = np.flatnonzero(shapely.contains_xy(self.outline(inset), positions[:, :2]))
         spots = shapely.points(positions[inside, :2])
         spot, piece = shapely.STRtree(self.pieces).query(spots, "dwithin", inset * 1.001)
@@ -112,7 +114,7 @@ def painted(
 
 
 def corners_of(mesh: NavMesh) -> Floats:
-    """Triangles by 3 by (x, y, height)."""
+    """The three positions of each triangle."""
     return np.asarray(np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles])
 
 

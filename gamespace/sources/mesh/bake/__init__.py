@@ -24,7 +24,7 @@ MOST_FRAGMENTS = 40_000_000
 
 @dataclass(frozen=True)
 class Settings:
-    """In the map's units."""
+    """The voxel size and the agent that a level is baked for. Lengths are in map units."""
 
     cell_size: float  # the width of a voxel column
     cell_height: float  # how far the navmesh may lie above or below the smoothed ground
@@ -87,6 +87,7 @@ class Bake:
         return max(radius, LEAST_MARGIN * self._cell) + OUTLINE_TOLERANCE * self._cell
 
     def navmesh(self, radius: float) -> NavMesh:
+        """The floor eroded by a radius in map units, less the small islands with no anchor."""
         settings, cell = self.settings, self._cell
         inset = self.inset(radius) / cell
         samples = eroded(self._spans, self._clearances, self._heights, inset, radius / cell)

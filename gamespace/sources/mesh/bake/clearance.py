@@ -32,12 +32,16 @@ _NOTCH = 2.0  # how far a ledge is followed beyond a column, to its corner
 
 
 class Clearances(NamedTuple):
+    """For each span, how far the nearest obstacle or edge is, in cells, and where."""
+
     distances: Floats  # up to the reach asked for
     nearest: Points  # the point of wall or ledge
     is_rim: Bools  # whether any of its eight neighbours is missing
 
 
 class _Scratch(NamedTuple):
+    """Working arrays, since a kernel allocates nothing."""
+
     polygons: Floats
     obstacles: Points  # segments
     tops: Floats  # an obstacle is none to ground at this height or above, which steps over it
@@ -48,6 +52,7 @@ class _Scratch(NamedTuple):
 def clearances(
     faces: Faces, columns: Columns, field: Linked, agent: AgentSize, reach: float
 ) -> Clearances:
+    """Measures the exact distance from each span to the nearest wall or ledge, up to `reach`."""
     count = len(field.links)
     found = Clearances(
         np.full(count, reach), np.zeros(count, np.complex128), np.zeros(count, np.bool_)
@@ -113,6 +118,7 @@ def _add_walls(
 def _has_ground(
     faces: Faces, columns: Columns, point: complex, height: float, reach: float
 ) -> bool:
+    """Whether a flat face covers a point, within `reach` of a height."""
     parts = columns.fragments
     part = columns.first[int(point.imag) * columns.width + int(point.real)]
     while part != NONE:

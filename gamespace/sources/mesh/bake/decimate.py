@@ -14,6 +14,8 @@ _MOST_TRIES = 6
 
 
 class _Mesh(NamedTuple):
+    """The triangles while they are being thinned."""
+
     points: Points
     heights: Floats
     triangles: Any  # one that is gone starts with -1
@@ -33,6 +35,7 @@ class _Fans(NamedTuple):
 
 
 def decimated(points: Points, heights: Floats, triangles: Any, height_tolerance: float) -> Ints:
+    """Fewer triangles for the same floor, whose heights stay within `height_tolerance` cells."""
     count = len(points)
     mesh = _Mesh(points, heights, triangles, np.zeros(count), np.zeros(count))
     fans = _Fans(

@@ -13,6 +13,8 @@ _SMOOTHINGS = 6
 
 
 class _Out(NamedTuple):
+    """The arrays that marching squares fills."""
+
     points: Points  # the spans' samples, then the points where the outline passes between two
     heights: Floats
     passing: Any  # for each span, the outline's vertex on its link along x and along y
@@ -59,6 +61,7 @@ def _smooth(links: Any, heights: Floats, out: Floats) -> None:
 
 @kernel
 def _march(links: Any, depth: Floats, is_tight: Bools, out: _Out) -> int:
+    """Triangulates the part of each square where `depth` is not negative. Returns the count."""
     vertices, count = len(depth), 0
     for span in range(len(depth)):
         east, north = links[span, 0], links[span, 1]

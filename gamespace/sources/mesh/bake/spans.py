@@ -27,6 +27,8 @@ class AgentSize(NamedTuple):
 
 
 class Faces(NamedTuple):
+    """The level's triangles, in cells, with what the bake needs to know of each."""
+
     corners: Floats
     is_flat: Bools  # facing up, and no steeper than the agent's slope
     winding: Ints  # see solids.oriented
@@ -34,6 +36,8 @@ class Faces(NamedTuple):
 
 
 class Fragments(NamedTuple):
+    """For each fragment: its face, its range of heights, and the next fragment in its column."""
+
     faces: Any
     low: Floats
     high: Floats
@@ -41,12 +45,16 @@ class Fragments(NamedTuple):
 
 
 class Columns(NamedTuple):
+    """The grid, `width` columns wide. Each column has a linked list of fragments."""
+
     width: int
     first: Any  # each column's first fragment, or NONE
     fragments: Fragments
 
 
 class Spans(NamedTuple):
+    """The places to stand, column by column and from the bottom up."""
+
     columns: Any
     low: Floats  # the range of the ground's height within the column
     high: Floats
@@ -56,12 +64,16 @@ class Spans(NamedTuple):
 
 
 class Linked(NamedTuple):
+    """The spans, each with the neighbours that an agent can step to."""
+
     width: int
     spans: Spans
     links: Any  # for each span and each of STEPS, the span there, or NONE
 
 
 def heightfield(faces: Faces, width: int, depth: int, agent: AgentSize) -> tuple[Columns, Linked]:
+    """Rasterises faces into a grid, finds the spans, and links them."""
+
     def rasterised(room: int) -> tuple[Columns, int] | None:
         columns = Columns(
             width, np.full(width * depth, NONE, np.int32), blank(Fragments, room, "jffj")
@@ -126,6 +138,7 @@ def height_at(face: Floats, x: float, y: float) -> tuple[float, bool]:
 
 @kernel
 def _rasterise(faces: Faces, columns: Columns, scratch: Floats) -> int:
+    """Clips each face to the columns that it covers. Returns the number of fragments, or FULL."""
     spare, strip, piece = scratch[0], scratch[1], scratch[2]
     out, count = columns.fragments, 0
     x, y, up = 0, 1, 2
@@ -159,6 +172,7 @@ def _rasterise(faces: Faces, columns: Columns, scratch: Floats) -> int:
 def _is_entombed(
     faces: Faces, parts: Fragments, above: Any, x: float, y: float, floor: float, agent: AgentSize
 ) -> bool:
+    """Whether a floor is inside a solid, by the winding number of the faces straight above it."""
     winding = 0
     for part in above:
         face = parts.faces[part]
@@ -174,6 +188,7 @@ def _is_entombed(
 def _find_spans(
     faces: Faces, columns: Columns, agent: AgentSize, order: Any, spans: Spans, first: Any
 ) -> None:
+    """Fills in a span for each flat top that has room for the agent over it."""
     parts, count = columns.fragments, 0
     for column in range(len(columns.first)):
         size, part = 0, columns.first[column]
@@ -217,6 +232,7 @@ def _find_spans(
 
 @kernel
 def _link(spans: Spans, first: Any, width: int, agent: AgentSize, links: Any) -> None:
+    """Links neighbouring spans if the step is low enough and there is headroom between them."""
     for span in range(len(links)):
         for way in range(2):
             column = spans.columns[span] + (width if way else 1)

@@ -24,7 +24,7 @@ FORMATS: dict[str, Callable[[Path, bytes], list[Part]]] = {
 
 
 def read_parts(path: Path) -> list[Part]:
-    """Raises Unreadable."""
+    """Reads a model file, by its suffix. Raises Unreadable."""
     if (kind := path.suffix.lower()) not in FORMATS:
         raise Unreadable(f"is not a format that can be read; export it as {listed(FORMATS, 'or')}")
     content = read_bytes(path, "model", MOST_BYTES)

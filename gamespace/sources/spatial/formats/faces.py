@@ -14,19 +14,25 @@ MOST_BYTES = 1024 * MEGABYTE
 
 @dataclass(frozen=True)
 class Part:
+    """The triangles of a model file that share their names."""
+
     corners: Floats  # triangles by 3 by the file's x, y and z
     names: list[str]  # of its object, parents, group and material
 
 
 def require_few(triangles: int) -> None:
-    """Each format counts before it builds, so that a refusal is quick."""
+    """Refuses too many triangles. Each format counts before it builds, so that this is quick."""
     if triangles > MOST_TRIANGLES:
         advice = "export the collision geometry alone"
         raise Unreadable(f"has more than {MOST_TRIANGLES:,} triangles; {advice}")
 
 
 def normals(corners: Floats) -> Floats:
-    """As long as twice each triangle's area."""
+    """Each triangle's normal, as long as twice its area.
+
+    >>> normals(np.array([[[0, 0, 0], [2, 0, 0], [0, 3, 0]]])).tolist()
+    [[0, 0, 6]]
+    """
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
@@ -47,6 +53,7 @@ def triangulated(points: Floats, faces: list[list[int]]) -> list[list[int]]:
 
 
 def _concave(points: Floats, face: list[int], normal: Floats) -> list[list[int]]:
+    """A concave face as triangles that face along `normal`."""
     flat = np.delete(points[face], np.abs(normal).argmax(), axis=1)
     vertex_at = dict(zip(map(tuple, flat), face, strict=True))
     parts = shapely.constrained_delaunay_triangles(shapely.Polygon(flat).buffer(0))

@@ -25,6 +25,7 @@ _COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_m
 
 
 def read_gltf(path: Path, content: bytes) -> list[Part]:
+    """Each mesh of the default scene, in world space. Buffers are looked for beside `path`."""
     tree, packed = _unpacked(content)
     extensions = {*tree.get("extensionsUsed", ()), *tree.get("extensionsRequired", ())}
     if extensions & _COMPRESSIONS:
@@ -81,6 +82,7 @@ def _objects(tree: Tree) -> Iterator[tuple[int, list[str | None]]]:
 
 
 def _triangle_count(tree: Tree, primitive: Tree) -> int:
+    """How many triangles a primitive has. Raises Unreadable if trimesh would misread it."""
     mode = primitive.get("mode", _TRIANGLES)
     if mode < _TRIANGLES:  # points or lines
         return 0

@@ -17,6 +17,10 @@ def read_stl(path: Path, content: bytes) -> list[Part]:
     require_few(facets or (len(content) - _STL_HEADER) // _STL_TRIANGLE)
     if facets and b"endsolid" not in content[-1024:]:
         raise ValueError("its last solid has no end")
+    # trimesh takes a binary file that is too short for text, and may find no fault in that.
+    stated = int.from_bytes(content[_STL_HEADER - 4 : _STL_HEADER], "little")
+    if not facets and b"\0" in content and len(content) < _STL_HEADER + stated * _STL_TRIANGLE:
+        raise ValueError("some of its faces are missing")
     # trimesh renames solids that share a name.
     solids = re.findall(rb"(?i)\bsolid\b(.*)\n\s*facet", content) if facets else []
     names = (name.decode(errors="replace").strip() for name in solids)
