@@ -5,14 +5,6 @@ extends VBoxContainer
 signal switched
 
 const Verdicts := preload("verdicts.gd")
-# For each layer, from the bottom up: whether it starts on, and its tooltip.
-const LAYERS := {
-	"cells": [true, "The floor that is nearest to each marker, by walking."],
-	"traffic": [false, "Where routes between bases, resources and fronts run. Darker is busier."],
-	"borders": [true, "Where two cells meet."],
-	"routes": [true, "Each team's shortest walks to the fronts and the dearest resources."],
-	"cause": [true, "What the selected verdict found. Other layers fade behind it."],
-}
 
 var check_button := _button("Check", "Check the scene as it is saved.")
 var save_button := _button("Save and check", "Save the scene, then check it.")
@@ -21,10 +13,13 @@ var export_button := _button(
 	"Write the scene's navigation to a file beside it, for TileMap and GridMap levels."
 )
 var on_save := _switch("On save", false, "Check again whenever the scene is saved.")
+## A check box for each layer that the tool has sent, by its name, and one for the "cause".
 var switches := {}
 var status := Label.new()
 var unsaved := Label.new()
 var verdicts := Verdicts.new()
+
+var _switch_bar := HFlowContainer.new()
 
 
 func _init() -> void:
@@ -36,12 +31,11 @@ func _init() -> void:
 	status.custom_minimum_size.x = 200 * EditorInterface.get_editor_scale()
 	for control: Control in [check_button, on_save, status]:
 		bar.add_child(control)
-	for layer: String in LAYERS:
-		switches[layer] = _switch(layer.capitalize(), LAYERS[layer][0], LAYERS[layer][1])
-		switches[layer].toggled.connect(switched.emit.unbind(1))
-		bar.add_child(switches[layer])
 	bar.add_child(export_button)
 	add_child(bar)
+	add_child(_switch_bar)
+	_add_switch("cause", "Cause", true)
+	switches.cause.tooltip_text = "What the selected verdict found. Other layers fade behind it."
 
 	var notice := HBoxContainer.new()
 	unsaved.text = "This scene has unsaved changes. Check reads the saved file."
@@ -56,6 +50,17 @@ func _ready() -> void:
 	unsaved.add_theme_color_override("font_color", get_theme_color("warning_color", "Editor"))
 
 
+## Gives each of an analysis's layers a switch, ahead of the cause's.
+func offer(layers: Dictionary) -> void:
+	for id: String in layers:
+		var layer: Dictionary = layers[id]
+		if id not in switches:
+			_add_switch(id, layer.get("button", id.capitalize()), layer.get("starts_on", false))
+		switches[id].tooltip_text = layer.get("about", "")
+	_switch_bar.move_child(switches.cause, -1)
+	_switch_bar.visible = not layers.is_empty()
+
+
 func show_unsaved(is_unsaved: bool) -> void:
 	unsaved.get_parent().visible = is_unsaved
 
@@ -64,6 +69,12 @@ func show_busy(is_busy: bool) -> void:
 	check_button.text = "Stop" if is_busy else "Check"
 	check_button.icon = get_theme_icon("Stop" if is_busy else "Play", "EditorIcons")
 	verdicts.modulate.a = 0.5 if is_busy else 1.0
+
+
+func _add_switch(id: String, text: String, starts_on: bool) -> void:
+	switches[id] = _switch(text, starts_on, "")
+	switches[id].toggled.connect(switched.emit.unbind(1))
+	_switch_bar.add_child(switches[id])
 
 
 static func _button(text: String, tooltip: String) -> Button:

@@ -195,11 +195,12 @@ func _show_status() -> void:
 func _redraw() -> void:
 	var analysis := _analysis()
 	var layers: Dictionary = analysis.get("layers", {}).duplicate()
+	dock.offer(layers)
 	if dock.verdicts.current():
 		layers.cause = dock.verdicts.current().cause
 	drawn = {}
-	for layer: String in dock.switches:
-		if not (layer in layers and dock.switches[layer].button_pressed):
+	for layer: String in layers:
+		if not dock.switches[layer].button_pressed:
 			continue
 		if "drawing" not in layers[layer]:
 			layers[layer].drawing = Drawing.new(layers[layer], analysis)
