@@ -71,14 +71,6 @@ def smallest_of_each(groups: Ints, keys: Floats) -> Ints:
     return np.asarray(order[np.diff(groups[order], prepend=-1) != 0])
 
 
-def root(parents: list[int], at: int) -> int:
-    """The top of a tree whose things each name their parent. It shortens the way for next time."""
-    while parents[at] != at:
-        parents[at] = parents[parents[at]]
-        at = parents[at]
-    return at
-
-
 def components(count: int, left: Ints, right: Ints) -> Ints:
     """Numbers the connected groups among `count` things, given the pairs that are joined."""
     from scipy.sparse import coo_array

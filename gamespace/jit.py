@@ -1,97 +1,103 @@
-"""How kernels are compiled and cached.
+"""Compiles kernels with numba, and keeps their machine code on disk.
 
-Kernels allocate nothing: callers pass the arrays to fill. That spares numba's reference counting,
-which is most of its compile time and of the cost of a call between kernels.
+A kernel is a function that Python calls and numba compiles. A helper is one that kernels call; it
+lives in the kernel's own folder or in navmesh/. Callers pass the arrays for a kernel to fill, and
+`with_room` tries again with larger ones where the size of the output is not known beforehand.
 """
 
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import cache, wraps
+from inspect import getfile
 from pathlib import Path
 from pickle import UnpicklingError
 from tempfile import TemporaryFile
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import config, event
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.runtime.nrt import rtsys
+from numba.core import event
 from numba.extending import register_jitable
-from numba.misc.appdirs import user_cache_dir
+from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Outcome = TypeVar("Outcome")
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_settings: Any = config
-
 FULL = -1
 """What a kernel returns when the arrays that it was given are too small."""
 
+_PACKAGE = Path(__file__).parent
+_config: Any = numba.config
+_config_lock = Lock()
+
 
 def kernel(function: Function) -> Function:
-    """Compiles a function that Python calls, and keeps the machine code for later runs."""
-    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    part = function.__module__.partition(".")[2].partition(".")[0]
-    dispatcher.compile = partial(_load_or_compile, dispatcher, dispatcher.compile, part)
-    return cast(Function, dispatcher)
+    """Compiles a function when it is first called. It runs without the interpreter's lock."""
+    compiled: _Compiled | None = None
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            with _config_lock:
+                compiled = compiled or _Compiled(function, arguments)
+        return compiled.run(arguments)
+
+    return cast(Function, call)
 
 
 def helper(function: Function) -> Function:
     """Lets kernels call a function. To Python it stays the plain function."""
-    jitable: Function = register_jitable(**_OPTIONS)(function)
+    jitable: Function = register_jitable(error_model="numpy")(function)
     return jitable
 
 
-def _load_or_compile(dispatcher: Any, build: Callable[[Any], Any], part: str, types: Any) -> Any:
-    with global_compiler_lock:
-        if folder := _cache_folder(part):
-            # Two processes that saved different signatures in one folder would mix them up.
-            own = folder / f"{zlib.crc32(repr(types).encode()):08x}"
-            users_folder, _settings.CACHE_DIR = _settings.CACHE_DIR, str(own)
-            with suppress(RuntimeError):  # numba found nowhere to write
-                dispatcher.enable_caching()
-                _load_plainly(dispatcher._cache)
-            _settings.CACHE_DIR = users_folder
+class _Compiled:
+    """A kernel as numba runs it, with a cache folder of its own."""
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        # Two processes that saved code for different types in one folder could mix up the files.
+        types = zlib.crc32(str(numba.typeof(arguments)).encode())
+        root = _cache_root(Path(getfile(function)).parent)
+        self._folder = root / f"{function.__name__}-{types:08x}" if root else None
+        users_folder, _config.CACHE_DIR = _config.CACHE_DIR, str(self._folder or "")
         try:
-            return build(types)
-        except OSError:  # a full disk: the code is in memory all the same
-            return build(types)
+            jit = numba.njit(nogil=True, error_model="numpy", cache=root is not None)
+            self._dispatcher: Callable[..., Any] = jit(function)
+        finally:
+            _config.CACHE_DIR = users_folder
 
-
-def _load_plainly(store: Any) -> None:
-    """Numba readies its whole compiler before each load, though only the run-time is needed."""
-
-    def load(types: Any, context: Any) -> Any:
-        rtsys.initialize(context)
+    def run(self, arguments: tuple[Any, ...]) -> Any:
+        """Calls the kernel. Errors of the cache come before it starts, so a retry is safe."""
         try:
-            return store._load_overload(types, context)
-        except (EOFError, UnpicklingError):  # a file cut short, as by a power cut: compile anew
-            store.flush()
-            return None
-
-    store.load_overload = load
+            return self._dispatcher(*arguments)
+        except (EOFError, UnpicklingError):  # a file was cut short, as by a power cut
+            if self._folder:
+                shutil.rmtree(self._folder, ignore_errors=True)
+        except OSError:  # the disk is full, but the code is now in memory
+            pass
+        return self._dispatcher(*arguments)
 
 
 @cache
-def _cache_folder(part: str) -> Path | None:
-    """Where kernels are kept: in the package, or with the user's caches if that is read-only."""
-    # Numba notices a change in a kernel's own file, but not in the helpers that it calls.
-    # Those are in its own part of the package, or in navmesh.
-    package = Path(__file__).parent
-    paths = {path for name in (part, "navmesh") for path in (package / name).rglob("*.py")}
-    sources = (path.read_bytes() for path in sorted(paths))
-    stamp = zlib.crc32(b"".join(source for source in sources if b"\n@helper" in source))
-    for root in (
-        _settings.CACHE_DIR or package / "__pycache__",
-        user_cache_dir("gamespace", False),
-    ):
-        folder = Path(root, f"kernels-{stamp:08x}")
+def _cache_root(sources: Path) -> Path | None:
+    """The folder for the kernels of one source folder, or None if there is nowhere to write.
+
+    It is in NUMBA_CACHE_DIR or the package, or with the user's caches if that is read-only. Numba
+    notices a change in a kernel's own file, but not in the helpers and constants that it takes
+    from others. So the folder's name is a checksum of every file that those can be in.
+    """
+    files = {Path(__file__), *sources.glob("*.py"), *(_PACKAGE / "navmesh").rglob("*.py")}
+    checksum = zlib.crc32(b"".join(path.read_bytes() for path in sorted(files)))
+    usual = Path(_config.CACHE_DIR or _PACKAGE / "__pycache__")
+    for parent in (usual, user_cache_path("gamespace", appauthor=False)):
+        root = parent / f"kernels-{checksum:08x}"
         with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            TemporaryFile(dir=folder).close()
-            return folder
+            root.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=root).close()
+            return root
     return None
 
 

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 
@@ -15,10 +14,10 @@ from tests.support.maps import ROOT
 WORKFLOW = ROOT / "docs" / "examples" / "gamespace.yml"
 
 
-def test_the_workflow_passes_actionlint():
-    if not (actionlint := shutil.which("actionlint")):
-        pytest.skip("install actionlint to check the example workflow")
-    done = subprocess.run([actionlint, WORKFLOW], capture_output=True, text=True)
+def test_the_workflow_fits_githubs_schema():
+    pytest.importorskip("check_jsonschema")
+    check = "check_jsonschema", "--builtin-schema", "vendor.github-workflows", WORKFLOW
+    done = subprocess.run([sys.executable, "-m", *check], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

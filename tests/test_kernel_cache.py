@@ -14,10 +14,11 @@ from tests.support.maps import ROOT
 DOUBLE = """
 import ast, sys
 from gamespace.jit import kernel, on_first_compile
+from gamespace.navmesh.mesh import norm
 
 @kernel
 def double(number):
-    return 2 * number
+    return 2 * number if norm(3 + 4j) == 5 else 0
 
 with on_first_compile(lambda: (print("compiling", flush=True), sys.stdin.read())):
     print(double(ast.literal_eval(sys.argv[1])))
@@ -101,6 +102,13 @@ def test_cached_kernels_outlive_the_new_file_times_of_a_reinstall(site):
         os.utime(path, (1e9, 1e9))
     assert said(started(site, **settings)) == ["8"]
     assert kernels_in(site.parent / "cache")
+
+
+def test_a_change_in_a_helper_in_another_file_is_noticed(site):
+    assert said(started(site)) == ["compiling", "8"]
+    helpers = site / "gamespace" / "navmesh" / "mesh" / "geometry.py"
+    helpers.write_text(helpers.read_text().replace("math.sqrt(", "1 + math.sqrt("))
+    assert said(started(site)) == ["compiling", "0"]
 
 
 def test_a_kernel_whose_files_were_cut_short_is_compiled_again_once(site):

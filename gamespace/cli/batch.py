@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import io
-import os
 import sys
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, Future, wait
 from contextvars import copy_context
 from enum import StrEnum
-from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -24,8 +20,6 @@ if TYPE_CHECKING:
     from gamespace.report.outcome import DiffOutcome, Outcome
 
 Value = TypeVar("Value")
-
-_MOST_AT_ONCE = 8
 
 
 class VerdictFormat(StrEnum):
@@ -57,50 +51,28 @@ def check_ids(only: list[str] | None) -> list[str]:
 
 
 def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value | MapError]:
-    """What `work` returns or raises for each map, in the order given.
-
-    Threads share the compiled kernels and a studio's checks. They are daemons, unlike a pool's,
-    so that Ctrl-C need not wait for them.
-    """
+    """What `work` returns or raises for each map, in the order given."""
     from gamespace.checks.framework.registry import all_checks
+    from gamespace.cores import in_parallel
 
     all_checks()  # imports them, which threads must not race to do
     if len(paths) == 1:
         return [_attempt(work, paths[0])]
-    futures: list[Future[Value | MapError]] = [Future() for _ in paths]
-    waiting: SimpleQueue[int] = SimpleQueue()
-    for index in range(len(paths)):
-        waiting.put(index)
-    stopped, screen = threading.Event(), copy_context()
+    done: list[str] = []
 
-    def run(index: int) -> None:
+    def run(path: str) -> Value | MapError:
+        listener = copy_context()
+
         def tell(text: str) -> None:
-            if stopped.is_set():
-                raise CancelledError
-            done = f"{sum(future.done() for future in futures)} of {len(paths)} maps done"
-            screen.copy().run(progress.announce, f"{done}. {paths[index]}: {text}")
+            count = f"{len(done)} of {len(paths)} maps done"
+            listener.copy().run(progress.announce, f"{count}. {path}: {text}")
 
-        try:
-            with progress.listening(tell):
-                futures[index].set_result(_attempt(work, paths[index]))
-        except BaseException as error:
-            futures[index].set_exception(error)
+        with progress.listening(tell):
+            outcome = _attempt(work, path)
+        done.append(path)
+        return outcome
 
-    def serve() -> None:
-        try:
-            while not stopped.is_set():
-                run(waiting.get_nowait())
-        except Empty:
-            return
-
-    try:
-        for _ in range(min(len(paths), max(os.cpu_count() or 1, 2), _MOST_AT_ONCE)):
-            threading.Thread(target=serve, daemon=True).start()
-        while wait(futures, timeout=0.2).not_done:  # Windows lets no Ctrl-C into an endless wait
-            pass
-        return [future.result() for future in futures]
-    finally:
-        stopped.set()
+    return list(in_parallel(run, paths))
 
 
 def _attempt(work: Callable[[str], Value], path: str) -> Value | MapError:

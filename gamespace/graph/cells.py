@@ -40,6 +40,19 @@ def island_links(mesh: NavMesh, links: Links, centres: Places) -> Links:
 
 
 class Cells:
+    """The cell of each node: the floor to which it is the nearest, numbered as `centres` are.
+
+    In a room 8 wide with nodes at x = 1 and x = 5, the border is at x = 3:
+
+    >>> from gamespace.navmesh import locate
+    >>> room = NavMesh(np.array([0, 8, 8 + 4j, 4j]), np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
+    >>> cells = Cells(Pathfinder(room), locate(room, np.array([1 + 2j, 5 + 2j]), np.zeros(2)))
+    >>> cells.at(locate(room, np.array([2.9 + 1j, 3.1 + 1j]), np.zeros(2))).tolist()
+    [0, 1]
+    >>> np.bincount(cells.cut.labels, cells.cut.mesh.areas).round(3).tolist()
+    [12.0, 20.0]
+    """
+
     def __init__(self, pathfinder: Pathfinder, centres: Places) -> None:
         mesh = pathfinder.mesh
         self.count, self._mesh, self._centres = len(centres), mesh, centres

@@ -19,15 +19,20 @@ _MOST_STEPS = 1024
 
 @dataclass(frozen=True)
 class ChainProblem:
-    """Times include the claim at the end of each leg. The first axis is the hops spent on it."""
+    """One player's resources, the times between them, and the time limit. All are in seconds.
+
+    A leg's time includes claiming the resource at its end. The first axis of `first_legs` and
+    `legs` is the number of hops spent on the leg.
+    """
 
     first_legs: Floats  # from the base to each resource
     legs: Floats  # from each resource to each
-    claims: Floats
+    claims: Floats  # how long each resource takes to claim
     values: Floats
     horizon: float
 
     def only(self, which: Ints) -> "ChainProblem":
+        """The same problem with only some of the resources, in the order given."""
         legs = np.ascontiguousarray(self.legs[:, which][:, :, which])
         first_legs = np.ascontiguousarray(self.first_legs[:, which])
         return ChainProblem(first_legs, legs, self.claims[which], self.values[which], self.horizon)
@@ -42,6 +47,7 @@ class ValueCurve:
 
     @classmethod
     def best_of(cls, times: Floats, values: Floats, horizon: float) -> "ValueCurve":
+        """The most value by each time up to `horizon`, among chains of these times and values."""
         in_time = times <= horizon
         times, values = np.append(0, times[in_time]), np.append(0, values[in_time])
         order = np.lexsort((-values, times))
@@ -50,24 +56,40 @@ class ValueCurve:
         return cls(times[order][rises], record[rises])
 
     def at(self, times: Floats) -> Floats:
+        """The value in hand at each of some times."""
         return self.values[np.searchsorted(self.times, times, side="right") - 1]
 
     def mean(self, horizon: float) -> float:
+        """The value in hand, averaged over the time from 0 to `horizon`."""
         return float(self.values @ np.diff(self.times, append=horizon) / horizon)
 
 
 @dataclass(frozen=True)
 class Chains:
+    """The best chains that were found for each moment, and an upper bound on any chain."""
+
     found: ValueCurve
     most: ValueCurve  # what no chain can beat
     orders: list[list[int]]  # for each step of `found`, the resources that it takes
-    in_reach: int
+    in_reach: int  # how many resources can be had within the horizon
 
     def by(self, time: float) -> list[int]:
+        """The resources, in order, of the best chain that is done by a time."""
         return self.orders[int(np.searchsorted(self.found.times, time, side="right")) - 1]
 
 
 def best_chains(problem: ChainProblem) -> Chains:
+    """The most valuable chain of resources for each moment up to the horizon.
+
+    A resource worth 1 is 2 s from the base, one worth 5 is 4 s away, and they are 3 s apart:
+
+    >>> first_legs, legs = np.array([[2.0, 4]]), np.array([[[0.0, 3], [3, 0]]])
+    >>> chains = best_chains(ChainProblem(first_legs, legs, np.zeros(2), np.array([1.0, 5]), 10.0))
+    >>> chains.found.times.tolist(), chains.found.values.tolist()
+    ([0.0, 2.0, 4.0, 5.0], [0.0, 1.0, 5.0, 6.0])
+    >>> chains.by(4.5), chains.by(5)
+    ([1], [0, 1])
+    """
     arrivals = problem.first_legs.min(axis=0)
     nearest = np.argsort(arrivals, kind="stable")[: (arrivals <= problem.horizon).sum()]
     problem = problem.only(nearest)
@@ -117,6 +139,7 @@ def _exact(problem: ChainProblem) -> list[tuple[float, list[int]]]:
 
 @helper
 def _open(soonest: Floats, values: Floats, worth: Floats, taken: int) -> None:
+    """Starts the row of a set of resources: sums its value, and marks each ending as unreached."""
     for last in range(len(worth)):
         values[taken] += worth[last] * (taken >> last & 1)
         for used in range(soonest.shape[2]):
@@ -133,9 +156,11 @@ def _fill(
     times: Floats,
     values: Floats,
 ) -> None:
-    """`soonest[taken, last, hops]` is the least time for a set of resources, ending at one.
+    """Held and Karp's dynamic programme, over sets of resources as bit masks.
 
-    Most sets are out of reach, so a set's row is left blank until a chain gets to it.
+    `soonest[taken, last, hops]` is the least time for a set, ending at one of it. A set comes after
+    all its subsets, so its row is final when it is read. Most sets are out of reach, so a row is
+    left blank until a chain gets to it.
     """
     layers, count = first_legs.shape
     for last in range(count):
@@ -162,7 +187,10 @@ def _fill(
 
 
 def _beam(problem: ChainProblem) -> list[tuple[float, list[int]]]:
-    """Good chains of every length. Each step keeps the richest for their time, ending anywhere."""
+    """Beam search for good chains of every length, as (time, order).
+
+    Each step keeps, for each last resource, the chains with the most value per second.
+    """
     layers, count = problem.first_legs.shape
     per_end = max(2, _BEAM // count)
     orders, taken = np.empty((1, 0), np.int64), np.zeros((1, count), dtype=np.bool_)
@@ -231,6 +259,7 @@ def _relaxed(problem: ChainProblem) -> ValueCurve:
 
 
 def _delayed(curve: ValueCurve, delay: float) -> ValueCurve:
+    """The same curve, `delay` seconds later."""
     return ValueCurve(np.append(0, curve.times + max(delay, 0)), np.append(0, curve.values))
 
 

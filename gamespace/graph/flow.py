@@ -16,7 +16,7 @@ from gamespace.jit import helper, kernel
 from gamespace.navmesh import DistanceField, Patches, Pathfinder, Places
 from gamespace.progress import announce
 
-DETOUR = 0.05
+DETOUR = 0.05  # the share by which a walk may be longer than the shortest
 _MOST_STAGES = 2000
 
 
@@ -30,6 +30,8 @@ class _Reach(NamedTuple):
 
 
 class _Scratch(NamedTuple):
+    """The floor's area at each stage of one route, and the patches that the route covers."""
+
     stage_areas: Floats
     patches: Ints
     stages: Floats
@@ -75,7 +77,7 @@ def floor_weights(
         return cache.call(_spread_from, outward[source], *routes, patches, width)
 
     amounts = sum(in_parallel(from_end, range(len(ends))), np.zeros(len(patches)))
-    # Stages are equal in time, so slow ground holds more of them than it has passers-by.
+    # Stages are equal in time, so slow terrain holds more of them than it has passers-by.
     return np.asarray(amounts * pathfinder.mesh.speeds[patches.places.triangles])
 
 
@@ -138,6 +140,11 @@ def _spread(
     scratch: _Scratch,
     amounts: Floats,
 ) -> None:
+    """Adds each route's weight to the patches on walks at most DETOUR longer than it.
+
+    The first pass sums the area at each stage of the way, and the second divides the weight by it.
+    So every stage carries the same weight, however wide it is.
+    """
     layers = reach.outward.shape[1]
     for target in range(len(lengths)):
         length = lengths[target]

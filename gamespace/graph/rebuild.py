@@ -1,7 +1,7 @@
-"""Improves chains that are too long to solve exactly, by taking them apart and rebuilding them.
+"""Improves chains that are too long to solve exactly, by ruin and recreate.
 
-A library keeps the best chain for each slot of time and each ending (MAP-Elites: Mouret and Clune,
-2015), so that chains into different parts of the map do not crowd each other out.
+An archive keeps the best chain for each slot of time and each last resource (MAP-Elites: Mouret and
+Clune, 2015), so that chains into different parts of the map do not crowd each other out.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,9 @@ _NEARBY = 12  # how many of a resource's neighbours may be put next to it
 _TIE = 1e-9  # rounding must not steer the search, or a mirrored map would get other chains
 
 
-class _Library(NamedTuple):
+class _Archive(NamedTuple):
+    """The problem, and the best chain so far for each slot of time and each ending."""
+
     legs: Floats  # by hops spent, start and resource. The last start is the base
     nearest: Ints  # for each start, the resources in order of their legs
     worth: Floats
@@ -45,7 +47,7 @@ def rebuilt(
 ) -> list[tuple[float, list[int]]]:
     """Better chains than `orders`, as (time, order). The last row of `legs` is from the base."""
     count, shape = len(worth), (_SLOTS, min(len(worth), _ENDINGS))
-    library = _Library(
+    archive = _Archive(
         legs,
         np.argsort((legs[-1] / horizon).round(9), axis=1, kind="stable"),
         worth,
@@ -59,93 +61,105 @@ def rebuilt(
     draft = _Draft(np.empty(count, np.int64), np.empty(count, np.bool_), np.empty(len(legs)))
     for order in orders:
         draft.order[: len(order)] = order
-        _offer(library, draft, len(order))
+        _seed(archive, draft, len(order))
     random = np.random.default_rng(0)
     for _ in range(0, min(_TRIES_A_RESOURCE * count, _MOST_TRIES), _BATCH):
-        _rebuild(library, draft, random.random((_BATCH, 3, _MOST_CUT + 6)))
+        _rebuild(archive, draft, random.random((_BATCH, 3, _MOST_CUT + 6)))
 
-    cells = np.argsort(library.times, axis=None)
-    records = np.maximum.accumulate(library.values.flat[cells].clip(min=0))
+    cells = np.argsort(archive.times, axis=None)
+    records = np.maximum.accumulate(archive.values.flat[cells].clip(min=0))
     best = zip(*np.unravel_index(cells[np.diff(records, prepend=0) > 0], shape), strict=True)
-    return [(library.times[at], library.orders[at][: library.sizes[at]].tolist()) for at in best]
+    return [(archive.times[at], archive.orders[at][: archive.sizes[at]].tolist()) for at in best]
 
 
 @kernel
-def _rebuild(library: _Library, draft: _Draft, dice: Floats) -> None:
-    """One try for each three rows of `dice`, which are random numbers from 0 to 1."""
-    count = len(library.worth)
+def _rebuild(archive: _Archive, draft: _Draft, dice: Floats) -> None:
+    """Ruin and recreate: takes a chain, cuts out nearby resources, and inserts others.
+
+    It makes one try for each three rows of `dice`, which are random numbers from 0 to 1. No entry
+    of the archive ever gets worse.
+    """
+    count = len(archive.worth)
     for turn in range(len(dice)):
         die = dice[turn, 0]
         slot = int(die[0] ** 0.5 * _SLOTS)  # long chains take more tries to get right
-        ending = _good_ending(library, slot, die[1], die[2])
-        size = library.sizes[slot, ending]
+        ending = _good_ending(archive, slot, die[1], die[2])
+        size = archive.sizes[slot, ending]
         if not size:
             continue
         for at in range(size):
-            draft.order[at] = library.orders[slot, ending, at]
+            draft.order[at] = archive.orders[slot, ending, at]
         place, cut = int(die[3] * size), int(die[4] * _MOST_CUT)
         centre = draft.order[place]
         if die[5] < 0.4:
             before = draft.order[place - 1] if place else count
-            _reverse(draft, size, place, _neighbour(library, before, die[6] ** 2, _NEARBY))
-            _offer(library, draft, size)
-        size = _cut(library, draft, size, centre, cut)
-        legs = library.legs[int(die[7] * len(library.legs))]
+            _reverse(draft, size, place, _neighbour(archive, before, die[6] ** 2, _NEARBY))
+            _offer(archive, draft, size)
+        size = _cut(archive, draft, size, centre, cut)
+        legs = archive.legs[int(die[7] * len(archive.legs))]
         for added in range(int(die[8] * (cut + 3)) + 1):
             if die[9] < 0.3 and size:  # spend the time that was saved elsewhere on the chain
                 centre = draft.order[int(dice[turn, 1, added] * size)]
-            new = _neighbour(library, centre, dice[turn, 2, added], cut + 4)
+            new = _neighbour(archive, centre, dice[turn, 2, added], cut + 4)
             if not draft.taken[new]:
                 _insert(legs, draft, size, new)
                 size += 1
-        _offer(library, draft, size)
+        _offer(archive, draft, size)
 
 
 @kernel
-def _offer(library: _Library, draft: _Draft, size: int) -> None:
-    """Keeps each beginning of the draft that beats the chain in its place in the library."""
-    times, value, before = draft.times, 0.0, len(library.worth)
+def _seed(archive: _Archive, draft: _Draft, size: int) -> None:
+    """`_offer`, for Python to call."""
+    _offer(archive, draft, size)
+
+
+@helper
+def _offer(archive: _Archive, draft: _Draft, size: int) -> None:
+    """Puts each prefix of the draft in the archive, if it beats the chain in its slot."""
+    times, value, before = draft.times, 0.0, len(archive.worth)
     for used in range(len(times)):
         times[used] = 0.0
     for place in range(size):
         last = draft.order[place]
         for used in range(len(times) - 1, -1, -1):
-            times[used] += library.legs[0, before, last]
+            times[used] += archive.legs[0, before, last]
             for spent in range(1, used + 1):
-                by_hop = times[used - spent] + library.legs[spent, before, last]
+                by_hop = times[used - spent] + archive.legs[spent, before, last]
                 times[used] = min(times[used], by_hop)
-        time, value, before = times[-1], value + library.worth[last], last
-        if time >= library.horizon:
+        time, value, before = times[-1], value + archive.worth[last], last
+        if time >= archive.horizon:
             return
-        slot, ending = int(time / library.horizon * _SLOTS), last % _ENDINGS
-        if value * (1 - _TIE) - library.rate * time > _score(library, slot, ending):
-            library.values[slot, ending], library.times[slot, ending] = value, time
-            library.sizes[slot, ending] = place + 1
+        slot, ending = int(time / archive.horizon * _SLOTS), last % _ENDINGS
+        if value * (1 - _TIE) - archive.rate * time > _score(archive, slot, ending):
+            archive.values[slot, ending], archive.times[slot, ending] = value, time
+            archive.sizes[slot, ending] = place + 1
             for at in range(place + 1):
-                library.orders[slot, ending, at] = draft.order[at]
+                archive.orders[slot, ending, at] = draft.order[at]
 
 
 @helper
-def _score(library: _Library, slot: int, ending: int) -> float:
-    return float(library.values[slot, ending] - library.rate * library.times[slot, ending])
+def _score(archive: _Archive, slot: int, ending: int) -> float:
+    """The value of an archived chain, less the worth of the time that it takes."""
+    return float(archive.values[slot, ending] - archive.rate * archive.times[slot, ending])
 
 
 @helper
-def _good_ending(library: _Library, slot: int, first: float, choosy: float) -> int:
-    """The best of some of a slot's chains: mostly of a few, and now and then of all."""
-    endings = library.sizes.shape[1]
+def _good_ending(archive: _Archive, slot: int, first: float, choosy: float) -> int:
+    """Tournament selection among a slot's chains: mostly of a few, and now and then of all."""
+    endings = archive.sizes.shape[1]
     best = start = int(first * endings)
     for step in range(int(endings * choosy**2)):
         other = (start + step) % endings
-        margin = _TIE * library.rate * library.horizon
-        if _score(library, slot, other) > _score(library, slot, best) + margin:
+        margin = _TIE * archive.rate * archive.horizon
+        if _score(archive, slot, other) > _score(archive, slot, best) + margin:
             best = other
     return best
 
 
 @helper
-def _neighbour(library: _Library, start: int, die: float, among: int) -> int:
-    return int(library.nearest[start, int(die * min(among, len(library.worth)))])
+def _neighbour(archive: _Archive, start: int, die: float, among: int) -> int:
+    """One of the `among` resources nearest to `start`, picked by a number from 0 to 1."""
+    return int(archive.nearest[start, int(die * min(among, len(archive.worth)))])
 
 
 @helper
@@ -161,14 +175,14 @@ def _reverse(draft: _Draft, size: int, place: int, until: int) -> None:
 
 
 @helper
-def _cut(library: _Library, draft: _Draft, size: int, centre: int, cut: int) -> int:
+def _cut(archive: _Archive, draft: _Draft, size: int, centre: int, cut: int) -> int:
     """Takes out the `cut` resources nearest to one, and returns the size that is left."""
     for resource in range(len(draft.taken)):
         draft.taken[resource] = False
     for at in range(size):
         draft.taken[draft.order[at]] = True
     for rank in range(min(cut, len(draft.taken))):
-        draft.taken[library.nearest[centre, rank]] = False
+        draft.taken[archive.nearest[centre, rank]] = False
     left = 0
     for at in range(size):
         if draft.taken[draft.order[at]]:

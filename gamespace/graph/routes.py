@@ -18,7 +18,21 @@ Found = tuple[list[int], Walk]
 
 
 class Routes:
-    """The routes of one agent. Those from each of `sources` to each of `targets` are exact."""
+    """The routes of one agent. Those from each of `sources` to each of `targets` are exact.
+
+    Three nodes stand in a row. The A* search from the first to the last crosses the middle cell,
+    which spans the room, so there is no route that avoids it:
+
+    >>> from gamespace.navmesh import locate
+    >>> room = NavMesh(np.array([0, 8, 8 + 4j, 4j]), np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
+    >>> nodes, pathfinder = locate(room, np.array([1, 4, 7]) + 2j, np.zeros(3)), Pathfinder(room)
+    >>> routes = Routes(Cells(pathfinder, nodes), pathfinder, nodes, sources=[0], targets=[2])
+    >>> cells, walk = routes.between_nodes(0, 2)
+    >>> cells, walk.length
+    ([0, 1, 2], 6.0)
+    >>> routes.between_nodes(0, 2, avoid=[1]) is None
+    True
+    """
 
     def __init__(
         self,
@@ -34,10 +48,12 @@ class Routes:
 
     @cached_property
     def neighbours(self) -> Bools:
+        """For each two cells, whether this agent can step from one into the other."""
         return self._cells.neighbours(self._pathfinder.mesh.walkable, self._pathfinder.given_links)
 
     @cached_property
     def tables(self) -> Tables:
+        """The via-route tables of all cells."""
         cut, pathfinder = self._cells.cut, self._pathfinder
         query = pathfinder.query(self._centres)
         trees = (search(query.graph, query.added[[source]]) for source in self._sources)
@@ -52,6 +68,7 @@ class Routes:
         )
 
     def between_nodes(self, start: int, goal: int, avoid: Collection[int] = ()) -> Found | None:
+        """The route from one node to another that stays out of the cells in `avoid`, or None."""
         way = self.tables.search(start, goal, avoid)
         if way is None or not self._centres.found[start]:
             return None
@@ -91,6 +108,7 @@ class Routes:
         return cells_in_order(self._mesh, cut.labels, on_cut), walk.draped(pathfinder.mesh)
 
     def across(self, cell: int, entering: int, leaving: int) -> Found | None:
+        """The shortest route over a cell, in from one neighbour and out to another, or None."""
         way = self.tables.across(cell, entering, leaving)
         if way is None:
             return None
@@ -98,11 +116,12 @@ class Routes:
 
     @cached_property
     def _mesh(self) -> NavMesh:
+        """The agent's floor, cut along the cells' borders."""
         cut = self._cells.cut
         return cut.mesh.only(self._pathfinder.mesh.walkable[cut.parents])
 
     def _build_pathfinder_avoiding(self, avoid: frozenset[int]) -> tuple[Pathfinder, Ints]:
-        """The walks that keep out of some cells, and the cell of each of their vertices."""
+        """A pathfinder that keeps out of some cells, and the cell of each of its vertices."""
         if not avoid:
             return self._pathfinder, self._cells.at(self._pathfinder.vertices.places)
         cut, links = self._cells.cut, self._pathfinder.given_links

@@ -24,6 +24,8 @@ _RELAY_SPACING = 1 / 40  # of the floor's diagonal
 
 @dataclass(frozen=True)
 class ViaTable:
+    """The walks across one cell. `rows` and `ports` index `Tables.ports`."""
+
     rows: Ints
     ports: Ints
     lengths: Floats  # between the port of each row and each port, within the cell
@@ -39,6 +41,8 @@ class Way:
 
 
 class Tables:
+    """The via-route table of every cell, joined into one graph of ports."""
+
     def __init__(
         self,
         mesh: NavMesh,
@@ -48,7 +52,10 @@ class Tables:
         hops: int,
         exact: Sequence[Walk],
     ) -> None:
-        """All lie on the cut `mesh`. Routes between the ends of the `exact` walks are exact."""
+        """`mesh` is cut along the cells' borders, `labels` are its cells, and all places are on it.
+
+        Each of the `exact` walks adds ports where it crosses a border, so routes can follow it.
+        """
         announce("Filling the via-route tables")
         crossings = [even_crossings(mesh, labels), crossings_of(mesh, labels, exact)]
         self._exits, exits = link_edges(Links.join([*crossings, links.usable()]), 0)
@@ -84,7 +91,7 @@ class Tables:
             self._to_teleport = np.minimum(self._to_teleport, np.abs(self.ports.points - start))
 
     def _has_row(self, hops: int, exact: Sequence[Walk]) -> Bools:
-        """Every port but the ends of hops. To go from one hop to the next, some of those too."""
+        """Which ports get a row: all but the ends of hops, and some of those if hops can chain."""
         all_hops = self._exits.only(self._exits.kinds == LinkKind.HOP)
         has_row = np.ones(len(self.ports), np.bool_)
         has_row[all_hops.tails] = False
@@ -102,6 +109,7 @@ class Tables:
         return has_row
 
     def _table(self, ports: Ints, has_row: Bools) -> ViaTable:
+        """Measures the walks between the ports of one cell."""
         rows = ports[has_row[ports]]
         columns = None if len(rows) == len(ports) else self.ports[ports]
         return ViaTable(rows, ports, self._within.distances(self.ports[rows], columns))
@@ -150,6 +158,7 @@ class Tables:
         return self._way(search(self._graph, comes_in, barred=self.cells != cell), goes_out)
 
     def _way(self, tree: Tree, goals: Ints) -> Way | None:
+        """The cheapest way that a search found to any of some ports."""
         ends = tree.best_states(self._graph, goals)
         state = int(ends[tree.cost[ends].argmin()])
         if tree.cost[state] == np.inf:

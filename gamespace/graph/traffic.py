@@ -10,7 +10,7 @@ from gamespace.progress import announce
 
 
 def node_traffic(pathfinder: Pathfinder, cells: Cells, centres: Places, weights: Floats) -> Floats:
-    """The weight through each cell, given that of the route from each node to each.
+    """The total weight of the routes through each cell. `weights` is by start and end node.
 
     A route's ends do not count. Walks that tie share its weight evenly; they are counted, not
     listed, since a grid of streets has millions.

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
@@ -17,7 +18,6 @@ from gamespace.arrays import (
     as_points,
     as_xy,
     owners,
-    root,
     smallest_of_each,
 )
 from gamespace.navmesh import Lattice, NavMesh, Patches, Places, locate_vertically
@@ -90,14 +90,16 @@ class Survey:
         rank = np.argsort(order)
         joins = np.flatnonzero(rank[self._tails] > rank[self._heads])
         joins = joins[np.argsort(rank[self._tails[joins]], kind="stable")]
-        summit = list(range(len(order)))
-        pairs = rank[np.c_[self._tails[joins], self._heads[joins]]].tolist()
-        for low, high in pairs:
-            greater, lesser = sorted((root(summit, low), root(summit, high)))
-            summit[lesser] = greater
-            if greater != lesser != low:
-                yield int(order[lesser]), float(self.clearance[order[low]])
-        yield from ((int(order[at]), 0.0) for at, top in enumerate(summit) if at == top)
+        hills = DisjointSet(range(len(order)))
+        summits = {at: at for at in range(len(order))}  # of each hill, under its representative
+        for low, high in rank[np.c_[self._tails[joins], self._heads[joins]]].tolist():
+            if not hills.connected(low, high):
+                greater, lesser = sorted((summits.pop(hills[low]), summits.pop(hills[high])))
+                hills.merge(low, high)
+                summits[hills[low]] = greater
+                if lesser != low:
+                    yield int(order[lesser]), float(self.clearance[order[low]])
+        yield from ((int(order[at]), 0.0) for at in sorted(summits.values()))
 
     def on_floor(self, points: Points, heights: Floats) -> Places:
         return locate_vertically(self.mesh, points, heights, 2 * self.spacing, 2 * self.spacing)

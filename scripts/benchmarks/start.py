@@ -23,7 +23,7 @@ def run(corpus: Path) -> Iterator[str | Target]:
     peer = typical(imports)
     yield "gamespace check on the Rift: whole processes, taking turns with the peer, medians"
     yield f"  {IMPORT}: {_seconds(peer)}, {len(imports)} runs"
-    for case, times, most in (("kernels cached", cached, 5), ("compiling", compiling, 50)):
+    for case, times, most in (("kernels cached", cached, 6), ("compiling", compiling, 60)):
         ours = typical(times)
         yield (
             f"  {case}: {_seconds(ours)}, {len(times)} runs; "

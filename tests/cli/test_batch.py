@@ -1,6 +1,6 @@
 import threading
 
-from gamespace import progress
+from gamespace import cores, progress
 from gamespace.cli.batch import each_map
 from tests.support.commands import duel, python, strict_json
 
@@ -16,7 +16,8 @@ def own(space):
 """
 
 
-def test_maps_run_at_once_and_come_back_in_order():
+def test_maps_run_at_once_and_come_back_in_order(monkeypatch):
+    monkeypatch.setattr(cores._settings, "NUMBA_NUM_THREADS", 2)
     second_is_done, heard = threading.Event(), []
 
     def work(path):

@@ -1,8 +1,8 @@
 """The narrowest set of passages that cuts a base off: a minimum cut among rooms.
 
 The base is the floor within a walk of some radius: its circle. A cut is made of passages. Where it
-has no choice, it takes arcs of the circle and the parts of passages outside. An arc is measured by
-the area of a band of patches along it.
+has no choice, it takes arcs of the circle and the parts of passages outside it. An arc's length is
+measured by the area of a band of patches along it.
 """
 
 from collections.abc import Callable, Hashable
@@ -34,9 +34,9 @@ _ARC_HANDICAP = 1.05
 
 @dataclass(frozen=True)
 class Cordon:
-    """A cut."""
+    """A closed line round a base, made of passages and arcs. Lengths are in map units."""
 
-    passages: Floats  # for each passage that it uses, two rows
+    passages: Floats  # for each passage that it uses, two positions
     widths: Floats  # of those, or of their parts outside the circle
     arc: float  # the length of circle that it follows; inf if a link gets past any cut
     is_wall_to_wall: bool
@@ -46,15 +46,18 @@ class Cordon:
 
     @property
     def width(self) -> float:
+        """The total length of the line: how much there is to guard."""
         return float(self.widths.sum() + self.arc)
 
 
 def passage_finder(mesh: NavMesh, lattice: Lattice, patches: Patches) -> PassageFinder:
-    """The passages that an enclosure chooses from."""
+    """Finds the passages that an enclosure chooses from, those across plain corridors too."""
     return PassageFinder(mesh, mesh.diagonal / 1.2, wall_points(mesh, lattice, patches.spacing))
 
 
 class Enclosure:
+    """The rooms round one team's bases, among which `cordon` finds the cheapest cut."""
+
     def __init__(
         self,
         finder: PassageFinder,
@@ -67,7 +70,8 @@ class Enclosure:
     ) -> None:
         """`field` leads from `homes`, which are to be cut off from the patches marked `outside`.
 
-        The finder's mesh lacks `inset` at each wall.
+        A cut uses only floor that `may_cut` allows. The finder's mesh ends `inset` short of each
+        wall.
         """
         mesh, self._inset, self._field = finder.mesh, inset, field
         self.least_radius = 1.5 * patches.spacing  # half the band's width
@@ -92,7 +96,7 @@ class Enclosure:
         self._home_rooms = parts.of(homes[homes.found])
         self._room_areas = np.bincount(self._rooms, patches.areas[on_floor], self._count)
         self._walks = field.over(patches)[on_floor]
-        # A band of walks a little longer is wider by this much on quick ground.
+        # A band of walks a little longer is wider by this much on quick terrain.
         self._areas = patches.areas[on_floor] / mesh.speeds[patches.places.triangles[on_floor]]
         self._is_reached = np.bincount(self._rooms, np.isfinite(self._walks), self._count) > 0
         self._farthest_outside = np.full(self._count, -np.inf)
@@ -202,7 +206,7 @@ class Enclosure:
         return shares
 
     def _widths(self, shares: Floats, is_whole: Bools) -> Floats:
-        """Of some share of each passage, up to the walls."""
+        """The length of a share of each passage, with the inset added where it meets a wall."""
         insets = self._inset * (1 + is_whole) * (shares > 0)
         return np.asarray(self._passages.widths * shares + insets)
 
@@ -228,7 +232,7 @@ class Enclosure:
 
 
 def _probed(mesh: NavMesh, spans: Passages) -> tuple[Passages, Places]:
-    """Places spread evenly along each passage."""
+    """The passages that can be walked along, and places spread evenly on each."""
     pieces = trace(mesh, spans.starts, spans.ends)
     clear = np.flatnonzero(pieces.clear)
     passage = np.repeat(clear, _PROBES)
@@ -237,7 +241,10 @@ def _probed(mesh: NavMesh, spans: Passages) -> tuple[Passages, Places]:
 
 
 def _inner_side(groups: list[tuple[Any, ...]], count: int, inner: int, outer: int) -> Bools | None:
-    """Each group is tails, heads and capacities. None if no cut is finite."""
+    """The nodes on `inner`'s side of the minimum cut, or None if every cut is uncuttable.
+
+    Each group of arcs is their tails, heads and capacities, which broadcast against each other.
+    """
     tails, heads, capacities = np.concatenate(
         [np.array(np.broadcast_arrays(*group), dtype=np.float64) for group in groups], axis=1
     )

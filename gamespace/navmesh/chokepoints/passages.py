@@ -24,6 +24,8 @@ _SLANTED = np.radians(25)  # the same, for a line that is short or meets the far
 
 @dataclass(frozen=True)
 class Passages:
+    """Lines from wall to wall, each of which is the narrowest in its neighbourhood."""
+
     starts: Places
     ends: Places
     is_clear: Bools  # whether the circle across it holds no other wall: an agent this wide fits
@@ -36,14 +38,18 @@ class Passages:
 
     @property
     def widths(self) -> Floats:
+        """Their lengths in plan view, in map units."""
         return np.abs(self.ends.points - self.starts.points)
 
     @property
     def middles(self) -> Floats:
+        """The position half way along each."""
         return (self.starts.positions + self.ends.positions) / 2
 
 
 class _Found(NamedTuple):
+    """Passages as the kernel lists them: each one's start, far wall, and point on that wall."""
+
     corners: Ints
     walls: Ints
     points: Points
@@ -51,7 +57,16 @@ class _Found(NamedTuple):
 
 
 def find_passages(mesh: NavMesh, widest: float) -> Passages:
-    """Every passage up to a width, once."""
+    """Every passage up to a width, once.
+
+    A spike that comes down to 1 from the far wall of a room makes one passage:
+
+    >>> points = np.array([0, 8, 8 + 4j, 4 + 1j, 4j])
+    >>> mesh = NavMesh(points, np.zeros(5), np.array([[0, 1, 3], [1, 2, 3], [0, 3, 4]]))
+    >>> found = find_passages(mesh, widest=3)
+    >>> found.widths.tolist(), found.middles.tolist()
+    ([1.0], [[4.0, 0.5, 0.0]])
+    """
     return PassageFinder(mesh, widest).starting(lambda places: places.found)
 
 
@@ -81,7 +96,7 @@ class PassageFinder:
         self._found = blank(_Found, 0, "iipb")
 
     def starting(self, where: Callable[[Places], Bools]) -> Passages:
-        """Those that start at the places that `where` marks, each once."""
+        """The passages that start at the places that `where` marks, each once."""
         mesh, is_wanted = self.mesh, where(self._bends.places)
         with self._lock:
             eyes = np.flatnonzero(is_wanted & ~self._is_searched)
@@ -102,6 +117,7 @@ class PassageFinder:
         return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
 
     def _find_from(self, eyes: Ints) -> _Found:
+        """The passages that start at some of the corners and wall points."""
         mesh, bends, sines = self.mesh, self._bends, np.sin(self._bends.spread)
 
         def attempt(room: int) -> _Found | None:
@@ -139,6 +155,7 @@ def _is_nearest(line: complex, inward: complex, sine: float) -> bool:
 
 @helper
 def _holds_no_wall(mesh: Topology, windows: Records, middle: complex, radius: float) -> bool:
+    """Whether no wall of the windows' triangles enters a circle."""
     for at in range(len(windows)):
         for edge in range(3 * windows[at]["triangle"], 3 * windows[at]["triangle"] + 3):
             if mesh.twins[edge] == WALL:
@@ -150,7 +167,7 @@ def _holds_no_wall(mesh: Topology, windows: Records, middle: complex, radius: fl
 
 @helper
 def _direction(line: complex, inward: complex) -> int:
-    """A number below `_DIRECTIONS`. Mirrored lines get mirrored numbers."""
+    """The sector, below `_DIRECTIONS`, in which a line leaves. Mirrored lines mirror it."""
     sine: float = cross(inward, line) / norm(line)
     steps = int(abs(sine) * (_DIRECTIONS // 2 - 0.3) + 0.5)
     return _DIRECTIONS // 2 + (steps if sine > 0 else -steps)
@@ -191,7 +208,11 @@ def _passages(
     shortest: Floats,
     out: _Found,
 ) -> int:
-    """Without `tests_clearance`, which costs more, no passage is said to be clear."""
+    """Expands from each eye, and lists the lines to the nearest point of each wall in sight.
+
+    A line is kept if each end is the nearest point of its wall to the other end. Without
+    `tests_clearance`, which costs more, none is marked as clear. Returns the count, or FULL.
+    """
     count = 0
     for corner in eyes:
         point, first = bends.points[corner], count

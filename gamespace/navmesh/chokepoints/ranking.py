@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, components, root
+from gamespace.arrays import Floats, Ints, components
 from gamespace.navmesh.chokepoints.passages import Passages, find_passages
 from gamespace.navmesh.chokepoints.rooms import Rooms, uncrossed
 from gamespace.navmesh.mesh.lattice import Lattice
@@ -10,12 +10,23 @@ from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.navmesh.mesh.walls import wall_points
 from gamespace.navmesh.paths.patches import Patches
 
-WIDER = 1.3
+WIDER = 1.3  # how many times a chokepoint's width the floor on each side must be
 LEAST_ROOM = 0.02  # of the floor's diagonal; anything smaller is a notch in a wall
 
 
 def find_chokepoints(patches: Patches, lattice: Lattice, inset: float) -> tuple[Floats, Floats]:
-    """Each chokepoint's two ends, as rows, and its width. The mesh lacks `inset` at each wall."""
+    """The two end positions of each chokepoint, and its width from wall to wall.
+
+    The patches' mesh ends `inset` short of each wall. Here a spike leaves a gap of 1 between two
+    wider halves of a room:
+
+    >>> points = np.array([0, 8, 8 + 4j, 4 + 1j, 4j])
+    >>> mesh = NavMesh(points, np.zeros(5), np.array([[0, 1, 3], [1, 2, 3], [0, 3, 4]]))
+    >>> lattice = Lattice(origin=0j, facing=1, triangular=False)
+    >>> ends, widths = find_chokepoints(Patches(mesh, lattice, 0.25), lattice, inset=0)
+    >>> ends.tolist(), widths.tolist()
+    ([[[4.0, 1.0, 0.0], [4.0, 0.0, 0.0]]], [1.0])
+    """
     mesh = patches.mesh
     spans = find_passages(mesh, mesh.diagonal / 2)
     spans = spans[spans.is_clear]
@@ -45,6 +56,7 @@ def widened(ends: Floats, inset: float) -> Floats:
 
 
 def _clearance(mesh: NavMesh, lattice: Lattice, patches: Patches) -> Floats:
+    """The distance from the middle of each patch to the nearest wall."""
     from scipy.spatial import KDTree  # slow to import
 
     walls = mesh.along(*wall_points(mesh, lattice, patches.spacing / 2)).positions
@@ -53,20 +65,23 @@ def _clearance(mesh: NavMesh, lattice: Lattice, patches: Patches) -> Floats:
 
 
 def _between_wide_parts(sides: Ints, widths: Floats, sizes: Floats, least: float) -> Ints:
-    """Opens the passages from the widest down, but for those with a wide part on either side."""
-    part = list(range(len(sizes)))
+    """The passages that have a clearly wider part of the floor, at least `least`, on each side.
 
-    kept = []
+    Going from the widest passage down, each that fails this test merges the rooms on its sides.
+    `sizes` holds the width of each room, and is overwritten with those of the merged parts.
+    """
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import
+
+    parts, rooms, kept = DisjointSet(range(len(sizes))), sides.tolist(), []
     for passage in np.argsort(-widths).tolist():
-        left, right = root(part, sides[passage, 0]), root(part, sides[passage, 1])
+        left, right = (parts[room] for room in rooms[passage])
         if min(sizes[left], sizes[right]) >= max(WIDER * widths[passage], least):
             kept.append(passage)
         else:
-            part[left], sizes[right] = right, max(sizes[left], sizes[right])
+            parts.merge(left, right)
+            sizes[parts[left]] = max(sizes[left], sizes[right])
     # A gap between a pillar and a wall leads back into the same room.
-    return np.array(
-        [n for n in kept if root(part, sides[n, 0]) != root(part, sides[n, 1])], dtype=np.int64
-    )
+    return np.array([one for one in kept if not parts.connected(*rooms[one])], dtype=np.int64)
 
 
 def _corridors(sides: Ints, widths: Floats, sizes: Floats) -> Ints:

@@ -1,7 +1,8 @@
 """The rooms into which passages divide the floor.
 
-The mesh is not cut. A skeleton joins the middles of neighbouring triangles, and breaks wherever it
-crosses a passage; its pieces and the passages' two sides then fall into rooms.
+The mesh is not cut. A skeleton of short lines, its bones, joins the middles of neighbouring
+triangles, and breaks wherever it crosses a passage. The rooms are the connected groups of its
+pieces and the passages' sides.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ from gamespace.navmesh.mesh.tracing import trace
 
 
 def uncrossed(mesh: NavMesh, passages: Passages, keys: Floats) -> Ints:
-    """Takes the passages in the order of `keys`, but for each that crosses one already taken."""
+    """The indices of passages that do not cross. Of two that do, the lesser key wins."""
     order = np.argsort(keys, kind="stable")
     starts, ends, taken = (
         passages.starts[order],
@@ -72,6 +73,7 @@ class Rooms:
         return found
 
     def _inside(self, places: Places) -> Points:
+        """The places, moved a hair towards the middles of their triangles."""
         return np.asarray(places.points + 1e-6 * (self._middles[places.triangles] - places.points))
 
     def _crossings(self, triangles: Ints, heads: Points) -> tuple[Ints, Ints, Bools]:
@@ -92,6 +94,7 @@ class Rooms:
 
 @helper
 def _rests_on(point: complex, start: complex, end: complex, eps: float) -> bool:
+    """Whether a point lies on a segment, other than at its ends."""
     is_end = min(norm(point - start), norm(point - end)) <= eps
     return norm(nearest_on(point, start, end) - point) <= eps and not is_end
 
@@ -111,6 +114,10 @@ def _uncrossed(
     eps: float,
     taken: Ints,
 ) -> int:
+    """Greedy selection: takes each passage that meets none before it, and returns the count.
+
+    No two passages in `taken[:count]` cross or touch, other than end to end.
+    """
     count = 0
     for passage in range(len(starts)):
         a, b = starts[passage], ends[passage]

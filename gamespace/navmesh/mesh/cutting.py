@@ -29,13 +29,15 @@ SLIVER = 1e-6
 
 @dataclass(frozen=True)
 class Cut:
+    """A navmesh that was cut so that each triangle has one label, and where each came from."""
+
     mesh: NavMesh
     labels: Ints
     parents: Ints  # for each triangle, the one that it is part of; sorted
     parent_count: int
 
     def carry(self, places: Places) -> Places:
-        """Places on the uncut mesh, as places on this one."""
+        """The same places on the cut mesh, given places on the uncut one."""
         found = np.flatnonzero(places.found)
         which, triangles = members(self._first_child, places.triangles[found])
         return nearest_of(self.mesh, places.points, places.heights, found[which], triangles)
@@ -61,7 +63,10 @@ def cut(mesh: NavMesh, label_at: Labelling, seeds: Places) -> Cut:
 
 
 def cut_along(mesh: NavMesh, segments: Points) -> tuple[NavMesh, Ints]:
-    """A mesh in which no segment, a pair of points, crosses a triangle; and each one's parent."""
+    """Cuts `mesh` so that no segment crosses a triangle. Each segment is a pair of points.
+
+    Returns the new mesh, and for each of its triangles the old one that it is part of.
+    """
     draft = _Draft(mesh, lambda points, triangles: triangles)
     touch = 1e-7 * mesh.diagonal
     for start, end in segments:
@@ -116,16 +121,18 @@ class _Draft:
         return whole, order
 
     def ends(self, edges: Ints) -> tuple[Ints, Ints]:
+        """The vertices at which some edges start, and those at which they end."""
         triangles, corner = np.divmod(edges, 3)
         return self.triangles[triangles, corner], self.triangles[triangles, (corner + 1) % 3]
 
     def label_along(self, edges: Ints) -> Callable[[Floats | float], Ints]:
+        """A function that gives the label at a share of the way along each edge."""
         tails, heads = (self.points[vertices] for vertices in self.ends(edges))
         parents = self.parents[edges // 3]
         return lambda share: self.label_at(tails + share * (heads - tails), parents)
 
     def change(self, edges: Ints, halvings: int) -> tuple[Floats, Ints]:
-        """Where each edge leaves the label of its tail, and the label just beyond."""
+        """The share at which each edge leaves its tail's label, and the label just beyond."""
         label_at, own = self.label_along(edges), self.labels[self.ends(edges)[0]]
         share = np.zeros(len(edges))
         for step in 0.5 ** np.arange(1, halvings + 1):
@@ -163,7 +170,7 @@ class _Draft:
         return least[which]
 
     def _beside(self, keys: Ints) -> tuple[Ints, Ints]:
-        """The triangles beside some edges, and for each of their own its place in `keys`, or -1."""
+        """The triangles on some edges, and the index in `keys` of each of their edges, or -1."""
         count = len(self.points)
         touched = np.zeros(count, dtype=np.int8)
         touched[keys // count] = touched[keys % count] = 1
@@ -176,7 +183,7 @@ class _Draft:
         return nearby[affected], at[affected]
 
     def _hides_seed(self, triangles: Ints, seeds: Places) -> Bools:
-        """Which triangles hold a seed, yet reach beyond its region."""
+        """Which triangles hold a seed, but have a corner outside the seed's region."""
         order = np.argsort(seeds.triangles)
         first = starts(seeds.triangles, self.parents.max(initial=-1) + 1)
         which, seed = members(first, self.parents[triangles])
@@ -191,7 +198,7 @@ class _Draft:
         return hides
 
     def split(self, edges: Ints, shares: Floats) -> Ints:
-        """Adds a vertex on each edge, splits the triangles on both sides, and returns the new."""
+        """Splits each edge at a share of its length, and returns the new triangles."""
         count = len(self.points)
         tails, heads = self.ends(edges)
         keys, once = np.unique(_keys(tails, heads, count), return_index=True)
@@ -238,6 +245,7 @@ class _Draft:
 
 
 def _keys(tails: Ints, heads: Ints, count: int) -> Ints:
+    """A number for each edge, which is the same in both directions."""
     return np.asarray(np.minimum(tails, heads) * count + np.maximum(tails, heads))
 
 

@@ -1,4 +1,4 @@
-"""A frame of tiles that shares the floor's symmetry, so that what is laid out on it does too."""
+"""A grid of tiles that shares the floor's symmetry, so that samples taken on it do too."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -41,15 +41,17 @@ class Lattice:
         return np.asarray((turned.real + turned.imag * (2j - 1) / 3**0.5) * (3**0.5 / 4) ** 0.5)
 
     def from_tiles(self, tiles: Points, spacing: float) -> Points:
+        """The inverse of `to_tiles`. A tile's area is `spacing` squared, in map units."""
         if self.triangular:
             tiles = (tiles.real + tiles.imag * (1 + 3**0.5 * 1j) / 2) / (3**0.5 / 4) ** 0.5
         return tiles * self.facing * spacing + self.origin
 
 
 def _moment(mesh: NavMesh, order: int) -> complex:
-    """The mean over the floor of a point to a power, from the centre and in units of the spread.
+    """The floor's complex moment: the mean of z ** `order`, with z measured from the centre.
 
-    It turns `order` times as fast as the floor does, and lies along any axis of symmetry.
+    It is in units of the floor's root mean square radius. Its angle turns `order` times as fast as
+    the floor does, which gives the direction of any axis of symmetry.
     """
     corners = mesh.points[mesh.triangles].T - mesh.centre
     squares = (np.abs(corners) ** 2).sum(axis=0) + np.abs(corners.sum(axis=0)) ** 2

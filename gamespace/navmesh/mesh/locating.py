@@ -1,4 +1,4 @@
-"""Puts points on the floor."""
+"""Point location: finds the triangle and the height of the floor at given points."""
 
 import numpy as np
 import shapely
@@ -9,7 +9,13 @@ from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places
 
 
 def locate(mesh: NavMesh, points: Points, heights: Floats, reach: float = 0.0) -> Places:
-    """The nearest floor within `reach` of each point. A point without one is NOWHERE."""
+    """The nearest floor within `reach` of each point. A point without any gets triangle NOWHERE.
+
+    >>> mesh = NavMesh(np.array([0, 4, 4j]), np.zeros(3), np.array([[0, 1, 2]]))
+    >>> places = locate(mesh, np.array([1 + 1j, 2 - 1j, 9 + 9j]), np.zeros(3), reach=1.5)
+    >>> places.found.tolist(), places.points[:2].tolist()
+    ([True, True, False], [(1+1j), (2+0j)])
+    """
     touch = NEAR * mesh.topology.eps
     places = nearest_of(mesh, points, heights, *triangles_near(mesh, points, touch), touch)
     lost = np.flatnonzero(~places.found)
@@ -23,7 +29,7 @@ def locate(mesh: NavMesh, points: Points, heights: Floats, reach: float = 0.0) -
 def locate_vertically(
     mesh: NavMesh, points: Points, heights: Floats, down: float, up: float
 ) -> Places:
-    """The nearest floor straight under or over each point, within a distance each way."""
+    """The nearest floor straight below or above each point, at most `down` or `up` away."""
     touch = NEAR * mesh.topology.eps
     which, triangles = triangles_near(mesh, points, touch)
     options = project(mesh, points[which], triangles)
@@ -37,7 +43,10 @@ def locate_vertically(
 
 
 def triangles_near(mesh: NavMesh, points: Points, reach: float) -> tuple[Ints, Ints]:
-    """Pairs of a point and a triangle that include all those within `reach` of each other."""
+    """Candidate pairs of a point's index and a walkable triangle, by their bounding boxes.
+
+    They include every pair that is within `reach` in plan view.
+    """
     x, y = points.real, points.imag
     which, triangles = mesh.index.query(shapely.box(x - reach, y - reach, x + reach, y + reach))
     keep = mesh.walkable[triangles]
@@ -52,7 +61,10 @@ def nearest_of(
     triangles: Ints,
     reach: float = np.inf,
 ) -> Places:
-    """The nearest place to each point, among the triangles that `which` pairs it with."""
+    """The nearest place to each point, among candidate triangles and within `reach`.
+
+    `which` and `triangles` list the candidates in pairs, as `triangles_near` returns them.
+    """
     options = project(mesh, points[which], triangles)
     moves = np.hypot(np.abs(options.points - points[which]), options.heights - heights[which])
     # Equally near places go to the one nearer the centre, so mirrored points snap alike.
@@ -66,7 +78,10 @@ def nearest_of(
 
 
 def off_centre(mesh: NavMesh, points: Points) -> Floats:
-    """A tie-break between 0 and about 1 that does not depend on names, order or orientation."""
+    """Each point's distance from the floor's centre, as a share of its diagonal.
+
+    It breaks ties without depending on names, order or orientation.
+    """
     return np.abs(points - mesh.centre) / (mesh.diagonal or 1.0)
 
 

@@ -24,7 +24,7 @@ NOWHERE = -1
 """The triangle of a place that is not on the floor."""
 
 FREE = -1
-"""The ground of a triangle that has no toll."""
+"""The region of a triangle that costs nothing to enter."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Places:
 
     @classmethod
     def join(cls, parts: Sequence[Places]) -> Places:
+        """All the places of some parts, in order."""
         return cls(
             np.concatenate([np.empty(0, np.complex128), *(part.points for part in parts)]),
             np.concatenate([np.empty(0), *(part.heights for part in parts)]),
@@ -59,6 +60,7 @@ class Places:
 
     @property
     def found(self) -> Bools:
+        """Which places are on the floor."""
         return self.triangles >= 0
 
     @property
@@ -68,29 +70,37 @@ class Places:
 
 
 class EnterCosts(NamedTuple):
-    """For each triangle, the ground that it is part of and the length that entering it costs."""
+    """For each triangle, the region that it is part of and the length that entering it costs."""
 
-    regions: Ints  # all that is free to enter is one ground, FREE
+    regions: Ints  # all that is free to enter is one region, FREE
     lengths: Floats
 
     def of(self, triangles: Ints | Bools) -> EnterCosts:
+        """The entries of some triangles."""
         return EnterCosts(self.regions[triangles], self.lengths[triangles])
 
 
 class Topology(NamedTuple):
-    """What kernels see of a navmesh."""
+    """The arrays of a navmesh that kernels use."""
 
     points: Points
     tails: Ints  # for each edge, the vertex where it starts
     twins: Ints  # for each edge, the same edge in the triangle behind it, or WALL
-    eps: float
+    eps: float  # how far rounding may have moved a point, in map units
 
 
 class NavMesh:
-    """Anticlockwise triangles over shared vertices.
+    """A floor of anticlockwise triangles over shared vertices.
 
     A vertex at which floors merely touch is split, one copy for each fan of triangles, so no walk
-    slips between two walls that meet at a corner.
+    slips between two walls that meet at a corner. A room of 4 by 3 is two triangles and four walls:
+
+    >>> corners = np.array([0, 4, 4 + 3j, 3j])
+    >>> room = NavMesh(corners, np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
+    >>> room.areas.tolist(), len(room.walls), round(room.diagonal, 9)
+    ([6.0, 6.0], 4, 5.0)
+    >>> room.twins.tolist()  # edges 2 and 3 are the two sides of the diagonal
+    [-1, -1, 3, 2, -1, -1]
     """
 
     def __init__(
@@ -104,6 +114,12 @@ class NavMesh:
         twins: Ints | None = None,
         walkable: Bools | None = None,
     ) -> None:
+        """`points` and `heights` are by vertex, and each row of `triangles` is three vertices.
+
+        `speeds` gives each triangle's speed as a multiple of the usual one. `twins` gives each edge
+        the same edge in the next triangle, or WALL; by default, edges with the same vertices are
+        twins. Triangles that are not `walkable` only keep the numbers of the others in place.
+        """
         tails = np.asarray(triangles, dtype=np.int64).ravel()
         self.twins = pair_edges(tails, len(points)) if twins is None else twins
         joined = np.flatnonzero(self.twins != WALL)
@@ -130,9 +146,9 @@ class NavMesh:
         return self._walled(closed | closed[self.twins], self.walkable & keep)
 
     def part(self, keep: Bools, speeds: Floats, enter_costs: EnterCosts | None = None) -> NavMesh:
-        """A mesh of only some triangles, numbered anew, with a speed for each of the old.
+        """A mesh of only the triangles in `keep`, numbered anew.
 
-        `enter_costs`, also for each of the old, replace this mesh's own.
+        `speeds` and `enter_costs` replace this mesh's own, and have an entry for each old triangle.
         """
         renamed = np.cumsum(np.repeat(keep, 3)) - 1
         twins = np.where((self.twins != WALL) & keep[self.twins // 3], renamed[self.twins], WALL)
@@ -178,10 +194,12 @@ class NavMesh:
 
     @cached_property
     def tails(self) -> Ints:
+        """For each edge, the vertex at which it starts."""
         return self.triangles.ravel()
 
     @cached_property
     def heads(self) -> Ints:
+        """For each edge, the vertex at which it ends."""
         return np.roll(self.triangles, -1, axis=1).ravel()
 
     @cached_property
@@ -202,15 +220,16 @@ class NavMesh:
 
     @cached_property
     def terrains(self) -> Ints:
-        """A label for each triangle, which changes where the speed or the tolled ground does.
+        """A label for each triangle, which changes where the speed or the enter cost's region does.
 
-        Labels rise with speed, and at one speed free ground comes last.
+        Labels rise with speed, and at one speed the terrain that is free to enter comes last.
         """
         speeds, regions = np.unique(self.speeds, return_inverse=True)[1], self.enter_costs.regions
         return np.asarray(speeds * (regions.max(initial=FREE) + 2) - regions)
 
     @cached_property
     def areas(self) -> Floats:
+        """Each triangle's area in plan view, or 0 if it is not walkable."""
         areas: Floats = cross(self.vectors[0::3], self.vectors[1::3]) / 2 * self.walkable
         return areas
 
@@ -223,34 +242,37 @@ class NavMesh:
 
     @cached_property
     def diagonal(self) -> float:
-        """Of the smallest box round the floor, at whatever angle. It follows every turn."""
+        """The floor's size: the diagonal of the smallest box round it, at any angle."""
         return _least_diagonal(self.points) if len(self) else 0.0
 
     @cached_property
     def upright_diagonal(self) -> float:
+        """The diagonal of the box round the floor whose sides run along x and y."""
         if not len(self):
             return 0.0
         return float(np.hypot(np.ptp(self.points.real), np.ptp(self.points.imag)))
 
     @cached_property
     def is_level(self) -> bool:
+        """Whether all the floor is at one height."""
         return bool((self.heights == self.heights[:1]).all())
 
     @cached_property
     def topology(self) -> Topology:
+        """This mesh as kernels take it."""
         eps = 1e-12 * self.upright_diagonal + 1e-15 * float(np.abs(self.points).max(initial=0))
         return Topology(self.points, self.tails, self.twins, eps)
 
     @cached_property
     def index(self) -> shapely.STRtree:
-        """The triangles' bounding boxes."""
+        """A spatial index of the triangles' bounding boxes."""
         corners = as_xy(self.points[self.triangles])
         boxes = np.stack([corners.min(axis=1), corners.max(axis=1)], axis=1)
         return shapely.STRtree(np.asarray(shapely.linestrings(boxes)))
 
 
 def _least_diagonal(points: Points) -> float:
-    """By rotating calipers, among the boxes that lie along a side of the points' hull."""
+    """The least diagonal of a box along a side of the points' hull, by rotating calipers."""
     hull = shapely.LineString(as_xy(points - points[0])).convex_hull
     if not hull.area:
         return float(hull.length)

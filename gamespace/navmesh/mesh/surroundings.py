@@ -27,6 +27,6 @@ def floor_in_circle(mesh: NavMesh, centre: Floats, radius: float, headroom: floa
 
 
 def distances_to(point: complex, tails: Points, vectors: Points) -> Floats:
-    """From a point to each of some lines."""
+    """The distance from a point to each segment, given as its start and its vector."""
     shares = dot(point - tails, vectors) / np.maximum(dot(vectors, vectors), 1e-300)
     return np.asarray(np.abs(tails + shares.clip(0, 1) * vectors - point))

@@ -20,6 +20,11 @@ class Symmetry:
     axis: complex | None = None
 
     def apply(self, points: Points) -> Points:
+        """The images of some points.
+
+        >>> Symmetry(centre=5 + 5j).apply(np.array([1 + 2j])).tolist()
+        [(9+8j)]
+        """
         if self.axis is None:
             turn = complex(np.round(np.exp(2j * np.pi / self.order), 15))
             return self.centre + (points - self.centre) * turn
@@ -27,7 +32,10 @@ class Symmetry:
 
 
 def likely_symmetries(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symmetry]:
-    """The symmetries that a map is likely to aim for. Those that move more teams come first."""
+    """The symmetries that a map may aim for, given where its teams' `homes` are.
+
+    Those that map more teams onto each other come first.
+    """
     low, high = as_points([as_xy(mesh.points).min(axis=0), as_xy(mesh.points).max(axis=0)])
     centres = [complex(low + high) / 2, mesh.centre, *[complex(np.mean(homes))] * bool(homes)]
     orders = [order for order in range(max(len(homes), 2), 1, -1) if len(homes) % order in (0, 1)]
@@ -41,7 +49,7 @@ def likely_symmetries(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symme
 
 
 class SymmetryFitter:
-    """A map's wall corners, to measure and improve a symmetry against."""
+    """Measures how well a symmetry maps the walls' corners onto each other, and refines it."""
 
     def __init__(self, mesh: NavMesh) -> None:
         from scipy.spatial import KDTree  # slow to import
@@ -73,6 +81,7 @@ class SymmetryFitter:
         return symmetry
 
     def _matches(self, symmetry: Symmetry) -> tuple[Floats, Points]:
+        """How far each sampled corner's image is from the nearest corner, and that corner."""
         images = np.c_[as_xy(symmetry.apply(self._sample.points)), self._sample.heights]
         misses, nearest = self._tree.query(images)
         return misses, self._corners.points[nearest]

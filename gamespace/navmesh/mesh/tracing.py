@@ -21,14 +21,18 @@ class Pieces(NamedTuple):
 
     @property
     def lines(self) -> Ints:
+        """For each piece, the line that it is part of."""
         return owners(self.first)
 
     @property
     def clear(self) -> Bools:
+        """Which lines reach their end without meeting a wall."""
         return np.diff(self.first) > 0
 
 
 class _Scratch(NamedTuple):
+    """The state of a breadth-first search, with an entry for each triangle."""
+
     queue: Ints
     seen_by: Ints
     before: Ints
@@ -42,7 +46,17 @@ def _scratch(size: int) -> _Scratch:
 
 
 def trace(mesh: NavMesh, starts: Places, ends: Places) -> Pieces:
-    """Cuts the line from each start to its end."""
+    """Follows the straight line from each start to its end, and cuts it at each edge.
+
+    This line crosses the diagonal of a square room half way along:
+
+    >>> from gamespace.navmesh import locate
+    >>> room = NavMesh(np.array([0, 4, 4 + 4j, 4j]), np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
+    >>> start, end = locate(room, np.array([3 + 1j, 1 + 3j]), np.zeros(2))
+    >>> pieces = trace(room, start, end)
+    >>> pieces.clear.tolist(), pieces.triangles.tolist(), pieces.end.tolist()
+    ([True], [0, 1], [0.5, 1.0])
+    """
 
     def attempt(room: int) -> Pieces | None:
         out = Pieces(
@@ -168,6 +182,10 @@ def _measure(
     scratch: _Scratch,
     lengths: Floats,
 ) -> None:
+    """Adds up each line's length along the surface, piece by piece from its end to its start.
+
+    Each triangle is flat, so a piece's length follows from the heights at its two ends.
+    """
     for line in range(len(starts)):
         start, origin, triangle = starts[line], start_triangles[line], end_triangles[line]
         if not _follow(mesh, start, origin, ends[line], triangle, scratch, line + 1):
@@ -192,6 +210,11 @@ def _trace(
     scratch: _Scratch,
     out: Pieces,
 ) -> int:
+    """Lists each line's pieces, and returns their count or FULL.
+
+    A breadth-first search finds the triangles. `scratch.seen_by` holds the number of the line that
+    last entered each, so it is never cleared.
+    """
     count = 0
     for line in range(len(starts)):
         origin, goal = start_triangles[line], end_triangles[line]

@@ -30,4 +30,5 @@ def wall_points(mesh: NavMesh, lattice: Lattice, spacing: float) -> tuple[Ints, 
 
 
 def wall_length(mesh: NavMesh) -> float:
+    """The total length of the walls in plan view."""
     return float(np.abs(mesh.vectors[mesh.walls]).sum())

@@ -35,7 +35,10 @@ _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"
 
 
 class Alternatives:
-    """Walks between some places. Ties go to the walk nearer `anchors`, whatever the order."""
+    """Finds different walks between some places.
+
+    Of walks that tie, the one nearer to `anchors` wins, so the order of the places does not matter.
+    """
 
     def __init__(self, pathfinder: Pathfinder, places: Places, anchors: Points) -> None:
         self._is_level, self._noise = pathfinder.mesh.is_level, 1e-9 * pathfinder.mesh.diagonal
@@ -71,6 +74,7 @@ class Alternatives:
         return kept
 
     def _candidates(self, goal: int) -> Iterator[tuple[int, Walk]]:
+        """Every via walk into `goal` with its origin, the cheapest first."""
         rest, end = self._to[goal], self._query.added[goal]
         origins = [origin for origin in range(len(self._from)) if origin != goal]
         found = [self._vias(self._from[origin], end, rest) for origin in origins]
@@ -81,7 +85,7 @@ class Alternatives:
                 yield int(whose[at]), self._joined(self._from[whose[at]], vias[at], rest)
 
     def _vias(self, so_far: Tree, end: int, rest: Tree) -> Records:
-        """The shortest walk, which has no head, and each that is taut through some other edge."""
+        """The shortest walk, marked by a head of -1, and each via edge whose walk is taut."""
         shortest = so_far.best_states(self._graph, np.array([end]))[0]
 
         def attempt(room: int) -> Records | None:
@@ -93,6 +97,7 @@ class Alternatives:
         return with_room(attempt, len(so_far.cost) + 1)
 
     def _joined(self, so_far: Tree, via: Any, rest: Tree) -> Walk:
+        """The walk to a via edge, along it, and on to the goal."""
         states = so_far.states_to(via["tail"])
         linked, length = list(so_far.link[states[1:]] >= 0), so_far.length[via["tail"]]
         if via["head"] >= 0:
@@ -124,6 +129,8 @@ class Alternatives:
 
 
 def _biased(graph: Graph, bias: Floats) -> Graph:
+    """The graph with each edge's cost raised by the share that `bias` gives its two vertices."""
+
     def scaled(edges: Edges) -> Edges:
         cost = np.repeat(1 + bias[: len(edges.first) - 1], np.diff(edges.first))
         cost += bias[edges.to]
@@ -136,27 +143,35 @@ def _biased(graph: Graph, bias: Floats) -> Graph:
 @helper
 def _is_taut_at(graph: Graph, tree: Tree, state: int, next_vertex: int, is_link: bool) -> bool:
     """Whether a search's walk to a state could go on to a vertex without slack."""
-    if tree.cost[state] == np.inf or tree.link[state] == START:
-        return bool(tree.cost[state] < np.inf)
+    # All is read before the first branch, which lets numba drop its counting of references.
+    is_reached, link = tree.cost[state] < np.inf, tree.link[state]
     vertex, previous = state % len(graph.points), tree.parent[state] % len(graph.points)
-    if previous == next_vertex or is_link or tree.link[state] != WALKED:
-        return bool(previous != next_vertex)
     before = graph.points[vertex] - graph.points[previous]
     after = graph.points[next_vertex] - graph.points[vertex]
-    return vertex < graph.corner_count and is_taut(before, after, graph.inward[vertex], graph.eps)
+    is_corner, inward, eps = vertex < graph.corner_count, graph.inward[vertex], graph.eps
+    if not is_reached or link == START:
+        return bool(is_reached)
+    if previous == next_vertex or is_link or link != WALKED:
+        return bool(previous != next_vertex)
+    return is_corner and is_taut(before, after, inward, eps)
 
 
 @kernel
 def _taut_vias(
     graph: Graph, matters: Bools, is_placed: Bools, so_far: Tree, rest: Tree, out: Records
 ) -> int:
+    """The via-point method: lists each edge that joins two search trees tautly at both ends.
+
+    Returns the count, or FULL. `out[0]` is the caller's. The two halves of a walk together use no
+    more hops than the graph allows.
+    """
     count, vertex_count = 1, len(graph.points)
     for tail in range(len(so_far.cost)):
         vertex = tail % vertex_count
         for kind in range(3 if matters[vertex] and so_far.cost[tail] < np.inf else 0):
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind]
-            begin, end = span(edges, vertex)
+            begin, end = span(edges.first, vertex)
             for edge in range(begin, end):
                 to = edges.to[edge]
                 # An edge of the tree only repeats the walk through an earlier one.
@@ -199,7 +214,10 @@ def _is_near(point: complex, height: float, points: Points, heights: Floats, rea
 def _strays(
     points: Points, heights: Floats, other_points: Points, other_heights: Floats, least: float
 ) -> bool:
-    """Whether some bend of a walk, or point between, is more than `least` from another walk."""
+    """Whether some bend of a walk, or point between, is more than `least` from another walk.
+
+    This is the directed Hausdorff distance, sampled along each step.
+    """
     for at in range(len(points)):
         before = max(at - 1, 0)
         step, rise = points[before] - points[at], heights[before] - heights[at]

@@ -1,7 +1,7 @@
-"""Spares a table of many walks most of its searching.
+"""Prunes the visibility graph, which spares a large table of walks most of its searching.
 
-Most edges are dead ends: every taut walk along one comes to a vertex within a few steps, in a notch
-of some wall. The search can leave them out. Those that lead to a goal are then tried once each, the
+Most edges are dead ends: every taut walk along one ends within a few steps, in a notch of some
+wall. The search can leave them out. Those that lead to a goal are then relaxed once each, the
 farthest from their end first.
 
 The levels are those of Oh and Leong, "Edge N-Level Sparse Visibility Graphs", 2017.
@@ -31,7 +31,7 @@ class _Onward(NamedTuple):
 
 
 class DeadEnds:
-    """Those of a graph's own edges. Any query on the same walks may use them."""
+    """The dead ends among a graph's own edges. All queries of one pathfinder share them."""
 
     def __init__(self, graph: Graph) -> None:
         edges = graph.walks[0]
@@ -73,6 +73,7 @@ class DeadEnds:
 
 
 def _nowhere(graph: Graph) -> _Onward:
+    """The bearings of vertices that no edge leaves."""
     return _Onward(np.full(len(graph.points), np.inf), np.full(len(graph.points), -np.inf))
 
 
@@ -104,6 +105,7 @@ def _measure_bearings(
     leaving: _Bearings,
     arriving: _Bearings,
 ) -> None:
+    """Fills in each edge's bearing at its tail and at its head."""
     for edge in range(len(tails)):
         line = points[heads[edge]] - points[tails[edge]]
         leaving[edge] = _bearing(line, inward[tails[edge]], eps)
@@ -112,6 +114,10 @@ def _measure_bearings(
 
 @kernel
 def _widen(onward: _Onward, edges: SmallInts, tails: SmallInts, leaving: _Bearings) -> None:
+    """Widens the range of bearings at each edge's tail to include that edge.
+
+    An edge whose bearing is unknown opens the range fully, so no edge is ever pruned in doubt.
+    """
     for edge in edges:
         vertex, bearing = tails[edge], leaving[edge]
         is_known = not np.isnan(bearing)
@@ -123,7 +129,7 @@ def _widen(onward: _Onward, edges: SmallInts, tails: SmallInts, leaving: _Bearin
 def _goes_on(
     onward: _Onward, edges: SmallInts, heads: SmallInts, arriving: _Bearings, out: Bools
 ) -> None:
-    """Whether each edge has a taut sequel: one that turns at least as far towards the wall."""
+    """Whether a taut walk can go on from each edge, by turning at least as far to the wall."""
     for at in range(len(edges)):
         vertex, bearing = heads[edges[at]], arriving[edges[at]]
         if bearing > 0:

@@ -14,6 +14,8 @@ _NONE = Places.join([]), np.empty(0, np.int64)
 
 
 class DistanceCache:
+    """A table of one pathfinder's walks between the places that it was asked about."""
+
     def __init__(self, pathfinder: Pathfinder) -> None:
         self._pathfinder, self._lock = pathfinder, Lock()
         self._numbers: dict[tuple[complex, int], int] = {}
@@ -21,7 +23,7 @@ class DistanceCache:
         self._latest = _NONE  # places, and their numbers
 
     def distances_from(self, places: Places, sources: Sequence[int]) -> Floats:
-        """From some of the places to each."""
+        """The length of the walk from each of `places[sources]` to each of `places`."""
         with self._lock:
             if places is not self._latest[0]:
                 self._latest = places, self._entered(places)
@@ -53,7 +55,7 @@ class DistanceCache:
 
     @property
     def _is_symmetric(self) -> bool:
-        # Where the ground's speed changes, the two directions agree only nearly.
+        # Across a border between terrains, the two directions agree only nearly.
         return self._pathfinder.is_two_way and not self._pathfinder.has_terrain_borders
 
     def _numbered(self, places: Places) -> Ints:

@@ -1,7 +1,8 @@
 """The exact walk from the nearest of some sources to every point of the floor.
 
-Each source, link exit and corner lights the floor that walks reach from it in one last straight
-step: for a corner, that is its shadow. A point's walk is the best among the windows that light it.
+A root is a point from which a walk can take its last straight step: a source, a link's exit or a
+corner. Each root propagates windows over the floor that such a step reaches, which for a corner is
+the floor that it hides. A point's walk is the shortest among the windows that hold it.
 """
 
 from functools import partial
@@ -28,7 +29,7 @@ class _Roots(NamedTuple):
     triangles: Ints
     right: Points
     left: Points
-    walked: Floats  # the cost so far, as a length on the ground that it stands on
+    walked: Floats  # the cost so far, as a length on the terrain that it stands on
 
 
 class _Windows(NamedTuple):
@@ -41,7 +42,19 @@ class _Windows(NamedTuple):
 
 
 class DistanceField:
-    """Walks from `sources`, or to them if `backward`."""
+    """The length of the shortest walk from any of `sources` to each point, or back if `backward`.
+
+    `head_starts` gives each source a length that its walks begin with. On an L-shaped floor, the
+    walk into the other arm is two steps of 5 round the inner corner:
+
+    >>> from gamespace.navmesh import NavMesh, locate
+    >>> points = np.array([0, 8, 8 + 4j, 4 + 4j, 4 + 8j, 8j])
+    >>> triangles = np.array([[0, 1, 3], [1, 2, 3], [0, 3, 5], [3, 4, 5]])
+    >>> mesh = NavMesh(points, np.zeros(6), triangles)
+    >>> places = locate(mesh, np.array([8 + 1j, 2 + 1j, 1 + 8j]), np.zeros(3))
+    >>> DistanceField(Pathfinder(mesh), places[0]).lengths(places).tolist()
+    [0.0, 6.0, 10.0]
+    """
 
     def __init__(
         self,
@@ -75,13 +88,13 @@ class DistanceField:
             np.where(wall_side > 0, inward, onward) * shadowed,
             tree.cost[states] * mesh.speeds[vertices.triangles[roots]],
         )
-        # The last entry answers for the places that no root lights.
+        # The last entry answers for the places that no root reaches.
         nowhere = Places(np.zeros(1, np.complex128), np.zeros(1), np.full(1, NOWHERE, np.int64))
         self._places = Places.join([vertices.places[roots], nowhere])
         self._lengths = np.append(tree.length[states], np.inf)
         self._origins = np.append(tree.origin[states], -1)
         self._over: dict[Patches, Floats] = {}
-        # The first sources light the floor of later ones. A second pass knows better.
+        # The first sources spread over the floor of later ones. A second pass can prune that.
         known = np.full(len(mesh.points), np.inf)
         for _ in range(2 if len(sources) > 8 else 1):
             self._windows = with_room(partial(self._propagate, known), 32 * len(mesh) + 256)
@@ -97,14 +110,14 @@ class DistanceField:
         return None if _propagate(mesh.topology, self._roots, known, found) == FULL else found
 
     def lengths(self, places: Places) -> Floats:
-        """The walk to each place, or inf."""
+        """The length of the walk to each place, or inf."""
         roots = self._roots_of(places.points, places.triangles)
         step = surface_lengths(self._mesh, self._places[roots], places)
         speeds = np.append(self._mesh.speeds, 1.0)[places.triangles]
         return np.asarray(self._lengths[roots] + step / speeds)
 
     def over(self, patches: Patches) -> Floats:
-        """The walk to each patch. It is kept, so do not change it."""
+        """The length of the walk to each patch. The array is cached, so do not change it."""
         if patches not in self._over:
             self._over[patches] = self.lengths(patches.places)
         return self._over[patches]
@@ -114,6 +127,7 @@ class DistanceField:
         return self._origins[self._roots_of(points, triangles)]
 
     def _roots_of(self, points: Points, triangles: Ints) -> Ints:
+        """The root of the shortest walk to each point, or -1."""
         best = np.empty(len(points), np.int64)
         _best_roots(self._roots, self._windows, points, triangles, self._mesh.topology.eps, best)
         return best
@@ -121,6 +135,11 @@ class DistanceField:
 
 @kernel
 def _propagate(mesh: Topology, roots: _Roots, known: Floats, found: _Windows) -> int:
+    """Window propagation: expands from each root in turn. Returns the windows' count, or FULL.
+
+    `known` holds the shortest walk found so far to each mesh vertex, which is never less than the
+    true one. So a window that it beats throughout can be dropped.
+    """
     count = 0
     for root in range(len(roots.points)):
         if count + 8 > len(found.windows):
@@ -153,6 +172,10 @@ def _propagate(mesh: Topology, roots: _Roots, known: Floats, found: _Windows) ->
 def _best_roots(
     roots: _Roots, found: _Windows, points: Points, triangles: Ints, eps: float, best: Ints
 ) -> None:
+    """Finds the root of the shortest walk to each point, among the windows of its triangle.
+
+    They are in the order of their roots' walks, so the scan ends at the first that cannot win.
+    """
     for place in range(len(points)):
         point, nearest, least = points[place], -1, np.inf
         at = -1 if triangles[place] == NOWHERE else found.in_triangle[triangles[place]]

@@ -1,4 +1,4 @@
-"""Ground that costs a length to enter. A seam or link that leads onto it is made longer."""
+"""Regions that cost a length to enter. A seam or link that leads into one is made longer."""
 
 from dataclasses import replace
 
@@ -7,9 +7,9 @@ from gamespace.navmesh.paths.links import Links
 
 
 def with_enter_costs(mesh: NavMesh, links: Links, leaves_region: bool = False) -> Links:
-    """Links that also pay for the ground that they enter.
+    """The links, each made longer by the enter cost of the region where it ends.
 
-    One that starts on the same ground pays only if it `leaves_region` on the way.
+    A link that starts in the same region pays only if `leaves_region` is set.
     """
     if not mesh.enter_costs.lengths.any():
         return links

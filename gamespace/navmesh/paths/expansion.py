@@ -22,6 +22,8 @@ A triangle that holds the eye is seen whole: its rays are 0 and its entry is -1.
 
 
 class Eye(NamedTuple):
+    """A point to expand from, and the limits of what is wanted."""
+
     point: complex
     triangle: int
     right: complex  # the wedge to look into, under half a turn; both 0 to look all round
@@ -33,6 +35,9 @@ class Eye(NamedTuple):
 @helper
 def expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
     """Fills `windows` with all that the eye sees, and returns their count, or FULL.
+
+    Each window passes through the far edges of its triangle, narrowed to them, until it meets a
+    wall. The windows from `at` on are the queue of those that have yet to do so.
 
     `known` is empty, or holds the length of some walk to each vertex. Windows that such a walk
     reaches sooner throughout are left out.
@@ -112,6 +117,7 @@ def _holding(mesh: Topology, eye: Eye, windows: Records) -> int:
 
 @helper
 def _touches(to_tail: complex, to_head: complex, eps: float) -> bool:
+    """Whether the eye lies on an edge, given the vectors from the eye to the edge's ends."""
     along = to_head - to_tail
     if abs(cross(to_tail, along)) > 2 * NEAR * eps * (abs(along.real) + abs(along.imag)):
         return False  # the usual answer, without a root or a division

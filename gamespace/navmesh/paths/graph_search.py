@@ -31,11 +31,13 @@ class Edges(NamedTuple):
 
     @classmethod
     def of(cls, tails: Ints, heads: Ints, cost: Floats, length: Floats) -> "Edges":
+        """Edges from lists in any order."""
         order = np.argsort(tails, kind="stable")
         first = starts(tails, tails.max(initial=-1) + 1)
         return cls(first, heads[order].astype(np.int32), cost[order], length[order])
 
     def only(self, keep: Bools) -> "Edges":
+        """The edges that `keep` marks."""
         first = np.searchsorted(np.flatnonzero(keep), self.first)
         cost = self.cost[keep]
         is_level = np.may_share_memory(self.cost, self.length)
@@ -46,19 +48,21 @@ NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0), np.e
 
 
 class Graph(NamedTuple):
+    """What a search runs on: vertices, the straight walks between them, and links."""
+
     points: Points
-    inward: Points  # see Stops
+    inward: Points  # see Vertices
     corner_count: int  # corners come first; only they pass a walk on without a link
     walks: tuple[Edges, Edges]  # the map's own edges, and those of one query's vertices
     links: Edges
     is_hop: Bools  # for each link
     hops: int  # how many of them one way may use
-    eps: float
+    eps: float  # how far rounding may have moved a point
     is_fanned: Bools  # the corners whose own edges are in order, anticlockwise from their wall
 
 
 class Tree(NamedTuple):
-    """The best way found to each state."""
+    """The shortest-path tree of a search: the best way found to each state."""
 
     cost: Floats  # inf where there is none; set to -inf beforehand to bar a state
     length: Floats
@@ -69,6 +73,7 @@ class Tree(NamedTuple):
 
     @classmethod
     def blank(cls, graph: Graph) -> "Tree":
+        """A tree in which no state has been reached."""
         size = len(graph.points) * (graph.hops + 1)
         parent, link, origin = np.zeros((3, size), np.int64)
         rank = np.full(size, -1, np.int64)
@@ -99,7 +104,7 @@ NO_SWEEP = Sweep(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
 
 
 class _Heap(NamedTuple):
-    """The states that wait, least key first. Each entry has four below it."""
+    """A 4-ary min-heap of the states that wait to be settled."""
 
     keys: Floats
     states: Ints
@@ -122,7 +127,8 @@ def search(
 ) -> Tree:
     """Searches from all `sources` at once, everywhere or until `goal` is reached.
 
-    `estimate` gives each vertex a bound below the rest of the way, which makes this A*.
+    `head_starts` gives each source a length to begin with, and no way passes a `barred` vertex.
+    `estimate` gives each vertex a lower bound on the rest of the way, which makes this A*.
     """
     tree = Tree.blank(graph)
     if barred is not None:
@@ -149,7 +155,7 @@ def lengths(
         for row in range(first, min(first + size, len(sources))):
             tree.cost[:], tree.rank[:] = limit, -1
             _search(graph, sources[row : row + 1], zeros, -1, zeros, tree, heap)
-            _harvest(tree, sweep, limit, best)
+            _best_lengths(tree, sweep, limit, best)
             table[row] = best[targets]
         return first + size
 
@@ -160,11 +166,10 @@ def lengths(
 
 
 @helper
-def span(edges: Edges, vertex: int) -> tuple[int, int]:
-    """The range of the edges that leave a vertex."""
-    if vertex + 1 >= len(edges.first):
-        return 0, 0
-    return edges.first[vertex], edges.first[vertex + 1]
+def span(first: Ints, vertex: int) -> tuple[int, int]:
+    """The range of the edges that leave a vertex, given `Edges.first`."""
+    last = len(first) - 1
+    return first[min(vertex, last)], first[min(vertex + 1, last)]
 
 
 @helper
@@ -182,18 +187,22 @@ def is_taut(before: complex, after: complex, inward: complex, eps: float) -> boo
 
 
 @helper
-def _taut_span(graph: Graph, vertex: int, before: complex, begin: int, end: int) -> tuple[int, int]:
-    """The edges of a fanned corner that wrap it. They are those nearest its wall on one side."""
-    point, inward, to = graph.points[vertex], graph.inward[vertex], graph.walks[0].to
+def _taut_span(
+    points: Points, heads: SmallInts, point: complex, before: complex, inward: complex, eps: float
+) -> tuple[int, int]:
+    """The range among a fanned corner's `heads` to which a walk can go on tautly.
+
+    They are those nearest the corner's wall on one side, so a binary search finds them.
+    """
     is_last = cross(before, inward) > 0
-    low, high = begin, end
+    low, high = 0, len(heads)
     while low < high:
         middle = (low + high) >> 1
-        if is_taut(before, graph.points[to[middle]] - point, inward, graph.eps) == is_last:
+        if is_taut(before, points[heads[middle]] - point, inward, eps) == is_last:
             high = middle
         else:
             low = middle + 1
-    return (low, end) if is_last else (begin, low)
+    return (low, len(heads)) if is_last else (0, low)
 
 
 @helper
@@ -243,6 +252,12 @@ def _search(
     tree: Tree,
     heap: _Heap,
 ) -> None:
+    """Dijkstra's algorithm, or A*, over the edges that keep a walk taut.
+
+    A state's cost is final once it has a rank. A vertex that is no corner enters the heap only if a
+    walk can go on from it. The code hands helpers single arrays, not the whole graph, because numba
+    counts a reference to each array at each call.
+    """
     size = settled = 0
     for origin in range(len(sources)):
         vertex = sources[origin]
@@ -251,6 +266,7 @@ def _search(
             tree.link[vertex], tree.origin[vertex] = START, origin
             size = _push(heap, size, head_starts[origin] + estimate[vertex], vertex)
     vertex_count = len(graph.points)
+    all_edges = graph.walks[0], graph.walks[1], graph.links
     while size:
         size -= 1
         state = _pop(heap, size)
@@ -269,11 +285,13 @@ def _search(
             is_link = kind == 2
             if walked and not is_link and vertex >= graph.corner_count:
                 continue  # bending in the open never helps
-            edges = graph.links if is_link else graph.walks[kind]
-            begin, end = span(edges, vertex)
+            edges = all_edges[kind]
+            begin, end = span(edges.first, vertex)
             is_sure = is_link or not walked
             if kind == 0 and walked and graph.is_fanned[vertex]:
-                begin, end = _taut_span(graph, vertex, before, begin, end)
+                heads, inward = edges.to[begin:end], graph.inward[vertex]
+                low, high = _taut_span(graph.points, heads, point, before, inward, graph.eps)
+                begin, end = begin + low, begin + high
                 is_sure = True
             for edge in range(begin, end):
                 to, next_cost = edges.to[edge], cost + edges.cost[edge]
@@ -293,24 +311,16 @@ def _search(
                 tree.length[next_state] = tree.length[state] + edges.length[edge]
                 tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
                 tree.link[next_state] = edge if is_link else WALKED
-                if (
-                    is_link
-                    or to < graph.corner_count
-                    or to == goal
-                    or _leads_on(graph, to, may_hop)
-                ):
+                goes_on = is_link or to < graph.corner_count or to == goal
+                if not goes_on:
+                    low, high = span(graph.links.first, to)  # its hops are listed last
+                    goes_on = low < high and (may_hop or not graph.is_hop[low])
+                if goes_on:
                     size = _push(heap, size, next_cost + estimate[to], next_state)
 
 
-@helper
-def _leads_on(graph: Graph, vertex: int, may_hop: bool) -> bool:
-    """Whether a link can be taken from a vertex. Its hops are listed last."""
-    begin, end = span(graph.links, vertex)
-    return begin < end and (may_hop or not graph.is_hop[begin])
-
-
 @kernel
-def _harvest(tree: Tree, sweep: Sweep, limit: float, best: Floats) -> None:
+def _best_lengths(tree: Tree, sweep: Sweep, limit: float, best: Floats) -> None:
     """Puts the length of the cheapest way to each vertex in `best`."""
     for vertex in range(len(best)):
         cost, best[vertex] = limit, np.inf

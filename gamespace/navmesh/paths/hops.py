@@ -14,7 +14,6 @@ from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh.geometry import cross, dot, following, norm
 from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
-from gamespace.navmesh.mesh.nearby import close_pairs
 from gamespace.navmesh.mesh.walls import wall_length, wall_points
 from gamespace.navmesh.paths.links import LinkKind, Links
 
@@ -48,24 +47,35 @@ def _into_wall(wall: Any, line: Any) -> Any:
 
 
 def _pairs(mesh: NavMesh, edges: Ints, shares: Floats, distance: float, first: int) -> Ints:
-    """A row of tails and one of heads: the hops to and from the points from `first` on."""
+    """The hops between points on walls, as a row of tails and a row of heads.
+
+    Only those are listed that have an end among the points from index `first` on.
+    """
     places, walls = mesh.along(edges, shares), mesh.vectors[edges]
-    one, other = close_pairs(places.positions[first:], places.positions, distance)
+    one, other = _close_pairs(places.positions[first:], places.positions, distance)
     one, other = np.array([one + first, other])[:, one + first > other]
     lines = places.points[other] - places.points[one]
     through = _into_wall(walls[one], lines) & _into_wall(walls[other], -lines)
     through &= np.abs(lines) > 1e-7 * mesh.diagonal
-    # Two points on one spot of walls that face each other: a wall of no thickness, or a pinch.
+    # Two points on one spot of walls that face each other: a wall of no thickness.
     facing = dot(walls[one], walls[other]) < 0
     through |= facing & (np.abs(lines) <= 1e-7 * mesh.diagonal)
     one, other = one[through], other[through]
     return np.hstack([[one, other], [other, one]])
 
 
+def _close_pairs(points: Floats, others: Floats, reach: float) -> tuple[Ints, Ints]:
+    """The indices of each point and other point within `reach` of each other, sorted by point."""
+    from scipy.spatial import KDTree  # slow to import
+
+    pairs = KDTree(points).sparse_distance_matrix(KDTree(others), reach, output_type="ndarray")
+    return np.divmod(np.sort(pairs["i"] * len(others) + pairs["j"]), max(len(others), 1))
+
+
 def _missed(
     mesh: NavMesh, edges: Ints, shares: Floats, hops: Ints, distance: float, spacing: float
 ) -> tuple[Ints, Floats]:
-    """The ends of the shortest ways through walls that have no hop between given points nearby."""
+    """The ends of the walls' thinnest spots that have none of `hops` nearby, as (edge, share)."""
     tails, heads = hops
     # A wall is thinnest straight across from some vertex, or all along two parallel faces.
     near_edges = np.concatenate([edges, mesh.walls, mesh.walls])
@@ -93,12 +103,12 @@ def _missed(
     origin_positions[:, 2] += raised[near_edges]
     ways[:, [2, 5]] += raised[np.c_[near_edges[near], far_edges]]
     order = np.argsort(tails)
-    given = _Given(positions, starts(tails, len(positions)), heads[order])
-    origin, beside = close_pairs(origin_positions, positions, reach)
+    given = _Hops(positions, starts(tails, len(positions)), heads[order])
+    origin, beside = _close_pairs(origin_positions, positions, reach)
     is_missed = lengths <= distance
-    _strike_given(given, starts(origin, len(origins)), beside, near, ways, reach, is_missed)
+    _drop_covered(given, starts(origin, len(origins)), beside, near, ways, reach, is_missed)
     missed = np.flatnonzero(is_missed)
-    one, other = close_pairs(ways[missed], ways[missed], reach)
+    one, other = _close_pairs(ways[missed], ways[missed], reach)
     longer = lengths[missed[one]] - lengths[missed[other]]
     noise = 1e-7 * mesh.diagonal
     missed = np.delete(missed, one[longer > noise])
@@ -122,7 +132,10 @@ class _Ends(NamedTuple):
 def _straight_across(
     mesh: Topology, ends: _Ends, near: Ints, far_edges: Ints, distance: float, far_shares: Floats
 ) -> None:
-    """For each end and far edge, where a thinnest way through the wall lands on it, or -1."""
+    """For each end and far edge, the share of it where the shortest line lands, or -1.
+
+    A line counts only if it goes through the wall, and is about as short as any beside it.
+    """
     for pair in range(len(near)):
         tail = mesh.points[mesh.tails[far_edges[pair]]]
         far_wall = mesh.points[mesh.tails[following(far_edges[pair])]] - tail
@@ -138,7 +151,7 @@ def _straight_across(
         far_shares[pair] = share if fits else -1
 
 
-class _Given(NamedTuple):
+class _Hops(NamedTuple):
     """Hops between points, grouped by the one that they leave."""
 
     positions: Floats
@@ -147,8 +160,8 @@ class _Given(NamedTuple):
 
 
 @kernel
-def _strike_given(
-    given: _Given,
+def _drop_covered(
+    given: _Hops,
     first_beside: Ints,
     beside: Ints,
     origins: Ints,
@@ -156,7 +169,10 @@ def _strike_given(
     reach: float,
     is_missed: Bools,
 ) -> None:
-    """Unmarks each way that has a hop within `reach`. Such a hop leaves beside its origin."""
+    """Clears `is_missed` for each way that has a hop within `reach` of it.
+
+    Such a hop starts at one of the points `beside` the way's origin, so only those are tried.
+    """
     for way in range(len(ways)):
         for tail in beside[first_beside[origins[way]] : first_beside[origins[way] + 1]]:
             if not is_missed[way]:

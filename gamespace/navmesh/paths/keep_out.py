@@ -20,6 +20,8 @@ SIDES = 48
 
 @dataclass(frozen=True)
 class KeepOut:
+    """Some circles on a navmesh, such as the range of towers. Radii are in map units."""
+
     mesh: NavMesh
     centres: Points
     radii: Floats
@@ -70,6 +72,7 @@ class KeepOut:
 def _block(
     points: Points, tails: Ints, heads: Ints, centres: Points, radii: Floats, clear: Bools
 ) -> None:
+    """Clears `clear` for each line that enters a circle in plan view."""
     for line in range(len(tails)):
         for circle in range(len(centres)):
             nearest = nearest_on(centres[circle], points[tails[line]], points[heads[line]])

@@ -13,6 +13,8 @@ from gamespace.navmesh.mesh.navmesh import Places
 
 
 class LinkKind(IntEnum):
+    """What a link stands for, which decides how a search may use it."""
+
     PLACED = 0  # a ladder, a door or a teleport
     HOP = 1  # over a wall; a walk has only so many
     SEAM = 2  # a step from one part of a cut mesh into the next
@@ -20,7 +22,10 @@ class LinkKind(IntEnum):
 
 @dataclass(frozen=True)
 class Links:
-    """One-way links between `ends`. A two-way link is listed once in each direction."""
+    """One-way links between places. A two-way link is listed once in each direction.
+
+    `tails` and `heads` index `ends`, `lengths` are in map units, and `kinds` are of `LinkKind`.
+    """
 
     ends: Places
     tails: Ints
@@ -30,6 +35,7 @@ class Links:
 
     @classmethod
     def join(cls, parts: Sequence[Links]) -> Links:
+        """All the links of some parts, in order."""
         offsets = np.cumsum([0, *(len(part.ends) for part in parts)])
         shifted = list(zip(parts, offsets, strict=False))
         none = np.empty(0, np.int64)
@@ -66,10 +72,12 @@ class Links:
         return replace(links, ends=self.ends[used], tails=tails, heads=heads)
 
     def reversed(self) -> Links:
+        """The same links, each turned round."""
         return replace(self, tails=self.heads, heads=self.tails)
 
     @property
     def is_two_way(self) -> bool:
+        """Whether every link has one of the same length going back."""
         forth, back = (
             np.sort(tails * len(self.ends) + heads + 1j * self.lengths)
             for tails, heads in ((self.tails, self.heads), (self.heads, self.tails))

@@ -31,7 +31,7 @@ class _Fragments(NamedTuple):
 
 
 class _Discs(NamedTuple):
-    """For each patch, those round it and the share of each that is inside: a sparse table."""
+    """A sparse table: for each patch, those in the disc round it and the share of each inside."""
 
     first: Records
     patches: Records
@@ -39,7 +39,14 @@ class _Discs(NamedTuple):
 
 
 class Patches:
-    """Patches of area up to `spacing` squared, each with a place on the floor at its middle."""
+    """Patches of area up to `spacing` squared, each with a place on the floor at its middle.
+
+    `places` holds the middles, and `areas` the areas in square map units.
+
+    >>> room = NavMesh(np.array([0, 4, 4 + 4j, 4j]), np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
+    >>> Patches(room, Lattice(origin=0j, facing=1, triangular=False), 2.0).areas.tolist()
+    [4.0, 4.0, 4.0, 4.0]
+    """
 
     def __init__(self, mesh: NavMesh, lattice: Lattice, spacing: float) -> None:
         self.mesh, self.spacing = mesh, spacing
@@ -62,7 +69,10 @@ class Patches:
         return len(self.areas)
 
     def gather(self, amounts: Floats, radius: float) -> Floats:
-        """For each patch, the sum over the floor within `radius` that joins it there."""
+        """For each patch, the sum of `amounts` over the floor within `radius` of it.
+
+        Floor counts only if it joins the patch without leaving that disc.
+        """
         last_radius, table = self._discs
         if radius != last_radius:
             table = with_room(partial(self._disc_table, radius), 128 * len(self))
@@ -82,7 +92,7 @@ class Patches:
 
     @cached_property
     def neighbours(self) -> tuple[Ints, Ints]:
-        """The patches that each sees close by: where its list begins, and the lists."""
+        """The nearby patches in sight of each: where its list begins, and all the lists."""
         vertices = Vertices.free(self.places)
         eyes, seen = straight_walks(self.mesh, vertices, vertices, 1.9 * self.spacing)
         return starts(eyes, len(self)), seen
@@ -112,7 +122,10 @@ def _joined(mesh: NavMesh, parts: _Fragments) -> Ints:
 
 @helper
 def _clip(polygon: Points, size: int, normal: complex, least: float, out: Points) -> int:
-    """The part of a convex polygon that reaches at least `least` along `normal`."""
+    """Clips a convex polygon to a half-plane (Sutherland-Hodgman), and returns its new size.
+
+    The part that is kept reaches at least `least` along `normal`.
+    """
     count = 0
     for at in range(size):
         here, there = polygon[at], polygon[(at + 1) % size]
@@ -128,6 +141,7 @@ def _clip(polygon: Points, size: int, normal: complex, least: float, out: Points
 
 @helper
 def _tile_range(polygon: Points, size: int, axis: complex) -> tuple[int, int]:
+    """The range of rows or columns of tiles that a polygon covers along an axis."""
     low, high = np.inf, -np.inf
     for at in range(size):
         low, high = min(low, dot(polygon[at], axis)), max(high, dot(polygon[at], axis))
@@ -154,6 +168,10 @@ def _measure(polygon: Points, size: int, triangle: Points) -> tuple[float, compl
 def _clip_all(
     corners: Points, triangles: Ints, triangular: bool, scratch: Points, out: _Fragments
 ) -> int:
+    """Clips each triangle to each row of tiles and then to each tile. Returns a count, or FULL.
+
+    The fragments of one triangle cover it and do not overlap.
+    """
     spare, strip, square, half = scratch[0], scratch[1], scratch[2], scratch[3]
     count = 0
     for triangle in triangles:
@@ -192,6 +210,10 @@ def _discs(
     seen_by: Ints,
     out: _Discs,
 ) -> int:
+    """Lists the patches in each patch's disc by a flood fill. Returns a count, or FULL.
+
+    The entries of `out` from `at` on are the fill's queue.
+    """
     count = 0
     for middle in range(len(points)):
         if count == len(out.shares):

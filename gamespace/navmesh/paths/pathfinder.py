@@ -34,8 +34,8 @@ class Walk:
     """Places joined by straight steps, across the floor or along a link."""
 
     places: Places
-    linked: Bools  # for each step
-    length: float
+    linked: Bools  # for each step, whether it is along a link
+    length: float  # in map units at full speed
 
     def draped(self, mesh: NavMesh) -> Walk:
         """The same walk with a place at every edge that it crosses, so that it follows slopes."""
@@ -52,7 +52,7 @@ class Walk:
         return Walk(Places.join([self.places, crossings])[order], linked[order][:-1], self.length)
 
     def tidied(self, noise: float) -> Walk:
-        """The same walk without steps of no length, or points where it goes straight on."""
+        """The same walk without steps shorter than `noise`, or points where it goes straight on."""
         moves = np.linalg.norm(np.diff(self.places.positions, axis=0), axis=1) > noise
         places, linked = self.places[np.append(True, moves)], self.linked[moves]
         if len(places) < 3:
@@ -65,11 +65,11 @@ class Walk:
 
 @dataclass(frozen=True)
 class Query:
-    """A graph that has some places added as vertices."""
+    """A pathfinder's graph with some places added as vertices, ready to be searched."""
 
     graph: Graph
     vertices: Vertices
-    added: Ints
+    added: Ints  # the vertex of each place
     links: Links  # in the graph's order
 
     def walk(self, tree: Tree, vertex: int) -> Walk | None:
@@ -83,7 +83,24 @@ class Query:
 
 
 class Pathfinder:
-    """The walks of one agent: its floor, its links, its hops and the places that it shuns."""
+    """Finds the shortest walks of one agent, across a navmesh and along links.
+
+    `mesh` is the navmesh as given. `split_mesh` has the same triangles with a wall along each
+    border between terrains, so that every straight step on it has one speed. `given_links` are the
+    caller's, and `links` also has the seams that lead through those walls.
+
+    On an L-shaped floor, the walk between the arms is two steps of 5 round the inner corner:
+
+    >>> from gamespace.navmesh import locate
+    >>> points = np.array([0, 8, 8 + 4j, 4 + 4j, 4 + 8j, 8j])
+    >>> triangles = np.array([[0, 1, 3], [1, 2, 3], [0, 3, 5], [3, 4, 5]])
+    >>> mesh = NavMesh(points, np.zeros(6), triangles)
+    >>> places = locate(mesh, np.array([8 + 1j, 1 + 8j, 1 + 1j]), np.zeros(3))
+    >>> Pathfinder(mesh).distances(places).tolist()
+    [[0.0, 10.0, 7.0], [10.0, 0.0, 7.0], [7.0, 7.0, 0.0]]
+    >>> Pathfinder(mesh).walk(places[0], places[1]).places.points.tolist()
+    [(8+1j), (4+4j), (1+8j)]
+    """
 
     def __init__(
         self,
@@ -92,7 +109,10 @@ class Pathfinder:
         hops: int = 0,
         on_foot: Pathfinder | None = None,
     ) -> None:
-        """`on_foot` is the same agent without its hops, if the caller has that already."""
+        """A walk may use up to `hops` links of the kind HOP.
+
+        `on_foot` is the same pathfinder without its hops, if the caller has that already.
+        """
         self.mesh, self.given_links = mesh, links.usable()
         self.split_mesh, self.links = mesh.apart(mesh.terrains), self.given_links
         self._seams = seams(mesh) if mesh.borders(mesh.terrains).any() else None
@@ -115,21 +135,22 @@ class Pathfinder:
 
     @property
     def vertices(self) -> Vertices:
-        """The corners, and then the ends of the links."""
+        """The visibility graph's vertices: the corners, and then the ends of the links."""
         return self._visibility.vertices
 
     @property
     def corner_count(self) -> int:
+        """How many of the vertices are corners."""
         return self._visibility.corner_count
 
     def avoiding(self, keep_out: KeepOut) -> Pathfinder:
-        """The same walks, kept out of some circles."""
-        wary = Pathfinder(self.mesh, self.given_links, self.hops)
-        wary._visibility = self._visibility.avoiding(keep_out)
-        return wary
+        """A pathfinder like this one, whose walks stay outside some circles."""
+        avoiding = Pathfinder(self.mesh, self.given_links, self.hops)
+        avoiding._visibility = self._visibility.avoiding(keep_out)
+        return avoiding
 
     def with_hops(self, hops: int | None) -> Pathfinder:
-        """The same walks, if no more than so many hops may be used. None is no limit."""
+        """A pathfinder like this one that uses at most `hops` hops. None sets no new limit."""
         if hops is None or hops >= self.hops:
             return self
         fewer = copy(self)
@@ -146,7 +167,8 @@ class Pathfinder:
     ) -> Floats:
         """The length of the shortest walk from each source to each target, or inf.
 
-        If `rough`, walks change ground only at the seams. A walk longer than `limit` may be
+        The targets are the sources unless given. If `rough`, walks cross a border between terrains
+        only at its seams, which is quicker and a little too long. A walk longer than `limit` may be
         given as inf, which saves time.
         """
         query = self.query(sources, goals=targets)
@@ -173,7 +195,10 @@ class Pathfinder:
         return table
 
     def walk(self, source: Places, target: Places, among: Bools | None = None) -> Walk | None:
-        """The shortest walk between two places that bends only at the vertices in `among`."""
+        """The shortest walk from one place to another, or None if there is none.
+
+        If `among` is given, the walk bends only at the `vertices` that it marks.
+        """
         query = self.query(Places.join([source, target]))
         start, goal = query.added
         barred = None if among is None else np.append(~among, [False, False])
@@ -186,7 +211,10 @@ class Pathfinder:
         return Walk(places, walk.linked, float(length))
 
     def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Floats]:
-        """The walks to some vertices in turn, with their crossings set right."""
+        """The walks to some vertices, with their crossings of terrain borders slid into place.
+
+        Returns the places of all the walks one after another, and each walk's length.
+        """
         assert self._seams is not None
         last = tree.best_states(query.graph, goals)
         is_start = (tree.link == START) | (tree.cost == np.inf)
@@ -210,7 +238,7 @@ class Pathfinder:
 
     @cached_property
     def _least_cost(self) -> float:
-        """A little under the least that a unit of the way in plan view can cost."""
+        """A lower bound on the cost of moving one unit in plan view, for A*'s estimate."""
         links = self.links
         spans = np.abs(links.ends.points[links.heads] - links.ends.points[links.tails])
         by_link = links.lengths[spans > 0] / spans[spans > 0]
@@ -218,6 +246,7 @@ class Pathfinder:
 
     @cached_property
     def is_two_way(self) -> bool:
+        """Whether every walk can be taken backwards."""
         return self.links.is_two_way
 
     def reached(self, sources: Places) -> Bools:

@@ -1,7 +1,7 @@
-"""Walks over ground of different speeds.
+"""Walks across terrains of different speeds.
 
-The mesh is cut where speed changes or a toll is due, and seams along the cut let walks through. A
-search finds the best seams; each crossing then slides along its border to where Snell's law holds.
+The mesh is split where the terrain changes, and seams along the border let walks through. A search
+finds the best seams; each crossing then slides along its border to where Snell's law holds.
 """
 
 from dataclasses import dataclass
@@ -21,13 +21,17 @@ MOST_SEAMS = 20_000
 
 @dataclass(frozen=True)
 class Seams:
-    """Points where two terrains meet. Their links' ends are all of them, and again across."""
+    """Points where a walk may cross between terrains.
+
+    The ends of `links` are these points on one side, and then the same points on the other.
+    """
 
     edges: Ints  # two for each: the edge before it and the one after, the same unless at a vertex
     links: Links
 
 
 def seams(mesh: NavMesh) -> Seams:
+    """Spreads seams along every border between terrains."""
     edges = np.flatnonzero(mesh.borders(mesh.terrains))
     edges = edges[mesh.terrains[edges // 3] < mesh.terrains[mesh.twins[edges] // 3]]
     lengths = np.abs(mesh.vectors[edges])
@@ -117,7 +121,10 @@ def _slide(
     chosen: Ints,
     shares: Floats,
 ) -> None:
-    """Moves some crossings to where the way between their neighbours is quickest."""
+    """Moves some crossings to where the walk between their neighbours is quickest.
+
+    The time is convex along an edge, so bisection on its slope finds where Snell's law holds.
+    """
     for crossing in some:
         here, least = at[crossing], np.inf
         before, after = points[here - 1], points[here + 2]

@@ -69,6 +69,11 @@ def _same_way(graph: Graph, out: Steps, first: int, count: int, line: complex) -
 def _tied_steps(
     graph: Graph, tree: Tree, tie: float, queue: Ints, size: int, queued: Bools, out: Steps
 ) -> int:
+    """A breadth-first search back from the goals, along edges on which the cost adds up.
+
+    Every step leads from an earlier rank to a later one, so the steps form no cycle. Returns their
+    count, or FULL.
+    """
     vertex_count = len(graph.points)
     count = at = 0
     while at < size:
@@ -83,7 +88,7 @@ def _tied_steps(
                 break
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind % 3]
-            begin, end = span(edges, vertex if kind < 3 else corner)
+            begin, end = span(edges.first, vertex if kind < 3 else corner)
             for edge in range(begin, end):
                 to = edges.to[edge]
                 line = graph.points[to] - graph.points[vertex]

@@ -1,4 +1,4 @@
-"""The visibility graph's vertices, and which of them see each other."""
+"""The visibility graph's vertices: the points where a shortest walk may bend, start or end."""
 
 from typing import NamedTuple
 
@@ -19,25 +19,28 @@ _BATCH = 1024  # eyes
 
 
 class Vertices(NamedTuple):
-    """Places, some of which are corners of walls."""
+    """Places on the floor, with the shape of the wall at those that are corners."""
 
     points: Points
     heights: Floats
     triangles: Ints
     inward: Points  # the unit vector that halves a corner's wall; 0 where any turn is allowed
-    spread: Floats  # half the angle that the wall fills
+    spread: Floats  # half the angle that the wall fills, in radians
     mesh_vertices: Ints  # the mesh vertex, or -1
 
     @classmethod
     def free(cls, places: Places) -> "Vertices":
+        """Vertices that are no corners, so that a walk may leave them in any direction."""
         count = len(places)
         unbound = np.zeros(count, np.complex128), np.zeros(count), np.full(count, -1, np.int64)
         return cls(places.points, places.heights, places.triangles, *unbound)
 
     def then(self, other: "Vertices") -> "Vertices":
+        """These vertices, followed by others."""
         return Vertices(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
 
     def only(self, keep: Bools) -> "Vertices":
+        """The vertices that `keep` marks."""
         return Vertices._make(column[keep] for column in self)
 
     @property
@@ -46,7 +49,7 @@ class Vertices(NamedTuple):
 
 
 def corners(mesh: NavMesh) -> Vertices:
-    """The vertices at which a wall juts into the floor."""
+    """The mesh's reflex vertices: those at which a wall juts into the floor."""
     before = np.roll(mesh.vectors.reshape(-1, 3), 1, axis=1).ravel()
     angles = np.abs(np.angle(-before * mesh.vectors.conj()))
     floor_angle = np.bincount(mesh.tails, angles)[mesh.tails[mesh.walls]]
@@ -63,7 +66,7 @@ def corners(mesh: NavMesh) -> Vertices:
 
 
 class _Catalogue(NamedTuple):
-    """Finds vertices from the mesh: by vertex, or else by triangle."""
+    """Finds the graph's vertices from the mesh: by mesh vertex, or else by triangle."""
 
     at_vertex: Ints
     in_triangle: Ints  # the first vertex, or -1
@@ -79,7 +82,7 @@ class _Scratch(NamedTuple):
 def straight_walks(
     mesh: NavMesh, eyes: Vertices, targets: Vertices, reach: float = np.inf
 ) -> tuple[Ints, Ints]:
-    """Pairs (eye, target) that a straight walk joins, in the order of the eyes.
+    """The pairs (eye, target) that see each other within `reach`, in the order of the eyes.
 
     A line that heads into a corner's wall is left out: no shortest walk goes on from there.
     """
@@ -121,12 +124,13 @@ def straight_pairs(
 def _catalogue(mesh: NavMesh, vertices: Vertices) -> _Catalogue:
     sizes = len(mesh.points), len(mesh), len(vertices.points)
     catalogue = _Catalogue(*(np.full(size, -1, np.int64) for size in sizes))
-    _enter(vertices.mesh_vertices, vertices.triangles, catalogue)
+    _fill_catalogue(vertices.mesh_vertices, vertices.triangles, catalogue)
     return catalogue
 
 
 @kernel
-def _enter(mesh_vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
+def _fill_catalogue(mesh_vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
+    """Fills a catalogue. Each triangle's vertices form a linked list, in rising order."""
     for vertex in range(len(mesh_vertices) - 1, -1, -1):
         if mesh_vertices[vertex] >= 0:
             catalogue.at_vertex[mesh_vertices[vertex]] = vertex
@@ -154,6 +158,11 @@ def _straight_walks(
     first: int,
     last: int,
 ) -> int:
+    """Expands from each eye from `first` to `last`, and lists the targets in its windows.
+
+    `scratch.seen_by` holds the last eye that saw each target, so no pair is listed twice. Returns
+    the count, or FULL.
+    """
     count = 0
     for eye in range(first, last):
         if eyes.triangles[eye] == NOWHERE:

@@ -1,4 +1,4 @@
-"""The straight walks between a floor's vertices, as the edges of a graph."""
+"""The visibility graph: its edges are the straight walks that a shortest walk can be made of."""
 
 from __future__ import annotations
 
@@ -20,9 +20,10 @@ _PART = 100_000  # edges
 
 
 class VisibilityGraph:
-    """Its vertices are the corners, and then the `ends` of links.
+    """The graph whose vertices are a mesh's corners, and then the `ends` of links.
 
-    Two ends are joined only if one of them `is_source`.
+    Edges are searched for from the corners, and from the ends that `is_source` marks. So no edge
+    joins two unmarked ends.
     """
 
     def __init__(self, mesh: NavMesh, corners: Vertices, ends: Places, is_source: Bools) -> None:
@@ -32,6 +33,7 @@ class VisibilityGraph:
 
     @cached_property
     def edges(self) -> Edges:
+        """The edges between the graph's own vertices, in both directions."""
         is_source = np.append(np.ones(self.corner_count, np.bool_), self._is_source)
         pairs = straight_pairs(self.mesh, self.vertices.only(is_source), self.vertices)
         if not is_source.all():
@@ -40,17 +42,22 @@ class VisibilityGraph:
         return self._fanned(pairs)
 
     def avoiding(self, keep_out: KeepOut) -> VisibilityGraph:
-        """With the corners round some circles put first, and without the edges that enter one."""
+        """This graph without the edges that enter some circles, and with corners round them.
+
+        The new corners come first among its vertices.
+        """
         bends = keep_out.corners(self.mesh)
         count = len(bends.points)
-        wary = VisibilityGraph(self.mesh, bends.then(self._corners), self._ends, self._is_source)
-        wary._keep_out = keep_out
+        avoiding = VisibilityGraph(
+            self.mesh, bends.then(self._corners), self._ends, self._is_source
+        )
+        avoiding._keep_out = keep_out
         own = np.array([owners(self.edges.first), self.edges.to], np.int32)
         own += count
-        new = straight_pairs(self.mesh, bends, wary.vertices)
+        new = straight_pairs(self.mesh, bends, avoiding.vertices)
         own = _merged(own, np.hstack([new, new[::-1, new[1] >= count]]))
-        wary.edges = wary._fanned(own)
-        return wary
+        avoiding.edges = avoiding._fanned(own)
+        return avoiding
 
     def joining(self, places: Places, goals: Places | None) -> tuple[Vertices, Edges]:
         """The vertices with `places` and then `goals` added, and the edges that those bring.
@@ -75,7 +82,10 @@ class VisibilityGraph:
 
     @cached_property
     def is_fanned(self) -> Bools:
-        """The order of a corner's edges can be trusted unless its wall is a slit or one is tiny."""
+        """Which corners have their edges reliably sorted by angle, fit for a binary search.
+
+        The order cannot be trusted if the corner's wall is a slit, or one of its edges is tiny.
+        """
         vertices, edges = self.vertices, self.edges
         is_fanned = (vertices.spread > 0.01) & (vertices.inward != 0)
         tiny = 1e7 * self.mesh.topology.eps
@@ -88,7 +98,7 @@ class VisibilityGraph:
         return np.asarray(is_fanned[: self.corner_count])
 
     def _fanned(self, pairs: SmallInts) -> Edges:
-        """Edges from a sorted row of tails and one of heads, each corner's in order round it."""
+        """Makes edges of a sorted row of tails and a row of heads, sorted by angle at each tail."""
         points, inward = self.vertices.points, self.vertices.inward
 
         def part(some: slice) -> tuple[Ints, Ints, Floats, Floats]:
@@ -111,6 +121,7 @@ class VisibilityGraph:
     def _measured(
         self, vertices: Vertices, tails: Ints, heads: Ints
     ) -> tuple[Ints, Ints, Floats, Floats]:
+        """The tails, heads, costs and lengths of those pairs that may be walked."""
         keep = tails != heads
         if self._keep_out is not None:
             keep &= self._keep_out.allows(vertices, tails, heads)
@@ -134,7 +145,10 @@ def _merged(pairs: SmallInts, more: SmallInts) -> SmallInts:
 
 
 def link_edges(links: Links, first_vertex: int) -> tuple[Links, Edges]:
-    """Links as a graph's edges, and in their order, given the vertex of the first end."""
+    """Sorts links by their tails, hops last, and returns them and the same as a graph's edges.
+
+    `first_vertex` is the graph's number for the first of the links' ends.
+    """
     if not len(links):
         return links, NO_EDGES
     links = links.only(np.argsort(2 * links.tails + (links.kinds == LinkKind.HOP), kind="stable"))

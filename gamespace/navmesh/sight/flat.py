@@ -24,7 +24,19 @@ from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
 
 
 class FlatSight:
-    """Sight is a straight walk on a mesh of all that is see-through, with each cover walled off."""
+    """Sight as a straight walk on a mesh of all that is see-through, with each cover walled off.
+
+    On an L-shaped floor, the two arms see the bend but not each other:
+
+    >>> points = np.array([0, 8, 8 + 4j, 4 + 4j, 4 + 8j, 8j])
+    >>> triangles = np.array([[0, 1, 3], [1, 2, 3], [0, 3, 5], [3, 4, 5]])
+    >>> sight = FlatSight(NavMesh(points, np.zeros(6), triangles))
+    >>> eyes = np.array([[7.0, 3, 0], [1, 2, 0], [3, 7, 0]])
+    >>> sight.clear(eyes, np.array([0, 0]), np.array([1, 2])).tolist()
+    [True, False]
+    >>> round(sight.outline(eyes[1]).area, 6)  # all of the floor
+    48.0
+    """
 
     def __init__(self, mesh: NavMesh) -> None:
         self._mesh = mesh
@@ -40,6 +52,7 @@ class FlatSight:
         return np.concatenate([np.empty(0, np.bool_), *found])
 
     def outline(self, eye: Floats) -> Any:
+        """The eye's visibility polygon."""
         mesh = self._mesh
         place = locate(mesh, as_points(eye[None]), np.zeros(1), 1e-6 * mesh.diagonal)
         if not place.found[0]:
@@ -80,4 +93,5 @@ class FlatSight:
 
 @kernel
 def _expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
+    """`expand`, for Python to call."""
     return expand(mesh, eye, known, windows)

@@ -28,9 +28,18 @@ class _Grid(NamedTuple):
 
 
 class LevelSight:
-    """Sight is a line that meets no face."""
+    """Sight as a line that meets no face of the level.
+
+    A wall that is 2 high at its peak hides eyes at height 1 from each other, but not at height 3:
+
+    >>> sight = LevelSight(np.array([[[5.0, -9, 0], [5, 9, 0], [5, 0, 2]]]))
+    >>> eyes = np.array([[0.0, 0, 1], [10, 0, 1], [0, 0, 3], [10, 0, 3]])
+    >>> sight.clear(eyes, np.array([0, 2]), np.array([1, 3])).tolist()
+    [False, True]
+    """
 
     def __init__(self, corners: Floats) -> None:
+        """`corners` holds three positions for each face."""
         size = int(np.clip(np.sqrt(len(corners)) / 2, 1, 512))
         self._origin = corners.min(axis=(0, 1), initial=np.inf) if len(corners) else np.zeros(3)
         self._unit = float((corners - self._origin)[..., :2].max(initial=1e-9)) / size * 1.0001
@@ -56,7 +65,7 @@ class LevelSight:
         return clear
 
     def outline(self, eye: Floats) -> None:
-        """It has no exact outline: on slopes and storeys it is not one area."""
+        """There is no exact outline: on slopes and storeys, what is seen is not one area."""
 
     def slits(self, eye: Floats, reach: float, width: float) -> Points:
         """A slit lies between two edges that the eye sees at its own height."""
@@ -76,6 +85,7 @@ class LevelSight:
         return np.asarray(reach * rays[is_slit])
 
     def _reaches(self, eye: Floats, rays: Points) -> Bools:
+        """Which level rays from an eye get to their ends without meeting a face."""
         ends = eye + np.c_[as_xy(rays), np.zeros(len(rays))]
         numbers = np.arange(len(rays))
         return self.clear(np.vstack([eye, ends]), numbers * 0, numbers + 1)
@@ -92,6 +102,7 @@ def _volume(origin: Floats, a: Floats, b: Floats, c: Floats) -> float:
 
 @helper
 def _meets(face: Floats, start: Floats, end: Floats) -> bool:
+    """Whether a segment passes through a triangle, by the signs of five volumes."""
     a, b, c = face[0], face[1], face[2]
     if _volume(start, a, b, c) * _volume(end, a, b, c) >= 0:
         return False
@@ -103,6 +114,7 @@ def _meets(face: Floats, start: Floats, end: Floats) -> bool:
 
 @helper
 def _is_clear(grid: _Grid, start: Floats, end: Floats) -> bool:
+    """Whether a segment meets no face. It tests the squares that it crosses, row by row."""
     last, run = grid.size - 1, end[1] - start[1]
     near, far = min(start[1], end[1]), max(start[1], end[1])
     for row in range(max(int(near - 1e-6), 0), min(int(far + 1e-6), last) + 1):
@@ -124,5 +136,6 @@ def _is_clear(grid: _Grid, start: Floats, end: Floats) -> bool:
 
 @kernel
 def _cast(grid: _Grid, eyes: Floats, one: Ints, other: Ints, clear: Bools) -> None:
+    """Ray casting on a uniform grid. Each face is listed in every square that it may be in."""
     for line in range(len(one)):
         clear[line] = _is_clear(grid, eyes[one[line]], eyes[other[line]])
