@@ -12,7 +12,7 @@ from gamespace.model.case import Case
 from gamespace.model.link import Link, LinkKind
 from gamespace.report import palette
 
-_COLOURS = {LinkKind.LINK: palette.LINK, LinkKind.JOIN: palette.JOIN}
+_COLOURS = {LinkKind.JOIN: palette.JOIN}
 
 # As shares of the floor's diagonal: the least distance between two lines, and between two arrows.
 _LINE_SPACING, _ARROW_SPACING = 0.005, 0.03
@@ -42,7 +42,7 @@ def bundles(case: Case, links: Iterable[Link]) -> list[Bundle]:
         else:
             lines = lines[_goes_through(lines)] if kind is LinkKind.HOP else lines
             lines, arrows = _thinned(case, lines, one_way)
-        colour = _COLOURS.get(kind, palette.FOUND_LINK)
+        colour = _COLOURS.get(kind, palette.LINK)
         if len(lines):
             found.append(Bundle(kind.value, colour, team, is_placed, lines, arrows))
     return found

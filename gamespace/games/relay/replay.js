@@ -11,7 +11,7 @@ const kindOfIngredient = new Map(DATA.ingredients.map(({ name, kind }) => [name,
 function disc(kind, { isMissing = false, title = kind } = {}) {
   const letters = (name, count) => sentence([...name].slice(0, count).join(""));
   const isShared = kinds.some((other) => other !== kind && letters(other, 1) === letters(kind, 1));
-  const colour = KIND_COLOURS[DATA.need.indexOf(kind) % KIND_COLOURS.length] ?? "var(--link)";
+  const colour = KIND_COLOURS[DATA.need.indexOf(kind) % KIND_COLOURS.length] ?? "var(--faint)";
   const look = { class: `ingredient ${isMissing ? "missing" : ""}`, style: `background:${colour}` };
   return h("span", { ...look, title }, letters(kind, isShared ? 2 : 1));
 }
