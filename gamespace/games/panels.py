@@ -44,7 +44,7 @@ class Panel:
         self.axes.text(at[0], at[1], sign, color="white", size=size, weight="bold", **middle)
         self.labels.marks.append(at)
         if label:
-            self.labels.add(at, label, palette.INK if rank < 2 else palette.LINK, rank=rank)
+            self.labels.add(at, label, palette.INK if rank < 2 else palette.MINOR_INK, rank=rank)
 
     def walk(self, start: str, goal: str, team: str | None, colour: str, **style: Any) -> None:
         """The shortest walk, with an arrowhead on the way."""

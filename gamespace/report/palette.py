@@ -13,6 +13,7 @@ COVER = "#a9cf9b"
 SLOW = "#dccbaa"
 FAST = "#dcecf2"
 INK = "#1b1e25"
+MINOR_INK = "#6f7585"
 JOIN = "#c25e00"
 LINK = "#14b8a6"  # shows on walls and on floor
 FAINT = "#8b909b"

@@ -23,7 +23,6 @@ _COLOURS = {
     "floor": palette.FLOOR,
     "low_floor": palette.LOW_FLOOR,
     "other_storey": palette.OTHER_STOREY,
-    "link": palette.LINK,
     "ink": palette.INK,
     "faint": palette.FAINT,
     "resource": palette.RESOURCE,
