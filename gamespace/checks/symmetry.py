@@ -56,7 +56,7 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
     odd_things = (len(strays) + len(breaks.links)) / (
         len(matched_nodes(case)) + len(case.map.links)
     )
-    odd_floor = float(sum(odd.area.area for odd in areas) / case.map.mesh.areas.sum())
+    odd_floor = float(sum(odd.area.area for odd in areas) / case.map.field_of_play.areas.sum())
 
     # Either place may be the slip: floor that should not be there, or a wall across from it.
     images = [replace(odd, area=image_of(best, odd.area)) for odd in areas]

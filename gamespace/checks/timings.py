@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from gamespace.checks.measures.terms import bases, indices, names_of
 from gamespace.mapfile.schema import Timing
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.model.stops import stops_on_trip
 from gamespace.phrases import number
 from gamespace.units import Quantity, Unit
 
@@ -144,7 +144,8 @@ def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
 
 def _seconds(case: Case, team: str | None, trip: list[Node]) -> float:
     """The time for a whole trip, with its hops spent where they save the most."""
-    walks = case.agent(team).distances_by_hops(indices(trip))
+    agent = case.agent(team)
+    walks = agent.distances_by_hops(stops_on_trip(agent, indices(trip)))
     so_far = np.zeros(len(walks))  # by the most hops used
     for leg in range(len(trip) - 1):
         options = walks[:, leg, leg + 1]
@@ -156,7 +157,7 @@ def _lines(case: Case, measured: Measured) -> Iterator[Line]:
     for team, trip in measured.trips:
         agent = case.agent(team)
         label = f"{_seconds(case, team, trip):.1f} s"
-        for start, end in pairwise(indices(trip)):
-            if walk := agent.walk(start, end):
+        for leg in range(len(stops := stops_on_trip(agent, indices(trip))) - 1):
+            if walk := agent.pathfinder.walk(stops[leg], stops[leg + 1]):
                 yield Line(walk.places.positions, team, label, bool(measured.miss) and team is None)
                 label = ""

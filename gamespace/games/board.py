@@ -6,6 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -40,7 +41,11 @@ class Board:
         if isinstance(source, Board):
             vars(self).update(vars(source))
         elif isinstance(source, Gamespace) or Path(source).suffix.lower() not in TABLE_SUFFIXES:
-            self.case = (source if isinstance(source, Gamespace) else load(source)).case
+            case = (source if isinstance(source, Gamespace) else load(source)).case
+            # A player goes on from each place, so one inside a wall must keep to one side of it.
+            if (places := case.map.node_places).sides:
+                case = replace(case, map=replace(case.map, node_places=places.nearest_sides))
+            self.case = case
             self.path, self.name = self.case.map.path, self.case.map.name
             self.places = list(self.case.nodes)
         else:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints, Points
 from gamespace.navmesh import (
     DistanceField,
     LinkKind,
@@ -31,7 +31,7 @@ ALONG = 1e-6
 
 def island_links(mesh: NavMesh, links: Links, centres: Places) -> Links:
     """The only links that cells follow: those that give an island without nodes a cell."""
-    links = links.usable()
+    links, centres = links.usable(), centres.every_side.places
     has_node = np.isin(
         mesh.islands[links.ends.triangles], mesh.islands[centres.triangles[centres.found]]
     )
@@ -53,23 +53,32 @@ class Cells:
     [12.0, 20.0]
     """
 
-    def __init__(self, pathfinder: Pathfinder, centres: Places) -> None:
+    def __init__(
+        self, pathfinder: Pathfinder, centres: Places, leaders: Ints | None = None
+    ) -> None:
+        """Nodes on one spot share a cell. `leaders` gives, for each, the node that numbers it."""
         mesh = pathfinder.mesh
-        self.count, self._mesh, self._centres = len(centres), mesh, centres
+        self.of_nodes = np.arange(len(centres)) if leaders is None else leaders
+        numbers = np.unique(self.of_nodes)
+        self._numbers = np.append(numbers, NO_CELL)
+        self.count, self._mesh, self._centres = len(centres), mesh, centres[numbers]
         # Two nodes equally far from a corner tie for all the floor behind it. A head start too
         # small to move a border settles that without regard to their order.
-        head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
-        self._field = DistanceField(pathfinder, centres, head_starts=head_starts)
+        head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, self._centres.points)
+        self._field = DistanceField(pathfinder, self._centres, head_starts=head_starts)
 
     def at(self, places: Places) -> Ints:
         """The cell of each place."""
-        return self._field.nearest(places.points, places.triangles)
+        return self._cell_at(places.points, places.triangles)
+
+    def _cell_at(self, points: Points, triangles: Ints) -> Ints:
+        return self._numbers[self._field.nearest(points, triangles)]
 
     @cached_property
     def cut(self) -> Cut:
         """The floor cut along the borders. Its labels are the cells."""
         announce("Dividing the floor into cells")
-        return cut(self._mesh, self._field.nearest, self._centres)
+        return cut(self._mesh, self._cell_at, self._centres)
 
     def neighbours(self, walkable: Bools, links: Links) -> Bools:
         """Which cells share a border on the walkable triangles, or have a placed link between."""

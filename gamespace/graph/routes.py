@@ -52,6 +52,14 @@ class Routes:
         return self._cells.neighbours(self._pathfinder.mesh.walkable, self._pathfinder.given_links)
 
     @cached_property
+    def node_neighbours(self) -> Bools:
+        """Which nodes have neighbouring cells, or share one."""
+        cells = self._cells.of_nodes
+        beside: Bools = self.neighbours[np.ix_(cells, cells)] | (cells[:, None] == cells)
+        np.fill_diagonal(beside, False)
+        return beside
+
+    @cached_property
     def tables(self) -> Tables:
         """The via-route tables of all cells."""
         cut, pathfinder = self._cells.cut, self._pathfinder
@@ -61,7 +69,7 @@ class Routes:
         return Tables(
             self._mesh,
             cut.labels,
-            cut.carry(self._centres),
+            cut.carry(self._centres.nearest_sides),
             replace(pathfinder.given_links, ends=cut.carry(pathfinder.given_links.ends)),
             pathfinder.hops,
             [replace(walk, places=cut.carry(walk.places)) for walk in exact if walk],
@@ -69,6 +77,9 @@ class Routes:
 
     def between_nodes(self, start: int, goal: int, avoid: Collection[int] = ()) -> Found | None:
         """The route from one node to another that stays out of the cells in `avoid`, or None."""
+        if self._centres[[start, goal]].sides:
+            # The tables know one side of a node, since a way through it would pierce the wall.
+            return self.between_places(self._centres[start], self._centres[goal], avoid)
         way = self.tables.search(start, goal, avoid)
         if way is None or not self._centres.found[start]:
             return None

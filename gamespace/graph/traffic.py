@@ -4,7 +4,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.graph.cells import Cells
-from gamespace.navmesh import Pathfinder, Places
+from gamespace.navmesh import Pathfinder, Places, Sides
 from gamespace.navmesh.paths import fewest_teleports, search, tied_steps
 from gamespace.progress import announce
 
@@ -16,16 +16,18 @@ def node_traffic(pathfinder: Pathfinder, cells: Cells, centres: Places, weights:
     listed, since a grid of streets has millions.
     """
     ends = np.flatnonzero(weights.any(axis=0) | weights.any(axis=1))
-    query, tie = pathfinder.query(centres[ends]), 1e-9 * pathfinder.mesh.diagonal
+    sides = centres[ends].every_side
+    weights = _between_sides(pathfinder, sides, weights[np.ix_(ends, ends)])
+    cell_of = cells.of_nodes[ends[sides.owners]]
+    query, tie = pathfinder.query(sides.places), 1e-9 * pathfinder.mesh.diagonal
     forward = fewest_teleports(query, tie)
-    backward = fewest_teleports(pathfinder.query(centres[ends], backward=True), tie)
+    backward = fewest_teleports(pathfinder.query(sides.places, backward=True), tie)
     vertex_count, places = len(query.graph.points), query.vertices.places
-    vertex_of = np.zeros(cells.count, np.int64)
-    vertex_of[ends] = query.added
+    vertex_of = query.added
 
     traffic = np.zeros(cells.count)
     for source in np.flatnonzero(weights.any(axis=1)):
-        announce(f"Counting routes: node {source + 1} of {cells.count}")
+        announce(f"Counting routes: {source + 1} of {len(weights)}")
         tree = search(forward, vertex_of[[source]])
         targets = np.flatnonzero(weights[source])
         goals = tree.best_states(query.graph, vertex_of[targets])
@@ -46,6 +48,19 @@ def node_traffic(pathfinder: Pathfinder, cells: Cells, centres: Places, weights:
             counts[head] = counts.get(head, 0) + counts[tail] * miss
         for target, goal in zip(targets, goals.tolist(), strict=True):
             share = 1 - counts[goal][:-1].reshape(2, -1).mean(axis=0) / counts[goal][-1]
-            share[[source, target]] = 0
+            share[cell_of[[source, target]]] = 0
             traffic += weights[source, target] * share
-    return traffic
+    return traffic[cells.of_nodes]
+
+
+def _between_sides(pathfinder: Pathfinder, sides: Sides, weights: Floats) -> Floats:
+    """Each route's weight, shared evenly among the pairs of sides that make it shortest."""
+    if len(sides.owners) == len(weights):
+        return weights
+    pairs = np.ix_(sides.owners, sides.owners)
+    table = pathfinder.distances(sides.places)
+    shortest = sides.least(sides.least(table).T).T
+    is_best = table + sides.penalties + sides.penalties[:, None] <= shortest[pairs] * (1 + 1e-9)
+    ties = np.zeros_like(weights)
+    np.add.at(ties, pairs, is_best)
+    return np.asarray(is_best * (weights / ties)[pairs])

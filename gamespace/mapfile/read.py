@@ -17,7 +17,7 @@ from gamespace.mapfile.edit import Edit, Tables, applied
 from gamespace.mapfile.files_read import FilesRead
 from gamespace.mapfile.merging import Origins
 from gamespace.mapfile.messages import faulty_keys, problems
-from gamespace.mapfile.references import broken_references, near_miss_tags
+from gamespace.mapfile.references import broken_references, near_miss_tags, near_miss_teams
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 from gamespace.mapfile.source_table import SourceObjects, SourceTable
 from gamespace.mapfile.toml import read_toml
@@ -58,7 +58,7 @@ class Document:
     @property
     def notes(self) -> list[str]:
         """What may be a slip, though it is no error."""
-        return [*self.csv_notes, *near_miss_tags(self.file)]
+        return [*self.csv_notes, *near_miss_tags(self.file), *near_miss_teams(self.file)]
 
     @property
     def source_path(self) -> Path:

@@ -1,7 +1,10 @@
 """Checks that the names in a map file refer to something."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from itertools import combinations
 
 import shapely
 
@@ -30,6 +33,41 @@ def near_miss_tags(file: MapFile) -> list[str]:
         for meant in get_close_matches(tag.casefold(), (BASE, FRONT, DEFENSE), 1, 0.8)
         if meant != tag
     ]
+
+
+def near_miss_teams(file: MapFile) -> list[str]:
+    """A note for each team whose name looks like a slip for another's."""
+    uses = Counter(team for _, team in team_mentions(file))
+    # The likelier spelling has a base, is used more, and comes first.
+    names = sorted(uses, key=lambda team: (team not in file.teams, -uses[team]))
+    return [
+        f'"{team}" counts as a team of its own; did you mean "{meant}"?'
+        for meant, team in combinations(names, 2)
+        if _is_slip(team.casefold(), meant.casefold())
+    ]
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """Whether two names differ by one typing slip in a word, not in a label such as a or 2.
+
+    >>> _is_slip("bleu", "blue"), _is_slip("team_a", "team_b"), _is_slip("east", "west")
+    (True, False, False)
+    """
+    words, others = (re.findall(r"[^\W\d_]+|\d+", name) for name in (one, other))
+    if "".join(words) == "".join(others):
+        return bool(words)  # only the separators differ
+    differing = [(a, b) for a, b in zip(words, others, strict=False) if a != b]
+    if len(words) != len(others) or len(differing) != 1:
+        return False
+    short, long = sorted(differing[0], key=len)
+    if len(short) < 3 or not short.isalpha():
+        return False
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
+    if len(short) < len(long):
+        return short[at:] == long[at + 1 :] and not re.fullmatch("i+", long[max(at - 1, 0) :])
+    is_swap = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    # A last letter may be a label (teamA, teamB), and a first makes another word (fire, dire).
+    return is_swap or (0 < at < len(short) - 1 and short[at + 1 :] == long[at + 1 :])
 
 
 def unknown(

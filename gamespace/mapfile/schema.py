@@ -265,7 +265,7 @@ class MapFile(Table):
     """The name that results show. By default that of the folder or file."""
     snap: NotNegative | None = None
     """How far a point may move to reach the floor, in map units. By default 2% of the diagonal of
-    the upright box round the floor."""
+    the upright box round the floor in play."""
     asymmetric: bool = False
     """For attack and defence: checks that compare teams run only if they have a table."""
     matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)

@@ -70,6 +70,9 @@ class Agent:
         A spot too near a wall moves out to the nearest place with room, but never through a wall.
         A spot on a shut gate, or deep in a gap that is too narrow, is nowhere.
         """
+        return spots.moved(self._stand)
+
+    def _stand(self, spots: Places) -> Places:
         spots, radius = self._on_own_layers(spots), self.profile.movement.radius
         places = self._carried(self.mesh, spots)
         lost = np.flatnonzero(~places.found)
@@ -151,10 +154,19 @@ class Agent:
         """The walk from each of some nodes to each of them."""
         return self.distances_from(nodes, hops)[:, list(nodes)]
 
-    def distances_by_hops(self, nodes: Sequence[int]) -> Floats:
-        """Between some nodes: a table with no hops, one with at most one hop, and so on."""
+    def distances_between(self, places: Places, hops: int | None = None) -> Floats:
+        """The walk from each of some places to each of them."""
+        known = self._cache.call(DistanceCache, self.pathfinder.with_hops(hops))
+        # Asked for together with the nodes, these walks share the searches from those.
+        every, first = Places.join([self.nodes, places]), len(self.nodes)
+        table = known.distances_from(every, range(first, len(every)))[:, first:]
+        np.fill_diagonal(table, 0)
+        return table
+
+    def distances_by_hops(self, places: Places) -> Floats:
+        """Between some places: a table with no hops, one with at most one hop, and so on."""
         most = self.pathfinder.hops
-        return np.array([self.distances_among(nodes, hops) for hops in range(most + 1)])
+        return np.array([self.distances_between(places, hops) for hops in range(most + 1)])
 
     def walk(self, start: int, goal: int) -> Walk | None:
         """The shortest walk from one node to another."""

@@ -12,6 +12,7 @@ from gamespace.model.agent import Agent
 from gamespace.model.map import Map
 from gamespace.model.node import Node
 from gamespace.model.profile import Profile
+from gamespace.model.spots import merged
 from gamespace.phrases import listed, number
 from gamespace.units import Quantity, Unit
 
@@ -90,6 +91,10 @@ class Case:
         name = name.name if isinstance(name, Node) else name
         return self.nodes[self.map.known(name, "a node", self.nodes)]
 
+    def merged(self, nodes: Iterable[Node]) -> list[Node]:
+        """Some nodes, with those that share a spot made one."""
+        return merged(nodes, self.profile.spot_leaders)
+
     def agent(self, team: str | None = None) -> Agent:
         """A team's agent, or for None one that uses only what is open to everybody."""
         if team is not None and team not in self.map.teams:
@@ -131,7 +136,8 @@ class Case:
         pathfinders = [self.agent(team).pathfinder for team in teams]
         pathfinders.append(self.profile.anybody.pathfinder)
         sizes = whole.snap, whole.diagonal, whole.lattice, self.profile.movement
-        return self.only_nodes, *chosen, *sizes, *pathfinders
+        places = whole.node_places[[node.index for node in self.only_nodes]]
+        return self.only_nodes, places, *chosen, *sizes, *pathfinders
 
 
 def several(items: Iterable[Any]) -> list[Any]:

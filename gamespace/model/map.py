@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import shapely
 
-from gamespace.arrays import Floats
+from gamespace.arrays import Floats, as_xy
 from gamespace.cache import Cache
 from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import MapFile, Movement
 from gamespace.mapfile.variants import in_variant
+from gamespace.model.in_play import triangles_in_play, with_scenery
 from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
 from gamespace.model.placement import Placement
@@ -25,7 +28,7 @@ from gamespace.navmesh.sight import Sight
 from gamespace.phrases import suggest
 from gamespace.sources.source import Floor, Source, open_source
 
-SNAP = 0.02  # the default `snap`, as a share of the diagonal of the upright box round the floor
+SNAP = 0.02  # the default `snap`, as a share of the diagonal of the floor in play's upright box
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,13 +64,9 @@ class Map:
             bare = _floor(cache, level, file.least_hindered)
             if not len(bare.mesh):
                 raise MapError(document.path, level.why_empty)
-            snap = SNAP * bare.mesh.upright_diagonal if file.snap is None else file.snap
-            placement = Placement(
-                document.path, level, bare.mesh, snap + bare.inset, file.least_hindered.height
-            )
-            places = placement.of_file(file)
+            placement, nodes, link_ends = _placed(document, level, bare, cache)
         earlier = dict(previous._variants) if previous else {}
-        return cls(document, level, placement, *places, cache, variant_name, None, earlier)
+        return cls(document, level, placement, nodes, link_ends, cache, variant_name, None, earlier)
 
     def __repr__(self) -> str:
         return f"<Map {self.name}>"
@@ -165,7 +164,11 @@ class Map:
 
     def floor(self, movement: Movement) -> Floor:
         """Where the centre of an agent of this size can be."""
-        return _floor(self.cache, self.level, movement)
+        floor, level = _floor(self.cache, self.level, movement), self.level
+        if self.mesh.in_play.all():
+            return floor
+        bare = _floor(self.cache, level, self.file.least_hindered).mesh
+        return self.cache.call(with_scenery, floor, bare, self.mesh.in_play, level.height_tolerance)
 
     def to_coordinates(self, positions: Floats) -> list[tuple[float, ...]]:
         """Positions on a navmesh as points in the designer's coordinates."""
@@ -179,9 +182,7 @@ class Map:
     @cached_property
     def diagonal(self) -> float:
         """The size of the floor in play, of which default lengths are shares."""
-        # Sums over the floor cover scenery too, so a vast plain keeps its patches few enough.
-        least = (2 * self.mesh.areas.sum()) ** 0.5 / 3
-        return float(max(self._field_of_play.diagonal, least))
+        return self.mesh.diagonal
 
     @cached_property
     def lattice(self) -> Lattice:
@@ -194,28 +195,51 @@ class Map:
             for team in self.teams
         ]
         pairs = [(a, b) for a, b in combinations(homes, 2) if abs(b - a) > 1e-6 * self.diagonal]
-        centre = self._field_of_play.centre
+        centre = self.mesh.centre
         # The nearest two bases; of equally near pairs, the one nearer the centre.
         one, other = min(
             pairs,
             key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - centre),
             default=(0j, 1 + 0j),
         )
-        return Lattice.of(self._field_of_play, other - one, len(homes) in (3, 6, 9, 12))
+        return Lattice.of(self.field_of_play, other - one, len(homes) in (3, 6, 9, 12))
 
     @cached_property
-    def _field_of_play(self) -> NavMesh:
-        """The islands that hold a marked node or a link's end. All, if no team has a base.
+    def field_of_play(self) -> NavMesh:
+        """The bare floor without its scenery, as a navmesh of its own."""
+        mesh = self.mesh
+        return mesh if mesh.in_play.all() else mesh.part(mesh.in_play, mesh.speeds)
 
-        They set the default lengths, on which the roof of a prop far out must have no bearing.
-        """
-        mesh, steps = self.mesh, self.floor(self.file.least_hindered).steps
-        if not self.teams:
-            return mesh
-        is_marked = np.array([node.is_marked for node in self.nodes.values()])
-        used = Places.join([self.node_places[is_marked], self.link_ends, steps.ends])
-        keep = np.isin(mesh.islands, mesh.islands[used.triangles[used.found]])
-        return mesh if keep.all() else mesh.part(keep, mesh.speeds)
+    @cached_property
+    def scenery(self) -> Any:
+        """On a flat map, the floor that nobody can reach, as a shapely area."""
+        corners = as_xy(self.mesh.points[self.mesh.triangles[~self.mesh.in_play]])
+        return shapely.union_all(shapely.polygons(corners))
+
+
+def _placed(
+    document: Document, level: Source, bare: Floor, cache: Cache
+) -> tuple[Placement, Places, Places]:
+    """The rule that places points on the bare floor, and where it puts the nodes and links' ends.
+
+    The nodes tell what is scenery, and the default `snap` is a share of the rest.
+    """
+    file = document.file
+
+    def rule(mesh: NavMesh, size: float) -> Placement:
+        snap = (SNAP * size if file.snap is None else file.snap) + bare.inset
+        return Placement(document.path, level, mesh, snap, file.least_hindered.height, bare.inset)
+
+    placement = rule(bare.mesh, bare.mesh.upright_diagonal)
+    nodes, link_ends = placement.of_file(file)
+    marked = [at for at, pair in enumerate(file.nodes.items()) if Node.of(*pair, at).is_marked]
+    in_play = triangles_in_play(cache, file, level, bare, nodes[marked], link_ends)
+    if in_play.all():
+        return placement, nodes, link_ends
+    mesh = cache.call(with_scenery, bare, bare.mesh, in_play, level.height_tolerance).mesh
+    size = np.hypot(*np.ptp(as_xy(mesh.points[mesh.triangles[in_play]]), axis=(0, 1)))
+    placement = replace(rule(mesh, float(size)), last_resort=placement.snap)
+    return placement, *placement.of_file(file)
 
 
 def _floor(cache: Cache, level: Source, movement: Movement) -> Floor:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gamespace.arrays import Bools
+from gamespace.arrays import Bools, Ints
 from gamespace.graph.cells import Cells, island_links
 from gamespace.mapfile.schema import Movement
 from gamespace.model.agent import Agent
 from gamespace.model.found_links import found_links, one_way_joins
 from gamespace.model.link import Link
+from gamespace.model.spots import spot_leaders
 from gamespace.navmesh import NO_LINKS, Links, NavMesh, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import main_floor
 from gamespace.sources.source import Floor
@@ -93,12 +94,18 @@ class Profile:
     def cells(self) -> Cells:
         """The Voronoi cells of all the map's nodes."""
         centres = self.anybody.nodes
-        return self.map.cache.call(Cells, self.cell_pathfinder(centres), centres)
+        return self.map.cache.call(Cells, self.cell_pathfinder(centres), centres, self.spot_leaders)
+
+    @cached_property
+    def spot_leaders(self) -> Ints:
+        """For each node, the index of the one that speaks for all that stand on its spot."""
+        return spot_leaders([*self.map.nodes.values()], self.anybody.nodes, self.map.diagonal)
 
     def cell_pathfinder(self, centres: Places) -> Pathfinder:
         """The pathfinder that the cells of some nodes follow."""
         mesh = self.anybody.mesh
-        has_node = np.isin(mesh.islands, mesh.islands[centres.triangles[centres.found]]).all()
+        sides = centres.every_side.places
+        has_node = np.isin(mesh.islands, mesh.islands[sides.triangles[sides.found]]).all()
         links = NO_LINKS if has_node else island_links(mesh, self.anybody.links, centres)
         return self.pathfinder_on(mesh, links)
 

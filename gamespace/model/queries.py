@@ -84,7 +84,8 @@ def route(
     case: Case, a: Where, b: Where, team: str | None = None, avoid: Iterable[str | Node] = ()
 ) -> Route:
     """The way from `a` to `b` that stays out of the cells of the nodes in `avoid`."""
-    agent, barred = case.agent(team), set(_indices(case, avoid))
+    agent, cells = case.agent(team), case.profile.cells
+    barred = set(cells.of_nodes[_indices(case, avoid)].tolist())
     start, goal = places(case, [a], agent), places(case, [b], agent)
     if not (start.found[0] and goal.found[0]):
         return Route()
@@ -92,23 +93,28 @@ def route(
         first, last = _indices(case, [a, b])
         found = agent.routes.between_nodes(first, last, barred)
     else:
-        first, last = case.profile.cells.at(Places.join([start, goal]))
+        first, last = cells.at(Places.join([start, goal]))
         found = agent.routes.between_places(start, goal, barred)
-    return Route() if found is None else as_route(case, found[1], [first, *found[0], last])
+    if found is None:
+        return Route()
+    # An end that shares its cell goes by its own name.
+    names = {int(cells.of_nodes[end]): end for end in (last, first) if end != NO_CELL}
+    return as_route(case, found[1], [first, *(names.get(cell, cell) for cell in found[0]), last])
 
 
 def route_across(
     case: Case, node: Node, entering: str | Node, leaving: str | Node, team: str | None = None
 ) -> Route:
     """The shortest way across a node's cell, from one neighbour's border to another's."""
-    ends = _indices(case, [entering, leaving])
-    found = case.agent(team).routes.across(node.index, *ends)
-    return Route() if found is None else as_route(case, found[1], found[0])
+    nodes = _indices(case, [entering, node, leaving])
+    before, own, after = case.profile.cells.of_nodes[nodes].tolist()
+    found = case.agent(team).routes.across(own, before, after)
+    return Route() if found is None else as_route(case, found[1], nodes)
 
 
 def neighbours(case: Case, node: Node) -> list[str]:
-    """The nodes whose cells share a border or a link with a node's own, for any team."""
-    beside = case.profile.anybody.routes.neighbours[node.index]
+    """The nodes whose cells share a border or link with a node's own, and those on its spot."""
+    beside = case.profile.anybody.routes.node_neighbours[node.index]
     return [name for name, is_beside in zip(case.nodes, beside, strict=True) if is_beside]
 
 
@@ -147,12 +153,13 @@ def resources_along(
     to it, since somebody did walk it.
     """
     agent = case.profile.anybody if team is None else case.agent(team)
+    cells = case.profile.cells.of_nodes
     steps = list(path.nodes if isinstance(path, Route) else several(path))
     if all(isinstance(step, str | Node) for step in steps):
-        visited = np.isin(np.arange(len(case.nodes)), _indices(case, steps))
+        visited = np.isin(np.arange(len(cells)), cells[_indices(case, steps)])
     else:
         visited = agent.cells_along(places(case, steps, agent))
-    near = visited | agent.routes.neighbours[visited].any(axis=0)
+    near = (visited | agent.routes.neighbours[visited].any(axis=0))[cells]
     return [node.name for node in case.nodes.values() if node.is_resource and near[node.index]]
 
 

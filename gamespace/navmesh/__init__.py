@@ -28,7 +28,8 @@ Specialised tools are imported from the four sub-packages, whose modules are pri
 
 from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.locating import heights_at, locate, locate_vertically, project
-from gamespace.navmesh.mesh.navmesh import NOWHERE, WALL, NavMesh, Places
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
+from gamespace.navmesh.mesh.places import NOWHERE, Places, Sides
 from gamespace.navmesh.mesh.tracing import trace
 from gamespace.navmesh.paths.distance_field import DistanceField
 from gamespace.navmesh.paths.links import NO_LINKS, LinkKind, Links
@@ -47,6 +48,7 @@ __all__ = [
     "Patches",
     "Pathfinder",
     "Places",
+    "Sides",
     "Walk",
     "heights_at",
     "locate",

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import shapely
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
@@ -30,8 +31,14 @@ class Raster:
         here = np.flatnonzero((storeys.of(places.positions) == storey) & storeys.in_play(places))
         self.is_empty, self._amounts = not len(here), np.full(self.x.shape, np.inf)
         if len(here):
-            nearest = KDTree(as_xy(places.points[here])).query(np.dstack([self.x, self.y]))[1]
+            away, nearest = KDTree(as_xy(places.points[here])).query(np.dstack([self.x, self.y]))
             self._amounts = shading.amounts[here[nearest]].astype(np.float64)
+            # Scenery has no amount or owner. Nor has the wall round it, or the blur would tint it.
+            rim = storeys.scenery.buffer(3 * (self._blur + 1) * self.step)
+            is_far = away > 2 * shading.patches.spacing
+            is_bare = shapely.contains_xy(storeys.scenery, self.x, self.y)
+            is_bare |= shapely.contains_xy(rim, self.x, self.y) & is_far
+            self._amounts[is_bare] = np.inf if shading.teams is None else -1
 
     def share(self, owner: int) -> Floats:
         """How much of each pixel is an owner's, where the amounts number the owners."""

@@ -51,6 +51,11 @@ class Storeys:
             return np.zeros(len(positions), np.int64)
         return self.numbers[self._triangles(positions)].clip(min=0)
 
+    @property
+    def scenery(self) -> Any:
+        """The floor that is drawn but never shaded, as a shapely area. Only flat maps have any."""
+        return self._map.scenery if self.is_flat else shapely.Polygon()
+
     def in_play(self, places: Places) -> Bools:
         """Which places of the agent's navmesh are shown. On a flat map, all."""
         return np.ones(len(places), np.bool_) if self.is_flat else self._in_play[places.triangles]

@@ -118,11 +118,6 @@ def test_redrawing_a_map_changes_no_gap_or_verdict(maps, unfair, change):
     sketch, before = unfair
     redrawn = REDRAWINGS[change](sketch)
     after = results(redrawn, maps)
-    if "island" in change:
-        # `symmetry` compares all the floor, so it lists the island, which is 2 by 4, and no more.
-        expected = sorted([8, *sizes(before["symmetry"], 1)])
-        assert sizes(after["symmetry"], 1) == approx(expected)
-        after["symmetry"] = before["symmetry"]
     assert_same(after, before, redrawn.scale)
     teams = NEW_NAMES if change == "names" else {}
     assert [r.favours for r in after.values()] == [

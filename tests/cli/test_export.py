@@ -99,8 +99,7 @@ def test_a_greybox_has_an_object_for_each_surface_whatever_its_name(maps, tmp_pa
 def test_the_extruded_rift_baked_again_gives_the_images_walks(tmp_path):
     rift = gamespace.load(ROOT / "maps" / "summoners_rift")
     names = {name: name for name in ("blue_gate", "red_gate")}
-    # A node in the middle of a turret is as near to one side as to another, so both maps are asked
-    # about the spot to which the image moved it.
+    # The sides of a node in a turret depend on its outline, so both maps are asked about one side.
     x, z, _ = rift.case.profile.anybody.nodes.positions.T
     tables = {
         "source": {"mesh": exported(rift.path, tmp_path / "a.glb", "--level"), "names": names},
@@ -113,7 +112,9 @@ def test_the_extruded_rift_baked_again_gives_the_images_walks(tmp_path):
     }
     baked = gamespace.load(write_map(tmp_path, **tables))
     for team in rift.teams:
-        assert baked.distances(team) == pytest.approx(rift.distances(team), rel=0.02)
+        assert baked.distances(team) == pytest.approx(
+            rift.distances(team, sources=np.c_[x, z]), rel=0.02
+        )
 
 
 def test_what_cannot_be_exported_is_refused(maps, tmp_path):

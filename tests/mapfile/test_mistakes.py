@@ -43,7 +43,6 @@ def complaints(maps):
         ("[5, 5]", " = [5, 5] must be a table; write, for example, [nodes.drake]"),
         ("{ at = [48, 5] }", ".at = [48, 5] is inside a wall; the nearest floor is at [40, 5]"),
         ("{ at = [500, 5] }", ".at = [500, 5] is outside the image, which spans [0, 0] to [100,"),
-        ("{ at = [10, 30] }", ".at = [10, 30] is on the same spot of floor as nodes.west; move"),
     ],
 )
 def test_a_slip_in_a_node_names_its_key(complaints, entry, words):
@@ -145,7 +144,7 @@ def test_unknown_keys_wrong_values_and_wrong_names_are_listed_at_once(complaints
 
 
 def test_all_misplaced_nodes_are_listed_at_once(complaints):
-    lines = complaints(MAP + "a.at = [50, 5]\nb.at = [-20, 5]\nc.at = [90, 30]")
+    lines = complaints(MAP + "a.at = [50, 5]\nb.at = [-20, 5]\nc.at = [500, 30]")
     assert [line.split()[0] for line in lines] == ["nodes.a.at", "nodes.b.at", "nodes.c.at"]
 
 

@@ -207,6 +207,7 @@ def test_resources_overlap_only_on_one_floor(tmp_path, kind, y, status):
 @pytest.mark.parametrize("surface", ["mud", "wall"])
 def test_a_counterpart_must_be_on_the_same_floor(tmp_path, kind, surface, y, status):
     nodes = {"b": home("blue", 2, 0, 5), "r": home("red", 28, 0, 5), "up": at(15, 3, 5)}
+    nodes["up"]["value"] = 1  # which brings the upper floor into play
     areas = [area(6, 9, 0, 2, 5, surface), area(21, 24, y, 2, 5, surface)]
     space = level(
         tmp_path, kind, LOWER + UPPER, nodes=nodes, areas=areas, surfaces={"mud": {"speed": 0.5}}

@@ -15,6 +15,7 @@ SQUARES = Lattice(0j, 1 + 0j, triangular=False)
 def test_patches_lie_on_the_floor_and_add_up_to_its_area(maps, seed, triangular):
     drawn = RandomMap(seed, bounds=list(FRAMES)[seed % len(FRAMES)])
     mesh = drawn.load(maps).case.agent().mesh
+    mesh = mesh.with_in_play(mesh.walkable)  # the islands too
     spacing = mesh.diagonal / drawn.random.integers(3, 30)
     patches = Patches(mesh, Lattice(mesh.centre, np.exp(1j * seed), triangular), spacing)
     area = (drawn.pixels == 0).sum() * abs(4 * drawn.scale.prod())

@@ -125,3 +125,22 @@ def test_a_colour_that_was_forgotten_gets_a_note_and_one_typed_roughly_does_not(
     (note,) = maps.load(picture, source={"colors": colors}).notes
     assert "lacks the image's \"#2c3" in note and note.endswith('"#669966" = "floor"')
     assert not maps.load(picture, source={"colors": colors | {"#000000": "wall"}}).notes
+
+
+@pytest.mark.parametrize("quality", [75, 90])
+@pytest.mark.parametrize("left", [29, 30])
+@pytest.mark.parametrize("width", [1, 2, 3, 4])
+@pytest.mark.parametrize(("team", "colour"), [("blue", "#3f83d9"), ("red", "#d9544a")])
+def test_a_thin_gate_keeps_the_hue_that_a_jpeg_smears(maps, team, colour, width, left, quality):
+    picture = Image.new("RGB", (60, 40), "#e9e2cc")
+    picture.paste("#2c3e44", (26, 0, 36, 40))
+    picture.paste("#e9e2cc", (26, 10, 36, 30))
+    picture.paste(colour, (left, 10, left + width, 30))
+    colors = {"#e9e2cc": "floor", "#2c3e44": "wall", "#3f83d9": "blue", "#d9544a": "red"}
+    space = maps.load(
+        saved(picture, "jpeg", quality=quality),
+        source={"colors": colors},
+        surfaces={name: {"teams": [name]} for name in ("blue", "red")},
+    )
+    walks = {name: space.distance((5, 20), (55, 20), team=name) for name in ("blue", "red")}
+    assert walks == {"blue": math.inf, "red": math.inf} | {team: pytest.approx(50)}

@@ -100,8 +100,9 @@ def test_the_map_file_has_the_last_word(tmp_path):
 
 
 def test_an_error_names_its_object(tmp_path):
-    message = refusal("check", write(tmp_path, FAIR, "nodes.ore.at = [7, 1]"))
-    assert "nodes.gold.at = [7, 1] is on the same spot" in message
+    wall = 'areas = [{ polygon = [[6, 0], [8, 0], [8, 2], [6, 2]], surface = "wall" }]'
+    message = refusal("check", write(tmp_path, FAIR, f"snap = 0\n{wall}"))
+    assert "nodes.gold.at = [7, 1] is not on the floor" in message
     assert '(from the node "$" in level.grid)' in message
 
 

@@ -46,10 +46,10 @@ def matched_nodes(case: Case) -> list[Node]:
 
 
 def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
-    nodes, outline = matched_nodes(case), SymmetryFitter(case.map.mesh)
+    nodes, outline = matched_nodes(case), SymmetryFitter(case.map.field_of_play)
     options = [
         option
-        for guess in likely_symmetries(case.map.mesh, list(_homes(case).values()))
+        for guess in likely_symmetries(case.map.field_of_play, list(_homes(case).values()))
         if kind in (None, "rotation" if guess.axis is None else "mirror")
         for option in (guess, outline.fitted(guess))
     ]

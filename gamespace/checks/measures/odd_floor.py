@@ -39,7 +39,8 @@ def odd_floor(case: Case, option: Symmetry, swap: dict[str, str], slack: float) 
     if level.has_storeys:
         found = list(_on_storeys(case, level, option, alike, slack))
     else:
-        found = list(_in_plan(level.shapes, list(walkable), option, alike, slack))
+        shapes = {name: shape - case.map.scenery for name, shape in level.shapes.items()}
+        found = list(_in_plan(shapes, list(walkable), option, alike, slack))
     order = ["floor", *alike]
     return sorted(
         found, key=lambda odd: (order.index(odd.what), -round(odd.area.area, 6), odd.area.bounds)
@@ -80,7 +81,8 @@ def _on_storeys(
     profile = case.profile
     mesh, patches = profile.anybody.mesh, profile.patches()
     places = Places.join([patches.places, mesh.along(mesh.walls, 0.0)])
-    places = places[profile.in_play[places.triangles]]
+    in_play = profile.in_play & mesh.in_play  # a plain node brings no floor into play
+    places = places[in_play[places.triangles]]
     images = option.apply(places.points)
     nearest = locate(mesh, images, places.heights, 2 * slack)
     # A bake keeps heights less exactly than outlines.
@@ -90,7 +92,7 @@ def _on_storeys(
     yield from _gathered("floor", places.positions[is_odd], half)
 
     # A gate may be thinner than a patch, but it has triangles of its own.
-    middles = np.c_[as_xy(mesh.points), mesh.heights][mesh.triangles[profile.in_play]].mean(axis=1)
+    middles = np.c_[as_xy(mesh.points), mesh.heights][mesh.triangles[in_play]].mean(axis=1)
     rows = np.r_[places.positions[~is_odd], middles]
     for name, others in alike.items():
         own = rows[level.is_on([name], rows, slack / 4)]

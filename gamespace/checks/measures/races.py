@@ -43,6 +43,7 @@ def contenders(case: Case, walks: dict[str, Floats], tie: float) -> Bools:
 def round_trips(case: Case, team: str, nodes: list[Node]) -> Floats:
     """Seconds from a base to each node and back to one, with the hops shared between the legs."""
     homes = len(bases(case, team))
-    walks = case.agent(team).distances_by_hops(indices([*bases(case, team), *nodes]))
+    agent = case.agent(team)
+    walks = agent.distances_by_hops(agent.nodes[indices([*bases(case, team), *nodes])])
     there, back = walks[:, :homes, homes:].min(axis=1), walks[:, homes:, :homes].min(axis=2)
     return np.asarray((there + back[::-1]).min(axis=0).clip(min=case.map.resolution) / case.speed)

@@ -8,6 +8,7 @@ from gamespace.cores import in_parallel
 from gamespace.graph.chains import ChainProblem, Chains, best_chains
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.model.stops import stops_on_rounds
 from gamespace.progress import announce
 
 
@@ -24,7 +25,8 @@ def _best_rounds(case: Case, horizon: float) -> dict[str, Chains]:
 
 def _errands(case: Case, team: str, nodes: list[Node], horizon: float) -> ChainProblem:
     homes, agent = bases(case, team), case.agent(team)
-    walks = agent.distances_by_hops(indices([*homes, *nodes])) / case.speed
+    stops = stops_on_rounds(agent, indices(homes), indices(nodes))
+    walks = agent.distances_by_hops(stops) / case.speed
     claims = np.array([node.claim_time for node in nodes])
     legs = walks[:, :, len(homes) :] + claims
     # A resource that is reached just at the horizon adds nothing, and must not tip the count.

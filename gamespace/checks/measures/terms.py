@@ -132,7 +132,7 @@ def territories(case: Case, patches: Patches) -> Ints:
 
     Cells are drawn among the marked nodes alone, so the others change nothing.
     """
-    nodes = [node for node in case.nodes.values() if node.is_marked]
+    nodes = case.merged(node for node in case.nodes.values() if node.is_marked)
     if all(node.is_base for node in nodes if node.team in case.teams):
         return first_by(patch_walks(case, patches), SAFE)
     anybody = case.profile.anybody

@@ -19,7 +19,7 @@ def route_ends(case: Case, between: str = "marked") -> list[Node]:
             return node.team in case.teams
         return between == "all" or node.is_resource or node.is_front or bool(node.importance)
 
-    return [node for node in case.nodes.values() if is_end(node)]
+    return case.merged(node for node in case.nodes.values() if is_end(node))
 
 
 def _route_weights(case: Case, ends: list[Node]) -> dict[Agent, Floats]:
@@ -51,7 +51,7 @@ def _route_weights(case: Case, ends: list[Node]) -> dict[Agent, Floats]:
 
 def floor_traffic(case: Case, ends: list[Node], width: float) -> tuple[Patches, Floats]:
     """The weight of the routes within `width` of each patch."""
-    narrowed = case.narrowed(set(ends).__contains__)
+    narrowed = case.narrowed(lambda node: node.index in indices(ends))
     patches = _patches_for(case, width)
     return patches, narrowed.cached(_floor_traffic, ends, width, patches)
 

@@ -19,7 +19,8 @@ from gamespace.navmesh.chokepoints.passages import PassageFinder, Passages
 from gamespace.navmesh.chokepoints.ranking import widened
 from gamespace.navmesh.chokepoints.rooms import Rooms, uncrossed
 from gamespace.navmesh.mesh.lattice import Lattice
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.mesh.tracing import places_at, trace
 from gamespace.navmesh.mesh.walls import wall_points
 from gamespace.navmesh.paths.distance_field import DistanceField
@@ -52,6 +53,7 @@ class Cordon:
 
 def passage_finder(mesh: NavMesh, lattice: Lattice, patches: Patches) -> PassageFinder:
     """Finds the passages that an enclosure chooses from, those across plain corridors too."""
+    mesh = mesh.without_scenery
     return PassageFinder(mesh, mesh.diagonal / 1.2, wall_points(mesh, lattice, patches.spacing))
 
 

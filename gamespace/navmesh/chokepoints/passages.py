@@ -12,7 +12,8 @@ from gamespace.cores import in_parallel
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, within
 from gamespace.navmesh.mesh.locating import heights_at
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places, Topology
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Topology
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
 from gamespace.navmesh.paths.vertices import SLACK, Vertices, corners
 

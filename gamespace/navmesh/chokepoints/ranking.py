@@ -27,7 +27,7 @@ def find_chokepoints(patches: Patches, lattice: Lattice, inset: float) -> tuple[
     >>> ends.tolist(), widths.tolist()
     ([[[4.0, 1.0, 0.0], [4.0, 0.0, 0.0]]], [1.0])
     """
-    mesh = patches.mesh
+    mesh = patches.mesh.without_scenery
     spans = find_passages(mesh, mesh.diagonal / 2)
     spans = spans[spans.is_clear]
     spans = spans[uncrossed(mesh, spans, spans.widths)]

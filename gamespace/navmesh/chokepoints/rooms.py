@@ -11,7 +11,8 @@ from gamespace.arrays import Bools, Floats, Ints, Points, components, members, s
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.chokepoints.passages import Passages
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, nearest_on, norm, side
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.mesh.tracing import trace
 
 

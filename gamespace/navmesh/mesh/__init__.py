@@ -8,6 +8,7 @@ from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest
 from gamespace.navmesh.mesh.locating import nearest_of, off_centre, triangles_near
 from gamespace.navmesh.mesh.navmesh import FREE, EnterCosts, pair_edges
 from gamespace.navmesh.mesh.roofs import main_floor
+from gamespace.navmesh.mesh.sides import sides_round
 from gamespace.navmesh.mesh.surroundings import floor_in_circle
 from gamespace.navmesh.mesh.symmetry import Symmetry, SymmetryFitter, likely_symmetries
 from gamespace.navmesh.mesh.tracing import places_along, places_at, surface_lengths
@@ -36,6 +37,7 @@ __all__ = [
     "pair_edges",
     "places_along",
     "places_at",
+    "sides_round",
     "surface_lengths",
     "triangles_near",
     "triangulate",

@@ -13,7 +13,8 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, members, starts
 from gamespace.navmesh.mesh.geometry import NEAR, cross
 from gamespace.navmesh.mesh.locating import nearest_of
-from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Places, pair_edges
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, pair_edges
+from gamespace.navmesh.mesh.places import Places
 
 Labelling = Callable[[Points, Ints], Ints]
 """Gives the label of points, each in a triangle of the mesh."""
@@ -38,6 +39,9 @@ class Cut:
 
     def carry(self, places: Places) -> Places:
         """The same places on the cut mesh, given places on the uncut one."""
+        return places.moved(self._carried)
+
+    def _carried(self, places: Places) -> Places:
         found = np.flatnonzero(places.found)
         which, triangles = members(self._first_child, places.triangles[found])
         return nearest_of(self.mesh, places.points, places.heights, found[which], triangles)
@@ -50,6 +54,7 @@ class Cut:
 def cut(mesh: NavMesh, label_at: Labelling, seeds: Places) -> Cut:
     """Cuts `mesh` by a labelling. The region round each seed is found, however small it is."""
     draft = _Draft(mesh, label_at)
+    seeds = seeds.every_side.places
     seeds = seeds[seeds.found]
     fresh = np.flatnonzero(mesh.walkable)
     for _ in range(40):
@@ -96,6 +101,8 @@ class _Draft:
         self.size, self.eps, self.label_at = mesh.diagonal, mesh.topology.eps, label_at
         self.points, self.heights, self.triangles = mesh.points, mesh.heights, mesh.triangles
         self.parents = np.arange(len(mesh))
+        # Scenery may be vast, so it is cut to its own scale.
+        self.sizes = np.where(mesh.in_play, self.size, max(self.size, mesh.upright_diagonal))
         home = np.empty(len(mesh.points), np.int64)
         home[mesh.tails] = np.repeat(self.parents, 3)
         self.labels = label_at(mesh.points, home)
@@ -117,6 +124,7 @@ class _Draft:
             enter_costs=mesh.enter_costs.of(parents),
             twins=twins,
             walkable=mesh.walkable[parents],
+            in_play=mesh.in_play[parents],
         )
         return whole, order
 
@@ -143,7 +151,8 @@ class _Draft:
         """The edges of these triangles that must be halved."""
         edges = (3 * triangles[:, None] + np.arange(3)).ravel()
         tails, heads = self.ends(edges)
-        length = np.abs(self.points[heads] - self.points[tails]) / self.size
+        length = np.abs(self.points[heads] - self.points[tails])
+        length /= self.sizes[self.parents[edges // 3]]
         first, last = self.labels[tails], self.labels[heads]
         changes = np.repeat((first != last).reshape(-1, 3).sum(axis=1), 3)
         split = length > np.where(changes > 0, ON_A_BORDER, ANYWHERE)

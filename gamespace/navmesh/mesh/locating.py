@@ -5,7 +5,8 @@ import shapely
 
 from gamespace.arrays import Floats, Ints, Points, smallest_of_each
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot
-from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.places import NOWHERE, Places
 
 
 def locate(mesh: NavMesh, points: Points, heights: Floats, reach: float = 0.0) -> Places:

@@ -6,67 +6,21 @@ Edge `3 * t + k` runs from corner `k` of triangle `t` to the next corner, anticl
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, Points, as_points, as_xy, components
 from gamespace.navmesh.mesh.geometry import cross, following
+from gamespace.navmesh.mesh.places import Places
 
 WALL = -1
 """The twin of an edge that has no floor behind it."""
 
-NOWHERE = -1
-"""The triangle of a place that is not on the floor."""
-
 FREE = -1
 """The region of a triangle that costs nothing to enter."""
-
-
-@dataclass(frozen=True)
-class Places:
-    """Points on a navmesh, each with its height and the triangle that holds it."""
-
-    points: Points
-    heights: Floats
-    triangles: Ints
-
-    @classmethod
-    def join(cls, parts: Sequence[Places]) -> Places:
-        """All the places of some parts, in order."""
-        return cls(
-            np.concatenate([np.empty(0, np.complex128), *(part.points for part in parts)]),
-            np.concatenate([np.empty(0), *(part.heights for part in parts)]),
-            np.concatenate([np.empty(0, np.int64), *(part.triangles for part in parts)]),
-        )
-
-    def __len__(self) -> int:
-        return len(self.points)
-
-    def __getitem__(self, which: Any) -> Places:
-        index = np.atleast_1d(np.arange(len(self))[which] if type(which) is slice else which)
-        index = index if index.size else index.astype(np.int64)
-        return Places(self.points[index], self.heights[index], self.triangles[index])
-
-    def with_some(self, which: Ints, others: Places) -> Places:
-        """These places, with those at `which` replaced."""
-        index = np.arange(len(self))
-        index[which] = len(self) + np.arange(len(which))
-        return Places.join([self, others])[index]
-
-    @property
-    def found(self) -> Bools:
-        """Which places are on the floor."""
-        return self.triangles >= 0
-
-    @property
-    def positions(self) -> Floats:
-        """Rows of x, y and height."""
-        return np.column_stack([self.points.real, self.points.imag, self.heights])
 
 
 class EnterCosts(NamedTuple):
@@ -113,6 +67,7 @@ class NavMesh:
         enter_costs: EnterCosts | None = None,
         twins: Ints | None = None,
         walkable: Bools | None = None,
+        in_play: Bools | None = None,
     ) -> None:
         """`points` and `heights` are by vertex, and each row of `triangles` is three vertices.
 
@@ -134,6 +89,8 @@ class NavMesh:
             np.full(len(self), FREE, np.int64), np.zeros(len(self))
         )
         self.walkable = np.ones(len(self), dtype=np.bool_) if walkable is None else walkable
+        # The rest is scenery. It can be walked on, but has no part in sizes or sums over the floor.
+        self.in_play = np.ones(len(self), dtype=np.bool_) if in_play is None else in_play
 
     def __len__(self) -> int:
         return len(self.triangles)
@@ -144,6 +101,17 @@ class NavMesh:
             return self
         closed = np.repeat(~keep, 3)
         return self._walled(closed | closed[self.twins], self.walkable & keep)
+
+    def with_in_play(self, in_play: Bools) -> NavMesh:
+        """This mesh with all but some whole islands as scenery."""
+        mesh = self._walled(self.twins == WALL, self.walkable)
+        mesh.in_play = in_play
+        return mesh
+
+    @cached_property
+    def without_scenery(self) -> NavMesh:
+        """This mesh with its scenery walled off. Triangles keep their numbers."""
+        return self.only(self.in_play)
 
     def part(self, keep: Bools, speeds: Floats, enter_costs: EnterCosts | None = None) -> NavMesh:
         """A mesh of only the triangles in `keep`, numbered anew.
@@ -159,6 +127,7 @@ class NavMesh:
             speeds=speeds[keep],
             enter_costs=(enter_costs or self.enter_costs).of(keep),
             twins=twins[np.repeat(keep, 3)],
+            in_play=self.in_play[keep] if self.in_play[keep].any() else None,
         )
 
     def apart(self, labels: Ints | Floats) -> NavMesh:
@@ -181,6 +150,7 @@ class NavMesh:
             enter_costs=self.enter_costs,
             twins=twins,
             walkable=walkable,
+            in_play=self.in_play,
         )
 
     def along(self, edges: Ints, share: Floats | float) -> Places:
@@ -235,15 +205,16 @@ class NavMesh:
 
     @cached_property
     def centre(self) -> complex:
-        """The floor's centre of gravity. It follows every mirroring and turn of the map."""
-        if not self.areas.any():
+        """The centroid of the floor in play. It follows every mirroring and turn of the map."""
+        if not (areas := self.areas * self.in_play).any():
             return 0j
-        return complex(np.average(self.points[self.triangles].mean(axis=1), weights=self.areas))
+        return complex(np.average(self.points[self.triangles].mean(axis=1), weights=areas))
 
     @cached_property
     def diagonal(self) -> float:
-        """The floor's size: the diagonal of the smallest box round it, at any angle."""
-        return _least_diagonal(self.points) if len(self) else 0.0
+        """The size of the floor in play: the diagonal of its smallest box, at any angle."""
+        corners = self.points[np.unique(self.triangles[self.in_play])]
+        return _least_diagonal(corners) if len(corners) else 0.0
 
     @cached_property
     def upright_diagonal(self) -> float:

@@ -8,7 +8,8 @@ from gamespace.arrays import Bools, Floats, Ints, Points, owners
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, side
 from gamespace.navmesh.mesh.locating import heights_at
-from gamespace.navmesh.mesh.navmesh import NOWHERE, WALL, NavMesh, Places, Topology
+from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Topology
+from gamespace.navmesh.mesh.places import NOWHERE, Places
 
 
 class Pieces(NamedTuple):

@@ -15,7 +15,7 @@ import shapely
 from gamespace.arrays import Bools, Floats, Points, Records, owners
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import dot, norm
-from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.graph_search import (
     START,
     WALKED,
@@ -42,20 +42,26 @@ class Alternatives:
 
     def __init__(self, pathfinder: Pathfinder, places: Places, anchors: Points) -> None:
         self._is_level, self._noise = pathfinder.mesh.is_level, 1e-9 * pathfinder.mesh.diagonal
-        self._query = query = pathfinder.query(places)
+        self._sides = sides = places.every_side
+        self._query = query = pathfinder.query(sides.places)
         bias = 1e-7 * np.abs(query.graph.points[:, None] - anchors).mean(axis=1)
         bias /= pathfinder.mesh.diagonal or 1.0
         self._graph = _biased(fewest_teleports(query, self._noise), bias)
-        self._from = self._to = [search(self._graph, np.array([vertex])) for vertex in query.added]
+        self._from = self._to = self._trees(self._graph)
         if not pathfinder.is_two_way:
-            backward = fewest_teleports(pathfinder.query(places, backward=True), self._noise)
-            backward = _biased(backward, bias)
-            self._to = [search(backward, np.array([vertex])) for vertex in query.added]
+            backward = fewest_teleports(pathfinder.query(sides.places, backward=True), self._noise)
+            self._to = self._trees(_biased(backward, bias))
         # Only some edges can set a walk apart. Hops and seams come in rows of near twins.
         links, self._is_placed = query.graph.links, query.links.kinds == LinkKind.PLACED
         self._matters = np.arange(len(bias)) < query.graph.corner_count
         self._matters[query.added] = True
         self._matters[np.c_[owners(links.first), links.to][self._is_placed]] = True
+
+    def _trees(self, graph: Graph) -> list[Tree]:
+        """A search from each place, which starts at all its sides."""
+        sides, added = self._sides, self._query.added
+        each = (sides.owners == place for place in np.unique(sides.owners))
+        return [search(graph, added[own], head_starts=sides.penalties[own]) for own in each]
 
     def into(self, goal: int, ways: int, apart: float) -> list[tuple[int, Walk]]:
         """Up to `ways` walks from the other places, shortest first, each with its origin.
@@ -75,22 +81,26 @@ class Alternatives:
 
     def _candidates(self, goal: int) -> Iterator[tuple[int, Walk]]:
         """Every via walk into `goal` with its origin, the cheapest first."""
-        rest, end = self._to[goal], self._query.added[goal]
+        rest = self._to[goal]
         origins = [origin for origin in range(len(self._from)) if origin != goal]
-        found = [self._vias(self._from[origin], end, rest) for origin in origins]
+        found = [self._vias(self._from[origin], goal, rest) for origin in origins]
         vias = np.concatenate([np.empty(0, _VIA), *found])
         whose = np.repeat(origins, [len(some) for some in found])
         for at in np.argsort(vias["cost"]):
             if vias["cost"][at] < np.inf:
                 yield int(whose[at]), self._joined(self._from[whose[at]], vias[at], rest)
 
-    def _vias(self, so_far: Tree, end: int, rest: Tree) -> Records:
+    def _vias(self, so_far: Tree, goal: int, rest: Tree) -> Records:
         """The shortest walk, marked by a head of -1, and each via edge whose walk is taut."""
-        shortest = so_far.best_states(self._graph, np.array([end]))[0]
+        own = self._sides.owners == goal
+        ends = so_far.best_states(self._graph, self._query.added[own])
+        penalties = self._sides.penalties[own]
+        best = (so_far.cost[ends] + penalties).argmin()
+        shortest, penalty = ends[best], penalties[best]
 
         def attempt(room: int) -> Records | None:
             out = np.empty(room, _VIA)
-            out[0] = so_far.cost[shortest], 0, shortest, -1, WALKED
+            out[0] = so_far.cost[shortest] + penalty, penalty, shortest, -1, WALKED
             count = _taut_vias(self._graph, self._matters, self._is_placed, so_far, rest, out)
             return None if count == FULL else out[:count]
 
@@ -99,11 +109,12 @@ class Alternatives:
     def _joined(self, so_far: Tree, via: Any, rest: Tree) -> Walk:
         """The walk to a via edge, along it, and on to the goal."""
         states = so_far.states_to(via["tail"])
-        linked, length = list(so_far.link[states[1:]] >= 0), so_far.length[via["tail"]]
+        linked = list(so_far.link[states[1:]] >= 0)
+        length = so_far.length[via["tail"]] + via["length"]
         if via["head"] >= 0:
             onward = rest.states_to(via["head"])[::-1]
             linked += [via["link"] >= 0, *(rest.link[onward[:-1]] >= 0)]
-            length += via["length"] + rest.length[via["head"]]
+            length += rest.length[via["head"]]
             states += onward
         places = self._query.vertices.places[np.array(states) % len(self._graph.points)]
         return Walk(places, np.array(linked), float(length))

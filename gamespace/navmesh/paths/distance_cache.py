@@ -5,8 +5,8 @@ from threading import Lock
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints
-from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.arrays import Floats, Ints, members, starts
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.pathfinder import Pathfinder
 
 _MOST_SPARE = 500  # places that are no longer asked about
@@ -24,6 +24,10 @@ class DistanceCache:
 
     def distances_from(self, places: Places, sources: Sequence[int]) -> Floats:
         """The length of the walk from each of `places[sources]` to each of `places`."""
+        if sides := places.sides:
+            rows, own = members(starts(sides.owners, len(places)), np.array(sources, np.int64))
+            table = sides.least(self.distances_from(sides.places, own.tolist()))
+            return sides.only(own)._replace(owners=rows).least(table.T).T
         with self._lock:
             if places is not self._latest[0]:
                 self._latest = places, self._entered(places)

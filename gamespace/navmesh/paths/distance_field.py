@@ -13,7 +13,8 @@ import numpy as np
 from gamespace.arrays import Floats, Ints, Points, Records, SmallInts
 from gamespace.jit import FULL, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, norm, within
-from gamespace.navmesh.mesh.navmesh import NOWHERE, Places, Topology
+from gamespace.navmesh.mesh.navmesh import Topology
+from gamespace.navmesh.mesh.places import NOWHERE, Places
 from gamespace.navmesh.mesh.tracing import surface_lengths
 from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
 from gamespace.navmesh.paths.graph_search import WALKED, search
@@ -65,9 +66,11 @@ class DistanceField:
         backward: bool = False,
     ) -> None:
         self._mesh = mesh = pathfinder.split_mesh
-        query = pathfinder.query(sources, backward=backward)
+        sides = sources.every_side
+        query = pathfinder.query(sides.places, backward=backward)
         graph, vertices = query.graph, query.vertices
-        tree = search(graph, query.added, head_starts=head_starts)
+        delays = sides.penalties + (0 if head_starts is None else head_starts[sides.owners])
+        tree = search(graph, query.added, head_starts=delays)
         every = np.arange(len(graph.points))
         states = tree.best_states(graph, every)
         turns = (tree.link[states] != WALKED) | (every < graph.corner_count)
@@ -92,11 +95,11 @@ class DistanceField:
         nowhere = Places(np.zeros(1, np.complex128), np.zeros(1), np.full(1, NOWHERE, np.int64))
         self._places = Places.join([vertices.places[roots], nowhere])
         self._lengths = np.append(tree.length[states], np.inf)
-        self._origins = np.append(tree.origin[states], -1)
+        self._origins = np.append(sides.owners[tree.origin[states]], -1)
         self._over: dict[Patches, Floats] = {}
         # The first sources spread over the floor of later ones. A second pass can prune that.
         known = np.full(len(mesh.points), np.inf)
-        for _ in range(2 if len(sources) > 8 else 1):
+        for _ in range(2 if len(sides.places) > 8 else 1):
             self._windows = with_room(partial(self._propagate, known), 32 * len(mesh) + 256)
 
     def _propagate(self, known: Floats, room: int) -> _Windows | None:
@@ -111,6 +114,8 @@ class DistanceField:
 
     def lengths(self, places: Places) -> Floats:
         """The length of the walk to each place, or inf."""
+        if places.sides:
+            return places.sides.least(self.lengths(places.sides.places))
         roots = self._roots_of(places.points, places.triangles)
         step = surface_lengths(self._mesh, self._places[roots], places)
         speeds = np.append(self._mesh.speeds, 1.0)[places.triangles]

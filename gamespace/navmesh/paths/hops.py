@@ -23,6 +23,7 @@ _MOST_PER_HOP = 24  # spacings; a long hop needs no finer choice of direction
 
 def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
     """Every hop of up to `distance` through a wall, in both directions."""
+    mesh = mesh.without_scenery
     spacing = max(
         min(distance / 8, mesh.diagonal / 400),
         min(distance / _MOST_PER_HOP, mesh.diagonal / 100),

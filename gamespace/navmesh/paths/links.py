@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.navmesh.mesh.navmesh import Places
+from gamespace.navmesh.mesh.places import Places
 
 
 class LinkKind(IntEnum):

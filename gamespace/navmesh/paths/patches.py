@@ -1,4 +1,4 @@
-"""The floor as small patches of known area, for sums over all of it.
+"""The floor in play as small patches of known area, for sums over all of it.
 
 A patch is a connected piece of floor within one tile of a lattice. Unlike sample points, patches
 miss no passage however narrow, and a lattice with the map's symmetry gives symmetric sums.
@@ -99,7 +99,7 @@ class Patches:
 
 
 def _fragments(mesh: NavMesh, tiles: Points, triangular: bool) -> _Fragments:
-    corners, triangles = tiles[mesh.triangles], np.flatnonzero(mesh.walkable)
+    corners, triangles = tiles[mesh.triangles], np.flatnonzero(mesh.walkable & mesh.in_play)
 
     def attempt(room: int) -> _Fragments | None:
         out = blank(_Fragments, room, "iiifp")

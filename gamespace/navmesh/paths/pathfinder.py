@@ -8,14 +8,15 @@ Walks are shortest in plan view, and measured along the surface.
 from __future__ import annotations
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.cores import in_parallel
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.places import Places, Sides
 from gamespace.navmesh.mesh.tracing import places_along, trace
 from gamespace.navmesh.paths.dead_ends import DeadEnds
 from gamespace.navmesh.paths.enter_costs import with_enter_costs
@@ -171,6 +172,11 @@ class Pathfinder:
         only at its seams, which is quicker and a little too long. A walk longer than `limit` may be
         given as inf, which saves time.
         """
+        if sources.sides or (targets is not None and targets.sides):
+            starts, ends = sources.every_side, (sources if targets is None else targets).every_side
+            goals = None if targets is None else ends.places
+            table = self.distances(starts.places, goals, rough=rough, limit=limit)
+            return starts.least(ends.least(table).T).T
         query = self.query(sources, goals=targets)
         graph = query.graph
         begin = query.added[: len(sources)]
@@ -199,6 +205,8 @@ class Pathfinder:
 
         If `among` is given, the walk bends only at the `vertices` that it marks.
         """
+        if source.sides or target.sides:
+            return self._walk_between_sides(source.every_side, target.every_side)
         query = self.query(Places.join([source, target]))
         start, goal = query.added
         barred = None if among is None else np.append(~among, [False, False])
@@ -209,6 +217,14 @@ class Pathfinder:
             return walk
         places, (length,) = self._refracted(query, tree, query.added[1:])
         return Walk(places, walk.linked, float(length))
+
+    def _walk_between_sides(self, starts: Sides, ends: Sides) -> Walk | None:
+        """The shortest walk from any of one place's sides to any of another's."""
+        penalties = starts.penalties[:, None] + ends.penalties
+        table = self.distances(starts.places, ends.places) + penalties
+        start, end = np.argwhere(table <= table.min() * (1 + 1e-9))[0]
+        walk = self.walk(starts.places[start], ends.places[end])
+        return walk and replace(walk, length=walk.length + float(penalties[start, end]))
 
     def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Floats]:
         """The walks to some vertices, with their crossings of terrain borders slid into place.
@@ -251,7 +267,7 @@ class Pathfinder:
 
     def reached(self, sources: Places) -> Bools:
         """The triangles to which some walk leads from the sources."""
-        query = self.query(sources)
+        query = self.query(sources.every_side.places)
         cost = search(query.graph, query.added).cost.reshape(self.hops + 1, -1).min(axis=0)
         stood_on = query.vertices.triangles[(cost < np.inf) & (query.vertices.triangles >= 0)]
         return np.isin(self.mesh.islands, self.mesh.islands[stood_on])

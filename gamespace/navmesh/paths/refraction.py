@@ -11,7 +11,8 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, members
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh.geometry import dot, following, norm
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places, Topology
+from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.mesh.tracing import surface_lengths, trace
 from gamespace.navmesh.paths.links import Links
 
@@ -35,7 +36,13 @@ def seams(mesh: NavMesh) -> Seams:
     edges = np.flatnonzero(mesh.borders(mesh.terrains))
     edges = edges[mesh.terrains[edges // 3] < mesh.terrains[mesh.twins[edges] // 3]]
     lengths = np.abs(mesh.vectors[edges])
-    spacing = max(SEAM_SPACING * mesh.diagonal, lengths.sum() / MOST_SEAMS)
+    in_play = mesh.in_play[edges // 3]
+    least, least_in_scenery = (lengths[part].sum() / MOST_SEAMS for part in (in_play, ~in_play))
+    spacing = np.where(
+        in_play,
+        max(SEAM_SPACING * mesh.diagonal, least),
+        max(SEAM_SPACING * mesh.upright_diagonal, least_in_scenery),
+    )
     steps = np.ceil(lengths / spacing - 1e-6).clip(min=1).astype(np.int64)
     first = np.append(0, (steps + 1).cumsum())
     which, point = members(first, np.arange(len(edges)))
@@ -52,8 +59,8 @@ def seams(mesh: NavMesh) -> Seams:
     before = np.where(goes_on[tails], ending_at[tails], np.arange(len(edges)))
     keep = (shares < 1) | ~goes_on[heads[which]]
     # A large image has far more pixel steps along its borders than a walk has use for.
-    square = max(SEAM_SPACING * mesh.diagonal / 2, lengths.sum() / MOST_SEAMS)
-    if square * len(edges) > 1.5 * lengths.sum():
+    square = max(SEAM_SPACING * mesh.diagonal / 2, least)
+    if square * in_play.sum() > 1.5 * lengths[in_play].sum():
         at_junction = (shares == 1) | ((shares == 0) & ~goes_on[tails[which]])
         keep[keep] = _thinned(mesh, edges[which[keep]], shares[keep], square) | at_junction[keep]
     which, shares = which[keep], shares[keep]

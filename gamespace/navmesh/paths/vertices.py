@@ -8,7 +8,8 @@ from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts
 from gamespace.cores import in_parallel
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, dot, following, norm, within
-from gamespace.navmesh.mesh.navmesh import NOWHERE, NavMesh, Places, Topology
+from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
+from gamespace.navmesh.mesh.places import NOWHERE, Places
 from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
 from gamespace.progress import announce
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, SmallInts, owners, starts
 from gamespace.cores import in_parallel
-from gamespace.navmesh.mesh.navmesh import NavMesh, Places
+from gamespace.navmesh.mesh.navmesh import NavMesh
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.mesh.tracing import surface_lengths
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges
 from gamespace.navmesh.paths.keep_out import KeepOut

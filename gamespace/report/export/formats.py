@@ -100,7 +100,7 @@ def graph(case: Case, team: str | None = None) -> bytes:
             },
         )
     names, lengths = list(case.nodes), agent.distances
-    for start, end in np.argwhere(agent.routes.neighbours & np.isfinite(lengths)).tolist():
+    for start, end in np.argwhere(agent.routes.node_neighbours & np.isfinite(lengths)).tolist():
         length = float(lengths[start, end])
         network.add_edge(names[start], names[end], length=length, seconds=length / case.speed)
     saved = io.BytesIO()

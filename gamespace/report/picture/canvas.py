@@ -140,8 +140,9 @@ class Canvas:
             rank, is_plain = MARKS.index(mark), mark.kind == "node"
             colour = palette.RESOURCE if node.is_resource else mark.colour
             fill, rim = self.colours.get(node.team or "", colour), 0 if is_plain else 0.6
+            layer = 7 + 1 / mark.size  # where nodes share a spot, the smaller mark is on top
             self.axes.plot(
-                *at[:2], mark.marker, ms=mark.size, mfc=fill, mec=palette.INK, mew=rim, zorder=7
+                *at[:2], mark.marker, ms=mark.size, mfc=fill, mec=palette.INK, mew=rim, zorder=layer
             )
             if node.name in stressed:
                 halo = to_rgba(palette.FAULT, 0.22)

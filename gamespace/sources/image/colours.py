@@ -5,6 +5,7 @@ blend of two may look like a third. It is given back to the two, so that the fil
 change the map.
 """
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ _LIGHTNESS_AND_HUE = np.array(
 ).T * np.array([3**0.5, 1, 1], np.float32)
 
 _REACH = 3  # pixels, from a blend to the areas that it is made of
+_SMEAR = 2  # pixels, over which a lossy format spreads hue each way
 _NONE = 255  # in place of a colour's number
 _BATCH = 1 << 18  # pixels worked on at once
 
@@ -148,14 +150,38 @@ def _unblend(numbers: Pixels, pixels: Pixels, palette: Ints) -> Bools:
     rows = max(_BATCH // numbers.shape[1], 1)
     for band in (slice(top, top + rows) for top in range(0, len(numbers), rows)):
         at = np.nonzero(is_thin[band])
+        colours = pixels[band][at][:, :3] @ _LIGHTNESS_AND_HUE
+        ground = first[band][at]
+        on_line = np.flatnonzero((ground == last[band][at]) & (ground != before[band][at]))
+        colours[on_line] = _with_own_hue(
+            pixels, at[0][on_line] + band.start, at[1][on_line], palette[ground[on_line]]
+        )
         numbers[band][at], is_blend[band][at] = _explained(
-            pixels[band][at][:, :3] @ _LIGHTNESS_AND_HUE,
+            colours,
             before[band][at],
             (first[band][at], last[band][at]),
             palette @ _LIGHTNESS_AND_HUE,
         )
     _extend_ends(numbers, before, is_sure=(numbers == before) | (first == last))
     return is_blend
+
+
+def _with_own_hue(pixels: Pixels, rows: Ints, columns: Ints, ground: Ints) -> Any:
+    """The lightness and hue of some pixels of thin lines, each across a `ground` of one colour.
+
+    A lossy format smears a line's hue over the pixels beside it, and leaves the line itself as grey
+    as a wall. Their sum keeps the hue, which is given back in proportion to lightness.
+    """
+    height, width = pixels.shape[:2]
+    own = (pixels[rows, columns, :3] - ground) @ _LIGHTNESS_AND_HUE
+    total = np.zeros_like(own)
+    for down, across in product(range(-_SMEAR, _SMEAR + 1), repeat=2):
+        beside = (rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)
+        total += (pixels[beside][:, :3] - ground) @ _LIGHTNESS_AND_HUE
+    # Where a line is about as light as the ground, lightness cannot tell where the hue belongs.
+    is_clear = (np.abs(own[:, 0]) > _FRINGE) & (total[:, 0] * own[:, 0] >= own[:, 0] ** 2)
+    own[is_clear] = total[is_clear] * (own[is_clear, :1] / total[is_clear, :1])
+    return own + ground @ _LIGHTNESS_AND_HUE
 
 
 def _extend_ends(numbers: Pixels, before: Pixels, is_sure: Bools) -> None:

@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from gamespace.arrays import Bools, Ints, as_points
+from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.errors import MapError, Problem
 from gamespace.mapfile.disk import Unreadable, beside, opened
 from gamespace.mapfile.files_read import note_read
+from gamespace.phrases import number
 from gamespace.progress import announce
 from gamespace.sources.flat import Outlines
 from gamespace.sources.image import ImageTable
@@ -20,6 +21,7 @@ from gamespace.sources.image.palette import unlisted_colours
 
 MOST_PIXELS = 8192 * 8192
 MOST_CORNERS = 1_000_000
+_STRETCH = 0.05  # the share by which the two sides of a pixel may differ without a note
 
 
 def read_image(map_path: Path, source: ImageTable) -> Outlines:
@@ -50,9 +52,22 @@ def read_image(map_path: Path, source: ImageTable) -> Outlines:
         name: shapely.MultiPolygon(list(faces[surfaces[row, column] == index]))
         for index, name in enumerate(names)
     }
-    return Outlines(
-        shapes, bounds, float(np.abs(scale).max()), (*unlisted_colours(picture, source),)
-    )
+    notes = *unlisted_colours(picture, source), *_stretch(np.abs(scale), width, height)
+    return Outlines(shapes, bounds, float(np.abs(scale).max()), notes)
+
+
+def _stretch(pixel: Floats, width: int, height: int) -> list[str]:
+    """A note if a pixel, of this width and height in map units, is clearly not square."""
+    ratio = float(pixel.max() / pixel.min())
+    # Cropping an image to whole pixels changes its shape a little.
+    if ratio <= 1 + max(_STRETCH, 1 / min(width, height)):
+        return []
+    more, less = ("across", "down") if pixel[0] > pixel[1] else ("down", "across")
+    return [
+        f"source.bounds stretch the image {ratio:.3g} times as much {more} as {less}: it has "
+        f"{width} by {height} pixels, and they span {number(pixel[0] * width)} by "
+        f"{number(pixel[1] * height)}"
+    ]
 
 
 def open_image(map_path: Path, source: ImageTable) -> Image.Image:

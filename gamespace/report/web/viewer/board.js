@@ -98,6 +98,8 @@ class Board {
     if (!this.scene) return;
     const stressed = this.stressed();
     const gone = new Map(this.markers);
+    const spots = new Map();
+    for (const { xy } of nodes) spots.set(`${xy}`, (spots.get(`${xy}`) ?? 0) + 1);
     for (const node of nodes) {
       const marker = this.markers.get(node.name) ?? this.addMarker(node);
       gone.delete(node.name);
@@ -106,6 +108,9 @@ class Board {
       const element = marker.getElement();
       const look = [kindOf(node), node.team, this.teams.colour(node.team), this.teams.place(node.team)];
       if (!same(look, marker.look)) fill(element, this.teams.symbol(...(marker.look = look)));
+      // Where nodes share a spot the smaller mark is on top, and leaves the larger's rim to click.
+      marker.setZIndexOffset(-SHAPES[kindOf(node)].reach);
+      element.classList.toggle("shared", spots.get(`${node.xy}`) > 1);
       element.classList.toggle("elsewhere", !this.isHere(node));
       element.classList.toggle("stressed", stressed.includes(node.name));
       element.classList.toggle("selected", node.name === this.selected);
@@ -119,7 +124,7 @@ class Board {
 
   addMarker({ name, xy }) {
     const mark = L.divIcon({ className: "mark", iconSize: [24, 24] });
-    const marker = L.marker(this.toLatLng(xy), { icon: mark, riseOnHover: true }).addTo(this.map);
+    const marker = L.marker(this.toLatLng(xy), { icon: mark, riseOnHover: true, riseOffset: 1 }).addTo(this.map);
     marker.bindTooltip(() => about(marker.node), { direction: "top", offset: [0, -10], opacity: 1 });
     marker.getElement().setAttribute("aria-label", name);
     this.markers.set(name, marker);

@@ -1,0 +1,60 @@
+"""Nodes that stand on one spot, such as a base on its resource."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gamespace.arrays import Ints, components
+from gamespace.model.node import Node
+from gamespace.navmesh import Places
+
+SAME_SPOT = 1e-7  # of the floor's diagonal
+
+
+def spot_leaders(nodes: Sequence[Node], places: Places, diagonal: float) -> Ints:
+    """For each node, the index of the one that speaks for its spot, and names its cell.
+
+    That is a base before a resource, the richest first, before a front, a defence and any other
+    marked node. Only between nodes that are alike in all that do their names decide.
+    """
+    from scipy.spatial import KDTree  # slow to import
+
+    found = np.flatnonzero(places.found)
+    pairs = KDTree(places[found].positions).query_pairs(SAME_SPOT * diagonal, output_type="ndarray")
+    spots = components(len(nodes), *found[pairs].T).tolist()
+    leaders: dict[int, int] = {}
+    for node in sorted(nodes, key=_precedence):
+        leaders.setdefault(spots[node.index], node.index)
+    return np.array([leaders[spot] for spot in spots], np.int64)
+
+
+def _precedence(node: Node) -> tuple[object, ...]:
+    roles = node.is_base, node.value, node.is_front, node.is_defense, node.is_marked, node.weight
+    return *(-role for role in roles), node.name
+
+
+def merged(nodes: Iterable[Node], leaders: Ints) -> list[Node]:
+    """One node for each spot, with the tags and value of all there and the greatest importance.
+
+    Nodes of different teams stay apart, and those of no team join each team's.
+    """
+    spots: dict[int, list[Node]] = {}
+    for node in nodes:
+        spots.setdefault(int(leaders[node.index]), []).append(node)
+    found = []
+    for here in spots.values():
+        teams: list[str | None] = [*dict.fromkeys(node.team for node in here if node.team)]
+        for team in teams or [None]:
+            own = sorted((node for node in here if node.team in (team, None)), key=_precedence)
+            weights = [node.importance for node in own if node.importance is not None]
+            found.append(
+                replace(
+                    own[0],
+                    team=team,
+                    tags=[*dict.fromkeys(tag for node in own for tag in node.tags)],
+                    value=sum(node.value for node in own),
+                    importance=max(weights, default=None),
+                )
+            )
+    return found
