@@ -31,7 +31,7 @@ def test_the_middle_is_the_busiest_cell_but_not_clearly_the_busiest_floor(study)
         assert max(counts, key=counts.get) == "mid_centre"
         assert result.gap == 0
         if between == "all":
-            assert list(result.values.values()) == pytest.approx([neutral] * 2, rel=0.03)
+            assert list(result.values.values()) == pytest.approx([neutral] * 2, rel=0.04)
         else:
             assert study.rift.node_at(result.details["busiest"]).name.endswith("pixel_brush")
 

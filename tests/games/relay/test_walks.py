@@ -46,7 +46,7 @@ def test_the_walk_from_where_an_actor_stops_goes_round_walls(maps):
 
 
 def ways_of(space):
-    return FloorWays(space, space.teams[0], list(range(len(space.nodes))))
+    return FloorWays(space.case, space.teams[0], list(range(len(space.nodes))))
 
 
 def test_an_actor_on_a_link_goes_on_to_its_end(maps):
