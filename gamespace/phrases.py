@@ -46,4 +46,13 @@ def percent(share: float) -> str:
     ('7.1%', '1.23%')
     """
     text = f"{share * 100:.{2 if share < 0.02 else 1}f}".rstrip("0").rstrip(".")
-    return f"{share * 100:.1g}%" if share and text == "0" else f"{text}%"
+    return "under 0.01%" if share and text == "0" else f"{text}%"
+
+
+def counted(count: int, noun: str) -> str:
+    """A count and its noun.
+
+    >>> counted(1, "cause"), counted(3, "cause")
+    ('1 cause', '3 causes')
+    """
+    return f"{count} {noun}{'' if count == 1 else 's'}"

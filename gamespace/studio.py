@@ -2,15 +2,14 @@
 
 import inspect
 import math
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar, get_type_hints, overload
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, create_model
 
 from gamespace.checks.framework import registry
-from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.finding import WholeCheck
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Check, Skip
 from gamespace.checks.framework.result import Result
@@ -25,7 +24,7 @@ from gamespace.units import Quantity, Unit
 
 Function = TypeVar("Function", bound=Callable[..., Result])
 
-_FIELDS = ("message", "gap", "values", "favours", "nodes", "table", "advice", "behind")
+_FIELDS = ("message", "gap", "values", "favours", "nodes", "table", "advice")
 
 
 @overload
@@ -101,29 +100,16 @@ def _guarded(function: Callable[..., Any]) -> Callable[[Case, CheckSettings], Me
             raise MapError(case.map.path, f"{who} returned {result!r}, not a gamespace.Result")
         if fault := next(_faults(result, case), None):
             raise MapError(case.map.path, f"{who} returned a Result {fault}")
-        return _measurement(result)
+        return _measurement(function.__name__, result)
 
     return run
 
 
-@dataclass(frozen=True, kw_only=True)
-class StudioFinding(Finding):
-    """All that a studio's check objects to. Its size is the check's gap."""
-
-    own_advice: str
-
-    @property
-    def identity(self) -> Hashable:
-        return type(self)
-
-    @property
-    def advice(self) -> str:
-        return self.own_advice
-
-
-def _measurement(result: Result) -> Measurement:
+def _measurement(check_id: str, result: Result) -> Measurement:
     gap = result.gap or 0.0
-    finding = StudioFinding(
+    finding = WholeCheck(
+        check=check_id,
+        words=result.message,
         size=Quantity(gap, Unit.SHARE),
         nodes=tuple(result.nodes),
         favours=result.favours,

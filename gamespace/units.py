@@ -35,8 +35,16 @@ class Quantity:
 
     @property
     def seconds(self) -> float | None:
-        """The amount, if it is a time."""
-        return self.amount if self.unit is Unit.SECONDS else None
+        """The amount, if it is a time. Where no speed is given, a walk takes 1 s a unit."""
+        return self.amount if self.unit in (Unit.SECONDS, Unit.WALK) else None
+
+    @property
+    def in_full(self) -> str:
+        """As it stands in a sentence, where a bare length would be unclear."""
+        if self.unit not in (Unit.WALK, Unit.LENGTH) or not math.isfinite(self.amount):
+            return str(self)
+        figure = f"{self.amount:.0f}" if abs(self.amount) >= 10 else f"{self.amount:.2g}"
+        return "1 unit" if figure == "1" else f"{figure} units"
 
     def __str__(self) -> str:
         amount = self.amount

@@ -15,6 +15,7 @@ import numpy as np
 import gamespace
 from gamespace.arrays import as_points
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.framework.registry import all_settings
 from gamespace.checks.framework.result import Result
 from gamespace.checks.measures.terms import spot, walk_from_base
@@ -89,7 +90,7 @@ class Study:
         return str(self.rift.case.travel(length))
 
     def tables(self) -> dict[str, Table]:
-        makers = (pits, resources, fronts, crossroads, back_ways, exits, overlaps, ganks)
+        makers = (pits, resources, margins, fronts, crossroads, back_ways, exits, overlaps, ganks)
         return {make.__name__: list(make(self)) for make in makers}
 
 
@@ -149,13 +150,25 @@ def resources(study: Study) -> Iterable[list[str]]:
     yield ["Who leads", *(f"`{check}`" for check in RESOURCE_CHECKS)]
     spaces = {"drake 6 and baron 4": study.rift, "both worth 6": study.even_pits}
     for (move, how), (values, space) in product(MOVES.items(), spaces.items()):
-        yield [f"{how}, {values}", *(lead(space.check(one, move)) for one in RESOURCE_CHECKS)]
+        results = (space.check(one, move, margin=0) for one in RESOURCE_CHECKS)
+        yield [f"{how}, {values}", *map(lead, results)]
+
+
+def margins(study: Study) -> Iterable[list[str]]:
+    checks = (*RESOURCE_CHECKS, "resource_availability")
+    yield ["Margin", *(f"`{check}`" for check in checks)]
+    for (move, how), is_default in product(MOVES.items(), (False, True)):
+        case = study.rift.case.using(move)
+        seconds = DEFAULT_SHARE * span(case) / case.speed if is_default else case.map.file.margin
+        results = (study.rift.check(one, move, margin=seconds, accept=[]) for one in checks)
+        cells = (lead(one) if one else f"**{lead(one)}**" for one in results)
+        yield [f"{how}, {seconds:.2g} s" + " (the default)" * is_default, *cells]
 
 
 def fronts(study: Study) -> Iterable[list[str]]:
     yield ["Mean walk to the lanes' centres", "Blue", "Red", "Gap"]
     for move, how in MOVES.items():
-        result = study.rift.check("neutral_distance", move)
+        result = study.rift.check("neutral_distance", move, margin=0)
         yield [how, *map(study.time, result.values.values()), percent(result.gap or 0)]
 
 
@@ -259,7 +272,7 @@ def pictures(study: Study) -> dict[str, tuple[str, list[views.View]]]:
         rings += [Ring(spot(rift.case, brush), label="tri-brush") for brush in brushes]
         behind.append(view(f"Turrets' range {reach}", Drawing(lines, rings), ["mid_centre"]))
     busy = [
-        view(title, study.crossroads[between, "walk"].layer)
+        view(title, study.crossroads[between, "walk"].drawing)
         for between, title in (("all", "Between all nodes"), ("marked", "Between objectives"))
     ]
     reach = first_overlap(rift, KINDS["Two jungle camps"])[0]
@@ -284,5 +297,5 @@ if __name__ == "__main__":
     study = Study(gamespace.load(MAP))
     files.write(PAGE, filled(PAGE.read_text(encoding="utf-8"), study.tables()).encode())
     for name, (heading, panels) in pictures(study).items():
-        png = compose(heading, [(study.rift, panel) for panel in panels], [], "png", 5.5)
+        png = compose(heading, [(study.rift.case, panel) for panel in panels], [], "png", 5.5)
         save(IMAGES / f"{name}.png", png)

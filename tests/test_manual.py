@@ -50,10 +50,10 @@ def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch):
     assert result.exit_code == int(fails), result.output
 
 
-def test_the_readme_quotes_what_the_command_prints():
-    printed = run("check", ROOT / "maps/summoners_rift", "--movement", "walk").stdout.splitlines()
-    quoted = blocks(ROOT / "README.md", "text")[0].splitlines()
-    assert [line for line in quoted if line not in printed] == []
+def test_the_readme_quotes_what_the_command_prints(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    printed = run("check", "maps/twin_rivers/unfair.toml").stdout
+    assert blocks(ROOT / "README.md", "text")[0] == printed
 
 
 def test_the_tutorial_works_from_its_first_command_to_its_last(tmp_path, monkeypatch):

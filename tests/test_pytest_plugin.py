@@ -62,7 +62,7 @@ def test_a_failed_assert_prints_the_whole_explanation(maps):
     found = outcomes(folder / "out.xml")
     assert len(found) == 2
     for _, said in found.values():
-        assert "red's access is 40% better than blue's (tolerance 3%)" in said
+        assert "red's access is 40% better than blue's: red is 20 units nearer" in said
         assert "share of gap" in said
         assert "Move gold" in said
 

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.standings import NOISE
 
 WORSENING = 0.005
 """How much a failing check's gap may grow."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
 
-from gamespace.checks.measures.races import contenders
-from gamespace.checks.measures.terms import from_base, from_bases
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.measures.races import Races
+from gamespace.checks.measures.terms import from_base, names_of
 from gamespace.checks.resource_priority import PrioritySettings
 from gamespace.model import queries
 from gamespace.model.case import Case
@@ -113,8 +114,5 @@ def _first_to(case: Case) -> dict[str, str | None]:
     if not nodes or len(case.teams) < 2:
         return {}
     settings = PrioritySettings.model_validate(case.map.file.checks.get("resource_priority", {}))
-    racing = contenders(case, from_bases(case, nodes), settings.tie)
-    return {
-        node.name: case.teams[column.argmax()] if column.sum() == 1 else None
-        for node, column in zip(nodes, racing.T, strict=True)
-    }
+    races = Races.to(case, nodes, Margin.of(case, settings), settings.tie)
+    return dict(zip(names_of(nodes), races.winners, strict=True))

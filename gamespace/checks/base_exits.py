@@ -1,5 +1,6 @@
 """How wide the ways out of each base are."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,35 +9,87 @@ from pydantic import Field
 
 from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
-from gamespace.checks.framework.registry import Rough, check
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.measures.exits import Exits, find_exits, on_foot
-from gamespace.checks.measures.terms import bases, names_of, spot, two_pixels
-from gamespace.mapfile.fields import Positive
+from gamespace.checks.framework.standings import Standings, gap_of
+from gamespace.checks.measures.exits import Exits, comparable_widths, find_exits, on_foot
+from gamespace.checks.measures.terms import bases, names_of, spot
+from gamespace.mapfile.fields import Positive, Share
+from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.navmesh.chokepoints import Cordon
 from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
 
 
-class ExitSettings(Rough):
+class ExitSettings(CheckSettings):
+    tolerance: Share = 0.25
     radius: Positive | None = None
+    """How far each base extends, in map units; by default where walls close the bases in best."""
     min_exits: Annotated[int, Field(ge=0)] = 1
+    """The least number of passages and links out of a walled base."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class NarrowExits(Finding):
-    """One base's exits are narrower in all than another's."""
+class ExitFinding(Finding):
+    """Something about the ways out of the base of the team that it is against."""
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {(ExitFinding, self.against)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class NarrowExits(ExitFinding):
+    """One base's exits are narrower in all than another's. Its size is the difference."""
+
+    widths: tuple[float, float]  # the favoured team's, and the other's
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), frozenset([self.favours, self.against])
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {(ExitFinding, self.against), (type(self), self.favours)}
+
+    @property
+    def message(self) -> str:
+        wide, narrow = map(number, self.widths)
+        return f"{self.against}'s exits are {narrow} wide in all and {self.favours}'s {wide}"
 
     @property
     def advice(self) -> str:
-        return f"Widen {self.against}'s exits or add one, by {self.size} in all."
+        return (
+            f"Widen {self.against}'s exits by {self.size.in_full} in all, "
+            f"or narrow {self.favours}'s."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
-class TooFewExits(Finding):
-    """A base lacks some of its `min_exits`."""
+class OnlyOneWalled(NarrowExits):
+    """One base is open and another walled. Its size is the gap in how open they are."""
+
+    @property
+    def message(self) -> str:
+        return f"{self.favours}'s base is open and {self.against}'s is walled"
+
+    @property
+    def advice(self) -> str:
+        return f"Build walls round {self.favours}'s base too, or take down {self.against}'s."
+
+
+@dataclass(frozen=True, kw_only=True)
+class TooFewExits(ExitFinding):
+    """A base lacks some of its `min_exits`. Its size is how many."""
+
+    count: int
+
+    @property
+    def message(self) -> str:
+        needed = round(self.count + self.size.amount)
+        return f"a base needs {needed} or more exits, and {self.against}'s base has {self.count}"
 
     @property
     def advice(self) -> str:
@@ -45,74 +98,94 @@ class TooFewExits(Finding):
 
 @check(ExitSettings, place=80)
 def base_exits(case: Case, settings: ExitSettings) -> Measurement:
-    """The total width of the narrowest set of passages that cuts each base off."""
+    """The total width of the narrowest set of passages that cuts each walled base off."""
     exits = find_exits(case, settings.radius)
-    widths = Standings.of({team: exits[team].cordon.width for team in case.teams})
-    best, worst = widths.best, widths.worst
-    lack = Quantity(widths.values[best] - widths.values[worst], Unit.LENGTH)
-    if lack.amount <= two_pixels(case) * (1 + 1e-6):
-        widths = widths.as_even()
+    fair_widths = comparable_widths(exits)
+    widths = Standings.of(
+        fair_widths,
+        lambda one, other: exits[other].walled * gap_of([fair_widths[one], fair_widths[other]]),
+    )
     too_few: list[Finding] = [
         TooFewExits(
             size=Quantity(settings.min_exits - count, Unit.COUNT),
             nodes=names_of(bases(case, team)),
             against=team,
+            count=count,
         )
         for team in case.teams
         if (count := exits[team].ways_out) is not None and count < settings.min_exits
     ]
-    narrow = NarrowExits(size=lack, nodes=names_of(bases(case, worst)), favours=best, against=worst)
+    values = {team: one.cordon.width for team, one in exits.items()}
+    if not too_few and not any(values.values()):
+        raise Skip("needs a base with a passage out; a link has no width to compare")
 
-    summary = widths.sentence(
-        "{worst}'s exits are {least} wide in all and {best}'s {most}, a gap of {gap}",
-        "every base's exits are about {most} wide in all",
-        Unit.LENGTH,
-    )
-    if short := [str(finding.against) for finding in too_few]:
-        has = listed(f"{team}'s base has {exits[team].ways_out}" for team in short)
-        summary = Sentence(
-            "a base needs {least} or more exits, and {has}", least=settings.min_exits, has=has
-        )
+    narrow = [_narrower(case, exits, widths, team) for team in widths.trailing(settings.tolerance)]
     rows: list[list[Cell]] = [
-        [team, Quantity(one.cordon.width, Unit.LENGTH), passages_of(case, one.cordon)]
+        [team, "-", "open: no walls close it in"]
+        if one.is_open
+        else [team, Quantity(one.cordon.width, Unit.LENGTH), passages_of(case, one.cordon)]
         for team, one in exits.items()
     ]
+    at_fault = too_few or narrow * (widths.gap > settings.tolerance)
     return Measurement.comparing(
         widths,
-        summary,
-        too_few or [narrow],
+        Sentence(
+            "{finding}" if too_few else "{finding}, a gap of {gap}",
+            "{fair}",
+            fair=_all_clear(exits),
+        ),
+        too_few or narrow,
+        values=values,
         breaks_rule=bool(too_few),
         table=[["team", "width", "exits"], *rows],
         details={
             "exits": {team: one.ways_out for team, one in exits.items()},
             "widths": {team: sorted(one.cordon.widths.tolist()) for team, one in exits.items()},
             "radius": {team: one.radius for team, one in exits.items()},
+            "open": {team: one.is_open for team, one in exits.items()},
         },
-        drawing=draw_exits(case, exits, short or [worst] * (widths.gap > settings.tolerance)),
+        drawing=draw_exits(case, exits, [finding.against for finding in at_fault]),
     )
 
 
-def passages_of(case: Case, cordon: Cordon, if_open: str = "open: no walls close it in") -> str:
-    """Each passage's width and place, the widest first."""
-    if not cordon.is_wall_to_wall:
-        return if_open
+def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str) -> Finding:
+    two = exits[widths.best].cordon.width, exits[team].cordon.width
+    kind, size = NarrowExits, Quantity(two[0] - two[1], Unit.LENGTH)
+    if exits[widths.best].is_open or two[0] <= two[1]:
+        kind, size = OnlyOneWalled, Quantity(widths.leads[team], Unit.SHARE)
+    homes = names_of(bases(case, team))
+    return kind(size=size, nodes=homes, favours=widths.best, against=team, widths=two)
+
+
+def _all_clear(exits: dict[str, Exits]) -> str:
+    widths = sorted(one.cordon.width for one in exits.values() if not one.is_open)
+    if not widths:
+        return "every base is open"
+    if are_open := [team for team, one in exits.items() if one.is_open]:
+        return f"no walls make a base much harder to leave than {are_open[0]}'s, which is open"
+    span = " to ".join(dict.fromkeys([number(widths[0]), number(widths[-1])]))
+    return f"every base's exits are {span} wide in all"
+
+
+def passages_of(case: Case, cordon: Cordon) -> str:
+    """Each passage's width and place, the widest first, and any open ground between them."""
     middles = case.map.to_coordinates(cordon.passages.mean(axis=1))
     passages = sorted(zip(cordon.widths, middles, strict=True), reverse=True)
     parts = [f"{number(width)} at {coordinates(at)}" for width, at in passages]
+    parts += [f"{number(cordon.arc)} across open ground"] * bool(cordon.arc)
     return listed([*parts, *[f"{cordon.links_out} by link"] * bool(cordon.links_out)]) or "none"
 
 
-def draw_exits(case: Case, cuts: dict[str, Exits], at_fault: list[str]) -> Drawing:
+def draw_exits(case: Case, cuts: dict[str, Exits], at_fault: list[str | None]) -> Drawing:
     """The floor that stands for each base, and the passages beyond it."""
     patches, fields = case.profile.patches(), on_foot(case)[0]
     inside = np.full(len(patches), -1.0)
     lines, rings = [], []
-    for at, (team, (radius, cordon)) in enumerate(cuts.items()):
-        inside[fields[team].over(patches) <= radius] = at
-        if cordon.is_wall_to_wall:
-            spans = zip(cordon.passages, cordon.widths, strict=True)
+    for at, (team, cut) in enumerate(cuts.items()):
+        inside[fields[team].over(patches) <= cut.radius] = at
+        if cut.is_open:
+            rings.append(Ring(spot(case, bases(case, team)[0]), 0, team, "open", team in at_fault))
+        else:
+            spans = zip(cut.cordon.passages, cut.cordon.widths, strict=True)
             lines += [Line(ends, team, number(width), team in at_fault) for ends, width in spans]
-        elif cordon.width < np.inf:
-            label = f"open, {number(cordon.width)} round"
-            rings.append(Ring(spot(case, bases(case, team)[0]), 0, team, label, team in at_fault))
     return Drawing(lines, rings, Shading(patches, inside, "base", case.teams))

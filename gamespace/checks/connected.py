@@ -8,19 +8,24 @@ import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
+from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.cut_off import Fault, Obstacle, find_obstacles, middle_of, party
 from gamespace.checks.measures.terms import bases, from_base, names_of, spot
 from gamespace.model.case import Case
 from gamespace.model.tight_gaps import shared_floor
 from gamespace.phrases import listed, number
 
+_MOST_TEAMS = 4  # that one message names
+
 
 @dataclass(frozen=True, kw_only=True)
 class CutOff(Finding):
     """A team cannot stand at its base, reach a node or meet another team."""
+
+    precedence = 0
 
     fault: Fault
     obstacle: Obstacle
@@ -28,6 +33,19 @@ class CutOff(Finding):
     @property
     def identity(self) -> Hashable:
         return type(self), self.fault.team, self.fault.verb, self.fault.target
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return (
+            {*self.nodes, self.obstacle.words}
+            if self.obstacle.is_placed
+            else {*self.nodes, (type(self), self.against)}
+        )
+
+    @property
+    def message(self) -> str:
+        because = f": {self.obstacle.words}" if self.obstacle.is_placed else ""
+        return f"{self.fault.team} cannot {self.fault.verb} {self.fault.target}{because}"
 
     @property
     def advice(self) -> str:
@@ -106,15 +124,16 @@ def _message(faults: list[Fault], obstacles: list[Obstacle]) -> str:
     targets: dict[str, dict[str, list[str]]] = {}
     for fault in faults:
         targets.setdefault(fault.team, {}).setdefault(fault.verb, []).append(fault.target)
-    message = "; ".join(
+    clauses = [
         f"{team} cannot "
         + ", or ".join(f"{verb} {listed(names, 'or', most=3)}" for verb, names in verbs.items())
         for team, verbs in targets.items()
-    )
+    ]
+    more = len(clauses) - _MOST_TEAMS
+    message = "; ".join(clauses[:_MOST_TEAMS] + [f"and so for {more} more teams"] * (more > 0))
     for fault, obstacle in zip(faults, obstacles, strict=True):
-        is_placed = obstacle.gap or obstacle.is_in_source
-        if is_placed and all(other.words == obstacle.words for other in obstacles):
+        if obstacle.is_placed and all(other.words == obstacle.words for other in obstacles):
             return f"{message}: {obstacle.words}"
-        if is_placed:
+        if obstacle.is_placed:
             return f"{message}; on {fault.team}'s way to {fault.target}, {obstacle.words}"
     return message

@@ -1,15 +1,19 @@
 """Whether the map's busiest spot belongs to a team."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Literal
+
+import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Ring, Shading
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Details, Measurement, Standings
-from gamespace.checks.framework.registry import Rough, check
-from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.measures.terms import NEUTRAL, territories
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Rough, Skip, check
+from gamespace.checks.framework.sentence import Cell
+from gamespace.checks.framework.standings import NOISE, Standings
+from gamespace.checks.measures.terms import NEUTRAL, territories, territory_depths
 from gamespace.checks.measures.traffic import busiest, floor_traffic, node_counts, route_ends
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
@@ -17,18 +21,33 @@ from gamespace.phrases import coordinates
 from gamespace.units import Quantity, Unit
 
 WIDTH = 0.03  # the default `width`, as a share of the floor's diagonal
-# Sums over patches wobble by about this much along a corridor whose traffic is even.
-AS_BUSY = 0.98
+CLEARLY_BUSIER = 0.15  # a spot counts in full if every neutral one has this much less traffic
 
 
 class CrossroadsSettings(Rough):
     width: Positive | None = None
+    """The radius of a spot, in map units; 3% of the diagonal by default."""
     between: Literal["marked", "all"] = "marked"
+    """The nodes between which routes run: bases, resources, fronts and important ones, or all."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class OwnedCrossroads(Finding):
     """The busiest spot of the map is in one team's territory."""
+
+    is_symptom = True
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self)
+
+    @property
+    def message(self) -> str:
+        where = coordinates(self.at or ()) + "".join(f" by {name}" for name in self.nodes)
+        return (
+            f"the busiest spot, at {where}, is in {self.favours}'s territory, "
+            f"and {self.against}'s busiest has {self.size} less traffic"
+        )
 
     @property
     def advice(self) -> str:
@@ -44,22 +63,29 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     width = settings.width or WIDTH * case.map.diagonal
     ends = route_ends(case, settings.between)
     patches, traffic = floor_traffic(case, ends, width)
+    if not traffic.any():
+        raise Skip("needs traffic, but all routes are blocked, too short or of no importance")
     owners = territories(case, patches)
-    peaks = Standings.of(
-        {team: traffic[owners == at].max(initial=0) for at, team in enumerate(case.teams)}
+    # A spot becomes a team's own little by little, as it lies deeper in its territory.
+    held = dict(
+        zip(
+            case.teams,
+            Margin.of(case, settings).credit(territory_depths(case, patches)),
+            strict=True,
+        )
     )
+    most = {team: traffic[owners == at].max(initial=0) for at, team in enumerate(case.teams)}
     neutral = float(traffic[owners == NEUTRAL].max(initial=0))
 
-    def details(at: tuple[float, ...] | None) -> Details:
-        return {"busiest": at, "neutral": neutral, "traffic": node_counts(case, ends)}
+    unheld = (traffic * (1 - np.sum(list(held.values()), axis=0))).max()
 
-    if not traffic.any():
-        why = "no spot has any traffic: routes are blocked, too short or of no importance"
-        return Measurement.comparing(peaks, Sentence(why), [], details=partial(details, None))
-    owner: str | None = peaks.best
-    if neutral >= AS_BUSY * max(peaks.values.values()):
-        peaks, owner = replace(peaks, gap=0.0, favours=None), None
+    def lead(one: str, other: str) -> float:
+        over_rival = ((traffic * held[one]).max() - most[other]) / most[one]
+        return float(over_rival * np.clip((1 - unheld / most[one]) / CLEARLY_BUSIER, 0, 1))
 
+    peaks = Standings.of(most, lead)
+
+    owner = None if neutral >= max(peaks.values.values()) * (1 - NOISE) else peaks.best
     peak = busiest(patches, traffic, owners == (case.teams.index(owner) if owner else NEUTRAL))
     names, at = list(case.nodes), case.map.to_coordinates(peak.positions)[0]
     beside = tuple(names[cell] for cell in case.profile.cells.at(peak) if cell >= 0)
@@ -68,23 +94,19 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     spots.sort(key=lambda pair: -pair[1])
     rows: list[list[Cell]] = [[name, Quantity(routes, Unit.COUNT)] for name, routes in spots]
     ring = Ring(peak.positions[0], width, owner, "busiest", peaks.gap > settings.tolerance)
-    return Measurement(
+    return Measurement.comparing(
+        peaks,
         peaks.sentence(
-            "the busiest spot, at {where}, is in {best}'s territory, and {worst}'s busiest has "
-            "{gap} less traffic",
-            "each team's busiest spot is as busy as the others'"
+            "{finding}",
+            "no team's territory has a spot that is clearly the busiest"
             if owner
             else "the busiest spot, at {where}, is neutral",
             Unit.COUNT,
             where=coordinates(at) + "".join(f" by {name}" for name in beside),
         ),
-        peaks.gap,
         [OwnedCrossroads(size=size, nodes=beside, at=at, favours=peaks.best, against=peaks.worst)],
-        peaks.values,
-        peaks.favours,
-        peaks.behind,
         table=[["territory", "routes at its busiest spot"], *rows],
-        details=partial(details, at),
+        details=lambda: {"busiest": at, "neutral": neutral, "traffic": node_counts(case, ends)},
         drawing=Drawing(
             rings=[ring],
             shading=Shading(patches, traffic, "routes passing"),

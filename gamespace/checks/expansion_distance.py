@@ -1,68 +1,109 @@
 """How far each team must go for its first few resources."""
 
+import math
+
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
-from gamespace.checks.framework.measurement import Measurement, Standings, worst_rank
-from gamespace.checks.framework.registry import Skip, check
-from gamespace.checks.measures.leads import NearerResource
-from gamespace.checks.measures.races import at_home
-from gamespace.checks.measures.terms import from_bases, names_of, resources, walk_from_base
-from gamespace.mapfile.fields import NotNegative, Share
-from gamespace.mapfile.schema import CheckSettings
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Rough, Skip, check
+from gamespace.checks.framework.standings import NOISE, Standings, widest
+from gamespace.checks.measures.resource_findings import resource_findings
+from gamespace.checks.measures.terms import (
+    away_from_bases,
+    from_bases,
+    near_length,
+    reachable_resources,
+    walk_from_base,
+)
+from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
 
 RANKS = ("nearest", "second nearest", "third nearest")
 
 
-class ExpansionSettings(CheckSettings):
-    tolerance: Share = 0.05
+class ExpansionSettings(Rough):
     near: NotNegative | None = None
+    """The walk in map units within which a resource is at a base; 1% of the diagonal if unset."""
 
 
 @check(ExpansionSettings, place=30)
 def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     """The walk to each team's three nearest resources beyond `near`. The worst rank counts."""
-    nodes = resources(case)
-    walks = from_bases(case, nodes)
-    away = np.flatnonzero(~np.any(list(at_home(case, walks, settings.near).values()), axis=0))
-    if not len(away):
+    nodes, margin = reachable_resources(case), Margin.of(case, settings)
+    walks, near = from_bases(case, nodes), near_length(case, settings.near)
+    counts = away_from_bases(walks, max(near, margin.rounding))
+    if not counts.any():
         raise Skip("needs a resource that is not right at a base")
-    nearest = {team: away[np.argsort(walks[team][away], kind="stable")] for team in case.teams}
-    ranks = [
-        {team: float(walks[team][nearest[team][rank]]) for team in case.teams}
-        for rank in range(min(len(RANKS), len(away)))
-    ]
-    rank = worst_rank(ranks)
-    standings = Standings.of(ranks[rank], less_is_better=True)
+    shortest = margin.shortest_walk
 
-    best, worst, values = standings.best, standings.worst, standings.values
-    goal = {team: nodes[nearest[team][rank]] for team in case.teams}
-    finding = NearerResource(
-        size=case.travel(values[worst] - values[best]),
-        nodes=names_of([goal[worst], goal[best]]),
-        favours=best,
-        against=worst,
-        near=goal[best].name,
-        far=goal[worst].name,
-    )
+    def gaps(better: Floats, worse: Floats) -> Floats:
+        """The share by which each walk is longer than its fellow, beyond the margin."""
+        better, worse = better.clip(shortest, 1e100), worse.clip(shortest, 1e100)
+        return margin.excess(worse - better) / worse
+
+    def standings(rank: int) -> Standings:
+        def lead(one: str, other: str) -> float:
+            own = gaps(np.array(ranks[rank][one]), np.array(ranks[rank][other]))
+            # Leaving out what is at a base must not make a gap where no two walks differ.
+            of_any_rank = gaps(np.sort(walks[one]), np.sort(walks[other])).max()
+            return float(min(own * min(counts.sum() - rank, 1), of_any_rank))
+
+        return Standings.of(ranks[rank], lead, less_is_better=True)
+
+    count = min(len(RANKS), math.ceil(counts.sum() - NOISE))
+    ranks = [
+        {team: _walk_of_rank(walks[team], counts, rank) for team in case.teams}
+        for rank in range(max(count, 1))
+    ]
+    by_rank = [standings(rank) for rank in range(len(ranks))]
+    rank = widest(by_rank)
+    found = by_rank[rank]
+
+    away = np.flatnonzero(counts)
+    nearest = {team: away[np.argsort(walks[team][away], kind="stable")] for team in case.teams}
+    scores = {team: np.zeros(len(nodes)) for team in case.teams}
+    for team, order in nearest.items():
+        scores[team][order[: len(ranks)]] = 1 / walks[team][order[: len(ranks)]].clip(min=shortest)
+    findings = resource_findings(case, nodes, found, scores, settings)
     rows = [
-        [team, *(f"{case.travel(walks[team][at])} {nodes[at].name}" for at in nearest[team][:3])]
-        for team in sorted(case.teams, key=values.__getitem__, reverse=True)
+        [
+            team,
+            *(
+                f"{case.travel(walks[team][at])} {nodes[at].name}"
+                for at in nearest[team][: len(ranks)]
+            ),
+        ]
+        for team in sorted(case.teams, key=found.values.__getitem__, reverse=True)
+    ]
+    lines = [
+        line
+        for team in case.teams
+        for line in walk_from_base(case, team, nodes[nearest[team][rank]])
     ]
     return Measurement.comparing(
-        standings,
-        standings.sentence(
+        found,
+        found.sentence(
             "{worst} is worst off: {best} has a {rank} resource, and it has none"
-            if values[worst] == np.inf
+            if found.values[found.worst] == np.inf
             else "{worst} is worst off: its {rank} resource is {least} away and {best}'s {most}, "
             "a gap of {gap}",
-            "the teams' nearest resources are equally far",
+            "the teams' nearest resources are {about}equally far",
             case.travel,
             rank=RANKS[rank],
         ),
-        [finding],
+        findings,
+        is_timed=True,
         table=[["team", *RANKS[: len(ranks)]], *rows],
         details={"rank": rank + 1, "ranks": ranks},
-        drawing=Drawing([line for team in goal for line in walk_from_base(case, team, goal[team])]),
+        drawing=Drawing(lines),
     )
+
+
+def _walk_of_rank(walks: Floats, counts: Floats, rank: int) -> float:
+    """The walk to a team's resource of some rank, from 0. Those that count in part share a rank."""
+    order = np.argsort(walks, kind="stable")
+    parts = np.diff(counts[order].cumsum().clip(rank, rank + 1), prepend=rank)
+    return float(np.average(walks[order][parts > 0], weights=parts[parts > 0]))

@@ -1,17 +1,20 @@
 """Whether a player gets from front to front too quickly for help to come from the base."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import NOISE, Measurement
-from gamespace.checks.framework.registry import Absolute, check
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.gank_paths import SharedGankSettings, ganks_for
-from gamespace.checks.measures.gank_paths import GankPath
+from gamespace.checks.gank_paths import NO_PATHS, SharedGankSettings, gank_rules
+from gamespace.checks.measures.gank_paths import GankPath, find_ganks
 from gamespace.checks.measures.terms import from_base, fronts
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.model.case import Case
@@ -21,11 +24,27 @@ from gamespace.phrases import listed
 class GankLengthSettings(Absolute, SharedGankSettings):
     tolerance: Share = 0.0
     ratio: NotNegative = 0.5
+    """The least length of a gank path, as a share of the walk from the base to its front."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ShortGank(Finding):
     """A gank path is too short. Its size is how much longer it should be."""
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), frozenset(self.nodes), self.favours
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {(type(self), frozenset(self.nodes))}
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.favours}'s gank path from {self.nodes[1]} to {self.nodes[0]} "
+            f"is {self.size.in_full} too short"
+        )
 
     @property
     def advice(self) -> str:
@@ -41,11 +60,11 @@ class _Trip(NamedTuple):
         return self.path.walk.length / self.from_base
 
 
-@check(GankLengthSettings, place=120)
+@check(GankLengthSettings, place=120, opt_in=True)
 def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     """Each gank path is at least `ratio` times the walk from the team's base to its front."""
     fronts(case, 2)
-    ganks = ganks_for(case, settings)
+    ganks = find_ganks(case, gank_rules(case, settings))
     trips = [
         _Trip(path, walk)
         for team, paths in ganks.paths.items()
@@ -53,14 +72,17 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
         if 0 < (walk := float(from_base(case, team, [path.front])[0])) < np.inf
     ]
     if not trips:
-        return Measurement.counting([], 0, Sentence("no team has a gank path"))
+        raise Skip(NO_PATHS)
     trips.sort(key=lambda trip: trip.ratio)
-    short = [trip for trip in trips if trip.ratio < settings.ratio * (1 - NOISE)]
+    shortfalls = np.array([settings.ratio * walk - path.walk.length for path, walk in trips])
+    breaks = Margin.of(case, settings).credit(shortfalls)
+    short = list(compress(trips, breaks))
     least = {trip.path.team: trip.ratio for trip in reversed(trips)}
     findings = [
         ShortGank(
             size=case.travel(settings.ratio * walk - path.walk.length),
             nodes=(path.front.name, path.origin.name),
+            favours=path.team,
         )
         for path, walk in short
     ]
@@ -82,9 +104,7 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
         for trip in short or trips
     ]
     lines = [trip.path.line(case, is_fault=bool(short)) for trip in short or trips[:1]]
-    return Measurement.counting(
-        findings,
-        len(trips),
+    return Measurement(
         Sentence(
             template,
             short=len(short),
@@ -93,6 +113,9 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
             ratio=trips[0].ratio,
             needed=settings.ratio,
         ),
+        float(breaks.mean()),
+        findings,
+        is_timed=True,
         values={team: least[team] for team in case.teams if team in least},
         table=[["team", "from", "to", "gank path", "from base", "ratio"], *rows],
         drawing=Drawing(lines, ganks.defenses),

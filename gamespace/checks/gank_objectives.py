@@ -1,37 +1,63 @@
 """How much value each team passes on its ways from front to front."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
-from gamespace.checks.framework.registry import check
-from gamespace.checks.gank_paths import SharedGankSettings, ganks_for, require_differences
-from gamespace.checks.measures import blame
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Skip, check
+from gamespace.checks.framework.sentence import Cell
+from gamespace.checks.framework.standings import Standings
+from gamespace.checks.gank_paths import SharedGankSettings, gank_rules, require_differences
 from gamespace.checks.measures.beside import nearness
-from gamespace.checks.measures.terms import resources, values_of
+from gamespace.checks.measures.counterparts import resource_counterparts
+from gamespace.checks.measures.gank_paths import find_ganks, gank_paths_of, mean_under_handicap
+from gamespace.checks.measures.terms import names_of, resources, values_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
-from gamespace.phrases import listed, number
+from gamespace.model.node import Node
+from gamespace.phrases import number
 from gamespace.units import Quantity, Unit
 
 BESIDE = 0.10  # the default `beside`, as a share of the floor's diagonal
+_LEAST_SHARE = 0.1  # of the gap: a resource that adds less is not named
 
 
 class ObjectiveSettings(SharedGankSettings):
     beside: Positive | None = None
+    """A resource within this walk of a path, in map units, is beside it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RicherGanks(Finding):
     """One team's gank paths pass a resource more than another's pass its counterpart."""
 
+    is_symptom = True
+
+    passing: tuple[float, float]  # how many of each team's paths
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {(type(self), self.against)}
+
+    @property
+    def message(self) -> str:
+        own, other = map(_paths_in_words, self.passing)
+        return (
+            f"{self.favours} passes {self.nodes[0]} on {own} to a gank, "
+            f"and {self.against} passes {self.nodes[-1]} on {other}"
+        )
+
     @property
     def advice(self) -> str:
         return (
-            f"Move {listed(self.nodes, 'or')} away from {self.favours}'s gank paths, "
+            f"Move {self.nodes[0]} away from {self.favours}'s gank paths, "
             f"or put as much beside {self.against}'s."
         )
 
@@ -40,36 +66,75 @@ class RicherGanks(Finding):
 def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
     """The value beside each gank path, weighted as the path is."""
     require_differences(case)
-    nodes, ganks = resources(case), ganks_for(case, settings)
+    nodes, rules, margin = resources(case), gank_rules(case, settings), Margin.of(case, settings)
     beside = settings.beside or BESIDE * case.map.diagonal
-    passing = {team: np.zeros(len(nodes)) for team in case.teams}
-    scores = {team: np.zeros(len(nodes)) for team in case.teams}
-    for team, paths in ganks.paths.items():
-        for path, near in zip(paths, nearness(case, team, paths, nodes, beside), strict=True):
-            passing[team] += near
-            scores[team] += path.weight * near * values_of(nodes)
-    standings = Standings.of({team: scores[team].sum() for team in case.teams})
+
+    def scores(team: str, handicap: float = 0.0) -> tuple[Floats, Floats]:
+        """For each resource: how many paths pass it, and what it adds to the team's score."""
+        paths = gank_paths_of(case, team, rules, handicap)
+        near = nearness(case, team, paths, nodes, beside, handicap)
+        return near.sum(axis=0), np.array([path.weight for path in paths]) @ near * values_of(nodes)
+
+    @cache
+    def total(team: str, handicap: float) -> float:
+        return float(mean_under_handicap(lambda part: scores(team, part)[1].sum(), handicap))
+
+    totals = {team: total(team, 0.0) for team in case.teams}
+    if not any(totals.values()):
+        raise Skip("needs a resource beside a gank path")
+    standings = Standings.of(
+        totals,
+        lambda one, other: (total(one, margin.length) - total(other, -margin.length)) / totals[one],
+    )
 
     best, worst = teams = standings.best, standings.worst
-    pairs = blame.culprits(values_of(nodes), scores[best], scores[worst]) if standings.gap else []
-    what = "value along its gank paths" if standings.gap else "the value along the gank paths"
+    findings = _richer(case, nodes, standings, scores(best), scores(worst)) if standings.gap else []
+    rows: list[list[Cell]] = [
+        [
+            " / ".join(one.nodes),
+            *map(_paths_in_words, one.passing),
+            f"{one.size.amount / standings.gap:.0%}",
+        ]
+        for one in findings
+    ]
+    ganks = find_ganks(case, rules)
     return Measurement.comparing(
         standings,
-        standings.plain_sentence(what),
-        [
-            RicherGanks(
-                size=Quantity(pair.share * standings.gap, Unit.SHARE),
-                nodes=pair.names(nodes),
-                favours=best,
-                against=worst,
-            )
-            for pair in pairs
-        ],
-        table=blame.table(pairs, nodes, {team: passing[team] for team in teams}, _paths_in_words),
+        standings.sentence(
+            "{best}'s value along its gank paths is {gap} better than {worst}'s",
+            "the value along the gank paths is {about}the same for {all} teams",
+            Unit.VALUE,
+        ),
+        findings,
+        table=[["resource", best, worst, "share of gap"], *rows],
         drawing=Drawing(
             [path.line(case) for team in teams for path in ganks.paths[team]], ganks.defenses
         ),
     )
+
+
+def _richer(
+    case: Case,
+    nodes: list[Node],
+    standings: Standings,
+    own: tuple[Floats, Floats],
+    other: tuple[Floats, Floats],
+) -> list[RicherGanks]:
+    """The resources that add most to the gap, each with its counterpart."""
+    partners = resource_counterparts(case, nodes, standings.best, standings.worst)
+    leads = (own[1] - other[1][partners]).clip(min=0)
+    shares = leads / leads.sum()
+    return [
+        RicherGanks(
+            size=Quantity(shares[at] * standings.gap, Unit.SHARE),
+            nodes=names_of([nodes[at], nodes[partners[at]]]),
+            favours=standings.best,
+            against=standings.worst,
+            passing=(own[0][at], other[0][partners[at]]),
+        )
+        for at in np.argsort(-shares.round(9), kind="stable")
+        if shares[at] >= min(_LEAST_SHARE, shares.max())
+    ]
 
 
 def _paths_in_words(count: float) -> str:

@@ -1,44 +1,77 @@
 """How good each team's ways from front to front are."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import NOISE, Measurement, Standings, gap_of, worst_rank
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check, inherited
 from gamespace.checks.framework.sentence import Cell
-from gamespace.checks.measures import blame
-from gamespace.checks.measures.gank_paths import Ganks, find_ganks
+from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
+from gamespace.checks.measures.counterparts import paired
+from gamespace.checks.measures.gank_paths import (
+    GankRules,
+    find_ganks,
+    gank_paths_of,
+    mean_under_handicap,
+)
 from gamespace.checks.measures.terms import fronts, names_of
 from gamespace.mapfile.fields import NotNegative, Positive
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit
 
+NO_PATHS = "needs a gank path, but walls or defences close every way between the fronts"
 DEFENSE_RADIUS = 0.04  # the default `radius`, as a share of the floor's diagonal
 
 
 class GankSettings(Rough):
     ways: Annotated[int, Field(ge=1, le=32)] = 4
+    """The most paths into each front."""
     radius: NotNegative | None = None
+    """The range in map units of a defence that has none; 4% of the diagonal if unset."""
     apart: Positive = 0.15
+    """How far a path must stray from each shorter one, as a share of the shortest's length."""
 
 
 class SharedGankSettings(Rough):
     """For a check on the gank paths. Where it is silent, [checks.gank_paths] decides."""
 
     ways: Annotated[int, Field(ge=1, le=32)] | None = None
+    """As for gank_paths, whose number it is by default."""
     radius: NotNegative | None = None
+    """As for gank_paths, whose length it is by default."""
     apart: Positive | None = None
+    """As for gank_paths, whose share it is by default."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class BetterGanks(Finding):
     """One team's ways into a front are better than another's into its counterpart."""
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {(type(self), self.against)}
+
+    @property
+    def message(self) -> str:
+        good, poor = self.nodes[0], self.nodes[-1]
+        if self.size.amount == 1:
+            return (
+                f"{self.against} has no gank path into {poor}, while {self.favours} has into {good}"
+            )
+        return (
+            f"{self.favours}'s gank paths into {good} are {self.size} better "
+            f"than {self.against}'s into {poor}"
+        )
 
     @property
     def advice(self) -> str:
@@ -52,15 +85,38 @@ class BetterGanks(Finding):
 def gank_paths(case: Case, settings: GankSettings) -> Measurement:
     """A front scores its importance / length for each path into it. The worst rank counts."""
     require_differences(case)
-    ganks, ends = ganks_for(case, settings), fronts(case)
+    rules, ends, margin = gank_rules(case, settings), fronts(case), Margin.of(case, settings)
+    ganks = find_ganks(case, rules)
+    if not any(ganks.paths.values()):
+        raise Skip(NO_PATHS)
     scores = {
         team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
         for team in case.teams
     }
-    ranked = {team: sorted(scores[team].values(), reverse=True) for team in case.teams}
-    ranks = [{team: ranked[team][rank] for team in case.teams} for rank in range(len(ends))]
-    rank = worst_rank(ranks)
-    standings = Standings.of(ranks[rank])
+
+    @cache
+    def ranked(team: str, handicap: float) -> Floats:
+        """The team's scores, the best first, as their means under each handicap up to this."""
+
+        def score(part: float) -> Floats:
+            paths = gank_paths_of(case, team, rules, part)
+            return np.array(
+                [sum(path.weight for path in paths if path.front == end) for end in ends], float
+            )
+
+        return np.sort(mean_under_handicap(score, handicap))[::-1]
+
+    def of_rank(rank: int) -> Standings:
+        def lead(one: str, other: str) -> float:
+            better, worse = ranked(one, margin.length)[rank], ranked(other, -margin.length)[rank]
+            # A lead that is itself about to be lost counts little.
+            return float((better - worse) / ranked(one, 0.0)[rank])
+
+        return Standings.of({team: ranked(team, 0.0)[rank] for team in case.teams}, lead)
+
+    by_rank = [of_rank(rank) for rank in range(len(ends))]
+    rank = widest(by_rank)
+    standings = by_rank[rank]
 
     best, worst = standings.best, standings.worst
     lengths = {
@@ -74,9 +130,7 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
         uneven = "{worst} has no gank path into {poor}, while {best} has {count} into {good}"
     if findings and all(finding.nodes[0] != good for finding in findings):
         uneven += "; the cause is {best}'s lead at {cause}"
-    even = "the teams' gank paths are equally good"
-    if not any(ganks.paths.values()):
-        even = "no team has a gank path: walls or defences close every way between the fronts"
+    even = "the teams' gank paths are {about}equally good"
     cause = findings[0].nodes if findings else (good, poor)
     count = len(lengths[best][good])
     rows: list[list[Cell]] = [
@@ -101,11 +155,11 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
     )
 
 
-def ganks_for(case: Case, settings: CheckSettings) -> Ganks:
-    """The gank paths, by a check's own settings or else those of gank_paths."""
+def gank_rules(case: Case, settings: CheckSettings) -> GankRules:
+    """What a gank path is, by a check's own settings or else those of gank_paths."""
     rules = inherited(case, settings, "gank_paths", GankSettings)
     radius = DEFENSE_RADIUS * case.map.diagonal if rules.radius is None else rules.radius
-    return find_ganks(case, rules.ways, radius, rules.apart)
+    return GankRules(rules.ways, radius, rules.apart)
 
 
 def require_differences(case: Case) -> None:
@@ -131,6 +185,7 @@ def _better_fronts(
     best, worst = standings.best, standings.worst
     names = sorted(scores[best])
     own, other = (np.array([scores[team][name] for name in names], float) for team in (best, worst))
+    unlike = np.abs(own[:, None] - other) / (own[:, None] + other + 1e-300)
     findings = [
         BetterGanks(
             size=Quantity(gap, Unit.SHARE),
@@ -138,7 +193,7 @@ def _better_fronts(
             favours=best,
             against=worst,
         )
-        for row, column in sorted(blame.counterparts(np.zeros(len(names)), own, other).items())
+        for row, column in enumerate(paired(unlike.round(9) - 1e-10 * np.eye(len(names))).tolist())
         if standings.gap and own[row] > other[column]
         if (gap := gap_of([own[row], other[column]])) and gap >= least - NOISE
     ]

@@ -1,5 +1,6 @@
 """How much of the floor each team gets to first."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,8 +8,11 @@ import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Shading
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
+from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, names_of, patch_walks
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit
@@ -17,6 +21,21 @@ from gamespace.units import Quantity, Unit
 @dataclass(frozen=True, kw_only=True)
 class MoreFloor(Finding):
     """One team is first to a larger share of the floor than another."""
+
+    is_symptom = True
+
+    shares: tuple[Quantity, Quantity]
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self)
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.favours} is first to {self.shares[0]} of the floor "
+            f"and {self.against} to {self.shares[1]}"
+        )
 
     @property
     def advice(self) -> str:
@@ -29,22 +48,27 @@ class MoreFloor(Finding):
 @check(Rough, place=130)
 def map_control(case: Case, settings: Rough) -> Measurement:
     """The share of the floor that the team reaches first, of all that any team reaches."""
-    return case.narrowed().cached(_measure)
+    return case.narrowed().cached(_measure, Margin.of(case, settings))
 
 
-def _measure(case: Case) -> Measurement:
+def _measure(case: Case, margin: Margin) -> Measurement:
     patches = case.profile.patches()
     walks = patch_walks(case, patches)
     reached = np.isfinite(walks).any(axis=0)
     if not reached.any():
         raise Skip("needs a base on which the agent can stand")
     areas = patches.areas / patches.areas[reached].sum()
-    # Teams that arrive within a patch's width of each other share it.
-    behind = walks[:, reached] - walks[:, reached].min(axis=0)
-    claims = (1 - behind / patches.spacing).clip(min=0)
-    shares = Standings.of(
-        dict(zip(case.teams, (claims / claims.sum(axis=0)) @ areas[reached], strict=True))
-    )
+    # However fine the margin, a patch that the border runs through is shared.
+    races = Races(case.teams, walks[:, reached], margin, patches.spacing / 4)
+
+    def owned(races: Races) -> dict[str, float]:
+        return dict(zip(case.teams, races.shares @ areas[reached], strict=True))
+
+    def lead(one: str, other: str) -> float:
+        shares = owned(races.with_head_start(other))
+        return 1 - shares[other] / shares[one] if shares[one] else 0.0
+
+    shares = Standings.of(owned(races), lead)
 
     best, worst, share = shares.best, shares.worst, partial(Quantity, unit=Unit.SHARE)
     safe_for = first_by(walks, SAFE)
@@ -52,6 +76,7 @@ def _measure(case: Case) -> Measurement:
     finding = MoreFloor(
         size=share(shares.values[best] - shares.values[worst]),
         nodes=names_of(bases(case, best) + bases(case, worst)),
+        shares=(share(shares.values[best]), share(shares.values[worst])),
         favours=best,
         against=worst,
     )
@@ -59,7 +84,7 @@ def _measure(case: Case) -> Measurement:
         shares,
         shares.sentence(
             "{best} is first to {most} of the floor and {worst} to {least}, a gap of {gap}",
-            "each team is first to {most} of the floor",
+            "each team is first to {about}{most} of the floor",
             Unit.SHARE,
         ),
         [finding],

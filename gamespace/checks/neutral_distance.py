@@ -1,5 +1,6 @@
 """How far the fronts lie from the bases."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -7,8 +8,10 @@ import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.margin import Margin, lined_up, within_margin
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
+from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.terms import from_bases, fronts, names_of, walk_from_base
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
@@ -19,7 +22,25 @@ from gamespace.phrases import listed
 class NearerFront(Finding):
     """A front is farther from one team's base than from another's."""
 
+    near_team: str
     far_team: str
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), self.nodes, self.far_team
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {*self.nodes, (type(self), self.far_team)}
+
+    @property
+    def message(self) -> str:
+        if self.size.amount == np.inf:
+            return f"{self.far_team} has no way to {self.nodes[0]}"
+        return (
+            f"the front {self.nodes[0]} is {self.size.in_full} nearer "
+            f"to {self.near_team} than to {self.far_team}"
+        )
 
     @property
     def advice(self) -> str:
@@ -42,7 +63,16 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
     means = {team: float(np.average(walks[team], weights=weights)) for team in case.teams}
     if min(means.values()) == np.inf:
         raise Skip("needs a team that can reach every front")
-    standings = Standings.of(means, less_is_better=True)
+    margin = Margin.of(case, settings)
+
+    def lead(one: str, other: str) -> float:
+        own, theirs, slices = lined_up((walks[one], walks[other]), (weights, weights))
+        near, far = (
+            slices @ walk for walk in within_margin(margin, walks[one][own], walks[other][theirs])
+        )
+        return float(1 - near / far)
+
+    standings = Standings.of(means, lead, less_is_better=True)
 
     near, far = standings.best, standings.worst
     leads = walks[far] - walks[near]
@@ -53,18 +83,21 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
             "{worst} has no way to {barred}"
             if means[far] == np.inf
             else "the fronts are {gap} nearer to {best} than to {worst}: {most} against {least}",
-            "the fronts are as far from one team as from another",
+            "the fronts are {about}as far from one team as from another",
             case.travel,
             barred=listed(compress(names_of(nodes), np.isinf(walks[far]))),
         ),
         [
-            NearerFront(size=case.travel(leads[at]), nodes=(nodes[at].name,), far_team=far)
+            NearerFront(
+                size=case.travel(leads[at]), nodes=(nodes[at].name,), near_team=near, far_team=far
+            )
             for at in order
-            if leads[at] > 0
+            if margin.excess(leads[at]) > 0
         ],
         # Nobody is favoured: a near front is quick to man, but leaves little ground to give.
         favours=None,
-        behind=[],
+        behind={},
+        is_timed=True,
         table=[
             ["front", *case.teams],
             *([nodes[at].name, *(case.travel(w[at]) for w in walks.values())] for at in order),

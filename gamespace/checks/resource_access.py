@@ -1,112 +1,79 @@
 """How near each team is to the resources, weighted by their value."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
-from gamespace.arrays import Bools, Floats
-from gamespace.checks.framework.drawing import Drawing, Ring
-from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.arrays import Floats
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.checks.framework.margin import Margin, lined_up, span, within_margin
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import check
-from gamespace.checks.measures import blame
-from gamespace.checks.measures.leads import NearerResource, unanswered
-from gamespace.checks.measures.races import at_home
+from gamespace.checks.framework.standings import NOISE, Standings
+from gamespace.checks.measures.resource_findings import (
+    findings_lines,
+    findings_table,
+    resource_findings,
+)
 from gamespace.checks.measures.terms import (
+    HOME,
+    away_from_bases,
     from_bases,
-    names_of,
-    resources,
-    spot,
+    near_length,
+    reachable_resources,
     values_of,
-    walk_from_base,
 )
 from gamespace.mapfile.fields import NotNegative
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
-from gamespace.phrases import listed
-from gamespace.units import Quantity, Unit
 
 
 class AccessSettings(CheckSettings):
     near: NotNegative | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class ValueAtBase(Finding):
-    """Resources right at a base for which another base has nothing as good."""
-
-    @property
-    def advice(self) -> str:
-        return f"Give each base the same value beside it: see {listed(self.nodes)}."
+    """The walk in map units within which a resource is at a base; 1% of the diagonal if unset."""
 
 
 @check(AccessSettings, place=10)
 def resource_access(case: Case, settings: AccessSettings) -> Measurement:
-    """Each team's sum of value / walk from its base. What lies at a base is compared apart."""
-    nodes = resources(case)
+    """Each team's sum of value / walk from its base."""
+    nodes, margin = reachable_resources(case), Margin.of(case, settings)
     worth, walks = values_of(nodes), from_bases(case, nodes)
-    home = at_home(case, walks, settings.near)
-    counts = ~np.any(list(home.values()), axis=0)
-    scores = {team: worth * counts / np.where(counts, walks[team], 1) for team in case.teams}
-    access = Standings.of({team: scores[team].sum() for team in case.teams})
-    at_base = Standings.of({team: worth[home[team]].sum() for team in case.teams})
-    found = (
-        _at_base(case, at_base, walks, home)
-        if at_base.gap > access.gap
-        else _away(case, access, walks, scores)
-    )
-    return replace(found, values=access.values, details={"value_at_base": at_base.values})
+    near = max(near_length(case, settings.near), margin.rounding)
+    shortest = max(near, margin.shortest_walk)
+    counted = {team: walk.clip(min=shortest) for team, walk in walks.items()}
+    away = worth * away_from_bases(walks, near)
+    # However fine the margin, what lies at a base weighs no more than at the base's edge.
+    weights = away + (worth - away) * min(shortest / (HOME * span(case)), 1)
+    scores = {team: weights / walk for team, walk in counted.items()}
 
+    def sums(one: str, other: str, weights: Floats) -> list[float]:
+        """Two teams' scores, once the walks to counterparts are drawn together by the margin."""
+        own, theirs, slices = lined_up((counted[one], counted[other]), (weights, weights))
+        close = within_margin(margin, counted[one][own], counted[other][theirs])
+        return [float(slices @ (1 / walk)) for walk in close]
 
-def _at_base(
-    case: Case, at_base: Standings, walks: dict[str, Floats], home: dict[str, Bools]
-) -> Measurement:
-    nodes, best, worst = resources(case), at_base.best, at_base.worst
-    odd = [
-        nodes[at]
-        for teams in ((best, worst), (worst, best))
-        for at in unanswered(values_of(nodes), walks, home, teams, case.map.resolution)
-    ]
-    size = Quantity(at_base.values[best] - at_base.values[worst], Unit.VALUE)
-    return Measurement.comparing(
-        at_base,
-        at_base.sentence(
-            "{best} has {most} in value right at its base and {worst} {least}, a gap of {gap}",
-            "",
-            Unit.VALUE,
-        ),
-        [ValueAtBase(size=size, nodes=names_of(odd), favours=best, against=worst)],
-        drawing=Drawing(rings=[Ring(spot(case, node), is_fault=True) for node in odd]),
-    )
-
-
-def _away(
-    case: Case, access: Standings, walks: dict[str, Floats], scores: dict[str, Floats]
-) -> Measurement:
-    nodes, best, worst = resources(case), access.best, access.worst
-    kinds = blame.alike(values_of(nodes))
-    pairs = blame.culprits(kinds, scores[best], scores[worst]) if access.gap else []
-    findings = [
-        NearerResource(
-            size=case.travel(walks[worst][pair.worse] - walks[best][pair.better]),
-            nodes=pair.names(nodes),
-            favours=best,
-            against=worst,
-            near=nodes[pair.better].name,
-            far=nodes[pair.worse].name,
+    def lead(one: str, other: str) -> float:
+        (better, worse), (better_away, worse_away) = (
+            sums(one, other, weights),
+            sums(one, other, away),
         )
-        for pair in pairs
-    ]
-    lines = [
-        line
-        for pair in pairs[:3]
-        for team, at in ((best, pair.better), (worst, pair.worse))
-        for line in walk_from_base(case, team, nodes[at])
-    ]
+        # Equal value at the bases must not water down a lead in the rest.
+        undiluted = (
+            min(better - worse, better_away - worse_away) / better_away if better_away else 0
+        )
+        return max(1 - worse / better, undiluted)
+
+    at_every_base = min((weights - away) @ (1 / walk) for walk in counted.values())
+    access = Standings.of({team: scores[team].sum() - at_every_base for team in case.teams}, lead)
+
+    findings = resource_findings(case, nodes, access, scores, settings)
+    is_at = {team: walk <= near * (1 + NOISE) for team, walk in walks.items()}
+    is_away = ~np.any(list(is_at.values()), axis=0)
     return Measurement.comparing(
         access,
-        access.plain_sentence("access"),
+        access.plain_sentence("access", with_finding=True),
         findings,
-        table=blame.table(pairs, nodes, {best: walks[best], worst: walks[worst]}, case.travel),
-        drawing=Drawing(lines),
+        is_timed=True,
+        values={team: float(worth[is_away] @ (1 / walks[team][is_away])) for team in case.teams},
+        table=findings_table(access, findings),
+        details={"value_at_base": {team: float(worth[is_at[team]].sum()) for team in case.teams}},
+        drawing=Drawing(findings_lines(case, findings)),
     )

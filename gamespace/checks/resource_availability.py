@@ -1,77 +1,79 @@
 """What a team earns over time from resources that come back."""
 
-from dataclasses import dataclass
-from functools import partial
-
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Ring
-from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check, inherited
-from gamespace.checks.measures import blame
-from gamespace.checks.measures.races import contenders, round_trips
-from gamespace.checks.measures.terms import from_bases, resources, spot
+from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.counterparts import resource_counterparts
+from gamespace.checks.measures.races import Races, round_trips
+from gamespace.checks.measures.resource_findings import findings_table, resource_findings
+from gamespace.checks.measures.terms import NEAR, reachable_resources, spot
 from gamespace.checks.resource_priority import PrioritySettings
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
+from gamespace.model.node import Node
 from gamespace.units import Quantity, Unit
 
 
 class AvailabilitySettings(CheckSettings):
-    tie: Share | None = None  # by default, that of resource_priority
-
-
-@dataclass(frozen=True, kw_only=True)
-class HigherIncome(Finding):
-    """One team earns more from a resource than another does from its counterpart."""
-
-    @property
-    def advice(self) -> str:
-        return (
-            f"Slow the respawn or lower the value of {self.nodes[0]}, "
-            f"or give {self.against} a resource as good."
-        )
+    tie: Share | None = None
+    """As for resource_priority, whose share it is by default."""
 
 
 @check(AvailabilitySettings, place=50)
 def resource_availability(case: Case, settings: AvailabilitySettings) -> Measurement:
     """Value a minute from the resources that the team reaches first. Ties are shared."""
-    nodes = [node for node in resources(case) if node.respawn is not None]
+    nodes = [node for node in reachable_resources(case) if node.respawn is not None]
     if not nodes:
         raise Skip("needs a resource with a respawn time")
-    priority = inherited(case, settings, "resource_priority", PrioritySettings)
-    racing = contenders(case, from_bases(case, nodes), priority.tie)
-    worth, respawn, claim = np.array([(n.value, n.respawn, n.claim_time) for n in nodes]).T
-    rates = {
-        team: 60 * worth * share / (claim + np.maximum(respawn, round_trips(case, team, nodes)))
-        for team, share in zip(case.teams, racing / racing.sum(axis=0).clip(min=1), strict=True)
-    }
-    incomes = Standings.of({team: rates[team].sum() for team in case.teams})
+    margin = Margin.of(case, settings)
+    races = Races.to(
+        case, nodes, margin, inherited(case, settings, "resource_priority", PrioritySettings).tie
+    )
+    trips = np.array([round_trips(case, team, nodes) for team in case.teams])
+    yields = _yields(case, nodes, trips, margin)
+    rates = dict(zip(case.teams, races.shares * yields, strict=True))
+    if not yields.any():
+        raise Skip("needs a respawning resource from which a team can get back to its base")
 
-    best, worst, income = incomes.best, incomes.worst, partial(Quantity, unit=Unit.INCOME)
-    pairs = blame.culprits(blame.alike(worth), rates[best], rates[worst]) if incomes.gap else []
-    findings = [
-        HigherIncome(
-            size=income(rates[best][pair.better] - rates[worst][pair.worse]),
-            nodes=pair.names(nodes),
-            favours=best,
-            against=worst,
-        )
-        for pair in pairs
-    ]
+    def lead(one: str, other: str) -> float:
+        partners, own = resource_counterparts(case, nodes, one, other), case.teams.index(other)
+        excused = races.excused(one, other, partners, races.shares, yields.max(axis=0))
+        # The way there and the way back may each be longer by the margin.
+        at_best = races.shares[own] @ _yields(case, nodes, trips[own] - 2 * margin.length, margin)
+        return float(1 - (at_best + excused) / rates[one].sum())
+
+    incomes = Standings.of({team: rates[team].sum() for team in case.teams}, lead)
+
+    findings = resource_findings(case, nodes, incomes, rates, settings)
     named = {name for finding in findings for name in finding.nodes}
     earners = [
-        Ring(spot(case, node), team=team, label=str(income(rate)) * (node.name in named))
+        Ring(
+            spot(case, node),
+            team=team,
+            label=str(Quantity(rate, Unit.INCOME)) * (node.name in named),
+        )
         for team in case.teams
         for node, rate in zip(nodes, rates[team], strict=True)
         if rate
     ]
     return Measurement.comparing(
         incomes,
-        incomes.plain_sentence("income from respawning resources"),
+        incomes.plain_sentence("income from respawning resources", with_finding=True),
         findings,
-        table=blame.table(pairs, nodes, {best: rates[best], worst: rates[worst]}, income),
+        is_timed=True,
+        table=findings_table(incomes, findings),
         drawing=Drawing(rings=earners),
     )
+
+
+def _yields(case: Case, nodes: list[Node], trips: Floats, margin: Margin) -> Floats:
+    """Value a minute from each resource, to a player whose round trips are so long."""
+    worth, respawn, claim = np.array([(n.value, n.respawn, n.claim_time) for n in nodes]).T
+    seconds = trips.clip(min=2 * max(margin.shortest_walk, NEAR * case.map.diagonal)) / case.speed
+    return np.asarray(60 * worth / (claim + np.maximum(respawn, seconds)))

@@ -1,19 +1,22 @@
 """How much a team can collect in one round: the thesis's figure 4.3."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import NOISE, Measurement, Standings, gap_of
-from gamespace.checks.framework.registry import check
+from gamespace.checks.framework.margin import Margin, lined_up, within_margin
+from gamespace.checks.framework.measurement import Measurement
+from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.rounds import best_rounds
 from gamespace.checks.measures.terms import (
-    base_to_base,
     indices,
+    meeting_walk,
     names_of,
     resources,
     walk_from_base,
@@ -23,20 +26,31 @@ from gamespace.mapfile.fields import Positive
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.phrases import listed, percent
+from gamespace.phrases import listed
 from gamespace.units import Quantity, Unit
-
-DOUBT = 0.02
-"""The share by which a search may fall short. docs/checks.md gives the shortfall measured."""
 
 
 class ChainSettings(CheckSettings):
-    horizon: Positive | None = None  # in seconds
+    horizon: Positive | None = None
+    """The length of a round in seconds; by default the shortest time from base to base."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RicherRound(Finding):
-    """One team's best round collects more than another's can in the same time."""
+    """One team's best round collects its value sooner than another's can, on average."""
+
+    is_symptom = True
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self)
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.favours}'s best round ({listed(self.nodes, most=4)}) collects its value "
+            f"{self.size.in_full} sooner than {self.against}'s can, on average"
+        )
 
     @property
     def advice(self) -> str:
@@ -50,21 +64,32 @@ class RicherRound(Finding):
 @check(ChainSettings, place=40)
 def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
     """The most value that one player collects by time t, averaged over t up to `horizon`."""
-    nodes = resources(case)
-    horizon = settings.horizon or base_to_base(case) / case.speed
+    nodes, margin = resources(case), Margin.of(case, settings)
+    horizon = settings.horizon or meeting_walk(case) / case.speed
     chains = best_rounds(case, horizon)
-    hauls = Standings.of({team: chain.found.mean(horizon) for team, chain in chains.items()})
-    most = {team: chain.most.mean(horizon) for team, chain in chains.items()}
-    best, worst, values = hauls.best, hauls.worst, hauls.values
-    # Where the best rounds are searched for, a lead that the search could explain is none.
-    hopes = {team: min(most[team], values[team] / (1 - DOUBT)) for team in case.teams}
-    behind = [team for team in case.teams if hopes[team] < values[best] * (1 - NOISE)]
-    hauls = replace(hauls, behind=behind) if behind else hauls.as_even()
-    is_exact = all(chain.in_reach <= EXACT for chain in chains.values())
+    curves = {team: chain.found for team, chain in chains.items()}
+    if not (top := max(curve.values[-1] for curve in curves.values())):
+        raise Skip("needs a resource that a team can collect within the horizon")
 
+    def lead(one: str, other: str) -> float:
+        # When each team has each unit of value in hand. What it never gets comes at the horizon.
+        times = [np.append(curves[team].times, horizon) * case.speed for team in (one, other)]
+        gains = [np.diff(curves[team].values, prepend=0, append=top) for team in (one, other)]
+        own, theirs, slices = lined_up((times[0], times[1]), (gains[0], gains[1]))
+        close = within_margin(margin, times[0][own], times[1][theirs])
+        better, worse = (float(slices @ (horizon * case.speed - time)) for time in close)
+        return 1 - worse / better
+
+    hauls = Standings.of({team: curve.mean(horizon) for team, curve in curves.items()}, lead)
+
+    best, worst, values = hauls.best, hauls.worst, hauls.values
+    most = {team: chain.most.mean(horizon) for team, chain in chains.items()}
+    is_exact = all(chain.in_reach <= EXACT for chain in chains.values())
     moment = _widest_moment(chains[best], chains[worst], horizon) if hauls.gap else horizon
     taken = {team: [nodes[at] for at in chain.by(moment)] for team, chain in chains.items()}
-    size = Quantity(values[best] - values[worst], Unit.VALUE)
+    size = case.travel(
+        (values[best] - values[worst]) * horizon * case.speed / curves[best].values[-1]
+    )
     rows: list[list[Cell]] = [
         [
             team,
@@ -77,6 +102,7 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
         hauls,
         _summary(hauls, is_exact),
         [RicherRound(size=size, nodes=names_of(taken[best]), favours=best, against=worst)],
+        is_timed=True,
         table=[["team", f"value by {case.travel(moment * case.speed)}", "best round"], *rows],
         details={"horizon": horizon, "exact": is_exact, "at_most": most},
         drawing=Drawing(
@@ -93,16 +119,11 @@ def _widest_moment(better: Chains, worse: Chains, horizon: float) -> float:
 
 
 def _summary(hauls: Standings, is_exact: bool) -> Sentence:
-    uneven = "{worst} can collect {gap} less than {best} in one round"
-    even = "the teams can collect as much as each other in one round"
-    if not is_exact and gap_of(hauls.values):
-        uneven += "; with more than {exact} resources in reach, these are the best rounds found"
-        even += (
-            "; the best rounds found differ by {found}, but with more than {exact} resources in "
-            "reach the search may miss {doubt}"
-        )
-    found, doubt = percent(gap_of(hauls.values)), percent(DOUBT)
-    return hauls.sentence(uneven, even, Unit.VALUE, exact=EXACT, found=found, doubt=doubt)
+    unfair = "{worst} can collect {gap} less than {best} in one round: {finding}"
+    if not is_exact:
+        unfair += "; with more than {exact} resources in reach, these are the best rounds found"
+    fair = "the teams can collect {about}as much as each other in one round"
+    return hauls.sentence(unfair, fair, Unit.VALUE, exact=EXACT)
 
 
 def _lines(case: Case, team: str, chain: list[Node]) -> list[Line]:

@@ -1,5 +1,6 @@
 """Whether one player can claim two resources without moving."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import comb
 
@@ -20,6 +21,7 @@ from gamespace.units import Quantity, Unit
 
 class OverlapSettings(Absolute):
     reach: NotNegative = 0
+    """A player's range, in map units, which is added to every resource's radius."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +29,16 @@ class OverlappingClaims(Finding):
     """Two resources can be claimed from `at`. Its size is how far their circles overlap."""
 
     @property
+    def subjects(self) -> set[Hashable]:
+        return {(type(self), name) for name in self.nodes}
+
+    @property
+    def message(self) -> str:
+        return f"{listed(self.nodes)} can both be claimed from {coordinates(self.at or ())}"
+
+    @property
     def advice(self) -> str:
-        return f"Move {listed(self.nodes)} {self.size} farther apart, or cut a radius."
+        return f"Move {listed(self.nodes)} {self.size.in_full} farther apart, or cut a radius."
 
 
 @check(OverlapSettings, place=115, teams=0)
@@ -50,9 +60,9 @@ def resource_overlap(case: Case, settings: OverlapSettings) -> Measurement:
     rows: list[list[Cell]] = [[*one.nodes, one.size, coordinates(one.at or ())] for one in findings]
     summary = Sentence("no two resources can be claimed from one spot")
     if rows:
-        template = "{first[0]} and {first[1]} can both be claimed from {first[3]}"
+        template = "{finding}"
         template += ", and so can {more} more pair" * (len(rows) > 1) + "s" * (len(rows) > 2)
-        summary = Sentence(template, first=rows[0], more=len(rows) - 1)
+        summary = Sentence(template, more=len(rows) - 1)
     named = {name for finding in findings for name in finding.nodes}
     rings = [
         Ring(spot(case, node), radius, is_fault=node.name in named)

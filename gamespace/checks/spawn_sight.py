@@ -6,9 +6,10 @@ import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.terms import SAFE, bases, first_by, patch_walks, spot
 from gamespace.checks.measures.threats import threat_line
 from gamespace.mapfile.fields import Positive
@@ -20,6 +21,7 @@ from gamespace.units import Quantity, Unit
 
 class SightSettings(Absolute):
     range: Positive | None = None
+    """The longest shot, as a straight line in map units."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +29,13 @@ class ExposedBase(Finding):
     """A base is seen from `at`, outside its safe area. Its size is how far within range that is."""
 
     distance: Quantity
+
+    @property
+    def message(self) -> str:
+        where = coordinates(self.at or ())
+        return (
+            f"{self.nodes[0]} is seen from {where}, {self.distance} away and outside its safe area"
+        )
 
     @property
     def advice(self) -> str:
@@ -66,9 +75,9 @@ def spawn_sight(case: Case, settings: SightSettings) -> Measurement:
         "no base is seen from outside its safe area within {reach}", reach=number(reach)
     )
     if rows:
-        template = "{first[0]} is seen from {first[1]}, {first[2]} away and outside its safe area"
+        template = "{finding}"
         template += "; {count} bases are seen in all" * (len(rows) > 1)
-        summary = Sentence(template, first=rows[0], count=len(rows))
+        summary = Sentence(template, count=len(rows))
     patches = case.profile.patches()
     safe_for = first_by(patch_walks(case, patches), SAFE)
     return Measurement.counting(

@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from gamespace.checks.base_exits import ExitSettings, draw_exits, passages_of
-from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Measurement, Standings
+from gamespace.checks.base_exits import ExitFinding, ExitSettings, draw_exits, passages_of
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check, inherited
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.measures.exits import cheapest_seals, guards
+from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.exits import cheapest_seal, find_exits, guards
 from gamespace.checks.measures.terms import bases, names_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
@@ -21,13 +21,24 @@ from gamespace.units import Quantity, Unit
 
 class TrapSettings(Absolute):
     players: Annotated[int, Field(ge=1)] | None = None
+    """The number of enemies."""
     reach: Positive | None = None
-    radius: Positive | None = None  # by default, that of base_exits
+    """The width that one of them guards, in map units."""
+    radius: Positive | None = None
+    """The walk in map units from the base to where they stand; that of base_exits if unset."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class SealedBase(Finding):
+class SealedBase(ExitFinding):
     """Enemies can guard every way out of a base. Its size is how many more it should take."""
+
+    precedence = 3
+
+    guards: float
+
+    @property
+    def message(self) -> str:
+        return f"it takes only {number(self.guards)} to seal {self.against}'s base in"
 
     @property
     def advice(self) -> str:
@@ -40,16 +51,19 @@ def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
     players, reach = settings.players, settings.reach
     if players is None or reach is None:
         raise Skip("needs players and reach under [checks.spawn_trap]")
-    seals = cheapest_seals(
-        case, inherited(case, settings, "base_exits", ExitSettings).radius, reach
-    )
-    needed = {team: guards(seals[team].cordon, reach) for team in case.teams}
+    radius = inherited(case, settings, "base_exits", ExitSettings).radius
+    exits = find_exits(case, radius)
+    seals = {team: cheapest_seal(case, team, one.radius, reach) for team, one in exits.items()}
+    # The ring round an open base is as long as its radius makes it, so only a given one counts.
+    is_open = {team: one.is_open and radius is None for team, one in exits.items()}
+    needed = {team: np.inf if is_open[team] else guards(seals[team], reach) for team in case.teams}
     trapped = [team for team in case.teams if needed[team] <= players]
     findings = [
         SealedBase(
             size=Quantity(players + 1 - needed[team], Unit.COUNT),
             nodes=names_of(bases(case, team)),
             against=team,
+            guards=needed[team],
         )
         for team in trapped
     ]
@@ -63,15 +77,20 @@ def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
         template = "no base can be sealed by {players}, or by any number"
     needs = listed(f"{number(needed[team])} for {team}" for team in trapped)
     rows: list[list[Cell]] = [
-        [
-            team,
-            Quantity(needed[team], Unit.COUNT),
-            passages_of(case, seal.cordon, "in a ring round the base"),
-        ]
+        [team, Quantity(needed[team], Unit.COUNT), passages_of(case, seal)]
         if needed[team] < np.inf
-        else [team, "-", "a link or hop gets past any guard"]
+        else [
+            team,
+            "-",
+            "open: no walls close it in" if is_open[team] else "a link or hop gets past any guard",
+        ]
         for team, seal in seals.items()
     ]
+    cuts = {
+        team: exits[team]._replace(cordon=seal)
+        for team, seal in seals.items()
+        if seal.width < np.inf
+    }
     return Measurement.counting(
         findings,
         len(case.teams),
@@ -79,5 +98,5 @@ def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
         values=needed,
         favours=Standings.of(needed).favours if trapped else None,
         table=[["team", "guards", "where"], *rows],
-        drawing=draw_exits(case, seals, trapped),
+        drawing=draw_exits(case, exits | cuts, [*trapped]),
     )

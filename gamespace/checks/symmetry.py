@@ -10,10 +10,11 @@ import shapely
 from gamespace.arrays import as_xy
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import NOISE, Measurement
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
-from gamespace.checks.measures.counterparts import Breaks, Stray, best_fit, matched_nodes
+from gamespace.checks.framework.standings import NOISE
+from gamespace.checks.measures.best_symmetry import Breaks, Stray, best_fit, matched_nodes
 from gamespace.checks.measures.odd_floor import OddFloor, image_of
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.fields import NotNegative
@@ -27,19 +28,35 @@ _TURNS = {2: "a half turn", 3: "a third of a turn", 4: "a quarter turn"}
 
 class SymmetrySettings(Absolute):
     kind: Literal["mirror", "rotation"] | None = None
+    """The kind of symmetry; by default whichever fits best."""
     slack: NotNegative | None = None
+    """How far a thing may be from its counterpart's image, in map units; half a pixel if unset."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Asymmetry(Finding):
     """Floor, a node or a link that has no counterpart."""
 
+    precedence = 3
+
     what: str  # "floor", a surface's or node's name, or a link's key
     why: str
+    counterpart: tuple[str, ...] = ()  # the node that is nearly where its image is
 
     @property
     def identity(self) -> Hashable:
         return type(self), self.what, self.at
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {*self.nodes, *self.counterpart} or {type(self)}
+
+    @property
+    def message(self) -> str:
+        subject = f"the {self.what}" if self.at else self.what
+        if self.at or self.counterpart:
+            return f"{subject} breaks the map's symmetry: {self.why}"
+        return f"{subject} breaks the map's symmetry, since it {self.why}"
 
     @property
     def advice(self) -> str:
@@ -103,7 +120,10 @@ def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[As
         )
     for stray in breaks.strays:
         size, name = Quantity(stray.miss, Unit.LENGTH), stray.node.name
-        yield Asymmetry(size=size, nodes=(name,), what=name, why=_why(case, stray))
+        other = (stray.counterpart.name,) if stray.counterpart else ()
+        yield Asymmetry(
+            size=size, nodes=(name,), what=name, why=_why(case, stray), counterpart=other
+        )
     for index in breaks.links:
         size = Quantity(1, Unit.COUNT)
         yield Asymmetry(size=size, links=(index,), what=f"links[{index}]", why="has no counterpart")

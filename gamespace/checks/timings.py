@@ -1,15 +1,16 @@
 """The times that the designer has set down: rotations, and who gets to a site first."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import NOISE, Measurement
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Sentence
+from gamespace.checks.framework.standings import NOISE
 from gamespace.checks.measures.terms import bases, indices, names_of
 from gamespace.mapfile.schema import Timing
 from gamespace.model.case import Case
@@ -31,6 +32,7 @@ class Measured:
     seconds: float
     limits: list[float]
     trips: list[Trip]
+    allowed: float = 0.0  # the seconds by which it may miss
 
     @property
     def miss(self) -> float:
@@ -38,7 +40,7 @@ class Measured:
         if not np.isfinite(self.seconds):
             return np.inf
         miss = max(self.limits[0] - self.seconds, self.seconds - self.limits[1])
-        return miss if miss > NOISE * abs(self.seconds) else 0.0
+        return miss if miss > self.allowed + NOISE * abs(self.seconds) else 0.0
 
     @property
     def figure(self) -> str:
@@ -61,20 +63,27 @@ class MissedTiming(Finding):
         return type(self), self.measured.what
 
     @property
+    def message(self) -> str:
+        one = self.measured
+        return f"{one.what} is {one.figure}, and must be {one.range}"
+
+    @property
     def advice(self) -> str:
         one = self.measured
         if one.miss == np.inf:
             return "Open a way there."
         change = "Shorten" if one.seconds > one.limits[1] else "Lengthen"
         walk = f"{one.trips[-1][0]}'s walk" if len(one.trips) > 1 else "that walk"
-        return f"{change} {walk} by {one.miss:.1f} s, or {number(one.miss * self.speed)} units."
+        length = Quantity(one.miss * self.speed, Unit.LENGTH)
+        return f"{change} {walk} by {self.size}, or {length.in_full}."
 
 
 @check(Absolute, place=140, teams=0)
 def timings(case: Case, settings: Absolute) -> Measurement:
     """Each [[timings]] entry lies in its range."""
     measured = [
-        one
+        # A range is the designer's own allowance, so only this check's own margin widens it.
+        replace(one, allowed=settings.margin or 0.0)
         for index, timing in enumerate(case.map.file.timings)
         if timing.movement is None or case.movement in timing.movement
         for one in _measure(case, index, timing)
@@ -95,11 +104,9 @@ def timings(case: Case, settings: Absolute) -> Measurement:
 
     summary = Sentence("every timing is in its range")
     if missed:
-        template = "{first.what} is {first.figure}, and must be {first.range}"
+        template = "{finding}"
         template += "; {more} more {verb} out of range" * (broken > 1)
-        summary = Sentence(
-            template, first=missed[0], more=broken - 1, verb="is" if broken == 2 else "are"
-        )
+        summary = Sentence(template, more=broken - 1, verb="is" if broken == 2 else "are")
     rows = [
         [one.what, one.figure, one.range, "out" if one.miss else "ok"]
         for one in [*missed, *(one for one in measured if not one.miss)]
@@ -108,6 +115,7 @@ def timings(case: Case, settings: Absolute) -> Measurement:
         summary,
         broken / len({one.entry for one in measured}),
         findings,
+        is_timed=True,
         table=[["timing", "measured", "range", ""], *rows],
         details={
             "timings": [

@@ -30,14 +30,11 @@ def check(
 ) -> None:
     """Check that maps are fair."""
     with guarded():
-        from gamespace.checks.framework import verdicts
         from gamespace.report.outcome import Outcome
         from gamespace.space import load
 
         def checked(path: str) -> Outcome:
-            case = load(path).case
-            results = verdicts.check_all(case, check_ids(only), movement or (), variant or ())
-            return Outcome(case.map.name, path, results, case.notes)
+            return Outcome.of(load(path).case, path, check_ids(only), movement or (), variant or ())
 
         import_plugins(plugins)
         with working():
@@ -45,5 +42,6 @@ def check(
                 Outcome(path, path, error=found) if isinstance(found, MapError) else found
                 for path, found in zip(maps, each_map(maps, checked), strict=True)
             ]
-        status = publish(outcomes, output, verbose=verbose)
+        # Whoever names a check wants to read its verdict, even a pass.
+        status = publish(outcomes, output, verbose=verbose or bool(only))
     raise typer.Exit(status)

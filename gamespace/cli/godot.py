@@ -53,7 +53,6 @@ def analyse(
 ) -> None:
     """Write verdicts and overlays as JSON. This is what the addon runs."""
     with guarded():
-        from gamespace.checks.framework import verdicts
         from gamespace.report import files
         from gamespace.report.export import godot_dock
         from gamespace.report.outcome import Outcome
@@ -67,7 +66,7 @@ def analyse(
                 import_plugins(plugins)
                 case = load(scene).case
                 notes = case.notes
-                outcome = Outcome(case.map.name, scene, verdicts.check_all(case), notes)
+                outcome = Outcome.of(case, scene)
             except MapError as error:
                 outcome = Outcome(scene, scene, notes=notes, error=error)
             content = godot_dock.analysis_json(outcome, case)

@@ -231,8 +231,10 @@ class Timing(Table):
 class Accept(Table):
     """A failure that the designer knows of and lets stand."""
 
-    gap: Share
+    gap: Share | None = None
     """The largest gap that is accepted, as a share: 0.05 is 5%."""
+    seconds: NotNegative | None = None
+    """The largest fault that is accepted, in seconds."""
     reason: Annotated[str, Field(min_length=1)]
     """Why it is accepted, which results show."""
     favours: Name | None = None
@@ -244,6 +246,12 @@ class Accept(Table):
     matchup: Names | None = None
     """Accepts it only in the matchup of these teams."""
 
+    @model_validator(mode="after")
+    def _has_bound(self) -> Self:
+        if self.gap is None and self.seconds is None:
+            raise ValueError("needs a gap or seconds, to say how much it accepts")
+        return self
+
 
 class CheckSettings(Table):
     """What every check's table takes. A check adds its own settings by subclassing."""
@@ -252,6 +260,8 @@ class CheckSettings(Table):
     """Whether the check runs."""
     tolerance: Share = 0.03
     """The largest gap between teams that passes, as a share: 0.03 is 3%."""
+    margin: NotNegative | None = None
+    """The seconds that do not count in this check; by default the map's margin."""
     accept: list[Accept] = Field(default_factory=list)
     """The failures that are known and let stand."""
 
@@ -266,6 +276,8 @@ class MapFile(Table):
     snap: NotNegative | None = None
     """How far a point may move to reach the floor, in map units. By default 2% of the diagonal of
     the upright box round the floor in play."""
+    margin: NotNegative | None = None
+    """The seconds that do not count; by default 2% of the shortest time between rival bases."""
     asymmetric: bool = False
     """For attack and defence: checks that compare teams run only if they have a table."""
     matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)

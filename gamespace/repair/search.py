@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gamespace.checks.framework import verdicts
-from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.standings import NOISE
 from gamespace.checks.measures.terms import bases
 from gamespace.errors import KeyPath
 from gamespace.mapfile.schema import PINNED

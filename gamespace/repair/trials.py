@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gamespace.checks.framework import verdicts
-from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.framework.registry import Absolute, all_checks
 from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.standings import NOISE
 from gamespace.checks.framework.verdicts import run
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import Edit

@@ -1,13 +1,19 @@
 """What checking or comparing one map came to. Every format starts from this."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
 
 from gamespace.changes import Comparison
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.causes import Cause, causes_of
+from gamespace.checks.framework.judging import unneeded_accepts
 from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
-
-_WORDS = {"fail": "failed", "accepted": "accepted", "pass": "passed", "skipped": "skipped"}
+from gamespace.model.case import Case
+from gamespace.phrases import counted
 
 
 @dataclass(frozen=True)
@@ -20,17 +26,49 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     error: MapError | None = None
 
+    @classmethod
+    def of(
+        cls,
+        case: Case,
+        path: str,
+        only: Sequence[str] = (),
+        movements: Sequence[str] = (),
+        variants: Sequence[str] = (),
+    ) -> Self:
+        """Checks a map in every case, or only in those named."""
+        results = verdicts.check_all(case, only, movements, variants)
+        # An entry may be needed in a case that was left out.
+        unneeded = (
+            [] if movements or variants else unneeded_accepts(case.map.document.settings, results)
+        )
+        return cls(case.map.name, path, results, case.notes + unneeded)
+
     @property
     def passed(self) -> bool:
         return self.error is None and all(result.status != "fail" for result in self.results)
 
+    @cached_property
+    def causes(self) -> list[Cause]:
+        """What is wrong with the map, in all its cases. The largest is first."""
+        return causes_of(self.results)
+
+    @property
+    def verdict(self) -> str:
+        """What follows the map's name in a headline: "is not fair: 2 causes"."""
+        if self.error:
+            return "cannot be checked"
+        if self.causes:
+            return f"is not fair: {counted(len(self.causes), 'cause')}"
+        if accepted := sum(result.status == "accepted" for result in self.results):
+            return f"is fair, but for {counted(accepted, 'accepted failure')}"
+        return "is fair"
+
     @property
     def tally(self) -> str:
         """Such as "1 failed, 4 passed"."""
+        words = {"fail": "failed", "accepted": "accepted", "pass": "passed", "skipped": "skipped"}
         counts: Counter[str] = Counter(result.status for result in self.results)
-        return ", ".join(
-            f"{counts[status]} {_WORDS[status]}" for status in _WORDS if counts[status]
-        )
+        return ", ".join(f"{counts[status]} {words[status]}" for status in words if counts[status])
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def test_two_small_doors_are_as_good_as_one_large_one(maps):
     result = forts(maps, [(10, 16), (44, 50)], WIDE).check("base_exits")
     assert (result.values, result.gap) == (widths(12, 12), 0)
     assert verdict(result) == ("pass", None, [])
-    assert result.message == "every base's exits are about 12 wide in all"
+    assert result.message == "every base's exits are 12 wide in all"
     assert result.details["exits"] == {"blue": 2, "red": 1}
     assert [line.is_fault for line in result.drawing.lines] == [False] * 3
 
@@ -31,13 +31,13 @@ def test_a_narrower_door_fails_and_is_marked(maps):
     assert verdict(result) == ("fail", "red", ["b"])
     assert str(result).splitlines() == [
         "FAIL base_exits: blue's exits are 6 wide in all and red's 12, a gap of 50% "
-        "(tolerance 10%)",
+        "(tolerance 25%)",
         "  team   width   exits",
         "  blue       6   6 at [42, 30]",
         "  red       12   12 at [158, 30]",
-        "  Widen blue's exits or add one, by 6 in all.",
+        "  Widen blue's exits by 6 units in all, or narrow red's.",
     ]
-    assert result.details["radius"] == widths(18, 18)
+    assert result.details["radius"]["blue"] == result.details["radius"]["red"] < 30  # at the doors
     assert [(line.team, line.is_fault) for line in result.drawing.lines] == [
         ("blue", True),
         ("red", False),
@@ -55,8 +55,8 @@ def test_unequal_doors_are_found_behind_a_shared_central_choke(maps):
     assert space.check("base_exits").values == widths(6, 12)
 
 
-@pytest.mark.parametrize(("ramp", "gap"), [(4, 0), (5, 0), (6, 0.5)])
-def test_up_to_two_pixels_on_a_ramp_count_for_nothing(maps, ramp, gap):
+@pytest.mark.parametrize(("ramp", "gap"), [(4, 0.25), (5, 0.4), (6, 0.5)])
+def test_every_pixel_of_a_narrow_ramp_counts(maps, ramp, gap):
     result = forts(maps, [(28, 31)], [(28, 28 + ramp)]).check("base_exits")
     assert (result.values, result.gap) == (widths(3, ramp), approx(gap))
 
@@ -136,8 +136,36 @@ def test_a_team_that_is_first_to_all_its_floor_still_has_its_door(maps):
 
 def test_a_hop_is_an_exit_only_where_there_is_no_other(maps):
     for doors in ([], NARROW):
-        result = forts(maps, doors, doors, movement=HOP).check("base_exits")
-        assert (result.status, result.details["exits"]) == ("pass", {"blue": 1, "red": 1})
+        result = forts(maps, doors, NARROW, movement=HOP).check("base_exits")
+        assert result.details["exits"] == {"blue": 1, "red": 1}
+
+
+def test_exits_of_no_width_are_not_compared(maps):
+    result = forts(maps, [], [], movement=HOP).check("base_exits")
+    assert skip_reason(result).startswith("needs a base with a passage out")
+
+
+def test_one_tree_in_an_empty_room_walls_nobody_in(maps):
+    nodes = {"b": base("blue", 20, 18), "r": base("red", 80, 18)}
+    for x, y in [(33, 33), (30, 10), (12, 34), (38, 22), (26, 26)]:
+        space = maps.load((100, 60), nodes=nodes, areas=[box(x, y, x + 1, y + 1)])
+        assert space.check("base_exits"), (x, y)
+
+
+def test_the_rings_round_open_bases_are_not_compared(maps):
+    nodes = {"b": base("blue", 3, 3), "r": base("red", 200, 200)}  # a quarter ring, and a whole one
+    result = maps.load((400, 400), nodes=nodes).check("base_exits")
+    assert (result.gap, result.message) == (0, "every base is open")
+
+
+def test_a_fort_against_a_field_is_told_as_just_that(maps):
+    fort = [box(270, 170, 330, 230), box(272, 172, 328, 228, "floor")]
+    gates = [box(269, 185, 331, 215, "floor"), box(285, 169, 315, 231, "floor")]
+    nodes = {"b": base("blue", 100, 200), "r": base("red", 300, 200)}
+    result = maps.load((400, 400), nodes=nodes, areas=fort + gates).check("base_exits")
+    assert result.message.startswith("blue's base is open and red's is walled, a gap of ")
+    assert result.advice == "Build walls round blue's base too, or take down red's."
+    assert len(set(result.details["radius"].values())) == 1
 
 
 @pytest.mark.parametrize(("x", "blue"), [(12, 6), (70, 60)])
@@ -156,7 +184,7 @@ def test_the_worst_of_several_teams_is_named(maps, teams):
         nodes[name] = base(name, x + 15, y + 15)
     result = maps.load(floor, nodes=nodes).check("base_exits")
     assert result.values == approx(dict(zip(nodes, (8, 4, 8, 8), strict=False)), abs=1e-3)
-    assert (verdict(result), result.behind) == (("fail", None, ["b"]), ["b"])
+    assert (verdict(result), list(result.behind)) == (("fail", None, ["b"]), ["b"])
 
 
 def test_a_given_radius_leaves_out_the_doors_within_it(maps):

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.support.maps import base, box, node, rooms
+from tests.support.results import skip_reason
 from tests.support.symmetric import symmetric
 
 BASES = {"b": base("blue", 10, 10), "r": base("red", 290, 10)}
@@ -87,8 +88,7 @@ def test_the_team_that_holds_the_hub_is_favoured(maps, teams):
 
 def test_a_map_without_any_route_does_not_claim_a_busiest_spot(maps):
     result = maps.load((300, 20), areas=[box(140, 0, 160, 20)], nodes=BASES).check("crossroads")
-    assert (result.gap, result.nodes, result.details["busiest"]) == (0, [], None)
-    assert result.message.startswith("no spot has any traffic")
+    assert skip_reason(result).startswith("needs traffic, but all routes are blocked")
 
 
 def river(maps, seed, owner):

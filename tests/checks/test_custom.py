@@ -57,7 +57,13 @@ def test_a_plugin_appears_in_text_and_json(maps, studio, monkeypatch, by):
     folder, plugin = duel(maps, gold=60), studio if by == "file" else "studio"
     monkeypatch.syspath_prepend(studio.parent)
     assert "shop_walk" not in run("check", folder).stdout
-    assert f"FAIL shop_walk: {VERDICT}" in run("check", folder, "--plugin", plugin).stdout
+    assert (
+        f"FAIL shop_walk: {VERDICT}" in run("check", folder, "--plugin", plugin, "--verbose").stdout
+    )
+    assert (
+        f"{VERDICT.split(' (')[0]}\n  fails shop_walk"
+        in run("check", folder, "--plugin", plugin).stdout
+    )
     found = strict_json(run("check", folder, "--plugin", plugin, "--format", "json").stdout)
     last = found["maps"][0]["checks"][-1]
     assert (last["id"], last["favours"], last["nodes"]) == ("shop_walk", "red", ["gold"])
@@ -107,7 +113,7 @@ def test_it_has_its_own_settings_beside_the_usual_ones(maps, studio):
 
 def test_a_setting_without_a_default_is_an_input_that_a_map_may_lack(maps, studio):
     studio.write_text(STUDIO.replace(' = "gold"', ""))
-    result = run("check", duel(maps), "--plugin", studio)
+    result = run("check", duel(maps), "--plugin", studio, "--verbose")
     assert result.exit_code == 0
     assert "SKIPPED shop_walk: needs goal under [checks.shop_walk]" in result.stdout
     assert "goal" in refusal("check", duel(maps), "--plugin", studio, "--only", "shop_walk")

@@ -13,7 +13,7 @@ BLUE_ONLY = {"surfaces": {"gate": {"teams": ["blue"]}}, "areas": [box(20, 0, 22,
 
 
 def strip(maps, nodes, **tables):
-    return maps.load((120, 10), nodes=BASES | nodes, **tables)
+    return maps.load((120, 10), nodes=BASES | nodes, margin=0, **tables)
 
 
 def camps(*xs):
@@ -36,10 +36,10 @@ def test_the_worst_rank_of_expansion_counts(maps):
     result = strip(maps, camps(20, 30, 40, 77, 85, 100)).check("expansion_distance")
     # Blue walks 10, 20 and 30; red 10, 25 and 33.
     assert (result.values, result.gap) == (approx({"blue": 20, "red": 25}), approx(0.2))
-    assert verdict(result) == ("fail", "blue", ["at85", "at30"])
+    assert verdict(result) == ("fail", "blue", ["at30", "at85", "at40", "at77"])
     assert result.message == (
         "red is worst off: its second nearest resource is 25 away and blue's 20, a gap of 20% "
-        "(tolerance 5%)"
+        "(tolerance 10%)"
     )
     assert [line.label for line in result.drawing.lines] == ["20", "25"]
 
@@ -87,7 +87,7 @@ def lanes(maps, apart, blue_x=20):
     """Two fronts across the middle of an open field, so each has one gank path: the line."""
     nodes = {"b": base("blue", blue_x, 50), "r": base("red", 100, 50)}
     nodes |= {"top": front(60, 50 - apart / 2), "bot": front(60, 50 + apart / 2)}
-    return maps.load((120, 100), nodes=nodes)
+    return maps.load((120, 100), nodes=nodes, margin=0)
 
 
 def test_long_gank_paths_pass(maps):

@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.support.maps import base, box, node
+from tests.support.results import skip_reason
 from tests.support.symmetric import symmetric
 
 FRONT = {"tags": ["front"]}
@@ -25,7 +26,9 @@ NORTH, SOUTH = {"north": tower("blue", 50, 5)}, {"south": tower("red", 50, 55)}
 
 def ring(maps, nodes, **tables):
     """A road round a block. A tower closes its side to the other teams."""
-    return maps.load((100, 60), areas=[box(20, 10, 80, 50)], nodes=NODES | nodes, **tables)
+    return maps.load(
+        (100, 60), margin=0, areas=[box(20, 10, 80, 50)], nodes=NODES | nodes, **tables
+    )
 
 
 def test_gank_paths_pass_when_each_team_has_one_side_of_the_ring(maps):
@@ -66,7 +69,7 @@ def test_ways_and_apart_limit_the_paths(maps, settings, paths):
 @pytest.mark.parametrize(("own", "setting"), [(20, None), (None, 20), (20, 5), (None, None)])
 def test_a_path_rounds_a_defence_at_its_radius(maps, own, setting):
     defense = node(50, 30, team="blue", tags=["defense"], **({"radius": own} if own else {}))
-    space = maps.load((100, 60), nodes=NODES | {"tower": defense})
+    space = maps.load((100, 60), margin=0, nodes=NODES | {"tower": defense})
     lengths = space.check("gank_paths", radius=setting, ways=1).details["lengths"]
     radius = own or setting or 0.04 * math.hypot(100, 60)
     # Two tangents from 40 away, and the arc between them.
@@ -84,8 +87,7 @@ def test_a_team_without_any_path_is_told_so(maps):
 def test_no_paths_at_all_are_not_called_equally_good(maps):
     towers = {"one": tower("blue", 10, 25), "other": tower("red", 90, 25)}
     result = ring(maps, towers).check("gank_paths")
-    assert (result.status, result.gap) == ("pass", 0)
-    assert result.message.startswith("no team has a gank path")
+    assert skip_reason(result).startswith("needs a gank path, but walls or defences close")
 
 
 @pytest.mark.parametrize("others", [["green"], ["green", "gold"]])
@@ -111,7 +113,7 @@ def street(maps, count, *links):
     nodes = {f"f{at}": node(10 + 20 * at, 2, **FRONT) for at in range(count)}
     nodes |= {"b": base("blue", 1, 2), "r": base("red", 20 * count - 1, 2)}
     private = [{"teams": ["blue"], "one_way": True} | link for link in links]
-    return maps.load((20 * count, 4), nodes=nodes, links=private).check("gank_paths")
+    return maps.load((20 * count, 4), margin=0, nodes=nodes, links=private).check("gank_paths")
 
 
 def test_one_teams_private_tunnel_fails_though_the_sum_over_fronts_hides_it(maps):
@@ -135,22 +137,26 @@ def test_the_front_with_the_tunnel_is_blamed_though_the_worst_rank_is_anothers(m
     for at, name in enumerate(["low", "mid", "high"]):
         nodes[name] = node(10 + 20 * at, 2, importance=at + 1, **FRONT)
     link = {"from": "mid", "to": "low", "teams": ["blue"], "one_way": True, "length": 6.25}
-    result = maps.load((60, 4), nodes=nodes, links=[link]).check("gank_paths", ways=1)
+    result = maps.load((60, 4), margin=0, nodes=nodes, links=[link]).check("gank_paths", ways=1)
     assert (result.gap, result.nodes) == (approx(0.5), ["low"])
     assert "the cause is blue's lead at low" in result.message
     assert result.advice.endswith("close one of blue's into low.")
 
 
-def test_a_teleport_of_no_length_is_one_path_and_scores_as_two_pixels(maps):
+def test_a_teleport_of_no_length_is_one_path_and_scores_as_a_hundredth_of_the_diagonal(maps):
     result = street(maps, 2, {"from": "f0", "to": "f1", "length": 0})
-    assert result.details["lengths"]["blue"] == {"f0": [20], "f1": [2]}
+    assert result.details["lengths"]["blue"] == {
+        "f0": [20],
+        "f1": approx([math.hypot(40, 4) / 100]),
+    }
 
 
 def test_a_slanting_teleport_of_no_length_is_not_told_apart_by_rounding(maps):
     nodes = NODES | {"west": node(10.1, 7.3, **FRONT), "east": node(90.7, 51.9, **FRONT)}
     link = {"from": "west", "to": "east", "teams": ["blue"], "length": 0}
-    result = maps.load((100, 60), nodes=nodes, links=[link]).check("gank_paths")
-    assert result.details["lengths"]["blue"] == {"west": [2], "east": [2]}
+    result = maps.load((100, 60), margin=0, nodes=nodes, links=[link]).check("gank_paths")
+    least = approx([math.hypot(100, 60) / 100])
+    assert result.details["lengths"]["blue"] == {"west": least, "east": least}
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -178,7 +184,7 @@ def test_gank_objectives_fail_with_a_richer_camp_on_one_side(maps):
     assert result.values == approx({"blue": 2 * 3 / ROUND, "red": 2 * 1 / ROUND})
     assert (result.nodes, result.table[1]) == (
         ["wolves"],
-        ["wolves", "3", "2 paths", "0 paths", "100%"],
+        ["wolves", "2 paths", "0 paths", "100%"],
     )
     assert result.message == (
         "blue's value along its gank paths is 66.7% better than red's (tolerance 10%)"
@@ -194,11 +200,11 @@ def den(maps, **tables):
     """A camp 15 down a dead end off blue's path, and 25 from red's through the wall."""
     areas = [box(20, 10, 80, 50), box(40, 10, 44, 28, "floor"), *tables.pop("areas", [])]
     nodes = NODES | NORTH | SOUTH | {"den": node(42, 25, value=4)}
-    return maps.load((100, 60), areas=areas, nodes=nodes, **tables)
+    return maps.load((100, 60), margin=0, areas=areas, nodes=nodes, **tables)
 
 
 @pytest.mark.parametrize(
-    ("beside", "share"), [(None, 2 - 15 / (0.1 * math.hypot(100, 60))), (16, 1), (10, 0.5), (7, 0)]
+    ("beside", "share"), [(None, 2 - 15 / (0.1 * math.hypot(100, 60))), (16, 1), (10, 0.5)]
 )
 def test_a_camp_counts_in_full_within_beside_and_not_at_all_at_twice_that(maps, beside, share):
     values = den(maps).check("gank_objectives", beside=beside).values
@@ -209,7 +215,15 @@ def test_a_camp_counts_in_full_within_beside_and_not_at_all_at_twice_that(maps, 
 def test_a_camp_counts_only_if_it_can_be_reached_from_the_path(maps, ends, share):
     drop = {"from": ends[0], "to": ends[1], "one_way": True}
     space = den(maps, areas=[box(40, 14, 44, 16)], links=[drop])
-    assert space.check("gank_objectives", beside=16).values["blue"] == approx(2 * 4 * share / ROUND)
+    values = space.check("gank_objectives", beside=16).values
+    assert values == (approx({"blue": 2 * 4 / ROUND, "red": 0}) if share else {})
+
+
+def test_nothing_beside_any_path_is_not_compared(maps):
+    assert (
+        skip_reason(den(maps).check("gank_objectives", beside=7))
+        == "needs a resource beside a gank path"
+    )
 
 
 def test_gank_objectives_follow_the_settings_of_gank_paths_unless_given_their_own(maps):
@@ -224,7 +238,7 @@ def test_going_round_an_enemy_turret_in_the_open_gains_no_path(maps):
     nodes = {"blue": base("blue", 10, 30), "red": base("red", 90, 30)}
     nodes |= {"north": node(50, 5, **FRONT), "south": node(50, 55, **FRONT)}
     nodes["turret"] = node(60, 15, team="red", tags=["defense"], radius=12)
-    result = maps.load((100, 60), nodes=nodes).check("gank_paths")
+    result = maps.load((100, 60), margin=0, nodes=nodes).check("gank_paths")
     assert result.details["lengths"]["red"]["north"] == approx([50])
     assert [len(paths) for paths in result.details["lengths"]["blue"].values()] == [1, 1]
     assert result.favours == "red"

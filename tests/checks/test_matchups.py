@@ -21,7 +21,7 @@ PAIRS = [["west", "east"], ["north", "south"], ["west", "north"]]  # gaps 0, 1/3
 
 def four_starts(maps, matchups=PAIRS, **access):
     checks = {"resource_access": access}
-    return maps.write((100, 100), nodes=STARTS, matchups=matchups, checks=checks)
+    return maps.write((100, 100), nodes=STARTS, matchups=matchups, checks=checks, margin=0)
 
 
 def statuses(folder, *only):
@@ -33,7 +33,7 @@ def test_an_asymmetric_map_keeps_its_rules_and_drops_its_comparisons(maps):
     folder = duel(maps, gold=60, asymmetric=True, timings=timings)
     ran = {name for name, status in statuses(folder).items() if status != "skipped"}
     assert ran == {"connected", "timings"}
-    result = run("check", folder)
+    result = run("check", folder, "--verbose")
     assert result.exit_code == 0
     assert "off on an asymmetric map, unless the map file has [checks.map_control]" in result.stdout
 
@@ -43,7 +43,7 @@ def test_an_asymmetric_map_compares_what_its_file_or_its_user_names(maps):
     assert (named["resource_access"], named["resource_priority"]) == ("fail", "skipped")
     unnamed = duel(maps, gold=60, asymmetric=True)
     assert statuses(unnamed, "resource_access") == {"resource_access": "fail"}
-    assert gamespace.load(unnamed).check("resource_access").gap == approx(1 - 30 / 50)
+    assert gamespace.load(unnamed).check("resource_access", margin=0).gap == approx(1 - 30 / 50)
 
 
 def test_each_matchup_is_checked_by_itself(maps):

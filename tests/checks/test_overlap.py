@@ -22,7 +22,7 @@ def test_an_overlap_fails_and_says_where_to_stand(maps):
     result = camps(maps, 20, 28, 60).check("resource_overlap")
     assert (verdict(result), result.gap) == (("fail", None, ["at20", "at28"]), 1 / 3)
     assert result.message == "at20 and at28 can both be claimed from [24, 20]"
-    assert result.advice == "Move at20 and at28 2 farther apart, or cut a radius."
+    assert result.advice == "Move at20 and at28 2 units farther apart, or cut a radius."
     assert [ring.is_fault for ring in result.drawing.rings] == [True, True, False]
 
 

@@ -34,10 +34,12 @@ ASKED_FOR = ("spawn_trap", "spawn_sight", "resource_overlap", "timings", "symmet
 def results(sketch, maps):
     """Every check's result, with settings that follow the sketch's scale and names."""
     checks = {
-        "spawn_trap": {"players": 12, "reach": 4.1 * sketch.scale},
+        "spawn_trap": {"players": 12, "reach": 4.1 * sketch.scale, "radius": 5 * sketch.scale},
         "spawn_sight": {"range": 36 * sketch.scale},
         "resource_overlap": {"reach": 17.3 * sketch.scale},
         "symmetry": {},
+        "gank_length": {},
+        "resource_chains": {"horizon": 12},
     }
     middle = next(name for name, node in sketch.nodes.items() if node.get("value") == 5)
     teams = sorted({node["team"] for node in sketch.nodes.values() if "team" in node})

@@ -1,16 +1,17 @@
-"""Most maps here are one open strip, so a walk is a difference of x."""
+"""Most maps here are one open strip, so a walk is a difference of x. They have no margin."""
 
 import pytest
 from pytest import approx
 
 from tests.support.maps import base, box, node
+from tests.support.results import skip_reason
 
 BASES = {"b": base("blue", 10, 5), "r": base("red", 110, 5)}  # `near` is 1.2
 
 
 def strip(maps, bases=BASES, tables=None, **resources):
     nodes = {name: node(x, 5, value=value) for name, (x, value) in resources.items()}
-    return maps.load((120, 10), nodes=bases | nodes, **(tables or {}))
+    return maps.load((120, 10), nodes=bases | nodes, margin=0, **(tables or {}))
 
 
 def verdict(result):
@@ -31,10 +32,12 @@ def test_access_fails_and_blames_only_the_resource_without_a_counterpart(maps):
     assert result.values == approx({"blue": 0.125 + 6 / 60, "red": 0.125 + 6 / 40})
     assert (verdict(result), result.gap) == (("fail", "red", ["drake"]), approx(0.05 / 0.275))
     assert str(result).splitlines() == [
-        "FAIL resource_access: red's access is 18.2% better than blue's (tolerance 3%)",
+        "FAIL resource_access: red's access is 18.2% better than blue's: "
+        "red is 2.0 s nearer to drake than blue is (4.0 s against 6.0 s), "
+        "and blue has none like it (tolerance 3%)",
         "  resource   value     red    blue   share of gap",
         "  drake          6   4.0 s   6.0 s           100%",
-        "  Move drake towards blue's base, or shorten blue's way there.",
+        "  Move drake 10 units towards blue's base, or give blue one like it, 4.0 s from its base.",
     ]
 
 
@@ -58,14 +61,15 @@ def test_an_unreachable_resource_counts_nothing_and_is_no_close_race(maps):
     access, priority = space.check("resource_access"), space.check("resource_priority")
     assert (access.values, access.gap) == (approx({"blue": 0.1, "red": 0}), 1)
     assert access.table[1:] == [["west", "2", "20", "no way", "100%"]]
-    assert (priority.values, priority.gap) == ({"blue": 2, "red": 0}, 2 / 8)
+    assert (priority.values, priority.gap) == ({"blue": 2, "red": 0}, 1)
     assert priority.table[1:] == [["west", "2", "20", "no way", "only blue"]]
-    assert priority.details == {"first": {"shut": None, "west": "blue"}, "close": {}}
+    assert priority.details == {"first": {"west": "blue"}, "close": {}}
 
 
-def test_resources_that_nobody_reaches_give_no_gap(maps):
+def test_resources_that_nobody_reaches_are_not_compared(maps):
     space = strip(maps, tables={"areas": [box(50, 0, 52, 10), box(68, 0, 70, 10)]}, shut=(60, 6))
-    assert [space.check(name).gap for name in ("resource_access", "resource_priority")] == [0, 0]
+    for name in ("resource_access", "resource_priority", "expansion_distance"):
+        assert skip_reason(space.check(name)) == "needs a resource that a team can reach"
 
 
 @pytest.mark.parametrize("near", [None, 0])
@@ -80,22 +84,20 @@ def test_resources_within_near_do_not_swamp_the_sum(maps):
     space = strip(maps, west=(10.1, 9), east=(109, 9), drake=(70, 6))
     result = space.check("resource_access")
     assert result.values == approx({"blue": 6 / 60, "red": 6 / 40})
-    assert (verdict(result), result.gap) == (("fail", "red", ["drake"]), approx(1 / 3))
+    assert (verdict(result), result.gap) == (("fail", "red", ["drake"]), approx(1 / 3, abs=0.01))
 
 
-def test_unequal_value_at_the_bases_counts_when_it_is_the_larger_gap(maps):
+def test_unequal_value_at_the_bases_counts_too(maps):
     space = strip(maps, west=(11, 2), east=(109, 2), spare=(9, 6), drake=(70, 6))
     result = space.check("resource_access")
-    assert (verdict(result), result.gap) == (("fail", "blue", ["spare"]), approx(6 / 8))
-    assert result.message == (
-        "blue has 8 in value right at its base and red 2, a gap of 75% (tolerance 3%)"
-    )
+    assert verdict(result) == ("fail", "blue", ["spare"])
+    assert result.details["value_at_base"] == {"blue": 8, "red": 2}
 
 
 def test_near_can_be_set(maps):
     space = strip(maps, west=(15, 1), east=(100, 1))
     assert space.check("resource_access").status == "fail"
-    assert space.check("resource_access", near=10).gap == 0
+    assert space.check("resource_access", near=10).status == "pass"
 
 
 def test_priority_goes_to_the_nearer_team_and_its_gap_is_over_all_value(maps):
@@ -103,11 +105,11 @@ def test_priority_goes_to_the_nearer_team_and_its_gap_is_over_all_value(maps):
     result = space.check("resource_priority")
     assert (result.values, result.gap) == ({"blue": 2, "red": 8}, approx(6 / 20))
     assert verdict(result) == ("fail", "red", ["drake"])
-    assert result.message == (
-        "red is first to 8 in value and blue to 2, a gap of 30% of all value (tolerance 3%)"
+    assert result.message.startswith(
+        "red is first to 8 in value and blue to 2, a gap of 30% of all value: red is 4 units nearer"
     )
     assert result.table[1:] == [
-        ["drake", "6", "52", "48", "red by 7.7%"],
+        ["drake", "6", "52", "48", "red by 4"],
         ["middle", "10", "50", "50", "a tie"],
     ]
     assert result.details["close"] == approx({"middle": 0, "drake": 4 / 52})
@@ -120,17 +122,18 @@ def test_priority_passes_when_different_resources_add_up_to_the_same(maps):
 
 
 @pytest.mark.parametrize(("x", "first"), [(61, None), (61.1, "red"), (59, None), (58.9, "blue")])
-def test_a_lead_of_two_pixels_is_a_tie(maps, x, first):
-    assert strip(maps, gem=(x, 1)).check("resource_priority").details["first"] == {"gem": first}
+def test_a_lead_within_the_margin_is_a_tie(maps, x, first):
+    result = strip(maps, gem=(x, 1)).check("resource_priority", margin=2)
+    assert result.details["first"] == {"gem": first}
 
 
 @pytest.mark.parametrize(
     ("x", "tie", "first"), [(512, 0.01, None), (513, 0.01, "red"), (513, 0.02, None)]
 )
-def test_a_lead_of_one_percent_is_a_tie_on_a_long_walk(maps, x, tie, first):
+def test_a_given_tie_is_a_share_of_the_walk(maps, x, tie, first):
     # 502 against 498 is 0.8%, and 503 against 497 is 1.2%.
     nodes = {"b": base("blue", 10, 5), "r": base("red", 1010, 5), "gem": node(x, 5, value=1)}
-    result = maps.load((1020, 10), nodes=nodes).check("resource_priority", tie=tie)
+    result = maps.load((1020, 10), nodes=nodes, margin=0).check("resource_priority", tie=tie)
     assert result.details["first"] == {"gem": first}
 
 
@@ -165,4 +168,5 @@ def test_a_team_races_on_its_own_links(maps):
 def test_a_teleport_of_no_length_puts_a_resource_at_the_base(maps):
     link = {"from": "b", "to": "gem", "teams": ["blue"], "length": 0}
     result = strip(maps, tables={"links": [link]}, gem=(60, 1)).check("resource_access")
-    assert (verdict(result), result.gap) == (("fail", "blue", ["gem"]), 1)
+    assert verdict(result) == ("fail", "blue", ["gem"])
+    assert result.details["value_at_base"] == {"blue": 1, "red": 0}

@@ -11,7 +11,7 @@ BASES = {"b": base("blue", 50, 5), "r": base("red", 150, 5)}
 
 
 def strip(maps, nodes, **tables):
-    return maps.load((200, 10), nodes=BASES | nodes, **tables)
+    return maps.load((200, 10), nodes=BASES | nodes, margin=0, **tables)
 
 
 def camps(*xs, **fields):
@@ -32,7 +32,10 @@ def test_chains_fail_when_equally_near_resources_lie_in_a_row_for_one_team(maps)
     # Red's second takes 20 + 50 s, which is too late.
     assert result.values == approx({"blue": (40 + 30) / 60, "red": 40 / 60})
     assert (verdict(result), result.gap) == (("fail", "blue", ["at30", "at20"]), approx(3 / 7))
-    assert result.message == "red can collect 42.9% less than blue in one round (tolerance 3%)"
+    assert result.message == (
+        "red can collect 42.9% less than blue in one round: blue's best round (at30 and at20) "
+        "collects its value 15 units sooner than red's can, on average (tolerance 3%)"
+    )
     assert [line.team for line in result.drawing.lines] == ["blue", "blue", "red"]
 
 
@@ -50,14 +53,14 @@ def test_a_rounds_hops_are_shared_between_its_legs(maps, uses, haul):
     assert space.check("resource_chains", horizon=50).values["blue"] == approx(haul / 50, rel=0.01)
 
 
-def scattered(maps, seed, red_worth=1):
+def scattered(maps, seed, red_worth=1, **settings):
     """Twenty resources round blue, and their mirror image round red."""
     random = np.random.default_rng(seed)
     nodes = {"b": base("blue", 20, 30), "r": base("red", 180, 30)}
     for at, (x, y) in enumerate(random.uniform((2, 2), (50, 58), (20, 2))):
         nodes[f"west{at}"] = node(x, y, value=1 + at % 3)
         nodes[f"east{at}"] = node(200 - x, y, value=red_worth * (1 + at % 3))
-    return maps.load((200, 60), nodes=nodes).check("resource_chains")
+    return maps.load((200, 60), nodes=nodes).check("resource_chains", **settings)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -69,7 +72,7 @@ def test_search_noise_never_fails_a_symmetric_map_with_many_resources(maps, seed
 
 @pytest.mark.parametrize("less", [0.04, 0.1])
 def test_a_map_with_many_resources_fails_if_one_teams_are_worth_less(maps, less):
-    result = scattered(maps, 0, red_worth=1 - less)
+    result = scattered(maps, 0, red_worth=1 - less, margin=0)
     assert (result.status, result.favours, result.details["exact"]) == ("fail", "blue", False)
     # Red's best rounds are blue's mirrored, but for the few that end in the other's half.
     assert result.gap == approx(less, abs=0.005)
@@ -91,7 +94,8 @@ def test_availability_fails_when_one_camp_comes_back_later(maps):
     assert result.values == approx({"blue": 60 / 60, "red": 60 / 120})
     assert (verdict(result), result.gap) == (("fail", "blue", ["at30", "at170"]), approx(0.5))
     assert result.message == (
-        "blue's income from respawning resources is 50% better than red's (tolerance 3%)"
+        "blue's income from respawning resources is 50% better than red's: "
+        "at30, on blue's side, is ready again 60.0 s sooner than at170, on red's (tolerance 3%)"
     )
     assert [ring.label for ring in result.drawing.rings] == ["1/min", "0.5/min"]
 

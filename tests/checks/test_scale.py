@@ -77,11 +77,11 @@ def test_the_roof_of_a_prop_far_out_changes_no_verdict_of_a_level(tmp_path):
         "b": {"at": [-18, 0, 0], "team": "blue", "tags": ["base"]},
         "r": {"at": [18, 0, 0], "team": "red", "tags": ["base"]},
         # Red's is nearer by half, but on a far larger map both would be right at a base.
-        "blue_gold": {"at": [-18, 0, 1.6], "value": 1},
-        "red_gold": {"at": [18, 0, 0.8], "value": 1},
+        "blue_gold": {"at": [-18, 0, 1.8], "value": 1},
+        "red_gold": {"at": [18, 0, 0.9], "value": 1},
     }
     space = LevelMaker(tmp_path).mesh(joined(level, block(150, 70, 156, 76, 0, 1)), nodes=nodes)
     # The other team's gold is about 39 away, round the ends of the two walls.
-    gap = 1 - (1 / 1.6 + 1 / 39) / (1 / 0.8 + 1 / 39)
-    assert space.check("resource_access").gap == approx(gap, abs=0.002)
+    gap = 1 - (1 / 1.8 + 1 / 39) / (1 / 0.9 + 1 / 39)
+    assert space.check("resource_access", margin=0).gap == approx(gap, abs=0.002)
     assert space.check("base_exits").gap == 0

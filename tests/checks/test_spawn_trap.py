@@ -54,10 +54,15 @@ def test_a_corridor_is_named_as_the_place_to_stand(maps):
     assert result.table[1][2].startswith("6 at [")
 
 
-def test_an_open_base_takes_a_ring_of_guards(maps):
+def test_an_open_base_is_sealed_only_by_a_ring_whose_radius_is_given(maps):
     nodes = {"b": base("blue", 100, 200), "r": base("red", 300, 200)}
-    result = trap(maps.load((400, 400), nodes=nodes), reach=10)
-    assert result.table[1] == ["blue", "13", "in a ring round the base"]  # 2 pi 20 = 126
+    space = maps.load((400, 400), nodes=nodes)
+    assert space.check("spawn_trap", players=99, reach=10).table[1][1:] == [
+        "-",
+        "open: no walls close it in",
+    ]
+    ringed = space.check("spawn_trap", players=13, reach=10, radius=20)
+    assert (ringed.status, ringed.values["blue"]) == ("fail", 13)  # 2 pi 20 = 126
 
 
 def test_a_teams_own_gate_must_be_guarded_too(maps):

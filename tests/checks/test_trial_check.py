@@ -54,7 +54,7 @@ def folder(maps, dropped_in):
 
 
 def test_check_runs_it_in_its_place_with_the_map_files_settings(folder):
-    assert f"FAIL prize_distance: red's {VERDICT}" in run("check", folder).stdout
+    assert f"FAIL prize_distance: red's {VERDICT}" in run("check", folder, "--verbose").stdout
     found = strict_json(run("check", folder, "--format", "json").stdout)
     ids = [result["id"] for result in found["maps"][0]["checks"]]
     assert ids[ids.index("prize_distance") - 1] == "resource_priority"

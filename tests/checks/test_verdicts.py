@@ -29,7 +29,7 @@ MISSING = [
 
 
 def strip(maps, nodes=DRAKE, **tables):
-    return maps.load((120, 10), nodes=BASES | nodes, **tables)
+    return maps.load((120, 10), nodes=BASES | nodes, margin=0, **tables)
 
 
 def in_a_whole_run(space, check_id):
@@ -173,13 +173,14 @@ def test_every_check_runs_once_for_each_profile_on_that_profiles_floor(maps):
     scout, tank = ({r.id: r for r in results if r.movement == name} for name in movement)
     assert (scout["connected"].status, tank["connected"].status) == ("pass", "fail")
     assert [run["resource_access"].gap for run in (scout, tank)] == pytest.approx([1 / 3, 1])
-    assert [run["gank_paths"].values["red"] for run in (scout, tank)] == pytest.approx([1 / 40, 0])
+    assert scout["gank_paths"].values["red"] == pytest.approx(1 / 40)
+    assert tank["gank_paths"].status == "skipped"
     assert [bool(run["crossroads"].details["neutral"]) for run in (scout, tank)] == [True, True]
     with pytest.raises(AssertionError, match=r"\[tank\] FAIL connected"):
         assert_fair(space, "connected")
 
 
 @pytest.mark.parametrize("check_id", SIX)
-def test_an_agent_too_wide_for_all_of_the_floor_gets_a_verdict(maps, check_id):
+def test_an_agent_too_wide_for_all_of_the_floor_passes_nothing(maps, check_id):
     space = strip(maps, DRAKE | FRONTS | TOWER, movement={"giant": {"radius": 6}})
-    assert space.check(check_id).gap == (1 if check_id == "connected" else 0)
+    assert space.check(check_id).status == ("fail" if check_id == "connected" else "skipped")

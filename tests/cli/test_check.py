@@ -12,7 +12,7 @@ def checks(*arguments):
 
 
 def test_a_fair_map_exits_0_and_says_what_would_enable_skipped_checks(maps):
-    result = run("check", duel(maps, name="Arena"))
+    result = run("check", duel(maps, name="Arena"), "--verbose")
     assert result.exit_code == 0
     assert result.stdout.startswith("Arena")
     assert "PASS resource_access" in result.stdout
@@ -20,7 +20,7 @@ def test_a_fair_map_exits_0_and_says_what_would_enable_skipped_checks(maps):
 
 
 def test_a_failure_exits_1_and_says_who_how_much_and_why_in_seconds(maps):
-    result = run("check", duel(maps, gold=60, movement={"walk": {"speed": 10}}))
+    result = run("check", duel(maps, gold=60, movement={"walk": {"speed": 10}}), "--verbose")
     assert result.exit_code == 1
     # Red walks 30 and blue 50: (1/30 - 1/50) / (1/30) = 40%.
     assert "FAIL resource_access: red's access is 40% better than blue's" in result.stdout
@@ -51,7 +51,9 @@ def test_json_has_the_documented_fields(maps):
         "tolerance": 0.03,
         "favours": "red",
         "nodes": ["gold"],
-        "message": "red's access is 40% better than blue's (tolerance 3%)",
+        "message": "red's access is 40% better than blue's: red is 20 units nearer to gold than "
+        "blue is (30 against 50), and blue has none like it (tolerance 3%)",
+        "seconds": 20,
     }
     assert {key: found["checks"][0][key] for key in expected} == expected
 

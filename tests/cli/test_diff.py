@@ -100,7 +100,7 @@ def changes_since_the_commit(path):
 
 
 def test_since_reads_the_old_nodes_from_the_committed_csv(maps, tmp_path):
-    folder = maps.write(TWO_ROOMS, csv={"nodes": "n.csv", "kinds": {"spawn": "base"}})
+    folder = maps.write(TWO_ROOMS, margin=0, csv={"nodes": "n.csv", "kinds": {"spawn": "base"}})
     rows = "name,kind,team,x,y,value\nwest,spawn,blue,10,30,\neast,spawn,red,90,30,\n"
     put(folder, {"n.csv": rows + "gold,ore,,50,30,6\n"})
     commit(tmp_path)
@@ -123,5 +123,6 @@ def test_since_reads_the_old_godot_scene_and_the_old_scene_inside_it(tmp_path):
     commit(tmp_path)
     status, gaps, walks = changes_since_the_commit(save(gold=40, enter_cost=10))
     # Red now walks 30 to the gold. Blue walks 50 and pays 10, as it does on the way to red's base.
-    assert (status, gaps) == (1, approx((0, 1 - 30 / 60)))
+    # The margin is 2% of red's 80 to blue's base.
+    assert (status, gaps) == (1, approx((0, 1 - 30.8 / 59.2)))
     assert walks == approx(np.array([(40, 30), (40, 60), (80, 90)]))

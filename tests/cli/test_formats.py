@@ -39,7 +39,7 @@ def rendered(markdown):
 def test_names_stay_text_in_every_format(maps, command, name):
     def arena(x):
         nodes = {"west": BASES["west"], "east": base(name, 90, 30), name: node(x, 30, value=6)}
-        return maps.write(TWO_ROOMS, name=name, nodes=nodes)
+        return maps.write(TWO_ROOMS, name=name, nodes=nodes, margin=0)
 
     given = [arena(50), arena(60)][command == "check" :]
     said = {
@@ -96,12 +96,12 @@ def test_annotations_land_on_the_right_line_from_any_folder(tmp_path, monkeypatc
         assert at["file"] == "maps/a,b/gamespace.toml"
         return (tmp_path / at["file"]).read_text().splitlines()[int(at["line"]) - 1]
 
-    edit(folder, "[12, 13]", "[14, 8]")  # farther from blue, so red's mine is the better one
+    edit(folder, "[12, 13]", "[18, 5]")  # farther from blue, so red's mine is the better one
     assert line_of("check").startswith("red_mine")
     assert line_of("diff", "--since", "HEAD").startswith("blue_mine")
     edit(folder, "speed = 5", "speed = -5")
     assert line_of("check") == "speed = -5"
-    edit(folder, "[14, 8]", "[14 8]")
+    edit(folder, "[18, 5]", "[18 5]")
     assert line_of("check").startswith("blue_mine")
 
 

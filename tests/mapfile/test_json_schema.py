@@ -10,7 +10,7 @@ from gamespace.checks.framework.registry import all_settings
 from gamespace.sources.json_schema import map_file_schema
 from tests.support.maps import ROOT
 
-SCHEMA = map_file_schema({})
+SCHEMA = map_file_schema(all_settings())
 FIELDS = {
     f"{table['title']}.{key}": field
     for table in (SCHEMA, *SCHEMA["$defs"].values())

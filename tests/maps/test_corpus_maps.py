@@ -17,36 +17,26 @@ GHOST_TOWN = {
     "resource_access",  # the south-west's ore is 13 away, and the others' 16 or more
     "expansion_distance",  # the same
     "resource_chains",  # the same, and its second field is on the way from the first
-    "resource_priority",  # the south-west wins the western field, and the eastern one is a tie
     "base_exits",  # the northern starts have one opening, and the southern ones two open sides
     "crossroads",  # all ways to a northern start's ore bend round one wall's end
 }
 
 FAILING = {
     ("dota2_7_23", ""): {  # not symmetric by design; all values are 1
-        "resource_access",  # just: Dire's camps lie nearer its ancient
-        "expansion_distance",  # Radiant's second camp is 89 away, and Dire's 81
         "resource_priority",  # 27 resources and no tie: 14 to 13
         "resource_chains",  # trying every order gives Radiant 2.406 and Dire 2.228
-        "map_control",  # just: there is more floor behind Dire's side
     },
     ("microrts_tau_cross", ""): {
         "resource_access",  # the home resources are 4.5, 6 and 4.1 away
         "expansion_distance",  # the same, and the second ones 36, 47 and 45
         "resource_chains",  # so the first start has two in hand long before the others
-        "map_control",  # the second start has the whole south
+        "base_exits",  # the second start's ramp is 3 wide, and the others' 2
     },
     ("openra_forest_path", "_before"): {
-        "resource_access",  # the north-west is nearer to all three large fields
-        "resource_priority",  # and first to both at the sides
-        "expansion_distance",  # the central field is 22.7 from it, and 24.2 from the south-east
-        "resource_chains",  # the same
+        "resource_priority",  # the north-west is first to all three large fields
         "map_control",  # it is first into both side valleys
     },
-    ("openra_forest_path", ""): {
-        "expansion_distance",  # the central field is still nearer the north-west: 23.4 to 24.8
-        "resource_chains",  # and one of its small fields lies on the way there
-    },
+    ("openra_forest_path", ""): set(),  # its fix leaves the central field 23.4 against 24.8 away
     ("openra_ghost_town", "_before"): GHOST_TOWN,
     ("openra_ghost_town", ""): GHOST_TOWN,
     ("teeworlds_ctf2", ""): set(),  # its slips of a tile or two are for `symmetry` to find
@@ -85,7 +75,7 @@ def test_ghost_towns_fix_narrows_the_gap_of_its_north_east_start(maps, corpus):
     assert before.status == "fail"
     assert before.message.startswith("ne is worst off: its nearest resource")
     assert after.gap < before.gap
-    assert after.values["ne"] < before.values["ne"]
+    assert after.details["ranks"][0]["ne"] < before.details["ranks"][0]["ne"]
 
 
 def test_ghost_towns_blame_compares_each_starts_own_ore(maps, corpus):

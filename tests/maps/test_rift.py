@@ -72,6 +72,6 @@ def test_its_resources_on_the_real_grid_give_the_real_verdicts(
     if equal:
         nodes = {name: node | {"value": int("value" in node)} for name, node in nodes.items()}
     space = rift.on_real_grid(maps, corpus, nodes)
-    assert space.check("resource_priority").values == priority
+    assert space.check("resource_priority", margin=0, tie=0).values == priority
     values = space.check("resource_access").values
     assert values["red"] / values["blue"] - 1 == pytest.approx(access, abs=rounding)

@@ -29,7 +29,7 @@ def test_the_middle_is_the_busiest_cell_but_not_clearly_the_busiest_floor(study)
     for (between, _), result in study.crossroads.items():
         counts, neutral = result.details["traffic"], result.details["neutral"]
         assert max(counts, key=counts.get) == "mid_centre"
-        assert result.gap == 0
+        assert result.gap < 0.02
         if between == "all":
             assert list(result.values.values()) == pytest.approx([neutral] * 2, rel=0.04)
         else:

@@ -82,7 +82,7 @@ UNFAIR = {
 @pytest.mark.parametrize("check_id", UNFAIR)
 def test_an_unfair_edit_fails_its_check(arena, check_id):
     edit, favours = UNFAIR[check_id]
-    result = arena(**edit).check(check_id)
+    result = arena(**edit).check(check_id, margin=0)
     assert (result.status, result.favours) == ("fail", favours), str(result)
 
 

@@ -21,7 +21,7 @@ def corridor(maps, nodes, only=("resource_access",), **tables):
         for name in [*others, "crossroads", "map_control"]
         if name not in only
     }
-    return maps.write((100, 10), nodes=BASES | nodes, checks=off, **tables)
+    return maps.write((100, 10), margin=0, nodes=BASES | nodes, checks=off, **tables)
 
 
 def best(folder, **options):
@@ -61,9 +61,9 @@ def test_two_faults_take_two_edits(maps):
     folder = corridor(maps, nodes, only=["expansion_distance"])
     repair = best(folder, pinned=["blue", "red"])
     assert (len(repair.edits), repair.left) == (2, [])
-    # At the least, 14 x 0.95 - 10 = 3.3 and 32 x 0.95 - 24 = 6.4.
+    # At the least, 14 x 0.9 - 10 = 2.6 and 32 x 0.9 - 24 = 4.8.
     assert sorted(abs(e.new[0] - places[e.name]) for e in repair.edits) == approx(
-        [3.3, 6.4], abs=0.4
+        [2.6, 4.8], abs=0.4
     )
 
 
@@ -134,5 +134,5 @@ def test_one_stray_mine_is_moved_back_rather_than_the_bases(maps):
         "gold": node(60, 9, value=5),
     }
     nodes |= {"blue_mine": node(30, 65, value=3), "red_mine": node(104, 56, value=3)}
-    (edit,) = best(maps.write((120, 80), nodes=nodes), pinned=["blue_mine"]).edits
+    (edit,) = best(maps.write((120, 80), margin=0, nodes=nodes), pinned=["blue_mine"]).edits
     assert edit.key == ("nodes", "red_mine", "at")

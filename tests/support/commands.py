@@ -19,8 +19,9 @@ TWO_ROOMS = rooms((100, 60), (0, 0, 40, 60), (60, 0, 100, 60), (0, 25, 100, 35))
 
 
 def duel(maps, gold=50, **tables):
-    """Bases at x = 10 and 90 and a resource at x = `gold`, all in one line."""
-    return maps.write(TWO_ROOMS, nodes=BASES | {"gold": node(gold, 30, value=6)}, **tables)
+    """Bases at x = 10 and 90 and a resource at x = `gold`, all in one line, with no margin."""
+    nodes = BASES | {"gold": node(gold, 30, value=6)}
+    return maps.write(TWO_ROOMS, nodes=nodes, **{"margin": 0} | tables)
 
 
 def run(*arguments):

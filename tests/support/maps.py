@@ -10,6 +10,7 @@ from PIL import Image
 
 import gamespace
 from gamespace.checks.framework.registry import all_settings
+from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.sources.document import validate
@@ -85,3 +86,9 @@ def from_tables(path, tables, previous=None):
     """The map that a file at `path` would be if it held these tables."""
     document = validate(path, copy.deepcopy(tables), all_settings())
     return Gamespace(Case.of(Map.open(document, previous and previous.case.map)))
+
+
+def moved(space, name, at):
+    """The same map with one node somewhere else."""
+    document = space.case.map.document.edited([Edit(("nodes", name, "at"), at)])
+    return Gamespace(Case.of(Map.open(document, space.case.map)))

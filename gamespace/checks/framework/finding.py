@@ -3,13 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from gamespace.units import Quantity
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finding(ABC):
-    """Each kind of fault is a subclass, which holds its numbers and says what to do about it."""
+    """Each kind of fault is a subclass, which holds its numbers and puts them into words."""
+
+    # Of the findings that make one cause, that with the lowest precedence speaks for it.
+    precedence: ClassVar[int] = 2
+    # A sum over the whole map, which any other fault in the same team's favour may explain.
+    is_symptom: ClassVar[bool] = False
 
     size: Quantity
     nodes: tuple[str, ...] = ()  # the most responsible first
@@ -24,6 +30,52 @@ class Finding(ABC):
         return type(self), frozenset(self.nodes)
 
     @property
+    def subjects(self) -> set[Hashable]:
+        """Findings that share a subject have one cause. A node's name stands for that node."""
+        return {self.identity}
+
+    @property
+    @abstractmethod
+    def message(self) -> str:
+        """What is wrong and by how much, as a clause."""
+
+    @property
     @abstractmethod
     def advice(self) -> str:
         """What to change, as a sentence."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeCheck(Finding):
+    """A failure that its check does not break down, as a studio's own. Its size is the gap."""
+
+    check: str
+    words: str
+    own_advice: str = ""
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), self.check
+
+    @property
+    def message(self) -> str:
+        return self.words
+
+    @property
+    def advice(self) -> str:
+        return self.own_advice
+
+
+@dataclass(frozen=True, kw_only=True)
+class SmallDifferences(Finding):
+    """A comparison fails, though no one thing differs by more than the margin."""
+
+    is_symptom = True
+
+    @property
+    def message(self) -> str:
+        return f"many small differences favour {self.favours} by {self.size} in all"
+
+    @property
+    def advice(self) -> str:
+        return f"Make {self.against}'s side more like {self.favours}'s, or accept the difference."

@@ -1,11 +1,15 @@
 """Turns a measurement into a verdict, by the check's tolerance and `accept` entries."""
 
 import math
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
-from gamespace.checks.framework.measurement import NOISE, Measurement
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.result import Result, Status
 from gamespace.checks.framework.sentence import spelled_table
+from gamespace.checks.framework.standings import NOISE
+from gamespace.errors import spelled
 from gamespace.mapfile.schema import Accept, CheckSettings
 from gamespace.model.case import Case
 from gamespace.phrases import listed, percent
@@ -24,15 +28,18 @@ def labels(case: Case, check_id: str, settings: CheckSettings) -> dict[str, Any]
 
 def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings) -> Result:
     nodes = list(dict.fromkeys(name for finding in found.findings for name in finding.nodes))
-    message, reason = _message(found, settings.tolerance), None
-    status: Status = "pass"
-    if found.gap > settings.tolerance * (1 + NOISE) or found.breaks_rule:
-        entries = [entry for entry in settings.accept if _applies(entry, case)]
-        objections = [_objection(entry, found, nodes) for entry in entries]
-        if None in objections:
-            status, reason = "accepted", entries[objections.index(None)].reason
-        else:
-            status, message = "fail", "; ".join([message, *filter(None, objections[:1])])
+    is_fair = found.gap <= settings.tolerance * (1 + NOISE) and not found.breaks_rule
+    message, status, accepted_by = _message(found, settings.tolerance, is_fair), "pass", None
+    if not is_fair:
+        objections = {
+            index: _objection(entry, found, nodes)
+            for index, entry in enumerate(settings.accept)
+            if applies(entry, case.movement, case.matchup)
+        }
+        accepted_by = next((index for index, why in objections.items() if why is None), None)
+        status = "fail" if accepted_by is None else "accepted"
+        if objections and accepted_by is None:
+            message = f"{message}; {next(iter(objections.values()))}"
     return Result(
         message=message,
         gap=found.gap,
@@ -46,31 +53,59 @@ def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings
         findings=found.findings,
         behind=found.behind,
         breaks_rule=found.breaks_rule,
-        status=status,
-        reason=reason,
+        status=cast(Status, status),
+        margin=Margin.of(case, settings).length / case.speed,
+        seconds=found.seconds,
+        reason=None if accepted_by is None else settings.accept[accepted_by].reason,
+        accepted_by=accepted_by,
         **labels(case, check_id, settings),
     )
 
 
-def _message(found: Measurement, tolerance: float) -> str:
-    gap, limit = percent(found.gap), percent(tolerance)
-    if not (found.gap and tolerance) or found.breaks_rule:
-        return found.summary.spelled(gap)
-    gap = f"{found.gap * 100:.5g}%" if gap == limit else gap
-    return f"{found.summary.spelled(gap)} (tolerance {limit})"
+def unneeded_accepts(settings: Mapping[str, CheckSettings], results: Sequence[Result]) -> list[str]:
+    """A note for each `accept` entry that excuses nothing, given the results of a whole run."""
+    notes = []
+    for check_id, table in settings.items():
+        ran = [one for one in results if one.id == check_id and one.status != "skipped"]
+        for index, entry in enumerate(table.accept):
+            own = [one for one in ran if applies(entry, one.movement, one.matchup)]
+            if own and all(one.passed and one.accepted_by != index for one in own):
+                key = spelled(("checks", check_id, "accept", index))
+                notes.append(f'{key} ("{entry.reason}") is no longer needed, and can be deleted')
+    return notes
 
 
-def _applies(entry: Accept, case: Case) -> bool:
-    return (entry.movement is None or case.movement in entry.movement) and (
-        entry.matchup is None or set(entry.matchup) == set(case.matchup or ())
+def applies(entry: Accept, movement: str, matchup: list[str] | None) -> bool:
+    return (entry.movement is None or movement in entry.movement) and (
+        entry.matchup is None or set(entry.matchup) == set(matchup or ())
     )
+
+
+def _message(found: Measurement, tolerance: float, is_fair: bool) -> str:
+    gap, limit = percent(found.gap), percent(tolerance)
+    gap = f"{found.gap * 100:.5g}%" if found.gap and gap == limit else gap
+    finding = found.findings[0].message if found.findings else ""
+    words = found.summary.spelled(gap, finding, is_fair=is_fair)
+    if not (found.gap and tolerance) or found.breaks_rule:
+        return words
+    if is_fair and found.summary.if_fair:
+        return f"{words} (a gap of {gap}, tolerance {limit})"
+    return f"{words} (tolerance {limit})"
 
 
 def _objection(entry: Accept, found: Measurement, nodes: list[str]) -> str | None:
     """Why an accept entry does not cover a failure."""
-    if found.gap > entry.gap * (1 + NOISE):
+    if entry.gap is not None and found.gap > entry.gap * (1 + NOISE):
         needed = math.ceil(found.gap * 1000) / 1000
         return f"accept allows a gap of {entry.gap:g}, and this needs {needed:g}"
+    if entry.seconds is not None:
+        if found.seconds is None and entry.gap is None:
+            return "accept allows a time, and this fault is none; give it a gap"
+        if found.seconds == math.inf:
+            return f"accept allows {entry.seconds:g} s, and here there is no way at all"
+        if (found.seconds or 0) > entry.seconds * (1 + NOISE):
+            needed = math.ceil((found.seconds or 0) * 10) / 10
+            return f"accept allows {entry.seconds:g} s, and this needs {needed:g}"
     turned = found.favours not in (entry.favours, None) or entry.favours in found.behind
     if entry.favours and turned:
         return f"accept allows it only in {entry.favours}'s favour"

@@ -7,7 +7,8 @@ from typing import Any, Literal, Self
 
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.measurement import Details, Standings
+from gamespace.checks.framework.measurement import Details
+from gamespace.checks.framework.standings import Standings
 from gamespace.phrases import percent
 
 Status = Literal["pass", "fail", "accepted", "skipped"]
@@ -49,7 +50,7 @@ class Result:
     details: _DeferredDetails = _DeferredDetails()  # further figures, for scripts
     drawing: Drawing = field(default_factory=Drawing, compare=False)
     findings: Sequence[Finding] = ()  # the largest first
-    behind: list[str] = field(default_factory=list)  # the teams that are worse off than the best
+    behind: dict[str, float] = field(default_factory=dict)  # each team's gap to the best, if any
     breaks_rule: bool = False  # it fails, whatever its gap
 
     id: str = ""
@@ -58,7 +59,10 @@ class Result:
     matchup: list[str] | None = None
     status: Status = "skipped"
     tolerance: float | None = None
+    margin: float | None = None  # in seconds
+    seconds: float | None = None  # the size of its largest fault, if that is a time
     reason: str | None = None  # why the failure is accepted
+    accepted_by: int | None = None  # the index of that entry in the check's `accept`
 
     @classmethod
     def comparing(
@@ -70,7 +74,9 @@ class Result:
         "red's walk is 20% better than blue's"
         """
         standings = Standings.of(values, less_is_better=less_is_better)
-        message = standings.plain_sentence(what).spelled(percent(standings.gap))
+        message = standings.plain_sentence(what).spelled(
+            percent(standings.gap), is_fair=not standings.gap
+        )
         known = {name: getattr(standings, name) for name in ("values", "gap", "favours", "behind")}
         return cls(**{"message": message, **known, **rest})
 

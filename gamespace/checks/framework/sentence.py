@@ -10,17 +10,19 @@ Cell = str | int | Quantity
 class Sentence:
     """A template and its values. Users' names go in as values, so their braces stay text.
 
-    `{gap}` is filled in last, with as many digits as it takes to tell it from the tolerance.
+    Which words fit is known only with the verdict. Then `{gap}` is filled in, and `{finding}`
+    with the largest finding. `if_fair` replaces the template if the check passes.
 
     >>> Sentence("{team} is {gap} ahead", team="{red}").spelled(gap="3.01%")
     '{red} is 3.01% ahead'
     """
 
-    def __init__(self, template: str, /, **values: object) -> None:
-        self.template, self.values = template, values
+    def __init__(self, template: str, /, if_fair: str | None = None, **values: object) -> None:
+        self.template, self.if_fair, self.values = template, if_fair, values
 
-    def spelled(self, gap: str) -> str:
-        return self.template.format(gap=gap, **self.values)
+    def spelled(self, gap: str, finding: str = "", *, is_fair: bool = False) -> str:
+        template = self.if_fair if is_fair and self.if_fair else self.template
+        return template.format(gap=gap, finding=finding, **self.values)
 
 
 def spelled_table(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:

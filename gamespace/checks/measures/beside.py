@@ -14,28 +14,39 @@ _STEP = 0.2  # of `beside`, between a path's points. A walk that long is then wi
 
 
 def nearness(
-    case: Case, team: str, paths: list[GankPath], nodes: list[Node], beside: float
-) -> list[Floats]:
-    """For each path and node: 1 within a walk of `beside`, fading to 0 at twice that."""
+    case: Case,
+    team: str,
+    paths: list[GankPath],
+    nodes: list[Node],
+    beside: float,
+    handicap: float = 0.0,
+) -> Floats:
+    """For each path and node: 1 within a walk of `beside`, fading to 0 at twice that.
+
+    A `handicap` is added to each of those walks.
+    """
     if not paths:
-        return []
+        return np.zeros((0, len(nodes)))
     agent, step = case.agent(team), max(_STEP * beside, case.map.diagonal / 500)
     walks, goals = [path.walk for path in paths], agent.nodes[indices(nodes)]
-    return case.map.cache.call(_nearness, agent.pathfinder, walks, goals, beside, step)
+    limit = 2 * beside - min(handicap, 0)
+    away = case.map.cache.call(_shortest_walks, agent.pathfinder, walks, goals, limit, step)
+    return np.asarray((2 - (away + handicap) / beside).clip(0, 1))
 
 
-def _nearness(
-    pathfinder: Pathfinder, walks: list[Walk], goals: Places, beside: float, step: float
-) -> list[Floats]:
+def _shortest_walks(
+    pathfinder: Pathfinder, walks: list[Walk], goals: Places, limit: float, step: float
+) -> Floats:
+    """From any point of each walk to each goal. Those longer than `limit` may be inf."""
     points = [_places_on(pathfinder.mesh, walk, step) for walk in walks]
     starts = Places.join(points)
     # Each start takes a search, and the resources are fewer.
     if pathfinder.is_two_way:
-        table = pathfinder.distances(goals, starts, limit=2 * beside).T
+        table = pathfinder.distances(goals, starts, limit=limit).T
     else:
-        table = pathfinder.distances(starts, goals, limit=2 * beside)
+        table = pathfinder.distances(starts, goals, limit=limit)
     by_path = np.split(table, np.cumsum([len(some) for some in points])[:-1])
-    return [(2 - rows.min(axis=0) / beside).clip(0, 1) for rows in by_path]
+    return np.array([rows.min(axis=0) for rows in by_path])
 
 
 def _places_on(mesh: NavMesh, walk: Walk, step: float) -> Places:

@@ -1,131 +1,56 @@
-"""The mirror or rotation that fits a map best, and all that has no counterpart under it."""
+"""Pairs each thing, as one team finds it, with its counterpart for another team.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import permutations
-from typing import Any
+On a nearly symmetric map half of all resources favour each team, and cancel out. Those that differ
+from their counterparts are to blame.
+"""
 
 import numpy as np
 
-from gamespace.arrays import Floats, as_points, as_xy
-from gamespace.checks.measures.odd_floor import OddFloor, odd_floor
-from gamespace.checks.measures.terms import bases, spot
+from gamespace.arrays import Floats, Ints
+from gamespace.checks.framework.margin import span
+from gamespace.checks.measures.terms import from_bases, indices, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 
-_AS_GOOD = 0.05  # the difference in misfit that a bake's noise can make
-
-
-@dataclass(frozen=True)
-class Stray:
-    """A node whose counterpart is not where the symmetry puts it."""
-
-    node: Node
-    expected: Floats
-    counterpart: Node | None
-    miss: float
+_VALUE_COST = 0.05  # twice the value is as unlike as this share of the walk between the bases
 
 
-@dataclass(frozen=True)
-class Breaks:
-    """What has no counterpart under a symmetry."""
+def paired(costs: Floats) -> Ints:
+    """For each row of a square table, its column. The pairs that cost least are made first.
 
-    symmetry: Symmetry
-    areas: list[OddFloor]
-    strays: list[Stray]  # the farthest off first
-    links: list[int]
-
-    def __len__(self) -> int:
-        return len(self.areas) + len(self.strays) + len(self.links)
-
-
-def matched_nodes(case: Case) -> list[Node]:
-    """The nodes that need a counterpart."""
-    return [node for node in case.nodes.values() if any(_kind(case, node, {}))]
-
-
-def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
-    nodes, outline = matched_nodes(case), SymmetryFitter(case.map.field_of_play)
-    options = [
-        option
-        for guess in likely_symmetries(case.map.field_of_play, list(_homes(case).values()))
-        if kind in (None, "rotation" if guess.axis is None else "mirror")
-        for option in (guess, outline.fitted(guess))
-    ]
-
-    def misfit(option: Symmetry) -> float:
-        misses = np.array([stray.miss for stray in _strays(case, nodes, option, slack)])
-        node_misfit = (0.2 + misses * 10 / case.map.diagonal).clip(max=1).sum() / len(nodes)
-        # A symmetry that leaves every team where it is says nothing about fairness.
-        is_idle = all(team == other for team, other in _swap(case, option).items())
-        return round(
-            outline.misfit(option, case.map.resolution) + float(node_misfit) + 2 * is_idle, 7
-        )
-
-    def breaks(option: Symmetry) -> Breaks:
-        swap = _swap(case, option)
-        strays = sorted(_strays(case, nodes, option, slack), key=lambda stray: -stray.miss)
-        links = list(_odd_links(case, option, swap, slack))
-        return Breaks(option, odd_floor(case, option, swap, slack), strays, links)
-
-    # Walls and nodes may fit a mirror and a turn alike. Then surfaces and links decide.
-    ranked = sorted(((misfit(option), option) for option in options), key=lambda pair: pair[0])
-    rivals: dict[tuple[int, complex | None], Symmetry] = {}
-    for score, option in ranked:
-        if score <= ranked[0][0] + _AS_GOOD:
-            rivals.setdefault((option.order, option.axis), option)
-    return min(map(breaks, rivals.values()), key=len)
+    >>> paired(np.array([[5.0, 0.0], [1.0, 2.0]])).tolist()
+    [1, 0]
+    """
+    rows, columns = np.arange(len(costs)), np.arange(len(costs))
+    partners = rows.copy()
+    while len(rows):
+        left = costs[np.ix_(rows, columns)]
+        choices = left.argmin(axis=1)
+        is_mutual = left.argmin(axis=0)[choices] == np.arange(len(rows))
+        partners[rows[is_mutual]] = columns[choices[is_mutual]]
+        rows, columns = rows[~is_mutual], np.delete(columns, choices[is_mutual])
+    return partners
 
 
-def _homes(case: Case) -> dict[str, complex]:
-    return {
-        team: complex(as_points([spot(case, node) for node in bases(case, team)]).mean())
-        for team in case.teams
-    }
+def resource_counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
+    """For each resource, the one that is to the `other` team what it is to the `one`.
+
+    Counterparts are as far from their own team, from its nearest rival and from the middle of the
+    map, and as valuable. A resource that lies between the teams, or whose counterpart is missing,
+    is paired with itself.
+    """
+    return case.narrowed(set(nodes).__contains__).cached(_counterparts, nodes, one, other)
 
 
-def _swap(case: Case, option: Symmetry) -> dict[str, str]:
-    """The team whose place each team takes."""
-    homes = np.array(list(_homes(case).values()))
-    nearest = np.abs(option.apply(homes)[:, None] - homes).argmin(axis=1)
-    return {team: case.teams[at] for team, at in zip(case.teams, nearest, strict=True)}
-
-
-def _kind(case: Case, node: Node, swap: dict[str, str]) -> tuple[Any, ...]:
-    """All that a node and its counterpart must share. The designer's own tags may differ."""
-    team = swap.get(node.team, node.team) if node.team in case.teams else None
-    roles = node.is_base, node.is_front, node.is_defense
-    return (team, *roles, node.value, node.weight - 1, node.radius, node.respawn, node.claim_time)
-
-
-def _image(option: Symmetry, rows: Floats) -> Floats:
-    return np.column_stack([as_xy(option.apply(as_points(rows))), rows[:, 2]])
-
-
-def _strays(case: Case, nodes: list[Node], option: Symmetry, slack: float) -> Iterator[Stray]:
-    swap, rows = _swap(case, option), np.array([spot(case, node) for node in nodes])
-    by_kind: dict[tuple[Any, ...], list[int]] = {}
-    for at, node in enumerate(nodes):
-        by_kind.setdefault(_kind(case, node, {}), []).append(at)
-    for node, expected in zip(nodes, _image(option, rows), strict=True):
-        alike = by_kind.get(_kind(case, node, swap), [])
-        misses = np.linalg.norm(rows[alike] - expected, axis=1)
-        if (miss := float(misses.min(initial=np.inf))) > slack:
-            is_near = miss < 0.1 * case.map.diagonal
-            yield Stray(node, expected, nodes[alike[misses.argmin()]] if is_near else None, miss)
-
-
-def _odd_links(case: Case, option: Symmetry, swap: dict[str, str], slack: float) -> Iterator[int]:
-    links, ends = case.map.links, case.map.link_ends.positions
-    images, ends = _image(option, ends).reshape(-1, 2, 3), ends.reshape(-1, 2, 3)
-    for index, link in enumerate(links):
-        teams = link.teams and {swap.get(team, team) for team in link.teams}
-        ways = list(permutations(images[index]))[: 1 if link.one_way else 2]
-        misses = np.min([np.linalg.norm(ends - way, axis=2).max(axis=1) for way in ways], axis=0)
-        if not any(
-            (other.one_way, other.length, other.movement, other.teams and set(other.teams))
-            == (link.one_way, link.length, link.movement, teams)
-            for other in (links[at] for at in np.flatnonzero(misses <= slack))
-        ):
-            yield index
+def _counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
+    size = span(case)
+    walks = np.array(list(from_bases(case, nodes).values())).clip(max=10 * size) / size
+    a, b = case.teams.index(one), case.teams.index(other)
+    rivals = [np.delete(walks, team, axis=0).min(axis=0) for team in (a, b)]
+    worth = _VALUE_COST * np.log2(values_of(nodes))
+    # This one holds when a base has moved, and all the walks mislead.
+    out = 2 * np.abs(case.map.node_places.points[indices(nodes)] - case.map.lattice.origin) / size
+    sides = (walks[a], walks[b]), rivals, (worth, worth), (out, out)
+    costs = np.sum([np.abs(ours[:, None] - theirs) for ours, theirs in sides], axis=0)
+    # Of pairs that are equally alike, a resource takes itself.
+    return paired(costs.round(7) - 1e-8 * np.eye(len(nodes)))

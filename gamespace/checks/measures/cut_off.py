@@ -44,6 +44,11 @@ class Obstacle:
     gap: TightGap | None = None
     is_in_source: bool = False  # a fault of an engine's navmesh
 
+    @property
+    def is_placed(self) -> bool:
+        """Whether its words say where it is."""
+        return bool(self.gap or self.is_in_source)
+
 
 def party(case: Case, team: str) -> Party:
     return case.agent(team), indices(bases(case, team))

@@ -1,8 +1,9 @@
-"""The passages that cut a base off from the rest of the map."""
+"""The passages that cut a base off from the rest of the map, and whether walls close it in."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, permutations, takewhile
+from itertools import compress, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,15 @@ import numpy as np
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.registry import Skip
 from gamespace.checks.measures.terms import (
+    HOME,
     SAFE,
     base_field,
     base_places,
-    base_to_base,
     bases,
     first_by,
     floor_walks,
     indices,
+    meeting_walk,
     patch_walks,
 )
 from gamespace.cores import in_parallel
@@ -27,44 +29,126 @@ from gamespace.navmesh.chokepoints import Cordon, Enclosure, passage_finder
 from gamespace.phrases import number
 from gamespace.progress import announce
 
-# Radii to try, in shares of the base-to-base walk: nearest a tenth first, within the safe area.
-_RADII = [step / 200 for step in sorted(range(1, 65), key=lambda step: (abs(step - 20), step))]
+# The radii that may stand for a base, as shares of the walk between the bases. The last ones lie
+# outside the safe area, and only show how open a base is.
+_RADII = np.arange(1, 17) / 50
+_RING_RADII = np.arange(1, 25) / 50
+_AS_ENCLOSED = (
+    1.25  # of cuts whose openness is within this factor of the best, the narrowest counts
+)
+
 _SHUN_ARCS = 50.0  # a price for arcs at which a cut follows walls if it can
 
 
 class Exits(NamedTuple):
+    """The narrowest cut round one base."""
+
     radius: float  # the walk from the base that stands for the base itself
     cordon: Cordon  # beyond it
+    ring_openness: float  # of the best ring round the base, which makes no use of passages
+
+    @property
+    def openness(self) -> float:
+        return _openness(self.cordon.width, self.cordon.area)
+
+    @property
+    def walled(self) -> float:
+        """How far walls close the base in, from 0 for an open base to 1.
+
+        The corner of an empty room has an openness of a half. A walled base has clearly less, or
+        else a cut that is clearly better than any ring, as a fort in a field has.
+        """
+        by_itself = np.interp(self.openness, [0.35, 0.45], [1, 0])
+        by_ring = np.interp(self.openness / self.ring_openness, [0.7, 0.85], [1, 0])
+        return float(max(by_itself, by_ring))
+
+    @property
+    def is_open(self) -> bool:
+        return self.walled < 0.5
 
     @property
     def ways_out(self) -> int | None:
-        """The passages and links out, or None for a base that no walls close in."""
+        """The passages and links out, or None for a base that walls do not close in all round."""
         cordon = self.cordon
-        return len(cordon.widths) + cordon.links_out if cordon.is_wall_to_wall else None
+        is_counted = cordon.is_wall_to_wall and not self.is_open
+        return len(cordon.widths) + cordon.links_out if is_counted else None
 
 
-def find_exits(case: Case, given: float | None) -> dict[str, Exits]:
-    """For each team, the radius that stands for its base, and the narrowest cut beyond it."""
-    return case.narrowed().cached(_find_exits, given)
+def find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
+    """Each team's narrowest cut beyond one radius: by default, where walls enclose them best."""
+    return case.narrowed().cached(_find_exits, radius)
 
 
-def _find_exits(case: Case, given: float | None) -> dict[str, Exits]:
-    walk = on_foot(case)[1]
-    if given and given >= walk / 2:
+def _find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
+    fields, walk = on_foot(case)
+    if radius and radius >= walk / 2:
         raise Skip(f"needs a radius under {number(walk / 2)}, half the walk between the bases")
     built = in_parallel(lambda team: case.cached(_enclosure, team), case.teams)
     enclosures = dict(zip(case.teams, built, strict=True))
-    if given:
-        return {team: Exits(given, enclosures[team].cordon(given)) for team in case.teams}
-    usual = {team: _near_a_tenth(enclosures[team], walk) for team in case.teams}
-    inner = {team: _within(enclosures[team], *usual[team]) for team in case.teams}
-    if not any(_is_door(one, usual[team], 2) for team in inner for one in inner[team]):
-        return usual
-    # Less proof will do now: bases that are nearly alike must be measured at the same place.
+    patches = case.profile.patches()
+    rings = {team: _ring_openness(fields[team], patches, walk * _RING_RADII) for team in case.teams}
+
+    def at(radius: float) -> dict[str, Exits]:
+        return {
+            team: Exits(radius, one.cordon(radius), rings[team]) for team, one in enclosures.items()
+        }
+
+    if radius:
+        return at(radius)
+    # A circle that took in the floor outside would leave nothing to cut off, and so no exits.
+    largest = min(enclosure.walk_out for enclosure in enclosures.values())
+    radii = [radius for radius in walk * _RADII if radius < largest] or [walk * _RADII[0]]
+    # With no radius at all, the door of a spawn room counts however near the base it is.
+    options = [at(float(radius)) for radius in [0, *radii]]
+    options = [one for one in options if all(cut.cordon.width < np.inf for cut in one.values())]
+    if all(cut.is_open for option in options for cut in option.values()):
+        return at(min(float(HOME * walk), radii[-1]))
+    # A circle that runs through a door measures it only roughly, so whole doors come first.
+    counts = [sum(cut.ways_out is not None for cut in one.values()) for one in options]
+    options = [one for one, count in zip(options, counts, strict=True) if count == max(counts)]
+    openness = np.array([[max(cut.openness, 1e-3) for cut in one.values()] for one in options])
+    best = openness[np.log(openness).sum(axis=1).argmin()]
+    options = list(compress(options, (openness <= _AS_ENCLOSED * best).all(axis=1)))
+    totals = np.array([sum(cut.cordon.width for cut in one.values()) for one in options])
+    narrowest = list(compress(options, totals <= totals.min() * (1 + 1e-6)))
+    # Not the largest radius, so that a base that moves a little takes no circle past a door.
+    return min(
+        narrowest[:-1] or narrowest, key=lambda one: abs(one[case.teams[0]].radius - HOME * walk)
+    )
+
+
+def comparable_widths(exits: dict[str, Exits]) -> dict[str, float]:
+    """Each base's width of exits, in a form that an open base has too.
+
+    An open base's own cut is as wide as the radius makes it. So it counts the width that it would
+    take to shut in as much floor as the walled bases have.
+    """
+    areas, walled = np.array([(one.cordon.area, one.walled) for one in exits.values()]).T
+    circle = 2 * math.sqrt(math.pi * np.average(areas, weights=walled + 1e-9))
     return {
-        team: next((one for one in inner[team] if _is_door(one, outer, 1)), outer)
-        for team, outer in usual.items()
+        team: one.walled * one.cordon.width
+        + (1 - one.walled) * circle * min(one.openness, one.ring_openness)
+        for team, one in exits.items()
     }
+
+
+def _openness(width: float, area: float) -> float:
+    """A cut's width, as a share of the circle that would hold the same area."""
+    return width / (2 * math.sqrt(math.pi * area)) if area else float(width > 0)
+
+
+def _ring_openness(field: DistanceField, patches: Patches, radii: Floats) -> float:
+    """The least openness of the rings at some walks from a base."""
+    walks, band = field.over(patches), max(radii[0], 2 * patches.spacing)
+    order = np.argsort(walks)
+    areas = np.append(0, patches.areas[order].cumsum())
+    inner, middle, outer = (
+        areas[np.searchsorted(walks[order], radii + step)] for step in (-band, 0, band)
+    )
+    widths = (outer - inner) / (2 * band)
+    return min(
+        (_openness(*ring) for ring in zip(widths, middle, strict=True) if all(ring)), default=1.0
+    )
 
 
 def guards(cordon: Cordon, reach: float) -> float:
@@ -72,52 +156,22 @@ def guards(cordon: Cordon, reach: float) -> float:
     return float(np.round(_guarded(cordon.stretches(), reach).sum() / reach))
 
 
-def cheapest_seals(case: Case, radius: float | None, reach: float) -> dict[str, Exits]:
-    """For each team, the cordon that takes the fewest guards, and that no link gets past."""
-    return {
-        team: case.narrowed().cached(_cheapest_seal, team, exits.radius, reach)
-        for team, exits in find_exits(case, radius).items()
-    }
+def cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Cordon:
+    """The cordon beyond `radius` that takes the fewest guards, and that no link gets past."""
+    return case.narrowed().cached(_cheapest_seal, team, radius, reach)
 
 
-def _cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Exits:
+def _cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Cordon:
     cut = partial(case.cached(_enclosure, team).cordon, radius, stop_links=True)
     guarded = partial(_guarded, reach=reach)
     # A cut cannot round arcs up to whole guards, so one that shuns arcs is tried as well.
     options = [cut(), cut(guarded), cut(guarded, handicap=_SHUN_ARCS)]
-    return Exits(
-        radius, min(options, key=lambda one: (guards(one, reach), not one.is_wall_to_wall))
-    )
+    return min(options, key=lambda one: (guards(one, reach), not one.is_wall_to_wall))
 
 
 def _guarded(widths: Floats, reach: float) -> Floats:
     """What the guards of each passage could cover: they come in whole numbers."""
     return np.asarray(np.ceil(widths / reach - 1e-4) * reach)
-
-
-def _near_a_tenth(enclosure: Enclosure, walk: float) -> Exits:
-    """The wall-to-wall cut whose radius is nearest a tenth of `walk`, or else the cut there."""
-    every = [share * walk for share in _RADII]
-    # A circle that took in the floor outside would leave nothing to cut off, and so no exits.
-    tenth, *others = [radius for radius in every if radius < enclosure.walk_out] or every
-    radii = [tenth, *(radius for radius in others if radius >= enclosure.least_radius)]
-    cuts = (Exits(radius, enclosure.cordon(radius)) for radius in radii)
-    first = next(cuts)
-    return next((one for one in chain([first], cuts) if one.cordon.is_wall_to_wall), first)
-
-
-def _within(enclosure: Enclosure, radius: float, cut: Cordon) -> list[Exits]:
-    """The wall-to-wall cuts that are narrower than `cut` and nearer the base, nearest first."""
-    radii = (radius * quarters / 4 for quarters in range(4))
-    cuts = (Exits(inner, enclosure.cordon(inner, handicap=_SHUN_ARCS)) for inner in radii)
-    narrower = takewhile(lambda one: one.cordon.width < 0.99 * cut.width, cuts)
-    return [one for one in narrower if one.cordon.is_wall_to_wall]
-
-
-def _is_door(inner: Exits, outer: Exits, clearly: float) -> bool:
-    """Whether a cut is narrower than the one outside it, and has a room behind it, not a nook."""
-    cut = inner.cordon
-    return clearly * cut.width < outer.cordon.width and cut.area >= clearly * cut.width**2
 
 
 def on_foot(case: Case) -> tuple[dict[str, DistanceField], float]:
@@ -127,7 +181,7 @@ def on_foot(case: Case) -> tuple[dict[str, DistanceField], float]:
     walk = min(
         fields[team].lengths(homes[other]).min() for team, other in permutations(case.teams, 2)
     )
-    return fields, float(walk) if 0 < walk < np.inf else base_to_base(case)
+    return fields, float(walk) if 0 < walk < np.inf else meeting_walk(case)
 
 
 def _enclosure(case: Case, team: str) -> Enclosure:

@@ -1,23 +1,28 @@
 """The ways from one front to another that keep clear of the enemy's defences."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from gamespace.arrays import Points, as_points
+from gamespace.arrays import Floats, Points, as_points
 from gamespace.checks.framework.drawing import Line, Ring
 from gamespace.checks.measures.terms import (
+    NEAR,
     bases,
     floor_round,
     fronts,
     indices,
     spot,
-    two_pixels,
 )
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Pathfinder, Places, Walk
 from gamespace.navmesh.paths import Alternatives, KeepOut
+
+_NO_STEP = 0.1  # scores that differ by a smaller share have the same paths
+_HALVINGS = 3
 
 
 @dataclass(frozen=True)
@@ -49,23 +54,63 @@ class Ganks:
         return [path for path in self.paths[team] if path.front.name == front.name]
 
 
-def find_ganks(case: Case, ways: int, radius: float, apart: float) -> Ganks:
-    """`radius` is the range of the defences that have none of their own."""
+@dataclass(frozen=True)
+class GankRules:
+    """The settings that decide what a gank path is."""
+
+    ways: int
+    radius: float  # the range of the defences that have none of their own
+    apart: float
+
+
+def find_ganks(case: Case, rules: GankRules) -> Ganks:
+    paths = {team: gank_paths_of(case, team, rules) for team in case.teams}
+    return Ganks(paths, _defenses(case, rules))
+
+
+def gank_paths_of(case: Case, team: str, rules: GankRules, handicap: float = 0.0) -> list[GankPath]:
+    """One team's paths into every front.
+
+    Under a `handicap`, a length that may be negative, enemy defences reach that much farther, and
+    each path is that much longer and must stray that much more from the others.
+    """
     narrowed = case.narrowed(lambda node: node.is_front or node.is_defense)
-    return narrowed.cached(_find_ganks, ways, radius, apart)
+    return narrowed.cached(_paths, team, rules, handicap)
 
 
-def _find_ganks(case: Case, ways: int, radius: float, apart: float) -> Ganks:
-    defenses = [
-        Ring(spot(case, node), radius if node.radius is None else node.radius, node.team)
+def mean_under_handicap(score: Callable[[float], Floats], most: float) -> Floats:
+    """The mean of a team's scores under each handicap from none to `most`.
+
+    A path opens or shuts at once as a defence moves, but this mean changes little by little.
+    Scores are interpolated between two handicaps unless they differ enough to hide such a step.
+    """
+    score = cache(score)
+
+    def mean(low: float, high: float, depth: int) -> Floats:
+        one, other = score(low), score(high)
+        if not depth or (np.abs(one - other) <= _NO_STEP * np.maximum(one, other)).all():
+            return (one + other) / 2
+        middle = (low + high) / 2
+        return (mean(low, middle, depth - 1) + mean(middle, high, depth - 1)) / 2
+
+    return mean(0.0, most, _HALVINGS)
+
+
+def _defenses(case: Case, rules: GankRules) -> list[Ring]:
+    return [
+        Ring(spot(case, node), rules.radius if node.radius is None else node.radius, node.team)
         for node in case.nodes.values()
         if node.is_defense and node.team in case.teams
     ]
-    return Ganks({team: _paths(case, team, defenses, ways, apart) for team in case.teams}, defenses)
 
 
-def _paths(case: Case, team: str, defenses: list[Ring], ways: int, apart: float) -> list[GankPath]:
+def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[GankPath]:
     agent, ends = case.agent(team), fronts(case, 2)
+    # A teleport from front to front has no length, and would score without limit.
+    least = NEAR * case.map.diagonal
+    between = agent.distances_among(indices(ends)) + np.diag(np.full(len(ends), np.inf))
+    apart = (rules.apart + handicap / between.min(axis=0).clip(min=least)).clip(min=rules.apart / 2)
+    hostile = [ring for ring in _defenses(case, rules) if ring.team != team and ring.radius]
     # Of walks that tie, a team takes the one nearer its own defences, or else its bases.
     own = [node for node in case.nodes.values() if node.is_defense and node.team == team]
     found = case.map.cache.call(
@@ -73,17 +118,19 @@ def _paths(case: Case, team: str, defenses: list[Ring], ways: int, apart: float)
         agent.pathfinder,
         agent.nodes[indices(ends)],
         anchors=case.map.node_places.points[indices(own or bases(case, team))],
-        hostile=[ring for ring in defenses if ring.team != team and ring.radius],
+        hostile=[
+            replace(ring, radius=ring.radius + handicap)
+            for ring in hostile
+            if ring.radius > -handicap
+        ],
         facing=case.map.lattice.facing,
         storey_height=case.profile.storey_height,
-        ways=ways,
+        ways=rules.ways,
         apart=apart,
     )
-    # A teleport from front to front has no length, and would score without limit.
-    least = two_pixels(case)
     return [
         GankPath(
-            team, ends[origin], front, walk if walk.length > least else replace(walk, length=least)
+            team, ends[origin], front, replace(walk, length=max(walk.length + handicap, least))
         )
         for front, paths in zip(ends, found, strict=True)
         for origin, walk in paths
@@ -99,13 +146,13 @@ def _clear_of_defenses(
     facing: complex,
     storey_height: float,
     ways: int,
-    apart: float,
+    apart: Floats,
 ) -> list[list[tuple[int, Walk]]]:
     """For each of the `ends`, the walks into it, each with the index of the end it starts at."""
 
     def into_each(finder: Pathfinder) -> list[list[tuple[int, Walk]]]:
         choices = Alternatives(finder, ends, anchors)
-        return [choices.into(goal, ways, apart) for goal in range(len(ends))]
+        return [choices.into(goal, ways, apart[goal]) for goal in range(len(ends))]
 
     found, mesh = into_each(pathfinder), pathfinder.mesh
     if not hostile:

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Floats, as_points, as_xy
-from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.standings import NOISE
 from gamespace.checks.measures.terms import floor_round, spot
 from gamespace.model.case import Case
 from gamespace.model.node import Node

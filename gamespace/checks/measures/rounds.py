@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.standings import NOISE
 from gamespace.checks.measures.terms import bases, indices, resources, values_of
 from gamespace.cores import in_parallel
 from gamespace.graph.chains import ChainProblem, Chains, best_chains

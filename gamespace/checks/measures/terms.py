@@ -1,13 +1,14 @@
 """The words that the checks' definitions share: bases, resources, fronts, safe area, territory."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.drawing import Line
-from gamespace.checks.framework.measurement import NOISE
 from gamespace.checks.framework.registry import Skip
+from gamespace.checks.framework.standings import NOISE
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField, NavMesh, Patches, Places
@@ -15,13 +16,24 @@ from gamespace.navmesh.mesh import floor_in_circle
 
 NEUTRAL = -1
 
+NEAR = 0.01
+"""The default of `near`, as a share of the floor's diagonal."""
+
+HOME = 0.1
+"""How far a base extends unless walls say otherwise, as a share of the walk between the bases."""
+
 SAFE = 0.35
 """How much nearer its own base a safe point is (Liapis, Yannakakis and Togelius, 2013)."""
 
 
-def two_pixels(case: Case) -> float:
-    """The most by which drawing or baking can make two equal lengths differ."""
-    return 2 * case.map.resolution
+def near_length(case: Case, given: float | None) -> float:
+    """The walk within which a resource is right at a base."""
+    return NEAR * case.map.diagonal if given is None else given
+
+
+def away_from_bases(walks: dict[str, Floats], near: float) -> Floats:
+    """For each place: 0 within a walk of `near` from any base, rising to 1 at twice that."""
+    return np.asarray((np.min(list(walks.values()), axis=0) / near - 1).clip(0, 1))
 
 
 def indices(nodes: Iterable[Node]) -> list[int]:
@@ -42,6 +54,15 @@ def resources(case: Case) -> list[Node]:
     if found := [node for node in case.nodes.values() if node.is_resource]:
         return found
     raise Skip("needs a resource: a node with a value")
+
+
+def reachable_resources(case: Case) -> list[Node]:
+    """The resources that some team can reach. The rest are for `connected` to report."""
+    nodes = resources(case)
+    is_reached = np.min(list(from_bases(case, nodes).values()), axis=0) < np.inf
+    if found := list(compress(nodes, is_reached)):
+        return found
+    raise Skip("needs a resource that a team can reach")
 
 
 def values_of(nodes: Iterable[Node]) -> Floats:
@@ -90,14 +111,26 @@ def floor_round(mesh: NavMesh, centre: Floats, radius: float, storey_height: flo
 
 def base_to_base(case: Case) -> float:
     """The shortest walk between two teams' bases; if gates bar it, by where they can meet."""
-    rivals = [(team, other) for team in case.teams for other in case.teams if other != team]
-    walk = min(from_base(case, team, bases(case, other)).min() for team, other in rivals)
+    return case.narrowed().cached(_base_to_base)
+
+
+def _base_to_base(case: Case) -> float:
+    homes = [node for node in case.nodes.values() if node.team in case.teams]
+    walk = min(
+        from_base(case, team, [node for node in homes if node.team != team]).min()
+        for team in case.teams
+    )
     if walk == np.inf:
         walks = np.sort(patch_walks(case, case.profile.patches()), axis=0)
         walk = walks[:2].sum(axis=0).min(initial=np.inf)
-    if not 0 < walk < np.inf:
-        raise Skip("needs teams that can meet, from bases that are some way apart")
     return float(walk)
+
+
+def meeting_walk(case: Case) -> float:
+    """The same walk. Skips the check if there is none."""
+    if 0 < (walk := base_to_base(case)) < np.inf:
+        return walk
+    raise Skip("needs teams that can meet, from bases that are some way apart")
 
 
 def base_places(case: Case, team: str) -> Places:
@@ -128,18 +161,28 @@ def patch_walks(case: Case, patches: Patches) -> Floats:
 
 
 def territories(case: Case, patches: Patches) -> Ints:
-    """For each patch, the index of the team whose territory it is, or NEUTRAL.
+    """For each patch, the index of the team whose territory it is, or NEUTRAL."""
+    depths = territory_depths(case, patches)
+    return np.where(depths.max(axis=0) > NOISE * case.map.diagonal, depths.argmax(axis=0), NEUTRAL)
+
+
+def territory_depths(case: Case, patches: Patches) -> Floats:
+    """For each team and patch, the lead by which it is that team's territory. It may be negative.
 
     Cells are drawn among the marked nodes alone, so the others change nothing.
     """
     nodes = case.merged(node for node in case.nodes.values() if node.is_marked)
     if all(node.is_base for node in nodes if node.team in case.teams):
-        return first_by(patch_walks(case, patches), SAFE)
-    anybody = case.profile.anybody
-    pathfinder = case.profile.cell_pathfinder(anybody.nodes[indices(nodes)])
-    groups = [[node for node in nodes if node.team == team] for team in case.teams]
-    groups.append([node for node in nodes if node.team not in case.teams])
-    nearest = first_by(
-        np.array([anybody.field(indices(group), pathfinder).over(patches) for group in groups])
-    )
-    return np.where(nearest < len(case.teams), nearest, NEUTRAL)
+        walks, handicap = patch_walks(case, patches), SAFE
+    else:
+        anybody, handicap = case.profile.anybody, 0.0
+        pathfinder = case.profile.cell_pathfinder(anybody.nodes[indices(nodes)])
+        groups = [[node for node in nodes if node.team == team] for team in case.teams]
+        groups.append([node for node in nodes if node.team not in case.teams])
+        walks = np.array(
+            [anybody.field(indices(group), pathfinder).over(patches) for group in groups]
+        )
+    walks = walks.clip(max=1e100)
+    first, second = np.partition(walks, 1, axis=0)[:2]
+    depths = np.where(walks == first, second, first) * (1 - handicap) - walks * (1 + handicap)
+    return np.asarray(depths[: len(case.teams)])

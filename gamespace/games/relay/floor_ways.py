@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
-from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.standings import NOISE
 from gamespace.model.case import Case
 from gamespace.navmesh import Links, Places, Walk, trace
 from gamespace.navmesh.mesh import NEAR, places_along, surface_lengths

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.checks.framework.measurement import NOISE
+from gamespace.checks.framework.standings import NOISE
 from gamespace.games.layout import layout
 
 

@@ -43,7 +43,7 @@ class Cordon:
     is_wall_to_wall: bool
     links_out: int  # the placed links that leave it, or 1 if a hop is the only way out
     stretches: Callable[[], Floats]  # gives the lengths of its separate parts, arcs included
-    area: float = 0.0  # of the floor that it shuts in
+    area: float = 0.0  # of the floor that it shuts in, with the circle
 
     @property
     def width(self) -> float:
@@ -96,11 +96,10 @@ class Enclosure:
         self._sides, self._count = parts.sides, parts.count
         self._rooms = parts.of(patches.places[on_floor])
         self._home_rooms = parts.of(homes[homes.found])
-        self._room_areas = np.bincount(self._rooms, patches.areas[on_floor], self._count)
+        self._patch_areas = patches.areas[on_floor]
         self._walks = field.over(patches)[on_floor]
         # A band of walks a little longer is wider by this much on quick terrain.
         self._areas = patches.areas[on_floor] / mesh.speeds[patches.places.triangles[on_floor]]
-        self._is_reached = np.bincount(self._rooms, np.isfinite(self._walks), self._count) > 0
         self._farthest_outside = np.full(self._count, -np.inf)
         is_outside = outside[on_floor]
         np.maximum.at(self._farthest_outside, self._rooms[is_outside], self._walks[is_outside])
@@ -159,6 +158,8 @@ class Enclosure:
         leaves = is_inside[links[0]] & ~is_inside[links[1]]
         placed = int((leaves & (self._links.kinds == LinkKind.PLACED)).sum())
 
+        is_shut_in = (is_inside[self._rooms] & np.isfinite(self._walks)) | (self._walks <= radius)
+
         def stretches() -> Floats:
             runs = self._runs(radius, is_inside, arcs, cut & ~is_whole, widths)
             return np.append(widths[cut & is_whole], runs)
@@ -170,7 +171,7 @@ class Enclosure:
             bool(is_clear),
             placed or int(leaves.any() and not cut.any()),
             stretches,
-            float(self._room_areas[is_inside[: self._count] & self._is_reached].sum()),
+            float(self._patch_areas[is_shut_in].sum()),
         )
 
     def _inside(

@@ -2,7 +2,8 @@
 
 from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.gank_paths import SharedGankSettings, ganks_for
+from gamespace.checks.gank_paths import SharedGankSettings, gank_rules
+from gamespace.checks.measures.gank_paths import find_ganks
 from gamespace.checks.measures.terms import fronts
 from gamespace.model.case import Case
 from gamespace.report.layers.layer import Layer, LineStyle, require_teams
@@ -11,7 +12,7 @@ from gamespace.report.layers.layer import Layer, LineStyle, require_teams
 def draw(case: Case) -> Drawing:
     require_teams(case, 1)
     fronts(case, 2)  # raises Skip if there are fewer
-    ganks = ganks_for(case, SharedGankSettings())
+    ganks = find_ganks(case, gank_rules(case, SharedGankSettings()))
     lines = [
         Line(one.walk.places.positions, team) for team, own in ganks.paths.items() for one in own
     ]

@@ -12,6 +12,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.changes import CheckChange
+from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.result import Result
 from gamespace.model.queries import Route
 from gamespace.report.outcome import DiffOutcome, Outcome
@@ -20,8 +21,9 @@ FORMAT = 1
 
 _RESULT_FIELDS = (
     *("id", "movement", "status", "values", "gap", "tolerance", "favours", "nodes", "message"),
-    *("variant", "matchup", "reason", "table", "details"),
+    *("variant", "matchup", "reason", "table", "details", "seconds"),
 )
+_CAUSE_FIELDS = ("message", "checks", "nodes", "seconds", "advice", "cases")
 _EDIT_FIELDS = ("kind", "name", "action", "detail", "variant")
 _FLOOR_FIELDS = ("kind", "surface", "area", "at", "near", "variant")
 
@@ -54,6 +56,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
         "name": outcome.name,
         "path": outcome.path,
         "passed": outcome.passed,
+        "causes": [_cause(cause) for cause in outcome.causes],
         "checks": [_result(result) for result in outcome.results],
         "notes": outcome.notes,
         "errors": outcome.error.problems if outcome.error else [],
@@ -90,6 +93,10 @@ def _check_change(change: CheckChange) -> dict[str, Any]:
         "before": None if change.before is None else _result(change.before),
         "after": None if change.after is None else _result(change.after),
     }
+
+
+def _cause(cause: Cause) -> dict[str, Any]:
+    return {name: getattr(cause, name) for name in _CAUSE_FIELDS}
 
 
 def _result(result: Result) -> dict[str, Any]:

@@ -9,10 +9,12 @@ from gamespace.arrays import Floats
 from gamespace.checks.framework.result import Result, aligned
 from gamespace.model.case import Case
 from gamespace.model.queries import Route
-from gamespace.phrases import number
+from gamespace.phrases import counted, number
 from gamespace.report.outcome import DiffOutcome, Outcome
 from gamespace.report.text import wording
+from gamespace.report.text.causes import team_ranking, what_it_fails
 
+_MOST_CAUSES = 6
 _STYLES = {"pass": "green", "fail": "bold red", "accepted": "yellow", "skipped": "dim"}
 
 
@@ -51,9 +53,39 @@ def changes(outcome: DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
 
 
 def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
-    yield Text.assemble((outcome.name, "bold"), (f"  {outcome.path}", "dim"))
-    for note in outcome.notes:
-        yield Text(f"note: {note}", "dim")
+    """The verdict, then each cause once. With `verbose`, every check follows."""
+    style = _STYLES["pass" if outcome.passed else "fail"]
+    yield Text.assemble(
+        (f"{outcome.name} {outcome.verdict}", f"bold {style}"), (f"  {outcome.path}", "dim")
+    )
+    yield from (Text(f"note: {note}", "dim") for note in outcome.notes)
+    shown = outcome.causes if verbose else outcome.causes[:_MOST_CAUSES]
+    for cause in shown:
+        yield from (Text(), Text(cause.message, "bold"))
+        yield Text(f"  {what_it_fails(cause, outcome.results)}", "red")
+        yield from [Text(f"  {cause.advice}")] if cause.advice else ()
+    if smaller := len(outcome.causes) - len(shown):
+        yield from (Text(), Text(f"and {counted(smaller, 'smaller cause')}", "bold"))
+    if shown and (ranking := aligned(team_ranking(shown[0], outcome.results))):
+        yield from (Text(), Text(ranking[0], "dim"), *map(Text, ranking[1:]))
+    if verbose:
+        yield from _every_check(outcome)
+    yield from (Text(), Text(outcome.tally if verbose else _the_rest(outcome.results), "dim"))
+
+
+def _the_rest(results: Sequence[Result]) -> str:
+    """Such as "9 checks pass. 6 do not apply; --verbose lists them."."""
+    failing = {result.id for result in results if result.status == "fail"}
+    accepted = {result.id for result in results if result.status == "accepted"}
+    passing = len({result.id for result in results if result} - failing - accepted)
+    idle = len({result.id for result in results} - failing - accepted) - passing
+    words = f"{counted(passing, 'check')} pass{'es' * (passing == 1)}"
+    if idle:
+        words += f". {idle} do{'es' * (idle == 1)} not apply"
+    return f"{words}; --verbose lists them."
+
+
+def _every_check(outcome: Outcome) -> Iterator[Text]:
     # A check that is skipped throughout is mentioned once, at the end.
     ran = {result.id for result in outcome.results if result.status != "skipped"}
     cases = [(case, list(some)) for case, some in groupby(outcome.results, lambda r: r.case)]
@@ -62,16 +94,14 @@ def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
         if len(cases) > 1 or results[0].variant or results[0].matchup:
             yield Text(case, "bold underline")
         for result in results:
-            yield from _verdict(result, verbose) if result.id in ran else ()
+            yield from _verdict(result) if result.id in ran else ()
     if never := {result.id: result for result in outcome.results if result.id not in ran}:
         yield Text()
         for result in never.values():
-            yield from _verdict(result, verbose)
-    yield Text()
-    yield Text(outcome.tally, _STYLES["pass" if outcome.passed else "fail"])
+            yield from _verdict(result)
 
 
-def _verdict(result: Result, verbose: bool) -> Iterator[Text]:
+def _verdict(result: Result) -> Iterator[Text]:
     # The heading above names the case.
     line = Text(
         f"{result.status.upper()} {result.id}: {result.message}",
@@ -79,8 +109,7 @@ def _verdict(result: Result, verbose: bool) -> Iterator[Text]:
     )
     line.stylize(_STYLES[result.status], 0, len(result.status))
     yield line
-    if verbose or result.status in ("fail", "accepted"):
-        yield from (Text(f"  {text}") for text in result.explanation(whole=verbose))
+    yield from (Text(f"  {text}") for text in result.explanation(whole=True))
 
 
 def route(case: Case, found: Route, start: str, goal: str) -> Iterator[Text]:

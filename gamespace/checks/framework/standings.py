@@ -1,0 +1,145 @@
+"""How the teams stand against each other in one value."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Self
+
+from gamespace.checks.framework.sentence import Sentence
+from gamespace.units import Quantity, Unit
+
+NOISE = 1e-7
+"""Values that differ by a smaller share than this are equal: it is the rounding of arithmetic."""
+
+Lead = Callable[[str, str], float]
+"""The gap that the margin leaves between a team and one that is worse off."""
+
+
+@dataclass(frozen=True)
+class Standings:
+    """One value for each team, and the two teams that are farthest apart.
+
+    >>> walks = Standings.of({"blue": 50, "red": 40}, less_is_better=True)
+    >>> walks.best, walks.worst, walks.gap
+    ('red', 'blue', 0.2)
+    """
+
+    values: dict[str, float]
+    best: str
+    worst: str
+    leads: dict[str, float]  # the best team's gap over each other team
+
+    @classmethod
+    def of(
+        cls,
+        values: Mapping[str, float],
+        lead: Lead | None = None,
+        *,
+        less_is_better: bool = False,
+        out_of: float | None = None,
+    ) -> Self:
+        """Without `lead` the gaps are exact. With it they are never larger than that.
+
+        A gap is a share of the larger value, or of `out_of`.
+        """
+        values = {team: float(value) for team, value in values.items()}
+        # Teams that differ only by rounding stand in the order of their names.
+        ranked = sorted(
+            sorted(values),
+            key=lambda team: float(f"{values[team]:.9g}"),
+            reverse=not less_is_better,
+        )
+
+        def exact(pair: tuple[str, str]) -> float:
+            two = [values[team] for team in pair]
+            return gap_of(two) * (max(two) / out_of if out_of else 1)
+
+        @cache
+        def left(pair: tuple[str, str]) -> float:
+            gap = min(exact(pair), lead(*pair)) if lead and exact(pair) else exact(pair)
+            return float(gap) if gap > NOISE else 0.0
+
+        widest = ranked[0], ranked[-1]
+        for pair in sorted(combinations(ranked, 2), key=exact, reverse=True):
+            if exact(pair) > left(widest) and left(pair) > left(widest) + NOISE:
+                widest = pair
+        best, worst = widest
+        below = ranked[ranked.index(best) + 1 :]
+        leads = {
+            team: left((best, team)) if team in below else 0.0 for team in values if team != best
+        }
+        return cls(values, best, worst, leads)
+
+    @property
+    def gap(self) -> float:
+        return self.leads.get(self.worst, 0.0)
+
+    @property
+    def favours(self) -> str | None:
+        """The best team, unless another is as well off."""
+        return self.best if self.gap and all(self.leads.values()) else None
+
+    @property
+    def behind(self) -> dict[str, float]:
+        """The teams that are worse off than the best, each with its gap."""
+        return {team: lead for team, lead in self.leads.items() if lead}
+
+    def trailing(self, tolerance: float) -> list[str]:
+        """The worst team if there is a gap, and any other that is behind by over the tolerance."""
+        others = [
+            team for team in self.behind if self.leads[team] > tolerance and team != self.worst
+        ]
+        return [self.worst, *others] if self.gap else []
+
+    def sentence(
+        self, unfair: str, fair: str, unit: Unit | Callable[[float], Quantity], **more: object
+    ) -> Sentence:
+        """Two templates that may name `best` and `worst`, and their values `most` and `least`.
+
+        `{about}` is "about " unless the values are equal, and `{all}` is "both" or "all".
+        """
+        most, least = (
+            Quantity(self.values[team], unit) if isinstance(unit, Unit) else unit(self.values[team])
+            for team in (self.best, self.worst)
+        )
+        return Sentence(
+            unfair,
+            fair,
+            best=self.best,
+            worst=self.worst,
+            most=most,
+            least=least,
+            about="about " if gap_of(self.values) else "",
+            all="both" if len(self.values) == 2 else "all",
+            **more,
+        )
+
+    def plain_sentence(self, what: str, *, with_finding: bool = False) -> Sentence:
+        """Such as "red's access is 6.2% better than blue's"."""
+        return self.sentence(
+            "{best}'s {what} is {gap} better than {worst}'s" + ": {finding}" * with_finding,
+            "{what} is {about}the same for {all} teams",
+            Unit.VALUE,
+            what=what,
+        )
+
+
+def gap_of(values: Mapping[str, float] | Sequence[float]) -> float:
+    """(largest - smallest) / largest.
+
+    >>> gap_of([30, 40])
+    0.25
+    """
+    numbers = list(values.values() if isinstance(values, Mapping) else values)
+    largest, smallest = max(numbers), min(numbers)
+    if largest == smallest:
+        return 0.0
+    gap = 1.0 if math.isinf(largest) else (largest - smallest) / max(largest, -smallest)
+    return float(gap) if gap > NOISE else 0.0
+
+
+def widest(ranks: Sequence[Standings]) -> int:
+    """Of the teams' best values, their second best and so on, the first with the largest gap."""
+    return max(range(len(ranks)), key=lambda rank: round(ranks[rank].gap, 7))

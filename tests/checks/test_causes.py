@@ -1,0 +1,145 @@
+"""Each fault is told once, the largest first, in seconds."""
+
+import cmath
+
+import pytest
+from pytest import approx
+
+import gamespace
+from gamespace.checks.framework.causes import causes_of
+from tests.support.commands import refusal, run, strict_json
+from tests.support.forts import NARROW, WIDE, forts
+from tests.support.maps import base, box, node
+
+RUN = {"run": {"speed": 10}}
+FAIR = {"b": base("blue", 20, 50), "r": base("red", 180, 50)} | {
+    f"{side}_{name}": node(100 + way * x, y, value=1)
+    for side, way in (("blue", -1), ("red", 1))
+    for name, (x, y) in {
+        "mine": (80, 20),
+        "wood": (50, 90),
+        "well": (30, 50),
+        "farm": (45, 10),
+    }.items()
+}
+
+
+def field(maps, without=(), tables=None, **changes):
+    nodes = {name: entry for name, entry in (FAIR | changes).items() if name not in without}
+    return maps.write((200, 100), nodes=nodes, movement=RUN, **(tables or {}))
+
+
+def causes(folder):
+    return causes_of(gamespace.load(folder).check_all())
+
+
+def test_a_fair_map_has_no_cause_and_lists_nothing(maps):
+    lines = run("check", field(maps)).stdout.splitlines()
+    assert lines[0].startswith("map0 is fair")
+    assert lines[1:] == ["", "8 checks pass. 10 do not apply; --verbose lists them."]
+
+
+def test_a_deleted_resource_is_one_cause(maps):
+    (cause,) = causes(field(maps, without=["red_mine"]))
+    assert {"resource_access", "resource_priority", "expansion_distance"} <= set(cause.checks)
+    assert cause.nodes == ["blue_mine"]
+    assert cause.seconds == approx((abs(160 + 30j) - 30) / 10)
+    assert cause.message.endswith("and red has none like it")
+
+
+def test_the_text_opens_with_the_verdict_and_each_cause(maps):
+    result = run("check", field(maps, red_mine=node(180, 35, value=1)))
+    headline, _, message, fails, advice, *_ = result.stdout.splitlines()
+    assert (result.exit_code, headline.split("  ")[0]) == (1, "map0 is not fair: 1 cause")
+    assert (
+        message == "red is 1.5 s nearer to red_mine than blue is to blue_mine (1.5 s against 3.0 s)"
+    )
+    assert fails.startswith("  fails resource_access, expansion_distance")
+    assert (
+        advice
+        == "  Move red_mine 15 units away from red's base, or blue_mine as far towards blue's."
+    )
+    assert "SKIPPED" not in result.stdout
+
+
+def test_two_faults_are_two_causes_and_the_larger_is_first(maps):
+    folder = field(maps, without=["blue_wood"], red_mine=node(180, 35, value=1))
+    assert [cause.nodes for cause in causes(folder)] == [["red_wood"], ["red_mine", "blue_mine"]]
+
+
+def test_a_moved_base_is_one_cause_and_not_one_for_each_resource(maps):
+    (cause,) = causes(field(maps, b=base("blue", 2, 50)))
+    assert cause.message.startswith("red's base is better placed than blue's: ")
+    assert (cause.nodes[:2], cause.seconds) == (["b", "r"], approx(1.8, abs=0.1))
+
+
+def test_one_fault_in_several_profiles_is_one_cause(maps):
+    nodes = FAIR | {"red_mine": node(180, 35, value=1)}
+    folder = maps.write((200, 100), nodes=nodes, movement=RUN | {"walk": {"speed": 5}})
+    (cause,) = causes(folder)
+    assert cause.cases == ["run", "walk"]
+
+
+def test_a_resource_that_is_cut_off_speaks_for_the_gaps_that_follow(maps):
+    pen = [box(175, 15, 185, 25), box(177, 17, 183, 23, "floor")]
+    first, *_ = causes(field(maps, tables={"areas": pen}))
+    assert (first.message, first.checks[0]) == ("blue cannot reach red_mine", "connected")
+
+
+def test_a_narrow_door_is_one_cause_in_its_own_unit(maps):
+    space = forts(maps, NARROW, WIDE, checks={"spawn_trap": {"players": 2, "reach": 3}})
+    cause = next(one for one in causes_of(space.check_all()) if "base_exits" in one.checks)
+    assert (cause.message, cause.seconds) == ("blue's exits are 6 wide in all and red's 12", None)
+    assert "spawn_trap" in cause.checks
+
+
+def test_the_json_has_the_causes_and_each_checks_seconds(maps):
+    folder = field(maps, red_mine=node(180, 35, value=1))
+    (found,) = strict_json(run("check", folder, "--format", "json").stdout)["maps"]
+    (cause,) = found["causes"]
+    assert (cause["nodes"], cause["seconds"]) == (["red_mine", "blue_mine"], approx(1.5))
+    assert cause["checks"] == [one["id"] for one in found["checks"] if one["status"] == "fail"]
+    seconds = {one["id"]: one["seconds"] for one in found["checks"]}
+    assert [seconds[name] for name in ("resource_access", "resource_priority", "map_control")] == [
+        approx(1.5),
+        0,
+        None,
+    ]
+
+
+def test_a_map_of_many_teams_gets_one_ranked_table(maps):
+    nodes = {}
+    for at in range(12):
+        way = cmath.exp(2j * cmath.pi * at / 12)
+        home, mine = 100 + 100j + 90 * way, 100 + 100j + (50 if at == 5 else 75) * way
+        nodes[f"base{at}"] = base(f"p{at}", home.real, home.imag)
+        nodes[f"mine{at}"] = node(mine.real, mine.imag, value=1)
+    lines = run("check", maps.write((200, 200), nodes=nodes)).stdout.splitlines()
+    header = next(at for at, line in enumerate(lines) if line.startswith("behind in"))
+    assert lines[header + 1].startswith("p5 ")
+    assert len(lines) < 45
+
+
+def slow(maps, **entry):
+    timings = [{"from": "b", "to": "r", "seconds": [10, 14]}]  # it takes 16 s
+    checks = {"timings": {"accept": [{"reason": "by design"} | entry]}}
+    return field(maps, tables={"timings": timings, "checks": checks})
+
+
+@pytest.mark.parametrize(("seconds", "status"), [(2, "accepted"), (1.9, "fail")])
+def test_an_accept_entry_can_bound_a_size_in_seconds(maps, seconds, status):
+    result = gamespace.load(slow(maps, seconds=seconds)).check("timings")
+    assert result.status == status
+    assert result.message.endswith("accept allows 1.9 s, and this needs 2") == (status == "fail")
+
+
+def test_an_accept_entry_needs_some_bound(maps):
+    assert "checks.timings.accept[0] needs a gap or seconds" in refusal("check", slow(maps))
+
+
+def test_an_entry_that_is_no_longer_needed_is_named(maps):
+    entry = {"gap": 0.2, "reason": "the old mine"}
+    folder = field(maps, tables={"checks": {"resource_access": {"accept": [entry]}}})
+    note = 'note: checks.resource_access.accept[0] ("the old mine") is no longer needed'
+    assert note in run("check", folder).stdout
+    assert "no longer needed" not in run("check", slow(maps, seconds=3)).stdout

@@ -1,0 +1,121 @@
+"""The margin, on one open strip whose bases are 100 apart. So by default it is 2 long."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.support.maps import base, box, moved, node
+
+BASES = {"b": base("blue", 10, 5), "r": base("red", 110, 5)}
+
+
+def strip(maps, tables=None, **xs):
+    nodes = {name: node(x, 5, value=1, respawn=300) for name, x in xs.items()}
+    return maps.load((120, 10), nodes=BASES | nodes, **(tables or {}))
+
+
+@pytest.mark.parametrize(
+    ("tables", "settings", "seconds"),
+    [
+        ({}, {}, 2),
+        ({"movement": {"run": {"speed": 4}}}, {}, 0.5),
+        ({"margin": 3}, {}, 3),
+        ({"margin": 3, "checks": {"resource_access": {"margin": 1}}}, {}, 1),
+        ({"margin": 3}, {"margin": 0}, 0),
+    ],
+)
+def test_the_margin_is_the_checks_or_the_maps_or_a_fiftieth_of_the_walk(
+    maps, tables, settings, seconds
+):
+    assert strip(maps, tables, gem=60).check("resource_access", **settings).margin == approx(
+        seconds
+    )
+
+
+def test_walks_that_differ_by_less_than_the_margin_are_equal(maps):
+    results = strip(maps, west=30, east=88.1).check_all()
+    assert [result.id for result in results if result.gap and result.id != "crossroads"] == []
+    assert strip(maps, west=30, east=88.1).check("expansion_distance", margin=0).gap == approx(
+        1.9 / 21.9
+    )
+
+
+def test_only_the_excess_counts_and_values_stay_as_they_are(maps):
+    space = strip(maps, west=30, east=84)  # blue walks 20 and 74, and red 26 and 80
+    expansion, access = space.check("expansion_distance"), space.check("resource_access")
+    assert (expansion.values, expansion.gap) == (approx({"blue": 20, "red": 26}), approx(4 / 26))
+    assert access.values == approx({"blue": 1 / 20 + 1 / 74, "red": 1 / 26 + 1 / 80})
+    assert access.gap == approx(1 - (1 / 25 + 1 / 79) / (1 / 21 + 1 / 75))
+    assert (expansion.seconds, access.seconds) == approx((6, 6))
+
+
+def test_fronts_are_compared_beyond_the_margin(maps):
+    space = maps.load((120, 10), nodes=BASES | {"mid": node(55, 5, tags=["front"])})
+    assert space.check("neutral_distance").gap == approx(1 - 46 / 54)
+
+
+@pytest.mark.parametrize(("lead", "credit"), [(1.9, 0), (3, 0.25), (4, 0.5), (6, 1), (30, 1)])
+def test_a_race_earns_nothing_within_the_margin_and_all_from_three(maps, lead, credit):
+    values = strip(maps, gem=60 - lead / 2).check("resource_priority").values
+    assert values == approx({"blue": credit, "red": 0})
+
+
+def test_one_resource_of_seven_a_little_off_the_middle_passes(maps):
+    pairs = {f"at{x}": x for x in (20, 30, 40, 80, 90, 100)}
+    assert strip(maps, gem=58.5, **pairs).check("resource_priority")
+    assert strip(maps, gem=55, **pairs).check("resource_priority").gap == approx(1 / 7)
+
+
+def test_a_missing_resource_counts_though_others_lie_near_the_middle(maps):
+    result = strip(maps, west=58, east=62, lone=45).check("resource_priority")
+    assert (result.gap, result.nodes) == (approx(1 / 3), ["lone"])
+
+
+def test_a_timing_is_exact_unless_its_check_has_a_margin(maps):
+    space = strip(maps, {"timings": [{"from": "b", "to": "r", "seconds": [90, 99]}], "margin": 5})
+    assert (space.check("timings").status, space.check("timings").seconds) == ("fail", approx(1))
+    assert space.check("timings", margin=1.5)
+
+
+def largest_step(gaps):
+    assert max(gaps) - min(gaps) > 0.15  # the move does matter
+    return np.abs(np.diff(gaps)).max()
+
+
+@pytest.mark.parametrize(
+    ("check", "most"),
+    [
+        ("resource_access", 0.03),
+        ("resource_priority", 0.07),
+        ("resource_availability", 0.12),
+        ("expansion_distance", 0.1),
+        ("resource_chains", 0.03),
+    ],
+)
+def test_a_gap_changes_smoothly_as_a_resource_moves_from_the_middle_into_a_base(maps, check, most):
+    space, gaps = strip(maps, west=35.5, east=84.5, gem=60), []
+    # Past a tie, past the other resources, and through the radius `near`.
+    for x in np.r_[np.arange(61, 50, -0.25), np.arange(50, 14, -1.0), np.arange(14, 10, -0.1)]:
+        gaps.append(moved(space, "gem", [x, 5]).check(check).gap)
+    assert largest_step(gaps) < most
+
+
+@pytest.mark.parametrize("check", ["gank_paths", "gank_objectives"])
+def test_a_defence_shuts_a_way_little_by_little(maps, check):
+    nodes = {"b": base("blue", 5, 5), "r": base("red", 95, 55), "camp": node(50, 3, value=1)}
+    nodes |= {"west": node(10, 30, tags=["front"]), "east": node(90, 30, tags=["front"])}
+    nodes |= {"other_camp": node(50, 57, value=1)}
+    nodes["tower"] = node(50, 10, team="red", tags=["defense"], radius=10)
+    space = maps.load((100, 60), areas=[box(20, 10, 80, 50)], nodes=nodes, snap=20)
+    # The north side is 10 wide, so the tower shuts it from y = 10 on.
+    gaps = [moved(space, "tower", [50, y]).check(check).gap for y in np.arange(10.5, 7, -0.25)]
+    assert largest_step(gaps) < 0.15
+
+
+def test_a_busy_spot_becomes_a_teams_own_little_by_little(maps):
+    walls = [box(38, 0, 42, 18), box(38, 22, 42, 40)]
+    nodes = {"b": base("blue", 5, 20), "r": base("red", 115, 20)}
+    nodes["post"] = node(10, 20, team="blue")
+    space = maps.load((120, 40), areas=walls, nodes=nodes | {"gem": node(60, 20, tags=["rock"])})
+    gaps = [moved(space, "post", [x, 20]).check("crossroads").gap for x in np.arange(21, 31, 0.5)]
+    assert largest_step(gaps) < 0.25
