@@ -77,25 +77,26 @@ class Routes:
 
     def between_nodes(self, start: int, goal: int, avoid: Collection[int] = ()) -> Found | None:
         """The route from one node to another that stays out of the cells in `avoid`, or None."""
+        ends = self._centres[start], self._centres[goal]
         if self._centres[[start, goal]].sides:
             # The tables know one side of a node, since a way through it would pierce the wall.
-            return self.between_places(self._centres[start], self._centres[goal], avoid)
+            return self.between_places(*ends, avoid)
+        if not self._centres.found[start]:
+            return None
+        # Where walks are not exact, only the very search that `distance` makes agrees with it.
+        if not self._pathfinder.is_exact and (found := self.between_places(*ends, avoid)):
+            return found
         way = self.tables.search(start, goal, avoid)
-        if way is None or not self._centres.found[start]:
+        if way is None:
             return None
         passed = np.unique(self.tables.cells[way.ports])
         # Pulling taut may sweep the walk onto a corner in the next cell.
         near = np.append(self.neighbours[passed[passed >= 0]].any(axis=0), True)
         near[passed] = True
-        ends = self._centres[start], self._centres[goal]
-        # Where speed changes, only the very search that `distance` makes agrees with it exactly.
-        if not self._pathfinder.has_terrain_borders:
-            taut = self.between_places(*ends, avoid, near)
-            # The tables count two points that touch as one, at each border.
-            noise = 1e-9 * way.length + NEAR * self._mesh.topology.eps * len(way.ports)
-            if taut is not None and taut[1].length <= way.length + noise:
-                return taut
-        elif taut := self.between_places(*ends, avoid):
+        taut = self.between_places(*ends, avoid, near)
+        # The tables count two points that touch as one, at each border.
+        noise = 1e-9 * way.length + NEAR * self._mesh.topology.eps * len(way.ports)
+        if taut is not None and taut[1].length <= way.length + noise:
             return taut
         walk = self.tables.walk(way)
         return cells_in_order(self._mesh, self._cells.cut.labels, walk), walk.draped(self._mesh)
@@ -104,7 +105,7 @@ class Routes:
         self, start: Places, goal: Places, avoid: Collection[int], near: Bools | None = None
     ) -> Found | None:
         """The shortest walk that stays out of the cells in `avoid`, and bends in those `near`."""
-        cut = self._cells.cut
+        cut, ends = self._cells.cut, (start, goal)
         pathfinder, vertex_cells = self._pathfinder_avoiding(frozenset(avoid))
         if avoid:
             start, goal = cut.carry(start), cut.carry(goal)
@@ -113,6 +114,10 @@ class Routes:
         walk = pathfinder.walk(start, goal, None if near is None else near[vertex_cells])
         if walk is None:
             return None
+        if avoid and not self._pathfinder.is_exact:
+            # The cut floor has other seams and relays, which may save a hair on the distance.
+            least = float(self._pathfinder.distances(*ends)[0, 0])
+            walk = replace(walk, length=max(walk.length, least))
         if avoid:
             return cells_in_order(pathfinder.mesh, cut.labels, walk), walk.draped(pathfinder.mesh)
         on_cut = replace(walk, places=cut.carry(walk.places))

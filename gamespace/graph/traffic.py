@@ -5,7 +5,7 @@ import numpy as np
 from gamespace.arrays import Floats
 from gamespace.graph.cells import Cells
 from gamespace.navmesh import Pathfinder, Places, Sides
-from gamespace.navmesh.paths import fewest_teleports, search, tied_steps
+from gamespace.navmesh.paths import Query, Steps, Tree, fewest_teleports, search, tied_steps
 from gamespace.progress import announce
 
 
@@ -34,7 +34,7 @@ def node_traffic(pathfinder: Pathfinder, cells: Cells, centres: Places, weights:
         targets, goals = targets[tree.cost[goals] < np.inf], goals[tree.cost[goals] < np.inf]
         steps = tied_steps(backward, tree, goals, tie)
         starts, finishes = places[steps.tails % vertex_count], places[steps.heads % vertex_count]
-        visits = cells.visits(starts, finishes)
+        visits = _visits(cells, query, tree, steps)
         if steps.linked.any():
             # A link passes over the cells between its ends.
             links = steps.linked
@@ -64,3 +64,15 @@ def _between_sides(pathfinder: Pathfinder, sides: Sides, weights: Floats) -> Flo
     ties = np.zeros_like(weights)
     np.add.at(ties, pairs, is_best)
     return np.asarray(is_best * (weights / ties)[pairs])
+
+
+def _visits(cells: Cells, query: Query, tree: Tree, steps: Steps) -> Floats:
+    """`Cells.visits` for each step of a search, which on slopes may be several straight pieces."""
+    states = np.column_stack([steps.tails, steps.heads]).ravel()
+    on_foot = np.column_stack([~steps.linked, np.zeros_like(steps.linked)]).ravel()[:-1]
+    vertices = states % len(query.graph.points)
+    places, after = query.course(vertices, on_foot, np.diff(tree.length[states]))
+    pieces = np.flatnonzero(after % 2 == 0)
+    visits = np.zeros((len(steps.tails), cells.count))
+    np.maximum.at(visits, after[pieces] // 2, cells.visits(places[pieces], places[pieces + 1]))
+    return visits

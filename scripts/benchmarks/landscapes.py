@@ -1,13 +1,14 @@
-"""Made-up minimaps of any size, of the kinds that are hard on a visibility graph."""
+"""Made-up maps of any size, of the kinds that are hard on a visibility graph."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import trimesh
 from PIL import Image
 from scipy import ndimage
 
-from gamespace.arrays import Bools
+from gamespace.arrays import Bools, Floats
 
 
 def caves(side: int, blobs: int = 20) -> Bools:
@@ -33,6 +34,30 @@ def town(side: int, blocks: int = 20) -> Bools:
     """Square blocks between streets. More pixels add no corners."""
     is_street = (np.arange(side) * blocks / side + 0.15) % 1 < 0.3
     return is_street[:, None] | is_street
+
+
+def write_terrain(folder: Path, side: int) -> Path:
+    """Bumpy hills of `side` metres square, with a vertex every 0.5 m, and a dozen nodes."""
+
+    def positions(x: Floats, z: Floats) -> Floats:
+        hills = 2 * np.sin(x / 7) * np.cos(z / 9) + 0.5 * np.sin(x / 2.1 + z / 3)
+        return np.column_stack([x, hills + 0.15 * np.sin(1.1 * x) * np.sin(1.3 * z), z])
+
+    count = 2 * side + 1
+    first = np.arange(count**2).reshape(count, count)[:-1, :-1].reshape(-1, 1)
+    faces = (first + np.array([0, 1, count, 1, count + 1, count])).reshape(-1, 3)
+    vertices = positions(*np.indices((count, count)).reshape(2, -1) / 2)
+    trimesh.Trimesh(vertices, faces, process=False).export(folder / "terrain.glb")
+
+    spots = np.random.default_rng(0).uniform(0.05, 0.95, (12, 2))
+    spots[:2] = [[0.1, 0.1], [0.9, 0.9]]
+    roles = [f'team = "{team}", tags = ["base"]' for team in ("blue", "red")]
+    roles += ['tags = ["front"]'] * 3 + ["value = 1, respawn = 60"] * 7
+    lines = ['source = { mesh = "terrain.glb" }', "movement.run = { radius = 0.4, height = 1.8 }"]
+    for at, (spot, role) in enumerate(zip(positions(*side * spots.T).tolist(), roles, strict=True)):
+        lines.append(f"nodes.place{at} = {{ at = {spot}, {role} }}")
+    (folder / "gamespace.toml").write_text("\n".join(lines), encoding="utf-8")
+    return folder
 
 
 def write_map(folder: Path, draw: Callable[[], Bools], nodes: int) -> Path:

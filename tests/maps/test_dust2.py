@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import gamespace
-from tests.support.steiner_graph import distances
+from tests.support.exact_geodesics import distances_on_obj
 from tests.support.storeys import area, write_map
 
 FOLDER = "maps/csgo_dust2"
@@ -52,10 +52,10 @@ def dust2(corpus, folder, *, has_links=True, **tables):
 
 @cache
 def reference(corpus, has_links):
-    """The walks between the landmarks by another method, which errs on the long side."""
+    """The walks between the landmarks by an exact solver."""
     nodes = landmarks(corpus)
     points = [node["at"] for node in nodes.values()]
-    table = distances(corpus / FOLDER / "navmesh.obj", points, links(corpus) * has_links)
+    table = distances_on_obj(corpus / FOLDER / "navmesh.obj", points, links(corpus) * has_links)
     return dict(zip(product(nodes, nodes), table.ravel(), strict=True))
 
 
@@ -78,10 +78,10 @@ def timings(corpus):
 
 
 @pytest.mark.parametrize("has_links", [False, True])
-def test_every_walk_between_landmarks_agrees_with_another_method(corpus, tmp_path, has_links):
+def test_every_walk_between_landmarks_agrees_with_an_exact_solver(corpus, tmp_path, has_links):
     space = dust2(corpus, tmp_path, has_links=has_links)
     walks = dict(zip(product(space.nodes, space.nodes), space.distances().ravel(), strict=True))
-    assert walks == pytest.approx(reference(corpus, has_links), rel=0.01)
+    assert walks == pytest.approx(reference(corpus, has_links), rel=0.005)
 
 
 def fastest_runs(corpus, goal, count=5):

@@ -8,6 +8,8 @@ import trimesh
 from pytest import approx
 from scipy.interpolate import LinearNDInterpolator
 
+from gamespace.model.queries import places
+from gamespace.navmesh import NavMesh, Pathfinder
 from tests.support.levels import plan_lengths, random_points
 
 LEVELS = pytest.mark.parametrize("name", ["dungeon", "nav_test", "undulating"])
@@ -63,7 +65,11 @@ def test_recasts_navmesh_keeps_its_area_and_islands(levels, corpus, reference, n
 def test_walks_on_recasts_navmesh_are_the_optimal_ones(levels, corpus, queries):
     starts, ends, _, optimal = queries
     space = levels.navmesh(corpus / "meshes/nav_test.recast_navmesh.obj")
-    assert plan_lengths(space, starts, ends) == approx(optimal, abs=1e-3)
+    # The reference is in plan view, so it is the answer for the navmesh pressed flat.
+    mesh = space.case.agent().mesh
+    flat = Pathfinder(NavMesh(mesh.points, 0 * mesh.heights, mesh.triangles, twins=mesh.twins))
+    starts, ends = (places(space.case, rows, space.case.agent()) for rows in (starts, ends))
+    assert flat.distances(starts, ends).diagonal() == approx(optimal, abs=1e-3)
 
 
 @LEVELS

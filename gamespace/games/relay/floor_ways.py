@@ -60,7 +60,7 @@ class FloorWays:
             agent.nodes[nodes],
         )
         self.table = agent.distances_among(nodes) / case.speed
-        is_exact = not agent.pathfinder.has_terrain_borders and not case.map.level.is_baked
+        is_exact = agent.pathfinder.is_exact and not case.map.level.is_baked
         self.tie = NOISE if is_exact else _NEARLY_EQUAL
         self.positions = self._places.positions
         self._times = lru_cache(_REMEMBERED)(self._measure_times)

@@ -9,8 +9,9 @@ from gamespace.navmesh.paths.enter_costs import with_enter_costs
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges, Graph, Tree, search
 from gamespace.navmesh.paths.hops import hop_links
 from gamespace.navmesh.paths.keep_out import KeepOut
+from gamespace.navmesh.paths.pathfinder import Query
 from gamespace.navmesh.paths.refraction import SEAM_SPACING
-from gamespace.navmesh.paths.ties import fewest_teleports, tied_steps
+from gamespace.navmesh.paths.ties import Steps, fewest_teleports, tied_steps
 from gamespace.navmesh.paths.vertices import Vertices, straight_walks
 from gamespace.navmesh.paths.visibility_graph import link_edges
 
@@ -22,6 +23,8 @@ __all__ = [
     "Edges",
     "Graph",
     "KeepOut",
+    "Query",
+    "Steps",
     "Tree",
     "Vertices",
     "fewest_teleports",

@@ -3,16 +3,20 @@
 Each candidate is the shortest walk to one edge of the graph, that edge, and the shortest walk on,
 and is taut at both joints: the via-point method of Abraham, Delling, Goldberg and Werneck,
 "Alternative Routes in Road Networks", 2013.
+
+On slopes a walk also passes relays, which set no walk apart. There a candidate is the cheapest via
+edge between two anchors: the last corner or link before it, and the first after it.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Points, Records, owners
+from gamespace.arrays import Bools, Floats, Ints, Points, Records, owners, smallest_of_each
 from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import dot, norm
 from gamespace.navmesh.mesh.places import Places
@@ -21,9 +25,10 @@ from gamespace.navmesh.paths.graph_search import (
     WALKED,
     Edges,
     Graph,
+    Relief,
     Tree,
-    is_taut,
     search,
+    seems_taut,
     span,
 )
 from gamespace.navmesh.paths.links import LinkKind
@@ -32,6 +37,23 @@ from gamespace.navmesh.paths.ties import fewest_teleports
 
 _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
 """An edge from a state of one search to a state of another, with the cost of the whole walk."""
+
+
+class _Roles(NamedTuple):
+    """What each vertex and link of the graph can do for a via walk."""
+
+    matters: Bools  # the vertices that can set a walk apart
+    relief: Relief  # all 0 if the floor has no slopes
+    is_placed: Bools  # for each link
+
+
+class _Candidate(NamedTuple):
+    """A way through the graph, before its geodesics are traced."""
+
+    vertices: Ints
+    linked: Bools
+    lengths: Floats  # as far as each vertex
+    length: float  # with the penalty of the goal's side
 
 
 class Alternatives:
@@ -46,16 +68,30 @@ class Alternatives:
         self._query = query = pathfinder.query(sides.places)
         bias = 1e-7 * np.abs(query.graph.points[:, None] - anchors).mean(axis=1)
         bias /= pathfinder.mesh.diagonal or 1.0
-        self._graph = _biased(fewest_teleports(query, self._noise), bias)
+        relief = Relief(np.zeros(len(bias), np.bool_), np.zeros(len(bias)))
+        if query.slopes is not None:
+            relief.is_relay[: query.added[0]] = query.slopes.is_relay
+            relief.heights[:] = query.vertices.heights
+
+        def taut(graph: Graph) -> Graph:
+            """On slopes, a plain search would make any turn so as to graze a corner."""
+            if query.slopes is None:
+                return graph
+            return graph._replace(inward=query.vertices.inward, relief=relief)
+
+        plain = _biased(fewest_teleports(query, self._noise), bias)
+        self._graph = taut(plain)
         self._from = self._to = self._trees(self._graph)
+        self._shortest = self._from if query.slopes is None else self._trees(plain)
         if not pathfinder.is_two_way:
             backward = fewest_teleports(pathfinder.query(sides.places, backward=True), self._noise)
-            self._to = self._trees(_biased(backward, bias))
+            self._to = self._trees(taut(_biased(backward, bias)))
         # Only some edges can set a walk apart. Hops and seams come in rows of near twins.
-        links, self._is_placed = query.graph.links, query.links.kinds == LinkKind.PLACED
-        self._matters = np.arange(len(bias)) < query.graph.corner_count
-        self._matters[query.added] = True
-        self._matters[np.c_[owners(links.first), links.to][self._is_placed]] = True
+        links, is_placed = query.graph.links, query.links.kinds == LinkKind.PLACED
+        matters = (np.arange(len(bias)) < query.graph.corner_count) & ~relief.is_relay
+        matters[query.added] = True
+        matters[np.c_[owners(links.first), links.to][is_placed]] = True
+        self._roles = _Roles(matters, relief, is_placed)
 
     def _trees(self, graph: Graph) -> list[Tree]:
         """A search from each place, which starts at all its sides."""
@@ -69,55 +105,76 @@ class Alternatives:
         Each strays somewhere more than `apart` times the shortest's length from every shorter one.
         """
         kept: list[tuple[int, Walk]] = []
-        for origin, walk in self._candidates(goal):
+        for origin, way in self._candidates(goal):
+            walk = Walk(self._query.vertices.places[way.vertices], way.linked, way.length)
             # Rounding must not set a walk apart, least of all from a teleport of no length.
             least = apart * kept[0][1].length + self._noise if kept else 0.0
             if all(_strays(*_course(walk), *_course(other), least) for _, other in kept):
                 if self._is_simple(walk):
-                    kept.append((origin, walk))
+                    walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
+                    kept.append((origin, replace(walk, length=way.length)))
                 if len(kept) == ways:
                     break
         return kept
 
-    def _candidates(self, goal: int) -> Iterator[tuple[int, Walk]]:
+    def _candidates(self, goal: int) -> Iterator[tuple[int, _Candidate]]:
         """Every via walk into `goal` with its origin, the cheapest first."""
         rest = self._to[goal]
         origins = [origin for origin in range(len(self._from)) if origin != goal]
-        found = [self._vias(self._from[origin], goal, rest) for origin in origins]
+        found = [self._vias(origin, goal, rest) for origin in origins]
         vias = np.concatenate([np.empty(0, _VIA), *found])
         whose = np.repeat(origins, [len(some) for some in found])
         for at in np.argsort(vias["cost"]):
             if vias["cost"][at] < np.inf:
-                yield int(whose[at]), self._joined(self._from[whose[at]], vias[at], rest)
+                trees = self._shortest if vias["head"][at] < 0 else self._from
+                yield int(whose[at]), self._joined(trees[whose[at]], vias[at], rest)
 
-    def _vias(self, so_far: Tree, goal: int, rest: Tree) -> Records:
+    def _vias(self, origin: int, goal: int, rest: Tree) -> Records:
         """The shortest walk, marked by a head of -1, and each via edge whose walk is taut."""
+        so_far, plain = self._from[origin], self._shortest[origin]
         own = self._sides.owners == goal
-        ends = so_far.best_states(self._graph, self._query.added[own])
+        ends = plain.best_states(self._graph, self._query.added[own])
         penalties = self._sides.penalties[own]
-        best = (so_far.cost[ends] + penalties).argmin()
+        best = (plain.cost[ends] + penalties).argmin()
         shortest, penalty = ends[best], penalties[best]
+        anchors = self._anchors(so_far)
 
         def attempt(room: int) -> Records | None:
             out = np.empty(room, _VIA)
-            out[0] = so_far.cost[shortest] + penalty, penalty, shortest, -1, WALKED
-            count = _taut_vias(self._graph, self._matters, self._is_placed, so_far, rest, out)
+            out[0] = plain.cost[shortest] + penalty, penalty, shortest, -1, WALKED
+            count = _taut_vias(self._graph, self._roles, so_far, anchors, rest, out)
             return None if count == FULL else out[:count]
 
-        return with_room(attempt, len(so_far.cost) + 1)
+        vias = with_room(attempt, len(so_far.cost) + 1)
+        if not self._roles.relief.is_relay.any():
+            return vias
+        pairs = anchors[vias["tail"]] * len(anchors) + self._anchors(rest)[vias["head"]]
+        cheapest = smallest_of_each((2 * pairs + (vias["link"] >= 0))[1:], vias["cost"][1:])
+        return np.append(vias[:1], vias[1 + cheapest])
 
-    def _joined(self, so_far: Tree, via: Any, rest: Tree) -> Walk:
-        """The walk to a via edge, along it, and on to the goal."""
+    def _anchors(self, tree: Tree) -> Ints:
+        """For each state, the last one that matters on the way to it. Without relays, itself."""
+        anchors = np.arange(len(tree.cost))
+        if self._roles.relief.is_relay.any():
+            passes = ~np.tile(self._roles.matters, self._graph.hops + 1) & (tree.cost < np.inf)
+            anchors[passes] = tree.parent[passes]
+            while passes[anchors].any():
+                anchors = anchors[anchors]
+        return anchors
+
+    def _joined(self, so_far: Tree, via: Any, rest: Tree) -> _Candidate:
+        """The way to a via edge, along it, and on to the goal."""
         states = so_far.states_to(via["tail"])
-        linked = list(so_far.link[states[1:]] >= 0)
-        length = so_far.length[via["tail"]] + via["length"]
+        linked, lengths = list(so_far.link[states[1:]] >= 0), so_far.length[states]
+        whole = lengths[-1] + via["length"]
         if via["head"] >= 0:
             onward = rest.states_to(via["head"])[::-1]
             linked += [via["link"] >= 0, *(rest.link[onward[:-1]] >= 0)]
-            length += rest.length[via["head"]]
+            whole += rest.length[via["head"]]
+            lengths = np.append(lengths, whole - rest.length[onward])
             states += onward
-        places = self._query.vertices.places[np.array(states) % len(self._graph.points)]
-        return Walk(places, np.array(linked), float(length))
+        vertices = np.array(states) % len(self._graph.points)
+        return _Candidate(vertices, np.array(linked), lengths, float(whole))
 
     def _is_simple(self, walk: Walk) -> bool:
         """Whether a walk makes no loop. One round a pillar is taut too, but nobody takes it."""
@@ -152,7 +209,9 @@ def _biased(graph: Graph, bias: Floats) -> Graph:
 
 
 @helper
-def _is_taut_at(graph: Graph, tree: Tree, state: int, next_vertex: int, is_link: bool) -> bool:
+def _is_taut_at(
+    graph: Graph, roles: _Roles, tree: Tree, state: int, next_vertex: int, is_link: bool
+) -> bool:
     """Whether a search's walk to a state could go on to a vertex without slack."""
     # All is read before the first branch, which lets numba drop its counting of references.
     is_reached, link = tree.cost[state] < np.inf, tree.link[state]
@@ -160,16 +219,18 @@ def _is_taut_at(graph: Graph, tree: Tree, state: int, next_vertex: int, is_link:
     before = graph.points[vertex] - graph.points[previous]
     after = graph.points[next_vertex] - graph.points[vertex]
     is_corner, inward, eps = vertex < graph.corner_count, graph.inward[vertex], graph.eps
+    is_relay, heights = roles.relief.is_relay[vertex], roles.relief.heights
+    climbs = (heights[previous] != heights[vertex]) | (heights[next_vertex] != heights[vertex])
     if not is_reached or link == START:
         return bool(is_reached)
     if previous == next_vertex or is_link or link != WALKED:
         return bool(previous != next_vertex)
-    return is_corner and is_taut(before, after, inward, eps)
+    return is_corner and seems_taut(before, after, inward, eps, is_relay, climbs)
 
 
 @kernel
 def _taut_vias(
-    graph: Graph, matters: Bools, is_placed: Bools, so_far: Tree, rest: Tree, out: Records
+    graph: Graph, roles: _Roles, so_far: Tree, anchors: Ints, rest: Tree, out: Records
 ) -> int:
     """The via-point method: lists each edge that joins two search trees tautly at both ends.
 
@@ -177,9 +238,11 @@ def _taut_vias(
     more hops than the graph allows.
     """
     count, vertex_count = 1, len(graph.points)
+    matters, is_relay, is_placed = roles.matters, roles.relief.is_relay, roles.is_placed
     for tail in range(len(so_far.cost)):
         vertex = tail % vertex_count
-        for kind in range(3 if matters[vertex] and so_far.cost[tail] < np.inf else 0):
+        may_join = matters[vertex] or is_relay[vertex]
+        for kind in range(3 if may_join and so_far.cost[tail] < np.inf else 0):
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind]
             begin, end = span(edges.first, vertex)
@@ -187,13 +250,13 @@ def _taut_vias(
                 to = edges.to[edge]
                 # An edge of the tree only repeats the walk through an earlier one.
                 if not (
-                    (is_placed[edge] if is_link else matters[to])
-                    and so_far.parent[tail - vertex + to] != tail
-                    and _is_taut_at(graph, so_far, tail, to, is_link)
+                    (is_placed[edge] if is_link else matters[to] or is_relay[to])
+                    and anchors[so_far.parent[tail - vertex + to]] != anchors[tail]
+                    and _is_taut_at(graph, roles, so_far, tail, to, is_link)
                 ):
                     continue
                 for head in range(to, len(rest.cost) - (tail - vertex), vertex_count):
-                    if _is_taut_at(graph, rest, head, vertex, is_link):
+                    if _is_taut_at(graph, roles, rest, head, vertex, is_link):
                         if count == len(out):
                             return FULL
                         via = out[count]

@@ -42,7 +42,7 @@ def expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
     `known` is empty, or holds the length of some walk to each vertex. Windows that such a walk
     reaches sooner throughout are left out.
     """
-    held = _holding(mesh, eye, windows)
+    held = holding(mesh, eye, windows)
     count = held
     at = 0
     while at < count:
@@ -59,7 +59,7 @@ def expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
             tail, head = mesh.tails[edge], mesh.tails[following(edge)]
             to_tail, to_head = mesh.points[tail] - eye.point, mesh.points[head] - eye.point
             if at < held:
-                if cross(to_tail, to_head) <= 0 or _touches(to_tail, to_head, mesh.eps):
+                if cross(to_tail, to_head) <= 0 or touches(to_tail, to_head, mesh.eps):
                     continue
                 right, left = _overlap(to_tail, to_head, eye.right, eye.left)
                 if right == 0:
@@ -94,7 +94,7 @@ def expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
 
 
 @helper
-def _holding(mesh: Topology, eye: Eye, windows: Records) -> int:
+def holding(mesh: Topology, eye: Eye, windows: Records) -> int:
     """Lists the triangles that hold the eye: one, two across an edge, or a vertex's fan."""
     windows[0]["triangle"] = eye.triangle
     count = 1
@@ -105,7 +105,7 @@ def _holding(mesh: Topology, eye: Eye, windows: Records) -> int:
         for edge in range(3 * window["triangle"], 3 * window["triangle"] + 3):
             to_tail = mesh.points[mesh.tails[edge]] - eye.point
             to_head = mesh.points[mesh.tails[following(edge)]] - eye.point
-            if mesh.twins[edge] != WALL and _touches(to_tail, to_head, mesh.eps):
+            if mesh.twins[edge] != WALL and touches(to_tail, to_head, mesh.eps):
                 windows[count]["triangle"] = mesh.twins[edge] // 3
                 earlier = 0
                 while windows[earlier]["triangle"] != windows[count]["triangle"]:
@@ -116,7 +116,7 @@ def _holding(mesh: Topology, eye: Eye, windows: Records) -> int:
 
 
 @helper
-def _touches(to_tail: complex, to_head: complex, eps: float) -> bool:
+def touches(to_tail: complex, to_head: complex, eps: float) -> bool:
     """Whether the eye lies on an edge, given the vectors from the eye to the edge's ends."""
     along = to_head - to_tail
     if abs(cross(to_tail, along)) > 2 * NEAR * eps * (abs(along.real) + abs(along.imag)):

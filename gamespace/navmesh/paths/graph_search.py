@@ -10,7 +10,7 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, SmallInts, starts
 from gamespace.cores import in_parallel
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.geometry import NEAR, cross, norm
+from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm
 from gamespace.navmesh.paths.vertices import SLACK
 from gamespace.progress import announce
 
@@ -20,14 +20,17 @@ WALKED = -1
 START = -2
 """The link of a state where the search began."""
 
+# Where a geodesic goes by a relay or crosses a crease, it may seem from above to turn this much.
+_STRAIGHT = np.cos(0.2)
+
 
 class Edges(NamedTuple):
     """Directed edges, grouped by the vertex that they leave. Later vertices have none."""
 
     first: Ints
     to: SmallInts
-    cost: Floats  # what a search makes least: the length in plan view
-    length: Floats  # what is reported: the length along the surface
+    cost: Floats  # what a search makes least: the length, or that with a bias to settle ties
+    length: Floats  # what is reported
 
     @classmethod
     def of(cls, tails: Ints, heads: Ints, cost: Floats, length: Floats) -> "Edges":
@@ -40,18 +43,28 @@ class Edges(NamedTuple):
         """The edges that `keep` marks."""
         first = np.searchsorted(np.flatnonzero(keep), self.first)
         cost = self.cost[keep]
-        is_level = np.may_share_memory(self.cost, self.length)
-        return Edges(first, self.to[keep], cost, cost if is_level else self.length[keep])
+        is_unbiased = np.may_share_memory(self.cost, self.length)
+        return Edges(first, self.to[keep], cost, cost if is_unbiased else self.length[keep])
 
 
 NO_EDGES = Edges(np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0), np.empty(0))
+
+
+class Relief(NamedTuple):
+    """What is needed to judge from above whether a walk over slopes is taut, for each vertex."""
+
+    is_relay: Bools
+    heights: Floats
+
+
+NO_RELIEF = Relief(np.empty(0, np.bool_), np.empty(0))
 
 
 class Graph(NamedTuple):
     """What a search runs on: vertices, the straight walks between them, and links."""
 
     points: Points
-    inward: Points  # see Vertices
+    inward: Points  # see Vertices; all 0 to search without regard to tautness
     corner_count: int  # corners come first; only they pass a walk on without a link
     walks: tuple[Edges, Edges]  # the map's own edges, and those of one query's vertices
     links: Edges
@@ -59,6 +72,7 @@ class Graph(NamedTuple):
     hops: int  # how many of them one way may use
     eps: float  # how far rounding may have moved a point
     is_fanned: Bools  # the corners whose own edges are in order, anticlockwise from their wall
+    relief: Relief = NO_RELIEF  # if given, only the steps to corners must be taut: see `seems_taut`
 
 
 class Tree(NamedTuple):
@@ -187,6 +201,16 @@ def is_taut(before: complex, after: complex, inward: complex, eps: float) -> boo
 
 
 @helper
+def seems_taut(
+    before: complex, after: complex, inward: complex, eps: float, is_relay: bool, climbs: bool
+) -> bool:
+    """`is_taut` for geodesics as seen from above. At a relay, a walk must go straight on."""
+    if (is_relay or climbs) and dot(before, after) >= _STRAIGHT * norm(before) * norm(after):
+        return True
+    return not is_relay and is_taut(before, after, inward, eps)
+
+
+@helper
 def _taut_span(
     points: Points, heads: SmallInts, point: complex, before: complex, inward: complex, eps: float
 ) -> tuple[int, int]:
@@ -267,6 +291,7 @@ def _search(
             size = _push(heap, size, head_starts[origin] + estimate[vertex], vertex)
     vertex_count = len(graph.points)
     all_edges = graph.walks[0], graph.walks[1], graph.links
+    is_relay, heights = graph.relief
     while size:
         size -= 1
         state = _pop(heap, size)
@@ -303,8 +328,14 @@ def _search(
                 if next_cost >= tree.cost[next_state]:
                     continue
                 after = graph.points[to] - point
-                if not (is_sure or is_taut(before, after, graph.inward[vertex], graph.eps)):
-                    continue
+                if not is_sure and not len(heights):
+                    if not is_taut(before, after, graph.inward[vertex], graph.eps):
+                        continue
+                elif not is_sure and to < graph.corner_count and not is_relay[to]:
+                    behind, inward = tree.parent[state] % vertex_count, graph.inward[vertex]
+                    climbs = heights[behind] != heights[vertex] or heights[to] != heights[vertex]
+                    if not seems_taut(before, after, inward, graph.eps, is_relay[vertex], climbs):
+                        continue
                 if tree.rank[next_state] >= 0:
                     continue  # only rounding in the estimate can bring us back here
                 tree.cost[next_state] = next_cost

@@ -16,6 +16,7 @@ from gamespace.navmesh.paths.vertices import Vertices
 # A walk rounds a circle by the polygon about it, which is 0.14% longer. This many sides look the
 # same after a mirroring, or a turn by a half, third, quarter or sixth.
 SIDES = 48
+_INSIDE = 1 - 1e-7  # of the radius; a line that only touches a circle stays outside it
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,21 @@ class KeepOut:
             spread=np.full(len(once), np.pi / 2 - np.pi / SIDES),
         )
 
+    @property
+    def longest_side(self) -> float:
+        """A length that no side of the polygons exceeds."""
+        return float(2.001 * np.tan(np.pi / SIDES) * self.radii.max(initial=0))
+
+    def misses(self, points: Points, tails: Ints, heads: Ints, margins: Floats) -> Bools:
+        """Which lines between points pass every circle by their margin, in plan view."""
+        clear = np.ones(len(tails), dtype=np.bool_)
+        _block(points, tails, heads, margins, self.centres, self.radii * _INSIDE, clear)
+        return clear
+
     def allows(self, vertices: Vertices, tails: Ints, heads: Ints) -> Bools:
         """Which lines between vertices stay outside every circle."""
-        clear = np.ones(len(tails), dtype=np.bool_)
-        radii = self.radii * (1 - 1e-7)
-        _block(vertices.points, tails, heads, self.centres, radii, clear)
+        clear = self.misses(vertices.points, tails, heads, np.zeros(len(tails)))
+        radii = self.radii * _INSIDE
         if self.mesh.is_level:
             return clear
         # A line that crosses a circle in plan view may do so on another floor.
@@ -70,12 +81,18 @@ class KeepOut:
 
 @kernel
 def _block(
-    points: Points, tails: Ints, heads: Ints, centres: Points, radii: Floats, clear: Bools
+    points: Points,
+    tails: Ints,
+    heads: Ints,
+    margins: Floats,
+    centres: Points,
+    radii: Floats,
+    clear: Bools,
 ) -> None:
-    """Clears `clear` for each line that enters a circle in plan view."""
+    """Clears `clear` for each line that comes within its margin of a circle in plan view."""
     for line in range(len(tails)):
         for circle in range(len(centres)):
             nearest = nearest_on(centres[circle], points[tails[line]], points[heads[line]])
-            if norm(nearest - centres[circle]) < radii[circle]:
+            if norm(nearest - centres[circle]) < radii[circle] + margins[line]:
                 clear[line] = False
                 break

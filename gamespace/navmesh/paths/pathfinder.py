@@ -1,8 +1,8 @@
-"""Exact shortest walks on a navmesh.
+"""Shortest walks along the surface of a navmesh.
 
 A shortest walk is straight except where it wraps a corner, so it is a way through the graph of
 corners that see each other. Only lines that graze the corners at both ends can be part of one.
-Walks are shortest in plan view, and measured along the surface.
+On slopes, straight means along a geodesic, and the graph also has relays: see `unfolding`.
 """
 
 from __future__ import annotations
@@ -20,10 +20,12 @@ from gamespace.navmesh.mesh.places import Places, Sides
 from gamespace.navmesh.mesh.tracing import places_along, trace
 from gamespace.navmesh.paths.dead_ends import DeadEnds
 from gamespace.navmesh.paths.enter_costs import with_enter_costs
+from gamespace.navmesh.paths.geodesic_graph import GeodesicGraph
 from gamespace.navmesh.paths.graph_search import START, WALKED, Edges, Graph, Tree, lengths, search
 from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.links import NO_LINKS, LinkKind, Links
 from gamespace.navmesh.paths.refraction import seams, straightened
+from gamespace.navmesh.paths.unfolding import has_slopes
 from gamespace.navmesh.paths.vertices import Vertices, corners
 from gamespace.navmesh.paths.visibility_graph import VisibilityGraph, link_edges
 
@@ -72,6 +74,7 @@ class Query:
     vertices: Vertices
     added: Ints  # the vertex of each place
     links: Links  # in the graph's order
+    slopes: GeodesicGraph | None  # what the graph was made from, if the floor has slopes
 
     def walk(self, tree: Tree, vertex: int) -> Walk | None:
         """The best walk that a search found to a vertex."""
@@ -79,8 +82,30 @@ class Query:
         if tree.cost[state] == np.inf:
             return None
         states = np.array(tree.states_to(state))
-        places = self.vertices.places[states % len(self.graph.points)]
-        return Walk(places, tree.link[states[1:]] >= 0, float(tree.length[state]))
+        return self.walk_through(
+            states % len(self.graph.points), tree.link[states[1:]] >= 0, tree.length[states]
+        )
+
+    def walk_through(self, vertices: Ints, linked: Bools, lengths: Floats) -> Walk:
+        """The walk along some edges of the graph, given its length as far as each vertex."""
+        places, after = self.course(vertices, ~linked, np.diff(lengths))
+        return Walk(places, linked[after[:-1]], float(lengths[-1]))
+
+    def course(self, vertices: Ints, on_foot: Bools, lengths: Floats) -> tuple[Places, Ints]:
+        """The places of some vertices, and between them those where the steps `on_foot` bend.
+
+        A geodesic bends in plan view where it crosses a crease. `lengths` are the steps'. Also
+        returns, for each place, the index in `vertices` of the last one up to it.
+        """
+        places, after = self.vertices.places[vertices], np.arange(len(vertices))
+        if self.slopes is None:
+            return places, after
+        steps = np.flatnonzero(on_foot)
+        ends = vertices[steps], vertices[steps + 1]
+        bends, step = self.slopes.bends(self.vertices, *ends, lengths[steps])
+        after = np.append(after, steps[step])
+        order = np.argsort(after, kind="stable")
+        return Places.join([places, bends])[order], after[order]
 
 
 class Pathfinder:
@@ -125,9 +150,22 @@ class Pathfinder:
         chained = self.links if self.hops > 1 else self.links.only(self.links.kinds != LinkKind.HOP)
         is_source = np.zeros(len(self.links.ends), np.bool_)
         is_source[chained.tails] = is_source[chained.heads] = True
-        self._visibility = VisibilityGraph(
-            self.split_mesh, corners(self.split_mesh), self.links.ends, is_source
+        split, ends = self.split_mesh, self.links.ends
+        self._visibility = (
+            GeodesicGraph(split, ends, is_source)
+            if has_slopes(mesh)
+            else VisibilityGraph(split, corners(split), ends, is_source)
         )
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether walks are the shortest to within rounding: none refracts or makes a detour."""
+        slopes = self._slopes
+        return self._seams is None and (slopes is None or not slopes.surface.limits.detour)
+
+    @property
+    def _slopes(self) -> GeodesicGraph | None:
+        return self._visibility if isinstance(self._visibility, GeodesicGraph) else None
 
     @property
     def has_terrain_borders(self) -> bool:
@@ -141,7 +179,7 @@ class Pathfinder:
 
     @property
     def corner_count(self) -> int:
-        """How many of the vertices are corners."""
+        """How many of the vertices are corners, or relays on slopes."""
         return self._visibility.corner_count
 
     def avoiding(self, keep_out: KeepOut) -> Pathfinder:
@@ -181,12 +219,7 @@ class Pathfinder:
         graph = query.graph
         begin = query.added[: len(sources)]
         end = begin if targets is None else query.added[len(begin) :]
-        if (
-            len(sources) >= _MANY
-            and self._seams is None
-            and self.split_mesh.is_level
-            and not self.hops
-        ):
+        if len(sources) >= _MANY and self._seams is None and self._slopes is None and not self.hops:
             core, sweep = self._dead_ends.split(graph, len(self.vertices.points))
             table = lengths(core, begin, end, sweep)
         elif self._seams is None or rough:
@@ -194,7 +227,7 @@ class Pathfinder:
         else:
 
             def row(vertex: int) -> Floats:
-                return self._refracted(query, search(graph, np.array([vertex])), end)[1]
+                return self._refracted(query, search(graph, np.array([vertex])), end)[2]
 
             table = np.array(list(in_parallel(row, begin))).reshape(len(begin), len(end))
         table[~sources.found] = np.inf
@@ -212,11 +245,10 @@ class Pathfinder:
         barred = None if among is None else np.append(~among, [False, False])
         rest = np.abs(query.graph.points - query.graph.points[goal]) * self._least_cost
         tree = search(query.graph, np.array([start]), barred=barred, goal=int(goal), estimate=rest)
-        walk = query.walk(tree, goal)
-        if walk is None or self._seams is None:
-            return walk
-        places, (length,) = self._refracted(query, tree, query.added[1:])
-        return Walk(places, walk.linked, float(length))
+        if self._seams is None:
+            return query.walk(tree, goal)
+        places, linked, (length,) = self._refracted(query, tree, query.added[1:])
+        return Walk(places, linked[:-1], float(length)) if length < np.inf else None
 
     def _walk_between_sides(self, starts: Sides, ends: Sides) -> Walk | None:
         """The shortest walk from any of one place's sides to any of another's."""
@@ -226,10 +258,11 @@ class Pathfinder:
         walk = self.walk(starts.places[start], ends.places[end])
         return walk and replace(walk, length=walk.length + float(penalties[start, end]))
 
-    def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Floats]:
+    def _refracted(self, query: Query, tree: Tree, goals: Ints) -> tuple[Places, Bools, Floats]:
         """The walks to some vertices, with their crossings of terrain borders slid into place.
 
-        Returns the places of all the walks one after another, and each walk's length.
+        Returns the places of all the walks one after another, whether a link leads on from each
+        place, and each walk's length.
         """
         assert self._seams is not None
         last = tree.best_states(query.graph, goals)
@@ -247,10 +280,14 @@ class Pathfinder:
         # Only a step across the floor may be redrawn, so a crossing next to a link stays put.
         arrives = np.append(False, link[:-1] == WALKED) & np.append(link[1:] == WALKED, False)
         ends = np.where(crosses & arrives, vertices - self.corner_count, -1)
+        on_foot = (link[:-1] == WALKED) & (np.diff(walks) == 0)
+        so_far = np.where(tree.cost[states] < np.inf, tree.length[states], 0.0)
+        places, after = query.course(vertices, on_foot, np.diff(so_far))
         places, saved = straightened(
-            self.mesh, self.split_mesh, self._seams, query.vertices.places[vertices], ends, walks
+            self.mesh, self.split_mesh, self._seams, places, ends[after], walks[after]
         )
-        return places, np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
+        found = np.where(tree.cost[last] < np.inf, tree.length[last] - saved, np.inf)
+        return places, link[after] >= 0, found
 
     @cached_property
     def _least_cost(self) -> float:
@@ -284,7 +321,8 @@ class Pathfinder:
         links, by_link = self._backward if backward else self._forward
         graph = Graph(
             vertices.points,
-            vertices.inward,
+            # A geodesic need not look taut in plan view.
+            vertices.inward if self._slopes is None else np.zeros_like(vertices.inward),
             self.corner_count,
             (self._visibility.edges, extra),
             by_link,
@@ -293,9 +331,8 @@ class Pathfinder:
             self.split_mesh.topology.eps,
             self._visibility.is_fanned,
         )
-        return Query(
-            graph, vertices, np.arange(len(self.vertices.points), len(vertices.points)), links
-        )
+        added = np.arange(len(self.vertices.points), len(vertices.points))
+        return Query(graph, vertices, added, links, self._slopes)
 
     @cached_property
     def _dead_ends(self) -> DeadEnds:

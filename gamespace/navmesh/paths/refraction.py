@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, members
+from gamespace.arrays import Bools, Floats, Ints, members
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.geometry import dot, following, norm
+from gamespace.navmesh.mesh.geometry import dot, following
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.mesh.tracing import surface_lengths, trace
@@ -93,12 +93,12 @@ def straightened(
     edges = seams.edges[ends[at] % len(seams.edges)]
     edges = np.where((ends[at] < len(seams.edges))[:, None], edges, mesh.twins[edges])
     slowness = 1 / mesh.speeds[places.triangles]
-    points, chosen, shares = places.points.copy(), edges[:, 0].copy(), np.zeros(len(at))
+    spots, chosen, shares = places.positions, edges[:, 0].copy(), np.zeros(len(at))
     # Neighbouring crossings take turns, so that each sees where the other now is.
     turn = np.arange(len(at)) - np.searchsorted(walks[at], walks[at])
     for sweep in range(12 if turn.any() else 1):
         some = np.flatnonzero(turn % 2 == sweep % 2)
-        _slide(mesh.topology, at, some, edges, slowness, points, chosen, shares)
+        _slide(mesh.topology, mesh.heights, at, some, edges, slowness, spots, chosen, shares)
 
     near = mesh.along(chosen, shares)
     far = Places(near.points, near.heights, mesh.twins[chosen] // 3)
@@ -120,38 +120,49 @@ def straightened(
 @kernel
 def _slide(
     mesh: Topology,
+    heights: Floats,
     at: Ints,
     some: Ints,
     edges: Ints,
     slowness: Floats,
-    points: Points,
+    spots: Floats,
     chosen: Ints,
     shares: Floats,
 ) -> None:
     """Moves some crossings to where the walk between their neighbours is quickest.
 
-    The time is convex along an edge, so bisection on its slope finds where Snell's law holds.
+    `spots` are the positions of the walks' places. The time is convex along an edge, so bisection
+    on its slope finds where Snell's law holds.
     """
     for crossing in some:
         here, least = at[crossing], np.inf
-        before, after = points[here - 1], points[here + 2]
+        before, low = complex(spots[here - 1, 0], spots[here - 1, 1]), spots[here - 1, 2]
+        after, high = complex(spots[here + 2, 0], spots[here + 2, 1]), spots[here + 2, 2]
         for edge in edges[crossing]:
-            tail = mesh.points[mesh.tails[edge]]
-            vector = mesh.points[mesh.tails[following(edge)]] - tail
+            first, last = mesh.tails[edge], mesh.tails[following(edge)]
+            tail, vector = mesh.points[first], mesh.points[last] - mesh.points[first]
+            rise = heights[last] - heights[first]
             share, step = 0.5, 0.25
             for _ in range(32):
-                point = tail + vector * share
-                slope = slowness[here] * _pull(point - before, vector)
-                slope += slowness[here + 1] * _pull(point - after, vector)
+                point, height = tail + vector * share, heights[first] + rise * share
+                slope = slowness[here] * _pull(point - before, height - low, vector, rise)
+                slope += slowness[here + 1] * _pull(point - after, height - high, vector, rise)
                 share, step = share - step * np.sign(slope), step / 2
-            point = tail + vector * share
-            cost = slowness[here] * norm(point - before) + slowness[here + 1] * norm(point - after)
+            point, height = tail + vector * share, heights[first] + rise * share
+            cost = slowness[here] * _length(point - before, height - low)
+            cost += slowness[here + 1] * _length(point - after, height - high)
             if cost < least:
                 least, chosen[crossing], shares[crossing] = cost, edge, share
-                points[here] = points[here + 1] = point
+                for end in range(here, here + 2):
+                    spots[end, 0], spots[end, 1], spots[end, 2] = point.real, point.imag, height
 
 
 @helper
-def _pull(leg: complex, direction: complex) -> float:
-    """How fast a leg grows as its end moves in a direction."""
-    return float(dot(leg, direction) / max(norm(leg), 1e-300))
+def _length(leg: complex, climb: float) -> float:
+    return float(np.sqrt(dot(leg, leg) + climb * climb))
+
+
+@helper
+def _pull(leg: complex, climb: float, direction: complex, rise: float) -> float:
+    """How fast a leg that climbs grows, as its end moves in a direction that rises."""
+    return float((dot(leg, direction) + climb * rise) / max(_length(leg, climb), 1e-300))

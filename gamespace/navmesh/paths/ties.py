@@ -100,6 +100,10 @@ def _tied_steps(
                 )
                 if before < 0 or tree.cost[before] + edges.cost[edge] > tree.cost[state] + tie:
                     continue
+                # On hills, a walk by way of a link's end may be a little shorter than any found.
+                is_shorter = tree.cost[before] + edges.cost[edge] < tree.cost[state] - tie
+                if is_shorter and not is_link and to >= graph.corner_count:
+                    continue
                 if tree.rank[before] < 0 or 0 <= tree.rank[state] <= tree.rank[before]:
                     continue
                 if count == len(out.tails):

@@ -49,12 +49,17 @@ class Vertices(NamedTuple):
         return Places(self.points, self.heights, self.triangles)
 
 
-def corners(mesh: NavMesh) -> Vertices:
-    """The mesh's reflex vertices: those at which a wall juts into the floor."""
+def corners(mesh: NavMesh, is_corner: Bools | None = None) -> Vertices:
+    """The mesh's reflex vertices: those at which a wall juts into the floor.
+
+    They are judged in plan view, unless `is_corner` marks them among the mesh's vertices.
+    """
     before = np.roll(mesh.vectors.reshape(-1, 3), 1, axis=1).ravel()
     angles = np.abs(np.angle(-before * mesh.vectors.conj()))
     floor_angle = np.bincount(mesh.tails, angles)[mesh.tails[mesh.walls]]
-    jutting = floor_angle > np.pi + 2e-14
+    jutting = (
+        floor_angle > np.pi + 2e-14 if is_corner is None else is_corner[mesh.tails[mesh.walls]]
+    )
     edges, floor_angle = mesh.walls[jutting], floor_angle[jutting]
     inward = -np.exp(1j * (np.angle(mesh.vectors[edges]) + floor_angle / 2))
     # The floor winds more than once round the post of a spiral stair.
@@ -66,7 +71,7 @@ def corners(mesh: NavMesh) -> Vertices:
     )
 
 
-class _Catalogue(NamedTuple):
+class Catalogue(NamedTuple):
     """Finds the graph's vertices from the mesh: by mesh vertex, or else by triangle."""
 
     at_vertex: Ints
@@ -95,7 +100,7 @@ def straight_pairs(
     mesh: NavMesh, eyes: Vertices, targets: Vertices, reach: float = np.inf
 ) -> SmallInts:
     """`straight_walks` as two rows, in half the memory."""
-    catalogue = _catalogue(mesh, targets)
+    catalogue = catalogue_of(mesh, targets)
     # The kernel tests tangency by this cosine.
     eye_cosines, cosines = np.cos(eyes.spread), np.cos(targets.spread)
 
@@ -122,15 +127,16 @@ def straight_pairs(
     return np.concatenate([np.empty((2, 0), np.int32), *batches], axis=1)
 
 
-def _catalogue(mesh: NavMesh, vertices: Vertices) -> _Catalogue:
+def catalogue_of(mesh: NavMesh, vertices: Vertices) -> Catalogue:
+    """Indexes some vertices by where they are on the mesh."""
     sizes = len(mesh.points), len(mesh), len(vertices.points)
-    catalogue = _Catalogue(*(np.full(size, -1, np.int64) for size in sizes))
+    catalogue = Catalogue(*(np.full(size, -1, np.int64) for size in sizes))
     _fill_catalogue(vertices.mesh_vertices, vertices.triangles, catalogue)
     return catalogue
 
 
 @kernel
-def _fill_catalogue(mesh_vertices: Ints, triangles: Ints, catalogue: _Catalogue) -> None:
+def _fill_catalogue(mesh_vertices: Ints, triangles: Ints, catalogue: Catalogue) -> None:
     """Fills a catalogue. Each triangle's vertices form a linked list, in rising order."""
     for vertex in range(len(mesh_vertices) - 1, -1, -1):
         if mesh_vertices[vertex] >= 0:
@@ -153,7 +159,7 @@ def _straight_walks(
     eye_cosines: Floats,
     targets: Vertices,
     cosines: Floats,
-    catalogue: _Catalogue,
+    catalogue: Catalogue,
     scratch: _Scratch,
     reach: float,
     first: int,

@@ -1,4 +1,4 @@
-"""The visibility graph: its edges are the straight walks that a shortest walk can be made of."""
+"""The visibility graph of a floor without slopes: the straight walks that make up shortest ones."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from gamespace.arrays import Bools, Floats, Ints, SmallInts, owners, starts
 from gamespace.cores import in_parallel
 from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.navmesh.mesh.places import Places
-from gamespace.navmesh.mesh.tracing import surface_lengths
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges
 from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.links import LinkKind, Links
@@ -72,13 +71,11 @@ class VisibilityGraph:
         if goals is not None:
             more_eyes, more_seen = straight_walks(self.mesh, Vertices.free(goals), self.vertices)
             eyes, seen = np.append(eyes, more_eyes + len(places)), np.append(seen, more_seen)
-        tails, heads, cost, length = self._measured(vertices, eyes + first_added, seen)
+        tails, heads, cost = self._measured(vertices, eyes + first_added, seen)
         back = heads < first_added
+        cost = np.append(cost, cost[back])
         return vertices, Edges.of(
-            np.concatenate([tails, heads[back]]),
-            np.concatenate([heads, tails[back]]),
-            np.concatenate([cost, cost[back]]),
-            np.concatenate([length, length[back]]),
+            np.append(tails, heads[back]), np.append(heads, tails[back]), cost, cost
         )
 
     @cached_property
@@ -90,8 +87,7 @@ class VisibilityGraph:
         vertices, edges = self.vertices, self.edges
         is_fanned = (vertices.spread > 0.01) & (vertices.inward != 0)
         tiny = 1e7 * self.mesh.topology.eps
-        # On a slope an edge costs more than its length in plan view, but not a thousand times.
-        short = np.flatnonzero(edges.cost < 1000 * tiny / self.mesh.speeds.min(initial=1))
+        short = np.flatnonzero(edges.cost < 2 * tiny / self.mesh.speeds.min(initial=1))
         tails = np.searchsorted(edges.first, short, side="right") - 1
         is_fanned[
             tails[np.abs(vertices.points[edges.to[short]] - vertices.points[tails]) < tiny]
@@ -102,7 +98,7 @@ class VisibilityGraph:
         """Makes edges of a sorted row of tails and a row of heads, sorted by angle at each tail."""
         points, inward = self.vertices.points, self.vertices.inward
 
-        def part(some: slice) -> tuple[Ints, Ints, Floats, Floats]:
+        def part(some: slice) -> tuple[Ints, Ints, Floats]:
             tails, heads = pairs[:, some].astype(np.int64)
             angles = np.angle((points[tails] - points[heads]) * inward[tails].conj())
             order = np.argsort(angles + 8 * (tails - tails[:1]))
@@ -111,32 +107,23 @@ class VisibilityGraph:
         # An open field has millions, so only a part is worked on at once.
         size = pairs.shape[1]
         counts, to, cost = np.zeros(len(points), np.int64), np.empty(size, np.int32), np.empty(size)
-        length, count = cost if self.mesh.is_level else np.empty(size), 0
+        count = 0
         cuts = [0, *np.searchsorted(pairs[0], pairs[0, _PART::_PART]), size]
         for tails, *columns in in_parallel(part, (slice(*ends) for ends in pairwise(cuts))):
             counts += np.bincount(tails, minlength=len(points))
             filled, count = slice(count, count + len(tails)), count + len(tails)
-            to[filled], cost[filled], length[filled] = columns
-        return Edges(np.append(0, counts.cumsum()), to[:count], cost[:count], length[:count])
+            to[filled], cost[filled] = columns
+        return Edges(np.append(0, counts.cumsum()), to[:count], cost[:count], cost[:count])
 
-    def _measured(
-        self, vertices: Vertices, tails: Ints, heads: Ints
-    ) -> tuple[Ints, Ints, Floats, Floats]:
-        """The tails, heads, costs and lengths of those pairs that may be walked."""
+    def _measured(self, vertices: Vertices, tails: Ints, heads: Ints) -> tuple[Ints, Ints, Floats]:
+        """The tails, heads and costs of those pairs that may be walked."""
         keep = tails != heads
         if self._keep_out is not None:
             keep &= self._keep_out.allows(vertices, tails, heads)
         tails, heads = tails[keep], heads[keep]
         slowness = 1 / self.mesh.speeds[vertices.triangles[tails]]
         cost = np.abs(vertices.points[heads] - vertices.points[tails]) * slowness
-        if self.mesh.is_level:
-            return tails, heads, cost, cost
-        length = (
-            surface_lengths(self.mesh, vertices.places[tails], vertices.places[heads]) * slowness
-        )
-        # Of two walks that are all but equal in plan view, the flatter wins. Otherwise a hair's
-        # difference in two halves of a level would send one team over a hill and the other round.
-        return tails, heads, cost + 0.05 * (length - cost), length
+        return tails, heads, cost
 
 
 def _merged(pairs: SmallInts, more: SmallInts) -> SmallInts:
