@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from gamespace.mapfile.read import Document
-from gamespace.mapfile.schema import BASE, NodeEntry
+from gamespace.mapfile.schema import BASE, NodeEntry, standard_tags
 from gamespace.report.looks import teams_of
 from gamespace.report.web.encoder import Data
 from gamespace.report.web.scene import teams
@@ -72,10 +72,11 @@ def _node(entry: Data) -> Data:
     """A node's keys, with its team and tags as the reader would understand them."""
     tags, team = entry.get("tags", []), entry.get("team")
     tags = [str(tag) for tag in tags] if isinstance(tags, list) else [str(tags)]
+    team = NodeEntry.team_or_none(team) if isinstance(team, str) else None
     return {
         "at": entry["at"],
-        "team": NodeEntry.team_or_none(team) if isinstance(team, str) else None,
-        "tags": NodeEntry.standard_tags(tags),
+        "team": team,
+        "tags": standard_tags(tags, team),
         **{key: entry[key] for key in _FIGURES if _is_figure(entry.get(key))},
     }
 

@@ -9,7 +9,7 @@ from itertools import combinations
 import shapely
 
 from gamespace.errors import KeyPath, Problem
-from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, CheckSettings, MapFile
+from gamespace.mapfile.schema import STANDARD_TAGS, CheckSettings, MapFile
 from gamespace.phrases import suggest
 
 
@@ -30,7 +30,7 @@ def near_miss_tags(file: MapFile) -> list[str]:
     return [
         f'the tag "{tag}" means nothing to the checks; did you mean "{meant}"?'
         for tag in tags
-        for meant in get_close_matches(tag.casefold(), (BASE, FRONT, DEFENSE), 1, 0.8)
+        for meant in get_close_matches(tag.casefold(), STANDARD_TAGS, 1, 0.8)
         if meant != tag
     ]
 

@@ -6,7 +6,7 @@ the JSON Schema.
 
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from gamespace.errors import KeyPath
 from gamespace.mapfile.fields import (
@@ -29,7 +29,8 @@ MOST_LINKS = 50_000
 MOST_HOPS = 10
 
 FLOOR, WALL = "floor", "wall"
-BASE, FRONT, DEFENSE = "base", "front", "defense"
+BASE, FRONT, DEFENSE, OBJECTIVE, SPAWN = "base", "front", "defense", "objective", "spawn"
+STANDARD_TAGS = BASE, FRONT, DEFENSE, OBJECTIVE, SPAWN
 PINNED = "pinned"  # keeps `suggest` off a node, and means nothing to the checks
 
 
@@ -148,6 +149,18 @@ class Link(Table):
     """What it costs, in map units. By default the straight line; 0 is a teleport."""
 
 
+def standard_tags(tags: list[str], team: str | None) -> list[str]:
+    """A node's tags, with those that have meaning spelled one way. A team's spawn is its base.
+
+    >>> standard_tags(["Spawn", "Defence", "Roof"], "red")
+    ['base', 'defense', 'Roof']
+    """
+    known = {tag: tag for tag in STANDARD_TAGS} | {"defence": DEFENSE}
+    if team and BASE not in map(str.casefold, tags):
+        known[SPAWN] = BASE
+    return [known.get(tag.casefold(), tag) for tag in tags]
+
+
 class NodeEntry(Table):
     """A named place, such as a base or a resource."""
 
@@ -156,7 +169,8 @@ class NodeEntry(Table):
     team: Name | None = None
     """The team that owns it. "neutral" means none."""
     tags: Names = Field(default_factory=list)
-    """base, front and defense have meaning to the checks, and pinned keeps suggest off it."""
+    """base, spawn, objective, front and defense have meaning to the checks, and pinned keeps
+    suggest off it. A spawn that has a team is one of that team's bases."""
     value: NotNegative = 0
     """Its worth, in any unit that all nodes share. Above 0, it is a resource."""
     importance: NotNegative | None = None
@@ -175,9 +189,8 @@ class NodeEntry(Table):
 
     @field_validator("tags")
     @classmethod
-    def standard_tags(cls, tags: list[str]) -> list[str]:
-        known = {BASE: BASE, FRONT: FRONT, DEFENSE: DEFENSE, "defence": DEFENSE}
-        return [known.get(tag.casefold(), tag) for tag in tags]
+    def _standard_tags(cls, tags: list[str], earlier: ValidationInfo) -> list[str]:
+        return standard_tags(tags, earlier.data.get("team"))
 
     @model_validator(mode="after")
     def _base_has_team(self) -> Self:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, PINNED, NodeEntry
+from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, OBJECTIVE, PINNED, SPAWN, NodeEntry
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,16 @@ class Node:
     @property
     def is_base(self) -> bool:
         return BASE in self.tags
+
+    @property
+    def is_spawn(self) -> bool:
+        """Whether it is a start with no team, as in a duel. A team's spawns are its bases."""
+        return SPAWN in self.tags and self.team is None
+
+    @property
+    def is_objective(self) -> bool:
+        """Whether it is a place that its team defends, or that all race for if it has none."""
+        return OBJECTIVE in self.tags
 
     @property
     def is_front(self) -> bool:
