@@ -105,7 +105,10 @@ def loaded(folder, *texts):
 
 def test_the_examples_of_the_map_file_make_one_map(tmp_path):
     Image.new("L", (9, 9), 255).save(tmp_path / "minimap.png")
-    space, variants = loaded(tmp_path, *blocks(DOCS / "map-file.md", "toml"))
+    rows = ["name,x,y", "Spawn Points/A,900,90", "redflag,900,190", "weapon_bow,900,290"]
+    (tmp_path / "objects.csv").write_text("\n".join(rows))
+    examples = blocks(DOCS / "map-file.md", "toml")
+    space, variants = loaded(tmp_path, 'csv.nodes = "objects.csv"', *examples)
     assert (space.teams, len(space.case.map.file.timings)) == (["blue", "red"], 2)
     assert variants["late_game"].nodes["drake"].value == 10
     assert variants["shortcut"].distance("blue_fountain", "drake") == 0

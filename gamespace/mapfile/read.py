@@ -41,7 +41,7 @@ class Document:
     objects: SourceObjects | None = None  # the source's own, which are merged into `file`
     object_files: FilesRead = field(default_factory=FilesRead)  # from which they were read
     origins: Origins = field(default_factory=Origins)
-    csv_notes: Sequence[str] = ()
+    merge_notes: Sequence[str] = ()  # on the CSV files and the roles
 
     @property
     def object_paths(self) -> dict[str, str]:
@@ -58,7 +58,7 @@ class Document:
     @property
     def notes(self) -> list[str]:
         """What may be a slip, though it is no error."""
-        return [*self.csv_notes, *near_miss_tags(self.file), *near_miss_teams(self.file)]
+        return [*self.merge_notes, *near_miss_tags(self.file), *near_miss_teams(self.file)]
 
     @property
     def source_path(self) -> Path:

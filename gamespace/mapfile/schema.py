@@ -161,11 +161,9 @@ def standard_tags(tags: list[str], team: str | None) -> list[str]:
     return [known.get(tag.casefold(), tag) for tag in tags]
 
 
-class NodeEntry(Table):
-    """A named place, such as a base or a resource."""
+class Role(Table):
+    """What a node is to the game: all that it has but its place."""
 
-    at: Point
-    """Where it is, in map units: two numbers, or three on a 3D source."""
     team: Name | None = None
     """The team that owns it. "neutral" means none."""
     tags: Names = Field(default_factory=list)
@@ -191,6 +189,13 @@ class NodeEntry(Table):
     @classmethod
     def _standard_tags(cls, tags: list[str], earlier: ValidationInfo) -> list[str]:
         return standard_tags(tags, earlier.data.get("team"))
+
+
+class NodeEntry(Role):
+    """A named place, such as a base or a resource."""
+
+    at: Point
+    """Where it is, in map units: two numbers, or three on a 3D source."""
 
     @model_validator(mode="after")
     def _base_has_team(self) -> Self:
@@ -307,6 +312,9 @@ class MapFile(Table):
     """The movement profiles, by name. Every check runs for each, and the first is the default."""
     links: list[Link] = Field(default_factory=list, max_length=MOST_LINKS)
     """Ladders, drops and teleports."""
+    roles: dict[Key, Role] = Field(default_factory=dict)
+    """Which of the level's own objects are nodes, by name, path, class, group, layer, scene file or
+    kind. * and ? are wildcards, case is ignored, and the first match wins."""
     nodes: dict[Key, NodeEntry] = Field(default_factory=dict, max_length=MOST_NODES)
     """The named places."""
     checks: dict[str, dict[str, Any]] = Field(default_factory=dict)

@@ -10,6 +10,7 @@ from gamespace.errors import Problem
 from gamespace.mapfile.fields import Table
 
 if TYPE_CHECKING:
+    from gamespace.mapfile.level_object import LevelObject
     from gamespace.mapfile.merging import Merger
     from gamespace.mapfile.read import Document
     from gamespace.mapfile.schema import MapFile
@@ -21,8 +22,12 @@ if TYPE_CHECKING:
 class SourceObjects(Protocol):
     """The things that a designer has placed in the level's own file."""
 
+    @property
+    def placed(self) -> Sequence[LevelObject]:
+        """The objects that [roles] picks from."""
+
     def add_to(self, merger: Merger) -> None:
-        """Adds the nodes, links, surfaces and settings that they stand for."""
+        """Adds the nodes, links, surfaces and settings that they stand for without a role."""
 
 
 class Revision(Protocol):
@@ -53,6 +58,7 @@ class SourceTable(Table):
     key: ClassVar[str]  # the field that names the file, and so selects this kind
     is_flat: ClassVar[bool] = False  # whether its points always have two numbers
     has_layers: ClassVar[bool] = False  # whether a movement profile's `layers` mean anything
+    needs_roles: ClassVar[bool] = False  # whether only [roles] has a use for its objects
     whole_map_suffixes: ClassVar[tuple[str, ...]] = ()  # of files that need no map file
 
     @property

@@ -8,7 +8,7 @@ from gamespace.errors import KeyPath, Problem, amending
 from gamespace.mapfile.edit import APPEND, Edit, Tables, applied
 from gamespace.phrases import suggest
 
-CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "nodes", "checks", "timings")
+CHANGEABLE = ("source", "csv", "surfaces", "areas", "links", "roles", "nodes", "checks", "timings")
 
 # These lists grow. Any other, such as a point or a node's tags, is replaced.
 GROWING = ("areas", "links", "timings", "accept")

@@ -18,6 +18,7 @@ from gamespace.mapfile.source_table import SourceObjects, SourceTable
 from gamespace.mapfile.variants import changed, in_variant, misplaced
 from gamespace.sources import registry
 from gamespace.sources.csv.rows import add_rows
+from gamespace.sources.roles import add_roles
 
 
 def read(
@@ -58,17 +59,20 @@ class _Reader:
         if previous and previous.path.absolute() == path.absolute():
             for one in (previous, *previous.variants.values()):
                 key = key_of(one.file.source)
-                if key not in self._objects and one.object_files.are_unchanged():
+                if one.objects and key not in self._objects and one.object_files.are_unchanged():
                     self._objects[key] = one.objects, one.object_files
 
     def read(self, typed: Tables, changes: Tables | None = None) -> Document:
         """The map that a file's own tables make, with a variant's `changes` if any."""
-        source = changed(typed, changes or {}).get("source")
+        asked = changed(typed, changes or {})
+        source = asked.get("source")
         kind, table = registry.kind_of(source), _usable_part(source)
+        if table and table.needs_roles and not asked.get("roles"):
+            table = None
         objects, files = self._objects_of(table) if table else (None, FilesRead())
 
         merger = Merger(typed)
-        notes = add_rows(
+        rows, notes = add_rows(
             merger,
             self._path,
             changes or {},
@@ -77,6 +81,10 @@ class _Reader:
         )
         if objects is not None:
             objects.add_to(merger)
+        # A scene's own settings may have brought roles.
+        if roles := changed({"roles": merger.tables.get("roles", {})}, changes or {}).get("roles"):
+            placed = [*rows, *(objects.placed if objects else ())]
+            notes += add_roles(merger, self._path, roles, placed)
         tables = merger.merged()
         if changes is not None:
             merger.mark_typed(changes)

@@ -31,6 +31,7 @@ class Grid:
     file: str
     tile: float
     marks: dict[tuple[int, int], str]
+    placed = ()
 
     def add_to(self, merger):
         for (x, y), mark in self.marks.items():

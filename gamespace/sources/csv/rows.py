@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from gamespace.errors import Cells, MapError, Problem
 from gamespace.mapfile.disk import beside
 from gamespace.mapfile.edit import Tables
+from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Addition, Merger
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
@@ -37,22 +38,23 @@ _COLUMNS = {
 
 def add_rows(
     merger: Merger, path: Path, variant: Tables, *, is_flat: bool, source_has_nodes: bool
-) -> list[str]:
+) -> tuple[list[LevelObject], list[str]]:
     """Merges in the rows of the CSV files that the map file at `path`, or its variant, names.
 
-    Returns notes on the columns that were not used. Raises MapError.
+    Returns the nodes' rows for [roles], and notes on the columns that were not used.
+    Raises MapError.
     """
     swap = {key: new for key, new in variant.items() if key == "csv"}
     named = changed(merger.tables, swap).get("csv")
     nodes, links = merger.tables.get("nodes", {}), merger.tables.get("links", [])
     if not (swap or isinstance(named, dict)):
-        return []
+        return [], []
     try:
         files = Csv.model_validate(named or {})
     except ValidationError as error:
         raise MapError(path, *problems(error, Csv, ("csv",))) from None
     if not (isinstance(nodes, dict) and isinstance(links, list)):
-        return []
+        return [], []
 
     rows = _Rows(files, is_flat=is_flat)
     for kind, typed in (("nodes", files.nodes), ("links", files.links)):
@@ -75,7 +77,7 @@ def add_rows(
         merger.add(addition)
     if rows.nodes:
         merger.list_first(rows.nodes)
-    return rows.notes
+    return rows.objects, rows.notes
 
 
 def _is_change(node: object) -> bool:
@@ -96,6 +98,7 @@ class _Rows:
         self._is_flat = is_flat
         self._lines: dict[str, int] = {}
         self.nodes: Tables = {}
+        self.objects: list[LevelObject] = []
         self.additions: list[Addition] = []
         self.problems: list[Problem] = []
         self.notes: list[str] = []
@@ -157,6 +160,8 @@ class _Rows:
         if tags := list(dict.fromkeys(tags + _words(cells.get("tags", "")))):
             node["tags"] = tags
         self.nodes[name] = node
+        origin = self._cells(row.line)
+        self.objects.append(LevelObject(name, name, origin, node["at"].copy, tuple(kinds)))
         columns = {"at": self._axes["at"], "tags": sorted({"kind", "tags"} & set(cells))}
         self._add({"nodes": {name: node}}, row, {key: columns.get(key, [key]) for key in node})
 

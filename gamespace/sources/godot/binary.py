@@ -247,5 +247,6 @@ def _entries(path: Path, bundle: Any) -> Iterator[Entry]:
             raise ValueError
         keys = (names[key & _FLAG - 1] for key in pairs[::2])
         properties = dict(zip(keys, (values[index] for index in pairs[1::2]), strict=True))
+        in_groups = tuple(names[index] for index in numbers[at - groups : at])
         kind_name = None if kind in _UNSET else names[kind]
-        yield Entry(own, parent, kind_name, scene, is_placeholder, properties)
+        yield Entry(own, parent, kind_name, scene, is_placeholder, properties, in_groups)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from gamespace.arrays import Floats
 from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.files_read import is_file
+from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Addition, Merger
 from gamespace.mapfile.schema import FLOOR, WALL, Movement
 from gamespace.phrases import listed
@@ -30,6 +32,7 @@ from gamespace.sources.godot.navigation import (
     mask_of,
     navigation_of,
 )
+from gamespace.sources.godot.objects import level_objects
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.tree import SceneNode, scene_nodes
 
@@ -54,6 +57,7 @@ class GodotScene:
         self.path, self.notes = path, list[str]()
         project = Project(path)
         nodes = _nodes(project, path)
+        self._project, self._nodes = project, nodes
         found = markers.addon_nodes(project, nodes)
         self.navigation = self._navigation(project, nodes, _dimensions(nodes, found))
         self.dimensions = size = self.navigation.dimensions
@@ -122,6 +126,11 @@ class GodotScene:
 
     def to_coordinates(self, positions: Floats) -> Floats:
         return positions[:, :2] if self.dimensions == 2 else positions[:, [0, 2, 1]]
+
+    @cached_property
+    def placed(self) -> list[LevelObject]:
+        """The scene's nodes, for [roles] to pick from."""
+        return level_objects(self._project, self._nodes, self.dimensions, self._markers)
 
     def add_to(self, merger: Merger) -> None:
         """Merges the scene's settings, markers, surfaces and links into a map file's tables."""

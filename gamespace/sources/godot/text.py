@@ -78,7 +78,9 @@ def _entry(
     instance = External(later, None, path) if later else fields.get("instance")
     if not isinstance(instance, External | None):
         raise reader.fault("a node's instance is not another file")
-    return Entry(name or "", parent, kind, instance, bool(later), properties)
+    groups = fields.get("groups")
+    groups = tuple(map(str, groups)) if isinstance(groups, list) else ()
+    return Entry(name or "", parent, kind, instance, bool(later), properties, groups)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -40,6 +40,8 @@ class SceneNode:
     properties: dict[str, Any] = field(default_factory=dict, repr=False)
     unopened: External | None = None  # the model, missing scene or placeholder that it stands for
     is_guessed: bool = False  # it is somewhere inside such a file
+    groups: tuple[str, ...] = ()
+    instance_of: tuple[External, ...] = ()  # its scene or model, and those that this inherits from
 
     @property
     def label(self) -> str:
@@ -165,6 +167,8 @@ class _Builder:
             node = root if entry.parent is None else self._node_for(entry, root, file)
             if node is None:
                 continue
+            node.groups += entry.groups
+            node.instance_of += (entry.instance,) if entry.instance else ()
             if inner := self._file_of(entry):
                 self.fill(node, inner, depth + 1)
             elif entry.instance:

@@ -44,6 +44,7 @@ class Entry:
     instance: External | None
     is_placeholder: bool  # the instance is loaded only when a script asks
     properties: dict[str, Any]
+    groups: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from gamespace.errors import Problem
 from gamespace.mapfile.fields import Name, Names, Number
 from gamespace.mapfile.references import unknown
-from gamespace.mapfile.source_table import Revision, SourceTable
+from gamespace.mapfile.source_table import Revision, SourceObjects, SourceTable
 from gamespace.sources.spatial.references import files_named_by_model
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 class ModelTable(SourceTable):
     """A source that is an .obj, .glb, .gltf, .ply or .stl file."""
+
+    needs_roles = True
 
     up: Annotated[Literal["x", "y", "z"], BeforeValidator(lambda up: str(up).lower())] = "y"
     """The axis that points up."""
@@ -46,6 +48,12 @@ class ModelTable(SourceTable):
         for pattern, surface in self.names.items():
             key = ("source", "names", pattern)
             yield from unknown(key, [surface], "in [surfaces]", file.all_surfaces)
+
+    def read_objects(self, map_path: Path) -> SourceObjects | None:
+        from gamespace.sources.spatial.objects import read_model_objects
+
+        is_gltf = self.typed_path.lower().endswith((".glb", ".gltf"))
+        return read_model_objects(map_path, self) if is_gltf else None
 
     @classmethod
     def files_named(cls, revision: Revision, path: Path, content: bytes) -> Iterable[Path]:

@@ -26,7 +26,7 @@ _COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_m
 
 def read_gltf(path: Path, content: bytes) -> list[Part]:
     """Each mesh of the default scene, in world space. Buffers are looked for beside `path`."""
-    tree, packed = _unpacked(content)
+    tree, packed = unpacked(content)
     extensions = {*tree.get("extensionsUsed", ()), *tree.get("extensionsRequired", ())}
     if extensions & _COMPRESSIONS:
         raise Unreadable("is compressed; export it again without mesh compression")
@@ -52,7 +52,7 @@ def read_gltf(path: Path, content: bytes) -> list[Part]:
     return parts
 
 
-def _unpacked(content: bytes) -> tuple[Tree, bytes]:
+def unpacked(content: bytes) -> tuple[Tree, bytes]:
     """The description of the scene, and the buffer that a GLB file holds after it."""
     if not content.startswith(b"glTF"):
         return json.loads(content), b""

@@ -1,0 +1,23 @@
+"""The things that a designer has placed in a level, in the one form that [roles] reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from gamespace.errors import Origin
+
+
+@dataclass(frozen=True, eq=False)
+class LevelObject:
+    """A node of a scene or model, an object or tile of a tile map, or a row of a CSV file."""
+
+    name: str
+    full_name: str  # tells it from others of its name, and stays when they are moved or added
+    origin: Origin
+    # Gives its point, in the designer's coordinates. Raises MapError if the file does not say.
+    locate: Callable[[], list[float]] = field(repr=False)
+    labels: tuple[str, ...] = ()  # its class, groups, layer and so on, the most telling first
+    path: str = ""  # the names of all that it is in and its own, joined by slashes
+    parent: LevelObject | None = field(default=None, repr=False)
+    is_folder: bool = False  # whether it does nothing but hold other objects

@@ -1,0 +1,170 @@
+"""[roles]: turns the objects that a designer has placed in a level into nodes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import translate
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import Field, ValidationError
+
+from gamespace.errors import MapError, Problem, SceneObject, spelled
+from gamespace.mapfile.edit import Tables
+from gamespace.mapfile.fields import Key, Table
+from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.merging import Addition, Merger
+from gamespace.mapfile.messages import problems
+from gamespace.mapfile.schema import MOST_NODES, Role
+from gamespace.phrases import listed
+
+
+def wildcard(pattern: str) -> re.Pattern[str]:
+    """A pattern whose `match` takes * for any text and ? for one letter, and ignores case.
+
+    >>> [bool(wildcard("spawn?[*").match(name)) for name in ("Spawn1[red]", "Spawn[red]")]
+    [True, False]
+    """
+    return re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Which objects some patterns pick."""
+
+    nodes: dict[str, tuple[LevelObject, str]]  # by node name: its object, and the pattern
+    used: set[str]  # the patterns that match some object, even if an earlier one takes it
+
+
+@lru_cache(maxsize=4)  # `suggest` and the editor ask the same again after every edit
+def match(patterns: tuple[str, ...], objects: tuple[LevelObject, ...]) -> Matches:
+    """Gives each object to the first pattern that matches it, and names its node."""
+    chosen: dict[LevelObject, str] = {}
+    used = set()
+    labels = {label for one in objects for label in (one.name, *one.labels)}
+    for pattern in patterns:
+        fits = wildcard(pattern).match
+        fitting = set(filter(fits, labels))
+        for one in objects:
+            # Without a slash, "*flag*" would take by their paths all the things in a folder Flags.
+            by_path = "/" in pattern and fits(one.path)
+            if by_path or one.name in fitting or not fitting.isdisjoint(one.labels):
+                chosen.setdefault(one, pattern)
+                used.add(pattern)
+    picked = _wholes({one: chosen[one] for one in objects if one in chosen})
+    names = _node_names(picked)
+    return Matches(
+        {name: (one, chosen[one]) for name, one in zip(names, picked, strict=True)}, used
+    )
+
+
+def _wholes(chosen: dict[LevelObject, str]) -> list[LevelObject]:
+    """Settles between objects that one pattern matches and that lie in each other.
+
+    A folder gives way to what is in it. Any other object is one node, whatever its parts.
+    """
+    dropped = set()
+    for one, pattern in chosen.items():
+        outer = one.parent
+        while outer:
+            if chosen.get(outer) == pattern:
+                dropped.add(outer if outer.is_folder else one)
+            outer = outer.parent
+    return [one for one in chosen if one not in dropped]
+
+
+def _node_names(objects: Sequence[LevelObject]) -> Iterator[str]:
+    """Each object's own name, or its full name where several share one."""
+    counts, given = Counter(one.name for one in objects), Counter[str]()
+    for one in objects:
+        name = one.name if counts[one.name] == 1 else one.full_name
+        name = " ".join(name.split()) if name != name.strip() or not name.isprintable() else name
+        given[name] += 1
+        yield name if given[name] == 1 else f"{name}#{given[name]}"
+
+
+def add_roles(
+    merger: Merger, path: Path, typed: object, objects: Sequence[LevelObject]
+) -> list[str]:
+    """Merges in a node for each object that a pattern of the table [roles], `typed`, matches.
+
+    Returns notes on what may be a slip. Raises MapError.
+    """
+    roles = _validated(path, typed)
+    matches = match(tuple(roles), tuple(objects))
+    if unused := [pattern for pattern in roles if pattern not in matches.used]:
+        message = f"matches nothing; {_what_there_is(objects)}"
+        raise MapError(path, *(Problem(message, ("roles", pattern)) for pattern in unused))
+    counts = Counter(pattern for _, pattern in matches.nodes.values())
+    if counts.total() > MOST_NODES:
+        [(pattern, count)] = counts.most_common(1)
+        message = f"matches {count:,} objects, and the limit for a map is {MOST_NODES:,} nodes"
+        raise MapError(path, Problem(message, ("roles", pattern)))
+    notes = [
+        f"{spelled(('roles', pattern))} has no effect, since earlier roles take all that it matches"
+        for pattern in roles
+        if pattern not in counts
+    ]
+    if isinstance(merger.tables.get("nodes", {}), dict):
+        for name, (one, pattern) in matches.nodes.items():
+            notes += _add_node(merger, name, one, roles[pattern])
+    return notes
+
+
+class _RolesTable(Table):
+    """The part of a map file that must be valid before its nodes are known."""
+
+    roles: dict[Key, Role] = Field(default_factory=dict)
+
+
+def _validated(path: Path, typed: object) -> dict[str, Tables]:
+    """The keys that each pattern gives its nodes."""
+    try:
+        roles = _RolesTable.model_validate({"roles": typed}).roles
+    except ValidationError as error:
+        raise MapError(path, *problems(error, _RolesTable)) from None
+    return {pattern: role.model_dump(exclude_unset=True) for pattern, role in roles.items()}
+
+
+def _add_node(merger: Merger, name: str, one: LevelObject, keys: Tables) -> list[str]:
+    """Adds an object's node, or completes the one that a row, marker or the map file has made."""
+    node, notes = merger.tables.get("nodes", {}).get(name), []
+    if node is False:
+        merger.add(Addition({"nodes": {name: {}}}, one.origin))
+        return []
+    if isinstance(node, dict):
+        if isinstance(node.get("tags"), list) and merger.origins["nodes", name, "tags"]:
+            node["tags"] += [tag for tag in keys.get("tags", ()) if tag not in node["tags"]]
+        is_typed = "at" in node and merger.origins["nodes", name, "at"] is None
+        if is_typed and isinstance(one.origin, SceneObject):
+            key = spelled(("nodes", name, "at"))
+            notes.append(f"{key} overrides {one.origin.file}; delete it to follow the level again")
+    place = {} if isinstance(node, dict) and "at" in node else {"at": one.locate()}
+    merger.add(Addition({"nodes": {name: place | keys}}, one.origin))
+    return notes
+
+
+def stem(name: str) -> str:
+    """A name without the number by which an editor tells copies apart.
+
+    >>> [stem(name) for name in ("Spawn12", "weapon_bfg_2", "Flag.001", "Crate (3)", "Marker3D2")]
+    ['Spawn', 'weapon_bfg', 'Flag', 'Crate', 'Marker3D']
+    """
+    return name.rstrip("0123456789 _.#@()-") or name
+
+
+def _what_there_is(objects: Sequence[LevelObject]) -> str:
+    if not objects:
+        return "there are no objects, which come from a scene, a glTF file, a tile map or [csv]"
+    names = Counter(stem(one.name) for one in objects)
+    examples = {stem(one.name): one.name for one in objects}
+    shown = [f'"{name}*"' if count > 1 else f'"{examples[name]}"' for name, count in names.items()]
+    text = f"the objects are {listed(shown, most=30)}"
+    others = dict.fromkeys(label for one in objects for label in one.labels if label not in names)
+    folders = (one.path.rpartition("/")[0] for one in objects)
+    others |= dict.fromkeys(f"{folder}/*" for folder in folders if folder and folder not in others)
+    if others:
+        quoted = (f'"{label}"' for label in others)
+        text += f", and can also be picked by {listed(quoted, 'or', most=30)}"
+    return text

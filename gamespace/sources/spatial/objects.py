@@ -1,0 +1,106 @@
+"""The named nodes of a glTF file, empties too, as the objects that [roles] picks from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.errors import MapError, SceneObject
+from gamespace.mapfile.disk import Unreadable, beside, read_bytes
+from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.merging import Merger
+from gamespace.mapfile.toml import MOST_NESTING
+from gamespace.sources.spatial.formats.faces import MOST_BYTES
+from gamespace.sources.spatial.formats.gltf import Tree, unpacked
+from gamespace.sources.spatial.table import ModelTable
+
+
+@dataclass(frozen=True)
+class ModelObjects:
+    """What is placed in a model. Only a role makes a node of any of it."""
+
+    placed: list[LevelObject]
+
+    def add_to(self, merger: Merger) -> None:
+        """A model brings nothing by itself."""
+
+
+def read_model_objects(map_path: Path, source: ModelTable) -> ModelObjects:
+    """Reads the objects of the glTF file that a map file names. Raises MapError."""
+    path = beside(map_path, source.typed_path)
+    try:
+        tree, _ = unpacked(read_bytes(path, "model", MOST_BYTES))
+        with np.errstate(all="ignore"):
+            return ModelObjects(list(_objects(tree, path.name, np.asarray(source.scale))))
+    except Unreadable as error:
+        raise MapError(map_path, source.problem(str(error))) from None
+    except MemoryError:
+        raise
+    except Exception as error:  # any part of the tree may be missing, or of the wrong type
+        problem = f"is broken or cut off ({error}); export it again"
+        raise MapError(map_path, source.problem(problem)) from None
+
+
+def _objects(tree: Tree, file: str, scale: Floats) -> Iterator[LevelObject]:
+    """The named nodes of the default scene, parents first."""
+    roots = tree["scenes"][tree.get("scene", 0)].get("nodes", []) if "scenes" in tree else []
+    waiting: list[tuple[int, Floats, LevelObject | None, int]]
+    waiting = [(root, np.eye(4), None, 0) for root in reversed(roots)]
+    seen = set()
+    while waiting:
+        index, above, parent, depth = waiting.pop()
+        if index in seen:
+            raise ValueError("an object has two parents")
+        if depth >= MOST_NESTING:
+            raise Unreadable(f"nests objects more than {MOST_NESTING} deep, which is the limit")
+        seen.add(index)
+        node = tree["nodes"][index]
+        transform = above @ _transform(node)
+        if name := str(node.get("name") or "").strip():
+            mesh = tree["meshes"][node["mesh"]] if "mesh" in node else {}
+            path = f"{parent.path}/{name}" if parent else name
+            point = (transform @ [*_anchor(tree, mesh), 1])[:3] * scale
+            parent = LevelObject(
+                name,
+                path,
+                SceneObject(file, path),
+                point.tolist,
+                (str(mesh["name"]),) if mesh.get("name") else (),
+                path,
+                parent,
+                is_folder=not mesh and bool(node.get("children")),
+            )
+            yield parent
+        children = reversed(node.get("children", []))
+        waiting += [(child, transform, parent, depth + 1) for child in children]
+
+
+def _transform(node: Tree) -> Floats:
+    """The 4 x 4 matrix that takes a node's space to its parent's."""
+    if "matrix" in node:
+        return np.array(node["matrix"], dtype=np.float64).reshape(4, 4).T
+    matrix = np.eye(4)
+    if "rotation" in node:
+        from scipy.spatial.transform import Rotation  # slow to import
+
+        matrix[:3, :3] = Rotation.from_quat(node["rotation"]).as_matrix()
+    matrix[:3, :3] *= node.get("scale", 1)
+    matrix[:3, 3] = node.get("translation", 0)
+    return matrix
+
+
+def _anchor(tree: Tree, mesh: Tree) -> Floats:
+    """Where an object is in its own space: its origin, or its mesh's centre if that is far off.
+
+    Applying transforms before an export leaves every mesh's origin at the world's.
+    """
+    attributes = (primitive["attributes"] for primitive in mesh.get("primitives", ()))
+    positions = (tree["accessors"][some["POSITION"]] for some in attributes if "POSITION" in some)
+    extremes = [one[end] for one in positions for end in ("min", "max") if end in one]
+    if not extremes:
+        return np.zeros(3)
+    low, high = np.min(extremes, axis=0), np.max(extremes, axis=0)
+    centre = np.asarray((low + high) / 2)
+    return centre if np.linalg.norm(centre) > np.linalg.norm(high - low) else np.zeros(3)
