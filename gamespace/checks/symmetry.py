@@ -14,11 +14,18 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.measures.best_symmetry import Breaks, Stray, best_fit, matched_nodes
+from gamespace.checks.measures.best_symmetry import (
+    Breaks,
+    Stray,
+    best_fit,
+    matched_links,
+    matched_nodes,
+)
 from gamespace.checks.measures.odd_floor import OddFloor, image_of
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
+from gamespace.model.link import LinkKind
 from gamespace.navmesh.mesh import Symmetry
 from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
@@ -69,10 +76,9 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
     usual = case.map.resolution / 2 if case.map.dimensions == 2 else case.map.resolution
     slack = usual if settings.slack is None else settings.slack
     breaks = best_fit(case, settings.kind, slack * (1 + 1e-6) + NOISE * case.map.diagonal)
+    links = matched_links(case)
     best, areas, strays = breaks.symmetry, breaks.areas, breaks.strays
-    odd_things = (len(strays) + len(breaks.links)) / (
-        len(matched_nodes(case)) + len(case.map.links)
-    )
+    odd_things = (len(strays) + len(breaks.links)) / (len(matched_nodes(case)) + len(links))
     odd_floor = float(sum(odd.area.area for odd in areas) / case.map.field_of_play.areas.sum())
 
     # Either place may be the slip: floor that should not be there, or a wall across from it.
@@ -103,7 +109,7 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
             [
                 *_axis(case, best),
                 *(Line(np.c_[ring, [up] * len(ring)], is_fault=True) for ring, up in outlines),
-                *(Line(case.map.links[at].ends, is_fault=True) for at in breaks.links),
+                *(Line(links[at].ends, is_fault=True) for at in breaks.links),
             ],
             [Ring(spot(case, stray.node), is_fault=True) for stray in strays],
         ),
@@ -124,9 +130,13 @@ def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[As
         yield Asymmetry(
             size=size, nodes=(name,), what=name, why=_why(case, stray), counterpart=other
         )
+    links = matched_links(case)
     for index in breaks.links:
-        size = Quantity(1, Unit.COUNT)
-        yield Asymmetry(size=size, links=(index,), what=f"links[{index}]", why="has no counterpart")
+        size, middle = Quantity(1, Unit.COUNT), links[index].ends.mean(axis=0)
+        what = f"links[{index}]"
+        if links[index].kind is LinkKind.JOIN:
+            what = f"the one-way join at {coordinates(case.map.to_coordinates(middle[None])[0])}"
+        yield Asymmetry(size=size, links=(index,), what=what, why="has no counterpart")
 
 
 def _typed(case: Case, point: complex, height: float | None = None) -> tuple[float, ...]:

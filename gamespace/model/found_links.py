@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _FOUND = {navmesh.LinkKind.HOP: LinkKind.HOP}
 
 # As a share of the floor's diagonal: how far each end of a join is set back from it.
-_SETBACK = 0.01
+SETBACK = 0.01
 
 
 def found_links(agent: Agent) -> list[Link]:
@@ -42,7 +42,7 @@ def one_way_joins(agent: Agent) -> list[Link]:
     have no length, so its ends are set back onto the floor, to give it a direction.
     """
     steps, mesh = agent.profile.floor.steps, agent.mesh
-    setback = _SETBACK * agent.profile.map.diagonal
+    setback = SETBACK * agent.profile.map.diagonal
     pairs = np.c_[steps.tails, steps.heads]
     sides = [*map(tuple, steps.ends.triangles[pairs].tolist())]
     joined, joins = set(sides), []

@@ -11,6 +11,8 @@ from gamespace.arrays import Floats, as_points, as_xy
 from gamespace.checks.measures.odd_floor import OddFloor, odd_floor
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.case import Case
+from gamespace.model.found_links import SETBACK, one_way_joins
+from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
 from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 
@@ -34,7 +36,7 @@ class Breaks:
     symmetry: Symmetry
     areas: list[OddFloor]
     strays: list[Stray]  # the farthest off first
-    links: list[int]
+    links: list[int]  # as indices into `matched_links`
 
     def __len__(self) -> int:
         return len(self.areas) + len(self.strays) + len(self.links)
@@ -43,6 +45,11 @@ class Breaks:
 def matched_nodes(case: Case) -> list[Node]:
     """The nodes that need a counterpart."""
     return [node for node in case.nodes.values() if any(_kind(case, node, {}))]
+
+
+def matched_links(case: Case) -> list[Link]:
+    """The links that need a counterpart. Those found in the geometry follow from its floor."""
+    return case.map.links + one_way_joins(case.profile.anybody)
 
 
 def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
@@ -117,15 +124,20 @@ def _strays(case: Case, nodes: list[Node], option: Symmetry, slack: float) -> It
 
 
 def _odd_links(case: Case, option: Symmetry, swap: dict[str, str], slack: float) -> Iterator[int]:
-    links, ends = case.map.links, case.map.link_ends.positions
-    images, ends = _image(option, ends).reshape(-1, 2, 3), ends.reshape(-1, 2, 3)
+    links = matched_links(case)
+    ends = np.array([link.ends for link in links]).reshape(-1, 2, 3)
+    images = _image(option, ends.reshape(-1, 3)).reshape(-1, 2, 3)
     for index, link in enumerate(links):
         teams = link.teams and {swap.get(team, team) for team in link.teams}
         ways = list(permutations(images[index]))[: 1 if link.one_way else 2]
         misses = np.min([np.linalg.norm(ends - way, axis=2).max(axis=1) for way in ways], axis=0)
+        # A join's ends are only where it is drawn, and its length is that of a crack.
+        is_join = link.kind is LinkKind.JOIN
+        reach = slack + 2 * SETBACK * case.map.diagonal * is_join
         if not any(
-            (other.one_way, other.length, other.movement, other.teams and set(other.teams))
-            == (link.one_way, link.length, link.movement, teams)
-            for other in (links[at] for at in np.flatnonzero(misses <= slack))
+            (other.kind, other.one_way, other.movement) == (link.kind, link.one_way, link.movement)
+            and (other.teams and set(other.teams)) == teams
+            and (is_join or other.length == link.length)
+            for other in (links[at] for at in np.flatnonzero(misses <= reach))
         ):
             yield index

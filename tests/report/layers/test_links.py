@@ -115,3 +115,13 @@ def test_a_join_that_leads_both_ways_is_plain_floor(tmp_path):
     profile = level.region("B", slab(4, 4, 8, 8)).load().case.profile
     assert len(profile.floor.steps)
     assert profile.links == []
+
+
+def test_a_one_way_join_without_a_mirror_image_breaks_the_symmetry(tmp_path):
+    def level(east):
+        made = Scene(tmp_path / "level.tscn").region("Middle", slab(4, 0, 8, 4))
+        made.region("West", slab(0, 1, 4, 3)[::-1]).region("East", east)
+        return made.base("blue", (5, 0, 2)).base("red", (7, 0, 2)).load()
+
+    assert level(slab(8, 1, 12, 3)[::-1]).check("symmetry")
+    assert "the one-way join at [4" in level(slab(8, 1, 12, 3)).check("symmetry").message
