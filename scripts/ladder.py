@@ -24,6 +24,7 @@ from gamespace.model.map import Map
 from scripts import faults
 
 SHAKES = 3  # for each exactly symmetric map
+DELETIONS = 4  # for each map, since the outcome turns on which resource is drawn
 
 # The greatest share of runs that may fail, or for planted faults the least that must.
 FALSE_ALARMS = {
@@ -67,8 +68,9 @@ def runs(corpus: Path, name: str, label: str) -> Iterator[tuple[str, list[str]]]
         "exits doubled": faults.exits_doubled,
     }
     for kind, plant in plants.items() if not found else ():
-        if edits := plant(case, str(random.choice(case.teams)), random):
-            yield kind, failures(edited(case, edits))
+        for _ in range(DELETIONS if plant is faults.own_resource_deleted else 1):
+            if edits := plant(case, str(random.choice(case.teams)), random):
+                yield kind, failures(edited(case, edits))
 
 
 def main(parts: list[str]) -> int:
