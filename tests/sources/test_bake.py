@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.support.levels import block, flipped, joined, stairs, tile, turned
+from tests.support.levels import block, flipped, joined, quad, stairs, tile, turned
 
 YARD = tile(0, 0, 20, 10)
 WEST, EAST = [2, 0, 5], [18, 0, 5]
@@ -147,6 +147,47 @@ def test_a_block_that_shares_corners_with_the_floors_tiles_has_no_floor_inside(l
     tiles = [tile(x, z, x + 5, z + 5) for x in range(0, 20, 5) for z in range(0, 15, 5)]
     level = joined(*tiles, block(5, 5, 10, 10, 0, 4)[bottom:])
     assert heights_of_islands(levels.mesh(level)) == [0, 4]
+
+
+def pierced(left, right, y):
+    """The yard's width of floor from x = 0 to 20, with a hole from z = 4 to 6."""
+    sides = [tile(left, 0, right, 4, y), tile(left, 6, right, 10, y)]
+    return joined(tile(0, 0, left, 10, y), *sides, tile(right, 0, 20, 10, y))
+
+
+HIPPED_ROOF = joined(
+    quad([0, 3, 10], [20, 3, 10], [17, 9, 5], [3, 9, 5]),
+    quad([20, 3, 0], [0, 3, 0], [3, 9, 5], [17, 9, 5]),
+    np.array([[[0, 3, 0], [0, 3, 10], [3, 9, 5]], [[20, 3, 10], [20, 3, 0], [17, 9, 5]]]),
+)
+CAP = block(-0.1, -0.1, 20.1, 10.1, 3, 6)[2:]
+GROUND = tile(-10, -5, 40, 15)
+
+
+@pytest.mark.parametrize("roof", [HIPPED_ROOF, CAP], ids=["welded to its floor", "apart"])
+@TURNS
+def test_an_attic_is_entered_by_a_ramp_through_its_floor(levels, roof, turn):
+    level = joined(GROUND, pierced(4, 12, 3), tile(4, 4, 12, 6, 0, 3), roof)
+    found = walk(levels, level, [-5, 0, 5], [15, 3, 5], turn)
+    assert found == approx(9 + hypot(8, 3) + 3, abs=0.1)
+
+
+def test_a_crate_in_an_attic_still_holds_no_floor(levels):
+    crate = block(14, 1, 18, 5, 3, 5.5)[2:]
+    level = joined(GROUND, pierced(4, 12, 3), tile(4, 4, 12, 6, 0, 3), CAP, crate)
+    assert heights_of_islands(levels.mesh(level)) == [3, 6]
+
+
+def test_an_attic_is_entered_by_a_ladder_through_a_hatch(levels):
+    ladder = {"from": [5, 0, 5], "to": [7, 3, 5], "length": 4}
+    level = joined(GROUND, pierced(4, 6, 3), CAP)
+    assert walk(levels, level, [-5, 0, 5], [15, 3, 5], links=[ladder]) == approx(10 + 4 + 8)
+
+
+@pytest.mark.parametrize(("places", "floors"), [([9], [0, 4]), ([9, 11], [0, 0, 4])])
+def test_a_sealed_shell_is_a_room_only_if_it_holds_two_nodes(levels, places, floors):
+    nodes = {f"at_{x}": {"at": [x, 0, 5]} for x in places}
+    assert heights_of_islands(levels.mesh(joined(YARD, SOLID[2:]), nodes=nodes, snap=5)) == floors
 
 
 def test_a_house_keeps_the_floor_inside_it(levels):

@@ -15,6 +15,7 @@ from gamespace.sources.mesh.bake.clearance import LEAST_MARGIN, clearances
 from gamespace.sources.mesh.bake.decimate import OUTLINE_TOLERANCE, decimated
 from gamespace.sources.mesh.bake.erosion import eroded
 from gamespace.sources.mesh.bake.outline import smoothed_heights, triangles_inside
+from gamespace.sources.mesh.bake.rooms import outside_blocks
 from gamespace.sources.mesh.bake.solids import oriented
 from gamespace.sources.mesh.bake.spans import AgentSize, Faces, heightfield
 
@@ -69,14 +70,14 @@ class Bake:
         agent = AgentSize(
             settings.height / cell, settings.climb / cell, 1e-4 * settings.height / cell
         )
-        corners, winding, bottoms = oriented(
-            (corners - self._origin) / cell, agent.height, (anchors - self._origin) / cell
-        )
+        corners, anchors = (corners - self._origin) / cell, (anchors - self._origin) / cell
+        corners, winding, bottoms = oriented(corners, agent.height, anchors)
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         steepest = np.cos(np.radians(settings.slope + 0.01)) * np.linalg.norm(normals, axis=1)
         is_flat = (normals[:, 2] >= steepest) & (normals[:, 2] > 0)
         faces = Faces(np.ascontiguousarray(corners), is_flat, winding, bottoms)
-        columns, self._spans = heightfield(faces, int(size[0]), int(size[1]), agent)
+        columns, spans, cover = heightfield(faces, int(size[0]), int(size[1]), agent)
+        self._spans = outside_blocks(spans, cover, agent, anchors)
         reach = max(settings.widest_radius / cell, LEAST_MARGIN) + 1.5
         self._clearances = clearances(faces, columns, self._spans, agent, reach)
         self._heights = smoothed_heights(self._spans)

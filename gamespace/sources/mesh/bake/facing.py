@@ -64,8 +64,9 @@ def _in_blocks(
         return np.asarray(np.bincount(shell, values)[shell], dtype=np.float64)
 
     heights = corners[..., 2] - low[shell, 2:]
-    is_loose = np.maximum(heights, np.roll(heights, -1, axis=1)) > 1e-3
-    is_loose.flat[edges.ravel()] = False
+    is_rim = np.ones(heights.shape, dtype=np.bool_)
+    is_rim.flat[edges.ravel()] = False
+    is_loose = is_rim & (np.maximum(heights, np.roll(heights, -1, axis=1)) > 1e-3)
     volumes = total(signs * normals[:, 2] * heights.mean(axis=1))
     is_capped = (total(is_loose.any(axis=1)) == 0) & (np.abs(volumes) > 1e-6)
     outward = signs * np.sign(volumes)
@@ -73,4 +74,7 @@ def _in_blocks(
     is_small = footprints < np.prod(np.ptp(corners[..., :2], axis=(0, 1))) / 2
     is_block = is_small & (total(outward * np.linalg.norm(normals, axis=1)) > 0)
     is_either = total(~is_two_sided) == 0
-    return is_capped & (is_block | is_either), np.where(is_either, outward > 0, outward < 0)
+    # What faces up from an open bottom is an attic's floor, and no underside that was flipped.
+    is_floor = (total(is_rim.any(axis=1)) > 0) & (heights.max(axis=1) <= 1e-3) & (normals[:, 2] > 0)
+    flips = np.where(is_either, outward > 0, (outward < 0) & ~is_floor)
+    return is_capped & (is_block | is_either), flips

@@ -11,7 +11,8 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
 
     A winding is 1 on top of a solid, -1 under one, and otherwise 0. A point is inside a solid if
     the windings of the faces straight above it add up to more than 0. A shell with no underside
-    counts only for points above its bottom; that of a closed one is -inf.
+    counts only for points above its bottom, and may yet be a room: see rooms.py. The bottom of a
+    closed shell is -inf.
     """
     steps = np.round((corners - corners.min()) * ((2**20 - 1) / np.ptp(corners))).astype(np.int64)
     unique, vertices = np.unique(steps @ (1 << np.array([0, 20, 40])), return_inverse=True)

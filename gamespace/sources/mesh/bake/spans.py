@@ -71,8 +71,17 @@ class Linked(NamedTuple):
     links: Any  # for each span and each of STEPS, the span there, or NONE
 
 
-def heightfield(faces: Faces, width: int, depth: int, agent: AgentSize) -> tuple[Columns, Linked]:
-    """Rasterises faces into a grid, finds the spans, and links them."""
+class Cover(NamedTuple):
+    """For each span, the shells with no underside that are over it. See rooms.py."""
+
+    shells: Any  # how many there are
+    is_inside: Any  # 1 if one of them reaches down to the span, and otherwise 0
+
+
+def heightfield(
+    faces: Faces, width: int, depth: int, agent: AgentSize
+) -> tuple[Columns, Linked, Cover]:
+    """Rasterises faces into a grid, finds the spans outside closed solids, and links them."""
 
     def rasterised(room: int) -> tuple[Columns, int] | None:
         columns = Columns(
@@ -83,11 +92,12 @@ def heightfield(faces: Faces, width: int, depth: int, agent: AgentSize) -> tuple
 
     columns, count = with_room(rasterised, 6 * width * depth + 8 * len(faces.corners))
     spans, first = blank(Spans, count, "jffffj"), np.zeros(width * depth + 1, np.int32)
-    _find_spans(faces, columns, agent, np.empty(count, np.int32), spans, first)
-    spans = select(spans, slice(first[-1]))
+    cover = blank(Cover, count, "jj")
+    _find_spans(faces, columns, agent, np.empty(count, np.int32), spans, cover, first)
+    spans, cover = select(spans, slice(first[-1])), select(cover, slice(first[-1]))
     links = np.full((first[-1], 4), NONE, np.int32)
     _link(spans, first, width, agent, links)
-    return columns, Linked(width, spans, links)
+    return columns, Linked(width, spans, links), cover
 
 
 @helper
@@ -169,24 +179,35 @@ def _rasterise(faces: Faces, columns: Columns, scratch: Floats) -> int:
 
 
 @helper
-def _is_entombed(
-    faces: Faces, parts: Fragments, above: Any, x: float, y: float, floor: float, agent: AgentSize
-) -> bool:
-    """Whether a floor is inside a solid, by the winding number of the faces straight above it."""
-    winding = 0
+def _windings(
+    faces: Faces, parts: Fragments, above: Any, x: float, y: float, step_height: float
+) -> tuple[int, int, int]:
+    """The winding numbers of the faces straight above a floor.
+
+    They are those of closed shells, of open shells, and of open shells that reach `step_height`.
+    """
+    closed = opened = reaching = 0
     for part in above:
         face = parts.faces[part]
-        if faces.winding[face] and faces.bottoms[face] <= floor + agent.climb:
-            # Just off the centre, where no edge is likely to be.
-            winding += (
-                faces.winding[face] * height_at(faces.corners[face], x + 1.3e-4, y + 0.7e-4)[1]
-            )
-    return winding > 0
+        # Just off the centre, where no edge is likely to be.
+        if faces.winding[face] and height_at(faces.corners[face], x + 1.3e-4, y + 0.7e-4)[1]:
+            if faces.bottoms[face] == -np.inf:
+                closed += faces.winding[face]
+            else:
+                opened += faces.winding[face]
+                reaching += faces.winding[face] if faces.bottoms[face] <= step_height else 0
+    return closed, opened, reaching
 
 
 @kernel
 def _find_spans(
-    faces: Faces, columns: Columns, agent: AgentSize, order: Any, spans: Spans, first: Any
+    faces: Faces,
+    columns: Columns,
+    agent: AgentSize,
+    order: Any,
+    spans: Spans,
+    cover: Cover,
+    first: Any,
 ) -> None:
     """Fills in a span for each flat top that has room for the agent over it."""
     parts, count = columns.fragments, 0
@@ -213,8 +234,12 @@ def _find_spans(
             if ground == NONE or top > parts.high[ground] + agent.climb + agent.give:
                 continue
             low, high = parts.low[ground], parts.high[ground]
-            if _is_entombed(faces, parts, order[end:size], x, y, high, agent):
+            above = order[end:size]
+            closed, opened, reaching = _windings(faces, parts, above, x, y, high + agent.climb)
+            is_inside = closed + reaching > 0
+            if is_inside and closed > 0:
                 continue
+            cover.shells[count], cover.is_inside[count] = opened, is_inside
             middle = height_at(faces.corners[parts.faces[ground]], x, y)[0]
             for at in range(end - 1, begin - 1, -1):
                 part = order[at]
