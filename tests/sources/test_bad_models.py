@@ -40,7 +40,6 @@ def refusal(load, *model, **tables):
         ("obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "has no faces"),
         ("gltf", '{"asset": ', "is broken or cut off"),
         ("glb", "<html>Not found</html>", "is broken or cut off"),
-        ("gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "is compressed"),
         ("gltf", '{"extensionsRequired": ["EXT_meshopt_compression"]}', "is compressed"),
         ("gltf", '{"extensionsRequired": ["KHR_meshopt_compression"]}', "is compressed"),
         ("obj", b"\x1f\x8b\x08\x00\x00\x00", "is compressed"),

@@ -28,6 +28,7 @@ class Model:
     surfaces: Ints  # for each face, its place in `names`
     names: list[str]
     likelier_up: str | None  # an axis along which the level would be much flatter
+    quantum: float = 0  # the spacing of the coarsest grid that compression has moved corners onto
 
 
 def read_model(map_path: Path, source: ModelTable) -> Model:
@@ -58,9 +59,9 @@ def read_model(map_path: Path, source: ModelTable) -> Model:
     is_mirrored = (source.up == "y") != (np.prod(scale) < 0)
     positions = corners[..., AXES[source.up]][:, :: -1 if is_mirrored else 1]
     sizes = [len(some) for some in faces]
-    return Model(
-        positions, np.repeat(surfaces[kept], sizes), names, _likelier_up(corners, source.up)
-    )
+    quantum = max(part.quantum for part in parts) * float(np.abs(scale).max())
+    likelier_up = _likelier_up(corners, source.up)
+    return Model(positions, np.repeat(surfaces[kept], sizes), names, likelier_up, quantum)
 
 
 def _matching(parts: list[Part], pattern: str, key: KeyPath, problems: list[Problem]) -> Bools:

@@ -12,8 +12,9 @@ from gamespace.mapfile.disk import Unreadable, beside, read_bytes
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Merger
 from gamespace.mapfile.toml import MOST_NESTING
+from gamespace.sources.spatial.formats.buffers import Tree
 from gamespace.sources.spatial.formats.faces import MOST_BYTES
-from gamespace.sources.spatial.formats.gltf import Tree, unpacked
+from gamespace.sources.spatial.formats.gltf import unpacked
 from gamespace.sources.spatial.table import ModelTable
 
 

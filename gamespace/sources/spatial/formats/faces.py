@@ -18,6 +18,7 @@ class Part:
 
     corners: Floats  # triangles by 3 by the file's x, y and z
     names: list[str]  # of its object, parents, group and material
+    quantum: float = 0  # the spacing of the grid that compression has moved its corners onto
 
 
 def require_few(triangles: int) -> None:

@@ -1,55 +1,96 @@
 """Reads a glTF or GLB file. trimesh decodes it, once rid of what trimesh would misread.
 
 It renames objects that share a name, loses what hangs from a camera, and passes silently over
-triangle fans, sparse or normalised positions, and GPU instances.
+skins, triangle fans, sparse or normalised positions, and GPU instances.
 """
 
 import io
 import json
 import struct
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import numpy as np
 
-from gamespace.mapfile.disk import Missing, Unreadable, beside, read_bytes
+from gamespace.arrays import Floats
+from gamespace.mapfile.disk import Unreadable
 from gamespace.mapfile.toml import MOST_NESTING
-from gamespace.sources.spatial.formats.faces import MOST_BYTES, Part, require_few
-
-Tree = dict[str, Any]
+from gamespace.sources.spatial.formats import draco
+from gamespace.sources.spatial.formats.buffers import Buffers, Tree
+from gamespace.sources.spatial.formats.faces import Part, require_few
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6  # a primitive's modes
-_COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"}
+_DRACO, _MESHOPT = (
+    "KHR_draco_mesh_compression",
+    {"EXT_meshopt_compression", "KHR_meshopt_compression"},
+)
+_SKINNING = ("JOINTS_", "WEIGHTS_")
 
 
 def read_gltf(path: Path, content: bytes) -> list[Part]:
     """Each mesh of the default scene, in world space. Buffers are looked for beside `path`."""
     tree, packed = unpacked(content)
     extensions = {*tree.get("extensionsUsed", ()), *tree.get("extensionsRequired", ())}
-    if extensions & _COMPRESSIONS:
-        raise Unreadable("is compressed; export it again without mesh compression")
+    if extensions & _MESHOPT:
+        raise Unreadable("is compressed with meshopt; export it again with Draco, or uncompressed")
     if "EXT_mesh_gpu_instancing" in extensions:
         raise Unreadable("has GPU instances, which cannot be read; export it again without them")
-    names = dict(_objects(tree))
-    sizes = [
-        sum(_triangle_count(tree, primitive) for primitive in mesh["primitives"])
-        for mesh in tree.get("meshes", ())
-    ]
-    require_few(sum(sizes[tree["nodes"][index]["mesh"]] for index in names))
+    names, buffers = dict(_objects(tree)), Buffers(path, tree, packed)
+    uses = Counter(tree["nodes"][index]["mesh"] for index in names)
+    primitives = [(mesh, one) for mesh in uses for one in tree["meshes"][mesh]["primitives"]]
+    require_few(sum(uses[mesh] * _triangle_count(tree, buffers, one) for mesh, one in primitives))
 
-    scene, parts = _scene(tree, dict(_buffers(path, tree, packed))), []
+    quanta: dict[int, float] = defaultdict(float)
+    for mesh, primitive in primitives:
+        quanta[mesh] = max(quanta[mesh], _decompress(buffers, primitive))
+    scene, parts = _scene(tree, buffers, uses), []
     for frame in scene.graph.nodes_geometry:
         transform, geometry = scene.graph[frame]
         if len(getattr(mesh := scene.geometry[geometry], "faces", ())):
-            corners = (mesh.vertices @ transform[:3, :3].T + transform[:3, 3])[mesh.faces]
-            corners = np.asarray(corners[:, :: -1 if np.linalg.det(transform) < 0 else 1])
-            material = getattr(getattr(mesh.visual, "material", None), "name", None)
             # The parts of an object with several materials are 7_1, 7_2 and so on.
-            own = [*names[int(frame.partition("_")[0])], material]
-            parts.append(Part(corners, [str(name) for name in own if name]))
+            node = tree["nodes"][index := int(frame.partition("_")[0])]
+            if "skin" in node and "_JOINTS_0" in mesh.vertex_attributes:
+                transform = _posed(scene, buffers, tree["skins"][node["skin"]], mesh)
+            material = getattr(getattr(mesh.visual, "material", None), "name", None)
+            own = [str(name) for name in [*names[index], material] if name]
+            quantum = quanta[node["mesh"]] * np.linalg.norm(transform[..., :3, :3], axis=-2).max()
+            parts.append(Part(_placed(mesh, transform), own, float(quantum)))
     return parts
+
+
+def _placed(mesh: Any, transform: Floats) -> Floats:
+    """A mesh's triangles, moved by one 4 x 4 matrix or by one for each vertex."""
+    basis, origin = transform[..., :3, :3], transform[..., :3, 3]
+    corners = (np.einsum("...ij,...j->...i", basis, mesh.vertices) + origin)[mesh.faces]
+    return np.asarray(corners[:, :: -1 if np.linalg.det(basis).mean() < 0 else 1])
+
+
+def _posed(scene: Any, buffers: Buffers, skin: Tree, mesh: Any) -> Floats:
+    """The matrix of each vertex of a skinned mesh. Its joints place it, and not its own node."""
+    joints = np.array([scene.graph[str(joint)][0] for joint in skin["joints"]])
+    if "inverseBindMatrices" in skin:
+        joints = joints @ buffers.matrices(skin["inverseBindMatrices"])[: len(joints)]
+    given = mesh.vertex_attributes
+    sets = range(sum(name.startswith("_JOINTS_") for name in given))
+    indices, weights = (np.hstack([given[f"_{kind}{at}"] for at in sets]) for kind in _SKINNING)
+    shares = weights / weights.sum(axis=1, keepdims=True)  # whole numbers stand for fractions
+    transforms = np.zeros((len(shares), 4, 4))
+    for joint, share in zip(indices.T, shares.T, strict=True):
+        transforms += joints[joint] * share[:, None, None]
+    return transforms
+
+
+def _decompress(buffers: Buffers, primitive: Tree) -> float:
+    """Gives a Draco primitive plain accessors. Returns the spacing of its positions' grid, or 0."""
+    if (packing := primitive.get("extensions", {}).pop(_DRACO, None)) is None:
+        return 0
+    faces, by_id = draco.decode(buffers.view(packing["bufferView"]))
+    primitive["mode"], primitive["indices"] = _TRIANGLES, buffers.add(faces.reshape(-1, 1))
+    for name, unique_id in packing["attributes"].items():
+        primitive["attributes"][name] = buffers.add(by_id[unique_id])
+    return draco.quantum(by_id[packing["attributes"]["POSITION"]])
 
 
 def unpacked(content: bytes) -> tuple[Tree, bytes]:
@@ -81,7 +122,7 @@ def _objects(tree: Tree) -> Iterator[tuple[int, list[str | None]]]:
             yield index, [tree["meshes"][node["mesh"]].get("name"), *names]
 
 
-def _triangle_count(tree: Tree, primitive: Tree) -> int:
+def _triangle_count(tree: Tree, buffers: Buffers, primitive: Tree) -> int:
     """How many triangles a primitive has. Raises Unreadable if trimesh would misread it."""
     mode = primitive.get("mode", _TRIANGLES)
     if mode < _TRIANGLES:  # points or lines
@@ -93,26 +134,14 @@ def _triangle_count(tree: Tree, primitive: Tree) -> int:
     if "sparse" in positions or "sparse" in corners or positions.get("normalized"):
         advice = "export it again without quantization or sparse accessors"
         raise Unreadable(f"has packed positions, which cannot be read; {advice}")
+    if packing := primitive.get("extensions", {}).get(_DRACO):
+        # The decoder goes by the stream's own counts, whatever the accessors say.
+        faces, vertices = draco.counts(buffers.view(packing["bufferView"]))
+        return max(faces, vertices // 3)
     return int(corners["count"] - 2 if mode == _STRIP else corners["count"] // 3)
 
 
-def _buffers(path: Path, tree: Tree, packed: bytes) -> Iterator[tuple[str, bytes]]:
-    """The buffers that are not spelled out in the tree, each under the name that it now has."""
-    for index, buffer in enumerate(tree.get("buffers", ())):
-        if (typed := unquote(buffer.get("uri", ""))).startswith("data:"):
-            continue
-        try:
-            content = read_bytes(beside(path, typed), "buffer", MOST_BYTES) if typed else packed
-        except Unreadable as error:
-            problem = "is not beside it" if isinstance(error, Missing) else error
-            raise Unreadable(f"needs {typed}, which {problem}") from None
-        if len(content) < buffer["byteLength"]:
-            raise ValueError(f"the end of {typed or 'its buffer'} is missing")
-        buffer["uri"] = str(index)
-        yield str(index), content
-
-
-def _scene(tree: Tree, buffers: dict[str, bytes]) -> Any:
+def _scene(tree: Tree, buffers: Buffers, used_meshes: Container[int]) -> Any:
     """trimesh's scene, whose frames are named by their nodes' numbers. No texture is read."""
     import trimesh  # slow to import, and an image needs none of it
 
@@ -121,5 +150,20 @@ def _scene(tree: Tree, buffers: dict[str, bytes]) -> Any:
         for index, node in enumerate(tree.get("nodes", ()))
     ]
     materials = [{"name": material.get("name")} for material in tree.get("materials", ())]
-    plain = json.dumps(tree | {"nodes": nodes, "materials": materials, "images": []})
-    return trimesh.load_scene(io.BytesIO(plain.encode()), "gltf", resolver=buffers, process=False)
+    meshes = [
+        {"primitives": [_for_trimesh(one) for one in mesh["primitives"] if index in used_meshes]}
+        for index, mesh in enumerate(tree.get("meshes", ()))
+    ]
+    plain = tree | {"nodes": nodes, "meshes": meshes, "materials": materials, "images": []}
+    text = io.BytesIO(json.dumps(plain).encode())
+    return trimesh.load_scene(text, "gltf", resolver=buffers.by_uri, process=False)
+
+
+def _for_trimesh(primitive: Tree) -> Tree:
+    """A primitive with its shape alone. trimesh keeps the attributes whose names start with _."""
+    attributes = {
+        name if name == "POSITION" else f"_{name}": accessor
+        for name, accessor in primitive["attributes"].items()
+        if name.startswith(("POSITION", *_SKINNING))
+    }
+    return primitive | {"attributes": attributes}
