@@ -89,3 +89,60 @@ def test_a_field_of_shuffled_jittered_tiles_is_one_open_floor(levels, seed):
     points = turned(random.uniform([1, 0, 1], [39, 0, 39], (30, 3)), 20 * seed)
     straight = np.linalg.norm(points[:, None] - points, axis=2)
     assert space.distances(sources=points) == approx(straight, abs=1e-3)
+
+
+def walker(**size):
+    return {"movement": {"walk": size}}
+
+
+@TURNS
+@pytest.mark.parametrize("width", [0.5, 8, 1000])
+@pytest.mark.parametrize(
+    ("size", "step", "is_joined"),
+    [
+        ({"climb": 0.3}, 0.29, True),
+        ({"climb": 0.3}, 0.33, False),
+        ({"climb": 3}, 2.8, True),
+        ({"height": 4}, 0.95, True),
+        ({"height": 4}, 1.1, False),
+        ({}, 0.25, True),
+        ({}, 2.8, False),
+    ],
+)
+def test_a_seam_joins_by_the_climb_whatever_the_size(levels, size, step, is_joined, width, turn):
+    level = joined(tile(-width, 0, 0, width), tile(0, 0, width, width, step))
+    space = levels.navmesh(turned(level, turn), **walker(**size))
+    assert space.case.agent().mesh.islands.max() == (0 if is_joined else 1)
+
+
+def test_each_profile_crosses_the_seams_that_it_can_climb(levels):
+    movement = {"tank": {"climb": 0.1}, "soldier": {"climb": 0.5}}
+    nodes = {"west": {"at": WEST}, "step": {"at": [11, 0.3, 1]}, "east": {"at": [19, 0.3, 1]}}
+    space = levels.navmesh(joined(LEFT, tile(10, 0, 20, 10, 0.3)), movement=movement, nodes=nodes)
+    assert space.distance("west", "east", movement="tank") == inf
+    assert space.distance("step", "east", movement="tank") == approx(8)
+    assert space.distance("west", "east", movement="soldier") == approx(18, abs=0.01)
+
+
+@TURNS
+@pytest.mark.parametrize("cut", [10, 4])
+def test_where_several_floors_meet_the_nearest_in_height_are_joined(levels, cut, turn):
+    ground = [LEFT, tile(10, 0, 20, cut, 0.1), tile(10, cut, 20, 10, 0.1)]
+    deck = [tile(0, 0, 10, 10, 2), tile(10, 0, 20, 10, 2.1)]
+    space = levels.navmesh(turned(joined(*deck[::-1], *ground), turn), **walker(climb=3))
+    points = turned([WEST, [19, 0.1, 1], [1, 2, 1], [19, 2.1, 1]], turn)
+    table = space.distances(sources=points)
+    assert [table[0, 1], table[2, 3], table[0, 3]] == approx([18, 18, inf], abs=0.01)
+
+
+def test_steps_at_both_ends_of_a_ledge_do_not_open_it(levels):
+    steps = [tile(0, -5, 20, 0, 0.3), tile(0, 10, 20, 15, 0.3)]
+    space = levels.navmesh(joined(LEFT, tile(10, 0, 20, 10, 0.6), *steps), **walker(climb=0.4))
+    assert space.distance([9, 0, 5], [11, 0.6, 5]) == approx(2 * hypot(1, 5), abs=0.05)
+
+
+def test_a_ledge_that_may_be_a_step_is_noted_until_a_climb_is_given(levels):
+    level = 100 * joined(LEFT, tile(10, 0, 20, 10, 0.2))
+    [note] = levels.navmesh(level).notes
+    assert "are 20 apart in height" in note
+    assert levels.navmesh(level, **walker(climb=10)).notes == []

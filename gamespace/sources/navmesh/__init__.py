@@ -22,7 +22,7 @@ class NavmeshTable(ModelTable):
     cell_size: Positive | None = None
     """The least difference that counts, in map units. By default 0.1% of the diagonal."""
     weld: Positive | None = None
-    """Vertices and edges this close, in map units, are joined. By default from the file's size."""
+    """Vertices and edges this close, in map units, are joined. By default enough for rounding."""
 
     def open(self, document: Document) -> Source:
         from gamespace.sources.navmesh.source import NavmeshSource

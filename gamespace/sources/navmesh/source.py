@@ -1,16 +1,21 @@
 """A navmesh that an engine has baked. It is eroded already, so no radius is taken off it."""
 
+import numpy as np
+
 from gamespace.errors import Problem
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, Movement
 from gamespace.navmesh import NavMesh
-from gamespace.phrases import coordinates, listed
+from gamespace.phrases import coordinates, listed, number
 from gamespace.sources.navmesh import NavmeshTable
-from gamespace.sources.navmesh.stitch import default_weld, stitched
+from gamespace.sources.navmesh.stitch import Stitched, stitch
 from gamespace.sources.source import Floor
 from gamespace.sources.spatial.models import Model
 from gamespace.sources.spatial.source import SpatialSource
 from gamespace.sources.spatial.zones import Zone, painted, zone_of_faces
+
+# The climb if no profile has a size, in map units: a person's step, in metres.
+ASSUMED_CLIMB = 0.4
 
 
 class NavmeshSource(SpatialSource):
@@ -18,21 +23,54 @@ class NavmeshSource(SpatialSource):
 
     def __init__(self, document: Document, table: NavmeshTable, model: Model) -> None:
         super().__init__(document, model)
-        weld = default_weld(model.corners) if table.weld is None else table.weld
-        self._mesh, self._faces, self._crowded = stitched(model.corners, weld)
+        profiles, widest = self.file.profiles.values(), self.file.least_hindered
+        self._knows_climb = any(map(_is_sized, profiles))
+        weld = table.weld or _default_weld(model, widest)
+        self._greatest_climb = widest.step if self._knows_climb else ASSUMED_CLIMB
+        climbs = set(map(self._climb, profiles))
+        self._by_climb = {climb: stitch(model.corners, weld, climb) for climb in climbs}
+        self._widest = self._by_climb[max(climbs)]
+        self._mesh = self._widest.mesh
         self.resolution = table.cell_size or 1e-3 * self._mesh.diagonal
-        self.height_tolerance = 1e-7 * self._mesh.diagonal
+        # Closing a seam moves a vertex by up to two climbs, for those agents that cross it.
+        self.height_tolerance = 2 * max(climbs) if len(climbs) > 1 else 1e-7 * self._mesh.diagonal
+
+    def floor_settings(self, agent: Movement) -> Movement:
+        return super().floor_settings(agent).model_copy(update={"climb": self._climb(agent)})
+
+    def _climb(self, agent: Movement) -> float:
+        """How far apart in height the two sides of a seam may be, in map units."""
+        return agent.step if self._knows_climb and _is_sized(agent) else self._greatest_climb
 
     def floor(self, agent: Movement) -> Floor:
-        names = [self.model.names[at] for at in self.model.surfaces[self._faces]]
+        mesh, faces, *_ = self._by_climb[self._climb(agent)]
+        names = [self.model.names[at] for at in self.model.surfaces[faces]]
         surfaces, radius = self.file.all_surfaces, agent.radius
-        return painted(self._mesh, names, self.areas, surfaces, radius, radius).floor(radius)
+        return painted(mesh, names, self.areas, surfaces, radius, radius).floor(radius)
 
     @property
     def notes(self) -> list[str]:
-        places = dict.fromkeys(coordinates(point) for point in self.to_coordinates(self._crowded))
-        found = [f"three faces share an edge, and only two are joined, at {listed(places, most=3)}"]
-        return found * bool(places) + [f"check source.up{self._about_up}"] * bool(self._about_up)
+        notes = []
+        if len(crowded := self.to_coordinates(self._widest.crowded)):
+            places = listed(dict.fromkeys(map(coordinates, crowded)), most=3)
+            notes.append(f"three faces share an edge, and only two are joined, at {places}")
+        if not self._knows_climb:
+            notes += self._about_ledges(self._widest)
+        return notes + [f"check source.up{self._about_up}"] * bool(self._about_up)
+
+    def _about_ledges(self, stitched: Stitched) -> list[str]:
+        """A note on the lowest ledge that parts two islands, since it may be a step."""
+        mesh, ledges = stitched.mesh, stitched.ledges
+        parts = mesh.islands[ledges.edges // 3] != mesh.islands[ledges.others // 3]
+        if not parts.any():
+            return []
+        lowest = np.where(parts, ledges.rises, np.inf).argmin()
+        share = ledges.along[lowest].clip(0, ledges.lengths[lowest]).mean() / ledges.lengths[lowest]
+        [place] = self.to_coordinates(mesh.along(ledges.edges[[lowest]], share).positions)
+        return [
+            f"floors that meet at {coordinates(place)} are {number(ledges.rises[lowest])} apart "
+            "in height, and are not joined; if that is a step, give the movement profile a climb"
+        ]
 
     @property
     def why_empty(self) -> Problem:
@@ -46,3 +84,17 @@ class NavmeshSource(SpatialSource):
         return self._mesh, [
             zone_of_faces(name, corners[surfaces == at], 0, 0) for at, name in named
         ]
+
+
+def _is_sized(agent: Movement) -> bool:
+    return agent.climb is not None or agent.height is not None
+
+
+def _default_weld(model: Model, agent: Movement) -> float:
+    """Enough for the rounding of the file's numbers, and far less than the agent would notice.
+
+    For a person that is from 2 mm, as Unity's seams are up to 0.5 mm apart, to 2 cm.
+    """
+    step = agent.height / 4 if agent.height else agent.step or ASSUMED_CLIMB
+    sixth_figure = 1e-5 * float(np.abs(model.corners).max())
+    return max(min(sixth_figure, step / 20), step / 200, 2 * model.quantum)

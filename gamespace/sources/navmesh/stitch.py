@@ -1,68 +1,103 @@
 """Joins the faces of an engine's navmesh, which exports leave loose.
 
-Faces join only along an edge that they share, from opposite sides and at the same height. Floors
-that merely overlap in plan view never do.
+Faces join only along an edge that they share, from opposite sides and within a step in height.
+Floors that merely overlap in plan view never do.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 
-from gamespace.arrays import Floats, Ints, Points, as_points, as_xy, components, smallest_of_each
+from gamespace.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    as_points,
+    components,
+    select,
+    smallest_of_each,
+)
 from gamespace.navmesh import WALL, NavMesh
 from gamespace.navmesh.mesh import cross, following, pair_edges
+from gamespace.sources.navmesh.seams import (
+    Contacts,
+    Triangles,
+    blend,
+    ends_of,
+    find_contacts,
+    is_nearest,
+)
 
-# Tiles are baked apart, so the two sides of a seam differ a little in height: by up to this share
-# of the seam's length, and of the floor's diagonal.
-_SEAM_RISE, _SEAM_RISE_OVERALL = 0.1, 0.003
-# Sides that meet at one end are surer to be a seam, and may part by more on a small floor.
-_WEDGE_RISE, _WEDGE_RISE_OVERALL = 0.05, 0.01
-
-
-def default_weld(corners: Floats) -> float:
-    """Enough for Unity's seams, which are up to 0.0005 apart, and for numbers of six figures."""
-    diagonal = float(np.hypot(*np.ptp(corners[..., :2], axis=(0, 1))))
-    return min(max(0.002, 2e-5 * diagonal, 2e-6 * np.abs(corners).max()), 1e-3 * diagonal)
+_MOST_PASSES = 64  # each halves the vertices that are left on an edge
 
 
-def stitched(corners: Floats, weld: float) -> tuple[NavMesh, Ints, Floats]:
-    """The navmesh, the face that each triangle is part of, and the edges that three faces share."""
+class Stitched(NamedTuple):
+    """A navmesh whose faces are joined, and the places where they could not be."""
+
+    mesh: NavMesh
+    faces: Ints  # for each triangle, the face that it is part of
+    crowded: Floats  # the middle of each edge that three faces share
+    ledges: Contacts  # the edges that meet in plan view, but are too far apart in height
+
+
+def stitch(corners: Floats, weld: float, climb: float) -> Stitched:
+    """Joins faces that are within `weld` in plan view and `climb` in height, both in map units."""
     from scipy.spatial import KDTree  # slow to import
 
     positions, vertices = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
     close = KDTree(positions).query_pairs(weld, output_type="ndarray").astype(np.int64)
     points, heights = as_points(positions), positions[:, 2].copy()
-    triangles = _merged(len(positions), *close.T)[vertices.reshape(-1, 3)]
-    faces = np.arange(len(triangles))
-    diagonal = float(np.hypot(*np.ptp(positions[:, :2], axis=0)))
+    vertices = _merged(heights, *close.T)[vertices.reshape(-1, 3)]
+    bridged = _bridged(points, vertices, weld)
+    triangles = _sound(
+        points, Triangles(vertices, heights[vertices], np.arange(len(corners))), weld
+    )
 
-    bridged = _bridged(points, triangles, weld)
-    triangles, faces = _sound(points, triangles, faces, weld)
-    for _ in range(64):
-        edges, vertices, is_end = _seams(points, heights, triangles, weld, diagonal, bridged)
-        tails = triangles.ravel()
-        if is_end.any():
-            ends = np.c_[tails[edges], tails[following(edges)]][is_end]
-            nearer = np.abs(points[ends] - points[vertices[is_end], None]).argmin(axis=1)
-            merged = _merged(len(points), vertices[is_end], ends[np.arange(len(ends)), nearer])
-            triangles = merged[triangles]
-        elif len(edges):
-            triangles, faces = _split(points, triangles, faces, edges, vertices)
-        else:
+    def can_cross(edges: Ints, others: Ints, rises: Floats) -> Bools:
+        ends = np.c_[ends_of(edges, triangles.vertices), ends_of(others, triangles.vertices)]
+        return np.asarray((rises <= climb + weld) | (np.ptp(bridged[ends], axis=1) == 0))
+
+    for _ in range(_MOST_PASSES):
+        contacts = find_contacts(points, triangles, weld)
+        seams = select(contacts, can_cross(contacts.edges, contacts.others, contacts.rises))
+        seams = select(seams, is_nearest(seams, weld))
+        if (closed := _closed(points, heights, triangles, seams, weld)) is None:
             break
-        triangles, faces = _sound(points, triangles, faces, weld / 100)
+        triangles = _sound(points, closed, weld / 100)
 
-    twins = _mutual_twins(triangles, len(points))
-    crowded = np.flatnonzero((twins == WALL) & (pair_edges(triangles.ravel(), len(points)) != WALL))
-    mesh = NavMesh(points, heights, triangles, twins=twins)
-    return mesh, faces, mesh.along(crowded, 0.5).positions
+    twins = _mutual_twins(triangles.vertices, len(points))
+    is_paired = pair_edges(triangles.vertices.ravel(), len(points)) != WALL
+    crowded = np.flatnonzero((twins == WALL) & is_paired)
+    # Steps at both ends of a ledge merge its corners with those below, but it is still a ledge.
+    edges = np.flatnonzero(twins != WALL)
+    rises = ends_of(edges, triangles.heights) - ends_of(twins[edges], triangles.heights)[:, ::-1]
+    twins[edges[~can_cross(edges, twins[edges], np.abs(rises).mean(axis=1))]] = WALL
+    mesh = NavMesh(points, heights, triangles.vertices, twins=twins)
+    ledges = find_contacts(points, triangles, weld) if closed else contacts
+    return Stitched(mesh, triangles.faces, mesh.along(crowded, 0.5).positions, ledges)
 
 
-def _merged(count: int, one: Ints, other: Ints) -> Ints:
-    """For each vertex, the first of those that it is joined with."""
-    groups = components(count, one, other)
-    return np.asarray(np.unique(groups, return_index=True)[1][groups])
+def _closed(
+    points: Points, heights: Floats, triangles: Triangles, seams: Contacts, weld: float
+) -> Triangles | None:
+    """One pass at giving both sides of each seam the same vertices. None if they have them."""
+    own, theirs = (ends_of(edges, triangles.vertices) for edges in (seams.edges, seams.others))
+    is_on = (seams.along > -weld) & (seams.along < seams.lengths[:, None] + weld)
+    is_on &= (theirs != own[:, :1]) & (theirs != own[:, 1:])
+    seam = np.nonzero(is_on)[0]
+    vertices, along, lengths = theirs[is_on], seams.along[is_on], seams.lengths[seam]
+    if (is_end := np.minimum(along, lengths - along) < weld).any():
+        nearer = np.where(along < lengths / 2, own[seam, 0], own[seam, 1])
+        merged = _merged(heights, vertices[is_end], nearer[is_end])
+        return triangles._replace(vertices=merged[triangles.vertices])
+    return _split(triangles, seams.edges[seam], vertices, along / lengths) if len(seam) else None
+
+
+def _merged(heights: Floats, one: Ints, other: Ints) -> Ints:
+    """For each vertex, the lowest of those that it is joined with."""
+    groups = components(len(heights), one, other)
+    return np.asarray(smallest_of_each(groups, heights)[groups])
 
 
 def _bridged(points: Points, triangles: Ints, weld: float) -> Ints:
@@ -77,14 +112,17 @@ def _bridged(points: Points, triangles: Ints, weld: float) -> Ints:
     return components(len(points), slivers.ravel(), np.roll(slivers, 1, axis=1).ravel())
 
 
-def _sound(points: Points, triangles: Ints, faces: Ints, thinnest: float) -> tuple[Ints, Ints]:
+def _sound(points: Points, triangles: Triangles, thinnest: float) -> Triangles:
     """The triangles turned anticlockwise, once each, without those that have no width."""
-    sides = points[np.roll(triangles, -1, axis=1)] - points[triangles]
+    vertices, heights, faces = triangles
+    sides = points[np.roll(vertices, -1, axis=1)] - points[vertices]
     areas = cross(sides[:, 0], sides[:, 1])
-    triangles = np.where((areas < 0)[:, None], triangles[:, ::-1], triangles)
+    is_clockwise = (areas < 0)[:, None]
+    vertices = np.where(is_clockwise, vertices[:, ::-1], vertices)
+    heights = np.where(is_clockwise, heights[:, ::-1], heights)
     wide = np.flatnonzero(np.abs(areas) > thinnest * np.abs(sides).max(axis=1))
-    keep = wide[np.sort(np.unique(np.sort(triangles[wide], axis=1), axis=0, return_index=True)[1])]
-    return triangles[keep], faces[keep]
+    keep = wide[np.sort(np.unique(np.sort(vertices[wide], axis=1), axis=0, return_index=True)[1])]
+    return select(Triangles(vertices, heights, faces), keep)
 
 
 def _mutual_twins(triangles: Ints, count: int) -> Ints:
@@ -97,51 +135,20 @@ def _mutual_twins(triangles: Ints, count: int) -> Ints:
     return np.where((twins != WALL) & is_first, firsts[alike[twins]], WALL)
 
 
-def _seams(
-    points: Points, heights: Floats, triangles: Ints, weld: float, diagonal: float, bridged: Ints
-) -> tuple[Ints, Ints, Any]:
-    """Loose edges with a vertex of an edge that runs back along them, and if it is at their end."""
-    loose = np.flatnonzero(pair_edges(triangles.ravel(), len(points)) == WALL)
-    ends = np.c_[triangles.ravel()[loose], triangles.ravel()[following(loose)]]
-    lines: Any = shapely.linestrings(as_xy(points[ends]).reshape(-1, 2, 2))
-    one, other = shapely.STRtree(lines).query(lines, "dwithin", weld)
-    start, along = points[ends[one, 0]], points[ends[one, 1]] - points[ends[one, 0]]
-    length = np.abs(along)
-    # The other edge in this one's frame: how far along, and how far to the side.
-    local = (points[ends[other]] - start[:, None]) * (along / length).conj()[:, None]
-    shared = local.real.clip(0, length[:, None])
-    overlap = shared[:, 0] - shared[:, 1]
-    keep = overlap > 2 * weld
-    one, other, local, shared = one[keep], other[keep], local[keep], shared[keep]
-    length, overlap = length[keep, None], overlap[keep, None]
+def _split(triangles: Triangles, edges: Ints, vertices: Ints, shares: Floats) -> Triangles:
+    """Splits each triangle at one of the vertices that lie `shares` of the way along its edges."""
+    chosen = smallest_of_each(edges // 3, np.abs(shares - 0.5))
+    edges, heads = edges[chosen], following(edges[chosen])
 
-    def blend(pair: Any, share: Floats) -> Any:
-        return pair[:, :1] + share * (pair[:, 1:] - pair[:, :1])
+    def halves(by_corner: Any, new: Any) -> Any:
+        first = by_corner.flatten()
+        second = np.c_[new, first[heads], first[following(heads)]]
+        first[heads] = new
+        return np.concatenate([first.reshape(-1, 3), second])
 
-    share = (shared - local.real[:, :1]) / (local.real[:, 1:] - local.real[:, :1])
-    step = blend(heights[ends[other]], share) - blend(heights[ends[one]], shared / length)
-    meets = np.abs(blend(local.imag, share)) <= weld
-    rise = np.minimum(_SEAM_RISE * overlap, _SEAM_RISE_OVERALL * diagonal)
-    wedge = np.minimum(_WEDGE_RISE * overlap, _WEDGE_RISE_OVERALL * diagonal)
-    wedge *= (np.abs(step) <= weld).any(axis=1, keepdims=True)
-    is_level = np.abs(step) <= np.maximum(np.maximum(rise, wedge), weld)
-    meets &= is_level | (np.ptp(bridged[np.c_[ends[one], ends[other]]], axis=1, keepdims=True) == 0)
-    is_on = (local.real > -weld) & (local.real < length + weld) & meets.all(axis=1, keepdims=True)
-    is_on &= (ends[other] != ends[one, :1]) & (ends[other] != ends[one, 1:])
-    is_end = (local.real < weld) | (local.real > length - weld)
-    pair = np.nonzero(is_on)[0]
-    return loose[one[pair]], ends[other][is_on], is_end[is_on]
-
-
-def _split(
-    points: Points, triangles: Ints, faces: Ints, edges: Ints, vertices: Ints
-) -> tuple[Ints, Ints]:
-    """Splits each triangle at one of the vertices on its edges, the nearest to a middle."""
-    tails = triangles.ravel()
-    middles = (points[tails[edges]] + points[tails[following(edges)]]) / 2
-    chosen = smallest_of_each(edges // 3, np.abs(points[vertices] - middles))
-    edges, vertices = edges[chosen], vertices[chosen]
-    second = np.c_[vertices, tails[following(edges)], tails[following(following(edges))]]
-    first = tails.copy()
-    first[following(edges)] = vertices
-    return np.concatenate([first.reshape(-1, 3), second]), np.append(faces, faces[edges // 3])
+    heights = blend(ends_of(edges, triangles.heights), shares[chosen, None])[:, 0]
+    return Triangles(
+        halves(triangles.vertices, vertices[chosen]),
+        halves(triangles.heights, heights),
+        np.append(triangles.faces, triangles.faces[edges // 3]),
+    )
