@@ -75,6 +75,7 @@ def _in_blocks(
     is_block = is_small & (total(outward * np.linalg.norm(normals, axis=1)) > 0)
     is_either = total(~is_two_sided) == 0
     # What faces up from an open bottom is an attic's floor, and no underside that was flipped.
-    is_floor = (total(is_rim.any(axis=1)) > 0) & (heights.max(axis=1) <= 1e-3) & (normals[:, 2] > 0)
+    is_open = total(np.asarray(is_rim.any(axis=1))) > 0
+    is_floor = is_open & (heights.max(axis=1) <= 1e-3) & (normals[:, 2] > 0)
     flips = np.where(is_either, outward > 0, (outward < 0) & ~is_floor)
     return is_capped & (is_block | is_either), flips
