@@ -17,6 +17,7 @@ from gamespace.sources.godot.values import (
     Contents,
     Entry,
     External,
+    NodeIds,
     Resource,
     corrupt,
     scene_of,
@@ -227,7 +228,7 @@ def _entries(path: Path, bundle: Any) -> Iterator[Entry]:
         raise TypeError
     numbers, at = [int(number) for number in table], 0
     paths: list[str] = []
-    for _ in range(bundle["node_count"]):
+    for number in range(bundle["node_count"]):
         above, _, kind, name, instance, count = numbers[at : at + 6]
         pairs, groups = numbers[at + 6 : at + 6 + 2 * count], numbers[at + 6 + 2 * count]
         if count < 0 or groups < 0:
@@ -249,4 +250,15 @@ def _entries(path: Path, bundle: Any) -> Iterator[Entry]:
         properties = dict(zip(keys, (values[index] for index in pairs[1::2]), strict=True))
         in_groups = tuple(names[index] for index in numbers[at - groups : at])
         kind_name = None if kind in _UNSET else names[kind]
-        yield Entry(own, parent, kind_name, scene, is_placeholder, properties, in_groups)
+        ids = _ids(bundle, number, above)
+        yield Entry(own, parent, kind_name, scene, is_placeholder, properties, in_groups, ids)
+
+
+def _ids(bundle: dict[str, Any], number: int, above: int) -> NodeIds:
+    """The ids of a scene's node, whose parent is `above`. Files before Godot 4.6 have none."""
+    ids, id_paths = bundle.get("node_ids", ()), bundle.get("id_paths", ())
+    own = int(ids[number]) if number < len(ids) else None
+    if above in _UNSET or not above & _FLAG:
+        return NodeIds(own, parent_entry=None if above in _UNSET else above)
+    path = id_paths[above & _INDEX] if above & _INDEX < len(id_paths) else ()
+    return NodeIds(own, tuple(map(int, path)))

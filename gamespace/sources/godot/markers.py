@@ -3,22 +3,25 @@
 import re
 from collections import Counter
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gamespace.mapfile.disk import Unreadable
-from gamespace.mapfile.toml import parse_toml
+from gamespace.mapfile.toml import MOST_NESTING, parse_toml
 from gamespace.sources.godot.absent import script_text
 from gamespace.sources.godot.project import Project
+from gamespace.sources.godot.scripts import header_of
 from gamespace.sources.godot.tree import SceneNode
 from gamespace.sources.godot.values import External, Resource
 
 _SCRIPT = re.compile(r"(?:^|/)gamespace/(marker_2d|marker_3d|settings)\.gd$")
-_HEIR = re.compile(
-    r"(?m)^(?:class_name \w+ +)?extends +(?:Gamespace(Marker[23]D|Settings)\b"
-    r"|\"[^\"\n]*gamespace/(marker_[23]d|settings)\.gd\")"
-)
+_CLASSES = {
+    "GamespaceMarker2D": "marker2d",
+    "GamespaceMarker3D": "marker3d",
+    "GamespaceSettings": "settings",
+}
 _FIELDS = ("team", "tags", "value", "claim_time")
 _UNSET_IF_NEGATIVE = ("importance", "radius", "respawn")
 
@@ -27,21 +30,37 @@ def addon_nodes(project: Project, nodes: list[SceneNode]) -> dict[str, list[Scen
     """The nodes under "marker2d", "marker3d" and "settings", known by their scripts' paths."""
 
     @cache
-    def role(script: External | Resource) -> str:
-        match = None
-        if isinstance(script, External):
-            match = _SCRIPT.search(script.path)
-            if not match and (path := project.find(script)):
-                match = _SCRIPT.search(path.as_posix())
-        match = match or _HEIR.search(script_text(project, script))
-        return match[match.lastindex or 0].lower().replace("_", "") if match else ""
+    def role(script: External | Resource, kind: str | None, scene: Path) -> str:
+        return _role(project, script, kind, scene)
 
     found: dict[str, list[SceneNode]] = {"marker2d": [], "marker3d": [], "settings": []}
     for node in nodes:
         script = node.properties.get("script")
-        if isinstance(script, External | Resource) and role(script):
-            found[role(script)].append(node)
+        if isinstance(script, External | Resource) and (key := role(script, node.type, node.scene)):
+            found[key].append(node)
     return found
+
+
+def _role(project: Project, script: External | Resource, kind: str | None, scene: Path) -> str:
+    """Which of the addon's scripts a node's script is, or extends at any remove; "" if none."""
+    for _ in range(MOST_NESTING):  # scripts may extend each other in a circle
+        file = scene
+        if isinstance(script, External):
+            file = project.find(script) or Path(script.path)
+            if match := _SCRIPT.search(script.path) or _SCRIPT.search(file.as_posix()):
+                return match[1].replace("_", "")
+        _, base, typed = header_of(script_text(project, script))
+        if base in _CLASSES:
+            return _CLASSES[base]
+        if typed:
+            script = External(typed, None, file)
+        # Most scripts extend the engine's classes, and no other script need be opened for those.
+        elif base not in ("", kind, "Node", "Node2D", "Node3D") and base in project.script_classes:
+            path = project.script_classes[base]
+            script = External(path.name, None, path)
+        else:
+            break
+    return ""
 
 
 def named(markers: list[SceneNode]) -> dict[str, SceneNode]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,8 @@ from gamespace.mapfile.disk import Unreadable, opened, read_bytes
 from gamespace.mapfile.files_read import is_file, note_listed, note_read
 from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.binary import MAGIC, binary_uid, parse_binary
+from gamespace.sources.godot.scripts import header_of
+from gamespace.sources.godot.settings import read_settings
 from gamespace.sources.godot.text import parse_text
 from gamespace.sources.godot.values import (
     MOST_BYTES,
@@ -76,7 +79,7 @@ class Project:
         """The project's settings for joining 2D or 3D navigation, or the engine's defaults."""
 
         def setting(key: str, default: float) -> float:
-            typed = self._navigation.get(f"{dimensions}d/{key}", default)
+            typed = self.settings.get(f"navigation/{dimensions}d/{key}", default)
             try:
                 if 0 <= (value := float({"true": 1, "false": 0}.get(str(typed), typed))) <= 1e9:
                     return value
@@ -97,25 +100,36 @@ class Project:
         )
 
     @cached_property
-    def _navigation(self) -> dict[str, str]:
-        text = head_of(self.root / "project.godot").decode("utf-8-sig", "replace")
-        section = re.search(r"(?ms)^\[navigation\](.*?)(?:^\[|\Z)", text)
-        return dict(re.findall(r"(?m)^([\w/]+) *= *(\S+)", section[1] if section else ""))
+    def settings(self) -> dict[str, str]:
+        """The project's settings by their whole names, with overrides applied."""
+        return read_settings(lambda name: head_of(self.root / name))
+
+    @cached_property
+    def script_classes(self) -> dict[str, Path]:
+        """The script of each class_name in the project."""
+        return {
+            header_of(head_of(path).decode("utf-8", "replace")).class_name: path
+            for path in self._files((".gd",))
+        }
 
     @cached_property
     def _by_uid(self) -> dict[int, Path]:
-        """Every file that has a uid. Like Godot, this skips hidden and ignored folders."""
+        """Every file that has a uid."""
         found: dict[int, Path] = {}
+        for holder in self._files((*SCENE_SUFFIXES, ".uid", ".import")):
+            path = holder.parent / holder.name.removesuffix(".uid").removesuffix(".import")
+            if (uid := _uid_in(path)) is not None:
+                found.setdefault(uid, path)
+        return found
+
+    def _files(self, endings: tuple[str, ...]) -> Iterator[Path]:
+        """The files that have some endings. Like Godot, this skips hidden and ignored folders."""
         for folder, inner, names in os.walk(self.root):
             note_listed(Path(folder))
             is_ignored = ".gdignore" in names
             inner[:] = [] if is_ignored else sorted(name for name in inner if name[0] != ".")
-            for name in () if is_ignored else sorted(names):
-                if name.endswith((*SCENE_SUFFIXES, ".uid", ".import")):
-                    path = Path(folder, name.removesuffix(".uid").removesuffix(".import"))
-                    if (uid := _uid_in(path)) is not None:
-                        found.setdefault(uid, path)
-        return found
+            if not is_ignored:
+                yield from (Path(folder, name) for name in sorted(names) if name.endswith(endings))
 
 
 def head_of(path: Path, size: int = _HEAD) -> bytes:

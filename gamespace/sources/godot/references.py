@@ -6,6 +6,8 @@ from pathlib import Path
 
 from gamespace.mapfile.disk import normalised_beside
 from gamespace.mapfile.source_table import Revision
+from gamespace.sources.godot.scripts import header_of
+from gamespace.sources.godot.settings import OVERRIDE_FILE
 from gamespace.sources.media import MEDIA
 from gamespace.sources.spatial.references import MODELS_THAT_NAME_FILES as MODELS
 
@@ -23,6 +25,23 @@ def files_named(revision: Revision, path: Path, content: bytes) -> Iterator[Path
         names = revision.names_in(path.parent)
         yield from (path.with_name(name) for name in names if name.startswith(f"{path.name}."))
         yield project_of(revision, path) / PROJECT
+    if suffix == ".gd":
+        yield from _extended_by(revision, path, content.decode(errors="replace"))
+    if path.name in (PROJECT, OVERRIDE_FILE):
+        yield path.with_name(OVERRIDE_FILE)
+        own = re.findall(rb'project_settings_override\S* *= *"(res://[^"]+)', content)
+        yield from (_resolved(revision, path, typed.decode(errors="replace")) for typed in own)
+
+
+def _extended_by(revision: Revision, path: Path, text: str) -> Iterator[Path]:
+    """The script that a script extends, which may make it a marker."""
+    project, (_, base, typed) = project_of(revision, path), header_of(text)
+    if typed.startswith("uid://"):
+        yield from _by_uid(revision, project, typed)
+    elif typed:
+        yield _resolved(revision, path, typed)
+    elif base:
+        yield from revision.below(project, (".gd",), f"class_name {base}")
 
 
 def project_of(revision: Revision, path: Path) -> Path:

@@ -15,6 +15,7 @@ from gamespace.sources.godot.values import (
     Contents,
     Entry,
     External,
+    NodeIds,
     Resource,
     corrupt,
     scene_of,
@@ -80,7 +81,11 @@ def _entry(
         raise reader.fault("a node's instance is not another file")
     groups = fields.get("groups")
     groups = tuple(map(str, groups)) if isinstance(groups, list) else ()
-    return Entry(name or "", parent, kind, instance, bool(later), properties, groups)
+    own, above = fields.get("unique_id"), fields.get("parent_id_path", np.empty(0))
+    if not (isinstance(own, int | None) and isinstance(above, np.ndarray)):
+        raise reader.fault("a node's ids are not whole numbers")
+    ids = NodeIds(own, tuple(map(int, np.nan_to_num(above))))
+    return Entry(name or "", parent, kind, instance, bool(later), properties, groups, ids)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -14,18 +14,15 @@ from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.project import Project
+from gamespace.sources.godot.transforms import (
+    flat_transform,
+    has_place,
+    spatial_transform,
+    world_basis,
+)
 from gamespace.sources.godot.values import LONGEST_NODE_PATH, Entry, External
 
 MOST_NODES = 500_000
-
-# These have no place of their own, so their children's places start afresh.
-_PLACELESS = {
-    "Node", "AnimationPlayer", "AnimationTree", "AudioStreamPlayer", "CanvasLayer", "HTTPRequest",
-    "MultiplayerSpawner", "MultiplayerSynchronizer", "NavigationAgent2D", "NavigationAgent3D",
-    "ParallaxBackground", "ResourcePreloader", "SubViewport", "Timer", "Window", "WorldEnvironment",
-    "AcceptDialog", "ConfirmationDialog", "FileDialog", "Popup", "PopupMenu", "PopupPanel",
-    "ShaderGlobalsOverride", "StatusIndicator",
-}  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -66,48 +63,26 @@ class SceneNode:
     def placed(self, points: Floats) -> Floats:
         """Points in this node's own space, moved into world space."""
         size = points.shape[1]
-        node: SceneNode | None = self
-        while node and node.type not in _PLACELESS:
-            if (node.type or "").endswith("3D" if size == 2 else "2D"):
-                break
-            if node.is_guessed and "transform" not in node.properties:
-                raise self.fault(f'is under "{node.label}", whose place is not in the file')
-            basis, origin = node._flat_transform() if size == 2 else node._transform()
-            points = points @ basis.T + origin
-            if not is_sane(points):
+        basis, origin = np.eye(size), np.zeros(size)
+        for node in reversed(self._moved_by(size)):
+            own, offset = flat_transform(node) if size == 2 else spatial_transform(node)
+            basis, origin = world_basis(node, basis @ own), basis @ offset + origin
+            if not (is_sane(basis) and is_sane(origin)):
                 raise self.fault("is too far from the origin")
-            node = None if node.number("top_level", 0) else node.parent
+        if not is_sane(points := points @ basis.T + origin):
+            raise self.fault("is too far from the origin")
         return points
 
-    def _transform(self) -> tuple[Floats, Floats]:
-        """The 3D basis and origin of this node in its parent's space."""
-        numbers = self.numbers("transform", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
-        basis = numbers[:9].reshape(3, 3)
-        # The editor saves only the transform, but the engine loads its parts too.
-        if "rotation" in self.properties or "scale" in self.properties:
-            scale = np.linalg.norm(basis, axis=0)
-            turn = basis / np.where(scale, scale, 1)
-            if "rotation" in self.properties:
-                from scipy.spatial.transform import Rotation  # slow to import
-
-                angles = self.numbers("rotation", 0, 0, 0)[[1, 0, 2]]
-                turn = Rotation.from_euler("YXZ", angles).as_matrix()
-            basis = turn * self.numbers("scale", *scale)
-        return basis, self.numbers("position", *numbers[9:])
-
-    def _flat_transform(self) -> tuple[Floats, Floats]:
-        """The 2D basis and origin of this node in its parent's space."""
-        if "transform" in self.properties:
-            columns = self.numbers("transform", 1, 0, 0, 1, 0, 0).reshape(3, 2)
-            return columns[:2].T, self.numbers("position", *columns[2])
-        turn = self.number("rotation", 0)
-        skewed = turn + self.number("skew", 0)
-        basis = np.array([[np.cos(turn), -np.sin(skewed)], [np.sin(turn), np.cos(skewed)]])
-        basis *= self.numbers("scale", 1, 1)
-        # A Control is placed by its offsets, and turns about its pivot.
-        corner = self.number("offset_left", 0), self.number("offset_top", 0)
-        pivot = self.numbers("pivot_offset", 0, 0)
-        return basis, self.numbers("position", *corner) + pivot - basis @ pivot
+    def _moved_by(self, dimensions: int) -> list[SceneNode]:
+        """This node and those above it whose transforms apply to it, from the bottom up."""
+        chain = []
+        node: SceneNode | None = self
+        while node and has_place(node, dimensions):
+            if node.is_guessed and "transform" not in node.properties:
+                raise self.fault(f'is under "{node.label}", whose place is not in the file')
+            chain.append(node)
+            node = None if node.number("top_level", 0) else node.parent
+        return chain
 
 
 def is_sane(numbers: Any) -> bool:
@@ -133,6 +108,8 @@ class _Builder:
         self.project, self.scene = project, scene
         self.nodes: dict[str, SceneNode] = {}
         self._counts: dict[Path, int] = {}
+        # A node by the root of the instance that made it, and its id in that instance's file.
+        self._by_id: dict[tuple[SceneNode, int | None], SceneNode] = {}
 
     def count(self, file: Path, within: tuple[Path, ...]) -> int:
         """How many nodes a file makes. Counting first refuses a bomb before any of it is built."""
@@ -163,8 +140,10 @@ class _Builder:
         """Makes `root` the root of a file's nodes."""
         if depth > MOST_NESTING:
             raise MapError(self.scene, f"has instances more than {MOST_NESTING} deep")
+        made: list[SceneNode | None] = []
         for entry in self.project.read(file).entries:
-            node = root if entry.parent is None else self._node_for(entry, root, file)
+            node = root if entry.parent is None else self._node_for(entry, root, file, made)
+            made.append(node)
             if node is None:
                 continue
             node.groups += entry.groups
@@ -174,31 +153,52 @@ class _Builder:
             elif entry.instance:
                 node.unopened = entry.instance
             node.type = entry.type or node.type
-            # Instances share their properties until one is changed.
-            node.properties = (
-                node.properties | entry.properties if node.properties else entry.properties
-            )
+            node.properties = _overridden(node.properties, entry.properties)
 
-    def _node_for(self, entry: Entry, root: SceneNode, file: Path) -> SceneNode | None:
+    def _node_for(
+        self, entry: Entry, root: SceneNode, file: Path, made: list[SceneNode | None]
+    ) -> SceneNode | None:
         """The node that an entry makes or changes. The engine drops a change to one that's gone."""
-        is_new = bool(entry.type or entry.instance)
-        parent = root
-        for name in (entry.parent or "").split("/"):
-            if name == ".":
-                continue
-            if child := self._child(parent, name):
-                parent = child
-            elif is_new:
-                problem = f'the node "{entry.name}" is under "{entry.parent}", which is gone'
-                raise MapError(file, f"{problem}; open the scene in Godot and save it again")
-            else:
-                return None
-        if not is_new:
-            return self._child(parent, entry.name)
+        parent = self._parent_of(entry, root, made)
+        if not (entry.type or entry.instance):
+            return self._changed_by(entry, parent, root)
+        if parent is None:
+            problem = f'the node "{entry.name}" is under "{entry.parent}", which is gone'
+            raise MapError(file, f"{problem}; open the scene in Godot and save it again")
         name = entry.name
         if _joined(parent, name) in self.nodes:
             name = f"{name}@{len(self.nodes)}"
-        return self._add(parent, name)
+        node = self._add(parent, name)
+        if entry.ids.own:
+            self._by_id[root, entry.ids.own] = node
+        return node
+
+    def _parent_of(
+        self, entry: Entry, root: SceneNode, made: list[SceneNode | None]
+    ) -> SceneNode | None:
+        """An entry's parent: by its path or, if that was renamed or moved, by its ids."""
+        if entry.ids.parent_entry is not None:
+            return made[entry.ids.parent_entry]
+        parent: SceneNode | None = root
+        for name in (entry.parent or "").split("/"):
+            if parent and name != ".":
+                parent = self._child(parent, name)
+        if parent is None and entry.ids.parent_path:
+            parent = root
+            for unique_id in entry.ids.parent_path:
+                parent = parent and self._by_id.get((parent, unique_id))
+        return parent
+
+    def _changed_by(
+        self, entry: Entry, parent: SceneNode | None, root: SceneNode
+    ) -> SceneNode | None:
+        """The node that an entry changes: by its name, or by its id in the nearest instance."""
+        if parent and (node := self._child(parent, entry.name)):
+            return node
+        owner = parent or root
+        while owner is not root and owner.parent and not owner.instance_of:
+            owner = owner.parent
+        return self._by_id.get((owner, entry.ids.own))
 
     def _child(self, parent: SceneNode, name: str) -> SceneNode | None:
         node = self.nodes.get(_joined(parent, name))
@@ -213,6 +213,13 @@ class _Builder:
             raise MapError(self.scene, "has nodes that nest too deeply")
         self.nodes[path] = SceneNode(self.scene, path, name, parent)
         return self.nodes[path]
+
+
+def _overridden(properties: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Properties in the order in which they were last set. Instances share them until changed."""
+    if not properties:
+        return changes
+    return {key: value for key, value in properties.items() if key not in changes} | changes
 
 
 def _joined(parent: SceneNode, name: str) -> str:

@@ -35,6 +35,15 @@ class Resource:
 
 
 @dataclass(frozen=True)
+class NodeIds:
+    """What finds a node and its parent after a rename in another file. Godot 4.6 writes them."""
+
+    own: int | None = None
+    parent_path: tuple[int, ...] = ()  # of each instance on the way to the parent, and its own
+    parent_entry: int | None = None  # in a binary file, the parent's place among the entries
+
+
+@dataclass(frozen=True)
 class Entry:
     """A node as one scene file lists it. Without a type or instance, it changes an existing one."""
 
@@ -45,6 +54,7 @@ class Entry:
     is_placeholder: bool  # the instance is loaded only when a script asks
     properties: dict[str, Any]
     groups: tuple[str, ...] = ()
+    ids: NodeIds = NodeIds()
 
 
 @dataclass(frozen=True)

@@ -86,10 +86,26 @@ def test_a_markers_fields_become_the_nodes(scene):
     assert (node.at, node.tags, node.respawn) == ((1, 0, 2), ["front"], None)
 
 
-def test_a_script_that_extends_the_marker_is_a_marker(scene, tmp_path):
-    (tmp_path / "chest.gd").write_text("@tool\nextends GamespaceMarker3D\n")
+@pytest.mark.parametrize(
+    ("text", "is_marker"),
+    [
+        ("@tool\nextends GamespaceMarker3D\n", True),
+        ('@tool extends "res://addons/gamespace/marker_3d.gd"', True),
+        ("\ufeff# extends Node\r\nextends 'items/pickup.gd'\r\n", True),
+        ('@icon("a (1).svg")\nclass_name Chest extends Pickup', True),
+        ('extends "res://items/gold.gd"\nclass_name Chest', True),
+        ("extends Marker3D\nclass Inner:\n\textends GamespaceMarker3D", False),
+        ('extends "chest.gd"', False),
+        ("extends Unknown", False),
+    ],
+)
+def test_a_script_that_extends_the_marker_is_a_marker(scene, tmp_path, text, is_marker):
+    (tmp_path / "items").mkdir()
+    (tmp_path / "items/pickup.gd").write_text("extends GamespaceMarker3D\nclass_name Pickup")
+    (tmp_path / "items/gold.gd").write_text('extends "pickup.gd"')
+    (tmp_path / "chest.gd").write_bytes(text.encode())
     scene.node("Chest", "Marker3D", script=scene.external("res://chest.gd"))
-    assert list(scene.node("Plain", "Marker3D").load().nodes) == ["Chest"]
+    assert list(scene.node("Plain", "Marker3D").load().nodes) == ["Chest"] * is_marker
 
 
 def test_settings_give_the_profile_checks_and_variants(scene):
