@@ -6,7 +6,7 @@ from typing import ClassVar
 from pydantic import BaseModel
 
 from gamespace.checks.framework.drawing import Drawing, Line
-from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.verdicts import run_listed
 from gamespace.editor import clicks
 from gamespace.editor.clicks import Click
 from gamespace.errors import MapError
@@ -15,10 +15,12 @@ from gamespace.model.case import Case
 from gamespace.phrases import number
 from gamespace.report.layers.layer import LineStyle
 from gamespace.report.layers.registry import layer_names
+from gamespace.report.outcome import Outcome
 from gamespace.report.storeys import OUT_OF_PLAY
-from gamespace.report.web import cases, layers
+from gamespace.report.web import layers
 from gamespace.report.web.encoder import Data, PageEncoder
 from gamespace.report.web.scene import scene
+from gamespace.report.web.verdict import verdict
 
 _MEASURED = LineStyle(width=4)
 
@@ -34,10 +36,11 @@ class Question(BaseModel, ABC, extra="forbid"):
 
 
 class Verdicts(Question):
-    """Every check's result."""
+    """The whole map's verdict. It is asked of a case that is no variant."""
 
-    def answer(self, case: Case) -> list[Data]:
-        return cases.listed(_results(case))
+    def answer(self, case: Case) -> Data:
+        whole = Case.of(case.map)
+        return verdict(whole.cached(Outcome.even_if_unfinished), whole)
 
 
 class Scene(Question):
@@ -75,7 +78,7 @@ class Cause(Question):
     check: str
 
     def answer(self, case: Case) -> Data:
-        return next((layers.cause(case, one) for one in _results(case) if one.id == self.check), {})
+        return layers.cause(case, run_listed(case, self.check, lenient=True))
 
 
 class Walk(Question):
@@ -109,7 +112,3 @@ QUESTIONS: dict[str, type[Question]] = {
     "cause": Cause,
     "walk": Walk,
 }
-
-
-def _results(case: Case) -> list[Result]:
-    return case.cached(cases.results)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.result import Result
 from gamespace.mapfile.references import team_mentions
 from gamespace.mapfile.schema import MapFile, Surface
@@ -52,3 +53,8 @@ def heading_of(case: Case) -> str:
 def stressed(result: Result) -> list[str]:
     """The nodes that get a halo in the drawing of a check: those most responsible for its fault."""
     return result.nodes[:_MOST_STRESSED] if result.status != "pass" else []
+
+
+def size_of(cause: Cause) -> str:
+    """A cause's size, to stand beside its message, if it is a time. The message gives any other."""
+    return str(cause.finding.size) if cause.seconds else ""

@@ -10,6 +10,7 @@ from gamespace.changes import Comparison
 from gamespace.checks.framework import verdicts
 from gamespace.checks.framework.causes import Cause, causes_of
 from gamespace.checks.framework.judging import unneeded_accepts
+from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
 from gamespace.model.case import Case
@@ -38,10 +39,25 @@ class Outcome:
         """Checks a map in every case, or only in those named."""
         results = verdicts.check_all(case, only, movements, variants)
         # An entry may be needed in a case that was left out.
-        unneeded = (
-            [] if movements or variants else unneeded_accepts(case.map.document.settings, results)
-        )
+        is_partial = movements or variants or case.map.variant_name
+        unneeded = [] if is_partial else unneeded_accepts(case.map.document.settings, results)
         return cls(case.map.name, path, results, case.notes + unneeded)
+
+    @classmethod
+    def even_if_unfinished(cls, case: Case) -> Self:
+        """Checks a map in every case. If `check` would stop, it has that error and what did run."""
+        path = str(case.map.path)
+        try:
+            return cls.of(case, path)
+        except MapError as error:
+            results = [
+                verdicts.run_listed(one, check_id, lenient=True)
+                for variant in [None, *case.map.file.variants]
+                for movement in case.map.profiles
+                for one in case.variant(variant).using(movement).matchups()
+                for check_id in all_checks()
+            ]
+            return cls(case.map.name, path, results, case.notes, error)
 
     @property
     def passed(self) -> bool:

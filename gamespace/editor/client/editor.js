@@ -8,7 +8,7 @@ class Editor {
       this.server.ask(question, which, key ? { [key]: value } : {});
     this.viewer = new Viewer({
       scene: ask("scene"),
-      verdicts: ask("verdicts"),
+      verdict: () => this.server.ask("verdicts", this.state.cases[0], {}),
       layer: ask("layer", "name"),
       cause: ask("cause", "check"),
       place: (scene) => this.place(scene),
@@ -69,7 +69,6 @@ class Editor {
     fill(byId("name"), this.state.name);
     drawHistory(this);
     this.drawEditable(keepForm);
-    this.viewer.failures.clear();
     this.viewer.setCases(this.state.cases);
     this.viewer.refresh({ floorFirst });
     this.tool.follow?.();
@@ -90,7 +89,7 @@ class Editor {
     const scene = await this.server.ask("scene", viewer.case).catch(() => null);
     if (turn !== viewer.turn) return null;
     if (scene) this.place(scene);
-    Object.assign(viewer, { verdicts: null, listed: null });
+    viewer.forgetVerdict();
     this.board.setLayers([]);
     viewer.drawKey();
     fill(byId("summary"), badge("fail"), h("b", {}, "The map cannot be checked"));

@@ -90,7 +90,7 @@ class Replay {
     const options = DATA.matches.map((match, at) => [at, `${match.number}: ${match.outcome}`]);
     fill(
       byId("verdicts"),
-      h("div", { class: "figures" }, figures(DATA.table)),
+      figures(DATA.table),
       DATA.facts.map((fact) => h("p", { class: "note" }, fact)),
       chooser("Match", options, 0, (at) => this.setMatch(DATA.matches[at])),
       h("div", { id: "events" }),

@@ -16,6 +16,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gamespace.arrays import Floats, Ints, as_xy
+from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
 from gamespace.checks.framework.result import Result
 from gamespace.checks.measures.terms import spot
@@ -27,10 +28,11 @@ from gamespace.report.files import MARK
 from gamespace.report.layers.layer import WALKS, LineStyle
 from gamespace.report.layers.registry import all_layers, drawn
 from gamespace.report.links import bundles
-from gamespace.report.looks import colours_of, stressed
+from gamespace.report.looks import colours_of, size_of, stressed
 from gamespace.report.outcome import Outcome
 from gamespace.report.raster import greatest
 from gamespace.report.shapes import lengths_along, positions_along, vertices
+from gamespace.report.text.causes import team_ranking, what_it_fails
 
 FORMAT = 1
 
@@ -50,9 +52,11 @@ def analysis_json(outcome: Outcome, case: Case | None) -> bytes:
         "generator": MARK,
         "name": outcome.name,
         "passed": outcome.passed,
+        "verdict": f"{outcome.name} {outcome.verdict}",
         "tally": outcome.tally,
         "notes": outcome.notes,
         "errors": _problems(outcome.error),
+        "causes": [],
         "checks": [],
     }
     if case is not None:
@@ -61,6 +65,7 @@ def analysis_json(outcome: Outcome, case: Case | None) -> bytes:
         document |= {
             "dimensions": case.map.dimensions,
             "diagonal": case.map.diagonal,
+            "causes": [_cause(cause, outcome, painter) for cause in outcome.causes],
             "checks": [_check(result, painter, has_cases) for result in outcome.results],
             "layers": painter.layers(),
             "meshes": painter.meshes,
@@ -72,7 +77,21 @@ def _problems(error: MapError | None) -> list[str]:
     return str(error).splitlines() if error else []
 
 
-def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, Any]:
+def _cause(cause: Cause, outcome: Outcome, painter: "_Painter") -> dict[str, Any]:
+    """A row like a check's. With many teams, its table ranks them."""
+    return _check(cause.result, painter, has_cases=False, blamed=cause.nodes) | {
+        "title": size_of(cause),
+        "message": cause.message,
+        "fails": what_it_fails(cause, outcome.results),
+        "advice": cause.advice,
+        "table": team_ranking(cause, outcome.results) or cause.result.table,
+    }
+
+
+def _check(
+    result: Result, painter: "_Painter", has_cases: bool, blamed: list[str] | None = None
+) -> dict[str, Any]:
+    nodes = result.nodes if blamed is None else blamed
     origins = painter.case.map.document.object_paths
     advice = result.advice if result.status == "fail" else ""
     return {
@@ -82,9 +101,9 @@ def _check(result: Result, painter: "_Painter", has_cases: bool) -> dict[str, An
         "message": result.message,
         "advice": f"Accepted: {result.reason}" if result.reason else advice,
         "table": result.table,
-        "nodes": result.nodes,
-        "paths": [origins[name] for name in result.nodes if name in origins],
-        "cause": painter.cause(result),
+        "nodes": nodes,
+        "paths": [origins[name] for name in nodes if name in origins],
+        "cause": painter.cause(result, stressed(result) if blamed is None else blamed),
     }
 
 
@@ -111,12 +130,12 @@ class _Painter:
                 found["borders"] = switch | self._borders(drawing.cells)
         return found
 
-    def cause(self, result: Result) -> Shapes:
+    def cause(self, result: Result, blamed: list[str]) -> Shapes:
         """What a check draws, with a ring round each node that is most responsible."""
-        case, drawing = self.case, result.drawing
+        case, drawing = self.case.variant(result.variant), result.drawing
         rings = [
             Ring(spot(case, case.nodes[name]), is_fault=True)
-            for name in stressed(result)
+            for name in blamed
             if name in case.nodes
         ]
         return self._drawing(replace(drawing, rings=[*drawing.rings, *rings]))

@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import matplotlib
@@ -20,9 +21,11 @@ from gamespace.report.files import MARK
 from gamespace.report.layers.registry import Drawn, drawn, require_known
 from gamespace.report.links import bundles
 from gamespace.report.looks import colours_of, heading_of, surface_look
+from gamespace.report.outcome import Outcome
 from gamespace.report.picture import views
 from gamespace.report.picture.canvas import MARKS, Canvas, mark_of
 from gamespace.report.picture.fonts import fallbacks
+from gamespace.report.picture.lead import Paragraph, lead_of
 from gamespace.report.picture.views import View
 from gamespace.report.storeys import Storeys, storeys_of
 
@@ -36,23 +39,38 @@ _MARGIN, _TITLE, _LINE = 0.2, 0.42, 0.2  # inches
 
 
 def picture(case: Case, kind: str, show: Sequence[str] = ()) -> bytes:
-    """A panel for each layer or check in `show`. By default, an overview and all verdicts."""
+    """A panel for each layer or check in `show`. By default, the verdict above an overview."""
     require_known(case, show)
-    cases = case.matchups()
+    if not show:
+        return _overview(case, kind)
     results = {
         name: verdicts.worst(
-            verdicts.run_listed(case, name, by_name=bool(show), lenient=not show) for case in cases
+            verdicts.run_listed(one, name, by_name=True) for one in case.matchups()
         )
         for name in all_checks()
-        if name in show or not show
+        if name in show
     }
     chosen = [
         views.verdict(results[name]) if name in results else views.layer(name) for name in show
     ]
-    chosen = chosen or [views.cells_and_routes, *[views.traffic_and_sight] * (len(case.nodes) > 1)]
     panels = [(case, view) for view in chosen]
     layers = [drawn(case, name) for name in show if name not in results]
     return compose(heading_of(case), panels, list(results.values()), kind, layers=layers)
+
+
+def _overview(case: Case, kind: str) -> bytes:
+    """The causes are those of the whole map. The checks below the panels are this case's."""
+    outcome = Outcome.even_if_unfinished(case)
+    chosen = case.map.variant_name, case.movement
+    own = [one for one in outcome.results if (one.variant, one.movement) == chosen]
+    results = [verdicts.worst(one for one in own if one.id == name) for name in all_checks()]
+    blamed = [name for cause in outcome.causes for name in cause.nodes[:1]]
+    panels: list[tuple[Case, View]] = [(case, partial(views.cells_and_routes, blamed=blamed))]
+    panels += [(case, views.traffic_and_sight)] * (len(case.nodes) > 1)
+    if all(result.status == "skipped" for result in outcome.results):
+        return compose(heading_of(case), panels, [], kind)
+    heading = f"{case.map.name} {outcome.verdict}"
+    return compose(heading, panels, results, kind, lead=lead_of(outcome, case))
 
 
 def compose(
@@ -62,9 +80,13 @@ def compose(
     kind: str,
     panel_inches: float = 7.0,
     layers: Sequence[Drawn] = (),
+    lead: Sequence[Paragraph] = (),
 ) -> bytes:
-    """Panels, each with its own map, above a list of verdicts. The key explains the `layers`."""
-    return rendered(lambda: _figure(heading, panels, results, panel_inches, layers), kind)
+    """Panels, each with its own map, between a `lead` and a list of verdicts.
+
+    The key explains the `layers`.
+    """
+    return rendered(lambda: _figure(heading, lead, panels, results, panel_inches, layers), kind)
 
 
 def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
@@ -84,6 +106,7 @@ def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
 
 def _figure(
     heading: str,
+    lead: Sequence[Paragraph],
     panels: Sequence[tuple[Case, View]],
     results: Sequence[Result],
     size: float,
@@ -108,7 +131,9 @@ def _figure(
     key_columns = max(int((width - _MARGIN) / widest), 1)
     below_key = _LINE * ((max(len(key), 1) - 1) // key_columns)
     foot = 0.45 + below_key + _LINE * len(lines) + (_MARGIN if lines else 0)
-    height = 0.4 + rows * (_TITLE + panel_height) + foot
+    lead_lines = [line for paragraph in lead for line in paragraph.lines(width - 2 * _MARGIN)]
+    head = 0.4 + _LINE * len(lead_lines) + (0.1 if lead else 0)
+    height = head + rows * (_TITLE + panel_height) + foot
     figure = Figure((width, height), dpi=120, facecolor="white")
     inches = figure.dpi_scale_trans
 
@@ -118,10 +143,12 @@ def _figure(
     room = int(width * 7)  # letters
     heading = heading if len(heading) <= room else heading[: room - 1] + "…"
     write(_MARGIN, height - 0.36, heading, size=15, weight="bold")
+    for at, (text, style) in enumerate(lead_lines):
+        write(_MARGIN, height - 0.45 - _LINE * (at + 1), text, **style)
     for at, (case, view, storey) in enumerate(plans):
         announce("Drawing")
         x = _MARGIN + at % columns * (column_width + _MARGIN)
-        y = height - 0.4 - (at // columns + 1) * (_TITLE + panel_height)
+        y = height - head - (at // columns + 1) * (_TITLE + panel_height)
         box = (x / width, y / height, panel_width / width, panel_height / height)
         canvas = Canvas(figure.add_axes(box), case, storeys[case], storey)
         canvas.floor()

@@ -1,6 +1,6 @@
 """What a picture's panel can show. Each view draws on a canvas and returns the panel's title."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from gamespace.checks.framework.result import Result
 from gamespace.report.layers import sight
@@ -14,14 +14,14 @@ View = Callable[[Canvas], str]
 _MOST_NAMED_CELLS, _MOST_NAMED_IN_VERDICT = 40, 6
 
 
-def layer(name: str) -> View:
-    """The view of one of the registry's `layer_names`."""
+def layer(name: str, blamed: Sequence[str] = ()) -> View:
+    """The view of one of the registry's `layer_names`, with a halo round each node `blamed`."""
 
     def draw(canvas: Canvas) -> str:
         layer, drawing, note = drawn(canvas.case, name)
         canvas.draw(drawing, layer.style)
         has_cells = drawing.cells is not None
-        canvas.nodes(name_all=has_cells and len(canvas.case.nodes) <= _MOST_NAMED_CELLS)
+        canvas.nodes(blamed, name_all=has_cells and len(canvas.case.nodes) <= _MOST_NAMED_CELLS)
         return f"{layer.title}: {note}" if note else layer.title
 
     return draw
@@ -39,11 +39,11 @@ def verdict(result: Result, title: str = "") -> View:
     return draw
 
 
-def cells_and_routes(canvas: Canvas) -> str:
+def cells_and_routes(canvas: Canvas, blamed: Sequence[str] = ()) -> str:
     """The first panel of a picture for which nothing was chosen."""
     if not canvas.case.nodes:
         return "The floor. Add nodes to see their cells"
-    title, routes = layer("cells")(canvas), drawn(canvas.case, "routes")
+    title, routes = layer("cells", blamed)(canvas), drawn(canvas.case, "routes")
     canvas.draw(routes.drawing, routes.layer.style)
     return f"{title}, and routes from the bases" if routes.drawing.lines else title
 

@@ -1,19 +1,15 @@
-"""A map's cases (each variant, profile and matchup), and their verdicts as plain data."""
+"""A map's cases (each variant, profile and matchup), as the viewer names them."""
 
-import math
 from collections.abc import Sequence
 
-from gamespace.checks.framework import verdicts
-from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.mapfile.read import Document
 from gamespace.model.case import Case
-from gamespace.phrases import percent
 from gamespace.report.web.encoder import Data
 
 
 def cases(document: Document) -> list[Data]:
-    """Each combination of variant, profile and matchup, as the viewer names it."""
+    """Each combination of variant, profile and matchup."""
     matchups: Sequence[list[str] | None] = document.file.matchups or [None]
     return [
         {"variant": variant, "movement": movement, "matchup": matchup}
@@ -28,22 +24,7 @@ def in_case(whole: Case, chosen: Data) -> Case:
     return whole.variant(chosen["variant"]).using(chosen["movement"], chosen["matchup"])
 
 
-def results(case: Case) -> list[Result]:
-    """Runs every check. One that lacks its inputs is skipped, so that a half-made map is shown."""
-    return [verdicts.run_listed(case, name, lenient=True) for name in all_checks()]
-
-
-def listed(results: Sequence[Result]) -> list[Data]:
-    """Results as the viewer's list of verdicts takes them."""
-    return [
-        {
-            "id": result.id,
-            "status": result.status,
-            "message": result.message,
-            "gap": percent(result.gap) if result.gap and math.isfinite(result.gap) else None,
-            "table": [[str(cell) for cell in row] for row in result.table],
-            "advice": result.advice if result.status == "fail" else "",
-            "reason": result.reason,
-        }
-        for result in results
-    ]
+def case_of(result: Result, whole: Case) -> Data:
+    """The entry of `cases` that a result is from. A page of one variant calls that one None."""
+    variant = None if whole.map.variant_name else result.variant
+    return {"variant": variant, "movement": result.movement, "matchup": result.matchup}

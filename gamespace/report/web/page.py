@@ -7,9 +7,11 @@ from typing import Any
 from gamespace.model.case import Case
 from gamespace.progress import announce
 from gamespace.report.layers.registry import layer_names, require_known
+from gamespace.report.outcome import Outcome
 from gamespace.report.web import cases, layers
 from gamespace.report.web.document import HERE, document
 from gamespace.report.web.scene import scene
+from gamespace.report.web.verdict import verdict
 
 
 def page(case: Case, show: Sequence[str] = ()) -> bytes:
@@ -21,17 +23,16 @@ def page(case: Case, show: Sequence[str] = ()) -> bytes:
         """Cases have much in common, so each part is stored once."""
         return parts.setdefault(json.dumps(part), len(parts))
 
-    listed = []
+    outcome, listed = Outcome.even_if_unfinished(case), []
     for chosen in cases.cases(case.map.document):
         one = cases.in_case(case, chosen)
-        results = cases.results(one)
+        results = [result for result in outcome.results if cases.case_of(result, case) == chosen]
         announce("Drawing")
         ran = [result for result in results if result.status != "skipped"]
         whole = scene(one)
         listed.append(
             {
                 "case": chosen,
-                "verdicts": cases.listed(results),
                 "scene": {key: stored(part) for key, part in whole.items()},
                 "layers": {name: stored(layers.layer(one, name)) for name in layer_names(one)},
                 "causes": {result.id: stored(layers.cause(one, result)) for result in ran},
@@ -42,6 +43,7 @@ def page(case: Case, show: Sequence[str] = ()) -> bytes:
         "name": title,
         "movement": case.movement,
         "show": list(show),
+        "verdict": verdict(outcome, case),
         "cases": listed,
         "parts": [json.loads(part) for part in parts],
     }

@@ -63,20 +63,29 @@ func outcome() -> Dictionary:
 		await frames(1)
 	for item in rows():
 		facts.verdicts[item.get_text(0)] = item.get_metadata(0).status
+	facts.causes = causes().map(func(item: TreeItem) -> String: return item.get_text(1))
 	facts.status = dock.status.text
 	facts.text = dock.verdicts.explanation.get_parsed_text()
 	facts.unsaved = dock.unsaved.get_parent().visible
 	return facts
 
 
+## The rows of the causes, which stand above the fold.
+func causes() -> Array:
+	var root: TreeItem = dock.verdicts.list.get_root()
+	return root.get_children().slice(0, -1) if root else []
+
+
+## The rows of the checks.
 func rows() -> Array:
 	var root: TreeItem = dock.verdicts.list.get_root()
-	return root.get_children() if root else []
+	return root.get_child(-1).get_children() if root else []
 
 
 func select(title: String) -> void:
 	for item: TreeItem in rows():
 		if item.get_text(0) == title:
+			item.uncollapse_tree()
 			item.select(0)
 	await frames(2)
 

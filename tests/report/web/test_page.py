@@ -45,11 +45,12 @@ def labels(tab):
     return tab.page.locator(".label").all_text_contents()
 
 
-def test_it_opens_on_the_first_failure_and_shows_its_cause(report, maps):
+def test_it_opens_on_the_largest_cause_with_the_checks_folded(report, maps):
     tab = report(duel(maps, gold=30, movement={"walk": {"speed": 4}}))
-    first = tab.page.locator("article").first
-    assert first.get_attribute("data-check") == "resource_access"
-    assert "fail" in tab.text("#summary")
+    first = tab.page.locator("article:visible")
+    assert (first.count(), tab.text(".cause .size")) == (1, "10.0 s")
+    assert "fails resource_access" in first.inner_text()
+    assert tab.text("#summary b") == "Not fair: 1 cause"
     # Walks of 20 and 60 at a speed of 4.
     assert {"5.0 s", "15.0 s", "gold"} <= set(labels(tab))
     assert tab.page.locator(".stressed").get_attribute("aria-label") == "gold"
@@ -70,7 +71,8 @@ def test_every_layer_and_cause_draws_with_no_request_but_for_the_file(report):
         tab.press(name)
         assert tab.count(shape) > 1, name
         tab.press(name)
-    for check in tab.page.locator("article > button").all():
+    tab.page.locator("[data-fold=checks] summary").click()
+    for check in tab.page.locator("[data-check] > button").all():
         check.click()
         tab.settle()
         assert tab.text("#key").startswith(check.locator("b").inner_text())
@@ -86,8 +88,11 @@ def test_profiles_variants_and_matchups_each_have_their_verdicts(report, maps):
         variants={"shut": {"areas": [box(54, 20, 58, 40)]}},
     )
     tab = report(folder)
+    assert tab.status("connected") == "fail", "it opens on a case that fails"
+    tab.choose("Movement", "walk")
+    tab.choose("Variant", "as it is")
     assert [tab.status("connected"), tab.status("resource_access")] == ["pass", "pass"]
-    assert "failed in walk, shut, blue v red" in tab.text("#cases")
+    assert "Not fair" in tab.text("#summary")
     tab.choose("Matchup", "green v red")
     assert [tab.status("connected"), tab.status("resource_access")] == ["pass", "fail"]
     tab.choose("Variant", "shut")
@@ -133,7 +138,7 @@ def test_names_stay_text(report, maps):
     tab = report(maps.write(TWO_ROOMS, name=title, nodes=nodes | teams), "--show", "cells")
     assert tab.page.title() == tab.text("h1") == title
     assert set(odd) <= set(labels(tab))
-    assert "</script>" in tab.text("#verdicts")
+    assert "</script>" in tab.page.locator("#verdicts").text_content()
     tab.page.get_by_label("<img src=x>").hover()
     assert tab.text(".leaflet-tooltip b") == "<img src=x>"
     assert (tab.count("img"), tab.count("script")) == (0, 2)

@@ -1,4 +1,4 @@
-// The report: a viewer of what is stored in the page. It opens on the first failure.
+// The report: a viewer of what is stored in the page. It opens on the largest cause.
 
 const stored = (which) => DATA.cases.find((one) => same(one.case, which));
 
@@ -7,7 +7,7 @@ const viewer = new Viewer({
     const parts = Object.entries(stored(which).scene);
     return Object.fromEntries(parts.map(([name, at]) => [name, DATA.parts[at]]));
   },
-  verdicts: async (which) => stored(which).verdicts,
+  verdict: async () => DATA.verdict,
   layer: async (which, name) => DATA.parts[stored(which).layers[name]],
   cause: async (which, id) => DATA.parts[stored(which).causes[id]],
   place(scene, board) {
@@ -22,13 +22,13 @@ const viewer = new Viewer({
 
 const opening = DATA.cases.find((one) => one.case.movement === DATA.movement);
 const layersAsked = DATA.show.filter((name) => name in opening.layers);
-const asked = DATA.show.length ? DATA.show : withStatus(opening.verdicts, "fail").map(({ id }) => id);
+const [largest] = DATA.verdict.causes;
 
 viewer.setCases(DATA.cases.map((one) => one.case), opening.case);
-viewer
-  .choose({
-    check: asked.find((name) => name in opening.causes) ?? null,
-    shown: layersAsked.length ? new Set(layersAsked.map((name) => name.split(":")[0])) : viewer.shown,
-    from: layersAsked.find((name) => name.includes(":"))?.replace(/^.*?:/, "") ?? null,
-  })
-  .then(() => viewer.showStoreyOfCause());
+viewer.setVerdict(DATA.verdict);
+if (layersAsked.length) {
+  viewer.shown = new Set(layersAsked.map((name) => name.split(":")[0]));
+  viewer.from = layersAsked.find((name) => name.includes(":"))?.replace(/^.*?:/, "") ?? null;
+}
+if (largest && !DATA.show.length) viewer.chooseCause(largest);
+else viewer.chooseCheck(DATA.show.find((name) => name in opening.causes) ?? null);

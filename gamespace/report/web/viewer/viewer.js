@@ -1,5 +1,5 @@
-// Ties the verdicts, the choices and the map together. The report and the editor each give it a
-// source: scene(case), verdicts(case), layer(case, name) and cause(case, id), all as promises.
+// Ties the verdict, the choices and the map together. The report and the editor each give it a
+// source: verdict(), scene(case), layer(case, name) and cause(case, check), all as promises.
 
 // The layers come from gamespace/report/layers. Those that cover the floor are shown one at a time.
 const SHADINGS = DATA.layers.filter((layer) => layer.covers_floor);
@@ -10,9 +10,11 @@ class Viewer {
     this.source = source;
     this.board = new Board();
     this.board.map.on("storey", () => this.drawKey());
-    Object.assign(this, { cases: [], case: null, verdicts: null, check: null, from: null });
+    Object.assign(this, { cases: [], case: null, verdict: null, from: null });
+    // The check whose drawing is shown, and the cause that it is shown for, if any.
+    Object.assign(this, { check: null, cause: null });
     this.shown = new Set(DATA.layers.filter((layer) => layer.starts_on).map(({ name }) => name));
-    this.failures = new Map();
+    this.list = new VerdictList(this);
     this.turn = 0;
     this.drawLayerChoice();
   }
@@ -23,11 +25,29 @@ class Viewer {
     this.drawCases();
   }
 
-  choose(change) {
+  choose(change, options) {
     Object.assign(this, change);
     this.drawLayerChoice();
-    this.drawVerdicts();
-    return this.refresh();
+    this.drawVerdict();
+    return this.refresh(options);
+  }
+
+  async chooseCase(which, change = { cause: null }) {
+    const isOther = !same(which, this.case);
+    if (isOther) this.setCases(this.cases, which);
+    const drawn = this.choose(change, { floorFirst: isOther || !this.board.scene });
+    if (isOther) this.board.map.fire("case");
+    await drawn;
+  }
+
+  async chooseCause(cause) {
+    await this.chooseCase(cause?.case ?? this.case, { cause, check: cause?.check ?? null });
+    this.showStoreyOfCause();
+  }
+
+  async chooseCheck(check) {
+    await this.choose({ check, cause: null });
+    this.showStoreyOfCause();
   }
 
   /** Fetches what is shown, most wanted first. A later call ends an earlier one. */
@@ -43,26 +63,24 @@ class Viewer {
     document.body.dataset.state = "checking";
     try {
       if (floorFirst) await floor();
-      this.setVerdicts(await fresh(source.verdicts(this.case)));
+      this.setVerdict(await fresh(source.verdict()));
       document.body.dataset.state = "drawing";
       if (!floorFirst) await floor();
-      this.drawVerdicts();
+      this.drawVerdict();
       const layers = [];
       for (const fetchLayer of this.wanted()) layers.push(await fresh(fetchLayer()));
       board.setLayers(layers);
       this.drawKey();
       document.body.dataset.state = "ready";
-      for (const other of this.cases.filter((one) => !same(one, this.case))) {
-        this.count(other, await fresh(source.verdicts(other)));
-      }
     } catch (error) {
       if (error.name !== "AbortError" && turn === this.turn) source.failed(error);
     }
   }
 
   wanted() {
-    const { source, check, from } = this;
-    if (check) return [() => source.cause(this.case, check)];
+    const { source, check, cause, from } = this;
+    const blamed = cause && { stressed: cause.nodes };
+    if (check) return [async () => ({ ...(await source.cause(this.case, check)), ...blamed })];
     return [...SHADINGS, ...OVERLAYS]
       .filter(({ name }) => this.shown.has(name))
       .map(({ name, button, by_team }) => async () => {
@@ -76,31 +94,36 @@ class Viewer {
     return this.case?.matchup ?? [...new Set(bases.map(({ team }) => team))];
   }
 
-  setVerdicts(verdicts) {
-    this.verdicts = verdicts;
-    if (!verdicts.some(({ id, status }) => id === this.check && status !== "skipped")) {
-      this.check = null;
+  /** The checks of the case that is shown. */
+  checks() {
+    return this.verdict?.cases.find((one) => same(one.case, this.case))?.checks ?? [];
+  }
+
+  /** After an edit, the chosen cause stays chosen for as long as there is one like it. */
+  setVerdict(verdict) {
+    if (!same(verdict, this.verdict)) {
+      const alike = verdict.causes.filter(({ check }) => check === this.cause?.check);
+      this.cause = alike.find(({ nodes }) => nodes[0] === this.cause.nodes[0]) ?? alike[0] ?? null;
+      this.verdict = verdict;
+    }
+    if (this.check && !this.checks().some(({ id, status }) => id === this.check && status !== "skipped")) {
+      Object.assign(this, { check: null, cause: null });
       this.drawLayerChoice();
     }
-    drawSummary(verdicts);
-    this.count(this.case, verdicts);
-    this.drawVerdicts();
+    drawSummary(verdict);
+    this.drawVerdict();
   }
 
-  count(which, verdicts) {
-    const [key, failed] = [JSON.stringify(which), withStatus(verdicts, "fail").length];
-    if (this.failures.get(key) === failed) return;
-    this.failures.set(key, failed);
-    this.drawCases();
+  /** For a source that has put something else in the verdict's place. */
+  forgetVerdict() {
+    Object.assign(this, { verdict: null, listed: null });
   }
 
-  drawVerdicts() {
-    const notes = this.board.scene?.notes ?? [];
-    const state = [this.verdicts, this.check, notes];
-    if (!this.verdicts || same(state, this.listed)) return;
+  drawVerdict() {
+    const state = [this.verdict, this.case, this.check, this.cause, this.board.scene?.notes];
+    if (!this.verdict || same(state, this.listed)) return;
     this.listed = state;
-    const onChoose = (check) => this.choose({ check }).then(() => this.showStoreyOfCause());
-    drawVerdicts(this.verdicts, { chosen: this.check, notes, onChoose });
+    this.list.draw();
   }
 
   showStoreyOfCause() {
@@ -109,27 +132,24 @@ class Viewer {
     if (blamed && !board.isHere(blamed)) board.setStorey(blamed.storey);
   }
 
-  /** A list for each of profile, variant and matchup, and a way to failures in other cases. */
+  /** Those of profile, variant and matchup in which the cases differ. */
+  caseParts() {
+    const differs = (part) => this.cases.some((one) => !same(one[part], this.cases[0][part]));
+    return ["movement", "variant", "matchup"].filter(differs);
+  }
+
+  nameOf(which) {
+    return this.caseParts().map((part) => caseWords(which[part])).join(", ");
+  }
+
   drawCases() {
-    const words = (value) => (Array.isArray(value) ? value.join(" v ") : (value ?? "as it is"));
-    const go = (wanted) => {
-      this.setCases(this.cases, wanted);
-      this.refresh({ floorFirst: true });
-      this.board.map.fire("case");
-    };
-    const valuesOf = (part) => [...new Map(this.cases.map((one) => [words(one[part]), one[part]]))];
-    const parts = ["movement", "variant", "matchup"].filter((part) => valuesOf(part).length > 1);
     const list = (part) => {
-      const options = valuesOf(part).map(([text, value]) => [value, text]);
-      const onChoose = (value) => go({ ...this.case, [part]: value });
+      const values = new Map(this.cases.map((one) => [JSON.stringify(one[part]), one[part]]));
+      const options = [...values.values()].map((value) => [value, caseWords(value)]);
+      const onChoose = (value) => this.chooseCase({ ...this.case, [part]: value });
       return chooser(sentence(part), options, this.case[part], onChoose);
     };
-    const elsewhere = this.cases.map((one) => {
-      const failed = one !== this.case && this.failures.get(JSON.stringify(one));
-      const text = `${failed} failed in ${parts.map((part) => words(one[part])).join(", ")}`;
-      return failed && h("button", { type: "button", onclick: () => go(one) }, badge("fail"), text);
-    });
-    refill(byId("cases"), parts.map(list), elsewhere.some(Boolean) && h("p", {}, elsewhere));
+    refill(byId("cases"), this.caseParts().map(list));
   }
 
   /** One shading at a time, and any overlays. A check's cause takes the place of them all. */
@@ -139,7 +159,7 @@ class Viewer {
       const onclick = () => {
         const shown = new Set(this.shown);
         for (const rival of layer.covers_floor ? SHADINGS : [layer]) shown.delete(rival.name);
-        this.choose({ shown: isOn ? shown : shown.add(layer.name), check: null });
+        this.choose({ shown: isOn ? shown : shown.add(layer.name), check: null, cause: null });
       };
       return toggle(layer.button, isOn, onclick, { title: layer.about });
     };

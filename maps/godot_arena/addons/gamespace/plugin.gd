@@ -175,7 +175,7 @@ func _refresh() -> void:
 	elif analysis.errors:
 		dock.verdicts.say("\n".join(analysis.errors + analysis.get("notes", [])))
 	else:
-		dock.verdicts.display(analysis.checks, analysis.notes)
+		dock.verdicts.display(analysis)
 	_show_status()
 	_on_edited()
 	_redraw()
@@ -189,7 +189,7 @@ func _show_status() -> void:
 	elif _analysis().get("errors"):
 		dock.status.text = "Not checked"
 	else:
-		dock.status.text = _analysis().get("tally", "")
+		dock.status.text = _analysis().get("verdict", "")
 
 
 func _redraw() -> void:

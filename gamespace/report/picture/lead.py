@@ -1,0 +1,53 @@
+"""The text at the top of a picture: a map's causes, as `gamespace check` tells them."""
+
+import textwrap
+from typing import Any, NamedTuple
+
+from gamespace.checks.framework.result import aligned
+from gamespace.model.case import Case
+from gamespace.phrases import counted
+from gamespace.report import palette
+from gamespace.report.looks import heading_of
+from gamespace.report.outcome import Outcome
+from gamespace.report.text.causes import team_ranking, what_it_fails
+
+_MOST_CAUSES, _MOST_TEAMS = 6, 12
+_LETTERS_AN_INCH = 12.5  # of bold text, which is the widest
+
+_MESSAGE: dict[str, Any] = {"size": 9.5, "weight": "bold"}
+_FAILS: dict[str, Any] = {"size": 9, "color": palette.STATUS["fail"]}
+_PLAIN: dict[str, Any] = {"size": 9}
+_NOTE: dict[str, Any] = {"size": 9, "style": "italic"}
+_TABLE: dict[str, Any] = {"size": 8, "family": "monospace"}
+
+
+class Paragraph(NamedTuple):
+    """Some text in one of matplotlib's text styles. With no text, it is an empty line."""
+
+    text: str = ""
+    style: dict[str, Any] = _PLAIN
+
+    def lines(self, inches: float) -> list[tuple[str, dict[str, Any]]]:
+        wrapped = textwrap.wrap(self.text, int(inches * _LETTERS_AN_INCH)) or [""]
+        return [(line, self.style) for line in wrapped]
+
+
+def lead_of(outcome: Outcome, drawn: Case) -> list[Paragraph]:
+    """What stands between the verdict and the panels, which show the case that is `drawn`."""
+    blocks = [[Paragraph(text, _FAILS) for text in outcome.error.problems]] if outcome.error else []
+    for cause in outcome.causes[:_MOST_CAUSES]:
+        fails = what_it_fails(cause, outcome.results)
+        block = [(cause.message, _MESSAGE), (fails, _FAILS), (cause.advice, _PLAIN)]
+        blocks.append([Paragraph(text, style) for text, style in block if text])
+    if smaller := outcome.causes[_MOST_CAUSES:]:
+        blocks.append([Paragraph(f"and {counted(len(smaller), 'smaller cause')}", _MESSAGE)])
+    if outcome.causes and (ranking := team_ranking(outcome.causes[0], outcome.results)):
+        rows = aligned(ranking[: _MOST_TEAMS + 1])
+        if rest := ranking[len(rows) :]:
+            rows.append(f"and {len(rest)} more")
+        blocks.append([Paragraph(row, _TABLE) for row in rows])
+    notes = [f"Note: {note}" for note in outcome.notes]
+    if heading_of(drawn) != outcome.name:
+        notes.append(f"The panels, and the checks below them, are of {heading_of(drawn)}.")
+    blocks += [[Paragraph(note, _NOTE) for note in notes]] if notes else []
+    return [paragraph for block in blocks for paragraph in [Paragraph(), *block]][1:]

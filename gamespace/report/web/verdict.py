@@ -1,0 +1,77 @@
+"""A map's verdict as the viewer takes it: the headline, the causes, and each case's checks."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+
+from gamespace.checks.framework.causes import Cause
+from gamespace.checks.framework.result import Result
+from gamespace.model.case import Case
+from gamespace.phrases import counted, percent
+from gamespace.report.looks import size_of
+from gamespace.report.outcome import Outcome
+from gamespace.report.text.causes import team_ranking, what_it_fails
+from gamespace.report.web.cases import case_of
+from gamespace.report.web.encoder import Data
+
+
+def verdict(outcome: Outcome, whole: Case) -> Data:
+    """Covers every case of the map, and so agrees with the exit status of `gamespace check`."""
+    results, causes = outcome.results, outcome.causes
+    ranking = team_ranking(causes[0], results) if causes else []
+    return headline(outcome) | {
+        "problems": outcome.error.problems if outcome.error else [],
+        "causes": [_cause(cause, results, whole) for cause in causes],
+        "tables": [{"title": "Teams, the worst off first", "rows": ranking}] if ranking else [],
+        "notes": outcome.notes,
+        "cases": checks_by_case(results, whole),
+    }
+
+
+def headline(outcome: Outcome) -> Data:
+    """The status, its words, and how many checks fail."""
+    statuses = [result.status for result in outcome.results if result.status != "skipped"]
+    if not statuses:
+        return {"status": None, "headline": "Nothing to check yet", "tally": ""}
+    failed, cases = statuses.count("fail"), len({result.case for result in outcome.results})
+    told = f"{failed} of {counted(len(statuses), 'check')} fail{'s' * (failed == 1)}"
+    if not failed:
+        passed = statuses.count("pass")
+        told = f"{counted(passed, 'check')} pass{'es' * (passed == 1)}"
+    return {
+        "status": "pass" if outcome.passed else "fail",
+        "headline": outcome.verdict.removeprefix("is ").capitalize(),
+        "tally": f"{told}, over {cases} cases" if cases > 1 else told,
+    }
+
+
+def checks_by_case(results: Sequence[Result], whole: Case) -> list[Data]:
+    return [
+        {"case": case, "checks": [*map(_check, own)]}
+        for case, own in groupby(results, lambda result: case_of(result, whole))
+    ]
+
+
+def _cause(cause: Cause, results: Sequence[Result], whole: Case) -> Data:
+    """A cause is shown by the drawing of one `check` in one `case`."""
+    return {
+        "message": cause.message,
+        "size": size_of(cause),
+        "fails": what_it_fails(cause, results),
+        "advice": cause.advice,
+        "nodes": cause.nodes,
+        "check": cause.result.id,
+        "case": case_of(cause.result, whole),
+    }
+
+
+def _check(result: Result) -> Data:
+    return {
+        "id": result.id,
+        "status": result.status,
+        "message": result.message,
+        "gap": percent(result.gap) if result.gap and math.isfinite(result.gap) else None,
+        "table": [[str(cell) for cell in row] for row in result.table],
+        "advice": result.advice if result.status == "fail" else "",
+        "reason": result.reason,
+    }
