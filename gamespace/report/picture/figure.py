@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -59,11 +60,16 @@ def picture(case: Case, kind: str, show: Sequence[str] = ()) -> bytes:
 
 
 def _overview(case: Case, kind: str) -> bytes:
-    """The causes are those of the whole map. The checks below the panels are this case's."""
+    """The causes, and each check's worst result, are those of the whole map."""
     outcome = Outcome.even_if_unfinished(case)
-    chosen = case.map.variant_name, case.movement
-    own = [one for one in outcome.results if (one.variant, one.movement) == chosen]
-    results = [verdicts.worst(one for one in own if one.id == name) for name in all_checks()]
+    results = [verdicts.worst(r for r in outcome.results if r.id == name) for name in all_checks()]
+    if len({result.case for result in outcome.results}) > 1:
+        results = [
+            replace(
+                one, id=one.id if one.status == "pass" else f"{one.id} ({one.case})", matchup=None
+            )
+            for one in results
+        ]
     blamed = [name for cause in outcome.causes for name in cause.nodes[:1]]
     panels: list[tuple[Case, View]] = [(case, partial(views.cells_and_routes, blamed=blamed))]
     panels += [(case, views.traffic_and_sight)] * (len(case.nodes) > 1)

@@ -7,7 +7,6 @@ from gamespace.checks.framework.result import aligned
 from gamespace.model.case import Case
 from gamespace.phrases import counted
 from gamespace.report import palette
-from gamespace.report.looks import heading_of
 from gamespace.report.outcome import Outcome
 from gamespace.report.text.causes import team_ranking, what_it_fails
 
@@ -47,7 +46,8 @@ def lead_of(outcome: Outcome, drawn: Case) -> list[Paragraph]:
             rows.append(f"and {len(rest)} more")
         blocks.append([Paragraph(row, _TABLE) for row in rows])
     notes = [f"Note: {note}" for note in outcome.notes]
-    if heading_of(drawn) != outcome.name:
-        notes.append(f"The panels, and the checks below them, are of {heading_of(drawn)}.")
+    if len({(result.variant, result.movement) for result in outcome.results}) > 1:
+        variant = drawn.map.variant_name or "no variant"
+        notes.append(f"The panels show {drawn.movement}, with {variant}.")
     blocks += [[Paragraph(note, _NOTE) for note in notes]] if notes else []
     return [paragraph for block in blocks for paragraph in [Paragraph(), *block]][1:]
