@@ -103,6 +103,12 @@ def loaded(folder, *texts):
     return space, {name: space.variant(name) for name in space.variants}
 
 
+def test_the_example_of_a_tile_map_loads(tmp_path):
+    shutil.copytree(ROOT / "maps/tiled_depot", tmp_path, dirs_exist_ok=True)
+    space, _ = loaded(tmp_path, *blocks(DOCS / "tiles.md", "toml"))
+    assert space.teams == ["blue", "red"]
+
+
 def test_the_examples_of_the_map_file_make_one_map(tmp_path):
     Image.new("L", (9, 9), 255).save(tmp_path / "minimap.png")
     rows = ["name,x,y", "Spawn Points/A,900,90", "redflag,900,190", "weapon_bow,900,290"]

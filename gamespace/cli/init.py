@@ -33,7 +33,10 @@ class Axis(StrEnum):
 
 def init(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="An image, a mesh or a Godot scene.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="An image, a mesh, a Godot scene, or a Tiled or LDtk map."
+        ),
     ],
     nodes: Annotated[
         bool, typer.Option("--nodes", help="Place untagged nodes at rooms and junctions.")
@@ -47,6 +50,10 @@ def init(
             help="A .toml file or a folder to write to; by default gamespace.toml beside FILE.",
         ),
     ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option("--csv", metavar="FILE", help="A CSV file of the level's spawns and pickups."),
+    ] = None,
     kind: Annotated[
         Kind | None,
         typer.Option("--as", help="Whether a mesh is level geometry or an engine's navmesh."),
@@ -56,7 +63,7 @@ def init(
         float | None, typer.Option(metavar="UNITS", help="The agent's height on a mesh.")
     ] = None,
 ) -> None:
-    """Write a first map file for an image, a mesh or a Godot scene."""
+    """Write a first map file for an image, a mesh, a Godot scene or a tile map."""
     with guarded():
         from gamespace.mapfile.read import FILE_NAME
 
@@ -76,15 +83,16 @@ def init(
             from gamespace.starter.start import start
 
             given = Choices(kind.value if kind else None, up.value if up else None, height)
-            draft = start(file, target, given, with_nodes=nodes)
+            draft = start(file, target, given, with_nodes=nodes, sheet=sheet)
         _create(target, draft.text)
         where = _argument(target.parent if target.name == FILE_NAME else target)
         lines = [Text(f"Wrote {target}", "bold"), *map(Text, draft.findings)]
         lines += [Text(doubt, "yellow") for doubt in draft.doubts]
+        edit = f"  gamespace edit {where}   # add each team's base, then resources and fronts"
         steps = [
             "\nNext:",
             f"  gamespace report {where} -o report.png   # see what was taken for floor",
-            f"  gamespace edit {where}   # add each team's base, then resources and fronts",
+            *[edit] * (not draft.is_ready),
             f"  gamespace check {where}   # get the verdicts",
         ]
         show([*lines, *map(Text, steps)])

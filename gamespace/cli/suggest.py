@@ -70,4 +70,4 @@ def suggest(
             draft.save()
             warn(f"Wrote the first repair to {case.map.path}")
             if imported:
-                warn(f"It now overrides what a CSV file or scene says of {listed(imported)}.")
+                warn(f"It now overrides what the level or a CSV file says of {listed(imported)}.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from gamespace.errors import Origin
@@ -21,3 +21,6 @@ class LevelObject:
     path: str = ""  # the names of all that it is in and its own, joined by slashes
     parent: LevelObject | None = field(default=None, repr=False)
     is_folder: bool = False  # whether it does nothing but hold other objects
+    # Like tiles are so many that one object stands for them all, until a role asks for each.
+    count: int = 1
+    copies: Callable[[], Iterable[LevelObject]] | None = field(default=None, repr=False)

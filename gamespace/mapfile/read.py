@@ -15,6 +15,7 @@ from gamespace.errors import MapError, Problem, SceneObject
 from gamespace.mapfile.disk import Missing, Unreadable, beside
 from gamespace.mapfile.edit import Edit, Tables, applied
 from gamespace.mapfile.files_read import FilesRead
+from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Origins
 from gamespace.mapfile.messages import faulty_keys, problems
 from gamespace.mapfile.references import broken_references, near_miss_tags, near_miss_teams
@@ -42,6 +43,7 @@ class Document:
     object_files: FilesRead = field(default_factory=FilesRead)  # from which they were read
     origins: Origins = field(default_factory=Origins)
     merge_notes: Sequence[str] = ()  # on the CSV files and the roles
+    rows: Sequence[LevelObject] = ()  # of the CSV file of nodes
 
     @property
     def object_paths(self) -> dict[str, str]:

@@ -105,6 +105,7 @@ class _Reader:
             files,
             merger.origins,
             notes,
+            rows,
         )
 
     def _variants(

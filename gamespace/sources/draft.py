@@ -35,6 +35,7 @@ class Draft:
     lines: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)  # what was taken for what
     doubts: list[str] = field(default_factory=list)  # what the designer should look at first
+    is_ready: bool = False  # whether the map has the starts that a verdict needs
 
     @property
     def text(self) -> str:
@@ -53,9 +54,9 @@ class Draft:
         return kind.model_validate(self.tables["source"])
 
 
-def quoted(text: str) -> str:
-    """Text as a TOML string."""
-    return json.dumps(text, ensure_ascii=False)
+def quoted(value: str | float | list[str]) -> str:
+    """Text, a number or a list of texts, as TOML writes it."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def percent(share: float) -> str:

@@ -1,5 +1,6 @@
 """A flat map: surfaces as polygons, painted over with areas and eroded into a navmesh."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +26,7 @@ class Outlines:
     bounds: Bounds
     resolution: float  # the size of a pixel or tile
     notes: tuple[str, ...] = ()
+    coats: Sequence[tuple[str, Any]] = ()  # surfaces and their areas, painted over it in order
 
 
 class FlatSource(Source):
@@ -46,6 +48,8 @@ class FlatSource(Source):
         # unless it is several times coarser than the coordinates' last digit.
         size = max(frame.length, 0.04 * float(np.abs(frame.bounds).max()))
         self._grid = 2.0 ** np.floor(np.log2(size * 1e-13))
+        for surface, coat in outlines.coats:
+            self._paint(_areas_of(coat), surface)
         for area in file.areas:
             painted = frame.intersection(shapely.Polygon([point[:2] for point in area.polygon]))
             self._paint(_areas_of(painted), area.surface)

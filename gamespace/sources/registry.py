@@ -11,6 +11,7 @@ from gamespace.sources.godot import GodotTable
 from gamespace.sources.image import ImageTable
 from gamespace.sources.mesh import MeshTable
 from gamespace.sources.navmesh import NavmeshTable
+from gamespace.sources.tiles import LdtkTable, TiledTable
 
 Kind = type[SourceTable]
 
@@ -19,6 +20,8 @@ KINDS: list[Kind] = [
     MeshTable,
     NavmeshTable,
     GodotTable,
+    TiledTable,
+    LdtkTable,
 ]
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pydantic import Field, ValidationError
@@ -30,33 +30,46 @@ def wildcard(pattern: str) -> re.Pattern[str]:
 
 
 @dataclass(frozen=True)
-class Matches:
+class _Matches:
     """Which objects some patterns pick."""
 
     nodes: dict[str, tuple[LevelObject, str]]  # by node name: its object, and the pattern
+    counts: Counter[str]  # how many nodes each pattern makes. If too many, `nodes` is empty
     used: set[str]  # the patterns that match some object, even if an earlier one takes it
 
 
 @lru_cache(maxsize=4)  # `suggest` and the editor ask the same again after every edit
-def match(patterns: tuple[str, ...], objects: tuple[LevelObject, ...]) -> Matches:
+def _match(patterns: tuple[str, ...], objects: tuple[LevelObject, ...]) -> _Matches:
     """Gives each object to the first pattern that matches it, and names its node."""
-    chosen: dict[LevelObject, str] = {}
-    used = set()
-    labels = {label for one in objects for label in (one.name, *one.labels)}
-    for pattern in patterns:
-        fits = wildcard(pattern).match
-        fitting = set(filter(fits, labels))
-        for one in objects:
-            # Without a slash, "*flag*" would take by their paths all the things in a folder Flags.
-            by_path = "/" in pattern and fits(one.path)
-            if by_path or one.name in fitting or not fitting.isdisjoint(one.labels):
-                chosen.setdefault(one, pattern)
-                used.add(pattern)
-    picked = _wholes({one: chosen[one] for one in objects if one in chosen})
-    names = _node_names(picked)
-    return Matches(
-        {name: (one, chosen[one]) for name, one in zip(names, picked, strict=True)}, used
-    )
+    fitting = {pattern: _fitting(pattern, objects) for pattern in patterns}
+    first = {one: pattern for pattern in reversed(patterns) for one in fitting[pattern]}
+    picked = _wholes({one: first[one] for one in objects if one in first})
+    counts = Counter[str]()
+    for one in picked:
+        counts[first[one]] += one.count
+    each = [
+        (copy, first[one])
+        for one in (picked if counts.total() <= MOST_NODES else ())
+        for copy in (one.copies() if one.copies else [one])
+    ]
+    nodes = dict(zip(_node_names([one for one, _ in each]), each, strict=True))
+    return _Matches(nodes, counts, {pattern for pattern in patterns if fitting[pattern]})
+
+
+def picked_by(pattern: str, objects: Sequence[LevelObject]) -> set[LevelObject]:
+    """The objects of which a pattern would make nodes, if it were the only one."""
+    return set(_wholes(dict.fromkeys(_fitting(pattern, objects), pattern)))
+
+
+def _fitting(pattern: str, objects: Sequence[LevelObject]) -> list[LevelObject]:
+    fits = cache(wildcard(pattern).match)
+    # Without a slash, "*flag*" would take by their paths all the things in a folder Flags.
+    by_path = "/" in pattern
+    return [
+        one
+        for one in objects
+        if fits(one.name) or any(map(fits, one.labels)) or (by_path and fits(one.path))
+    ]
 
 
 def _wholes(chosen: dict[LevelObject, str]) -> list[LevelObject]:
@@ -92,11 +105,11 @@ def add_roles(
     Returns notes on what may be a slip. Raises MapError.
     """
     roles = _validated(path, typed)
-    matches = match(tuple(roles), tuple(objects))
+    matches = _match(tuple(roles), tuple(objects))
     if unused := [pattern for pattern in roles if pattern not in matches.used]:
         message = f"matches nothing; {_what_there_is(objects)}"
         raise MapError(path, *(Problem(message, ("roles", pattern)) for pattern in unused))
-    counts = Counter(pattern for _, pattern in matches.nodes.values())
+    counts = matches.counts
     if counts.total() > MOST_NODES:
         [(pattern, count)] = counts.most_common(1)
         message = f"matches {count:,} objects, and the limit for a map is {MOST_NODES:,} nodes"
@@ -154,17 +167,27 @@ def stem(name: str) -> str:
     return name.rstrip("0123456789 _.#@()-") or name
 
 
+def inventory(objects: Sequence[LevelObject], most: int) -> str:
+    """The objects' names as a phrase, such as '"Flag" and "Spawn*" (5)'."""
+    names: dict[str, set[str]] = {}
+    counts = Counter[str]()
+    for one in objects:
+        names.setdefault(stem(one.name), set()).add(one.name)
+        counts[stem(one.name)] += one.count
+    shown = {start: f"{start}*" if len(like) > 1 else min(like) for start, like in names.items()}
+    phrases = (
+        f'"{shown[start]}"' + f" ({count:,})" * (count > 1) for start, count in counts.items()
+    )
+    return listed(phrases, most=most)
+
+
 def _what_there_is(objects: Sequence[LevelObject]) -> str:
     if not objects:
         return "there are no objects, which come from a scene, a glTF file, a tile map or [csv]"
-    names = Counter(stem(one.name) for one in objects)
-    examples = {stem(one.name): one.name for one in objects}
-    shown = [f'"{name}*"' if count > 1 else f'"{examples[name]}"' for name, count in names.items()]
-    text = f"the objects are {listed(shown, most=30)}"
-    others = dict.fromkeys(label for one in objects for label in one.labels if label not in names)
+    names = {one.name for one in objects}
+    labels = dict.fromkeys(label for one in objects for label in one.labels if label not in names)
     folders = (one.path.rpartition("/")[0] for one in objects)
-    others |= dict.fromkeys(f"{folder}/*" for folder in folders if folder and folder not in others)
-    if others:
-        quoted = (f'"{label}"' for label in others)
-        text += f", and can also be picked by {listed(quoted, 'or', most=30)}"
-    return text
+    others = [*dict.fromkeys(f"{folder}/*" for folder in folders if folder), *labels]
+    others.sort(key=lambda label: "#" in label)  # a tile's number is the last resort
+    ways = listed((f'"{label}"' for label in others), "or", most=30)
+    return f"the objects are {inventory(objects, 30)}" + f"; or pick them by {ways}" * bool(ways)

@@ -1,1 +1,1 @@
-"""Drafts a first map file for an image, a mesh or a Godot scene."""
+"""Drafts a first map file for an image, a mesh, a Godot scene or a tile map."""

@@ -9,24 +9,32 @@ import numpy as np
 
 from gamespace.checks.framework.registry import all_settings
 from gamespace.errors import MapError, Problem
+from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.phrases import listed, number
 from gamespace.sources import registry
 from gamespace.sources.document import validate
-from gamespace.sources.draft import Choices, Draft, percent
+from gamespace.sources.draft import Choices, Draft, percent, quoted
+from gamespace.sources.roles import inventory
 from gamespace.starter.floor import in_play
 from gamespace.starter.names import named
 from gamespace.starter.places import rooms_and_junctions
+from gamespace.starter.roles import guess_roles, summary
 
 
-def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draft:
-    """Drafts the map file `target`, and writes nothing. Raises MapError if it would not load."""
+def start(
+    file: Path, target: Path, given: Choices, *, with_nodes: bool, sheet: Path | None = None
+) -> Draft:
+    """Drafts the map file `target`, and writes nothing. Raises MapError if it would not load.
+
+    `sheet` is a CSV file of the level's objects.
+    """
     suffix, typed = file.suffix.lower(), _relative(file, target)
     if not file.is_file():
         problem = "is a folder" if file.is_dir() else "does not exist"
-        raise MapError(file, f"{problem}; give an image, a mesh or a Godot scene")
+        raise MapError(file, f"{problem}; give an image, a mesh, a Godot scene or a tile map")
     kind = next((kind for kind in registry.KINDS if suffix in kind.file_types()[1]), None)
     if kind is None:
         types = listed(filter(None, (kind.file_types()[0] for kind in registry.KINDS)), "or")
@@ -36,18 +44,66 @@ def start(file: Path, target: Path, given: Choices, *, with_nodes: bool) -> Draf
     draft.lines += [f"format = {FORMAT}", ""]
     try:
         kind.draft(draft, typed, given)
-        case = Case.of(_open(draft))
+        if sheet:
+            draft.lines += ["", "[csv]", f"nodes = {quoted(_relative(sheet, target))}"]
+        opened, lost = _with_roles(draft, *_open_without_lost(draft))
+        case = Case.of(opened)
         _describe(draft, case)
-        _add_nodes(draft, case, with_nodes)
+        _add_nodes(draft, case, lost)
         if with_nodes:
-            _open(draft)
+            _add_rooms(draft, case)
+            _open(draft.path, draft.tables, opened)
     except MapError as error:
         raise MapError(file, *map(_about_the_file, error.details)) from None
     return draft
 
 
-def _open(draft: Draft) -> Map:
-    return Map.open(validate(draft.path, draft.tables, all_settings()))
+def _open(path: Path, tables: Tables, previous: Map | None) -> Map:
+    document = validate(path, tables, all_settings(), previous.document if previous else None)
+    return Map.open(document, previous)
+
+
+def _open_without_lost(draft: Draft, previous: Map | None = None) -> tuple[Map, list[str]]:
+    """The map so far without its nodes that are off the floor, and the names of those."""
+    try:
+        return _open(draft.path, draft.tables, previous), []
+    except MapError as error:
+        keys = [problem.key for problem in error.details]
+        if not all(key[::2] == ("nodes", "at") for key in keys):
+            raise
+        lost = [str(key[1]) for key in keys]
+    tables = draft.tables | {"nodes": dict.fromkeys(lost, False)}
+    return _open(draft.path, tables, previous), lost
+
+
+def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[str]]:
+    """Lists the level's objects and writes [roles]. Returns the map and its lost nodes anew."""
+    document = opened.document
+    own = document.objects or document.file.source.read_objects(draft.path)
+    objects = [*document.rows, *(own.placed if own else ())]
+    if not objects:
+        return opened, lost
+    draft.findings.append(f"Its objects are {inventory(objects, 15)}.")
+    # What the designer has marked for gamespace needs no guess, unless it is a bare row.
+    marked = {name for name, node in document.file.nodes.items() if node.team or node.value}
+    roles = guess_roles([one for one in objects if one.name not in marked])
+    draft.lines += ["", "[roles]  # which of the level's own objects are nodes"]
+    before = list(draft.lines)
+    if roles and not document.file.teams:
+        draft.lines += ["# Guessed from their names.", *(role.line for role in roles)]
+        try:
+            opened, lost = _open_without_lost(draft, opened)
+        except MapError as error:
+            draft.doubts.append(f"The guessed [roles] are left as comments: {error.problems[0]}.")
+        else:
+            draft.doubts.append(
+                f"Guessed from the objects' names: {listed(summary(roles), most=10)}. "
+                "Correct [roles] if not, and give pickups your game's own values."
+            )
+            return opened, lost
+    examples = [role.line for role in roles] or ['"spawn*" = { tags = ["base"], team = "blue" }']
+    draft.lines = [*before, *(f"# {line}" for line in examples)]
+    return opened, lost
 
 
 def _about_the_file(problem: Problem) -> Problem:
@@ -86,8 +142,8 @@ def _describe(draft: Draft, case: Case) -> None:
     draft.doubts += [f"{note[0].upper()}{note[1:]}." for note in case.map.level.notes]
 
 
-def _add_nodes(draft: Draft, case: Case, with_nodes: bool) -> None:
-    """Writes [nodes] with examples and, if asked, a node in each room and junction."""
+def _add_nodes(draft: Draft, case: Case, lost: list[str]) -> None:
+    """Writes [nodes] with examples, and with entries that drop the objects off the floor."""
     point = "[x, y]" if case.map.dimensions == 2 else "[x, y, z]"
     draft.lines += [
         "",
@@ -96,10 +152,17 @@ def _add_nodes(draft: Draft, case: Case, with_nodes: bool) -> None:
         f'# blue_base = {{ at = {point}, team = "blue", tags = ["base"] }}',
         f"# gold = {{ at = {point}, value = 5 }}",
     ]
+    draft.lines += [f"{quoted(name)} = false  # it is not on the floor" for name in lost]
     if case.nodes:
-        draft.findings.append(f"The scene's own nodes are {listed(case.nodes)}.")
-    if not with_nodes:
-        return
+        draft.findings.append(f"The level's own nodes are {listed(case.nodes)}.")
+    if lost:
+        draft.doubts.append(f"Left out what is not on the floor: {listed(lost)}. See [nodes].")
+    spawns = sum(node.is_spawn for node in case.nodes.values())
+    draft.is_ready = len(case.map.file.teams) > 1 or spawns > 1
+
+
+def _add_rooms(draft: Draft, case: Case) -> None:
+    """Writes a node for each room and junction."""
     spots = named(case, rooms_and_junctions(case))
     digits = max(1, 3 - int(np.floor(np.log10(case.map.diagonal))))
     draft.lines += ["", "# Rooms and junctions. Rename, move, tag or delete them as you like."]

@@ -55,7 +55,10 @@ def test_a_slip_in_a_node_names_its_key(complaints, entry, words):
     [
         ("", 'source is missing; write, for example, [source] and, under it, image = "'),
         ("format = 2\nnew = 1", "format = 2 is not one that this version reads; upgrade gamespace"),
-        (SOURCE + 'mesh = "a.obj"', "source needs exactly one of image, mesh, navmesh and godot"),
+        (
+            SOURCE + 'mesh = "a.obj"',
+            "source needs exactly one of image, mesh, navmesh, godot, tiled and ldtk",
+        ),
         (SOURCE + 'name = "x"', "(the map's own name goes above the first [table])"),
         (
             SOURCE + "gold = { at = [1, 2] }",

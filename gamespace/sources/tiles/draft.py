@@ -1,0 +1,74 @@
+"""Drafts [source] for a tile map: which level, and what in it is wall."""
+
+import re
+
+from gamespace.errors import MapError
+from gamespace.mapfile.disk import Unreadable, beside
+from gamespace.phrases import listed, number
+from gamespace.sources.draft import Draft, quoted
+from gamespace.sources.tiles.ldtk import LdtkProject
+from gamespace.sources.tiles.level import TileLevel
+
+_AFFIX = r"(is|tiles?|layer|objects?|map|[\W\d_])*"
+_COLLISION, _WALL, _WATER = (
+    re.compile(f"{_AFFIX}({words}){_AFFIX}", re.IGNORECASE)
+    for words in (
+        r"collisions?|colli[ds]ers?|collides?|collidables?|solids?|block(ed|ing|ers?)|impassable",
+        r"walls?|obstacles?",
+        r"water|lava|pits?",
+    )
+)
+
+
+def draft_level(draft: Draft, typed: str) -> None:
+    """Names the first level of an LDtk project that has several."""
+    try:
+        first, *others = LdtkProject(beside(draft.path, typed)).levels
+    except Unreadable as error:
+        raise MapError(draft.path, str(error)) from None
+    if others:
+        draft.lines.append(f"level = {quoted(first)}")
+        draft.doubts.append(
+            f"Took the level {first}. For {listed(others, 'or')}, change level in the map file."
+        )
+
+
+def draft_surfaces(draft: Draft, level: TileLevel) -> None:
+    """Writes source.names, from the labels that say what they are, and an agent to fill in."""
+    labels = [label for label in level.labels if label.isprintable()]
+    # Where a map has collision of its own, what it calls walls is only their picture.
+    walls = list(filter(_COLLISION.fullmatch, labels))
+    gaps = [] if walls else list(filter(_WATER.fullmatch, labels))
+    walls = walls or list(filter(_WALL.fullmatch, labels))
+    names = dict.fromkeys(walls, "wall") | dict.fromkeys(gaps, "gap")
+    has_shapes = any(patch.colliders for layer in level.layers for patch in layer.patches)
+
+    width, height = level.grid.size
+    if level.is_isometric and width != height:
+        scale = f"scale = [1, {number(width / height)}]"
+        draft.lines.append(f"# {scale}  # if a step takes as long in every direction of the grid")
+        draft.doubts.append(
+            f"Lengths are measured on the screen. If the game moves on the ground, write {scale}."
+        )
+    draft.lines += ["", "[source.names]  # by layer, class or value; all else is floor"]
+    draft.lines += [f'{quoted(label.strip())} = "{surface}"' for label, surface in names.items()]
+    layers = dict.fromkeys(one.name for one in level.layers if not one.is_picture)
+    draft.lines += [f'# {quoted(name)} = "wall"' for name in layers if name not in names]
+    if gaps:
+        draft.lines += ["", "[surfaces.gap]", "walkable = false", "blocks_sight = false"]
+    draft.lines += [
+        "",
+        "[movement.walk]  # in pixels",
+        f"# speed = {number(5 * width)}  # a second; results are then times",
+        f"# radius = {number(min(width, height) / 4)}",
+    ]
+
+    shown = [f'"{label}"' for label in names] + ["the tiles' collision shapes"] * has_shapes
+    draft.findings.append(f"The layers are {listed(layers, most=12) or 'none'}.")
+    if shown:
+        draft.findings.append(f"Took {listed(shown)} to block the way, and all else for floor.")
+    else:
+        draft.doubts.append(
+            "Nothing in it says that it is a wall, so all is floor. Name the walls under "
+            "[source.names], by layer or class."
+        )

@@ -1,0 +1,104 @@
+"""A tile map as it was read, whichever editor made it. Lengths are in the editor's pixels."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gamespace.arrays import Ints
+from gamespace.errors import SceneObject
+from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.merging import Merger
+from gamespace.sources.tiles.grid import Grid, Pair
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """What a surface can be given to: an object, or all the tiles of one kind in a layer."""
+
+    labels: tuple[str, ...]  # what patterns are matched against, the most particular first
+    cells: Ints | None = None  # for tiles, the column and row of each
+    shape: Any = None  # for an object, its shapely area
+    # Each collision shape with its own labels. That of a tile is placed from its cell's corner.
+    colliders: Sequence[tuple[tuple[str, ...], Any]] = ()
+    lacks_area: str = ""  # what it is, such as "a point", if it can have no surface
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One layer of tiles or of objects."""
+
+    name: str
+    grid: Grid
+    patches: list[Patch]
+    is_picture: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class TileLevel:
+    """The layers of a level, and the objects that [roles] picks from."""
+
+    extent: Any  # the shapely area that the level covers
+    grid: Grid
+    layers: list[Layer]  # from the bottom up
+    placed: list[LevelObject] = field(repr=False)
+    is_isometric: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        """All that a pattern of source.names can match, the layers first."""
+        patches = (patch for layer in self.layers for patch in layer.patches)
+        lists = (some for one in patches for some in (one.labels, *(c[0] for c in one.colliders)))
+        names = [layer.name for layer in self.layers]
+        return list(filter(None, dict.fromkeys(names + [one for some in lists for one in some])))
+
+    def add_to(self, merger: Merger) -> None:
+        """A tile map brings nodes only through roles."""
+
+
+def labels_of(kind: str, properties: Mapping[str, Any]) -> tuple[str, ...]:
+    """The labels of something with a class and custom properties.
+
+    >>> labels_of("spawn", {"team": "red", "safe": True, "lit": False})
+    ('spawn', 'spawn team=red', 'team=red', 'safe')
+    """
+    values = [
+        f"{name}={value}"
+        for name, value in properties.items()
+        if isinstance(value, str | int) and not isinstance(value, bool) and str(value).isprintable()
+    ]
+    both = [f"{kind} {value}" for value in values if kind]
+    switches = [name for name, value in properties.items() if value is True]
+    return tuple(filter(None, [kind, *both, *values, *switches]))
+
+
+def cells_by_value(cells: Ints, values: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each value that occurs, with the cells that have it."""
+    order = np.argsort(values, kind="stable")
+    kinds, starts = np.unique(values[order], return_index=True)
+    return zip(kinds.tolist(), np.split(cells[order], starts)[1:], strict=True)
+
+
+def filled_cells(values: Ints, width: int) -> tuple[Ints, Ints]:
+    """The column and row of each value that is not 0, and those values. They come row by row."""
+    where = np.flatnonzero(values)
+    return np.c_[where % max(width, 1), where // max(width, 1)], values[where]
+
+
+def tile_objects(file: str, name: str, patch: Patch, grid: Grid, scale: Pair) -> LevelObject:
+    """One object that stands for all the tiles of a patch, until a role asks for each."""
+    assert patch.cells is not None
+    first = grid.centres(patch.cells[:1])[0] * scale
+    one = LevelObject(name, name, SceneObject(file, name), first.tolist, patch.labels)
+    each = partial(_each_tile, one, file, patch.cells, grid, scale)
+    return replace(one, count=len(patch.cells), copies=each)
+
+
+def _each_tile(
+    one: LevelObject, file: str, cells: Ints, grid: Grid, scale: Pair
+) -> Iterator[LevelObject]:
+    for (column, row), centre in zip(cells.tolist(), grid.centres(cells) * scale, strict=True):
+        name = f"{one.name}_{column}_{row}"
+        yield replace(one, full_name=name, origin=SceneObject(file, name), locate=centre.tolist)

@@ -1,0 +1,121 @@
+"""Drafts [roles] for the objects whose names say what they are."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.schema import MOST_NODES
+from gamespace.phrases import counted
+from gamespace.sources.draft import quoted
+from gamespace.sources.roles import picked_by, stem
+from gamespace.starter.guesses import (
+    KINDS,
+    Guess,
+    is_something_else,
+    team_in,
+    what_it_says,
+    words_of,
+)
+
+_MOST_ROLES = 60
+
+
+@dataclass(frozen=True)
+class GuessedRole:
+    """A pattern, with what its objects seem to be and how many they are."""
+
+    pattern: str
+    guess: Guess
+    count: int
+
+    @property
+    def line(self) -> str:
+        """As it stands under [roles]."""
+        keys = ", ".join(f"{key} = {quoted(value)}" for key, value in self.guess.role.items())
+        return f"{quoted(self.pattern)} = {{ {keys} }}  # {counted(self.count, 'object')}"
+
+
+def guess_roles(objects: Sequence[LevelObject]) -> list[GuessedRole]:
+    """Few patterns that pick the objects of which something can be guessed, and no others."""
+    guesses = {one: guess for one in objects if not one.is_folder and (guess := _guess(one))}
+    picks = cache(lambda pattern: picked_by(pattern, objects))
+    roles: list[GuessedRole] = []
+    done: set[LevelObject] = set()
+    for one, guess in guesses.items():
+        if one in done or not done.isdisjoint(_outer(one)) or len(roles) == _MOST_ROLES:
+            continue
+        for pattern in _patterns(one):
+            picked = picks(pattern)
+            if one in picked and all(guesses.get(other) == guess for other in picked):
+                count = sum(other.count for other in picked if other not in done)
+                if count + sum(role.count for role in roles) <= MOST_NODES:
+                    roles.append(GuessedRole(pattern, guess, count))
+                done.update(picked)
+                break
+    return _for_one_mode(roles)
+
+
+def summary(roles: Sequence[GuessedRole]) -> list[str]:
+    """What the roles make, as phrases such as "5 red spawns"."""
+    counts = Counter[Guess]()
+    for role in roles:
+        counts[role.guess] += role.count
+    ordered = sorted(counts, key=lambda guess: KINDS.index(guess.what))
+    return [counted(counts[one], " ".join(filter(None, [one.team, one.what]))) for one in ordered]
+
+
+def _outer(one: LevelObject) -> Iterator[LevelObject]:
+    while one.parent:
+        yield (one := one.parent)
+
+
+def _folder(one: LevelObject) -> str:
+    return one.path.rpartition("/")[0]
+
+
+def _telling_labels(one: LevelObject) -> list[str]:
+    """An object's labels, without properties such as ammo=10, which only say what it has."""
+    return [
+        label
+        for label in one.labels
+        if "=" not in label or re.match(r"(?i)(.+) \1=|(.+ )?(team|type|kind)=", label)
+    ]
+
+
+def _guess(one: LevelObject) -> Guess | None:
+    if is_something_else(one.name, _folder(one)):
+        return None
+    texts = _telling_labels(one)
+    # A property that tells the members of a class apart, as in "loot loot=door", decides.
+    own = [label for label in texts if re.match(r"(.+) \1=", label)]
+    texts = own or [one.name, *texts]
+    # A nameless thing in a folder is what the folder says. Anything else there may be scenery.
+    if {"marker", "node", "empty", "point", "position"} & set(words_of(one.name)):
+        texts += _folder(one).split("/")[:-3:-1]
+    what = next(filter(None, map(what_it_says, texts)), None)
+    if what not in ("spawn", "objective"):
+        return Guess(what) if what else None
+    telling = [text for text in texts if "team" in text.lower() or what_it_says(text) == what]
+    teams = map(team_in, [*telling, *reversed(_folder(one).split("/"))])
+    return Guess(what, next(filter(None, teams), None))
+
+
+def _patterns(one: LevelObject) -> list[str]:
+    """Patterns that match an object, the likeliest to fit objects that are added later first."""
+    telling = [label for label in _telling_labels(one) if what_it_says(label)]
+    start = stem(one.name)
+    by_name = [f"{start}*"] if what_it_says(start) and not one.copies else []
+    by_folder = [f"{_folder(one)}/*", f"{_folder(one)}/{start}*"] if _folder(one) else []
+    options = [*telling, *by_name, *by_folder, f"{start}*", one.name, one.path]
+    return [option for option in options if option == option.strip() != "" and option.isprintable()]
+
+
+def _for_one_mode(roles: list[GuessedRole]) -> list[GuessedRole]:
+    """With two teams' spawns, those of no team are for another mode. One team is no team."""
+    spawns = [role for role in roles if role.guess.what == "spawn"]
+    if len({role.guess.team for role in spawns} - {None}) > 1:
+        return [role for role in roles if role.guess != Guess("spawn")]
+    return [replace(role, guess=Guess("spawn")) if role in spawns else role for role in roles]

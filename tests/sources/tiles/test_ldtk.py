@@ -1,0 +1,138 @@
+"""LDtk projects, and every tile map of the corpus."""
+
+import json
+
+import pytest
+import shapely
+from shapely import box
+
+import gamespace
+from tests.support.commands import run
+from tests.support.history import commit, git
+from tests.support.scenes import refusal
+from tests.support.tiled import surfaces, write
+
+DEFINITIONS = {
+    "layers": [
+        {
+            "uid": 1,
+            "intGridValues": [{"value": 1, "identifier": "rock", "groupUid": 4}, {"value": 2}],
+            "intGridValuesGroups": [{"uid": 4, "identifier": "solid"}],
+        }
+    ],
+    "tilesets": [{"uid": 9, "enumTags": [{"enumValueId": "Hedge", "tileIds": [5]}]}],
+}
+
+
+def entity(iid, x, team):
+    fields = [{"__identifier": "team", "__value": team}]
+    keys = {"px": [x, 30], "__pivot": [0.5, 1], "width": 8, "height": 10, "fieldInstances": fields}
+    return {"__identifier": "Spawn", "iid": iid} | keys
+
+
+def level(name, red=35):
+    grid = {"__cWid": 4, "__cHei": 3, "__gridSize": 10}
+    spawns = [entity("aaaaaaaa-1", 5, "Blue"), entity("bbbbbbbb-1", red, "Red")]
+    tiles = [{"px": [30, 0], "t": 5}, {"px": [0, 0], "t": 6}]
+    layers = [
+        {
+            "__identifier": "Things",
+            "__type": "Entities",
+            "entityInstances": spawns,
+            "__pxTotalOffsetY": -1,
+        },
+        {"__identifier": "Art", "__type": "Tiles", "gridTiles": tiles, "__tilesetDefUid": 9},
+        {
+            "__identifier": "Land",
+            "__type": "IntGrid",
+            "intGridCsv": [0, 1, 2] + [0] * 9,
+            "layerDefUid": 1,
+        },
+    ]
+    return {
+        "identifier": name,
+        "pxWid": 40,
+        "pxHei": 30,
+        "layerInstances": [one | grid for one in layers],
+    }
+
+
+def project(folder, source=None, levels=None, **keys):
+    tree = {"defs": DEFINITIONS, "levels": [level("Arena")] if levels is None else levels} | keys
+    roles = {f"spawn team={team}": {"tags": ["base"], "team": team} for team in ("blue", "red")}
+    return write(folder, json.dumps(tree), "world.ldtk", source, roles=roles)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "wall"),
+    [
+        ("rock", box(10, 0, 20, 10)),
+        ("solid", box(10, 0, 20, 10)),
+        ("2", box(20, 0, 30, 10)),
+        ("land", box(10, 0, 30, 10)),
+        ("hedge", box(30, 0, 40, 10)),
+    ],
+)
+def test_walls_go_by_value_group_layer_or_tag(tmp_path, pattern, wall):
+    assert surfaces(project(tmp_path, {"names": {pattern: "wall"}}))["wall"].equals(wall)
+
+
+def test_an_entity_is_at_its_centre(tmp_path):
+    nodes = gamespace.load(project(tmp_path)).nodes
+    assert [(name, node.at, node.team) for name, node in nodes.items()] == [
+        ("Spawn#aaaaaaaa", (5, 24), "blue"),
+        ("Spawn#bbbbbbbb", (35, 24), "red"),
+    ]
+
+
+def test_one_of_several_levels_must_be_named(tmp_path):
+    worlds = [
+        {"identifier": name, "levels": [level("Arena", x)]} for name, x in (("A", 35), ("B", 25))
+    ]
+    assert "source.level must say which level is meant: A/Arena or B/Arena" in refusal(
+        project(tmp_path, None, [], worlds=worlds)
+    )
+    assert 'did you mean "Arena"?' in refusal(project(tmp_path, {"level": "Aerna"}))
+    space = gamespace.load(project(tmp_path, {"level": "b/arena"}, [], worlds=worlds))
+    assert space.distance("Spawn#aaaaaaaa", "Spawn#bbbbbbbb") == 20
+
+
+def test_diff_fetches_a_level_that_has_its_own_file(tmp_path):
+    stub = {"identifier": "Arena", "externalRelPath": "world/Arena.ldtkl", "layerInstances": None}
+    assert "needs the level world/Arena.ldtkl" in refusal(project(tmp_path, None, [stub]))
+    (tmp_path / "world").mkdir()
+    (tmp_path / "world/Arena.ldtkl").write_text(json.dumps(level("Arena")))
+    git(tmp_path, "init")
+    commit(tmp_path)
+    (tmp_path / "world/Arena.ldtkl").write_text(json.dumps(level("Arena", 25)))
+    printed = run("diff", tmp_path, "--since", "HEAD").output
+    assert ("Spawn#bbbbbbbb" in printed, "counts as new" in printed) == (True, False)
+
+
+def test_every_tile_map_of_the_corpus_loads_from_init(corpus, tmp_path):
+    files = [
+        one for one in (corpus / "tiles").rglob("*") if one.suffix in (".tmx", ".json", ".ldtk")
+    ]
+    assert len(files) == 11
+    for file in files:
+        assert run("init", file, "-o", tmp_path / file.stem).exit_code == 0
+        assert surfaces(tmp_path / file.stem)["floor"].area > 0
+
+
+@pytest.mark.parametrize("name", ["small", "gigantic"])
+def test_tosios_has_its_own_collisions_and_spawners(corpus, tmp_path, name):
+    file = corpus / f"tiles/tosios/{name}.json"
+    run("init", file, "-o", tmp_path)
+    centres = {
+        one["name"]: [
+            (16 * (at % one["width"]) + 8, 16 * (at // one["width"]) + 8)
+            for at, gid in enumerate(one["data"])
+            if gid
+        ]
+        for one in json.loads(file.read_text())["layers"]
+    }
+    space = gamespace.load(tmp_path)
+    assert [node.at for node in space.nodes.values() if node.is_spawn] == centres["spawners"]
+    wall = space.case.map.level.shapes["wall"]
+    assert wall.area == 256 * len(centres["collisions"])
+    assert shapely.contains_xy(wall, centres["collisions"]).all()

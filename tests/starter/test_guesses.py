@@ -1,0 +1,97 @@
+"""`init` guesses roles from the names of a level's objects."""
+
+import csv
+
+import pytest
+
+import gamespace
+from gamespace.errors import Cells
+from gamespace.mapfile.level_object import LevelObject
+from gamespace.starter.roles import guess_roles
+from tests.support.commands import run
+from tests.support.scenes import Scene, slab
+
+SPAWN = {"tags": ["spawn"]}
+
+
+def base(team):
+    return {"tags": ["base"], "team": team}
+
+
+def guessed(*things):
+    """Each thing is a path, or a path with labels."""
+    objects = []
+    for path, *labels in ([one] if isinstance(one, str) else one for one in things):
+        name = path.rpartition("/")[2]
+        objects.append(LevelObject(name, path, Cells("a.csv"), list, tuple(labels), path))
+    return {role.pattern: role.guess.role for role in guess_roles(objects)}
+
+
+@pytest.mark.parametrize(
+    ("things", "roles"),
+    [
+        (["Spawn", "Spawn2"], {"Spawn*": SPAWN}),
+        (["Spawn Points/Marker3D", "Spawn Points/Marker3D2"], {"Spawn Points/*": SPAWN}),
+        (["RedSpawn1", "spawn_blue.001"], {"RedSpawn*": base("red"), "spawn_blue*": base("blue")}),
+        (["Red/Spawn", "Blue/Spawn"], {"Red/*": base("red"), "Blue/*": base("blue")}),
+        (
+            ["spawn_team1", "spawn_team2"],
+            {"spawn_team1": base("team_1"), "spawn_team2": base("team_2")},
+        ),
+        (["T_Spawn", "CT_Spawn", "Spawn"], {"T_Spawn*": base("t"), "CT_Spawn*": base("ct")}),
+        (["RedSpawn"], {"RedSpawn*": SPAWN}),
+        (["BlueFlag", "BlueFlagPole"], {"BlueFlag": {"tags": ["objective"], "team": "blue"}}),
+        (
+            [("a", "ammo_box.tscn"), "WeaponSpawner"],
+            {"ammo_box.tscn": {"value": 1}, "WeaponSpawner*": {"value": 2}},
+        ),
+        (
+            [
+                "SpawnRoom",
+                "Flagstone",
+                "WeaponRack",
+                "HealthBar",
+                "EnemySpawn",
+                "Enemies/Spawn",
+                "Base",
+            ],
+            {},
+        ),
+        ([("Hero", "Hero", "Hero ammo=5", "ammo=5"), ("x", "loot", "loot loot=door")], {}),
+    ],
+)
+def test_names_that_say_what_they_are(things, roles):
+    assert guessed(*things) == roles
+
+
+def test_the_entities_of_a_shooter_level(corpus):
+    with (corpus / "arenas/oacmpctf1/entities.csv").open() as file:
+        roles = guessed(*((row["name"], row["kind"]) for row in csv.DictReader(file)))
+    assert roles["team_ctf_redplayer"] == base("red")
+    assert roles["team_ctf_blueflag"] == {"tags": ["objective"], "team": "blue"}
+    assert roles["weapon_shotgun"] == {"value": 2}
+    assert "info_player_deathmatch" not in roles  # they are for another mode
+
+
+def test_init_says_that_it_guessed_and_leaves_out_what_is_off_the_floor(tmp_path):
+    scene = Scene(tmp_path / "level.tscn").region("Floor", slab(0, 0, 40, 20))
+    for name, x in (
+        ("RedSpawn", 2),
+        ("BlueSpawn", 38),
+        ("Medkit", 20),
+        ("Medkit2", 500),
+        ("Tree", 9),
+    ):
+        scene.node(name, "Marker3D", position=(x, 0, 10))
+    printed = " ".join(run("init", scene.save()).output.split())
+    assert "Guessed from the objects' names: 1 red spawn, 1 blue spawn and 2 pickups" in printed
+    assert '"Medkit*" (2) and "Tree"' in printed
+    assert "not on the floor: Medkit2" in printed
+    assert list(gamespace.load(tmp_path).nodes) == ["RedSpawn", "BlueSpawn", "Medkit"]
+
+
+def test_init_takes_objects_from_a_csv_file(maps):
+    folder = maps.write((100, 60))
+    (folder / "things.csv").write_text("name,kind,x,y\na,redplayer,9,9\nb,blueplayer,91,9\n")
+    run("init", folder / "floor.png", "--csv", folder / "things.csv", "-o", folder / "new")
+    assert gamespace.load(folder / "new").teams == ["red", "blue"]
