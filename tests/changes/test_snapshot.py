@@ -139,6 +139,21 @@ def test_a_scene_is_found_by_its_id_when_another_has_taken_its_path(tmp_path):
     assert set(copied(tmp_path / "a.tscn")) == set(files)
 
 
+def test_a_scene_brings_overriding_settings_and_the_scripts_that_its_own_extend(tmp_path):
+    files = {
+        "project.godot": 'config/project_settings_override="res://own.cfg"',
+        "override.cfg": "x",
+        "own.cfg": "x",
+        "a.tscn": '[ext_resource path="res://gold.gd"]',
+        "gold.gd": 'extends "items/coin.gd"',
+        "items/coin.gd": "extends Pickup",
+        "pickup.gd": "class_name Pickup extends GamespaceMarker3D",
+    }
+    put(tmp_path, files | {"menu.gd": "extends Control"})
+    commit(tmp_path)
+    assert set(copied(tmp_path / "a.tscn")) == set(files)
+
+
 def test_a_compressed_scene_brings_its_projects_scenes(tmp_path):
     files = {"g/project.godot": "x", "g/a.scn": "RSCC\0", "g/a.toml": "", "g/deep/b.res": "RSCC\0"}
     put(tmp_path, files | {"g/song.ogg": "x", "other/c.tscn": "x"})

@@ -54,8 +54,10 @@ def test_a_unity_export_is_one_floor_with_no_seam_left_open(levels, corpus, name
 
 
 @LEVELS
-def test_recasts_navmesh_keeps_its_area_and_islands(levels, corpus, reference, name):
-    mesh = levels.navmesh(corpus / f"meshes/{name}.recast_navmesh.obj").case.agent().mesh
+@pytest.mark.parametrize("agent", [{}, RECAST_AGENT], ids=["no climb", "its climb"])
+def test_recasts_navmesh_keeps_its_area_and_islands(levels, corpus, reference, name, agent):
+    path = corpus / f"meshes/{name}.recast_navmesh.obj"
+    mesh = levels.navmesh(path, movement={"walk": agent}).case.agent().mesh
     areas = np.bincount(mesh.islands, mesh.areas)
     keys = ("components", "area_xz", "largest_component_area_xz")
     expected = [reference[name][key] for key in keys]
