@@ -65,6 +65,20 @@ def members(first: Ints, groups: Ints) -> tuple[Ints, Ints]:
     return position, np.arange(sizes.sum()) + (first[groups] + sizes - sizes.cumsum())[position]
 
 
+def by_square(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:
+    """Lists boxes by the unit squares that they touch, in a grid `size` wide, row by row.
+
+    A box is its least and its greatest x and y. Returns where each square begins, and the boxes.
+    """
+    near, far = low.astype(np.int64), high.astype(np.int64)
+    widths, depths = (far - near + 1).T
+    first = np.append(0, (widths * depths).cumsum())
+    box, at = members(first, np.arange(len(near)))
+    row, column = np.divmod(at - first[box], widths[box])
+    squares = (near[box, 1] + row) * size + near[box, 0] + column
+    return starts(squares, size * size), box[np.argsort(squares, kind="stable")]
+
+
 def smallest_of_each(groups: Ints, keys: Floats) -> Ints:
     """For each group that occurs, the index of its smallest key."""
     order = np.lexsort((keys, groups))
@@ -78,3 +92,12 @@ def components(count: int, left: Ints, right: Ints) -> Ints:
 
     pairs = coo_array((np.ones(len(left)), (left, right)), shape=(count, count))
     return connected_components(pairs.tocsr(), directed=False)[1].astype(np.int64)
+
+
+def reachable(count: int, tails: Ints, heads: Ints, origins: Ints) -> Bools:
+    """Which of `count` things the one-way steps from `tails` to `heads` lead to from `origins`."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import dijkstra
+
+    steps = coo_array((np.ones(len(tails)), (tails, heads)), shape=(count, count)).tocsr()
+    return np.asarray(dijkstra(steps, indices=np.unique(origins), min_only=True) < np.inf)

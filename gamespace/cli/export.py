@@ -23,7 +23,10 @@ def export(
     path: MapArgument,
     output: Annotated[
         Path,
-        output_option("The navmesh as .obj, .glb or Godot's .tres, or the node graph as .graphml."),
+        output_option(
+            "The navmesh as .obj, .glb or Godot's .tres, the navmesh with its links, drops and "
+            "jumps as Godot's .tscn, or the node graph as .graphml."
+        ),
     ],
     level: Annotated[
         bool, typer.Option("--level", help="Write the minimap as a greybox of floor and walls.")
@@ -45,9 +48,9 @@ def export(
         if level:
             file = OutputFile.at(output, ("obj", "glb"), "level", force=force)
         else:
-            file = OutputFile.at(output, ("obj", "glb", "tres", "graphml"), force=force)
+            file = OutputFile.at(output, ("obj", "glb", "tres", "tscn", "graphml"), force=force)
         with working():
-            from gamespace.report.export import formats, tres
+            from gamespace.report.export import formats, tres, tscn
 
             case = open_map(
                 path, plugins=plugins, variant=variant, movement=movement, output=output
@@ -57,6 +60,8 @@ def export(
                 content = formats.level(case, file.kind, wall_height)
             elif file.kind == "tres":
                 content, notes = tres.navigation_mesh(case, team)
+            elif file.kind == "tscn":
+                content, notes = tscn.navigation_scene(case, team)
             elif file.kind == "graphml":
                 content = formats.graph(case, team)
             else:

@@ -81,7 +81,7 @@ class Cells:
         return cut(self._mesh, self._cell_at, self._centres)
 
     def neighbours(self, walkable: Bools, links: Links) -> Bools:
-        """Which cells share a border on the walkable triangles, or have a placed link between."""
+        """Which cells share a border on the walkable triangles, or a link other than a hop."""
         mesh, labels = self.cut.mesh, self.cut.labels
         edges = np.flatnonzero(mesh.borders(labels))
         here, there = edges // 3, mesh.twins[edges] // 3
@@ -89,7 +89,7 @@ class Cells:
         shared = np.zeros((self.count + 1, self.count + 1))
         np.add.at(shared, (labels[here], labels[there]), np.abs(mesh.vectors[edges]) * is_open)
         beside = shared > TOUCH * mesh.diagonal
-        links = links.only(links.kinds == LinkKind.PLACED).usable()
+        links = links.only(np.isin(links.kinds, [LinkKind.PLACED, LinkKind.LEAP])).usable()
         ends = self.at(links.ends)
         beside[ends[links.tails], ends[links.heads]] = True
         np.fill_diagonal(beside, False)

@@ -42,6 +42,7 @@ _EXAMPLES = {
     "checks.*": "[checks.crossroads] and, under it, enabled = false",
     "checks.*.accept": 'accept = [{ gap = 0.05, reason = "it is meant" }]',
     "movement.*.hop": "hop = { distance = 400, uses = 1 }",
+    "movement.*.jump": "jump = { height = 1, distance = 4 }",
     "movement.*.layers": "layers = [1, 2]",
     "matchups.*": 'matchups = [["north", "south"], ["east", "west"]]',
     "timings.*.seconds": "seconds = [10, 15]",

@@ -27,6 +27,7 @@ FORMAT = 1
 MOST_NODES = 5000
 MOST_LINKS = 50_000
 MOST_HOPS = 10
+LONGEST_JUMP = 20  # in heights of the agent, both up and along
 
 FLOOR, WALL = "floor", "wall"
 BASE, FRONT, DEFENSE, OBJECTIVE, SPAWN = "base", "front", "defense", "objective", "spawn"
@@ -75,6 +76,18 @@ class Surface(Table):
     """Whether it hides what is behind or in it. By default only what is not walkable does."""
     speed: Annotated[float, Field(ge=0.001, le=1000)] = 1
     """A factor for the speed of agents on it."""
+    deadly: bool = False
+    """Whether it kills, as lava does: there is no floor in it, and no jump or drop through it.
+    It hides nothing unless it has blocks_sight."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _deadly_is_no_floor(cls, keys: Any) -> Any:
+        if not isinstance(keys, dict) or keys.get("deadly") is not True:
+            return keys
+        if keys.get("walkable"):
+            raise ValueError("cannot be both deadly and walkable")
+        return {"walkable": False, "blocks_sight": False} | keys
 
 
 class Area(Table):
@@ -95,6 +108,15 @@ class Hop(Table):
     """The number of hops allowed in one walk."""
 
 
+class Jump(Table):
+    """A running jump, along a parabola."""
+
+    height: Positive
+    """How far the feet rise, in map units."""
+    distance: Positive
+    """How far it carries on level ground, in map units."""
+
+
 class Movement(Table):
     """A movement profile: the size, speed and abilities of an agent."""
 
@@ -104,6 +126,11 @@ class Movement(Table):
     """How far the agent keeps from walls, in map units."""
     hop: Hop | None = None
     """Lets the agent jump through walls and shut gates."""
+    drop: NotNegative | None = None
+    """The greatest fall, in map units. Lets the agent walk off ledges. By default the height of
+    its jump."""
+    jump: Jump | None = None
+    """Lets the agent jump over gaps and onto ledges."""
     height: Positive | None = None
     """How tall the agent is, in map units."""
     climb: NotNegative | None = None
@@ -120,6 +147,21 @@ class Movement(Table):
         if self.height and self.step >= self.height:
             raise ValueError("has a climb that is not less than its height")
         return self
+
+    @model_validator(mode="after")
+    def _jumps_within_the_limit(self) -> Self:
+        jump, height = self.jump, self.height
+        if jump and height and max(jump.height, jump.distance) > LONGEST_JUMP * height:
+            raise ValueError(
+                f"has a jump of more than {LONGEST_JUMP} times its height, which is the limit; "
+                "give both in map units"
+            )
+        return self
+
+    @property
+    def leaves_the_ground(self) -> bool:
+        """Whether it can drop or jump."""
+        return bool(self.drop or self.jump)
 
     @property
     def step(self) -> float:

@@ -11,7 +11,9 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.graph.routes import Routes
+from gamespace.jumps import Leaps
 from gamespace.mapfile.schema import Hop
+from gamespace.model.ceilings import through_ceilings
 from gamespace.navmesh import (
     DistanceField,
     Lattice,
@@ -29,7 +31,7 @@ from gamespace.navmesh import (
 from gamespace.navmesh.mesh import nearest_of, triangles_near
 from gamespace.navmesh.paths import DistanceCache, hop_links, with_enter_costs
 from gamespace.progress import announce
-from gamespace.sources.source import Floor
+from gamespace.sources.source import Floor, Source
 
 if TYPE_CHECKING:
     from gamespace.model.profile import Profile
@@ -105,16 +107,22 @@ class Agent:
         return locate(self.profile.bare.mesh, spots.points, spots.heights, self._map.snap)
 
     @cached_property
+    def leaps(self) -> Leaps:
+        """Its drops and jumps."""
+        return self._map.leap_finder.leaps(self.profile.name, self.shut, self.profile.movement)
+
+    @cached_property
     def pathfinder(self) -> Pathfinder:
-        on_foot = self.profile.pathfinder_on(self.mesh, self._placed_links())
+        leaps = with_enter_costs(self.mesh, self.leaps.links.usable())
+        on_foot = self.profile.pathfinder_on(self.mesh, Links.join([self._placed_links(), leaps]))
         hop = self.profile.movement.hop
         if hop is None or not hop.uses or not len(self.mesh):
             return on_foot
-        return self._cache.call(_with_hops, on_foot, self._map.lattice, hop)
+        return self._cache.call(_with_hops, on_foot, self._map.level, self._map.lattice, hop)
 
     @property
     def links(self) -> Links:
-        """All that it can take, with its hops."""
+        """All that it can take, with its drops, jumps and hops."""
         return self.pathfinder.given_links
 
     def _placed_links(self) -> Links:
@@ -200,8 +208,11 @@ class Agent:
         return Routes(self.profile.cells, self.pathfinder, self.nodes, bases, goals)
 
 
-def _with_hops(on_foot: Pathfinder, lattice: Lattice, hop: Hop) -> Pathfinder:
+def _with_hops(on_foot: Pathfinder, level: Source, lattice: Lattice, hop: Hop) -> Pathfinder:
     announce("Finding the walls that can be hopped")
     mesh = on_foot.mesh
-    hops = with_enter_costs(mesh, hop_links(mesh, lattice, hop.distance))
+    hops = hop_links(mesh, lattice, hop.distance)
+    if not mesh.is_level:
+        hops = hops.only(~through_ceilings(hops, mesh, level))
+    hops = with_enter_costs(mesh, hops)
     return Pathfinder(mesh, Links.join([on_foot.given_links, hops]), hop.uses, on_foot=on_foot)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gamespace import navmesh
+from gamespace.arrays import Bools
+from gamespace.jumps import Move
 from gamespace.model.link import Link, LinkKind
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 # The pathfinder's kinds of link that come from the geometry.
 _FOUND = {navmesh.LinkKind.HOP: LinkKind.HOP}
+_MOVES = {Move.BALANCE: LinkKind.BEAM, Move.DROP: LinkKind.DROP, Move.JUMP: LinkKind.JUMP}
 
 # As a share of the floor's diagonal: how far each end of a join is set back from it.
 SETBACK = 0.01
@@ -31,7 +34,24 @@ def found_links(agent: Agent) -> list[Link]:
             one_way = lengths.get((head, tail)) != length
             if one_way or tail < head:
                 found.append(Link(positions[[tail, head]], kind, "found", length, one_way))
-    return found
+    return found + leap_links(agent, agent.profile.in_play) if len(agent.leaps.main) else found
+
+
+def leap_links(agent: Agent, among: Bools | None = None) -> list[Link]:
+    """The drops and jumps straight off and onto each ledge, which stand for the slanting ones too.
+
+    With `among`, only those that start on the triangles that it marks.
+    """
+    leaps = agent.leaps
+    main = leaps.main
+    if among is not None:
+        main = main[among[leaps.links.ends.triangles[leaps.links.tails[main]]]]
+    own = leaps.links.only(main)
+    ends = own.ends.positions[np.c_[own.tails, own.heads]]
+    return [
+        Link(two, _MOVES[Move(move)], "found", length, one_way=True)
+        for two, move, length in zip(ends, leaps.moves[main], own.lengths.tolist(), strict=True)
+    ]
 
 
 def one_way_joins(agent: Agent) -> list[Link]:

@@ -5,17 +5,24 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Ints, as_xy, components
+from gamespace.arrays import Bools, Ints, as_xy, components, reachable
 from gamespace.cache import Cache
 from gamespace.mapfile.schema import MapFile
+from gamespace.model.leaps import LeapFinder
 from gamespace.navmesh import NavMesh, Places, locate_vertically
 from gamespace.sources.source import Floor, Source
 
 
 def triangles_in_play(
-    cache: Cache, file: MapFile, level: Source, bare: Floor, marked: Places, link_ends: Places
+    cache: Cache,
+    file: MapFile,
+    level: Source,
+    bare: Floor,
+    marked: Places,
+    link_ends: Places,
+    leaps: LeapFinder,
 ) -> Bools:
-    """The islands that hold a `marked` node, and those that links and hops lead to from there.
+    """The islands that hold a `marked` node, and those that links, jumps and hops lead to.
 
     If no team has a base, nobody plays yet, and all the floor counts.
     """
@@ -25,7 +32,14 @@ def triangles_in_play(
     steps = bare.steps.ends.triangles[np.c_[bare.steps.tails, bare.steps.heads]]
     joins = islands[np.r_[link_ends.triangles.reshape(-1, 2), steps]]
     groups = components(islands.max() + 1, *joins.T)[islands]
-    on_foot = np.isin(groups, groups[marked.every_side.places.triangles])
+    group_of_island = groups[np.unique(islands, return_index=True)[1]]
+    tails, heads = group_of_island[leaps.between_islands()].T
+
+    def with_leaps(reached: Bools) -> Bools:
+        count = groups.max() + 1
+        return reachable(count, tails, heads, groups[reached])[groups] if len(tails) else reached
+
+    on_foot = with_leaps(np.isin(groups, groups[marked.every_side.places.triangles]))
     in_play = on_foot.copy()
     for agent in file.profiles.values():
         if agent.hop is None:
@@ -37,7 +51,7 @@ def triangles_in_play(
             landings = cache.call(_within_a_hop, bare.mesh, reached, span)
             if not len(landings):
                 break
-            reached = reached | np.isin(groups, groups[landings])
+            reached = with_leaps(reached | np.isin(groups, groups[landings]))
         in_play |= reached
     return in_play
 

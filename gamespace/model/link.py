@@ -15,6 +15,9 @@ class LinkKind(StrEnum):
     LINK = "link"  # a ladder, a door or a teleport
     JOIN = "one-way join"  # two pieces of a source's floor that can be crossed in one direction
     HOP = "hop"  # over a wall; a walk has only so many
+    DROP = "drop"  # off a ledge
+    JUMP = "jump"
+    BEAM = "beam"  # on foot, along something narrower than the agent
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import MapFile, Movement
 from gamespace.mapfile.variants import in_variant
 from gamespace.model.in_play import triangles_in_play, with_scenery
+from gamespace.model.leaps import LeapFinder, require_solids
 from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
 from gamespace.model.placement import Placement
@@ -60,6 +61,7 @@ class Map:
             level = open_source(document, previous.level if previous else None)
             if previous and previous.level is not level:
                 previous = None  # all its work was on another floor
+            require_solids(document, level)
             cache = Cache(previous.cache if previous else None)
             bare = _floor(cache, level, file.least_hindered)
             if not len(bare.mesh):
@@ -205,6 +207,12 @@ class Map:
         return Lattice.of(self.field_of_play, other - one, len(homes) in (3, 6, 9, 12))
 
     @cached_property
+    def leap_finder(self) -> LeapFinder:
+        """Finds the drops and jumps of its profiles."""
+        marked = self.node_places[[node.index for node in self.nodes.values() if node.is_marked]]
+        return LeapFinder(self.document, self.level, self.cache, self.mesh, marked)
+
+    @cached_property
     def field_of_play(self) -> NavMesh:
         """The bare floor without its scenery, as a navmesh of its own."""
         mesh = self.mesh
@@ -233,7 +241,8 @@ def _placed(
     placement = rule(bare.mesh, bare.mesh.upright_diagonal)
     nodes, link_ends = placement.of_file(file)
     marked = [at for at, pair in enumerate(file.nodes.items()) if Node.of(*pair, at).is_marked]
-    in_play = triangles_in_play(cache, file, level, bare, nodes[marked], link_ends)
+    leaps = LeapFinder(document, level, cache, bare.mesh, nodes[marked])
+    in_play = triangles_in_play(cache, file, level, bare, nodes[marked], link_ends, leaps)
     if in_play.all():
         return placement, nodes, link_ends
     mesh = cache.call(with_scenery, bare, bare.mesh, in_play, level.height_tolerance).mesh

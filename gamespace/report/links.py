@@ -12,7 +12,12 @@ from gamespace.model.case import Case
 from gamespace.model.link import Link, LinkKind
 from gamespace.report import palette
 
-_COLOURS = {LinkKind.JOIN: palette.JOIN}
+_COLOURS = {
+    LinkKind.JOIN: palette.JOIN,
+    LinkKind.JUMP: palette.JUMP,
+    LinkKind.DROP: palette.DROP,
+    LinkKind.BEAM: palette.BEAM,
+}
 
 # As shares of the floor's diagonal: the least distance between two lines, and between two arrows.
 _LINE_SPACING, _ARROW_SPACING = 0.005, 0.03

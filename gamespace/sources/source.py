@@ -74,6 +74,14 @@ class Source(ABC):
         """The triangles that no agent passes through, each as three positions. None if unknown."""
         return None
 
+    def barriers(self, shut: Sequence[str], tallest: float) -> Floats:
+        """The triangles that stop a drop or a jump, and that no agent stands on.
+
+        They are what is deadly or not walkable, and the gates in `shut`. What is only painted on
+        the floor gets sides at least `tallest` high.
+        """
+        return np.empty((0, 3, 3))
+
     def sight(self) -> Sight | None:
         """What hides what, or None if the source has no walls."""
         return None

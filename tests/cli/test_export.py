@@ -119,7 +119,9 @@ def test_the_extruded_rift_baked_again_gives_the_images_walks(tmp_path):
 
 def test_what_cannot_be_exported_is_refused(maps, tmp_path):
     folder = duel(maps)
-    assert ".obj, .glb, .tres or .graphml" in refusal("export", folder, "-o", tmp_path / "a.fbx")
+    assert ".obj, .glb, .tres, .tscn or .graphml" in refusal(
+        "export", folder, "-o", tmp_path / "a.fbx"
+    )
     assert ".obj or .glb" in refusal("export", folder, "-o", tmp_path / "a.graphml", "--level")
     assert "in 3D already" in refusal("export", SKYBRIDGE, "-o", tmp_path / "a.obj", "--level")
     assert '"blue"' in refusal("export", folder, "-o", tmp_path / "a.obj", "--team", "bleu")

@@ -5,8 +5,9 @@ from itertools import product
 from math import comb
 
 import numpy as np
+import shapely
 
-from gamespace.arrays import Points
+from gamespace.arrays import Points, as_points, as_xy
 from gamespace.navmesh.mesh.navmesh import NavMesh
 
 
@@ -32,6 +33,21 @@ class Lattice:
         axis, step = np.angle(moment) / order, np.pi / order
         turn = axis + step * round((np.angle(wish) - axis) / step)
         return cls(mesh.centre, complex(np.exp(1j * turn).round(14)), triangular)
+
+    @classmethod
+    def of_hull(cls, points: Points, triangular: bool) -> "Lattice":
+        """The lattice of the convex hull of a floor's points, which has all its symmetries too.
+
+        Nothing inside the hull moves it, not even the noise of a bake.
+        """
+        hull = shapely.MultiPoint(as_xy(points)).convex_hull
+        ring = as_points(shapely.get_coordinates(shapely.normalize(hull)))[:0:-1]  # anticlockwise
+        fan = np.array([[0, at, at + 1] for at in range(1, len(ring) - 1)])
+        mesh = NavMesh(ring, np.zeros(len(ring)), fan)
+        # An oblong's long axis is surer than its fourth moment, which is 0 at sides of 1 to √3.
+        if not triangular and abs(stretch := _moment(mesh, 2)) > 0.05:
+            return cls(mesh.centre, complex(np.exp(0.5j * np.angle(stretch)).round(14)), False)
+        return cls.of(mesh, 1 + 0j, triangular)
 
     def to_tiles(self, points: Points, spacing: float) -> Points:
         """Coordinates in which a square tile, or a pair of triangular ones, is a unit square."""

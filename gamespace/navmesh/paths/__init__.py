@@ -12,7 +12,7 @@ from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.pathfinder import Query
 from gamespace.navmesh.paths.refraction import SEAM_SPACING
 from gamespace.navmesh.paths.ties import Steps, fewest_teleports, tied_steps
-from gamespace.navmesh.paths.vertices import Vertices, straight_walks
+from gamespace.navmesh.paths.vertices import Vertices, corners, straight_walks
 from gamespace.navmesh.paths.visibility_graph import link_edges
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "Steps",
     "Tree",
     "Vertices",
+    "corners",
     "fewest_teleports",
     "hop_links",
     "link_edges",

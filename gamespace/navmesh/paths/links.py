@@ -18,6 +18,7 @@ class LinkKind(IntEnum):
     PLACED = 0  # a ladder, a door or a teleport
     HOP = 1  # over a wall; a walk has only so many
     SEAM = 2  # a step from one part of a cut mesh into the next
+    LEAP = 3  # a drop or a jump; they come in rows of near twins along a ledge
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ from gamespace.arrays import (
     Points,
     as_points,
     as_xy,
-    members,
-    starts,
+    by_square,
 )
 from gamespace.cores import in_parallel
 from gamespace.jit import helper, kernel
@@ -44,14 +43,8 @@ class LevelSight:
         self._origin = corners.min(axis=(0, 1), initial=np.inf) if len(corners) else np.zeros(3)
         self._unit = float((corners - self._origin)[..., :2].max(initial=1e-9)) / size * 1.0001
         corners = np.ascontiguousarray((corners - self._origin) / self._unit)
-        low, high = (ends[:, :2].astype(np.int64) for ends in (corners.min(1), corners.max(1)))
-        widths, depths = (high - low + 1).T
-        first = np.append(0, (widths * depths).cumsum())
-        face, at = members(first, np.arange(len(corners)))
-        row, column = np.divmod(at - first[face], widths[face])
-        squares = (low[face, 1] + row) * size + low[face, 0] + column
-        order = np.argsort(squares, kind="stable")
-        self._grid = _Grid(corners, size, starts(squares, size * size), face[order])
+        plan = corners[..., :2]
+        self._grid = _Grid(corners, size, *by_square(plan.min(axis=1), plan.max(axis=1), size))
 
     def clear(self, eyes: Floats, one: Ints, other: Ints) -> Bools:
         eyes = np.ascontiguousarray((eyes - self._origin) / self._unit)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamespace.arrays import Floats, Ints, components
+from gamespace.model.agent import Agent
 from gamespace.model.case import Case
 from gamespace.report.export.formats import exported_agent
 from gamespace.report.files import MARK
@@ -21,13 +22,27 @@ _HALVINGS = 9
 
 
 def navigation_mesh(case: Case, team: str | None = None) -> tuple[bytes, list[str]]:
-    """The resource, and what its user must know. Y is up, and a flat map's y becomes z."""
+    """The resource, and what its user must know."""
     agent = exported_agent(case, team)
-    mesh = agent.mesh
-    points = vertices(mesh)[:, [0, 2, 1]]
+    properties, notes = mesh_properties(case, agent)
+    if len(agent.links):
+        notes.append("A NavigationMesh holds no links; export a .tscn for NavigationLink3D nodes.")
+    lines = ['[gd_resource type="NavigationMesh" format=3]', "", "[resource]", *properties, ""]
+    return "\n".join(lines).encode(), notes
+
+
+def to_godot(case: Case, positions: Floats) -> Floats:
+    """Positions in Godot's axes. Y is up, and a flat map's y becomes z."""
+    points = positions[:, [0, 2, 1]]
     if case.map.dimensions == 3 and case.map.level.up_axis != "y":
         points[:, 2] *= -1  # a turn about x, not a mirroring
-    points = points.astype(np.float32).astype(np.float64)
+    return points.astype(np.float32).astype(np.float64)
+
+
+def mesh_properties(case: Case, agent: Agent) -> tuple[list[str], list[str]]:
+    """The lines that define an agent's NavigationMesh, and what its user must know."""
+    mesh = agent.mesh
+    points = to_godot(case, vertices(mesh))
     triangles, islands = mesh.triangles[mesh.walkable], mesh.islands[mesh.walkable]
     rim = np.column_stack([mesh.tails, mesh.heads])[mesh.walls]
 
@@ -44,15 +59,12 @@ def navigation_mesh(case: Case, team: str | None = None) -> tuple[bytes, list[st
             f"This floor has gaps or walls too thin for Godot's default grid. In the project's "
             f"settings, set navigation/3d/default_cell_size and default_cell_height to {cell:g}."
         )
-    if len(agent.links):
-        notes.append("A NavigationMesh holds no links or hops; add NavigationLink3D nodes.")
     if (mesh.speeds[mesh.walkable] != 1).any():
         notes.append("A NavigationMesh holds no speeds; slow and fast ground is plain floor in it.")
 
     faces = corners[triangles]
     used, faces = np.unique(faces[_is_whole(faces)], return_inverse=True)
-    lines = _lines(points[used], faces.reshape(-1, 3), cell, case.profile.inset)
-    return "\n".join([*lines, ""]).encode(), notes
+    return [*_lines(points[used], faces.reshape(-1, 3), cell, case.profile.inset)], notes
 
 
 def _welded(points: Floats, triangles: Ints, cell: float) -> Ints:
@@ -107,9 +119,6 @@ def _lines(points: Floats, faces: Ints, cell: float, radius: float) -> Iterator[
     a, b, c = points[faces].swapaxes(0, 1)
     faces = np.where(np.cross(b - a, c - a)[:, 1:2] > 0, faces[:, ::-1], faces)
     polygons = (f"PackedInt32Array({a}, {b}, {c})" for a, b, c in faces.tolist())
-    yield '[gd_resource type="NavigationMesh" format=3]'
-    yield ""
-    yield "[resource]"
     yield f'resource_name = "{MARK}"'
     yield f"vertices = PackedVector3Array({', '.join(f'{n:.9g}' for n in points.ravel())})"
     yield f"polygons = [{', '.join(polygons)}]"

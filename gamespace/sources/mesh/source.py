@@ -181,7 +181,7 @@ class MeshSource(SpatialSource):
             top = standing.high - self.height_tolerance
             zones.append(replace(standing, low=foot[stands] - self.height_tolerance, high=top))
             lying = faces[~stands & is_flat(corners[faces], self._agent.slope)]
-            zones.append(
-                zone_of_faces(name, corners[lying], self.height_tolerance, self.height_tolerance)
-            )
+            # Lava often runs on under a walkway that is less than a step above it.
+            above = 2 * self._cell_height if surfaces[name].deadly else self.height_tolerance
+            zones.append(zone_of_faces(name, corners[lying], self.height_tolerance, above))
         return [zone for zone in zones if len(zone.pieces)], is_solid

@@ -47,6 +47,9 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
             f"radius = {number(radius)}",
             f"climb = {number(height / 4)}  # the highest step",
             "slope = 45  # the steepest ramp, in degrees",
+            f"drop = {number(height * 5 / 3)}  # the greatest fall",
+            f"jump = {{ height = {number(height * 5 / 9)}, distance = {number(height * 5 / 3)} }}"
+            "  # remove it if players cannot jump",
         ]
     draft.lines.append(f"# speed = {number(height * 25 / 9)}  # a second; results are then times")
     draft.findings += [

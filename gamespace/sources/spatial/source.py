@@ -1,6 +1,7 @@
 """What every 3D source has: its axes, and areas painted onto its storeys."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +14,7 @@ from gamespace.mapfile.schema import FLOOR
 from gamespace.navmesh import NavMesh
 from gamespace.sources.source import Source
 from gamespace.sources.spatial.models import AXES, Model
-from gamespace.sources.spatial.zones import Zone
+from gamespace.sources.spatial.zones import Zone, corners_of, painted
 
 
 class SpatialSource(Source):
@@ -47,6 +48,19 @@ class SpatialSource(Source):
             outline = np.array([shapely.Polygon(positions[:, :2])])
             zones.append(Zone(area.surface, outline, np.array([low]), np.array([high])))
         return zones
+
+    def barriers(self, shut: Sequence[str], tallest: float) -> Floats:
+        (mesh, own), surfaces = self._plain(), self.file.all_surfaces
+        is_unwalkable = np.array([not surfaces[name].walkable for name in self.model.names])
+        faces = [self.model.corners[is_unwalkable[self.model.surfaces]]]
+        if any(surfaces[zone.surface].deadly for zone in self.areas):
+            painting = painted(mesh, [FLOOR] * len(mesh), self.areas, surfaces, 0.0, 0.0)
+            faces.append(corners_of(painting.mesh)[~painting.is_walkable])
+        walls = [name for name, kind in surfaces.items() if not (kind.walkable or kind.deadly)]
+        zones = [zone for zone in own if zone.surface in shut]
+        zones += [zone for zone in self.areas if zone.surface in [*shut, *walls]]
+        bottom, top = mesh.heights.min(initial=0), mesh.heights.max(initial=0) + tallest
+        return np.concatenate(faces + [zone.sides(tallest, bottom, top) for zone in zones])
 
     @cached_property
     def shapes(self) -> dict[str, Any]:

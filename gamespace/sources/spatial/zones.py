@@ -40,6 +40,16 @@ class Zone:
         )
         return np.bincount(inside[spot[on_floor]], minlength=len(positions)) > 0
 
+    def sides(self, least_height: float, bottom: float, top: float) -> Floats:
+        """Upright faces round each piece. One on every floor reaches from `bottom` to `top`."""
+        xy, piece = shapely.get_coordinates(self.pieces, return_index=True)
+        low = self.low.clip(min=bottom)
+        high = np.maximum(self.high.clip(max=top), low + least_height)
+        feet, heads = np.c_[xy, low[piece]], np.c_[xy, high[piece]]
+        at = np.flatnonzero(piece[:-1] == piece[1:])
+        halves = (feet[at], feet[at + 1], heads[at]), (feet[at + 1], heads[at + 1], heads[at])
+        return np.concatenate([np.stack(half, axis=1) for half in halves])
+
     @cached_property
     def _whole(self) -> Any:
         return shapely.union_all(self.pieces)
