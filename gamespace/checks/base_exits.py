@@ -140,12 +140,16 @@ def base_exits(case: Case, settings: ExitSettings) -> Measurement:
         table=[["team", "width", "exits"], *rows],
         details={
             "exits": {team: one.ways_out for team, one in exits.items()},
-            "widths": {team: sorted(one.cordon.widths.tolist()) for team, one in exits.items()},
+            "widths": {team: _widths(one.cordon) for team, one in exits.items()},
             "radius": {team: one.radius for team, one in exits.items()},
             "open": {team: one.is_open for team, one in exits.items()},
         },
         drawing=draw_exits(case, exits, [finding.against for finding in at_fault]),
     )
+
+
+def _widths(cordon: Cordon) -> list[float]:
+    return sorted([*cordon.widths.tolist(), *(width for _, width in cordon.ledges)])
 
 
 def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str) -> Finding:
@@ -172,6 +176,9 @@ def passages_of(case: Case, cordon: Cordon) -> str:
     middles = case.map.to_coordinates(cordon.passages.mean(axis=1))
     passages = sorted(zip(cordon.widths, middles, strict=True), reverse=True)
     parts = [f"{number(width)} at {coordinates(at)}" for width, at in passages]
+    for positions, width in cordon.ledges:
+        at = case.map.to_coordinates(positions[[len(positions) // 2]])[0]
+        parts.append(f"{number(width)} over a ledge at {coordinates(at)}")
     parts += [f"{number(cordon.arc)} across open ground"] * bool(cordon.arc)
     return listed([*parts, *[f"{cordon.links_out} by link"] * bool(cordon.links_out)]) or "none"
 
@@ -186,6 +193,6 @@ def draw_exits(case: Case, cuts: dict[str, Exits], at_fault: list[str | None]) -
         if cut.is_open:
             rings.append(Ring(spot(case, bases(case, team)[0]), 0, team, "open", team in at_fault))
         else:
-            spans = zip(cut.cordon.passages, cut.cordon.widths, strict=True)
+            spans = [*zip(cut.cordon.passages, cut.cordon.widths, strict=True), *cut.cordon.ledges]
             lines += [Line(ends, team, number(width), team in at_fault) for ends, width in spans]
     return Drawing(lines, rings, Shading(patches, inside, "base", case.teams))

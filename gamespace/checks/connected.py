@@ -13,10 +13,12 @@ from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.cut_off import Fault, Obstacle, find_obstacles, middle_of, party
+from gamespace.checks.measures.hanging import out_of_reach
+from gamespace.checks.measures.pits import find_pits
 from gamespace.checks.measures.terms import bases, from_base, names_of, spot
 from gamespace.model.case import Case
 from gamespace.model.tight_gaps import shared_floor
-from gamespace.phrases import listed, number
+from gamespace.phrases import coordinates, listed, number
 
 _MOST_TEAMS = 4  # that one message names
 
@@ -51,9 +53,37 @@ class CutOff(Finding):
     def advice(self) -> str:
         if self.obstacle.is_radius:
             return "Widen the pinch, or lower the profile's radius."
+        if self.obstacle.is_in_the_air:
+            return "Lower it to within a jump, or add the link of the jump pad that leads to it."
         if self.obstacle.is_in_source:
             return "Mend that in the scene, or move the node to floor that the team can reach."
         return "Open a way, add a link, or move the node to floor that the team can reach."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trapped(Finding):
+    """Some teams can get into a pit, and not out again."""
+
+    precedence = 0
+
+    teams: tuple[str, ...]
+
+    @property
+    def identity(self) -> Hashable:
+        return type(self), tuple(f"{part:.2g}" for part in self.at or ())
+
+    @property
+    def place(self) -> str:
+        holding = f", which holds {listed(self.nodes, most=3)}" if self.nodes else ""
+        return f"the pit at {coordinates(self.at or ())}{holding}"
+
+    @property
+    def message(self) -> str:
+        return f"{listed(self.teams, most=_MOST_TEAMS)} can enter but not leave {self.place}"
+
+    @property
+    def advice(self) -> str:
+        return "Add steps or a link out of it, fence it off, or give it a surface that is deadly."
 
 
 @check(Absolute, place=0)
@@ -75,7 +105,9 @@ def connected(case: Case, settings: Absolute) -> Measurement:
         stuck = [node for node in bases(case, team) if not case.agent(team).nodes.found[node.index]]
         faults += [Fault(team, "stand at", [node]) for node in stuck]
         faults += [Fault(team, "reach", [node]) for node in lost]
-        values[team] = 1 - len(lost) / max(len(goals), 1)
+        hanging = out_of_reach(case, team, [node for node in goals if node not in lost])
+        faults += [Fault(team, "reach", [node], hangs=above) for node, above in hanging.items()]
+        values[team] = 1 - (len(lost) + len(hanging)) / max(len(goals), 1)
         cases += len(goals) + len(stuck)
 
     for team, other in combinations(case.teams, 2):
@@ -97,11 +129,15 @@ def connected(case: Case, settings: Absolute) -> Measurement:
     gaps = {one.words: one.gap for one in obstacles if one.gap}.values()
     pinches = [{"at": middle_of(case, gap), "width": gap.width} for gap in gaps]
     lost_nodes = dict.fromkeys(node for fault in faults for node in fault.nodes)
+    pits = _pits(case)
+    clauses = [_message(faults, obstacles)] * bool(faults) + [pit.message for pit in pits[:1]]
+    clauses += [f"there are {len(pits)} such pits in all"] * (len(pits) > 1)
+    pit_spots = case.map.to_positions(pit.at or () for pit in pits)
     return Measurement.counting(
-        findings,
-        cases,
-        Sentence("{faults}", faults=_message(faults, obstacles))
-        if faults
+        [*findings, *pits],
+        cases + len(pits),
+        Sentence("{faults}", faults="; ".join(clauses))
+        if clauses
         else Sentence("every team reaches all that it must, and can meet the others"),
         values=values,
         favours=Standings.of(values).favours,
@@ -111,13 +147,28 @@ def connected(case: Case, settings: Absolute) -> Measurement:
                 [f.fault.team, f"{f.fault.verb} {f.fault.target}", f.obstacle.words]
                 for f in findings
             ),
+            *([listed(pit.teams), f"leave {pit.place}", "no way leads out"] for pit in pits),
         ],
         details={"pinches": pinches} if faults else {},
         drawing=Drawing(
             [Line(gap.ends, label=number(gap.width), is_fault=True) for gap in gaps],
-            [Ring(spot(case, node), is_fault=True) for node in lost_nodes],
+            [Ring(spot(case, node), is_fault=True) for node in lost_nodes]
+            + [Ring(at, label="pit", is_fault=True) for at in pit_spots],
         ),
     )
+
+
+def _pits(case: Case) -> list[Trapped]:
+    """Each pit once, with all the teams that it traps."""
+    teams: dict[tuple[tuple[float, ...], tuple[str, ...]], list[str]] = {}
+    for team in case.teams:
+        for pit in find_pits(case, team):
+            at = case.map.to_coordinates(pit.middle[None])[0]
+            teams.setdefault((at, names_of(pit.nodes)), []).append(team)
+    return [
+        Trapped(size=case.travel(np.inf), nodes=nodes, at=at, teams=tuple(trapped))
+        for (at, nodes), trapped in teams.items()
+    ]
 
 
 def _message(faults: list[Fault], obstacles: list[Obstacle]) -> str:

@@ -15,10 +15,11 @@ from gamespace.jumps.body import Body
 from gamespace.jumps.collision import Obstacles
 from gamespace.jumps.crossings import crossings
 from gamespace.jumps.detours import Ways, chains, detours
-from gamespace.jumps.ledges import Ledges, anchors_of, ledges_of, main_links
+from gamespace.jumps.ledges import ledges_of, main_links
 from gamespace.jumps.moves import LEG, legs
 from gamespace.jumps.stations import Layout, Role, lay_out
 from gamespace.navmesh import NO_LINKS, Lattice, LinkKind, Links, NavMesh
+from gamespace.navmesh.chokepoints import NO_LEDGES, Ledges
 from gamespace.navmesh.mesh import surface_lengths
 from gamespace.navmesh.paths import Vertices, corners, straight_walks
 from gamespace.progress import announce
@@ -37,14 +38,12 @@ class Leaps:
     moves: Ints  # the hardest `Move` in each link
     legs: Records  # of `moves.LEG`, link by link
     main: Ints  # the few links that stand for the rest; see `ledges.main_links`
-    anchors: Ints  # for each of those, the station at whose ledge it is
-    ledges: Ledges
+    ledges: Ledges  # that those lead over
     perches: Floats  # the positions off the navmesh that the agent gets to
 
 
 _NONE = np.empty(0, np.int64)
-_NO_LEDGES = Ledges(np.empty((0, 2, 3)), np.empty(0), _NONE)
-NO_LEAPS = Leaps(NO_LINKS, _NONE, np.empty(0, LEG), _NONE, _NONE, _NO_LEDGES, np.empty((0, 3)))
+NO_LEAPS = Leaps(NO_LINKS, _NONE, np.empty(0, LEG), _NONE, NO_LEDGES, np.empty((0, 3)))
 
 
 def find_leaps(
@@ -75,9 +74,8 @@ def find_leaps(
     moves = np.zeros(len(links), np.int64)
     np.maximum.at(moves, owners(first), every["move"])
     main = main_links(mesh, layout, body, links, moves, search.walks)
-    anchors = anchors_of(layout, body, links.only(main))
-    ledges = ledges_of(mesh, inset, layout, level, body)
-    return Leaps(links, moves, every, main, anchors, ledges, links.ends[perches].positions)
+    ledges = ledges_of(mesh, inset, layout, level, body, links.only(main))
+    return Leaps(links, moves, every, main, ledges, links.ends[perches].positions)
 
 
 class _Search:

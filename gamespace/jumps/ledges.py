@@ -4,48 +4,83 @@ A ledge has a fan of links at every station. People, pictures and engines need o
 across.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.spatial import KDTree
 
-from gamespace.arrays import Floats, Ints, members, smallest_of_each
+from gamespace.arrays import Floats, Ints, as_points, members, smallest_of_each, starts
 from gamespace.jumps.body import Body, Move
 from gamespace.jumps.collision import Obstacles
+from gamespace.jumps.crossings import RUN
 from gamespace.jumps.detours import Ways, detours
 from gamespace.jumps.stations import Layout, Rim, Role, beyond, turns
 from gamespace.navmesh import Links, NavMesh
+from gamespace.navmesh.chokepoints import Ledges
+from gamespace.navmesh.mesh import cross, dot
 
 
-class Ledges(NamedTuple):
-    """The edges of the navmesh where the floor falls away, in short pieces."""
+def ledges_of(
+    mesh: NavMesh, inset: float, layout: Layout, level: Obstacles, body: Body, links: Links
+) -> Ledges:
+    """The ledges and hurdles that some links lead over, on a navmesh `inset` from them."""
+    segments, widths, rims = _pieces(mesh, inset, layout, level, body)
+    stations, anchors = layout.stations, _anchors(layout, body, links)
+    middles, on_ledge = segments.mean(axis=1), np.flatnonzero(stations.roles == Role.LEDGE)
 
-    segments: Floats  # two positions each
-    widths: Floats  # of the real ledge beside each, which erosion has not shortened; in map units
-    stations: Ints  # the nearest to each
+    # A piece of ledge has the links of its nearest station.
+    own = np.flatnonzero((rims == Rim.LEDGE) & bool(len(on_ledge)))
+    nearest = on_ledge[KDTree(stations.places[on_ledge].positions).query(middles[own])[1]]
+    piece, link = members(starts(anchors, len(stations.points)), nearest)
+    pairs = [np.c_[own[piece], np.argsort(anchors, kind="stable")[link]]]
+
+    # A link from the open floor has the pieces of hurdle that it heads across.
+    hurdles = np.flatnonzero(rims == Rim.HURDLE)
+    tree, sides = KDTree(middles[hurdles]), np.diff(as_points(segments), axis=1)[:, 0]
+    for at in np.flatnonzero(stations.roles[anchors] != Role.LEDGE):
+        ends = stations.places[[links.tails[at], links.heads[at]]]
+        near = hurdles[tree.query_ball_point(ends.positions[0], 2 * RUN * layout.spacing)]
+        line = ends.points[1] - ends.points[0]
+        offsets = (as_points(middles[near]) - ends.points[0]) * abs(line) / line
+        is_crossed = (offsets.real > 0) & (offsets.real < abs(line))
+        is_crossed &= np.abs(offsets.imag) < 1.5 * layout.spacing
+        is_crossed &= cross(line, sides[near]) > 0.5 * abs(line) * np.abs(sides[near])
+        pairs.append(np.c_[near[is_crossed], np.full(is_crossed.sum(), at)])
+    pieces, over = np.concatenate(pairs).T
+    return Ledges(segments, widths, links.only(over).usable(), pieces)
 
 
-def ledges_of(mesh: NavMesh, inset: float, layout: Layout, level: Obstacles, body: Body) -> Ledges:
-    """Measures the ledges of a navmesh that keeps `inset` from them."""
-    on_ledge = np.flatnonzero(layout.stations.roles == Role.LEDGE)
-    edges = np.flatnonzero(layout.rims == Rim.LEDGE)
+def _pieces(
+    mesh: NavMesh, inset: float, layout: Layout, level: Obstacles, body: Body
+) -> tuple[Floats, Floats, Ints]:
+    """The outline where it is no wall, in short pieces: their two ends, real widths and `Rim`s."""
+    edges = np.flatnonzero(layout.rims != Rim.WALL)
     lengths = np.abs(mesh.vectors[edges])
-    # The real outline is longer at an outer corner, and shorter at an inner one.
-    corners = inset * np.tan(turns(mesh).clip(-np.pi / 2, np.pi / 2) / 2)
-    widths = (lengths + corners[mesh.tails[edges]] + corners[mesh.heads[edges]]).clip(min=0)
-    counts = np.ceil(8 * lengths / layout.spacing).astype(np.int64) * bool(len(on_ledge))
+    widths = _real_lengths(mesh, inset, layout.rims)[edges]
+    counts = np.ceil(4 * lengths / layout.spacing).astype(np.int64)
     first = np.append(0, counts.cumsum())
     edge, piece = members(first, np.arange(len(edges)))
-    middles = (piece - first[edge] + 0.5) / counts[edge]
-    is_ledge = beyond(mesh, level, body, edges[edge], middles) == Rim.LEDGE
-    edge, middles = edge[is_ledge], middles[is_ledge]
-    ends = [mesh.along(edges[edge], middles + half / counts[edge]) for half in (-0.5, 0.5)]
-    segments = np.stack([end.positions for end in ends], axis=1)
-    nearest = KDTree(layout.stations.places[on_ledge].positions).query(segments.mean(axis=1))[1]
-    return Ledges(segments, widths[edge] / counts[edge], on_ledge[nearest])
+    shares = [(piece - first[edge] + part) / counts[edge] for part in (0, 1, 0.5)]
+    segments = np.stack([mesh.along(edges[edge], one).positions for one in shares[:2]], axis=1)
+    return segments, widths[edge] / counts[edge], beyond(mesh, level, body, edges[edge], shares[2])
 
 
-def anchors_of(layout: Layout, body: Body, links: Links) -> Ints:
+def _real_lengths(mesh: NavMesh, inset: float, rims: Ints) -> Floats:
+    """The length of the real ledge or hurdle beside each edge of the outline, before erosion."""
+    lengths = np.abs(mesh.vectors)
+    # It is longer at an outer corner, and shorter at an inner one.
+    corners = inset * np.tan(turns(mesh).clip(-np.pi / 2, np.pi / 2) / 2)
+    real, walls = lengths.copy(), mesh.walls
+    for own, others in ((mesh.tails, mesh.heads), (mesh.heads, mesh.tails)):
+        edge_at = np.zeros(len(mesh.points), np.int64)
+        edge_at[others[walls]] = walls
+        beside = edge_at[own[walls]]
+        # Where it ends at a wall it reaches that wall, across any corner that a voxel cut off.
+        cut_off = dot(mesh.vectors[beside], mesh.vectors[walls]).clip(min=0) / lengths[walls]
+        to_wall = inset + cut_off * (lengths[beside] < inset)
+        real[walls] += np.where(rims[beside] == rims[walls], corners[own[walls]], to_wall)
+    return real.clip(min=0)
+
+
+def _anchors(layout: Layout, body: Body, links: Links) -> Ints:
     """The station at whose ledge each link is: its head if it leads up onto one, else its tail."""
     is_ledge, heights = layout.stations.roles == Role.LEDGE, layout.stations.heights
     climbs = heights[links.heads] > heights[links.tails] + body.climb
@@ -66,7 +101,7 @@ def main_links(
     A link is left out if walks and easier links get there with no great detour. So the picks reach
     every island that all the links do. The ends of `links` are the stations.
     """
-    stations, anchors = layout.stations, anchors_of(layout, body, links)
+    stations, anchors = layout.stations, _anchors(layout, body, links)
     others = links.tails + links.heads - anchors
     storeys = np.round((stations.heights[others] - stations.heights[anchors]) / (2.3 * body.height))
     keys = np.c_[anchors, anchors == links.heads, mesh.islands[stations.triangles[others]], storeys]

@@ -52,12 +52,14 @@ def legs(level: Obstacles, layout: Layout, speeds: Floats, body: Body, lines: Re
 
 
 @helper
-def _to_lip(level: Obstacles, body: Body, side: _Side, limit: float) -> tuple[_Side, bool]:
-    """Walks on from the navmesh's edge until the footing ends, or up to `limit`.
+def _to_lip(
+    level: Obstacles, body: Body, side: _Side, limit: float, step: float
+) -> tuple[_Side, bool]:
+    """Walks on from the navmesh's edge in steps, until the footing ends or up to `limit`.
 
     Also returns whether it ends because the ground falls away.
     """
-    lip, feet, step, falls = side.edge, side.edge_height, body.radius / 2, False
+    lip, feet, falls = side.edge, side.edge_height, False
     is_bounded = False  # once the end lies within a step, the rest is a bisection
     while lip < limit and step > skin(body) / 12:
         onward = min(lip + step, limit)
@@ -135,7 +137,10 @@ def _try_each(
         near = _Side(points[tail], towards, heights[tail], edge, height, edge, height)
         edge, height = length - line["enters"], line["enters_at"]
         far = _Side(points[head], -towards, heights[head], edge, height, edge, height)
-        near, falls = _to_lip(level, body, near, min(length, near.edge + longest_run))
+        limit = min(length, near.edge + longest_run)
+        near, falls = _to_lip(level, body, near, limit, body.radius / 2)
+        if near.lip >= length - far.edge > near.edge:  # long steps may have missed a crack
+            near, falls = _to_lip(level, body, near, min(limit, length - far.edge), 2 * skin(body))
 
         move, time = Move.BALANCE.value, 0.0
         run_up, start, run_out, end = near.lip, near.lip_height, 0.0, near.lip_height
@@ -145,7 +150,8 @@ def _try_each(
         else:
             # The far lip matters only to an arc that may fall short of the navmesh.
             needed = length - near.lip - air_time(body, 0.0, min(far.height - start, 0.0))
-            far = _to_lip(level, body, far, min(needed + body.radius, far.edge + longest_run))[0]
+            limit = min(needed + body.radius, far.edge + longest_run, length - near.lip)
+            far = _to_lip(level, body, far, limit, body.radius / 2)[0]
             move, time = Move.DROP.value, -1.0
             if falls and far.height < near.lip_height:
                 time, run_up, start, run_out, end = _arc(level, body, near, far, 0.0, 1.0)

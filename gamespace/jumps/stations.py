@@ -19,7 +19,7 @@ from gamespace.navmesh.paths import Vertices, straight_walks
 MOST_STATIONS = 100_000
 _USUAL_ON_LEDGES, _MOST_ON_LEDGES = 600, 4000  # stations
 _FINEST, _USUAL_WIDEST = 0.35, 1.35  # spacings, in heights of the agent
-_SHARP = np.radians(35)  # a turn of the floor's outline that counts as a corner
+_SHARP = np.radians(15)  # a turn of the floor's outline that counts as a corner
 
 
 class TooManyStations(Exception):

@@ -11,6 +11,7 @@ import pytest
 import gamespace
 from gamespace.model import queries
 from tests.support.commands import TWIN_RIVERS, duel, refusal, run
+from tests.support.levels import LevelMaker, block, joined
 from tests.support.maps import ROOT, rooms
 
 
@@ -112,3 +113,19 @@ def test_the_tool_reads_the_export_of_a_tilemap_or_gridmap(new_project, dimensio
     # From the middle of one tip, round the corners (16, 32) and (32, 32), to the other.
     assert space.distance(at(8, 8), at(40, 8)) == pytest.approx(2 * np.hypot(8, 24) + 16)
     assert space.distance(at(-7, 8), at(8, 8)) == pytest.approx(15)  # onto the turned tile
+
+
+def test_the_engine_takes_the_drops_and_jumps_of_an_exported_scene(new_project, tmp_path):
+    # A tower, a field 3 below it, and an island that is a jump beyond the field.
+    level = joined(
+        block(-8, -3, 0, 3, -9, 3), block(0, -3, 8, 3, -9, 0), block(11, -3, 17, 3, -9, 0)
+    )
+    agent = {"drop": 5, "jump": {"height": 1, "distance": 4}}
+    space, project = LevelMaker(tmp_path).mesh(level, agent=agent), new_project()
+    assert run("export", space.path, "-o", project.folder / "nav.tscn").exit_code == 0
+    tower, field, island = [-6, 3, 0], [6, 0, 0], [15, 0, 0]
+    pairs = [(tower, island), (island, field), (field, tower)]
+    paths = project.script("paths", file="res://nav.tscn", pairs=pairs)
+    reached = [arrives(path, goal, 0.1) for path, (_, goal) in zip(paths, pairs, strict=True)]
+    assert reached == [True, True, False]
+    assert plan_length(paths[0]) == pytest.approx(21, rel=0.15)

@@ -29,6 +29,7 @@ class Fault:
     verb: str  # "stand at", "reach" or "meet"
     nodes: list[Node]
     other: str | None = None  # the team that it cannot meet
+    hangs: float = 0.0  # how far above the floor the node is, if that is what is wrong
 
     @property
     def target(self) -> str:
@@ -43,11 +44,12 @@ class Obstacle:
     is_radius: bool = False
     gap: TightGap | None = None
     is_in_source: bool = False  # a fault of an engine's navmesh
+    is_in_the_air: bool = False
 
     @property
     def is_placed(self) -> bool:
         """Whether its words say where it is."""
-        return bool(self.gap or self.is_in_source)
+        return bool(self.gap or self.is_in_source or self.is_in_the_air)
 
 
 def party(case: Case, team: str) -> Party:
@@ -80,6 +82,8 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
 
     def obstacle(fault: Fault) -> Obstacle:
         agent, homes = party(case, fault.team)
+        if fault.hangs:
+            return Obstacle(f"it hangs {number(fault.hangs)} above the floor", is_in_the_air=True)
         no_way = Obstacle("no floor or link that it may use leads there")
         if other := fault.other:
             if not shared_floor(thin(fault.team), thin(other)).any():

@@ -68,10 +68,10 @@ class Exits(NamedTuple):
 
     @property
     def ways_out(self) -> int | None:
-        """The passages and links out, or None for a base that walls do not close in all round."""
+        """The passages, ledges and links out, or None if the base is not closed in all round."""
         cordon = self.cordon
         is_counted = cordon.is_wall_to_wall and not self.is_open
-        return len(cordon.widths) + cordon.links_out if is_counted else None
+        return len(cordon.widths) + len(cordon.ledges) + cordon.links_out if is_counted else None
 
 
 def find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
@@ -198,7 +198,7 @@ def _enclosure(case: Case, team: str) -> Enclosure:
         _SafeArea(tuple(on_foot(case)[0].values()), own),
         _outside(case, own, patches),
     )
-    return enclosure.with_links(_escapes(case, team))
+    return enclosure.with_links(_escapes(case, team), agent.leaps.ledges)
 
 
 @dataclass(frozen=True)
@@ -234,6 +234,7 @@ def _escapes(case: Case, team: str) -> Links:
     """The team's links, and those hops that are a short cut and that it has a use left for."""
     pathfinder = case.agent(team).pathfinder
     links = pathfinder.given_links
+    links = links.only(links.kinds != LinkKind.LEAP)  # those count by their ledges
     if not pathfinder.hops:
         return links
     steps = base_field(case, team, hops=0).lengths(links.ends)

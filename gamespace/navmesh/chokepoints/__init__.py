@@ -6,12 +6,15 @@ both sides, and a cordon is the narrowest set of passages that cuts a base off.
 """
 
 from gamespace.navmesh.chokepoints.enclosure import Cordon, Enclosure, passage_finder
+from gamespace.navmesh.chokepoints.ledges import NO_LEDGES, Ledges
 from gamespace.navmesh.chokepoints.passages import Passages, find_passages
 from gamespace.navmesh.chokepoints.ranking import find_chokepoints, widened
 
 __all__ = [
+    "NO_LEDGES",
     "Cordon",
     "Enclosure",
+    "Ledges",
     "Passages",
     "find_chokepoints",
     "find_passages",

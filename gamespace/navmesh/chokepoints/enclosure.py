@@ -5,7 +5,7 @@ has no choice, it takes arcs of the circle and the parts of passages outside it.
 measured by the area of a band of patches along it.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, components
 from gamespace.cache import key_of
+from gamespace.navmesh.chokepoints.ledges import NO_LEDGES, Ledges
 from gamespace.navmesh.chokepoints.max_flow import minimum_cut
 from gamespace.navmesh.chokepoints.passages import PassageFinder, Passages
 from gamespace.navmesh.chokepoints.ranking import widened
@@ -35,7 +36,7 @@ _ARC_HANDICAP = 1.05
 
 @dataclass(frozen=True)
 class Cordon:
-    """A closed line round a base, made of passages and arcs. Lengths are in map units."""
+    """A closed line round a base, made of passages, ledges and arcs. Lengths are in map units."""
 
     passages: Floats  # for each passage that it uses, two positions
     widths: Floats  # of those, or of their parts outside the circle
@@ -44,11 +45,12 @@ class Cordon:
     links_out: int  # the placed links that leave it, or 1 if a hop is the only way out
     stretches: Callable[[], Floats]  # gives the lengths of its separate parts, arcs included
     area: float = 0.0  # of the floor that it shuts in, with the circle
+    ledges: Sequence[tuple[Floats, float]] = ()  # each that leads out: its positions and width
 
     @property
     def width(self) -> float:
         """The total length of the line: how much there is to guard."""
-        return float(self.widths.sum() + self.arc)
+        return float(self.widths.sum() + self.arc + sum(width for _, width in self.ledges))
 
 
 def passage_finder(mesh: NavMesh, lattice: Lattice, patches: Patches) -> PassageFinder:
@@ -105,14 +107,17 @@ class Enclosure:
         np.maximum.at(self._farthest_outside, self._rooms[is_outside], self._walks[is_outside])
         self.walk_out = float(self._walks[is_outside].min(initial=np.inf))
         self._links, self._link_rooms, self._link_walks = NO_LINKS, self._rooms[:0], np.empty(0)
+        self._ledges, self._ledge_rooms, self._ledge_walks = NO_LEDGES, self._rooms[:0], np.empty(0)
         self._inner_sides: dict[Hashable, Bools | None] = {}
 
-    def with_links(self, links: Links) -> "Enclosure":
-        """The same enclosure for a team that has these links. The two share their cuts."""
+    def with_links(self, links: Links, ledges: Ledges = NO_LEDGES) -> "Enclosure":
+        """The same enclosure for a team with these links and ledges. The two share their cuts."""
         other = copy(self)
         other._links = links = links.usable()
         other._link_rooms = self._parts.of(links.ends)
         other._link_walks = self._field.lengths(links.ends)
+        other._ledges, other._ledge_rooms = ledges, self._parts.of(ledges.links.ends)
+        other._ledge_walks = self._field.lengths(ledges.links.ends)
         return other
 
     def cordon(
@@ -136,7 +141,15 @@ class Enclosure:
         prices += 1e-3 * widths * is_whole + 1e-6 * self._size * (widths > 0)
         link_rooms = np.where(self._link_walks <= radius, self._count, self._link_rooms)
         links = link_rooms[self._links.tails], link_rooms[self._links.heads]
-        is_inside = self._inside(radius, prices, arcs * handicap, links if stop_links else ())
+        ledge_rooms = np.where(self._ledge_walks <= radius, self._count, self._ledge_rooms)
+        over = ledge_rooms[self._ledges.links.tails], ledge_rooms[self._ledges.links.heads]
+        is_inside = self._inside(
+            radius,
+            prices,
+            arcs * handicap,
+            (*over, self._ledges.shares),
+            links if stop_links else (),
+        )
         if is_inside is None:
             endless = np.array([np.inf]).copy
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
@@ -157,40 +170,53 @@ class Enclosure:
             widths = self._widths(np.where(is_whole, 1, shares), is_whole)
         leaves = is_inside[links[0]] & ~is_inside[links[1]]
         placed = int((leaves & (self._links.kinds == LinkKind.PLACED)).sum())
+        leaving = np.unique(self._ledges.pieces[is_inside[over[0]] & ~is_inside[over[1]]])
+        ledges, ledge_widths = self._ledges.runs(leaving)
 
         is_shut_in = (is_inside[self._rooms] & np.isfinite(self._walks)) | (self._walks <= radius)
 
         def stretches() -> Floats:
             runs = self._runs(radius, is_inside, arcs, cut & ~is_whole, widths)
-            return np.append(widths[cut & is_whole], runs)
+            return np.concatenate([widths[cut & is_whole], runs, ledge_widths])
 
         return Cordon(
             widened(ends, self._inset),
             widths[cut],
             float(arcs.sum()),
             bool(is_clear),
-            placed or int(leaves.any() and not cut.any()),
+            placed or int(leaves.any() and not cut.any() and not ledges),
             stretches,
             float(self._patch_areas[is_shut_in].sum()),
+            list(zip(ledges, ledge_widths.tolist(), strict=True)),
         )
 
     def _inside(
-        self, radius: float, passages: Floats, arcs: Floats, links: tuple[Ints, ...]
+        self,
+        radius: float,
+        passages: Floats,
+        arcs: Floats,
+        ledges: tuple[Ints, Ints, Floats],
+        links: tuple[Ints, ...],
     ) -> Bools | None:
         """The rooms within the outermost cheapest cut, given the price of each passage and arc.
 
-        The circle is one more room, after the others. No cut may cross the `links`, from room to
-        room, so there may be none.
+        The circle is one more room, after the others. `ledges` lead from room to room at a price.
+        No cut may cross the `links`, so there may be none.
         """
-        key = key_of((radius, passages, arcs, links))
+        key = key_of((radius, passages, arcs, ledges, links))
         if key in self._inner_sides:
             return self._inner_sides[key]
         inner, outer = self._count, self._count + 1
-        scale = _UNCUTTABLE / 8 / max(arcs.sum() + self._size, passages.max(initial=0))
+        scale = (
+            _UNCUTTABLE
+            / 8
+            / max(arcs.sum() + ledges[2].sum() + self._size, passages.max(initial=0))
+        )
         groups: list[tuple[Any, ...]] = [
             (self._sides[:, 0], self._sides[:, 1], passages * scale),
             (self._sides[:, 1], self._sides[:, 0], passages * scale),
             (inner, np.arange(self._count), arcs * scale),
+            (ledges[0], ledges[1], ledges[2] * scale),
             *[(inner, self._home_rooms, _UNCUTTABLE)] * (not radius),
             (np.flatnonzero(self._farthest_outside > radius), outer, _UNCUTTABLE),
             *[(*links, _UNCUTTABLE)] * bool(links),

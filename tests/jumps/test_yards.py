@@ -62,7 +62,10 @@ def test_a_new_drop_jump_or_link_never_lengthens_a_walk(tmp_path, seed):
     same_fall = {"speed": (9.81 * 2 / 1.8 * 4**2 / (8 * 1.1)) ** 0.5, "drop": 6}
     link = {"links": [{"from": spots[0].tolist(), "to": spots[5].tolist()}]}
     steps = [({}, {}), (same_fall, {}), (JUMP, {}), (JUMP, link)]
-    tables = np.array([table(tmp_path, level, spots, agent, **more) for agent, more in steps])
+    nodes = {f"n{at}": {"at": spots[at].tolist()} for at in (0, 5)}  # their islands are kept
+    tables = np.array(
+        [table(tmp_path, level, spots, one, nodes=nodes, **more) for one, more in steps]
+    )
     assert (tables[1:] <= tables[:-1] * (1 + 1e-6)).all()
     assert (tables[1:3] < 0.9 * tables[:2]).any(axis=(1, 2)).all()
 
@@ -90,4 +93,6 @@ def test_routes_cells_and_traffic_follow_drops_and_jumps(tmp_path):
     for name, route in routes.items():
         assert route.length == pytest.approx(space.distance("n0", name), rel=0.005)
     assert any(route.jumps for route in routes.values())
-    assert max(result.gap or 0 for result in space.check_all()) < 0.005
+    gaps = {result.id: result.gap or 0 for result in space.check_all()}
+    assert gaps.pop("base_exits") < 0.02  # a width, which the bake's outline blurs
+    assert max(gaps.values()) < 0.005
