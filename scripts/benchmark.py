@@ -10,7 +10,19 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks import bake, checks, editing, growth, match, matrix, poker, scale, start, tictactoe
+from benchmarks import (
+    bake,
+    checks,
+    editing,
+    growth,
+    jumps,
+    match,
+    matrix,
+    poker,
+    scale,
+    start,
+    tictactoe,
+)
 from benchmarks.measure import Section
 
 SECTIONS: dict[str, Section] = {
@@ -18,6 +30,7 @@ SECTIONS: dict[str, Section] = {
     "start": start.run,
     "checks": checks.run,
     "editing": editing.run,
+    "jumps": jumps.run,
     "growth": growth.run,
     "scale": scale.run,
     "bake": bake.run,

@@ -19,7 +19,7 @@ def rows(name, file):
 
 
 def write_arena(folder, name, leaps=LEAPS):
-    """Writes a level's map file. The two spawns farthest apart are bases, and items are resources."""
+    """Writes a level's map file. The spawns farthest apart are bases, and items are resources."""
     level = Path(os.environ["GAMESPACE_CORPUS"]).resolve() / "arenas" / name / "level.glb"
     spots = {row["name"]: [float(row[axis]) for axis in "xyz"] for row in rows(name, "nodes.csv")}
     nodes = {one: {"at": at, "value": int("spawn" not in one)} for one, at in spots.items()}
