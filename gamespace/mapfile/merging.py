@@ -24,6 +24,11 @@ class Addition:
     key_origins: Mapping[str, Origin] = field(default_factory=dict)
 
 
+def changes_a_node(entry: object) -> bool:
+    """Whether an entry under [nodes] only changes or removes a node from elsewhere."""
+    return entry is False or (isinstance(entry, dict) and "at" not in entry)
+
+
 class Origins:
     """Where each key of a map comes from. None stands for the map file itself."""
 

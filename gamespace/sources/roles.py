@@ -14,10 +14,10 @@ from gamespace.errors import MapError, Problem, SceneObject, spelled
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.fields import Key, Table
 from gamespace.mapfile.level_object import LevelObject
-from gamespace.mapfile.merging import Addition, Merger
+from gamespace.mapfile.merging import Addition, Merger, changes_a_node
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_NODES, Role
-from gamespace.phrases import listed
+from gamespace.phrases import listed, suggest
 
 
 def wildcard(pattern: str) -> re.Pattern[str]:
@@ -122,7 +122,18 @@ def add_roles(
     if isinstance(merger.tables.get("nodes", {}), dict):
         for name, (one, pattern) in matches.nodes.items():
             notes += _add_node(merger, name, one, roles[pattern])
+        if strays := list(_strays(merger, matches)):
+            raise MapError(path, *strays)
     return notes
+
+
+def _strays(merger: Merger, matches: _Matches) -> Iterator[Problem]:
+    """A problem for each entry of [nodes] that changes an object which was renamed or deleted."""
+    for name, node in merger.merged().get("nodes", {}).items():
+        if changes_a_node(node):
+            lack = "" if node is False else ", and has no at"
+            advice = suggest(name, matches.nodes)
+            yield Problem(f"is not an object that has a role{lack}; {advice}", ("nodes", name))
 
 
 class _RolesTable(Table):

@@ -22,11 +22,12 @@ _FILLERS = {
     *("team", "ctf", "dm", "ffa", "info", "player", "point", "marker", "location", "position"),
     *("pos", "area", "zone", "spot", "neutral", "tscn", "scn", "glb", "gd", "cs"),
 }
-_CREATURES = {"enemy", "enemies", "monster", "mob", "npc", "zombie"}
+# What is inside one of these is not there for the players to use.
+_ELSEWHERE = {"enemy", "enemies", "monster", "mob", "npc", "zombie", "camera", "ui", "hud"}
 # Words that make it scenery, or something that is not for the players.
-_OTHERS = _CREATURES | {
+_OTHERS = _ELSEWHERE | {
     *("wall", "floor", "door", "room", "roof", "rack", "shelf", "pole", "platform", "ramp"),
-    *("light", "camera", "sound", "label", "bar", "ui", "hud", "icon", "manager", "decal"),
+    *("light", "sound", "label", "bar", "icon", "manager", "decal"),
 }
 _KNOWN = _TEAMS | _SPAWNS | _OBJECTIVES | _WEAPONS | _POWERS | _PICKUPS | _FILLERS | _OTHERS
 _VALUES = {"power-up": 3, "weapon": 2, "pickup": 1}
@@ -80,7 +81,8 @@ def team_in(text: str) -> str | None:
 
 def is_something_else(name: str, folder: str) -> bool:
     """Whether an object is scenery, as "WeaponRack" is, or not for players, as "Enemies/Spawn"."""
-    return bool(_OTHERS & set(words_of(name)) or _CREATURES & set(words_of(folder)))
+    is_carried = "player" in folder.casefold().split("/")
+    return is_carried or bool(_OTHERS & set(words_of(name)) or _ELSEWHERE & set(words_of(folder)))
 
 
 def what_it_says(text: str) -> str | None:

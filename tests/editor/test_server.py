@@ -19,6 +19,7 @@ from gamespace.editor.actions import ACTIONS
 from gamespace.editor.session import Session
 from gamespace.editor.worker import AnalysisWorker, Stale
 from gamespace.model.queries import distance
+from tests.support import tiled
 from tests.support.browser import serving
 from tests.support.commands import duel, environment, refusal
 from tests.support.scenes import Scene, patch
@@ -166,6 +167,18 @@ def test_a_marker_of_a_scene_is_moved_and_deleted_in_the_map_file(tmp_path):
     do(editing, "delete_node", name="camp")
     assert editing.draft.tables()["nodes"] == {"camp": False}
     assert editing.worker.ask(editing.revision, AS_IT_IS, lambda s: list(s.nodes)) == ["blue"]
+
+
+def test_a_node_that_a_role_made_is_changed_in_the_map_file(tmp_path):
+    things = tiled.objects("game", tiled.element("object", name="camp", x=5, y=5))
+    editing = Session(tiled.write(tmp_path, tiled.tmx(things), roles={"camp": {"value": 2}}))
+    do(editing, "move_node", name="camp", to={"x": 25, "y": 20})
+    do(editing, "set_node", name="camp", keys={"value": None})
+    assert editing.draft.tables()["nodes"] == {"camp": {"at": [25, 20], "value": 0}}
+    with pytest.raises(gamespace.MapError, match="rename it there"):
+        do(editing, "rename_node", name="camp", to="fort")
+    do(editing, "delete_node", name="camp")
+    assert editing.draft.tables()["nodes"] == {"camp": False}
 
 
 def test_the_command_says_what_stops_it(maps):

@@ -151,6 +151,23 @@ def test_a_typed_place_is_said_to_override_the_level(tmp_path):
     assert note.startswith("nodes.Gold.at overrides level.tscn")
 
 
+@pytest.mark.parametrize("entry", ["false", "{ value = 2 }"])
+def test_a_change_to_an_object_that_is_gone_is_named(tmp_path, entry):
+    message = refusal(with_roles(spawns(tmp_path, 2, 38), f"{TEAMS}[nodes]\nGold2 = {entry}"))
+    assert "nodes.Gold2 is not an object that has a role" in message
+    assert 'did you mean "Gold"?' in message
+
+
+def test_suggest_writes_to_the_map_file_and_says_what_that_overrides(tmp_path):
+    scene = spawns(tmp_path, 12, 38)
+    path = with_roles(scene, TEAMS)
+    before = scene.path.read_bytes()
+    result = run("suggest", path, "--write", "--only", "resource_access", "--tries", 100)
+    assert "overrides" in result.stderr
+    assert gamespace.load(path).check("resource_access").status == "pass"
+    assert scene.path.read_bytes() == before
+
+
 def test_diff_sees_a_spawn_that_was_moved_in_the_scene(tmp_path):
     path = with_roles(spawns(tmp_path, 2, 38), TEAMS)
     assert gamespace.load(path).check("resource_access").status == "pass"

@@ -39,6 +39,7 @@ def guessed(*things):
             {"spawn_team1": base("team_1"), "spawn_team2": base("team_2")},
         ),
         (["T_Spawn", "CT_Spawn", "Spawn"], {"T_Spawn*": base("t"), "CT_Spawn*": base("ct")}),
+        (["Player/Rifle", "UI/Coin"], {}),
         (["RedSpawn"], {"RedSpawn*": SPAWN}),
         (["BlueFlag", "BlueFlagPole"], {"BlueFlag": {"tags": ["objective"], "team": "blue"}}),
         (

@@ -12,7 +12,7 @@ from gamespace.errors import Cells, MapError, Problem
 from gamespace.mapfile.disk import beside
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.level_object import LevelObject
-from gamespace.mapfile.merging import Addition, Merger
+from gamespace.mapfile.merging import Addition, Merger, changes_a_node
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
@@ -61,7 +61,9 @@ def add_rows(
         if typed:
             rows.read(kind, typed, beside(path, typed))
     # A change to a row that is not there is a slip, unless the source or another file has the node.
-    strays = [name for name, node in nodes.items() if name not in rows.nodes and _is_change(node)]
+    strays = [
+        name for name, node in nodes.items() if name not in rows.nodes and changes_a_node(node)
+    ]
     for name in () if source_has_nodes or rows.problems else strays:
         if swap:
             del nodes[name]
@@ -78,11 +80,6 @@ def add_rows(
     if rows.nodes:
         merger.list_first(rows.nodes)
     return rows.objects, rows.notes
-
-
-def _is_change(node: object) -> bool:
-    """Whether an entry under [nodes] only changes or removes a node from elsewhere."""
-    return node is False or (isinstance(node, dict) and "at" not in node)
 
 
 class _Rows:

@@ -143,9 +143,10 @@ def test_shapes_that_are_turned(tmp_path, grid):
         "walls",
         element("object", x=60, y=30, width=90, height=40, rotation=25),
         element("object", *oval, x=170, y=110, width=100, height=50, rotation=-40),
-        polygon(np.multiply(HOOK, 2), x=130, y=120, rotation=70),
+        polygon(2 * np.roll(HOOK, 3, axis=0), x=130, y=120, rotation=70),
         offsetx=8,
     )
     text = tmx(walls, cells=CELLS, size=SIZE, **GRIDS[grid][0])
-    # It draws them with a thick line, a shadow, and a dot on a polygon's first corner.
-    assert_agrees(tiled.write(tmp_path, text, source={"names": {"walls": "wall"}}), 6)
+    # It draws them with a thick line, a shadow, and a dot on a polygon's first corner,
+    # which here is the hook's inner one.
+    assert_agrees(tiled.write(tmp_path, text, source={"names": {"walls": "wall"}}), 5)
