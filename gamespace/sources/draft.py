@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ class Choices:
     kind: str | None = None  # "mesh" or "navmesh"
     up: str | None = None
     height: float | None = None  # of the agent, in map units
+    places: Sequence[list[float]] = field(default=(), compare=False)  # of objects in the level
 
     def require_none(self, draft: "Draft") -> None:
         """Raises MapError if any was given, for a file that is no model."""

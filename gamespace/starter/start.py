@@ -10,11 +10,13 @@ import numpy as np
 from gamespace.checks.framework.registry import all_settings
 from gamespace.errors import MapError, Problem
 from gamespace.mapfile.edit import Tables
+from gamespace.mapfile.merging import Merger
 from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.phrases import listed, number
 from gamespace.sources import registry
+from gamespace.sources.csv.rows import add_rows
 from gamespace.sources.document import validate
 from gamespace.sources.draft import Choices, Draft, percent, quoted
 from gamespace.sources.roles import inventory
@@ -43,9 +45,9 @@ def start(
     draft = Draft(target, ["# A map for gamespace. Paths are relative to this file."])
     draft.lines += [f"format = {FORMAT}", ""]
     try:
-        kind.draft(draft, typed, given)
-        if sheet:
-            draft.lines += ["", "[csv]", f"nodes = {quoted(_relative(sheet, target))}"]
+        rows = _relative(sheet, target) if sheet else None
+        kind.draft(draft, typed, replace(given, places=_places_in(rows, target)))
+        draft.lines += ["", "[csv]", f"nodes = {quoted(rows)}"] if rows else []
         opened, lost = _with_roles(draft, *_open_without_lost(draft))
         case = Case.of(opened)
         _describe(draft, case)
@@ -56,6 +58,13 @@ def start(
     except MapError as error:
         raise MapError(file, *map(_about_the_file, error.details)) from None
     return draft
+
+
+def _places_in(sheet: str | None, target: Path) -> list[list[float]]:
+    """The points of the rows of a CSV file, as the map file `target` would name it."""
+    merger = Merger({"csv": {"nodes": sheet}})
+    rows, _ = add_rows(merger, target, {}, is_flat=False, source_has_nodes=False)
+    return [row.locate() for row in rows]
 
 
 def _open(path: Path, tables: Tables, previous: Map | None) -> Map:

@@ -162,7 +162,7 @@ def test_suggest_writes_to_the_map_file_and_says_what_that_overrides(tmp_path):
     scene = spawns(tmp_path, 12, 38)
     path = with_roles(scene, TEAMS)
     before = scene.path.read_bytes()
-    result = run("suggest", path, "--write", "--only", "resource_access", "--tries", 100)
+    result = run("suggest", path, "--write", "--only", "resource_access")
     assert "overrides" in result.stderr
     assert gamespace.load(path).check("resource_access").status == "pass"
     assert scene.path.read_bytes() == before

@@ -7,6 +7,8 @@ import pytest
 import gamespace
 from gamespace.errors import Cells
 from gamespace.mapfile.level_object import LevelObject
+from gamespace.sources.draft import Choices, Draft
+from gamespace.sources.mesh import MeshTable
 from gamespace.starter.roles import guess_roles
 from tests.support.commands import run
 from tests.support.scenes import Scene, slab
@@ -72,6 +74,15 @@ def test_the_entities_of_a_shooter_level(corpus):
     assert roles["team_ctf_blueflag"] == {"tags": ["objective"], "team": "blue"}
     assert roles["weapon_shotgun"] == {"value": 2}
     assert "info_player_deathmatch" not in roles  # they are for another mode
+
+
+@pytest.mark.parametrize("name", ["oacmpctf1", "oacmpdm5"])
+def test_a_shooters_entities_show_that_z_is_up(corpus, tmp_path, name):
+    with (corpus / "arenas" / name / "entities.csv").open() as file:
+        places = [[float(row[axis]) for axis in "xyz"] for row in csv.DictReader(file)]
+    draft = Draft(tmp_path / "gamespace.toml")
+    MeshTable.draft(draft, str(corpus / "arenas" / name / "level.glb"), Choices(places=places))
+    assert draft.tables["source"]["up"] == "z"
 
 
 def test_init_says_that_it_guessed_and_leaves_out_what_is_off_the_floor(tmp_path):

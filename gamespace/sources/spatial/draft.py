@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from gamespace.sources.navmesh import NavmeshTable
 from gamespace.sources.spatial.models import AXES, read_model
 
 _PERSON = 1.8  # in metres
+_MOST_PLACES = 40  # that are asked which way is up
 # The longest side of a level, and the height of a person in the unit that suits it.
 _UNITS = [(800, "metres", _PERSON), (8000, "inches", 72.0), (math.inf, "centimetres", 180.0)]
 
@@ -20,7 +22,11 @@ _UNITS = [(800, "metres", _PERSON), (8000, "inches", 72.0), (math.inf, "centimet
 def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
     """Writes [source] and a movement profile for a model file, guessing what is not `given`."""
     corners = read_model(draft.path, NavmeshTable(navmesh=typed, up="z")).corners
-    up = given.up or _up(corners, is_gltf=typed.lower().endswith((".glb", ".gltf")))
+    up = (
+        given.up
+        or _up_under(given.places, corners)
+        or _up(corners, is_gltf=typed.lower().endswith((".glb", ".gltf")))
+    )
     corners = corners[..., AXES[up]]
     kind, why = (given.kind, "as asked") if given.kind else _kind(corners, typed)
     width, depth = np.ptp(corners[..., :2], axis=(0, 1))
@@ -70,6 +76,24 @@ def _up(corners: Floats, *, is_gltf: bool) -> str:
     # Walls face each other and cancel out, where floors without undersides do not.
     score = (facing + 3 * np.abs(normals.sum(axis=0))) / (sides + 0.1 * sides.max() + 1e-30)
     return "xyz"[int((score * [0.3, 4 if is_gltf else 1.3, 1]).argmax())]
+
+
+def _up_under(places: Sequence[list[float]], corners: Floats) -> str | None:
+    """The axis along which spawns and pickups stand just over a face, if one clearly is."""
+    points = np.array([place for place in places if len(place) == 3][:_MOST_PLACES])
+    if len(points) < 3:
+        return None
+    lows, highs = corners.min(axis=1), corners.max(axis=1)
+    slack = 1e-3 * np.ptp(corners, axis=(0, 1)).max()
+    drops = np.empty((3, len(points)))
+    for index, point in enumerate(points):
+        within = (lows <= point) & (point <= highs)
+        for axis in range(3):
+            gaps = point[axis] - highs[np.delete(within, axis, axis=1).all(axis=1), axis]
+            drops[axis, index] = gaps[gaps > -slack].min(initial=np.inf)
+    typical = np.median(drops, axis=1).clip(min=slack)
+    best, second = np.argsort(typical)[:2]
+    return "xyz"[best] if 2 * typical[best] < typical[second] else None
 
 
 def _kind(corners: Floats, typed: str) -> tuple[str, str]:
