@@ -14,7 +14,8 @@ from gamespace.mapfile.disk import MEGABYTE, Unreadable, read_bytes
 MOST_BYTES = 128 * MEGABYTE
 MOST_CELLS = 2048 * 2048  # in one layer
 MOST_CELLS_IN_ALL = 8 * MOST_CELLS
-MOST_SHAPES = 100_000  # objects, or collision shapes that do not just fill their cells
+MOST_OBJECTS = 100_000
+MOST_CORNERS = 500_000  # of objects, or of collision shapes that do not just fill their cells
 MOST_EDGES = 1_000_000  # of cells, in the outline of one layer's surface
 
 Pixels = Annotated[float, Field(ge=-1e7, le=1e7)]

@@ -14,7 +14,7 @@ from gamespace.mapfile.level_object import LevelObject
 from gamespace.phrases import listed, suggest
 from gamespace.sources.tiles.files import (
     MOST_CELLS,
-    MOST_SHAPES,
+    MOST_OBJECTS,
     Count,
     Pixels,
     Record,
@@ -107,7 +107,7 @@ class _LayerInstance(Record):
     tiles: list[_Tile] = Field(default_factory=list, alias="gridTiles")
     auto_tiles: list[_Tile] = Field(default_factory=list, alias="autoLayerTiles")
     entities: list[_Entity] = Field(
-        default_factory=list, alias="entityInstances", max_length=MOST_SHAPES
+        default_factory=list, alias="entityInstances", max_length=MOST_OBJECTS
     )
 
 

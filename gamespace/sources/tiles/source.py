@@ -17,7 +17,7 @@ from gamespace.phrases import coordinates, listed
 from gamespace.sources.flat import FlatSource, Outlines
 from gamespace.sources.roles import wildcard
 from gamespace.sources.tiles import TilesTable
-from gamespace.sources.tiles.files import MOST_SHAPES, require_few
+from gamespace.sources.tiles.files import MOST_CORNERS, require_few
 from gamespace.sources.tiles.grid import Grid
 from gamespace.sources.tiles.level import Layer, Patch, TileLevel
 
@@ -99,7 +99,7 @@ class _Painter:
         ignored = [wildcard(one) for one in table.ignore]
         self._pattern = cache(lambda label: next((p for fit, p in names if fit.match(label)), None))
         self._is_ignored = cache(lambda label: any(one.match(label) for one in ignored))
-        self._shapes_made = 0
+        self._corners = 0
         self._unread: dict[str, None] = {}
 
     @property
@@ -149,9 +149,10 @@ class _Painter:
 
     def _copies(self, shape: Any, grid: Grid, cells: Ints) -> Any:
         """A tile's collision shape in each of some cells."""
-        self._shapes_made += len(cells)
-        require_few(self._shapes_made, MOST_SHAPES, "collision shapes")
-        moves = np.repeat(grid.corners(cells), shapely.get_num_coordinates(shape), axis=0)
+        corners = int(shapely.get_num_coordinates(shape))
+        self._corners += len(cells) * (corners - 1)  # an outline ends on its first corner
+        require_few(self._corners, MOST_CORNERS, "corners in its tiles' collision shapes")
+        moves = np.repeat(grid.corners(cells), corners, axis=0)
         return shapely.transform(np.full(len(cells), shape), lambda xy: xy + moves)
 
     def _note_unread(self, layer: Layer, patch: Patch) -> None:

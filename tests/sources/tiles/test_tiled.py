@@ -276,6 +276,13 @@ def test_a_bad_map_is_refused_by_name(tmp_path, text, message):
     assert message in refusal(write(tmp_path, text, source=WALLS))
 
 
+def test_a_shape_that_is_repeated_too_often_is_refused(tmp_path):
+    turns = np.exp(2j * np.pi * np.arange(400) / 400)
+    disc = tileset(collision(polygon(np.c_[turns.real, turns.imag] + 5), id=0))
+    text = tmx(disc, layer("posts", np.ones((40, 40), int)), cells=(40, 40))
+    assert "more than 500,000 corners" in refusal(write(tmp_path, text))
+
+
 def test_damage_never_gives_a_traceback(tmp_path):
     rng = np.random.default_rng(0)
     whole = json.loads((templated(tmp_path) / "level.tmj").read_text())

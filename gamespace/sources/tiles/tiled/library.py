@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamespace.mapfile.disk import Unreadable, beside
-from gamespace.sources.tiles.files import needing, read_json, validated
+from gamespace.sources.tiles.files import MOST_CORNERS, needing, read_json, require_few, validated
 from gamespace.sources.tiles.tiled.records import (
     Object,
     Template,
@@ -39,7 +39,7 @@ class Library:
     """The tilesets and templates of the map at `path`. Its methods raise Unreadable."""
 
     def __init__(self, path: Path, uses: Sequence[TilesetUse]) -> None:
-        self._path = path
+        self._path, self._corners = path, 0
         self._sheets: dict[Path, _Sheet] = {}
         self._templates: dict[Path, Template] = {}
         uses = sorted(uses, key=lambda use: use.firstgid)
@@ -78,7 +78,7 @@ class Library:
     def _object(self, tree: Tree, holder: Path) -> tuple[Object, Path, Template | None]:
         """An object that the file `holder` lists, with its template's path and the template."""
         if not (typed := str(tree.get("template") or "")):
-            return validated(Object, tree), holder, None
+            return self._counted(tree), holder, None
         if (path := beside(holder, typed)) not in self._templates:
             with needing(f"the template {typed}"):
                 self._templates[path] = validated(Template, read_tree(path, "template"))
@@ -92,7 +92,14 @@ class Library:
         tables = [by_name(one.get("properties")) for one in (shared, own)]
         if all(isinstance(table, dict) for table in tables):
             own["properties"] = tables[0] | tables[1]
-        return validated(Object, shared | own), path, template
+        return self._counted(shared | own), path, template
+
+    def _counted(self, tree: Tree) -> Object:
+        """One more use of a shape. Templates and tiles let a small file hold very many."""
+        one = validated(Object, tree)
+        self._corners += len(one.polygon or one.polyline) or 4
+        require_few(self._corners, MOST_CORNERS, "corners in its objects")
+        return one
 
     def _sheet(self, holder: Path, use: TilesetUse) -> _Sheet:
         if not use.source:

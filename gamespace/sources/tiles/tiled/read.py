@@ -109,7 +109,7 @@ class _Reader:
         sizes = [sum(one.width * one.height for one in self._chunks(layer)) for layer in layers]
         require_few(max(sizes, default=0), files.MOST_CELLS, "cells in a layer")
         require_few(sum(sizes), files.MOST_CELLS_IN_ALL, "cells in all its layers")
-        require_few(sum(len(layer.objects) for layer in layers), files.MOST_SHAPES, "objects")
+        require_few(sum(len(layer.objects) for layer in layers), files.MOST_OBJECTS, "objects")
 
     def _chunks(self, layer: records.Layer) -> list[records.Chunk]:
         return chunks_of(layer, is_infinite=self._map.infinite) if layer.type == "tilelayer" else []
@@ -141,7 +141,7 @@ class _Reader:
 
     def _tile_patches(self, leaf: _Leaf, grid: Grid) -> Iterator[Patch]:
         decoded = decoded_cells(leaf.layer, self._chunks(leaf.layer))
-        require_few(len(np.unique(decoded[1])), files.MOST_SHAPES, "kinds of tile in a layer")
+        require_few(len(np.unique(decoded[1])), files.MOST_OBJECTS, "kinds of tile in a layer")
         is_hexagonal = self._map.orientation == "hexagonal"
         for gid, cells in cells_by_value(*decoded):
             tile = self._library.tile(gid)
