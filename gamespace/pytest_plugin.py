@@ -38,7 +38,7 @@ class MapFile(pytest.File):
             file = read_map(self.path).file
         except MapError:
             file = None
-        if file is None or (len(file.teams) < 2 and not file.timings):
+        if file is None or not (len(file.teams) > 1 or file.spawns or file.timings):
             yield MapTest.from_parent(self, name="map", check=None)
             return
         matchups: list[list[str] | None] = [*file.matchups] or [None]

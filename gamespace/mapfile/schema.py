@@ -337,7 +337,8 @@ class MapFile(Table):
     """How far a point may move to reach the floor, in map units. By default 2% of the diagonal of
     the upright box round the floor in play."""
     margin: NotNegative | None = None
-    """The seconds that do not count; by default 2% of the shortest time between rival bases."""
+    """The seconds that do not count; by default 2% of the shortest time between rival bases, or
+    with no teams of the mean time between spawns."""
     asymmetric: bool = False
     """For attack and defence: checks that compare teams run only if they have a table."""
     matchups: list[Annotated[list[Name], Field(min_length=2)]] = Field(default_factory=list)
@@ -403,3 +404,12 @@ class MapFile(Table):
         """The teams that have a base."""
         bases = (node for node in self.nodes.values() if BASE in node.tags)
         return list(dict.fromkeys(node.team for node in bases if node.team))
+
+    @property
+    def spawns(self) -> list[str]:
+        """Where the players of a duel or free-for-all start. A map with teams has none.
+
+        Levels often hold the spawns of both modes, and it takes two spawns to play.
+        """
+        found = [name for name, node in self.nodes.items() if SPAWN in node.tags]
+        return found if len(found) > 1 and not self.teams else []

@@ -70,6 +70,26 @@ class Case:
             return self.map.nodes
         return {node.name: node for node in self.only_nodes}
 
+    @cached_property
+    def spawns(self) -> list[Node]:
+        """Where players start on a map with no teams."""
+        return [self.map.nodes[name] for name in self.map.file.spawns]
+
+    @property
+    def sides(self) -> list[str | None]:
+        """Who plays: the teams, or on a map with only spawns None, which stands for any player."""
+        return [None] if self.spawns else [*self.teams]
+
+    @cached_property
+    def goals(self) -> list[Node]:
+        """What players go for: the resources, the fronts, and the objectives that are in play."""
+        absent = set(self.map.teams) - set(self.teams)
+        return [
+            node
+            for node in self.nodes.values()
+            if node.is_resource or node.is_front or (node.is_objective and node.team not in absent)
+        ]
+
     @property
     def profile(self) -> Profile:
         return self.map.profiles[self.movement]
@@ -108,11 +128,12 @@ class Case:
         return Quantity(length / speed, Unit.SECONDS) if speed else Quantity(length, Unit.WALK)
 
     def narrowed(self, keep: Callable[[Node], bool] | None = None) -> Case:
-        """This case with only the bases and the nodes to `keep`, which hold their indices.
+        """This case with only the bases or spawns and the nodes to `keep`, with their indices.
 
         What is `cached` for it outlasts every edit of the other nodes.
         """
-        nodes = (node for node in self.nodes.values() if node.is_base or (keep and keep(node)))
+        spawns = set(self.spawns)
+        nodes = (n for n in self.nodes.values() if n.is_base or n in spawns or (keep and keep(n)))
         return replace(self, only_nodes=tuple(nodes))
 
     def cached(

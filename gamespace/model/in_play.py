@@ -24,10 +24,10 @@ def triangles_in_play(
 ) -> Bools:
     """The islands that hold a `marked` node, and those that links, jumps and hops lead to.
 
-    If no team has a base, nobody plays yet, and all the floor counts.
+    With no base or spawns, nobody plays yet, and all the floor counts.
     """
     islands = bare.mesh.islands
-    if not file.teams or not islands.any():
+    if not (file.teams or file.spawns) or not islands.any():
         return np.ones(len(islands), np.bool_)
     steps = bare.steps.ends.triangles[np.c_[bare.steps.tails, bare.steps.heads]]
     joins = islands[np.r_[link_ends.triangles.reshape(-1, 2), steps]]

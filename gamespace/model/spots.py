@@ -15,7 +15,7 @@ SAME_SPOT = 1e-7  # of the floor's diagonal
 def spot_leaders(nodes: Sequence[Node], places: Places, diagonal: float) -> Ints:
     """For each node, the index of the one that speaks for its spot, and names its cell.
 
-    That is a base before a resource, the richest first, before a front, a defence and any other
+    That is a base, then an objective, the richest resource, a front, a defence and any other
     marked node. Only between nodes that are alike in all that do their names decide.
     """
     from scipy.spatial import KDTree  # slow to import
@@ -30,8 +30,8 @@ def spot_leaders(nodes: Sequence[Node], places: Places, diagonal: float) -> Ints
 
 
 def _precedence(node: Node) -> tuple[object, ...]:
-    roles = node.is_base, node.value, node.is_front, node.is_defense, node.is_marked, node.weight
-    return *(-role for role in roles), node.name
+    roles = node.is_base, node.is_objective, node.value, node.is_front, node.is_defense
+    return *(-role for role in (*roles, node.is_marked, node.weight)), node.name
 
 
 def merged(nodes: Iterable[Node], leaders: Ints) -> list[Node]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.measures.terms import base_to_base
+from gamespace.checks.measures.terms import base_to_base, spawn_to_spawn
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 
@@ -57,8 +57,15 @@ class Margin:
 
 
 def span(case: Case) -> float:
-    """The shortest walk between rival bases, or the floor's diagonal if there is no such walk."""
-    walk = base_to_base(case) if len(case.teams) > 1 else np.inf
+    """The shortest walk between rival bases, or the floor's diagonal if there is no such walk.
+
+    With no teams it is the mean walk between spawns, since two of those may stand side by side.
+    """
+    walk = np.inf
+    if len(case.teams) > 1:
+        walk = base_to_base(case)
+    elif case.spawns:
+        walk = spawn_to_spawn(case)
     return walk if 0 < walk < np.inf else case.map.diagonal
 
 

@@ -50,6 +50,8 @@ class Check:
     compares: bool = False  # so it is off on an asymmetric map, unless named
     opt_in: bool = False  # off on every map, unless named
     origin: str = ""  # the module of a studio's own check
+    suits_asymmetric: bool = False  # it has a form for an asymmetric map, so it stays on there
+    suits_spawns: bool = False  # it has a form for a map with spawns and no teams
 
 
 _CHECKS: dict[str, Check] = {}
@@ -61,13 +63,16 @@ def check(
     place: int,
     teams: int = 2,
     opt_in: bool = False,
+    suits_asymmetric: bool = False,
+    suits_spawns: bool = False,
 ) -> Callable[[Function], Function]:
     """Makes a function a built-in check, under its own name."""
 
     def register(function: Function) -> Function:
         compares = not issubclass(settings, Absolute)
         name = function.__name__
-        _CHECKS[name] = Check(name, function, settings, place, teams, compares, opt_in)
+        forms = {"suits_asymmetric": suits_asymmetric, "suits_spawns": suits_spawns}
+        _CHECKS[name] = Check(name, function, settings, place, teams, compares, opt_in, "", **forms)
         return function
 
     return register

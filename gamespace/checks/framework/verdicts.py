@@ -22,6 +22,7 @@ from gamespace.phrases import listed, suggest
 from gamespace.progress import announce
 
 _ADD_BASES = 'two teams, each with a node that has tags = ["base"] and a team'
+_ADD_SPAWNS = 'or no teams and two nodes with tags = ["spawn"]'
 
 
 def find(case: Case, check_id: str) -> Check:
@@ -38,8 +39,8 @@ def run(case: Case, check_id: str, overrides: Mapping[str, Any] | None = None) -
     try:
         with in_variant(case.map.variant_name):
             settings = _settings(case, check, overrides or {})
-            if len(case.teams) < check.teams:
-                raise Skip(f"needs {_ADD_BASES}")
+            if len(case.teams) < check.teams and not (check.suits_spawns and case.spawns):
+                raise Skip(f"needs {_ADD_BASES}" + f", {_ADD_SPAWNS}" * check.suits_spawns)
             _require_bases(case)
             announce(f"Checking {check.id}")
             found = check.run(case, settings)
@@ -125,11 +126,11 @@ def worst(results: Iterable[Result]) -> Result:
 
 
 def nothing_to_check(case: Case) -> MapError:
-    if len(case.teams) >= 2:
+    if len(case.teams) >= 2 or case.spawns:
         message = "nothing can be checked; all that apply are turned off"
         return MapError(case.map.path, Problem(message, ("checks",), is_sentence=True))
     has = f"only {case.teams[0]} has a base" if case.teams else "no team has a base"
-    message = f"nothing can be checked, since {has}; add {_ADD_BASES}"
+    message = f"nothing can be checked, since {has}; add {_ADD_BASES}, {_ADD_SPAWNS}"
     return MapError(case.map.path, Problem(message, ("nodes",), is_sentence=True))
 
 
@@ -144,7 +145,7 @@ def _why_off(case: Case, check: Check) -> str | None:
         return None if table.enabled else "turned off in the map file"
     if check.opt_in:
         return f"off unless the map file has [checks.{check.id}]"
-    if check.compares and case.map.file.asymmetric:
+    if check.compares and case.map.file.asymmetric and not check.suits_asymmetric:
         return f"off on an asymmetric map, unless the map file has [checks.{check.id}]"
     return None
 

@@ -45,7 +45,10 @@ def names_of(nodes: Iterable[Node]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(node.name for node in nodes))
 
 
-def bases(case: Case, team: str) -> list[Node]:
+def bases(case: Case, team: str | None) -> list[Node]:
+    """Where a team starts. For None, where the players of a map with no teams do."""
+    if team is None:
+        return case.spawns
     return [node for node in case.nodes.values() if node.is_base and node.team == team]
 
 
@@ -76,7 +79,7 @@ def fronts(case: Case, least: int = 1) -> list[Node]:
     raise Skip(f'needs {"a node" if least == 1 else f"{least} nodes"} with tags = ["front"]')
 
 
-def from_base(case: Case, team: str, nodes: Sequence[Node]) -> Floats:
+def from_base(case: Case, team: str | None, nodes: Sequence[Node]) -> Floats:
     """The walk to each node from the team's nearest base."""
     walks = case.agent(team).distances_from(indices(bases(case, team)))
     return np.asarray(walks[:, indices(nodes)].min(axis=0))
@@ -86,11 +89,20 @@ def from_bases(case: Case, nodes: Sequence[Node]) -> dict[str, Floats]:
     return {team: from_base(case, team, nodes) for team in case.teams}
 
 
-def walk_from_base(case: Case, team: str, node: Node, *, is_fault: bool = False) -> list[Line]:
+def walk_from_base(
+    case: Case, team: str | None, node: Node, *, is_fault: bool = False
+) -> list[Line]:
     """That walk as a line for the picture, if there is one."""
-    agent, homes = case.agent(team), bases(case, team)
-    home = homes[agent.distances_from(indices(homes))[:, node.index].argmin()]
-    walk = agent.walk(home.index, node.index)
+    homes = bases(case, team)
+    home = homes[case.agent(team).distances_from(indices(homes))[:, node.index].argmin()]
+    return walk_line(case, team, home, node, is_fault=is_fault)
+
+
+def walk_line(
+    case: Case, team: str | None, start: Node, end: Node, *, is_fault: bool = False
+) -> list[Line]:
+    """A team's walk between two nodes as a line for the picture, if there is one."""
+    walk = case.agent(team).walk(start.index, end.index)
     return (
         [Line(walk.places.positions, team, str(case.travel(walk.length)), is_fault)] if walk else []
     )
@@ -126,6 +138,13 @@ def _base_to_base(case: Case) -> float:
     return float(walk)
 
 
+def spawn_to_spawn(case: Case) -> float:
+    """On a map with no teams, the mean walk from one spawn to another, or inf if there is none."""
+    walks = case.agent().distances_among(indices(case.spawns))
+    walks = walks[np.isfinite(walks) & ~np.eye(len(walks), dtype=np.bool_)]
+    return float(walks.mean()) if len(walks) else np.inf
+
+
 def meeting_walk(case: Case) -> float:
     """The same walk. Skips the check if there is none."""
     if 0 < (walk := base_to_base(case)) < np.inf:
@@ -138,7 +157,7 @@ def base_places(case: Case, team: str) -> Places:
     return case.agent(team).nodes[indices(bases(case, team))]
 
 
-def base_field(case: Case, team: str, hops: int | None = None) -> DistanceField:
+def base_field(case: Case, team: str | None, hops: int | None = None) -> DistanceField:
     """The team's walks from its nearest base, with all its hops or only so many."""
     agent = case.agent(team)
     return agent.field(indices(bases(case, team)), agent.pathfinder.with_hops(hops))
@@ -172,7 +191,7 @@ def territory_depths(case: Case, patches: Patches) -> Floats:
     Cells are drawn among the marked nodes alone, so the others change nothing.
     """
     nodes = case.merged(node for node in case.nodes.values() if node.is_marked)
-    if all(node.is_base for node in nodes if node.team in case.teams):
+    if all(node.is_base or node.is_objective for node in nodes if node.team in case.teams):
         walks, handicap = patch_walks(case, patches), SAFE
     else:
         anybody, handicap = case.profile.anybody, 0.0

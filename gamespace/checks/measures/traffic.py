@@ -14,10 +14,13 @@ from gamespace.navmesh.mesh import off_centre
 
 
 def route_ends(case: Case, between: str = "marked") -> list[Node]:
+    """The nodes that routes run between: where players start, and what they go for."""
+    in_play = {*case.spawns, *case.goals}
+
     def is_end(node: Node) -> bool:
         if node.is_base:
             return node.team in case.teams
-        return between == "all" or node.is_resource or node.is_front or bool(node.importance)
+        return between == "all" or node in in_play or bool(node.importance)
 
     return case.merged(node for node in case.nodes.values() if is_end(node))
 

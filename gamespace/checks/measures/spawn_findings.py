@@ -1,0 +1,126 @@
+"""What can be wrong with where players spawn. The size of each finding is a difference in walks."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamespace.checks.framework.finding import Finding
+from gamespace.phrases import listed
+from gamespace.units import Quantity
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpawnFinding(Finding):
+    """Its nodes are the spawns that are out of place."""
+
+    walks: tuple[Quantity, Quantity]  # theirs, and the one that it is set against
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {*self.nodes}
+
+    @property
+    def names(self) -> str:
+        return listed(self.nodes, most=4)
+
+    def verb(self, singular: str, plural: str) -> str:
+        return singular if len(self.nodes) == 1 else plural
+
+    @property
+    def figures(self) -> str:
+        return f"({self.walks[0]} against {self.walks[1]})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FarSpawns(SpawnFinding):
+    """Some of a team's spawns are far from the play, though its nearest is not."""
+
+    which: str  # "mean" or "worst"
+
+    @property
+    def identity(self) -> Hashable:
+        return FarSpawns, self.against
+
+    @property
+    def message(self) -> str:
+        if self.size.amount == np.inf:
+            return f"{self.against} has no way into play from {self.names}"
+        return (
+            f"{self.against}'s {self.which} spawn is {self.size.in_full} farther from the play "
+            f"than {self.favours}'s {self.figures}, because of {self.names}"
+        )
+
+    @property
+    def advice(self) -> str:
+        if self.size.amount == np.inf:
+            return f"Open a way out, or move {self.verb('that spawn', 'those spawns')}."
+        return f"Move {self.names} nearer to the play, or spread {self.favours}'s spawns as widely."
+
+
+@dataclass(frozen=True, kw_only=True)
+class FarTeam(FarSpawns):
+    """Even a team's nearest spawn is far, so what has moved may be an objective or a resource."""
+
+    is_symptom = True
+
+    @property
+    def message(self) -> str:
+        return (
+            f"all {self.against}'s spawns are farther from the play than {self.favours}'s, "
+            f"the {self.which} by {self.size.in_full} {self.figures}"
+        )
+
+    @property
+    def advice(self) -> str:
+        return f"Move {self.against}'s spawns nearer to the play, or {self.favours}'s away from it."
+
+
+@dataclass(frozen=True, kw_only=True)
+class PoorSpawns(SpawnFinding):
+    """In a free-for-all, a few spawns are much farther from the value than all the others."""
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} farther from the pickups "
+            f"than any other spawn {self.figures}"
+        )
+
+    @property
+    def advice(self) -> str:
+        return f"Move {self.names} towards the pickups, or put one nearby."
+
+
+@dataclass(frozen=True, kw_only=True)
+class RichSpawns(SpawnFinding):
+    """In a free-for-all, a few spawns are much nearer to the value than all the others."""
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} nearer to the pickups "
+            f"than any other spawn {self.figures}"
+        )
+
+    @property
+    def advice(self) -> str:
+        return f"Move {self.names} away from the pickups, or spread those out."
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoteSpawns(SpawnFinding):
+    """In a free-for-all, a few spawns are much farther from the other players than any other."""
+
+    precedence = 3
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} farther from the other "
+            f"players than any other spawn {self.figures}"
+        )
+
+    @property
+    def advice(self) -> str:
+        return f"Move {self.names} towards the other spawns, or open a shorter way there."

@@ -1,0 +1,163 @@
+"""How well each spawn is placed: a team's several bases, or the starts of a free-for-all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gamespace.arrays import Bools, Floats
+from gamespace.checks.framework.margin import Margin
+from gamespace.checks.framework.registry import Skip
+from gamespace.checks.measures.terms import bases, from_bases, indices, values_of
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.model.sight import AgentSight
+
+HAUL = 1 / 3
+"""The share of all the value that a player who has just spawned is taken to go for."""
+
+
+def walks_into_play(case: Case) -> dict[str, Floats]:
+    """For each team's bases, the mean walk to the objectives, fronts and resources.
+
+    Only places that every team reaches count, each by its importance. If there are none, it is the
+    walk to the nearest rival base, through any gate.
+    """
+    goals = [node for node in case.goals if node.weight]
+    is_shared = np.isfinite(list(from_bases(case, goals).values())).all(axis=0)
+    numbers = np.array(indices(goals), np.int64)[is_shared]
+    weights = np.array([node.weight for node in goals])[is_shared]
+
+    def walks(team: str) -> Floats:
+        homes = indices(bases(case, team))
+        if len(numbers):
+            table = case.agent(team).distances_from(homes)[:, numbers]
+            return np.asarray(np.average(table, axis=1, weights=weights))
+        rivals = [node for other in case.teams if other != team for node in bases(case, other)]
+        table = case.profile.anybody.distances_from(homes)[:, indices(rivals)]
+        return np.asarray(table.min(axis=1))
+
+    found = {team: walks(team) for team in case.teams}
+    if not any(np.isfinite(own).any() for own in found.values()):
+        raise Skip("needs a base from which a rival, an objective or a resource can be reached")
+    return found
+
+
+@dataclass(frozen=True)
+class SpawnFacts:
+    """One spawn of a free-for-all. Its walks are in the map's units."""
+
+    name: str
+    value: float  # within reach
+    to_value: float | None  # None if the map has no resource
+    to_others: float
+    nearest: str | None  # of the other spawns; None if it is cut off from all
+    to_nearest: float
+    sees: list[str] | None  # the nearest first; None if the source has no walls
+
+
+@dataclass(frozen=True)
+class FreeSpawns:
+    """The spawns of a map with no teams. Each array has a row for each, and holds lengths."""
+
+    case: Case
+
+    @cached_property
+    def _walks(self) -> Floats:
+        return self.case.agent().distances_from(indices(self.case.spawns))
+
+    @cached_property
+    def resources(self) -> list[Node]:
+        """Those that some spawn reaches. The rest are for `connected` to report."""
+        is_reached = np.isfinite(self._walks).any(axis=0)
+        return [node for node in self.case.goals if node.is_resource and is_reached[node.index]]
+
+    @cached_property
+    def to_resources(self) -> Floats:
+        return self._walks[:, indices(self.resources)]
+
+    @cached_property
+    def apart(self) -> Floats:
+        """The walk between each two spawns, in the shorter direction. To itself it is inf."""
+        walks = self._walks[:, indices(self.case.spawns)]
+        walks = np.minimum(walks, walks.T)
+        np.fill_diagonal(walks, np.inf)
+        return walks
+
+    @cached_property
+    def to_others(self) -> Floats:
+        """The mean walk to the other spawns that it is joined to, or inf if there are none."""
+        is_joined = np.isfinite(self.apart)
+        means = self.apart.sum(axis=1, where=is_joined) / is_joined.sum(axis=1).clip(min=1)
+        return np.where(is_joined.any(axis=1), means, np.inf)
+
+    @cached_property
+    def to_value(self) -> Floats:
+        """The mean walk to the nearest `HAUL` of all the value. There must be a resource."""
+        order, worth = self.to_resources.argsort(axis=1), values_of(self.resources)
+        taken = (worth[order].cumsum(axis=1) / (HAUL * worth.sum())).clip(max=1)
+        parts = np.diff(taken, axis=1, prepend=0).round(12)
+        walks = np.take_along_axis(self.to_resources, order, axis=1)
+        return np.asarray((np.where(parts > 0, walks, 0) * parts).sum(axis=1))
+
+    def value_within(self, reach: float) -> Floats:
+        """The value within a walk. Farther out it fades, to nothing at twice that."""
+        return np.asarray((2 - self.to_resources / reach).clip(0, 1) @ values_of(self.resources))
+
+    def ranked(self, reach: float) -> list[SpawnFacts]:
+        """The spawn with the most value in reach is first, and of equals the most central."""
+        names, values = [node.name for node in self.case.spawns], self.value_within(reach)
+        seen, facts = mutual_sight(self.case, self.case.spawns), []
+        for at, walks in enumerate(self.apart):
+            others = np.argsort(walks, kind="stable")
+            facts.append(
+                SpawnFacts(
+                    names[at],
+                    float(values[at]),
+                    float(self.to_value[at]) if self.resources else None,
+                    float(self.to_others[at]),
+                    names[others[0]] if walks.min() < np.inf else None,
+                    float(walks.min()),
+                    None if seen is None else [names[other] for other in others[seen[at, others]]],
+                )
+            )
+        return sorted(facts, key=lambda one: (-round(one.value, 9), one.to_value or one.to_others))
+
+
+@dataclass(frozen=True)
+class Break:
+    """A few spawns whose walks are all much longer, or all much shorter, than any other's."""
+
+    gap: float = 0.0
+    outliers: tuple[int, ...] = ()  # the most extreme first
+    next_in_line: int = 0  # of the other spawns, the one that is most like them
+
+
+def widest_break(walks: Floats, factor: float, margin: Margin, *, is_far: bool) -> Break:
+    """Finds the widest break between fewer than half of the spawns, or just one, and the rest.
+
+    Its gap is the share of the longer walk that lies beyond `factor` times the shorter, and beyond
+    the margin. Spawns with no way are left out.
+
+    >>> widest_break(np.array([10.0, 50, 12, 11, 60]), 2, Margin(1.0), is_far=True)
+    Break(gap=0.5, outliers=(4, 1), next_in_line=2)
+    """
+    order = [int(at) for at in np.argsort(-walks if is_far else walks, kind="stable")]
+    order = [at for at in order if walks[at] < np.inf]
+    widest = Break()
+    for count in range(1, min(max((len(order) + 1) // 2, 2), len(order))):
+        short, long = np.sort(walks[order[count - 1 : count + 1]]).clip(min=margin.shortest_walk)
+        if (gap := float(margin.excess(long - factor * short) / long)) > widest.gap:
+            widest = Break(gap, tuple(order[:count]), order[count])
+    return widest
+
+
+def mutual_sight(case: Case, nodes: list[Node]) -> Bools | None:
+    """Which of some nodes see each other, or None if the source has no walls."""
+    if case.map.sight is None:
+        return None
+    sight, places = AgentSight(case.profile), case.map.node_places[indices(nodes)]
+    seen = np.zeros((len(nodes), len(nodes)), np.bool_)
+    for at in range(1, len(nodes)):
+        seen[at, :at] = sight.sees(places[at], places[np.arange(at)])
+    return seen | seen.T
