@@ -21,7 +21,7 @@ from gamespace.checks.measures.spawn_findings import (
     RichSpawns,
     SpawnFinding,
 )
-from gamespace.checks.measures.spawns import FreeSpawns, SpawnFacts, walks_into_play, widest_break
+from gamespace.checks.measures.spawns import FreeSpawns, SpawnFacts, walks_to_action, widest_break
 from gamespace.checks.measures.terms import bases, names_of, spot
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
@@ -40,16 +40,16 @@ class SpawnSettings(Rough):
 
 @check(SpawnSettings, place=6, suits_spawns=True)
 def spawn_balance(case: Case, settings: SpawnSettings) -> Measurement:
-    """The teams' spawns are as near to the play or, with no teams, no spawn is a clear outlier."""
+    """The teams' spawns are as near to the action or, with no teams, no spawn is a clear outlier."""
     return _between_teams(case, settings) if case.teams else _between_spawns(case, settings)
 
 
 def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
-    """Compares the teams' mean walks into play, and their worst. The wider gap counts."""
+    """Compares the teams' mean walks to the action, and their worst. The wider gap counts."""
     homes = {team: bases(case, team) for team in case.teams}
     if all(len(own) == 1 for own in homes.values()):
         raise Skip('needs a team with several bases, or else no teams and nodes tagged "spawn"')
-    walks, margin = walks_into_play(case), Margin.of(case, settings)
+    walks, margin = walks_to_action(case), Margin.of(case, settings)
     # A spawn with no way out is the worst, and must not hide the others from the mean.
     means = {team: np.mean([w for w in own if w < np.inf] or np.inf) for team, own in walks.items()}
     worsts = {team: own.max() for team, own in walks.items()}
@@ -97,7 +97,7 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
         found,
         found.sentence(
             "{finding}, a gap of {gap}",
-            "{all} teams' spawns are {about}as near to the play",
+            "{all} teams' spawns are {about}as near to the action",
             case.travel,
         ),
         [finding(team) for team in found.trailing(settings.tolerance)],

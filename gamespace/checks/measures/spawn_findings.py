@@ -34,7 +34,7 @@ class SpawnFinding(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class FarSpawns(SpawnFinding):
-    """Some of a team's spawns are far from the play, though its nearest is not."""
+    """Some of a team's spawns are far from the action, though its nearest is not."""
 
     which: str  # "mean" or "worst"
 
@@ -45,9 +45,9 @@ class FarSpawns(SpawnFinding):
     @property
     def message(self) -> str:
         if self.size.amount == np.inf:
-            return f"{self.against} has no way into play from {self.names}"
+            return f"{self.against} has no way to the action from {self.names}"
         return (
-            f"{self.against}'s {self.which} spawn is {self.size.in_full} farther from the play "
+            f"{self.against}'s {self.which} spawn is {self.size.in_full} farther from the action "
             f"than {self.favours}'s {self.figures}, because of {self.names}"
         )
 
@@ -55,7 +55,7 @@ class FarSpawns(SpawnFinding):
     def advice(self) -> str:
         if self.size.amount == np.inf:
             return f"Open a way out, or move {self.verb('that spawn', 'those spawns')}."
-        return f"Move {self.names} nearer to the play, or spread {self.favours}'s spawns as widely."
+        return f"Move {self.names} nearer to the action, or spread {self.favours}'s spawns as widely."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,13 +67,13 @@ class FarTeam(FarSpawns):
     @property
     def message(self) -> str:
         return (
-            f"all {self.against}'s spawns are farther from the play than {self.favours}'s, "
+            f"all {self.against}'s spawns are farther from the action than {self.favours}'s, "
             f"the {self.which} by {self.size.in_full} {self.figures}"
         )
 
     @property
     def advice(self) -> str:
-        return f"Move {self.against}'s spawns nearer to the play, or {self.favours}'s away from it."
+        return f"Move {self.against}'s spawns nearer to the action, or {self.favours}'s away from it."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ HAUL = 1 / 3
 """The share of all the value that a player who has just spawned is taken to go for."""
 
 
-def walks_into_play(case: Case) -> dict[str, Floats]:
+def walks_to_action(case: Case) -> dict[str, Floats]:
     """For each team's bases, the mean walk to the objectives, fronts and resources.
 
     Only places that every team reaches count, each by its importance. If there are none, it is the

@@ -176,7 +176,7 @@ def floor_walks(case: Case, places: Places) -> Floats:
 
 def patch_walks(case: Case, patches: Patches) -> Floats:
     """`floor_walks` to each patch, which are measured only once."""
-    return np.array([base_field(case, team).over(patches) for team in case.teams])
+    return np.array([base_field(case, team).over(patches) for team in case.sides])
 
 
 def territories(case: Case, patches: Patches) -> Ints:

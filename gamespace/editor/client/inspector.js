@@ -1,6 +1,6 @@
 // The forms for what is selected: a node, a link or an area.
 
-const MEANINGFUL_TAGS = ["base", "front", "defense"];
+const MEANINGFUL_TAGS = ["base", "spawn", "objective", "front", "defense"];
 
 function nodeForm(editor, node) {
   // The form outlasts its edits, and a rename may still be on its way.

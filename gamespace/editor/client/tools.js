@@ -27,7 +27,7 @@ function makeTools(editor) {
     kind: "base",
     value: 1,
     team: null,
-    owner: () => place.team ?? teamFor(place.kind, editor.state),
+    owner: () => place.team ?? (place.kind === "objective" ? null : teamFor(place.kind, editor.state)),
     click(click) {
       if (click.node !== undefined) return editor.select({ node: click.node });
       const { kind, value, team: typed } = place;
@@ -35,7 +35,9 @@ function makeTools(editor) {
       return editor.do("add_node", () => {
         const team = typed ?? teamFor(kind, editor.server.state);
         const owned = { team, tags: [kind] };
-        const keys = { base: owned, defense: owned, front: { tags: [kind] }, resource: { value } }[kind];
+        const tagged = { tags: [kind] };
+        const objective = typed ? owned : tagged;
+        const keys = { base: owned, defense: owned, objective, spawn: tagged, front: tagged, resource: { value } }[kind];
         return { stem: keys === owned ? `${team}_${kind}` : kind, at: spotOf(click), keys: keys ?? {} };
       });
     },
@@ -46,8 +48,8 @@ function makeTools(editor) {
           editor.drawPanel();
         });
       return [
-        h("div", { class: "kinds" }, ["base", "resource", "front", "defense", "node"].map(choice)),
-        ["base", "defense"].includes(place.kind) &&
+        h("div", { class: "kinds" }, ["base", "spawn", "objective", "resource", "front", "defense", "node"].map(choice)),
+        ["base", "objective", "defense"].includes(place.kind) &&
           teamField(editor.state.teams, place.owner(), (team) => (place.team = team)),
         place.kind === "resource" && numberField("Value", place.value, (n) => (place.value = n)),
         hint("Click the floor to place one."),

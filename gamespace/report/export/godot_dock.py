@@ -32,6 +32,7 @@ from gamespace.report.looks import colours_of, size_of, stressed
 from gamespace.report.outcome import Outcome
 from gamespace.report.raster import greatest
 from gamespace.report.shapes import lengths_along, positions_along, vertices
+from gamespace.report.symbols import symbol_lines
 from gamespace.report.text.causes import team_ranking, what_it_fails
 
 FORMAT = 1
@@ -42,6 +43,7 @@ Shapes = dict[str, Any]
 _SHADING_EDGE, _SPOT = 1 / 80, 0.02
 _ARROWHEAD = 0.008  # its length, likewise
 _HEAT = [palette.HEAT[0] + "00", *map(add, palette.HEAT, ["90", "c0", "d8", "e8"])]  # with opacity
+_SYMBOLS = LineStyle(colour=palette.FLOOR, width=2)
 _CELL_OPACITIES = (0x38, 0x70, 0x54, 0x8C, 0x20)
 
 
@@ -128,6 +130,10 @@ class _Painter:
             if drawing.cells is not None:
                 switch |= {"button": "Borders", "about": "Where two cells meet."}
                 found["borders"] = switch | self._borders(drawing.cells)
+        if symbols := symbol_lines(self.case):
+            about = "The objectives and spawns, also those that roles make of plain nodes."
+            switch = {"button": "Flags and spawns", "about": about, "starts_on": True}
+            found["symbols"] = switch | self._drawing(Drawing(symbols), _SYMBOLS)
         return found
 
     def cause(self, result: Result, blamed: list[str]) -> Shapes:

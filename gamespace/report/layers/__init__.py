@@ -11,6 +11,8 @@ NAMES = [
     "travel",
     "traffic",
     "routes",
+    "objectives",
+    "spawns",
     "links",
     "ganks",
     "chokepoints",

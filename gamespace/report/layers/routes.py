@@ -11,11 +11,11 @@ _MOST_RESOURCES = 6
 
 
 def draw(case: Case) -> Drawing:
-    if not ((goals := _goals(case)) and case.teams):
+    if not ((goals := _goals(case)) and case.sides):
         raise Skip("needs a base, and a resource or a front")
     lines = [
         Line(line.positions, team)
-        for team in case.teams
+        for team in case.sides
         for goal in goals
         for line in walk_from_base(case, team, goal)
     ]
@@ -23,17 +23,19 @@ def draw(case: Case) -> Drawing:
 
 
 def _goals(case: Case) -> list[Node]:
-    """The fronts and the most valuable resources. Those of equal value are shown all or none."""
-    goals = [node for node in case.nodes.values() if node.is_resource or node.is_front]
+    """The objectives, fronts and dearest resources. Those of equal value are shown all or none."""
+    goals = case.goals
     worth = sorted((node.value for node in goals), reverse=True)
     least = worth[_MOST_RESOURCES] if len(worth) > _MOST_RESOURCES else 0
-    return [node for node in goals if node.is_front or node.value > least] or goals
+    return [
+        node for node in goals if node.is_objective or node.is_front or node.value > least
+    ] or goals
 
 
 LAYER = Layer(
     button="Routes",
     title="Routes from the bases",
-    about="Each team's shortest walks to the fronts and the most valuable resources.",
+    about="Each team's shortest walks to the objectives, fronts and dearest resources.",
     draw=draw,
     style=LineStyle("route", width=1.8),
     starts_on=True,

@@ -22,7 +22,7 @@ def draw(case: Case) -> Drawing:
 LAYER = Layer(
     button="Traffic",
     title="Traffic",
-    about="Where routes between bases, resources and fronts run. Darker is busier.",
+    about="Where routes between spawns, objectives, resources and fronts run. Darker is busier.",
     draw=draw,
     covers_floor=True,
 )

@@ -9,12 +9,14 @@ from gamespace.report.raster import greatest
 
 def draw(case: Case, team: str | None = None) -> Drawing:
     """The walk from a team's base, or from the nearest of all. The teams share one scale."""
-    require_teams(case, 1)
+    if not case.spawns:
+        require_teams(case, 1)
     patches = case.profile.patches()
     walks = patch_walks(case, patches) / case.speed
     unit = "seconds" if case.profile.movement.speed else "units"
     if team is None:
-        return Drawing(shading=Shading(patches, walks.min(axis=0), f"{unit} from the nearest base"))
+        title = f"{unit} from the nearest {'spawn' if case.spawns else 'base'}"
+        return Drawing(shading=Shading(patches, walks.min(axis=0), title))
     own = walks[case.teams.index(team)]
     return Drawing(shading=Shading(patches, own, f"{unit} from {team}'s base", top=greatest(walks)))
 

@@ -23,7 +23,7 @@ from gamespace.model.link import Link
 from gamespace.model.node import Node
 from gamespace.navmesh import NavMesh
 from gamespace.navmesh.mesh import Cut
-from gamespace.report import cells, palette, shapes
+from gamespace.report import cells, palette, shapes, symbols
 from gamespace.report.layers.layer import WALKS, LineStyle
 from gamespace.report.links import bundles
 from gamespace.report.looks import colours_of, surface_look
@@ -44,13 +44,15 @@ class Mark(NamedTuple):
     """How one kind of node is drawn: a matplotlib marker, and its size in points."""
 
     kind: str
-    marker: str
+    marker: str | Path
     size: float
     colour: str  # where no team owns it
 
 
 MARKS = (
     Mark("base", "s", 10, "white"),
+    Mark("objective", Path(symbols.FLAG, closed=True), 15, "white"),
+    Mark("spawn", Path(symbols.PAWN, closed=True), 11, "white"),
     Mark("front", "X", 9, "white"),
     Mark("resource", "D", 6, palette.RESOURCE),
     Mark("defense", "^", 6, "white"),
@@ -60,7 +62,8 @@ MARKS = (
 
 
 def mark_of(node: Node) -> Mark:
-    return MARKS[[node.is_base, node.is_front, node.is_resource, node.is_defense, True].index(True)]
+    roles = node.is_base, node.is_objective, node.is_spawn, node.is_front, node.is_resource
+    return MARKS[[*roles, node.is_defense, True].index(True)]
 
 
 class Canvas:
@@ -141,15 +144,18 @@ class Canvas:
             colour = palette.RESOURCE if node.is_resource else mark.colour
             fill, rim = self.colours.get(node.team or "", colour), 0 if is_plain else 0.6
             layer = 7 + 1 / mark.size  # where nodes share a spot, the smaller mark is on top
-            self.axes.plot(
-                *at[:2], mark.marker, ms=mark.size, mfc=fill, mec=palette.INK, mew=rim, zorder=layer
-            )
+            look: dict[str, Any] = {"marker": mark.marker, "ms": mark.size, "mfc": fill}
+            self.axes.plot(*at[:2], mec=palette.INK, mew=rim, zorder=layer, **look)
             if node.name in stressed:
                 halo = to_rgba(palette.FAULT, 0.22)
                 self.axes.plot(*at[:2], "o", ms=mark.size + 14, mfc=halo, mew=0, zorder=4)
             if not is_plain:
                 self.labels.marks.append(at)
-            if node.name in stressed or name_all or (names and rank < 3):
+            if (
+                node.name in stressed
+                or name_all
+                or (names and mark.kind not in ("defense", "node"))
+            ):
                 self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
 
     def draw(self, drawing: Drawing, style: LineStyle = WALKS) -> None:

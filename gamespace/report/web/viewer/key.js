@@ -35,7 +35,7 @@ function drawKey(board, ...controls) {
   const kinds = Object.keys(SHAPES).filter((kind) => nodes.some((node) => kindOf(node) === kind));
   const mark = (kind) => {
     const owners = inPlay(nodes.filter((node) => kindOf(node) === kind)).map(({ name }) => name);
-    const each = ["base", "defense"].includes(kind) && owners.length ? owners : [null];
+    const each = ["base", "objective", "defense"].includes(kind) && owners.length ? owners : [null];
     const words = kind === "base" ? `base of ${owners.join(", ")}` : kind;
     return entry(each.map((team) => teams.symbol(kind, team)), words);
   };

@@ -6,6 +6,8 @@ const HEAT = ["#fdf6e0", "#fde3a0", "#f9b65e", "#ee7c47", "#cf4a55", "#96306b"];
 
 const SHAPES = {
   base: { path: "M-6-9H6q3 0 3 3V6q0 3-3 3H-6q-3 0-3-3V-6q0-3 3-3Z", reach: 10 },
+  objective: { path: "M-7 10V-10H-4.5L10-4-4.5 2V10Z", reach: 10 },
+  spawn: { path: "M-5.5 8H5.5L1.9-.9A3.8 3.8 0 1 0-1.9-.9Z", reach: 8 },
   front: { path: "M-4-7 0-3 4-7 7-4 3 0 7 4 4 7 0 3-4 7-7 4-3 0-7-4Z", reach: 8 },
   resource: { path: "M0-7 7 0 0 7-7 0Z", reach: 7 },
   defense: { path: "M0-6.5 6.5 5H-6.5Z", reach: 6 },
@@ -15,6 +17,8 @@ const SHAPES = {
 function kindOf(node) {
   const has = (tag) => (node.tags ?? []).includes(tag);
   if (has("base")) return "base";
+  if (has("objective")) return "objective";
+  if (has("spawn")) return "spawn";
   if (has("front")) return "front";
   if (node.value > 0) return "resource";
   return has("defense") ? "defense" : "node";
@@ -77,7 +81,7 @@ class Teams {
       { class: `symbol ${kind}`, viewBox: "-12 -12 24 24", "aria-hidden": true },
       svg("path", { d: SHAPES[kind].path, fill: this.colour(team, plain) }),
       kind === "base" && team && svg("text", { y: 4 }, [...team][0].toUpperCase()),
-      hasPip && svg("circle", { r: 1.7, cy: kind === "defense" ? 1 : 0, fill: "white" }),
+      hasPip && svg("circle", { r: 1.7, cy: { defense: 1, objective: -4 }[kind] ?? 0, fill: "white" }),
     );
   }
 }

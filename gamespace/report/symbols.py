@@ -1,0 +1,44 @@
+"""The outlines of a flag and of a spawn, for the pictures and the Godot overlay.
+
+Each is a closed polygon that is 2 high, centred on the origin, with y up. It stands on its
+first edge.
+"""
+
+import numpy as np
+
+from gamespace.arrays import Floats, as_xy
+from gamespace.checks.framework.drawing import Line
+from gamespace.checks.measures.terms import spot
+from gamespace.model.case import Case
+
+FLAG: Floats = np.array(
+    [(-0.7, -1), (-0.45, -1), (-0.45, -0.2), (1, 0.4), (-0.45, 1), (-0.7, 1), (-0.7, -1)]
+)
+
+_HEAD = as_xy(0.52j + 0.48 * np.exp(1j * np.radians(np.linspace(-60, 240, 13))))
+PAWN: Floats = np.vstack([[(-0.7, -1), (0.7, -1)], _HEAD, [(-0.7, -1)]])
+
+_HEIGHT = 0.03  # of the floor's diagonal, where the agent has no height
+
+
+def symbol_lines(case: Case) -> list[Line]:
+    """A flag on each objective and a pawn on each spawn or base, if the map has a game mode.
+
+    In a level they stand upright, on two planes so that they show from every side.
+    """
+    nodes = case.nodes.values()
+    if not any(node.is_objective or node.is_spawn for node in nodes):
+        return []
+    half = (case.profile.movement.height or _HEIGHT * case.map.diagonal) / 2
+    planes = np.array([[(1, 0, 0), (0, -1 if case.map.level.y_points_down else 1, 0)]])
+    if case.map.dimensions == 3:
+        planes = np.array([[(1, 0, 0), (0, 0, 1)], [(0, 1, 0), (0, 0, 1)]])
+    lines = []
+    for node in nodes:
+        if node.is_objective or node.is_spawn or node.is_base:
+            outline, size = (FLAG, 1.5 * half) if node.is_objective else (PAWN, half)
+            foot = outline[:2].mean(axis=0)
+            lines += [
+                Line(spot(case, node) + size * (outline - foot) @ p, node.team) for p in planes
+            ]
+    return lines
