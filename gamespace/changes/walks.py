@@ -4,13 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import permutations
 
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import from_base, names_of
 from gamespace.checks.resource_priority import PrioritySettings
-from gamespace.model import queries
 from gamespace.model.case import Case
 
 _SLIGHT = 1e-4  # the share by which a walk may change unreported
@@ -18,9 +16,9 @@ _SLIGHT = 1e-4  # the share by which a walk may change unreported
 
 @dataclass(frozen=True)
 class WalkChange:
-    """A team's walk from its nearest base to a node, or from one front to another."""
+    """A team's walk from its nearest base to a node, or between two nodes such as fronts."""
 
-    team: str
+    team: str | None  # None on a map with only spawns
     start: str | None  # None for the base
     goal: str
     before: float  # in the map's units; inf where there is no way
@@ -63,15 +61,15 @@ def walk_changes(old: Case, new: Case) -> Iterator[WalkChange]:
     # A bake moves a little when anything in the level does.
     noise = max(case.map.resolution / 2 if case.map.level.is_baked else 0 for case in (old, new))
     same = partial(math.isclose, rel_tol=_SLIGHT, abs_tol=noise)
-    for team in (team for team in new.teams if team in old.teams):
+    for team in (team for team in new.sides if team in old.sides):
         before, after = _walks(old, team), _walks(new, team)
         for start, goal in (ends for ends in after if ends in before):
             was, now = before[start, goal], after[start, goal]
             if same(was, now) and not (is_retimed and 0 < now < math.inf):
                 continue
             # One line is enough for a walk that is alike in both directions.
-            is_way_back = start is not None and start > goal
             back = goal, start or ""
+            is_way_back = start is not None and start > goal and back in before and back in after
             if is_way_back and same(was, before[back]) and same(now, after[back]):
                 continue
             took, takes = (
@@ -96,15 +94,21 @@ def handovers(old: Case, new: Case) -> Iterator[Handover]:
                 yield Handover(name, new.nodes[name].value, before[name], team, *where)
 
 
-def _walks(case: Case, team: str) -> dict[tuple[str | None, str], float]:
-    """The lengths of a team's walks, by start and goal. A start of None is its nearest base."""
-    nodes = list(case.nodes.values())
-    walks: dict[tuple[str | None, str], float] = {
-        (None, node.name): float(length)
-        for node, length in zip(nodes, from_base(case, team, nodes), strict=True)
-    }
-    for start, goal in permutations((node for node in nodes if node.is_front), 2):
-        walks[start.name, goal.name] = queries.distance(case, start, goal, team)
+def _walks(case: Case, team: str | None) -> dict[tuple[str | None, str], float]:
+    """The lengths of a team's walks, by start and goal. A start of None is its nearest base.
+
+    With no teams, each spawn is a start of its own.
+    """
+    nodes, walks = list(case.nodes.values()), dict[tuple[str | None, str], float]()
+    if team is None:
+        starts, goals = case.spawns, case.goals or case.spawns
+    else:
+        starts = goals = [node for node in nodes if node.is_front or node.is_objective]
+        lengths = from_base(case, team, nodes).tolist()
+        walks = {(None, node.name): length for node, length in zip(nodes, lengths, strict=True)}
+    for start in starts:
+        row = case.agent(team).distances_from([start.index])[0]
+        walks |= {(start.name, end.name): float(row[end.index]) for end in goals if end != start}
     return walks
 
 

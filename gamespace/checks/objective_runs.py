@@ -13,7 +13,7 @@ from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings, widest
 from gamespace.checks.measures.run_findings import AttackersFirst, NothingToDefend, uneven_run
 from gamespace.checks.measures.runs import Leg, Run, Site, objectives, runs_of, shortest_run, sites
-from gamespace.checks.measures.terms import names_of
+from gamespace.checks.measures.terms import finite_mean, names_of
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
@@ -47,7 +47,8 @@ def objective_runs(case: Case, settings: RunSettings) -> Measurement:
             favours=idle[0],
             against=owned[0].team,
         )
-        return Measurement(Sentence("{finding}"), 1.0, [finding], table=_site_table(case))
+        summary, table = Sentence("{finding}"), _site_table(case)
+        return Measurement(summary, 1.0, [finding], favours=finding.favours, table=table)
     return _equal_runs(case, margin, settings.tolerance)
 
 
@@ -63,8 +64,8 @@ def _equal_runs(case: Case, margin: Margin, tolerance: float) -> Measurement:
     }
     values = {team: float(np.mean(walks)) for team, walks in outward.items()}
     # A defence of 1 s against 2 s is no gap of a half, so every gap is a share of the attack.
-    scale = max(np.mean([w for w in walks if w < np.inf] or 0) for walks in outward.values())
-    scale = max(float(scale), margin.shortest_walk)
+    means = [finite_mean(np.array(walks)) for walks in outward.values()]
+    scale = max([margin.shortest_walk, *(mean for mean in means if mean < np.inf)])
 
     def heat(leg: Leg, entrants: dict[str, Run]) -> _Heat:
         walks = {team: run.length for team, run in entrants.items()}

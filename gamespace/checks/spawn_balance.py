@@ -22,7 +22,7 @@ from gamespace.checks.measures.spawn_findings import (
     SpawnFinding,
 )
 from gamespace.checks.measures.spawns import FreeSpawns, SpawnFacts, walks_to_action, widest_break
-from gamespace.checks.measures.terms import bases, names_of, spot
+from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -35,12 +35,12 @@ class SpawnSettings(Rough):
     """With no teams, the seconds within which value is in reach. By default a third of the mean
     time between two spawns."""
     outlier: Annotated[float, Field(ge=1, le=100)] = 2
-    """With no teams, the factor by which a spawn's walk may differ from the next spawn's."""
+    """With no teams, a factor: how many times as long one spawn's walk may be as the next's."""
 
 
 @check(SpawnSettings, place=6, suits_spawns=True)
 def spawn_balance(case: Case, settings: SpawnSettings) -> Measurement:
-    """The teams' spawns are as near to the action or, with no teams, no spawn is a clear outlier."""
+    """The teams' spawns are as near to the action or, with no teams, none is a clear outlier."""
     return _between_teams(case, settings) if case.teams else _between_spawns(case, settings)
 
 
@@ -51,8 +51,8 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
         raise Skip('needs a team with several bases, or else no teams and nodes tagged "spawn"')
     walks, margin = walks_to_action(case), Margin.of(case, settings)
     # A spawn with no way out is the worst, and must not hide the others from the mean.
-    means = {team: np.mean([w for w in own if w < np.inf] or np.inf) for team, own in walks.items()}
-    worsts = {team: own.max() for team, own in walks.items()}
+    means = {team: finite_mean(own) for team, own in walks.items()}
+    worsts = {team: float(own.max()) for team, own in walks.items()}
 
     def standings(values: dict[str, float]) -> Standings:
         def lead(one: str, other: str) -> float:
@@ -66,7 +66,7 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
 
     def finding(team: str) -> FarSpawns:
         best, behind = found.best, found.values[team] - found.values[found.best]
-        is_far = margin.excess(walks[team].clip(max=1e100) - worsts[best].clip(max=1e100)) > 0
+        is_far = margin.excess(walks[team].clip(max=1e100) - min(worsts[best], 1e100)) > 0
         is_far = is_far if is_far.any() else walks[team] > means[best]
         order = np.argsort(-walks[team], kind="stable")
         is_whole_team = walks[team].min() > walks[best].min() + behind / 2

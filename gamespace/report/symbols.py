@@ -6,7 +6,7 @@ first edge.
 
 import numpy as np
 
-from gamespace.arrays import Floats, as_xy
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Line
 from gamespace.checks.measures.terms import spot
 from gamespace.model.case import Case
@@ -15,7 +15,8 @@ FLAG: Floats = np.array(
     [(-0.7, -1), (-0.45, -1), (-0.45, -0.2), (1, 0.4), (-0.45, 1), (-0.7, 1), (-0.7, -1)]
 )
 
-_HEAD = as_xy(0.52j + 0.48 * np.exp(1j * np.radians(np.linspace(-60, 240, 13))))
+_TURNS = np.radians(np.linspace(-60, 240, 13))
+_HEAD = np.c_[0.48 * np.cos(_TURNS), 0.52 + 0.48 * np.sin(_TURNS)]
 PAWN: Floats = np.vstack([[(-0.7, -1), (0.7, -1)], _HEAD, [(-0.7, -1)]])
 
 _HEIGHT = 0.03  # of the floor's diagonal, where the agent has no height

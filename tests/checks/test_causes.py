@@ -36,7 +36,7 @@ def causes(folder):
 def test_a_fair_map_has_no_cause_and_lists_nothing(maps):
     lines = run("check", field(maps)).stdout.splitlines()
     assert lines[0].startswith("map0 is fair")
-    assert lines[1:] == ["", "8 checks pass. 10 do not apply; --verbose lists them."]
+    assert lines[1:] == ["", "8 checks pass. 12 do not apply; --verbose lists them."]
 
 
 def test_a_deleted_resource_is_one_cause(maps):

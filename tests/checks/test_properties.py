@@ -67,7 +67,7 @@ def sizes(result, scale):
 @pytest.mark.parametrize("symmetry", SYMMETRIES)
 def test_a_symmetric_map_treats_all_teams_alike_in_every_check(maps, symmetry, draw, radius):
     seed = 4 * list(SYMMETRIES).index(symmetry) + 2 * radius + draw
-    found = results(symmetric(symmetry, seed, radius), maps)
+    found = results(symmetric(symmetry, seed, radius).with_game_mode(), maps)
     comparing = [name for name in found if not issubclass(all_checks()[name].settings, Absolute)]
     assert {name: (found[name].gap, found[name].favours) for name in comparing} == dict.fromkeys(
         comparing, (0, None)
@@ -84,7 +84,7 @@ def test_a_symmetric_map_treats_all_teams_alike_in_every_check(maps, symmetry, d
 
 @pytest.mark.parametrize(("symmetry", "seed"), [("half turn", 6), ("mirror", 7)])
 def test_chains_of_teleports_that_tie_favour_nobody(maps, symmetry, seed):
-    sketch = symmetric(symmetry, seed)
+    sketch = symmetric(symmetry, seed).with_game_mode()
     stations = [sketch.nodes[name]["at"] for name in ("blue_camp", "red_camp", "middle")]
     links = sketch.links + [{"from": a, "to": b} for a, b in combinations(stations, 2)]
     found = results(replace(sketch, links=[link | {"length": 0} for link in links]), maps)
@@ -100,7 +100,7 @@ def test_chains_of_teleports_that_tie_favour_nobody(maps, symmetry, seed):
 )
 def unfair(request, tmp_path_factory):
     """A map with real gaps, and its results."""
-    sketch = symmetric(*request.param).lopsided(request.param[1])
+    sketch = symmetric(*request.param).with_game_mode().lopsided(request.param[1])
     found = results(sketch, MapMaker(tmp_path_factory.mktemp("unfair")))
     assert sum(bool(result.gap) for result in found.values()) >= 3
     assert [name for name in ASKED_FOR if not found[name].findings] == []

@@ -14,6 +14,8 @@ PAGE = ROOT / "docs" / "checks.md"
 # Whom each unfair map favours, and a node that it must blame.
 UNFAIR = {
     "connected": (None, "gold"),
+    "objective_runs": ("blue", "red_flag"),
+    "spawn_balance": ("blue", "red_3"),
     "resource_access": ("red", "red_mine"),
     "resource_priority": ("blue", "gold"),
     "expansion_distance": ("blue", "red_mine"),

@@ -33,8 +33,17 @@ def test_the_level_is_what_its_script_builds():
     assert (SKYBRIDGE / "level.obj").read_text("utf-8") == script["obj"]()
 
 
+# Capture the flag, with a second spawn in each spawn room.
+FLAGS = {
+    "blue_flag": at(-22, 0, 5, team="blue", tags=["objective"]),
+    "red_flag": at(22, 0, -5, team="red", tags=["objective"]),
+    "blue_spawn_2": at(-32, 0, 1, team="blue", tags=["base"]),
+    "red_spawn_2": at(32, 0, -1, team="red", tags=["base"]),
+}
+
+
 def test_every_check_runs_and_passes(arena):
-    space = arena()
+    space = arena(FLAGS)
     results = {result.id: result for result in space.check_all()}
     expected = {name: "pass" for name, check in all_checks().items() if not check.origin}
     expected |= {"spawn_sight": "skipped"} if space.case.map.file.source.key == "navmesh" else {}
@@ -57,6 +66,11 @@ def test_gates_ramps_stairs_and_drops_work(arena):
 RED_WAYS_UP = [area(16, 17, 2.3, -20, -15), area(17, 18, 2, 15, 20)]
 UNFAIR = {
     "connected": ({"areas": [area(-3, 3, 4, z, z + 1) for z in (-6, 5)]}, None),
+    "objective_runs": ({"nodes": FLAGS | {"red_flag": FLAGS["red_flag"] | at(8, 0, 0)}}, "blue"),
+    "spawn_balance": (
+        {"nodes": FLAGS | {"red_spawn_2": FLAGS["red_spawn_2"] | at(8, 0, 0)}},
+        "red",
+    ),
     "resource_access": ({"nodes": {"north_armour": at(-11, 4, -17)}}, "blue"),
     "resource_priority": ({"nodes": {"south_armour": at(-7, 4, 16)}}, "blue"),
     "expansion_distance": ({"nodes": {"red_health": at(10, 4, -16)}}, "blue"),

@@ -111,6 +111,16 @@ class Sketch:
                 nodes[f"spot{len(nodes)}"] = {"at": at, **fields}
         return replace(self, nodes=nodes)
 
+    def with_game_mode(self, second_spawn=None):
+        """Each team gets a flag on its buff, and a second spawn: by its base, or on some node."""
+        nodes = dict(self.nodes)
+        for team in (team for team in TEAMS if f"{team}_base" in nodes):
+            home, buff = nodes[f"{team}_base"], nodes[f"{team}_buff"]
+            at = nodes[f"{team}_{second_spawn}"]["at"] if second_spawn else 0.97 * home["at"]
+            nodes[f"{team}_flag"] = {"at": buff["at"], "team": team, "tags": ["objective"]}
+            nodes[f"{team}_spawn"] = home | {"at": at}
+        return replace(self, nodes=nodes)
+
     def with_island(self):
         """With a speck of floor in a corner of the image."""
         return replace(self, areas=[*self.areas, ("floor", _square(62 + 61j, 1, 2))])

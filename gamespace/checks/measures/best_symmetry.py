@@ -102,7 +102,7 @@ def _swap(case: Case, option: Symmetry) -> dict[str, str]:
 def _kind(case: Case, node: Node, swap: dict[str, str]) -> tuple[Any, ...]:
     """All that a node and its counterpart must share. The designer's own tags may differ."""
     team = swap.get(node.team, node.team) if node.team in case.teams else None
-    roles = node.is_base, node.is_front, node.is_defense
+    roles = node.is_base, node.is_objective, node.is_front, node.is_defense
     return (team, *roles, node.value, node.weight - 1, node.radius, node.respawn, node.claim_time)
 
 

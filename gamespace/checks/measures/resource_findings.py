@@ -117,6 +117,7 @@ class BetterPlacedBase(Finding):
     precedence = 1
 
     parts: tuple[NearerResource, ...]  # the first gives the size
+    objectives: tuple[str, ...] = ()  # the runs to these start at the same bases
 
     @property
     def identity(self) -> Hashable:
@@ -124,7 +125,7 @@ class BetterPlacedBase(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {self.identity}.union(*(part.subjects for part in self.parts))
+        return {self.identity, *self.objectives}.union(*(part.subjects for part in self.parts))
 
     @property
     def message(self) -> str:
@@ -165,6 +166,7 @@ def resource_findings(
                     favours=standings.best,
                     against=worst,
                     parts=nearer,
+                    objectives=names_of(node for node in case.goals if node.is_objective),
                 )
             )
         findings += parts

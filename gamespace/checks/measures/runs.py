@@ -38,7 +38,7 @@ class Run:
 def shortest_run(case: Case, team: str, starts: Sequence[Node], ends: Sequence[Node]) -> Run:
     """A team's shortest walk from any of some nodes to any of some others."""
     walks = case.agent(team).distances_from(indices(starts))[:, indices(ends)]
-    start, end = np.unravel_index(walks.argmin(), walks.shape)
+    start, end = divmod(int(walks.argmin()), len(ends))
     return Run(team, starts[start], ends[end], float(walks.min()))
 
 

@@ -55,7 +55,9 @@ class FarSpawns(SpawnFinding):
     def advice(self) -> str:
         if self.size.amount == np.inf:
             return f"Open a way out, or move {self.verb('that spawn', 'those spawns')}."
-        return f"Move {self.names} nearer to the action, or spread {self.favours}'s spawns as widely."
+        return (
+            f"Move {self.names} nearer to the action, or spread {self.favours}'s spawns as widely."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +75,9 @@ class FarTeam(FarSpawns):
 
     @property
     def advice(self) -> str:
-        return f"Move {self.against}'s spawns nearer to the action, or {self.favours}'s away from it."
+        return (
+            f"Move {self.against}'s spawns nearer to the action, or {self.favours}'s away from it."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ import numpy as np
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.measures.terms import bases, from_bases, indices, values_of
+from gamespace.checks.measures.terms import bases, finite_mean, from_bases, indices, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.model.sight import AgentSight
@@ -69,8 +69,8 @@ class FreeSpawns:
     @cached_property
     def resources(self) -> list[Node]:
         """Those that some spawn reaches. The rest are for `connected` to report."""
-        is_reached = np.isfinite(self._walks).any(axis=0)
-        return [node for node in self.case.goals if node.is_resource and is_reached[node.index]]
+        soonest = self._walks.min(axis=0)
+        return [one for one in self.case.goals if one.is_resource and soonest[one.index] < np.inf]
 
     @cached_property
     def to_resources(self) -> Floats:
@@ -87,9 +87,7 @@ class FreeSpawns:
     @cached_property
     def to_others(self) -> Floats:
         """The mean walk to the other spawns that it is joined to, or inf if there are none."""
-        is_joined = np.isfinite(self.apart)
-        means = self.apart.sum(axis=1, where=is_joined) / is_joined.sum(axis=1).clip(min=1)
-        return np.where(is_joined.any(axis=1), means, np.inf)
+        return np.array([finite_mean(walks) for walks in self.apart])
 
     @cached_property
     def to_value(self) -> Floats:

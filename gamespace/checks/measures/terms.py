@@ -36,6 +36,12 @@ def away_from_bases(walks: dict[str, Floats], near: float) -> Floats:
     return np.asarray((np.min(list(walks.values()), axis=0) / near - 1).clip(0, 1))
 
 
+def finite_mean(walks: Floats) -> float:
+    """The mean of the walks that exist, or inf if none does."""
+    is_real = np.isfinite(walks)
+    return float(walks[is_real].mean()) if is_real.any() else np.inf
+
+
 def indices(nodes: Iterable[Node]) -> list[int]:
     return [node.index for node in nodes]
 
@@ -141,8 +147,7 @@ def _base_to_base(case: Case) -> float:
 def spawn_to_spawn(case: Case) -> float:
     """On a map with no teams, the mean walk from one spawn to another, or inf if there is none."""
     walks = case.agent().distances_among(indices(case.spawns))
-    walks = walks[np.isfinite(walks) & ~np.eye(len(walks), dtype=np.bool_)]
-    return float(walks.mean()) if len(walks) else np.inf
+    return finite_mean(walks[~np.eye(len(walks), dtype=np.bool_)])
 
 
 def meeting_walk(case: Case) -> float:

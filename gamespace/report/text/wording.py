@@ -119,11 +119,11 @@ def walk_size(length: float, seconds: float | None) -> str:
 
 
 def notable_walks(comparison: Comparison) -> list[WalkChange]:
-    """Walks to bases, fronts and resources come before those to other nodes."""
+    """Walks to bases, objectives, fronts and resources come before those to other nodes."""
 
     def is_minor(walk: WalkChange) -> bool:
         goal = comparison.new.variant(walk.variant).nodes[walk.goal]
-        return not (goal.is_base or goal.is_front or goal.is_resource)
+        return not (goal.is_base or goal.is_objective or goal.is_front or goal.is_resource)
 
     walks = _unrepeated(
         comparison.walks, lambda w: (w.team, w.start, w.goal, w.movement, walk_change(w))
@@ -157,7 +157,7 @@ def _floor(comparison: Comparison) -> Section:
 def _walks(comparison: Comparison) -> Section:
     rows = [
         [
-            walk.team,
+            walk.team or "anyone",
             f"{walk.start or 'base'} to {walk.goal}",
             case_of(comparison, walk),
             walk_size(walk.before, walk.seconds_before),

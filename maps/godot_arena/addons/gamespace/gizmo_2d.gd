@@ -4,7 +4,7 @@ extends RefCounted
 
 const Look := preload("look.gd")
 const SIZE := 9.0
-# For each kind: its corners, the turn of the first, and its size.
+# For each kind that is a regular polygon: its corners, the turn of the first, and its size.
 const SHAPES := {
 	Look.Kind.BASE: [4, PI / 4, 1.4],
 	Look.Kind.RESOURCE: [4, 0.0, 1.1],
@@ -24,15 +24,21 @@ static func draw(canvas: Control, view: Transform2D, root: Node) -> void:
 		var colour := Look.colour(marker, markers)
 		if marker.radius > 0:
 			canvas.draw_circle(at, marker.radius * view.get_scale().x, colour, false, 1, true)
-		var shape: Array = SHAPES[Look.kind(marker)]
-		var corners := PackedVector2Array()
-		for corner: int in shape[0]:
-			var turn: float = shape[1] + TAU * corner / shape[0]
-			corners.append(at + Vector2.from_angle(turn) * size * shape[2])
+		var corners := Transform2D(0, Vector2.ONE * size, 0, at) * _outline(Look.kind(marker))
 		canvas.draw_colored_polygon(corners, colour)
 		corners.append(corners[0])
 		canvas.draw_polyline(corners, Look.INK, 1, true)
 		write(canvas, at + Vector2.DOWN * size * 2.6, marker.name, Color.WHITE)
+
+
+static func _outline(kind: Look.Kind) -> PackedVector2Array:
+	if kind in Look.OUTLINES:
+		return Transform2D().scaled(Vector2.ONE * 1.3) * PackedVector2Array(Look.OUTLINES[kind])
+	var shape: Array = SHAPES[kind]
+	var corners := PackedVector2Array()
+	for corner: int in shape[0]:
+		corners.append(Vector2.from_angle(shape[1] + TAU * corner / shape[0]) * shape[2])
+	return corners
 
 
 ## Outlined text, centred on a point.

@@ -22,6 +22,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	var head := _head(Look.kind(marker))
 	var solid := StandardMaterial3D.new()
 	solid.albedo_color = colour
+	solid.cull_mode = BaseMaterial3D.CULL_DISABLED
 	solid.emission_enabled = true
 	solid.emission = colour.darkened(0.5)
 	gizmo.add_mesh(head, solid, Transform3D(Basis(), Vector3.UP * HEIGHT))
@@ -44,6 +45,8 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 
 
 func _head(kind: Look.Kind) -> Mesh:
+	if kind in Look.OUTLINES:
+		return _crossed(PackedVector2Array(Look.OUTLINES[kind]))
 	match kind:
 		Look.Kind.BASE:
 			var cube := BoxMesh.new()
@@ -70,3 +73,20 @@ func _head(kind: Look.Kind) -> Mesh:
 	ball.radial_segments = 4 if is_gem else 12
 	ball.rings = 1 if is_gem else 6
 	return ball
+
+
+## An outline on two upright planes at right angles, so that it shows from every side.
+func _crossed(outline: PackedVector2Array) -> Mesh:
+	var surface := SurfaceTool.new()
+	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
+	for across: Vector3 in [Vector3.RIGHT, Vector3.BACK]:
+		surface.set_normal(Vector3.UP)
+		for corner in Geometry2D.triangulate_polygon(outline):
+			var point := outline[corner] - Vector2(_axis(outline), 0)
+			surface.add_vertex(across * point.x + Vector3.DOWN * point.y)
+	return surface.commit()
+
+
+## Where an outline stands: midway between its first and last corners.
+func _axis(outline: PackedVector2Array) -> float:
+	return (outline[0].x + outline[-1].x) / 2

@@ -2,7 +2,7 @@
 extends RefCounted
 ## What a marker looks like, in 2D and 3D. The colours are those of the tool's pictures.
 
-enum Kind { BASE, RESOURCE, FRONT, DEFENSE, LANDMARK }
+enum Kind { BASE, OBJECTIVE, SPAWN, RESOURCE, FRONT, DEFENSE, LANDMARK }
 
 const INK := Color("#1b1e25")
 const FAINT := Color("#8b909b")
@@ -16,6 +16,31 @@ const TEAMS := {
 	"cyan": Color("#3fa5dd"),
 	"yellow": Color("#b5a800"),
 	"black": Color("#444444"),
+}
+# A flag and a pawn, each 2 high and centred on the origin, with y down.
+const OUTLINES := {
+	Kind.OBJECTIVE:
+	[
+		Vector2(-0.7, 1),
+		Vector2(-0.7, -1),
+		Vector2(-0.45, -1),
+		Vector2(1, -0.4),
+		Vector2(-0.45, 0.2),
+		Vector2(-0.45, 1),
+	],
+	Kind.SPAWN:
+	[
+		Vector2(-0.7, 1),
+		Vector2(-0.24, -0.1),
+		Vector2(-0.48, -0.4),
+		Vector2(-0.44, -0.76),
+		Vector2(-0.17, -1),
+		Vector2(0.17, -1),
+		Vector2(0.44, -0.76),
+		Vector2(0.48, -0.4),
+		Vector2(0.24, -0.1),
+		Vector2(0.7, 1),
+	],
 }
 
 
@@ -31,6 +56,10 @@ static func kind(marker: Node) -> Kind:
 	var tags := Array(marker.tags).map(func(tag: String) -> String: return _plain(tag))
 	if "base" in tags:
 		return Kind.BASE
+	if "objective" in tags:
+		return Kind.OBJECTIVE
+	if "spawn" in tags:
+		return Kind.SPAWN if _team(marker).is_empty() else Kind.BASE
 	if marker.value > 0:
 		return Kind.RESOURCE
 	if "front" in tags:
@@ -42,7 +71,9 @@ static func kind(marker: Node) -> Kind:
 static func colour(marker: Node, all_markers: Array[Node]) -> Color:
 	var team := _team(marker)
 	if team.is_empty():
-		return {Kind.RESOURCE: RESOURCE, Kind.FRONT: Color.WHITE}.get(kind(marker), FAINT)
+		if kind(marker) in [Kind.OBJECTIVE, Kind.SPAWN, Kind.FRONT]:
+			return Color.WHITE
+		return RESOURCE if kind(marker) == Kind.RESOURCE else FAINT
 	if team in TEAMS:
 		return TEAMS[team]
 	var bases := all_markers.filter(func(one: Node) -> bool: return kind(one) == Kind.BASE)

@@ -1,7 +1,7 @@
 @tool
 class_name GamespaceMarker3D
 extends Marker3D
-## A named place in the level: a base, a resource, a front, a defense or a landmark.
+## A named place in the level: a base, spawn, objective, resource, front, defense or landmark.
 
 const Look := preload("look.gd")
 
@@ -10,7 +10,7 @@ const Look := preload("look.gd")
 	set(to):
 		team = to
 		_refresh()
-## "base", "front" and "defense" have meaning. Other tags are yours.
+## "base", "spawn", "objective", "front" and "defense" have meaning. Other tags are yours.
 @export var tags: PackedStringArray = []:
 	set(to):
 		tags = to

@@ -1,0 +1,150 @@
+"""A team's several spawns, and the spawns of a map with no teams."""
+
+import cmath
+from math import hypot, inf
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gamespace.checks.framework.causes import causes_of
+from tests.support.maps import base, box, moved, node
+
+RUN = {"run": {"speed": 10}}
+ROWS = (40, 45, 50, 55, 60)
+TEAMS = {f"b{y}": base("blue", 60, y) for y in ROWS} | {f"r{y}": base("red", 140, y) for y in ROWS}
+CORNER = {"r40": base("red", 196, 2), "r45": base("red", 198, 2), "r60": base("red", 198, 4)}
+GOALS = {
+    "nothing": {},
+    "a resource": {"gem": node(100, 50, value=1)},
+    "flags": {
+        "blue_flag": node(40, 50, team="blue", tags=["objective"]),
+        "red_flag": node(160, 50, team="red", tags=["objective"]),
+    },
+}
+
+
+def field(maps, nodes, **tables):
+    return maps.load((200, 100), nodes=nodes, movement=RUN, **tables)
+
+
+@pytest.mark.parametrize("goals", GOALS)
+def test_three_of_five_spawns_in_a_far_corner_fail_and_are_named(maps, goals):
+    assert field(maps, TEAMS | GOALS[goals]).check("spawn_balance").gap == 0
+    causes = causes_of(field(maps, TEAMS | CORNER | GOALS[goals]).check_all())
+    (cause,) = (one for one in causes if "spawn_balance" in one.checks)
+    assert (cause.result.id, cause.result.favours) == ("spawn_balance", "blue")
+    assert set(cause.nodes) == set(CORNER)
+
+
+def test_the_mean_and_the_worst_are_as_calculated_by_hand(maps):
+    result = field(maps, TEAMS | CORNER | GOALS["a resource"]).check("spawn_balance")
+    blue = [hypot(40, y - 50) for y in ROWS]
+    red = [40, hypot(40, 5), hypot(96, 48), hypot(98, 48), hypot(98, 46)]
+    assert result.values == approx({"blue": np.mean(blue), "red": np.mean(red)})
+    assert result.seconds == approx((max(red) - max(blue)) / 10)
+    assert result.gap == approx((max(red) - max(blue) - 0.02 * 80) / max(red))
+
+
+def test_the_mean_fails_where_the_worst_are_equal(maps):
+    nodes = {f"b{at}": base("blue", x, 50) for at, x in enumerate((70, 70, 10))}
+    nodes |= {f"r{at}": base("red", x, 50) for at, x in enumerate((130, 190, 190))}
+    result = field(maps, nodes | GOALS["a resource"]).check("spawn_balance")
+    assert (result.status, result.seconds) == ("fail", approx(2))
+    assert result.message.startswith("red's mean spawn is 2.0 s farther")
+
+
+def test_one_spawn_more_is_no_fault(maps):
+    nodes = TEAMS | GOALS["flags"] | {"extra": base("red", 140, 52)}
+    assert causes_of(field(maps, nodes).check_all()) == []
+
+
+def test_a_teams_spawn_with_no_way_out_fails(maps):
+    nodes = TEAMS | GOALS["flags"] | {"r40": base("red", 198, 50)}
+    result = field(maps, nodes, areas=[box(190, 0, 192, 100)]).check("spawn_balance")
+    assert (result.status, result.nodes, result.seconds) == ("fail", ["r40"], inf)
+
+
+def test_a_spawn_with_a_team_is_a_base_and_one_without_is_then_ignored(maps):
+    nodes = {name: entry | {"tags": ["Spawn"]} for name, entry in TEAMS.items()}
+    space = field(maps, nodes | {"duel": spawn(1, 1), "duel_2": spawn(5, 1)})
+    assert (space.teams, space.check("spawn_balance").gap) == (["blue", "red"], 0)
+
+
+def spawn(x, y):
+    return node(x, y, tags=["spawn"])
+
+
+def ring(count, radius=20):
+    """Spawns round a gem."""
+    points = [60 + 50j + radius * cmath.exp(2j * cmath.pi * at / count) for at in range(count)]
+    spawns = {f"s{at}": spawn(point.real, point.imag) for at, point in enumerate(points)}
+    return spawns | {"gem": node(60, 50, value=3)}
+
+
+def test_the_table_ranks_value_in_reach_and_gives_the_nearest_spawn_and_sight(maps):
+    nodes = {"west": spawn(10, 50), "mid": spawn(70, 50), "east": spawn(110, 50)}
+    nodes |= {"gem": node(50, 50, value=3), "coin": node(100, 50, value=1)}
+    glass = {"surfaces": {"smoke": {"blocks_sight": True}}, "areas": [box(30, 0, 32, 100, "smoke")]}
+    result = field(maps, nodes, **glass).check("spawn_balance", horizon=2.5)
+    # A third of the value is the gem, or for east the coin and a third of a unit of the gem.
+    assert result.table[1:] == [
+        ["mid", "3.8", "2.0 s", "5.0 s", "east", "4.0 s", "east"],
+        ["west", "1.2", "4.0 s", "8.0 s", "mid", "6.0 s", "none"],
+        ["east", "1", "2.2 s", "7.0 s", "mid", "4.0 s", "mid"],
+    ]
+    assert result.status == "pass"
+    assert result.margin == approx(0.02 * (6 + 10 + 4) / 3)
+
+
+@pytest.mark.parametrize("count", [2, 3, 8])
+def test_a_spawn_far_from_the_pickups_is_one_cause(maps, count):
+    assert field(maps, ring(count)).check("spawn_balance").gap == 0
+    (cause,) = causes_of(field(maps, ring(count) | {"s0": spawn(160, 50)}).check_all())
+    assert (cause.nodes, cause.seconds) == (["s0"], approx(8))
+    assert cause.message == (
+        "s0 is 8.0 s farther from the pickups than any other spawn (10.0 s against 2.0 s)"
+    )
+
+
+def test_a_spawn_on_all_the_value_fails(maps):
+    result = field(maps, ring(6, 40) | {"s0": spawn(62, 50)}).check("spawn_balance")
+    assert (result.status, result.nodes, result.seconds) == ("fail", ["s0"], approx(3.8))
+
+
+def test_two_outliers_do_not_hide_each_other(maps):
+    nodes = ring(8) | {"s0": spawn(170, 50), "s1": spawn(160, 50)}
+    assert field(maps, nodes).check("spawn_balance").nodes == ["s0", "s1"]
+
+
+def test_with_no_pickups_only_a_remote_spawn_fails(maps):
+    spawns = {name: entry for name, entry in ring(6).items() if name != "gem"}
+    assert field(maps, spawns | {"twin": spawn(80, 50)}).check("spawn_balance").gap == 0
+    assert field(maps, spawns | {"s0": spawn(198, 50)}).check("spawn_balance").nodes == ["s0"]
+
+
+def test_spawns_that_differ_by_degrees_have_no_outlier(maps):
+    nodes = {f"s{x}": spawn(x, 50) for x in range(30, 200, 20)} | {"gem": node(5, 50, value=1)}
+    assert field(maps, nodes).check("spawn_balance").gap == 0
+
+
+@pytest.mark.parametrize("nodes", [ring(5), TEAMS | GOALS["flags"]], ids=["no teams", "teams"])
+def test_the_gap_has_no_step_as_a_spawn_crosses_the_map(maps, nodes):
+    space, name = field(maps, nodes), "s0" if "s0" in nodes else "r50"
+    gaps = [moved(space, name, [x, 90]).check("spawn_balance").gap for x in range(70, 200, 2)]
+    assert max(gaps) > 0.1
+    assert np.abs(np.diff(gaps)).max() < 0.05
+
+
+def test_order_names_units_and_mirroring_change_no_gap_without_teams(maps):
+    nodes = ring(7) | {"s0": spawn(150, 20), "coin": node(30, 10, value=1)}
+    mirrored = {
+        f"n{at}": entry | {"at": [10 * (200 - entry["at"][0]), 10 * entry["at"][1]]}
+        for at, entry in enumerate(reversed(nodes.values()))
+    }
+    bounds = {"left": 0, "top": 0, "right": 2000, "bottom": 1000}
+    before = field(maps, nodes).check("spawn_balance").gap
+    assert field(maps, mirrored, source={"bounds": bounds}).check("spawn_balance").gap == approx(
+        before
+    )
+    assert before > 0.1
