@@ -22,6 +22,8 @@ from gamespace.units import Quantity, Unit
 
 
 class RunSettings(CheckSettings):
+    """The settings of objective_runs."""
+
     tolerance: Share = 0.05
 
 

@@ -31,6 +31,8 @@ from gamespace.units import Quantity, Unit
 
 
 class SpawnSettings(Rough):
+    """The settings of spawn_balance."""
+
     horizon: Positive | None = None
     """With no teams, the seconds within which value is in reach. By default a third of the mean
     time between two spawns."""

@@ -43,8 +43,9 @@ FLAGS = {
 
 
 def test_every_check_runs_and_passes(arena):
-    space = arena(FLAGS)
+    space, with_flags = arena(), arena(FLAGS)
     results = {result.id: result for result in space.check_all()}
+    results |= {name: with_flags.check(name) for name in ("objective_runs", "spawn_balance")}
     expected = {name: "pass" for name, check in all_checks().items() if not check.origin}
     expected |= {"spawn_sight": "skipped"} if space.case.map.file.source.key == "navmesh" else {}
     assert {name: results[name].status for name in expected} == expected

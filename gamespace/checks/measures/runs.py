@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-import numpy as np
-
 from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.registry import Skip
 from gamespace.checks.measures.terms import bases, indices, walk_line
