@@ -21,6 +21,7 @@ from benchmarks import (
     poker,
     scale,
     start,
+    terrain,
     tictactoe,
 )
 from benchmarks.measure import Section
@@ -33,6 +34,7 @@ SECTIONS: dict[str, Section] = {
     "jumps": jumps.run,
     "growth": growth.run,
     "scale": scale.run,
+    "terrain": terrain.run,
     "bake": bake.run,
     "poker": poker.run,
     "tictactoe": tictactoe.run,

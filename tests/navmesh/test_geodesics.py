@@ -20,7 +20,9 @@ from gamespace.navmesh import (
     project,
     trace,
 )
+from gamespace.navmesh.chokepoints import find_passages
 from gamespace.navmesh.mesh import surface_lengths, triangles_near
+from gamespace.navmesh.mesh.plan_view import plan_view
 from gamespace.navmesh.paths import Alternatives, KeepOut
 from scripts.slope_accuracy import BUILT, HILLS, exact_walks, floors, hills, measure, scattered
 from tests.support.levels import LevelMaker, block, joined
@@ -258,3 +260,20 @@ def test_the_image_of_a_level_has_the_same_walks(heath, image):
     other = NavMesh(image(mesh.points), mesh.heights, mesh.triangles[:, order])
     walks = Pathfinder(other).distances(replace(places, points=image(places.points)))
     assert walks == approx(heath.distances(places), rel=1e-6)
+
+
+@SEEDS
+def test_hills_have_the_passages_of_the_same_floor_pressed_flat(seed):
+    random = np.random.default_rng(seed)
+    ponds = random.uniform(2, 14, 3) + 1j * random.uniform(2, 14, 3)
+    mesh = without(hills(16), lambda p: np.abs(p[:, None] - ponds).min(axis=1) < 1.2)
+    flat = NavMesh(mesh.points, 0 * mesh.heights, mesh.triangles, twins=mesh.twins)
+    assert len(plan_view(mesh).tails) < len(mesh.tails) / 3
+    found, expected = find_passages(mesh, 12), find_passages(flat, 12)
+
+    def clear(passages):
+        ends = np.c_[passages.starts.points, passages.ends.points][passages.is_clear]
+        return {frozenset(pair) for pair in ends.round(6).tolist()}
+
+    assert clear(found) == clear(expected) != set()
+    assert trace(mesh, found.starts, found.ends).clear.all()

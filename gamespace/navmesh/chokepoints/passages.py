@@ -14,6 +14,7 @@ from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest
 from gamespace.navmesh.mesh.locating import heights_at
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Topology
 from gamespace.navmesh.mesh.places import Places
+from gamespace.navmesh.mesh.plan_view import plan_view
 from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
 from gamespace.navmesh.paths.vertices import SLACK, Vertices, corners
 
@@ -86,11 +87,16 @@ class PassageFinder:
         self._corner_count = len(bends.mesh_vertices)
         self._corner_at = np.full(len(mesh.points), -1, np.int64)
         self._corner_at[bends.mesh_vertices] = np.arange(self._corner_count)
+        starts = bends.mesh_vertices  # of the wall that each eye is on
         if wall_points is not None:
             edges = wall_points[0]
+            starts = np.append(starts, mesh.tails[edges])
             inward = -1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges])
             plain = Vertices.free(mesh.along(*wall_points))
             bends = bends.then(plain._replace(inward=inward, spread=np.full(len(edges), _SLANTED)))
+        self._plan = plan_view(mesh)
+        self._eyes = bends._replace(triangles=_wall_from(self._plan)[starts] // 3)
+        self._mesh_walls = _wall_from(mesh.topology)[self._plan.tails]
         self._tests_clearance = wall_points is None
         self._bends, self._lock = bends, Lock()
         self._is_searched = np.zeros(len(bends.points), np.bool_)
@@ -124,8 +130,8 @@ class PassageFinder:
         def attempt(room: int) -> _Found | None:
             out, windows = blank(_Found, room, "iipb"), np.empty(room, WINDOW)
             count = _passages(
-                mesh.topology,
-                bends,
+                self._plan,
+                self._eyes,
                 eyes,
                 sines,
                 self._corner_at,
@@ -138,6 +144,7 @@ class PassageFinder:
             return None if count == FULL else select(out, slice(count))
 
         found = with_room(attempt, 4096 + 4 * len(mesh))
+        found = found._replace(walls=self._mesh_walls[found.walls])
         # A long, slanted line to a corner would only crowd out the passages that it crosses.
         lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
         facing = -dot(lines, bends.inward[found.corners])
@@ -146,6 +153,13 @@ class PassageFinder:
         is_short = abs(lines) < self._widest / 12
         is_corner = found.corners < self._corner_count
         return select(found, is_corner | is_facing | is_square | is_short)
+
+
+def _wall_from(mesh: Topology) -> Ints:
+    """For each vertex on a wall, the edge of that wall which starts there."""
+    walls, starting = np.flatnonzero(mesh.twins == WALL), np.zeros(len(mesh.points), np.int64)
+    starting[mesh.tails[walls]] = walls
+    return starting
 
 
 @helper

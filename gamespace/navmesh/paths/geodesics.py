@@ -26,7 +26,7 @@ from gamespace.navmesh.paths.vertices import Catalogue, Vertices, catalogue_of
 from gamespace.progress import announce
 
 _BATCH = 1024  # eyes
-_CREASE = 1e-9  # a smaller change of gradient is rounding
+_CREASE = 1e-11  # a smaller change of gradient is rounding
 
 
 class _Found(NamedTuple):
