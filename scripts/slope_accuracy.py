@@ -76,9 +76,9 @@ def floors(corpus: Path) -> dict[str, tuple[Callable[[], NavMesh], float]]:
 
 
 def scattered(mesh: NavMesh, count: int, seed: int = 0) -> Places:
-    """Places spread evenly over the floor's largest island."""
+    """Places spread evenly over the island with the most triangles, which a void's floor is not."""
     random = np.random.default_rng(seed)
-    areas = mesh.areas * (mesh.islands == np.bincount(mesh.islands, mesh.areas).argmax())
+    areas = mesh.areas * (mesh.islands == np.bincount(mesh.islands).argmax())
     triangles = random.choice(len(mesh), count, p=areas / areas.sum())
     weights, corners = random.dirichlet([2, 2, 2], count), mesh.triangles[triangles]
     points, heights = (

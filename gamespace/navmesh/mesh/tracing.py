@@ -122,6 +122,12 @@ def _meeting(line: complex, to_tail: complex, to_head: complex, eps: float) -> f
         share = cross(to_tail, to_head) / cross(line, to_head - to_tail)
     if 0 <= share <= 1:
         return share
+    # An edge that runs almost along the line may have an end in line but past it, and still cross.
+    tail_off, head_off = cross(line, to_tail), cross(line, to_head)
+    if tail_side * head_side == 0 and tail_off * head_off < 0:
+        share = at_tail + (at_head - at_tail) * tail_off / (tail_off - head_off)
+        if 0 <= share <= 1:
+            return share
     return 1.0 if norm(nearest_on(line, to_tail, to_head) - line) <= eps else -1.0
 
 
