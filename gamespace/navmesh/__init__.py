@@ -1,4 +1,4 @@
-"""Exact shortest walks on a floor of triangles. Knows no teams, tags or files.
+"""Shortest walks along a floor of triangles. Knows no teams, tags or files.
 
 A `NavMesh` is the floor, and `locate` turns points into `Places` on it. A `Pathfinder` measures the
 shortest `Walk` between places, across the floor and along `Links`. A `DistanceField` gives the walk

@@ -25,3 +25,10 @@ def test_a_line_over_a_roof_is_measured_up_one_side_and_down_the_other():
     ends = Places.join([place(8 + 4j, 1), place(8 + 2j, 1)])
     # Each slope rises 3 in 4. The second line climbs half of one, is level for 4, and descends.
     assert surface_lengths(mesh, starts, ends) == pytest.approx([5 + 5, 2.5 + 4 + 2.5])
+
+
+@pytest.mark.parametrize("offset", np.geomspace(1e-11, 1e-7, 25))
+def test_a_line_crosses_an_edge_that_runs_almost_along_it(offset):
+    mesh = NavMesh(np.array([0, 4, 4 + 4j, 4j]), np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
+    start, end = 1 + 1j + offset, 3.9 + 3.9j - 0.1 * offset
+    assert trace(mesh, place(start, 0), place(end, 1)).clear.all()
