@@ -127,7 +127,7 @@ def _meeting(line: complex, to_tail: complex, to_head: complex, eps: float) -> f
     if tail_side * head_side == 0 and tail_off * head_off < 0:
         share = at_tail + (at_head - at_tail) * tail_off / (tail_off - head_off)
         if 0 <= share <= 1:
-            return share
+            return float(share)
     return 1.0 if norm(nearest_on(line, to_tail, to_head) - line) <= eps else -1.0
 
 
