@@ -1,4 +1,4 @@
-"""`gamespace godot`: installs the addon, and answers it."""
+"""`gamespace godot`: installs the addon, answers it, and has the engine export a scene."""
 
 import sys
 from pathlib import Path
@@ -18,7 +18,7 @@ from gamespace.console.session import (
 )
 from gamespace.errors import MapError
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work inside Godot's editor.")
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with Godot scenes.")
 
 
 @app.command()
@@ -43,6 +43,31 @@ def install(
 
 
 @app.command()
+def export(
+    scenes: Annotated[list[Path], typer.Argument(metavar="SCENE...", help="A .tscn or .scn file.")],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace an export that the running game made.")
+    ] = False,
+) -> None:
+    """Have the engine write a scene's collision and navigation to a file beside it.
+
+    The engine is $GODOT, or godot on the PATH. It runs none of the game's scripts, but for the
+    import script of a model that the editor has not imported yet.
+    """
+    with guarded():
+        from gamespace.sources.godot.export.engine import write_export
+        from gamespace.sources.godot.export.read import export_path, format_1_path
+
+        for scene in scenes:
+            with working():
+                has_changed = write_export(scene, force=force)
+            path = export_path(scene)
+            warn(f"Wrote {path}; commit it too." if has_changed else f"{path} is up to date.")
+            if format_1_path(scene).exists():
+                warn(f"{format_1_path(scene)} is no longer read, and can be deleted.")
+
+
+@app.command()
 def analyse(
     scene: Annotated[str, typer.Argument(metavar="SCENE", help="A Godot scene, or any map.")],
     output: Annotated[
@@ -50,12 +75,17 @@ def analyse(
         output_option("Instead of standard output."),
     ] = None,
     plugins: PluginOption = None,
+    engine: Annotated[
+        str | None,
+        typer.Option(metavar="PROGRAM", help="Export the scene with this Godot first, if need be."),
+    ] = None,
 ) -> None:
     """Write verdicts and overlays as JSON. This is what the addon runs."""
     with guarded():
         from gamespace.report import files
         from gamespace.report.export import godot_dock
         from gamespace.report.outcome import Outcome
+        from gamespace.sources.godot.dock import prepare
         from gamespace.space import load
 
         if output:
@@ -64,7 +94,7 @@ def analyse(
         with working():
             try:
                 import_plugins(plugins)
-                case = load(scene).case
+                case = load(prepare(Path(scene), engine) if engine else scene).case
                 notes = case.notes
                 outcome = Outcome.of(case, scene)
             except MapError as error:

@@ -4,17 +4,19 @@ extends VBoxContainer
 
 signal switched
 
+const Marking := preload("marking.gd")
 const Verdicts := preload("verdicts.gd")
 
-var check_button := _button("Check", "Check the scene as it is saved.")
+var check_button := _button("Check", "Check the scene as it is saved, and export it if need be.")
 var save_button := _button("Save and check", "Save the scene, then check it.")
 var export_button := _button(
-	"Export navigation",
-	"Write the scene's navigation to a file beside it, for TileMap and GridMap levels."
+	"Export as shown",
+	"For a level that tool scripts build: export it as the editor has it now, and check that."
 )
 var on_save := _switch("On save", false, "Check again whenever the scene is saved.")
 ## A check box for each layer that the tool has sent, by its name, and one for the "cause".
 var switches := {}
+var marking: Marking
 var status := Label.new()
 var unsaved := Label.new()
 var verdicts := Verdicts.new()
@@ -22,7 +24,7 @@ var verdicts := Verdicts.new()
 var _switch_bar := HFlowContainer.new()
 
 
-func _init() -> void:
+func _init(histories: EditorUndoRedoManager) -> void:
 	name = "Gamespace"
 	custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
 	var bar := HFlowContainer.new()
@@ -33,6 +35,8 @@ func _init() -> void:
 		bar.add_child(control)
 	bar.add_child(export_button)
 	add_child(bar)
+	marking = Marking.new(histories)
+	add_child(marking)
 	add_child(_switch_bar)
 	_add_switch("cause", "Cause", true)
 	switches.cause.tooltip_text = "What the selected verdict found. Other layers fade behind it."

@@ -18,12 +18,13 @@ static func draw(canvas: Control, view: Transform2D, root: Node) -> void:
 	var size := SIZE * EditorInterface.get_editor_scale()
 	var markers := Look.markers(root)
 	for marker in markers:
-		if not (marker is GamespaceMarker2D and marker.is_visible_in_tree()):
+		if not (marker is Node2D and marker.is_visible_in_tree()):
 			continue
 		var at: Vector2 = view * marker.global_position
 		var colour := Look.colour(marker, markers)
-		if marker.radius > 0:
-			canvas.draw_circle(at, marker.radius * view.get_scale().x, colour, false, 1, true)
+		var radius: float = Look.field(marker, "radius")
+		if radius > 0:
+			canvas.draw_circle(at, radius * view.get_scale().x, colour, false, 1, true)
 		var corners := Transform2D(0, Vector2.ONE * size, 0, at) * _outline(Look.kind(marker))
 		canvas.draw_colored_polygon(corners, colour)
 		corners.append(corners[0])

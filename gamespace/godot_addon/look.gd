@@ -4,6 +4,9 @@ extends RefCounted
 
 enum Kind { BASE, OBJECTIVE, SPAWN, RESOURCE, FRONT, DEFENSE, LANDMARK }
 
+## Where a node that is not one of the addon's markers has a marker's fields.
+const METADATA := &"gamespace"
+const DEFAULTS := {"team": "", "tags": [], "value": 0.0, "radius": -1.0}
 const INK := Color("#1b1e25")
 const FAINT := Color("#8b909b")
 const RESOURCE := Color("#f2b134")
@@ -44,23 +47,38 @@ const OUTLINES := {
 }
 
 
+static func is_own_marker(node: Node) -> bool:
+	return node is GamespaceMarker2D or node is GamespaceMarker3D
+
+
+static func is_marker(node: Node) -> bool:
+	return is_own_marker(node) or node.get_meta(METADATA, false) is Dictionary
+
+
+## One of the DEFAULTS' keys, from a marker's properties or else its metadata.
+static func field(marker: Node, key: String) -> Variant:
+	if is_own_marker(marker):
+		return marker.get(key)
+	return marker.get_meta(METADATA).get(key, DEFAULTS[key])
+
+
 static func markers(root: Node) -> Array[Node]:
 	var found: Array[Node] = []
 	for node in root.find_children("*", "", true, false):
-		if node is GamespaceMarker2D or node is GamespaceMarker3D:
+		if is_marker(node):
 			found.append(node)
 	return found
 
 
 static func kind(marker: Node) -> Kind:
-	var tags := Array(marker.tags).map(func(tag: String) -> String: return _plain(tag))
+	var tags := Array(field(marker, "tags")).map(_plain)
 	if "base" in tags:
 		return Kind.BASE
 	if "objective" in tags:
 		return Kind.OBJECTIVE
 	if "spawn" in tags:
 		return Kind.SPAWN if _team(marker).is_empty() else Kind.BASE
-	if marker.value > 0:
+	if field(marker, "value") > 0:
 		return Kind.RESOURCE
 	if "front" in tags:
 		return Kind.FRONT
@@ -94,7 +112,7 @@ static func warnings(marker: Node) -> PackedStringArray:
 
 
 static func _team(marker: Node) -> String:
-	var team := _plain(marker.team)
+	var team := _plain(field(marker, "team"))
 	return "" if team == "neutral" else team
 
 

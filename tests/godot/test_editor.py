@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import gamespace
 from tests.support.commands import run
 from tests.support.engine import ARENA, complaints
 
@@ -66,6 +67,9 @@ def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
 
 def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):
     project = new_project(copy_of=ARENA)
+    yard = project.folder / "flags"
+    for name in ("gamespace.toml", "flag_yard.tscn.gamespace.json"):
+        (yard / name).unlink(missing_ok=True)
     broken = project.home / "broken"
     broken.write_text("#!/bin/sh\necho 'No module named numba' >&2\nexit 1\n")
     broken.chmod(0o755)
@@ -80,6 +84,16 @@ def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):
     assert (seen["no_bases"]["status"], seen["no_bases"]["unsaved"]) == ("Not checked", False)
     # Cells are drawn before there are teams, and not over another scene.
     assert seen["drawn"][0] > 0 == seen["drawn"][1]
-    assert (project.folder / "top_down" / "arena_2d.tscn.gamespace_nav.json").exists()
+    assert (project.folder / "top_down" / "arena_2d.tscn.gamespace.json").exists()
     assert seen["exported"]["verdicts"]["connected"] == "pass"
+    # Plain nodes were marked from the dock, and each Check exported the scene as it then was.
+    assert seen["marked"]["verdicts"]["resource_access"] == "pass"
+    assert seen["lopsided"]["verdicts"]["resource_access"] == "fail"
+    nodes = gamespace.load(yard / "flag_yard.tscn").nodes
+    assert {name: (node.team, node.value) for name, node in nodes.items()} == {
+        "BlueSpawn3": ("blue", 0),
+        "RedSpawn3": ("red", 0),
+        "Armor": (None, 1),
+        "BlueFlag": (None, 1),
+    }
     assert seen["dock_is_gone"]

@@ -102,17 +102,20 @@ def test_the_tool_reads_the_export_of_a_tilemap_or_gridmap(new_project, dimensio
     assert "directly on the navigation server" in problems["nodeless"]
 
     scene = project.folder / "level.tscn"
-    export = json.loads(scene.with_suffix(".tscn.gamespace_nav.json").read_text())
+    export = json.loads(scene.with_suffix(".tscn.gamespace.json").read_text())
     assert b"\r\n" in scene.read_bytes()
-    assert export["scene_sha256"] == hashlib.sha256(scene.read_text().encode()).hexdigest()
+    digest = hashlib.sha256(scene.read_text().encode()).hexdigest()
+    assert export["files"] == [["res://level.tscn", digest]]
 
     def at(x, y):
         return [160 + x, y] if dimensions == 2 else [160 + x, 2, y]
 
-    space = gamespace.load(scene)
-    # From the middle of one tip, round the corners (16, 32) and (32, 32), to the other.
-    assert space.distance(at(8, 8), at(40, 8)) == pytest.approx(2 * np.hypot(8, 24) + 16)
-    assert space.distance(at(-7, 8), at(8, 8)) == pytest.approx(15)  # onto the turned tile
+    from_game = gamespace.load(scene)
+    assert run("godot", "export", scene, "--force").exit_code == 0
+    for space in (from_game, gamespace.load(scene)):
+        # From the middle of one tip, round the corners (16, 32) and (32, 32), to the other.
+        assert space.distance(at(8, 8), at(40, 8)) == pytest.approx(2 * np.hypot(8, 24) + 16)
+        assert space.distance(at(-7, 8), at(8, 8)) == pytest.approx(15)  # onto the turned tile
 
 
 def test_the_engine_takes_the_drops_and_jumps_of_an_exported_scene(new_project, tmp_path):

@@ -29,7 +29,7 @@ def test_a_git_lfs_pointer_is_named_as_such(tmp_path, name, text):
     assert "is a Git LFS pointer, not the" in said
 
 
-@pytest.mark.parametrize("name", ["part.scn", "nav.res", "rock.glb", "a.tscn.gamespace_nav.json"])
+@pytest.mark.parametrize("name", ["part.scn", "nav.res", "rock.glb", "a.tscn.gamespace.json"])
 def test_so_is_one_in_place_of_a_file_that_a_scene_needs(tmp_path, name):
     scene = Scene(tmp_path / "a.tscn").region("Floor", slab(0, 0, 9, 9))
     if name.endswith((".scn", ".glb")):

@@ -1,8 +1,12 @@
-"""The Godot source: reads Godot 4 scenes and navigation without the engine. No script is run.
+"""The Godot source: reads Godot 4 scenes without the engine. No script is run.
 
-`text` and `binary` parse a file, `tree` puts instanced scenes in, and `navigation` and `markers`
-pick out the nodes that matter. `joins` finds which polygons the engine connects, and `seams` and
-`merged` make one navmesh of them. `scene` runs these stages, and `source` is their result.
+`text` and `binary` parse a file, `tree` puts instanced scenes in, and `navigation`, `markers` and
+`objects` pick out the nodes that matter. `floor` chooses between the scene's navigation and its
+`collision`, which only the engine can read, and leaves in an `export`. `scene` runs these stages.
+
+For navigation, `joins` finds which polygons the engine connects, `seams` and `merged` make one
+navmesh of them, `joined` lands the links on it, and `source` is the result. `opening` picks
+the source that suits the floor.
 """
 
 from __future__ import annotations
@@ -10,12 +14,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from gamespace.errors import MapError
 from gamespace.mapfile.disk import beside
 from gamespace.mapfile.fields import Name, Positive
-from gamespace.mapfile.source_table import Revision, SourceObjects, SourceTable
+from gamespace.mapfile.source_table import Revision, SourceObjects
+from gamespace.sources.mesh import BakedTable
 
 if TYPE_CHECKING:
     from gamespace.mapfile.read import Document
@@ -24,9 +29,11 @@ if TYPE_CHECKING:
 
 SCENE_SUFFIXES = (".tscn", ".scn", ".tres", ".res")
 
+FloorKind = Literal["navigation", "collision"]
 
-class GodotTable(SourceTable):
-    """A Godot 4 scene, with its navigation, markers and links."""
+
+class GodotTable(BakedTable):
+    """A Godot 4 scene, with its navigation or collision, markers and links."""
 
     key = "godot"
     has_layers = True
@@ -34,30 +41,36 @@ class GodotTable(SourceTable):
 
     godot: Name
     """The path of a scene, or of a NavigationMesh or NavigationPolygon resource."""
+    floor: FloorKind | None = None
+    """What the floor is made from. By default the scene's navigation, if it has any."""
     cell_size: Positive | None = None
-    """The least difference that counts, in map units. By default 0.1% of the diagonal."""
+    """The least difference that counts, in map units: by default 0.1% of the navigation's diagonal,
+    or a pixel of 2D collision. For 3D collision it is the width of a voxel, as for a mesh."""
 
     def read_objects(self, map_path: Path) -> SourceObjects:
         from gamespace.sources.godot.scene import GodotScene
 
+        def read(path: Path) -> GodotScene:
+            scene = GodotScene(path, self.floor)
+            _ = scene.floor  # so that its faults are told as the scene's
+            return scene
+
         if self.godot == map_path.name.strip():  # the scene is the whole map
-            return GodotScene(map_path)
+            return read(map_path)
         if self.godot.startswith(("res://", "uid://")):
             raise MapError(map_path, self.problem("must be a path from this file's folder"))
         scene = beside(map_path, self.godot)
         try:
-            return GodotScene(scene)
+            return read(scene)
         except MapError as error:
             file = "" if error.path == scene else f"{error.path}: "
             found = (self.problem(f"{file}{one}") for one in error.details)
             raise MapError(map_path, *(replace(one, is_sentence=True) for one in found)) from None
 
     def open(self, document: Document) -> Source:
-        from gamespace.sources.godot.scene import GodotScene
-        from gamespace.sources.godot.source import GodotSource
+        from gamespace.sources.godot.opening import open_scene
 
-        assert isinstance(document.objects, GodotScene)
-        return GodotSource(document, self, document.objects)
+        return open_scene(document, self)
 
     @classmethod
     def file_types(cls) -> tuple[str, Iterable[str]]:
@@ -65,9 +78,9 @@ class GodotTable(SourceTable):
 
     @classmethod
     def draft(cls, draft: Draft, typed_path: str, given: Choices) -> None:
-        given.require_none(draft)
-        draft.name_source(cls.key, typed_path)
-        draft.findings.append("Took the scene's navigation regions for floor.")
+        from gamespace.sources.godot.draft import draft_scene
+
+        draft_scene(draft, typed_path, given)
 
     @classmethod
     def files_named(cls, revision: Revision, path: Path, content: bytes) -> Iterable[Path]:

@@ -1,4 +1,4 @@
-"""Finds navigation that a scene has when it runs, but that is not in its file."""
+"""Finds navigation and collision that a scene has when it runs, but that is not in its file."""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +22,18 @@ _MAKES_NAVIGATION = re.compile(
 # The importer looks past a number, as in Floor-navmesh.001, and takes $navmesh anywhere in a name.
 _NAVMESH_SUFFIX = re.compile(rb'(?i)\$navmesh|[-_]navmesh[\d._ ]*["\0]')
 _SUFFIXES_OFF = re.compile(rb"use_(name|node_type)_suffixes=false")
+_MAKES_COLLISION = re.compile(
+    r"(?im)^[^#\n]*?((StaticBody|CollisionShape|CollisionPolygon|CSG[a-z]+)[23]D(\.new)?\("
+    r"|create_?(trimesh|convex|multiple_?convex)_?collision|\bset_?cell(_?item)?\()"
+)
 _NAVMESH_OPTION = re.compile(rb'"generate/navmesh": [12]')
+
+UNBAKED = "is not baked"
 
 
 @dataclass(frozen=True)
 class Absence:
-    """A node that has, or may have, navigation that is not in the scene's file."""
+    """A node that has, or may have, floor that is not in the scene's file."""
 
     node: str
     why: str
@@ -77,7 +83,7 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
     for node in nodes:
         kind, properties = node.type or "", node.properties
         if REGIONS.get(kind) == dimensions and is_enabled(node) and not mesh_of(project, node):
-            yield Absence(node.label, "is not baked", True)
+            yield Absence(node.label, UNBAKED, True)
         elif kind == "GridMap" and dimensions == 3 and node.number("bake_navigation", 0):
             yield Absence(node.label, "takes navigation from its cells", True)
         elif kind in ("TileMap", "TileMapLayer") and dimensions == 2 and _has_live_tiles(node):
@@ -95,6 +101,19 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
         script = properties.get("script")
         if isinstance(script, External | Resource) and makes_navigation(script):
             yield Absence(node.label, "has a script that makes navigation", False)
+
+
+def collision_makers(project: Project, nodes: list[SceneNode]) -> Iterator[Absence]:
+    """Each node whose script seems to build bodies or lay tiles."""
+
+    @cache
+    def makes_collision(script: External | Resource) -> bool:
+        return bool(_MAKES_COLLISION.search(script_text(project, script)))
+
+    for node in nodes:
+        script = node.properties.get("script")
+        if isinstance(script, External | Resource) and makes_collision(script):
+            yield Absence(node.label, "has a script that makes collision", False)
 
 
 def _imports_navigation(model: Path) -> bool:

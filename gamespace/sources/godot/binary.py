@@ -66,6 +66,25 @@ def binary_uid(path: Path, data: bytes) -> int | None:
     return _opened(path, data, most_blocks=1).header()
 
 
+def binary_externals(path: Path, data: bytes) -> list[External]:
+    """The other files that a binary scene or resource names. Raises Unreadable."""
+    reader = _opened(path, data)
+    reader.header()
+    reader.tables()
+    return reader.externals
+
+
+def binary_replaced(path: Path, data: bytes, old: bytes, new: bytes) -> bytes:
+    """The file with some bytes replaced by as many others. Raises Unreadable."""
+    whole = _opened(path, data).data
+    if data.startswith(b"RSRC") or old not in whole:
+        return data.replace(old, new)
+    # All goes in one block. Its size is more than the total, or an empty block would follow.
+    packed = zstandard.compress(whole.replace(old, new))
+    head = np.array([_ZSTD, len(whole) + 1, len(whole), len(packed)], "<u4")
+    return b"RSCC" + head.tobytes() + packed + b"RSCC"
+
+
 def _opened(path: Path, data: bytes, most_blocks: int | None = None) -> "_Reader":
     """A reader for a file's bytes, which are unpacked first if they are compressed."""
     reader = _Reader(path, data)
@@ -143,13 +162,17 @@ class _Reader:
         self.take(_RESERVED_BYTES)
         return uid if self.flags & _HAS_UIDS and not uid >> 63 else None
 
-    def resources(self) -> Resource:
-        """Reads them all, and returns the main one, which is last."""
+    def tables(self) -> None:
+        """Reads the names of properties, and the other files that are named."""
         self.names = [self.text() for _ in self.several(self.whole())]
         for _ in self.several(self.whole()):
             self.text()
             path, uid = self.text(), self.whole(8) if self.flags & _HAS_UIDS else 1 << 63
             self.externals.append(External(path, None if uid >> 63 else uid, self.path))
+
+    def resources(self) -> Resource:
+        """Reads them all, and returns the main one, which is last."""
+        self.tables()
         for _, offset in [(self.text(), self.whole(8)) for _ in self.several(self.whole())]:
             if offset < self.at:
                 raise corrupt("its resources overlap")

@@ -10,9 +10,9 @@ from gamespace.arrays import Floats, Ints, as_points, components
 from gamespace.navmesh import project
 from gamespace.navmesh.mesh import triangles_near
 from gamespace.phrases import coordinates, listed, number
+from gamespace.sources.godot.joined import JoinedNavigation
 from gamespace.sources.godot.joins import Heap, as_positions, at, close_pairs, facing_stretch
 from gamespace.sources.godot.merged import on_polygons
-from gamespace.sources.godot.scene import GodotScene
 
 ALMOST = 5  # margins: edges that are farther apart were not meant to join
 MOST_TRACED = 1000  # edges of three polygons whose floors are looked up
@@ -30,7 +30,7 @@ class Fault:
 class Faults:
     """Finds the slips in a scene's navigation, and tells which of them keeps two places apart."""
 
-    def __init__(self, scene: GodotScene) -> None:
+    def __init__(self, scene: JoinedNavigation) -> None:
         self._scene, self._mesh = scene, scene.merged.mesh
         self._names = [f'"{region.name}"' for region in scene.navigation.regions]
         steps = scene.merged.steps

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,22 +23,29 @@ _CLASSES = {
     "GamespaceMarker3D": "marker3d",
     "GamespaceSettings": "settings",
 }
+_METADATA = "metadata/gamespace"
 _FIELDS = ("team", "tags", "value", "claim_time")
 _UNSET_IF_NEGATIVE = ("importance", "radius", "respawn")
 
 
 def addon_nodes(project: Project, nodes: list[SceneNode]) -> dict[str, list[SceneNode]]:
-    """The nodes under "marker2d", "marker3d" and "settings", known by their scripts' paths."""
+    """The nodes under "marker2d", "marker3d" and "settings", known by their scripts' paths.
+
+    Those under "marked" are the game's own nodes, to which the dock has given a marker's fields.
+    """
 
     @cache
     def role(script: External | Resource, kind: str | None, scene: Path) -> str:
         return _role(project, script, kind, scene)
 
     found: dict[str, list[SceneNode]] = {"marker2d": [], "marker3d": [], "settings": []}
+    found["marked"] = []
     for node in nodes:
         script = node.properties.get("script")
         if isinstance(script, External | Resource) and (key := role(script, node.type, node.scene)):
             found[key].append(node)
+        elif _METADATA in node.properties:
+            found["marked"].append(node)
     return found
 
 
@@ -71,12 +79,17 @@ def named(markers: list[SceneNode]) -> dict[str, SceneNode]:
 
 def node_table(marker: SceneNode, dimensions: int) -> dict[str, Any]:
     """A marker as an entry under [nodes]."""
+    if not isinstance(fields := marker.properties.get(_METADATA, {}), dict):
+        raise marker.fault("has the metadata gamespace, which is not a dictionary")
+    at = marker.placed(np.zeros((1, dimensions)))[0].tolist()
+    if _METADATA in marker.properties:  # its other properties are the game's
+        marker = replace(marker, properties=fields)
     table = {key: _plain(marker.properties[key]) for key in _FIELDS if key in marker.properties}
     if isinstance(table.get("tags"), list):
         # The inspector adds a tag as an empty line.
         table["tags"] = [tag for tag in table["tags"] if tag != ""]
     table |= {key: it for key in _UNSET_IF_NEGATIVE if (it := marker.number(key, -1)) >= 0}
-    return {"at": marker.placed(np.zeros((1, dimensions)))[0].tolist(), **table}
+    return {"at": at, **table}
 
 
 def settings_tables(settings: SceneNode) -> dict[str, Any]:
@@ -94,8 +107,8 @@ def settings_tables(settings: SceneNode) -> dict[str, Any]:
 
 
 def plain_profile(settings: SceneNode) -> dict[str, Any]:
-    """The profile that the settings' own speed and radius make."""
-    keys = {"speed": "speed", "radius": "agent_radius"}
+    """The profile that the settings' own speed, radius and height make."""
+    keys = {"speed": "speed", "radius": "agent_radius", "height": "agent_height"}
     return {key: value for key, typed in keys.items() if (value := settings.number(typed, 0))}
 
 

@@ -99,6 +99,11 @@ class Project:
             setting("default_link_connection_radius", 4 if is_flat else 1),
         )
 
+    def layer_names(self, dimensions: int) -> dict[int, str]:
+        """The names that the project gives its collision layers, by their numbers."""
+        keys = {layer: f"layer_names/{dimensions}d_physics/layer_{layer}" for layer in range(1, 33)}
+        return {layer: self.settings.get(key, "") for layer, key in keys.items()}
+
     @cached_property
     def settings(self) -> dict[str, str]:
         """The project's settings by their whole names, with overrides applied."""

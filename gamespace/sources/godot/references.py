@@ -18,7 +18,7 @@ SCENES = (".tscn", ".escn", ".tres", ".scn", ".res", ".material", ".mesh", ".mes
 def files_named(revision: Revision, path: Path, content: bytes) -> Iterator[Path]:
     """The files that Godot would load with the one at `path`, and their project's settings."""
     suffix = path.suffix.lower()
-    if suffix in (*SCENES, ".import"):
+    if suffix in (*SCENES, ".import") or path.name.endswith(".gamespace.json"):
         yield from _named_by_scene(revision, path, content)
     if suffix in (*MODELS, *SCENES, ".gd", ".cs", ".blend", ".fbx"):
         # Such as its import settings: level.glb.import.

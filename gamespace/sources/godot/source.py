@@ -1,4 +1,4 @@
-"""The geometry of a Godot scene. Its navmesh is eroded already, so no radius is taken off it."""
+"""A scene's navigation as a source. It is eroded already, so no radius is taken off it."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -14,19 +14,22 @@ from gamespace.navmesh.mesh import FREE, Cut, EnterCosts
 from gamespace.phrases import listed
 from gamespace.sources.godot import GodotTable
 from gamespace.sources.godot.faults import Faults
+from gamespace.sources.godot.joined import JoinedNavigation
 from gamespace.sources.godot.joins import as_positions
 from gamespace.sources.godot.navigation import layers_of, mask_of
-from gamespace.sources.godot.scene import GodotScene
 from gamespace.sources.source import Floor
 from gamespace.sources.spatial.models import Model
 from gamespace.sources.spatial.source import SpatialSource
 from gamespace.sources.spatial.zones import Zone, corners_of, painted, zone_of_faces
 
 
-class GodotSource(SpatialSource):
+class NavigationSource(SpatialSource):
     """A scene's merged navmesh, with its regions' layers and costs. It has no walls or sight."""
 
-    def __init__(self, document: Document, table: GodotTable, scene: GodotScene) -> None:
+    def __init__(
+        self, document: Document, table: GodotTable, scene: JoinedNavigation, notes: list[str]
+    ) -> None:
+        self._notes = notes
         self._scene, self._mesh, self._regions = scene, scene.merged.mesh, scene.merged.regions
         mesh, regions = self._mesh, scene.navigation.regions
         names = list(dict.fromkeys([FLOOR, *scene.surfaces]))
@@ -71,7 +74,7 @@ class GodotSource(SpatialSource):
         parts = [*navigation.regions, *navigation.links]
         unused = [f'"{part.name}"' for part in parts if not part.layers & mask_of(agent.layers)]
         notes = [f"no movement profile has the layers of {listed(unused, most=3)}"] * bool(unused)
-        return self._scene.notes + notes + self._faults.notes(np.flatnonzero(self._open_to(agent)))
+        return self._notes + notes + self._faults.notes(np.flatnonzero(self._open_to(agent)))
 
     def why_apart(self, starts: Places, goals: Places, agent: Movement) -> str | None:
         is_open = self._open_to(agent)

@@ -39,10 +39,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
 def parse_text(path: Path, data: bytes) -> Contents:
     """Parses a .tscn or .tres file. Raises Unreadable."""
-    try:
-        reader = _Reader(data.decode("utf-8-sig").replace("\r\n", "\n"))
-    except UnicodeDecodeError:
-        raise corrupt("it is not UTF-8 text") from None
+    reader = _opened(data)
     if not re.match(r"\[gd_(scene|resource)\b", reader.text[reader.skip() :][:20]):
         raise Unreadable("is not a Godot scene or resource, or its start is missing")
     sections = reader.sections()
@@ -50,8 +47,7 @@ def parse_text(path: Path, data: bytes) -> Contents:
     main, entries = None, []
     for tag, fields, properties in sections:
         if tag == "ext_resource":
-            external = External(reader.field(fields, "path"), uid_of(fields.get("uid")), path)
-            reader.known["ExtResource", reader.field(fields, "id")] = external
+            _external(reader, path, fields)
         elif tag == "sub_resource":
             resource = Resource(reader.field(fields, "type"), properties)
             reader.known["SubResource", reader.field(fields, "id")] = resource
@@ -66,6 +62,31 @@ def parse_text(path: Path, data: bytes) -> Contents:
     if main is None:
         raise corrupt("it has no [resource] section")
     return Contents(main, [])
+
+
+def text_externals(path: Path, data: bytes) -> list[External]:
+    """The other files that a .tscn or .tres file names. Raises Unreadable."""
+    found = []
+    for tag, fields, _ in (reader := _opened(data)).sections():
+        if tag == "ext_resource":
+            found.append(_external(reader, path, fields))
+        elif not tag.startswith("gd_"):
+            break  # they all come first
+    return found
+
+
+def _external(reader: "_Reader", path: Path, fields: dict[str, Any]) -> External:
+    """The file that an [ext_resource] section names. Later values may refer to it."""
+    external = External(reader.field(fields, "path"), uid_of(fields.get("uid")), path)
+    reader.known["ExtResource", reader.field(fields, "id")] = external
+    return external
+
+
+def _opened(data: bytes) -> "_Reader":
+    try:
+        return _Reader(data.decode("utf-8-sig").replace("\r\n", "\n"))
+    except UnicodeDecodeError:
+        raise corrupt("it is not UTF-8 text") from None
 
 
 def _entry(

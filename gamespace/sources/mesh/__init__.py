@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gamespace.errors import Problem
 from gamespace.mapfile.fields import Name, NotNegative, Positive
 from gamespace.phrases import listed
-from gamespace.sources.spatial.table import ModelTable
+from gamespace.sources.spatial.table import ModelTable, NamedPartsTable
 
 if TYPE_CHECKING:
     from gamespace.mapfile.read import Document
@@ -17,13 +17,9 @@ if TYPE_CHECKING:
     from gamespace.sources.source import Source
 
 
-class MeshTable(ModelTable):
-    """A level's geometry, from which the floor is baked."""
+class BakedTable(NamedPartsTable):
+    """A source whose floor may be baked from solid geometry."""
 
-    key = "mesh"
-
-    mesh: Name
-    """The path of an .obj, .glb, .gltf, .ply or .stl file that holds the level."""
     cell_size: Positive | None = None
     """The width of a voxel, in map units. By default a third of the smallest agent's radius, or
     half of it on a large level."""
@@ -33,16 +29,29 @@ class MeshTable(ModelTable):
     """An island smaller than a square of this many cells a side is dropped, unless a node or a
     link is on it."""
 
-    def conflicts(self, file: MapFile) -> Iterator[Problem]:
-        yield from super().conflicts(file)
+    def unsized_profiles(self, file: MapFile) -> Iterator[Problem]:
+        """The radius and height that a bake needs, and that a profile lacks."""
         message = (
-            "is missing; baking a mesh needs each profile's radius and height, "
+            "is missing; baking the floor needs each profile's radius and height, "
             "such as radius = 0.5 and height = 1.8"
         )
         for name, agent in file.profiles.items():
             for key in ("radius", "height"):
                 if key not in agent.model_fields_set:
                     yield Problem(message, ("movement", name, key))
+
+
+class MeshTable(BakedTable, ModelTable):
+    """A level's geometry, from which the floor is baked."""
+
+    key = "mesh"
+
+    mesh: Name
+    """The path of an .obj, .glb, .gltf, .ply or .stl file that holds the level."""
+
+    def conflicts(self, file: MapFile) -> Iterator[Problem]:
+        yield from super().conflicts(file)
+        yield from self.unsized_profiles(file)
 
     def open(self, document: Document) -> Source:
         from gamespace.sources.mesh.source import MeshSource

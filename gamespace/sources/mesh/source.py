@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from gamespace.arrays import Bools, Floats, as_points
 from gamespace.errors import MapError, Problem
@@ -16,7 +17,7 @@ from gamespace.navmesh import NavMesh, locate_vertically
 from gamespace.navmesh.sight import LevelSight
 from gamespace.phrases import number
 from gamespace.progress import announce
-from gamespace.sources.mesh import MeshTable
+from gamespace.sources.mesh import BakedTable, MeshTable
 from gamespace.sources.mesh.bake import Bake, Settings, least_cell_size
 from gamespace.sources.mesh.bake.pieces import feet, is_flat
 from gamespace.sources.source import Floor
@@ -30,8 +31,12 @@ class MeshSource(SpatialSource):
 
     is_baked = True
 
-    def __init__(self, document: Document, table: MeshTable, model: Model) -> None:
+    def __init__(
+        self, document: Document, table: BakedTable, model: Model, notes: Sequence[str] = ()
+    ) -> None:
         super().__init__(document, model)
+        self._notes, self._has_scale = list(notes), isinstance(table, MeshTable)
+        self._volumes = np.full(len(model.corners), -1) if model.volumes is None else model.volumes
         self._table, self._agent = table, self.file.least_hindered
         self.resolution = self._cell_size(document.path)
         self._cell_height = table.cell_height or self.resolution / 2
@@ -85,7 +90,7 @@ class MeshSource(SpatialSource):
 
     @property
     def notes(self) -> list[str]:
-        return [f"check source.up{self._about_up}"] if self._about_up else []
+        return self._notes + [f"check source.up{self._about_up}"] * bool(self._about_up)
 
     @property
     def why_empty(self) -> Problem:
@@ -102,9 +107,10 @@ class MeshSource(SpatialSource):
         size = " by ".join(
             number(side) for side in np.ptp(self.model.corners[..., :2], axis=(0, 1))
         )
+        advice = self._about_up or "; check source.scale" * self._has_scale
         return (
             f"nowhere on its {size} is there room for an agent of height "
-            f"{number(agent.height or 0)}{self._about_up or '; check source.scale'}"
+            f"{number(agent.height or 0)}{advice}"
         )
 
     def _plain(self) -> tuple[NavMesh, list[Zone]]:
@@ -141,7 +147,8 @@ class MeshSource(SpatialSource):
 
     def _cell_size(self, path: Path) -> float:
         """The width of a voxel, in map units. Raises MapError if there would be too many."""
-        source, least = self._table, least_cell_size(self.model.corners)
+        corners = self.model.corners[self._volumes < 0]
+        source, least = self._table, least_cell_size(corners)
         sizes = (agent.radius or (agent.height or 0) / 4 for agent in self.file.profiles.values())
         radius = min(sizes)
         # Recast's advice: a third of the radius, or half of it outdoors.
@@ -149,13 +156,14 @@ class MeshSource(SpatialSource):
         if cell >= least:
             return cell
         unit = 10.0 ** (math.floor(math.log10(least)) - 1)
-        width, depth = np.ptp(self.model.corners[..., :2], axis=(0, 1))
+        width, depth = np.ptp(corners[..., :2], axis=(0, 1))
         fitting = number(math.ceil(least / unit) * unit)
         message = (
             f"is {number(width)} by {number(depth)}, too many voxels "
-            f"at a cell size of {number(cell)}; cell_size = {fitting} would fit. If the level is "
-            "in centimetres and the agent in metres, set scale = 0.01"
+            f"at a cell size of {number(cell)}; cell_size = {fitting} would fit"
         )
+        if self._has_scale:
+            message += ". If the level is in centimetres and the agent in metres, set scale = 0.01"
         raise MapError(path, source.problem(message))
 
     def _named_parts(self) -> tuple[list[Zone], Bools]:
@@ -165,15 +173,16 @@ class MeshSource(SpatialSource):
         through and paints the floor under it. One that lies flat is floor, and paints itself.
         """
         corners, surfaces = self.model.corners, self.file.all_surfaces
-        is_solid, zones = np.ones(len(corners), dtype=np.bool_), []
+        is_body = self._volumes < 0
+        is_solid, zones = is_body.copy(), []
         for at, name in enumerate(self.model.names):
-            faces = np.flatnonzero(self.model.surfaces == at)
+            faces = np.flatnonzero(is_body & (self.model.surfaces == at))
             if name == FLOOR or not len(faces):
                 continue
             foot = np.full(len(faces), np.inf)
             if surfaces[name].walkable:
-                others, hides = np.delete(corners, faces, axis=0), surfaces[name].blocks_sight
-                foot = feet(corners[faces], others, self._agent, bool(hides))
+                others = corners[is_body & (self.model.surfaces != at)]
+                foot = feet(corners[faces], others, self._agent, bool(surfaces[name].blocks_sight))
             stands = foot < np.inf
             is_solid[faces[stands]] = False
             standing = zone_of_faces(name, corners[faces[stands]], 0, 0)
@@ -184,4 +193,16 @@ class MeshSource(SpatialSource):
             # Lava often runs on under a walkway that is less than a step above it.
             above = 2 * self._cell_height if surfaces[name].deadly else self.height_tolerance
             zones.append(zone_of_faces(name, corners[lying], self.height_tolerance, above))
+        zones += map(self._zone_of_volumes, np.unique(self.model.surfaces[~is_body]))
         return [zone for zone in zones if len(zone.pieces)], is_solid
+
+    def _zone_of_volumes(self, surface: int) -> Zone:
+        """The floor on which an agent touches a surface's volumes, taken as upright prisms."""
+        faces = (self._volumes >= 0) & (self.model.surfaces == surface)
+        corners, volumes = self.model.corners[faces], self._volumes[faces]
+        points = [corners[volumes == one].reshape(-1, 3) for one in np.unique(volumes)]
+        hulls = shapely.convex_hull([shapely.multipoints(some[:, :2]) for some in points])
+        low, high = np.array([(some[:, 2].min(), some[:, 2].max()) for some in points]).T
+        # A floor that is level with its top lies over it, not in it.
+        top = high - self._cell_height / 10
+        return Zone(self.model.names[surface], hulls, low - (self._agent.height or 0), top)

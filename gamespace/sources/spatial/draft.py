@@ -31,14 +31,24 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
     kind, why = (given.kind, "as asked") if given.kind else _kind(corners, typed)
     width, depth = np.ptp(corners[..., :2], axis=(0, 1))
     height, unit = (given.height, "as asked") if given.height else _height(max(width, depth))
-    radius = height * 2 / 9
 
     what, other = {
         "mesh": ("level geometry, from which the floor is baked", "navmesh"),
         "navmesh": ("an engine's navmesh, all of which is floor", "mesh"),
     }[kind]
     draft.lines += ["[source]", f"{kind} = {quoted(typed)}  # {what}", f'up = "{up}"']
-    least = least_cell_size(corners) if kind == "mesh" else 0
+    draft_agent(draft, height, corners if kind == "mesh" else None)
+    draft.findings += [
+        f"Took it for {what} ({why}{'' if given.kind else f'; if not, use --as {other}'}).",
+        f"With {up} up, it is {number(width)} by {number(depth)}. "
+        f"The agent is {number(height)} tall ({unit}).",
+    ]
+
+
+def draft_agent(draft: Draft, height: float, solids: Floats | None) -> None:
+    """Ends [source], and writes a profile. `solids` are what its floor is baked from, if it is."""
+    radius = height * 2 / 9
+    least = 0 if solids is None else least_cell_size(solids)
     if least > radius / 2:
         draft.lines.append(
             f"cell_size = {number(1.02 * least)}  # the finest that this size allows"
@@ -48,7 +58,7 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
             "The level is so large for its agent that narrow doors may close in the bake."
         )
     draft.lines += ["", "[movement.walk]  # in the level's units", f"height = {number(height)}"]
-    if kind == "mesh":
+    if solids is not None:
         draft.lines += [
             f"radius = {number(radius)}",
             f"climb = {number(height / 4)}  # the highest step",
@@ -58,11 +68,6 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
             "  # remove it if players cannot jump",
         ]
     draft.lines.append(f"# speed = {number(height * 25 / 9)}  # a second; results are then times")
-    draft.findings += [
-        f"Took it for {what} ({why}{'' if given.kind else f'; if not, use --as {other}'}).",
-        f"With {up} up, it is {number(width)} by {number(depth)}. "
-        f"The agent is {number(height)} tall ({unit}).",
-    ]
 
 
 def _normals(corners: Floats) -> Floats:

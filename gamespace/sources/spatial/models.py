@@ -9,12 +9,11 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.errors import KeyPath, MapError, Problem
 from gamespace.mapfile.disk import Unreadable, beside
-from gamespace.mapfile.schema import FLOOR
 from gamespace.phrases import suggest
 from gamespace.progress import announce
 from gamespace.sources.spatial.formats import read_parts
-from gamespace.sources.spatial.formats.faces import Part, normals
-from gamespace.sources.spatial.table import ModelTable
+from gamespace.sources.spatial.formats.faces import normals
+from gamespace.sources.spatial.table import ModelTable, NamedPartsTable
 
 # For each `up`, the designer's axes that become x, y and height.
 AXES = {"x": [1, 2, 0], "y": [0, 2, 1], "z": [0, 1, 2]}
@@ -29,6 +28,9 @@ class Model:
     names: list[str]
     likelier_up: str | None  # an axis along which the level would be much flatter
     quantum: float = 0  # the spacing of the coarsest grid that compression has moved corners onto
+    # For each face, a number for the volume that it bounds, or -1. A volume, such as a game's area
+    # of water, gives the floor in it a surface, and is in nobody's way.
+    volumes: Ints | None = None
 
 
 def read_model(map_path: Path, source: ModelTable) -> Model:
@@ -39,19 +41,8 @@ def read_model(map_path: Path, source: ModelTable) -> Model:
     except Unreadable as error:
         raise MapError(map_path, source.problem(str(error))) from None
 
-    problems: list[Problem] = []
-    kept = np.ones(len(parts), dtype=np.bool_)
-    for index, pattern in enumerate(source.ignore):
-        kept &= ~_matching(parts, pattern, ("source", "ignore", index), problems)
-    names = list(dict.fromkeys([FLOOR, *source.names.values()]))
-    surfaces = np.zeros(len(parts), np.int64)
-    for pattern, name in source.names.items():
-        named = _matching(parts, pattern, ("source", "names", pattern), problems)
-        surfaces[named] = names.index(name)
-    if problems or not kept.any():
-        nothing = Problem("leaves nothing of the level", ("source", "ignore"))
-        raise MapError(map_path, *problems or [nothing])
-
+    names, own = source.surface_names, [part.names for part in parts]
+    kept, surfaces = surfaces_of(map_path, source, own, "object or material")
     faces = [part.corners for part, keep in zip(parts, kept, strict=True) if keep]
     scale = np.broadcast_to(source.scale, 3)
     corners = np.concatenate(faces) * scale
@@ -64,17 +55,41 @@ def read_model(map_path: Path, source: ModelTable) -> Model:
     return Model(positions, np.repeat(surfaces[kept], sizes), names, likelier_up, quantum)
 
 
-def _matching(parts: list[Part], pattern: str, key: KeyPath, problems: list[Problem]) -> Bools:
+def surfaces_of(
+    map_path: Path, source: NamedPartsTable, parts: list[list[str]], what: str
+) -> tuple[Bools, Ints]:
+    """For parts that go by some names: which are kept, and each one's place in `surface_names`.
+
+    Raises MapError if a pattern matches no part, saying that no `what` has that name.
+    """
+    problems: list[Problem] = []
+    kept = np.ones(len(parts), dtype=np.bool_)
+    for index, pattern in enumerate(source.ignore):
+        kept &= ~_matching(parts, pattern, ("source", "ignore", index), what, problems)
+    names = source.surface_names
+    surfaces = np.zeros(len(parts), np.int64)
+    for pattern, name in source.names.items():
+        named = _matching(parts, pattern, ("source", "names", pattern), what, problems)
+        surfaces[named] = names.index(name)
+    if problems or not kept.any():
+        nothing = Problem("leaves nothing of the level", ("source", "ignore"))
+        raise MapError(map_path, *problems or [nothing])
+    return kept, surfaces
+
+
+def _matching(
+    parts: list[list[str]], pattern: str, key: KeyPath, what: str, problems: list[Problem]
+) -> Bools:
     """The parts whose object, parent, group or material has a name. * and ? are wildcards."""
     glob = pattern.casefold().replace("[", "[[]")
-    found = np.array([any(fnmatchcase(n.casefold(), glob) for n in part.names) for part in parts])
+    found = np.array([any(fnmatchcase(n.casefold(), glob) for n in part) for part in parts])
     if not found.any():
         # Maya lists an object and its parents on one line, with spaces between.
-        words = (" ".join(part.names).casefold().split() for part in parts)
+        words = (" ".join(part).casefold().split() for part in parts)
         found = np.array([any(fnmatchcase(word, glob) for word in some) for some in words])
     if not found.any():
-        advice = suggest(pattern, dict.fromkeys(name for part in parts for name in part.names))
-        message = f'no object or material is named "{pattern}"; {advice}'
+        advice = suggest(pattern, dict.fromkeys(name for part in parts for name in part))
+        message = f'no {what} is named "{pattern}"; {advice}'
         problems.append(Problem(message, key, is_sentence=True))
     return found
 

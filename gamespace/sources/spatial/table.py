@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from gamespace.errors import Problem
 from gamespace.mapfile.fields import Name, Names, Number
 from gamespace.mapfile.references import unknown
+from gamespace.mapfile.schema import FLOOR
 from gamespace.mapfile.source_table import Revision, SourceObjects, SourceTable
 from gamespace.sources.spatial.references import files_named_by_model
 
@@ -18,7 +19,27 @@ if TYPE_CHECKING:
     from gamespace.mapfile.schema import MapFile
 
 
-class ModelTable(SourceTable):
+class NamedPartsTable(SourceTable):
+    """A source whose parts can be made surfaces, or left out, by their names."""
+
+    names: dict[Name, Name] = Field(default_factory=dict)
+    """The surface of each object, group, material or collision layer. * and ? are wildcards, and
+    case is ignored."""
+    ignore: Names = Field(default_factory=list)
+    """The objects, groups, materials or collision layers to leave out, with the same wildcards."""
+
+    @property
+    def surface_names(self) -> list[str]:
+        """The surfaces that a part may have. The first is that of all the parts not named."""
+        return list(dict.fromkeys([FLOOR, *self.names.values()]))
+
+    def conflicts(self, file: MapFile) -> Iterator[Problem]:
+        for pattern, surface in self.names.items():
+            key = ("source", "names", pattern)
+            yield from unknown(key, [surface], "in [surfaces]", file.all_surfaces)
+
+
+class ModelTable(NamedPartsTable):
     """A source that is an .obj, .glb, .gltf, .ply or .stl file."""
 
     needs_roles = True
@@ -28,10 +49,6 @@ class ModelTable(SourceTable):
     scale: Number | Annotated[list[Number], Field(min_length=3, max_length=3)] = 1
     """A factor other than 0 for the file's coordinates, or one for each axis. A negative one
     mirrors. The map file's own points and lengths are not scaled."""
-    names: dict[Name, Name] = Field(default_factory=dict)
-    """The surface of each object, group or material. * and ? are wildcards, and case is ignored."""
-    ignore: Names = Field(default_factory=list)
-    """The objects, groups or materials to leave out, with the same wildcards."""
 
     @field_validator("scale")
     @classmethod
@@ -43,11 +60,6 @@ class ModelTable(SourceTable):
     @property
     def up_axis(self) -> str:
         return self.up
-
-    def conflicts(self, file: MapFile) -> Iterator[Problem]:
-        for pattern, surface in self.names.items():
-            key = ("source", "names", pattern)
-            yield from unknown(key, [surface], "in [surfaces]", file.all_surfaces)
 
     def read_objects(self, map_path: Path) -> SourceObjects | None:
         from gamespace.sources.spatial.objects import read_model_objects

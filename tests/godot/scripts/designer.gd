@@ -50,6 +50,16 @@ func move(node: Node, to: Variant) -> void:
 	history.commit_action()
 
 
+## Selects a node, and presses one of the dock's buttons that mark it.
+func mark(node: Node, kind: String, team := "") -> void:
+	EditorInterface.get_selection().clear()
+	EditorInterface.edit_node(node)
+	dock.marking.team.text = team
+	dock.marking.team.text_changed.emit(team)
+	await frames(2)
+	dock.marking.buttons[kind].pressed.emit()
+
+
 func press(button: Button) -> Dictionary:
 	button.pressed.emit()
 	return await outcome()

@@ -34,6 +34,17 @@ func _work(question: Dictionary) -> void:
 	seen.drawn.append(addon.overlay_3d.get_child_count())
 	seen.exported = await press(dock.export_button)
 
+	# A level of CSG with no markers, map file or export.
+	root = await open("res://flags/flag_yard.tscn", "3D")
+	await mark(root.get_node("Spawns/BlueSpawn3"), "Base", "blue")
+	await mark(root.get_node("Spawns/RedSpawn3"), "Base", "red")
+	await mark(root.get_node("Pickups/Armor"), "Resource")
+	await mark(root.get_node("BlueFlag"), "Resource")
+	undo()
+	seen.marked = await press(dock.save_button)
+	await mark(root.get_node("BlueFlag"), "Resource")
+	seen.lopsided = await press(dock.save_button)
+
 	EditorInterface.set_plugin_enabled("gamespace", false)
 	await frames(3)
 	seen.dock_is_gone = not is_instance_valid(dock)

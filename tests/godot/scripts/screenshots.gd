@@ -40,6 +40,19 @@ func _work(_question: Dictionary) -> void:
 	EditorInterface.edit_node(root.get_node("Gamespace"))
 	await _shoot("traffic")
 
+	for file: String in ["gamespace.toml", "flag_yard.tscn.gamespace.json"]:
+		DirAccess.remove_absolute("res://flags/" + file)
+	root = await open("res://flags/flag_yard.tscn", "3D")
+	dock.switches.cells.button_pressed = true
+	dock.switches.routes.button_pressed = true
+	await mark(root.get_node("Pickups/Armor"), "Resource")
+	for team: String in ["Red", "Blue"]:
+		await mark(root.get_node(team + "Flag"), "Objective", team.to_lower())
+		await mark(root.get_node("Spawns/%sSpawn3" % team), "Base", team.to_lower())
+	await press(dock.save_button)
+	_aim()
+	await _shoot("marking")
+
 
 func _aim() -> void:
 	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()

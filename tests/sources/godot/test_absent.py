@@ -30,7 +30,7 @@ def tile_set(scene, has_navigation=True):
 def assert_named(scene, words):
     message = refusal(scene.save())
     assert f"has navigation that is not in the file: {words}" in message
-    assert "export the navigation with the gamespace addon" in message
+    assert ("bake and save" if "not baked" in words else "run gamespace godot export") in message
 
 
 def test_an_unbaked_region_is_named(solid):
@@ -134,7 +134,9 @@ def test_a_missing_mesh_is_named(solid):
 
 
 def test_a_scene_without_navigation_says_what_to_do(tmp_path):
-    assert "add and bake one, or export" in refusal(Scene(tmp_path / "level.tscn").save())
+    message = refusal(Scene(tmp_path / "level.tscn").node("Bare", "NavigationRegion3D").save())
+    assert 'no baked navigation ("Bare" is not baked), so it takes its floor from its' in message
+    assert "run gamespace godot export level.tscn, or press Check" in message
 
 
 def export(scene, **changes):
@@ -161,13 +163,27 @@ def export(scene, **changes):
     return path
 
 
-def test_the_export_stands_in_and_says_when_the_scene_has_changed(flat):
+def test_the_export_stands_in_until_the_scene_has_changed(flat):
     export(flat.node("Bare", "NavigationRegion2D").marker("a", (5, 5)))
     flat.path.write_bytes(flat.path.read_bytes().replace(b"\r", b"").replace(b"\n", b"\r\n"))
     space = gamespace.load(flat.path)
     assert space.distance("a", (45, 5)) == pytest.approx(15 + 2 * 20 + 5)
     assert space.notes == ["the navigation is read from level.tscn.gamespace_nav.json"]
-    assert "may be out of date" in flat.marker("b", (6, 6)).load().notes[0]
+    assert "out of date: level.tscn changed" in refusal(flat.marker("b", (6, 6)).save())
+
+
+def test_an_old_export_says_that_it_cannot_vouch_for_instances(flat, tmp_path):
+    Scene(tmp_path / "wing.tscn", 2).node("Bare", "NavigationRegion2D").save()
+    export(flat.node("Wing", instance="wing.tscn"))
+    assert "is in an older format" in gamespace.load(flat.path).notes[1]
+
+
+def test_a_script_that_mentions_baking_does_not_switch_to_the_export(flat, tmp_path):
+    (tmp_path / "maker.gd").write_text("func later():\n\t$Floor.bake_navigation_polygon()\n")
+    export(flat.node("Maker", "Node", script=flat.external("res://maker.gd")))
+    space = flat.load()
+    assert space.case.map.mesh.areas.sum() == pytest.approx(81)
+    assert "gamespace_nav.json is not read" in space.notes[1]
 
 
 def test_a_scene_that_can_be_read_ignores_an_export(flat):

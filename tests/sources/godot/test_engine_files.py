@@ -35,7 +35,7 @@ def assert_same_part(ours, theirs):
 
 def test_regions_have_the_engines_polygons_at_its_world_positions(dumps):
     for space, engine in dumps:
-        regions = space.case.map.document.objects.navigation.regions
+        regions = space.case.map.document.objects.floor.navigation.regions
         for ours, theirs in zip(regions, engine["regions"], strict=True):
             assert_same_part(ours, theirs)
             assert ours.sizes.tolist() == [len(polygon) for polygon in theirs["polygons"]]
@@ -46,7 +46,7 @@ def test_regions_have_the_engines_polygons_at_its_world_positions(dumps):
 
 def test_links_are_the_engines(dumps):
     for space, engine in dumps:
-        links = space.case.map.document.objects.navigation.links
+        links = space.case.map.document.objects.floor.navigation.links
         for ours, theirs in zip(links, engine["links"], strict=True):
             assert_same_part(ours, theirs)
             assert ours.bidirectional == theirs["bidirectional"]
@@ -75,7 +75,7 @@ def test_the_floor_has_the_area_and_the_parts_of_the_engines_polygons(dumps):
         parts = connected_components(
             coo_array((np.ones(len(pairs)), np.transpose(pairs)), [len(polygons)] * 2)
         )[0]
-        steps, count = space.case.map.document.objects.merged.steps, mesh.islands.max() + 1
+        steps, count = space.case.map.document.objects.floor.merged.steps, mesh.islands.max() + 1
         ends = mesh.islands[steps.ends.triangles[np.array([steps.tails, steps.heads])]]
         joined = coo_array((np.ones(len(steps)), ends), (count, count))
         assert connected_components(joined)[0] == parts, space.name

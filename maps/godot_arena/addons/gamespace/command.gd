@@ -56,10 +56,16 @@ static func why_missing() -> String:
 
 static func arguments(scene: String, output: String) -> PackedStringArray:
 	var words := PackedStringArray(["godot", "analyse", ProjectSettings.globalize_path(scene)])
-	words.append_array(["--output", output])
+	words.append_array(["--output", output, "--engine", _engine()])
 	for plugin: String in ProjectSettings.get_setting(PLUGINS, []):
 		words.append_array(["--plugin", ProjectSettings.globalize_path(plugin)])
 	return words
+
+
+## The Godot that exports a scene: this one, unless the environment names another.
+static func _engine() -> String:
+	var named := OS.get_environment("GODOT")
+	return named if named else OS.get_executable_path()
 
 
 static func _chosen() -> String:

@@ -12,12 +12,15 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return node is GamespaceMarker3D
+	return Look.is_marker(node)
 
 
 func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
-	var marker := gizmo.get_node_3d() as GamespaceMarker3D
+	var marker := gizmo.get_node_3d()
+	if not Look.is_marker(marker):
+		return
+	var radius: float = Look.field(marker, "radius")
 	var colour := Look.colour(marker, Look.markers(EditorInterface.get_edited_scene_root()))
 	var head := _head(Look.kind(marker))
 	var solid := StandardMaterial3D.new()
@@ -30,10 +33,10 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	var lines := PackedVector3Array([Vector3.ZERO, Vector3.UP * HEIGHT])
 	# The radius is in world units, however the marker is turned or scaled.
 	var to_local := marker.global_basis.inverse()
-	for step in CIRCLE_STEPS if marker.radius > 0 else 0:
+	for step in CIRCLE_STEPS if radius > 0 else 0:
 		for end: int in [step, step + 1]:
 			var spoke := Vector3.RIGHT.rotated(Vector3.UP, TAU * end / CIRCLE_STEPS)
-			lines.append(to_local * (spoke * marker.radius + Vector3.UP * 0.1))
+			lines.append(to_local * (spoke * radius + Vector3.UP * 0.1))
 	var flat := StandardMaterial3D.new()
 	flat.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	flat.albedo_color = colour

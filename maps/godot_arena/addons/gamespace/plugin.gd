@@ -14,8 +14,9 @@ const Overlay3D := preload("overlay_3d.gd")
 const Runner := preload("runner.gd")
 
 const FADED := 0.25
-const WELCOME := """Add a GamespaceMarker2D or GamespaceMarker3D for each team's base, with a team \
-and the tag "base", and one with a value for each resource. Then save, and press Check."""
+const WELCOME := """Select the node where a team starts, and mark it as that team's base with the row \
+that appears above. Do the same for the other teams, and for any objectives and resources. Then \
+save, and press Check."""
 
 var dock: Dock
 var runner: Runner
@@ -43,11 +44,12 @@ func _enter_tree() -> void:
 	_edits = Edits.new(get_undo_redo())
 	_edits.changed.connect(_on_edited)
 
-	dock = Dock.new()
+	dock = Dock.new(get_undo_redo())
 	add_control_to_bottom_panel(dock, "Gamespace")
 	dock.check_button.pressed.connect(_on_check_pressed)
 	dock.save_button.pressed.connect(_save_and_check)
-	dock.export_button.pressed.connect(_export_navigation)
+	dock.export_button.pressed.connect(_export_as_shown)
+	dock.marking.marked.connect(_on_marked)
 	dock.switched.connect(_redraw)
 	dock.verdicts.selected.connect(_on_verdict_selected)
 	scene_changed.connect(_on_scene_changed)
@@ -102,8 +104,10 @@ func _save_and_check() -> void:
 	_check()
 
 
-func _export_navigation() -> void:
-	var problem := GamespaceNavigation.export_scene(_root())
+func _export_as_shown() -> void:
+	var problem := "Save the scene first: an export is tied to its saved file."
+	if _root() == null or not _edits.is_unsaved(_root()):
+		problem = GamespaceNavigation.export_scene(_root())
 	if problem:
 		dock.verdicts.say(problem)
 	else:
@@ -144,12 +148,20 @@ func _on_scene_saved(scene: String) -> void:
 			_edits.mark_saved(root)
 	_on_edited()
 	# Menus and characters are scenes too.
-	if dock.on_save.button_pressed and scene == _path() and Look.markers(_root()):
-		_check()
+	if dock.on_save.button_pressed and scene == _path():
+		if scene in _analyses or Look.markers(_root()):
+			_check()
 
 
 func _on_edited() -> void:
 	dock.show_unsaved(_root() != null and _edits.is_unsaved(_root()) and not _path().is_empty())
+	update_overlays()
+
+
+## The editor asks which nodes have a gizmo only when a plugin is added.
+func _on_marked() -> void:
+	remove_node_3d_gizmo_plugin(_gizmos)
+	add_node_3d_gizmo_plugin(_gizmos)
 	update_overlays()
 
 
