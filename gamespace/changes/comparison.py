@@ -2,9 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 
-from gamespace.changes.checks import WORSENING, CheckChange, check_changes
+from gamespace.changes.checks import (
+    CheckChange,
+    WorseCause,
+    check_changes,
+    first_checks,
+    worse_causes,
+)
 from gamespace.changes.edits import named_edits
 from gamespace.changes.floor import FloorChange, are_comparable, floor_changes
 from gamespace.changes.snapshot import snapshot
@@ -22,7 +29,7 @@ MapOrPath = Gamespace | str | PathLike[str]
 
 @dataclass(frozen=True)
 class Comparison:
-    """What changed. It is true unless a check newly fails, or a failing one got worse."""
+    """What changed. It is true unless a check newly fails, or a known fault got worse."""
 
     old: Gamespace | None  # None if the map is new
     new: Gamespace
@@ -32,11 +39,16 @@ class Comparison:
     walks: list[WalkChange] = field(default_factory=list)  # the greatest change first
     handovers: list[Handover] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    worsening: float = WORSENING
+    worsening: float | None = None
 
     @property
     def regressions(self) -> list[CheckChange]:
         return [change for change in self.checks if change.is_regression]
+
+    @cached_property
+    def causes(self) -> list[WorseCause]:
+        """The causes that are new or worse. The largest is first."""
+        return worse_causes(self.checks)
 
     @property
     def passed(self) -> bool:
@@ -73,10 +85,11 @@ def compare(
     only: Iterable[str] = (),
     movements: Iterable[str] = (),
     variants: Iterable[str] = (),
-    worsening: float = WORSENING,
+    worsening: float | None = None,
 ) -> Comparison:
-    """Compares two maps. `worsening` is how much a failing check's gap may grow.
+    """Compares two maps.
 
+    A known fault may grow by the margin or, if `worsening` is given, its check's gap by that much.
     Raises MapError if either map is broken, or nothing can be checked on the new one.
     """
     scope = _Scope(list(only), list(movements), list(variants))
@@ -92,7 +105,7 @@ def compare_since(
     only: Iterable[str] = (),
     movements: Iterable[str] = (),
     variants: Iterable[str] = (),
-    worsening: float = WORSENING,
+    worsening: float | None = None,
 ) -> Comparison:
     """Compares a map with itself at a git revision.
 
@@ -112,8 +125,7 @@ def compare_since(
                     raise MapError(new.path, *then.lacking) from None
                 why = f"the map was broken at {revision} ({then.reworded(error.problems[0])})"
     notes = [f"{why}, so every failure counts as new", *new.notes]
-    checks = check_changes([], after, worsening)
-    return Comparison(None, new, checks, notes=notes, worsening=worsening)
+    return Comparison(None, new, first_checks(after), notes=notes, worsening=worsening)
 
 
 def _loaded(given: MapOrPath) -> Gamespace:
@@ -121,10 +133,10 @@ def _loaded(given: MapOrPath) -> Gamespace:
 
 
 def _compared(
-    old: Gamespace, new: Gamespace, after: list[Result], scope: _Scope, worsening: float
+    old: Gamespace, new: Gamespace, after: list[Result], scope: _Scope, worsening: float | None
 ) -> Comparison:
     """The comparison of two loaded maps, given the new one's results."""
-    checks = check_changes(_earlier_results(old, scope), after, worsening)
+    checks = check_changes(_earlier_results(old, scope), after, old.case, new.case, worsening)
     found = Comparison(old, new, checks, notes=list(new.notes), worsening=worsening)
     if not are_comparable(old.case, new.case):
         found.notes.append("the floors are not compared, since their axes differ")

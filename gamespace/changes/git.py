@@ -50,8 +50,16 @@ def _answer(folder: Path, *arguments: str) -> str:
 
 
 def root_of(folder: Path) -> Path:
-    """The top folder of the working tree. Raises GitError outside one."""
-    return Path(os.fsdecode(git(folder, "rev-parse", "--show-toplevel")).rstrip("\n")).resolve()
+    """The top folder of the repository whose revisions are meant. Raises GitError outside one.
+
+    For a folder in a submodule that is the outer repository, which pins the submodule's commit,
+    unless the working folder is itself in the submodule.
+    """
+    root = Path(os.fsdecode(git(folder, "rev-parse", "--show-toplevel")).rstrip("\n")).resolve()
+    if Path.cwd().resolve().is_relative_to(root):
+        return root
+    outer = _answer(root, "rev-parse", "--show-superproject-working-tree")
+    return root_of(Path(outer)) if outer else root
 
 
 @dataclass(frozen=True)
@@ -134,9 +142,10 @@ class Commit:
 
     def below(self, folder: Path, endings: Sequence[str], holding: str = "") -> Iterator[Path]:
         """The files under a folder that have one of some endings, and hold a text."""
-        patterns = [f":(top,icase){_literal(folder, self.root)}*{ending}" for ending in endings]
-        found = _answer(self.root, "grep", "-lzF", "-e", holding, self.id, "--", *patterns)
-        return (self.root / name.partition(":")[2] for name in found.split("\0") if name)
+        top, commit = self._repository_of(folder)
+        patterns = [f":(top,icase){_literal(folder, top)}*{ending}" for ending in endings]
+        found = _answer(top, "grep", "-lzF", "-e", holding, commit, "--", *patterns)
+        return (top / name.partition(":")[2] for name in found.split("\0") if name)
 
     def read(self, entry: Entry, path: Path) -> bytes:
         """A file's content. One in Git LFS comes from its store, or from `path` if unchanged."""
@@ -158,6 +167,13 @@ class Commit:
         raise NotAtHand(
             f"is in Git LFS, and not on this machine; run git lfs fetch origin {self.id}"
         )
+
+    def _repository_of(self, folder: Path) -> tuple[Path, str]:
+        """The innermost repository or submodule that holds a folder, and its commit."""
+        for one in (one for one in (folder, *folder.parents) if one.is_relative_to(self.root)):
+            if isinstance(entry := self.find(one), Entry) and entry.mode == _SUBMODULE:
+                return one, entry.id
+        return self.root, self.id
 
     def _named(self, parts: tuple[str, ...], folder: Entry, name: str) -> Entry | None:
         listing = self._listing(parts, folder)

@@ -34,7 +34,7 @@ class CutOff(Finding):
 
     @property
     def identity(self) -> Hashable:
-        return type(self), self.fault.team, self.fault.verb, self.fault.target
+        return type(self), self.fault.verb, frozenset([self.fault.team, self.fault.target])
 
     @property
     def subjects(self) -> set[Hashable]:

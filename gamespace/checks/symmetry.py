@@ -49,10 +49,12 @@ class Asymmetry(Finding):
     what: str  # "floor", a surface's or node's name, or a link's key
     why: str
     counterpart: tuple[str, ...] = ()  # the node that is nearly where its image is
+    region: Any = None  # of floor, as a shapely area
+    ends: frozenset[Hashable] = frozenset()  # of a link, as the map file gives them
 
     @property
     def identity(self) -> Hashable:
-        return type(self), self.what, self.at
+        return type(self), self.ends or self.what, self.at
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -122,6 +124,7 @@ def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[As
             size=Quantity(odd.area.area, Unit.AREA),
             at=_typed(case, complex(*odd.area.centroid.coords[0]), odd.height),
             what=odd.what,
+            region=odd.area,
             why=f"{_where(case, odd)}, but none at {_where(case, image)}",
         )
     for stray in breaks.strays:
@@ -136,7 +139,13 @@ def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[As
         what = f"links[{index}]"
         if links[index].kind is LinkKind.JOIN:
             what = f"the one-way join at {coordinates(case.map.to_coordinates(middle[None])[0])}"
-        yield Asymmetry(size=size, links=(index,), what=what, why="has no counterpart")
+        typed = case.map.file.links[index : index + 1]  # joins come after those
+        ends = frozenset(
+            end if isinstance(end, str) else tuple(end)
+            for link in typed
+            for end in (link.start, link.end)
+        )
+        yield Asymmetry(size=size, links=(index,), what=what, why="has no counterpart", ends=ends)
 
 
 def _typed(case: Case, point: complex, height: float | None = None) -> tuple[float, ...]:

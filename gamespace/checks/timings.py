@@ -32,6 +32,7 @@ class Measured:
     seconds: float
     limits: list[float]
     trips: list[Trip]
+    asked: Hashable  # the teams and nodes that the entry names
     allowed: float = 0.0  # the seconds by which it may miss
 
     @property
@@ -60,7 +61,7 @@ class MissedTiming(Finding):
 
     @property
     def identity(self) -> Hashable:
-        return type(self), self.measured.what
+        return type(self), self.measured.asked, self.measured.seconds < self.measured.limits[0]
 
     @property
     def message(self) -> str:
@@ -130,6 +131,8 @@ def timings(case: Case, settings: Absolute) -> Measurement:
 def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
     stops = [case.node(name) for name in [*timing.via, timing.end]]
     via = "".join(f" via {name}" for name in timing.via)
+    places = timing.start, *timing.via, timing.end
+    asked: Hashable
 
     def quickest(team: str | None, backward: bool = False) -> tuple[float, Trip]:
         starts = [case.node(timing.start)] if timing.start else bases(case, team or "")
@@ -141,13 +144,15 @@ def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
         if {lead.team, lead.over} <= set(case.teams):
             (own, own_trip), (other, other_trip) = quickest(lead.team), quickest(lead.over)
             what = f"{lead.team}'s lead over {lead.over} at {timing.end}{via}"
-            yield Measured(index, what, other - own, lead.seconds, [own_trip, other_trip])
+            asked = lead.team, lead.over, places
+            yield Measured(index, what, other - own, lead.seconds, [own_trip, other_trip], asked)
     elif timing.seconds and (timing.team in case.teams or timing.team not in case.map.file.teams):
         for backward in [False, True][: 1 + timing.both_ways]:
             seconds, trip = quickest(timing.team, backward)
             who = f" for {timing.team}" if timing.team else ""
             what = f"{trip[1][0].name} to {trip[1][-1].name}{via}{who}"
-            yield Measured(index, what, seconds, timing.seconds, [trip])
+            asked = timing.team, backward, places
+            yield Measured(index, what, seconds, timing.seconds, [trip], asked)
 
 
 def _seconds(case: Case, team: str | None, trip: list[Node]) -> float:

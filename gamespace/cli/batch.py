@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import io
-import sys
+import gc
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 import typer
-from rich.text import Text
 
 from gamespace import progress
-from gamespace.console.session import BAD_INPUT, FAILED, bug_report, show, warn
+from gamespace.console.session import BAD_INPUT, FAILED, bug_report, print_data, show, warn, working
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:
@@ -43,6 +43,10 @@ VariantsOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Check only this variant. Repeatable.")
 ]
 VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Show every table whole.")]
+SummaryOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Also append the verdicts to this file, as Markdown."),
+]
 
 
 def check_ids(only: list[str] | None) -> list[str]:
@@ -70,6 +74,7 @@ def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value |
         with progress.listening(tell):
             outcome = _attempt(work, path)
         done.append(path)
+        gc.collect()  # a map's parts refer to each other, and Python does not weigh their arrays
         return outcome
 
     return list(in_parallel(run, paths))
@@ -79,34 +84,66 @@ def _attempt(work: Callable[[str], Value], path: str) -> Value | MapError:
     try:
         return work(path)
     except MapError as error:
-        return error
+        return MapError(error.path, *error.details)  # its traceback would keep the map alive
     except OSError as error:
         return MapError(path, f"cannot be read: {error.strerror or error}")
     except Exception as error:
         return MapError(path, bug_report(error))
 
 
+class _Report(NamedTuple):
+    """What is kept of a map once it is done. It holds only words and numbers, and so is small."""
+
+    passed: bool
+    error: MapError | None
+    part: Any  # of the output, as its format makes it
+    summary: str  # in Markdown, if that was asked for
+
+
 def publish(
-    outcomes: Sequence[Outcome | DiffOutcome], output: VerdictFormat, *, verbose: bool
+    paths: Sequence[str],
+    work: Callable[[str], Outcome | DiffOutcome],
+    broken: Callable[[str, MapError], Outcome | DiffOutcome],
+    output: VerdictFormat,
+    *,
+    verbose: bool,
+    summary: Path | None,
 ) -> int:
-    """Prints the outcomes, and returns the exit status."""
+    """Works on each map, prints the outcomes, and returns the exit status.
+
+    `broken` gives the outcome of a map on which `work` raised an error.
+    """
     from gamespace.report.text import data, github, junit, markdown, terminal
 
+    formats: dict[VerdictFormat, tuple[Callable[..., Any], Callable[..., Any]]] = {
+        VerdictFormat.text: (partial(terminal.map_lines, verbose=verbose), terminal.document),
+        VerdictFormat.json: (data.map_record, data.document),
+        VerdictFormat.junit: (junit.map_suite, junit.document),
+        VerdictFormat.markdown: (markdown.map_section, markdown.document),
+        VerdictFormat.github: (github.map_annotations, github.document),
+    }
+    part, document = formats[output]
+
+    def report(outcome: Outcome | DiffOutcome) -> _Report:
+        section = markdown.map_section(outcome) if summary else ""
+        return _Report(outcome.passed, outcome.error, part(outcome), section)
+
+    with working():
+        found = each_map(paths, lambda path: report(work(path)))
+    reports = [
+        report(broken(path, one)) if isinstance(one, MapError) else one
+        for path, one in zip(paths, found, strict=True)
+    ]
+    whole = document([one.part for one in reports])
     if output is VerdictFormat.text:
-        for at, outcome in enumerate(one for one in outcomes if one.error is None):
-            show([*[Text()] * (at > 0), *terminal.outcome_lines(outcome, verbose=verbose)])
+        show(whole)
     else:
-        writers = {
-            VerdictFormat.json: data.verdicts_json,
-            VerdictFormat.junit: junit.junit,
-            VerdictFormat.markdown: markdown.markdown,
-            VerdictFormat.github: github.annotations,
-        }
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        sys.stdout.write(writers[output](outcomes))
-    errors = [outcome.error for outcome in outcomes if outcome.error]
+        print_data(whole)
+    if summary:
+        with summary.open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(markdown.document([one.summary for one in reports]))
+    errors = [one.error for one in reports if one.error]
     # GitHub's runner reads commands from standard error too, and it has the errors already.
     for error in errors if output is not VerdictFormat.github else ():
         warn(str(error), "red")
-    return BAD_INPUT if errors else 0 if all(outcome.passed for outcome in outcomes) else FAILED
+    return BAD_INPUT if errors else 0 if all(one.passed for one in reports) else FAILED

@@ -7,15 +7,15 @@ import typer
 from gamespace.cli.batch import (
     MovementsOption,
     OnlyOption,
+    SummaryOption,
     VariantsOption,
     VerboseOption,
     VerdictFormat,
     VerdictFormatOption,
     check_ids,
-    each_map,
     publish,
 )
-from gamespace.console.session import MAP_HELP, PluginOption, guarded, import_plugins, working
+from gamespace.console.session import MAP_HELP, PluginOption, guarded, import_plugins
 from gamespace.errors import MapError
 
 
@@ -27,6 +27,7 @@ def check(
     plugins: PluginOption = None,
     output: VerdictFormatOption = VerdictFormat.text,
     verbose: VerboseOption = False,
+    summary: SummaryOption = None,
 ) -> None:
     """Check that maps are fair."""
     with guarded():
@@ -36,12 +37,11 @@ def check(
         def checked(path: str) -> Outcome:
             return Outcome.of(load(path).case, path, check_ids(only), movement or (), variant or ())
 
+        def broken(path: str, error: MapError) -> Outcome:
+            return Outcome(path, path, error=error)
+
         import_plugins(plugins)
-        with working():
-            outcomes = [
-                Outcome(path, path, error=found) if isinstance(found, MapError) else found
-                for path, found in zip(maps, each_map(maps, checked), strict=True)
-            ]
         # Whoever names a check wants to read its verdict, even a pass.
-        status = publish(outcomes, output, verbose=verbose or bool(only))
+        verbose = verbose or bool(only)
+        status = publish(maps, checked, broken, output, verbose=verbose, summary=summary)
     raise typer.Exit(status)

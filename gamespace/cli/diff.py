@@ -10,22 +10,22 @@ import typer
 from gamespace.cli.batch import (
     MovementsOption,
     OnlyOption,
+    SummaryOption,
     VariantsOption,
     VerboseOption,
     VerdictFormat,
     VerdictFormatOption,
     check_ids,
-    each_map,
     publish,
 )
 from gamespace.console.maps import protect_sources
 from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
+    BAD_INPUT,
     ForceOption,
     PluginOption,
     guarded,
     import_plugins,
-    working,
 )
 from gamespace.errors import MapError
 
@@ -45,8 +45,11 @@ def diff(
         typer.Option(metavar="GIT_REV", help="Compare each map with itself at this revision."),
     ] = None,
     worsening: Annotated[
-        float, typer.Option(metavar="GAP", help="How much a failing check's gap may grow.")
-    ] = 0.005,
+        float | None,
+        typer.Option(
+            metavar="GAP", help="Let a failing check's gap grow by this, and not by the margin."
+        ),
+    ] = None,
     picture: Annotated[
         Path | None,
         output_option("Draw the changes, as .png or .svg."),
@@ -57,12 +60,13 @@ def diff(
     plugins: PluginOption = None,
     output: VerdictFormatOption = VerdictFormat.text,
     verbose: VerboseOption = False,
+    summary: SummaryOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Show what an edit changed. Exits 1 only if a check newly fails, or fails by more."""
+    """Show what an edit changed. Exits 1 only if a fault is new or worse."""
     if since is None and len(maps) != 2:
         raise typer.BadParameter("give two maps, OLD and NEW, or a revision, as in --since HEAD")
-    if not 0 <= worsening <= 1:
+    if worsening is not None and not 0 <= worsening <= 1:
         raise typer.BadParameter(
             "must be from 0 to 1; write 0.5% as 0.005", param_hint="--worsening"
         )
@@ -78,22 +82,20 @@ def diff(
         options: dict[str, Any] = {"only": check_ids(only), "worsening": worsening}
         options |= {"movements": movement or (), "variants": variant or ()}
 
-        def compared(path: str) -> Comparison:
+        def compared(path: str) -> DiffOutcome:
             if since is None:
-                return compare(against, path, **options)
-            return compare_since(path, since, **options)
+                comparison = compare(against, path, **options)
+            else:
+                comparison = compare_since(path, since, **options)
+            if file:
+                _draw(comparison, file)
+            return DiffOutcome(comparison.new.name, path, against, comparison)
 
-        with working():
-            outcomes = [
-                DiffOutcome(path, path, against, error=found)
-                if isinstance(found, MapError)
-                else DiffOutcome(found.new.name, path, against, found)
-                for path, found in zip(paths, each_map(paths, compared), strict=True)
-            ]
-            if file and outcomes[0].comparison is not None:
-                _draw(outcomes[0].comparison, file)
-        status = publish(outcomes, output, verbose=verbose)
-        if file and outcomes[0].comparison is not None:
+        def broken(path: str, error: MapError) -> DiffOutcome:
+            return DiffOutcome(path, path, against, error=error)
+
+        status = publish(paths, compared, broken, output, verbose=verbose, summary=summary)
+        if file and status != BAD_INPUT:
             file.announce()
     raise typer.Exit(status)
 

@@ -90,6 +90,13 @@ def show(lines: Iterable[Text]) -> None:
         console.print(line)
 
 
+def print_data(text: str) -> None:
+    """Prints what a program will read, in UTF-8 whatever the terminal's own encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout.write(text)
+
+
 def warn(text: str, style: str = "") -> None:
     """Prints a remark on standard error."""
     _Screen(stderr=True, soft_wrap=True).print(Text(text, style))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-from gamespace.changes import Comparison
+from gamespace.changes import Comparison, WorseCause
 from gamespace.checks.framework import verdicts
 from gamespace.checks.framework.causes import Cause, causes_of
 from gamespace.checks.framework.judging import unneeded_accepts
@@ -89,7 +89,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class DiffOutcome:
-    """What comparing one map came to: a comparison or an error."""
+    """What comparing one map came to: a comparison, an error, or neither if it is unchanged."""
 
     name: str
     path: str  # as the user gave it
@@ -99,4 +99,33 @@ class DiffOutcome:
 
     @property
     def passed(self) -> bool:
-        return self.comparison is not None and self.comparison.passed
+        return self.error is None and (self.comparison is None or self.comparison.passed)
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether its files are as they were, so that it was not checked."""
+        return self.error is None and self.comparison is None
+
+    @property
+    def results(self) -> list[Result]:
+        """Those of the new map, but for checks that ran on neither."""
+        changes = [] if self.comparison is None else self.comparison.checks
+        return [change.after for change in changes if change.after is not None]
+
+    @property
+    def notes(self) -> list[str]:
+        return [] if self.comparison is None else self.comparison.notes
+
+    @property
+    def causes(self) -> list[WorseCause]:
+        """Those that are new or worse. The largest is first."""
+        return [] if self.comparison is None else self.comparison.causes
+
+    @property
+    def verdict(self) -> str:
+        """What follows the map's name in a headline: "got worse: 2 causes"."""
+        if self.error:
+            return "cannot be checked"
+        if self.is_unchanged:
+            return "is unchanged"
+        return "is no worse" if self.passed else f"got worse: {counted(len(self.causes), 'cause')}"

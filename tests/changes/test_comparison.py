@@ -15,23 +15,30 @@ from tests.support.rift import rows_of
 
 ACCESS = "resource_access"
 ACCEPTED = {"accept": [{"gap": 0.41, "reason": "meant"}]}
+RENEWED = {"accept": [{"seconds": 20, "reason": "meant"}]}
+MARGIN = {"margin": 2}
 OFF = {"enabled": False}
 
 
-# With the gold at x, the gap is 1 - (90 - x) / (x - 10): 40% at 60, 40.32% at 60.1, 40.64% at 60.2.
+# With the gold at x, the gap is 1 - (90 - x) / (x - 10): 40% at 60. There is no margin.
 @pytest.mark.parametrize(
     ("old_gold", "old_table", "new_gold", "new_table", "trend", "is_regression"),
     [
         (50, {}, 60, {}, "newly_fails", True),
         (60, {}, 60, {}, "same", False),
-        (60, {}, 60.1, {}, "wider", False),
-        (60, {}, 60.2, {}, "worse", True),
+        (60, {}, 60.1, {}, "worse", True),
+        (60, MARGIN, 60.9, MARGIN, "wider", False),  # red's lead grows by 1.8
+        (60, MARGIN, 61.1, MARGIN, "worse", True),
+        (60, {}, 40, {}, "worse", True),  # the same gap, in blue's favour
         (60, {}, 55, {}, "better", False),
         (60, {}, 50, {}, "fixed", False),
         (50, {}, 50.5, {}, "wider", False),  # 2.5% passes
         (60, ACCEPTED, 60, {}, "newly_fails", True),
         (60, ACCEPTED, 61, ACCEPTED, "newly_fails", True),  # 43%
-        (55, ACCEPTED, 60, ACCEPTED, "wider", False),
+        (55, ACCEPTED, 60, ACCEPTED, "worse", True),
+        (50, ACCEPTED, 60, ACCEPTED, "worse", True),
+        (60, ACCEPTED, 55, ACCEPTED, "better", False),
+        (55, ACCEPTED, 60, RENEWED, "excused", False),
         (60, {}, 60, ACCEPTED, "excused", False),
         (60, {}, 60, {"tolerance": 0.5}, "excused", False),
         (60, OFF, 60, {}, "newly_fails", True),

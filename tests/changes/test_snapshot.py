@@ -89,6 +89,24 @@ def test_a_file_in_a_submodule_is_read_at_its_recorded_commit(maps, tmp_path):
     assert lost(since(folder))
 
 
+def test_a_map_in_a_submodule_is_compared_with_the_commit_that_was_pinned(
+    maps, tmp_path, monkeypatch
+):
+    commit(level := duel(maps))
+    git(tmp_path, "init")
+    git(tmp_path, "submodule", "add", f"./{level.name}", level.name)
+    commit(tmp_path)
+    edit(level, "[50, 30]", "[60, 30]")
+    commit(level)
+    commit(level)
+    commit(tmp_path)  # pins the unfair level, whose own last commit changed nothing
+    given = "diff", level, "--since", "HEAD^", "--only", "resource_access", "--format", "github"
+    monkeypatch.chdir(tmp_path)
+    assert f"::error file={level.name}/gamespace.toml" in run(*given).stdout
+    monkeypatch.chdir(level)  # as the submodule's own hook does
+    assert run(*given).exit_code == 0
+
+
 def test_a_gltfs_buffers_are_read_as_they_were(tmp_path):
     def export(width):
         corners = [[0, 0, 0], [0, 0, width], [40, 0, width], [40, 0, 0]]

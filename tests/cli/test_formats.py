@@ -1,5 +1,6 @@
 import re
 import shutil
+from itertools import combinations
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from tests.support.history import commit, edit, git
 from tests.support.maps import base, node
 
 NAMES = [*ODD_NAMES, "%0A", "::error::x", "a\\|b", "**b**", "&amp;", "`c`", "##[error]", "é龍"]
+KINDS = "text", "json", "junit", "markdown", "github"
 ONLY = "--only", "resource_access"
 
 
@@ -42,21 +44,19 @@ def test_names_stay_text_in_every_format(maps, command, name):
         return maps.write(TWO_ROOMS, name=name, nodes=nodes, margin=0)
 
     given = [arena(50), arena(60)][command == "check" :]
-    said = {
-        kind: run(command, *given, *ONLY, "--format", kind).stdout
-        for kind in ("text", "json", "junit", "markdown", "github")
-    }
-    finding, advice = f"{name}'s access is 40% better", f"Move {name} towards"
+    said = {kind: run(command, *given, *ONLY, "--format", kind).stdout for kind in KINDS}
+    finding, advice = f"{name} is 20 units nearer to {name}", f"Move {name} 10 units towards"
     assert finding in said["text"]
     assert strict_json(said["json"])["maps"][0]["name"] == name
     suite = ElementTree.fromstring(said["junit"])[0]
     assert suite.get("name") == name
     assert finding in suite.find("testcase/failure").get("message")
     texts = rendered(said["markdown"])
-    assert (texts[0], name in texts) == (f"❌ {name}", True)
+    assert texts[0].startswith(f"❌ {name} ")
+    assert finding in texts[1]
     assert any(advice in text for text in texts)
     ((level, properties, message),) = annotations(said["github"])
-    assert (level, properties["title"]) == ("error", f"{name}: resource_access (walk)")
+    assert (level, properties["title"]) == ("error", f"{name}: resource_access")
     assert advice in message
     assert name not in said["github"].splitlines()[-1]
 
@@ -108,7 +108,9 @@ def test_annotations_land_on_the_right_line_from_any_folder(tmp_path, monkeypatc
 def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps):
     old, new = duel(maps, 60), duel(maps, 60, checks={"connected": {"enabled": False}})
     result = run("diff", old, new, "--format", "github")
-    levels = {at["title"].split()[1]: level for level, at, _ in annotations(result.stdout)}
+    levels = {
+        at["title"].split()[1].strip(","): level for level, at, _ in annotations(result.stdout)
+    }
     assert (result.exit_code, levels["connected"], levels["resource_access"]) == (
         0,
         "warning",
@@ -118,6 +120,40 @@ def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps):
     assert (root.get("failures"), root.get("skipped")) == ("0", "1")
     assert "STOPPED connected" in run("diff", old, new).stdout
     assert "is no longer run" in run("diff", old, new, "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize("command", ["check", "diff"])
+def test_every_format_tells_the_one_cause_once(maps, command):
+    given = [duel(maps, 50), duel(maps, 60)][command == "check" :]
+    said = {kind: run(command, *given, "--format", kind).stdout for kind in KINDS}
+    (cause,) = strict_json(said.pop("json"))["maps"][0]["causes"]
+    assert len(cause["checks"]) > 2
+    failures = ElementTree.fromstring(said.pop("junit")).findall(".//failure")
+    assert [cause["message"] in one.get("message") for one in failures] == [True] + [False] * (
+        len(cause["checks"]) - 1
+    )
+    said["markdown"] = "\n".join(rendered(said["markdown"].partition("<details>")[0]))
+    assert [text.count(cause["message"]) for text in said.values()] == [1, 1, 1]
+    assert len(annotations(said["github"])) == 1
+
+
+def test_many_teams_in_many_matchups_get_one_ranked_table(maps):
+    nodes = {f"t{at}": base(f"t{at}", 5 + 15 * at, 30) for at in range(6)}
+    matchups = [list(pair) for pair in combinations(nodes, 2)]
+    folder = maps.write(
+        TWO_ROOMS, nodes=nodes | {"gold": node(1, 30, value=1)}, matchups=matchups, margin=0
+    )
+    for kind in ("text", "markdown", "github", "junit"):
+        text = unquote(run("check", folder, *ONLY, "--format", kind).stdout)
+        (table,) = text.split("behind in")[1:]
+        assert re.findall(r"t\d", table)[:6] == ["t5", "t4", "t3", "t2", "t1", "t0"]
+
+
+def test_an_annotation_ends_within_githubs_limit_and_says_so():
+    given = [f"{'🙂' * 50}{at}" for at in range(60)]
+    _, _, message = annotations(run("check", *given, "--format", "github").stdout)[0]
+    assert 3900 < len(message.encode("utf-16-le")) / 2 <= 4096
+    assert message.endswith("cannot be checked\n... the job's summary has the rest")
 
 
 @pytest.mark.parametrize("count", [10, 12])

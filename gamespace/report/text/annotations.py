@@ -1,17 +1,20 @@
-"""Verdicts and comparisons as annotations at lines of map files, for the formats that CI reads."""
+"""Causes and verdicts as annotations at lines of map files, for the formats that CI reads."""
 
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from gamespace.changes import CheckChange, Comparison
+from gamespace.changes import CheckChange
 from gamespace.changes.git import GitError, root_of
-from gamespace.checks.framework.result import Result
-from gamespace.errors import MapError
+from gamespace.checks.framework.causes import Cause, causes_of
+from gamespace.checks.framework.result import Result, aligned
 from gamespace.mapfile.read import file_at
+from gamespace.phrases import listed
 from gamespace.report.outcome import DiffOutcome, Outcome
 from gamespace.report.text import wording
+from gamespace.report.text.causes import leading_causes, ranking_of, what_it_fails
 from gamespace.report.text.line_numbers import LineNumbers
 
 Level = Literal[
@@ -33,7 +36,7 @@ _LEVELS: dict[str, Level] = {
 
 @dataclass(frozen=True)
 class Annotation:
-    """One verdict or error, at the line of the map file that it is about."""
+    """One cause, verdict or error, at the line of the map file that it is about."""
 
     title: str
     level: Level
@@ -43,32 +46,80 @@ class Annotation:
     line: int
 
 
-def annotations_of(outcome: Outcome | DiffOutcome) -> list[Annotation]:
-    path = file_at(outcome.error.path if outcome.error else outcome.path)
-    file, lines = _in_repository(path), LineNumbers(path)
-    if outcome.error:
-        return _errors(outcome.error, file, lines)
+class Annotator:
+    """Makes the annotations of one map."""
 
-    def at(result: Result, level: Level, message: str, nodes: list[str]) -> Annotation:
-        line = lines.of_verdict(result.id, nodes, result.variant)
-        return Annotation(
-            f"{result.id} ({result.case})", level, message, result.explanation(), file, line
-        )
+    def __init__(self, outcome: Outcome | DiffOutcome) -> None:
+        path = file_at(outcome.error.path if outcome.error else outcome.path)
+        self._outcome, self._file, self._lines = outcome, _in_repository(path), LineNumbers(path)
+        self._comparison = outcome.comparison if isinstance(outcome, DiffOutcome) else None
+        edits = self._comparison.edits if self._comparison is not None else []
+        self._edited = {edit.name for edit in edits if edit.kind == "node"}
 
-    if isinstance(outcome, Outcome):
-        return [at(one, _LEVELS[one.status], one.message, one.nodes) for one in outcome.results]
-    assert outcome.comparison is not None
-    return [
-        at(one.latest, _level(one), wording.sentence(one), _blamed(outcome.comparison, one))
-        for one in outcome.comparison.checks
-    ]
+    def errors(self) -> list[Annotation]:
+        """What keeps the map from being checked."""
+        problems = self._outcome.error.details if self._outcome.error else ()
+        return [
+            Annotation(
+                "cannot be checked", "broken", str(one), [], self._file, self._lines.of_problem(one)
+            )
+            for one in problems
+        ]
 
+    def causes(self) -> list[Annotation]:
+        """Each leading cause. The first has the ranking of many teams."""
+        ranking = aligned(ranking_of(self._outcome))
+        return [
+            self._of_cause(one.cause, "fail", one.message, one.checks, [] if at else ranking)
+            for at, one in enumerate(leading_causes(self._outcome))
+        ]
 
-def _errors(error: MapError, file: str, lines: LineNumbers) -> list[Annotation]:
-    return [
-        Annotation("cannot be checked", "broken", str(problem), [], file, lines.of_problem(problem))
-        for problem in error.details
-    ]
+    def remarks(self) -> Iterator[Annotation]:
+        """What is no failure but worth knowing: stopped checks, older causes and accepted ones."""
+        results = self._outcome.results
+        if self._comparison is not None:
+            stopped = (one for one in self._comparison.checks if one.trend == "stopped")
+            yield from {one.id: self._of_change(one) for one in stopped}.values()
+            changes = [one for one in self._comparison.checks if one.after is not None]
+            results = [one.latest for one in changes if not one.is_regression]
+            told = {cause.message for cause in self._outcome.causes}
+            for cause in (cause for cause in causes_of(results) if cause.message not in told):
+                checks = what_it_fails(cause, self._outcome.results)
+                yield self._of_cause(cause, "known", f"no worse: {cause.message}", checks, [])
+        accepted = {(one.id, one.reason): one for one in results[::-1] if one.status == "accepted"}
+        yield from (self._of_result(one, "known", one.message) for one in accepted.values())
+
+    def verdicts(self) -> list[tuple[Result, Annotation]]:
+        """Each check in each case."""
+        if self._comparison is not None:
+            return [(one.latest, self._of_change(one)) for one in self._comparison.checks]
+        return [
+            (one, self._of_result(one, _LEVELS[one.status], one.message))
+            for one in self._outcome.results
+        ]
+
+    def remark(self, title: str, message: str) -> Annotation:
+        """Something about the whole map, which no check gave."""
+        return Annotation(title, "skipped", message, [], self._file, 1)
+
+    def _of_cause(
+        self, cause: Cause, level: Level, message: str, checks: str, table: list[str]
+    ) -> Annotation:
+        explanation = [checks, *filter(None, [cause.advice]), *table]
+        line = self._line(cause.result, cause.nodes)
+        return Annotation(listed(cause.checks), level, message, explanation, self._file, line)
+
+    def _of_change(self, change: CheckChange) -> Annotation:
+        return self._of_result(change.latest, _level(change), wording.sentence(change))
+
+    def _of_result(self, result: Result, level: Level, message: str) -> Annotation:
+        title, line = f"{result.id} ({result.case})", self._line(result, result.nodes)
+        return Annotation(title, level, message, result.explanation(), self._file, line)
+
+    def _line(self, result: Result, nodes: Sequence[str]) -> int:
+        """Of the nodes to blame, those that were edited come first."""
+        blamed = sorted(nodes, key=lambda node: node not in self._edited)
+        return self._lines.of_verdict(result.id, blamed, result.variant)
 
 
 def _level(change: CheckChange) -> Level:
@@ -77,12 +128,6 @@ def _level(change: CheckChange) -> Level:
     if change.trend == "stopped":
         return "stopped"
     return "pass" if change.latest.status == "pass" else "known"
-
-
-def _blamed(comparison: Comparison, change: CheckChange) -> list[str]:
-    """Of the nodes to blame, those that were edited come first."""
-    edited = {edit.name for edit in comparison.edits if edit.kind == "node"}
-    return sorted(change.latest.nodes, key=lambda node: node not in edited)
 
 
 def _in_repository(path: Path) -> str:

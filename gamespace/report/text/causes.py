@@ -1,10 +1,49 @@
 """A map's causes in words and tables, which each format then sets in its own way."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from gamespace.changes.resources import Worsening
 from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.result import Result
 from gamespace.phrases import listed, percent
+from gamespace.report.outcome import DiffOutcome, Outcome
+
+_HOW: dict[Worsening, str] = {"new": "new", "grown": "worse", "turned": "changed sides"}
+
+
+@dataclass(frozen=True)
+class CauseText:
+    """What every format says of one cause."""
+
+    cause: Cause
+    message: str
+    checks: str  # such as "fails resource_access and resource_chains"
+
+
+def leading_causes(outcome: Outcome | DiffOutcome) -> list[CauseText]:
+    """What a report opens with: all of a map's causes, or those that an edit made worse."""
+    if isinstance(outcome, Outcome):
+        return [
+            CauseText(cause, cause.message, what_it_fails(cause, outcome.results))
+            for cause in outcome.causes
+        ]
+    accepted = {one.id for one in outcome.results if one.status == "accepted"}
+    accepted -= {one.id for one in outcome.results if one.status == "fail"}
+    return [
+        CauseText(
+            cause,
+            f"{_HOW[cause.how]}: {cause.message}",
+            what_it_fails(cause, outcome.results)
+            + "; to accept this too, update the accept entry" * accepted.issuperset(cause.checks),
+        )
+        for cause in outcome.causes
+    ]
+
+
+def ranking_of(outcome: Outcome | DiffOutcome) -> list[list[str]]:
+    """The one table that ranks many teams, for the case of the largest cause."""
+    return team_ranking(outcome.causes[0], outcome.results) if outcome.causes else []
 
 
 def what_it_fails(cause: Cause, results: Sequence[Result]) -> str:
@@ -21,14 +60,19 @@ def listed_cases(cases: Sequence[str], most: int = 3) -> str:
 
 
 def team_ranking(cause: Cause, results: Sequence[Result]) -> list[list[str]]:
-    """For the case of a cause: how far each team is behind in each failing check, the worst first.
+    """How far each team is behind in each failing check, the worst team first.
 
-    It is a header and rows, or nothing if there are only two teams.
+    It is for the profile and variant of a cause, and takes each team's worst matchup. It is a
+    header and rows, or nothing if there are only two teams.
     """
-    own = [result for result in results if result.case == cause.result.case]
+    chosen = cause.result.movement, cause.result.variant
+    own = [result for result in results if (result.movement, result.variant) == chosen]
     teams = list(dict.fromkeys(team for result in own for team in result.values))
-    failing = [result for result in own if result.status == "fail"]
-    columns = {result.id: gaps for result in failing if (gaps := _gaps(result))}
+    columns: dict[str, dict[str, float]] = {}
+    for result in (result for result in own if result.status == "fail"):
+        for team, gap in _gaps(result).items():
+            gaps = columns.setdefault(result.id, {})
+            gaps[team] = max(gap, gaps.get(team, 0))
     if len(teams) <= 2 or not columns:
         return []
     teams.sort(key=lambda team: -sum(gaps.get(team, 0) for gaps in columns.values()))

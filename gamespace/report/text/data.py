@@ -28,8 +28,16 @@ _EDIT_FIELDS = ("kind", "name", "action", "detail", "variant")
 _FLOOR_FIELDS = ("kind", "surface", "area", "at", "near", "variant")
 
 
-def verdicts_json(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
-    return dump(maps=[_outcome(o) if isinstance(o, Outcome) else _diff(o) for o in outcomes])
+def map_record(outcome: Outcome | DiffOutcome) -> dict[str, Any]:
+    """One map's verdicts or changes, as plain values."""
+    record: dict[str, Any] = _strict(
+        _outcome(outcome) if isinstance(outcome, Outcome) else _diff(outcome)
+    )
+    return record
+
+
+def document(records: Sequence[dict[str, Any]]) -> str:
+    return dump(maps=records)
 
 
 def route_json(route: Route, team: str | None, movement: str) -> str:
@@ -64,17 +72,19 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
 
 
 def _diff(outcome: DiffOutcome) -> dict[str, Any]:
-    document: dict[str, Any] = {
+    record: dict[str, Any] = {
         "name": outcome.name,
         "path": outcome.path,
         "against": outcome.against,
         "passed": outcome.passed,
+        "causes": [_cause(cause) | {"how": cause.how} for cause in outcome.causes],
+        "unchanged": outcome.is_unchanged,
         "errors": outcome.error.problems if outcome.error else [],
     }
     if (found := outcome.comparison) is None:
         lists = "notes", "checks", "edits", "floor", "walks", "handovers"
-        return document | {"is_new": False} | {name: [] for name in lists}
-    return document | {
+        return record | {"is_new": False} | {name: [] for name in lists}
+    return record | {
         "is_new": found.old is None,
         "notes": found.notes,
         "checks": [_check_change(change) for change in found.checks],

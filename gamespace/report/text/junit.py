@@ -4,33 +4,68 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gamespace.report.outcome import DiffOutcome, Outcome
-from gamespace.report.text.annotations import Annotation, annotations_of
+from gamespace.report.text.annotations import Annotation, Annotator
 
 _TAGS = {"broken": "error", "fail": "failure", "stopped": "skipped", "skipped": "skipped"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
-    suites = [(outcome, _cases(outcome)) for outcome in outcomes]
+class Suite(NamedTuple):
+    """One map's test cases."""
+
+    name: str
+    cases: list[Annotation]
+
+
+def map_suite(outcome: Outcome | DiffOutcome) -> Suite:
+    annotator = Annotator(outcome)
+    if errors := annotator.errors():
+        # Readers keep only one of several cases with the same name.
+        rest = [one.message for one in errors[1:]]
+        return Suite(outcome.name, [replace(errors[0], explanation=rest)])
+    if isinstance(outcome, DiffOutcome) and outcome.is_unchanged:
+        return Suite(outcome.name, [annotator.remark("unchanged", "its files are as they were")])
+    return Suite(outcome.name, _led_by_causes(outcome, annotator))
+
+
+def document(suites: Sequence[Suite]) -> str:
     root = Element("testsuites", _counts([one for _, some in suites for one in some]))
     root.set("name", "gamespace")
-    for outcome, cases in suites:
-        suite = SubElement(root, "testsuite", _counts(cases), name=_legal(outcome.name))
+    for name, cases in suites:
+        suite = SubElement(root, "testsuite", _counts(cases), name=_legal(name))
         for annotation in cases:
             _add_case(suite, annotation)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _cases(outcome: Outcome | DiffOutcome) -> list[Annotation]:
-    found = annotations_of(outcome)
-    # Readers keep only one of several cases with the same name.
-    if outcome.error and found:
-        return [replace(found[0], explanation=[one.message for one in found[1:]])]
-    return found
+def _led_by_causes(outcome: Outcome | DiffOutcome, annotator: Annotator) -> list[Annotation]:
+    """Each cause is told in the case of the check that shows it best, and those come first.
+
+    The other checks that it fails point there.
+    """
+    cases = {(result.id, result.case): one for result, one in annotator.verdicts()}
+    told: dict[tuple[str, str], list[Annotation]] = {}
+    for cause, annotation in zip(outcome.causes, annotator.causes(), strict=True):
+        told.setdefault((cause.result.id, cause.result.case), []).append(annotation)
+    leading = []
+    for key, (first, *rest) in told.items():
+        lines = [*first.explanation, *(x for one in rest for x in (one.message, *one.explanation))]
+        leading.append(replace(first, title=cases.pop(key).title, explanation=lines))
+
+    def following(check_id: str, case: str) -> Annotation:
+        own = cases[check_id, case]
+        causes = (c for c in outcome.causes if check_id in c.checks and case in c.cases)
+        if own.level != "fail" or (cause := next(causes, None)) is None:
+            return own
+        message = f"has the same cause as {cause.result.id} ({cause.result.case})"
+        return replace(own, message=message, explanation=[])
+
+    return leading + [following(*key) for key in cases]
 
 
 def _add_case(suite: Element, annotation: Annotation) -> None:

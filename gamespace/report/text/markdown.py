@@ -1,41 +1,59 @@
-"""GitHub's Markdown, for a pull request or a job's summary: what failed first, the rest folded."""
+"""GitHub's Markdown, for a pull request or a job's summary: the causes, and the rest folded."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from gamespace.changes import Comparison
-from gamespace.checks.framework.result import Result
-from gamespace.phrases import percent
+from gamespace.phrases import counted, percent
 from gamespace.report.outcome import DiffOutcome, Outcome
 from gamespace.report.text import wording
+from gamespace.report.text.causes import leading_causes, ranking_of
 
 # Markup, and what GitHub would turn into a link or an emoji. An underscore in a word is neither.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
+_MOST_CAUSES, _MOST_CHECKS = 10, 40  # a pull request's comment holds 65,536 characters
 
 
-def markdown(outcomes: Sequence[Outcome | DiffOutcome]) -> str:
-    return "\n\n".join(block for outcome in outcomes for block in _blocks(outcome)) + "\n"
+def map_section(outcome: Outcome | DiffOutcome) -> str:
+    if isinstance(outcome, DiffOutcome) and outcome.is_unchanged:
+        return f"✅ {_text(outcome.name)} is unchanged."
+    return "\n\n".join(_blocks(outcome))
+
+
+def document(sections: Sequence[str]) -> str:
+    """The maps' sections. Those that are a single line, of unchanged maps, come last."""
+    return "\n\n".join(sorted(sections, key=lambda section: "\n" not in section)) + "\n"
 
 
 def _blocks(outcome: Outcome | DiffOutcome) -> Iterator[str]:
-    yield f"## {'✅' if outcome.passed else '❌'} {_text(outcome.name)}"
+    yield f"## {'✅' if outcome.passed else '❌'} {_text(outcome.name)} {outcome.verdict}"
     if outcome.error:
         yield f"**Cannot be checked:** {_text(str(outcome.error.path))}"
         yield "\n".join(f"- Error: {_text(problem)}" for problem in outcome.error.problems)
-    elif isinstance(outcome, Outcome):
-        yield f"**{outcome.tally}** in {_text(outcome.path)}"
-        yield from _verdicts(outcome)
+        return
+    yield from _causes(outcome)
+    yield from (f"Note: {_text(note)}" for note in outcome.notes)
+    if isinstance(outcome, Outcome):
+        yield f"{outcome.tally} in {_text(outcome.path)}"
+        yield _verdicts(outcome)
     elif outcome.comparison is not None:
-        yield f"**{wording.tally(outcome.comparison)}**"
         yield f"Compares {_text(outcome.path)} with {_text(outcome.against)}."
         yield from _changes(outcome.comparison)
 
 
-def _verdicts(outcome: Outcome) -> Iterator[str]:
-    yield from (f"Note: {_text(note)}" for note in outcome.notes)
-    for result in outcome.results:
-        if result.status == "fail":
-            yield from _failure(result, result.message)
+def _causes(outcome: Outcome | DiffOutcome) -> Iterator[str]:
+    causes = leading_causes(outcome)
+    for one in causes[:_MOST_CAUSES]:
+        yield f"### {_text(one.message)}"
+        yield f"It {_text(one.checks)}. {_text(one.cause.advice)}".rstrip()
+    if smaller := len(causes[_MOST_CAUSES:]):
+        yield f"and {counted(smaller, 'smaller cause')}"
+    if ranking := ranking_of(outcome):
+        yield _table(ranking[0], ranking[1:])
+
+
+def _verdicts(outcome: Outcome) -> str:
+    order = ["fail", "accepted", "pass", "skipped"]
     rows = [
         [
             one.id,
@@ -44,34 +62,19 @@ def _verdicts(outcome: Outcome) -> Iterator[str]:
             "" if one.gap is None else percent(one.gap),
             one.message + (f". Accepted: {one.reason}" if one.reason else ""),
         ]
-        for one in outcome.results
+        for one in sorted(outcome.results, key=lambda one: order.index(one.status))
     ]
-    yield _folded("All checks", _table(["check", "case", "verdict", "gap", "finding"], rows))
+    return _folded("All checks", ["check", "case", "verdict", "gap", "finding"], rows)
 
 
 def _changes(comparison: Comparison) -> Iterator[str]:
-    yield from (f"Note: {_text(note)}" for note in comparison.notes)
-    for change in wording.by_weight(comparison.checks):
-        if change.is_regression:
-            yield from _failure(change.latest, wording.sentence(change))
-        elif change.trend == "stopped":
-            case = f"{change.id} ({change.latest.case})"
-            yield f"⚠️ {_text(case)} is {_text(wording.sentence(change))}"
-    *changes, checks = wording.sections(comparison)
-    for section in changes:
-        yield f"### {section.title}"
-        yield _table(section.header, section.rows, section.left_out)
-    yield _folded("Each check's gap, before and after", _table(checks.header, checks.rows))
-
-
-def _failure(result: Result, message: str) -> Iterator[str]:
-    yield f"### ❌ {_text(result.id)} ({_text(result.case)})"
-    yield f"**Finding:** {_text(message)}"
-    if len(result.table) > 1:
-        header, *rows = result.table
-        yield _table(header, rows[: wording.MOST_ROWS], len(rows[wording.MOST_ROWS :]))
-    if result.advice:
-        yield f"**Advice:** {_text(result.advice)}"
+    yield from (f"⚠️ {_text(line)}" for line in wording.stopped(comparison))
+    for section in wording.sections(comparison):
+        if section.title != "Checks":
+            yield f"#### {section.title}"
+            yield _table(section.header, section.rows, section.left_out)
+    checks = wording.checks_table(comparison, whole=True)
+    yield _folded(wording.tally(comparison), checks.header, checks.rows)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], left_out: int = 0) -> str:
@@ -79,7 +82,8 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]], left_out: int =
     return "\n".join(lines) + (f"\n\nand {left_out} more" if left_out else "")
 
 
-def _folded(summary: str, body: str) -> str:
+def _folded(summary: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    body = _table(header, rows[:_MOST_CHECKS], len(rows[_MOST_CHECKS:]))
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 

@@ -1,7 +1,7 @@
 """Results for a person at a terminal. Names pass through rich as Text, never as markup."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rich.text import Text
 
@@ -12,65 +12,74 @@ from gamespace.model.queries import Route
 from gamespace.phrases import counted, number
 from gamespace.report.outcome import DiffOutcome, Outcome
 from gamespace.report.text import wording
-from gamespace.report.text.causes import team_ranking, what_it_fails
+from gamespace.report.text.causes import leading_causes, ranking_of
 
 _MOST_CAUSES = 6
 _STYLES = {"pass": "green", "fail": "bold red", "accepted": "yellow", "skipped": "dim"}
 
 
-def outcome_lines(outcome: Outcome | DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
+def map_lines(outcome: Outcome | DiffOutcome, *, verbose: bool = False) -> list[Text]:
+    """What is said of one map. An error is not part of it, since that goes to standard error."""
+    if outcome.error:
+        return []
     if isinstance(outcome, Outcome):
-        return verdicts(outcome, verbose=verbose)
-    return changes(outcome, verbose=verbose)
+        return list(verdicts(outcome, verbose=verbose))
+    return list(changes(outcome, verbose=verbose))
+
+
+def document(maps: Sequence[list[Text]]) -> Iterator[Text]:
+    """The maps' lines, with an empty one between any two unless both are a single line."""
+    for before, lines in pairwise([[], *filter(None, maps)]):
+        yield from [Text()] * (bool(before) and len(before) + len(lines) > 2)
+        yield from lines
 
 
 def changes(outcome: DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
-    comparison = outcome.comparison
-    assert comparison is not None
-    yield Text.assemble(
-        (outcome.name, "bold"), (f"  {outcome.path}, compared with {outcome.against}", "dim")
-    )
-    yield from (Text(f"note: {note}", "dim") for note in comparison.notes)
+    """The verdict, each cause that is new or worse, and then all that changed."""
+    yield from _opening(outcome, f"{outcome.path}, compared with {outcome.against}", verbose)
+    if (comparison := outcome.comparison) is None:
+        return
+    for line in wording.stopped(comparison):
+        yield from (Text(), Text.assemble(("STOPPED", "yellow"), f" {line}"))
     for section in wording.sections(comparison, whole=verbose):
         header, *rows = aligned([section.header, *section.rows])
         yield from (Text(), Text(section.title, "bold underline"), Text(f"  {header}", "dim"))
         yield from (Text(f"  {row}") for row in rows)
         if section.left_out:
             yield Text(f"  and {section.left_out} more; --verbose shows all", "dim")
-    for change in wording.by_weight(comparison.checks):
-        if change.is_regression or change.trend == "stopped":
-            word, style = ("FAIL", "bold red") if change.is_regression else ("STOPPED", "yellow")
-            case = wording.case_of(comparison, change.latest)
-            name = f"{change.id} ({case})" if case else change.id
-            yield from (
-                Text(),
-                Text.assemble((word, style), f" {name}: {wording.sentence(change)}"),
-            )
-        if change.is_regression:
-            yield from (Text(f"  {text}") for text in change.latest.explanation(whole=verbose))
-    yield Text()
-    yield Text(wording.tally(comparison), _STYLES["pass" if comparison.passed else "fail"])
+    for change in wording.by_weight(comparison.regressions) if verbose else ():
+        case = wording.case_of(comparison, change.latest)
+        name = f"{change.id} ({case})" if case else change.id
+        yield Text()
+        yield Text.assemble(("FAIL", "bold red"), f" {name}: {wording.sentence(change)}")
+        yield from (Text(f"  {text}") for text in change.latest.explanation(whole=True))
+    yield from (Text(), Text(wording.tally(comparison), "dim"))
 
 
 def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
     """The verdict, then each cause once. With `verbose`, every check follows."""
-    style = _STYLES["pass" if outcome.passed else "fail"]
-    yield Text.assemble(
-        (f"{outcome.name} {outcome.verdict}", f"bold {style}"), (f"  {outcome.path}", "dim")
-    )
-    yield from (Text(f"note: {note}", "dim") for note in outcome.notes)
-    shown = outcome.causes if verbose else outcome.causes[:_MOST_CAUSES]
-    for cause in shown:
-        yield from (Text(), Text(cause.message, "bold"))
-        yield Text(f"  {what_it_fails(cause, outcome.results)}", "red")
-        yield from [Text(f"  {cause.advice}")] if cause.advice else ()
-    if smaller := len(outcome.causes) - len(shown):
-        yield from (Text(), Text(f"and {counted(smaller, 'smaller cause')}", "bold"))
-    if shown and (ranking := aligned(team_ranking(shown[0], outcome.results))):
-        yield from (Text(), Text(ranking[0], "dim"), *map(Text, ranking[1:]))
+    yield from _opening(outcome, outcome.path, verbose)
     if verbose:
         yield from _every_check(outcome)
     yield from (Text(), Text(outcome.tally if verbose else _the_rest(outcome.results), "dim"))
+
+
+def _opening(outcome: Outcome | DiffOutcome, subject: str, verbose: bool) -> Iterator[Text]:
+    """The headline, the notes and the causes."""
+    style = _STYLES["pass" if outcome.passed else "fail"]
+    yield Text.assemble(
+        (f"{outcome.name} {outcome.verdict}", f"bold {style}"), (f"  {subject}", "dim")
+    )
+    yield from (Text(f"note: {note}", "dim") for note in outcome.notes)
+    causes = leading_causes(outcome)
+    shown = causes if verbose else causes[:_MOST_CAUSES]
+    for one in shown:
+        yield from (Text(), Text(one.message, "bold"), Text(f"  {one.checks}", "red"))
+        yield from [Text(f"  {one.cause.advice}")] if one.cause.advice else ()
+    if smaller := len(causes) - len(shown):
+        yield from (Text(), Text(f"and {counted(smaller, 'smaller cause')}", "bold"))
+    if ranking := aligned(ranking_of(outcome)):
+        yield from (Text(), Text(ranking[0], "dim"), *map(Text, ranking[1:]))
 
 
 def _the_rest(results: Sequence[Result]) -> str:

@@ -8,9 +8,11 @@ from typing import TypeVar
 
 from gamespace.changes import CheckChange, Comparison, FloorChange, Handover, WalkChange
 from gamespace.changes.checks import Trend
+from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.mapfile.edit import Edit
 from gamespace.phrases import coordinates, number, percent
+from gamespace.report.text.causes import listed_cases
 
 Change = TypeVar("Change", Edit, FloorChange, Handover, WalkChange)
 
@@ -48,27 +50,41 @@ def tally(comparison: Comparison) -> str:
         for change in comparison.checks
     )
     faults = f"; {old} still failing" if old else ""
-    return (
-        f"{'No check newly fails or fails by more' if comparison else 'Got worse'}: {told}{faults}"
-    )
+    return f"{'No fault is new or worse' if comparison else 'Got worse'}: {told}{faults}"
+
+
+def stopped(comparison: Comparison) -> Iterator[str]:
+    """A line for each check that no longer runs, with the cases in which it did."""
+    by_check: dict[str, list[CheckChange]] = {}
+    for change in (change for change in comparison.checks if change.trend == "stopped"):
+        by_check.setdefault(change.id, []).append(change)
+    for check_id, changes in by_check.items():
+        cases = listed_cases([change.latest.case for change in changes])
+        yield f"{check_id} ({cases}) is {sentence(changes[0])}"
 
 
 def sections(comparison: Comparison, *, whole: bool = False) -> Iterator[Section]:
-    """The tables that have rows. Unless `whole`, the long ones are cut short."""
+    """The tables that have rows. Unless `whole`, they are cut short and omit unchanged checks."""
     for section in (
         _edits(comparison),
         _floor(comparison),
         _walks(comparison),
         _handovers(comparison),
+        checks_table(comparison, whole=whole),
     ):
         shown = section.rows if whole else section.rows[:MOST_ROWS]
         if shown:
             yield _tidied(replace(section, rows=shown, left_out=len(section.rows) - len(shown)))
+
+
+def checks_table(comparison: Comparison, *, whole: bool) -> Section:
+    """Each check's gap before and after. Unless `whole`, only those that changed."""
     rows = [
         [one.id, case_of(comparison, one.latest), *map(state, (one.before, one.after)), trend(one)]
         for one in by_weight(comparison.checks)
+        if whole or one.trend != "same"
     ]
-    yield _tidied(Section("Checks", ["check", "case", "gap before", "gap after", "change"], rows))
+    return Section("Checks", ["check", "case", "gap before", "gap after", "change"], rows)
 
 
 def by_weight(changes: Iterable[CheckChange]) -> list[CheckChange]:
@@ -82,7 +98,11 @@ def trend(change: CheckChange) -> str:
 def state(result: Result | None) -> str:
     if result is None or result.status == "skipped":
         return "not run"
-    return f"{percent(result.gap or 0)} {result.status}"
+    # A rule's gap only counts its faults, and may stay the same while one of them grows.
+    is_rule = result.id in all_checks() and not all_checks()[result.id].compares
+    times = [one.size for one in result.findings if one.size.seconds == result.seconds]
+    size = f" ({times[0].in_full})" if is_rule and result.seconds and times else ""
+    return f"{percent(result.gap or 0)} {result.status}{size}"
 
 
 def sentence(change: CheckChange) -> str:

@@ -1,0 +1,179 @@
+"""Tells which findings of a failing check are new, have grown, or have passed to another team."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gamespace.changes.resources import ResourceJudge, Worsening
+from gamespace.changes.versions import Versions, lead_in_seconds
+from gamespace.checks.base_exits import NarrowExits
+from gamespace.checks.crossroads import OwnedCrossroads
+from gamespace.checks.framework.finding import Finding, WholeCheck
+from gamespace.checks.framework.margin import span
+from gamespace.checks.framework.registry import all_checks
+from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.standings import NOISE, gap_of
+from gamespace.checks.gank_paths import BetterGanks
+from gamespace.checks.measures.resource_findings import BetterPlacedBase, ResourceFinding
+from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.symmetry import Asymmetry
+from gamespace.units import Unit
+
+LEAST_SHARE = 0.005
+"""A share that no margin applies to may grow by this much, and any other by at least as much."""
+
+
+@dataclass(frozen=True)
+class WorseFinding:
+    """A finding of the new map for which the edit is to blame."""
+
+    finding: Finding
+    how: Worsening
+
+
+def worse_findings(
+    was: Result, now: Result, versions: Versions, worsening: float | None = None
+) -> list[WorseFinding]:
+    """The findings of `now` that are worse than on the old map, in their order.
+
+    With `worsening`, the growth of a comparison is judged by its gap, and not by the margin.
+    """
+    found = list(_Judge(was, now, versions).worse())
+    check = all_checks()[now.id]
+    if worsening is None:
+        return found
+    if (now.gap or 0) - (was.gap or 0) > worsening + NOISE:
+        return found or [WorseFinding(one, "grown") for one in now.findings[:1]]
+    # A rule's gap only counts its faults, and says nothing of their sizes.
+    return [one for one in found if one.how != "grown" or not (check.compares or check.origin)]
+
+
+class _Judge:
+    """Sets one check's findings against those that it had in the same case of the old map."""
+
+    def __init__(self, was: Result, now: Result, versions: Versions) -> None:
+        self._was, self._now, self._versions = was, now, versions
+        self._margin, self._tolerance = now.margin or 0.0, now.tolerance or 0.0
+        self._resources = ResourceJudge(versions, self._margin)
+
+    def worse(self) -> Iterator[WorseFinding]:
+        findings = self._now.findings
+        hows = [self._how(finding) for finding in findings]
+        if findings and not any(hows) and self._has_unlisted_cause():
+            hows[0] = "grown"
+        return (WorseFinding(one, how) for one, how in zip(findings, hows, strict=True) if how)
+
+    def _how(self, finding: Finding) -> Worsening | None:
+        if isinstance(finding, BetterPlacedBase):
+            hows = [how for part in finding.parts if (how := self._how(part))]
+            return hows[0] if 2 * len(hows) > len(finding.parts) else None
+        if isinstance(finding, ResourceFinding):
+            return None if self._has_caught_up(finding) else self._resources.worsening(finding)
+        if finding.is_symptom or isinstance(finding, NarrowExits | WholeCheck):
+            return self._by_gap(finding)
+        return self._by_size(finding)
+
+    def _has_caught_up(self, finding: Finding) -> bool:
+        """Whether, of many teams, the favoured one has only drawn level with the earlier best."""
+        best, worst = map(self._versions.old_team, (finding.favours, finding.against))
+        was, behind = self._was.behind, self._now.behind.get(str(finding.against), 0)
+        return best in was and worst in was and behind <= was[str(worst)] + self._share
+
+    def _has_unlisted_cause(self) -> bool:
+        """Whether edits of resources, though of none that is listed, add a whole tolerance."""
+        growth = (self._now.gap or 0) - (self._was.gap or 0)
+        return (
+            isinstance(self._now.findings[-1], ResourceFinding)
+            and growth > max(self._tolerance, LEAST_SHARE)
+            and self._resources.has_edited_any()
+        )
+
+    @property
+    def _share(self) -> float:
+        """How much a share may grow: the margin, as a share of the walk between the bases."""
+        case = self._versions.new
+        return max(self._margin * case.speed / span(case), LEAST_SHARE)
+
+    def _by_gap(self, finding: Finding) -> Worsening | None:
+        """For a finding that sums up its check: whether a team has fallen further behind.
+
+        Which team is the best does not matter, so a tie for that changes nothing.
+        """
+        was, now = self._was, self._now
+        allowed = NOISE + (LEAST_SHARE if isinstance(finding, WholeCheck) else self._share)
+        if isinstance(finding, OwnedCrossroads):  # its whole range lies within a few margins
+            allowed = max(allowed, self._tolerance)
+        if not now.behind:
+            if was.favours and now.favours and self._versions.old_team(now.favours) != was.favours:
+                return "turned"
+            return "grown" if (now.gap or 0) - (was.gap or 0) > allowed else None
+        others = {one.against for one in now.findings} - {finding.against}
+        for team, gap in now.behind.items():
+            before = was.behind.get(self._versions.old_team(team) or "", 0.0)
+            if team in others or gap <= self._tolerance or gap - before <= allowed:
+                continue
+            if not before:
+                return "turned" if was.behind else "new"
+            if finding.size.seconds is None or team != finding.against:
+                return "grown"
+            times = [one.size.seconds or 0 for one in was.findings if one.against == team]
+            if finding.size.seconds > self._versions.rescaled(max(times, default=0)) + self._margin:
+                return "grown"
+        return None
+
+    def _by_size(self, finding: Finding) -> Worsening | None:
+        """For one of several faults that a check lists."""
+        same = [one for one in self._was.findings if self._is_same(finding, one)]
+        against = self._versions.old_team(finding.against)
+        sizes = [one.size.amount for one in same if one.against == against]
+        if (unlisted := self._measured_before(finding)) is not None:
+            sizes.append(unlisted)
+        if not sizes:
+            return "turned" if same else "new"
+        before = max(sizes)
+        if finding.size.seconds is not None:
+            before = self._versions.rescaled(before)
+        if finding.size.amount <= before + self._allowance(finding) + NOISE * abs(before):
+            return None
+        least = self._allowance(finding)
+        return "turned" if before < -least else "grown" if same or before > least else "new"
+
+    def _is_same(self, finding: Finding, earlier: Finding) -> bool:
+        if isinstance(finding, Asymmetry) and isinstance(earlier, Asymmetry) and finding.region:
+            # A region that is mended in part shrinks or splits, and its middle moves.
+            return finding.what == earlier.what and bool(finding.region.intersects(earlier.region))
+        names = self._versions.names
+        if isinstance(finding, BetterGanks):  # its front may be paired with another counterpart
+            return any(names.nodes.get(name) in earlier.nodes for name in finding.nodes)
+        return names.translated(finding.identity) == earlier.identity
+
+    def _measured_before(self, finding: Finding) -> float | None:
+        """Its size on the old map, for the kinds that a check lists only when they stand out."""
+        versions = self._versions
+        if not isinstance(finding, NearerFront | BetterGanks):
+            return None
+        own, other = (versions.old_node(versions.new.nodes[finding.nodes[at]]) for at in (0, -1))
+        best, worst = map(
+            versions.old_team,
+            (finding.near_team, finding.far_team)
+            if isinstance(finding, NearerFront)
+            else (finding.favours, finding.against),
+        )
+        if not (own and other and best and worst and own.is_front and other.is_front):
+            return None
+        if isinstance(finding, NearerFront):
+            return lead_in_seconds(versions.old, (best, worst), (own, other))
+        scores = self._was.details["scores"]
+        good, poor = scores[best][own.name], scores[worst][other.name]
+        return gap_of([good, poor]) * (1 if good > poor else -1)
+
+    def _allowance(self, finding: Finding) -> float:
+        """How much a finding may grow, in its own unit."""
+        match finding.size.unit:
+            case Unit.SECONDS | Unit.WALK:
+                return self._margin
+            case Unit.LENGTH:
+                return self._margin * self._versions.new.speed
+            case Unit.SHARE:
+                return self._share
+            case _:
+                return 0.0
