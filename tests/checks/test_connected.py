@@ -147,3 +147,47 @@ def test_each_pair_of_four_teams_is_a_case(maps):
     result = connected(maps, nodes={team: base(team, x, 10) for team, x in homes.items()})
     assert result.gap == 3 / 6
     assert result.message == "blue cannot meet gold; red cannot meet gold; green cannot meet gold"
+
+
+def free_for_all(maps, floor=(100, 20), xs=(10, 30, 90), **tables):
+    spawns = {f"at{x}": node(x, 10, tags=["spawn"]) for x in xs}
+    return maps.load(floor, nodes=spawns | tables.pop("nodes", {}), **tables).check("connected")
+
+
+def test_a_spawn_that_is_shut_in_is_the_one_to_blame(maps):
+    gold = {"gold": node(20, 10, value=1)}
+    assert free_for_all(maps, nodes=gold).status == "pass"
+    result = free_for_all(maps, nodes=gold, areas=[box(80, 0, 82, 20)])
+    assert result.message == "a player from at90 cannot meet the other players"
+    assert (result.nodes, result.gap) == (["at90"], 1 / 4)
+
+
+def test_a_pickup_that_no_spawn_reaches_is_told_once(maps):
+    result = free_for_all(maps, nodes={"gold": node(98, 10, value=1)}, areas=[box(94, 0, 96, 20)])
+    assert (result.message, result.nodes) == ("players cannot reach gold", ["gold"])
+
+
+def test_a_spawn_may_be_left_one_way_but_not_only_entered(maps):
+    def through_the_wall(start, end):
+        links = [{"from": [start, 10], "to": [end, 10], "one_way": True}]
+        gold = {"gold": node(20, 10, value=1)}
+        return free_for_all(maps, nodes=gold, areas=[box(80, 0, 82, 20)], links=links)
+
+    assert through_the_wall(85, 75).status == "pass"
+    assert through_the_wall(75, 85).message == "a player from at90 cannot reach gold"
+
+
+def test_a_pinch_between_spawns_is_named(maps):
+    walls = [box(60, 0, 62, 9), box(60, 10, 62, 20)]
+    result = free_for_all(maps, areas=walls, movement={"run": {"radius": 1}})
+    assert "the pinch at [" in result.message
+    assert "is 1 wide, and the agent needs 2" in result.message
+
+
+def test_attackers_must_reach_a_rivals_objective(maps):
+    nodes = {"b": base("blue", 10, 10), "r": base("red", 70, 10)}
+    nodes["flag"] = node(90, 10, team="red", tags=["objective"])
+    gate = {"surfaces": {"gate": {"teams": ["red"]}}, "areas": [box(80, 0, 82, 20, "gate")]}
+    assert maps.load((100, 20), nodes=nodes, **gate).check("connected").message == (
+        "blue cannot reach flag"
+    )

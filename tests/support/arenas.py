@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +19,8 @@ def rows(name, file):
     return list(csv.DictReader(path.read_text("utf-8").splitlines())) if path.exists() else []
 
 
-def write_arena(folder, name, leaps=LEAPS):
-    """Writes a level's map file. The spawns farthest apart are bases, and items are resources."""
-    level = Path(os.environ["GAMESPACE_CORPUS"]).resolve() / "arenas" / name / "level.glb"
+def _two_bases(name):
+    """The spawns farthest apart are bases, and items are resources."""
     spots = {row["name"]: [float(row[axis]) for axis in "xyz"] for row in rows(name, "nodes.csv")}
     nodes = {one: {"at": at, "value": int("spawn" not in one)} for one, at in spots.items()}
     starts = [one for one in spots if "spawn" in one] or list(spots)
@@ -28,6 +28,30 @@ def write_arena(folder, name, leaps=LEAPS):
     homes = max(pairs, key=lambda two: np.linalg.norm(np.subtract(spots[two[0]], spots[two[1]])))
     for team, home in zip(("blue", "red"), homes, strict=True):
         nodes[home] = {"at": spots[home], "team": team, "tags": ["base"]}
+    return nodes
+
+
+def game_mode(name, mode):
+    """The nodes of a level as its author placed them, for "ctf" or "deathmatch"."""
+    nodes = {}
+    for row in rows(name, "entities.csv"):
+        kind, entry = row["kind"], {"at": [float(row[axis]) for axis in "xyz"]}
+        if found := re.fullmatch("team_ctf_(red|blue)(flag|player)", kind):
+            tag = "objective" if found[2] == "flag" else "base"
+            entry = entry | {"team": found[1], "tags": [tag]} if mode == "ctf" else None
+        elif kind == "info_player_deathmatch":
+            entry = entry | {"tags": ["spawn"]} if mode == "deathmatch" else None
+        else:
+            entry["value"] = 1 if kind.startswith("weapon") else 2
+        if entry:
+            nodes[re.sub("team_ctf_|info_player_|weapon_|item_", "", row["name"])] = entry
+    return nodes
+
+
+def write_arena(folder, name, leaps=LEAPS, nodes=None):
+    """Writes a level's map file."""
+    level = Path(os.environ["GAMESPACE_CORPUS"]).resolve() / "arenas" / name / "level.glb"
+    nodes = nodes or _two_bases(name)
     links = [
         {
             "from": [float(row[f"{axis}0"]) for axis in "xyz"],

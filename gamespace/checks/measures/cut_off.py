@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
+from typing import Self
 
 import numpy as np
 
@@ -22,18 +24,31 @@ _MOST_GAPS = 6  # each costs a few navmeshes
 
 
 @dataclass(frozen=True)
-class Fault:
-    """Something that a team must be able to do, and cannot."""
+class Side:
+    """Who is to get somewhere: a team or, on a map with no teams, the players from some spawns."""
 
-    team: str
+    name: str  # as the subject of a sentence
+    team: str | None
+    starts: tuple[Node, ...]
+
+    @classmethod
+    def of(cls, case: Case, team: str | None) -> Self:
+        return cls(team or "players", team, tuple(bases(case, team)))
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that a side must be able to do, and cannot."""
+
+    side: Side
     verb: str  # "stand at", "reach" or "meet"
-    nodes: list[Node]
-    other: str | None = None  # the team that it cannot meet
+    nodes: list[Node]  # the goal is the last
+    other: Side | None = None  # whom it cannot meet
     hangs: float = 0.0  # how far above the floor the node is, if that is what is wrong
 
     @property
     def target(self) -> str:
-        return self.other or self.nodes[0].name
+        return self.other.name if self.other else self.nodes[-1].name
 
 
 @dataclass(frozen=True)
@@ -52,16 +67,35 @@ class Obstacle:
         return bool(self.gap or self.is_in_source or self.is_in_the_air)
 
 
-def party(case: Case, team: str) -> Party:
-    return case.agent(team), indices(bases(case, team))
+def party(case: Case, side: Side) -> Party:
+    return case.agent(side.team), indices(side.starts)
+
+
+def stranded_spawns(case: Case) -> list[Fault]:
+    """A fault for each spawn that misses the floor that most reach, or a goal that half do."""
+    agent = case.agent()
+    if not (spawns := [node for node in case.spawns if agent.nodes.found[node.index]]):
+        return []
+    floors = np.array([agent.reached([node.index]) for node in spawns])
+    meets = floors[:, floors.sum(axis=0).argmax()]
+    others = Side("the other players", None, tuple(compress(spawns, meets)))
+    reaches = np.isfinite(agent.distances_from(indices(spawns))[:, indices(case.goals)])
+    misses, faults = ~reaches & (reaches.mean(axis=0) >= 0.5), []
+    for at, spawn in enumerate(spawns):
+        side = Side(f"a player from {spawn.name}", None, (spawn,))
+        if not meets[at]:
+            faults.append(Fault(side, "meet", [spawn], others))
+        elif misses[at].any():
+            faults.append(Fault(side, "reach", [spawn, case.goals[misses[at].argmax()]]))
+    return faults
 
 
 def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
     """Why each fault is there. The radius is to blame if an agent without one has no trouble."""
 
     @cache
-    def thin(team: str) -> Party:
-        agent, homes = party(case, team)
+    def thin(side: Side) -> Party:
+        agent, homes = party(case, side)
         return agent.with_radius(0.0) if agent.profile.movement.radius else agent, homes
 
     known: dict[Hashable, TightGap | None] = {}
@@ -81,16 +115,16 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
         return Obstacle(words, is_in_source=True) if words else None
 
     def obstacle(fault: Fault) -> Obstacle:
-        agent, homes = party(case, fault.team)
+        agent, homes = party(case, fault.side)
         if fault.hangs:
             return Obstacle(f"it hangs {number(fault.hangs)} above the floor", is_in_the_air=True)
         no_way = Obstacle("no floor or link that it may use leads there")
         if other := fault.other:
-            if not shared_floor(thin(fault.team), thin(other)).any():
+            if not shared_floor(thin(fault.side), thin(other)).any():
                 return in_source(homes, thin(other)[1]) or no_way
             parties = (agent, homes), party(case, other)
-            return too_narrow((fault.team, other), lambda: find_meeting_gap(*parties))
-        goal, (slim, _) = fault.nodes[0].index, thin(fault.team)
+            return too_narrow((fault.side, other), lambda: find_meeting_gap(*parties))
+        goal, (slim, _) = fault.nodes[-1].index, thin(fault.side)
         if not slim.nodes.found[goal]:
             return in_source([goal], [goal]) or Obstacle(
                 "it is on a gate that is shut to this team"
@@ -102,7 +136,7 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
         triangle = agent.nodes.triangles[goal]
         behind = int(agent.mesh.islands[triangle]) if triangle >= 0 else fault.target
         return too_narrow(
-            (fault.team, fault.verb, behind), lambda: find_tight_gap(agent, starts, goal)
+            (fault.side, fault.verb, behind), lambda: find_tight_gap(agent, starts, goal)
         )
 
     return [obstacle(fault) for fault in faults]

@@ -15,7 +15,7 @@ from gamespace.navmesh.sight import LevelSight
 from gamespace.sources.source import Source
 
 
-def out_of_reach(case: Case, team: str, nodes: list[Node]) -> dict[Node, float]:
+def out_of_reach(case: Case, team: str | None, nodes: list[Node]) -> dict[Node, float]:
     """Those of some resources that a team cannot touch, each with its height above its floor.
 
     Walks lead to the floor under a node, so they do not tell.
@@ -34,7 +34,7 @@ def out_of_reach(case: Case, team: str, nodes: list[Node]) -> dict[Node, float]:
     return found
 
 
-def _is_within_a_jump(case: Case, team: str, position: Floats) -> bool:
+def _is_within_a_jump(case: Case, team: str | None, position: Floats) -> bool:
     """Whether an arc from somewhere that the team stands, and that has a view of it, touches it."""
     agent, point = case.agent(team), complex(*position[:2])
     movement, mesh = agent.profile.movement, agent.mesh

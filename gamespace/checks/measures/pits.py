@@ -22,7 +22,7 @@ class Pit:
     nodes: list[Node]
 
 
-def find_pits(case: Case, team: str) -> list[Pit]:
+def find_pits(case: Case, team: str | None) -> list[Pit]:
     """A team's pits, the largest first. There are none unless its profile drops or jumps.
 
     A spawn room may be left by a drop, so floor is no pit just because the base is out of reach.
@@ -52,7 +52,11 @@ def find_pits(case: Case, team: str) -> list[Pit]:
     def importance(region: int) -> tuple[bool, int, float]:
         own = [node for node, at in zip(marked, node_islands, strict=True) if regions[at] == region]
         onward = reachable(count, tails, heads, np.flatnonzero(regions == region))
-        return any(node.is_base for node in own), len(own), float(areas[onward].sum())
+        return (
+            any(node.is_base or node.is_spawn for node in own),
+            len(own),
+            float(areas[onward].sum()),
+        )
 
     main = max(np.unique(regions[is_shared if is_shared.any() else is_reached]), key=importance)
     safe = np.append(home_islands, np.flatnonzero(regions == main))
