@@ -39,7 +39,7 @@ def ledges_of(
         ends = stations.places[[links.tails[at], links.heads[at]]]
         near = hurdles[tree.query_ball_point(ends.positions[0], 2 * RUN * layout.spacing)]
         line = ends.points[1] - ends.points[0]
-        offsets = (as_points(middles[near]) - ends.points[0]) * abs(line) / line
+        offsets = (as_points(middles[near]) - ends.points[0]) * np.exp(-1j * np.angle(line))
         is_crossed = (offsets.real > 0) & (offsets.real < abs(line))
         is_crossed &= np.abs(offsets.imag) < 1.5 * layout.spacing
         is_crossed &= cross(line, sides[near]) > 0.5 * abs(line) * np.abs(sides[near])

@@ -21,6 +21,7 @@ _COLOURS = {
 
 # As shares of the floor's diagonal: the least distance between two lines, and between two arrows.
 _LINE_SPACING, _ARROW_SPACING = 0.005, 0.03
+_FAN = 0.5  # of a one-way link's length: long ones fan out, and need more room between them
 
 
 class Bundle(NamedTuple):
@@ -90,7 +91,8 @@ def _spaced(lines: Floats, spacing: float, rise: float, one_way: bool) -> Ints:
             continue
         picks.append(line)
         for way in range(line, len(ways), len(lines)):
-            near = np.array(starts.query_ball_point(ways[way, 0], spacing))
+            reach = max(spacing, _FAN * one_way * float(np.hypot(*steps[way, :2])))
+            near = np.array(starts.query_ball_point(ways[way, 0], reach))
             is_alike = steps[near, :2] @ steps[way, :2] >= 0
             is_alike &= np.abs(ways[near, 1, 2] - ways[way, 1, 2]) <= rise
             is_alike &= lengths[near] <= 3 * lengths[way] + spacing
