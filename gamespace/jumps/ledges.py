@@ -4,6 +4,8 @@ A ledge has a fan of links at every station. People, pictures and engines need o
 across.
 """
 
+from itertools import product
+
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -110,13 +112,17 @@ def main_links(
     count = max(len(stations.points), walks[0].max(initial=0) + 1)
 
     picks = np.empty(0, np.int64)
-    for move in (Move.DROP, Move.BALANCE, Move.JUMP):
-        own = np.flatnonzero((moves == move) & ~np.isin(groups, groups[picks]))
+    # Short links at a ledge come first, so that long ones and those from the open floor give way.
+    ranks = np.where(stations.roles[anchors] == Role.LEDGE, spans > 2 * RUN * layout.spacing, 2)
+    for rank, move in product(range(3), (Move.DROP, Move.BALANCE, Move.JUMP)):
+        own = np.flatnonzero((ranks == rank) & (moves == move) & ~np.isin(groups, groups[picks]))
         own = own[smallest_of_each(groups[own], spans[own])]
         own = own[np.argsort(links.tails[own], kind="stable")]
         known = links.tails[picks], links.heads[picks], links.lengths[picks]
         ways = Ways.of(count, known, walks)
-        limits = 1.5 * links.lengths[own] + (1 if move is Move.DROP else 3) * body.height
+        limits = (
+            1.5 * links.lengths[own] + (3 if rank or move is not Move.DROP else 1) * body.height
+        )
         is_needed = detours(ways, links.tails[own], links.heads[own], limits) > limits
         picks = np.append(picks, own[is_needed])
     return picks
