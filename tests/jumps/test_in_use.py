@@ -121,7 +121,7 @@ def test_a_ledge_is_drawn_as_even_hatching_with_a_few_arrows(make):
     lines, arrows = drawn["drop"].lines, drawn["drop"].arrows
     assert len(arrows) <= len(lines) < len(case.profile.anybody.links) / 10
     assert lines[..., 2] == pytest.approx(np.tile([0, -3], (len(lines), 1)), abs=0.05)
-    assert np.diff(np.sort([-3, *lines[:, 0, 0].clip(-3, 3), 3])).max() < 1
+    assert np.diff(np.sort([-3, *lines[:, 0, 0].clip(-3, 3), 3])).max() < 2  # the agent's height
 
 
 def test_a_scene_holds_the_drops_and_the_typed_links(make, tmp_path):
