@@ -21,6 +21,7 @@ from benchmarks import (
     poker,
     scale,
     start,
+    studio,
     terrain,
     tictactoe,
 )
@@ -35,6 +36,8 @@ SECTIONS: dict[str, Section] = {
     "growth": growth.run,
     "scale": scale.run,
     "terrain": terrain.run,
+    "one_changed": studio.one_changed,
+    "all_changed": studio.all_changed,
     "bake": bake.run,
     "poker": poker.run,
     "tictactoe": tictactoe.run,

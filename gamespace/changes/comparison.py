@@ -14,7 +14,7 @@ from gamespace.changes.checks import (
 )
 from gamespace.changes.edits import named_edits
 from gamespace.changes.floor import FloorChange, are_comparable, floor_changes
-from gamespace.changes.snapshot import snapshot
+from gamespace.changes.snapshot import History
 from gamespace.changes.walks import Handover, WalkChange, handovers, walk_changes
 from gamespace.checks.framework import verdicts
 from gamespace.checks.framework.registry import all_checks
@@ -113,7 +113,7 @@ def compare_since(
     that mends a map has to be able to pass.
     """
     scope, new = _Scope(list(only), list(movements), list(variants)), _loaded(new)
-    with snapshot(new.path, revision) as then:
+    with History(revision).snapshot(new.path) as then:
         after = new.check_all(scope.only, scope.movements, scope.variants)
         why = f"the map did not exist at {revision}"
         if then.path is not None:

@@ -1,11 +1,13 @@
 """Tells which findings of a failing check are new, have grown, or have passed to another team."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamespace.changes.resources import ResourceJudge, Worsening
-from gamespace.changes.versions import Versions, lead_in_seconds
+from gamespace.changes.versions import NO_WAY, Versions, lead_in_seconds
 from gamespace.checks.base_exits import NarrowExits
+from gamespace.checks.connected import Trapped
 from gamespace.checks.crossroads import OwnedCrossroads
 from gamespace.checks.framework.finding import Finding, WholeCheck
 from gamespace.checks.framework.margin import span
@@ -14,6 +16,10 @@ from gamespace.checks.framework.result import Result
 from gamespace.checks.framework.standings import NOISE, gap_of
 from gamespace.checks.gank_paths import BetterGanks
 from gamespace.checks.measures.resource_findings import BetterPlacedBase, ResourceFinding
+from gamespace.checks.measures.run_findings import UnevenRun
+from gamespace.checks.measures.runs import Run, shortest_run
+from gamespace.checks.measures.spawn_findings import SpawnFinding
+from gamespace.checks.measures.terms import HOME
 from gamespace.checks.neutral_distance import NearerFront
 from gamespace.checks.symmetry import Asymmetry
 from gamespace.units import Unit
@@ -142,6 +148,12 @@ class _Judge:
             # A region that is mended in part shrinks or splits, and its middle moves.
             return finding.what == earlier.what and bool(finding.region.intersects(earlier.region))
         names = self._versions.names
+        if isinstance(finding, Trapped) and isinstance(earlier, Trapped):
+            apart = math.dist(finding.at or (), earlier.at or ())
+            return apart <= HOME * span(self._versions.new)
+        if isinstance(finding, SpawnFinding) and not finding.against:  # some may have been mended
+            olds = {names.nodes.get(name) for name in finding.nodes}
+            return type(finding) is type(earlier) and olds <= set(earlier.nodes)
         if isinstance(finding, BetterGanks):  # its front may be paired with another counterpart
             return any(names.nodes.get(name) in earlier.nodes for name in finding.nodes)
         return names.translated(finding.identity) == earlier.identity
@@ -149,6 +161,9 @@ class _Judge:
     def _measured_before(self, finding: Finding) -> float | None:
         """Its size on the old map, for the kinds that a check lists only when they stand out."""
         versions = self._versions
+        if isinstance(finding, UnevenRun):
+            short, long = map(self._run_before, (finding.short, finding.long))
+            return None if short is None or long is None else (long - short) / versions.old.speed
         if not isinstance(finding, NearerFront | BetterGanks):
             return None
         own, other = (versions.old_node(versions.new.nodes[finding.nodes[at]]) for at in (0, -1))
@@ -165,6 +180,14 @@ class _Judge:
         scores = self._was.details["scores"]
         good, poor = scores[best][own.name], scores[worst][other.name]
         return gap_of([good, poor]) * (1 if good > poor else -1)
+
+    def _run_before(self, run: Run) -> float | None:
+        """The length of the same run on the old map."""
+        team = self._versions.old_team(run.team)
+        start, end = map(self._versions.old_node, (run.start, run.end))
+        if not (team and start and end):
+            return None
+        return min(shortest_run(self._versions.old, team, [start], [end]).length, NO_WAY)
 
     def _allowance(self, finding: Finding) -> float:
         """How much a finding may grow, in its own unit."""

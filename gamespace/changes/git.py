@@ -149,7 +149,9 @@ class Commit:
 
     def read(self, entry: Entry, path: Path) -> bytes:
         """A file's content. One in Git LFS comes from its store, or from `path` if unchanged."""
-        content = git(entry.repository, "cat-file", "blob", entry.id)
+        content = _if_still_there(entry, path)
+        if content is None:
+            content = git(entry.repository, "cat-file", "blob", entry.id)
         if not (pointer := _POINTER.match(content[:1024])):
             return content
         digest = pointer[1].decode()
@@ -196,6 +198,16 @@ class Commit:
             found = re.findall(r"(\d+) \w+ (\w+)\t([^\0]*)\0", lines)
             self._listings[parts] = {name: Entry(repository, mode, id) for mode, id, name in found}
         return self._listings[parts]
+
+
+def _if_still_there(entry: Entry, path: Path) -> bytes | None:
+    """The working copy's content if git would give it the entry's id, which saves a process."""
+    if not os.path.isfile(path):  # noqa: PTH113, any text may come
+        return None
+    content = path.read_bytes()
+    digest = hashlib.new("sha1" if len(entry.id) == 40 else "sha256", b"blob %d\0" % len(content))
+    digest.update(content)
+    return content if digest.hexdigest() == entry.id else None
 
 
 def _literal(folder: Path, root: Path) -> str:

@@ -5,7 +5,7 @@ followed from file to file, so the cost is that of the map and not of the reposi
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +23,42 @@ from gamespace.sources import registry
 from gamespace.sources.media import MEDIA
 
 
+class _Watched:
+    """A commit as sources read it. It notes whether the disk would give any other answer."""
+
+    def __init__(self, commit: Commit) -> None:
+        self.root, self._commit = commit.root, commit
+        self.differs = False
+
+    def has(self, path: Path) -> bool:
+        found = self._commit.has(path)
+        self.differs |= found != os.path.exists(path)  # noqa: PTH110, any text may come
+        return found
+
+    def content(self, path: Path) -> bytes | None:
+        self.compare(path, content := self._commit.content(path))
+        return content
+
+    def names_in(self, folder: Path) -> list[str]:
+        names = self._commit.names_in(folder)
+        # What belongs to a file is never hidden, as git's own folder and Godot's cache are.
+        now = (one.name for one in folder.glob("[!.]*") if one.is_file())
+        self.differs |= not set(names).issuperset(now)
+        return names
+
+    def below(self, folder: Path, endings: Sequence[str], holding: str = "") -> Iterator[Path]:
+        self.differs = True  # to be sure would take a search of the whole project
+        return self._commit.below(folder, endings, holding)
+
+    def compare(self, path: Path, content: bytes | None) -> None:
+        """Sets what a file held, or None if there was none, against what it holds."""
+        now = path.read_bytes() if os.path.isfile(path) else None  # noqa: PTH113
+        # On Windows, git checks text out with other line endings.
+        is_text = now is not None and b"\0" not in now
+        if now != content and not (now and is_text and now.replace(b"\r\n", b"\n") == content):
+            self.differs = True
+
+
 class Snapshot:
     """The copies, in `folder`, of one map's files as they were in a commit."""
 
@@ -32,6 +68,7 @@ class Snapshot:
         self.lacking: list[str] = []  # files whose content is not on this machine
         self._commit, self._revision, self._root = commit, revision, commit.root
         self._copies = folder / (self._root.name or "root")
+        self._watched = _Watched(commit)
         self._seen: set[Path] = set()
         self._waiting: list[Path] = []
 
@@ -39,7 +76,7 @@ class Snapshot:
         """Copies a map file or scene, and every file that it leads to."""
         self._waiting.append(path)
         if path.suffix.lower() != ".toml":  # a scene, which may have its settings beside it
-            names = self._commit.names_in(path.parent)
+            names = self._watched.names_in(path.parent)
             own = (n for n in names if n.startswith(f"{path.stem}.") and n.endswith(".toml"))
             self._waiting += [path.with_name(name) for name in (FILE_NAME, *own)]
         while self._waiting:
@@ -53,6 +90,11 @@ class Snapshot:
         if self.lacking or self._copy_of(path).is_file():
             self.path = self._copy_of(path)
 
+    @property
+    def is_as_on_disk(self) -> bool:
+        """Whether the map would be read from the same content now as at the revision."""
+        return self.path is not None and not self.lacking and not self._watched.differs
+
     def reworded(self, text: str) -> str:
         """A message about the copies, as one about the revision."""
         return text.replace(f"{self._copies}{os.sep}", f"{self._revision}:")
@@ -65,7 +107,10 @@ class Snapshot:
         self._copy_of(path).write_bytes(content)
 
     def _copy(self, path: Path) -> None:
-        if not path.is_relative_to(self._root) or (found := self._commit.find(path)) is None:
+        if not path.is_relative_to(self._root):
+            return
+        if (found := self._commit.find(path)) is None:
+            self._watched.compare(path, None)
             return
         if found.is_folder if isinstance(found, Entry) else found.is_dir():
             return
@@ -74,10 +119,11 @@ class Snapshot:
         else:
             content = found.read_bytes()
             self._note_outside(found)
+        self._watched.compare(path, content)
         if path.suffix.lower() == ".toml":
             content = self._map_file(path, content)
         for kind in registry.KINDS:
-            self._follow(kind.files_named(self._commit, path, content))
+            self._follow(kind.files_named(self._watched, path, content))
         self._write(path, content)
 
     def _follow(self, paths: Iterable[Path]) -> None:
@@ -87,7 +133,7 @@ class Snapshot:
                 self._waiting.append(path)
             elif path not in self._seen:
                 with suppress(NotAtHand):
-                    if self._commit.find(path):
+                    if self._watched.has(path):
                         self._write(path, b"")
 
     def _map_file(self, path: Path, content: bytes) -> bytes:
@@ -129,22 +175,40 @@ class Snapshot:
         self.notes += [note] * (note not in self.notes)
 
 
-@contextmanager
-def snapshot(path: Path, revision: str) -> Iterator[Snapshot]:
-    """The map file at `path` as it was. Raises MapError if the revision cannot be read."""
-    announce(f"Reading {revision}")
-    whole = path.parent.resolve() / path.name
-    try:
-        commit = Commit(whole, revision)
-    except MapError as error:
-        raise MapError(path, *error.details) from None
-    with TemporaryDirectory(prefix="gamespace-", ignore_cleanup_errors=True) as folder:
-        then = Snapshot(commit, revision, Path(folder).resolve())
+class History:
+    """One revision of the repositories that some maps are in. Each is looked up only once."""
+
+    def __init__(self, revision: str) -> None:
+        self._revision = revision
+        self._commits: dict[Path, Commit] = {}
+
+    @contextmanager
+    def snapshot(self, path: Path) -> Iterator[Snapshot]:
+        """The map file at `path` as it was. Raises MapError if the revision cannot be read."""
+        announce(f"Reading {self._revision}")
+        whole = path.parent.resolve() / path.name
         try:
-            then.take(whole)
-        except (GitError, NotAtHand) as error:
-            raise MapError(path, f"cannot be read at {revision}: {error}") from None
-        yield then
+            commit = self._commit_with(whole)
+        except MapError as error:
+            raise MapError(path, *error.details) from None
+        with TemporaryDirectory(prefix="gamespace-", ignore_cleanup_errors=True) as folder:
+            then = Snapshot(commit, self._revision, Path(folder).resolve())
+            try:
+                then.take(whole)
+            except (GitError, NotAtHand) as error:
+                raise MapError(path, f"cannot be read at {self._revision}: {error}") from None
+            yield then
+
+    def is_unchanged(self, path: Path) -> bool:
+        """Whether a map file, and every file that it leads to, is as it was."""
+        with self.snapshot(path) as then:
+            return then.is_as_on_disk
+
+    def _commit_with(self, path: Path) -> Commit:
+        top = next((one for one in path.parents if (one / ".git").exists()), path.parent)
+        if top not in self._commits:
+            self._commits[top] = Commit(path, self._revision)
+        return self._commits[top]
 
 
 def _texts(holder: Any) -> Iterator[tuple[Any, Any, str]]:

@@ -16,6 +16,7 @@ from gamespace.cli import (
     init,
     measure,
     report,
+    schema,
     suggest,
 )
 from gamespace.console import interrupt
@@ -50,6 +51,7 @@ for command in (
     measure.distances,
     report.report,
     export.export,
+    schema.schema,
     match,
 ):
     # A point such as -40,0 is no option.

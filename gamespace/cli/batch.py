@@ -74,7 +74,6 @@ def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value |
         with progress.listening(tell):
             outcome = _attempt(work, path)
         done.append(path)
-        gc.collect()  # a map's parts refer to each other, and Python does not weigh their arrays
         return outcome
 
     return list(in_parallel(run, paths))
@@ -128,8 +127,16 @@ def publish(
         section = markdown.map_section(outcome) if summary else ""
         return _Report(outcome.passed, outcome.error, part(outcome), section)
 
+    def finished(path: str) -> _Report:
+        outcome = work(path)
+        kept, was_checked = report(outcome), bool(outcome.results)
+        del outcome
+        if was_checked and len(paths) > 1:
+            gc.collect()  # a map's parts refer to each other, and Python does not weigh arrays
+        return kept
+
     with working():
-        found = each_map(paths, lambda path: report(work(path)))
+        found = each_map(paths, finished)
     reports = [
         report(broken(path, one)) if isinstance(one, MapError) else one
         for path, one in zip(paths, found, strict=True)

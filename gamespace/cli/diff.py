@@ -35,11 +35,12 @@ if TYPE_CHECKING:
 
 def diff(
     maps: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
-            metavar="OLD NEW | MAP...", help="Two versions of a map, or with --since any maps."
+            metavar="OLD NEW | [MAP...]",
+            help="Two versions of a map. With --since any maps, by default all that git tracks.",
         ),
-    ],
+    ] = None,
     since: Annotated[
         str | None,
         typer.Option(metavar="GIT_REV", help="Compare each map with itself at this revision."),
@@ -64,6 +65,7 @@ def diff(
     force: ForceOption = False,
 ) -> None:
     """Show what an edit changed. Exits 1 only if a fault is new or worse."""
+    maps = maps or []
     if since is None and len(maps) != 2:
         raise typer.BadParameter("give two maps, OLD and NEW, or a revision, as in --since HEAD")
     if worsening is not None and not 0 <= worsening <= 1:
@@ -71,18 +73,26 @@ def diff(
             "must be from 0 to 1; write 0.5% as 0.005", param_hint="--worsening"
         )
     against, paths = (maps[0], maps[1:]) if since is None else (since, maps)
-    if picture and len(paths) > 1:
+    if picture and len(paths) != 1:
         raise typer.BadParameter("a picture shows one map; give only one", param_hint="--output")
     with guarded():
         from gamespace.changes import compare, compare_since
+        from gamespace.changes.discovery import maps_under
+        from gamespace.changes.snapshot import History
         from gamespace.report.outcome import DiffOutcome
+        from gamespace.space import read_map
 
         file = OutputFile.picture(picture, force=force)
         import_plugins(plugins)
         options: dict[str, Any] = {"only": check_ids(only), "worsening": worsening}
         options |= {"movements": movement or (), "variants": variant or ()}
+        # Whoever names one map, or asks for everything, wants to read its verdicts.
+        history = History(since) if since is not None and len(paths) != 1 and not verbose else None
+        paths = paths or [path.as_posix() for path in maps_under(Path())]
 
         def compared(path: str) -> DiffOutcome:
+            if history and history.is_unchanged((document := read_map(path)).path):
+                return DiffOutcome(document.name, path, against)
             if since is None:
                 comparison = compare(against, path, **options)
             else:

@@ -1,6 +1,5 @@
 """`gamespace godot`: installs the addon, answers it, and has the engine export a scene."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from gamespace.console.session import (
     PluginOption,
     guarded,
     import_plugins,
+    print_data,
     warn,
     working,
 )
@@ -103,7 +103,7 @@ def analyse(
         if output:
             files.write(output, content)
         else:
-            sys.stdout.write(content.decode())
+            print_data(content.decode())
         if outcome.error:
             warn(str(outcome.error), "red")
     raise typer.Exit(BAD_INPUT if outcome.error else 0 if outcome.passed else FAILED)

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from gamespace.cli.schema import SCHEMA_FILE, schema_text
 from gamespace.console.session import guarded, show, working
 from gamespace.errors import MapError
 
@@ -84,9 +85,14 @@ def init(
 
             given = Choices(kind.value if kind else None, up.value if up else None, height)
             draft = start(file, target, given, with_nodes=nodes, sheet=sheet)
-        _create(target, draft.text)
+        # The comment is the one by which TOML editors find a schema.
+        _create(target, f"#:schema ./{SCHEMA_FILE}\n{draft.text}")
+        wrote = str(target)
+        if not os.path.lexists(schema := target.with_name(SCHEMA_FILE)):
+            _create(schema, schema_text())
+            wrote += f", and {SCHEMA_FILE} for your text editor"
         where = _argument(target.parent if target.name == FILE_NAME else target)
-        lines = [Text(f"Wrote {target}", "bold"), *map(Text, draft.findings)]
+        lines = [Text(f"Wrote {wrote}", "bold"), *map(Text, draft.findings)]
         lines += [Text(doubt, "yellow") for doubt in draft.doubts]
         edit = f"  gamespace edit {where}   # add each team's base, then resources and fronts"
         steps = [

@@ -1,7 +1,6 @@
 """`gamespace route` and `gamespace distances`: measure walks."""
 
 import shutil
-import sys
 from collections.abc import Container
 from enum import StrEnum
 from typing import Annotated
@@ -18,6 +17,7 @@ from gamespace.console.session import (
     TeamOption,
     VariantOption,
     guarded,
+    print_data,
     show,
     working,
 )
@@ -60,7 +60,7 @@ def route(
             notes = case.notes
         show_notes(notes)
         if output is Format.json:
-            sys.stdout.write(data.route_json(found, team, case.movement))
+            print_data(data.route_json(found, team, case.movement))
         else:
             show(terminal.route(case, found, start, goal))
 
@@ -92,9 +92,9 @@ def distances(
             notes = case.notes
         show_notes(notes)
         if output is MatrixFormat.json:
-            sys.stdout.write(data.matrix_json(names, lengths, team, case.movement))
+            print_data(data.matrix_json(names, lengths, team, case.movement))
         elif output is MatrixFormat.csv:
-            sys.stdout.write(data.matrix_csv(names, lengths))
+            print_data(data.matrix_csv(names, lengths))
         else:
             show(terminal.matrix(names, lengths, shutil.get_terminal_size((120, 24)).columns))
 

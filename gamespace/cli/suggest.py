@@ -1,6 +1,5 @@
 """`gamespace suggest`: finds repairs, and may write the best one."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -13,6 +12,7 @@ from gamespace.console.session import (
     MapArgument,
     PluginOption,
     guarded,
+    print_data,
     show,
     warn,
     working,
@@ -59,7 +59,7 @@ def suggest(
             draft = Draft(case.map.path) if write else None
             advice = search.suggest(case, check_ids(only), pin or (), tries=tries or search.TRIES)
         if output is Format.json:
-            sys.stdout.write(data.dump(**repairs.data(advice)))
+            print_data(data.dump(**repairs.data(advice)))
         else:
             cases = {result.case for result in advice.failing} | set(case.map.profiles)
             show(repairs.lines(advice, name_cases=len(cases) > 1))

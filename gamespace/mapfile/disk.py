@@ -87,6 +87,7 @@ def write(path: Path, content: bytes) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or a pipe, which must stay one
             return
+        require_writable(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         with WRITING:
             try:
@@ -96,6 +97,14 @@ def write(path: Path, content: bytes) -> None:
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)
+
+
+def require_writable(path: Path) -> None:
+    """Raises MapError for a read-only file, which the system would let a rename replace."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise MapError(
+            path, "is read-only, and was left as it is; check it out, or make it writable"
+        )
 
 
 @contextmanager

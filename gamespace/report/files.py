@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from gamespace.errors import MapError
-from gamespace.mapfile.disk import write, writing
+from gamespace.mapfile.disk import require_writable, write, writing
 from gamespace.phrases import listed
 
 __all__ = ["MARK", "kind_of", "require_replaceable", "write"]
@@ -34,6 +34,7 @@ def require_replaceable(path: Path, *, force: bool) -> None:
             raise MapError(path, "is a folder; name a file")
         if path.exists() and not path.is_file():
             return
+        require_writable(path)
         content = path.read_bytes() if path.exists() and not force else b""
         folder = next(one for one in Path(os.path.realpath(path)).parents if one.exists())
         TemporaryFile(dir=folder).close()

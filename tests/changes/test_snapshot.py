@@ -8,7 +8,7 @@ from pytest import approx
 
 from gamespace import MapError
 from gamespace.changes import compare_since
-from gamespace.changes.snapshot import snapshot
+from gamespace.changes.snapshot import History
 from tests.support.commands import BASES, TWO_ROOMS, duel, refusal, run
 from tests.support.history import commit, edit, git, put
 from tests.support.maps import toml
@@ -33,7 +33,7 @@ def state(folder):
 
 
 def copied(path):
-    with snapshot(path, "HEAD") as then:
+    with History("HEAD").snapshot(path) as then:
         top = next(
             folder for folder in then.path.parents if folder.parent.name.startswith("gamespace-")
         )
@@ -105,6 +105,31 @@ def test_a_map_in_a_submodule_is_compared_with_the_commit_that_was_pinned(
     assert f"::error file={level.name}/gamespace.toml" in run(*given).stdout
     monkeypatch.chdir(level)  # as the submodule's own hook does
     assert run(*given).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "is_unchanged"),
+    [
+        ({}, True),
+        ({"other/notes.txt": "y", "map/notes.txt": "y"}, True),
+        ({"map/n.csv": "name\r\n"}, True),
+        ({"map/n.csv": "name,x\n"}, False),
+        ({"game/parts/b.tscn": "y"}, False),
+        ({"game/project.godot": "y"}, False),
+        ({"game/a.tscn.gamespace.json": "{}"}, False),
+        ({"game/later.tscn": "x"}, False),
+        ({"game/parts/b.tscn": None}, False),
+    ],
+)
+def test_a_map_is_unchanged_only_if_all_that_it_reads_is(tmp_path, files, is_unchanged):
+    scene = '[ext_resource path="res://parts/b.tscn"]\n[ext_resource path="res://later.tscn"]'
+    put(tmp_path, {"map/gamespace.toml": 'source.godot = "../game/a.tscn"\ncsv.nodes = "n.csv"'})
+    put(tmp_path, {"map/n.csv": "name\n", "game/a.tscn": scene, "game/parts/b.tscn": "x"})
+    put(tmp_path, {"game/project.godot": "x"})
+    commit(tmp_path)
+    for name, content in files.items():
+        put(tmp_path, {name: content}) if content else (tmp_path / name).unlink()
+    assert History("HEAD").is_unchanged(tmp_path / "map" / "gamespace.toml") == is_unchanged
 
 
 def test_a_gltfs_buffers_are_read_as_they_were(tmp_path):

@@ -80,3 +80,13 @@ def test_a_write_that_stops_halfway_leaves_the_old_file(tmp_path, monkeypatch, m
     with pytest.raises(raised):
         disk.write(path, b"new")
     assert [one.read_text() for one in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_read_only_file_is_refused_and_left_as_it_is(tmp_path):
+    (path := tmp_path / "gamespace.toml").write_text("theirs")
+    path.chmod(0o444)
+    (link := tmp_path / "link.toml").symlink_to(path)
+    for given in (path, link):
+        with pytest.raises(MapError, match=r"is read-only.*check it out"):
+            disk.write(given, b"ours")
+    assert path.read_text() == "theirs"

@@ -1,5 +1,6 @@
 """The map file's JSON Schema explains every key, and accepts the maps that the tool does."""
 
+import json
 import re
 import tomllib
 
@@ -8,6 +9,7 @@ from jsonschema import Draft202012Validator
 
 from gamespace.checks.framework.registry import all_settings
 from gamespace.sources.json_schema import map_file_schema
+from tests.support.commands import duel, python, run
 from tests.support.maps import ROOT
 
 SCHEMA = map_file_schema(all_settings())
@@ -25,6 +27,25 @@ def numbers_in(field):
         yield field
     for inner in [*field.get("anyOf", ()), *filter(None, [field.get("items")])]:
         yield from numbers_in(inner)
+
+
+def test_the_published_schema_is_up_to_date():
+    command = "gamespace schema > docs/gamespace.schema.json"
+    published = json.loads((ROOT / "docs" / "gamespace.schema.json").read_text("utf-8"))
+    is_same = published == json.loads(python("-m", "gamespace", "schema").stdout)
+    assert is_same, f"a key of the map file has changed; run: {command}"
+
+
+def test_init_refers_to_a_copy_beside_the_map_file_and_replaces_none(maps):
+    image = duel(maps) / "floor.png"
+    assert run("init", image, "-o", image.with_name("a.toml")).exit_code == 0
+    directive, name = image.with_name("a.toml").read_text("utf-8").splitlines()[0].split()
+    assert directive == "#:schema"
+    schema = json.loads((copy := image.parent / name).read_text("utf-8"))
+    Draft202012Validator(schema).validate(tomllib.loads(image.with_name("a.toml").read_text()))
+    copy.write_text("ours")
+    assert run("init", image, "-o", image.with_name("b.toml")).exit_code == 0
+    assert copy.read_text() == "ours"
 
 
 def test_every_table_and_key_is_described():

@@ -1,7 +1,6 @@
 """`gamespace games tictactoe`: finds the sync times that suit a board."""
 
 import re
-import sys
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path
@@ -17,6 +16,7 @@ from gamespace.console.session import (
     PluginOption,
     VariantOption,
     guarded,
+    print_data,
     show,
     working,
 )
@@ -101,9 +101,9 @@ def tictactoe(
             notes = board.notes
         show_notes(notes)
         if output is Format.csv:
-            sys.stdout.write(text.as_csv(sweep))
+            print_data(text.as_csv(sweep))
         elif output is Format.json:
-            sys.stdout.write(text.as_json(sweep, shown))
+            print_data(text.as_json(sweep, shown))
         else:
             show(text.lines(sweep, shown))
         if file:

@@ -1,13 +1,12 @@
 """`gamespace games poker` and `poker-deals`: solve a deal, and search for fair ones."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from gamespace.console.output import output_option
-from gamespace.console.session import Format, FormatOption, guarded, show, warn, working
+from gamespace.console.session import Format, FormatOption, guarded, print_data, show, warn, working
 from gamespace.errors import MapError
 
 TIME_MODELS = "1: taking turns. 2: one double move each. 3: one pass each."
@@ -48,7 +47,7 @@ def poker(
         with working():
             verdict = solve_deal(path, **_given(time_models, moves), either_first=either_first)
         if output is Format.json:
-            sys.stdout.write(text.verdict_json(verdict))
+            print_data(text.verdict_json(verdict))
         else:
             show(text.verdict_lines(verdict))
 
@@ -88,7 +87,7 @@ def poker_deals(
                 **rules, either_first=either_first, count=count, seed=seed, near=near, tries=tries
             )
         if output is Format.json:
-            sys.stdout.write(text.deals_json(found))
+            print_data(text.deals_json(found))
         else:
             show(text.deals_lines(found))
         if file and found:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +18,7 @@ from gamespace.console.session import (
     PluginOption,
     VariantOption,
     guarded,
+    print_data,
     show,
     working,
 )
@@ -102,7 +102,7 @@ def poker_match(
                 file.write(match_picture(board, match, file.kind))
         show_notes(match.notes)
         if output is Format.json:
-            sys.stdout.write(text.match_json(match))
+            print_data(text.match_json(match))
         else:
             show(text.match_lines(match))
         if file:

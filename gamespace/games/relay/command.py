@@ -1,6 +1,5 @@
 """`gamespace games relay`: races the teams, and may write a replay."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,6 +16,7 @@ from gamespace.console.session import (
     PluginOption,
     VariantOption,
     guarded,
+    print_data,
     show,
     working,
 )
@@ -99,7 +99,7 @@ def relay(
             notes = board.notes
         show_notes(notes)
         if output is Format.json:
-            sys.stdout.write(text.race_json(race, asked))
+            print_data(text.race_json(race, asked))
         else:
             show(text.race_lines(race, asked))
         if file:

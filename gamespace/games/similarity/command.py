@@ -1,6 +1,5 @@
 """`gamespace match`: finds the places of one board that play like those of another."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +15,7 @@ from gamespace.console.session import (
     PluginOption,
     TeamOption,
     guarded,
+    print_data,
     show,
     working,
 )
@@ -97,7 +97,7 @@ def match(
             notes.append(f"{unitless} gives no speed, so its lengths are compared with seconds")
         show_notes(notes)
         if output is Format.json:
-            sys.stdout.write(text.as_json(found))
+            print_data(text.as_json(found))
         else:
             show(text.lines(found))
         if file:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -51,10 +52,18 @@ class Annotator:
 
     def __init__(self, outcome: Outcome | DiffOutcome) -> None:
         path = file_at(outcome.error.path if outcome.error else outcome.path)
-        self._outcome, self._file, self._lines = outcome, _in_repository(path), LineNumbers(path)
+        self._outcome, self._path = outcome, path
         self._comparison = outcome.comparison if isinstance(outcome, DiffOutcome) else None
         edits = self._comparison.edits if self._comparison is not None else []
         self._edited = {edit.name for edit in edits if edit.kind == "node"}
+
+    @cached_property
+    def _file(self) -> str:
+        return _in_repository(self._path)
+
+    @cached_property
+    def _lines(self) -> LineNumbers:
+        return LineNumbers(self._path)
 
     def errors(self) -> list[Annotation]:
         """What keeps the map from being checked."""
