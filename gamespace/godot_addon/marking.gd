@@ -95,5 +95,9 @@ func _fields(kind: Dictionary, old: Variant) -> Dictionary:
 ## Null takes the metadata away.
 func _set_marks(node: Node, fields: Variant) -> void:
 	node.set_meta(Look.METADATA, fields)
+	if node is Node3D:
+		# The editor asks its plugins for gizmos only if a node has none.
+		node.clear_gizmos()
+		node.update_gizmos()
 	_refresh()
 	marked.emit()

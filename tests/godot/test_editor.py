@@ -89,6 +89,7 @@ def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):
     # Plain nodes were marked from the dock, and each Check exported the scene as it then was.
     assert seen["marked"]["verdicts"]["resource_access"] == "pass"
     assert seen["lopsided"]["verdicts"]["resource_access"] == "fail"
+    assert seen["gizmos"] == [2, 1]  # a Marker3D has one of its own
     nodes = gamespace.load(yard / "flag_yard.tscn").nodes
     assert {name: (node.team, node.value) for name, node in nodes.items()} == {
         "BlueSpawn3": ("blue", 0),

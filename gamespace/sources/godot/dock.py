@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from gamespace.mapfile.disk import beside
 from gamespace.mapfile.read import FILE_NAME, read_tables
-from gamespace.sources.godot import GodotTable
+from gamespace.sources.godot import SCENE_SUFFIXES, GodotTable
 from gamespace.sources.godot.export.engine import write_export
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.scene import GodotScene
@@ -15,6 +15,8 @@ from gamespace.sources.godot.scene import GodotScene
 
 def prepare(scene: Path, engine: str) -> Path:
     """The map to check for a scene, whose export is then up to date. Raises MapError."""
+    if scene.suffix.lower() not in SCENE_SUFFIXES:
+        return scene
     path, table = _map_of(scene)
     if GodotScene(scene, table.floor).choice.wants_export():
         write_export(scene, engine)

@@ -58,6 +58,7 @@ func mark(node: Node, kind: String, team := "") -> void:
 	dock.marking.team.text_changed.emit(team)
 	await frames(2)
 	dock.marking.buttons[kind].pressed.emit()
+	await frames(1)
 
 
 func press(button: Button) -> Dictionary:

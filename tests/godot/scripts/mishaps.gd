@@ -42,6 +42,9 @@ func _work(question: Dictionary) -> void:
 	await mark(root.get_node("BlueFlag"), "Resource")
 	undo()
 	seen.marked = await press(dock.save_button)
+	seen.gizmos = ["Pickups/Armor", "BlueFlag"].map(
+		func(path: String) -> int: return root.get_node(path).get_gizmos().size()
+	)
 	await mark(root.get_node("BlueFlag"), "Resource")
 	seen.lopsided = await press(dock.save_button)
 

@@ -26,7 +26,7 @@ var _switch_bar := HFlowContainer.new()
 
 func _init(histories: EditorUndoRedoManager) -> void:
 	name = "Gamespace"
-	custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
+	custom_minimum_size.y = 290 * EditorInterface.get_editor_scale()
 	var bar := HFlowContainer.new()
 	status.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	status.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS

@@ -49,7 +49,7 @@ func _enter_tree() -> void:
 	dock.check_button.pressed.connect(_on_check_pressed)
 	dock.save_button.pressed.connect(_save_and_check)
 	dock.export_button.pressed.connect(_export_as_shown)
-	dock.marking.marked.connect(_on_marked)
+	dock.marking.marked.connect(update_overlays)
 	dock.switched.connect(_redraw)
 	dock.verdicts.selected.connect(_on_verdict_selected)
 	scene_changed.connect(_on_scene_changed)
@@ -155,13 +155,6 @@ func _on_scene_saved(scene: String) -> void:
 
 func _on_edited() -> void:
 	dock.show_unsaved(_root() != null and _edits.is_unsaved(_root()) and not _path().is_empty())
-	update_overlays()
-
-
-## The editor asks which nodes have a gizmo only when a plugin is added.
-func _on_marked() -> void:
-	remove_node_3d_gizmo_plugin(_gizmos)
-	add_node_3d_gizmo_plugin(_gizmos)
 	update_overlays()
 
 
