@@ -165,7 +165,8 @@ def test_the_examples_of_scenes_make_one_map(tmp_path):
     for at, name in enumerate(["Drake", "BlueBase", "Relic"], 1):
         scene.marker(name, (at, 0, 1))
     scene.save()
-    space, variants = loaded(tmp_path, *blocks(DOCS / "godot-scenes.md", "toml"))
+    examples = [one for one in blocks(DOCS / "godot-scenes.md", "toml") if "collision" not in one]
+    space, variants = loaded(tmp_path, *examples)
     assert (space.nodes["Drake"].value, space.movements, len(space.case.map.file.timings)) == (
         6,
         ["swim"],

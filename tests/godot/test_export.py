@@ -258,8 +258,11 @@ def test_a_built_in_script_of_a_compressed_scene_does_not_run(new_project, engin
 def test_what_cannot_be_exported_is_named(engine, tmp_path, monkeypatch):
     scene = Scene(tmp_path / "a.tscn").node("Floor", "CSGBox3D")
     assert "turn on Use Collision" in refusal("godot", "export", scene.save())
+    broken = Scene(tmp_path / "b.tscn").node("Part", instance="res://part.scn")
+    (tmp_path / "part.scn").write_text("junk")
+    assert "part.scn" in refusal("godot", "export", broken.save())
     scene.node("Gone", instance="res://gone.glb").save()
     assert 'needs "res://gone.glb"' in refusal("godot", "export", scene.path)
     monkeypatch.setenv("GODOT", "no-such-engine")
     assert '"no-such-engine" was not found; set GODOT' in refusal("godot", "export", scene.path)
-    assert [path.name for path in tmp_path.iterdir()] == ["a.tscn"]
+    assert not list(tmp_path.glob("*.json"))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zlib
 from base64 import b64encode
 
@@ -11,6 +12,7 @@ from pytest import approx
 
 import gamespace
 from gamespace.sources.godot.export import format_2
+from tests.support.maps import ROOT
 from tests.support.scenes import Raw, Scene, patch, refusal
 
 
@@ -83,6 +85,20 @@ def test_a_gap_is_jumped_unless_a_deadly_area_hangs_in_it(scene, is_deadly):
     more += 'source.names.laser = "laser"\nsurfaces.laser.deadly = true' * is_deadly
     space = gamespace.load(exported(scene, FLOOR, far, laser, more=more))
     assert space.distance([2, 0, 3], [28, 0, 3]) == approx(np.inf if is_deadly else 26, rel=0.05)
+
+
+def test_the_manuals_example_has_its_gate(scene):
+    page = (ROOT / "docs" / "godot-scenes.md").read_text("utf-8")
+    [example] = re.findall(r"```toml\n([^`]*collision[^`]*)```", page)
+    door, lava = box("BlueDoor", (10, 0, 0), (10.2, 3, 6)), box("Lava1", (30, -1, 0), (35, 0, 6))
+    props = [box(name, (5, 0, 0), (6, 3, 6)) for name in ("Props/Crate", "AnimatableBody3D")]
+    folder = exported(
+        scene.base("blue", (2, 0, 3)).base("red", (18, 0, 3)), FLOOR, door, lava, *props
+    )
+    (folder / "gamespace.toml").write_text(example.replace("arena.tscn", "a.tscn"))
+    space = gamespace.load(folder)
+    walks = [space.distance("blue", "red", team=team) for team in ("blue", "red")]
+    assert walks == approx([16, np.inf])
 
 
 def test_a_height_map_has_holes_and_a_navigation_link_crosses_them(scene):

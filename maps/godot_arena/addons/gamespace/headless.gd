@@ -44,7 +44,9 @@ func _export(path: String) -> String:
 	var scene := load(path) as PackedScene
 	var level := scene.instantiate() if scene else null
 	if level == null:
-		return "The engine cannot load it."
+		var files := _unread([path]).filter(func(name: String) -> bool: return name != path)
+		var what := ", ".join(files) if files else "it"
+		return "The engine cannot load %s. Open the project in Godot to see why." % what
 	var scenes := [path] + _fill_placeholders(level)
 	# Nothing falls, and no animation plays.
 	paused = true
@@ -81,7 +83,7 @@ func _fill_placeholders(under: Node) -> Array:
 func _unread(scenes: Array) -> Array[String]:
 	var names := {}
 	for path: String in Dependencies.of(scenes, false):
-		if path.get_extension() in Dependencies.SCRIPTS or not ResourceLoader.exists(path):
+		if path.get_extension() in Dependencies.SCRIPTS + ["import", "bin"]:
 			continue
 		var resource := load(path)
 		if resource == null:
