@@ -45,6 +45,7 @@ class NarrowExits(ExitFinding):
     """One base's exits are narrower in all than another's. Its size is the difference."""
 
     widths: tuple[float, float]  # the favoured team's, and the other's
+    spawns: tuple[str, ...] = ()  # of a team with several: one that strays adds a cut of its own
 
     @property
     def identity(self) -> Hashable:
@@ -52,7 +53,7 @@ class NarrowExits(ExitFinding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {(ExitFinding, self.against), (type(self), self.favours)}
+        return {(ExitFinding, self.against), (type(self), self.favours), *self.spawns}
 
     @property
     def message(self) -> str:
@@ -158,7 +159,11 @@ def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str)
     if exits[widths.best].is_open or two[0] <= two[1]:
         kind, size = OnlyOneWalled, Quantity(widths.leads[team], Unit.SHARE)
     homes = names_of(bases(case, team))
-    return kind(size=size, nodes=homes, favours=widths.best, against=team, widths=two)
+    both = bases(case, team), bases(case, widths.best)
+    spawns = names_of(node for own in both if len(own) > 1 for node in own)
+    return kind(
+        size=size, nodes=homes, favours=widths.best, against=team, widths=two, spawns=spawns
+    )
 
 
 def _all_clear(exits: dict[str, Exits]) -> str:

@@ -1,13 +1,13 @@
 """Whether it matters where a player happens to spawn."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from gamespace.arrays import Floats
-from gamespace.checks.framework.drawing import Drawing, Ring
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.framework.margin import Margin, span
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
@@ -21,8 +21,14 @@ from gamespace.checks.measures.spawn_findings import (
     RichSpawns,
     SpawnFinding,
 )
-from gamespace.checks.measures.spawns import FreeSpawns, SpawnFacts, walks_to_action, widest_break
-from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot
+from gamespace.checks.measures.spawns import (
+    FreeSpawns,
+    SpawnFacts,
+    walks_to_action,
+    walks_to_attack,
+    widest_break,
+)
+from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot, walk_line
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -46,15 +52,25 @@ def spawn_balance(case: Case, settings: SpawnSettings) -> Measurement:
     return _between_teams(case, settings) if case.teams else _between_spawns(case, settings)
 
 
+class _Trial(NamedTuple):
+    """The teams' mean or worst walks from their bases to somewhere."""
+
+    goal: str  # in words
+    which: str  # "mean" or "worst"
+    walks: dict[str, Floats]  # from each base
+    standings: Standings
+
+
 def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
-    """Compares the teams' mean walks to the action, and their worst. The wider gap counts."""
+    """Compares the teams' mean and worst walks to the action, and to attack. The widest gap counts.
+
+    A spawn that moves back nears its own objective as it leaves the rival's, so the first alone
+    would miss it.
+    """
     homes = {team: bases(case, team) for team in case.teams}
     if all(len(own) == 1 for own in homes.values()):
         raise Skip('needs a team with several bases, or else no teams and nodes tagged "spawn"')
-    walks, margin = walks_to_action(case), Margin.of(case, settings)
-    # A spawn with no way out is the worst, and must not hide the others from the mean.
-    means = {team: finite_mean(own) for team, own in walks.items()}
-    worsts = {team: float(own.max()) for team, own in walks.items()}
+    margin = Margin.of(case, settings)
 
     def standings(values: dict[str, float]) -> Standings:
         def lead(one: str, other: str) -> float:
@@ -63,51 +79,71 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
 
         return Standings.of(values, lead, less_is_better=True)
 
-    both = [standings(means), standings(worsts)]
-    which, found = ("mean", "worst")[widest(both)], both[widest(both)]
-
-    def finding(team: str) -> FarSpawns:
-        best, behind = found.best, found.values[team] - found.values[found.best]
-        is_far = margin.excess(walks[team].clip(max=1e100) - min(worsts[best], 1e100)) > 0
-        is_far = is_far if is_far.any() else walks[team] > means[best]
-        order = np.argsort(-walks[team], kind="stable")
-        is_whole_team = walks[team].min() > walks[best].min() + behind / 2
-        return (FarTeam if is_whole_team else FarSpawns)(
-            size=case.travel(behind),
-            nodes=names_of(homes[team][at] for at in order if is_far[at]),
-            favours=best,
-            against=team,
-            walks=(case.travel(found.values[team]), case.travel(found.values[best])),
-            which=which,
-        )
+    goals = {"the action": walks_to_action(case), "the rival objective": walks_to_attack(case)}
+    trials = [
+        _Trial(goal, which, walks, standings({team: of(own) for team, own in walks.items()}))
+        for goal, walks in goals.items()
+        if walks
+        # A spawn with no way out is the worst, and must not hide the others from the mean.
+        for which, of in (("mean", finite_mean), ("worst", max))
+    ]
+    trial = trials[widest([one.standings for one in trials])]
+    found, walks = trial.standings, trial.walks
 
     rows: list[list[Cell]] = [
         [
             team,
             len(own),
-            *map(case.travel, (own.min(), means[team], own.max())),
+            *map(case.travel, (own.min(), finite_mean(own), own.max())),
             homes[team][own.argmax()].name,
         ]
         for team, own in sorted(walks.items(), key=lambda pair: -found.values[pair[0]])
     ]
-    each = {
-        node: float(walk)
-        for team in case.teams
-        for node, walk in zip(homes[team], walks[team], strict=True)
+
+    findings = [
+        _far_spawns(case, trial, team, margin) for team in found.trailing(settings.tolerance)
+    ]
+    rings = [
+        _ring(case, homes[team][own.argmax()], own.max(), trial.goal) for team, own in walks.items()
+    ]
+    to_action = {
+        node.name: float(walk)
+        for team, own in trials[0].walks.items()
+        for node, walk in zip(homes[team], own, strict=True)
     }
     return Measurement.comparing(
         found,
         found.sentence(
             "{finding}, a gap of {gap}",
-            "{all} teams' spawns are {about}as near to the action",
+            "{all} teams' spawns are {about}as near to {goal}",
             case.travel,
+            goal=trial.goal,
         ),
-        [finding(team) for team in found.trailing(settings.tolerance)],
-        values=both[0].values,
+        findings,
+        values=trials[0].standings.values,
         is_timed=True,
         table=[["team", "spawns", "nearest", "mean", "worst", "the worst"], *rows],
-        details={"worst": both[1].values, "walks": {n.name: walk for n, walk in each.items()}},
-        drawing=Drawing(rings=[_ring(case, node, walk) for node, walk in each.items()]),
+        details={"worst": trials[1].standings.values, "walks": to_action},
+        drawing=Drawing(rings=rings),
+    )
+
+
+def _far_spawns(case: Case, trial: _Trial, team: str, margin: Margin) -> FarSpawns:
+    """Blames the spawns that are beyond the best team's worst, or if none is, beyond its mean."""
+    best, values = trial.standings.best, trial.standings.values
+    own, theirs, behind = trial.walks[team], trial.walks[best], values[team] - values[best]
+    is_far = own > theirs.max() + margin.length
+    is_far = is_far if is_far.any() else own > finite_mean(theirs)
+    is_whole_team = own.min() >= theirs.min() + behind / 2
+    homes = bases(case, team)
+    return (FarTeam if is_whole_team else FarSpawns)(
+        size=case.travel(behind),
+        nodes=names_of(homes[at] for at in np.argsort(-own, kind="stable") if is_far[at]),
+        favours=best,
+        against=team,
+        walks=(case.travel(values[team]), case.travel(values[best])),
+        which=trial.which,
+        goal=trial.goal,
     )
 
 
@@ -144,10 +180,22 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
         is_timed=True,
         table=_ranking_table(case, ranking),
         details={"spawns": [asdict(one) for one in ranking]},
-        drawing=Drawing(
-            rings=[_ring(case, *pair) for pair in zip(case.spawns, tests[0][1], strict=True)]
-        ),
+        drawing=_extremes(case, spawns, findings),
     )
+
+
+def _extremes(case: Case, spawns: FreeSpawns, findings: list[SpawnFinding]) -> Drawing:
+    """The best and worst spawn, each with its walk to the nearest pickup or other spawn."""
+    walks, goal, ends, to_ends = spawns.to_others, "the others", case.spawns, spawns.apart
+    if spawns.resources and not (findings and isinstance(findings[0], RemoteSpawns)):
+        walks, goal = spawns.to_value, "the pickups"
+        ends, to_ends = spawns.resources, spawns.to_resources
+    rings, lines = [], []
+    for at in dict.fromkeys([int(walks.argmin()), int(walks.argmax())]):
+        rings.append(_ring(case, case.spawns[at], walks[at], goal))
+        way = walk_line(case, None, case.spawns[at], ends[to_ends[at].argmin()])
+        lines += [Line(line.positions) for line in way]
+    return Drawing(lines, rings)
 
 
 def _ranking_table(case: Case, ranking: list[SpawnFacts]) -> list[list[Cell]]:
@@ -164,5 +212,5 @@ def _ranking_table(case: Case, ranking: list[SpawnFacts]) -> list[list[Cell]]:
     return [[*columns], *map(list, zip(*columns.values(), strict=True))]
 
 
-def _ring(case: Case, spawn: Node, walk: float) -> Ring:
-    return Ring(spot(case, spawn), team=spawn.team, label=str(case.travel(walk)))
+def _ring(case: Case, spawn: Node, walk: float, goal: str) -> Ring:
+    return Ring(spot(case, spawn), team=spawn.team, label=f"{case.travel(walk)} to {goal}")

@@ -31,10 +31,9 @@ def field(maps, nodes, **tables):
 @pytest.mark.parametrize("goals", GOALS)
 def test_three_of_five_spawns_in_a_far_corner_fail_and_are_named(maps, goals):
     assert field(maps, TEAMS | GOALS[goals]).check("spawn_balance").gap == 0
-    causes = causes_of(field(maps, TEAMS | CORNER | GOALS[goals]).check_all())
-    (cause,) = (one for one in causes if "spawn_balance" in one.checks)
+    (cause,) = causes_of(field(maps, TEAMS | CORNER | GOALS[goals]).check_all())
     assert (cause.result.id, cause.result.favours) == ("spawn_balance", "blue")
-    assert set(cause.nodes) == set(CORNER)
+    assert set(cause.finding.nodes) == set(cause.nodes[:3]) == set(CORNER)
 
 
 def test_the_mean_and_the_worst_are_as_calculated_by_hand(maps):
@@ -52,6 +51,15 @@ def test_the_mean_fails_where_the_worst_are_equal(maps):
     result = field(maps, nodes | GOALS["a resource"]).check("spawn_balance")
     assert (result.status, result.seconds) == ("fail", approx(2))
     assert result.message.startswith("red's mean spawn is 2.0 s farther")
+
+
+def test_spawns_that_move_back_to_their_own_flag_fail_by_their_attack(maps):
+    # Between the flags, the mean walk to both is the same everywhere.
+    nodes = {f"b{x}": base("blue", x, 50) for x in (70, 71, 72)} | GOALS["flags"]
+    nodes |= {f"r{x}": base("red", x, 50) for x in (128, 129, 158)}
+    result = field(maps, nodes).check("spawn_balance")
+    assert result.values == approx({"blue": 60, "red": 60})
+    assert (result.status, result.nodes, result.seconds) == ("fail", ["r158"], approx(2.8))
 
 
 def test_one_spawn_more_is_no_fault(maps):

@@ -37,6 +37,7 @@ class FarSpawns(SpawnFinding):
     """Some of a team's spawns are far from the action, though its nearest is not."""
 
     which: str  # "mean" or "worst"
+    goal: str  # in words
 
     @property
     def identity(self) -> Hashable:
@@ -45,9 +46,9 @@ class FarSpawns(SpawnFinding):
     @property
     def message(self) -> str:
         if self.size.amount == np.inf:
-            return f"{self.against} has no way to the action from {self.names}"
+            return f"{self.against} has no way to {self.goal} from {self.names}"
         return (
-            f"{self.against}'s {self.which} spawn is {self.size.in_full} farther from the action "
+            f"{self.against}'s {self.which} spawn is {self.size.in_full} farther from {self.goal} "
             f"than {self.favours}'s {self.figures}, because of {self.names}"
         )
 
@@ -56,7 +57,7 @@ class FarSpawns(SpawnFinding):
         if self.size.amount == np.inf:
             return f"Open a way out, or move {self.verb('that spawn', 'those spawns')}."
         return (
-            f"Move {self.names} nearer to the action, or spread {self.favours}'s spawns as widely."
+            f"Move {self.names} nearer to {self.goal}, or spread {self.favours}'s spawns as widely."
         )
 
 
@@ -68,15 +69,17 @@ class FarTeam(FarSpawns):
 
     @property
     def message(self) -> str:
+        if self.size.amount == np.inf:
+            return f"{self.against} has no way to {self.goal}"
         return (
-            f"all {self.against}'s spawns are farther from the action than {self.favours}'s, "
+            f"all {self.against}'s spawns are farther from {self.goal} than {self.favours}'s, "
             f"the {self.which} by {self.size.in_full} {self.figures}"
         )
 
     @property
     def advice(self) -> str:
         return (
-            f"Move {self.against}'s spawns nearer to the action, or {self.favours}'s away from it."
+            f"Move {self.against}'s spawns towards {self.goal}, or {self.favours}'s away from it."
         )
 
 

@@ -2,13 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.measures.terms import bases, finite_mean, from_bases, indices, values_of
+from gamespace.checks.measures.terms import (
+    bases,
+    finite_mean,
+    from_bases,
+    indices,
+    patch_walks,
+    values_of,
+)
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.model.sight import AgentSight
@@ -20,27 +28,41 @@ HAUL = 1 / 3
 def walks_to_action(case: Case) -> dict[str, Floats]:
     """For each team's bases, the mean walk to the objectives, fronts and resources.
 
-    Only places that every team reaches count, each by its importance. If there are none, it is the
-    walk to the nearest rival base, through any gate.
+    Only places that every team reaches count, each by its importance. If there are none, all the
+    floor that every team reaches stands in for them.
     """
     goals = [node for node in case.goals if node.weight]
     is_shared = np.isfinite(list(from_bases(case, goals).values())).all(axis=0)
-    numbers = np.array(indices(goals), np.int64)[is_shared]
-    weights = np.array([node.weight for node in goals])[is_shared]
+    if goals := list(compress(goals, is_shared)):
+        return {team: _mean_walks(case, team, goals) for team in case.teams}
+    patches = case.profile.patches()
+    is_shared = np.isfinite(patch_walks(case, patches)).all(axis=0)
+    if not is_shared.any():
+        raise Skip("needs floor that every team can reach")
 
-    def walks(team: str) -> Floats:
-        homes = indices(bases(case, team))
-        if len(numbers):
-            table = case.agent(team).distances_from(homes)[:, numbers]
-            return np.asarray(np.average(table, axis=1, weights=weights))
-        rivals = [node for other in case.teams if other != team for node in bases(case, other)]
-        table = case.profile.anybody.distances_from(homes)[:, indices(rivals)]
-        return np.asarray(table.min(axis=1))
+    def to_floor(team: str, home: Node) -> float:
+        walks = case.agent(team).field([home.index]).over(patches)
+        return float(np.average(walks[is_shared], weights=patches.areas[is_shared]))
 
-    found = {team: walks(team) for team in case.teams}
-    if not any(np.isfinite(own).any() for own in found.values()):
-        raise Skip("needs a base from which a rival, an objective or a resource can be reached")
-    return found
+    return {
+        team: np.array([to_floor(team, home) for home in bases(case, team)]) for team in case.teams
+    }
+
+
+def walks_to_attack(case: Case) -> dict[str, Floats] | None:
+    """For each team's bases, the mean walk to its rivals' objectives, if every team has one."""
+    owned = [node for node in case.goals if node.is_objective and node.team and node.weight]
+    if {node.team for node in owned} != set(case.teams):
+        return None
+    return {
+        team: _mean_walks(case, team, [node for node in owned if node.team != team])
+        for team in case.teams
+    }
+
+
+def _mean_walks(case: Case, team: str, goals: list[Node]) -> Floats:
+    walks = case.agent(team).distances_from(indices(bases(case, team)))[:, indices(goals)]
+    return np.asarray(np.average(walks, axis=1, weights=[node.weight for node in goals]))
 
 
 @dataclass(frozen=True)

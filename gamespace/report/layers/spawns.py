@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.registry import Skip
 from gamespace.checks.measures.spawns import mutual_sight
 from gamespace.checks.measures.terms import bases, spot
@@ -11,7 +11,7 @@ from gamespace.model.sight import NEEDS_LEVEL
 from gamespace.report import palette
 from gamespace.report.layers.layer import Layer, LineStyle
 
-_MOST_LINES = 300  # the shortest; in an open field every spawn sees every other
+_MOST_LINES = 1000  # the shortest; in an open field every spawn sees every other
 
 
 def draw(case: Case) -> Drawing:
@@ -28,10 +28,7 @@ def draw(case: Case) -> Drawing:
     spots = np.array([spot(case, node) for node in nodes])
     ends = spots[np.argwhere(np.triu(seen))]
     shortest = np.argsort(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1), kind="stable")
-    return Drawing(
-        [Line(line) for line in ends[shortest[:_MOST_LINES]]],
-        [Ring(spots[at], team=nodes[at].team) for at in np.flatnonzero(seen.any(axis=1))],
-    )
+    return Drawing([Line(line) for line in ends[shortest[:_MOST_LINES]]])
 
 
 LAYER = Layer(

@@ -37,6 +37,7 @@ _PIXELS = 480  # across a shaded panel
 _POINTS = 0.8  # of a line's width, for each screen pixel
 _SHORT_LINK = 0.015  # of the floor's diagonal
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
+_MOST_NAMED_SPAWNS = 24
 _CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
 
 
@@ -136,6 +137,7 @@ class Canvas:
         self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
     ) -> None:
         """Marks every node. The `stressed` get a halo, and a label even without `names`."""
+        unnamed = ["defense", "node"] + ["spawn"] * (len(self.case.spawns) > _MOST_NAMED_SPAWNS)
         for node in compress(
             self.case.nodes.values(), self.is_here(self.case.map.node_places.positions)
         ):
@@ -143,7 +145,8 @@ class Canvas:
             rank, is_plain = MARKS.index(mark), mark.kind == "node"
             colour = palette.RESOURCE if node.is_resource else mark.colour
             fill, rim = self.colours.get(node.team or "", colour), 0 if is_plain else 0.6
-            layer = 7 + 1 / mark.size  # where nodes share a spot, the smaller mark is on top
+            # Where nodes share a spot, a flag is on top, and then the smaller mark.
+            layer = 7.5 if mark.kind == "objective" else 7 + 1 / mark.size
             look: dict[str, Any] = {"marker": mark.marker, "ms": mark.size, "mfc": fill}
             self.axes.plot(*at[:2], mec=palette.INK, mew=rim, zorder=layer, **look)
             if node.name in stressed:
@@ -151,11 +154,7 @@ class Canvas:
                 self.axes.plot(*at[:2], "o", ms=mark.size + 14, mfc=halo, mew=0, zorder=4)
             if not is_plain:
                 self.labels.marks.append(at)
-            if (
-                node.name in stressed
-                or name_all
-                or (names and mark.kind not in ("defense", "node"))
-            ):
+            if node.name in stressed or name_all or (names and mark.kind not in unnamed):
                 self.labels.add(at, node.name, rank=-1 if node.name in stressed else rank)
 
     def draw(self, drawing: Drawing, style: LineStyle = WALKS) -> None:

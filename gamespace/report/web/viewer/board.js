@@ -109,7 +109,7 @@ class Board {
       const look = [kindOf(node), node.team, this.teams.colour(node.team), this.teams.place(node.team)];
       if (!same(look, marker.look)) fill(element, this.teams.symbol(...(marker.look = look)));
       // Where nodes share a spot the smaller mark is on top, and leaves the larger's rim to click.
-      marker.setZIndexOffset(-SHAPES[kindOf(node)].reach);
+      marker.setZIndexOffset(kindOf(node) === "objective" ? 0 : -SHAPES[kindOf(node)].reach);
       element.classList.toggle("shared", spots.get(`${node.xy}`) > 1);
       element.classList.toggle("elsewhere", !this.isHere(node));
       element.classList.toggle("stressed", stressed.includes(node.name));
