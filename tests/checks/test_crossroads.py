@@ -129,3 +129,12 @@ def test_node_order_changes_nothing_when_two_pairs_of_bases_are_equally_far_apar
         for order in (nodes.items(), reversed(nodes.items()))
     )
     assert one.values == approx(other.values)
+
+
+def test_a_team_with_one_spawn_more_has_no_more_players(maps):
+    # Each half of the corridor carries the routes between the teams, and one team's to the gold.
+    floor = rooms((100, 40), (0, 0, 20, 40), (20, 18, 80, 22), (80, 0, 100, 40))
+    nodes = {"b": base("blue", 5, 20), "gold": node(50, 20, value=1)}
+    nodes |= {"r": base("red", 95, 18), "r2": base("red", 95, 22)}
+    values = maps.load(floor, nodes=nodes).check("crossroads").values
+    assert values["red"] == approx(values["blue"], rel=0.02)

@@ -125,7 +125,9 @@ class BetterPlacedBase(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {self.identity, *self.objectives}.union(*(part.subjects for part in self.parts))
+        return {self.identity, *self.nodes, *self.objectives}.union(
+            *(part.subjects for part in self.parts)
+        )
 
     @property
     def message(self) -> str:

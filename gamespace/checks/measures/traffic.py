@@ -1,5 +1,7 @@
 """How busy each spot of the floor is, from the routes between the nodes that matter."""
 
+from collections import Counter
+
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
@@ -25,13 +27,20 @@ def route_ends(case: Case, between: str = "marked") -> list[Node]:
     return case.merged(node for node in case.nodes.values() if is_end(node))
 
 
+def _headcounts(ends: list[Node]) -> Floats:
+    """A factor for each end, so that a team with more spawns does not get more players."""
+    counts = Counter(node.team for node in ends if node.is_base)
+    mean = counts.total() / max(len(counts), 1)
+    return np.array([mean / counts[node.team] if node.is_base else 1.0 for node in ends])
+
+
 def _route_weights(case: Case, ends: list[Node]) -> dict[Agent, Floats]:
     """Who walks between the ends, and how much.
 
     A route to or from a base is its team's, and all teams share the others. Each direction has half
     of the product of the ends' importance.
     """
-    importance = np.array([node.weight for node in ends])
+    importance = np.array([node.weight for node in ends]) * _headcounts(ends)
     weights = np.outer(importance, importance) / 2
     np.fill_diagonal(weights, 0)
     teams: list[str | None] = [*case.teams] or [None]
