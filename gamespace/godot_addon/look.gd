@@ -89,9 +89,7 @@ static func kind(marker: Node) -> Kind:
 static func colour(marker: Node, all_markers: Array[Node]) -> Color:
 	var team := _team(marker)
 	if team.is_empty():
-		if kind(marker) in [Kind.OBJECTIVE, Kind.SPAWN, Kind.FRONT]:
-			return Color.WHITE
-		return RESOURCE if kind(marker) == Kind.RESOURCE else FAINT
+		return {Kind.RESOURCE: RESOURCE, Kind.FRONT: Color.WHITE}.get(kind(marker), FAINT)
 	if team in TEAMS:
 		return TEAMS[team]
 	var bases := all_markers.filter(func(one: Node) -> bool: return kind(one) == Kind.BASE)

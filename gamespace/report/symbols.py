@@ -25,21 +25,18 @@ _HEIGHT = 0.03  # of the floor's diagonal, where the agent has no height
 def symbol_lines(case: Case) -> list[Line]:
     """A flag on each objective and a pawn on each spawn or base, if the map has a game mode.
 
-    In a level they stand upright, on two planes so that they show from every side.
+    In a level they stand upright, and on a flat map they point up the screen.
     """
     nodes = case.nodes.values()
     if not any(node.is_objective or node.is_spawn for node in nodes):
         return []
     half = (case.profile.movement.height or _HEIGHT * case.map.diagonal) / 2
-    planes = np.array([[(1, 0, 0), (0, -1 if case.map.level.y_points_down else 1, 0)]])
-    if case.map.dimensions == 3:
-        planes = np.array([[(1, 0, 0), (0, 0, 1)], [(0, 1, 0), (0, 0, 1)]])
+    up_the_screen = 0, -1 if case.map.level.y_points_down else 1, 0
+    axes = np.array([(1, 0, 0), (0, 0, 1) if case.map.dimensions == 3 else up_the_screen])
     lines = []
     for node in nodes:
         if node.is_objective or node.is_spawn or node.is_base:
-            outline, size = (FLAG, 1.5 * half) if node.is_objective else (PAWN, half)
+            outline = half * (1.5 * FLAG if node.is_objective else PAWN)
             foot = outline[:2].mean(axis=0)
-            lines += [
-                Line(spot(case, node) + size * (outline - foot) @ p, node.team) for p in planes
-            ]
+            lines.append(Line(spot(case, node) + (outline - foot) @ axes, node.team))
     return lines

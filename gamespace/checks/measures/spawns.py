@@ -32,8 +32,8 @@ def walks_to_action(case: Case) -> dict[str, Floats]:
     floor that every team reaches stands in for them.
     """
     goals = [node for node in case.goals if node.weight]
-    is_shared = np.isfinite(list(from_bases(case, goals).values())).all(axis=0)
-    if goals := list(compress(goals, is_shared)):
+    longest = np.max(list(from_bases(case, goals).values()), axis=0)
+    if goals := list(compress(goals, longest < np.inf)):
         return {team: _mean_walks(case, team, goals) for team in case.teams}
     patches = case.profile.patches()
     is_shared = np.isfinite(patch_walks(case, patches)).all(axis=0)

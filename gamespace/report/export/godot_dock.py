@@ -43,7 +43,7 @@ Shapes = dict[str, Any]
 _SHADING_EDGE, _SPOT = 1 / 80, 0.02
 _ARROWHEAD = 0.008  # its length, likewise
 _HEAT = [palette.HEAT[0] + "00", *map(add, palette.HEAT, ["90", "c0", "d8", "e8"])]  # with opacity
-_SYMBOLS = LineStyle(colour=palette.FLOOR, width=2)
+_SYMBOLS = LineStyle(colour=palette.FAINT)
 _CELL_OPACITIES = (0x38, 0x70, 0x54, 0x8C, 0x20)
 
 
