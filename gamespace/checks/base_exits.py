@@ -196,8 +196,12 @@ def draw_exits(case: Case, cuts: dict[str, Exits], at_fault: list[str | None]) -
     for at, (team, cut) in enumerate(cuts.items()):
         inside[fields[team].over(patches) <= cut.radius] = at
         if cut.is_open:
-            rings.append(Ring(spot(case, bases(case, team)[0]), 0, team, "open", team in at_fault))
+            base = spot(case, bases(case, team)[0])
+            rings.append(Ring(base, 0, team, "open", team in at_fault, key="open base"))
         else:
             spans = [*zip(cut.cordon.passages, cut.cordon.widths, strict=True), *cut.cordon.ledges]
-            lines += [Line(ends, team, number(width), team in at_fault) for ends, width in spans]
+            lines += [
+                Line(ends, team, number(width), team in at_fault, key="exit")
+                for ends, width in spans
+            ]
     return Drawing(lines, rings, Shading(patches, inside, "base", case.teams))

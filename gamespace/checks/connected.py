@@ -160,8 +160,11 @@ def connected(case: Case, settings: Absolute) -> Measurement:
         ],
         details={"pinches": pinches} if faults else {},
         drawing=Drawing(
-            [Line(gap.ends, label=number(gap.width), is_fault=True) for gap in gaps],
-            [Ring(spot(case, node), is_fault=True) for node in lost_nodes]
+            [
+                Line(gap.ends, label=number(gap.width), is_fault=True, key="narrow gap")
+                for gap in gaps
+            ],
+            [Ring(spot(case, node), is_fault=True, key="node out of reach") for node in lost_nodes]
             + [Ring(at, label="pit", is_fault=True) for at in pit_spots],
         ),
     )

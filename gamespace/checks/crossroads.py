@@ -93,7 +93,14 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     spots = [*peaks.values.items(), ("neutral", neutral)]
     spots.sort(key=lambda pair: -pair[1])
     rows: list[list[Cell]] = [[name, Quantity(routes, Unit.COUNT)] for name, routes in spots]
-    ring = Ring(peak.positions[0], width, owner, "busiest", peaks.gap > settings.tolerance)
+    ring = Ring(
+        peak.positions[0],
+        width,
+        owner,
+        "busiest",
+        peaks.gap > settings.tolerance,
+        key="busiest spot",
+    )
     return Measurement.comparing(
         peaks,
         peaks.sentence(

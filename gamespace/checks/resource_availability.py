@@ -57,6 +57,7 @@ def resource_availability(case: Case, settings: AvailabilitySettings) -> Measure
             spot(case, node),
             team=team,
             label=str(Quantity(rate, Unit.INCOME)) * (node.name in named),
+            key="source of income",
         )
         for team in case.teams
         for node, rate in zip(nodes, rates[team], strict=True)

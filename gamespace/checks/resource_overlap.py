@@ -65,7 +65,7 @@ def resource_overlap(case: Case, settings: OverlapSettings) -> Measurement:
         summary = Sentence(template, more=len(rows) - 1)
     named = {name for finding in findings for name in finding.nodes}
     rings = [
-        Ring(spot(case, node), radius, is_fault=node.name in named)
+        Ring(spot(case, node), radius, is_fault=node.name in named, key="resource's range")
         for node, radius in zip(nodes, radii, strict=True)
         if radius
     ]

@@ -70,7 +70,14 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
         details={"first": first, "close": {name: shares[name] for name in close}},
         drawing=Drawing(
             findings_lines(case, findings),
-            [Ring(spot(case, node), team=first[node.name]) for node in nodes],
+            [
+                Ring(
+                    spot(case, node),
+                    team=first[node.name],
+                    key="first arrival" if first[node.name] else "tie",
+                )
+                for node in nodes
+            ],
         ),
     )
 

@@ -89,8 +89,11 @@ def spawn_sight(case: Case, settings: SightSettings) -> Measurement:
         table=[["base", "seen from", "distance"], *rows],
         details={"lines": {base.name: case.map.to_coordinates(lines[base]) for base in seen}},
         drawing=Drawing(
-            [Line(lines[base], label=number(distances[base]), is_fault=True) for base in seen],
-            [Ring(spot(case, base), is_fault=True) for base in seen],
+            [
+                Line(lines[base], label=number(distances[base]), is_fault=True, key="sight line")
+                for base in seen
+            ],
+            [Ring(spot(case, base), is_fault=True, key="base in sight") for base in seen],
             Shading(patches, safe_for, "safe area", case.teams),
         ),
     )

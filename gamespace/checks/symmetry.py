@@ -110,10 +110,13 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
         drawing=Drawing(
             [
                 *_axis(case, best),
-                *(Line(np.c_[ring, [up] * len(ring)], is_fault=True) for ring, up in outlines),
-                *(Line(links[at].ends, is_fault=True) for at in breaks.links),
+                *(
+                    Line(np.c_[ring, [up] * len(ring)], is_fault=True, key="unmatched floor")
+                    for ring, up in outlines
+                ),
+                *(Line(links[at].ends, is_fault=True, key="unmatched link") for at in breaks.links),
             ],
-            [Ring(spot(case, stray.node), is_fault=True) for stray in strays],
+            [Ring(spot(case, stray.node), is_fault=True, key="unmatched node") for stray in strays],
         ),
     )
 
@@ -188,4 +191,4 @@ def _axis(case: Case, option: Symmetry) -> list[Line]:
     if option.axis is None:
         return []
     ends = option.centre + np.array([-1, 1]) * option.axis / abs(option.axis) * case.map.diagonal
-    return [Line(np.c_[as_xy(ends), [case.map.mesh.heights.min()] * 2])]
+    return [Line(np.c_[as_xy(ends), [case.map.mesh.heights.min()] * 2], key="mirror axis")]

@@ -27,7 +27,7 @@ def report(
         typer.Option(
             metavar="WHAT",
             help=f"What to draw: {', '.join(layers.NAMES)}, travel:TEAM, or a check's id. "
-            "Repeatable. By default a picture has cells and traffic, above all verdicts.",
+            "Repeatable. By default a picture has the causes, cells, traffic and every check.",
         ),
     ] = None,
     movement: MovementOption = None,
@@ -46,8 +46,10 @@ def report(
                 path, plugins=plugins, variant=variant, movement=movement, output=output
             )
             shown = show or ()
-            content = page(case, shown) if file.kind == "html" else picture(case, file.kind, shown)
-            file.write(content)
+            if file.kind == "html":
+                file.write(page(case, shown, keeps_profile=movement is not None))
+            else:
+                file.write(picture(case, file.kind, shown))
             notes = case.notes
         show_notes(notes)
         file.announce()

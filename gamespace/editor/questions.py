@@ -20,7 +20,7 @@ from gamespace.report.storeys import OUT_OF_PLAY
 from gamespace.report.web import layers
 from gamespace.report.web.encoder import Data, PageEncoder
 from gamespace.report.web.scene import scene
-from gamespace.report.web.verdict import verdict
+from gamespace.report.web.verdict import glance, verdict
 
 _MEASURED = LineStyle(width=4)
 
@@ -41,6 +41,13 @@ class Verdicts(Question):
     def answer(self, case: Case) -> Data:
         whole = Case.of(case.map)
         return verdict(whole.cached(Outcome.even_if_unfinished), whole)
+
+
+class Glance(Question):
+    """A headline for the case on screen, to show until the other cases are checked too."""
+
+    def answer(self, case: Case) -> Data:
+        return glance(case)
 
 
 class Scene(Question):
@@ -107,6 +114,7 @@ class Walk(Question):
 
 QUESTIONS: dict[str, type[Question]] = {
     "verdicts": Verdicts,
+    "glance": Glance,
     "scene": Scene,
     "layer": Layer,
     "cause": Cause,

@@ -55,6 +55,11 @@ def stressed(result: Result) -> list[str]:
     return result.nodes[:_MOST_STRESSED] if result.status != "pass" else []
 
 
+def blamed(cause: Cause) -> list[str]:
+    """The nodes that get a halo for a cause: those of the finding that speaks for it."""
+    return list(cause.finding.nodes[:_MOST_STRESSED])
+
+
 def size_of(cause: Cause) -> str:
     """A cause's size, to stand beside its message, if it is a time. The message gives any other."""
-    return str(cause.finding.size) if cause.seconds else ""
+    return cause.finding.size.in_full if cause.seconds else ""

@@ -16,6 +16,7 @@ class Line:
     team: str | None = None
     label: str = ""
     is_fault: bool = False
+    key: str = ""  # what the key calls it, such as "exit"; by default a walk, or its layer's word
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Ring:
     team: str | None = None
     label: str = ""
     is_fault: bool = False
+    key: str = "place"  # what the key calls it; a team's is "blue's place"
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def run_listed(
     # A variant or matchup may well lack what the whole map has, such as its last turret.
     lenient = lenient or bool(case.map.variant_name or case.matchup)
     if result.status == "skipped" and (by_name or check_id in case.map.file.checks) and not lenient:
-        raise _cannot_run(case, result)
+        raise cannot_run(case, result)
     return result
 
 
@@ -91,7 +91,7 @@ def check_all(
         if not any(result.id == check_id for result in ran):
             own = (r for r in results if (r.id, r.variant) == (check_id, case.map.variant_name))
             with in_variant(case.map.variant_name):
-                raise _cannot_run(case, next(own))
+                raise cannot_run(case, next(own))
     for case in cases:
         # With checks named, a variant may lack their inputs as long as some case has them.
         if not (named or any(result.variant == case.map.variant_name for result in ran)):
@@ -134,7 +134,7 @@ def nothing_to_check(case: Case) -> MapError:
     return MapError(case.map.path, Problem(message, ("nodes",), is_sentence=True))
 
 
-def _cannot_run(case: Case, skipped: Result) -> MapError:
+def cannot_run(case: Case, skipped: Result) -> MapError:
     return MapError(
         case.map.path, Problem(f"cannot run: {skipped.message}", ("checks", skipped.id))
     )

@@ -40,7 +40,7 @@ class GankPath:
 
     def line(self, case: Case, *, is_fault: bool = False) -> Line:
         label = str(case.travel(self.walk.length))
-        return Line(self.walk.places.positions, self.team, label, is_fault)
+        return Line(self.walk.places.positions, self.team, label, is_fault, key="gank path")
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,12 @@ def mean_under_handicap(score: Callable[[float], Floats], most: float) -> Floats
 
 def _defenses(case: Case, rules: GankRules) -> list[Ring]:
     return [
-        Ring(spot(case, node), rules.radius if node.radius is None else node.radius, node.team)
+        Ring(
+            spot(case, node),
+            rules.radius if node.radius is None else node.radius,
+            node.team,
+            key="defense range",
+        )
         for node in case.nodes.values()
         if node.is_defense and node.team in case.teams
     ]

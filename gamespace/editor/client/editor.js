@@ -8,7 +8,7 @@ class Editor {
       this.server.ask(question, which, key ? { [key]: value } : {});
     this.viewer = new Viewer({
       scene: ask("scene"),
-      verdict: () => this.server.ask("verdicts", this.state.cases[0], {}),
+      verdict: () => this.verdict(),
       layer: ask("layer", "name"),
       cause: ask("cause", "check"),
       place: (scene) => this.place(scene),
@@ -72,6 +72,15 @@ class Editor {
     this.viewer.setCases(this.state.cases);
     this.viewer.refresh({ floorFirst });
     this.tool.follow?.();
+  }
+
+  /** The whole map's verdict. After an edit, the case on screen is answered for first. */
+  async verdict() {
+    const { cases, revision } = this.state;
+    if (cases.length > 1 && this.judged !== revision) drawSummary(await this.server.ask("glance", this.viewer.case));
+    const verdict = await this.server.ask("verdicts", cases[0]);
+    this.judged = revision;
+    return verdict;
   }
 
   place(scene) {

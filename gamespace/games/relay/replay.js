@@ -43,6 +43,9 @@ function wayUntil(track, time) {
   return [...passed, { xy, storey: (share < 0.5 ? last : next).storey }];
 }
 
+/** Space plays, unless a control that needs the key has the focus. Enter goes to an event. */
+const playsOrPauses = ({ key, target }) => key === " " && !target.matches("button:not(.event), select, a");
+
 class GardenBoard extends Board {
   drawLabels() {
     const here = DATA.places.filter((place) => this.isHere(place));
@@ -106,11 +109,14 @@ class Replay {
       h("span", { id: "clock" }),
       chooser("Speed", SPEEDS.map((one) => [one, `${one}×`]), 1, (speed) => (this.speed = speed)),
     );
+    byId("stage").append(h("p", { id: "result", role: "status", hidden: true }));
     document.addEventListener("keydown", (event) => {
-      if (event.key !== " " || event.target.matches("button, select, a")) return;
+      if (!playsOrPauses(event)) return;
       event.preventDefault();
-      this.toggle();
+      if (!event.repeat) this.toggle();
     });
+    // Firefox presses a button when Space is let go, whatever became of the key's going down.
+    document.addEventListener("keyup", (event) => playsOrPauses(event) && event.preventDefault());
   }
 
   setMatch(match) {
@@ -125,6 +131,7 @@ class Replay {
     const ending = row({ time: match.duration, words: match.ending }, "ending");
     byId("events").style.setProperty("--times", `${ending.firstChild.textContent.length}ch`);
     fill(byId("events"), match.events.map((event) => row(event)), ending);
+    fill(byId("result"), `Match ${match.number}: ${match.ending}, after ${ending.firstChild.textContent}`);
     this.eventsShown = null;
     this.seek(0);
   }
@@ -184,6 +191,19 @@ class Replay {
     this.eventsShown = shown;
   }
 
+  /** Marks the latest of the events that have happened, and scrolls their list to it. */
+  followEvents(count) {
+    const list = byId("events");
+    [...list.children].forEach((row, at) => {
+      row.classList.toggle("ahead", at >= count);
+      row.setAttribute("aria-current", at === count - 1);
+    });
+    // Only the list scrolls. On a phone, scrollIntoView would drag the whole page along.
+    const { offsetTop, offsetHeight } = list.children[Math.max(count - 1, 0)];
+    const isInView = offsetTop >= list.scrollTop && offsetTop + offsetHeight <= list.scrollTop + list.clientHeight;
+    if (!isInView) list.scrollTop = offsetTop - (list.clientHeight - offsetHeight) / 2;
+  }
+
   showState(past, isOver) {
     const { board } = this;
     const { lying, actors } = stateAfter(past, this.actors.map(({ team }) => team));
@@ -192,7 +212,8 @@ class Replay {
       fill(marker.getElement(), discs(here)).classList.toggle("elsewhere", !board.isHere(place));
     }
     this.actors.forEach(({ team, paws }) => fill(paws, discs(actors.get(team).held)));
-    [...byId("events").children].forEach((row, at) => row.classList.toggle("ahead", at >= past.length + isOver));
+    this.followEvents(past.length + isOver);
+    byId("result").hidden = !isOver;
     const basket = ([team, { delivered }]) => {
       const has = delivered.map((name) => kindOfIngredient.get(name));
       const missing = DATA.need.filter((kind) => !has.includes(kind));

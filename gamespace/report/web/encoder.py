@@ -66,17 +66,14 @@ class PageEncoder:
         runs = [
             {"storey": storey, "points": self.paths([positions])[0]} for storey, positions in parts
         ]
-        return {"runs": runs, "team": line.team, "label": line.label, "fault": bool(line.is_fault)}
+        return {"runs": runs} | _look(line)
 
     def ring(self, ring: Ring) -> Data:
         return {
             "xy": self.points(ring.centre),
             "storey": int(self.storeys.of(np.atleast_2d(ring.centre))[0]),
             "radius": float(ring.radius),
-            "team": ring.team,
-            "label": ring.label,
-            "fault": bool(ring.is_fault),
-        }
+        } | _look(ring)
 
     def links(self, links: Iterable[Link]) -> list[Data]:
         """Bundles of links, with one part for each storey on which some of them have an end."""
@@ -95,3 +92,12 @@ class PageEncoder:
     def _touching(self, segments: Floats, storey: int) -> Any:
         on = self.storeys.of(segments.reshape(-1, 3)).reshape(-1, 2)
         return self.points(segments[(on == storey).any(axis=1)])
+
+
+def _look(shape: Line | Ring) -> Data:
+    return {
+        "team": shape.team,
+        "label": shape.label,
+        "fault": bool(shape.is_fault),
+        "key": shape.key,
+    }

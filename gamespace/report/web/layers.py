@@ -40,8 +40,9 @@ def layer(case: Case, name: str) -> Data:
 
 
 def cause(case: Case, result: Result) -> Data:
-    """What a check draws, and the nodes to stress."""
-    return encoded(case, result.drawing) | {"stressed": stressed(result)}
+    """What a check draws, the nodes to give a halo, and the nodes to label."""
+    named = result.nodes if result.status != "pass" else []
+    return encoded(case, result.drawing) | {"stressed": stressed(result), "named": named}
 
 
 def encoded(case: Case, drawing: Drawing, style: LineStyle = WALKS) -> Data:

@@ -1,50 +1,44 @@
-"""A map and its verdicts as one web page that opens offline."""
+"""A map and its verdict as one web page that opens offline."""
 
-import json
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import asdict
 
+from gamespace.checks.framework.result import Result
 from gamespace.model.case import Case
-from gamespace.progress import announce
-from gamespace.report.layers.registry import layer_names, require_known
+from gamespace.report.layers.registry import require_known
 from gamespace.report.outcome import Outcome
-from gamespace.report.web import cases, layers
+from gamespace.report.web.cases import case_of, cases, in_case
 from gamespace.report.web.document import HERE, document
-from gamespace.report.web.scene import scene
-from gamespace.report.web.verdict import verdict
+from gamespace.report.web.stored import StoredCases
+from gamespace.report.web.verdict import checks_by_case, verdict
+from gamespace.report.web.views import views, with_asked_checks
 
 
-def page(case: Case, show: Sequence[str] = ()) -> bytes:
-    """Every case of the map. It opens on the case's own profile, and on what is in `show`."""
+def page(case: Case, show: Sequence[str] = (), *, keeps_profile: bool = False) -> bytes:
+    """Every case of the map. It opens on what is in `show`, or else on the largest cause.
+
+    If it `keeps_profile`, that is the largest cause in the case's own profile.
+    """
     require_known(case, show)
-    parts: dict[str, int] = {}
-
-    def stored(part: Any) -> int:
-        """Cases have much in common, so each part is stored once."""
-        return parts.setdefault(json.dumps(part), len(parts))
-
-    outcome, listed = Outcome.even_if_unfinished(case), []
-    for chosen in cases.cases(case.map.document):
-        one = cases.in_case(case, chosen)
-        results = [result for result in outcome.results if cases.case_of(result, case) == chosen]
-        announce("Drawing")
-        ran = [result for result in results if result.status != "skipped"]
-        whole = scene(one)
-        listed.append(
-            {
-                "case": chosen,
-                "scene": {key: stored(part) for key, part in whole.items()},
-                "layers": {name: stored(layers.layer(one, name)) for name in layer_names(one)},
-                "causes": {result.id: stored(layers.cause(one, result)) for result in ran},
-            }
-        )
+    outcome = Outcome.even_if_unfinished(case)
+    results = with_asked_checks(case, outcome.results, show)
+    asked, stored = views(case, results, show), StoredCases()
+    for name in cases(case.map.document):
+        own = [result for result in results if case_of(result, case) == name]
+        stored.add(name, in_case(case, name), own)
+    notes = [
+        f"{check_id} is off in the map file, so it does not count in the verdict"
+        for check_id in sorted(_ran(results) - _ran(outcome.results))
+    ]
     title = f"{case.map.name} ({case.map.variant_name})" if case.map.variant_name else case.map.name
-    data = {
-        "name": title,
-        "movement": case.movement,
-        "show": list(show),
-        "verdict": verdict(outcome, case),
-        "cases": listed,
-        "parts": [json.loads(part) for part in parts],
+    data = stored.data() | {
+        "opening": {"movement": case.movement} if keeps_profile else {},
+        "views": [*map(asdict, asked)],
+        "verdict": verdict(outcome, case)
+        | {"cases": checks_by_case(results, case), "notes": outcome.notes + notes},
     }
     return document(title, data, [HERE / "viewer/report.js"]).encode()
+
+
+def _ran(results: Sequence[Result]) -> set[str]:
+    return {result.id for result in results if result.status != "skipped"}

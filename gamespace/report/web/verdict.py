@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from gamespace.checks.framework.causes import Cause
+from gamespace.checks.framework.drawing import Ring
+from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
+from gamespace.checks.framework.verdicts import run_listed
 from gamespace.model.case import Case
 from gamespace.phrases import counted, percent
-from gamespace.report.looks import size_of
+from gamespace.report.looks import blamed, size_of
 from gamespace.report.outcome import Outcome
 from gamespace.report.text.causes import team_ranking, what_it_fails
-from gamespace.report.web.cases import case_of
-from gamespace.report.web.encoder import Data
+from gamespace.report.web.cases import case_of, in_case
+from gamespace.report.web.encoder import Data, PageEncoder
 
 
 def verdict(outcome: Outcome, whole: Case) -> Data:
@@ -22,7 +25,7 @@ def verdict(outcome: Outcome, whole: Case) -> Data:
     return headline(outcome) | {
         "problems": outcome.error.problems if outcome.error else [],
         "causes": [_cause(cause, results, whole) for cause in causes],
-        "tables": [{"title": "Teams, the worst off first", "rows": ranking}] if ranking else [],
+        "tables": [_ranked(ranking)] if ranking else [],
         "notes": outcome.notes,
         "cases": checks_by_case(results, whole),
     }
@@ -45,11 +48,29 @@ def headline(outcome: Outcome) -> Data:
     }
 
 
+def glance(case: Case) -> Data:
+    """A headline for one case of several. It is never a pass, since another case may fail."""
+    results = (run_listed(case, check_id, lenient=True) for check_id in all_checks())
+    failed = sum(result.status == "fail" for result in results)
+    return {
+        "status": "fail" if failed else None,
+        "headline": f"{counted(failed, 'failure') if failed else 'No failure'} in this case",
+        "tally": "Checking the other cases…",
+    }
+
+
 def checks_by_case(results: Sequence[Result], whole: Case) -> list[Data]:
     return [
         {"case": case, "checks": [*map(_check, own)]}
         for case, own in groupby(results, lambda result: case_of(result, whole))
     ]
+
+
+def _ranked(ranking: list[list[str]]) -> Data:
+    """The list is narrow, so the longer of the teams and the checks run down it."""
+    is_wide = len(ranking[0]) > len(ranking)
+    rows = [[*column] for column in zip(*ranking, strict=True)] if is_wide else ranking
+    return {"title": "Teams, the worst off first", "rows": rows}
 
 
 def _cause(cause: Cause, results: Sequence[Result], whole: Case) -> Data:
@@ -59,10 +80,21 @@ def _cause(cause: Cause, results: Sequence[Result], whole: Case) -> Data:
         "size": size_of(cause),
         "fails": what_it_fails(cause, results),
         "advice": cause.advice,
-        "nodes": cause.nodes,
+        "stressed": blamed(cause),
+        "named": cause.nodes,
+        "place": _place(cause, whole),
         "check": cause.result.id,
         "case": case_of(cause.result, whole),
     }
+
+
+def _place(cause: Cause, whole: Case) -> Data | None:
+    """A ring that tells a cause that is no node's from others in the same drawing."""
+    if cause.finding.at is None:
+        return None
+    case = in_case(whole, case_of(cause.result, whole))
+    [centre] = case.map.to_positions([cause.finding.at])
+    return PageEncoder(case).ring(Ring(centre, label="here", is_fault=True, key="this cause"))
 
 
 def _check(result: Result) -> Data:

@@ -2,6 +2,9 @@
 
 const PANES = ["image", "floor", "shading", "walls", "lines", "handles", "labels"];
 const MOST_NAMES = 15; // the lesser nodes are named once zoomed in
+const FAULT_ZOOM = [0.6, 1.8]; // beyond the whole map's: the least that is worth it, and the most
+const FAULT_PADDING = 56; // pixels, which leave room for labels
+const ARROW_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 class Board {
   constructor() {
@@ -57,19 +60,42 @@ class Board {
     this.fitted = this.wholeZoom = this.map.getZoom();
   }
 
+  /** Brings what a check or a cause draws into view, on the storey of what is most responsible. */
+  showFault() {
+    const layer = this.layers.find(({ named }) => named);
+    if (!layer) return;
+    const nodes = layer.named.flatMap((name) => this.markers.get(name)?.node ?? []);
+    const all = [...layer.rings, ...layer.lines];
+    const faults = all.filter(({ fault }) => fault);
+    const shapes = layer.place ? [layer.place] : faults.length ? faults : all;
+    const spots = [...nodes, ...shapes.flatMap(spotsOf)];
+    const storey = (layer.place ?? spots[0])?.storey ?? this.storey;
+    if (storey !== this.storey) this.setStorey(storey);
+    this.fit();
+    const isShaded = layer.owners || layer.bands;
+    if (!spots.length || (isShaded && !layer.place && !faults.length)) return;
+    const bounds = L.latLngBounds(spots.map(({ xy }) => this.toLatLng(xy)));
+    const [before, after] = Object.values(this.margins).map((margin) => L.point(margin).add([FAULT_PADDING, FAULT_PADDING]));
+    const [least, most] = FAULT_ZOOM.map((more) => this.wholeZoom + more);
+    if (this.map.getBoundsZoom(bounds, false, before.add(after)) < least) return;
+    this.map.fitBounds(bounds, { paddingTopLeft: before, paddingBottomRight: after, maxZoom: most, animate: false });
+  }
+
   setScene(scene) {
     const before = this.scene;
     this.scene = scene;
-    if (!before) {
-      const [left, low, right, high] = scene.box;
+    const isReframed = !before || !same(scene.signs, this.signs) || !isNear(scene.box, this.frame);
+    if (isReframed) {
+      const [left, low, right, high] = (this.frame = scene.box);
       this.centre = [(left + right) / 2, (low + high) / 2];
       this.scale = 512 / Math.max(right - left, high - low);
       this.signs = scene.signs;
       this.fit();
     }
-    if (!["storeys", "links", "teams"].every((part) => same(before?.[part], scene[part]))) {
+    if (isReframed || !["storeys", "links", "teams"].every((part) => same(before[part], scene[part]))) {
       this.setStorey(Math.min(this.storey, scene.storeys.length - 1));
     }
+    if (before && isReframed) this.map.fire("reframe");
   }
 
   setStorey(storey) {
@@ -119,6 +145,7 @@ class Board {
       marker.remove();
       this.markers.delete(name);
     }
+    this.setTabStop();
     this.drawLabels();
   }
 
@@ -127,9 +154,29 @@ class Board {
     const marker = L.marker(this.toLatLng(xy), { icon: mark, riseOnHover: true, riseOffset: 1 }).addTo(this.map);
     marker.bindTooltip(() => about(marker.node), { direction: "top", offset: [0, -10], opacity: 1 });
     marker.getElement().setAttribute("aria-label", name);
+    marker.getElement().addEventListener("focus", () => this.setTabStop(marker));
+    marker.on("keydown", ({ originalEvent }) => this.stepFocus(marker, originalEvent));
     this.markers.set(name, marker);
     this.map.fire("marker", { marker });
     return marker;
+  }
+
+  markersHere() {
+    return [...this.markers.values()].filter(({ node }) => this.isHere(node));
+  }
+
+  /** All the nodes together are one stop for the Tab key. The arrow keys go from one to the next. */
+  setTabStop(wanted = this.tabStop) {
+    const here = this.markersHere();
+    this.tabStop = here.includes(wanted) ? wanted : here[0];
+    for (const marker of this.markers.values()) marker.getElement().tabIndex = marker === this.tabStop ? 0 : -1;
+  }
+
+  stepFocus(marker, event) {
+    if (!(event.key in ARROW_STEPS)) return;
+    L.DomEvent.stop(event);
+    const here = this.markersHere();
+    here.at((here.indexOf(marker) + ARROW_STEPS[event.key]) % here.length).getElement().focus();
   }
 
   isHere({ storey }) {
@@ -141,23 +188,35 @@ class Board {
   }
 
   drawLabels() {
-    const stressed = this.stressed();
+    const named = new Set([this.selected, ...this.layers.flatMap((layer) => layer.named ?? [])]);
     const isCause = this.layers.some((layer) => layer.stressed);
     const isClose = this.map.getZoom() > this.wholeZoom + 0.9;
     const labels = (this.painter?.labels ?? []).filter(({ isMinor }) => isClose || !isMinor);
-    const here = this.nodes.filter((node) => this.isHere(node));
+    const shown = this.nodes.filter((node) => this.isHere(node) || named.has(node.name));
     // Equals are named all or none, so as to favour no team.
-    const tooMinor = here.map(rankOf).sort((a, b) => a - b)[isCause ? 5 : MOST_NAMES] ?? Infinity;
-    const marks = here.map((node) => {
+    const tooMinor = shown.map(rankOf).sort((a, b) => a - b)[isCause ? 5 : MOST_NAMES] ?? Infinity;
+    const marks = shown.map((node) => {
       const [at, { reach }] = [this.toLatLng(node.xy), SHAPES[kindOf(node)]];
-      const label = { spots: [at], text: node.name, rank: rankOf(node), reach };
-      if (stressed.includes(node.name) || node.name === this.selected) {
-        labels.push({ ...label, rank: -1, reach: 13 });
-      } else if (isClose || label.rank < tooMinor) labels.push(label);
+      const text = this.isHere(node) ? node.name : `${node.name} (${this.scene.storeys[node.storey]?.name})`;
+      const label = { spots: [at], text, rank: rankOf(node), reach };
+      if (named.has(node.name)) labels.push({ ...label, rank: -1, reach: 13, isRequired: true });
+      else if (isClose || label.rank < tooMinor) labels.push(label);
       return { at, reach };
     });
     this.labels.set(labels, marks);
   }
+}
+
+/** The points of a line, or the corners of the box round a ring, each with its storey. */
+function spotsOf({ runs, xy, radius, storey }) {
+  if (runs) return runs.flatMap((run) => run.points.map((point) => ({ xy: point, storey: run.storey })));
+  return [-radius, radius].map((far) => ({ xy: xy.map((middle) => middle + far), storey }));
+}
+
+/** Whether two boxes are so alike that one view suits both. */
+function isNear(box, [left, low, right, high]) {
+  const slack = 0.2 * Math.max(right - left, high - low);
+  return [left, low, right, high].every((edge, at) => Math.abs(edge - box[at]) <= slack);
 }
 
 /** How soon a node is named: by its kind, and then by its value. */

@@ -1,53 +1,106 @@
-// The key under the map. It explains only what is shown.
+// The key under the map. It names all that is drawn on the storey that is shown, and nothing else.
 
-function drawKey(board, ...controls) {
-  const { teams, layers, nodes, scene } = board;
-  const entry = (sample, words) => h("span", { class: "entry" }, sample, words);
-  const sample = (tag, attributes) =>
-    svg("svg", { class: "sample", viewBox: "0 0 24 12" }, svg(tag, attributes));
-  const patch = (colour) => sample("rect", { x: 6, width: 18, height: 12, rx: 3, fill: colour });
-  const line = (stroke, dash) =>
-    sample("path", { d: "M1 6H23", stroke, "stroke-width": 2.5, "stroke-dasharray": dash });
-  const inPlay = (items) => teams.list.filter(({ name }) => items?.some((i) => i.team === name));
+const MOST_TEAMS_KEYED = 4; // beyond this, one entry stands for every team's
 
-  const ofLinks = (bundles = []) => {
-    const named = bundles.map((one) => [one.team ? `${one.team}'s ${one.key}` : one.key, one]);
-    return [...new Map(named)].map(([words, { team, colour, dotted }]) =>
-      entry(line(teams.colour(team, colour), dotted && "2 4"), words),
+const keyEntry = (sample, words) => h("span", { class: "entry" }, sample, words);
+const keySample = (tag, attributes) =>
+  svg("svg", { class: "sample", viewBox: "0 0 30 12", "aria-hidden": true }, svg(tag, attributes));
+const patchSample = (fill, opacity) => keySample("rect", { x: 12, width: 18, height: 12, rx: 3, fill, opacity });
+const lineSample = (stroke, dash, { weight = 2.5, opacity, d = "M1 6H29" } = {}) =>
+  keySample("path", { d, stroke, opacity, "stroke-width": weight, "stroke-dasharray": dash });
+const ringSample = (stroke) => keySample("circle", { cx: 24, cy: 6, r: 5, stroke, fill: "none", "stroke-width": 1.6 });
+
+class Key {
+  constructor(board) {
+    Object.assign(this, { board, teams: board.teams });
+  }
+
+  draw(...controls) {
+    const { layers, scene } = this.board;
+    refill(
+      byId("key"),
+      h("div", {}, controls, layers.map((layer) => this.ofLayer(layer))),
+      h("div", { class: "quiet" }, this.ofNodes(), scene && [this.ofFloor(scene), this.ofLinks(scene.links)]),
     );
-  };
-  const ofLayer = (layer) => [
-    layer.note && h("span", { class: "note" }, `${layer.name}: ${layer.note}`),
-    layer.scale && scaleKey(layer.scale),
-    inPlay(layer.owners).map(({ name }) => entry(patch(teams.hatch(name)), `${name}: ${layer.title}`)),
-    inPlay(layer.territories).map(({ name, colour }) =>
-      entry(line(colour, teams.dash(name)), `${name}'s territory`),
-    ),
-    inPlay(layer.lines).map(({ name, colour }) =>
-      entry(line(colour, teams.dash(name)), `${name}'s ${layer.style.key}`),
-    ),
-    !layer.stressed && layer.lines?.some(({ team }) => !team) && entry(line(layer.style.colour), layer.style.key),
-    ofLinks(layer.links),
-    [...(layer.lines ?? []), ...(layer.rings ?? [])].some(({ fault }) => fault) &&
-      entry(line("var(--fault)"), "the fault"),
-    layer.stressed?.length > 0 && entry(h("i", { class: "halo" }), "most responsible"),
-  ];
-  const kinds = Object.keys(SHAPES).filter((kind) => nodes.some((node) => kindOf(node) === kind));
-  const mark = (kind) => {
-    const owners = inPlay(nodes.filter((node) => kindOf(node) === kind)).map(({ name }) => name);
-    const each = ["base", "objective", "defense"].includes(kind) && owners.length ? owners : [null];
-    const words = kind === "base" ? `base of ${owners.join(", ")}` : kind;
-    return entry(each.map((team) => teams.symbol(kind, team)), words);
-  };
-  const marks = kinds.map(mark);
-  const surfaces = (scene?.storeys[board.storey].surfaces ?? []).map(({ name, colour, team }) =>
-    entry(patch(colour ?? teams.colour(team)), name),
-  );
-  refill(
-    byId("key"),
-    h("div", {}, controls, layers.map(ofLayer)),
-    h("div", { class: "quiet" }, marks, surfaces, ofLinks(scene?.links)),
-  );
+  }
+
+  here(items = []) {
+    return items.filter((item) => this.board.isHere(item));
+  }
+
+  /** One entry for each kind of thing and each team, such as "blue's exit". */
+  byTeam(items, kindOfItem, sample) {
+    const teams = new Set(items.map(({ team }) => team).filter(Boolean));
+    const words = (item) => {
+      const { team, fault } = item;
+      const kind = kindOfItem(item);
+      if (fault) return `${kind} (the fault)`;
+      if (!team) return kind;
+      return teams.size > MOST_TEAMS_KEYED ? `${kind}, in its team's colour` : `${team}'s ${kind}`;
+    };
+    const inOrder = [...items].sort((a, b) => this.teams.place(a.team) - this.teams.place(b.team));
+    return [...new Map(inOrder.map((item) => [words(item), item]))].map(([text, item]) => keyEntry(sample(item), text));
+  }
+
+  ofLayer(layer) {
+    const { teams } = this;
+    const { style, lines = [] } = layer;
+    const colour = ({ team, fault }, plain) => (fault ? "var(--fault)" : teams.colour(team, plain));
+    const lineOf = (line) => lineSample(colour(line, style.colour), line.fault ? null : teams.dash(line.team));
+    const kindOfLine = ({ key }) => key || style.key;
+    const linesHere = lines.filter(({ runs }) => this.here(runs).length);
+    const elsewhere = lines.find(({ runs }) => this.here(runs).length < runs.length);
+    const cell = "cell: the floor nearest to a node, tinted by its team";
+    return [
+      layer.note && h("span", { class: "note" }, `${layer.name}: ${layer.note}`),
+      layer.scale && scaleKey(layer.scale),
+      this.here(layer.cells).length > 0 && keyEntry(patchSample("var(--neutral_cell)", 0.35), cell),
+      this.byTeam(this.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team))),
+      this.byTeam(this.here(layer.territories), () => "territory", lineOf),
+      this.byTeam(this.here(layer.areas), ({ key }) => key, (area) => patchSample(area.colour, AREA_OPACITY)),
+      this.byTeam(linesHere, kindOfLine, lineOf),
+      elsewhere && keyEntry(lineSample(colour(elsewhere, style.colour), null, ELSEWHERE), `${kindOfLine(elsewhere)} on another storey`),
+      this.byTeam(this.here(ringsOf(layer)), ({ key }) => key, (ring) => ringSample(colour(ring))),
+      this.ofLinks(layer.links),
+      layer.stressed?.length > 0 && keyEntry(h("i", { class: "halo" }), "most responsible"),
+    ];
+  }
+
+  /** Links that were placed are dotted. Those that were found hatch the wall or gap that they cross. */
+  ofLinks(bundles) {
+    const hatch = { weight: 1.6, d: "M12 1V11M17 1V11M22 1V11M27 1V11" };
+    const sample = ({ team, colour: plain, dotted }) => {
+      const colour = this.teams.colour(team, plain);
+      return dotted ? lineSample(colour, "2 4") : lineSample(colour, null, hatch);
+    };
+    return this.byTeam(this.here(bundles), ({ key }) => key, sample);
+  }
+
+  ofNodes() {
+    const { teams } = this;
+    const { nodes } = this.board;
+    const entry = (kind) => {
+      const own = nodes.filter((node) => kindOf(node) === kind);
+      const owners = teams.list.map(({ name }) => name).filter((name) => own.some(({ team }) => team === name));
+      const few = owners.slice(0, MOST_TEAMS_KEYED);
+      const symbols = [...(own.some(({ team }) => !team) ? [null] : []), ...few].map((team) => teams.symbol(kind, team));
+      const whose = few.length < owners.length ? "a team" : few.join(", ");
+      return own.length > 0 && keyEntry(symbols, kind === "base" && whose ? `base of ${whose}` : kind);
+    };
+    const far = nodes.find((node) => !this.board.isHere(node));
+    const faint = far && h("span", { class: "faint" }, teams.symbol(kindOf(far), far.team));
+    return [Object.keys(SHAPES).map(entry), faint && keyEntry(faint, "node on another storey")];
+  }
+
+  ofFloor({ storeys }) {
+    const { surfaces, others, relief } = storeys[this.board.storey];
+    return [
+      keyEntry(patchSample("var(--wall)"), "wall"),
+      others.length > 0 && keyEntry(patchSample("var(--other_storey)"), "another storey"),
+      relief.length > 0 && keyEntry(patchSample("var(--low_floor)"), "lower ground"),
+      surfaces.map(({ name, colour, team }) => keyEntry(patchSample(colour ?? this.teams.colour(team)), name)),
+    ];
+  }
 }
 
 function scaleKey({ title, steps }) {

@@ -3,6 +3,7 @@
 const LABEL_HEIGHT = 17;
 const MOST_LABELS = 250;
 const CLEARLY = 1.7; // times as far from any other mark as from its own
+const MOST_LEAD = 160; // pixels from its mark to a label that a line leads to
 const INERT = { interactive: false, keyboard: false };
 
 class Labels {
@@ -16,7 +17,10 @@ class Labels {
     map.on("moveend", () => this.place());
   }
 
-  /** Labels are {spots, text, rank, reach, colour}, and marks to keep clear of are {at, reach}. */
+  /**
+   * Labels are {spots, text, rank, reach, colour, isRequired}, and marks to keep clear of are
+   * {at, reach}. A label with no room is left out or, if it is required, set further off.
+   */
   set(labels, marks) {
     this.labels = [...labels].sort((a, b) => a.rank - b.rank);
     this.marks = marks;
@@ -30,20 +34,36 @@ class Labels {
     const marks = this.marks.map(({ at, reach }) => [onScreen(at), [reach, reach]]).filter(([at]) => view.contains(at));
     const taken = marks.map(([point, half]) => L.bounds(point.subtract(half), point.add(half)));
     const inView = this.labels.filter(({ spots }) => spots.some((at) => view.contains(onScreen(at))));
-    for (const { spots, text, reach, colour } of inView.slice(0, MOST_LABELS)) {
-      const size = L.point(Math.min(this.ruler.measureText(text).width + 11, 220), LABEL_HEIGHT);
+    for (const { spots, text, reach, colour, isRequired } of inView.slice(0, MOST_LABELS)) {
+      const size = L.point(Math.min(this.ruler.measureText(text).width + 11, 260), LABEL_HEIGHT);
       const boxAt = (corner) => L.bounds(corner, corner.add(size));
-      const free = spots
-        .flatMap((at) => corners(size, reach).map((offset) => ({ at, offset, box: boxAt(onScreen(at).add(offset)) })))
-        .filter(({ box }) => view.contains(box) && !taken.some((other) => other.overlaps(box)));
-      if (!free.length) continue;
+      const choices = (offsets) =>
+        spots
+          .flatMap((at) => offsets.map((offset) => ({ at, offset, box: boxAt(onScreen(at).add(offset)) })))
+          .filter(({ box }) => view.contains(box));
+      const isFree = ({ box }) => !taken.some((other) => other.overlaps(box));
       const isOwn = ({ at, box }) => spots.length > 1 || isClear(box, onScreen(at), marks.map(([point]) => point));
-      const { at, offset, box } = free.find(isOwn) ?? free[0];
-      taken.push(box);
+      const free = choices(corners(size, reach)).filter(isFree);
+      let choice = free.find(isOwn) ?? (isRequired ? null : free[0]);
+      if (!choice && isRequired) {
+        const further = choices(cornersFurtherOff(size, reach));
+        choice = further.find(isFree) ?? further[0];
+        if (choice) this.lead(choice);
+      }
+      if (!choice) continue;
+      taken.push(choice.box);
       const html = h("span", { style: colour && `background:${colour};color:white` }, text);
-      const label = L.divIcon({ className: "label", html, iconSize: size, iconAnchor: offset.multiplyBy(-1) });
-      this.group.addLayer(L.marker(at, { icon: label, pane: "labels", ...INERT }));
+      const label = L.divIcon({ className: "label", html, iconSize: size, iconAnchor: choice.offset.multiplyBy(-1) });
+      this.group.addLayer(L.marker(choice.at, { icon: label, pane: "labels", ...INERT }));
     }
+  }
+
+  /** Draws a line from a mark to the nearest point of its label. */
+  lead({ at, box: { min, max } }) {
+    const { x, y } = this.map.latLngToContainerPoint(at);
+    const end = [Math.min(Math.max(x, min.x), max.x), Math.min(Math.max(y, min.y), max.y)];
+    const style = { pane: "lines", color: "var(--faint)", weight: 1.2, className: "leader", ...INERT };
+    this.group.addLayer(L.polyline([at, this.map.containerPointToLatLng(end)], style));
   }
 }
 
@@ -58,4 +78,16 @@ function corners({ x, y }, reach) {
   const gap = (reach || 5) + 3;
   const beside = [[gap, -y / 2], [-gap - x, -y / 2], [-x / 2, -gap - y], [-x / 2, gap]];
   return (reach ? beside : [[-x / 2, -y / 2], ...beside]).map((offset) => L.point(offset));
+}
+
+/** Likewise, in rings round its spot from the nearest outwards. */
+function cornersFurtherOff({ x, y }, reach) {
+  const found = [];
+  for (let far = reach + 10; far <= MOST_LEAD; far += LABEL_HEIGHT / 2) {
+    for (let step = 0; step < 16; step++) {
+      const [across, down] = [Math.cos, Math.sin].map((part) => part((step * Math.PI) / 8));
+      found.push(L.point((far + x / 2) * across - x / 2, (far + y / 2) * down - y / 2));
+    }
+  }
+  return found;
 }

@@ -1,7 +1,11 @@
 // Paints the floor and the layers over it, for one storey.
 
 const CELL_TINTS = [0.1, 0.22, 0.16, 0.28, 0.05, 0.34];
+const AREA_OPACITY = 0.55;
 const THIN = 2; // pixels; a thinner line comes in numbers, and gets no halo
+const ELSEWHERE = { weight: 1.2, opacity: 0.45 }; // a line on another storey; links are the dotted ones
+
+const ringsOf = ({ rings = [], place }) => (place ? [...rings, place] : rings);
 
 class Painter {
   constructor(board, group) {
@@ -79,7 +83,10 @@ class Painter {
     for (const { loops, team } of this.here(layer.territories)) {
       this.stroke("shading", loops, teams.colour(team), 2, { dashArray: teams.dash(team) });
     }
-    this.here(layer.rings).forEach((ring) => this.ring(ring));
+    for (const { loops, colour } of this.here(layer.areas)) {
+      this.area("lines", loops, colour, AREA_OPACITY, { stroke: true, color: colour, weight: 1.5, className: "area" });
+    }
+    this.here(ringsOf(layer)).forEach((ring) => this.ring(ring));
     this.here(layer.links).forEach((bundle) => this.links(bundle));
     this.lines(layer.lines ?? [], layer.style);
   }
@@ -97,7 +104,7 @@ class Painter {
       const colour = line.fault ? "var(--fault)" : teams.colour(line.team, plain);
       const here = this.here(line.runs);
       const elsewhere = line.runs.filter((run) => !here.includes(run));
-      this.stroke("lines", paths(elsewhere), colour, 1.2, { dashArray: "1 4", opacity: 0.8 });
+      this.stroke("lines", paths(elsewhere), colour, ELSEWHERE.weight, { ...ELSEWHERE, className: "far" });
       const style = { dashArray: line.fault ? null : teams.dash(line.team), className: "line" };
       this.stroke("lines", paths(here), colour, weight(line), style);
       if (line.label && here.length) {

@@ -1,4 +1,4 @@
-// The report: a viewer of what is stored in the page. It opens on the largest cause.
+// The report: a viewer of what is stored in the page.
 
 const stored = (which) => DATA.cases.find((one) => same(one.case, which));
 
@@ -20,15 +20,24 @@ const viewer = new Viewer({
   },
 });
 
-const opening = DATA.cases.find((one) => one.case.movement === DATA.movement);
-const layersAsked = DATA.show.filter((name) => name in opening.layers);
-const [largest] = DATA.verdict.causes;
-
-viewer.setCases(DATA.cases.map((one) => one.case), opening.case);
-viewer.setVerdict(DATA.verdict);
-if (layersAsked.length) {
-  viewer.shown = new Set(layersAsked.map((name) => name.split(":")[0]));
-  viewer.from = layersAsked.find((name) => name.includes(":"))?.replace(/^.*?:/, "") ?? null;
+async function showView({ case: which, check, layers, team }) {
+  if (check) return viewer.chooseCheck(check, which);
+  await viewer.chooseCase(which, { check: null, cause: null, shown: new Set(layers), from: team });
+  return viewer.board.fit();
 }
-if (largest && !DATA.show.length) viewer.chooseCause(largest);
-else viewer.chooseCheck(DATA.show.find((name) => name in opening.causes) ?? null);
+
+/** Offers each view that --show asked for, if one cannot hold it all. */
+function offerViews() {
+  const button = (view) => h("button", { type: "button", onclick: () => showView(view) }, view.names.join(" + "));
+  const attributes = { id: "asked", class: "chips", role: "group", "aria-label": "Asked for" };
+  byId("cases").after(h("div", attributes, h("span", {}, "Asked for:"), DATA.views.map(button)));
+}
+
+const fitsOpening = (which) => Object.entries(DATA.opening).every(([part, value]) => same(which[part], value));
+const allCases = DATA.cases.map((one) => one.case);
+
+viewer.setCases(allCases, allCases.find(fitsOpening));
+viewer.setVerdict(DATA.verdict);
+if (DATA.views.length > 1) offerViews();
+if (DATA.views.length) showView(DATA.views[0]);
+else viewer.chooseCause(DATA.verdict.causes.find((cause) => fitsOpening(cause.case)) ?? null);

@@ -1,6 +1,6 @@
 // How teams and nodes look. Besides a colour, a team has a dash and a hatch of its own.
 
-const DASHES = [null, "7 6", "1 6", "12 6 1 6"];
+const DASHES = [null, "7 6", "17 7", "12 6 1 6"];
 const HATCHES = [null, 45, -45, 0, 90];
 const HEAT = ["#fdf6e0", "#fde3a0", "#f9b65e", "#ee7c47", "#cf4a55", "#96306b"];
 

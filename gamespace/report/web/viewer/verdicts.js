@@ -94,7 +94,7 @@ class VerdictList {
     const groups = Object.entries(STATUSES)
       .map(([status, { words }]) => ({ words, some: withStatus(checks, status) }))
       .filter(({ some }) => some.length);
-    const title = viewer.cases.length > 1 ? `Checks of ${viewer.nameOf(viewer.case)}` : "Checks";
+    const title = viewer.cases.length > 1 ? "Checks of this case" : "Checks";
     const tally = groups.map(({ words, some }) => `${some.length} ${words}`).join(", ");
     const startsOpen = !viewer.verdict.causes.length || Boolean(viewer.check && !viewer.cause);
     const cards = groups.map(({ some }) => some.map((check) => this.checkCard(check)));
@@ -130,10 +130,13 @@ class VerdictList {
   }
 }
 
+/** Lets a long name go on to the next line after an underscore or a slash. */
+const breakable = (text) => text.split(/(?<=[_/])(?=\D{2})/).map((part, at) => [at > 0 && h("wbr"), part]);
+
 function figures([header, ...rows]) {
   const isFigures = header.map((_, at) => at > 0 && rows.every((row) => FIGURE.test(row[at])));
   const row = (tag, cells) =>
-    h("tr", {}, cells.map((cell, at) => h(tag, { class: isFigures[at] && "figure" }, cell)));
+    h("tr", {}, cells.map((cell, at) => h(tag, { class: isFigures[at] && "figure" }, breakable(cell))));
   const table = h("table", {}, row("th", header), rows.map((cells) => row("td", cells)));
-  return h("div", { class: "figures" }, table);
+  return h("div", { class: "figures", tabindex: 0 }, table);
 }

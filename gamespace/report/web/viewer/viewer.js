@@ -19,9 +19,11 @@ class Viewer {
     this.drawLayerChoice();
   }
 
+  /** If the case that is `wanted` is not among them, the most like it is shown. */
   setCases(cases, wanted = this.case) {
     this.cases = cases;
-    this.case = cases.find((one) => same(one, wanted)) ?? cases[0];
+    const likeness = (one) => Object.keys(one).filter((part) => same(one[part], wanted?.[part])).length;
+    this.case = cases.reduce((best, one) => (likeness(one) > likeness(best) ? one : best));
     this.drawCases();
   }
 
@@ -42,12 +44,12 @@ class Viewer {
 
   async chooseCause(cause) {
     await this.chooseCase(cause?.case ?? this.case, { cause, check: cause?.check ?? null });
-    this.showStoreyOfCause();
+    if (cause && cause === this.cause) this.board.showFault();
   }
 
-  async chooseCheck(check) {
-    await this.choose({ check, cause: null });
-    this.showStoreyOfCause();
+  async chooseCheck(check, which = this.case) {
+    await this.chooseCase(which, { check, cause: null });
+    if (check && check === this.check) this.board.showFault();
   }
 
   /** Fetches what is shown, most wanted first. A later call ends an earlier one. */
@@ -79,8 +81,8 @@ class Viewer {
 
   wanted() {
     const { source, check, cause, from } = this;
-    const blamed = cause && { stressed: cause.nodes };
-    if (check) return [async () => ({ ...(await source.cause(this.case, check)), ...blamed })];
+    const own = cause && { stressed: cause.stressed, named: cause.named, place: cause.place };
+    if (check) return [async () => ({ ...(await source.cause(this.case, check)), ...own })];
     return [...SHADINGS, ...OVERLAYS]
       .filter(({ name }) => this.shown.has(name))
       .map(({ name, button, by_team }) => async () => {
@@ -103,7 +105,7 @@ class Viewer {
   setVerdict(verdict) {
     if (!same(verdict, this.verdict)) {
       const alike = verdict.causes.filter(({ check }) => check === this.cause?.check);
-      this.cause = alike.find(({ nodes }) => nodes[0] === this.cause.nodes[0]) ?? alike[0] ?? null;
+      this.cause = alike.find(({ named }) => named[0] === this.cause.named[0]) ?? alike[0] ?? null;
       this.verdict = verdict;
     }
     if (this.check && !this.checks().some(({ id, status }) => id === this.check && status !== "skipped")) {
@@ -124,12 +126,6 @@ class Viewer {
     if (!this.verdict || same(state, this.listed)) return;
     this.listed = state;
     this.list.draw();
-  }
-
-  showStoreyOfCause() {
-    const { board } = this;
-    const blamed = board.nodes.find(({ name }) => name === board.stressed()[0]);
-    if (blamed && !board.isHere(blamed)) board.setStorey(blamed.storey);
   }
 
   /** Those of profile, variant and matchup in which the cases differ. */
@@ -175,8 +171,7 @@ class Viewer {
     const options = [[null, "any base"], ...teams.map((team) => [team, team])];
     const isByTeam = DATA.layers.some(({ name, by_team }) => by_team && this.shown.has(name));
     const hasChoice = !this.check && isByTeam && teams.length > 1;
-    drawKey(
-      this.board,
+    new Key(this.board).draw(
       this.check && h("b", {}, titleOf(this.check)),
       hasChoice && chooser("From", options, this.from, (from) => this.choose({ from })),
     );
