@@ -165,7 +165,7 @@ def connected(case: Case, settings: Absolute) -> Measurement:
                 for gap in gaps
             ],
             [Ring(spot(case, node), is_fault=True, key="node out of reach") for node in lost_nodes]
-            + [Ring(at, label="pit", is_fault=True) for at in pit_spots],
+            + [Ring(at, label="pit", is_fault=True, key="pit") for at in pit_spots],
         ),
     )
 

@@ -136,6 +136,14 @@ class Tab:
     def count(self, selector):
         return self.page.locator(selector).count()
 
+    def labels(self):
+        return self.page.locator(".label").all_text_contents()
+
+    def key(self):
+        """The words of each entry of the key."""
+        entries = self.page.locator("#key .entry")
+        return entries.evaluate_all("all => all.map(entry => entry.lastChild.textContent)")
+
     def nodes(self):
         """Those on the storey that is shown."""
         marks = self.page.locator(".mark:not(.elsewhere)")

@@ -27,6 +27,7 @@ from gamespace.report import cells, palette, shapes, symbols
 from gamespace.report.layers.layer import WALKS, LineStyle
 from gamespace.report.links import bundles
 from gamespace.report.looks import colours_of, surface_look
+from gamespace.report.picture.key import Key
 from gamespace.report.picture.labels import Labels
 from gamespace.report.raster import Raster, greatest
 from gamespace.report.storeys import Storeys
@@ -38,6 +39,7 @@ _POINTS = 0.8  # of a line's width, for each screen pixel
 _SHORT_LINK = 0.015  # of the floor's diagonal
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _MOST_NAMED_SPAWNS = 24
+_FAR = {"lw": 0.8, "alpha": 0.45}  # a line on another storey; links are the dotted ones
 _CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
 
 
@@ -70,8 +72,8 @@ def mark_of(node: Node) -> Mark:
 class Canvas:
     """One panel, which shows one storey of a case from above."""
 
-    def __init__(self, axes: Axes, case: Case, storeys: Storeys, storey: int) -> None:
-        self.axes, self.case, self.labels = axes, case, Labels(axes)
+    def __init__(self, axes: Axes, case: Case, storeys: Storeys, storey: int, key: Key) -> None:
+        self.axes, self.case, self.labels, self.key = axes, case, Labels(axes), key
         self._storeys, self._storey = storeys, storey
         self.colours = colours_of(case.map.file)
         self._floor = outline(storeys.mesh, storeys.numbers == storey)
@@ -94,10 +96,13 @@ class Canvas:
             if name == WALL or not (look := surface_look(surfaces[name])):
                 continue
             if look.team:  # a gate lies over the cells and the shading
-                self._fill(path_of(shapes.rings(shape)), to_rgba(self.colours[look.team], 0.7), 3)
-            elif look.colour:
+                colour, order = to_rgba(self.colours[look.team], 0.7), 3
+            else:
                 opacity = 0.75 if look.colour == palette.COVER else 1
-                self._fill(path_of(shapes.rings(shape)), to_rgba(look.colour, opacity), 1)
+                colour, order = to_rgba(str(look.colour), opacity), 1
+            self._fill(path_of(shapes.rings(shape)), colour, order)
+            if not shape.is_empty:
+                self.key.patch(name, colour)
 
     def _links(self, links: Iterable[Link]) -> None:
         """Draws each link on the storey of either end."""
@@ -107,6 +112,7 @@ class Canvas:
             dashes = ":" if bundle.is_dotted else "-"
             strokes = LineCollection([*lines], colors=colour, lw=1.1, linestyles=dashes, zorder=4)
             self.axes.add_collection(strokes, autolim=False)
+            self.key.line(self.key.words(bundle.key, bundle.team), colour, ls=dashes)
             for start, end in arrows:
                 # Heads would hide a short link, and a level may have hundreds.
                 is_short = np.linalg.norm(end - start) < _SHORT_LINK * self.case.map.diagonal
@@ -132,6 +138,7 @@ class Canvas:
         ends = ends[here[triangles], :, :2]
         path = Path(ends.reshape(-1, 2), np.tile([Path.MOVETO, Path.LINETO], len(ends)))
         self.axes.add_artist(PathPatch(path, fill=False, ec=palette.FAINT, lw=0.5, zorder=3))
+        self.key.patch("cell", to_rgba(palette.NEUTRAL_CELL, max(_CELL_TINTS)))
 
     def nodes(
         self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
@@ -149,8 +156,11 @@ class Canvas:
             layer = 7.5 if mark.kind == "objective" else 7 + 1 / mark.size
             look: dict[str, Any] = {"marker": mark.marker, "ms": mark.size, "mfc": fill}
             self.axes.plot(*at[:2], mec=palette.INK, mew=rim, zorder=layer, **look)
+            words = self.key.words(mark.kind, node.team if node.is_base else None)
+            self.key.mark(words, mark.marker, fill if node.is_base else mark.colour)
             if node.name in stressed:
                 halo = to_rgba(palette.FAULT, 0.22)
+                self.key.mark("most responsible", "o", halo, mew=0, ms=11)
                 self.axes.plot(*at[:2], "o", ms=mark.size + 14, mfc=halo, mew=0, zorder=4)
             if not is_plain:
                 self.labels.marks.append(at)
@@ -182,8 +192,11 @@ class Canvas:
         for line in lines:
             colour = self._colour(line.team, line.is_fault, style.colour)
             own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.positions)
-            if self._storeys.count > 1:
-                self._stroke(_line(line.positions), colour, 0.8, 3, ls=":", alpha=0.7)
+            kind = line.key or style.key
+            self.key.line(self.key.words(kind, line.team, line.is_fault), colour)
+            if len(runs) < len([*self._storeys.runs(line.positions)]):
+                self._stroke(_line(line.positions), colour, _FAR["lw"], 3, alpha=_FAR["alpha"])
+                self.key.line(f"{kind} on another storey", colour, **_FAR)
             for shape in map(_line, runs):
                 drawn[colour].append(shape)
                 self.labels.strokes.append(shape)
@@ -208,6 +221,7 @@ class Canvas:
                 self._colour(line.team, line.is_fault, style.colour),
             )
             self._stroke(shape, colour, _POINTS * style.width, 5, ls="--", marker="o", ms=3)
+            self.key.line(self.key.words(line.key or style.key, line.team), colour, ls="--")
             if line.label:
                 spots = shapely.line_interpolate_point(shape, _ALONG[::-1], normalized=True)
                 self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=1)
@@ -223,6 +237,7 @@ class Canvas:
                     raster.x, raster.y, share, [0.5], colors=colour, **dashed
                 )
                 border.set_clip_path(self._floor, self.axes.transData)
+                self.key.line(self.key.words(shading.title, team), colour, ls="--")
 
     def finish(self) -> None:
         """Places the labels, now that all which they must avoid is drawn."""
@@ -241,7 +256,10 @@ class Canvas:
         mesh, numbers, depths = self._storeys.mesh, self._storeys.numbers, self._storeys.depths
         for storey in range(self._storeys.count):
             self._fill(outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
+        if self._storeys.count > 1:
+            self.key.patch("another storey", palette.OTHER_STOREY)
         if depths.any():
+            self.key.patch("lower ground", palette.LOW_FLOOR)
             shades = _RELIEF(depths[here := numbers == self._storey])
             faces = list(as_xy(mesh.points[mesh.triangles[here]]))
             relief = PolyCollection(
@@ -254,6 +272,8 @@ class Canvas:
 
     def _ring(self, ring: Ring) -> None:
         colour, (x, y) = self._colour(ring.team, ring.is_fault), ring.centre[:2]
+        words = self.key.words(ring.key, ring.team, ring.is_fault)
+        self.key.mark(words, "o", "none", mec=colour, mew=1.5, ms=9)
         if ring.radius:
             circle = Circle((x, y), ring.radius, fc=to_rgba(colour, 0.1), ec=colour, zorder=6)
             circle.set_linewidth(2 if ring.is_fault or ring.label else 0.7)
@@ -279,6 +299,8 @@ class Canvas:
         else:
             shares = [raster.share(owner) for owner in [*range(len(shading.teams)), -1]]
             tints = [to_rgba(self.colours[team], 0.3) for team in shading.teams]
+            for team, tint in zip(shading.teams, tints, strict=True):
+                self.key.patch(self.key.words(shading.title, team, joint=":"), tint)
             pixels = np.array([*tints, to_rgba(palette.FLOOR, 0)])[np.argmax(shares, axis=0)]
         limits = self.axes.get_xlim(), self.axes.get_ylim()
         x, y, half = raster.x, raster.y, raster.step / 2

@@ -125,3 +125,21 @@ def test_long_times_fit_beside_their_events(watch, maps):
     times = watch(slow, "--need", "carrot").page.locator(".event time")
     assert times.count()
     assert times.evaluate_all("all => all.every((one) => one.scrollWidth <= one.clientWidth)")
+
+
+def test_space_plays_after_a_click_on_an_event_and_the_result_is_stated_at_the_end(watch, duel):
+    tab = watch(duel, "--need", "carrot")
+    tab.page.get_by_role("button", name="red is too late for carrot_1").click()
+    tab.keys("Space")
+    expect(tab.page.locator("#play")).to_have_text("Pause")
+    assert not tab.page.locator("#result").is_visible()
+    seek(tab, 1)
+    assert tab.text("#result") == "Match 1: blue wins, after 40.0 s"
+
+
+def test_the_list_of_events_follows_the_time(watch):
+    tab = watch(GARDEN / "park.csv", "--need", "carrot,tomato")
+    tab.page.add_style_tag(content="#verdicts > #events { flex: 0 0 50px; min-height: 0 }")
+    for share, row in [(1, ".event.ending"), (0, ".event:first-child")]:
+        seek(tab, share)
+        expect(tab.page.locator(row)).to_be_in_viewport(ratio=0.9, timeout=2000)

@@ -132,3 +132,18 @@ def test_the_key_names_the_surfaces_and_stays_inside_the_picture(maps):
     with Image.open(drawn(folder, "a.png")) as picture:
         pixels = np.array(picture.convert("L"))
     assert pixels[:, -3:].min() == pixels[-3:].min() == 255
+
+
+def test_a_picture_leads_with_the_causes_of_every_case(maps):
+    moved = {"late": {"nodes": {"gold": {"at": [30, 30]}}}}
+    folder = duel(maps, name="Duel", movement={"walk": {"speed": 4}}, variants=moved)
+    words = words_in(drawn(folder, "a.svg"))
+    [heading] = [at for at, text in enumerate(words) if text == "Duel is not fair: 1 cause"]
+    assert "10.0 s nearer to gold" in words[heading + 1]  # walks of 20 and 60
+    assert any(text.startswith("resource_access (walk, late)") for text in words)
+
+
+def test_the_key_names_what_a_check_draws(tmp_path):
+    path = ROOT / "maps" / "principles" / "base_exits" / "unfair.toml"
+    assert run("report", path, "--show=base_exits", "-o", tmp_path / "a.svg").exit_code == 0
+    assert {"exit (the fault)", "blue: base"} <= set(words_in(tmp_path / "a.svg"))

@@ -1,12 +1,10 @@
 """The HTML report, opened from disk in Chromium."""
 
-import pytest
 import shapely
 
 import gamespace
-from gamespace.report.files import MARK
 from gamespace.report.web import layers
-from tests.support.browser import Tab, chromium, two_storeys
+from tests.support.browser import two_storeys
 from tests.support.commands import BASES, ODD_NAMES, TWIN_RIVERS, TWO_ROOMS, duel, refusal, run
 from tests.support.maps import base, box, node
 
@@ -22,29 +20,6 @@ LAYERS = {
 }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def report(browser, tmp_path):
-    def report(path, *options):
-        file = tmp_path / "sent" / "report.html"
-        assert run("report", path, "-o", file, *options).exit_code == 0
-        assert MARK in file.read_text("utf-8")
-        return Tab(browser, file.as_uri(), offline=True)
-
-    yield report
-    for context in browser.contexts:
-        context.close()
-
-
-def labels(tab):
-    return tab.page.locator(".label").all_text_contents()
-
-
 def test_it_opens_on_the_largest_cause_with_the_checks_folded(report, maps):
     tab = report(duel(maps, gold=30, movement={"walk": {"speed": 4}}))
     first = tab.page.locator("article:visible")
@@ -52,7 +27,7 @@ def test_it_opens_on_the_largest_cause_with_the_checks_folded(report, maps):
     assert "fails resource_access" in first.inner_text()
     assert tab.text("#summary b") == "Not fair: 1 cause"
     # Walks of 20 and 60 at a speed of 4.
-    assert {"5.0 s", "15.0 s", "gold"} <= set(labels(tab))
+    assert {"5.0 s", "15.0 s", "gold"} <= set(tab.labels())
     assert tab.page.locator(".stressed").get_attribute("aria-label") == "gold"
     dashes = {
         line.get_attribute("stroke-dasharray") for line in tab.page.locator("path.line").all()
@@ -109,12 +84,12 @@ def test_a_map_without_nodes_shows_its_floor_and_what_each_layer_needs(report, m
         tab.press(name)
         assert f"{name}: needs" in tab.text("#key")
     tab.press("Chokepoints")
-    assert labels(tab) == ["10"]
+    assert tab.labels() == ["10"]
 
 
 def test_it_opens_on_the_sight_lines(report, maps):
     tab = report(maps.write((40, 30)), "--show", "sight")
-    assert "sight 50" in labels(tab)
+    assert "sight 50" in tab.labels()
     assert "sight line, and its length" in tab.text("#key")
 
 
@@ -137,7 +112,7 @@ def test_names_stay_text(report, maps):
     title = "</title><b>$name"
     tab = report(maps.write(TWO_ROOMS, name=title, nodes=nodes | teams), "--show", "cells")
     assert tab.page.title() == tab.text("h1") == title
-    assert set(odd) <= set(labels(tab))
+    assert set(odd) <= set(tab.labels())
     assert "</script>" in tab.page.locator("#verdicts").text_content()
     tab.page.get_by_label("<img src=x>").hover()
     assert tab.text(".leaflet-tooltip b") == "<img src=x>"

@@ -29,14 +29,14 @@ class Key {
   }
 
   /** One entry for each kind of thing and each team, such as "blue's exit". */
-  byTeam(items, kindOfItem, sample) {
+  byTeam(items, kindOfItem, sample, joint = "'s") {
     const teams = new Set(items.map(({ team }) => team).filter(Boolean));
     const words = (item) => {
       const { team, fault } = item;
       const kind = kindOfItem(item);
       if (fault) return `${kind} (the fault)`;
       if (!team) return kind;
-      return teams.size > MOST_TEAMS_KEYED ? `${kind}, in its team's colour` : `${team}'s ${kind}`;
+      return teams.size > MOST_TEAMS_KEYED ? `${kind}, in its team's colour` : `${team}${joint} ${kind}`;
     };
     const inOrder = [...items].sort((a, b) => this.teams.place(a.team) - this.teams.place(b.team));
     return [...new Map(inOrder.map((item) => [words(item), item]))].map(([text, item]) => keyEntry(sample(item), text));
@@ -55,7 +55,7 @@ class Key {
       layer.note && h("span", { class: "note" }, `${layer.name}: ${layer.note}`),
       layer.scale && scaleKey(layer.scale),
       this.here(layer.cells).length > 0 && keyEntry(patchSample("var(--neutral_cell)", 0.35), cell),
-      this.byTeam(this.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team))),
+      this.byTeam(this.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team)), ":"),
       this.byTeam(this.here(layer.territories), () => "territory", lineOf),
       this.byTeam(this.here(layer.areas), ({ key }) => key, (area) => patchSample(area.colour, AREA_OPACITY)),
       this.byTeam(linesHere, kindOfLine, lineOf),

@@ -1,0 +1,32 @@
+import pytest
+
+from gamespace.report.files import MARK
+from tests.support.browser import Tab, chromium
+from tests.support.commands import run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Runs a command that writes a page, and opens that from disk with no network."""
+
+    def opened(*words, status=0, **options):
+        file = tmp_path / "sent" / "report.html"
+        result = run(*words, "-o", file)
+        assert result.exit_code == status, result.stderr
+        assert MARK in file.read_text("utf-8")
+        return Tab(browser, file.as_uri(), offline=True, **options)
+
+    yield opened
+    for context in browser.contexts:
+        context.close()
+
+
+@pytest.fixture
+def report(opened):
+    return lambda *words, **options: opened("report", *words, **options)
