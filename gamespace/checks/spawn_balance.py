@@ -213,4 +213,6 @@ def _ranking_table(case: Case, ranking: list[SpawnFacts]) -> list[list[Cell]]:
 
 
 def _ring(case: Case, spawn: Node, walk: float, goal: str) -> Ring:
-    return Ring(spot(case, spawn), team=spawn.team, label=f"{case.travel(walk)} to {goal}")
+    return Ring(
+        spot(case, spawn), team=spawn.team, label=f"{case.travel(walk)} to {goal}", key="spawn"
+    )

@@ -31,6 +31,7 @@ from gamespace.errors import MapError
 
 if TYPE_CHECKING:
     from gamespace.changes import Comparison
+    from gamespace.report.outcome import DiffOutcome
 
 
 def diff(
@@ -53,7 +54,7 @@ def diff(
     ] = None,
     picture: Annotated[
         Path | None,
-        output_option("Draw the changes, as .png or .svg."),
+        output_option("Draw the changes, as .html, .png or .svg."),
     ] = None,
     only: OnlyOption = None,
     movement: MovementsOption = None,
@@ -82,7 +83,7 @@ def diff(
         from gamespace.report.outcome import DiffOutcome
         from gamespace.space import read_map
 
-        file = OutputFile.picture(picture, force=force)
+        file = OutputFile.at(picture, ("html", "png", "svg"), force=force) if picture else None
         import_plugins(plugins)
         options: dict[str, Any] = {"only": check_ids(only), "worsening": worsening}
         options |= {"movements": movement or (), "variants": variant or ()}
@@ -97,9 +98,10 @@ def diff(
                 comparison = compare(against, path, **options)
             else:
                 comparison = compare_since(path, since, **options)
+            outcome = DiffOutcome(comparison.new.name, path, against, comparison)
             if file:
-                _draw(comparison, file)
-            return DiffOutcome(comparison.new.name, path, against, comparison)
+                _draw(outcome, comparison, file)
+            return outcome
 
         def broken(path: str, error: MapError) -> DiffOutcome:
             return DiffOutcome(path, path, against, error=error)
@@ -110,9 +112,10 @@ def diff(
     raise typer.Exit(status)
 
 
-def _draw(comparison: Comparison, file: OutputFile) -> None:
+def _draw(outcome: DiffOutcome, comparison: Comparison, file: OutputFile) -> None:
     from gamespace.report.picture.diff import diff_picture
+    from gamespace.report.web.diff import diff_page
 
     for space in filter(None, (comparison.old, comparison.new)):
         protect_sources(space.case, file.path)
-    file.write(diff_picture(comparison, file.kind))
+    file.write(diff_page(outcome) if file.kind == "html" else diff_picture(outcome, file.kind))

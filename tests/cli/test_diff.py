@@ -46,7 +46,7 @@ def test_json_is_strict_where_a_walk_is_cut_off(maps):
         (1, (), "give two maps"),
         (3, (), "give two maps"),
         (2, ("--worsening", "nan"), "must be from 0 to 1"),
-        (2, ("-o", "a.jpg"), "use .png or .svg"),
+        (2, ("-o", "a.jpg"), "use .html, .png or .svg"),
         (2, ("--since", "HEAD", "-o", "a.png"), "a picture shows one map"),
         (2, ("--movement", "fly"), '"fly" is not a movement profile'),
     ],

@@ -72,10 +72,14 @@ def mark_of(node: Node) -> Mark:
 class Canvas:
     """One panel, which shows one storey of a case from above."""
 
-    def __init__(self, axes: Axes, case: Case, storeys: Storeys, storey: int, key: Key) -> None:
-        self.axes, self.case, self.labels, self.key = axes, case, Labels(axes), key
-        self._storeys, self._storey = storeys, storey
+    def __init__(
+        self, axes: Axes, case: Case, storeys: Storeys, storey: int, key: Key | None = None
+    ) -> None:
+        """What it draws is entered in `key`, which several panels may share."""
+        self.axes, self.case, self.labels = axes, case, Labels(axes)
+        self._storeys, self.storey = storeys, storey
         self.colours = colours_of(case.map.file)
+        self.key = key or Key(self.colours)
         self._floor = outline(storeys.mesh, storeys.numbers == storey)
         left, low, right, high = storeys.extent
         axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
@@ -91,7 +95,7 @@ class Canvas:
         self._links(self.case.profile.given_links)
 
     def _surfaces(self) -> None:
-        surfaces, here = self.case.map.file.all_surfaces, self._storeys.numbers == self._storey
+        surfaces, here = self.case.map.file.all_surfaces, self._storeys.numbers == self.storey
         for name, shape in self.case.map.level.shapes_on(self._storeys.mesh, here).items():
             if name == WALL or not (look := surface_look(surfaces[name])):
                 continue
@@ -228,7 +232,7 @@ class Canvas:
 
     def _outlines(self, shading: Shading) -> None:
         """Each team's part of the floor as a dashed border, which leaves room for other shading."""
-        raster = Raster(self._storeys, self._storey, shading, _PIXELS)
+        raster = Raster(self._storeys, self.storey, shading, _PIXELS)
         dashed: dict[str, Any] = {"linewidths": 1.3, "linestyles": "--", "zorder": 3}
         for at, team in enumerate(shading.teams or ()):
             share, colour = raster.share(at), self.colours[team]
@@ -245,11 +249,11 @@ class Canvas:
 
     def is_here(self, positions: Floats) -> Bools:
         """Which points are on the storey that is shown."""
-        return np.asarray(self._storeys.of(np.atleast_2d(positions)) == self._storey)
+        return np.asarray(self._storeys.of(np.atleast_2d(positions)) == self.storey)
 
     def runs(self, positions: Floats) -> list[Floats]:
         """The parts of a line that are on the storey that is shown."""
-        return [run for storey, run in self._storeys.runs(positions) if storey == self._storey]
+        return [run for storey, run in self._storeys.runs(positions) if storey == self.storey]
 
     def _relief(self) -> None:
         """The other storeys in grey, and this one darker where it is lower."""
@@ -260,7 +264,7 @@ class Canvas:
             self.key.patch("another storey", palette.OTHER_STOREY)
         if depths.any():
             self.key.patch("lower ground", palette.LOW_FLOOR)
-            shades = _RELIEF(depths[here := numbers == self._storey])
+            shades = _RELIEF(depths[here := numbers == self.storey])
             faces = list(as_xy(mesh.points[mesh.triangles[here]]))
             relief = PolyCollection(
                 faces, fc=shades, ec=shades, lw=0.3, zorder=0.5, rasterized=True
@@ -292,7 +296,7 @@ class Canvas:
         )
 
     def _shade(self, shading: Shading) -> None:
-        if (raster := Raster(self._storeys, self._storey, shading, _PIXELS)).is_empty:
+        if (raster := Raster(self._storeys, self.storey, shading, _PIXELS)).is_empty:
             return
         if shading.teams is None:
             pixels = raster.amounts()

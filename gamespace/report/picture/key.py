@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 
 from gamespace.report import palette
 
@@ -28,7 +29,7 @@ class Key:
     def line(self, words: str, colour: Any, **style: Any) -> None:
         self._styles.setdefault(words, {"color": colour, **style})
 
-    def mark(self, words: str, marker: str, colour: Any, **style: Any) -> None:
+    def mark(self, words: str, marker: str | Path, colour: Any, **style: Any) -> None:
         look = {"ls": "", "marker": marker, "mfc": colour, "mec": palette.INK, "mew": 0.6, "ms": 7}
         self._styles.setdefault(words, look | style)
 

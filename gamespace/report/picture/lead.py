@@ -7,8 +7,8 @@ from gamespace.checks.framework.result import aligned
 from gamespace.model.case import Case
 from gamespace.phrases import counted
 from gamespace.report import palette
-from gamespace.report.outcome import Outcome
-from gamespace.report.text.causes import team_ranking, what_it_fails
+from gamespace.report.outcome import DiffOutcome, Outcome
+from gamespace.report.text.causes import leading_causes, ranking_of
 
 _MOST_CAUSES, _MOST_TEAMS = 6, 12
 _LETTERS_AN_INCH = 12.5  # of bold text, which is the widest
@@ -31,16 +31,15 @@ class Paragraph(NamedTuple):
         return [(line, self.style) for line in wrapped]
 
 
-def lead_of(outcome: Outcome, drawn: Case) -> list[Paragraph]:
+def lead_of(outcome: Outcome | DiffOutcome, drawn: Case) -> list[Paragraph]:
     """What stands between the verdict and the panels, which show the case that is `drawn`."""
     blocks = [[Paragraph(text, _FAILS) for text in outcome.error.problems]] if outcome.error else []
-    for cause in outcome.causes[:_MOST_CAUSES]:
-        fails = what_it_fails(cause, outcome.results)
-        block = [(cause.message, _MESSAGE), (fails, _FAILS), (cause.advice, _PLAIN)]
+    for told in leading_causes(outcome)[:_MOST_CAUSES]:
+        block = [(told.message, _MESSAGE), (told.checks, _FAILS), (told.cause.advice, _PLAIN)]
         blocks.append([Paragraph(text, style) for text, style in block if text])
     if smaller := outcome.causes[_MOST_CAUSES:]:
         blocks.append([Paragraph(f"and {counted(len(smaller), 'smaller cause')}", _MESSAGE)])
-    if outcome.causes and (ranking := team_ranking(outcome.causes[0], outcome.results)):
+    if ranking := ranking_of(outcome):
         rows = aligned(ranking[: _MOST_TEAMS + 1])
         if rest := ranking[len(rows) :]:
             rows.append(f"and {len(rest)} more")

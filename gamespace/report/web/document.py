@@ -47,7 +47,7 @@ def document(title: str, data: Data, own: Sequence[Path], *, is_served: bool = F
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     server = "'self'" if is_served else ""
     variables = "".join(f"--{name}: {colour}; " for name, colour in _COLOURS.items())
-    plain = json.dumps(data | {"layers": buttons()}, separators=(",", ":"), allow_nan=False)
+    plain = json.dumps({"layers": buttons()} | data, separators=(",", ":"), allow_nan=False)
     return Template(_read(HERE / "viewer/page.html")).substitute(
         mark=MARK,
         licence=_read(HERE / "leaflet/LICENSE"),

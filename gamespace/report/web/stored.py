@@ -1,7 +1,7 @@
 """What a page that works offline holds of each case, for viewer/report.js to show."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gamespace.checks.framework.result import Result
@@ -20,12 +20,19 @@ class StoredCases:
         self._cases: list[Data] = []
         self._parts: dict[str, int] = {}
 
-    def add(self, name: Data, case: Case, results: Iterable[Result], **own_layers: Data) -> None:
-        """Stores a case under the viewer's `name` for it, with any layers beyond the registry's."""
+    def add(
+        self,
+        name: Data,
+        case: Case,
+        results: Iterable[Result],
+        own_layers: Data | None = None,
+        areas: Sequence[Data] = (),
+    ) -> None:
+        """Stores a case under the viewer's `name` for it. Its `areas` show with every layer."""
         announce("Drawing")
-        drawn = {one: layers.layer(case, one) for one in layer_names(case)} | own_layers
+        drawn = {one: layers.layer(case, one) for one in layer_names(case)} | (own_layers or {})
         causes = {one.id: layers.cause(case, one) for one in results if one.status != "skipped"}
-        parts = {"scene": scene(case), "layers": drawn, "causes": causes}
+        parts = {"scene": scene(case) | {"areas": areas}, "layers": drawn, "causes": causes}
         self._cases.append({"case": name} | {kind: self._indexed(parts[kind]) for kind in parts})
 
     def data(self) -> Data:

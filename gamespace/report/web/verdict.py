@@ -12,22 +12,26 @@ from gamespace.checks.framework.verdicts import run_listed
 from gamespace.model.case import Case
 from gamespace.phrases import counted, percent
 from gamespace.report.looks import blamed, size_of
-from gamespace.report.outcome import Outcome
-from gamespace.report.text.causes import team_ranking, what_it_fails
+from gamespace.report.outcome import DiffOutcome, Outcome
+from gamespace.report.text.causes import CauseText, leading_causes, ranking_of
 from gamespace.report.web.cases import case_of, in_case
 from gamespace.report.web.encoder import Data, PageEncoder
 
 
 def verdict(outcome: Outcome, whole: Case) -> Data:
     """Covers every case of the map, and so agrees with the exit status of `gamespace check`."""
-    results, causes = outcome.results, outcome.causes
-    ranking = team_ranking(causes[0], results) if causes else []
-    return headline(outcome) | {
-        "problems": outcome.error.problems if outcome.error else [],
-        "causes": [_cause(cause, results, whole) for cause in causes],
+    problems = outcome.error.problems if outcome.error else []
+    cases = checks_by_case(outcome.results, whole)
+    return headline(outcome) | leading(outcome, whole) | {"problems": problems, "cases": cases}
+
+
+def leading(outcome: Outcome | DiffOutcome, whole: Case) -> Data:
+    """What comes straight after the headline: the causes, the teams' ranking and the notes."""
+    ranking = ranking_of(outcome)
+    return {
+        "causes": [_cause(told, whole) for told in leading_causes(outcome)],
         "tables": [_ranked(ranking)] if ranking else [],
         "notes": outcome.notes,
-        "cases": checks_by_case(results, whole),
     }
 
 
@@ -70,15 +74,16 @@ def _ranked(ranking: list[list[str]]) -> Data:
     """The list is narrow, so the longer of the teams and the checks run down it."""
     is_wide = len(ranking[0]) > len(ranking)
     rows = [[*column] for column in zip(*ranking, strict=True)] if is_wide else ranking
-    return {"title": "Teams, the worst off first", "rows": rows}
+    return {"title": "Teams, the worst off first", "rows": rows, "is_open": True}
 
 
-def _cause(cause: Cause, results: Sequence[Result], whole: Case) -> Data:
+def _cause(told: CauseText, whole: Case) -> Data:
     """A cause is shown by the drawing of one `check` in one `case`."""
+    cause = told.cause
     return {
-        "message": cause.message,
+        "message": told.message,
         "size": size_of(cause),
-        "fails": what_it_fails(cause, results),
+        "fails": told.checks,
         "advice": cause.advice,
         "stressed": blamed(cause),
         "named": cause.nodes,

@@ -15,7 +15,8 @@ func _work(_question: Dictionary) -> void:
 	await _shoot("cells")
 	move(root.get_node("Markers/EastMine"), Vector3(26, 0.25, 9))
 	await press(dock.save_button)
-	await select("resource_access")
+	causes()[0].select(0)
+	await frames(2)
 	_aim()
 	await _shoot("cause")
 

@@ -19,7 +19,7 @@ def four_teams(maps, suffix="", **tables):
 
 
 def test_the_headline_covers_the_cases_that_are_not_on_screen(report, maps):
-    variants = {f"dusk_{at}": {"nodes": {"west_mine": {"at": [10 + at, 50]}}} for at in range(4)}
+    variants = {f"dusk_{at}": {"nodes": {"west_mine": {"at": [10 + at, 50]}}} for at in range(2)}
     matchups = [["north", "south"], ["west", "east"], list(CORNERS)]
     folder = four_teams(maps, matchups=matchups, variants=variants)
     [told] = strict_json(run("check", folder, "--format", "json").stdout)["maps"]
@@ -31,10 +31,10 @@ def test_the_headline_covers_the_cases_that_are_not_on_screen(report, maps):
 
     tab.page.get_by_text("Cases that fail").click()
     cases = tab.page.locator(".case-list button")
-    assert cases.count() == 8, "each variant, in the two matchups that have west"
+    assert cases.count() == 4, "each variant, in the two matchups that have west"
     cases.last.click()
     tab.settle()
-    assert tab.page.get_by_label("Variant").input_value() == "dusk_3"
+    assert tab.page.get_by_label("Variant").input_value() == "dusk_1"
     tab.choose("Variant", "as it is")
     assert tab.count("[data-status=fail]") == 0
     assert tab.text("#summary b").startswith("Not fair")
@@ -50,7 +50,8 @@ def test_a_check_that_was_asked_for_and_cannot_run_is_no_pass(report, maps):
 
 
 def test_an_accept_entry_that_is_not_needed_is_named(report, maps):
-    tab = report(duel(maps, checks={"resource_access": {"accept": [{"reason": "by design"}]}}))
+    accept = [{"reason": "by design", "gap": 0.2}]
+    tab = report(duel(maps, checks={"resource_access": {"accept": accept}}))
     assert tab.text("#summary b") == "Fair"
     assert '("by design") is no longer needed' in tab.text("#verdicts")
 
@@ -105,7 +106,5 @@ def test_showing_a_check_that_cannot_run_is_refused_with_the_reason(maps, tmp_pa
 
 def test_it_keeps_to_the_profile_that_was_named(report, maps):
     folder = duel(maps, movement={"walk": {}, "wide": {"radius": 6}})  # in a corridor of 10
-    assert report(folder).page.get_by_label("Movement").input_value() == "wide"
-    assert (
-        report(folder, "--movement", "walk").page.get_by_label("Movement").input_value() == "walk"
-    )
+    tabs = report(folder), report(folder, "--movement", "walk")
+    assert [tab.page.get_by_label("Movement").input_value() for tab in tabs] == ["wide", "walk"]

@@ -62,7 +62,7 @@ class Board {
 
   /** Brings what a check or a cause draws into view, on the storey of what is most responsible. */
   showFault() {
-    const layer = this.layers.find(({ named }) => named);
+    const layer = this.layers.find(({ stressed }) => stressed);
     if (!layer) return;
     const nodes = layer.named.flatMap((name) => this.markers.get(name)?.node ?? []);
     const all = [...layer.rings, ...layer.lines];
@@ -92,7 +92,7 @@ class Board {
       this.signs = scene.signs;
       this.fit();
     }
-    if (isReframed || !["storeys", "links", "teams"].every((part) => same(before[part], scene[part]))) {
+    if (isReframed || !["storeys", "links", "teams", "areas"].every((part) => same(before[part], scene[part]))) {
       this.setStorey(Math.min(this.storey, scene.storeys.length - 1));
     }
     if (before && isReframed) this.map.fire("reframe");

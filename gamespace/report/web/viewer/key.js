@@ -57,7 +57,6 @@ class Key {
       this.here(layer.cells).length > 0 && keyEntry(patchSample("var(--neutral_cell)", 0.35), cell),
       this.byTeam(this.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team)), ":"),
       this.byTeam(this.here(layer.territories), () => "territory", lineOf),
-      this.byTeam(this.here(layer.areas), ({ key }) => key, (area) => patchSample(area.colour, AREA_OPACITY)),
       this.byTeam(linesHere, kindOfLine, lineOf),
       elsewhere && keyEntry(lineSample(colour(elsewhere, style.colour), null, ELSEWHERE), `${kindOfLine(elsewhere)} on another storey`),
       this.byTeam(this.here(ringsOf(layer)), ({ key }) => key, (ring) => ringSample(colour(ring))),
@@ -92,9 +91,10 @@ class Key {
     return [Object.keys(SHAPES).map(entry), faint && keyEntry(faint, "node on another storey")];
   }
 
-  ofFloor({ storeys }) {
+  ofFloor({ storeys, areas }) {
     const { surfaces, others, relief } = storeys[this.board.storey];
     return [
+      this.byTeam(this.here(areas), ({ key }) => key, ({ colour }) => patchSample(colour, AREA_OPACITY)),
       keyEntry(patchSample("var(--wall)"), "wall"),
       others.length > 0 && keyEntry(patchSample("var(--other_storey)"), "another storey"),
       relief.length > 0 && keyEntry(patchSample("var(--low_floor)"), "lower ground"),

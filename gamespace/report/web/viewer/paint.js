@@ -34,7 +34,7 @@ class Painter {
   }
 
   /** The walls are a mask over the shading, which therefore needs no clipping of its own. */
-  scene({ box: [left, low, right, high], storeys, links }) {
+  scene({ box: [left, low, right, high], storeys, links, areas }) {
     const { floor, others, relief, surfaces } = storeys[this.board.storey];
     const far = right - left + high - low;
     const frame = [[left, low], [right, low], [right, high], [left, high]];
@@ -46,6 +46,9 @@ class Painter {
     for (const { loops, colour, team, walkable } of surfaces) {
       const pane = walkable ? "floor" : "walls";
       this.area(pane, loops, colour ?? this.teams.colour(team), walkable ? 0.8 : 1, { className: "surface" });
+    }
+    for (const { loops, colour } of this.here(areas)) {
+      this.area("walls", loops, colour, AREA_OPACITY, { stroke: true, color: colour, weight: 1.5, className: "area" });
     }
     this.here(links).forEach((bundle) => this.links(bundle));
   }
@@ -82,9 +85,6 @@ class Painter {
     }
     for (const { loops, team } of this.here(layer.territories)) {
       this.stroke("shading", loops, teams.colour(team), 2, { dashArray: teams.dash(team) });
-    }
-    for (const { loops, colour } of this.here(layer.areas)) {
-      this.area("lines", loops, colour, AREA_OPACITY, { stroke: true, color: colour, weight: 1.5, className: "area" });
     }
     this.here(ringsOf(layer)).forEach((ring) => this.ring(ring));
     this.here(layer.links).forEach((bundle) => this.links(bundle));

@@ -37,7 +37,7 @@ class VerdictList {
       cards,
       smaller.length > 0 && this.fold("causes", "Smaller causes", `${smaller.length}`, false, smaller),
       notes.map((note) => h("p", { class: "note" }, `Note: ${note}`)),
-      tables.map(({ title, rows }) => this.fold(title, title, "", true, figures(rows))),
+      tables.map(({ title, rows, is_open }) => this.fold(title, title, "", is_open, figures(rows))),
       this.failingCases(),
       this.checks(),
     );
@@ -75,7 +75,7 @@ class VerdictList {
   /** A way to each case in which a check fails. */
   failingCases() {
     const { viewer } = this;
-    const all = viewer.verdict.cases;
+    const all = viewer.verdict.cases.filter((one) => one.case.version === viewer.case.version);
     const rows = all.flatMap(({ case: which, checks }) => {
       const failed = withStatus(checks, "fail").length;
       const words = [h("span", {}, viewer.nameOf(which)), h("span", { class: "gap" }, `${failed} failed`)];
@@ -96,7 +96,7 @@ class VerdictList {
       .filter(({ some }) => some.length);
     const title = viewer.cases.length > 1 ? "Checks of this case" : "Checks";
     const tally = groups.map(({ words, some }) => `${some.length} ${words}`).join(", ");
-    const startsOpen = !viewer.verdict.causes.length || Boolean(viewer.check && !viewer.cause);
+    const startsOpen = !(viewer.verdict.causes.length || viewer.verdict.tables.length) || Boolean(viewer.check && !viewer.cause);
     const cards = groups.map(({ some }) => some.map((check) => this.checkCard(check)));
     const reasons = skipped.map(({ id, message }) => h("p", {}, h("b", {}, titleOf(id)), " ", message));
     return [

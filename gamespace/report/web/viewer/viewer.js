@@ -5,6 +5,12 @@
 const SHADINGS = DATA.layers.filter((layer) => layer.covers_floor);
 const OVERLAYS = DATA.layers.filter((layer) => !layer.covers_floor);
 
+/** The first of some cases that has most in common with another. */
+function mostLike(cases, other) {
+  const likeness = (one) => Object.keys(one).filter((part) => same(one[part], other?.[part])).length;
+  return cases.reduce((best, one) => (likeness(one) > likeness(best) ? one : best));
+}
+
 class Viewer {
   constructor(source) {
     this.source = source;
@@ -22,8 +28,7 @@ class Viewer {
   /** If the case that is `wanted` is not among them, the most like it is shown. */
   setCases(cases, wanted = this.case) {
     this.cases = cases;
-    const likeness = (one) => Object.keys(one).filter((part) => same(one[part], wanted?.[part])).length;
-    this.case = cases.reduce((best, one) => (likeness(one) > likeness(best) ? one : best));
+    this.case = mostLike(cases, wanted);
     this.drawCases();
   }
 
@@ -142,7 +147,7 @@ class Viewer {
     const list = (part) => {
       const values = new Map(this.cases.map((one) => [JSON.stringify(one[part]), one[part]]));
       const options = [...values.values()].map((value) => [value, caseWords(value)]);
-      const onChoose = (value) => this.chooseCase({ ...this.case, [part]: value });
+      const onChoose = (value) => this.chooseCase(mostLike(this.cases.filter((one) => same(one[part], value)), this.case));
       return chooser(sentence(part), options, this.case[part], onChoose);
     };
     refill(byId("cases"), this.caseParts().map(list));
