@@ -34,7 +34,8 @@ def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
     assert (seen["fair"]["causes"], len(seen["unfair"]["causes"])) == ([], 1)
     assert "5.0 s" in seen["unfair"]["causes"][0]
     assert seen["unfair"]["status"].endswith("is not fair: 1 cause")
-    # The gold is 50 and 30 from the bases, at speed 4. Less a margin of 0.4 s, the gap is 4.6 / 12.3.
+    # The gold is 50 and 30 from the bases, at speed 4.
+    # Less a margin of 0.4 s, the gap is 4.6 / 12.3.
     for words in ("blue's", "37.4%", "12.5 s", "7.5 s", "[b]Gold 金"):
         assert words in seen["explained"]["text"]
     assert seen["selected"] == ["Loot/[b]Gold 金"]
