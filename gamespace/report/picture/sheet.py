@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
+from matplotlib.transforms import Affine2D, Bbox, BboxTransformTo, ScaledTranslation, Transform
 
 from gamespace.report.picture.key import Key
 
@@ -19,7 +19,7 @@ class Sheet:
         self.width, self._depth = width, 0.0
         self._figure = Figure((width, 1), dpi=120, facecolor="white")
         # Inches from the top left corner, wherever that comes to be.
-        corner = ScaledTranslation(0, 1, self._figure.transFigure)
+        corner = ScaledTranslation(0, 1, BboxTransformTo(self._figure.bbox))
         self._inches = Affine2D().scale(1, -1) + self._figure.dpi_scale_trans + corner
 
     def down(self, inches: float) -> None:

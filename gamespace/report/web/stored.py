@@ -32,7 +32,11 @@ class StoredCases:
         announce("Drawing")
         drawn = {one: layers.layer(case, one) for one in layer_names(case)} | (own_layers or {})
         causes = {one.id: layers.cause(case, one) for one in results if one.status != "skipped"}
-        parts = {"scene": scene(case) | {"areas": areas}, "layers": drawn, "causes": causes}
+        parts: dict[str, Data] = {
+            "scene": scene(case) | {"areas": areas},
+            "layers": drawn,
+            "causes": causes,
+        }
         self._cases.append({"case": name} | {kind: self._indexed(parts[kind]) for kind in parts})
 
     def data(self) -> Data:
