@@ -146,3 +146,24 @@ def test_another_node_that_is_cut_off_is_new_though_the_first_is_freed(maps):
     assert compare(arena("gold", 10), arena("gem", 12), only=["connected"]).passed
     (cause,) = compare(arena("gold", 10), arena("gold", 88), only=["connected"]).causes
     assert (cause.how, cause.nodes) == ("new", ["ore"])
+
+
+@pytest.mark.parametrize(("x", "expected"), [(160, []), (159, []), (170, []), (150, ["grown"])])
+def test_an_uneven_run_may_grow_by_the_margin(maps, x, expected):
+    def flags(x):
+        spots = {"blue": 20, "red": x}
+        return BASES | {t: node(at, 40, team=t, tags=["objective"]) for t, at in spots.items()}
+
+    found = blamed(maps, flags(160), flags(x), ["objective_runs"])
+    assert [how for how, _ in found] == expected
+
+
+def test_a_lone_link_is_known_by_its_ends_and_not_its_place_in_the_list(maps):
+    lone = {"from": "west", "to": [60, 10]}
+    pair = [{"from": "west", "to": [60, 90]}, {"from": "east", "to": [140, 90]}]
+    old, more, other = (
+        maps.write(FIELD, nodes=BASES, links=links, areas=[box(95, 0, 105, 20)], checks=MIRROR)
+        for links in ([lone], [*pair, lone], pair[:1])
+    )
+    assert compare(old, more, only=["symmetry"]).passed
+    assert not compare(old, other, only=["symmetry"]).passed
