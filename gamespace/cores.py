@@ -18,8 +18,10 @@ _MOST_THREADS = 8
 _settings: Any = numba.config
 
 
-def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
-    """Like `map`, on every core. Kernels release the interpreter's lock, so threads suffice.
+def in_parallel(
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], most: int = _MOST_THREADS
+) -> Iterator[Outcome]:
+    """Like `map`, on every core up to `most`. Kernels release the interpreter's lock.
 
     Jobs announce their progress to the caller's listener. Those whose outcome is no longer wanted,
     as after Ctrl-C, stop at their next announcement. NUMBA_NUM_THREADS limits the cores.
@@ -42,7 +44,7 @@ def in_parallel(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator
         with progress.listening(tell):
             return work(job)
 
-    pool = ThreadPoolExecutor(min(cores, _MOST_THREADS))
+    pool = ThreadPoolExecutor(min(cores, most))
     try:
         pending = deque(pool.submit(caller.copy().run, attempt, job) for job in jobs)
         while pending:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
+_MAPS_AT_ONCE = 2  # each spreads its checks over all cores, so more would mostly add memory
+
 
 class VerdictFormat(StrEnum):
     """How `check` and `diff` print their verdicts."""
@@ -76,7 +78,7 @@ def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value |
         done.append(path)
         return outcome
 
-    return list(in_parallel(run, paths))
+    return list(in_parallel(run, paths, _MAPS_AT_ONCE))
 
 
 def _attempt(work: Callable[[str], Value], path: str) -> Value | MapError:
