@@ -24,6 +24,8 @@ from gamespace.units import Quantity, Unit
 
 
 class ExitSettings(CheckSettings):
+    """The settings of base_exits."""
+
     tolerance: Share = 0.25
     radius: Positive | None = None
     """How far each base extends, in map units; by default where walls close the bases in best."""

@@ -25,6 +25,8 @@ CLEARLY_BUSIER = 0.15  # a spot counts in full if every neutral one has this muc
 
 
 class CrossroadsSettings(Rough):
+    """The settings of crossroads."""
+
     width: Positive | None = None
     """The radius of a spot, in map units; 3% of the diagonal by default."""
     between: Literal["marked", "all"] = "marked"

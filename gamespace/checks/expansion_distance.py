@@ -25,6 +25,8 @@ RANKS = ("nearest", "second nearest", "third nearest")
 
 
 class ExpansionSettings(Rough):
+    """The settings of expansion_distance."""
+
     near: NotNegative | None = None
     """The walk in map units within which a resource is at a base; 1% of the diagonal if unset."""
 

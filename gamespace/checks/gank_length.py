@@ -22,6 +22,8 @@ from gamespace.phrases import listed
 
 
 class GankLengthSettings(Absolute, SharedGankSettings):
+    """The settings of gank_length."""
+
     tolerance: Share = 0.0
     ratio: NotNegative = 0.5
     """The least length of a gank path, as a share of the walk from the base to its front."""

@@ -30,6 +30,8 @@ _LEAST_SHARE = 0.1  # of the gap: a resource that adds less is not named
 
 
 class ObjectiveSettings(SharedGankSettings):
+    """The settings of gank_objectives."""
+
     beside: Positive | None = None
     """A resource within this walk of a path, in map units, is beside it."""
 

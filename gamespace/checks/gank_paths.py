@@ -34,8 +34,10 @@ DEFENSE_RADIUS = 0.04  # the default `radius`, as a share of the floor's diagona
 
 
 class GankSettings(Rough):
+    """The settings of gank_paths."""
+
     ways: Annotated[int, Field(ge=1, le=32)] = 4
-    """The most paths into each front."""
+    """The greatest number of paths into each front."""
     radius: NotNegative | None = None
     """The range in map units of a defence that has none; 4% of the diagonal if unset."""
     apart: Positive = 0.15
@@ -46,11 +48,11 @@ class SharedGankSettings(Rough):
     """For a check on the gank paths. Where it is silent, [checks.gank_paths] decides."""
 
     ways: Annotated[int, Field(ge=1, le=32)] | None = None
-    """As for gank_paths, whose number it is by default."""
+    """The greatest number of paths into each front; that of gank_paths if unset."""
     radius: NotNegative | None = None
-    """As for gank_paths, whose length it is by default."""
+    """The range in map units of a defence that has none; that of gank_paths if unset."""
     apart: Positive | None = None
-    """As for gank_paths, whose share it is by default."""
+    """How far a path must stray, as a share of the shortest; that of gank_paths if unset."""
 
 
 @dataclass(frozen=True, kw_only=True)

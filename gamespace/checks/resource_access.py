@@ -27,6 +27,8 @@ from gamespace.model.case import Case
 
 
 class AccessSettings(CheckSettings):
+    """The settings of resource_access."""
+
     near: NotNegative | None = None
     """The walk in map units within which a resource is at a base; 1% of the diagonal if unset."""
 

@@ -21,8 +21,10 @@ from gamespace.units import Quantity, Unit
 
 
 class AvailabilitySettings(CheckSettings):
+    """The settings of resource_availability."""
+
     tie: Share | None = None
-    """As for resource_priority, whose share it is by default."""
+    """A share of the walk that stands in for a race's margin; resource_priority's if unset."""
 
 
 @check(AvailabilitySettings, place=50)

@@ -31,6 +31,8 @@ from gamespace.units import Quantity, Unit
 
 
 class ChainSettings(CheckSettings):
+    """The settings of resource_chains."""
+
     horizon: Positive | None = None
     """The length of a round in seconds; by default the shortest time from base to base."""
 

@@ -20,6 +20,8 @@ from gamespace.units import Quantity, Unit
 
 
 class OverlapSettings(Absolute):
+    """The settings of resource_overlap."""
+
     reach: NotNegative = 0
     """A player's range, in map units, which is added to every resource's radius."""
 

@@ -22,6 +22,8 @@ CLOSE = 0.10  # a race won by a smaller share of the walk is worth a mention
 
 
 class PrioritySettings(CheckSettings):
+    """The settings of resource_priority."""
+
     tie: Share = 0.0
     """A share of the walk that stands in for the margin of a race, where it is longer."""
 

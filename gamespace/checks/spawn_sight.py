@@ -20,6 +20,8 @@ from gamespace.units import Quantity, Unit
 
 
 class SightSettings(Absolute):
+    """The settings of spawn_sight."""
+
     range: Positive | None = None
     """The longest shot, as a straight line in map units."""
 

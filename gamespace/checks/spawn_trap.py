@@ -20,6 +20,8 @@ from gamespace.units import Quantity, Unit
 
 
 class TrapSettings(Absolute):
+    """The settings of spawn_trap."""
+
     players: Annotated[int, Field(ge=1)] | None = None
     """The number of enemies."""
     reach: Positive | None = None

@@ -34,6 +34,8 @@ _TURNS = {2: "a half turn", 3: "a third of a turn", 4: "a quarter turn"}
 
 
 class SymmetrySettings(Absolute):
+    """The settings of symmetry."""
+
     kind: Literal["mirror", "rotation"] | None = None
     """The kind of symmetry; by default whichever fits best."""
     slack: NotNegative | None = None

@@ -53,7 +53,7 @@ def test_a_turret_is_gone_only_in_its_variant(maps):
     )
     assert set(space.nodes) - set(space.variant("fallen").nodes) == {"turret"}
     standing, fallen = space.check_all(["gank_paths"])
-    assert standing.gap > 0
+    assert standing.values["red"] > standing.values["blue"]
     assert (fallen.variant, fallen.status) == ("fallen", "skipped")
 
 
