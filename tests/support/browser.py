@@ -1,5 +1,6 @@
-"""Drives the report and the editor in Chromium."""
+"""Drives the report and the editor in Chromium, or on request in Firefox."""
 
+import os
 import shutil
 import threading
 from contextlib import contextmanager
@@ -52,6 +53,22 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         browser.close()
+
+
+@contextmanager
+def firefox():
+    """A stock Firefox, over WebDriver BiDi. Playwright 1.57 drives ESR 153; 1.66 cannot."""
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        program = shutil.which("firefox-esr") or shutil.which("firefox")
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        yield browser
+        browser.close()
+
+
+def chosen_browser():
+    """Chromium, unless GAMESPACE_BROWSER is firefox."""
+    return {"chromium": chromium, "firefox": firefox}[os.getenv("GAMESPACE_BROWSER", "chromium")]()
 
 
 @contextmanager

@@ -73,10 +73,7 @@ def _opening(comparison: Comparison) -> Data:
 
 def _verdict(outcome: DiffOutcome, comparison: Comparison) -> Data:
     lead = leading(outcome, comparison.new.case)
-    tables = [
-        {"title": one.title, "rows": [one.header, *one.rows], "is_open": one.title != "Checks"}
-        for one in wording.sections(comparison, whole=True)
-    ]
+    tables = [*map(_table, wording.sections(comparison, whole=True))]
     return {
         "status": "pass" if outcome.passed else "fail",
         "headline": outcome.verdict.removeprefix("is ").capitalize(),
@@ -86,3 +83,10 @@ def _verdict(outcome: DiffOutcome, comparison: Comparison) -> Data:
         "tables": lead["tables"] + tables,
         "notes": lead["notes"],
     }
+
+
+def _table(section: wording.Section) -> Data:
+    """That of the checks starts folded, since the causes have told what matters in it."""
+    is_checks = section.title == "Checks"
+    title = "Checks, before and after" if is_checks else section.title
+    return {"title": title, "rows": [section.header, *section.rows], "is_open": not is_checks}

@@ -99,7 +99,7 @@ def _place(cause: Cause, whole: Case) -> Data | None:
         return None
     case = in_case(whole, case_of(cause.result, whole))
     [centre] = case.map.to_positions([cause.finding.at])
-    return PageEncoder(case).ring(Ring(centre, label="here", is_fault=True, key="this cause"))
+    return PageEncoder(case).ring(Ring(centre, label="here", is_fault=True))
 
 
 def _check(result: Result) -> Data:

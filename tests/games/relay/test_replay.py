@@ -1,10 +1,10 @@
-"""The replay, opened from disk in Chromium."""
+"""The replay, opened from disk in a browser."""
 
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.support.browser import Tab, chromium, two_storeys
+from tests.support.browser import Tab, chosen_browser, two_storeys
 from tests.support.commands import refusal, run
 from tests.support.maps import base, node
 from tests.support.relay import GARDEN, grown
@@ -12,7 +12,7 @@ from tests.support.relay import GARDEN, grown
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as opened:
+    with chosen_browser() as opened:
         yield opened
 
 

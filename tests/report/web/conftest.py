@@ -1,13 +1,13 @@
 import pytest
 
 from gamespace.report.files import MARK
-from tests.support.browser import Tab, chromium
+from tests.support.browser import Tab, chosen_browser
 from tests.support.commands import run
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with chosen_browser() as browser:
         yield browser
 
 

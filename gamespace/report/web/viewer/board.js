@@ -2,7 +2,7 @@
 
 const PANES = ["image", "floor", "shading", "walls", "lines", "handles", "labels"];
 const MOST_NAMES = 15; // the lesser nodes are named once zoomed in
-const FAULT_ZOOM = [0.6, 1.8]; // beyond the whole map's: the least that is worth it, and the most
+const FAULT_ZOOM = [0.5, 1.2]; // beyond the whole map's: the least that is worth it, and the most
 const FAULT_PADDING = 56; // pixels, which leave room for labels
 const ARROW_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
@@ -67,7 +67,7 @@ class Board {
     const nodes = layer.named.flatMap((name) => this.markers.get(name)?.node ?? []);
     const all = [...layer.rings, ...layer.lines];
     const faults = all.filter(({ fault }) => fault);
-    const shapes = layer.place ? [layer.place] : faults.length ? faults : all;
+    const shapes = layer.place ? [layer.place] : [...faults, ...all];
     const spots = [...nodes, ...shapes.flatMap(spotsOf)];
     const storey = (layer.place ?? spots[0])?.storey ?? this.storey;
     if (storey !== this.storey) this.setStorey(storey);

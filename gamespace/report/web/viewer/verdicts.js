@@ -6,6 +6,7 @@ const STATUSES = {
   pass: { words: "passed", path: "M6 10.5l3 3 5-6.5" },
 };
 const FIGURE = /^(-?\d[\d.e+-]*( ?[a-z%/]+)?|-|no way|)$/;
+const LONGEST_UNBROKEN = 14; // letters of a name in a table
 const MOST_CAUSES = 6; // the smaller ones are folded
 
 const withStatus = (checks, status) => checks.filter((one) => one.status === status);
@@ -131,7 +132,10 @@ class VerdictList {
 }
 
 /** Lets a long name go on to the next line after an underscore or a slash. */
-const breakable = (text) => text.split(/(?<=[_/])(?=\D{2})/).map((part, at) => [at > 0 && h("wbr"), part]);
+function breakable(text) {
+  const parts = (word) => (word.length > LONGEST_UNBROKEN ? word.split(/(?<=[_/])/) : [word]);
+  return text.split(/(?<= )/).map((word) => parts(word).map((part, at) => [at > 0 && h("wbr"), part]));
+}
 
 function figures([header, ...rows]) {
   const isFigures = header.map((_, at) => at > 0 && rows.every((row) => FIGURE.test(row[at])));
