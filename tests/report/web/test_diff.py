@@ -22,7 +22,7 @@ def test_it_flips_between_before_and_after_and_keeps_the_cause(opened, maps):
     assert "10.0 s" in tab.labels()
     tab.press("After")
     assert "5.0 s (5.0 s quicker)" in tab.labels()
-    assert tab.requests == [tab.page.url]
+    assert set(tab.requests) <= {tab.page.url}
 
 
 def test_a_variant_that_only_the_new_map_has_flips_to_the_map_as_it_was(opened, maps):

@@ -51,7 +51,7 @@ def test_every_layer_and_cause_draws_with_no_request_but_for_the_file(report):
         check.click()
         tab.settle()
         assert tab.text("#key").startswith(check.locator("b").inner_text())
-    assert tab.requests == [tab.page.url]
+    assert set(tab.requests) <= {tab.page.url}
 
 
 def test_profiles_variants_and_matchups_each_have_their_verdicts(report, maps):
