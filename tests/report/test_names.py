@@ -43,4 +43,5 @@ def test_no_name_is_a_formula_in_csv(odd):
 def test_names_stay_text_in_a_picture(odd):
     assert run("report", odd, "-o", odd / "odd.svg").exit_code == 0
     texts = [text.text for text in ElementTree.parse(odd / "odd.svg").findall(".//{*}text")]
-    assert not missing(texts, [*ODD_NAMES, TITLE, f"{TEAM} base"])
+    assert not missing(texts, [*ODD_NAMES, f"{TEAM}'s base"])
+    assert any(text.startswith(f"{TITLE} is ") for text in texts)
