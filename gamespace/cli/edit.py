@@ -40,14 +40,17 @@ def edit(
             import_plugins(plugins)
             session = Session(path)
         server = Server(session, port)
-        # However the editor is ended, even by closing its terminal, unsaved work is kept.
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             with suppress(AttributeError):
                 signal.signal(getattr(signal, name), lambda *_: server.stop())
         warn(f"Editing {session.draft.path}. Press Ctrl+C here when you are done.")
+        for copy in session.recovery.left:
+            warn(f"{copy} holds unsaved changes. The page offers to restore them.", "yellow")
         typer.echo(server.address)
         if browser:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.run()
         if session.draft.is_changed:
-            warn(f"Your unsaved changes are in {session.keep_copy()}", "yellow")
+            session.recovery.keep(session.draft)
+            offered = "The next gamespace edit offers to restore them."
+            warn(f"Your unsaved changes are in {session.recovery.copy}. {offered}", "yellow")

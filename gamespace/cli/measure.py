@@ -56,13 +56,15 @@ def route(
         with working():
             case = open_map(path, plugins=plugins, variant=variant, movement=movement)
             a, b = (_place(typed, case.nodes) for typed in (start, goal))
+            team = team or queries.walking_team(case, a, b)
             found = queries.route(case, a, b, team, avoid=avoid or ())
+            why = None if found else queries.why_no_way(case, a, b, team)
             notes = case.notes
         show_notes(notes)
         if output is Format.json:
             print_data(data.route_json(found, team, case.movement))
         else:
-            show(terminal.route(case, found, start, goal))
+            show(terminal.route(case, found, start, goal, team, why))
 
 
 def distances(

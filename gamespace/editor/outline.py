@@ -1,32 +1,79 @@
 """What can be edited, read straight from the draft, so that an invalid map can still be mended."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
+from gamespace.mapfile.edit import value_at
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import BASE, NodeEntry, standard_tags
+from gamespace.mapfile.variants import changed
 from gamespace.report.looks import teams_of
 from gamespace.report.web.encoder import Data
 from gamespace.report.web.scene import teams
+from gamespace.sources.image import ImageTable
 from gamespace.sources.spatial.models import AXES
 
 _FIGURES = ("value", "importance", "radius", "respawn", "claim_time")
 
 
-def outline(document: Document, tables: Data, imported: Data) -> Data:
-    """The draft's nodes, links, areas and colours, as the page draws and lists them.
+def outline(document: Document, tables: Data) -> Data:
+    """The draft's nodes, links, areas, profiles and colours, as the page draws and lists them.
 
-    `document` is the last valid map, and `imported` has the nodes that come from other files.
-    An entry without a readable position is left out.
+    `document` is the last valid map. An entry without a readable position is left out.
     """
-    file = document.file
+    file, placed = document.file, _placed(document, tables, None)
+    playing = [node["team"] for node in placed["nodes"] if node["team"] and BASE in node["tags"]]
+    others = [node["team"] for node in placed["nodes"] if node["team"]]
+    colours = _table(value_at(tables, ("source", "colors")))
+    return placed | {
+        "name": document.name,
+        "variants": [
+            {"name": name, **_placed(document, tables, name)} for name in document.variants
+        ],
+        "teams": teams([*playing, *others, *teams_of(file)]),
+        "profiles": [
+            profile.model_dump(include={"speed", "radius", "height"})
+            | _figures(value_at(tables, ("movement", name)), ("speed", "radius", "height"))
+            | {"name": name}
+            for name, profile in file.profiles.items()
+        ],
+        "surfaces": list(file.all_surfaces),
+        "colours": [[colour, str(surface)] for colour, surface in colours.items()],
+        "is_image": isinstance(file.source, ImageTable),
+        "is_flat": file.source.is_flat,
+    }
+
+
+def plan_axes(document: Document, point: list[float]) -> list[int]:
+    """Which of a point's numbers are its x and y when the map is seen from above."""
+    return [0, 1] if len(point) == 2 else list(AXES[document.file.source.up_axis][:2])
+
+
+def _placed(whole: Document, own_tables: Data, variant: str | None) -> Data:
+    """The nodes, links and areas of the map, or of one of its variants."""
+    document = whole if variant is None else whole.variants[variant]
+    changes = _changes(own_tables, variant)
+    tables = changed(own_tables, changes)
 
     def from_above(point: Any) -> list[float] | None:
         if not (isinstance(point, list) and len(point) in (2, 3) and all(map(_is_figure, point))):
             return None
-        return point if len(point) == 2 else [point[axis] for axis in AXES[file.source.up_axis][:2]]
+        return [point[axis] for axis in plan_axes(document, point)]
 
-    typed = _table(tables.get("nodes"))
+    def end(typed: Any) -> Any:
+        return nodes.get(typed, {}).get("xy") if isinstance(typed, str) else from_above(typed)
+
+    def listed(of: str) -> Iterator[tuple[Data, Data]]:
+        """Each entry of a list, after the key that finds it. A variant's own come last."""
+        entries = _list(tables.get(of))
+        inherited = len(entries) - len(_list(changes.get(of)))
+        for at, entry in enumerate(entries):
+            index, owner = (at, None) if at < inherited else (at - inherited, variant)
+            yield {"of": of, "index": index, "variant": owner}, _table(entry)
+
+    typed, varied = _table(tables.get("nodes")), _table(changes.get("nodes"))
+    imported = _imported(document, changed(whole.own_tables, _changes(whole.own_tables, variant)))
     entries = {
         name: imported.get(name, {}) | _table(typed.get(name))
         for name in imported | typed
@@ -34,60 +81,69 @@ def outline(document: Document, tables: Data, imported: Data) -> Data:
     }
     nodes = {
         name: {"name": name, "xy": xy, "imported": name in imported, **_node(entry)}
+        | {"varied": list(_table(varied.get(name)))}
         for name, entry in entries.items()
         if (xy := from_above(entry.get("at")))
     }
-
-    def end(typed: Any) -> Any:
-        return nodes.get(typed, {}).get("xy") if isinstance(typed, str) else from_above(typed)
-
     links = [
-        {"index": at, "ends": ends, "one_way": link.get("one_way") is True}
-        | {"length": link["length"] if _is_figure(link.get("length")) else None}
-        for at, link in _listed(tables.get("links"))
+        {"key": key, "points": ends, **_link(link)}
+        for key, link in listed("links")
         if all(ends := [end(link.get("from")), end(link.get("to"))])
     ]
     areas = [
-        {"index": at, "corners": corners, "surface": str(area.get("surface"))}
-        for at, area in _listed(tables.get("areas"))
-        if isinstance(area.get("polygon"), list)
-        if all(corners := [*map(from_above, area["polygon"])])
+        {"key": key, "points": corners, "surface": str(area.get("surface"))}
+        for key, area in listed("areas")
+        if (corners := [*map(from_above, _list(area.get("polygon")))]) and all(corners)
     ]
-    playing = [node["team"] for node in nodes.values() if node["team"] and BASE in node["tags"]]
-    others = [node["team"] for node in nodes.values() if node["team"]]
-    colours = _table(_table(tables.get("source")).get("colors"))
+    return {"nodes": list(nodes.values()), "links": links, "areas": areas}
+
+
+def _changes(tables: Data, variant: str | None) -> Data:
+    return {} if variant is None else _table(value_at(tables, ("variants", variant)))
+
+
+def _imported(document: Document, tables: Data) -> Data:
+    """The nodes of a valid map that have keys from another file, given its own tables."""
+    typed = _table(tables.get("nodes"))
     return {
-        "name": document.name,
-        "nodes": list(nodes.values()),
-        "links": links,
-        "areas": areas,
-        "teams": teams([*playing, *others, *teams_of(file)]),
-        "varied": [[name, [*_table(one.get("nodes"))]] for name, one in file.variants.items()],
-        "surfaces": list(file.all_surfaces),
-        "colours": [[colour, str(surface)] for colour, surface in colours.items()],
+        name: node.model_dump(exclude_unset=True)
+        for name, node in document.file.nodes.items()
+        if node.model_fields_set - _table(typed.get(name)).keys()
     }
 
 
 def _node(entry: Data) -> Data:
     """A node's keys, with its team and tags as the reader would understand them."""
-    tags, team = entry.get("tags", []), entry.get("team")
-    tags = [str(tag) for tag in tags] if isinstance(tags, list) else [str(tags)]
+    team = entry.get("team")
     team = NodeEntry.team_or_none(team) if isinstance(team, str) else None
+    tags = standard_tags(_names(entry.get("tags", [])), team)
+    return {"at": entry["at"], "team": team, "tags": tags, **_figures(entry, _FIGURES)}
+
+
+def _link(entry: Data) -> Data:
     return {
-        "at": entry["at"],
-        "team": team,
-        "tags": standard_tags(tags, team),
-        **{key: entry[key] for key in _FIGURES if _is_figure(entry.get(key))},
+        "one_way": entry.get("one_way") is True,
+        "teams": _names(entry.get("teams", [])),
+        "joins_a_node": any(isinstance(entry[end], str) for end in ("from", "to")),
+        **_figures(entry, ("length",)),
     }
+
+
+def _figures(entry: Any, keys: tuple[str, ...]) -> Data:
+    return {key: entry[key] for key in keys if _is_figure(_table(entry).get(key))}
 
 
 def _is_figure(value: Any) -> bool:
     return isinstance(value, int | float) and math.isfinite(value)
 
 
+def _names(value: Any) -> list[str]:
+    return [str(name) for name in value] if isinstance(value, list) else [str(value)]
+
+
 def _table(value: Any) -> Data:
     return value if isinstance(value, dict) else {}
 
 
-def _listed(value: Any) -> list[tuple[int, Data]]:
-    return list(enumerate(map(_table, value))) if isinstance(value, list) else []
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []

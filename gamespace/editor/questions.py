@@ -25,6 +25,11 @@ from gamespace.report.web.verdict import glance, verdict
 _MEASURED = LineStyle(width=4)
 
 
+def outcome_of(case: Case) -> Outcome:
+    """What checking the whole map comes to, given a case that is no variant."""
+    return Case.of(case.map).cached(Outcome.even_if_unfinished)
+
+
 class Question(BaseModel, ABC, extra="forbid"):
     """Something that the page asks. Its fields are the arguments that the page sends."""
 
@@ -39,8 +44,7 @@ class Verdicts(Question):
     """The whole map's verdict. It is asked of a case that is no variant."""
 
     def answer(self, case: Case) -> Data:
-        whole = Case.of(case.map)
-        return verdict(whole.cached(Outcome.even_if_unfinished), whole)
+        return verdict(outcome_of(case), Case.of(case.map))
 
 
 class Glance(Question):
@@ -68,6 +72,16 @@ class Scene(Question):
         return found
 
 
+class Frame(Question):
+    """Where the map's image lies, in map units, or None if it has none."""
+
+    needs_only_floor = True
+
+    def answer(self, case: Case) -> Data | None:
+        minimap = case.map.file.source.minimap(case.map.path)
+        return minimap.bounds.model_dump() if minimap else None
+
+
 class Layer(Question):
     """One layer to draw over the floor."""
 
@@ -92,30 +106,32 @@ class Walk(Question):
     """The shortest walk between two places, each a click or a node's name."""
 
     ends: tuple[Click | str, Click | str]
-    team: str | None
+    team: str | None  # by default that of a base at an end
 
     def answer(self, case: Case) -> Data:
-        agent = case.agent(self.team)
         wheres = [end if isinstance(end, str) else clicks.point(case, end) for end in self.ends]
+        team = self.team or queries.walking_team(case, *wheres)
+        agent = case.agent(team)
         try:
             places = queries.places(case, wheres, agent)
         except MapError as error:
             return {"words": "No way", "detail": error.problems[0]}
         walk = agent.pathfinder.walk(places[0], places[1]) if places.found.all() else None
         if walk is None:
-            return {"words": "No way", "detail": "no walk joins these places"}
+            why = queries.why_no_way(case, wheres[0], wheres[1], team)
+            return {"words": "No way", "detail": why or "no walk joins these places"}
         units, is_timed = f"{number(walk.length)} units", bool(case.profile.movement.speed)
         words = str(case.travel(walk.length)) if is_timed else units
-        line = Line(walk.draped(agent.mesh).places.positions, self.team, words)
-        return {"words": words, "detail": units * is_timed} | layers.encoded(
-            case, Drawing([line]), _MEASURED
-        )
+        line = Line(walk.draped(agent.mesh).places.positions, team, words)
+        detail = ", ".join(filter(None, [units * is_timed, team and f"for {team}"]))
+        return {"words": words, "detail": detail} | layers.encoded(case, Drawing([line]), _MEASURED)
 
 
 QUESTIONS: dict[str, type[Question]] = {
     "verdicts": Verdicts,
     "glance": Glance,
     "scene": Scene,
+    "frame": Frame,
     "layer": Layer,
     "cause": Cause,
     "walk": Walk,

@@ -24,7 +24,10 @@ from gamespace.report.web.document import document
 from gamespace.report.web.encoder import Data
 
 # The scripts share one scope with the viewer's, in this order.
-_SCRIPTS = ("server", "forms", "inspector", "tools", "chrome", "input", "editor")
+_SCRIPTS = (
+    *("server", "forms", "inspector", "scale", "tools", "handles", "image"),
+    *("chrome", "remedies", "input", "editor"),
+)
 _CLIENT = ("editor.css", *(f"{name}.js" for name in _SCRIPTS))
 
 
@@ -59,6 +62,7 @@ class Server:
             Route("/", self._page),
             Route("/image", self._image),
             Route("/state", lambda _: JSONResponse(session.state())),
+            Route("/behind", lambda _: JSONResponse(session.is_behind())),
             Route("/doing", lambda _: JSONResponse(session.worker.doing)),
             *(
                 Route(f"/do/{name}", partial(_answer, self._do, name), methods=["POST"])
@@ -86,8 +90,7 @@ class Server:
 
     def _page(self, _: Request) -> Response:
         latest = self.session.worker.latest.map.document
-        minimap = latest.file.source.minimap(latest.path)
-        data = {"state": self.session.state(), "image": minimap and minimap.bounds.model_dump()}
+        data = {"state": self.session.state()}
         own = [Path(__file__).parent / "client" / name for name in _CLIENT]
         return HTMLResponse(document(latest.name, data, own, is_served=True))
 
@@ -99,7 +102,7 @@ class Server:
 
     def _do(self, name: str, call: _Call) -> object:
         action = partial(ACTIONS[name], self.session, **call.arguments)
-        return self.session.change(call.revision, action)
+        return self.session.change(call.revision, action, call.case.variant)
 
     def _ask(self, name: str, call: _Call) -> object:
         question = QUESTIONS[name].model_validate(call.arguments)

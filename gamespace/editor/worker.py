@@ -36,18 +36,21 @@ class AnalysisWorker:
     def __init__(self, path: Path, tables: Data) -> None:
         """Raises MapError if the map has no floor to show."""
         self._path, self._lock = path, threading.Lock()
-        self._wanted: tuple[int, Data] = (0, tables)
-        self._tables: Data | None = None
+        self._wanted: tuple[int, Data, MapError | None] = (0, tables, None)
+        self._built: int | None = None  # the revision that `latest` and `_error` are of
         self._error: MapError | None = None
         self.doing = ""  # the step in progress, for the page to show
         self.latest: Case  # the latest map that could be built, if need be without its nodes
-        self._catch_up(tables)
+        self._catch_up(0, tables)
         if self._error and not hasattr(self, "latest"):
             raise self._error
 
-    def put(self, revision: int, tables: Data) -> None:
-        """Announces a new draft. Nothing is built until a question is asked."""
-        self._wanted = (revision, tables)
+    def put(self, revision: int, tables: Data, error: MapError | None = None) -> None:
+        """Announces a new draft, or new files under it. Nothing is built until a question is asked.
+
+        With an `error`, the draft counts as invalid whatever it holds.
+        """
+        self._wanted = (revision, tables, error)
 
     def ask(
         self,
@@ -74,12 +77,12 @@ class AnalysisWorker:
             self.doing = remark = "Compiling, on this first run only"
 
         with self._lock, progress.listening(note_progress), on_first_compile(say_compiling):
-            tables = self._wanted[1]
+            _, tables, error = self._wanted
             note_progress("")
             try:
-                self._catch_up(tables)
-                if self._error:
-                    raise self._error
+                self._catch_up(revision, tables)
+                if error := error or self._error:
+                    raise error
                 return question(in_case(self.latest, case))
             except MapError:
                 note_progress("")
@@ -87,16 +90,16 @@ class AnalysisWorker:
                     raise
                 return question(self.latest)
 
-    def _catch_up(self, tables: Data) -> None:
+    def _catch_up(self, revision: int, tables: Data) -> None:
         """Builds the map of some tables, or else their floor alone, and keeps the error."""
-        if tables == self._tables:
+        if revision == self._built:
             return
-        self._tables = None  # in case this is cut short
+        self._built = None  # in case this is cut short
         error = self._build(tables)
         if error:
             # A node inside a wall is mended by dragging it, so the floor must still be seen.
             self._build({key: tables[key] for key in _FLOOR_KEYS if key in tables})
-        self._tables, self._error = tables, error
+        self._built, self._error = revision, error
 
     def _build(self, tables: dict[str, Any]) -> MapError | None:
         """Replaces `latest`, reusing its work, or returns the error that prevents it."""

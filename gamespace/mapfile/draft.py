@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import takewhile
@@ -12,12 +12,13 @@ from os import PathLike
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, InlineTable, Table
+from tomlkit.items import AoT, Array, InlineTable, Table
 
 from gamespace.errors import KeyPath, MapError, spelled
 from gamespace.mapfile import disk
 from gamespace.mapfile.edit import APPEND, Edit, Tables, value_at
 from gamespace.mapfile.read import file_at, read_tables
+from gamespace.mapfile.three_way import merge
 
 
 class Draft:
@@ -33,13 +34,21 @@ class Draft:
         self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
         text = self._on_disk.decode("utf-8-sig")
         self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
-        self.text = text.replace(self._newline, "\n")
+        self.text = self.saved_text = text.replace(self._newline, "\n")
         self._parsed: dict[str, tomlkit.TOMLDocument] = {}  # by its text; one at most
 
     @property
     def is_changed(self) -> bool:
         """Whether there is anything to save."""
         return self.content() != self._on_disk
+
+    @property
+    def is_changed_outside(self) -> bool:
+        """Whether something else has changed the file since it was read or saved."""
+        try:
+            return self.path.read_bytes() != self._on_disk
+        except OSError:
+            return True
 
     def content(self) -> bytes:
         """What `save` would write."""
@@ -61,6 +70,20 @@ class Draft:
                 self._append(edit.key[:-1], edit.new)
             else:
                 self._set(edit.key, edit.new)
+
+    def replay(self, before: str, after: str) -> list[KeyPath]:
+        """Makes the changes that turned one text into another, and keeps all that differs here.
+
+        Returns the keys that were changed in both ways. They stay as they are here.
+        """
+        if self.text == before:
+            self.text = after
+            return []
+        found = merge(tomllib.loads(before), tomllib.loads(after), self.tables())
+        for key_path, name in found.renames:
+            self.rename(key_path, name)
+        self.apply(*found.edits)
+        return found.conflicts
 
     def has(self, key_path: KeyPath) -> bool:
         """Whether the file itself has a key, and not only a CSV file or scene that it names."""
@@ -88,14 +111,13 @@ class Draft:
     def save(self) -> None:
         """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""
         content = self.content()
-        with disk.writing(self.path):
-            if not self.path.exists() or self.path.read_bytes() != self._on_disk:
-                problem = "was changed by something else since it was read, so it was not saved"
-                raise MapError(self.path, problem)
+        if self.is_changed_outside:
+            problem = "was changed by something else since it was read, so it was not saved"
+            raise MapError(self.path, problem)
         if not os.access(self.path, os.W_OK):
             raise MapError(self.path, "is read-only; make it writable, and save again")
         disk.write(self.path, content)
-        self._on_disk = content
+        self._on_disk, self.saved_text = content, self.text
 
     def _set(self, key_path: KeyPath, value: Any) -> None:
         """Gives a key a value. Tables on the way are made, in the style of their neighbours."""
@@ -116,6 +138,9 @@ class Draft:
                     self._set((*here, inner), item)
             for inner in old.keys() - value.keys():
                 self._remove((*here, inner))
+        elif isinstance(old, Array) and isinstance(value, list | tuple) and "\n" in old.as_string():
+            _rewrite(old, value)
+            self._adopt(document)
         elif isinstance(old, Mapping | AoT) and not isinstance(old, InlineTable):
             self._remove(here)
             self._set(here, value)
@@ -210,6 +235,21 @@ def _inline(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return tomlkit.value(f"[{', '.join(_inline(item).as_string() for item in value)}]")
     return tomlkit.item(value)
+
+
+def _rewrite(array: Array, items: Sequence[Any]) -> None:
+    """Changes only the items of a list that differ, so that its lines and comments stay."""
+    matcher = SequenceMatcher(None, [*map(repr, array.unwrap())], [*map(repr, items)], False)
+    for kind, start, end, first, last in reversed(matcher.get_opcodes()):
+        if kind == "equal":
+            continue
+        replaced = min(end - start, last - first)
+        for at in range(replaced):
+            array[start + at] = _inline(items[first + at])
+        for at in reversed(range(start + replaced, end)):
+            del array[at]
+        for at in range(replaced, last - first):
+            array.insert(start + at, _inline(items[first + at]))
 
 
 def _with_comments_in_place(before: str, after: str) -> str:

@@ -14,11 +14,12 @@ from gamespace.arrays import Floats
 from gamespace.errors import MapError
 from gamespace.graph.cells import NO_CELL
 from gamespace.graph.traffic import node_traffic
+from gamespace.mapfile.references import team_mentions
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case, several
 from gamespace.model.node import Node
 from gamespace.navmesh import Places, Walk
-from gamespace.phrases import coordinates
+from gamespace.phrases import coordinates, listed
 
 Where = str | Node | Sequence[float] | Floats
 """A node, its name, or a point in the designer's coordinates."""
@@ -100,6 +101,25 @@ def route(
     # An end that shares its cell goes by its own name.
     names = {int(cells.of_nodes[end]): end for end in (last, first) if end != NO_CELL}
     return as_route(case, found[1], [first, *(names.get(cell, cell) for cell in found[0]), last])
+
+
+def walking_team(case: Case, *ends: Where) -> str | None:
+    """Whose walk is meant if no team is named: that of the first end that is a base.
+
+    None if there is no such end, or if no gate or link is that team's own.
+    """
+    nodes = (case.node(end) for end in ends if isinstance(end, str | Node))
+    team = next((node.team for node in nodes if node.is_base), None)
+    return None if case.agent(team) is case.agent(None) else team
+
+
+def why_no_way(case: Case, a: Where, b: Where, team: str | None) -> str | None:
+    """Which teams have a way that `team` lacks, in words. None if gates and links are no cause."""
+    teams = dict.fromkeys(name for _, name in team_mentions(case.map.file))
+    able = [one for one in teams if distance(case, a, b, one) < math.inf]
+    if not able or distance(case, a, b, team) < math.inf:
+        return None
+    return f"it needs a gate or link that is open only to {listed(able)}"
 
 
 def route_across(

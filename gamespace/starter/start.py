@@ -51,6 +51,7 @@ def start(
         opened, lost = _with_roles(draft, *_open_without_lost(draft))
         case = Case.of(opened)
         _describe(draft, case)
+        _say_how_to_get_seconds(draft, case)
         _add_nodes(draft, case, lost)
         if with_nodes:
             _add_rooms(draft, case)
@@ -149,6 +150,16 @@ def _describe(draft: Draft, case: Case) -> None:
             "islands are. If players go there, add links."
         )
     draft.doubts += [f"{note[0].upper()}{note[1:]}." for note in case.map.level.notes]
+
+
+def _say_how_to_get_seconds(draft: Draft, case: Case) -> None:
+    if case.profile.movement.speed:
+        return
+    tool = "set the scale and a speed" if "image" in draft.tables["source"] else "set a speed"
+    draft.findings.append(
+        f"Walks are lengths for now. To get seconds, {tool} in gamespace edit (key S), or write "
+        f"speed, in map units a second, under [movement.{case.movement}]."
+    )
 
 
 def _add_nodes(draft: Draft, case: Case, lost: list[str]) -> None:

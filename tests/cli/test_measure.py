@@ -28,10 +28,18 @@ def test_a_point_may_be_negative(maps, typed):
     assert ": 50 units" in result.stdout
 
 
+@pytest.mark.parametrize("ends", [("east", "west"), ("east", "10,30"), ("10,30", "east")])
+def test_a_route_from_or_to_a_base_is_that_teams(maps, ends):
+    assert "80 units, for red" in run("route", duel(maps, **GATED), *ends).stdout
+
+
 def test_no_way_is_an_answer_not_an_error(maps):
     folder = duel(maps, **GATED)
     result = run("route", folder, "west", "east")
-    assert (result.exit_code, result.stdout) == (0, "No way from west to east.\n")
+    assert (result.exit_code, result.stdout) == (
+        0,
+        ("No way from west to east: it needs a gate or link that is open only to red.\n"),
+    )
     found = strict_json(run("route", folder, "west", "east", "--format", "json").stdout)
     assert (found["nodes"], found["length"], found["seconds"]) == ([], None, None)
     assert "80 units" in run("route", folder, "west", "east", "--team", "red").stdout

@@ -1,8 +1,5 @@
 """The editor, used with mouse and keyboard in Chromium."""
 
-import tomllib
-from contextlib import ExitStack
-
 import numpy as np
 import pytest
 import shapely
@@ -10,64 +7,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import gamespace
-from tests.support.browser import DECK, DECK_MAP, Tab, chromium, serving, two_storeys
+from tests.support.browser import DECK, DECK_MAP, two_storeys
 from tests.support.commands import TWO_ROOMS
-
-BARE = '# My first map\n[source]\nimage = "floor.png"  # two rooms\n'
-DUEL = (
-    BARE
-    + """
-[nodes]
-# The teams
-west = { at = [10, 30], team = "blue", tags = ["base"] }
-east = { at = [90, 30], team = "red", tags = ["base"] }
-gold = { at = [50, 30], value = 6 }  # in the corridor
-"""
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def opened(browser):
-    with ExitStack() as stack:
-
-        def opened(folder):
-            tab = Tab(browser, stack.enter_context(serving(folder)).address)
-            stack.callback(tab.page.context.close)
-            tab.file = folder / "gamespace.toml"
-            return tab
-
-        yield opened
-
-
-@pytest.fixture
-def editing(opened, maps):
-    """The editor on two rooms of 40 by 60, joined by a corridor from y = 25 to 35."""
-
-    def editing(text):
-        folder = maps.write(TWO_ROOMS)
-        (folder / "gamespace.toml").write_text(text)
-        tab = opened(folder)
-        tab.pin((0, 0, 100, 60))
-        return tab
-
-    return editing
-
-
-def saved(tab):
-    tab.keys("Control+s")
-    assert tab.text("#save") == "Saved"
-    return tomllib.loads(tab.file.read_text("utf-8"))
-
-
-def near(*point):
-    """A click lands within a pixel of the screen, which is under 0.3 of these maps' units."""
-    return pytest.approx(point, abs=0.35)
+from tests.support.editing import BARE, DUEL, near, saved
 
 
 def test_from_a_bare_image_to_a_fair_map_without_typing_a_coordinate(editing):
@@ -210,32 +152,6 @@ def test_quick_edits_end_in_the_verdict_of_the_last(editing):
         tab.page.keyboard.press(keys)
     tab.settle()
     assert (tab.status("resource_access"), tab.text("#save")) == ("pass", "Saved")
-
-
-def test_a_change_made_outside_is_not_overwritten_and_neither_version_is_lost(editing):
-    tab = editing(DUEL)
-    tab.drag((50, 30), (30, 30))
-    theirs = DUEL.replace("gold", "silver")
-    tab.file.write_text(theirs)
-    tab.press("Save")
-    assert "changed by something else" in tab.text("#message")
-    tab.press("Save a copy")
-    assert gamespace.load(tab.file.with_name("gamespace.unsaved.toml")).nodes["gold"].at == near(
-        30, 30
-    )
-    tab.press("Save")
-    tab.press("Load the file")
-    assert (tab.nodes()[-1], tab.file.read_text()) == ("silver", theirs)
-    tab.keys("Control+z")
-    assert tab.nodes()[-1] == "gold"
-
-
-def test_with_nothing_to_lose_the_page_follows_the_file(editing):
-    tab = editing(DUEL)
-    tab.file.write_text(DUEL.replace("[50, 30]", "[30, 30]"))
-    tab.page.evaluate("window.dispatchEvent(new Event('focus'))")
-    tab.settle()
-    assert (tab.status("resource_access"), tab.text("#save")) == ("fail", "Saved")
 
 
 def test_leaving_asks_first_only_if_work_is_unsaved(editing):

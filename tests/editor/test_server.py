@@ -15,13 +15,13 @@ from PIL import Image
 
 import gamespace
 from gamespace import progress
-from gamespace.editor.actions import ACTIONS
 from gamespace.editor.session import Session
 from gamespace.editor.worker import AnalysisWorker, Stale
 from gamespace.model.queries import distance
 from tests.support import tiled
 from tests.support.browser import serving
 from tests.support.commands import duel, environment, refusal
+from tests.support.editing import do
 from tests.support.scenes import Scene, patch
 
 MOVE = {"revision": 1, "arguments": {"name": "gold", "to": {"x": 30, "y": 30}}}
@@ -37,10 +37,6 @@ def call(address, path, body=None, *, query=None, **headers):
         answer = response.status, response.read()
     connection.close()
     return answer
-
-
-def do(editing, action, **arguments):
-    return editing.change(editing.revision, lambda: ACTIONS[action](editing, **arguments))
 
 
 def test_only_this_runs_page_is_answered(maps):
@@ -69,7 +65,7 @@ def test_no_file_is_served_and_no_call_can_name_one(maps):
         for path in ("/notes.txt", "/gamespace.toml", "/image/../notes.txt", "/do/__init__"):
             assert call(server.address, path)[0] == 404
         bad = [
-            ("set_entry", {"of": "source", "index": 0, "keys": {"image": "notes.txt"}}),
+            ("set_entry", {"entry": {"of": "source", "index": 0}, "keys": {"image": "notes.txt"}}),
             ("move_node", {"name": "gold", "to": {"x": "here", "y": 1}}),
             ("move_node", {"name": "gold"}),
         ]
@@ -189,7 +185,10 @@ def test_the_command_says_what_stops_it(maps):
         assert "is taken" in refusal("edit", duel(maps), "--port", port, "--no-browser")
 
 
-def test_ending_the_command_keeps_unsaved_work_beside_the_map(maps):
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_however_the_command_ends_unsaved_work_is_kept_beside_the_map(maps, ending):
+    if not hasattr(signal, ending):
+        pytest.skip(f"this system has no {ending}")
     folder = duel(maps)
     before = (folder / "gamespace.toml").read_bytes()
     command = [sys.executable, "-m", "gamespace", "edit", folder, "--no-browser"]
@@ -198,10 +197,12 @@ def test_ending_the_command_keeps_unsaved_work_beside_the_map(maps):
         try:
             assert call(process.stdout.readline().strip(), "/do/move_node", MOVE)[0] == 200
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(getattr(signal, ending))
         said = process.communicate()[1]
-    assert (process.returncode, "Traceback" in said) == (0, False)
-    assert "gamespace.unsaved.toml" in said
+    assert "Traceback" not in said
+    if ending == "SIGINT":
+        assert (process.returncode, "gamespace.unsaved.toml" in said) == (0, True)
+    assert Session(folder).state()["left"] == ["gamespace.unsaved.toml"]
     kept = tomllib.loads((folder / "gamespace.unsaved.toml").read_text())
     assert kept["nodes"]["gold"]["at"] == [30, 30]
     assert (folder / "gamespace.toml").read_bytes() == before

@@ -4,7 +4,7 @@ const SLOW = 700; // milliseconds of work, after which the page says what is bei
 
 function buildChrome(editor) {
   const button = (id, title, content, kind) => {
-    const onclick = () => editor.do(id);
+    const onclick = () => (id === "save" ? editor.do(id) : editor.step(id));
     return h("button", { type: "button", id, title, class: kind, onclick }, content);
   };
   byId("bar").append(
@@ -47,11 +47,24 @@ function drawTools(editor) {
   byId("map").classList.toggle("aiming", editor.tool !== editor.tools[0]);
 }
 
-function drawHistory({ state }) {
-  byId("undo").disabled = !state.can_undo;
+function drawHistory(editor) {
+  const { state } = editor;
+  byId("undo").disabled = !state.can_undo && !editor.isSketching();
   byId("redo").disabled = !state.can_redo;
   fill(byId("save"), state.unsaved ? "Save" : "Saved").classList.toggle("primary", state.unsaved);
   document.title = `${state.unsaved ? "• " : ""}${state.name}`;
+}
+
+/** Offers the newest work that an earlier run left unsaved. Unless it is discarded, it stays on the disk. */
+function offerLeftWork(editor) {
+  const [name] = editor.server.state.left;
+  const choose = (what) => () => editor.do(what, {}, { then: ({ said }) => said || offerLeftWork(editor) });
+  if (!name) return;
+  say(
+    `Changes from an earlier run were never saved. They are in ${name}.`,
+    action("Restore them", choose("restore"), "primary"),
+    action("Discard them", choose("discard"), "danger"),
+  );
 }
 
 /** Shows a message over the map until the next edit. With null, takes it away. */

@@ -13,31 +13,40 @@ class Editor {
       cause: ask("cause", "check"),
       place: (scene) => this.place(scene),
       failed: (error) => this.showInvalid(error),
+      actions: (failure) => this.remedies.draw(failure),
     });
     this.board = this.viewer.board;
     // Room for the tools and the panel, so that neither hides the whole map's view.
     this.board.margins = { paddingTopLeft: [56, 16], paddingBottomRight: [236, 16] };
     this.board.labels.covered = 236;
-    this.handles = L.layerGroup().addTo(this.board.map);
+    this.handles = new Handles(this);
+    this.image = new SourceImage(this);
+    this.remedies = new Remedies(this);
     this.sketch = L.layerGroup().addTo(this.board.map);
     this.tools = makeTools(this);
     buildChrome(this);
     listen(this);
     this.use(this.tools[0]);
     this.show({ floorFirst: true });
+    offerLeftWork(this);
   }
 
-  /** Sends an edit. The page is drawn again once no other is waiting. */
-  async do(name, given, { fromForm = false, then } = {}) {
+  /**
+   * Sends an edit. The page is drawn again once no other is waiting.
+   * `fromForm` is the selection whose form made the edit. That form is left as it is being typed in.
+   */
+  async do(name, given, { fromForm, then } = {}) {
     const isQuiet = name === "follow";
     if (!isQuiet) say(null);
     document.body.classList.add("sending");
     let isRefused = false;
     try {
-      const state = await this.server.do(name, given);
+      const { revision } = this.server.state;
+      const state = await this.server.do(name, given, this.viewer.case ?? {});
+      // After a change outside, the same index may be another entry's.
+      if (isQuiet && state.revision !== revision && this.selection?.entry) this.selection = null;
       then?.(state);
       if (state.said) say(state.said);
-      if (state.not_saved) this.offerWayOut(state.not_saved);
     } catch (error) {
       isRefused = true;
       const overtaken = "The map was changed in another window. This is its latest state.";
@@ -46,7 +55,7 @@ class Editor {
     this.floorChanged ||= !name.endsWith("_node");
     if (this.server.waiting) return;
     if (this.server.state.revision !== this.state.revision) {
-      this.show({ floorFirst: this.floorChanged, keepForm: fromForm && !isRefused });
+      this.show({ floorFirst: this.floorChanged, keepForm: fromForm === this.selection && !isRefused });
     } else {
       this.state = this.server.state;
       drawHistory(this);
@@ -56,20 +65,22 @@ class Editor {
     document.body.classList.remove("sending");
   }
 
-  offerWayOut(problem) {
-    say(
-      `${problem} You can keep your version as a copy, or load the file; Undo brings yours back.`,
-      action("Save a copy", () => this.do("keep_copy")),
-      action("Load the file", () => this.do("reload")),
-    );
+  /** Undoes or redoes. While a shape is being drawn, its last click is the last thing done. */
+  step(name) {
+    if (!this.isSketching()) this.do(name);
+    else if (name === "undo") this.setClicks(this.clicks.slice(0, -1));
+  }
+
+  isSketching() {
+    return this.clicks.length === 1 || (this.clicks.length > 1 && Boolean(this.tool.closes));
   }
 
   show({ floorFirst, keepForm }) {
     this.state = this.server.state;
     fill(byId("name"), this.state.name);
     drawHistory(this);
-    this.drawEditable(keepForm);
     this.viewer.setCases(this.state.cases);
+    this.drawEditable(keepForm);
     this.viewer.refresh({ floorFirst });
     this.tool.follow?.();
   }
@@ -87,7 +98,8 @@ class Editor {
     scene.nodes.forEach(({ name, storey }) => this.storeys.set(name, storey));
     this.board.setScene(scene);
     this.drawNodes();
-    this.drawHandles();
+    this.handles.draw();
+    this.image.draw();
   }
 
   /** The draft is no valid map. Its floor and nodes stay, so that it can be mended or undone. */
@@ -103,7 +115,7 @@ class Editor {
     viewer.drawKey();
     fill(byId("summary"), badge("fail"), h("b", {}, "The map cannot be checked"));
     const problems = (error.problems ?? [error.message]).map((problem) => h("p", {}, problem));
-    const undo = this.state.can_undo && action("Undo the last change", () => this.do("undo"));
+    const undo = this.state.can_undo && !this.state.is_unreadable && action("Undo the last change", () => this.do("undo"));
     fill(byId("verdicts"), h("div", { id: "problems", role: "alert" }, problems, undo));
     document.body.dataset.state = "invalid";
     return null;
@@ -114,7 +126,7 @@ class Editor {
     this.select(null);
     this.setClicks([]);
     drawTools(this);
-    this.showImage(Boolean(tool.showsImage));
+    this.image.draw();
     for (const marker of this.board.markers.values()) this.setDragging(marker);
   }
 
@@ -122,34 +134,30 @@ class Editor {
     marker.dragging[this.tools.indexOf(this.tool) < 2 ? "enable" : "disable"]();
   }
 
-  showImage(isShown) {
-    document.body.classList.toggle("picking", isShown);
-    if (!isShown || this.image) return;
-    const { left, top, right, bottom } = DATA.image;
-    const bounds = this.board.bounds([left, top, right, bottom]);
-    this.image = L.imageOverlay(address("/image"), bounds, { pane: "image" });
-    this.image.addTo(this.board.map);
-  }
-
-  /** `selection` is {node}, or {of, index} for a link or an area. */
+  /** `selection` is {node}, or {entry} with the key of a link or an area. */
   select(selection) {
     if (selection && this.tool !== this.tools[0]) this.use(this.tools[0]);
     this.selection = selection;
     this.drawEditable();
   }
 
+  /** The draft's nodes, links and areas, in the variant that is shown. */
+  shown() {
+    return this.state.variants.find(({ name }) => name === this.viewer.case?.variant) ?? this.state;
+  }
+
   selected() {
-    const { node, of, index } = this.selection ?? {};
-    if (of) return this.state[of].find((entry) => entry.index === index);
-    return this.state.nodes.find(({ name }) => name === node);
+    const { node, entry } = this.selection ?? {};
+    if (entry) return this.shown()[entry.of].find(({ key }) => same(key, entry));
+    return this.shown().nodes.find(({ name }) => name === node);
   }
 
   deleteSelected() {
     const { selection } = this;
-    if (!this.selected()) return;
+    if (!selection) return;
     this.select(null);
-    if (selection.of) this.do("delete_entry", selection);
-    else this.do("delete_node", { name: selection.node });
+    if (selection.entry) this.do("delete_entry", selection);
+    else this.do("delete_node", () => ({ name: selection.node }));
   }
 
   clickAt(latLng, node) {
@@ -161,22 +169,19 @@ class Editor {
     this.clicks = clicks;
     this.tool.walk = null;
     this.drawSketch();
+    drawHistory(this);
   }
 
   drawEditable(keepForm = false) {
     if (!same(this.board.teams.list, this.state.teams)) this.board.teams.set(this.state.teams);
     this.drawNodes();
-    this.drawHandles();
+    this.handles.draw();
     if (!keepForm) this.drawPanel();
   }
 
-  /** The draft's nodes, which need not wait for the server, but for those that a variant changes. */
+  /** The draft's nodes, which need not wait for the analysis. */
   drawNodes() {
-    const varied = new Map(this.state.varied).get(this.viewer.case?.variant) ?? [];
-    const nodes = [
-      ...this.state.nodes.filter(({ name }) => !varied.includes(name)),
-      ...(this.board.scene?.nodes ?? []).filter(({ name }) => varied.includes(name)),
-    ];
+    const { nodes } = this.shown();
     this.board.selected = this.selection?.node;
     this.board.setNodes(nodes.map((node) => ({ ...node, storey: this.storeys.get(node.name) })));
   }
@@ -185,22 +190,6 @@ class Editor {
     const parts = this.tool.panel();
     refill(byId("panel"), this.tool !== this.tools[0] && h("h3", {}, this.tool.title), parts);
     byId("panel").hidden = !parts;
-  }
-
-  /** The outlines by which areas and links are selected. */
-  drawHandles() {
-    this.handles.clearLayers();
-    if (!this.board.scene || this.tool.showsImage) return;
-    const interactive = this.tool === this.tools[0];
-    const add = (of, shape, points, { index }) => {
-      const chosen = same(this.selection, { of, index }) ? " selected" : "";
-      const style = { pane: "handles", className: `handle ${of}${chosen}`, interactive };
-      shape(points.map((xy) => this.board.toLatLng(xy)), { ...style, bubblingMouseEvents: false })
-        .on("click", () => this.select({ of, index }))
-        .addTo(this.handles);
-    };
-    this.state.areas.forEach((area) => add("areas", L.polygon, area.corners, area));
-    this.state.links.forEach((link) => add("links", L.polyline, link.ends, link));
   }
 
   /** The clicks so far, joined up to the pointer, or the walk between them. */

@@ -10,11 +10,26 @@ function textField(label, value, onChange, more = {}) {
   return h("label", { class: "field" }, h("span", {}, label), input);
 }
 
-/** An empty field gives null. */
-function numberField(label, value, onChange, placeholder) {
-  const changed = (text) => onChange(text === "" ? null : Number(text));
-  return textField(label, value, changed, { type: "number", min: 0, step: "any", placeholder });
+/** A figure as it is typed anywhere: 2.5 or 2,5. NaN if it is none, or if it could be two. */
+function figureOf(text) {
+  const mayBeThousands = /^[1-9]\d{0,2},\d{3}$/.test(text);
+  return /^(\d+[.,]?\d*|[.,]\d+)$/.test(text) && !mayBeThousands ? Number(text.replace(",", ".")) : NaN;
 }
+
+/** An empty field gives null. It is a text field, since a browser's own would drop a comma. */
+function numberField(label, value, onChange, placeholder) {
+  const changed = (text) => {
+    const figure = text === "" ? null : figureOf(text);
+    field.querySelector("input").ariaInvalid = Number.isNaN(figure);
+    if (!Number.isNaN(figure)) onChange(figure);
+    else say(`${label} was not changed: "${text}" is not a plain number of 0 or more, such as 2.5 or 1500.`);
+  };
+  const field = textField(label, value, changed, { inputmode: "decimal", placeholder });
+  return field;
+}
+
+/** The names in a text such as "blue, red". */
+const namesIn = (text) => text.split(",").map((name) => name.trim()).filter(Boolean);
 
 function tickBox(label, checked, onChange) {
   const input = h("input", { type: "checkbox", checked, onchange: () => onChange(input.checked) });

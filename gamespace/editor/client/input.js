@@ -1,5 +1,7 @@
 // What the mouse and the keyboard do.
 
+const WATCH = 1000; // milliseconds between looks at the map's files
+
 function listen(editor) {
   const { board } = editor;
   const { map } = board;
@@ -7,7 +9,15 @@ function listen(editor) {
   map.on("click", ({ latlng }) => board.scene && editor.tool.click(editor.clickAt(latlng)));
   map.on("mousemove", ({ latlng }) => editor.clicks.length && !editor.tool.walk && editor.drawSketch(latlng));
   map.on("storey", () => editor.drawSketch());
-  map.on("case", () => editor.tool.follow?.());
+  map.on("case", () => {
+    editor.drawEditable();
+    editor.tool.follow?.();
+  });
+  // The sketch's clicks were in the old frame's units.
+  map.on("reframe", () => {
+    editor.setClicks([]);
+    editor.drawPanel();
+  });
   map.on("marker", ({ marker }) => {
     editor.setDragging(marker);
     const click = () => editor.tool.click(editor.clickAt(null, marker.node));
@@ -31,6 +41,10 @@ function listen(editor) {
     run();
   });
   window.addEventListener("focus", () => editor.do("follow"));
+  setInterval(async () => {
+    if (document.hidden || editor.server.waiting || editor.handles.isHeld) return;
+    if (await call("/behind").catch(() => false)) editor.do("follow");
+  }, WATCH);
   window.addEventListener("beforeunload", (event) => {
     if (editor.server.state.unsaved || editor.server.waiting) event.preventDefault();
   });
@@ -48,7 +62,7 @@ function shortcut(editor, { key = "", target, ctrlKey, metaKey, shiftKey, altKey
   if (isTyping || altKey) return null;
   if (ctrlKey || metaKey) {
     const step = { z: shiftKey ? "redo" : "undo", y: "redo" }[letter];
-    return step && (() => editor.do(step));
+    return step && (() => editor.step(step));
   }
   const { tool, tools, clicks } = editor;
   if (key === "Escape") return () => editor.use(clicks.length ? tool : tools[0]);

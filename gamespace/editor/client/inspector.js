@@ -3,16 +3,16 @@
 const MEANINGFUL_TAGS = ["base", "spawn", "objective", "front", "defense"];
 
 function nodeForm(editor, node) {
-  // The form outlasts its edits, and a rename may still be on its way.
-  let { name, tags, team } = node;
-  const edit = (what, parts) => editor.do(what, () => ({ name, ...parts }), { fromForm: true });
+  // The form outlasts its edits, and a rename may still be on its way when another node is selected.
+  const { selection } = editor;
+  let { tags, team } = node;
+  const edit = (what, parts, then) => editor.do(what, () => ({ name: selection.node, ...parts }), { fromForm: selection, then });
   const set = (keys) => edit("set_node", { keys });
-  const rename = async (to) => {
-    if (to === name) return;
-    const given = () => ({ name, to });
-    const renamed = (state) => (editor.selection = { node: (name = state.node) });
-    await editor.do("rename_node", given, { fromForm: true, then: renamed });
+  const renamed = (state) => {
+    if (editor.selection?.node === selection.node) editor.selection.node = state.node;
+    selection.node = state.node;
   };
+  const rename = (to) => to !== selection.node && edit("rename_node", { to }, renamed);
   const retag = (others) => set({ tags: (tags = others).length ? tags : null });
   const tick = (tag) =>
     tickBox(sentence(tag), tags.includes(tag), (isOn) => {
@@ -20,18 +20,19 @@ function nodeForm(editor, node) {
       if (!(isOn && tag === "base" && !team)) return retag(isOn ? [...others, tag] : others);
       // A base needs a team.
       const keys = { tags: [...others, tag], team: teamFor("base", editor.state) };
-      return editor.do("set_node", () => ({ name, keys }));
+      return editor.do("set_node", () => ({ name: selection.node, keys }));
     });
   const isOwn = (tag) => !MEANINGFUL_TAGS.includes(tag);
   const retype = (text) => {
-    const own = text.split(",").map((tag) => tag.trim());
-    retag([...tags.filter((tag) => !isOwn(tag)), ...own.filter(Boolean)]);
+    const typed = namesIn(text);
+    retag([...new Set([...tags.filter((tag) => !isOwn(tag) || typed.includes(tag)), ...typed])]);
   };
   const figure = (key, placeholder) =>
     numberField(titleOf(key), node[key], (value) => set({ [key]: value }), placeholder);
   return [
     h("h3", {}, "Node", h("span", {}, `[${node.at.join(", ")}]`)),
-    textField("Name", name, rename, { readonly: node.imported }),
+    variantHint(editor.viewer.case?.variant, node.varied),
+    textField("Name", node.name, rename, { readonly: node.imported }),
     h(
       "div",
       { class: "pair" },
@@ -46,19 +47,38 @@ function nodeForm(editor, node) {
   ];
 }
 
-function entryForm(editor, of, entry) {
-  const set = (keys) => editor.do("set_entry", { of, index: entry.index, keys }, { fromForm: true });
-  const fields = {
-    links: () => [
-      tickBox("One way", entry.one_way, (isOn) => set({ one_way: isOn || null })),
-      numberField("Length", entry.length, (length) => set({ length }), "the straight line"),
-    ],
-    areas: () =>
-      surfaceField("Surface", editor.state.surfaces, entry.surface, (surface) => set({ surface })),
+/** While a variant is shown, says where a node's changes go. */
+function variantHint(variant, varied) {
+  if (!variant) return null;
+  const keys = varied.map((key) => (key === "at" ? "place" : key)).join(", ");
+  return hint(keys ? `${variant} sets its ${keys}, so changes to that go there.` : `Changes go to the map itself, not only to ${variant}.`);
+}
+
+/** A link's fields. `onChange` gets the keys that change, in which null takes a key away. */
+function linkFields({ one_way, length, teams }, onChange) {
+  const setLength = (other) => {
+    teleport.querySelector("input").checked = other === 0;
+    field.querySelector("input").value = other ?? "";
+    onChange({ length: other });
   };
+  const teleport = tickBox("Teleport", length === 0, (isOn) => setLength(isOn ? 0 : null));
+  const field = numberField("Length", length, setLength, "the straight line");
+  const setTeams = (text) => onChange({ teams: namesIn(text).length ? namesIn(text) : null });
   return [
-    h("h3", {}, of === "links" ? "Link" : "Area", h("span", {}, `${of}[${entry.index}]`)),
-    fields[of](),
+    h("div", { class: "ticks" }, tickBox("One way", one_way, (isOn) => onChange({ one_way: isOn || null })), teleport),
+    field,
+    textField("Teams", teams?.join(", "), setTeams, { placeholder: "all" }),
+  ];
+}
+
+function entryForm(editor, entry) {
+  const { of, index, variant } = entry.key;
+  const { selection, state } = editor;
+  const set = (keys) => editor.do("set_entry", { entry: entry.key, keys }, { fromForm: selection });
+  return [
+    h("h3", {}, of === "links" ? "Link" : "Area", h("span", {}, `${of}[${index}]${variant ? ` of ${variant}` : ""}`)),
+    of === "links" ? linkFields(entry, set) : surfaceField("Surface", state.surfaces, entry.surface, (surface) => set({ surface })),
+    hint(of === "links" ? "Drag an end to another place or node." : "Drag a corner, a side or the middle. Double-click a corner to remove it."),
     action("Delete", () => editor.deleteSelected(), "danger"),
   ];
 }

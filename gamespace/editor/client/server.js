@@ -13,7 +13,7 @@ async function call(path, body) {
   const options = body && { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(address(path), options).catch(() => null);
   if (!response || response.status === 403) {
-    const problem = "The editor has stopped. Its terminal says where any unsaved changes are.";
+    const problem = "The editor has stopped. Start it again, and it offers any unsaved changes.";
     throw new Refusal({ problems: [problem] });
   }
   const answer = await response.json();
@@ -27,11 +27,11 @@ class Server {
   }
 
   /** Resolves to the new state. `given` may be a function, for what earlier edits can change. */
-  do(action, given = {}) {
+  do(action, given = {}, which = {}) {
     const send = async () => {
       try {
         const parts = typeof given === "function" ? given() : given;
-        this.state = await call(`/do/${action}`, { revision: this.state.revision, arguments: parts });
+        this.state = await call(`/do/${action}`, { revision: this.state.revision, case: which, arguments: parts });
         return this.state;
       } catch (error) {
         if (error.stale) this.state = await call("/state");

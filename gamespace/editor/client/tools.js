@@ -16,7 +16,7 @@ function makeTools(editor) {
       const { selection } = editor;
       const chosen = editor.selected();
       if (!chosen) return null;
-      return selection.of ? entryForm(editor, selection.of, chosen) : nodeForm(editor, chosen);
+      return selection.entry ? entryForm(editor, chosen) : nodeForm(editor, chosen);
     },
   };
 
@@ -85,15 +85,15 @@ function makeTools(editor) {
     title: "Draw links",
     key: "l",
     path: "M3 15a2 2 0 1 0 4 0 2 2 0 0 0-4 0zM13 5a2 2 0 1 0 4 0 2 2 0 0 0-4 0zM6.5 13.5l2.3-2.3M11.2 8.8l2.3-2.3",
-    oneWay: false,
+    keys: {},
     click(click) {
       const [first] = editor.clicks;
       editor.setClicks(first ? [] : [click]);
       if (!first || same(endOf(first), endOf(click))) return;
-      editor.do("add_link", { ends: [first, click].map(endOf), one_way: link.oneWay });
+      editor.do("add_link", { ends: [first, click].map(endOf), keys: { ...link.keys } });
     },
     panel: () => [
-      tickBox("One way", link.oneWay, (isOn) => (link.oneWay = isOn)),
+      linkFields(link.keys, (keys) => Object.assign(link.keys, keys)),
       hint("A ladder, drop or teleport. Click its start and its end: places or nodes."),
     ],
   };
@@ -145,7 +145,7 @@ function makeTools(editor) {
       editor.drawPanel();
     },
     panel() {
-      const teams = [[null, "anybody"], ...editor.state.teams.map(({ name }) => [name, name])];
+      const teams = [[null, "a base at an end"], ...editor.state.teams.map(({ name }) => [name, name])];
       const choose = (team) => {
         measure.team = team;
         measure.follow();
@@ -159,5 +159,5 @@ function makeTools(editor) {
     },
   };
 
-  return [select, place, wall, link, DATA.image && colours, measure].filter(Boolean);
+  return [select, place, wall, link, editor.state.is_image && colours, measure, scaleTool(editor)].filter(Boolean);
 }

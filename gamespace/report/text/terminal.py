@@ -121,13 +121,16 @@ def _verdict(result: Result) -> Iterator[Text]:
     yield from (Text(f"  {text}") for text in result.explanation(whole=True))
 
 
-def route(case: Case, found: Route, start: str, goal: str) -> Iterator[Text]:
+def route(
+    case: Case, found: Route, start: str, goal: str, team: str | None, why_none: str | None
+) -> Iterator[Text]:
+    whose = f", for {team}" if team else ""
     if not found:
-        yield Text(f"No way from {start} to {goal}.")
+        yield Text(f"No way from {start} to {goal}{whose}{f': {why_none}' if why_none else ''}.")
         return
     time = f", {case.travel(found.length)}" if case.profile.movement.speed else ""
     jumps = f", with {len(found.jumps)} link or hop" if found.jumps else ""
-    yield Text(f"{start} to {goal}: {number(found.length)} units{time}{jumps}", "bold")
+    yield Text(f"{start} to {goal}: {number(found.length)} units{time}{jumps}{whose}", "bold")
     yield from (Text(f"  {name}") for name in found.nodes)
 
 

@@ -84,6 +84,7 @@ def _cause(told: CauseText, whole: Case) -> Data:
         "message": told.message,
         "size": size_of(cause),
         "fails": told.checks,
+        "checks": cause.checks,
         "advice": cause.advice,
         "stressed": blamed(cause),
         "named": cause.nodes,

@@ -69,6 +69,7 @@ class VerdictList {
       { class: isChosen ? "cause chosen" : "cause" },
       head,
       cause.advice && h("p", { class: "advice" }, cause.advice),
+      isChosen && viewer.source.actions?.({ cause }),
       table?.length > 1 && figures(table),
     );
   }
@@ -124,6 +125,7 @@ class VerdictList {
     const more = isChosen && [
       advice && h("p", { class: "advice" }, advice),
       reason && h("p", { class: "advice" }, `Accepted: ${reason}`),
+      status === "fail" && viewer.source.actions?.({ check: id }),
       table.length > 1 && figures(table),
     ];
     const attributes = { "data-check": id, "data-status": status, class: isChosen && "chosen" };

@@ -1,5 +1,6 @@
 // Ties the verdict, the choices and the map together. The report and the editor each give it a
 // source: verdict(), scene(case), layer(case, name) and cause(case, check), all as promises.
+// It may have actions({cause} or {check}), which gives the controls to put on that card.
 
 // The layers come from gamespace/report/layers. Those that cover the floor are shown one at a time.
 const SHADINGS = DATA.layers.filter((layer) => layer.covers_floor);

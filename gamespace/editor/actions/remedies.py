@@ -1,0 +1,47 @@
+"""Deals with a failure: accepts it with a reason."""
+
+import math
+from collections.abc import Iterator
+
+from gamespace.checks.framework.result import Result
+from gamespace.editor.questions import outcome_of
+from gamespace.editor.session import Session
+from gamespace.errors import MapError
+from gamespace.mapfile.edit import APPEND, Edit
+from gamespace.report.web.cases import cases
+from gamespace.report.web.encoder import Data
+
+
+def accept(session: Session, checks: list[str], reason: str) -> None:
+    """Lets the failures of some checks stand, in every case, for as long as they do not grow."""
+    if not reason.strip():
+        raise MapError(session.draft.path, "Say why it is accepted. Every verdict will show that.")
+    outcome = session.worker.ask(session.revision, cases(session.document)[0], outcome_of)
+    failures = [one for one in outcome.results if one.id in checks and one.status == "fail"]
+    has_profiles = len(session.document.file.profiles) > 1
+    session.draft.apply(*_accepting(failures, reason.strip(), has_profiles))
+
+
+def _accepting(failures: list[Result], reason: str, has_profiles: bool) -> Iterator[Edit]:
+    """An entry for each failure, but none for a variant's that the map's own entry covers."""
+    of_the_map: list[tuple[str, Data]] = []
+    for failure in sorted(failures, key=lambda one: one.variant is not None):
+        entry = _bounds(failure) | ({"movement": [failure.movement]} if has_profiles else {})
+        if (failure.id, entry) not in of_the_map:
+            key = ("checks", failure.id, "accept", APPEND)
+            yield Edit(key, entry | {"reason": reason}, variant=failure.variant)
+        if failure.variant is None:
+            of_the_map.append((failure.id, entry))
+
+
+def _bounds(failure: Result) -> Data:
+    """The keys of an `accept` entry that covers a failure, and no more."""
+    seconds = failure.seconds
+    bounds = {
+        "gap": math.ceil(min(failure.gap or 0, 1) * 1000) / 1000,
+        "seconds": math.ceil(seconds * 10) / 10 if seconds and math.isfinite(seconds) else None,
+        "favours": None if failure.favours in failure.behind else failure.favours,
+        "nodes": failure.nodes or None,
+        "matchup": failure.matchup,
+    }
+    return {key: value for key, value in bounds.items() if value is not None}
