@@ -1,12 +1,15 @@
 """`gamespace suggest`: finds repairs, and may write the best one."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gamespace.cli.batch import check_ids
-from gamespace.console.maps import open_map
+from gamespace.console.maps import open_map, protect_sources
+from gamespace.console.output import OutputFile, output_option
 from gamespace.console.session import (
+    ForceOption,
     Format,
     FormatOption,
     MapArgument,
@@ -37,19 +40,26 @@ def suggest(
     ] = None,
     tries: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="How many changes to try; 1500 by default."),
+        typer.Option(min=1, metavar="N", help="How many changes to try; 20 by default."),
+    ] = None,
+    picture: Annotated[
+        Path | None, output_option("Draw the map before and after each repair, as .png or .svg.")
     ] = None,
     plugins: PluginOption = None,
     output: FormatOption = Format.text,
+    force: ForceOption = False,
 ) -> None:
-    """Find the smallest moves or changes of value that make failing checks pass."""
+    """Find the changes to nodes and walls that mend the causes of failing checks."""
     with guarded():
         from gamespace.mapfile.draft import Draft
         from gamespace.repair import search
         from gamespace.report.text import data, repairs
 
+        file = OutputFile.picture(picture, force=force)
         with working():
             case = open_map(path, plugins=plugins)
+            if file:
+                protect_sources(case, file.path)
             if write and case.map.path.suffix.lower() != ".toml":
                 raise MapError(
                     case.map.path,
@@ -58,14 +68,20 @@ def suggest(
             # Read before the search, so that a change made meanwhile is not overwritten.
             draft = Draft(case.map.path) if write else None
             advice = search.suggest(case, check_ids(only), pin or (), tries=tries or search.TRIES)
+            if file:
+                from gamespace.report.picture.repairs import repairs_picture
+
+                file.write(repairs_picture(case, advice, file.kind))
         if output is Format.json:
             print_data(data.dump(**repairs.data(advice)))
         else:
             cases = {result.case for result in advice.failing} | set(case.map.profiles)
             show(repairs.lines(advice, name_cases=len(cases) > 1))
+        if file:
+            file.announce()
         if draft and advice.repairs:
             edits = advice.repairs[0].edits
-            imported = [edit.name for edit in edits if not draft.has(edit.key)]
+            imported = [one.name for one in edits if case.map.document.origins[one.key]]
             draft.apply(*edits)
             draft.save()
             warn(f"Wrote the first repair to {case.map.path}")

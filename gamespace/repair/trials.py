@@ -1,100 +1,103 @@
-"""Tries edits on a map, within a budget, and says how near its checks then are to passing."""
+"""Tries steps on a copy of the map, and keeps them only if they help and harm no check."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gamespace.checks.framework import verdicts
-from gamespace.checks.framework.registry import Absolute, all_checks
+from gamespace.checks.framework.causes import Cause, causes_of
+from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.result import Result
-from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.framework.verdicts import run
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.progress import announce
-from gamespace.repair.candidates import Candidate
+from gamespace.repair.step import Step, joined
 
-_VERIFYING = 6  # tries that running all checks counts as
 _HARM = 0.005  # how much a failing check's gap may grow
+_PROGRESS = 0.9  # steps help if they leave at most this share of the excess
 
 
 @dataclass(frozen=True)
 class Repair:
-    """Edits that make some failing checks pass, and harm no other."""
+    """Steps that were verified by running every check again."""
 
-    candidates: list[Candidate]
+    steps: list[Step]
+    case: Case  # the map after them
+    results: list[Result]  # of all its checks
+    causes: list[Cause]  # that it mends
     mended: list[tuple[Result, Result]]  # each check that it makes pass, before and after
-    left: list[Result]  # those that still fail, and by no more than they did
 
     @property
     def edits(self) -> list[Edit]:
-        return [candidate.edit for candidate in self.candidates]
+        """To be made in this order."""
+        return [step.edit for step in self.steps]
 
     @property
-    def size(self) -> float:
-        """How much it changes. The longest move that is tried counts 1."""
-        return sum(candidate.size for candidate in self.candidates)
+    def words(self) -> str:
+        return "; ".join(map(str, self.steps))
 
+    @property
+    def left(self) -> list[Result]:
+        """The checks that still fail, and by no more than they did."""
+        return [result for result in self.results if result.status == "fail"]
 
-class OutOfTries(Exception):
-    """The search has used all the tries that it was allowed."""
+    @property
+    def before(self) -> Drawing:
+        """Marks what it changes, on the map as it is."""
+        return joined(step.before for step in self.steps)
+
+    @property
+    def after(self) -> Drawing:
+        """Marks the new places and outlines."""
+        return joined(step.after for step in self.steps)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether all that it mends is well within its tolerance."""
+        return all((new.gap or 0) <= (new.tolerance or 0) / 2 for _, new in self.mended)
 
 
 class Trials:
-    """Runs checks on edited copies of a map. Each run uses up some of `tries`."""
+    """Judges edited copies of a map by the failing checks among `only`, or by all that fail."""
 
-    def __init__(self, case: Case, tries: int) -> None:
-        self.case, self.tries = case, tries
-        self.before = verdicts.check_all(case)
-        self._reserve = 0  # the tries to keep for later
-        self._seen: dict[tuple[str, ...], list[Result] | None] = {}
+    def __init__(self, case: Case, only: Sequence[str]) -> None:
+        self.start = Repair([], case, verdicts.check_all(case), [], [])
+        self._only = only
+        self.causes = causes_of(self.failing(self.start))
 
-    def allow(self, tries: int) -> None:
-        """Starts on other target checks. Past so many tries, OutOfTries is raised."""
-        self._reserve, self._seen = self.tries - tries, {}
+    def failing(self, repair: Repair) -> list[Result]:
+        """The checks that are still to be mended."""
+        return [result for result in repair.left if result.id in self._only or not self._only]
 
-    def verified(self, candidates: list[Candidate]) -> Repair | None:
-        """Runs every check. Returns None if the edits harm one, or make the map invalid."""
-        self._spend(_VERIFYING)
+    def tried(self, made: Repair, steps: list[Step]) -> Repair | None:
+        """A repair with further steps, or None if they harm a check or do not help.
+
+        Only the failing checks are run at first, since most steps that are no good end there.
+        """
+        announce(f"Trying to {steps[0]}")
+        failing = self.failing(made)
         try:
-            after = verdicts.check_all(self._edited(candidates))
+            document = made.case.map.document.edited(step.edit for step in steps)
+            case = Case.of(Map.open(document, made.case.map))
+            again = [verdicts.run(case_of(case, old), old.id) for old in failing]
+            if excess_of(again) > _PROGRESS * excess_of(failing):
+                return None
+            results = verdicts.check_all(case)
         except MapError:
             return None
-        pairs = list(zip(self.before, after, strict=True))
+        pairs = list(zip(self.start.results, results, strict=True))
         if any(_is_harmed(old, new) for old, new in pairs):
             return None
+        left = {one.identity for new in results if new.status == "fail" for one in new.findings}
+        causes = [cause for cause in self.causes if cause.finding.identity not in left]
         mended = [(old, new) for old, new in pairs if old.status == "fail" and new.passed]
-        return Repair(candidates, mended, [new for _, new in pairs if new.status == "fail"])
+        return Repair([*made.steps, *steps], case, results, causes, mended)
 
-    def judged(self, candidates: list[Candidate], targets: list[Result]) -> list[Result] | None:
-        """The target checks after some edits, or None if those make the map invalid."""
-        key = tuple(str(candidate.edit) for candidate in candidates)
-        if key not in self._seen:
-            self._spend(1)
-            try:
-                case = self._edited(candidates)
-                # A moved base turns the lattice, which moves results by a hair and costs seconds.
-                case = Case.of(replace(case.map, fixed_lattice=self.case.map.lattice))
-                self._seen[key] = [
-                    run(case.variant(old.variant).using(old.movement, old.matchup), old.id)
-                    for old in targets
-                ]
-            except MapError:
-                self._seen[key] = None
-            announce(f"Trying to {' and '.join(key) or 'change nothing'}")
-        return self._seen[key]
 
-    def _edited(self, candidates: list[Candidate]) -> Case:
-        if not candidates:
-            return self.case
-        document = self.case.map.document.edited(candidate.edit for candidate in candidates)
-        return Case.of(Map.open(document, self.case.map))
-
-    def _spend(self, tries: int) -> None:
-        if self.tries - tries < self._reserve:
-            raise OutOfTries
-        self.tries -= tries
+def case_of(whole: Case, result: Result) -> Case:
+    """The variant, profile and matchup of a map that a result is about."""
+    return whole.variant(result.variant).using(result.movement, result.matchup)
 
 
 def excess_of(results: Sequence[Result]) -> float:
@@ -104,28 +107,10 @@ def excess_of(results: Sequence[Result]) -> float:
     0.5
     """
     return sum(
-        1.0 if result.gap is None else max(result.gap - (result.tolerance or 0), NOISE * 10)
+        1.0 if result.gap is None else max(result.gap - (result.tolerance or 0), _HARM)
         for result in results
         if not result.passed
     )
-
-
-def has_turned(near: Sequence[Result], far: Sequence[Result]) -> bool:
-    """Whether a check has gone from one team's favour to another's, past where it is even."""
-    return any(
-        not one.passed
-        and not other.passed
-        and not issubclass(all_checks()[one.id].settings, Absolute)
-        and _extremes(one) == _extremes(other)[::-1]
-        for one, other in zip(near, far, strict=True)
-        if one.values and other.values
-    )
-
-
-def _extremes(result: Result) -> tuple[str, str]:
-    """The teams with the least and the greatest value."""
-    ranked = sorted(result.values, key=result.values.__getitem__)
-    return ranked[0], ranked[-1]
 
 
 def _is_harmed(old: Result, new: Result) -> bool:
@@ -134,4 +119,5 @@ def _is_harmed(old: Result, new: Result) -> bool:
         return True
     if old.status == "fail" and new.status == "fail":
         return (new.gap or 0) > (old.gap or 0) + _HARM
-    return new.status == "fail"
+    # One that could not run before, as when nobody reached the gold, shows a fault that was there.
+    return new.status == "fail" and old.status != "skipped"

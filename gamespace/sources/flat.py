@@ -33,6 +33,7 @@ class FlatSource(Source):
     """A level with one storey, whose surfaces are polygons. An agent's radius erodes them."""
 
     dimensions = 2
+    areas_make_floor = True
 
     def __init__(self, document: Document, outlines: Outlines) -> None:
         super().__init__(document)

@@ -48,6 +48,8 @@ class Source(ABC):
     height_tolerance = 0.0  # how far apart in height two agents' navmeshes may have one floor
     has_storeys = False  # whether floor may lie over floor
     is_baked = False  # whether outlines come from voxels, and so may be off by the resolution
+    areas_make_floor = False  # whether an area can turn wall into floor, and hide what is behind it
+    tile_size: tuple[float, float] | None = None  # if the level is a grid of rectangular tiles
     x_points_left = False  # when the level is seen from above
     y_points_down = False
 

@@ -28,55 +28,42 @@ def best(folder, **options):
     return suggest(gamespace.load(folder).case, **options).repairs[0]
 
 
-def test_the_move_is_the_smallest_that_passes(maps):
-    # The gap is 1 - x / (100 - x), which is 0.03 at x = 49.24.
+def test_a_move_aims_at_even_and_not_at_the_tolerance(maps):
     repair = best(corridor(maps, {"gold": node(40, 5, value=1)}))
     (edit,), ((old, new),) = repair.edits, repair.mended
-    assert edit.key == ("nodes", "gold", "at")
-    assert 49.24 <= edit.new[0] <= 49.4
-    assert edit.words.startswith("move gold 9.3 units east, to [49.3, 5]")
-    assert (old.gap, new.gap) == approx((1 / 3, 1 - 49.3 / 50.7))
+    assert edit.words.startswith("move gold 10 units east, to [50, 5]")
+    assert (old.gap, new.gap) == approx((1 / 3, 0))
+    assert [cause.nodes for cause in repair.causes] == [["gold"]]
 
 
-def test_with_the_resource_pinned_a_base_moves(maps):
-    # Red must come within 40 / 0.97 = 41.24 of the gold.
-    (edit,) = best(corridor(maps, {"gold": node(40, 5, value=1)}), pinned=["gold"]).edits
-    assert edit.name == "red"
-    assert 81 <= edit.new[0] <= 81.24
-    assert "west" in edit.words
+def test_a_base_does_not_move_for_a_resource(maps):
+    case = gamespace.load(corridor(maps, {"gold": node(40, 5, value=1)})).case
+    assert not any(s.node for r in suggest(case, pinned=["gold"]).repairs for s in r.steps)
 
 
-def test_a_change_of_value_is_found(maps):
-    # With v on the right, blue has 1/20 + v/80 and red 1/80 + v/20: a gap of 0.03 at v = 1.052.
+def test_a_richer_resource_gets_its_counterparts_value(maps):
     mines = {"left": node(20, 5, value=1), "right": node(80, 5, value=1.2)}
-    advice = suggest(gamespace.load(corridor(maps, mines)).case, pinned=["left", "blue", "red"])
-    values = [e.new for repair in advice.repairs for e in repair.edits if e.key[-1] == "value"]
-    assert values == [1.05]
+    (edit,) = best(corridor(maps, mines), pinned=["left"]).edits
+    assert (edit.key, edit.new) == (("nodes", "right", "value"), 1)
 
 
 def test_two_faults_take_two_edits(maps):
-    # The nearest resources are 10 and 14 away, and the second nearest 24 and 32.
     places = {"a": 10, "b": 24, "c": 86, "d": 68}
     nodes = {name: node(x, 5, value=1) for name, x in places.items()}
-    folder = corridor(maps, nodes, only=["expansion_distance"])
-    repair = best(folder, pinned=["blue", "red"])
-    assert (len(repair.edits), repair.left) == (2, [])
-    # At the least, 14 x 0.9 - 10 = 2.6 and 32 x 0.9 - 24 = 4.8.
-    assert sorted(abs(e.new[0] - places[e.name]) for e in repair.edits) == approx(
-        [2.6, 4.8], abs=0.4
-    )
+    repair = best(corridor(maps, nodes, only=["expansion_distance"]), pinned=["a", "b"])
+    assert {edit.name: edit.new for edit in repair.edits} == {"c": [90, 5], "d": [76, 5]}
+    assert repair.left == []
 
 
 def test_a_repair_that_would_break_another_check_is_not_offered(maps):
     timing = {"from": "blue", "to": "gold", "seconds": [39, 41]}
     folder = corridor(maps, {"gold": node(40, 5, value=1)}, timings=[timing])
-    advice = suggest(gamespace.load(folder).case)
-    assert [edit.name for repair in advice.repairs for edit in repair.edits] == ["red"]
+    assert suggest(gamespace.load(folder).case).repairs == []
 
 
 def test_a_node_is_never_moved_into_a_wall(maps):
     folder = corridor(maps, {"gold": node(40, 2, value=1)}, areas=[box(45, 0, 55, 6)])
-    x, y = best(folder, pinned=["blue", "red"]).edits[0].new
+    x, y = best(folder).edits[0].new
     assert y >= 6 or not 45 < x < 55
 
 
@@ -87,9 +74,17 @@ def test_a_variant_is_repaired_too(maps):
     assert [old.variant for old, _ in best(folder).mended] == [None, "rich"]
 
 
-def test_the_walls_are_not_blamed_when_the_tries_ran_out(maps):
-    said = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), "--tries", 1).stdout
-    assert "ran out of tries" in said and "walls" not in said
+def test_a_fault_of_one_variant_is_mended_there(maps):
+    moved = {"late": {"nodes": {"gold": {"at": [40, 5]}}}}
+    (edit,) = best(corridor(maps, {"gold": node(50, 5, value=1)}, variants=moved)).edits
+    assert (edit.variant, edit.new) == ("late", [50, 5])
+
+
+def test_it_says_when_the_tries_ran_out(maps):
+    places = {"a": 10, "b": 24, "c": 86, "d": 68}
+    nodes = {name: node(x, 5, value=1) for name, x in places.items()}
+    folder = corridor(maps, nodes, only=["expansion_distance"])
+    assert "ran out of tries" in run("suggest", folder, "--tries", 1).stdout
 
 
 def test_it_says_so_when_everything_is_pinned_and_writes_nothing(maps):
@@ -113,7 +108,7 @@ def test_a_misspelt_name_is_an_error(maps, option):
 def test_json_gives_the_edits_and_the_gaps(maps):
     result = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), "--format", "json")
     repair = json.loads(result.stdout)["repairs"][0]
-    assert repair["edits"][0]["at"] == [49.3, 5]
+    assert repair["edits"][0]["at"] == [50, 5]
     assert repair["mended"][0]["before"] == approx(1 / 3)
 
 

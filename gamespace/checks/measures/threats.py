@@ -9,17 +9,21 @@ from gamespace.model.node import Node
 from gamespace.model.sight import AgentSight
 
 
-def threat_line(case: Case, base: Node, reach: float) -> Floats | None:
-    """The shortest line to a base from floor that a rival can get to and that is not safe."""
-    home = case.map.node_places[base.index]
-    seen = AgentSight(case.profile).seen(home, reach)
+def threats_to(case: Case, base: Node, reach: float) -> Floats:
+    """The positions that see a base, on floor that a rival can get to and that is not safe."""
+    seen = AgentSight(case.profile).seen(case.map.node_places[base.index], reach)
     walks, own = floor_walks(case, seen), case.teams.index(base.team or "")
     is_threat = np.isfinite(np.delete(walks, own, axis=0)).any(axis=0) & (
         first_by(walks, SAFE) != own
     )
-    if not is_threat.any():
+    return np.asarray(seen.positions[is_threat])
+
+
+def threat_line(case: Case, base: Node, reach: float) -> Floats | None:
+    """The shortest line to a base from one of those, if there is any."""
+    home, threats = case.map.node_places[base.index], threats_to(case, base, reach)
+    if not len(threats):
         return None
-    threats = seen.positions[is_threat]
     return np.array(
         [threats[np.linalg.norm(threats - home.positions, axis=1).argmin()], home.positions[0]]
     )

@@ -6,53 +6,80 @@ from typing import Any
 from rich.text import Text
 
 from gamespace.checks.framework.result import Result
-from gamespace.phrases import listed, percent
+from gamespace.phrases import counted, listed, percent
 from gamespace.repair.search import Advice
+from gamespace.repair.step import Step
+from gamespace.repair.trials import Repair
 
 
 def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
-    def name(result: Result) -> str:
-        return f"{result.id} ({result.case})" if name_cases else result.id
-
+    """The causes, and then each repair with what it mends."""
     if not advice.failing:
         yield Text("No check fails, so there is nothing to repair.", "green")
         return
-    yield Text(f"Failing: {listed(map(name, advice.failing), most=12)}", "bold red")
+    yield Text(f"{counted(len(advice.causes), 'cause')} to mend", "bold red")
+    yield from (Text(f"  {cause.message}") for cause in advice.causes)
     for place, repair in enumerate(advice.repairs, 1):
         yield Text()
-        yield Text(f"{place}. {', and '.join(map(str, repair.edits))}", "bold")
-        for old, new in repair.mended:
-            gaps = f"the gap goes from {percent(old.gap or 0)} to {percent(new.gap or 0)}"
-            yield Text(f"   {name(old)}: {gaps}{', which is accepted' * bool(new.reason)}")
-        if repair.left:
-            yield Text(f"   still failing: {listed(map(name, repair.left), most=12)}", "yellow")
+        yield from _repair(place, repair, len(advice.causes), name_cases)
     yield Text()
     if advice.repairs:
         yield Text("Each was verified by running every check again.")
     else:
-        yield Text(
-            "No repair was found: no move of a resource or base, or change of value, that was "
-            "tried makes a failing check pass and harms no other."
-            + " The walls may have to change."
-            * (not advice.is_cut_short)
-        )
+        yield Text("No repair was found that mends a cause and harms no other check.")
+        hints = dict.fromkeys(cause.advice for cause in advice.causes if cause.advice)
+        yield from (Text(f"  {hint}") for hint in hints if not advice.to_build)
+    if advice.to_build:
+        yield Text("An area cannot make this change here, so it is not verified. In the level:")
+        yield from (Text(f"  {step}", "bold") for step in advice.to_build)
     if advice.is_cut_short:
         yield Text("The search ran out of tries; a larger --tries lets it go on.", "dim")
 
 
-def data(advice: Advice) -> dict[str, Any]:
-    def named(result: Result) -> dict[str, Any]:
-        return {key: getattr(result, key) for key in ("id", "movement", "variant", "matchup")}
+def _repair(place: int, repair: Repair, causes: int, name_cases: bool) -> Iterator[Text]:
+    def name(result: Result) -> str:
+        return f"{result.id} ({result.case})" if name_cases else result.id
 
+    for at, step in enumerate(repair.steps):
+        yield Text(f"   and {step}" if at else f"{place}. {step}", "bold")
+        if step.by_hand:
+            yield Text(f"   in the level's own editor: {step.by_hand}")
+    if len(repair.causes) < causes:
+        yield from (Text(f"   mends: {cause.message}") for cause in repair.causes)
+    for old, new in repair.mended:
+        gaps = f"the gap goes from {percent(old.gap or 0)} to {percent(new.gap or 0)}"
+        yield Text(f"   {name(old)}: {gaps}{', which is accepted' * bool(new.reason)}")
+    if repair.left:
+        yield Text(f"   still failing: {listed(map(name, repair.left), most=12)}", "yellow")
+
+
+def data(advice: Advice) -> dict[str, Any]:
     repairs = [
         {
-            "edits": [{"node": e.name, e.key[-1]: e.new, "message": str(e)} for e in repair.edits],
+            "edits": [_edit(step) for step in repair.steps],
+            "causes": [cause.message for cause in repair.causes],
             "mended": [
-                named(old) | {"before": old.gap, "after": new.gap} for old, new in repair.mended
+                _named(old) | {"before": old.gap, "after": new.gap} for old, new in repair.mended
             ],
-            "left": [named(result) for result in repair.left],
+            "left": [_named(result) for result in repair.left],
         }
         for repair in advice.repairs
     ]
-    failing = [named(result) for result in advice.failing]
-    return {"failing": failing, "repairs": repairs, "cut_short": advice.is_cut_short}
+    return {
+        "failing": [_named(result) for result in advice.failing],
+        "causes": [cause.message for cause in advice.causes],
+        "repairs": repairs,
+        "to_build": [_edit(step) for step in advice.to_build],
+        "cut_short": advice.is_cut_short,
+    }
+
+
+def _named(result: Result) -> dict[str, Any]:
+    return {key: getattr(result, key) for key in ("id", "movement", "variant", "matchup")}
+
+
+def _edit(step: Step) -> dict[str, Any]:
+    edit = step.edit
+    field = {str(edit.key[2]): edit.new} if step.node and edit.key[2:] else {}
+    rest = {"key": list(edit.key), "new": edit.new, "variant": edit.variant}
+    return {"node": step.node, **field, "message": str(step), **rest}

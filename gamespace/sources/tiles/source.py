@@ -29,6 +29,9 @@ class TileSource(FlatSource):
 
     def __init__(self, document: Document, table: TilesTable, level: TileLevel) -> None:
         self._table = table
+        (width, slant), (_, height) = level.grid.steps * table.factors
+        if not slant and level.grid.stagger is None:
+            self.tile_size = float(width), float(height)
         if problems := list(_unmatched(table, level)):
             raise MapError(document.path, *problems)
         painter = _Painter(document, table)

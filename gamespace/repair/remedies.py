@@ -1,0 +1,298 @@
+"""What to propose for each kind of finding. Its size and place give the change that evens it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial, singledispatch
+from itertools import chain
+
+import numpy as np
+
+from gamespace.arrays import Floats
+from gamespace.checks.base_exits import NarrowExits, OnlyOneWalled, TooFewExits
+from gamespace.checks.connected import CutOff
+from gamespace.checks.framework.causes import Cause
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.margin import DEFAULT_SHARE, span
+from gamespace.checks.gank_length import ShortGank
+from gamespace.checks.measures.exits import find_exits
+from gamespace.checks.measures.resource_findings import (
+    BetterPlacedBase,
+    NearerResource,
+    QuickerResource,
+    RicherResource,
+)
+from gamespace.checks.measures.run_findings import AttackersFirst, UnevenRun
+from gamespace.checks.measures.spawn_findings import RemoteSpawns, SpawnFinding
+from gamespace.checks.measures.terms import base_field, bases, from_base, fronts, indices
+from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.resource_overlap import OverlappingClaims
+from gamespace.checks.spawn_sight import ExposedBase
+from gamespace.checks.spawn_trap import SealedBase
+from gamespace.checks.timings import MissedTiming
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.navmesh import Places
+from gamespace.repair import walls, ways
+from gamespace.repair.counterparts import Counterparts
+from gamespace.repair.nodes import match, move_to_even
+from gamespace.repair.step import Proposal
+from gamespace.repair.ways import Way
+
+# Faults that a symmetric map can have too, or that no move of a node or wall would mend.
+_NOT_OF_SYMMETRY = CutOff, ExposedBase, ShortGank, MissedTiming, RicherResource, QuickerResource
+_MOST_ODD_NODES = 3
+_MOST_GOALS = 8
+
+
+def proposals(case: Case, cause: Cause) -> Iterator[Proposal]:
+    """The ways to mend a cause, the likeliest first. Each is computed only when it is asked for."""
+    finding = cause.finding
+    related = [
+        one for one in cause.result.findings if not one.subjects.isdisjoint(finding.subjects)
+    ]
+    own = chain.from_iterable(remedies(one, case) for one in [finding, *related[1:3]])
+    is_own_first = isinstance(finding, _NOT_OF_SYMMETRY) or (
+        isinstance(finding, NearerFront) and len(related) == len(fronts(case))
+    )
+    restoring = _restoring_symmetry(case, cause)
+    return filter(None, chain(own, restoring) if is_own_first else chain(restoring, own))
+
+
+def _restoring_symmetry(case: Case, cause: Cause) -> Iterator[Proposal]:
+    """A stray base first, then the nodes that the cause names, the walls, and other nodes."""
+    found = Counterparts(case, cause)
+    homes = [odd for odd in found.odd_nodes if odd.nodes[0].is_base]
+    others = [odd for odd in found.odd_nodes if not odd.nodes[0].is_base]
+    named = [odd for odd in others if any(node.name in cause.nodes for node in odd.nodes)]
+    # A base that is only a little off is not the cause.
+    least = 0 if "symmetry" in cause.checks else DEFAULT_SHARE * span(case)
+    homes = [odd for odd in homes if odd.miss > least]
+    for odd in [*homes[:_MOST_ODD_NODES], *named[:_MOST_ODD_NODES]]:
+        yield from odd.proposals
+    yield found.odd_areas()
+    yield from found.walls(build_first=isinstance(cause.finding, OnlyOneWalled))
+    for odd in [odd for odd in others if odd not in named][:_MOST_ODD_NODES]:
+        yield from odd.proposals
+
+
+@singledispatch
+def remedies(finding: Finding, case: Case) -> Iterator[Proposal]:
+    """The changes that would even out one finding. A sum over the whole map has none."""
+    yield from ()
+
+
+@remedies.register
+def _nearer_resource(finding: NearerResource, case: Case) -> Iterator[Proposal]:
+    short = _from_home(case, finding.favours, finding.own)
+    yield from _evening(short, _from_home(case, finding.against, finding.counterpart))
+
+
+@remedies.register
+def _uneven_run(finding: UnevenRun, case: Case) -> Iterator[Proposal]:
+    short, long = (Way(case, run.team, run.start, run.end) for run in (finding.short, finding.long))
+    yield from _evening(short, long)
+
+
+@remedies.register
+def _richer_resource(finding: RicherResource, case: Case) -> Iterator[Proposal]:
+    yield match(case, finding.own, finding.counterpart, "value")
+    yield match(case, finding.counterpart, finding.own, "value")
+
+
+@remedies.register
+def _quicker_resource(finding: QuickerResource, case: Case) -> Iterator[Proposal]:
+    yield match(case, finding.own, finding.counterpart, "respawn", "claim_time")
+    yield match(case, finding.counterpart, finding.own, "respawn", "claim_time")
+
+
+@remedies.register
+def _better_placed_base(finding: BetterPlacedBase, case: Case) -> Iterator[Proposal]:
+    parts = finding.parts[:_MOST_GOALS]
+    sides = [
+        (finding.against, [part.counterpart for part in parts]),
+        (finding.favours, [part.own for part in parts]),
+    ]
+    for (team, goals), (rival, theirs) in (sides, sides[::-1]):
+        miss = partial(_mean_miss, case, team, goals, from_base(case, rival, theirs))
+        yield move_to_even(case, _from_home(case, team, goals[0]).start, miss)
+
+
+@remedies.register
+def _nearer_front(finding: NearerFront, case: Case) -> Iterator[Proposal]:
+    near, far = (base_field(case, team) for team in (finding.near_team, finding.far_team))
+
+    def lead(places: Places) -> Floats:
+        return far.lengths(places) - near.lengths(places)
+
+    leads = from_base(case, finding.far_team, fronts(case))
+    leads = leads - from_base(case, finding.near_team, fronts(case))
+    if (leads > 0).all():
+        yield [step for front in fronts(case) for step in move_to_even(case, front, lead)]
+    # Otherwise the fronts on either side offset each other, and this one makes up the difference.
+    front = case.node(finding.nodes[0])
+    rest = np.delete(leads, fronts(case).index(front)).sum()
+    yield move_to_even(case, front, lambda places: lead(places) + rest)
+
+
+@remedies.register
+def _stray_spawns(finding: SpawnFinding, case: Case) -> Iterator[Proposal]:
+    """Each moves to where it is as far from the action as the other spawns typically are."""
+    strays = [case.node(name) for name in finding.nodes]
+    team = strays[0].team if strays else None
+    peers = [node for node in bases(case, team) if node not in strays]
+    goals = (peers if isinstance(finding, RemoteSpawns) else case.goals or peers)[:_MOST_GOALS]
+    if peers and all(node.is_base or node.is_spawn for node in strays):
+
+        def walks(places: Places) -> Floats:
+            return np.asarray(_walks(case, team, goals, places).mean(axis=0))
+
+        usual = np.median(walks(case.agent(team).nodes[indices(peers)]))
+        yield [
+            step
+            for node in strays
+            for step in move_to_even(case, node, lambda places: walks(places) - usual)
+        ]
+
+
+@remedies.register
+def _overlapping_claims(finding: OverlappingClaims, case: Case) -> Iterator[Proposal]:
+    one, other = map(case.node, finding.nodes)
+    for way in (Way(case, None, one, other), Way(case, None, other, one)):
+        yield _moving_end(way, way.length + finding.size.amount + DEFAULT_SHARE * span(case))
+
+
+@remedies.register
+def _narrow_exits(finding: NarrowExits, case: Case) -> Iterator[Proposal]:
+    if not isinstance(finding, OnlyOneWalled):
+        yield _resizing_exits(case, finding.against, finding.size.amount)
+        yield _resizing_exits(case, finding.favours, -finding.size.amount)
+
+
+@remedies.register
+def _sealed_base(finding: SealedBase, case: Case) -> Iterator[Proposal]:
+    more = finding.size.amount * case.map.file.checks["spawn_trap"]["reach"]
+    yield _resizing_exits(case, finding.against, more)
+    yield _new_exit(case, finding.against)
+
+
+@remedies.register
+def _too_few_exits(finding: TooFewExits, case: Case) -> Iterator[Proposal]:
+    yield _new_exit(case, finding.against)
+
+
+@remedies.register
+def _cut_off(finding: CutOff, case: Case) -> Iterator[Proposal]:
+    fault, gap = finding.fault, finding.obstacle.gap
+    if gap:  # to three times a player's width, so that nobody has to aim for it
+        by = 6 * case.profile.movement.radius - gap.width
+        purpose = f"to widen the way to {fault.nodes[-1].name}"
+        yield from (walls.widen(case, gap.ends, by, purpose, share) for share in (0.5, 0, 1))
+    elif not fault.hangs:
+        yield ways.break_through(Way(case, fault.side.team, fault.side.starts[0], fault.nodes[-1]))
+
+
+@remedies.register
+def _exposed_base(finding: ExposedBase, case: Case) -> Iterator[Proposal]:
+    reach = finding.size.amount + finding.distance.amount
+    yield from ways.cover(case, case.node(finding.nodes[0]), reach)
+
+
+@remedies.register
+def _short_gank(finding: ShortGank, case: Case) -> Iterator[Proposal]:
+    way = Way(case, finding.favours, *map(case.node, finding.nodes))
+    lacking = finding.size.amount * case.speed
+    yield from ways.changed_by(way, lacking)
+    wanted = way.length + lacking / 2
+    yield _moving_end(way, wanted) + _moving_end(Way(case, way.team, way.end, way.start), wanted)
+
+
+@remedies.register
+def _attackers_first(finding: AttackersFirst, case: Case) -> Iterator[Proposal]:
+    site = case.node(finding.nodes[0])
+    attack, defence = (_from_home(case, team, site) for team in (finding.favours, finding.against))
+    change = defence.length - attack.length + 2 * DEFAULT_SHARE * span(case)
+    if change < np.inf:
+        yield from ways.changed_by(attack, change)
+        yield from ways.changed_by(defence, -change)
+
+
+@remedies.register
+def _missed_timing(finding: MissedTiming, case: Case) -> Iterator[Proposal]:
+    """It aims for the middle of the range. A lead is the second trip's time less the first's."""
+    measured = finding.measured
+    legs = [Way(case, team, trip[-2], trip[-1]) for team, trip in measured.trips]
+    if measured.miss == np.inf:
+        yield from (ways.break_through(leg) for leg in legs if leg.length == np.inf)
+        return
+    low, high = measured.limits
+    aim = (low + high) / 2 if high < np.inf else 1.1 * low
+    change = (aim - measured.seconds) * finding.speed
+    for leg, sign in zip(legs[::-1], (1, -1), strict=False):
+        yield from ways.changed_by(leg, sign * change)
+    if len(legs) == 1:
+        yield _moving_end(legs[0], legs[0].length + change)
+    else:
+        yield _moving_shared_end(legs[0], legs[1], legs[1].length - legs[0].length + change)
+
+
+def _evening(short: Way, long: Way) -> Iterator[Proposal]:
+    """Makes two teams' walks equally long, by moving their ends or else by changing walls."""
+    if long.length == np.inf:
+        yield ways.break_through(long, short.length)
+        return
+    if short.end == long.end:
+        yield _moving_shared_end(short, long, 0.0)
+    else:
+        yield _moving_end(long, short.length)
+        yield _moving_end(short, long.length)
+    yield from ways.changed_by(long, short.length - long.length)
+    yield from ways.changed_by(short, long.length - short.length)
+
+
+def _moving_end(way: Way, wanted: float) -> Proposal:
+    """Moves a walk's end to give it the `wanted` length. A base is not moved for that."""
+    if way.end.is_base:
+        return []
+    return move_to_even(way.case, way.end, lambda places: way.fields[0].lengths(places) - wanted)
+
+
+def _moving_shared_end(one: Way, other: Way, lead: float) -> Proposal:
+    """Moves the end of two walks, so that the `other` is longer by `lead`."""
+
+    def miss(places: Places) -> Floats:
+        return other.fields[0].lengths(places) - one.fields[0].lengths(places) - lead
+
+    return [] if one.end.is_base else move_to_even(one.case, one.end, miss)
+
+
+def _resizing_exits(case: Case, team: str | None, by: float) -> Proposal:
+    """Widens a base's exits by a length in all, or narrows them if that is negative."""
+    radius = case.map.file.checks.get("base_exits", {}).get("radius")
+    passages = find_exits(case, radius)[str(team)].cordon.passages
+    resize, verb = (walls.widen, "widen") if by > 0 else (walls.narrow, "narrow")
+    return [
+        step
+        for passage, share in ways.passages_sharing(passages, abs(by))
+        for step in resize(case, passage, share, f"to {verb} {team}'s exit")
+    ]
+
+
+def _new_exit(case: Case, team: str | None) -> Proposal:
+    rival = next(other for other in case.teams if other != team)
+    return ways.break_through(_from_home(case, team, bases(case, rival)[0]))
+
+
+def _from_home(case: Case, team: str | None, goal: Node) -> Way:
+    """A team's walk to a node from its nearest base."""
+    return min((Way(case, team, base, goal) for base in bases(case, team)), key=lambda w: w.length)
+
+
+def _mean_miss(
+    case: Case, team: str | None, goals: Sequence[Node], wanted: Floats, places: Places
+) -> Floats:
+    """How far each place's walks to some goals are from the `wanted` ones, on average."""
+    return np.asarray(np.abs(_walks(case, team, goals, places) - wanted[:, None]).mean(axis=0))
+
+
+def _walks(case: Case, team: str | None, goals: Sequence[Node], places: Places) -> Floats:
+    """A team's walk from each goal to each place."""
+    return np.array([case.agent(team).field([goal.index]).lengths(places) for goal in goals])

@@ -1,0 +1,61 @@
+"""One edit of a repair, with its words and its drawing."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.mapfile.edit import Edit
+from gamespace.model.case import Case
+
+
+@dataclass(frozen=True)
+class Step:
+    """An edit that a repair makes. `before` marks what it changes, and `after` the outcome."""
+
+    edit: Edit
+    before: Drawing
+    after: Drawing
+    by_hand: str = ""  # how to make it at its source, if that is not the map file
+    is_writable: bool = True  # False if only the level's own editor can make it
+
+    @property
+    def node(self) -> str | None:
+        """The name of the node that it changes or adds, if any."""
+        return self.edit.name if self.edit.kind == "node" else None
+
+    def __str__(self) -> str:
+        return str(self.edit)
+
+
+Proposal = list[Step]
+"""Steps that are tried together. It is empty if what was asked for cannot be done."""
+
+
+def joined(drawings: Iterable[Drawing]) -> Drawing:
+    """The lines and rings of several drawings."""
+    every = list(drawings)
+    return Drawing(
+        [line for one in every for line in one.lines],
+        [ring for one in every for ring in one.rings],
+    )
+
+
+def decimals(case: Case) -> int:
+    """How many decimals a designer would type in this map's coordinates."""
+    return -math.floor(math.log10(case.map.diagonal / 400))
+
+
+def as_typed(values: Iterable[float], digits: int) -> list[float]:
+    """Numbers rounded as a designer would type them.
+
+    >>> as_typed([2.0, 1.26], 1)
+    [2, 1.3]
+    """
+    rounded = (round(float(value), digits) for value in values)
+    return [int(value) if value.is_integer() else value for value in rounded]
+
+
+def figure(length: float) -> str:
+    """A length to three significant digits."""
+    return f"{float(f'{length:.3g}'):g}"

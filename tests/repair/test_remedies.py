@@ -1,0 +1,127 @@
+"""Repairs of each kind of cause, on maps whose right answer can be seen by hand."""
+
+import shutil
+
+import numpy as np
+import pytest
+import shapely
+from pytest import approx
+
+import gamespace
+from gamespace.repair import nodes, walls
+from gamespace.repair.search import suggest
+from tests.support.commands import run
+from tests.support.maps import ROOT, base, box, node
+
+PRINCIPLES = ROOT / "maps" / "principles"
+BASES = {"blue": base("blue", 6, 20), "red": base("red", 54, 20)}
+
+
+def advice(path, **options):
+    return suggest(gamespace.load(path).case, **options)
+
+
+def painted(steps, surface):
+    areas = [step.edit.new for step in steps]
+    assert {area["surface"] for area in areas} == {surface}
+    return shapely.union_all([shapely.Polygon(area["polygon"]) for area in areas])
+
+
+def only(maps, check, **tables):
+    """A 60 by 40 map on which no comparison runs but `check`."""
+    checks = tables.pop("checks", {check: {}})
+    return maps.write((60, 40), asymmetric=True, checks=checks, **{"nodes": BASES} | tables)
+
+
+def yard(left, doors):
+    """A wall from north to south, 2 thick, with doors between some pairs of y."""
+    ends = np.reshape([0, *np.ravel(doors), 40], (-1, 2)).tolist()
+    return [box(left, top, left + 2, bottom) for top, bottom in ends]
+
+
+@pytest.mark.parametrize(
+    ("name", "surface", "boxes"),
+    [
+        ("spawn_trap", "floor", [(44, 12, 46, 14), (44, 26, 46, 28)]),
+        ("spawn_sight", "wall", [(48, 23, 50, 27)]),
+        ("gank_length", "wall", [(27, 18, 33, 22)]),
+    ],
+)
+def test_the_wall_that_was_changed_is_put_back(name, surface, boxes):
+    repair = advice(PRINCIPLES / name / "unfair.toml", tries=2).repairs[0]
+    expected = shapely.union_all([shapely.box(*one) for one in boxes])
+    assert (painted(repair.steps, surface) ^ expected).area == approx(0, abs=1e-6)
+    assert repair.left == []
+
+
+def test_a_wall_is_lengthened_to_the_middle_of_a_timings_range():
+    repair = advice(PRINCIPLES / "timings" / "unfair.toml").repairs[0]
+    left, top, right, end = painted(repair.steps, "wall").bounds
+    assert (left, top, right) == (20, 12, 23)
+    blue = np.hypot(14, end - 20) + 3 + np.hypot(10, end - 8)
+    red = 11 + np.hypot(10, 12)
+    assert (blue - red) / 5 == approx(3, abs=0.05)
+
+
+def test_a_pinch_is_widened_to_three_players():
+    repair = advice(PRINCIPLES / "connected" / "unfair.toml").repairs[0]
+    assert painted(repair.steps, "floor").area == approx((3 - 0.8) * 2)
+
+
+def test_narrow_exits_are_widened_where_nothing_is_symmetric(maps):
+    folder = only(maps, "base_exits", areas=yard(14, [(8, 14)]) + yard(44, [(29, 31)]))
+    repair = advice(folder, tries=1).repairs[0]
+    assert painted(repair.steps, "floor").bounds == approx((44, 27, 46, 33))
+
+
+def test_a_way_is_opened_to_a_node_that_is_walled_in(maps):
+    vault = [box(22, 0, 38, 14), box(24, 0, 36, 12, "floor")]
+    folder = only(maps, "connected", areas=vault, nodes=BASES | {"gold": node(30, 5, value=1)})
+    repair = advice(folder).repairs[0]
+    assert repair.left == []
+    assert 0 < painted(repair.steps, "floor").area < 12
+
+
+def test_a_missing_counterpart_is_added(maps):
+    mines = {"a": node(12, 6, value=2), "b": node(48, 6, value=2), "c": node(10, 30, value=1)}
+    (edit,) = advice(maps.write((60, 40), nodes=BASES | mines), tries=1).repairs[0].edits
+    assert edit.new == {"at": [50, 30], "value": 1}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_node_never_leaves_its_room(maps, seed):
+    x, y = np.random.default_rng(seed).uniform([6, 2], [13, 38]).round(1).tolist()
+    folder = maps.write((60, 40), areas=yard(14, [(19, 21)]), nodes={"gold": node(x, y)})
+    case = gamespace.load(folder).case
+    (step,) = nodes.move_to_even(case, case.node("gold"), lambda places: 30 - places.points.real)
+    assert x < step.edit.new[0] <= 16
+
+
+def test_a_tiled_map_keeps_to_its_grid_and_names_the_object():
+    case = gamespace.load(ROOT / "maps" / "tiled_depot").case
+    item = next(one for one in case.nodes.values() if one.is_resource)
+    goal = complex(*item.at) + 21 + 19j
+    (step,) = nodes.move_to_even(case, item, lambda places: abs(places.points - goal))
+    assert (np.subtract(step.edit.new, item.at) % 16).tolist() == [0, 0]
+    assert "depot.tmx" in step.by_hand
+    (wall,) = walls.build(case, shapely.box(35, 33, 62, 45), 0, "")
+    assert painted([wall], "wall").bounds == (32, 32, 64, 48)
+
+
+def test_a_3d_level_cannot_have_a_wall_taken_out():
+    case = gamespace.load(ROOT / "maps" / "skybridge").case
+    corners = case.map.to_positions([(0, 4, 0), (4, 4, -2)])
+    (step,) = walls.clear(case, shapely.box(*corners[:, :2].ravel()), 4, "to open it")
+    assert not step.is_writable
+    assert "4 by 2 units at [2, 4, -1]" in str(step)
+
+
+def test_write_adds_areas_and_the_picture_shows_before_and_after(tmp_path):
+    path = shutil.copytree(PRINCIPLES, tmp_path / "maps") / "spawn_trap" / "unfair.toml"
+    before, picture = path.read_text("utf-8"), tmp_path / "repair.svg"
+    assert run("suggest", path, "--write", "--tries", 1, "-o", picture).exit_code == 0
+    after = path.read_text("utf-8")
+    assert after.count("[[areas]]") == before.count("[[areas]]") + 2
+    assert set(before.splitlines()) <= set(after.splitlines())
+    assert run("check", path).exit_code == 0
+    assert "After repair 1: all pass" in picture.read_text("utf-8")
