@@ -1,6 +1,7 @@
 """What the page can ask about one case of the draft."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 from pydantic import BaseModel
@@ -13,6 +14,8 @@ from gamespace.errors import MapError
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.phrases import number
+from gamespace.repair.search import Advice, suggest
+from gamespace.repair.trials import Repair
 from gamespace.report.layers.layer import LineStyle
 from gamespace.report.layers.registry import layer_names
 from gamespace.report.outcome import Outcome
@@ -28,6 +31,11 @@ _MEASURED = LineStyle(width=4)
 def outcome_of(case: Case) -> Outcome:
     """What checking the whole map comes to, given a case that is no variant."""
     return Case.of(case.map).cached(Outcome.even_if_unfinished)
+
+
+def advice_on(case: Case, checks: Sequence[str]) -> Advice:
+    """The repairs of some checks. They are kept, so that the one previewed is the one applied."""
+    return Case.of(case.map).cached(suggest, tuple(checks))
 
 
 class Question(BaseModel, ABC, extra="forbid"):
@@ -102,6 +110,30 @@ class Cause(Question):
         return layers.cause(case, run_listed(case, self.check, lenient=True))
 
 
+class Repairs(Question):
+    """The repairs of some failing checks, each with a drawing. It is asked of the whole map."""
+
+    checks: list[str]
+
+    def answer(self, case: Case) -> Data:
+        advice = advice_on(case, self.checks)
+        return {
+            "repairs": [self._offer(case, repair) for repair in advice.repairs],
+            "to_build": [*map(str, advice.to_build)],
+        }
+
+    @staticmethod
+    def _offer(case: Case, repair: Repair) -> Data:
+        before, after = repair.before, repair.after
+        drawing = Drawing([*before.lines, *after.lines], [*before.rings, *after.rings])
+        outcome = Outcome("", "", repair.results).verdict
+        return {
+            "words": repair.words,
+            "outcome": f"Then the map {outcome}.",
+            "layer": layers.encoded(case, drawing),
+        }
+
+
 class Walk(Question):
     """The shortest walk between two places, each a click or a node's name."""
 
@@ -134,5 +166,6 @@ QUESTIONS: dict[str, type[Question]] = {
     "frame": Frame,
     "layer": Layer,
     "cause": Cause,
+    "repairs": Repairs,
     "walk": Walk,
 }

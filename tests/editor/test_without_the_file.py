@@ -74,3 +74,22 @@ def test_a_cause_is_accepted_with_a_reason_until_it_grows(editing):
     assert (entry["reason"], entry["favours"]) == ("blue defends", "blue")
     tab.drag((35, 30), (25, 30))
     assert tab.status("resource_access") == "fail"
+
+
+def test_a_repair_is_previewed_applied_with_one_click_and_undone(editing):
+    tab = editing(unfair := DUEL.replace("[50, 30]", "[35, 30]"))
+    tab.page.locator(".cause > button").first.click()
+    tab.settle()
+    key = tab.key()
+    tab.press("Find a repair")
+    tab.page.locator(".repair").first.wait_for()
+    tab.settle()
+    assert "Then the map is fair." in tab.page.locator(".repair").first.inner_text()
+    assert (tab.key() != key, tab.text("#save")) == (True, "Saved")
+    tab.page.get_by_role("button", name="Apply").first.click()
+    tab.settle()
+    assert tab.text("#summary b") == "Fair"
+    assert saved(tab)["nodes"]["gold"]["at"][0] == pytest.approx(50, abs=1)
+    tab.keys("Control+z")
+    saved(tab)
+    assert tab.file.read_text() == unfair

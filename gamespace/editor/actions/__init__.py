@@ -18,7 +18,7 @@ _EDITS: tuple[Callable[..., Data | None], ...] = (
     *(entries.reshape_area, entries.reshape_link),
     *(colours.pick_colour, colours.drop_colour),
     *(scale.set_scale, scale.set_profile),
-    remedies.accept,
+    *(remedies.apply_repair, remedies.accept),
 )
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False))
 

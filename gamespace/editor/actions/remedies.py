@@ -1,15 +1,24 @@
-"""Deals with a failure: accepts it with a reason."""
+"""Deals with a failure: applies a repair, or accepts it with a reason."""
 
 import math
 from collections.abc import Iterator
 
 from gamespace.checks.framework.result import Result
-from gamespace.editor.questions import outcome_of
+from gamespace.editor.questions import advice_on, outcome_of
 from gamespace.editor.session import Session
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import APPEND, Edit
 from gamespace.report.web.cases import cases
 from gamespace.report.web.encoder import Data
+
+
+def apply_repair(session: Session, checks: list[str], index: int) -> None:
+    """Makes all the edits of one of the repairs that the page was offered."""
+    whole = cases(session.document)[0]
+    advice = session.worker.ask(session.revision, whole, lambda case: advice_on(case, checks))
+    if not 0 <= index < len(advice.repairs):
+        raise MapError(session.draft.path, "There is no such repair. Look for repairs again.")
+    session.draft.apply(*advice.repairs[index].edits)
 
 
 def accept(session: Session, checks: list[str], reason: str) -> None:

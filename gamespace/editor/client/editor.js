@@ -10,7 +10,7 @@ class Editor {
       scene: ask("scene"),
       verdict: () => this.verdict(),
       layer: ask("layer", "name"),
-      cause: ask("cause", "check"),
+      cause: async (which, check) => this.remedies.preview(check) ?? this.server.ask("cause", which, { check }),
       place: (scene) => this.place(scene),
       failed: (error) => this.showInvalid(error),
       actions: (failure) => this.remedies.draw(failure),
@@ -81,6 +81,7 @@ class Editor {
     drawHistory(this);
     this.viewer.setCases(this.state.cases);
     this.drawEditable(keepForm);
+    this.remedies.forget();
     this.viewer.refresh({ floorFirst });
     this.tool.follow?.();
   }

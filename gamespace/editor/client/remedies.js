@@ -1,36 +1,101 @@
-// What the editor offers on a failure's card: to accept it with a reason.
+// What the editor offers on a failure's card: repairs to preview and apply, or to accept it.
 
 class Remedies {
   constructor(editor) {
-    this.editor = editor;
+    // `found` is the latest search: its `checks`, and its `advice` once that has come.
+    Object.assign(this, { editor, found: null, previewed: null });
   }
 
   /** The controls for the chosen cause, or for a single check that fails. */
   draw({ cause, check }) {
-    const row = h("div", { class: "remedies" });
-    const offer = () => fill(row, h("div", {}, action("Accept…", () => this.askReason(row, cause, check, offer))));
-    return offer();
+    Object.assign(this, { cause, checks: cause?.checks ?? [check], row: h("div", { class: "remedies" }) });
+    if (!this.isCurrent()) this.previewed = null;
+    return this.offer();
   }
 
-  askReason(row, cause, check, cancel) {
-    const checks = cause?.checks ?? [check];
-    const others = this.editor.viewer.verdict.causes.filter(
-      (other) => other !== cause && other.checks.some((id) => checks.includes(id)),
-    );
+  /** The drawing of the repair that is previewed, which takes the place of its check's. */
+  preview(check) {
+    return this.isCurrent() && this.checks.includes(check) ? this.previewed?.layer : null;
+  }
+
+  /** Repairs hold only for the draft that they were found for. */
+  forget() {
+    Object.assign(this, { found: null, previewed: null });
+    if (this.row) this.offer();
+  }
+
+  isCurrent() {
+    return this.found !== null && same(this.found.checks, this.checks);
+  }
+
+  offer() {
+    const found = this.isCurrent() ? this.found : null;
+    const buttons = [!found && action("Find a repair", () => this.search()), action("Accept…", () => this.askReason())];
+    refill(this.row, found && (found.advice ? this.advice(found.advice) : hint("Looking for a repair…")), h("div", {}, buttons));
+    return this.row;
+  }
+
+  advice({ repairs, to_build }) {
+    const { editor, checks } = this;
+    const card = (repair, index) =>
+      h(
+        "section",
+        { class: "repair" },
+        h("p", {}, sentence(repair.words)),
+        hint(repair.outcome),
+        h(
+          "div",
+          {},
+          action("Apply", () => editor.do("apply_repair", { checks, index }), "primary"),
+          toggle("Preview", repair === this.previewed, () => this.show(repair === this.previewed ? null : repair), { class: "action" }),
+        ),
+      );
+    return [
+      repairs.map(card),
+      to_build.map((words) => h("section", { class: "repair" }, h("p", {}, sentence(words)), hint("Build this in the level itself. It has not been verified."))),
+      repairs.length + to_build.length === 0 && hint("No repair was found that harms no other check."),
+    ];
+  }
+
+  async search() {
+    const { editor, checks } = this;
+    const found = (this.found = { checks });
+    this.offer();
+    try {
+      found.advice = await editor.server.ask("repairs", editor.state.cases[0], { checks });
+    } catch (error) {
+      if (this.found === found) this.found = null;
+      if (!error.stale) say(error.message);
+    }
+    if (this.found === found && this.isCurrent()) this.show(found.advice.repairs[0] ?? null);
+    else this.offer();
+  }
+
+  async show(repair) {
+    const { viewer, board } = this.editor;
+    this.previewed = repair;
+    this.offer();
+    await viewer.refresh();
+    board.fit();
+  }
+
+  askReason() {
+    const { editor, cause, checks } = this;
+    const others = editor.viewer.verdict.causes.filter((other) => other !== cause && other.checks.some((id) => checks.includes(id)));
+    const shared = cause && others.length > 0 && ` That covers ${others.length} more of the causes, wholly or in part.`;
     const reason = h("input", { type: "text", required: true, autocomplete: "off" });
     const onsubmit = (event) => {
       event.preventDefault();
-      this.editor.do("accept", { checks, reason: reason.value });
+      editor.do("accept", { checks, reason: reason.value });
     };
-    const shared = cause && others.length > 0 && ` That covers ${others.length} more of the causes, wholly or in part.`;
     const form = h(
       "form",
       { onsubmit },
       h("label", { class: "field" }, h("span", {}, "Why it is accepted"), reason),
-      hint([`Accepts ${checks.join(", ")} as it is now. It fails again if it grows.`, shared]),
-      h("div", {}, h("button", { class: "action primary" }, "Accept"), action("Cancel", cancel)),
+      hint([`Accepts the present failure of ${checks.join(", ")}, until it grows.`, shared]),
+      h("div", {}, h("button", { class: "action primary" }, "Accept"), action("Cancel", () => this.offer())),
     );
-    fill(row, form);
+    fill(this.row, form);
     reason.focus();
   }
 }
