@@ -39,6 +39,8 @@ def files_named(path: Path, tables: Tables) -> Iterator[Path]:
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
     try:
+        if path.is_dir():  # whose time changes whenever the editor writes its own copy there
+            return (hash(frozenset(path.iterdir())),)
         found = path.stat()
     except (OSError, ValueError):  # ValueError: the name holds a null character
         return None

@@ -42,6 +42,7 @@ def test_an_image_gets_a_map_that_loads_and_can_be_drawn(tmp_path):
     # Two rooms of 40 by 60 and a corridor of 20 by 10 are 5,000 of 6,000 pixels.
     assert "83% of the 100 by 60 picture" in said
     assert "inverted" not in said and "painted" not in said
+    assert "To get seconds, set the scale and a speed" in " ".join(said.split())
     assert gamespace.load(tmp_path).distance([10, 30], [90, 30]) == 80
     assert run("report", tmp_path, "-o", tmp_path / "report.png").exit_code == 0
 
