@@ -13,7 +13,7 @@ function nodeForm(editor, node) {
     selection.node = state.node;
   };
   const rename = (to) => to !== selection.node && edit("rename_node", { to }, renamed);
-  const retag = (others) => set({ tags: (tags = others).length ? tags : null });
+  const retag = (others) => set({ tags: (tags = others) });
   const tick = (tag) =>
     tickBox(sentence(tag), tags.includes(tag), (isOn) => {
       const others = tags.filter((other) => other !== tag);
