@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, Points, as_xy
+from gamespace.arrays import Bools, Floats, Points, as_points, as_xy
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.measures.terms import spot
 from gamespace.errors import SceneObject
@@ -24,6 +24,7 @@ Miss = Callable[[Places], Floats]
 
 FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
 _DOOR = 0.06  # of the diagonal: a narrower passage leads into another room
+_DETOUR = 1.25  # a walk that is longer than the straight line by this factor goes round a wall
 _MOVE_COST = 0.2  # what a move counts, against a miss of the same length
 _COMPASS = "east north-east north north-west west south-west south south-east".split()  # noqa: SIM905
 
@@ -52,6 +53,7 @@ def move(case: Case, node: Node, position: Floats, why: str = "") -> Proposal:
     start, at = spot(case, node), _coordinates_at(case, node, position)
     if at is None or tuple(at) == node.at:
         return []
+    position = np.append(case.map.to_positions([at])[0, :2], position[2])
     length, bearing = float(np.linalg.norm(position - start)), _bearing(case, position - start)
     words = f"move {node.name} {figure(length)} units {bearing}, to {coordinates(at)}{why}"
     origin = case.map.document.origins["nodes", node.name, "at"]
@@ -113,32 +115,56 @@ def _coordinates_at(case: Case, node: Node, position: Floats) -> list[float] | N
     place = locate(case.map.mesh, point, position[2:], case.map.snap)
     if not place.found[0]:
         return None
-    above = case.map.to_positions([node.at])[0, 2] - spot(case, node)[2]
-    raised = np.array([[*position[:2], place.heights[0] + above]])
+    typed = case.map.to_positions([node.at])[0]
+    # A node that was put inside a wall, as a turret may be, can stay in one.
+    is_on_floor = abs(case.map.node_places.points[node.index] - complex(*typed[:2])) < 1e-9
+    xy = place.positions[0, :2] if is_on_floor else position[:2]
+    raised = np.array([[*xy, place.heights[0] + typed[2] - spot(case, node)[2]]])
     return as_typed(case.map.to_coordinates(raised)[0], decimals(case) + 2)
 
 
 def _is_in_room(case: Case, node: Node, places: Places) -> Bools:
-    """Which places a node can go to: near, free, and with no wall or door on the way."""
+    """Which places a node can go to: near, free, and in sight or just behind an obstacle."""
     agent, diagonal = case.profile.anybody, case.map.diagonal
     home = agent.nodes[node.index]
     straight = np.linalg.norm(places.positions - home.positions, axis=1)
     is_free: Bools = straight <= FARTHEST * diagonal
-    is_free[is_free] = trace(
-        agent.mesh, home[np.zeros(is_free.sum(), np.int64)], places[is_free]
-    ).clear
     others = np.delete(case.map.node_places.positions, node.index, axis=0)
     for other in others[np.linalg.norm(others - home.positions, axis=1) < FARTHEST * diagonal]:
         is_free &= np.linalg.norm(places.positions - other, axis=1) > diagonal / 100
-    spans = doors(case, _DOOR * diagonal)
-    spans = spans[np.abs(spans[:, 0, 2] - home.heights) < case.profile.storey_height]
-    ends = as_xy(places.points[is_free])
-    ways = shapely.linestrings(np.stack([np.broadcast_to(as_xy(home.points), ends.shape), ends], 1))
-    crossing = shapely.STRtree(np.asarray(shapely.linestrings(spans[..., :2]))).query(
-        ways, "crosses"
-    )[0]
-    is_free[np.flatnonzero(is_free)[crossing]] = False
+    near, straight = places[is_free], straight[is_free]
+    walks = agent.field([node.index], case.profile.pathfinder_on(agent.mesh)).lengths(near)
+    is_in_sight = trace(agent.mesh, home[np.zeros(len(near), np.int64)], near).clear
+    is_free[is_free] = np.where(
+        is_in_sight,
+        ~_crosses_door(case, home, near),
+        (walks <= _DETOUR * straight) & ~_may_pass_door(case, home, near, walks),
+    )
     return is_free
+
+
+def _doors_near(case: Case, home: Places) -> Floats:
+    """The doors on a place's storey that a move could reach, each as two points in plan view."""
+    spans = doors(case, _DOOR * case.map.diagonal)
+    offsets = spans.mean(axis=1) - home.positions
+    is_near = np.linalg.norm(offsets, axis=1) < (FARTHEST + _DOOR) * case.map.diagonal
+    return spans[is_near & (np.abs(offsets[:, 2]) < case.profile.storey_height), :, :2]
+
+
+def _crosses_door(case: Case, home: Places, places: Places) -> Bools:
+    """Whether the straight line to each place goes through a door."""
+    ends = as_xy(places.points)
+    ways = shapely.linestrings(np.stack([np.broadcast_to(as_xy(home.points), ends.shape), ends], 1))
+    tree = shapely.STRtree(np.asarray(shapely.linestrings(_doors_near(case, home))))
+    return np.isin(np.arange(len(places)), tree.query(ways, "crosses")[0])
+
+
+def _may_pass_door(case: Case, home: Places, places: Places, walks: Floats) -> Bools:
+    """Whether the walk to each place is long enough to have called at a door's post."""
+    shortest = np.full(len(places), np.inf)
+    for post in as_points(_doors_near(case, home).reshape(-1, 2)):
+        shortest = np.minimum(shortest, abs(post - home.points) + abs(places.points - post))
+    return np.asarray(shortest <= walks * (1 + 1e-6))
 
 
 def _places_round(case: Case, node: Node, centre: Places, reach: float) -> Places:

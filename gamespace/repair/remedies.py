@@ -200,7 +200,8 @@ def _exposed_base(finding: ExposedBase, case: Case) -> Iterator[Proposal]:
 def _short_gank(finding: ShortGank, case: Case) -> Iterator[Proposal]:
     way = Way(case, finding.favours, *map(case.node, finding.nodes))
     lacking = finding.size.amount * case.speed
-    yield from ways.changed_by(way, lacking)
+    yield ways.close_door(way)
+    yield from ways.extend_walls(way, way.length + lacking)
     wanted = way.length + lacking / 2
     yield _moving_end(way, wanted) + _moving_end(Way(case, way.team, way.end, way.start), wanted)
 

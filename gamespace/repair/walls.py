@@ -48,8 +48,11 @@ def widen(case: Case, passage: Floats, by: float, purpose: str, share: float = 0
     width = float(np.linalg.norm(passage[1, :2] - passage[0, :2]))
     along = (passage[1, :2] - passage[0, :2]) / width
     ends = passage[:, :2] + np.outer([-by * share, by * (1 - share)], along)
-    depth = 2 * max(width + by, 2 * thickness(case))
-    return clear(case, strip(ends, depth), passage[:, 2].mean(), purpose)
+    if case.map.level.areas_make_floor:  # deep enough for a thick wall; only wall is cut
+        shape = strip(ends, 2 * max(width + by, 2 * thickness(case)))
+    else:
+        shape = strip(ends, thickness(case)) - strip(passage, 2 * thickness(case))
+    return clear(case, shape, passage[:, 2].mean(), purpose)
 
 
 def narrow(case: Case, passage: Floats, by: float, purpose: str) -> Proposal:

@@ -48,7 +48,7 @@ def yard(left, doors):
     ],
 )
 def test_the_wall_that_was_changed_is_put_back(name, surface, boxes):
-    repair = advice(PRINCIPLES / name / "unfair.toml", tries=2).repairs[0]
+    repair = advice(PRINCIPLES / name / "unfair.toml", tries=1).repairs[0]
     expected = shapely.union_all([shapely.box(*one) for one in boxes])
     assert (painted(repair.steps, surface) ^ expected).area == approx(0, abs=1e-6)
     assert repair.left == []
@@ -64,7 +64,7 @@ def test_a_wall_is_lengthened_to_the_middle_of_a_timings_range():
 
 
 def test_a_pinch_is_widened_to_three_players():
-    repair = advice(PRINCIPLES / "connected" / "unfair.toml").repairs[0]
+    repair = advice(PRINCIPLES / "connected" / "unfair.toml", tries=3).repairs[0]
     assert painted(repair.steps, "floor").area == approx((3 - 0.8) * 2)
 
 

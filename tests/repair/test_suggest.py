@@ -62,9 +62,9 @@ def test_a_repair_that_would_break_another_check_is_not_offered(maps):
 
 
 def test_a_node_is_never_moved_into_a_wall(maps):
-    folder = corridor(maps, {"gold": node(40, 2, value=1)}, areas=[box(45, 0, 55, 6)])
+    folder = corridor(maps, {"gold": node(40, 2, value=1)}, areas=[box(45, 0, 55, 3)])
     x, y = best(folder).edits[0].new
-    assert y >= 6 or not 45 < x < 55
+    assert y >= 3 and x == approx(50, abs=0.5)
 
 
 def test_a_variant_is_repaired_too(maps):
