@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework import verdicts
@@ -21,6 +21,9 @@ from gamespace.model.map import Map
 from gamespace.model.queries import Route, Where
 from gamespace.model.sight import AgentSight, SightLine, View
 from gamespace.sources.document import read
+
+if TYPE_CHECKING:
+    from gamespace.playtest.analysis import Playtest
 
 
 def load(path: str | PathLike[str], previous: Gamespace | None = None) -> Gamespace:
@@ -202,6 +205,12 @@ class Gamespace:
 
     def _sight(self, movement: str | None) -> AgentSight:
         return AgentSight(self.case.using(movement).profile)
+
+    def playtest(self, *data: str | PathLike[str], movement: str | None = None) -> Playtest:
+        """Holds the map against recorded play: some files or patterns, or the map file's own."""
+        from gamespace.playtest.analysis import playtest  # only this needs DuckDB
+
+        return playtest(self.case.using(movement), map(Path, data))
 
     def check(
         self,

@@ -21,6 +21,7 @@ from gamespace.mapfile.fields import (
     Share,
     Table,
 )
+from gamespace.mapfile.playtest_table import PlaytestTable
 from gamespace.mapfile.source_table import SourceTable
 
 FORMAT = 1
@@ -364,6 +365,8 @@ class MapFile(Table):
     """The settings of each check, by its id."""
     timings: list[Timing] = Field(default_factory=list)
     """The times that the timings check holds the map to."""
+    playtest: PlaytestTable = PlaytestTable()
+    """Where recorded play is, and how to read it."""
     variants: dict[Key, dict[str, Any]] = Field(default_factory=dict)
     """Named changes to the map, each written as the keys that differ."""
 

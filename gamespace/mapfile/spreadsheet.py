@@ -18,7 +18,7 @@ from gamespace.phrases import listed
 MOST_BYTES = 64 * disk.MEGABYTE
 MOST_ROWS = 1_000_000
 MOST_TITLE_ROWS = 100
-_NOT_UTF_8 = 'is not UTF-8 text; save it as "CSV UTF-8"'
+NOT_UTF_8 = 'is not UTF-8 text; save it as "CSV UTF-8"'
 # A true minus sign, and the full-width figures of an East Asian keyboard.
 _PLAIN_FIGURES = {0x2212: ord("-")} | {ord(mark) + 0xFEE0: ord(mark) for mark in "+-.,0123456789"}
 _SWITCHES = dict.fromkeys(["true", "yes", "y", "1", "1.0", "1,0", "x"], True)
@@ -68,6 +68,16 @@ class Numbers:
         small, large = sorted(readings.values(), key=abs)
         advice = f"write {large:.0f} or {cell}0"
         raise Unreadable(f"{quoted(cell)} may be {large:.0f} or {small}; {advice}", line, column)
+
+    def decimal_mark(self, cells: Iterable[tuple[int, str]]) -> str:
+        """The mark for a whole file, given some of its cells with their lines.
+
+        Raises Unreadable if one of them could be either of two numbers.
+        """
+        for line, cell in cells:
+            if len(set(_readings(cell).values())) > 1:
+                self.read(cell, line, "")
+        return "," if self._marks == {","} else "."
 
 
 class Spreadsheet:
@@ -171,9 +181,9 @@ def text_of(path: Path) -> str:
     except disk.Unreadable as error:
         raise Unreadable(str(error)) from None
     except UnicodeDecodeError:
-        raise Unreadable(_NOT_UTF_8) from None
+        raise Unreadable(NOT_UTF_8) from None
     if "\0" in text:
-        raise Unreadable(_NOT_UTF_8)
+        raise Unreadable(NOT_UTF_8)
     return re.sub(r"\r\n?", "\n", text)
 
 

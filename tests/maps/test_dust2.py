@@ -1,6 +1,5 @@
 """Counter-Strike's Dust2: an engine's navmesh, with floors above floors and one-way drops."""
 
-import csv
 from collections import defaultdict
 from functools import cache
 from itertools import product
@@ -8,46 +7,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-import gamespace
+from tests.support.dust2 import FOLDER, SPEED, dust2, landmarks, links, point, read_csv
 from tests.support.exact_geodesics import distances_on_obj
-from tests.support.storeys import area, write_map
+from tests.support.storeys import area
 
-FOLDER = "maps/csgo_dust2"
-SPEED = 250  # units a second
 SITES = ["site_a", "site_b"]
-
-
-def read_csv(path):
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def point(row, end=""):
-    return [float(row[axis + end]) for axis in "xyz"]
-
-
-def landmarks(corpus):
-    return {
-        row["name"]: {"at": point(row), "value": float(row["value"])}
-        | ({"team": row["team"], "tags": ["base"]} if row["team"] else {})
-        for row in read_csv(corpus / FOLDER / "landmarks_3d.csv")
-    }
-
-
-def links(corpus):
-    return [
-        {"from": point(row, "0"), "to": point(row, "1"), "one_way": row["two_way"] == "0"}
-        for row in read_csv(corpus / FOLDER / "links.csv")
-    ]
-
-
-def dust2(corpus, folder, *, has_links=True, **tables):
-    source = {"navmesh": corpus / FOLDER / "navmesh.obj"}
-    movement = {"run": {"speed": SPEED, "radius": 16, "height": 72}}
-    tables |= {"nodes": landmarks(corpus), "links": links(corpus) * has_links}
-    return gamespace.load(
-        write_map(folder, asymmetric=True, source=source, movement=movement, **tables)
-    )
 
 
 @cache

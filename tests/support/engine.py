@@ -64,11 +64,11 @@ class Project:
         assert result.returncode == 0, result.stdout
         return result.stdout
 
-    def script(self, name, **question):
+    def script(self, name, *options, **question):
         """What a script in tests/godot/scripts answers. The engine must not complain."""
         # A script that breaks never quits.
         script = f"res://addons/driver/{name}.gd"
-        return self._ask(question, "--quit-after", "2000", "--script", script)
+        return self._ask(question, *options, "--quit-after", "2000", "--script", script)
 
     def editor(self, name, screen=False, path=(), **question):
         """Likewise for a script that works the editor."""

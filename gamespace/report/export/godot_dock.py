@@ -122,10 +122,10 @@ class _Painter:
         found: dict[str, Shapes] = {}
         if not self.case.profile.anybody.nodes.found.any():
             return found
-        for name in all_layers():
+        for name, button in self._switches().items():
             layer, drawing, note = drawn(self.case, name)
             about = f"{layer.about}\n{layer.button}: {note}" if note else layer.about
-            switch = {"button": layer.button, "about": about, "starts_on": layer.starts_on}
+            switch = {"button": button, "about": about, "starts_on": layer.starts_on}
             found[name] = switch | self._drawing(drawing, layer.style)
             if drawing.cells is not None:
                 switch |= {"button": "Borders", "about": "Where two cells meet."}
@@ -134,6 +134,16 @@ class _Painter:
             about = "The objectives and spawns, also those that roles make of plain nodes."
             switch = {"button": "Flags and spawns", "about": about, "starts_on": True}
             found["symbols"] = switch | self._drawing(Drawing(symbols), _SYMBOLS)
+        return found
+
+    def _switches(self) -> dict[str, str]:
+        """The words on each layer's switch. The layers of a playtest have one for each team."""
+        found = {}
+        for name, layer in all_layers().items():
+            if self.case.map.file.playtest.data or not layer.is_recorded:
+                found[name] = layer.button
+                teams = self.case.teams if layer.is_recorded and layer.draw_for_team else []
+                found |= {f"{name}:{team}": f"{layer.button}: {team}" for team in teams}
         return found
 
     def cause(self, result: Result, blamed: list[str]) -> Shapes:

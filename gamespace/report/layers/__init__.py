@@ -10,6 +10,9 @@ NAMES = [
     "control",
     "travel",
     "traffic",
+    "expected",
+    "presence",
+    "deaths",
     "routes",
     "objectives",
     "spawns",
@@ -17,4 +20,5 @@ NAMES = [
     "ganks",
     "chokepoints",
     "sight",
+    "shortcuts",
 ]

@@ -33,9 +33,12 @@ class Layer:
     about: str  # a sentence, for the button's tooltip
     draw: Callable[[Case], Drawing]
     draw_for_team: Callable[[Case, str], Drawing] | None = None  # shown as NAME:TEAM
+    # For a team or for all, a drawing of each span of time. The page has a slider for them.
+    draw_periods: Callable[[Case, str | None], dict[str, Drawing]] | None = None
     style: LineStyle = WALKS
     covers_floor: bool = False  # the page shows only one such layer at a time
     starts_on: bool = False
+    is_recorded: bool = False  # it shows a playtest, and is offered only on a map that names one
 
 
 def require_teams(case: Case, count: int) -> None:

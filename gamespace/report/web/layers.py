@@ -28,6 +28,7 @@ def buttons() -> list[Data]:
             "covers_floor": layer.covers_floor,
             "starts_on": layer.starts_on,
             "by_team": layer.draw_for_team is not None,
+            "is_recorded": layer.is_recorded,
         }
         for name, layer in all_layers().items()
     ]
@@ -36,7 +37,15 @@ def buttons() -> list[Data]:
 def layer(case: Case, name: str) -> Data:
     """One of the registry's `layer_names`. If the map lacks what it needs, only a note."""
     found, drawing, note = drawn(case, name)
-    return {"note": note} if note else encoded(case, drawing, found.style)
+    if note:
+        return {"note": note}
+    data = encoded(case, drawing, found.style)
+    if found.draw_periods:
+        periods = found.draw_periods(case, name.partition(":")[2] or None).items()
+        data["periods"] = [
+            encoded(case, one, found.style) | {"when": when} for when, one in periods
+        ]
+    return data
 
 
 def cause(case: Case, result: Result) -> Data:

@@ -34,6 +34,7 @@ def scene(case: Case) -> Data:
             for name, node in case.nodes.items()
         ],
         "notes": case.notes,
+        "has_recordings": bool(case.map.file.playtest.data),
     }
 
 

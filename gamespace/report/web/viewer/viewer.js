@@ -17,7 +17,7 @@ class Viewer {
     this.source = source;
     this.board = new Board();
     this.board.map.on("storey", () => this.drawKey());
-    Object.assign(this, { cases: [], case: null, verdict: null, from: null });
+    Object.assign(this, { cases: [], case: null, verdict: null, from: null, period: 0, fetched: [] });
     // The check whose drawing is shown, and the cause that it is shown for, if any.
     Object.assign(this, { check: null, cause: null });
     this.shown = new Set(DATA.layers.filter((layer) => layer.starts_on).map(({ name }) => name));
@@ -77,12 +77,36 @@ class Viewer {
       this.drawVerdict();
       const layers = [];
       for (const fetchLayer of this.wanted()) layers.push(await fresh(fetchLayer()));
-      board.setLayers(layers);
+      this.fetched = layers;
+      this.paintLayers();
+      if (this.hasRecordings !== Boolean(board.scene.has_recordings)) this.drawLayerChoice();
       this.drawKey();
       document.body.dataset.state = "ready";
     } catch (error) {
       if (error.name !== "AbortError" && turn === this.turn) source.failed(error);
     }
+  }
+
+  /** Period 0 is the whole time, and the others are those of a layer that has any. */
+  paintLayers() {
+    this.board.setLayers(this.fetched.map((layer) => ({ ...layer, ...layer.periods?.[this.period - 1] })));
+  }
+
+  /** A slider over the periods of the layer that is shown, if it has any. */
+  timeSlider() {
+    const periods = this.fetched.find((layer) => layer.periods)?.periods;
+    if (!periods) return null;
+    const when = () => periods[this.period - 1]?.when ?? "all the time";
+    const words = h("output", {}, when());
+    const oninput = ({ target }) => {
+      this.period = target.valueAsNumber;
+      words.textContent = when();
+      target.setAttribute("aria-valuetext", when());
+      this.paintLayers();
+      this.drawKey({ keepsSlider: true });
+    };
+    const range = { type: "range", min: 0, max: periods.length, value: this.period, "aria-valuetext": when() };
+    return [h("span", {}, "Time"), h("input", { ...range, "aria-label": "Time", oninput }), words];
   }
 
   wanted() {
@@ -156,6 +180,8 @@ class Viewer {
 
   /** One shading at a time, and any overlays. A check's cause takes the place of them all. */
   drawLayerChoice() {
+    this.hasRecordings = Boolean(this.board.scene?.has_recordings);
+    const isOffered = (layer) => !layer.is_recorded || this.hasRecordings || this.shown.has(layer.name);
     const button = (layer) => {
       const isOn = !this.check && this.shown.has(layer.name);
       const onclick = () => {
@@ -167,19 +193,22 @@ class Viewer {
     };
     refill(
       byId("layers"),
-      h("div", { class: "segments" }, SHADINGS.map(button)),
-      h("div", { class: "chips" }, OVERLAYS.map(button)),
+      h("div", { class: "segments" }, SHADINGS.filter(isOffered).map(button)),
+      h("div", { class: "chips" }, OVERLAYS.filter(isOffered).map(button)),
     );
   }
 
-  drawKey() {
+  /** A slider that is being dragged must stay the same element. */
+  drawKey({ keepsSlider = false } = {}) {
+    if (!keepsSlider) fill(byId("time"), this.timeSlider());
     const teams = this.teamsInPlay();
-    const options = [[null, "any base"], ...teams.map((team) => [team, team])];
+    const isRecorded = SHADINGS.some(({ name, is_recorded }) => is_recorded && this.shown.has(name));
+    const options = [[null, isRecorded ? "all" : "any base"], ...teams.map((team) => [team, team])];
     const isByTeam = DATA.layers.some(({ name, by_team }) => by_team && this.shown.has(name));
     const hasChoice = !this.check && isByTeam && teams.length > 1;
     new Key(this.board).draw(
       this.check && h("b", {}, titleOf(this.check)),
-      hasChoice && chooser("From", options, this.from, (from) => this.choose({ from })),
+      hasChoice && chooser(isRecorded ? "Team" : "From", options, this.from, (from) => this.choose({ from })),
     );
   }
 }

@@ -1,0 +1,80 @@
+"""`gamespace playtest`: holds a map against recorded play."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gamespace.console.maps import open_map, show_notes
+from gamespace.console.output import OutputFile, output_option
+from gamespace.console.session import (
+    ForceOption,
+    Format,
+    FormatOption,
+    MapArgument,
+    MovementOption,
+    PluginOption,
+    VariantOption,
+    guarded,
+    print_data,
+    show,
+    working,
+)
+
+if TYPE_CHECKING:
+    from gamespace.model.case import Case
+
+
+def playtest(
+    path: MapArgument,
+    data: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[DATA]...",
+            help="CSV, JSON Lines or Parquet files, folders or patterns. "
+            "By default those that the map file names.",
+        ),
+    ] = None,
+    output: Annotated[Path | None, output_option("Also write a .html page.")] = None,
+    style: FormatOption = Format.text,
+    movement: MovementOption = None,
+    variant: VariantOption = None,
+    plugins: PluginOption = None,
+    force: ForceOption = False,
+) -> None:
+    """Hold a map against recorded play: floor, speed, arrivals, short cuts and results."""
+    with guarded():
+        file = OutputFile.at(output, ("html",), "page", force=force) if output else None
+        with working():
+            from gamespace.playtest import analysis
+            from gamespace.report.text import playtest as text
+            from gamespace.report.text.data import dump
+
+            case = open_map(path, plugins=plugins, output=output)
+            case = _with_data(case, data or []).variant(variant).using(movement)
+            found = analysis.playtest(case)
+            if file:
+                from gamespace.report.web.page import page
+
+                file.write(page(case, ["presence", "shortcuts"], keeps_profile=True))
+        if style is Format.json:
+            print_data(dump(**text.data(found, case)))
+        else:
+            show(text.lines(found, case))
+            show_notes([*map(str, found.unused_rows), *found.notes])
+        if file:
+            file.announce()
+
+
+def _with_data(case: Case, data: list[str]) -> Case:
+    """The map as if its file named these recordings, which is where its layers look for them."""
+    from gamespace.mapfile.edit import Edit
+    from gamespace.model.case import Case
+    from gamespace.model.map import Map
+
+    if not data:
+        return case
+    edit = Edit(("playtest", "data"), [str(Path(one).absolute()) for one in data])
+    return Case.of(Map.open(case.map.document.edited([edit]), case.map))

@@ -1,0 +1,156 @@
+"""Runs every part of a playtest's analysis, in a few passes over the positions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from gamespace.arrays import select
+from gamespace.errors import MapError
+from gamespace.mapfile import disk
+from gamespace.mapfile.spreadsheet import plain, quoted
+from gamespace.model.agent import Agent
+from gamespace.model.case import Case
+from gamespace.phrases import counted, listed
+from gamespace.playtest import files, recording, shortcuts
+from gamespace.playtest.arrivals import Arrival, ArrivalTally
+from gamespace.playtest.floor import FloorTally, MissingFloor, require_fit
+from gamespace.playtest.presence import Agreement, Heat, HeatTally, agreement
+from gamespace.playtest.reading import UnusedRows
+from gamespace.playtest.recording import Recording
+from gamespace.playtest.results import FirstTake, Rate, first_takes, win_rates
+from gamespace.playtest.shortcuts import ShortCut, ShortCutTally
+from gamespace.playtest.speed import Speed, measured_speed
+from gamespace.playtest.spots import Footing, Spots
+from gamespace.playtest.steps import steps_of
+from gamespace.progress import announce
+
+_SAMPLE = 2000  # positions, on which the axes are tested
+_SAME_SPEED = 0.05  # the share by which players may be faster than the profile without a note
+
+
+@dataclass(frozen=True)
+class Movements:
+    """What the positions say. Arrivals and short cuts need a `speed`."""
+
+    positions: int = 0
+    rounds: int = 0
+    on_floor: float | None = None  # a share
+    missing_floor: list[MissingFloor] = field(default_factory=list)
+    speed: Speed | None = None
+    arrivals: list[Arrival] = field(default_factory=list)
+    shortcuts: list[ShortCut] = field(default_factory=list)  # the most time saved in all first
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playtest(Movements):
+    """A map, held against recorded play."""
+
+    wins: list[Rate]
+    first_takes: list[FirstTake]
+    presence: Agreement | None
+    heat: Heat = field(repr=False)
+    unused_rows: list[UnusedRows]
+    notes: list[str]
+
+
+def playtest(case: Case, data: Iterable[str | Path] = ()) -> Playtest:
+    """Analyses some files or patterns, or else those that the map file names. Raises MapError."""
+    named = (disk.beside(case.map.path, typed) for typed in case.map.file.playtest.data)
+    if not (paths := files.find([*data] or named)):
+        raise MapError(
+            case.map.path, 'has no recordings; name some, or add [playtest] data = "logs/*.csv"'
+        )
+    stamps = [(p.stat().st_size, p.stat().st_mtime_ns) if p.is_file() else None for p in paths]
+    return case.cached(_playtest, tuple(paths), tuple(stamps))
+
+
+def _playtest(case: Case, paths: Sequence[Path], stamps: object) -> Playtest:
+    """`stamps` keeps the cache from answering for files that have changed."""
+    with recording.opened(case.map, paths) as recorded:
+        notes = [*recorded.notes, *_unknown_events(case, recorded)]
+        spots = _spots(case, recorded, notes)
+        tally = HeatTally(case, recorded, spots)
+        movements = _movements(case, recorded, spots, tally, notes) if spots else Movements()
+        heat, (wins, undecided) = tally.heat(), win_rates(recorded)
+        takes = first_takes(case, recorded)
+    if undecided and case.teams:
+        notes.append(f"the winner of {counted(undecided, 'round')} is none of the teams")
+    if not (spots or wins or takes or heat.deaths.any()):
+        why = map(str, [*recorded.unused, *notes])
+        raise MapError(paths[0], "has no positions, deaths or results that can be used", *why)
+    return Playtest(
+        **vars(movements),
+        wins=wins,
+        first_takes=takes,
+        presence=agreement(case, heat.presence.sum(axis=(0, 1))) if spots else None,
+        heat=heat,
+        unused_rows=recorded.unused,
+        notes=notes,
+    )
+
+
+def _unknown_events(case: Case, recorded: Recording) -> list[str]:
+    known = {recording.POSITION, recording.DEATH, recording.SPAWN, recording.TELEPORT}
+    known |= {recording.TAKE, *(plain(node.name) for node in case.goals)}
+    others = [quoted(word) for word, meaning in recorded.meanings.items() if meaning not in known]
+    advice = "[playtest] events can say what they mean"
+    return [f"no figure uses the events {listed(others)}; {advice}"] if others else []
+
+
+def _spots(case: Case, recorded: Recording, notes: list[str]) -> Spots | None:
+    """Where the positions are, if there are any. Raises MapError if most miss the floor."""
+    if not len(sample := recorded.sample(_SAMPLE)):
+        return None
+    announce("Putting the positions on the floor")
+    notes += require_fit(case, recorded.frame, sample)
+    footing = Footing.of(case, recorded.frame.to_positions(sample))
+    return Spots(footing, lambda: (batch.positions for batch in recorded.batches()))
+
+
+def _movements(
+    case: Case, recorded: Recording, spots: Spots, heat: HeatTally, notes: list[str]
+) -> Movements:
+    announce("Following the players")
+    speed, given = measured_speed(recorded, spots), case.profile.movement.speed
+    walking = given or (speed.reached if speed else case.map.diagonal)
+    # Were the profile too slow, every long step would be a short cut.
+    fastest = walking
+    if speed and speed.reached > (1 + _SAME_SPEED) * walking:
+        fastest = speed.reached
+        notes.append("players are faster than the profile, so short cuts are judged at their speed")
+    # Without a speed, the positions are too far apart in time for these.
+    agents = {at: _agent(case, recorded.teams[at]) for at in np.unique(recorded.tracks.teams)}
+    agents = agents if speed else {}
+    arrivals = {
+        at: ArrivalTally(case, recorded.teams[at], agent, spots, walking)
+        for at, agent in agents.items()
+    }
+    cuts = {one: ShortCutTally(case, one, spots, fastest) for one in dict.fromkeys(agents.values())}
+    floor = FloorTally(case, spots)
+    for steps in steps_of(case, recorded, spots, fastest):
+        floor.add(steps)
+        heat.add(steps)
+        for at, agent in agents.items():
+            if len((own := select(steps, steps.teams == at)).times):
+                arrivals[at].add(own, recorded.tracks.covered_until)
+                cuts[agent].add(own)
+    if any(tally.is_full for tally in cuts.values()):
+        notes.append(f"the search for short cuts ended at {shortcuts.MOST_FAST_STEPS:,} fast steps")
+    found = [cut for tally in cuts.values() for cut in tally.short_cuts(recorded.teams)]
+    found.sort(key=lambda cut: (cut.saves == np.inf, -cut.saves * cut.rounds, -cut.rounds))
+    return Movements(
+        positions=int(spots.counts.sum()),
+        rounds=len(np.unique(recorded.tracks.rounds)),
+        on_floor=float(np.average(spots.places.found, weights=spots.counts)),
+        missing_floor=floor.places(),
+        speed=speed,
+        arrivals=[arrival for tally in arrivals.values() for arrival in tally.arrivals()],
+        shortcuts=found[: shortcuts.MOST_SHORT_CUTS],
+    )
+
+
+def _agent(case: Case, team: str | None) -> Agent:
+    """A player of no known team may be of any, so every gate is open to them."""
+    return case.agent(team) if team in case.map.teams else case.profile.anybody

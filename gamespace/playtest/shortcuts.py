@@ -1,0 +1,188 @@
+"""Finds where players get from one place to another faster than any walk allows.
+
+A step joins two firm positions of one life, over any that are in the air or off the floor. Most
+steps are cleared by a straight line along the floor, and most others by a walk that is already
+known between places close by. The rest are measured. Those that beat their walk are then grouped
+by the link that would explain them.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from gamespace.arrays import Floats, Ints, select
+from gamespace.model.agent import Agent
+from gamespace.model.case import Case
+from gamespace.navmesh import Pathfinder, Places, trace
+from gamespace.playtest.spots import Spots, cube_keys
+from gamespace.playtest.steps import LONGEST_STEP, Steps
+
+LEAST_SAVING = 1.0  # seconds
+MOST_SHORT_CUTS = 50
+MOST_FAST_STEPS = 20_000
+
+_PIECE = 0.25  # seconds of walking across the pieces of floor that share their known walks
+_AT_ONCE = 64  # walks that are measured in one table
+_MOST_TRIED = 500  # steps that are tried as the link for the others
+_TELEPORT = 2.0  # times the speed; a step that is faster in a straight line was not made on foot
+
+
+@dataclass(frozen=True)
+class ShortCut:
+    """A way that the map lacks. A one-way link from `start` to `end`, of `length`, adds it."""
+
+    start: tuple[float, ...]  # in the designer's coordinates
+    end: tuple[float, ...]
+    saves: float  # the median over its uses, in seconds; inf if the map has no walk at all
+    rounds: int
+    uses: int
+    teams: list[str]  # that were seen to take it
+    length: float | None  # in map units; None is the straight line
+
+    @property
+    def saving(self) -> str:
+        """What it saves, in words."""
+        return f"saves {self.saves:.1f} s" if self.saves < np.inf else "no walk leads there"
+
+
+class _FastSteps(NamedTuple):
+    """Steps that beat the shortest walk."""
+
+    starts: Ints  # spots
+    ends: Ints
+    seconds: Floats
+    saved: Floats
+    rounds: Ints
+    teams: Ints
+
+
+def pair_walks(pathfinder: Pathfinder, starts: Places, ends: Places, limit: float) -> Floats:
+    """The walk from each start to its own end. One that is longer than `limit` may be inf."""
+    walks = np.empty(len(starts))
+    for at in range(0, len(starts), _AT_ONCE):
+        part = slice(at, at + _AT_ONCE)
+        walks[part] = pathfinder.distances(starts[part], ends[part], limit=limit).diagonal()
+    return walks
+
+
+class ShortCutTally:
+    """Gathers the short cuts of all who move as one agent does, batch by batch."""
+
+    def __init__(self, case: Case, agent: Agent, spots: Spots, speed: float) -> None:
+        self._case, self._agent, self._speed = case, agent, speed
+        self._places = places = spots.standing(agent)
+        marked = [node.index for node in case.nodes.values() if node.is_marked]
+        is_reached = agent.reached(marked) if marked else agent.mesh.in_play
+        self._is_firm = spots.is_firm & places.found & is_reached[places.triangles]
+        # How far the agent stands from a recorded position, which is no part of a saving.
+        self._doubt = np.abs(places.points - spots.places.points) + spots.size / 2
+        # A piece is within one triangle, so its spots reach its leader in a straight line.
+        pieces = np.column_stack([places.triangles, cube_keys(places.positions, _PIECE * speed)])
+        _, first, piece = np.unique(pieces, axis=0, return_index=True, return_inverse=True)
+        self._leaders = first[piece.ravel()]
+        self._to_leader = self._lengths(np.arange(len(spots)), self._leaders)
+        self._known: dict[int, float] = {}  # walks between leaders
+        self._fast: list[_FastSteps] = []
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it has stopped looking, since so many steps were too fast."""
+        return sum(len(part.starts) for part in self._fast) >= MOST_FAST_STEPS
+
+    def _lengths(self, starts: Ints, ends: Ints) -> Floats:
+        """The straight line between spots, as if all of it were on the slower end's terrain."""
+        places, speeds = self._places, self._agent.mesh.speeds
+        plan = np.abs(places.points[ends] - places.points[starts])
+        slower = np.minimum(speeds[places.triangles[starts]], speeds[places.triangles[ends]])
+        return np.asarray(np.hypot(plan, places.heights[ends] - places.heights[starts]) / slower)
+
+    def add(self, steps: Steps) -> None:
+        firm = np.flatnonzero(self._is_firm[steps.spots])
+        is_unbroken = np.diff(np.cumsum(~steps.follows)[firm]) == 0
+        before, after = firm[:-1][is_unbroken], firm[1:][is_unbroken]
+        starts, ends = steps.spots[before], steps.spots[after]
+        seconds = steps.times[after] - steps.times[before]
+        allowed = (seconds + LEAST_SAVING) * self._speed + self._doubt[starts] + self._doubt[ends]
+        is_plain = trace(self._agent.mesh, self._places[starts], self._places[ends]).clear
+        open_ = np.flatnonzero(~is_plain | (self._lengths(starts, ends) > allowed))
+        if self.is_full or not len(open_):
+            return
+        open_ = open_[self._upper_bounds(starts[open_], ends[open_]) > allowed[open_]]
+        open_ = open_[:MOST_FAST_STEPS]
+        walks = self._walks(starts[open_], ends[open_])
+        fast, walks = open_[walks > allowed[open_]], walks[walks > allowed[open_]]
+        saved, rows = walks / self._speed - seconds[fast], after[fast]
+        ends_and_times = starts[fast], ends[fast], seconds[fast], saved
+        self._fast.append(_FastSteps(*ends_and_times, steps.rounds[rows], steps.teams[rows]))
+
+    def _walks(self, starts: Ints, ends: Ints, limit: float = np.inf) -> Floats:
+        count = len(self._places)
+        pairs, back = np.unique(starts * count + ends, return_inverse=True)
+        places = self._places[pairs // count], self._places[pairs % count]
+        return pair_walks(self._agent.pathfinder, *places, limit)[back]
+
+    def _upper_bounds(self, starts: Ints, ends: Ints) -> Floats:
+        """The walks between spots by way of their leaders."""
+        count = len(self._places)
+        keys = self._leaders[starts] * count + self._leaders[ends]
+        pairs, back = np.unique(keys, return_inverse=True)
+        new = np.array([pair for pair in pairs.tolist() if pair not in self._known], np.int64)
+        walks = self._walks(new // count, new % count, (LONGEST_STEP + LEAST_SAVING) * self._speed)
+        self._known.update(zip(new.tolist(), walks.tolist(), strict=True))
+        known = np.array([self._known[pair] for pair in pairs.tolist()])
+        return np.asarray(known[back] + self._to_leader[starts] + self._to_leader[ends])
+
+    def short_cuts(self, teams: list[str | None]) -> list[ShortCut]:
+        """Again and again, takes the step that as a link would explain most of those left."""
+        if not self._fast:
+            return []
+        left, found = _FastSteps(*map(np.concatenate, zip(*self._fast, strict=True))), []
+        for _ in range(4 * MOST_SHORT_CUTS):
+            if not len(left.starts):
+                break
+            link, explained = self._best_link(left)
+            uses, positions = select(left, explained), self._places.positions
+            start, end = positions[[left.starts[link], left.ends[link]]]
+            length = float(self._link_lengths(left)[link])
+            is_teleport = np.linalg.norm(end - start) > _TELEPORT * length
+            # One jump through space, which nobody repeats, is a respawn or a glitch.
+            if len(explained) > 1 or not is_teleport:
+                typed = self._case.map.to_coordinates(np.array([start, end]))
+                found.append(
+                    ShortCut(
+                        start=typed[0],
+                        end=typed[1],
+                        saves=float(np.median(uses.saved)),
+                        rounds=len(np.unique(uses.rounds)),
+                        uses=len(explained),
+                        teams=[team for at in np.unique(uses.teams) if (team := teams[at])],
+                        length=length if np.linalg.norm(end - start) > 1.1 * length else None,
+                    )
+                )
+            left = select(left, np.delete(np.arange(len(left.starts)), explained))
+        return found
+
+    def _link_lengths(self, steps: _FastSteps) -> Floats:
+        """What each step would cost as a link: its straight line, or less if it was quicker."""
+        positions = self._places.positions
+        straight = np.linalg.norm(positions[steps.ends] - positions[steps.starts], axis=1)
+        return np.asarray(np.minimum(straight, steps.seconds * self._speed))
+
+    def _best_link(self, steps: _FastSteps) -> tuple[int, Ints]:
+        """The step to make a link of, and the steps that beat no walk once it is one."""
+        places, pathfinder = self._places, self._agent.pathfinder
+        starts, ends = places[steps.starts], places[steps.ends]
+        allowed = (steps.seconds + LEAST_SAVING) * self._speed
+        allowed += self._doubt[steps.starts] + self._doubt[steps.ends]
+        lengths = self._link_lengths(steps)
+        tried = np.arange(0, len(allowed), len(allowed) // _MOST_TRIED + 1)
+        spare = allowed - lengths[tried, None]
+        spare -= cdist(starts[tried].positions, starts.positions)
+        spare -= cdist(ends[tried].positions, ends.positions)
+        best = int(spare.clip(min=0).sum(axis=1).argmax())
+        link, near = int(tried[best]), np.flatnonzero(spare[best] >= 0)
+        by_link = self._walks(steps.starts[near], np.full(len(near), steps.starts[link]))
+        by_link += lengths[link] + pathfinder.distances(ends[link], ends[near])[0]
+        return link, np.union1d(near[by_link <= allowed[near]], [link])

@@ -1,0 +1,96 @@
+"""Cuts tracks into lives, and tells which positions follow each other without a gap."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from gamespace.arrays import Bools, Floats, Ints, select
+from gamespace.model.case import Case
+from gamespace.playtest.recording import Batch, Recording
+from gamespace.playtest.spots import Spots
+
+LONGEST_STEP = 3.0  # seconds between two positions, beyond which nothing is known of the way
+
+_GAP = 2.5  # times the track's usual step
+_SPAWN_AREA = 1.0  # seconds of walking round a spawn point
+_JUMP = 0.5  # seconds by which a step beats the straight line, if it is a jump through space
+
+
+class Steps(NamedTuple):
+    """A batch of positions, each with the step that led to it."""
+
+    tracks: Ints
+    rounds: Ints
+    teams: Ints
+    times: Floats
+    positions: Floats
+    spots: Ints
+    seconds: Floats  # since the position before
+    usual_seconds: Floats  # the track's median step, or inf if it has none
+    follows: Bools  # whether the player came from the position before, with no gap or respawn
+    is_born: Bools  # whether a life starts here
+    is_at_spawn: Bools
+
+
+def without_repeats(batch: Batch, is_path: Bools) -> Batch:
+    """Keeps one position of a player for each moment."""
+    repeats = (np.diff(batch.tracks, prepend=-1) == 0) & (np.diff(batch.times, prepend=np.nan) == 0)
+    return select(batch, ~(repeats & is_path[batch.tracks]))
+
+
+def intervals(batch: Batch, is_path: Bools) -> tuple[Floats, Floats]:
+    """For each position, the seconds since the track's last one and their median, or else inf."""
+    is_step = (np.diff(batch.tracks, prepend=-1) == 0) & is_path[batch.tracks]
+    seconds = np.where(is_step, np.diff(batch.times, prepend=0), np.inf)
+    _, first, sizes = np.unique(batch.tracks, return_index=True, return_counts=True)
+    ordered = seconds[np.lexsort((seconds, batch.tracks))]
+    return seconds, np.repeat(ordered[first + (sizes - 2).clip(min=0) // 2], sizes)
+
+
+def steps_of(case: Case, recording: Recording, spots: Spots, speed: float) -> Iterator[Steps]:
+    """All the recorded positions, a batch at a time. `speed` is the most that players reach."""
+    tracks, (interrupted, moments) = recording.tracks, recording.interruptions()
+    is_at_spawn = _spawn_areas(case, recording, spots, speed)
+    for whole in recording.batches():
+        batch = without_repeats(whole, tracks.is_path)
+        seconds, usual = intervals(batch, tracks.is_path)
+        on = spots.of(batch.positions)
+        moves = np.linalg.norm(np.diff(batch.positions[:, :2], axis=0, prepend=0), axis=1)
+        is_gap = seconds > np.minimum(_GAP * usual, LONGEST_STEP)
+        is_jump = moves / speed > seconds + _JUMP
+        is_born = np.isinf(seconds) | ((is_jump | is_gap) & is_at_spawn[on])
+        is_born |= _spans(batch, interrupted, moments)
+        yield Steps(
+            batch.tracks,
+            tracks.rounds[batch.tracks],
+            tracks.teams[batch.tracks],
+            batch.times,
+            batch.positions,
+            on,
+            seconds,
+            usual,
+            ~is_gap & ~is_born,
+            is_born,
+            is_at_spawn[on],
+        )
+
+
+def _spawn_areas(case: Case, recording: Recording, spots: Spots, speed: float) -> Bools:
+    """The spots near a base, a spawn, or a place where a player stood as a round began."""
+    tracks = recording.tracks
+    homes = [node.index for node in case.nodes.values() if node.is_base or node.is_spawn]
+    starts = tracks.starts[tracks.is_path & (tracks.first <= _SPAWN_AREA)]
+    tree = KDTree(np.vstack([case.map.node_places[homes].positions, np.unique(starts, axis=0)]))
+    away, _ = tree.query(spots.positions, distance_upper_bound=_SPAWN_AREA * speed + spots.size)
+    return np.asarray(np.isfinite(away))
+
+
+def _spans(batch: Batch, tracks: Ints, times: Floats) -> Bools:
+    """Which steps hold one of some moments. One that falls on a position is in both its steps."""
+    keys, wanted = batch.tracks + 1j * batch.times, tracks + 1j * times  # ordered by both parts
+    spans = np.zeros(len(keys) + 1, np.bool_)
+    spans[np.searchsorted(keys, wanted, "left")] = True
+    spans[np.searchsorted(keys, wanted, "right")] = True
+    return spans[:-1]

@@ -1,0 +1,34 @@
+"""Where recorded players were faster than any walk allows."""
+
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.registry import Skip
+from gamespace.model.case import Case
+from gamespace.phrases import counted
+from gamespace.report.layers.layer import Layer, LineStyle
+from gamespace.report.layers.recorded import recorded
+
+
+def draw(case: Case) -> Drawing:
+    if not (cuts := recorded(case).shortcuts):
+        raise Skip("none found")
+    lines = [
+        Line(
+            case.map.to_positions([cut.start, cut.end]),
+            label=f"{cut.saving}, {counted(cut.rounds, 'round')}",
+            is_fault=True,
+            key="short cut",
+        )
+        for cut in cuts
+    ]
+    rings = [Ring(line.positions[1], is_fault=True, key="where it leads") for line in lines]
+    return Drawing(lines, rings)
+
+
+LAYER = Layer(
+    button="Short cuts",
+    title="Short cuts",
+    about="Where recorded players were faster than any walk allows.",
+    draw=draw,
+    style=LineStyle(key="short cut", through_air=True, most_labels=3),
+    is_recorded=True,
+)

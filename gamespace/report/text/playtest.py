@@ -1,0 +1,154 @@
+"""A playtest's answers, as text and as JSON."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rich.text import Text
+
+from gamespace.model.case import Case
+from gamespace.phrases import coordinates, counted, listed, number, percent
+from gamespace.playtest.analysis import Playtest
+from gamespace.playtest.arrivals import EARLY
+from gamespace.playtest.results import Rate, leader
+from gamespace.playtest.shortcuts import LEAST_SAVING
+from gamespace.playtest.steps import LONGEST_STEP
+
+_SHOWN = 5  # places or short cuts; JSON has them all
+
+
+def lines(found: Playtest, case: Case) -> Iterator[Text]:
+    """The findings for a designer. A part for which nothing was recorded is left out."""
+    evidence = f"{found.positions:,} positions in {counted(found.rounds, 'round')}"
+    yield Text(f"{case.map.name}: {evidence if found.positions else 'no positions'}", "bold")
+    for part in (_floor, _speed, _short_cuts, _arrivals, _results, _presence):
+        if text := list(part(found, case)):
+            yield from (Text(), *text)
+
+
+def _headed(title: str, sentence: str, style: str = "") -> Text:
+    return Text.assemble((f"{title}: ", "bold"), (sentence, style))
+
+
+def _rest(items: Sequence[object]) -> Iterator[Text]:
+    if len(items) > _SHOWN:
+        yield Text(f"  and {len(items) - _SHOWN} more, which --format json lists", "dim")
+
+
+def _floor(found: Playtest, case: Case) -> Iterator[Text]:
+    if found.on_floor is None:
+        return
+    yield _headed("Floor", f"{percent(found.on_floor)} of the positions are on it")
+    for place in found.missing_floor[:_SHOWN]:
+        evidence = f"{place.positions:,} positions in {counted(place.rounds, 'round')}"
+        yield Text(f"  players stand at {coordinates(place.at)}, which has no floor ({evidence})")
+    yield from _rest(found.missing_floor)
+
+
+def _speed(found: Playtest, case: Case) -> Iterator[Text]:
+    if (speed := found.speed) is None:
+        if found.positions:
+            needs = f"each player's positions, with times at most {LONGEST_STEP:g} s apart"
+            yield _headed("Speed, short cuts and arrivals", f"these need {needs}", "dim")
+        return
+    given = case.profile.movement.speed
+    profile = f"has {number(given)}" if given else "has none, so times are at this speed"
+    reached = f"players reach {number(speed.reached)} ({speed.steps:,} steps)"
+    yield _headed("Speed", f'{reached}; the profile "{case.movement}" {profile}')
+    if speed.step_seconds > 1:
+        yield Text(f"  steps of {speed.step_seconds:g} s cut corners, so this is too low", "dim")
+
+
+def _short_cuts(found: Playtest, case: Case) -> Iterator[Text]:
+    if found.speed is None:
+        return
+    if not found.shortcuts:
+        yield _headed("Short cuts", f"none saves over {LEAST_SAVING:g} s", "green")
+        return
+    advice = "Close each in the level, or add its link to the map file."
+    yield _headed("Short cuts", f"{len(found.shortcuts)} found. {advice}", "red")
+    for place, cut in enumerate(found.shortcuts[:_SHOWN], 1):
+        takers = f", by {listed(cut.teams)}" if cut.teams else ""
+        yield Text(f"  {place}. {cut.saving}, taken in {counted(cut.rounds, 'round')}{takers}")
+        entry = ["[[links]]", f"from = {coordinates(cut.start)}", f"to = {coordinates(cut.end)}"]
+        entry += ["one_way = true"] + [f"length = {number(cut.length or 0)}"] * bool(cut.length)
+        yield from (Text(f"       {line}", "cyan") for line in entry)
+    yield from _rest(found.shortcuts)
+
+
+def _arrivals(found: Playtest, case: Case) -> Iterator[Text]:
+    if not found.arrivals:
+        return
+    if any(one.early_runs for one in found.arrivals):
+        yield _headed("Arrivals", f"some runs beat the map by over {EARLY:g} s", "red")
+    else:
+        yield _headed("Arrivals", f"no run beats the map by over {EARLY:g} s", "green")
+    names = [f"{one.team or 'anybody'} to {one.node}" for one in found.arrivals]
+    width = max(map(len, names))
+    yield Text(f"  {'':{width}}  predicted  fastest    usual    runs", "dim")
+    for name, one in zip(names, found.arrivals, strict=True):
+        predicted = f"{one.predicted:.1f} s" if math.isfinite(one.predicted) else "no way"
+        times = f"{predicted:>9}  {one.observed:5.1f} s  {one.usual:5.1f} s"
+        early = f"  {one.early_runs:,} early" * bool(one.early_runs)
+        yield Text.assemble(f"  {name:{width}}  {times}  {one.runs:6,}", (early, "red"))
+
+
+def _rates(rates: list[Rate], verb: str) -> Iterator[Text]:
+    for one in rates:
+        yield Text(f"  {one.team} {verb} {one.rate:.0%} ({one.low:.0%} to {one.high:.0%})")
+
+
+def _sample(rates: list[Rate]) -> str:
+    rounds, matches = rates[0].rounds, rates[0].matches
+    of_matches = "1 match" if matches == 1 else f"{matches:,} matches"
+    return of_matches if rounds == matches else f"{rounds:,} rounds of {of_matches}"
+
+
+def _results(found: Playtest, case: Case) -> Iterator[Text]:
+    if found.wins:
+        team = leader(found.wins)
+        verdict = f"{team} wins more" if team else "too few to tell whether a side wins more"
+        yield _headed("Wins", f"{verdict} ({_sample(found.wins)}, 95% intervals)")
+        yield from _rates(found.wins, "wins")
+    for take in found.first_takes:
+        team = leader(take.rates)
+        verdict = f"{team}, more often" if team else "too few to tell"
+        nearer = f"{take.nearer} is nearer" if take.nearer else "no team is nearer"
+        yield _headed(f"First to take {take.node}", f"{verdict} ({_sample(take.rates)}); {nearer}")
+        yield from _rates(take.rates, "in")
+
+
+def _presence(found: Playtest, case: Case) -> Iterator[Text]:
+    if one := found.presence:
+        yield _headed(
+            "Presence",
+            f"rank correlation {one.correlation:.2f} with what the map predicts, and "
+            f"{one.centre_correlation:.2f} with nearness to the centre ({one.cells:,} cells)",
+        )
+
+
+def data(found: Playtest, case: Case) -> dict[str, Any]:
+    """Everything, as plain values. What could not be measured is null or empty."""
+    keys = {"start": "from", "end": "to"}
+    return {
+        "movement": case.movement,
+        "positions": found.positions,
+        "rounds": found.rounds,
+        "on_floor": found.on_floor,
+        "missing_floor": [*map(asdict, found.missing_floor)],
+        "speed": found.speed.reached if found.speed else None,
+        "speed_steps": found.speed.steps if found.speed else 0,
+        "profile_speed": case.profile.movement.speed,
+        "arrivals": [*map(asdict, found.arrivals)],
+        "shortcuts": [
+            {keys.get(key, key): value for key, value in asdict(cut).items()}
+            for cut in found.shortcuts
+        ],
+        "wins": [*map(asdict, found.wins)],
+        "wins_more": leader(found.wins),
+        "first_takes": [asdict(one) | {"leader": leader(one.rates)} for one in found.first_takes],
+        "presence": asdict(found.presence) if found.presence else {"correlation": None},
+        "unused_rows": [*map(asdict, found.unused_rows)],
+        "notes": found.notes,
+    }

@@ -1,0 +1,147 @@
+"""Each answer of a playtest, on recordings whose truth is known by hand."""
+
+import numpy as np
+import pytest
+
+from gamespace import MapError
+from gamespace.playtest import recording
+from gamespace.playtest.expected import expected_presence
+from gamespace.playtest.results import leader, rate_of
+from tests.support.maps import base, node
+from tests.support.recordings import ROUND, THROUGH, rounds_of, walk, write, yard
+
+
+@pytest.fixture
+def play(space, tmp_path):
+    return lambda rows, on=space: on.playtest(write(tmp_path / "log.csv", rows))
+
+
+def to_gold(found):
+    return next(one for one in found.arrivals if one.node == "gold")
+
+
+@pytest.mark.parametrize(("step", "start"), [(0.5, 0), (1 / 30, 1000)])
+def test_players_who_keep_to_the_map_arrive_when_it_says(play, step, start):
+    found = play(rounds_of(ROUND, step=step, start=start))
+    assert (found.on_floor, found.shortcuts, found.missing_floor) == (1, [], [])
+    assert found.speed.reached == pytest.approx(10, rel=0.01)
+    one = to_gold(found)
+    assert [one.predicted, one.observed, one.usual] == pytest.approx([9.4] * 3, abs=0.05)
+    assert (one.team, one.runs, one.early_runs) == ("blue", 4, 0)
+
+
+def test_the_prediction_is_from_the_real_spawn_point_and_slow_players_are_only_late(play):
+    one = to_gold(play(rounds_of([(28, 25), *ROUND[1:]], speed=5)))
+    assert (one.predicted, one.early_runs) == (pytest.approx(6.9, abs=0.05), 0)
+    assert one.observed > 13
+
+
+def test_a_way_through_the_wall_is_found_and_its_link_removes_it(play, tmp_path):
+    found = play(rounds_of(THROUGH))
+    (cut,) = found.shortcuts
+    # From (48, 10) to (53, 10) takes 0.5 s, and the walk is 30 + 4 + 30 long.
+    assert (cut.start, cut.end, cut.rounds, cut.length) == ((48, 10), (53, 10), 4, None)
+    assert cut.saves == pytest.approx(5.9, abs=0.02)
+    assert to_gold(found).early_runs == 4
+    linked = yard(tmp_path, links=[{"from": cut.start, "to": cut.end, "one_way": True}])
+    assert play(rounds_of(THROUGH), linked).shortcuts == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shortest_walks_between_random_places_hold_no_short_cut(space, play, seed):
+    places = np.random.default_rng(seed).uniform([[1, 1], [53, 1]], [[47, 49], [99, 59]], (8, 2, 2))
+    rows = [walk(space.route(*ends).points, turn=at) for at, ends in enumerate(places.tolist())]
+    assert play([row for part in rows for row in part]).shortcuts == []
+
+
+def jumps(to, pause=0.5):
+    """Players who run to (40, 10) by 3.5 s, and turn up somewhere else."""
+    on = [to, (to[0] + 1, to[1] + 4)]
+    others = rounds_of(ROUND, player="Bo")
+    return others + rounds_of([(5, 10), (40, 10)]) + rounds_of(on, start=3.5 + pause)
+
+
+def test_a_teleport_is_a_short_cut_until_the_map_knows_it(play, tmp_path):
+    (cut,) = play(jumps((70, 5))).shortcuts
+    assert cut.length == pytest.approx(5)
+    known = yard(tmp_path, links=[{"from": [41, 10], "to": [70, 5], "length": 0}])
+    assert play(jumps((70, 5)), known).shortcuts == []
+
+
+def test_respawns_and_gaps_are_no_short_cuts(play):
+    deaths = [[1, turn, 3.7, "Ada", "blue", 40, 10, "Death", ""] for turn in range(1, 5)]
+    assert play(jumps((70, 5)) + deaths).shortcuts == []
+    assert play(jumps((6, 10))).shortcuts == []
+    assert play(jumps((70, 5), pause=2)).shortcuts == []
+
+
+def test_rounds_that_no_column_tells_apart_are_not_taken_for_one_path(play):
+    found = play(walk(ROUND) + walk(ROUND[::-1]))
+    assert (found.speed, found.shortcuts) == (None, [])
+    assert "in two places at one time" in found.notes[0]
+
+
+def test_floor_that_the_map_lacks_is_named(play):
+    found = play(rounds_of(ROUND) + rounds_of([(20, 55), (21, 55)], player="Bo", speed=0.5))
+    (place,) = found.missing_floor
+    assert (place.at, place.positions, place.rounds) == (pytest.approx((20, 55), abs=1), 20, 4)
+    assert found.on_floor == pytest.approx(80 / 100)
+
+
+def test_other_axes_and_units_are_suggested_and_then_work(play, tmp_path):
+    rows = [[*row[:5], -100 * row[6], 100 * row[5], "", ""] for row in rounds_of(ROUND)]
+    with pytest.raises(MapError, match=r'axes = \["y", "-x"\] and scale = 0.01 .* 100% would be'):
+        play(rows)
+    turned = yard(tmp_path, playtest={"axes": ["y", "-x"], "scale": 0.01})
+    assert to_gold(play(rows, turned)).observed == pytest.approx(9.4, abs=0.05)
+
+
+def test_sparse_positions_give_presence_but_no_times(play):
+    found = play(rounds_of(ROUND, step=60, speed=0.1))
+    assert (found.speed, found.arrivals, found.shortcuts) == (None, [], [])
+    assert found.heat.presence.sum() == 60 * found.positions
+
+
+def test_batches_order_and_a_second_copy_change_nothing(space, tmp_path, monkeypatch):
+    rows = rounds_of(THROUGH) + rounds_of(ROUND, player="Bo")
+    whole = space.playtest(write(tmp_path / "a.csv", rows))
+    monkeypatch.setattr(recording, "_BATCH", 30)
+    parts = space.playtest(write(tmp_path / "b.csv", rows[::-1]))
+    assert (parts.shortcuts, parts.arrivals) == (whole.shortcuts, whole.arrivals)
+    twice = space.playtest(tmp_path / "*.csv")
+    assert twice.arrivals == whole.arrivals
+    assert np.array_equal(twice.heat.presence, whole.heat.presence)
+
+
+def test_rounds_that_go_alike_within_a_match_count_as_one():
+    matches = np.arange(200) // 20
+    alike, mixed = (
+        rate_of("a", matches, matches < 7),
+        rate_of("a", matches, np.arange(200) % 10 < 7),
+    )
+    # Wilson's interval by hand, with t = 2.262 on 9 and on 200 rounds.
+    assert (alike.low, alike.high) == pytest.approx((0.3422, 0.9128), abs=2e-3)
+    assert (mixed.low, mixed.high) == pytest.approx((0.6225, 0.7675), abs=2e-3)
+    rival = rate_of("b", matches, matches >= 7)
+    assert (leader([alike, rival]), leader([mixed, rival])) == (None, "a")
+
+
+def test_wins_and_first_takes(play):
+    rows = [[match, 1, "", "", "", "", "", "", "BLUE" if match else "red"] for match in range(4)]
+    rows += [
+        [1, 1, 9, "Ada", "blue", "", "", "Gold", ""],
+        [1, 1, 5, "Cy", "red", 83, 15, "take", ""],
+    ]
+    found = play(rows)
+    assert [(one.team, one.rate) for one in found.wins] == [("blue", 0.75), ("red", 0.25)]
+    (take,) = found.first_takes
+    assert [(one.rate, one.low, one.high) for one in take.rates] == [(0, 0, 1), (1, 0, 1)]
+    assert (take.node, take.nearer) == ("gold", "red")
+
+
+def test_expected_presence_is_symmetric_and_greatest_where_the_teams_meet(maps):
+    nodes = {"a": base("blue", 5, 20), "b": base("red", 75, 20), "gold": node(40, 20, value=1)}
+    case = maps.load((80, 40), nodes=nodes).case
+    density, points = expected_presence(case), case.profile.patches().places.points
+    assert abs(points[density.argmax()] - (40 + 20j)) < 3
+    assert density[points.real < 40].sum() == pytest.approx(density[points.real > 40].sum(), 1e-3)

@@ -1,0 +1,49 @@
+"""A playtest in the terminal, in JSON, in the page and in the Godot dock."""
+
+import json
+import re
+import tomllib
+
+import pytest
+
+from gamespace.report.export.godot_dock import analysis_json
+from gamespace.report.layers.registry import drawn
+from gamespace.report.outcome import Outcome
+from tests.support.commands import run, strict_json
+from tests.support.recordings import THROUGH, rounds_of, write, yard
+
+ROWS = rounds_of(THROUGH, player="Ada_Lovelace")
+ROWS.append([1, 1, 8.5, "Ada_Lovelace", "blue", 84, 16, "death", ""])
+
+
+def test_the_text_has_a_link_to_paste_and_json_the_same(space, tmp_path):
+    log = write(tmp_path / "log.csv", ROWS)
+    text = run("playtest", space.path, log).stdout
+    assert "1. saves 5.9 s, taken in 4 rounds, by blue" in text
+    (link,) = tomllib.loads("\n".join(re.findall(r"(?m)^ {7}(\S.*)", text)))["links"]
+    assert link == {"from": [48, 10], "to": [53, 10], "one_way": True}
+    data = strict_json(run("playtest", space.path, log, "--format", "json").stdout)
+    assert (data["format"], data["positions"], data["on_floor"]) == (1, 72, 1)
+    assert [(cut["from"], cut["rounds"]) for cut in data["shortcuts"]] == [([48, 10], 4)]
+
+
+def test_the_page_holds_periods_but_no_names(space, tmp_path):
+    log, page = write(tmp_path / "log.csv", ROWS), tmp_path / "page.html"
+    assert run("playtest", space.path, log, "-o", page).exit_code == 0
+    text = page.read_text("utf-8")
+    assert '"when":"2 to 4 s"' in text
+    assert "lovelace" not in text.lower()
+
+
+def test_the_map_files_own_recordings_are_layers_by_team(space, tmp_path):
+    own = yard(tmp_path, playtest={"data": "../*.csv"})
+    write(tmp_path / "log.csv", ROWS)
+    shading = drawn(own.case, "deaths:blue").drawing.shading
+    assert shading.patches.places.points[shading.amounts > 0].mean() == pytest.approx(
+        84 + 16j, abs=1
+    )
+    assert drawn(own.case, "presence:red").note == "none recorded for red"
+    assert "needs recordings" in drawn(space.case, "presence").note
+    layers = json.loads(analysis_json(Outcome.even_if_unfinished(own.case), own.case))["layers"]
+    assert layers["presence:blue"]["fill"]
+    assert layers["shortcuts"]["labels"][0]["text"] == "saves 5.9 s, 4 rounds"
