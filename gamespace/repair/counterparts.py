@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import shapely
@@ -38,17 +38,21 @@ class OddNode:
 
 
 class Counterparts:
-    """What breaks the symmetry that a map aims for. One that aims for none has nothing odd."""
+    """What breaks the symmetry that a map aims for, as it bears on one cause."""
 
-    def __init__(self, case: Case, cause: Cause) -> None:
-        self._case, self._cause = case, cause
-        self._breaks = case.cached(_breaks)
+    def __init__(self, case: Case, cause: Cause, breaks: Breaks) -> None:
+        self._case, self._cause, self._breaks = case, cause, breaks
+        self._odd_floors = [odd.area for odd in breaks.areas if odd.what == FLOOR]
+
+    @classmethod
+    def of(cls, case: Case, cause: Cause) -> Self | None:
+        """None if the map is not nearly symmetric."""
+        breaks = case.cached(_breaks)
+        return None if breaks is None else cls(case, cause, breaks)
 
     @cached_property
     def odd_nodes(self) -> list[OddNode]:
         """Those with no counterpart first, and then the farthest off."""
-        if self._breaks is None:
-            return []
         case, every = self._case, matched_nodes(self._case)
         # The symmetry check minds any difference, and the others only what is beyond the margin.
         is_exact = "symmetry" in self._cause.checks
@@ -77,10 +81,9 @@ class Counterparts:
     def walls(self, *, build_first: bool) -> Iterator[Proposal]:
         """Takes out the walls that have floor for a counterpart, or builds on that floor."""
         case = self._case
-        if self._breaks is None or not case.map.level.areas_make_floor:
+        if not case.map.level.areas_make_floor:
             return
-        floors = [odd.area for odd in self._breaks.areas if odd.what == FLOOR]
-        pairs = [(floor, self._origin_of(floor)) for floor in floors]
+        pairs = [(floor, self._origin_of(floor)) for floor in self._odd_floors]
         if len(pairs) > _FEW_PIECES and "symmetry" not in self._cause.checks:
             drawing, reach = self._cause.result.drawing, _NEAR * case.map.diagonal
             marks = [
@@ -94,18 +97,15 @@ class Counterparts:
         if not pairs:
             return
         floor, wall = (shapely.union_all(shapes) for shapes in zip(*pairs, strict=True))
-        options = [walls.clear(case, wall, 0, _PURPOSE), walls.build(case, floor, 0, _PURPOSE)]
-        if build_first:
-            yield options.pop()
-        yield self._deleting(wall) or options[0]
-        yield from options[1:]
+        opening = self._deleting(wall) or walls.clear(case, wall, 0, _PURPOSE)
+        building = walls.build(case, floor, 0, _PURPOSE)
+        yield from (building, opening) if build_first else (opening, building)
 
     def odd_areas(self) -> Proposal:
         """Deletes the typed areas of floor that cut into a wall whose counterpart is whole."""
-        if self._breaks is None or not self._case.map.level.areas_make_floor:
+        if not self._case.map.level.areas_make_floor:
             return []
-        floors = [odd.area for odd in self._breaks.areas if odd.what == FLOOR]
-        odd = shapely.union_all(floors)
+        odd = shapely.union_all(self._odd_floors)
         typed = self._typed_areas(walkable=True)
         cuts = [index for index, shape in typed.items() if (shape & odd).area > 0.1 * shape.area]
         return [walls.delete_area(self._case, index, _PURPOSE) for index in reversed(cuts)]
@@ -178,14 +178,12 @@ class Counterparts:
         return float(np.linalg.norm(homes - position, axis=1).min())
 
     def _images(self, positions: Floats) -> Floats:
-        assert self._breaks is not None
         return np.column_stack(
             [as_xy(self._breaks.symmetry.apply(as_points(positions))), positions[:, 2]]
         )
 
     def _origin_of(self, shape: Any) -> Any:
         """The shape whose image this is."""
-        assert self._breaks is not None
         for _ in range(self._breaks.symmetry.order - 1):
             shape = image_of(self._breaks.symmetry, shape)
         return shape

@@ -59,7 +59,8 @@ def proposals(case: Case, cause: Cause) -> Iterator[Proposal]:
 
 def _restoring_symmetry(case: Case, cause: Cause) -> Iterator[Proposal]:
     """A stray base first, then the nodes that the cause names, the walls, and other nodes."""
-    found = Counterparts(case, cause)
+    if (found := Counterparts.of(case, cause)) is None:
+        return
     homes = [odd for odd in found.odd_nodes if odd.nodes[0].is_base]
     others = [odd for odd in found.odd_nodes if not odd.nodes[0].is_base]
     named = [odd for odd in others if any(node.name in cause.nodes for node in odd.nodes)]

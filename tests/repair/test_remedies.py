@@ -125,3 +125,10 @@ def test_write_adds_areas_and_the_picture_shows_before_and_after(tmp_path):
     assert set(before.splitlines()) <= set(after.splitlines())
     assert run("check", path).exit_code == 0
     assert "After repair 1: all pass" in picture.read_text("utf-8")
+
+
+def test_a_shared_resource_moves_to_where_the_walks_round_a_wall_are_equal():
+    found = advice(PRINCIPLES / "resource_priority" / "unfair.toml", only=["resource_priority"])
+    (x, y) = next(repair.edits[0].new for repair in found.repairs if repair.steps[0].node)
+    red = np.hypot(13, 2) + 2 + np.hypot(39 - x, 22 - y)
+    assert np.hypot(x - 6, y - 20) == approx(red, abs=0.15)
