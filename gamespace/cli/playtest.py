@@ -73,8 +73,9 @@ def _with_data(case: Case, data: list[str]) -> Case:
     from gamespace.mapfile.edit import Edit
     from gamespace.model.case import Case
     from gamespace.model.map import Map
+    from gamespace.playtest.files import find
 
     if not data:
         return case
-    edit = Edit(("playtest", "data"), [str(Path(one).absolute()) for one in data])
+    edit = Edit(("playtest", "data"), [str(file.absolute()) for file in find(data)])
     return Case.of(Map.open(case.map.document.edited([edit]), case.map))

@@ -8,7 +8,6 @@ import numpy as np
 
 from gamespace.arrays import select
 from gamespace.errors import MapError
-from gamespace.mapfile import disk
 from gamespace.mapfile.spreadsheet import plain, quoted
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
@@ -57,8 +56,8 @@ class Playtest(Movements):
 
 def playtest(case: Case, data: Iterable[str | Path] = ()) -> Playtest:
     """Analyses some files or patterns, or else those that the map file names. Raises MapError."""
-    named = (disk.beside(case.map.path, typed) for typed in case.map.file.playtest.data)
-    if not (paths := files.find([*data] or named)):
+    named = (typed.replace("\\", "/") for typed in case.map.file.playtest.data)
+    if not (paths := files.find(data) or files.find(named, case.map.path.parent)):
         raise MapError(
             case.map.path, 'has no recordings; name some, or add [playtest] data = "logs/*.csv"'
         )

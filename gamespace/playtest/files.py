@@ -51,17 +51,18 @@ class CsvLayout:
     decimal_mark: str
 
 
-def find(patterns: Iterable[str | Path]) -> list[Path]:
-    """The files that some paths, folders or patterns name, each once. Raises MapError."""
+def find(patterns: Iterable[str | Path], folder: Path = Path()) -> list[Path]:
+    """The files that some paths, folders or patterns name from `folder`. Raises MapError."""
     found: dict[Path, Path] = {}
-    for pattern in map(Path, patterns):
+    for typed in map(str, patterns):
+        pattern = folder / typed
         if pattern.is_dir():
             paths = sorted(one for one in pattern.iterdir() if one.suffix.lower() in _KINDS)
-        elif pattern.exists() or not glob.has_magic(str(pattern)):
+        elif pattern.exists() or not set(typed) & set("*?["):
             paths = [pattern]
         else:
-            matches = glob.iglob(str(pattern), recursive=True)  # noqa: PTH207
-            paths = sorted(map(Path, islice(matches, MOST_FILES + 1)))
+            matches = glob.iglob(typed, root_dir=folder, recursive=True)  # noqa: PTH207
+            paths = sorted(folder / one for one in islice(matches, MOST_FILES + 1))
         if not paths:
             raise MapError(pattern, "matches no CSV, JSON Lines or Parquet file")
         found |= {path.resolve(): path for path in paths}

@@ -7,7 +7,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tests.support.dust2 import FOLDER, SPEED, dust2, landmarks, links, point, read_csv
+from tests.support.dust2 import (
+    FOLDER,
+    SPEED,
+    dust2,
+    for_playtest,
+    landmarks,
+    links,
+    point,
+    read_csv,
+)
 from tests.support.exact_geodesics import distances_on_obj
 from tests.support.storeys import area
 
@@ -102,3 +111,12 @@ def test_a_wall_on_the_floor_above_their_spawn_does_not_hold_up_the_defenders(co
 
     assert walks(96) == pytest.approx(walks(None), rel=1e-4)
     assert walks(-120) > 1.5 * walks(None)
+
+
+def test_a_playtest_finds_the_speed_and_the_climb_that_is_new_in_cs2(corpus, tmp_path):
+    found = for_playtest(corpus, tmp_path).playtest(corpus / "matches" / "dust2_cs2_openings.csv")
+    assert found.speed.reached == pytest.approx(SPEED, rel=0.02)
+    climb = found.shortcuts[0]
+    # Positions are a run of 125 apart.
+    assert [*climb.start, *climb.end] == pytest.approx([620, 67, -2378, 564, 127, -2378], abs=125)
+    assert climb.teams == ["ct"]

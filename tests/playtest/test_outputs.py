@@ -27,14 +27,6 @@ def test_the_text_has_a_link_to_paste_and_json_the_same(space, tmp_path):
     assert [(cut["from"], cut["rounds"]) for cut in data["shortcuts"]] == [([48, 10], 4)]
 
 
-def test_the_page_holds_periods_but_no_names(space, tmp_path):
-    log, page = write(tmp_path / "log.csv", ROWS), tmp_path / "page.html"
-    assert run("playtest", space.path, log, "-o", page).exit_code == 0
-    text = page.read_text("utf-8")
-    assert '"when":"2 to 4 s"' in text
-    assert "lovelace" not in text.lower()
-
-
 def test_the_map_files_own_recordings_are_layers_by_team(space, tmp_path):
     own = yard(tmp_path, playtest={"data": "../*.csv"})
     write(tmp_path / "log.csv", ROWS)

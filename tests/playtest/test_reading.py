@@ -76,6 +76,18 @@ def test_names_and_cells_stay_text(clean, tmp_path):
     assert answers(yard(tmp_path, playtest={"columns": {"x": odd}}).playtest(path)) == clean
 
 
+def test_a_pattern_works_in_a_folder_that_looks_like_one(clean, tmp_path):
+    (folder := tmp_path / "levels [old]").mkdir()
+    write(folder / "log.csv", ROWS)
+    assert answers(yard(folder, playtest={"data": "..\\*.csv"}).playtest()) == clean
+
+
+def test_places_alone_give_the_floor_even_on_a_map_with_no_nodes(tmp_path):
+    path = write(tmp_path / "log.csv", [(1, 1), (2, 2), (3, 3), (50, 10)], ["x", "y"])
+    found = yard(tmp_path, nodes={}).playtest(path)
+    assert (found.on_floor, found.speed, found.presence) == (0.75, None, None)
+
+
 def test_the_database_loads_no_extension_and_reads_nothing_else(tmp_path):
     other = write(tmp_path / "other.csv", ROWS)
     with reading.connected([tmp_path / "logs" / "log.csv"]) as database:

@@ -28,8 +28,8 @@ def recorded(case: Case) -> Playtest:
 
     try:
         return playtest(case.using(matchup=case.map.teams) if case.matchup else case)
-    except MapError as error:
-        raise Skip(str(error)) from None
+    except MapError:  # whose words may quote a player's name, which no page should hold
+        raise Skip("the recordings cannot be used; gamespace playtest says why") from None
 
 
 def heat_map(case: Case, density: Floats, title: str) -> Drawing:

@@ -1,0 +1,20 @@
+"""The page of a playtest, in a browser."""
+
+from tests.support.recordings import THROUGH, rounds_of, write, yard
+
+
+def test_the_page_has_no_names_and_shades_the_chosen_time_and_team(opened, tmp_path):
+    log = write(tmp_path / "log.csv", rounds_of(THROUGH, player="Ada_Lovelace"))
+    tab = opened("playtest", yard(tmp_path).path, log)
+    assert "lovelace" not in tab.page.content().lower()
+    assert "saves 5.9 s, 4 rounds" in tab.labels()
+
+    def hottest_x(period):
+        tab.page.get_by_label("Time", exact=True).fill(str(period))
+        return tab.page.locator("path.band").last.bounding_box()["x"]
+
+    assert hottest_x(1) < hottest_x(4), "they run from left to right"
+    assert tab.text("#time output") == "from 6 s on"
+    tab.choose("Team", "red")
+    assert "none recorded for red" in tab.text("#key")
+    assert tab.count("#time input") == 0
