@@ -14,7 +14,7 @@ def test_the_page_has_no_names_and_shades_the_chosen_time_and_team(opened, tmp_p
         return tab.page.locator("path.band").last.bounding_box()["x"]
 
     assert hottest_x(1) < hottest_x(4), "they run from left to right"
-    assert tab.text("#time output") == "from 6 s on"
+    assert tab.text("#time output") == "6 to 8 s"
     tab.choose("Team", "red")
     assert "none recorded for red" in tab.text("#key")
     assert tab.count("#time input") == 0
