@@ -62,6 +62,8 @@ def key_of(value: Any) -> Hashable:
     An object with a `cache_key` stands for that, and any other, such as a navmesh, for itself.
     A cache may be passed down as an argument, and counts for nothing.
     """
+    if isinstance(value, str | int | float | complex | None):
+        return value
     if isinstance(value, Cache):
         return None
     if isinstance(value, np.ndarray):
@@ -73,9 +75,10 @@ def key_of(value: Any) -> Hashable:
     if isinstance(value, BaseModel):
         return type(value), key_of(vars(value))
     if hasattr(type(value), "cache_key"):
-        return key_of(value.cache_key)
+        own: Hashable = value.cache_key
+        return own
     if is_dataclass(type(value)) and "__eq__" in vars(type(value)):
-        own = (getattr(value, field.name) for field in fields(value) if field.compare)
-        return key_of((type(value), *own))
+        parts = (getattr(value, field.name) for field in fields(value) if field.compare)
+        return key_of((type(value), *parts))
     key: Hashable = value
     return key

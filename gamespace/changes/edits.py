@@ -27,6 +27,7 @@ def _named_parts(file: MapFile) -> Tables:
         for link in file.links
     }
     return {
+        **file.model_dump(include={"margin", "snap", "asymmetric"}),
         "teams": {team: {} for team in file.teams},
         "movement": {name: entry.model_dump() for name, entry in file.profiles.items()},
         "variants": {name: {} for name in file.variants},

@@ -29,7 +29,7 @@ class ExitSettings(CheckSettings):
     tolerance: Share = 0.25
     radius: Positive | None = None
     """How far each base extends, in map units; by default where walls close the bases in best."""
-    min_exits: Annotated[int, Field(ge=0)] = 1
+    min_exits: Annotated[int, Field(ge=0, le=1000)] = 1
     """The least number of passages and links out of a walled base."""
 
 
@@ -39,7 +39,7 @@ class ExitFinding(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {(ExitFinding, self.against)}
+        return {("exits", self.against)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +55,7 @@ class NarrowExits(ExitFinding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {(ExitFinding, self.against), (type(self), self.favours), *self.spawns}
+        return {("exits", self.against), (type(self), self.favours), *self.spawns}
 
     @property
     def message(self) -> str:

@@ -1,5 +1,6 @@
 """Whether the players can get anywhere at all."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import combinations
@@ -189,7 +190,8 @@ def _pits(case: Case) -> list[Trapped]:
     teams: dict[tuple[tuple[float, ...], tuple[str, ...]], list[str]] = {}
     for team in case.sides:
         for pit in find_pits(case, team):
-            at = case.map.to_coordinates(pit.middle[None])[0]
+            digits = 1 - math.floor(math.log10(case.map.resolution))
+            at = case.map.to_coordinates(pit.middle.round(digits)[None])[0]
             teams.setdefault((at, names_of(pit.nodes)), []).append(team or "players")
     return [
         Trapped(size=case.travel(np.inf), nodes=nodes, at=at, teams=tuple(trapped))

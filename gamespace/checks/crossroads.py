@@ -38,6 +38,7 @@ class OwnedCrossroads(Finding):
     """The busiest spot of the map is in one team's territory."""
 
     is_symptom = True
+    goes_either_way = True  # a narrow door or a lost resource makes a team's own ground busier
 
     @property
     def identity(self) -> Hashable:

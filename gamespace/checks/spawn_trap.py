@@ -22,7 +22,7 @@ from gamespace.units import Quantity, Unit
 class TrapSettings(Absolute):
     """The settings of spawn_trap."""
 
-    players: Annotated[int, Field(ge=1)] | None = None
+    players: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """The number of enemies."""
     reach: Positive | None = None
     """The width that one of them guards, in map units."""

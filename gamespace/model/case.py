@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from gamespace.cache import key_of
 from gamespace.mapfile.references import team_mentions
 from gamespace.model.agent import Agent
 from gamespace.model.map import Map
@@ -147,8 +148,8 @@ class Case:
         cache = self.map.own_cache if self.only_nodes is None else self.map.cache
         return cache.call(function, self, *args, **kwargs)
 
-    @property
-    def cache_key(self) -> tuple[Hashable, ...]:
+    @cached_property
+    def cache_key(self) -> Hashable:
         """All that work on this case can depend on. A narrowed one does not name its map."""
         whole, chosen = self.map, (self.movement, self.matchup is None, *self.teams)
         if self.only_nodes is None:
@@ -158,7 +159,7 @@ class Case:
         pathfinders.append(self.profile.anybody.pathfinder)
         sizes = whole.snap, whole.diagonal, whole.lattice, self.profile.movement
         places = whole.node_places[[node.index for node in self.only_nodes]]
-        return self.only_nodes, places, *chosen, *sizes, *pathfinders
+        return key_of((self.only_nodes, places, chosen, sizes, pathfinders))
 
 
 def several(items: Iterable[Any]) -> list[Any]:

@@ -26,6 +26,11 @@ class Node:
         return cls(name, tuple(entry.at), **entry.model_dump(exclude={"at"}), index=index)
 
     @property
+    def cache_key(self) -> Self:
+        """A node compares by value, so it is its own key."""
+        return self
+
+    @property
     def is_base(self) -> bool:
         return BASE in self.tags
 

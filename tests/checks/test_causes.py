@@ -143,3 +143,26 @@ def test_an_entry_that_is_no_longer_needed_is_named(maps):
     note = 'note: checks.resource_access.accept[0] ("the old mine") is no longer needed'
     assert note in run("check", folder).stdout
     assert "no longer needed" not in run("check", slow(maps, seconds=3)).stdout
+
+
+def test_a_wall_across_the_way_out_is_not_blamed_on_the_base(maps):
+    (cause,) = causes(field(maps, tables={"areas": [box(168, 15, 170, 92), box(168, 38, 195, 40)]}))
+    assert cause.message.startswith("walls lengthen most of red's walks: ")
+    assert cause.advice.startswith("Open or widen red's way out towards ")
+
+
+def test_a_missing_resource_does_not_hide_behind_a_moved_base(maps):
+    found = causes(field(maps, without=["red_mine"], b=base("blue", 2, 50)))
+    assert ["blue_mine"] in [cause.nodes for cause in found]
+
+
+def test_the_printed_seconds_are_enough_to_accept_and_a_refusal_is_shown(maps):
+    def check(seconds):
+        accept = {"accept": [{"seconds": seconds, "reason": "by design"}]}
+        moved = node(180, 35.04, value=1)  # 1.504 s nearer
+        return run(
+            "check", field(maps, tables={"checks": {"resource_access": accept}}, red_mine=moved)
+        )
+
+    assert "resource_access" not in check(1.5).stdout
+    assert "for resource_access, accept allows 1.4 s, and this needs 1.5" in check(1.4).stdout

@@ -9,6 +9,7 @@ from gamespace.arrays import components
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
+from gamespace.units import Unit
 
 Found = tuple[Finding, Result]
 
@@ -78,13 +79,16 @@ def _subjects(finding: Finding, result: Result) -> set[Hashable]:
 
 def _explains(group: list[Found], symptom: Found) -> bool:
     """Whether a lead in the same case is about its nodes, or harms the same team."""
-    sum_over_map, result = symptom
-    return any(
-        own.case == result.case
-        and (one.against == sum_over_map.against or not one.subjects.isdisjoint(sum_over_map.nodes))
-        for one, own in group
-        if not one.is_symptom and (one.favours or one.size.seconds)
-    )
+    total, result = symptom
+
+    def explains(one: Finding) -> bool:
+        # A fault whose size is only a share is itself too vague to explain one the other way.
+        is_turned = total.goes_either_way and one.size.unit is not Unit.SHARE
+        teams = [total.against, *[total.favours] * is_turned]
+        return one.against in teams or not one.subjects.isdisjoint(total.nodes)
+
+    leads = (one for one, own in group if own.case == result.case and not one.is_symptom)
+    return any(explains(one) for one in leads if one.favours or one.size.seconds)
 
 
 def _speaks_first(pair: Found) -> tuple[bool, int, bool]:

@@ -16,6 +16,8 @@ class Finding(ABC):
     precedence: ClassVar[int] = 2
     # A sum over the whole map, which any other fault in the same team's favour may explain.
     is_symptom: ClassVar[bool] = False
+    # A symptom that a fault of either team may bring about.
+    goes_either_way: ClassVar[bool] = False
 
     size: Quantity
     nodes: tuple[str, ...] = ()  # the most responsible first

@@ -30,6 +30,7 @@ def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings
     nodes = list(dict.fromkeys(name for finding in found.findings for name in finding.nodes))
     is_fair = found.gap <= settings.tolerance * (1 + NOISE) and not found.breaks_rule
     message, status, accepted_by = _message(found, settings.tolerance, is_fair), "pass", None
+    objection = None
     if not is_fair:
         objections = {
             index: _objection(entry, found, nodes)
@@ -39,7 +40,8 @@ def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings
         accepted_by = next((index for index, why in objections.items() if why is None), None)
         status = "fail" if accepted_by is None else "accepted"
         if objections and accepted_by is None:
-            message = f"{message}; {next(iter(objections.values()))}"
+            objection = next(iter(objections.values()))
+            message = f"{message}; {objection}"
     return Result(
         message=message,
         gap=found.gap,
@@ -58,6 +60,7 @@ def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings
         seconds=found.seconds,
         reason=None if accepted_by is None else settings.accept[accepted_by].reason,
         accepted_by=accepted_by,
+        objection=objection,
         **labels(case, check_id, settings),
     )
 
@@ -103,8 +106,9 @@ def _objection(entry: Accept, found: Measurement, nodes: list[str]) -> str | Non
             return "accept allows a time, and this fault is none; give it a gap"
         if found.seconds == math.inf:
             return f"accept allows {entry.seconds:g} s, and here there is no way at all"
-        if (found.seconds or 0) > entry.seconds * (1 + NOISE):
-            needed = math.ceil((found.seconds or 0) * 10) / 10
+        # The figure that a cause prints is the one that a designer copies.
+        needed = round(found.seconds or 0, 1 if (found.seconds or 0) >= 1 else 2)
+        if min(needed, found.seconds or 0) > entry.seconds * (1 + NOISE):
             return f"accept allows {entry.seconds:g} s, and this needs {needed:g}"
     turned = found.favours not in (entry.favours, None) or entry.favours in found.behind
     if entry.favours and turned:

@@ -63,6 +63,7 @@ class Result:
     seconds: float | None = None  # the size of its largest fault, if that is a time
     reason: str | None = None  # why the failure is accepted
     accepted_by: int | None = None  # the index of that entry in the check's `accept`
+    objection: str | None = None  # why an `accept` entry does not cover the failure
 
     @classmethod
     def comparing(

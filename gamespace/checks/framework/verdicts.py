@@ -14,6 +14,7 @@ from gamespace.checks.framework.result import Result
 from gamespace.cores import in_parallel
 from gamespace.errors import MapError, Problem
 from gamespace.mapfile.messages import problems
+from gamespace.mapfile.read import FILE_NAME
 from gamespace.mapfile.references import team_mentions, unknown
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.mapfile.variants import in_variant
@@ -131,6 +132,9 @@ def nothing_to_check(case: Case) -> MapError:
         return MapError(case.map.path, Problem(message, ("checks",), is_sentence=True))
     has = f"only {case.teams[0]} has a base" if case.teams else "no team has a base"
     message = f"nothing can be checked, since {has}; add {_ADD_BASES}, {_ADD_SPAWNS}"
+    beside = case.map.path.with_name(FILE_NAME)
+    if case.map.path.suffix.lower() != ".toml" and beside.is_file():
+        message = f"nothing can be checked in the level alone; to use its roles, check {beside}"
     return MapError(case.map.path, Problem(message, ("nodes",), is_sentence=True))
 
 

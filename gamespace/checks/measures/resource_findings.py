@@ -47,6 +47,7 @@ class NearerResource(ResourceFinding):
     """It is nearer. Its size is the difference between the two walks."""
 
     length: float  # that difference, in the map's units
+    is_by_walls: bool = False  # whether the straight lines from the bases are alike
 
     @property
     def message(self) -> str:
@@ -68,6 +69,8 @@ class NearerResource(ResourceFinding):
         best, worst, own, other = self.favours, self.against, self.own.name, self.counterpart.name
         if self.length == np.inf:
             return f"Open a way from {worst}'s base to {other}."
+        if self.is_by_walls:
+            return f"Walls make the difference, so open or shorten {worst}'s way to {other}."
         if own == other:
             by = Quantity(self.length / 2, Unit.LENGTH).in_full
             return (
@@ -121,7 +124,7 @@ class BetterPlacedBase(Finding):
 
     @property
     def identity(self) -> Hashable:
-        return type(self), frozenset([self.favours, self.against])
+        return BetterPlacedBase, frozenset([self.favours, self.against])
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -144,6 +147,26 @@ class BetterPlacedBase(Finding):
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class LongerWaysOut(BetterPlacedBase):
+    """Most walks differ though the straight lines do not, so walls near a base are the cause."""
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return super().subjects | {("exits", self.against)}
+
+    @property
+    def message(self) -> str:
+        return f"walls lengthen most of {self.against}'s walks: {self.parts[0].message}"
+
+    @property
+    def advice(self) -> str:
+        return (
+            f"Open or widen {self.against}'s way out towards {self.parts[0].counterpart.name}. "
+            "A gap that is too narrow for the agent counts as a wall."
+        )
+
+
 def resource_findings(
     case: Case,
     nodes: list[Node],
@@ -157,12 +180,13 @@ def resource_findings(
         sides = _Sides(case, nodes, standings.best, worst, Margin.of(case, settings))
         parts = sides.findings(scores, _MATERIAL * settings.tolerance / standings.leads[worst])
         nearer = tuple(
-            one for one in parts if isinstance(one, NearerResource) and one.length < np.inf
+            one for one in parts if isinstance(one, NearerResource) and sides.is_like_the_rest(one)
         )
         if nearer and sides.differ_throughout:
             homes = names_of(bases(case, worst) + bases(case, standings.best))
+            kind = LongerWaysOut if nearer[0].is_by_walls else BetterPlacedBase
             findings.append(
-                BetterPlacedBase(
+                kind(
                     size=nearer[0].size,
                     nodes=homes,
                     favours=standings.best,
@@ -235,6 +259,20 @@ class _Sides:
         unlike = np.abs(apart - apart[np.ix_(self._partners, self._partners)])
         return bool(np.median(unlike[np.triu_indices(len(points), 1)]) < noise)
 
+    def is_like_the_rest(self, finding: NearerResource) -> bool:
+        """Whether what moves most walks could explain this one. A missing counterpart is more."""
+        sizes = [np.abs(self._sooner[ends]).max() for ends in self._pairs.values()]
+        return bool(finding.length <= 3 * np.median(sizes) < np.inf)
+
+    def _is_by_walls(self, at: int) -> bool:
+        """Whether most of a pair's difference is gone when the walks are straight lines."""
+        points = self._case.map.node_places.points
+        own, other = (
+            np.abs(points[indices(bases(self._case, team))] - points[self._nodes[node].index]).min()
+            for team, node in zip(self._teams, (at, self._partners[at]), strict=True)
+        )
+        return bool(other - own < self._sooner[at] / 4)
+
     def findings(self, scores: Mapping[str, Floats], least: float) -> list[ResourceFinding]:
         """The pair that favours the best team most, and any with `least` of all that do."""
         best, worst = self._teams
@@ -260,7 +298,10 @@ class _Sides:
         if soonest is not None:
             length = float(self._sooner[soonest])
             return NearerResource(
-                size=self._case.travel(length), length=length, **self._facts(soonest, share)
+                size=self._case.travel(length),
+                length=length,
+                is_by_walls=self._is_by_walls(soonest),
+                **self._facts(soonest, share),
             )
         waits = [node.claim_time + (node.respawn or 0) for node in (own, other)]
         if waits[0] < waits[1]:

@@ -50,7 +50,9 @@ def what_it_fails(cause: Cause, results: Sequence[Result]) -> str:
     """Such as "fails resource_access and resource_chains", with the cases unless it is all."""
     is_everywhere = len(cause.cases) == len({result.case for result in results})
     where = "" if is_everywhere else f" ({listed_cases(cause.cases)})"
-    return f"fails {listed(cause.checks, most=len(cause.checks))}{where}"
+    own = (one for one in results if one.id in cause.checks and one.case in cause.cases)
+    objections = dict.fromkeys(f"; for {one.id}, {one.objection}" for one in own if one.objection)
+    return f"fails {listed(cause.checks, most=len(cause.checks))}{where}{''.join(objections)}"
 
 
 def listed_cases(cases: Sequence[str], most: int = 3) -> str:

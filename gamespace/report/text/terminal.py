@@ -129,7 +129,7 @@ def route(
         yield Text(f"No way from {start} to {goal}{whose}{f': {why_none}' if why_none else ''}.")
         return
     time = f", {case.travel(found.length)}" if case.profile.movement.speed else ""
-    jumps = f", with {len(found.jumps)} link or hop" if found.jumps else ""
+    jumps = f", with {counted(len(found.jumps), 'step')} off the floor" if found.jumps else ""
     yield Text(f"{start} to {goal}: {number(found.length)} units{time}{jumps}{whose}", "bold")
     yield from (Text(f"  {name}") for name in found.nodes)
 
