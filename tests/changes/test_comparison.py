@@ -152,6 +152,7 @@ def test_added_and_removed_parts_are_reported(maps):
         *("added team green", "added profile fly", "added node north", "added node ore"),
         *("removed team red", "removed profile ride", "removed node east", "removed node gold"),
         "removed variant wet",
+        "changed setting margin",  # or a wider one could excuse a fault unseen
     }
     trends = {(c.latest.case, c.trend) for c in found.checks if c.id == ACCESS}
     assert trends == {("walk", "same"), ("fly", "started")} | {

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -184,7 +185,7 @@ def resource_findings(
         )
         if nearer and sides.differ_throughout:
             homes = names_of(bases(case, worst) + bases(case, standings.best))
-            kind = LongerWaysOut if nearer[0].is_by_walls else BetterPlacedBase
+            kind = LongerWaysOut if sides.differ_by_walls else BetterPlacedBase
             findings.append(
                 kind(
                     size=nearer[0].size,
@@ -251,7 +252,7 @@ class _Sides:
         the resources do not lie alike.
         """
         noise = max(self._margin.length, DEFAULT_SHARE * span(self._case))
-        sizes = sorted(np.abs(self._sooner[ends]).max() for ends in self._pairs.values())
+        sizes = self._differences
         if len(sizes) < 3 or not 2 * noise < sizes[(len(sizes) - 1) // 3] < np.inf:
             return False
         points = self._case.map.node_places.points[indices(self._nodes)]
@@ -259,19 +260,35 @@ class _Sides:
         unlike = np.abs(apart - apart[np.ix_(self._partners, self._partners)])
         return bool(np.median(unlike[np.triu_indices(len(points), 1)]) < noise)
 
+    @property
+    def differ_by_walls(self) -> bool:
+        """Whether the bases would be about as well placed if every walk were a straight line."""
+        best, worst = (np.sort(lines) for lines in self._straight_lines)
+        return bool(np.median(np.abs(best - worst)) < np.median(self._differences) / 4)
+
     def is_like_the_rest(self, finding: NearerResource) -> bool:
         """Whether what moves most walks could explain this one. A missing counterpart is more."""
-        sizes = [np.abs(self._sooner[ends]).max() for ends in self._pairs.values()]
-        return bool(finding.length <= 3 * np.median(sizes) < np.inf)
+        return bool(finding.length <= 3 * np.median(self._differences) < np.inf)
+
+    @cached_property
+    def _differences(self) -> list[float]:
+        """How much the walks differ for each pair of counterparts, the least first."""
+        return sorted(np.abs(self._sooner[ends]).max() for ends in self._pairs.values())
+
+    @cached_property
+    def _straight_lines(self) -> list[Floats]:
+        """For each of the two teams, how far each resource is from its bases, through walls."""
+        points = self._case.map.node_places.points
+        goals = points[indices(self._nodes)]
+        return [
+            np.abs(points[indices(bases(self._case, team)), None] - goals).min(axis=0)
+            for team in self._teams
+        ]
 
     def _is_by_walls(self, at: int) -> bool:
         """Whether most of a pair's difference is gone when the walks are straight lines."""
-        points = self._case.map.node_places.points
-        own, other = (
-            np.abs(points[indices(bases(self._case, team))] - points[self._nodes[node].index]).min()
-            for team, node in zip(self._teams, (at, self._partners[at]), strict=True)
-        )
-        return bool(other - own < self._sooner[at] / 4)
+        best, worst = self._straight_lines
+        return bool(worst[self._partners[at]] - best[at] < self._sooner[at] / 4)
 
     def findings(self, scores: Mapping[str, Floats], least: float) -> list[ResourceFinding]:
         """The pair that favours the best team most, and any with `least` of all that do."""
