@@ -63,7 +63,7 @@ def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
     assert re.findall(r'^\[node name="(.*?)"', scene.read_text(), re.MULTILINE) == ["Hall", *placed]
     assert scene.read_text().count("[sub_resource") == 1
     assert len(seen["in_scene"]) == len(placed)
-    assert "40%" in run("check", scene, "--only", "resource_access").stdout
+    assert "37.4%" in run("check", scene, "--only", "resource_access").stdout
 
 
 def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):

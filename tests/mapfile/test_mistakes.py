@@ -121,7 +121,7 @@ def test_a_pasted_no_break_space_is_pointed_out(complaints):
 def test_a_mesh_source_is_not_also_blamed_for_having_no_image(complaints):
     lines = complaints('[source]\nmesh = "level.obj"')
     assert lines
-    assert all("is missing; baking a mesh needs each profile's radius" in line for line in lines)
+    assert all("is missing; baking the floor needs each profile's radius" in line for line in lines)
 
 
 def test_unknown_keys_wrong_values_and_wrong_names_are_listed_at_once(complaints):

@@ -62,7 +62,8 @@ def test_walks_held_to_fewer_hops_are_those_of_an_agent_that_has_no_more(maps, s
     drawn = RandomMap([seed, 12], links=2, nodes=12)
     profiles = {f"uses_{uses}": {"hop": {"distance": 3, "uses": uses}} for uses in (1, 2, 3)}
     space = drawn.load(maps, movement=profiles)
-    tables = space.case.using("uses_3").agent("red").distances_by_hops(range(12))
+    agent = space.case.using("uses_3").agent("red")
+    tables = agent.distances_by_hops(agent.nodes)
     expected = [drawn.distances("red"), *(space.distances("red", name) for name in profiles)]
     # With no wall to hop there is only one table.
     assert_allclose(np.broadcast_to(tables, (4, 12, 12)), expected, atol=1e-8)
