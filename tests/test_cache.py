@@ -40,7 +40,7 @@ def test_each_of_a_row_of_edits_gives_the_verdicts_of_a_fresh_load(hop):
     tables["movement"]["walk"] |= {"hop": hop} if hop else {}
     space = from_tables(PATH, tables)
     seen = {str(verdicts(space))}
-    for edit in EDITS[:6] if hop else EDITS:
+    for edit in EDITS:
         edit(tables)
         space, fresh = from_tables(PATH, tables, space), from_tables(PATH, tables)
         (words, gaps), (fresh_words, fresh_gaps) = verdicts(space), verdicts(fresh)
