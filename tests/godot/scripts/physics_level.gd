@@ -97,7 +97,9 @@ func _solid_level() -> Node:
 		var place := {"position": Vector3(index % 4 * 5 + 2, 2, index / 4 * 5 + 2)}
 		var body := Errand.add(level, StaticBody3D.new(), "Body%d" % index, place)
 		var turn := Vector3(_random.randf() * 0.3, _random.randf() * TAU, 0)
-		Errand.add(body, CollisionShape3D.new(), "Shape", {"shape": shapes[index], "rotation": turn})
+		Errand.add(
+			body, CollisionShape3D.new(), "Shape", {"shape": shapes[index], "rotation": turn}
+		)
 	var ground := Errand.add(level, StaticBody3D.new(), "Ground", {"position": Vector3.DOWN})
 	Errand.add(ground, CollisionShape3D.new(), "Shape", {"shape": WorldBoundaryShape3D.new()})
 

@@ -4,8 +4,29 @@ extends RefCounted
 
 ## Pictures, sounds, fonts and shaders shape no floor.
 const MEDIA := [
-	"png", "jpg", "jpeg", "webp", "tga", "bmp", "dds", "ktx", "ktx2", "exr", "hdr", "svg",
-	"wav", "ogg", "mp3", "ogv", "ttf", "otf", "woff", "woff2", "lmbake", "gdshader", "gdshaderinc"
+	"png",
+	"jpg",
+	"jpeg",
+	"webp",
+	"tga",
+	"bmp",
+	"dds",
+	"ktx",
+	"ktx2",
+	"exr",
+	"hdr",
+	"svg",
+	"wav",
+	"ogg",
+	"mp3",
+	"ogv",
+	"ttf",
+	"otf",
+	"woff",
+	"woff2",
+	"lmbake",
+	"gdshader",
+	"gdshaderinc"
 ]
 const SCRIPTS := ["gd", "cs"]
 ## Git takes a file for text, and may change its line endings, if this much of it has no null.

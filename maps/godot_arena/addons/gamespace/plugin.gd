@@ -14,9 +14,9 @@ const Overlay3D := preload("overlay_3d.gd")
 const Runner := preload("runner.gd")
 
 const FADED := 0.25
-const WELCOME := """Select the node where a team starts, and mark it as that team's base with the row \
-that appears above. Do the same for the other teams, and for any objectives and resources. Then \
-save, and press Check."""
+const WELCOME := """Select the node where a team starts, and mark it as that team's base with the \
+row that appears above. Do the same for the other teams, and for any objectives and resources. \
+Then save, and press Check."""
 
 var dock: Dock
 var runner: Runner

@@ -1,4 +1,6 @@
 @tool
+# Each kind of shape has its own return.
+# gdlint: disable=max-returns
 extends RefCounted
 ## The table of an export's shapes. Each is listed once, however often it is placed.
 
