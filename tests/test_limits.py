@@ -19,6 +19,7 @@ from tests.support.scenes import Scene
 
 MEMORY, SECONDS = 3 << 29, 40  # for all of them together
 IMAGE = 'source.image = "a.png"\n'
+TILED = 'source.tiled = "a.tmj"'
 AGENT = "movement.walk = { radius = 0.5, height = 2 }\n"
 
 
@@ -53,6 +54,14 @@ def instances(folder, depth, copies):
             scene.node(f"N{copy}", instance=f"{level + 1}.tscn")
         scene.save()
     return {}
+
+
+def layers(count, side):
+    """A Tiled map that only claims to have so many cells."""
+    size = {"width": side, "height": side}
+    layer = {"type": "tilelayer", "name": "ground", "data": [], **size}
+    tiles = {"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8}
+    return json.dumps({"type": "map", "layers": [layer] * count, **size, **tiles})
 
 
 def model(name):
@@ -123,6 +132,10 @@ CASES = {
         'source.godot = "0.tscn"',
         lambda folder: instances(folder, 30, 10),
     ),
+    "tiles": ("more than 4,194,304 cells", TILED, lambda _: {"a.tmj": layers(1, 2049)}),
+    "layers": ("more than 33,554,432 cells", TILED, lambda _: {"a.tmj": layers(9, 2048)}),
+    "tile map": ("larger than 128 MB", TILED, lambda _: {"a.tmj": 1 << 32}),
+    "ldtk": ("larger than 128 MB", 'source.ldtk = "a.ldtk"', lambda _: {"a.ldtk": 1 << 32}),
     "map file": ("larger than 16 MB", "", lambda _: {"gamespace.toml": 1 << 32}),
     "table": ("larger than 64 MB", IMAGE + 'csv.nodes = "a.csv"', lambda _: {"a.csv": 1 << 32}),
     "model": ("larger than 1,024 MB", model("a.glb"), lambda _: {"a.glb": 1 << 32}),

@@ -21,6 +21,7 @@ class LevelObject:
     path: str = ""  # the names of all that it is in and its own, joined by slashes
     parent: LevelObject | None = field(default=None, repr=False)
     is_folder: bool = False  # whether it does nothing but hold other objects
+    is_numbered: bool = False  # whether only an id in `full_name` tells it from its namesakes
     # Like tiles are so many that one object stands for them all, until a role asks for each.
     count: int = 1
     copies: Callable[[], Iterable[LevelObject]] | None = field(default=None, repr=False)

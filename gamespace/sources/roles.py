@@ -39,8 +39,13 @@ class _Matches:
 
 
 @lru_cache(maxsize=4)  # `suggest` and the editor ask the same again after every edit
-def _match(patterns: tuple[str, ...], objects: tuple[LevelObject, ...]) -> _Matches:
-    """Gives each object to the first pattern that matches it, and names its node."""
+def _match(
+    patterns: tuple[str, ...], teams: tuple[str | None, ...], objects: tuple[LevelObject, ...]
+) -> _Matches:
+    """Gives each object to the first pattern that matches it, and names its node.
+
+    `teams` has the team that each pattern gives its nodes.
+    """
     fitting = {pattern: _fitting(pattern, objects) for pattern in patterns}
     first = {one: pattern for pattern in reversed(patterns) for one in fitting[pattern]}
     picked = _wholes({one: first[one] for one in objects if one in first})
@@ -52,7 +57,9 @@ def _match(patterns: tuple[str, ...], objects: tuple[LevelObject, ...]) -> _Matc
         for one in (picked if counts.total() <= MOST_NODES else ())
         for copy in (one.copies() if one.copies else [one])
     ]
-    nodes = dict(zip(_node_names([one for one, _ in each]), each, strict=True))
+    team_of = dict(zip(patterns, teams, strict=True))
+    names = _node_names({one: team_of[pattern] for one, pattern in each})
+    nodes = dict(zip(names, each, strict=True))
     return _Matches(nodes, counts, {pattern for pattern in patterns if fitting[pattern]})
 
 
@@ -87,11 +94,20 @@ def _wholes(chosen: dict[LevelObject, str]) -> list[LevelObject]:
     return [one for one in chosen if one not in dropped]
 
 
-def _node_names(objects: Sequence[LevelObject]) -> Iterator[str]:
-    """Each object's own name, or its full name where several share one."""
-    counts, given = Counter(one.name for one in objects), Counter[str]()
-    for one in objects:
-        name = one.name if counts[one.name] == 1 else one.full_name
+def _node_names(teams: dict[LevelObject, str | None]) -> Iterator[str]:
+    """Each object's own name, or its full name where several share one.
+
+    An id says little, so namesakes of different teams are "red_Flag" and "blue_Flag", and keep
+    their ids only to tell those of one team apart.
+    """
+    owners = Counter(name for name, _ in {(one.name, team) for one, team in teams.items()})
+    prefixes = {
+        one: f"{team}_" if team and one.is_numbered and owners[one.name] > 1 else ""
+        for one, team in teams.items()
+    }
+    counts, given = Counter(prefix + one.name for one, prefix in prefixes.items()), Counter[str]()
+    for one, prefix in prefixes.items():
+        name = prefix + (one.name if counts[prefix + one.name] == 1 else one.full_name)
         name = " ".join(name.split()) if name != name.strip() or not name.isprintable() else name
         given[name] += 1
         yield name if given[name] == 1 else f"{name}#{given[name]}"
@@ -105,7 +121,8 @@ def add_roles(
     Returns notes on what may be a slip. Raises MapError.
     """
     roles = _validated(path, typed)
-    matches = _match(tuple(roles), tuple(objects))
+    teams = tuple(keys.get("team") for keys in roles.values())
+    matches = _match(tuple(roles), teams, tuple(objects))
     if unused := [pattern for pattern in roles if pattern not in matches.used]:
         message = f"matches nothing; {_what_there_is(objects)}"
         raise MapError(path, *(Problem(message, ("roles", pattern)) for pattern in unused))

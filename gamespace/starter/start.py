@@ -165,11 +165,16 @@ def _say_how_to_get_seconds(draft: Draft, case: Case) -> None:
 def _add_nodes(draft: Draft, case: Case, lost: list[str]) -> None:
     """Writes [nodes] with examples, and with entries that drop the objects off the floor."""
     point = "[x, y]" if case.map.dimensions == 2 else "[x, y, z]"
+    spawns = sum(node.is_spawn for node in case.nodes.values())
+    draft.is_ready = len(case.map.file.teams) > 1 or spawns > 1
+    draft.lines += ["", "[nodes]"]
+    if not draft.is_ready:
+        draft.lines += [
+            '# Checks need a base for each team, or two nodes with tags = ["spawn"] and no team.',
+            f'# blue_base = {{ at = {point}, team = "blue", tags = ["base"] }}',
+        ]
     draft.lines += [
-        "",
-        "[nodes]",
-        "# Checks need a base for each team. A node with a value is a resource.",
-        f'# blue_base = {{ at = {point}, team = "blue", tags = ["base"] }}',
+        "# A node with a value is a resource.",
         f"# gold = {{ at = {point}, value = 5 }}",
     ]
     draft.lines += [f"{quoted(name)} = false  # it is not on the floor" for name in lost]
@@ -177,8 +182,6 @@ def _add_nodes(draft: Draft, case: Case, lost: list[str]) -> None:
         draft.findings.append(f"The level's own nodes are {listed(case.nodes)}.")
     if lost:
         draft.doubts.append(f"Left out what is not on the floor: {listed(lost)}. See [nodes].")
-    spawns = sum(node.is_spawn for node in case.nodes.values())
-    draft.is_ready = len(case.map.file.teams) > 1 or spawns > 1
 
 
 def _add_rooms(draft: Draft, case: Case) -> None:

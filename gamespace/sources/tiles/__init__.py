@@ -35,9 +35,9 @@ class TilesTable(SourceTable):
 
     is_flat = True
 
-    names: dict[Name, Name] = Field(default_factory=dict)
+    names: dict[Name, Name] | None = None
     """The surface of each layer, class of tile or object, or IntGrid value. * and ? are wildcards,
-    and case is ignored."""
+    and case is ignored. By default, what has a name such as "collisions" or "walls" is wall."""
     ignore: Names = Field(default_factory=list)
     """What paints no surface and has no collision, with the same names and wildcards."""
     scale: Factor | Annotated[list[Factor], Field(min_length=2, max_length=2)] = 1
@@ -50,7 +50,7 @@ class TilesTable(SourceTable):
         return x, y
 
     def conflicts(self, file: MapFile) -> Iterator[Problem]:
-        for pattern, surface in self.names.items():
+        for pattern, surface in (self.names or {}).items():
             key = ("source", "names", pattern)
             yield from unknown(key, [surface], "in [surfaces]", file.all_surfaces)
 

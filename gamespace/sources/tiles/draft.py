@@ -1,23 +1,12 @@
 """Drafts [source] for a tile map: which level, and what in it is wall."""
 
-import re
-
 from gamespace.errors import MapError
 from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.phrases import listed, number
 from gamespace.sources.draft import Draft, quoted
 from gamespace.sources.tiles.ldtk import LdtkProject
 from gamespace.sources.tiles.level import TileLevel
-
-_AFFIX = r"(is|tiles?|layer|objects?|map|[\W\d_])*"
-_COLLISION, _WALL, _WATER = (
-    re.compile(f"{_AFFIX}({words}){_AFFIX}", re.IGNORECASE)
-    for words in (
-        r"collisions?|colli[ds]ers?|collides?|collidables?|solids?|block(ed|ing|ers?)|impassable",
-        r"walls?|obstacles?",
-        r"water|lava|pits?",
-    )
-)
+from gamespace.sources.tiles.walls import walls_and_gaps
 
 
 def draft_level(draft: Draft, typed: str) -> None:
@@ -35,11 +24,7 @@ def draft_level(draft: Draft, typed: str) -> None:
 
 def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     """Writes source.names, from the labels that say what they are, and an agent to fill in."""
-    labels = [label for label in level.labels if label.isprintable()]
-    # Where a map has collision of its own, what it calls walls is only their picture.
-    walls = list(filter(_COLLISION.fullmatch, labels))
-    gaps = [] if walls else list(filter(_WATER.fullmatch, labels))
-    walls = walls or list(filter(_WALL.fullmatch, labels))
+    walls, gaps = walls_and_gaps(level)
     names = dict.fromkeys(walls, "wall") | dict.fromkeys(gaps, "gap")
     has_shapes = any(patch.colliders for layer in level.layers for patch in layer.patches)
 

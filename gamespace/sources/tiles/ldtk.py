@@ -230,6 +230,7 @@ def _entity(
     labels = (*labels_of(entity.kind, fields), *entity.tags, layer.name)
     name = f"{entity.kind}#{entity.iid[:8]}" if entity.iid else entity.kind
     centre = (corner + size / 2) * scale
-    one = LevelObject(entity.kind, name, SceneObject(file, name), centre.tolist, labels)
+    origin = SceneObject(file, name)
+    one = LevelObject(entity.kind, name, origin, centre.tolist, labels, is_numbered=True)
     shape = shapely.box(*corner, *(corner + size))
     return Patch(labels, shape=shape, lacks_area="" if shape.area else "a point"), one

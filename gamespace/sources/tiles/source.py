@@ -20,6 +20,7 @@ from gamespace.sources.tiles import TilesTable
 from gamespace.sources.tiles.files import MOST_CORNERS, require_few
 from gamespace.sources.tiles.grid import Grid
 from gamespace.sources.tiles.level import Layer, Patch, TileLevel
+from gamespace.sources.tiles.walls import walls_and_gaps
 
 _PRECISION = 1 / 256  # in pixels: shapes snap to this, so that turned ones leave no cracks
 
@@ -34,7 +35,10 @@ class TileSource(FlatSource):
             self.tile_size = float(width), float(height)
         if problems := list(_unmatched(table, level)):
             raise MapError(document.path, *problems)
-        painter = _Painter(document, table)
+        names = table.names
+        if names is None:
+            names = dict.fromkeys(walls_and_gaps(level)[0], WALL)
+        painter = _Painter(document, names, table.ignore)
         try:
             layers = [painter.areas_of(layer) for layer in level.layers]
         except Unreadable as error:
@@ -70,7 +74,7 @@ class TileSource(FlatSource):
 
 def _unmatched(table: TilesTable, level: TileLevel) -> Iterator[Problem]:
     """A problem for each pattern of `names` and `ignore` that matches nothing."""
-    patterns: dict[KeyPath, str] = {("source", "names", one): one for one in table.names}
+    patterns: dict[KeyPath, str] = {("source", "names", one): one for one in table.names or ()}
     patterns |= {("source", "ignore", index): one for index, one in enumerate(table.ignore)}
     labels = level.labels
     for key, pattern in patterns.items():
@@ -96,11 +100,11 @@ def _covered_walls(layers: list[Layer], areas: list[dict[str, Any]]) -> Iterator
 class _Painter:
     """Works out which surface covers what in each layer."""
 
-    def __init__(self, document: Document, table: TilesTable) -> None:
-        self._surfaces, self._names = document.file.all_surfaces, table.names
-        names = [(wildcard(one), one) for one in reversed(table.names)]
-        ignored = [wildcard(one) for one in table.ignore]
-        self._pattern = cache(lambda label: next((p for fit, p in names if fit.match(label)), None))
+    def __init__(self, document: Document, names: dict[str, str], ignore: list[str]) -> None:
+        self._surfaces, self._names = document.file.all_surfaces, names
+        fits = [(wildcard(one), one) for one in reversed(names)]
+        ignored = [wildcard(one) for one in ignore]
+        self._pattern = cache(lambda label: next((p for fit, p in fits if fit.match(label)), None))
         self._is_ignored = cache(lambda label: any(one.match(label) for one in ignored))
         self._corners = 0
         self._unread: dict[str, None] = {}

@@ -80,9 +80,15 @@ def test_walls_go_by_value_group_layer_or_tag(tmp_path, pattern, wall):
 def test_an_entity_is_at_its_centre(tmp_path):
     nodes = gamespace.load(project(tmp_path)).nodes
     assert [(name, node.at, node.team) for name, node in nodes.items()] == [
-        ("Spawn#aaaaaaaa", (5, 24), "blue"),
-        ("Spawn#bbbbbbbb", (35, 24), "red"),
+        ("blue_Spawn", (5, 24), "blue"),
+        ("red_Spawn", (35, 24), "red"),
     ]
+
+
+def test_namesakes_without_teams_carry_their_iids(tmp_path):
+    tree = json.dumps({"defs": DEFINITIONS, "levels": [level("Arena")]})
+    space = gamespace.load(write(tmp_path, tree, "world.ldtk", roles={"spawn": {}}))
+    assert list(space.nodes) == ["Spawn#aaaaaaaa", "Spawn#bbbbbbbb"]
 
 
 def test_one_of_several_levels_must_be_named(tmp_path):
@@ -94,7 +100,7 @@ def test_one_of_several_levels_must_be_named(tmp_path):
     )
     assert 'did you mean "Arena"?' in refusal(project(tmp_path, {"level": "Aerna"}))
     space = gamespace.load(project(tmp_path, {"level": "b/arena"}, [], worlds=worlds))
-    assert space.distance("Spawn#aaaaaaaa", "Spawn#bbbbbbbb") == 20
+    assert space.distance("blue_Spawn", "red_Spawn") == 20
 
 
 def test_diff_fetches_a_level_that_has_its_own_file(tmp_path):
@@ -106,7 +112,7 @@ def test_diff_fetches_a_level_that_has_its_own_file(tmp_path):
     commit(tmp_path)
     (tmp_path / "world/Arena.ldtkl").write_text(json.dumps(level("Arena", 25)))
     printed = run("diff", tmp_path, "--since", "HEAD").output
-    assert ("Spawn#bbbbbbbb" in printed, "counts as new" in printed) == (True, False)
+    assert ("red_Spawn" in printed, "counts as new" in printed) == (True, False)
 
 
 def test_every_tile_map_of_the_corpus_loads_from_init(corpus, tmp_path):

@@ -107,8 +107,9 @@ GROUND = layer("ground", [[1, 2, 3, 4], [5, 1, 1, 0], [0, 0, 0, 0]])
 @pytest.mark.parametrize(
     ("source", "areas"),
     [
-        ({}, {"floor": 1110, "wall": 90}),
-        ({"ignore": "hitbox"}, {"floor": 1160, "wall": 40}),
+        ({}, {"floor": 1010, "wall": 190}),  # one tile is "solid"
+        ({"names": {}}, {"floor": 1110, "wall": 90}),
+        ({"names": {}, "ignore": "hitbox"}, {"floor": 1160, "wall": 40}),
         ({"ignore": "ground"}, {"floor": 1200}),
         ({"names": {"solid": "wall", "set#0": "mud"}}, {"floor": 710, "wall": 190, "mud": 300}),
         ({"names": {"fence": "water"}}, {"floor": 1110, "wall": 50, "water": 40}),
@@ -120,7 +121,7 @@ GROUND = layer("ground", [[1, 2, 3, 4], [5, 1, 1, 0], [0, 0, 0, 0]])
         ),
         # Once the lowest layer is floor, nothing else is.
         ({"names": {"ground": "floor"}}, {"floor": 610, "wall": 590}),
-        ({"scale": [1, 2]}, {"floor": 2220, "wall": 180}),
+        ({"names": {}, "scale": [1, 2]}, {"floor": 2220, "wall": 180}),
     ],
 )
 def test_what_names_paint(tmp_path, source, areas):
@@ -155,6 +156,16 @@ def test_what_cannot_be_painted_is_named(tmp_path):
     assert 'covers most walls of "walls"' in gamespace.load(covered).case.map.level.notes[-1]
 
 
+def test_a_layer_that_says_it_is_wall_needs_no_names(tmp_path):
+    def walls(*layers, **source):
+        return surfaces(write(tmp_path, tmx(tileset(), *layers), source=source)).get("wall")
+
+    painted, solid = layer("Walls", [[1, 0, 0, 0], [0] * 4, [0] * 4]), layer("collisions", GIDS)
+    assert walls(painted).equals(box(0, 0, 10, 10))
+    assert walls(painted, solid).equals(WALL)
+    assert not walls(painted, solid, names={})
+
+
 def places(folder):
     return {name: node.at for name, node in gamespace.load(folder).nodes.items()}
 
@@ -170,6 +181,34 @@ def test_namesakes_keep_their_names_when_one_is_moved_or_added(tmp_path):
         "spawn#8": (2, 5),
         "spawn#9": (7, 5),
     }
+
+
+def test_namesakes_of_different_teams_are_named_by_their_teams(tmp_path):
+    def things(*pairs):
+        return (element("object", id=id, name=name, x=id, y=5) for id, name in pairs)
+
+    west = objects("west", *things((1, "Flag"), (2, "Spawn"), (3, "Spawn"), (4, "Tower")))
+    east = objects("east", *things((6, "Flag"), (7, "Spawn")))
+    middle = objects("middle", *things((9, "Flag")))
+    roles = {"west/*": {"team": "blue"}, "east/*": {"team": "red"}, "middle/*": {}}
+    found = places(write(tmp_path, tmx(west, east, middle), roles=roles))
+    assert {name: x for name, (x, _) in found.items()} == {
+        "blue_Flag": 1,
+        "blue_Spawn": 2,
+        "blue_Spawn#3": 3,
+        "Tower": 4,
+        "red_Flag": 6,
+        "red_Spawn": 7,
+        "Flag": 9,
+    }
+
+
+def test_init_asks_for_bases_only_if_the_level_has_no_spawns(tmp_path):
+    for name, asks in ("spawn", False), ("crate", True):
+        things = (element("object", id=x, type=name, x=x, y=5) for x in (5, 35))
+        (tmp_path / f"{name}.tmx").write_text(tmx(objects("game", *things)))
+        run("init", tmp_path / f"{name}.tmx", "-o", tmp_path / f"{name}.toml")
+        assert ("Checks need a base" in (tmp_path / f"{name}.toml").read_text()) == asks
 
 
 def test_each_tile_is_an_object(tmp_path):

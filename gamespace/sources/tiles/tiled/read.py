@@ -184,7 +184,8 @@ class _Reader:
         name = one.name.strip() or kind.strip() or leaf.layer.name.strip() or "object"
         full_name = f"{name}#{one.id}" if one.id else name
         origin, point = SceneObject(self._file, full_name), centre * self._scale
-        placed = LevelObject(name, full_name, origin, point.tolist, labels, f"{leaf.path}/{name}")
+        path = f"{leaf.path}/{name}"
+        placed = LevelObject(name, full_name, origin, point.tolist, labels, path, is_numbered=True)
         self._objects.append((one.id, placed))
         lacks_area = "a text" if one.text is not None else "" if shape.area else "a point"
         return Patch(
