@@ -1,4 +1,4 @@
-"""Draw the manual's pictures and docs/levels.md: `python scripts/draw_manual.py [ID ...]`.
+"""Draw the manual's pictures: `python scripts/draw_manual.py [ID ...]`.
 
 A check's shows its pair of maps/principles, the fair map beside the unfair one.
 """
@@ -58,15 +58,14 @@ def skybridge() -> bytes:
     )
 
 
-def overview(folder: str, panel_inches: float) -> bytes:
-    space = gamespace.load(ROOT / "maps" / folder)
+def twin_rivers() -> bytes:
+    space = gamespace.load(ROOT / "maps" / "twin_rivers")
     panels = [(space.case, views.cells_and_routes), (space.case, views.layer("traffic"))]
-    return compose(space.name, panels, [], "png", panel_inches)
+    return compose(space.name, panels, [], "png", 6.0)
 
 
 OTHERS = {
-    "rift": (IMAGES.parent, partial(overview, "summoners_rift", 6.5)),
-    "twin_rivers": (IMAGES.parent, partial(overview, "twin_rivers", 6.0)),
+    "twin_rivers": (IMAGES.parent, twin_rivers),
     "chokepoints": (IMAGES, chokepoints),
     "skybridge": (IMAGES.parent / "levels", skybridge),
 }

@@ -1,4 +1,4 @@
-"""Takes the screenshot of the report in docs/editor.md. Needs Chromium.
+"""Takes the screenshot of the report in the README. Needs Chromium.
 
 python scripts/run.py python -m scripts.draw_report
 """
@@ -17,8 +17,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         file = Path(folder) / "report.html"
         file.write_bytes(page(space.case))
-        tab = Tab(browser, file.as_uri(), viewport={"width": 1400, "height": 800})
-        tab.page.locator("[data-fold=checks] summary").click()
+        tab = Tab(browser, file.as_uri(), viewport={"width": 1240, "height": 600})
         save(ROOT / "docs" / "images" / "report.png", tab.page.screenshot())
 
 

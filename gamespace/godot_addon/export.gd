@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 ## What only the engine can read of a scene: its collision, and its navigation as it stands.
-## The format is described in docs/godot-scenes.md.
+## The format is described in docs/architecture.md.
 
 const Bodies := preload("bodies.gd")
 const Dependencies := preload("dependencies.gd")
