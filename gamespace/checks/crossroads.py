@@ -90,8 +90,8 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
 
     owner = None if neutral >= max(peaks.values.values()) * (1 - NOISE) else peaks.best
     peak = busiest(patches, traffic, owners == (case.teams.index(owner) if owner else NEUTRAL))
-    names, at = list(case.nodes), case.map.to_coordinates(peak.positions)[0]
-    beside = tuple(names[cell] for cell in case.profile.cells.at(peak) if cell >= 0)
+    at, nearest = case.map.to_coordinates(peak.positions)[0], case.profile.node_by(peak)
+    beside = (nearest.name,) if nearest else ()
     size = Quantity(peaks.gap, Unit.SHARE)
     spots = [*peaks.values.items(), ("neutral", neutral)]
     spots.sort(key=lambda pair: -pair[1])

@@ -62,9 +62,7 @@ class Cells:
         numbers = np.unique(self.of_nodes)
         self._numbers = np.append(numbers, NO_CELL)
         self.count, self._mesh, self._centres = len(centres), mesh, centres[numbers]
-        # Two nodes equally far from a corner tie for all the floor behind it. A head start too
-        # small to move a border settles that without regard to their order.
-        head_starts = 1e-9 * mesh.diagonal * off_centre(mesh, self._centres.points)
+        head_starts = _head_starts(mesh, self._centres)
         self._field = DistanceField(pathfinder, self._centres, head_starts=head_starts)
 
     def at(self, places: Places) -> Ints:
@@ -126,6 +124,22 @@ class Cells:
         ends = self.at(walk.places[[0, -1]])
         seen[ends[ends != NO_CELL]] = True
         return seen
+
+
+def cell_of(place: Places, pathfinder: Pathfinder, centres: Places, leaders: Ints) -> int:
+    """What `Cells.at` says of one place, found by one search from it and with no cells made."""
+    numbers = np.unique(leaders)
+    walks = DistanceField(pathfinder, place, backward=True).lengths(centres[numbers])
+    walks += _head_starts(pathfinder.mesh, centres[numbers])
+    return int(numbers[walks.argmin()]) if np.isfinite(walks).any() else NO_CELL
+
+
+def _head_starts(mesh: NavMesh, centres: Places) -> Floats:
+    """Lengths too small to move a border, which settle ties without regard to the nodes' order.
+
+    Two nodes that are equally far from a corner tie for all the floor behind it.
+    """
+    return 1e-9 * mesh.diagonal * off_centre(mesh, centres.points)
 
 
 def stretches(

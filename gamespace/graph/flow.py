@@ -4,180 +4,155 @@ Players do not keep to the shortest line. At each stage of the way a route's wei
 over the floor on walks nearly as short, so it thins out in the open and piles up on a bridge.
 """
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
-from gamespace.cache import Cache
 from gamespace.cores import in_parallel
 from gamespace.jit import helper, kernel
-from gamespace.navmesh import DistanceField, Patches, Pathfinder, Places
+from gamespace.navmesh import Patches
 from gamespace.progress import announce
 
 DETOUR = 0.05  # the share by which a walk may be longer than the shortest
+_BLUR = 0.4 * DETOUR  # the share of a route's length over which that limit fades
 _MOST_STAGES = 2000
+_BLOCK = 16  # neighbouring patches that are ruled out together
+_SOURCES_A_JOB = 8  # so that their walks stay in the processor's cache
 
 
 class _Reach(NamedTuple):
-    """Walks between each end and each patch, indexed by end, hops used and patch."""
+    """The walks between some ends and the floor."""
 
-    outward: Floats
-    inward: Floats
+    to_patches: Floats  # by end, hops used and patch
+    to_blocks: Floats  # by end and block: the shortest to any of its patches
+
+
+class _Floor(NamedTuple):
+    """The patches, in the order of their blocks."""
+
     areas: Floats
     spacing: float
 
 
-class _Scratch(NamedTuple):
-    """The floor's area at each stage of one route, and the patches that the route covers."""
+class _Covered(NamedTuple):
+    """The patches that one route covers, and the floor's area at each stage of it."""
 
-    stage_areas: Floats
     patches: Ints
     stages: Floats
-    shares: Floats
+    areas: Floats  # less what is near the route's ends
+    stage_areas: Floats
 
 
 def floor_weights(
-    pathfinder: Pathfinder,
     patches: Patches,
-    ends: Places,
-    kept: Collection[int],
+    outward: Floats,
+    inward: Floats,
     lengths: Floats,
     weights: Floats,
     width: float,
-    cache: Cache,
 ) -> Floats:
     """The route weight that lies on each patch, given the length and weight between each two ends.
 
-    Floor within `width` of a route's ends gets none of it. The sum within `width` of a spot in a
-    narrow corridor is about the weight of the routes along the corridor. The distance fields of the
-    ends in `kept` have other uses, and are cached whole.
+    `outward` has the walks from each end to each patch, and `inward` those back, indexed by end,
+    most hops used and patch. Floor within `width` of a route's ends gets none of it. The sum within
+    `width` of a spot in a narrow corridor is about the weight of the routes along the corridor.
     """
+    # In strips of this width, a block's patches make about a square.
+    points, strip = patches.places.points, np.sqrt(_BLOCK) * patches.spacing
+    order = np.lexsort((points.real, points.imag // strip))
+    floor, count = _Floor(patches.areas[order], patches.spacing), len(patches)
+    sources = _reach(outward, order)
+    targets = sources if inward is outward else _reach(inward, order)
 
-    def walks_to_patches(backward: bool) -> list[_PatchWalks]:
-        def of_end(at: int) -> _PatchWalks:
-            is_kept = at in kept and not backward
-            return cache.call(
-                _PatchWalks, pathfinder, ends[at], patches, backward, cache if is_kept else None
-            )
-
-        return list(in_parallel(of_end, range(len(ends))))
-
-    announce("Spreading traffic over the floor")
-    inward = outward = walks_to_patches(backward=False)
-    if pathfinder.is_two_way:
-        weights = np.triu(weights + weights.T)
-    else:
-        inward = walks_to_patches(backward=True)
-
-    def from_end(source: int) -> Floats:
-        targets = np.flatnonzero(weights[source])
-        routes = [inward[at] for at in targets], lengths[source, targets], weights[source, targets]
-        return cache.call(_spread_from, outward[source], *routes, patches, width)
-
-    amounts = sum(in_parallel(from_end, range(len(ends))), np.zeros(len(patches)))
-    # Stages are equal in time, so slow terrain holds more of them than it has passers-by.
-    return np.asarray(amounts * pathfinder.mesh.speeds[patches.places.triangles])
-
-
-class _PatchWalks:
-    """The walks between one end and each patch: a row with no hops, one with one, and so on."""
-
-    def __init__(
-        self,
-        pathfinder: Pathfinder,
-        end: Places,
-        patches: Patches,
-        backward: bool,
-        cache: Cache | None,
-    ) -> None:
-        """With a `cache`, the distance fields are shared through it."""
-        finders = (pathfinder.with_hops(hops) for hops in range(pathfinder.hops + 1))
-        fields = (
-            cache.call(DistanceField, finder, end)
-            if cache
-            else DistanceField(finder, end, backward=backward)
-            for finder in finders
-        )
-        self.lengths = np.array([field.over(patches) for field in fields])
-
-
-def _spread_from(
-    source: _PatchWalks,
-    targets: list[_PatchWalks],
-    lengths: Floats,
-    weights: Floats,
-    patches: Patches,
-    width: float,
-) -> Floats:
-    """The weight on each patch of the routes from one end to some others."""
-    count, amounts = len(patches), np.zeros(len(patches))
-    if not targets:
+    def from_some(first: int) -> Floats:
+        announce(f"Spreading traffic over the floor: {first:,} of {len(weights):,} places")
+        some, amounts = slice(first, first + _SOURCES_A_JOB), np.zeros(count)
+        own = _Reach(sources.to_patches[some], sources.to_blocks[some])
+        routes = np.ascontiguousarray(lengths[some]), np.ascontiguousarray(weights[some])
+        stages, areas = np.empty((2, count))
+        stage_areas = np.empty(2 * _MOST_STAGES + 4)
+        covered = _Covered(np.empty(count, np.int64), stages, areas, stage_areas)
+        _spread(floor, own, targets, *routes, float(width), covered, amounts)
         return amounts
-    inward = np.array([target.lengths for target in targets])
-    reach = _Reach(source.lengths[None], inward, patches.areas, patches.spacing)
-    scratch = _Scratch(
-        np.empty(2 * _MOST_STAGES + 4), np.empty(count, np.int64), *np.empty((2, count))
-    )
-    _spread(reach, 0, lengths, weights, width, scratch, amounts)
-    return amounts
+
+    amounts = sum(in_parallel(from_some, range(0, len(weights), _SOURCES_A_JOB)), np.zeros(count))
+    return np.asarray(amounts[np.argsort(order)])
+
+
+def _reach(walks: Floats, order: Ints) -> _Reach:
+    walks = walks.take(order, axis=2)
+    firsts = np.arange(0, len(order), _BLOCK)
+    return _Reach(walks, np.ascontiguousarray(np.minimum.reduceat(walks[:, -1], firsts, axis=1)))
 
 
 @helper
-def _ramp(over: float, blur: float) -> float:
-    """0 below a limit and 1 above it, blurred so that no patch counts all or nothing."""
-    return min(max(over / blur + 0.5, 0.0), 1.0)
+def _ramp(over: float) -> float:
+    """0 below a limit and 1 above it, blurred over 1 so that no patch counts all or nothing."""
+    return min(max(over + 0.5, 0.0), 1.0)
 
 
 @kernel
 def _spread(
-    reach: _Reach,
-    source: int,
+    floor: _Floor,
+    sources: _Reach,
+    targets: _Reach,
     lengths: Floats,
     weights: Floats,
     width: float,
-    scratch: _Scratch,
+    covered: _Covered,
     amounts: Floats,
 ) -> None:
     """Adds each route's weight to the patches on walks at most DETOUR longer than it.
 
     The first pass sums the area at each stage of the way, and the second divides the weight by it.
-    So every stage carries the same weight, however wide it is.
+    So every stage carries the same weight, however wide it is. A block is passed over if even its
+    nearest patches to the two ends make too long a walk.
     """
-    layers = reach.outward.shape[1]
-    for target in range(len(lengths)):
-        length = lengths[target]
-        if weights[target] == 0 or not 0 < length < np.inf:
+    outward, inward, stage_areas = sources.to_patches, targets.to_patches, covered.stage_areas
+    hops, per_spacing = outward.shape[1] - 1, 1 / floor.spacing
+    for target, source in np.ndindex((len(inward), len(outward))):
+        length = float(lengths[source, target])
+        if weights[source, target] == 0 or not 0 < length < np.inf:
             continue
-        step = max(2 * reach.spacing, length / _MOST_STAGES)
-        middle = int(length / step) + 1
+        longest, per_blur = length * (1 + DETOUR + _BLUR / 2), 1 / (_BLUR * length)
+        step = max(2 * floor.spacing, length / _MOST_STAGES)
+        middle, count = int(length / step) + 1, 0
         for stage in range(2 * middle + 2):
-            scratch.stage_areas[stage] = 0
-        count = 0
-        for patch in range(len(amounts)):
-            behind = ahead = np.inf
-            for used in range(layers):
-                first = reach.outward[source, used, patch]
-                rest = reach.inward[target, layers - 1 - used, patch]
-                if first + rest < (behind + ahead) * (1 - 1e-9):
-                    behind, ahead = first, rest
-                elif first + rest <= (behind + ahead) * (1 + 1e-9):
-                    behind, ahead = (behind + first) / 2, (ahead + rest) / 2
-            if behind + ahead > length * (1 + 1.2 * DETOUR):
+            stage_areas[stage] = 0
+        for block in range(sources.to_blocks.shape[1]):
+            if sources.to_blocks[source, block] + targets.to_blocks[target, block] > longest:
                 continue
-            spare = length * (1 + DETOUR) - behind - ahead
-            area = reach.areas[patch] * _ramp(spare, 0.4 * DETOUR * length)
-            # Stages count from the middle of the way, so they are the same in both directions.
-            at = middle + (behind - ahead) / (2 * step)
-            scratch.stage_areas[int(at)] += area * (1 - at % 1)
-            scratch.stage_areas[int(at) + 1] += area * (at % 1)
-            scratch.patches[count], scratch.stages[count] = patch, at
-            scratch.shares[count] = area * _ramp(min(behind, ahead) - width, reach.spacing)
-            count += 1
+            for patch in range(block * _BLOCK, min((block + 1) * _BLOCK, len(amounts))):
+                behind, ahead = outward[source, hops, patch], inward[target, hops, patch]
+                if hops and behind + ahead <= longest:
+                    # The two legs share the hops. Ways of sharing them that tie are averaged.
+                    behind = outward[source, 0, patch]
+                    for used in range(1, hops + 1):
+                        first = outward[source, used, patch]
+                        rest = inward[target, hops - used, patch]
+                        if first + rest < (behind + ahead) * (1 - 1e-9):
+                            behind, ahead = first, rest
+                        elif first + rest <= (behind + ahead) * (1 + 1e-9):
+                            behind, ahead = (behind + first) / 2, (ahead + rest) / 2
+                if behind + ahead > longest:
+                    continue
+                spare = length * (1 + DETOUR) - behind - ahead
+                area = floor.areas[patch] * _ramp(spare * per_blur)
+                # Stages count from the middle of the way, so they are the same in both directions.
+                at = middle + (behind - ahead) * (0.5 / step)
+                stage = int(at)
+                stage_areas[stage] += area * (stage + 1 - at)
+                stage_areas[stage + 1] += area * (at - stage)
+                covered.patches[count], covered.stages[count] = patch, at
+                covered.areas[count] = area * _ramp((min(behind, ahead) - width) * per_spacing)
+                count += 1
+        # From here on, each stage holds the weight that falls on a unit of its area.
+        weight = weights[source, target] * step / (2 * width)
+        for stage in range(2 * middle + 2):
+            stage_areas[stage] = weight / stage_areas[stage] if stage_areas[stage] > 1e-200 else 0
         for index in range(count):
-            at = scratch.stages[index]
-            density = (1 - at % 1) / (scratch.stage_areas[int(at)] + 1e-300)
-            density += (at % 1) / (scratch.stage_areas[int(at) + 1] + 1e-300)
-            share = scratch.shares[index] * density * step / (2 * width)
-            amounts[scratch.patches[index]] += weights[target] * share
+            at = covered.stages[index]
+            stage = int(at)
+            density = (stage + 1 - at) * stage_areas[stage] + (at - stage) * stage_areas[stage + 1]
+            amounts[covered.patches[index]] += covered.areas[index] * density

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gamespace.arrays import Bools, Ints
-from gamespace.graph.cells import Cells, island_links
+from gamespace.graph.cells import NO_CELL, Cells, cell_of, island_links
 from gamespace.mapfile.schema import Movement
 from gamespace.model.agent import Agent
 from gamespace.model.found_links import found_links, one_way_joins
 from gamespace.model.link import Link
+from gamespace.model.node import Node
 from gamespace.model.spots import spot_leaders
 from gamespace.navmesh import NO_LINKS, Links, NavMesh, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import main_floor
@@ -95,6 +96,12 @@ class Profile:
         """The Voronoi cells of all the map's nodes."""
         centres = self.anybody.nodes
         return self.map.cache.call(Cells, self.cell_pathfinder(centres), centres, self.spot_leaders)
+
+    def node_by(self, place: Places) -> Node | None:
+        """The node whose cell holds a place. This is far quicker than making all the cells."""
+        centres = self.anybody.nodes
+        cell = cell_of(place, self.cell_pathfinder(centres), centres, self.spot_leaders)
+        return None if cell == NO_CELL else list(self.map.nodes.values())[cell]
 
     @cached_property
     def spot_leaders(self) -> Ints:

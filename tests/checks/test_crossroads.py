@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from gamespace.checks.measures import traffic
 from tests.support.maps import base, box, node, rooms
+from tests.support.random_maps import RandomMap, seeds
 from tests.support.results import skip_reason
 from tests.support.symmetric import symmetric
 
@@ -63,6 +65,23 @@ def test_between_all_takes_untagged_nodes_as_ends(maps):
     space = hall(maps, 135, nodes=BASES | {"west": node(50, 10), "east": node(250, 10)})
     assert space.check("crossroads", width=5).details["neutral"] == approx(1, rel=0.05)
     assert space.check("crossroads", width=5, between="all").details["neutral"] == approx(4, 0.05)
+
+
+def test_a_neck_carries_every_route_between_many_ends(maps):
+    camps = {f"camp{at}": node(20 + 260 * (at % 2), 1 + at / 7, value=1) for at in range(120)}
+    result = hall(maps, 135, nodes=BASES | camps).check("crossroads", width=5)
+    assert result.drawing.shading.amounts.max() == approx(61 * 61, rel=0.05)
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+def test_traffic_is_the_same_from_a_table_of_walks_as_from_fields(maps, monkeypatch, seed):
+    drawn, found = RandomMap(seed, gates=True, links=seed % 3, slants=seed % 2), []
+    for many in (0, math.inf):
+        monkeypatch.setattr(traffic, "_MANY_ENDS", many)
+        case = drawn.load(maps).case
+        found.append(traffic.floor_traffic(case, traffic.route_ends(case, "all"), 2.0)[1])
+    assert found[0].any()
+    np.testing.assert_allclose(*found, atol=1e-7)
 
 
 def test_the_count_for_each_node_leaves_out_ends_and_shares_equal_routes(maps):

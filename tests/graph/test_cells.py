@@ -38,6 +38,15 @@ def test_node_at_is_a_nearest_node_by_brute_force(maps, seed):
 
 
 @pytest.mark.parametrize("seed", seeds(10))
+def test_the_node_by_a_place_is_that_of_its_cell_even_at_a_tie(maps, seed):
+    drawn = RandomMap(seed, gates=True, nodes=4, links=seed % 3)
+    case = drawn.load(maps).case
+    places = case.map.placement.of_points(drawn.typed(drawn.on_floor(15)))
+    found = [case.profile.node_by(places[at]) for at in range(len(places))]
+    assert [one.index if one else -1 for one in found] == case.profile.cells.at(places).tolist()
+
+
+@pytest.mark.parametrize("seed", seeds(10))
 def test_the_cut_agrees_with_walks_away_from_borders(maps, seed):
     drawn = RandomMap(seed, slants=seed % 4, bounds=list(FRAMES)[seed % len(FRAMES)])
     space = drawn.load(maps)

@@ -6,13 +6,17 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.measures.terms import indices
+from gamespace.cores import in_parallel
 from gamespace.graph.flow import floor_weights
 from gamespace.graph.traffic import node_traffic
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh import Patches, Places
+from gamespace.navmesh import DistanceField, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import off_centre
+from gamespace.progress import announce
+
+_MANY_ENDS = 100  # from which on one table of walks is quicker than a distance field for each
 
 
 def route_ends(case: Case, between: str = "marked") -> list[Node]:
@@ -76,12 +80,44 @@ def _patches_for(case: Case, width: float) -> Patches:
 def _floor_traffic(case: Case, ends: list[Node], width: float, patches: Patches) -> Floats:
     amounts = np.zeros(len(patches))
     for agent, weights in _route_weights(case, ends).items():
-        places, lengths = agent.nodes[indices(ends)], agent.distances_among(indices(ends))
-        homes = [at for at, end in enumerate(ends) if end.is_base and case.agent(end.team) is agent]
-        amounts += floor_weights(
-            agent.pathfinder, patches, places, homes, lengths, weights, width, case.map.cache
-        )
+        announce("Measuring the walks to all the floor")
+        inward = outward = _patch_walks(case, agent, ends, patches, backward=False)
+        if agent.pathfinder.is_two_way:
+            weights = np.triu(weights + weights.T)
+        else:
+            inward = _patch_walks(case, agent, ends, patches, backward=True)
+        lengths = agent.distances_among(indices(ends))
+        # Stages are equal in time, so slow terrain holds more of them than it has passers-by.
+        speeds = agent.mesh.speeds[patches.places.triangles]
+        amounts += speeds * floor_weights(patches, outward, inward, lengths, weights, width)
     return patches.gather(amounts, width)
+
+
+def _patch_walks(
+    case: Case, agent: Agent, ends: list[Node], patches: Patches, *, backward: bool
+) -> Floats:
+    """The walks from each end to each patch, or back, indexed by end, most hops used and patch."""
+    pathfinder = agent.pathfinder
+    is_plain = pathfinder.is_exact and agent.mesh.is_level and not pathfinder.hops
+    if len(ends) >= _MANY_ENDS and is_plain and not backward:
+        table = pathfinder.distances(agent.nodes[indices(ends)], patches.places)
+        table[:, ~agent.mesh.walkable[patches.places.triangles]] = np.inf
+        return table[:, None]
+
+    def of_end(end: Node) -> list[Floats]:
+        # With no hops, these are the walks of a profile that has none, and the cache shares them.
+        finders = [pathfinder.with_hops(hops) for hops in range(pathfinder.hops + 1)]
+        if end.is_base and case.agent(end.team) is agent and not backward:
+            # Other checks use the whole field.
+            return [agent.field([end.index], finder).over(patches) for finder in finders]
+        place, cache = agent.nodes[end.index], case.map.cache
+        return [cache.call(_field_over, finder, place, patches, backward) for finder in finders]
+
+    return np.array(list(in_parallel(of_end, ends)))
+
+
+def _field_over(pathfinder: Pathfinder, end: Places, patches: Patches, backward: bool) -> Floats:
+    return DistanceField(pathfinder, end, backward=backward).over(patches)
 
 
 def busiest(patches: Patches, traffic: Floats, among: Bools) -> Places:
