@@ -85,7 +85,6 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
     hauls = Standings.of({team: curve.mean(horizon) for team, curve in curves.items()}, lead)
 
     best, worst, values = hauls.best, hauls.worst, hauls.values
-    most = {team: chain.most.mean(horizon) for team, chain in chains.items()}
     is_exact = all(chain.in_reach <= EXACT for chain in chains.values())
     moment = _widest_moment(chains[best], chains[worst], horizon) if hauls.gap else horizon
     taken = {team: [nodes[at] for at in chain.by(moment)] for team, chain in chains.items()}
@@ -106,7 +105,11 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
         [RicherRound(size=size, nodes=names_of(taken[best]), favours=best, against=worst)],
         is_timed=True,
         table=[["team", f"value by {case.travel(moment * case.speed)}", "best round"], *rows],
-        details={"horizon": horizon, "exact": is_exact, "at_most": most},
+        details=lambda: {
+            "horizon": horizon,
+            "exact": is_exact,
+            "at_most": {team: chain.most.mean(horizon) for team, chain in chains.items()},
+        },
         drawing=Drawing(
             [line for team in (best, worst) for line in _lines(case, team, taken[team])]
         ),

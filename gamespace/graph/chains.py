@@ -5,15 +5,16 @@ bracketed, from below by the chains that a search finds and from above by a rela
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
+from gamespace.graph.beam import beams
 from gamespace.graph.rebuild import rebuilt
 from gamespace.jit import helper, kernel
 
 EXACT = 18
-_BEAM = 400
 _MOST_STEPS = 1024
 
 
@@ -69,9 +70,26 @@ class Chains:
     """The best chains that were found for each moment, and an upper bound on any chain."""
 
     found: ValueCurve
-    most: ValueCurve  # what no chain can beat
     orders: list[list[int]]  # for each step of `found`, the resources that it takes
-    in_reach: int  # how many resources can be had within the horizon
+    problem: ChainProblem  # with only the resources that can be had in time, the nearest first
+
+    @property
+    def in_reach(self) -> int:
+        """How many resources can be had within the horizon."""
+        return len(self.problem.values)
+
+    @cached_property
+    def most(self) -> ValueCurve:
+        """What no chain can beat. With many resources this is slow, and no verdict needs it."""
+        if self.in_reach <= EXACT:
+            return self.found
+        problem, found = self.problem, self.found
+        arrivals, relaxed = problem.first_legs.min(axis=0), _relaxed(problem)
+        moments = np.concatenate([found.times, relaxed.times, arrivals])
+        all_near = ValueCurve.best_of(arrivals, problem.values.cumsum(), problem.horizon)
+        # Until one more resource comes in reach, the exact part is all there is.
+        bound = np.minimum(relaxed.at(moments), all_near.at(moments)) * (moments >= arrivals[EXACT])
+        return ValueCurve.best_of(moments, np.maximum(bound, found.at(moments)), problem.horizon)
 
     def by(self, time: float) -> list[int]:
         """The resources, in order, of the best chain that is done by a time."""
@@ -95,24 +113,17 @@ def best_chains(problem: ChainProblem) -> Chains:
     problem = problem.only(nearest)
     tried = _exact(problem.only(np.arange(min(len(nearest), EXACT))))
     if len(nearest) > EXACT:
-        tried += _beam(problem)
         legs = np.concatenate([problem.legs, problem.first_legs[:, None]], axis=1)
+        tried += _from_beams(legs, problem.values, problem.horizon)
         tried += rebuilt(legs, problem.values, problem.horizon, [order for _, order in tried])
     times = np.array([time for time, _ in tried])
     values = np.array([problem.values[order].sum() for _, order in tried])
-    found = most = ValueCurve.best_of(times, values, problem.horizon)
+    found = ValueCurve.best_of(times, values, problem.horizon)
     orders: list[list[int]] = [
         nearest[tried[np.where(times == time, values, -1).argmax()][1]].tolist() if value else []
         for time, value in zip(found.times, found.values, strict=True)
     ]
-    if len(nearest) > EXACT:
-        # Until one more resource comes in reach, the exact part is all there is.
-        relaxed, exact_until = _relaxed(problem), arrivals[nearest[EXACT]]
-        moments = np.concatenate([found.times, relaxed.times, arrivals[nearest]])
-        in_reach = ValueCurve.best_of(arrivals[nearest], problem.values.cumsum(), problem.horizon)
-        bound = np.minimum(relaxed.at(moments), in_reach.at(moments)) * (moments >= exact_until)
-        most = ValueCurve.best_of(moments, np.maximum(bound, found.at(moments)), problem.horizon)
-    return Chains(found, most, orders, len(nearest))
+    return Chains(found, orders, problem)
 
 
 def _exact(problem: ChainProblem) -> list[tuple[float, list[int]]]:
@@ -186,36 +197,14 @@ def _fill(
                             soonest[more, onward, used + spent] = arrival
 
 
-def _beam(problem: ChainProblem) -> list[tuple[float, list[int]]]:
-    """Beam search for good chains of every length, as (time, order).
-
-    Each step keeps, for each last resource, the chains with the most value per second.
-    """
-    layers, count = problem.first_legs.shape
-    per_end = max(2, _BEAM // count)
-    orders, taken = np.empty((1, 0), np.int64), np.zeros((1, count), dtype=np.bool_)
-    times, values, used = np.zeros(1), np.zeros(1), np.zeros(1, np.int64)
-    legs = problem.first_legs[:, None]
-    chains: list[tuple[float, list[int]]] = []
-    while True:
-        is_open = ~taken & (np.arange(layers)[:, None] + used < layers)[..., None]
-        arrivals = np.where(is_open, times[:, None] + legs, np.inf).reshape(-1, count)
-        gains = np.tile(values, layers)[:, None] + problem.values
-        rates = np.where(
-            arrivals <= problem.horizon, gains / (arrivals + 1e-9 * problem.horizon), 0
-        )
-        rows = np.argpartition(-rates, min(per_end, len(rates)) - 1, axis=0)[:per_end]
-        rank, last = np.nonzero(np.take_along_axis(rates, rows, axis=0))
-        if not len(last):
-            return chains
-        row = rows[rank, last]
-        spent, parent = np.divmod(row, len(times))
-        times, values, used = arrivals[row, last], gains[row, last], used[parent] + spent
-        orders, taken = np.c_[orders[parent], last], taken[parent]
-        taken[np.arange(len(last)), last] = True
-        legs = problem.legs[:, last]
-        useful = np.isin(times, ValueCurve.best_of(times, values, problem.horizon).times)
-        chains += [(float(times[at]), orders[at].tolist()) for at in np.flatnonzero(useful)]
+def _from_beams(legs: Floats, worth: Floats, horizon: float) -> list[tuple[float, list[int]]]:
+    """The beam search's chains that no other of their length beats, as (time, order)."""
+    return [
+        (float(beam.times[at]), beam.orders[at, 1:].tolist())
+        for beam in beams(legs, worth, horizon)
+        for best in [ValueCurve.best_of(beam.times, beam.values, horizon)]
+        for at in np.flatnonzero(np.isin(beam.times, best.times))
+    ]
 
 
 def _relaxed(problem: ChainProblem) -> ValueCurve:
