@@ -67,7 +67,8 @@ def main() -> None:
     # Nothing here multiplies large matrices, and idle BLAS threads spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes many objects that last, and by default they are searched again and again.
-    gc.set_threshold(20_000, 2, 2)
+    # `check` can wait longest, since it frees each map itself and builds no trial maps.
+    gc.set_threshold(500_000 if sys.argv[1:2] == ["check"] else 20_000, 2, 2)
     try:
         app(prog_name="gamespace")
     except OSError as error:  # from the help or the version, which no command's guard covers

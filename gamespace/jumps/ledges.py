@@ -7,7 +7,6 @@ across.
 from itertools import product
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from gamespace.arrays import Floats, Ints, as_points, members, smallest_of_each, starts
 from gamespace.jumps.body import Body, Move
@@ -24,6 +23,8 @@ def ledges_of(
     mesh: NavMesh, inset: float, layout: Layout, level: Obstacles, body: Body, links: Links
 ) -> Ledges:
     """The ledges and hurdles that some links lead over, on a navmesh `inset` from them."""
+    from scipy.spatial import KDTree  # slow to import
+
     segments, widths, rims = _pieces(mesh, inset, layout, level, body)
     stations, anchors = layout.stations, _anchors(layout, body, links)
     middles, on_ledge = segments.mean(axis=1), np.flatnonzero(stations.roles == Role.LEDGE)
