@@ -12,22 +12,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from PIL import Image
 
-import gamespace
-from gamespace.mapfile.edit import Edit
-from gamespace.model.case import Case
-from gamespace.model.map import Map
 from gamespace.playtest.analysis import Playtest
-from gamespace.playtest.expected import expected_presence
 from gamespace.playtest.shortcuts import ShortCut
-from tests.support import dust2, rift
+from scripts.study_rift import against_matches
+from tests.support import dust2
 
 Line = tuple[str, bool | None]  # a figure, and whether it meets its target if it has one
 
 CLIMB = [620, 67, -2378], [564, 127, -2378]  # new in CS2, so the navmesh lacks it
-MANY_RUNS = 50
-REGIONS = {"Bases": [0, 1, 9, 10], "Lanes": [2, 3, 4, 11, 12], "Jungle": [5, 6], "River": [7, 8]}
 CLOSE = 150  # units, between the ends of two ways that are the same
 
 
@@ -41,10 +34,10 @@ def timing(name: str, found: Playtest) -> Iterator[Line]:
     assert found.speed
     yield f"{name}: {found.on_floor:.1%} of {found.positions:,} positions on the floor", None
     yield f"{name}: speed {found.speed.reached:.1f}", abs(found.speed.reached / 250 - 1) <= 0.02
-    error = float(np.median([abs(one.observed - one.predicted) for one in found.arrivals]))
-    yield f"{name}: median error of {len(found.arrivals)} arrivals {error:.2f} s", error <= 0.5
-    busy = [abs(one.observed - one.predicted) for one in found.arrivals if one.runs >= MANY_RUNS]
-    yield f"{name}: of the {len(busy)} with {MANY_RUNS} runs or more {np.median(busy):.2f} s", None
+    flat_out = [one for one in found.arrivals if one.is_flat_out]
+    for which, own in (("arrivals", found.arrivals), ("flat-out arrivals", flat_out)):
+        error = float(np.median([abs(one.observed - one.predicted) for one in own]))
+        yield f"{name}: median error of {len(own)} {which} {error:.2f} s", error <= 0.5
     early = [f"{one.early_runs} to {one.node}" for one in found.arrivals if one.early_runs]
     yield f"{name}: early runs: {', '.join(early) or 'none'}", None
 
@@ -70,11 +63,12 @@ def measure(corpus: Path, folder: Path) -> Iterator[Line]:
     yield f"CS2: the climb, among the first three: {described(climbs)}", bool(climbs)
     added = [{"from": cut.start, "to": cut.end, "one_way": True} for cut in climbs[:1]]
     after = dust2.for_playtest(corpus, folder, links + added).playtest(cs2)
-    left = [cut for cut in after.shortcuts if is_at(cut, *CLIMB)]
+    left = [cut for cut in after.shortcuts + after.minor_jumps if is_at(cut, *CLIMB)]
     yield f"CS2: left of the climb once its link is added: {described(left)}", not left
 
     yield from timing("CS:GO", found := space.playtest(csgo))
     yield f"CS:GO: short cuts: {described(found.shortcuts)}", not found.shortcuts
+    yield f"CS:GO: {len(found.minor_jumps)} minor jumps: {described(found.minor_jumps)}", None
     cuts = dust2.for_playtest(corpus, folder, []).playtest(csgo).shortcuts
     ways = [(link["from"], link["to"]) for link in links]
     ways += [(link["to"], link["from"]) for link in links if not link["one_way"]]
@@ -82,32 +76,7 @@ def measure(corpus: Path, folder: Path) -> Iterator[Line]:
     yield f"CS:GO without links: {again} of {len(cuts)} short cuts are at a link", again > 0
 
     yield presence("CS2", space.playtest(matches / "dust2_cs2_positions.csv"))
-    yield from on_the_rift(corpus)
-
-
-def on_the_rift(corpus: Path) -> Iterator[Line]:
-    """The figures of docs/summoners-rift.md."""
-    whole = gamespace.load(rift.FOLDER).case.map
-    # The herald lives in the baron's pit, until the baron comes.
-    edited = whole.document.edited([Edit(("playtest", "events", "herald"), "baron")])
-    space = gamespace.Gamespace(Case.of(Map.open(edited, whole)))
-    yield presence("Rift", found := space.playtest(corpus / "matches" / "rift_*.csv"))
-    yield f"Rift: {found.on_floor:.1%} of {found.positions:,} positions on the floor", None
-    rates = {"wins": found.wins} | {take.node: take.rates for take in found.first_takes}
-    for name, (blue, _) in rates.items():
-        interval = f"{blue.low:.0%} to {blue.high:.0%}"
-        yield f"Rift: {name}, blue {blue.rate:.0%} ({interval}) of {blue.matches}", None
-    patches = space.case.profile.patches()
-    points = patches.places.points
-    with Image.open(corpus / "rift" / "rift_2020_layer_main.png") as image:
-        rows, columns = (14832.76 - points.imag) // 50, (points.real + 1.1) // 50
-        labels = np.asarray(image)[rows.astype(int), columns.astype(int)]
-    areas, time = patches.areas, found.heat.presence.sum(axis=(0, 1))
-    sums = areas, expected_presence(space.case) * areas, time
-    for name, own in REGIONS.items():
-        floor, expected, recorded = (one[np.isin(labels, own)].sum() / one.sum() for one in sums)
-        shares = f"{floor:.0%} of the floor, expected {expected:.0%}, recorded {recorded:.0%}"
-        yield f"Rift: {name}: {shares}", None
+    yield presence("Rift", against_matches(corpus)[1])
 
 
 def main() -> int:

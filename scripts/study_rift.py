@@ -1,16 +1,20 @@
 """Measure Summoner's Rift for docs/summoners-rift.md: `python -m scripts.study_rift`.
 
 It redraws the page's pictures, and rewrites each table that follows a `<!-- measured: NAME -->`.
+Those about real matches are rewritten only if GAMESPACE_CORPUS names the folder that has them.
 """
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 import gamespace
 from gamespace.arrays import as_points
@@ -19,12 +23,16 @@ from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.framework.registry import all_settings
 from gamespace.checks.framework.result import Result
 from gamespace.checks.measures.terms import spot, walk_from_base
+from gamespace.mapfile.edit import Edit
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.navmesh import Walk
 from gamespace.navmesh.paths import KeepOut
 from gamespace.phrases import percent
+from gamespace.playtest.analysis import Playtest
+from gamespace.playtest.expected import expected_presence
+from gamespace.playtest.results import Rate
 from gamespace.report import files
 from gamespace.report.picture import views
 from gamespace.report.picture.canvas import Canvas
@@ -52,6 +60,9 @@ KINDS = {
     "Any two resources": {"epic", "scuttle", "buff", "camp"},
     "Two jungle camps": {"buff", "camp"},
 }
+
+# The parts of the map, by their indices in the palette of the game's own picture of them.
+REGIONS = {"Lanes": [2, 3, 4, 11, 12], "Jungle": [5, 6], "River": [7, 8], "Bases": [0, 1, 9, 10]}
 
 Table = list[list[str]]
 
@@ -226,15 +237,65 @@ def ganks(study: Study) -> Iterable[list[str]]:
         yield [f"{how}, {start} to {end}", study.time(walk), *shares]
 
 
+def against_matches(corpus: Path) -> tuple[Gamespace, Playtest]:
+    """The Rift, and what 48 professional matches say of it."""
+    whole = gamespace.load(MAP).case.map
+    # The herald lives in the baron's pit, until the baron comes.
+    edited = whole.document.edited([Edit(("playtest", "events", "herald"), "baron")])
+    space = Gamespace(Case.of(Map.open(edited, whole)))
+    return space, space.playtest(corpus / "matches" / "rift_*.csv")
+
+
+def match_tables(corpus: Path) -> dict[str, Table]:
+    space, found = against_matches(corpus)
+    tables = {"outcomes": outcomes(space, found), "fit": fit(found)}
+    tables["regions"] = regions(space, found, corpus / "rift" / "rift_2020_layer_main.png")
+    return {name: list(rows) for name, rows in tables.items()}
+
+
+def outcomes(space: Gamespace, found: Playtest) -> Iterable[list[str]]:
+    def most(rates: list[Rate]) -> str:
+        top = max(rates, key=lambda one: one.rate)
+        return f"{top.team.title()} in {top.rate:.0%} ({top.low:.0%} to {top.high:.0%})"
+
+    yield ["Question", "The map, on foot", "The matches, with 95% intervals"]
+    takes = {take.node: take for take in found.first_takes}
+    for pit, what in zip(PITS, ("the first drake", "the first herald or baron"), strict=True):
+        nearer = f"{takes[pit].nearer} is there first".capitalize()
+        yield [f"Who takes {what}?", nearer, most(takes[pit].rates)]
+    richer = f"{space.check('resource_priority').favours} leads on resources".capitalize()
+    yield ["Who wins?", richer, most(found.wins)]
+
+
+def fit(found: Playtest) -> Iterable[list[str]]:
+    assert found.presence
+    yield ["Matches", "Positions", "On the floor", "Expected presence", "Nearness to the centre"]
+    correlations = found.presence.correlation, found.presence.centre_correlation
+    counts = str(found.rounds), f"{found.positions:,}", f"{found.on_floor:.1%}"
+    yield [*counts, *(f"{one:.2f}" for one in correlations)]
+
+
+def regions(space: Gamespace, found: Playtest, picture: Path) -> Iterable[list[str]]:
+    yield ["Part of the map", "Share of the floor", "Expected share of the time", "Recorded"]
+    patches = space.case.profile.patches()
+    points, areas = patches.places.points, patches.areas
+    with Image.open(picture) as image:  # in cells of 50 units, from (-1.1, 14832.76)
+        rows, columns = (14832.76 - points.imag) // 50, (points.real + 1.1) // 50
+        labels = np.asarray(image)[rows.astype(int), columns.astype(int)]
+    sums = areas, expected_presence(space.case) * areas, found.heat.presence.sum(axis=(0, 1))
+    for name, own in REGIONS.items():
+        yield [name, *(f"{one[np.isin(labels, own)].sum() / one.sum():.0%}" for one in sums)]
+
+
 def filled(page: str, tables: dict[str, Table]) -> str:
-    """The page with its tables brought up to date."""
+    """The page with some of its tables brought up to date."""
 
     def markdown(marker: re.Match[str]) -> str:
         header, *rows = tables[marker[2]]
         lines = [header, ["---"] * len(header), *rows]
         return marker[1] + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
-    return re.sub(r"(<!-- measured: (\w+) -->\n\n)(?:\|.*\n)*", markdown, page)
+    return re.sub(rf"(<!-- measured: ({'|'.join(tables)}) -->\n\n)(?:\|.*\n)*", markdown, page)
 
 
 def view(title: str, layer: Drawing, named: Sequence[str] = ()) -> views.View:
@@ -295,7 +356,9 @@ def pictures(study: Study) -> dict[str, tuple[str, list[views.View]]]:
 
 if __name__ == "__main__":
     study = Study(gamespace.load(MAP))
-    files.write(PAGE, filled(PAGE.read_text(encoding="utf-8"), study.tables()).encode())
+    corpus = os.environ.get("GAMESPACE_CORPUS")
+    every = study.tables() | (match_tables(Path(corpus)) if corpus else {})
+    files.write(PAGE, filled(PAGE.read_text(encoding="utf-8"), every).encode())
     for name, (heading, panels) in pictures(study).items():
         png = compose(heading, [(study.rift.case, panel) for panel in panels], [], "png", 5.5)
         save(IMAGES / f"{name}.png", png)

@@ -1,6 +1,6 @@
 """Runs every part of a playtest's analysis, in a few passes over the positions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Movements:
     speed: Speed | None = None
     arrivals: list[Arrival] = field(default_factory=list)
     shortcuts: list[ShortCut] = field(default_factory=list)  # the most time saved in all first
+    minor_jumps: list[ShortCut] = field(default_factory=list)  # likewise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,17 +57,21 @@ class Playtest(Movements):
 
 def playtest(case: Case, data: Iterable[str | Path] = ()) -> Playtest:
     """Analyses some files or patterns, or else those that the map file names. Raises MapError."""
+    return case.cached(_playtest, recordings(case, data))
+
+
+def recordings(case: Case, data: Iterable[str | Path] = ()) -> dict[Path, tuple[int, int] | None]:
+    """Each file of `playtest`, with the size and time by which a cache notices a change."""
     named = (typed.replace("\\", "/") for typed in case.map.file.playtest.data)
     if not (paths := files.find(data) or files.find(named, case.map.path.parent)):
         raise MapError(
             case.map.path, 'has no recordings; name some, or add [playtest] data = "logs/*.csv"'
         )
-    stamps = [(p.stat().st_size, p.stat().st_mtime_ns) if p.is_file() else None for p in paths]
-    return case.cached(_playtest, tuple(paths), tuple(stamps))
+    return {p: (p.stat().st_size, p.stat().st_mtime_ns) if p.is_file() else None for p in paths}
 
 
-def _playtest(case: Case, paths: Sequence[Path], stamps: object) -> Playtest:
-    """`stamps` keeps the cache from answering for files that have changed."""
+def _playtest(case: Case, stamped: Iterable[Path]) -> Playtest:
+    paths = list(stamped)
     with recording.opened(case.map, paths) as recorded:
         notes = [*recorded.notes, *_unknown_events(case, recorded)]
         spots = _spots(case, recorded, notes)
@@ -121,9 +126,9 @@ def _movements(
         notes.append("players are faster than the profile, so short cuts are judged at their speed")
     # Without a speed, the positions are too far apart in time for these.
     agents = {at: _agent(case, recorded.teams[at]) for at in np.unique(recorded.tracks.teams)}
-    agents = agents if speed else {}
+    agents, step = (agents, speed.step_seconds) if speed else ({}, 0)
     arrivals = {
-        at: ArrivalTally(case, recorded.teams[at], agent, spots, walking)
+        at: ArrivalTally(case, recorded.teams[at], agent, spots, walking, step)
         for at, agent in agents.items()
     }
     cuts = {one: ShortCutTally(case, one, spots, fastest) for one in dict.fromkeys(agents.values())}
@@ -146,7 +151,8 @@ def _movements(
         missing_floor=floor.places(),
         speed=speed,
         arrivals=[arrival for tally in arrivals.values() for arrival in tally.arrivals()],
-        shortcuts=found[: shortcuts.MOST_SHORT_CUTS],
+        shortcuts=[cut for cut in found if not cut.is_minor][: shortcuts.MOST_SHORT_CUTS],
+        minor_jumps=[cut for cut in found if cut.is_minor][: shortcuts.MOST_SHORT_CUTS],
     )
 
 

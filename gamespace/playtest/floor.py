@@ -9,7 +9,8 @@ from gamespace.arrays import Floats, components
 from gamespace.errors import MapError
 from gamespace.model.case import Case
 from gamespace.phrases import coordinates, percent
-from gamespace.playtest.frame import Frame, best_fit
+from gamespace.playtest.fitting import best_fit
+from gamespace.playtest.frame import Frame
 from gamespace.playtest.spots import Footing, Spots, cube_keys
 from gamespace.playtest.steps import Steps
 
@@ -32,14 +33,16 @@ class MissingFloor:
 
 def require_fit(case: Case, frame: Frame, sample: Floats) -> list[str]:
     """Raises MapError if most of a sample misses the floor. Notes a frame that fits far better."""
-    is_on_floor = Footing(case).is_on_floor
+    footing = Footing(case)
     positions = frame.to_positions(sample)
-    if (share := float(is_on_floor(positions).mean())) >= _GOOD_FIT:
+    if (share := float(footing.is_on_floor(positions).mean())) >= _GOOD_FIT:
         return []
-    better, its_share = best_fit(frame, sample[:: max(len(sample) // 400, 1)], is_on_floor)
+    better, its_share = best_fit(footing, frame, sample[:: max(len(sample) // 400, 1)])
     finding = f"only {percent(share)} of the recorded positions are on the floor"
     fits = its_share >= max(0.8, share + 0.1)
     advice = f"with {better} under [playtest], {percent(its_share)} would be"
+    if better.offset != frame.offset:
+        advice += ". That offset is an estimate, so use the level's own origin if you know it"
     if share >= 0.5:
         return [f"{finding}; {advice}"] if fits else []
     if not fits:

@@ -1,21 +1,14 @@
-"""Turns the recordings' axes and units into the map's, and finds those that would fit better."""
+"""Turns the recordings' axes and units into the map's."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from itertools import permutations, product
+from dataclasses import dataclass
 
-import numpy as np
-
-from gamespace.arrays import Bools, Floats
+from gamespace.arrays import Floats
 from gamespace.errors import MapError, Problem
 from gamespace.model.map import Map
-
-# Between metres and centimetres, millimetres, inches and feet, and between tiles and pixels.
-_RATIOS = (100, 1000, 10, 39.3701, 3.28084, 2.54, 2, 8, 16, 32, 64)
-_LEAST_SPREAD = 0.25  # of the floor's extent: positions that shrink to a dot or line fit anywhere
+from gamespace.phrases import listed
 
 
 @dataclass(frozen=True)
@@ -51,39 +44,7 @@ class Frame:
 
     def __str__(self) -> str:
         """As keys of [playtest]."""
-        return f"axes = {json.dumps(self.axes)}" + f" and scale = {self.scale:.6g}" * (
-            self.scale != 1
-        )
-
-
-def best_fit(
-    frame: Frame, sample: Floats, is_on_floor: Callable[[Floats], Bools]
-) -> tuple[Frame, float]:
-    """The axes and scale that put most of a sample on the floor, and the share that they do."""
-    mesh = frame.map.mesh
-    corners = np.column_stack([mesh.points.real, mesh.points.imag, mesh.heights])
-    margin = 0.05 * mesh.diagonal
-    low, high = corners.min(axis=0) - margin, corners.max(axis=0) + margin
-    best = frame, 0.0
-    for other in _frames(frame):
-        positions = other.to_positions(sample)
-        is_inside = ((low <= positions) & (positions <= high)).all(axis=1)
-        if is_inside.mean() <= max(best[1], 0.5):
-            continue
-        spread = np.ptp(np.percentile(positions[:, :2], [2, 98], axis=0), axis=0)
-        if np.hypot(*spread) < _LEAST_SPREAD * mesh.diagonal or not spread.all():
-            continue
-        if (share := float(is_on_floor(positions).mean())) > best[1]:
-            best = other, share
-    return best
-
-
-def _frames(frame: Frame) -> Iterator[Frame]:
-    """Every choice of axes with every usual scale, the plainest first."""
-    size = len(frame.axes)
-    scales = dict.fromkeys([frame.scale, 1.0, *_RATIOS, *(1 / ratio for ratio in _RATIOS)])
-    for scale, signs, columns in product(
-        scales, product(["", "-"], repeat=size), permutations("xyz", size)
-    ):
-        axes = tuple(sign + column for sign, column in zip(signs, columns, strict=True))
-        yield replace(frame, axes=axes, scale=scale)
+        keys = [f"axes = {json.dumps(self.axes)}"]
+        keys += [f"scale = {self.scale:.6g}"] * (self.scale != 1)
+        offset = ", ".join(f"{part:.12g}" for part in self.offset)
+        return listed(keys + [f"offset = [{offset}]"] * any(self.offset))

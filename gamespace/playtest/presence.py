@@ -1,6 +1,7 @@
 """Where players spend their time and where they die, and how well the map predicts the former."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -23,6 +24,7 @@ _SPAWN_AREA = 0.05  # the walk round a base or spawn that is left out: players w
 
 _LEAST_FLOOR = 0.25  # of a cell, for it to count
 _LEAST_CELLS = 10
+_SHIFTS = 4  # of the grid along each axis, over which the correlation is averaged
 _PERIOD_SECONDS = (1, 2, 5, 10, 15, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600)
 
 
@@ -98,18 +100,23 @@ def agreement(case: Case, presence: Floats) -> Agreement | None:
     patches, size = case.profile.patches(), CELL * case.map.diagonal
     walks = patch_walks(case, patches) if case.sides else np.full((1, len(patches)), np.inf)
     counts = (walks.min(axis=0) > _SPAWN_AREA * case.map.diagonal) & (expected > 0)
-    keys = cube_keys(patches.places[counts].positions * [1, 1, 0], size)
-    cells, areas = np.unique(keys, return_inverse=True)[1], patches.areas[counts]
-    floor = np.bincount(cells, areas)
     nearness = -np.abs(patches.places.points - patches.mesh.centre)
-    recorded, *predicted = (
-        (np.bincount(cells, density[counts] * areas) / floor)[floor >= _LEAST_FLOOR * size**2]
-        for density in (presence / patches.areas, expected, nearness)
-    )
-    if len(recorded) < _LEAST_CELLS or not all(np.ptp(one) for one in (recorded, *predicted)):
-        return None
-    model, centre = (np.corrcoef(_ranks(recorded), _ranks(one))[0, 1] for one in predicted)
-    return Agreement(float(model), float(centre), len(recorded))
+    densities = np.array([presence / patches.areas, expected, nearness])[:, counts]
+    plan, areas = patches.places[counts].positions * [1, 1, 0], patches.areas[counts]
+    figures = []
+    # One grid's correlation changes by several hundredths with where its lines happen to fall.
+    for shift in product(np.arange(_SHIFTS) / _SHIFTS, repeat=2):
+        keys = cube_keys(plan + size * np.array([*shift, 0]), size)
+        cells = np.unique(keys, return_inverse=True)[1]
+        floor = np.bincount(cells, areas)
+        sums = np.array([np.bincount(cells, density * areas) for density in densities])
+        means = (sums / floor)[:, floor >= _LEAST_FLOOR * size**2]
+        if means.shape[1] < _LEAST_CELLS or not np.ptp(means, axis=1).all():
+            return None
+        recorded, *predicted = map(_ranks, means)
+        figures.append([*(np.corrcoef(recorded, one)[0, 1] for one in predicted), len(recorded)])
+    model, centre, count = np.mean(figures, axis=0).tolist()
+    return Agreement(model, centre, round(count))
 
 
 def _ranks(values: Floats) -> Floats:

@@ -18,7 +18,7 @@ import duckdb
 
 from gamespace.mapfile.playtest_table import Column, PlaytestTable
 from gamespace.mapfile.spreadsheet import NOT_UTF_8, Unreadable, quoted
-from gamespace.playtest import files
+from gamespace.playtest import files, limits
 from gamespace.progress import announce
 
 Connection = duckdb.DuckDBPyConnection
@@ -86,6 +86,7 @@ class _Table(NamedTuple):
     titles: list[str]
     why_broken: str = ""
     decimal_mark: str = "."
+    rows: int = 0  # if the file says so without being read
 
 
 @contextmanager
@@ -107,18 +108,22 @@ def read(
     database: Connection, paths: Sequence[Path], settings: PlaytestTable, axes: Sequence[str]
 ) -> list[UnusedRows]:
     """Fills `records`. A position needs the columns in `axes`. Raises MapError for a bad file."""
-    tables = []
+    limits.require_size(paths)
+    tables, stated, rows = [], 0, 0
     for path in paths:
         with files.naming(path), _explained():
             kind = files.kind_of(path)
             tables.append(_OPENERS[kind](database, path, settings))
+        limits.require_rows(path, stated := stated + tables[-1].rows)
     alike = Counter(tuple(table.titles) for table in tables)
     for number, (path, table) in enumerate(zip(paths, tables, strict=True)):
         announce(f"Reading {path.name}")
         # Where no column tells the matches apart, a row of like files is one match each.
         match = str(path) if alike[tuple(table.titles)] > 1 else ""
         with files.naming(path), _explained():
-            _insert(database, table, settings, axes, {"file": number, "match": match})
+            constants = {"file": number, "match": match, "most": limits.MOST_ROWS - rows + 1}
+            rows += _insert(database, table, settings, axes, constants)
+        limits.require_rows(path, rows)
     unused = database.execute(
         """SELECT file, problem, count(*), min(line), arg_min(cell, line) FROM records
         WHERE problem IS NOT NULL GROUP BY ALL ORDER BY 1, 4"""
@@ -183,7 +188,9 @@ def _open_parquet(database: Connection, path: Path, settings: PlaytestTable) -> 
     given, source = {"path": _literally(path)}, "read_parquet($path)"
     titles = [one[0] for one in database.execute(f"FROM {source} LIMIT 0", given).description]
     names = ", ".join(f"c{at}" for at in range(len(titles)))
-    return _Table(f"SELECT *, false AS is_broken FROM {source} AS cells({names})", given, titles)
+    ((rows,),) = database.execute(f"SELECT count(*) FROM {source}", given).fetchall()
+    query = f"SELECT *, false AS is_broken FROM {source} AS cells({names})"
+    return _Table(query, given, titles, rows=rows)
 
 
 _OPENERS = {"csv": _open_csv, "json": _open_json, "parquet": _open_parquet}
@@ -195,8 +202,8 @@ def _insert(
     settings: PlaytestTable,
     axes: Sequence[str],
     constants: dict[str, Any],
-) -> None:
-    """Adds a file's rows, each with the reason why it cannot be used if there is one."""
+) -> int:
+    """Adds a file's rows, each with any reason why it cannot be used. Returns their number."""
     found = files.columns_in(table.titles, settings.columns)
     files.require_use(table.titles, found, axes)
 
@@ -219,7 +226,7 @@ def _insert(
         f"WHEN {fault} THEN {name}_cell" for name, fault in zip(checked, faults, strict=True)
     )
     first = next(iter(found))
-    database.execute(
+    added = database.execute(
         f"""INSERT INTO records
         WITH cells AS (
             SELECT row_number() OVER () AS line, is_broken,
@@ -238,9 +245,10 @@ def _insert(
             event, winner, time, x, y, z,
             CASE WHEN is_broken THEN $why_broken {problems} END,
             CASE WHEN is_broken THEN '' {bad_cells} END
-        FROM parsed""",
+        FROM parsed LIMIT $most""",
         table.parameters
         | constants
         | {"ticks": settings.ticks_per_second, "why_broken": table.why_broken}
         | {"title": table.titles[found[first]]},  # files that were joined repeat their header
     )
+    return int(added.fetchall()[0][0])

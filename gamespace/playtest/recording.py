@@ -10,28 +10,29 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.errors import MapError
 from gamespace.mapfile.spreadsheet import plain, quoted
 from gamespace.model.map import Map
 from gamespace.phrases import counted, listed
-from gamespace.playtest import reading
+from gamespace.playtest import limits, reading
 from gamespace.playtest.frame import Frame
 from gamespace.progress import announce
 
-MOST_TRACK_POSITIONS = 2_000_000
+LONGEST_STEP = 3.0  # seconds between two positions, beyond which nothing is known of the way
 POSITION, DEATH, SPAWN, TELEPORT, TAKE = "position", "death", "spawn", "teleport", "take"
 
 _BATCH = 500_000  # positions that are in memory at a time, give or take one track
 _MOST_CLASHES = 0.1  # the share of a track's positions that may have the time of another
 _USUAL_WORDS = {"": POSITION, "respawn": SPAWN, "died": DEATH, "pickup": TAKE}
 
-_TRACKS = """
+_TRACKS = f"""
+-- A clock that is near 0 at the first position counts from the round's start. Any other runs on.
+CREATE MACRO start_of(first) AS CASE WHEN first BETWEEN 0 AND {LONGEST_STEP} THEN 0 ELSE first END;
 CREATE VIEW located AS SELECT * FROM usable
     WHERE is_placed(x, y, z) AND event IN (SELECT word FROM meanings WHERE meaning = 'position');
 CREATE TABLE tracks AS
     SELECT (row_number() OVER (ORDER BY match, round, player, team, file) - 1)::INTEGER AS track,
         dense_rank() OVER (ORDER BY match, round) - 1 AS round_number, *,
-        min(first) OVER (PARTITION BY match, round) AS round_start,
+        start_of(min(first) OVER (PARTITION BY match, round)) AS round_start,
         max(last) OVER (
             PARTITION BY match, round, player, team ORDER BY first, last DESC, file
             ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
@@ -41,13 +42,16 @@ CREATE TABLE tracks AS
             max(time) AS last, arg_min([x, y, z], time) AS start
         FROM located GROUP BY ALL
     );
+CREATE TABLE events AS
+    SELECT file, match, round, player, team, meaning, time, x, y, z, is_placed(x, y, z) AS is_placed
+    FROM usable JOIN meanings ON event = word WHERE meaning <> 'position';
+"""
+
+_POSITIONS = """
 CREATE TABLE positions AS
     SELECT track, coalesce(time - round_start, 0) AS time,
         coalesce(x, 0) AS x, coalesce(y, 0) AS y, coalesce(z, 0) AS z
     FROM located JOIN tracks USING (file, match, round, player, team) ORDER BY track;
-CREATE TABLE events AS
-    SELECT match, round, player, team, meaning, time, x, y, z, is_placed(x, y, z) AS is_placed
-    FROM usable JOIN meanings ON event = word WHERE meaning <> 'position';
 """
 
 
@@ -108,10 +112,12 @@ class Recording:
         self.meanings = self._read_meanings()
         is_placed = " AND ".join(f"{axis} IS NOT NULL" for axis in frame.columns)
         database.execute(f"CREATE MACRO is_placed(x, y, z) AS {is_placed}; {_TRACKS}")
+        limits.require_counts(database.execute, paths, has_teams=bool(whole.teams))
+        database.execute(_POSITIONS)
         self._team_names = self._read_teams()
         self.teams: list[str | None] = list(dict.fromkeys(self._team_names.values()))
         """The map's teams, any others that were recorded, and None for players without one."""
-        self.tracks = self._read_tracks(paths)
+        self.tracks = self._read_tracks()
         self._doubt_mixed_tracks()
 
     def _columns(self, query: str, *parameters: Any) -> list[Any]:
@@ -153,20 +159,14 @@ class Recording:
         numbers = {word: self.teams.index(team) for word, team in self._team_names.items()}
         return np.array([numbers[word] for word in words], np.int64)
 
-    def _read_tracks(self, paths: Sequence[Path]) -> Tracks:
-        file, teams, rounds, sizes, is_path, first, last, covered, *start = self._columns(
-            """SELECT file, team, round_number, size, player <> '' AND first IS NOT NULL AS is_path,
+    def _read_tracks(self) -> Tracks:
+        teams, rounds, sizes, is_path, first, last, covered, *start = self._columns(
+            """SELECT team, round_number, size, player <> '' AND first IS NOT NULL AS is_path,
                 coalesce(first - round_start, 0) AS a, coalesce(last - round_start, 0) AS b,
                 coalesce(CASE WHEN player <> '' THEN covered_until - round_start END, '-inf') AS c,
                 coalesce(start[1], 0) AS x, coalesce(start[2], 0) AS y, coalesce(start[3], 0) AS z
             FROM tracks ORDER BY track"""
         )
-        if sizes.max(initial=0) > MOST_TRACK_POSITIONS:
-            raise MapError(
-                paths[file[sizes.argmax()]],
-                f"has more than {MOST_TRACK_POSITIONS:,} positions of one player in one round, "
-                "which is the limit; add the columns match, round and player",
-            )
         teams, starts = self._team_numbers(teams), self._positions(*start)
         return Tracks(teams, rounds, sizes, is_path, first, last, covered, starts)
 

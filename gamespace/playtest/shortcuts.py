@@ -4,6 +4,9 @@ A step joins two firm positions of one life, over any that are in the air or off
 steps are cleared by a straight line along the floor, and most others by a walk that is already
 known between places close by. The rest are measured. Those that beat their walk are then grouped
 by the link that would explain them.
+
+Players hop onto every crate and off every ledge, and the walk round is always longer. So a jump or
+a drop is a short cut only if it gets somebody further from their spawn than walking would.
 """
 
 from dataclasses import dataclass
@@ -12,12 +15,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from gamespace.arrays import Floats, Ints, select
+from gamespace.arrays import Bools, Floats, Ints, select
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
 from gamespace.navmesh import Pathfinder, Places, trace
-from gamespace.playtest.spots import Spots, cube_keys
-from gamespace.playtest.steps import LONGEST_STEP, Steps
+from gamespace.playtest.recording import LONGEST_STEP
+from gamespace.playtest.spots import LEDGE, Spots, cube_keys
+from gamespace.playtest.steps import Steps
 
 LEAST_SAVING = 1.0  # seconds
 MOST_SHORT_CUTS = 50
@@ -40,6 +44,7 @@ class ShortCut:
     uses: int
     teams: list[str]  # that were seen to take it
     length: float | None  # in map units; None is the straight line
+    is_minor: bool  # a jump or a drop, to a place that its takers reach as soon on foot from spawn
 
     @property
     def saving(self) -> str:
@@ -50,7 +55,8 @@ class ShortCut:
 class _FastSteps(NamedTuple):
     """Steps that beat the shortest walk."""
 
-    starts: Ints  # spots
+    origins: Ints  # spots, at which the player's life began
+    starts: Ints
     ends: Ints
     seconds: Floats
     saved: Floats
@@ -67,15 +73,19 @@ def pair_walks(pathfinder: Pathfinder, starts: Places, ends: Places, limit: floa
     return walks
 
 
+def floor_in_use(case: Case, agent: Agent) -> Bools:
+    """The agent's triangles to which a walk leads from some marked node."""
+    marked = [node.index for node in case.nodes.values() if node.is_marked]
+    return agent.reached(marked) if marked else agent.mesh.in_play
+
+
 class ShortCutTally:
     """Gathers the short cuts of all who move as one agent does, batch by batch."""
 
     def __init__(self, case: Case, agent: Agent, spots: Spots, speed: float) -> None:
         self._case, self._agent, self._speed = case, agent, speed
         self._places = places = spots.standing(agent)
-        marked = [node.index for node in case.nodes.values() if node.is_marked]
-        is_reached = agent.reached(marked) if marked else agent.mesh.in_play
-        self._is_firm = spots.is_firm & places.found & is_reached[places.triangles]
+        self._is_firm = spots.is_firm & places.found & floor_in_use(case, agent)[places.triangles]
         # How far the agent stands from a recorded position, which is no part of a saving.
         self._doubt = np.abs(places.points - spots.places.points) + spots.size / 2
         # A piece is within one triangle, so its spots reach its leader in a straight line.
@@ -98,13 +108,19 @@ class ShortCutTally:
         slower = np.minimum(speeds[places.triangles[starts]], speeds[places.triangles[ends]])
         return np.asarray(np.hypot(plan, places.heights[ends] - places.heights[starts]) / slower)
 
+    def _allowed(self, starts: Ints, ends: Ints, seconds: Floats) -> Floats:
+        """The longest walk that each of some steps may stand for without being too fast."""
+        doubt = self._doubt[starts] + self._doubt[ends]
+        return np.asarray((seconds + LEAST_SAVING) * self._speed + doubt)
+
     def add(self, steps: Steps) -> None:
+        """Keeps those of some steps that beat their walk."""
         firm = np.flatnonzero(self._is_firm[steps.spots])
         is_unbroken = np.diff(np.cumsum(~steps.follows)[firm]) == 0
         before, after = firm[:-1][is_unbroken], firm[1:][is_unbroken]
         starts, ends = steps.spots[before], steps.spots[after]
         seconds = steps.times[after] - steps.times[before]
-        allowed = (seconds + LEAST_SAVING) * self._speed + self._doubt[starts] + self._doubt[ends]
+        allowed = self._allowed(starts, ends, seconds)
         is_plain = trace(self._agent.mesh, self._places[starts], self._places[ends]).clear
         open_ = np.flatnonzero(~is_plain | (self._lengths(starts, ends) > allowed))
         if self.is_full or not len(open_):
@@ -114,7 +130,9 @@ class ShortCutTally:
         walks = self._walks(starts[open_], ends[open_])
         fast, walks = open_[walks > allowed[open_]], walks[walks > allowed[open_]]
         saved, rows = walks / self._speed - seconds[fast], after[fast]
-        ends_and_times = starts[fast], ends[fast], seconds[fast], saved
+        lives = np.cumsum(steps.is_born)
+        origins = steps.spots[firm[np.searchsorted(lives[firm], lives[rows])]]
+        ends_and_times = origins, starts[fast], ends[fast], seconds[fast], saved
         self._fast.append(_FastSteps(*ends_and_times, steps.rounds[rows], steps.teams[rows]))
 
     def _walks(self, starts: Ints, ends: Ints, limit: float = np.inf) -> Floats:
@@ -159,10 +177,21 @@ class ShortCutTally:
                         uses=len(explained),
                         teams=[team for at in np.unique(uses.teams) if (team := teams[at])],
                         length=length if np.linalg.norm(end - start) > 1.1 * length else None,
+                        is_minor=not is_teleport and self._is_minor(uses),
                     )
                 )
             left = select(left, np.delete(np.arange(len(left.starts)), explained))
         return found
+
+    def _is_minor(self, uses: _FastSteps) -> bool:
+        """Whether some steps go up or down a ledge, and shorten nobody's walk from their spawn."""
+        heights = self._places.heights
+        rise = np.median(np.abs(heights[uses.ends] - heights[uses.starts]))
+        if rise <= LEDGE * self._case.profile.storey_height:
+            return False
+        to_starts, to_ends = (self._walks(uses.origins, to) for to in (uses.starts, uses.ends))
+        allowed = self._allowed(uses.starts, uses.ends, uses.seconds)
+        return bool((to_ends <= to_starts + allowed).all())
 
     def _link_lengths(self, steps: _FastSteps) -> Floats:
         """What each step would cost as a link: its straight line, or less if it was quicker."""
@@ -174,8 +203,7 @@ class ShortCutTally:
         """The step to make a link of, and the steps that beat no walk once it is one."""
         places, pathfinder = self._places, self._agent.pathfinder
         starts, ends = places[steps.starts], places[steps.ends]
-        allowed = (steps.seconds + LEAST_SAVING) * self._speed
-        allowed += self._doubt[steps.starts] + self._doubt[steps.ends]
+        allowed = self._allowed(steps.starts, steps.ends, steps.seconds)
         lengths = self._link_lengths(steps)
         tried = np.arange(0, len(allowed), len(allowed) // _MOST_TRIED + 1)
         spare = allowed - lengths[tried, None]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamespace.playtest.recording import Recording
+from gamespace.playtest.recording import LONGEST_STEP, Recording
 from gamespace.playtest.spots import Spots
-from gamespace.playtest.steps import LONGEST_STEP, intervals, without_repeats
+from gamespace.playtest.steps import intervals, without_repeats
 
 QUANTILE = 0.9  # players often walk or turn, and the very fastest steps are glitches
 
@@ -30,8 +30,7 @@ def measured_speed(recording: Recording, spots: Spots) -> Speed | None:
 
     A long step cuts corners, so only the tracks with about the shortest steps count.
     """
-    places, is_path = spots.places, recording.tracks.is_path
-    terrain = np.where(places.found, spots.footing.case.map.mesh.speeds[places.triangles], np.nan)
+    is_path = recording.tracks.is_path
     counts: dict[float, np.ndarray] = {}
     for whole in recording.batches():
         batch = without_repeats(whole, is_path)
@@ -44,7 +43,7 @@ def measured_speed(recording: Recording, spots: Spots) -> Speed | None:
         is_whole &= batch.tracks[starts] == batch.tracks[ends]
         starts, ends, seconds = starts[is_whole], ends[is_whole], seconds[is_whole]
         lengths = np.linalg.norm((batch.positions[ends] - batch.positions[starts])[:, :2], axis=1)
-        factors = terrain[spots.of(batch.positions)]
+        factors = spots.terrain[spots.of(batch.positions)]
         speeds = lengths / seconds / np.maximum(factors[starts], factors[ends])
         classes = np.round(usual[starts] / _STRIDE).clip(min=1) * _STRIDE
         for step in np.unique(classes).tolist():

@@ -19,6 +19,7 @@ from gamespace.navmesh import Places, locate_vertically, project
 from gamespace.navmesh.mesh import nearest_of, triangles_near
 
 MOST_SPOTS = 400_000  # beyond which the cubes double in size
+LEDGE = 0.25  # of a body's height; a smaller difference in height is a stair
 
 _CUBE = 1 / 600  # of the floor's diagonal
 _AXIS_BITS = 20
@@ -116,9 +117,15 @@ class Spots:
     def is_firm(self) -> Bools:
         """The spots whose floor is beyond doubt: not in mid-air, nor on a crate beside a ledge."""
         drop = self.positions[:, 2] - self.footing.lift - self.places.heights
-        is_level = np.abs(drop) <= self.footing.case.profile.storey_height / 4
+        is_level = np.abs(drop) <= LEDGE * self.footing.case.profile.storey_height
         is_over = np.abs(as_points(self.positions) - self.places.points) <= self.footing.reach / 2
         return np.asarray(self.places.found & is_level & is_over)
+
+    @cached_property
+    def terrain(self) -> Floats:
+        """The share of full speed that each spot's floor allows, or NaN off the floor."""
+        speeds = self.footing.case.map.mesh.speeds[self.places.triangles]
+        return np.where(self.places.found, speeds, np.nan)
 
     def standing(self, agent: Agent) -> Places:
         """Where an agent stands for each spot."""

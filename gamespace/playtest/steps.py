@@ -8,10 +8,8 @@ from scipy.spatial import KDTree
 
 from gamespace.arrays import Bools, Floats, Ints, select
 from gamespace.model.case import Case
-from gamespace.playtest.recording import Batch, Recording
+from gamespace.playtest.recording import LONGEST_STEP, Batch, Recording
 from gamespace.playtest.spots import Spots
-
-LONGEST_STEP = 3.0  # seconds between two positions, beyond which nothing is known of the way
 
 _GAP = 2.5  # times the track's usual step
 _SPAWN_AREA = 1.0  # seconds of walking round a spawn point
@@ -81,7 +79,7 @@ def _spawn_areas(case: Case, recording: Recording, spots: Spots, speed: float) -
     """The spots near a base, a spawn, or a place where a player stood as a round began."""
     tracks = recording.tracks
     homes = [node.index for node in case.nodes.values() if node.is_base or node.is_spawn]
-    starts = tracks.starts[tracks.is_path & (tracks.first <= _SPAWN_AREA)]
+    starts = tracks.starts[tracks.is_path & (tracks.first <= LONGEST_STEP)]
     tree = KDTree(np.vstack([case.map.node_places[homes].positions, np.unique(starts, axis=0)]))
     away, _ = tree.query(spots.positions, distance_upper_bound=_SPAWN_AREA * speed + spots.size)
     return np.asarray(np.isfinite(away))

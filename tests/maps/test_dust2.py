@@ -120,3 +120,10 @@ def test_a_playtest_finds_the_speed_and_the_climb_that_is_new_in_cs2(corpus, tmp
     # Positions are a run of 125 apart.
     assert [*climb.start, *climb.end] == pytest.approx([620, 67, -2378, 564, 127, -2378], abs=125)
     assert climb.teams == ["ct"]
+
+
+def test_attackers_in_csgo_jump_onto_boxes_but_find_no_short_cut(corpus, tmp_path):
+    found = for_playtest(corpus, tmp_path).playtest(corpus / "matches" / "dust2_csgo_openings.csv")
+    assert (found.shortcuts, [one for one in found.arrivals if one.early_runs]) == ([], [])
+    # From the box in mid up to the catwalk, where the navmesh has only the drop down.
+    assert any(jump.end == pytest.approx((-254, 32, -1438), abs=50) for jump in found.minor_jumps)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import gamespace
-from scripts.study_rift import GANKS, MAP, MOVES, PAGE, Study, filled
+from scripts.study_rift import GANKS, MAP, MOVES, PAGE, Study, filled, match_tables
 
 
 @pytest.fixture(scope="module")
@@ -15,9 +15,15 @@ def study():
 
 def test_the_page_is_up_to_date(study):
     page, tables = PAGE.read_text(encoding="utf-8"), study.tables()
-    assert re.findall(r"<!-- measured: (\w+) -->\n\n\|", page) == list(tables)
+    assert re.findall(r"<!-- measured: (\w+) -->\n\n\|", page)[: len(tables)] == list(tables)
     assert page == filled(page, tables), "run `python -m scripts.study_rift`, and reread the prose"
     assert all((PAGE.parent / name).is_file() for name in re.findall(r"!\[.*\]\((.*)\)", page))
+
+
+def test_the_tables_about_real_matches_are_up_to_date(corpus):
+    page, tables = PAGE.read_text(encoding="utf-8"), match_tables(corpus)
+    assert all(f"<!-- measured: {name} -->" in page for name in tables)
+    assert page == filled(page, tables), "run `python -m scripts.study_rift`, and reread the prose"
 
 
 def test_the_drake_gives_red_priority_on_foot_and_blue_with_flash(study):

@@ -1,5 +1,8 @@
 """Each answer of a playtest, on recordings whose truth is known by hand."""
 
+import json
+import re
+
 import numpy as np
 import pytest
 
@@ -7,7 +10,7 @@ from gamespace import MapError
 from gamespace.playtest import recording
 from gamespace.playtest.expected import expected_presence
 from gamespace.playtest.results import leader, rate_of
-from tests.support.maps import base, node
+from tests.support.maps import base, node, rooms
 from tests.support.recordings import ROUND, THROUGH, rounds_of, walk, write, yard
 
 
@@ -33,7 +36,28 @@ def test_players_who_keep_to_the_map_arrive_when_it_says(play, step, start):
 def test_the_prediction_is_from_the_real_spawn_point_and_slow_players_are_only_late(play):
     one = to_gold(play(rounds_of([(28, 25), *ROUND[1:]], speed=5)))
     assert (one.predicted, one.early_runs) == (pytest.approx(6.9, abs=0.05), 0)
-    assert one.observed > 13
+    # It walks until 1 s is left, at half its speed.
+    assert (one.observed, one.waited) == pytest.approx((5.9 * 2 + 1, 5.9), abs=0.15)
+    assert not one.is_flat_out
+
+
+def test_the_prediction_is_from_where_the_fastest_run_began(play):
+    idler = rounds_of([(28, 25), *ROUND[1:]], speed=2, player="Bo")
+    one = to_gold(play(rounds_of(ROUND) + idler))
+    assert (one.predicted, one.observed) == pytest.approx((9.4, 9.4), abs=0.05)
+    assert one.is_flat_out
+
+
+def test_a_player_who_passes_a_node_between_two_positions_arrives_on_time(play):
+    # The gold is 60 + 4 + 40 along, and the positions round it are at 90 and 120.
+    rows = rounds_of([(0, 4), *ROUND[1:], (99, 6)], step=3, count=6)
+    assert to_gold(play(rows)).observed == pytest.approx(10.4, abs=0.05)
+
+
+def test_times_count_from_the_rounds_start_though_the_first_position_comes_later(play):
+    rows = [row for row in rounds_of(ROUND, step=0.25) if row[2] % 1 == 0.75]
+    one = to_gold(play(rows))
+    assert (one.predicted, one.observed) == pytest.approx((9.4, 9.4), abs=0.05)
 
 
 def test_a_way_through_the_wall_is_found_and_its_link_removes_it(play, tmp_path):
@@ -96,6 +120,16 @@ def test_other_axes_and_units_are_suggested_and_then_work(play, tmp_path):
     assert to_gold(play(rows, turned)).observed == pytest.approx(9.4, abs=0.05)
 
 
+def test_an_offset_is_suggested_too(play, tmp_path):
+    ways = [ROUND, [(1, 1), (47, 1), (47, 49), (1, 49)], [(53, 1), (99, 1), (99, 59), (53, 59)]]
+    rows = [row for at, way in enumerate(ways) for row in walk(way, turn=at)]
+    rows = [[*row[:5], 100 * (row[5] - 730), 100 * (250 - row[6]), "", ""] for row in rows]
+    with pytest.raises(MapError, match=r'axes = \["x", "-y"\], scale = 0.01 and offset') as error:
+        play(rows)
+    offset = json.loads(re.search(r"offset = (\[.*?\])", str(error.value))[1])
+    assert offset == pytest.approx([730, 250], abs=0.5)
+
+
 def test_sparse_positions_give_presence_but_no_times(play):
     found = play(rounds_of(ROUND, step=60, speed=0.1))
     assert (found.speed, found.arrivals, found.shortcuts) == (None, [], [])
@@ -145,3 +179,15 @@ def test_expected_presence_is_symmetric_and_greatest_where_the_teams_meet(maps):
     density, points = expected_presence(case), case.profile.patches().places.points
     assert abs(points[density.argmax()] - (40 + 20j)) < 3
     assert density[points.real < 40].sum() == pytest.approx(density[points.real > 40].sum(), 1e-3)
+
+
+def test_expected_presence_follows_a_teleport(maps):
+    # Two corridors, joined only by a link. Whoever crosses must walk all of the way to it.
+    floor = rooms((100, 30), (0, 0, 100, 10), (0, 20, 100, 30))
+    nodes = {"a": base("blue", 5, 5), "gold": node(5, 25, value=1)}
+    case = maps.load(
+        floor, nodes=nodes, links=[{"from": [95, 5], "to": [95, 25], "length": 0}]
+    ).case
+    density, points = expected_presence(case), case.profile.patches().places.points
+    near, far = (density[abs(points.real - x) < 10].mean() for x in (25, 75))
+    assert near == pytest.approx(far, rel=0.1)

@@ -3,13 +3,19 @@
 import json
 import re
 import tomllib
+from pathlib import Path
+from tempfile import mkdtemp
 
+import numpy as np
 import pytest
 
+from gamespace.playtest import recording
 from gamespace.report.export.godot_dock import analysis_json
+from gamespace.report.layers.recorded import recorded
 from gamespace.report.layers.registry import drawn
 from gamespace.report.outcome import Outcome
 from tests.support.commands import run, strict_json
+from tests.support.maps import base, node
 from tests.support.recordings import THROUGH, rounds_of, write, yard
 
 ROWS = rounds_of(THROUGH, player="Ada_Lovelace")
@@ -39,3 +45,26 @@ def test_the_map_files_own_recordings_are_layers_by_team(space, tmp_path):
     layers = json.loads(analysis_json(Outcome.even_if_unfinished(own.case), own.case))["layers"]
     assert layers["presence:blue"]["fill"]
     assert layers["shortcuts"]["labels"][0]["text"] == "saves 5.9 s, 4 rounds"
+
+
+def test_layers_read_the_recordings_again_only_if_they_or_the_floor_change(
+    tmp_path, cache_folder, monkeypatch
+):
+    reads, opened = [], recording.opened
+    monkeypatch.setattr(recording, "opened", lambda *given: reads.append(1) or opened(*given))
+    homes = {"home": base("blue", 8, 10), "away": base("red", 95, 55)}
+
+    def traces_with(gold, **tables):
+        tables |= {"nodes": homes | {"gold": node(*gold, value=1)}, "playtest": {"data": str(log)}}
+        return recorded(yard(Path(mkdtemp(dir=tmp_path)), **tables).case)
+
+    log = write(tmp_path / "log.csv", ROWS)
+    first, moved = traces_with((84, 16)), traces_with((20, 30))
+    assert (len(reads), moved.ways) == (1, first.ways)
+    assert np.array_equal(moved.heat.presence, first.heat.presence)
+    (kept,) = cache_folder.iterdir()
+    kept.write_bytes(kept.read_bytes()[:100])
+    assert traces_with((84, 16)).ways == first.ways
+    assert traces_with((84, 16), links=[{"from": [48, 10], "to": [53, 10]}]).ways == []
+    write(log, rounds_of(THROUGH, count=2))
+    assert traces_with((84, 16)).ways[0].rounds == 2

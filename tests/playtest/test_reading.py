@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from gamespace import MapError
-from gamespace.playtest import reading
+from gamespace.playtest import limits, reading
 from tests.support.recordings import HEADER, THROUGH, rounds_of, write, yard
 
 ROWS = [*rounds_of(THROUGH), [1, 1, "", "", "", "", "", "", "blue"]]
@@ -120,3 +120,21 @@ def test_a_bad_file_is_named_with_its_fault(space, tmp_path, name, content, mess
     with pytest.raises(MapError) as error:
         space.playtest(tmp_path / name)
     assert f"{name}: {message}" in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("MOST_BYTES", "GB of recordings"),
+        ("MOST_ROWS", "1 rows"),
+        ("MOST_EVENTS", "1 events"),
+        ("MOST_TRACKS", "1 players times rounds"),
+        ("MOST_TRACK_POSITIONS", "1 positions of one player in one round"),
+        ("MOST_TEAMS", "1 teams"),
+    ],
+)
+def test_recordings_past_a_limit_are_refused(space, tmp_path, monkeypatch, limit, words):
+    monkeypatch.setattr(limits, limit, 1)
+    deaths = [[1, turn, 3, "Bo", "red", 5, 5, "death", ""] for turn in (1, 2)]
+    with pytest.raises(MapError, match=f"log.csv: makes more than .*{words}, which is the limit"):
+        space.playtest(write(tmp_path / "log.csv", ROWS + deaths))

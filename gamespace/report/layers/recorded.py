@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,24 +14,32 @@ from gamespace.checks.framework.registry import Skip
 from gamespace.errors import MapError
 from gamespace.model.case import Case
 from gamespace.playtest.expected import smoothed
+from gamespace.report.layers.layer import Layer
 
 if TYPE_CHECKING:
-    from gamespace.playtest.analysis import Playtest
+    from gamespace.playtest.presence import Heat
+    from gamespace.playtest.traces import Traces
 
 _TOP = 0.98  # the quantile at which a scale ends, or a few busy spots would wash out the rest
 _BLUR = 0.012  # of the floor's diagonal
 
 
-def recorded(case: Case) -> Playtest:
+def recorded(case: Case) -> Traces:
     """The playtest that the map file names. Raises Skip if there is none, or it cannot be read."""
     if not case.map.file.playtest.data:
         raise Skip("needs recordings; name them as data under [playtest]")
-    from gamespace.playtest.analysis import playtest  # only this needs DuckDB
+    if found := Case(case.map, case.movement).cached(_traces):
+        return found
+    raise Skip("the recordings cannot be used; gamespace playtest says why")
+
+
+def _traces(case: Case) -> Traces | None:
+    from gamespace.playtest.traces import traces  # only this needs DuckDB
 
     try:
-        return playtest(case.using(matchup=case.map.teams) if case.matchup else case)
+        return traces(case)
     except MapError:  # whose words may quote a player's name, which no page should hold
-        raise Skip("the recordings cannot be used; gamespace playtest says why") from None
+        return None
 
 
 def heat_map(case: Case, density: Floats, title: str) -> Drawing:
@@ -38,26 +48,47 @@ def heat_map(case: Case, density: Floats, title: str) -> Drawing:
     return Drawing(shading=Shading(case.profile.patches(), density.clip(max=top), title, top=top))
 
 
-def by_period(case: Case, sums: Floats, team: str | None) -> Floats:
-    """One team's part of a `Heat`'s sums, or everybody's. Raises Skip if there is nothing."""
-    own = sums[[team in (None, one) for one in recorded(case).heat.teams]].sum(axis=0)
-    if not own.any():
-        raise Skip(f"none recorded for {team}" if team else "none recorded")
-    return np.asarray(own)
+@dataclass(frozen=True)
+class HeatLayer:
+    """Draws one of a playtest's sums, as a multiple of its average over the floor."""
 
+    sums: Callable[[Heat], Floats]  # by team, period and patch
+    scale_title: str
 
-def relative(case: Case, amounts: Floats, title: str) -> Drawing:
-    """Amounts on the patches, as a multiple of their average over the floor."""
-    patches = case.profile.patches()
-    density = smoothed(patches, amounts, _BLUR * case.map.diagonal)
-    average = amounts.sum() / patches.areas.sum()
-    return heat_map(case, density / (average or 1), f"{title}; 1 is the average")
+    def named(self, *, button: str, title: str, about: str) -> Layer:
+        """The layer, with a choice of team and of time."""
+        return Layer(
+            button=button,
+            title=title,
+            about=about,
+            draw=self._draw,
+            draw_for_team=self._draw,
+            draw_periods=self._draw_periods,
+            covers_floor=True,
+            is_recorded=True,
+        )
 
+    def _draw(self, case: Case, team: str | None = None) -> Drawing:
+        return self._shaded(case, self._by_period(case, team).sum(axis=0))
 
-def periods(case: Case, sums: Floats, title: str) -> dict[str, Drawing]:
-    """A drawing for each row of `by_period`, under words such as "10 to 20 s"."""
-    seconds = recorded(case).heat.period_seconds
-    step, unit = (seconds / 60, "min") if seconds >= 60 else (seconds, "s")
-    names = [f"{at * step:g} to {(at + 1) * step:g} {unit}" for at in range(len(sums) - 1)]
-    names.append(f"from {len(names) * step:g} {unit} on")
-    return {name: relative(case, row, title) for name, row in zip(names, sums, strict=True)}
+    def _draw_periods(self, case: Case, team: str | None) -> dict[str, Drawing]:
+        """A drawing for each period, under words such as "10 to 20 s"."""
+        rows, seconds = self._by_period(case, team), recorded(case).heat.period_seconds
+        step, unit = (seconds / 60, "min") if seconds >= 60 else (seconds, "s")
+        names = [f"{at * step:g} to {(at + 1) * step:g} {unit}" for at in range(len(rows) - 1)]
+        names.append(f"from {len(names) * step:g} {unit} on")
+        return {name: self._shaded(case, row) for name, row in zip(names, rows, strict=True)}
+
+    def _by_period(self, case: Case, team: str | None) -> Floats:
+        """One team's sums, or everybody's. Raises Skip if there are none."""
+        heat = recorded(case).heat
+        own = self.sums(heat)[[team in (None, one) for one in heat.teams]].sum(axis=0)
+        if not own.any():
+            raise Skip(f"none recorded for {team}" if team else "none recorded")
+        return np.asarray(own)
+
+    def _shaded(self, case: Case, amounts: Floats) -> Drawing:
+        patches = case.profile.patches()
+        density = smoothed(patches, amounts, _BLUR * case.map.diagonal)
+        average = amounts.sum() / patches.areas.sum()
+        return heat_map(case, density / (average or 1), f"{self.scale_title}; 1 is the average")

@@ -9,19 +9,19 @@ from gamespace.report.layers.recorded import recorded
 
 
 def draw(case: Case) -> Drawing:
-    if not (cuts := recorded(case).shortcuts):
+    if not (cuts := recorded(case).ways):
         raise Skip("none found")
     lines = [
         Line(
             case.map.to_positions([cut.start, cut.end]),
-            label=f"{cut.saving}, {counted(cut.rounds, 'round')}",
-            is_fault=True,
-            key="short cut",
+            label="" if cut.is_minor else f"{cut.saving}, {counted(cut.rounds, 'round')}",
+            is_fault=not cut.is_minor,
+            key="minor jump" if cut.is_minor else "short cut",
         )
         for cut in cuts
     ]
-    rings = [Ring(line.positions[1], is_fault=True, key="where it leads") for line in lines]
-    return Drawing(lines, rings)
+    ends = [line.positions[1] for line in lines if line.is_fault]
+    return Drawing(lines, [Ring(end, is_fault=True, key="where it leads") for end in ends])
 
 
 LAYER = Layer(

@@ -10,10 +10,10 @@ from rich.text import Text
 from gamespace.model.case import Case
 from gamespace.phrases import coordinates, counted, listed, number, percent
 from gamespace.playtest.analysis import Playtest
-from gamespace.playtest.arrivals import EARLY
+from gamespace.playtest.arrivals import EARLY, Arrival
+from gamespace.playtest.recording import LONGEST_STEP
 from gamespace.playtest.results import Rate, leader
-from gamespace.playtest.shortcuts import LEAST_SAVING
-from gamespace.playtest.steps import LONGEST_STEP
+from gamespace.playtest.shortcuts import LEAST_SAVING, ShortCut
 
 _SHOWN = 5  # places or short cuts; JSON has them all
 
@@ -22,7 +22,7 @@ def lines(found: Playtest, case: Case) -> Iterator[Text]:
     """The findings for a designer. A part for which nothing was recorded is left out."""
     evidence = f"{found.positions:,} positions in {counted(found.rounds, 'round')}"
     yield Text(f"{case.map.name}: {evidence if found.positions else 'no positions'}", "bold")
-    for part in (_floor, _speed, _short_cuts, _arrivals, _results, _presence):
+    for part in (_floor, _speed, _short_cuts, _minor_jumps, _arrivals, _results, _presence):
         if text := list(part(found, case)):
             yield from (Text(), *text)
 
@@ -69,12 +69,25 @@ def _short_cuts(found: Playtest, case: Case) -> Iterator[Text]:
     advice = "Close each in the level, or add its link to the map file."
     yield _headed("Short cuts", f"{len(found.shortcuts)} found. {advice}", "red")
     for place, cut in enumerate(found.shortcuts[:_SHOWN], 1):
-        takers = f", by {listed(cut.teams)}" if cut.teams else ""
-        yield Text(f"  {place}. {cut.saving}, taken in {counted(cut.rounds, 'round')}{takers}")
+        yield Text(f"  {place}. {_use_of(cut)}")
         entry = ["[[links]]", f"from = {coordinates(cut.start)}", f"to = {coordinates(cut.end)}"]
         entry += ["one_way = true"] + [f"length = {number(cut.length or 0)}"] * bool(cut.length)
         yield from (Text(f"       {line}", "cyan") for line in entry)
     yield from _rest(found.shortcuts)
+
+
+def _minor_jumps(found: Playtest, case: Case) -> Iterator[Text]:
+    if jumps := found.minor_jumps:
+        why = "Players' walks from their spawns are no shorter for them."
+        yield _headed("Minor jumps", f"the map lacks {len(jumps)}. {why}")
+        for jump in jumps[:_SHOWN]:
+            yield Text(f"  {coordinates(jump.start)} to {coordinates(jump.end)} {_use_of(jump)}")
+        yield from _rest(jumps)
+
+
+def _use_of(cut: ShortCut) -> str:
+    takers = f", by {listed(cut.teams)}" if cut.teams else ""
+    return f"{cut.saving}, taken in {counted(cut.rounds, 'round')}{takers}"
 
 
 def _arrivals(found: Playtest, case: Case) -> Iterator[Text]:
@@ -90,8 +103,17 @@ def _arrivals(found: Playtest, case: Case) -> Iterator[Text]:
     for name, one in zip(names, found.arrivals, strict=True):
         predicted = f"{one.predicted:.1f} s" if math.isfinite(one.predicted) else "no way"
         times = f"{predicted:>9}  {one.observed:5.1f} s  {one.usual:5.1f} s"
-        early = f"  {one.early_runs:,} early" * bool(one.early_runs)
-        yield Text.assemble(f"  {name:{width}}  {times}  {one.runs:6,}", (early, "red"))
+        yield Text.assemble(f"  {name:{width}}  {times}  {one.runs:6,}", _remark(one))
+
+
+def _remark(arrival: Arrival) -> Text:
+    """The runs that were early, or else why even the fastest was late."""
+    if arrival.early_runs:
+        return Text(f"  {arrival.early_runs:,} early", "red")
+    if (late := arrival.observed - arrival.predicted) <= EARLY:
+        return Text()
+    why = "waited on the way" if arrival.waited >= late / 2 else "took a longer way"
+    return Text(f"  {why}", "dim")
 
 
 def _rates(rates: list[Rate], verb: str) -> Iterator[Text]:
@@ -128,9 +150,14 @@ def _presence(found: Playtest, case: Case) -> Iterator[Text]:
         )
 
 
+def _as_link(cut: ShortCut) -> dict[str, Any]:
+    """With the names that its ends have under [[links]]."""
+    keys = {"start": "from", "end": "to"}
+    return {keys.get(key, key): value for key, value in asdict(cut).items() if key != "is_minor"}
+
+
 def data(found: Playtest, case: Case) -> dict[str, Any]:
     """Everything, as plain values. What could not be measured is null or empty."""
-    keys = {"start": "from", "end": "to"}
     return {
         "movement": case.movement,
         "positions": found.positions,
@@ -141,10 +168,8 @@ def data(found: Playtest, case: Case) -> dict[str, Any]:
         "speed_steps": found.speed.steps if found.speed else 0,
         "profile_speed": case.profile.movement.speed,
         "arrivals": [*map(asdict, found.arrivals)],
-        "shortcuts": [
-            {keys.get(key, key): value for key, value in asdict(cut).items()}
-            for cut in found.shortcuts
-        ],
+        "shortcuts": [*map(_as_link, found.shortcuts)],
+        "minor_jumps": [*map(_as_link, found.minor_jumps)],
         "wins": [*map(asdict, found.wins)],
         "wins_more": leader(found.wins),
         "first_takes": [asdict(one) | {"leader": leader(one.rates)} for one in found.first_takes],
