@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
+from gamespace.cache import Cache
 from gamespace.graph.routes import Routes
 from gamespace.jumps import Leaps
 from gamespace.mapfile.schema import Hop
@@ -64,7 +65,7 @@ class Agent:
     @cached_property
     def nodes(self) -> Places:
         """Where it stands for each node."""
-        return self.stand(self._map.node_places)
+        return self._map.node_places.moved(partial(self._stand, cache=self._cache))
 
     def stand(self, spots: Places) -> Places:
         """Where it stands for some spots on the map's bare floor.
@@ -72,33 +73,17 @@ class Agent:
         A spot too near a wall moves out to the nearest place with room, but never through a wall.
         A spot on a shut gate, or deep in a gap that is too narrow, is nowhere.
         """
-        return spots.moved(self._stand)
+        return spots.moved(partial(self._stand, cache=Cache()))  # nobody asks for these twice
 
-    def _stand(self, spots: Places) -> Places:
-        spots, radius = self._on_own_layers(spots), self.profile.movement.radius
-        places = self._carried(self.mesh, spots)
+    def _stand(self, spots: Places, cache: Cache) -> Places:
+        spots, radius, whole = self._on_own_layers(spots), self.profile.movement.radius, self._map
+        places = _carried(self.mesh, spots, whole.level)
         lost = np.flatnonzero(~places.found)
         if not radius or not len(lost):
             return places
-        origins = self._carried(self.bare, spots[lost])
-        if tolerance := self._map.level.height_tolerance:
-            # Two bakes round the same rim differently.
-            nudged = locate(self.bare, origins.points, origins.heights, tolerance)
-            is_near = np.abs(nudged.points - origins.points) < self._map.resolution / 4
-            origins = origins.with_some(np.flatnonzero(is_near), nudged[is_near])
-        reach = max(self._map.snap, 1.5 * radius)
-        which, triangles = triangles_near(self.mesh, origins.points, reach)
-        options = project(self.mesh, origins.points[which], triangles)
-        clear = trace(self.bare, origins[which], self._carried(self.bare, options)).clear
-        moved = nearest_of(
-            self.mesh, origins.points, origins.heights, which[clear], triangles[clear], reach
-        )
+        reach = max(whole.snap, 1.5 * radius)
+        moved = cache.call(_moved_out, spots[lost], self.mesh, self.bare, whole.level, reach)
         return places.with_some(lost, moved)
-
-    def _carried(self, mesh: NavMesh, places: Places) -> Places:
-        """Places of another agent's navmesh on `mesh`, where that has the same floor."""
-        tolerance = self._map.level.height_tolerance
-        return locate_vertically(mesh, places.points, places.heights, tolerance, tolerance)
 
     def _on_own_layers(self, spots: Places) -> Places:
         """Spots that are only on other profiles' navigation layers, moved to its own if near."""
@@ -112,13 +97,17 @@ class Agent:
         return self._map.leap_finder.leaps(self.profile.name, self.shut, self.profile.movement)
 
     @cached_property
-    def pathfinder(self) -> Pathfinder:
+    def on_foot(self) -> Pathfinder:
+        """Its pathfinder without hops, which take long to find."""
         leaps = with_enter_costs(self.mesh, self.leaps.links.usable())
-        on_foot = self.profile.pathfinder_on(self.mesh, Links.join([self._placed_links(), leaps]))
+        return self.profile.pathfinder_on(self.mesh, Links.join([self._placed_links(), leaps]))
+
+    @cached_property
+    def pathfinder(self) -> Pathfinder:
         hop = self.profile.movement.hop
         if hop is None or not hop.uses or not len(self.mesh):
-            return on_foot
-        return self._cache.call(_with_hops, on_foot, self._map.level, self._map.lattice, hop)
+            return self.on_foot
+        return self._cache.call(_with_hops, self.on_foot, self._map.level, self._map.lattice, hop)
 
     @property
     def links(self) -> Links:
@@ -206,6 +195,26 @@ class Agent:
         bases = [node.index for node in nodes if node.is_base]
         goals = [node.index for node in nodes if node.is_resource or node.is_front]
         return Routes(self.profile.cells, self.pathfinder, self.nodes, bases, goals)
+
+
+def _carried(mesh: NavMesh, places: Places, level: Source) -> Places:
+    """Places of another agent's navmesh on `mesh`, where that has the same floor."""
+    tolerance = level.height_tolerance
+    return locate_vertically(mesh, places.points, places.heights, tolerance, tolerance)
+
+
+def _moved_out(spots: Places, mesh: NavMesh, bare: NavMesh, level: Source, reach: float) -> Places:
+    """For each spot, the nearest place on `mesh` within `reach` that it sees across `bare`."""
+    origins = _carried(bare, spots, level)
+    if level.height_tolerance:
+        # Two bakes round the same rim differently.
+        nudged = locate(bare, origins.points, origins.heights, level.height_tolerance)
+        is_near = np.abs(nudged.points - origins.points) < level.resolution / 4
+        origins = origins.with_some(np.flatnonzero(is_near), nudged[is_near])
+    which, triangles = triangles_near(mesh, origins.points, reach)
+    options = project(mesh, origins.points[which], triangles)
+    clear = trace(bare, origins[which], _carried(bare, options, level)).clear
+    return nearest_of(mesh, origins.points, origins.heights, which[clear], triangles[clear], reach)
 
 
 def _with_hops(on_foot: Pathfinder, level: Source, lattice: Lattice, hop: Hop) -> Pathfinder:

@@ -155,8 +155,8 @@ class Case:
         if self.only_nodes is None:
             return whole, *chosen
         teams: list[str | None] = [*self.teams] or [None]
-        pathfinders = [self.agent(team).pathfinder for team in teams]
-        pathfinders.append(self.profile.anybody.pathfinder)
+        # The hops follow from these, the profile and the lattice.
+        pathfinders = [agent.on_foot for agent in (*map(self.agent, teams), self.profile.anybody)]
         sizes = whole.snap, whole.diagonal, whole.lattice, self.profile.movement
         places = whole.node_places[[node.index for node in self.only_nodes]]
         return key_of((self.only_nodes, places, chosen, sizes, pathfinders))

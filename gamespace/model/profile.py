@@ -100,7 +100,8 @@ class Profile:
     def node_by(self, place: Places) -> Node | None:
         """The node whose cell holds a place. This is far quicker than making all the cells."""
         centres = self.anybody.nodes
-        cell = cell_of(place, self.cell_pathfinder(centres), centres, self.spot_leaders)
+        pathfinder = self.cell_pathfinder(centres)
+        cell = self.map.cache.call(cell_of, place, pathfinder, centres, self.spot_leaders)
         return None if cell == NO_CELL else list(self.map.nodes.values())[cell]
 
     @cached_property
