@@ -10,7 +10,6 @@ from gamespace.changes import Comparison, WorseCause
 from gamespace.checks.framework import verdicts
 from gamespace.checks.framework.causes import Cause, causes_of
 from gamespace.checks.framework.judging import unneeded_accepts
-from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
 from gamespace.model.case import Case
@@ -50,13 +49,7 @@ class Outcome:
         try:
             return cls.of(case, path)
         except MapError as error:
-            results = [
-                verdicts.run_listed(one, check_id, lenient=True)
-                for variant in [None, *case.map.file.variants]
-                for movement in case.map.profiles
-                for one in case.variant(variant).using(movement).matchups()
-                for check_id in all_checks()
-            ]
+            results = verdicts.check_leniently(verdicts.cases_of(case))
             return cls(case.map.name, path, results, case.notes, error)
 
     @property

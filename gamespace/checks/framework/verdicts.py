@@ -1,6 +1,6 @@
 """Runs checks: one, or all that a map file turns on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -77,15 +77,11 @@ def check_all(
     variants: Iterable[str] = (),
 ) -> list[Result]:
     """Every check on every profile, variant and matchup of a map, or only those named."""
-    names: list[str | None] = [*dict.fromkeys(variants)] or [None, *whole.map.file.variants]
-    profiles = [*dict.fromkeys(movements)] or list(whole.map.profiles)
-    cases = [
-        case
-        for name, movement in product(names, profiles)
-        for case in whole.variant(name).using(movement).matchups()
-    ]
+    cases = cases_of(whole, movements, variants)
     named = [find(whole, check_id).id for check_id in dict.fromkeys(only)]
-    results = _run_each(cases, named or list(all_checks()), by_name=bool(named))
+    results = _run_each(
+        cases, named or list(all_checks()), partial(run_listed, by_name=bool(named))
+    )
     asked = [(case, one) for case in cases for one in named or _with_tables(case)]
     ran = [result for result in results if result.status != "skipped"]
     for case, check_id in asked:
@@ -101,16 +97,36 @@ def check_all(
     return results
 
 
-def _run_each(cases: Sequence[Case], ids: list[str], *, by_name: bool) -> list[Result]:
+def cases_of(
+    whole: Case, movements: Iterable[str] = (), variants: Iterable[str] = ()
+) -> list[Case]:
+    """Every variant, profile and matchup of a map, or only those named."""
+    names: list[str | None] = [*dict.fromkeys(variants)] or [None, *whole.map.file.variants]
+    profiles = [*dict.fromkeys(movements)] or list(whole.map.profiles)
+    return [
+        case
+        for name, movement in product(names, profiles)
+        for case in whole.variant(name).using(movement).matchups()
+    ]
+
+
+def check_leniently(cases: Sequence[Case]) -> list[Result]:
+    """Every check on some cases. One that cannot run is skipped, whatever the map file asks."""
+    return _run_each(cases, list(all_checks()), partial(run_listed, lenient=True))
+
+
+def _run_each(
+    cases: Sequence[Case], ids: list[str], run_one: Callable[[Case, str], Result]
+) -> list[Result]:
     """Built-in checks run side by side. A studio's own may not bear that, and then run in turn."""
     built_in = [check_id for check_id in ids if not find(cases[0], check_id).origin]
 
     def on_case(case: Case) -> dict[str, Result]:
-        results = in_parallel(partial(run_listed, case, by_name=by_name), built_in)
+        results = in_parallel(partial(run_one, case), built_in)
         return dict(zip(built_in, results, strict=True))
 
     return [
-        done[check_id] if check_id in done else run_listed(case, check_id, by_name=by_name)
+        done[check_id] if check_id in done else run_one(case, check_id)
         for case, done in zip(cases, list(in_parallel(on_case, cases)), strict=True)
         for check_id in ids
     ]

@@ -6,9 +6,8 @@ from itertools import groupby
 
 from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.drawing import Ring
-from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
-from gamespace.checks.framework.verdicts import run_listed
+from gamespace.checks.framework.verdicts import check_leniently
 from gamespace.model.case import Case
 from gamespace.phrases import counted, percent
 from gamespace.report.looks import blamed, size_of
@@ -54,8 +53,7 @@ def headline(outcome: Outcome) -> Data:
 
 def glance(case: Case) -> Data:
     """A headline for one case of several. It is never a pass, since another case may fail."""
-    results = (run_listed(case, check_id, lenient=True) for check_id in all_checks())
-    failed = sum(result.status == "fail" for result in results)
+    failed = sum(result.status == "fail" for result in check_leniently([case]))
     return {
         "status": "fail" if failed else None,
         "headline": f"{counted(failed, 'failure') if failed else 'No failure'} in this case",
