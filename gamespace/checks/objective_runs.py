@@ -12,8 +12,8 @@ from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings, widest
 from gamespace.checks.measures.run_findings import AttackersFirst, NothingToDefend, uneven_run
-from gamespace.checks.measures.runs import Leg, Run, Site, objectives, runs_of, shortest_run, sites
-from gamespace.checks.measures.terms import finite_mean, names_of
+from gamespace.checks.measures.runs import Leg, Run, Site, objectives, runs_of, sites
+from gamespace.checks.measures.terms import finite_mean, indices, names_of
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
@@ -173,9 +173,13 @@ def _defenders_first(case: Case, margin: Margin) -> Measurement:
 
 def _rotations(case: Case) -> list[Run]:
     """The defenders' runs from each site to each other."""
+    every = sites(case)
+    nodes = indices(site.node for site in every)
+    teams = {site.defence.team for site in every}
+    walks = {team: case.agent(team).distances_among(nodes).tolist() for team in teams}
     return [
-        shortest_run(case, one.defence.team, [one.node], [other.node])
-        for one, other in permutations(sites(case), 2)
+        Run(one.defence.team, one.node, other.node, walks[one.defence.team][start][end])
+        for (start, one), (end, other) in permutations(enumerate(every), 2)
     ]
 
 

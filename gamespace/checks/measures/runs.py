@@ -52,6 +52,8 @@ def runs_of(case: Case, team: str) -> dict[Leg, dict[Node, Run]]:
     """A team's runs of each kind, by the objective that each is about."""
     homes, runs = bases(case, team), {leg: dict[Node, Run]() for leg in Leg}
     own = [node for node in objectives(case) if node.team == team]
+    # Searches that are asked for together share most of their work, and the agent keeps them.
+    case.agent(team).distances_from(indices(objectives(case)))
     for node in objectives(case):
         leg = {None: Leg.RACE, team: Leg.DEFENCE}.get(node.team, Leg.ATTACK)
         runs[leg][node] = shortest_run(case, team, homes, [node])
