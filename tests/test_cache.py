@@ -59,6 +59,18 @@ def test_moving_a_resource_keeps_the_floor_and_its_walks():
     assert after.case.agent("red").pathfinder is walks
 
 
+def test_areas_are_drawn_and_erased_without_reading_the_image_again(maps, monkeypatch):
+    nodes = {"a": node(10, 2), "b": node(22, 2)}
+    space = maps.load((40, 20), nodes=nodes, areas=[box(30, 0, 32, 20)])
+    tables = tomllib.loads(space.path.read_text("utf-8"))
+    monkeypatch.delattr("gamespace.sources.image.source.read_image")
+    walled = from_tables(space.path, tables | {"areas": [box(13, 0, 19, 6)]}, space)
+    assert walled.distance("a", "b") == pytest.approx(5 + 6 + 5)
+    assert walled.distance("b", [35, 2]) == pytest.approx(13)
+    assert from_tables(space.path, tables | {"areas": []}, walled).distance("a", "b") == 12
+    assert space.distance("b", [35, 2]) == np.inf
+
+
 def findings(space):
     results = space.check_all()
     words = [(r.id, r.case, r.status, r.favours, r.nodes) for r in results]

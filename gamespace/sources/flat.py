@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import shapely
@@ -51,9 +51,24 @@ class FlatSource(Source):
         self._grid = 2.0 ** np.floor(np.log2(size * 1e-13))
         for surface, coat in outlines.coats:
             self._paint(_areas_of(coat), surface)
-        for area in file.areas:
-            painted = frame.intersection(shapely.Polygon([point[:2] for point in area.polygon]))
-            self._paint(_areas_of(painted), area.surface)
+        self._without_areas = self._shapes
+        self._paint_areas()
+
+    def repainted(self, edited: Document) -> Self | None:
+        with_old_areas = edited.file.model_copy(update={"areas": self.file.areas})
+        if not self.suits(replace(edited, file=with_old_areas)):
+            return None
+        other = copy(self)
+        Source.__init__(other, edited)
+        other.files = self.files
+        other._paint_areas()
+        return other
+
+    def _paint_areas(self) -> None:
+        self._shapes = dict(self._without_areas)
+        for area in self.file.areas:
+            polygon = shapely.Polygon([point[:2] for point in area.polygon])
+            self._paint(_areas_of(self.frame.intersection(polygon)), area.surface)
 
     @property
     def shapes(self) -> dict[str, Any]:

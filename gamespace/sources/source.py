@@ -63,6 +63,10 @@ class Source(ABC):
         """Whether this is still the geometry of a map that was edited or read again."""
         return self._settings == _settings(edited) and self.files.are_unchanged()
 
+    def repainted(self, edited: Document) -> "Source | None":
+        """The geometry after an edit of only the areas, if that needs no new reading."""
+        return None
+
     @abstractmethod
     def floor(self, agent: Movement) -> Floor:
         """Builds the navmesh of an agent. It reads only what `floor_settings` keeps."""
@@ -143,6 +147,8 @@ def open_source(document: Document, previous: Source | None = None) -> Source:
     """A map's geometry. That is `previous`, from before an edit, if the edit leaves it valid."""
     if previous and previous.suits(document):
         return previous
+    if previous and (repainted := previous.repainted(document)):
+        return repainted
     with recording() as files:
         source = document.file.source.open(document)
     source.files = FilesRead(document.object_files.digests | files.digests)

@@ -12,7 +12,7 @@ from pytest import approx
 
 import gamespace
 from gamespace.sources.godot.export import format_2
-from tests.support.maps import ROOT
+from tests.support.maps import ROOT, moved
 from tests.support.scenes import Raw, Scene, patch, refusal
 
 
@@ -126,6 +126,12 @@ def test_a_2d_wall_in_the_open_is_walked_round_at_the_agents_radius(flat):
     turn = np.arctan2(40, 30) + np.arcsin(5 / 50)
     assert space.distance("a", "b") == approx(2 * (np.sqrt(50**2 - 25) + 5 * turn), rel=0.002)
     assert not space.visible("a", "b")
+
+
+def test_open_ground_follows_a_node_that_an_edit_moves_beyond_it(flat):
+    flat.marker("a", (-30, 0)).marker("b", (30, 0))
+    space = gamespace.load(exported(flat, body("Wall", "segments", [(0, -40), (0, 40)])))
+    assert moved(space, "b", [300, 40]).distance("a", "b") == approx(50 + 300, abs=0.1)
 
 
 def test_a_2d_area_makes_no_hole_in_a_wall(flat):

@@ -1,5 +1,6 @@
 """A 2D scene, seen from above: its bodies are walls, and the room between them is floor."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import shapely
 from gamespace.arrays import Floats
 from gamespace.errors import MapError, Problem
 from gamespace.mapfile.read import Document
-from gamespace.mapfile.schema import FLOOR, WALL, Bounds
+from gamespace.mapfile.schema import FLOOR, WALL, Bounds, MapFile
 from gamespace.sources.flat import FlatSource, Outlines
 from gamespace.sources.godot import GodotTable
 from gamespace.sources.godot.collision import Collision
@@ -36,9 +37,8 @@ class FlatCollisionSource(FlatSource):
         # An area counts only as a surface. Tiles also show how far the level goes.
         chosen = [pair for pair in chosen if pair[0].is_solid or pair[1] or _is_ground(pair[0])]
         areas = {body: _placed(body) for body, _ in chosen if body.shape.kind != "boundary"}
-        points = [point for point in document.file.points.values() if len(point) == 2]
-        width = 2 * max(agent.radius for agent in document.file.profiles.values())
-        frame = _frame(chosen, areas, np.reshape(points, (-1, 2)), width)
+        self._frame_for = partial(_frame, chosen, areas)
+        frame = self._frame_for(document.file)
         if not frame.area > 0:
             raise MapError(document.path, table.problem("has no collision shape with any extent"))
         left, top, right, bottom = frame.bounds
@@ -57,6 +57,10 @@ class FlatCollisionSource(FlatSource):
         super().__init__(document, outlines)
         self._table = table
 
+    def suits(self, edited: Document) -> bool:
+        """A node that has moved may change how far the level reaches."""
+        return super().suits(edited) and self._frame_for(edited.file).bounds == self.frame.bounds
+
     @property
     def why_empty(self) -> Problem:
         return self._table.problem("has no floor: its collision shapes cover all of it")
@@ -70,14 +74,14 @@ def _is_ground(body: Body) -> bool:
     return body.names[:1] == ["TileMapLayer"] and not body.is_solid
 
 
-def _frame(
-    chosen: list[tuple[Body, int]], areas: dict[Body, Any], points: Floats, width: float
-) -> Any:
+def _frame(chosen: list[tuple[Body, int]], areas: dict[Body, Any], file: MapFile) -> Any:
     """The rectangle that holds the level: its solids, its tiles and its nodes.
 
     Without tiles nothing shows where the ground ends. If a node then lies outside the walls, there
-    is room for an agent of this `width` to walk round them.
+    is room for the widest agent to walk round them.
     """
+    points = np.reshape([point for point in file.points.values() if len(point) == 2], (-1, 2))
+    width = 2 * max(agent.radius for agent in file.profiles.values())
     parts = [area for body, area in areas.items() if body.is_solid or _is_ground(body)]
     corners = [points, *map(shapely.get_coordinates, parts)]
     planes = [body for body, _ in chosen if body.shape.kind == "boundary" and body.is_solid]
