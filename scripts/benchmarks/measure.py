@@ -47,6 +47,9 @@ class Time(NamedTuple):
     elapsed: float
     processor: float  # summed over all cores, and little moved by other programs
 
+    def __str__(self) -> str:
+        return f"{self.elapsed:.2f} s ({self.processor:.2f} s of processor time)"
+
 
 def timed(work: Callable[[], Value], repeats: int = 1) -> tuple[Time, Value]:
     """The seconds of the quickest of some runs, and a result."""

@@ -22,11 +22,11 @@ def run(corpus: Path) -> Iterator[str | Target]:
 
     peer = typical(imports)
     yield "gamespace check on the Rift: whole processes, taking turns with the peer, medians"
-    yield f"  {IMPORT}: {_seconds(peer)}, {len(imports)} runs"
+    yield f"  {IMPORT}: {peer}, {len(imports)} runs"
     for case, times, most in (("kernels cached", cached, 6), ("compiling", compiling, 60)):
         ours = typical(times)
         yield (
-            f"  {case}: {_seconds(ours)}, {len(times)} runs; "
+            f"  {case}: {ours}, {len(times)} runs; "
             f"{ours.processor / peer.processor:.1f} times core for core"
         )
         yield Target(f"{case}, time over the import's", ours.elapsed / peer.elapsed, most=most)
@@ -34,7 +34,3 @@ def run(corpus: Path) -> Iterator[str | Target]:
 
 def whole_check(**settings: str) -> Time:
     return timed_process("-m", "gamespace", "check", str(RIFT), **settings)
-
-
-def _seconds(time: Time) -> str:
-    return f"{time.elapsed:.2f} s ({time.processor:.2f} s of processor time)"
