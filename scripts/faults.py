@@ -35,13 +35,22 @@ def shaken(case: Case, random: Generator) -> list[Edit]:
 
 def nearest_resource_moved(case: Case, team: str, random: Generator) -> list[Edit]:
     """The team's nearest resource outside its base is put that much farther from it."""
+    return _nearest_resource_shifted(case, team, MOVE * span(case), random)
+
+
+def nearest_resource_moved_nearer(case: Case, team: str, random: Generator) -> list[Edit]:
+    """The same resource is put that much nearer."""
+    return _nearest_resource_shifted(case, team, -MOVE * span(case), random)
+
+
+def _nearest_resource_shifted(case: Case, team: str, by: float, random: Generator) -> list[Edit]:
     nodes = resources(case)
     walks = from_bases(case, nodes)[team]
     nearest = int(np.where(walks > near_length(case, None), walks, np.inf).argmin())
-    move = MOVE * span(case)
+    move = abs(by)
     from_home = _walks_from(case, team, bases(case, team)[0])
-    is_farther = np.abs(from_home - walks[nearest] - move) < _CLOSE * move
-    from_old = np.where(is_farther, _walks_from(case, team, nodes[nearest]), np.inf)
+    is_so_far = np.abs(from_home - walks[nearest] - by) < _CLOSE * move
+    from_old = np.where(is_so_far, _walks_from(case, team, nodes[nearest]), np.inf)
     return _moved(
         case,
         nodes[nearest],

@@ -1,7 +1,7 @@
 """`gamespace suggest`: finds repairs, and may write the best one."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,6 +23,11 @@ from gamespace.console.session import (
 from gamespace.errors import MapError
 from gamespace.phrases import listed
 
+if TYPE_CHECKING:
+    from gamespace.mapfile.draft import Draft
+    from gamespace.model.case import Case
+    from gamespace.repair.trials import Repair
+
 
 def suggest(
     path: MapArgument,
@@ -38,6 +43,13 @@ def suggest(
     only: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Repair only this check. Repeatable.")
     ] = None,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="GIT_REV",
+            help="A revision at which the map was right; by default, that before the last edit.",
+        ),
+    ] = None,
     tries: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="How many changes to try; 20 by default."),
@@ -52,7 +64,7 @@ def suggest(
     """Find the changes to nodes and walls that mend the causes of failing checks."""
     with guarded():
         from gamespace.mapfile.draft import Draft
-        from gamespace.repair import search
+        from gamespace.repair import search, versions
         from gamespace.report.text import data, repairs
 
         file = OutputFile.picture(picture, force=force)
@@ -67,7 +79,10 @@ def suggest(
                 )
             # Read before the search, so that a change made meanwhile is not overwritten.
             draft = Draft(case.map.path) if write else None
-            advice = search.suggest(case, check_ids(only), pin or (), tries=tries or search.TRIES)
+            with versions.in_git(case.map.path, since) as earlier:
+                advice = search.suggest(
+                    case, check_ids(only), pin or (), tries=tries or search.TRIES, earlier=earlier
+                )
             if file:
                 from gamespace.report.picture.repairs import repairs_picture
 
@@ -80,10 +95,16 @@ def suggest(
         if file:
             file.announce()
         if draft and advice.repairs:
-            edits = advice.repairs[0].edits
-            imported = [one.name for one in edits if case.map.document.origins[one.key]]
-            draft.apply(*edits)
-            draft.save()
-            warn(f"Wrote the first repair to {case.map.path}")
-            if imported:
-                warn(f"It now overrides what the level or a CSV file says of {listed(imported)}.")
+            _write(draft, case, advice.repairs[0])
+
+
+def _write(draft: "Draft", case: "Case", repair: "Repair") -> None:
+    if not repair.is_writable:
+        warn("Nothing was written: the first repair must be built in the level itself.")
+        return
+    imported = [edit.name for edit in repair.edits if case.map.document.origins[edit.key]]
+    draft.apply(*repair.edits)
+    draft.save()
+    warn(f"Wrote the first repair to {case.map.path}")
+    if imported:
+        warn(f"It now overrides what the level or a CSV file says of {listed(imported)}.")

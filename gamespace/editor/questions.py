@@ -1,7 +1,6 @@
 """What the page can ask about one case of the draft."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import ClassVar
 
 from pydantic import BaseModel
@@ -10,11 +9,12 @@ from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.verdicts import run_listed
 from gamespace.editor import clicks
 from gamespace.editor.clicks import Click
+from gamespace.editor.repairs import advice_on
+from gamespace.editor.session import Session
 from gamespace.errors import MapError
 from gamespace.model import queries
 from gamespace.model.case import Case
 from gamespace.phrases import number
-from gamespace.repair.search import Advice, suggest
 from gamespace.repair.trials import Repair
 from gamespace.report.layers.layer import LineStyle
 from gamespace.report.layers.registry import layer_names
@@ -31,11 +31,6 @@ _MEASURED = LineStyle(width=4)
 def outcome_of(case: Case) -> Outcome:
     """What checking the whole map comes to, given a case that is no variant."""
     return Case.of(case.map).cached(Outcome.even_if_unfinished)
-
-
-def advice_on(case: Case, checks: Sequence[str]) -> Advice:
-    """The repairs of some checks. They are kept, so that the one previewed is the one applied."""
-    return Case.of(case.map).cached(suggest, tuple(checks))
 
 
 class Question(BaseModel, ABC, extra="forbid"):
@@ -114,11 +109,17 @@ class Repairs(Question):
     """The repairs of some failing checks, each with a drawing. It is asked of the whole map."""
 
     checks: list[str]
+    _session: Session
+
+    def model_post_init(self, session: Session, /) -> None:
+        """Takes the context that the server validates a question in."""
+        self._session = session
 
     def answer(self, case: Case) -> Data:
-        advice = advice_on(case, self.checks)
+        advice = advice_on(case, self.checks, self._session)
         return {
             "repairs": [self._offer(case, repair) for repair in advice.repairs],
+            "doubts": advice.doubts,
             "to_build": [*map(str, advice.to_build)],
         }
 
@@ -129,6 +130,8 @@ class Repairs(Question):
         outcome = Outcome("", "", repair.results).verdict
         return {
             "words": repair.words,
+            "reasons": repair.reasons,
+            "is_writable": repair.is_writable,
             "outcome": f"Then the map {outcome}.",
             "layer": layers.encoded(case, drawing),
         }

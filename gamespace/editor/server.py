@@ -105,7 +105,7 @@ class Server:
         return self.session.change(call.revision, action, call.case.variant)
 
     def _ask(self, name: str, call: _Call) -> object:
-        question = QUESTIONS[name].model_validate(call.arguments)
+        question = QUESTIONS[name].model_validate(call.arguments, context=self.session)
         return self.session.worker.ask(
             call.revision,
             call.case.model_dump(),

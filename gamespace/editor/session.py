@@ -28,6 +28,7 @@ class Session:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.draft = Draft(path)
+        self.opened_text = self.draft.text
         self.recovery = Recovery(self.draft.path)
         self._tables, self._watch = self.draft.tables(), Watch()
         self.worker = AnalysisWorker(self.draft.path, self._tables)

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import ValidationError, create_model
 
 from gamespace.errors import MapError, Problem, SceneObject
+from gamespace.mapfile.block import Block
 from gamespace.mapfile.disk import Missing, Unreadable, beside
 from gamespace.mapfile.edit import Edit, Tables, applied
 from gamespace.mapfile.files_read import FilesRead
@@ -44,6 +45,7 @@ class Document:
     origins: Origins = field(default_factory=Origins)
     merge_notes: Sequence[str] = ()  # on the CSV files and the roles
     rows: Sequence[LevelObject] = ()  # of the CSV file of nodes
+    blocks: tuple[Block, ...] = ()  # see `with_blocks`
 
     @property
     def object_paths(self) -> dict[str, str]:
@@ -70,6 +72,11 @@ class Document:
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """The map as it would be with edits saved in its file. Raises MapError if not valid."""
         return self.revalidate(applied(self.own_tables, edits))
+
+    def with_blocks(self, blocks: Sequence[Block]) -> "Document":
+        """The map as it would be with blocks built in its 3D level, or cut out of it."""
+        variants = {name: one.with_blocks(blocks) for name, one in self.variants.items()}
+        return replace(self, variants=variants, blocks=tuple(blocks))
 
     def is_source(self, path: Path) -> bool:
         """Whether the map, or any of its variants, is read from this file."""

@@ -1,32 +1,28 @@
 """Steps that move, add or change a node, and the search for its best place in its room."""
 
-import math
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
 
 import numpy as np
-import shapely
 
 from gamespace.arrays import Bools, Floats, Points, as_points, as_xy
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.measures.terms import spot
 from gamespace.errors import SceneObject
-from gamespace.mapfile.edit import Edit
+from gamespace.mapfile.edit import Edit, Tables
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh import Places, locate, locate_vertically, trace
+from gamespace.navmesh import Places, locate, locate_vertically
 from gamespace.phrases import coordinates, number
-from gamespace.repair.step import Proposal, Step, as_typed, decimals, figure
-from gamespace.repair.walls import doors
+from gamespace.repair import tiles
+from gamespace.repair.rooms import are_in_room
+from gamespace.repair.step import Proposal, Step, as_typed, decimals, heading
 
 Miss = Callable[[Places], Floats]
 """For each place, by how long a walk the map would still be uneven if a node stood there."""
 
 FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
-_DOOR = 0.06  # of the diagonal: a narrower passage leads into another room
-_DETOUR = 1.25  # a walk that is longer than the straight line by this factor goes round a wall
 _MOVE_COST = 0.2  # what a move counts, against a miss of the same length
-_COMPASS = "east north-east north north-west west south-west south south-east".split()  # noqa: SIM905
 
 
 def move_to_even(case: Case, node: Node, miss: Miss) -> Proposal:
@@ -41,44 +37,68 @@ def move_to_even(case: Case, node: Node, miss: Miss) -> Proposal:
         moves = np.abs(options.points - home.points)
         with np.errstate(invalid="ignore"):  # where neither team has a way
             costs = np.nan_to_num(np.abs(miss(options)), nan=np.inf) + _MOVE_COST * moves
-        costs[~_is_in_room(case, node, options)] = np.inf
+        costs[~_can_go_to(case, node, options)] = np.inf
         best = options[costs.argmin()]
         options = _places_round(case, node, best, reach)
     position = best.positions[0]
     return move(case, node, position) if abs(best.points - home.points)[0] else []
 
 
-def move(case: Case, node: Node, position: Floats, why: str = "") -> Proposal:
+def move(case: Case, node: Node, position: Floats, purpose: str = "") -> Proposal:
     """Moves a node to the floor at a position, and keeps its height above the floor."""
-    start, at = spot(case, node), _coordinates_at(case, node, position)
-    if at is None or tuple(at) == node.at:
+    at = _coordinates_at(case, node, position)
+    return [] if at is None else _moving(case, node, at, position[2], "to", purpose)
+
+
+def move_back(case: Case, node: Node, at: Sequence[float], height: float) -> Proposal:
+    """Gives a node the very coordinates that it once had, on the floor at a height."""
+    return _moving(case, node, as_typed(at, 12), height, "back to", "")
+
+
+def _moving(
+    case: Case, node: Node, at: list[float], height: float, to: str, purpose: str
+) -> Proposal:
+    if np.allclose(at, node.at, 0, 1e-9):
         return []
-    position = np.append(case.map.to_positions([at])[0, :2], position[2])
-    length, bearing = float(np.linalg.norm(position - start)), _bearing(case, position - start)
-    words = f"move {node.name} {figure(length)} units {bearing}, to {coordinates(at)}{why}"
+    start, end = spot(case, node), np.append(case.map.to_positions([at])[0, :2], height)
+    clauses = f"move {node.name} {heading(case, end - start)}", f"{to} {coordinates(at)}", purpose
     origin = case.map.document.origins["nodes", node.name, "at"]
     by_hand = f"move {origin} to {coordinates(at)}" if isinstance(origin, SceneObject) else ""
     return [
         Step(
-            Edit(("nodes", node.name, "at"), at, node.at, words=words),
+            Edit(("nodes", node.name, "at"), at, node.at, words=", ".join(filter(None, clauses))),
             Drawing(rings=[Ring(start, is_fault=True, key="node to move")]),
-            Drawing(
-                [Line(np.array([start, position]), key="move")], [Ring(position, key="new place")]
-            ),
+            Drawing([Line(np.array([start, end]), key="move")], [Ring(end, key="new place")]),
             by_hand,
         )
     ]
 
 
-def add_like(case: Case, node: Node, position: Floats, team: str | None) -> Proposal:
-    """Adds a copy of a node at a position. It belongs to `team` if the node has a team."""
+def add_like(case: Case, node: Node, position: Floats, own_team: str, team: str) -> Proposal:
+    """Adds a copy of a node on `own_team`'s side at a position on `team`'s."""
     if (at := _coordinates_at(case, node, position)) is None:
         return []
-    names = (f"{node.name}_{serial}" for serial in count(2))
+    names = chain([node.name.replace(own_team, team)], (f"{node.name}_{n}" for n in count(2)))
     name = next(name for name in names if name not in case.map.nodes)
+    entry = _entry_of(case, node) | {"at": at} | ({"team": team} if node.team else {})
+    return _adding(name, entry, position, f"as the counterpart of {node.name}")
+
+
+def add_again(then: Case, node: Node) -> Proposal:
+    """Adds a node of an earlier version of the map."""
+    entry = _entry_of(then, node) | {"at": as_typed(node.at, 12)}
+    return _adding(node.name, entry, spot(then, node), "as it was")
+
+
+def _entry_of(case: Case, node: Node) -> Tables:
     entry = case.map.file.nodes[node.name].model_dump(exclude_defaults=True, by_alias=True)
-    entry |= {"at": at} | ({"team": team} if node.team and team else {})
-    words = f"add {name} at {coordinates(at)}, as the counterpart of {node.name}"
+    return {
+        key: as_typed([one], 12)[0] if type(one) is float else one for key, one in entry.items()
+    }
+
+
+def _adding(name: str, entry: Tables, position: Floats, purpose: str) -> Proposal:
+    words = f"add {name} at {coordinates(entry['at'])}, {purpose}"
     return [
         Step(
             Edit(("nodes", name), entry, words=words),
@@ -88,24 +108,21 @@ def add_like(case: Case, node: Node, position: Floats, team: str | None) -> Prop
     ]
 
 
-def match(case: Case, node: Node, model: Node, *keys: str) -> Proposal:
-    """Gives a node the same value, respawn or claim_time as another."""
+def give_figures(
+    case: Case, node: Node, model: Node, keys: Iterable[str], purpose: str
+) -> Proposal:
+    """Gives a node some of a model's figures, such as its value."""
     steps, at = [], spot(case, node)
     for key in keys:
         old, new = getattr(node, key), getattr(model, key)
         if old != new:
             new = None if new is None else as_typed([new], 12)[0]
             was, now = ("none" if one is None else number(one) for one in (old, new))
-            words = f"change {node.name}'s {key} from {was} to {now}, like {model.name}'s"
-            steps.append(
-                Step(
-                    Edit(("nodes", node.name, key), new, old, words=words),
-                    Drawing(
-                        rings=[Ring(at, label=f"{key} {was}", is_fault=True, key="node to change")]
-                    ),
-                    Drawing(rings=[Ring(at, label=f"{key} {now}", key="changed node")]),
-                )
-            )
+            words = f"change {node.name}'s {key} from {was} to {now}, {purpose}"
+            before = Ring(at, label=f"{key} {was}", is_fault=True, key="node to change")
+            after = Ring(at, label=f"{key} {now}", key="changed node")
+            edit = Edit(("nodes", node.name, key), new, old, words=words)
+            steps.append(Step(edit, Drawing(rings=[before]), Drawing(rings=[after])))
     return steps
 
 
@@ -119,70 +136,30 @@ def _coordinates_at(case: Case, node: Node, position: Floats) -> list[float] | N
     # A node that was put inside a wall, as a turret may be, can stay in one.
     is_on_floor = abs(case.map.node_places.points[node.index] - complex(*typed[:2])) < 1e-9
     xy = place.positions[0, :2] if is_on_floor else position[:2]
-    raised = np.array([[*xy, place.heights[0] + typed[2] - spot(case, node)[2]]])
+    rise = place.heights[0] - spot(case, node)[2]
+    is_level = abs(rise) < case.map.resolution / 4  # a bake's floor is never quite flat
+    raised = np.array([[*xy, typed[2] + (0 if is_level else rise)]])
     return as_typed(case.map.to_coordinates(raised)[0], decimals(case) + 2)
 
 
-def _is_in_room(case: Case, node: Node, places: Places) -> Bools:
-    """Which places a node can go to: near, free, and in sight or just behind an obstacle."""
-    agent, diagonal = case.profile.anybody, case.map.diagonal
-    home = agent.nodes[node.index]
-    straight = np.linalg.norm(places.positions - home.positions, axis=1)
-    is_free: Bools = straight <= FARTHEST * diagonal
+def _can_go_to(case: Case, node: Node, places: Places) -> Bools:
+    """Which places are near a node, free of other nodes, and in its room."""
+    home, diagonal = case.profile.anybody.nodes[node.index].positions, case.map.diagonal
+    is_free: Bools = np.linalg.norm(places.positions - home, axis=1) <= FARTHEST * diagonal
     others = np.delete(case.map.node_places.positions, node.index, axis=0)
-    for other in others[np.linalg.norm(others - home.positions, axis=1) < FARTHEST * diagonal]:
+    for other in others[np.linalg.norm(others - home, axis=1) < FARTHEST * diagonal]:
         is_free &= np.linalg.norm(places.positions - other, axis=1) > diagonal / 100
-    near, straight = places[is_free], straight[is_free]
-    walks = agent.field([node.index], case.profile.pathfinder_on(agent.mesh)).lengths(near)
-    is_in_sight = trace(agent.mesh, home[np.zeros(len(near), np.int64)], near).clear
-    is_free[is_free] = np.where(
-        is_in_sight,
-        ~_crosses_door(case, home, near),
-        (walks <= _DETOUR * straight) & ~_may_pass_door(case, home, near, walks),
-    )
+    is_free[is_free] = are_in_room(case, node, places[is_free])
     return is_free
 
 
-def _doors_near(case: Case, home: Places) -> Floats:
-    """The doors on a place's storey that a move could reach, each as two points in plan view."""
-    spans = doors(case, _DOOR * case.map.diagonal)
-    offsets = spans.mean(axis=1) - home.positions
-    is_near = np.linalg.norm(offsets, axis=1) < (FARTHEST + _DOOR) * case.map.diagonal
-    return spans[is_near & (np.abs(offsets[:, 2]) < case.profile.storey_height), :, :2]
-
-
-def _crosses_door(case: Case, home: Places, places: Places) -> Bools:
-    """Whether the straight line to each place goes through a door."""
-    ends = as_xy(places.points)
-    ways = shapely.linestrings(np.stack([np.broadcast_to(as_xy(home.points), ends.shape), ends], 1))
-    tree = shapely.STRtree(np.asarray(shapely.linestrings(_doors_near(case, home))))
-    return np.isin(np.arange(len(places)), tree.query(ways, "crosses")[0])
-
-
-def _may_pass_door(case: Case, home: Places, places: Places, walks: Floats) -> Bools:
-    """Whether the walk to each place is long enough to have called at a door's post."""
-    shortest = np.full(len(places), np.inf)
-    for post in as_points(_doors_near(case, home).reshape(-1, 2)):
-        shortest = np.minimum(shortest, abs(post - home.points) + abs(places.points - post))
-    return np.asarray(shortest <= walks * (1 + 1e-6))
-
-
 def _places_round(case: Case, node: Node, centre: Places, reach: float) -> Places:
-    """Places near one, at round coordinates or, on a tiled map, whole tiles from the node."""
-    ticks = np.linspace(-1, 1, 21)
-    tile = case.map.level.tile_size
-    offsets = (ticks[:, None] + 1j * ticks).ravel() * max(reach, *tile or (0, 0))
+    """Places near one, at round coordinates or on a tiled map's grid."""
+    ticks, tiling = np.linspace(-1, 1, 21), case.map.level.tiling
+    offsets = (ticks[:, None] + 1j * ticks).ravel() * max(reach, tiling.size if tiling else 0)
     xy = as_xy(centre.points + offsets)
-    start = spot(case, node)[:2]
-    xy = start + np.round((xy - start) / tile) * tile if tile else xy.round(decimals(case))
-    points: Points = np.unique(xy[:, 0] + 1j * xy[:, 1])
+    xy = tiles.snapped(case, node, xy) if tiling else xy.round(decimals(case))
+    points: Points = np.unique(as_points(xy))
     rise, heights = case.profile.storey_height / 2, np.full(len(points), centre.heights[0])
     places = locate_vertically(case.profile.anybody.mesh, points, heights, rise, rise)
     return places[places.found]
-
-
-def _bearing(case: Case, step: Floats) -> str:
-    """The point of the compass that a step heads for. North is up, as the map is drawn."""
-    east = -step[0] if case.map.level.x_points_left else step[0]
-    north = -step[1] if case.map.level.y_points_down else step[1]
-    return _COMPASS[round(math.atan2(north, east) / (math.pi / 4)) % 8]

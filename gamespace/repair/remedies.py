@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial, singledispatch
-from itertools import chain
 
 import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.base_exits import NarrowExits, OnlyOneWalled, TooFewExits
 from gamespace.checks.connected import CutOff
-from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.gank_length import ShortGank
 from gamespace.checks.measures.exits import find_exits
 from gamespace.checks.measures.resource_findings import (
     BetterPlacedBase,
+    LongerWaysOut,
     NearerResource,
     QuickerResource,
     RicherResource,
@@ -32,47 +31,11 @@ from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Places
 from gamespace.repair import walls, ways
-from gamespace.repair.counterparts import Counterparts
-from gamespace.repair.nodes import match, move_to_even
-from gamespace.repair.step import Proposal
+from gamespace.repair.nodes import give_figures, move_to_even
+from gamespace.repair.step import Proposal, explained
 from gamespace.repair.ways import Way
 
-# Faults that a symmetric map can have too, or that no move of a node or wall would mend.
-_NOT_OF_SYMMETRY = CutOff, ExposedBase, ShortGank, MissedTiming, RicherResource, QuickerResource
-_MOST_ODD_NODES = 3
 _MOST_GOALS = 8
-
-
-def proposals(case: Case, cause: Cause) -> Iterator[Proposal]:
-    """The ways to mend a cause, the likeliest first. Each is computed only when it is asked for."""
-    finding = cause.finding
-    related = [
-        one for one in cause.result.findings if not one.subjects.isdisjoint(finding.subjects)
-    ]
-    own = chain.from_iterable(remedies(one, case) for one in [finding, *related[1:3]])
-    is_own_first = isinstance(finding, _NOT_OF_SYMMETRY) or (
-        isinstance(finding, NearerFront) and len(related) == len(fronts(case))
-    )
-    restoring = _restoring_symmetry(case, cause)
-    return filter(None, chain(own, restoring) if is_own_first else chain(restoring, own))
-
-
-def _restoring_symmetry(case: Case, cause: Cause) -> Iterator[Proposal]:
-    """A stray base first, then the nodes that the cause names, the walls, and other nodes."""
-    if (found := Counterparts.of(case, cause)) is None:
-        return
-    homes = [odd for odd in found.odd_nodes if odd.nodes[0].is_base]
-    others = [odd for odd in found.odd_nodes if not odd.nodes[0].is_base]
-    named = [odd for odd in others if any(node.name in cause.nodes for node in odd.nodes)]
-    # A base that is only a little off is not the cause.
-    least = 0 if "symmetry" in cause.checks else DEFAULT_SHARE * span(case)
-    homes = [odd for odd in homes if odd.miss > least]
-    for odd in [*homes[:_MOST_ODD_NODES], *named[:_MOST_ODD_NODES]]:
-        yield from odd.proposals
-    yield found.odd_areas()
-    yield from found.walls(build_first=isinstance(cause.finding, OnlyOneWalled))
-    for odd in [odd for odd in others if odd not in named][:_MOST_ODD_NODES]:
-        yield from odd.proposals
 
 
 @singledispatch
@@ -95,14 +58,12 @@ def _uneven_run(finding: UnevenRun, case: Case) -> Iterator[Proposal]:
 
 @remedies.register
 def _richer_resource(finding: RicherResource, case: Case) -> Iterator[Proposal]:
-    yield match(case, finding.own, finding.counterpart, "value")
-    yield match(case, finding.counterpart, finding.own, "value")
+    yield from _matching(case, finding.own, finding.counterpart, "value")
 
 
 @remedies.register
 def _quicker_resource(finding: QuickerResource, case: Case) -> Iterator[Proposal]:
-    yield match(case, finding.own, finding.counterpart, "respawn", "claim_time")
-    yield match(case, finding.counterpart, finding.own, "respawn", "claim_time")
+    yield from _matching(case, finding.own, finding.counterpart, "respawn", "claim_time")
 
 
 @remedies.register
@@ -115,6 +76,14 @@ def _better_placed_base(finding: BetterPlacedBase, case: Case) -> Iterator[Propo
     for (team, goals), (rival, theirs) in (sides, sides[::-1]):
         miss = partial(_mean_miss, case, team, goals, from_base(case, rival, theirs))
         yield move_to_even(case, _from_home(case, team, goals[0]).start, miss)
+
+
+@remedies.register
+def _longer_ways_out(finding: LongerWaysOut, case: Case) -> Iterator[Proposal]:
+    """Walls are the cause, so no base moves."""
+    part = finding.parts[0]
+    long = _from_home(case, finding.against, part.counterpart)
+    yield ways.break_through(long, _from_home(case, finding.favours, part.own).length)
 
 
 @remedies.register
@@ -234,6 +203,13 @@ def _missed_timing(finding: MissedTiming, case: Case) -> Iterator[Proposal]:
         yield _moving_end(legs[0], legs[0].length + change)
     else:
         yield _moving_shared_end(legs[0], legs[1], legs[1].length - legs[0].length + change)
+
+
+def _matching(case: Case, one: Node, other: Node, *keys: str) -> Iterator[Proposal]:
+    """Gives either of two resources the other's figures."""
+    doubt = f"Nothing shows whether {one.name} or {other.name} has the figures that were meant."
+    for node, model in ((one, other), (other, one)):
+        yield explained(give_figures(case, node, model, keys, f"like {model.name}'s"), doubt=doubt)
 
 
 def _evening(short: Way, long: Way) -> Iterator[Proposal]:

@@ -1,6 +1,6 @@
 """Chooses repairs: it takes a map's causes in turn, and tries the proposals for each."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -9,9 +9,11 @@ from gamespace.checks.framework.causes import Cause, causes_of
 from gamespace.checks.framework.result import Result
 from gamespace.mapfile.schema import PINNED
 from gamespace.model.case import Case
-from gamespace.repair.remedies import proposals
+from gamespace.repair.proposals import proposals
 from gamespace.repair.step import Proposal, Step
+from gamespace.repair.task import Task
 from gamespace.repair.trials import Repair, Trials, case_of, excess_of
+from gamespace.repair.versions import Changes, Earlier
 
 TRIES = 20
 _TRIES_A_CAUSE = 8
@@ -25,7 +27,8 @@ class Advice:
     failing: list[Result]
     causes: list[Cause]
     repairs: list[Repair]  # the best first
-    to_build: list[Step]  # changes that the source cannot take, and that are thus not verified
+    to_build: list[Step]  # changes to a bare navmesh, which can be neither written nor verified
+    doubts: list[str]  # where the first repair changes one of two things, and either would do
     is_cut_short: bool  # the tries ran out
 
 
@@ -35,16 +38,18 @@ def suggest(
     pinned: Iterable[str] = (),
     count: int = 3,
     tries: int = TRIES,
+    earlier: Sequence[Earlier] = (),
 ) -> Advice:
     """Up to `count` repairs of the failing checks, or of `only` some, that harm no other check.
 
-    Nodes that are `pinned`, here or by their tag, are left alone.
+    Nodes that are `pinned`, here or by their tag, are left alone. `earlier` versions of the map,
+    the latest first, show which of two counterparts was edited.
     """
     only = [result.id for result in verdicts.check_all(case, only)] if (only := list(only)) else []
     fixed = {case.node(name).name for name in pinned}
     fixed |= {node.name for node in case.nodes.values() if PINNED in map(str.casefold, node.tags)}
     trials = Trials(case, only)
-    search = _Search(trials, fixed, tries)
+    search = _Search(trials, fixed, tries, earlier)
     found = search.repairs()
     whole = [repair for repair in found if not trials.failing(repair)]
     repairs = [repair for repair in whole if repair.is_even] or whole
@@ -52,15 +57,20 @@ def suggest(
     repairs.sort(key=lambda repair: (len(repair.left), -len(repair.causes), not repair.is_even))
     to_build = [] if whole else [step for steps in search.to_build.values() for step in steps]
     failing, is_cut_short = trials.failing(trials.start), not whole and not search.tries
-    return Advice(failing, trials.causes, repairs[:count], to_build, is_cut_short)
+    doubts = dict.fromkeys(step.doubt for repair in repairs[:1] for step in repair.steps)
+    open_doubts = [doubt for doubt in doubts if doubt and doubt not in search.settled]
+    return Advice(failing, trials.causes, repairs[:count], to_build, open_doubts, is_cut_short)
 
 
 class _Search:
     """A greedy search. Where no one proposal mends all, it goes on from the one that helps most."""
 
-    def __init__(self, trials: Trials, pinned: Collection[str], tries: int) -> None:
-        self._trials, self._pinned, self.tries = trials, pinned, tries
+    def __init__(
+        self, trials: Trials, pinned: Collection[str], tries: int, earlier: Sequence[Earlier]
+    ) -> None:
+        self._trials, self._pinned, self.tries, self._earlier = trials, pinned, tries, earlier
         self.to_build: dict[str, Proposal] = {}  # for each cause, the first that cannot be tried
+        self.settled: set[str] = set()  # the doubts of which one side is pinned or does not work
 
     def repairs(self) -> list[Repair]:
         """All that helped, in the order in which they were found."""
@@ -80,6 +90,7 @@ class _Search:
                     return
                 self.tries -= 1
                 if (repair := self._trials.tried(made, steps)) is None:
+                    self.settled.add(steps[0].doubt)
                     continue
                 yield repair
                 has_helped, left = True, self._trials.failing(repair)
@@ -91,17 +102,20 @@ class _Search:
                 return
 
     def _allowed(self, made: Repair, cause: Cause, seen: set[str]) -> Iterator[Proposal]:
-        """A cause's proposals that are new, can be written, and change no node a second time."""
+        """A cause's proposals that are new, can be tried, and change no node a second time."""
         cause = _in_the_map_itself(cause, made.left)
         fixed = {*self._pinned, *(step.node for step in made.steps if step.node)}
-        for steps in proposals(case_of(made.case, cause.result), cause):
+        case = case_of(made.case, cause.result)
+        changes = filter(None, (Changes.since(one, case) for one in self._earlier))
+        for steps in proposals(Task(case, cause, fixed, list(changes))):
+            self.settled.update(step.doubt for step in steps if step.node in fixed)
             steps = [
                 replace(step, edit=replace(step.edit, variant=cause.result.variant))
                 for step in steps
                 if step.node not in fixed
             ]
             key = repr(sorted(repr((step.edit.key, step.edit.new)) for step in steps))
-            if not all(step.is_writable for step in steps):
+            if not all(step.can_be_tried for step in steps):
                 self.to_build.setdefault(cause.message, steps)
             elif steps and key not in seen:
                 seen.add(key)

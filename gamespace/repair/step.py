@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
+from gamespace.mapfile.block import Block
 from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
+
+_COMPASS = "east north-east north north-west west south-west south south-east".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,13 @@ class Step:
     after: Drawing
     by_hand: str = ""  # how to make it at its source, if that is not the map file
     is_writable: bool = True  # False if only the level's own editor can make it
+    block: Block | None = None  # with which it is then tried, if the level has geometry
+    why: str = ""  # what shows that this is the thing to change, and not its counterpart
+    doubt: str = ""  # or a sentence that says that nothing shows it
+
+    @property
+    def can_be_tried(self) -> bool:
+        return self.is_writable or self.block is not None
 
     @property
     def node(self) -> str | None:
@@ -30,6 +41,11 @@ class Step:
 
 Proposal = list[Step]
 """Steps that are tried together. It is empty if what was asked for cannot be done."""
+
+
+def explained(steps: Proposal, why: str = "", doubt: str = "") -> Proposal:
+    """The same steps, with the evidence for them or the lack of it."""
+    return [replace(step, why=why, doubt=doubt) for step in steps]
 
 
 def joined(drawings: Iterable[Drawing]) -> Drawing:
@@ -54,6 +70,14 @@ def as_typed(values: Iterable[float], digits: int) -> list[float]:
     """
     rounded = (round(float(value), digits) for value in values)
     return [int(value) if value.is_integer() else value for value in rounded]
+
+
+def heading(case: Case, move: Floats) -> str:
+    """A move's length and bearing, such as "4 units east". North is up, as the map is drawn."""
+    east = -move[0] if case.map.level.x_points_left else move[0]
+    north = -move[1] if case.map.level.y_points_down else move[1]
+    bearing = _COMPASS[round(math.atan2(north, east) / (math.pi / 4)) % 8]
+    return f"{figure(math.hypot(*move))} units {bearing}"
 
 
 def figure(length: float) -> str:

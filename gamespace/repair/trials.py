@@ -34,6 +34,16 @@ class Repair:
         return [step.edit for step in self.steps]
 
     @property
+    def is_writable(self) -> bool:
+        """Whether the map file can take all of it. If not, it must be built in the level."""
+        return all(step.is_writable for step in self.steps)
+
+    @property
+    def reasons(self) -> list[str]:
+        """What shows that these are the things to change."""
+        return list(dict.fromkeys(step.why for step in self.steps if step.why))
+
+    @property
     def words(self) -> str:
         return "; ".join(map(str, self.steps))
 
@@ -78,8 +88,9 @@ class Trials:
         announce(f"Trying to {steps[0]}")
         failing = self.failing(made)
         try:
-            document = made.case.map.document.edited(step.edit for step in steps)
-            case = Case.of(Map.open(document, made.case.map))
+            document = made.case.map.document.edited(one.edit for one in steps if one.is_writable)
+            blocks = [step.block for step in [*made.steps, *steps] if step.block]
+            case = Case.of(Map.open(document.with_blocks(blocks), made.case.map))
             again = [verdicts.run(case_of(case, old), old.id) for old in failing]
             if excess_of(again) > _PROGRESS * excess_of(failing):
                 return None

@@ -1,46 +1,91 @@
-"""Steps that build or take away wall, as [[areas]]. Shapes are shapely areas, seen from above."""
+"""Steps that build or take away wall. Shapes are shapely areas, seen from above.
+
+They are written as [[areas]]. In a 3D level an area can neither take a wall out nor hide anything,
+so such a step carries a block that is tried in the level's geometry, for the designer to build.
+"""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import shapely
+from shapely.affinity import translate
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Line
-from gamespace.mapfile.edit import APPEND, Edit
+from gamespace.mapfile.edit import APPEND, Edit, Tables
 from gamespace.mapfile.schema import FLOOR, WALL
 from gamespace.model.case import Case
-from gamespace.navmesh.chokepoints import find_passages
 from gamespace.phrases import coordinates
-from gamespace.repair.step import Proposal, Step, as_typed, decimals, figure
+from gamespace.repair import blocks
+from gamespace.repair.step import Proposal, Step, as_typed, decimals, figure, heading
+from gamespace.repair.survey import areas_making, corners_of, floor_plan, obstacles, typed_areas
 
 _THICKNESS = 0.012  # of a new wall, as a share of the floor's diagonal
 
 
 def build(case: Case, shape: Any, height: float, purpose: str, surface: str = WALL) -> Proposal:
     """Puts wall on a shape. `purpose` ends the sentence, as in "to narrow red's exit"."""
-    return [
-        _painting(case, part, height, surface, "build", purpose) for part in _parts(case, shape)
-    ]
+    verb = "build a wall" if surface == WALL else f"lay {surface}"
+    return [_painting(case, part, height, surface, verb, purpose) for part in _parts(case, shape)]
+
+
+def build_cover(case: Case, shape: Any, height: float, tall: float, purpose: str) -> Proposal:
+    """Puts wall on a shape to hide what is behind it. In a 3D level it is `tall`."""
+    if case.map.level.areas_make_floor:
+        return build(case, shape, height, purpose)
+    (step,) = build(case, shape, height, f"{figure(tall)} high, {purpose}")
+    return [replace(step, is_writable=False, block=blocks.solid(case, shape, height, tall))]
 
 
 def clear(case: Case, shape: Any, height: float, purpose: str) -> Proposal:
-    """Turns the wall in a shape into floor. In a 3D level or a navmesh, no area can do that."""
-    can_write = case.map.level.areas_make_floor
-    walls = shape & surfaces(case, walkable=False) if can_write else shape
-    return [
-        replace(_painting(case, part, height, FLOOR, "take out", purpose), is_writable=can_write)
-        for part in _parts(case, walls)
-    ]
+    """Turns the wall in a shape into floor."""
+    level, plan = case.map.level, floor_plan(case, height)
+    if level.areas_make_floor:
+        parts = _parts(case, shape & shapely.union_all([*obstacles(case).values()]))
+        return [_painting(case, part, height, FLOOR, "take out a wall", purpose) for part in parts]
+    steps = []
+    for part in _parts(case, shape - plan, thinnest=case.map.resolution / 2):
+        block = blocks.opening(case, part, shape, plan, height)
+        verb, clause = "lay floor", purpose
+        if block is None or block.jambs:
+            verb = "take out a wall"
+            clause = f"{figure(block.high - block.low)} high, {purpose}" if block else purpose
+        step = _painting(case, part, height, FLOOR, verb, clause)
+        steps.append(replace(step, is_writable=False, block=block))
+    return steps
 
 
-def delete_area(case: Case, index: int, purpose: str) -> Step:
-    """Deletes an entry of the map file's [[areas]]."""
-    entry = case.map.document.own_tables["areas"][index]
-    shape = shapely.Polygon(entry["polygon"])
-    words = f"delete area {index + 1}, the {entry['surface']} of {_measures(case, shape, 0)}"
-    return _step(Edit(("areas", index), None, entry, words=f"{words}, {purpose}"), shape, 0.0)
+def move(case: Case, shape: Any, shift: Floats, height: float, purpose: str) -> Proposal:
+    """Shifts a wall: by rewriting the typed areas that make it, or else by building it anew."""
+    if not (typed := areas_making(case, shape, walkable=False)):
+        moved = translate(shape, *shift)
+        old, new = shape - moved, moved - shape
+        return clear(case, old, height, f"to move it {purpose}") + build(case, new, height, purpose)
+    steps = []
+    for index in typed:
+        entry = typed_areas(case)[index]
+        corners = case.map.to_coordinates(corners_of(case, entry) + np.append(shift, 0))
+        polygon = [as_typed(corner, decimals(case) + 3) for corner in corners]
+        step = rewrite_area(case, index, entry | {"polygon": polygon}, purpose)
+        words = f"move {_named(case, index)}, {heading(case, shift)}, {purpose}"
+        steps.append(replace(step, edit=replace(step.edit, words=words)))
+    return steps
+
+
+def rewrite_area(case: Case, index: int, entry: Tables | None, purpose: str) -> Step:
+    """Replaces an entry of the map file's [[areas]], deletes it, or with APPEND adds one."""
+    old = None if index == APPEND else typed_areas(case)[index]
+    shown = entry or typed_areas(case)[index]
+    if old is None:
+        words = f"add the {_described(case, shown)}"
+    elif entry is None:
+        words = f"delete {_named(case, index)}"
+    else:
+        words = f"make area {index + 1} a {_described(case, entry)}"
+    edit = Edit(("areas", index), entry, old, words=f"{words}, {purpose}")
+    before, after = (corners_of(case, one) for one in (old or shown, shown))
+    return _step(edit, np.r_[before, before[:1]], np.r_[after, after[:1]])
 
 
 def widen(case: Case, passage: Floats, by: float, purpose: str, share: float = 0.5) -> Proposal:
@@ -48,10 +93,8 @@ def widen(case: Case, passage: Floats, by: float, purpose: str, share: float = 0
     width = float(np.linalg.norm(passage[1, :2] - passage[0, :2]))
     along = (passage[1, :2] - passage[0, :2]) / width
     ends = passage[:, :2] + np.outer([-by * share, by * (1 - share)], along)
-    if case.map.level.areas_make_floor:  # deep enough for a thick wall; only wall is cut
-        shape = strip(ends, 2 * max(width + by, 2 * thickness(case)))
-    else:
-        shape = strip(ends, thickness(case)) - strip(passage, 2 * thickness(case))
+    # Deep enough for a thick wall; only wall is cut.
+    shape = strip(ends, 2 * max(width + by, 2 * thickness(case)))
     return clear(case, shape, passage[:, 2].mean(), purpose)
 
 
@@ -60,19 +103,6 @@ def narrow(case: Case, passage: Floats, by: float, purpose: str) -> Proposal:
     way = passage[1, :2] - passage[0, :2]
     ends = passage[0, :2] + np.outer([-0.01, by / np.linalg.norm(way)], way)
     return build(case, strip(ends, thickness(case)), passage[:, 2].mean(), purpose)
-
-
-def doors(case: Case, widest: float) -> Floats:
-    """The passages from wall to wall that are at most so wide, each as two positions."""
-    found = case.map.cache.call(find_passages, case.profile.anybody.bare, widest)
-    found = found[found.is_clear]
-    return np.stack([found.starts.positions, found.ends.positions], axis=1)
-
-
-def surfaces(case: Case, *, walkable: bool) -> Any:
-    """All of a flat map that can, or cannot, be walked on."""
-    kinds, shapes = case.map.file.all_surfaces, case.map.level.shapes
-    return shapely.union_all([shapes[name] for name in shapes if kinds[name].walkable == walkable])
 
 
 def strip(ends: Floats, width: float) -> Any:
@@ -85,21 +115,16 @@ def thickness(case: Case) -> float:
     return max(round(_THICKNESS * case.map.diagonal, decimals(case)), case.map.resolution)
 
 
-def _parts(case: Case, shape: Any) -> list[Any]:
+def _parts(case: Case, shape: Any, thinnest: float = 0) -> list[Any]:
     """A shape as polygons without holes or slivers. On a tiled map they are whole tiles."""
-    if (tile := case.map.level.tile_size) and shape.area:
-        first, last = np.reshape(shape.bounds, (2, 2)) / tile
-        spans = (np.arange(np.floor(a), np.ceil(b)) for a, b in zip(first, last, strict=True))
-        corners = np.stack(np.meshgrid(*spans), axis=-1).reshape(-1, 2)
-        tiles = shapely.box(*(corners * tile).T, *((corners + 1) * tile).T)
-        shares = shapely.area(shapely.intersection(tiles, shape)) / np.prod(tile)
-        shape = shapely.union_all(tiles[shares >= min(0.4, 0.9 * shares.max())])
+    if case.map.level.tiling and shape.area:
+        shape = case.map.level.tiling.whole_tiles(shape)
     least = case.map.resolution / 10
     parts = [part.simplify(least / 10) for part in shapely.get_parts(shape) if part.area]
     return [
         piece
         for part in parts
-        if part.area > least * part.length / 2
+        if part.area > max(least, thinnest) * part.length / 2
         for piece in _without_holes(part)
     ]
 
@@ -115,23 +140,32 @@ def _without_holes(polygon: Any) -> list[Any]:
 
 
 def _painting(case: Case, shape: Any, height: float, surface: str, verb: str, purpose: str) -> Step:
-    corners = case.map.to_coordinates(_outline(shape, height)[:-1])
-    # Finer than a designer would type, since rounding could leave a sliver beside a slanted wall.
-    polygon = [as_typed(corner, decimals(case) + 3) for corner in corners]
-    words = f"{verb} a wall of {_measures(case, shape, height)}, {purpose}"
-    edit = Edit(("areas", APPEND), {"polygon": polygon, "surface": surface}, words=words)
-    return _step(edit, shape, height)
-
-
-def _step(edit: Edit, shape: Any, height: float) -> Step:
     outline = _outline(shape, height)
-    before = Line(outline, is_fault=True, key="wall to change")
-    return Step(edit, Drawing([before]), Drawing([Line(outline, key="changed wall")]))
+    # Finer than a designer would type, since rounding could leave a sliver beside a slanted wall.
+    polygon = [as_typed(one, decimals(case) + 3) for one in case.map.to_coordinates(outline[:-1])]
+    words = f"{verb} of {_measures(case, shape, height)}, {purpose}"
+    edit = Edit(("areas", APPEND), {"polygon": polygon, "surface": surface}, words=words)
+    return _step(edit, outline, outline)
+
+
+def _step(edit: Edit, before: Floats, after: Floats) -> Step:
+    old = Line(before, is_fault=True, key="wall to change")
+    return Step(edit, Drawing([old]), Drawing([Line(after, key="changed wall")]))
 
 
 def _outline(shape: Any, height: float) -> Floats:
     ring = shapely.get_coordinates(shape.exterior)
     return np.column_stack([ring, np.full(len(ring), height)])
+
+
+def _named(case: Case, index: int) -> str:
+    return f"area {index + 1}, the {_described(case, typed_areas(case)[index])}"
+
+
+def _described(case: Case, entry: Tables) -> str:
+    corners = corners_of(case, entry)
+    measures = _measures(case, shapely.multipoints(corners[:, :2]), corners[:, 2].mean())
+    return f"{entry['surface']} of {measures}"
 
 
 def _measures(case: Case, shape: Any, height: float) -> str:

@@ -1,7 +1,7 @@
 """Changes to walls that make a walk shorter or longer, or break a line of sight."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -12,7 +12,8 @@ from gamespace.checks.measures.threats import threats_to
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField, locate
-from gamespace.repair import walls
+from gamespace.repair import survey, walls
+from gamespace.repair.blocks import HEADROOM
 from gamespace.repair.step import Proposal
 
 # As shares of the floor's diagonal:
@@ -132,7 +133,7 @@ def close_door(way: Way) -> Proposal:
     walk = case.agent(way.team).walk(way.start.index, way.end.index)
     if walk is None or len(walk.places) < 2:
         return []
-    spans = walls.doors(case, _WIDEST * case.map.diagonal)
+    spans = survey.doors(case, _WIDEST * case.map.diagonal)
     lines = np.asarray(shapely.linestrings(spans[..., :2]))
     is_crossed = shapely.intersects(lines, shapely.LineString(walk.places.positions[:, :2]))
     if not is_crossed.any():
@@ -152,7 +153,8 @@ def cover(case: Case, base: Node, reach: float) -> Iterator[Proposal]:
     """Hides a base: by walling up the windows that it is seen through, or by a wall before it."""
     home, purpose = spot(case, base), f"to hide {base.name}"
     origin = complex(*home[:2])
-    rays = as_points(threats_to(case, base, reach)) - origin
+    threats = threats_to(case, base, reach)
+    rays = as_points(threats) - origin
     if not len(rays):
         return
     level, kinds = case.map.level, case.map.file.all_surfaces
@@ -176,11 +178,10 @@ def cover(case: Case, base: Node, reach: float) -> Iterator[Proposal]:
     )
     sideways = away * np.tan([turns.min(), turns.max()]) + np.array([-1, 1]) * thickness
     screen = walls.strip(as_xy(origin + ahead * (away + 1j * sideways)), thickness)
-    # An area that is painted on a 3D level's floor hides nothing.
-    yield [
-        replace(step, is_writable=level.areas_make_floor)
-        for step in walls.build(case, screen, home[2], purpose)
-    ]
+    # A line of sight from higher ground passes over the cover's place above the agent's head.
+    rise = ((threats[:, 2] - home[2]) * (away / np.abs(rays).clip(min=away))).max(initial=0)
+    tall = HEADROOM * (case.profile.movement.height or 0) + rise
+    yield walls.build_cover(case, screen, home[2], tall, purpose)
 
 
 def passages_sharing(passages: Floats, total: float) -> Iterator[tuple[Floats, float]]:

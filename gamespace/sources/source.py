@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import Movement
 from gamespace.navmesh import NO_LINKS, Links, NavMesh, Places
 from gamespace.navmesh.sight import Sight
+
+if TYPE_CHECKING:
+    from gamespace.sources.tiles.tiling import Tiling
 
 # A round agent's way past a corner is drawn in this many steps a quarter turn: 0.2% short.
 ARC_STEPS = 8
@@ -49,7 +52,7 @@ class Source(ABC):
     has_storeys = False  # whether floor may lie over floor
     is_baked = False  # whether outlines come from voxels, and so may be off by the resolution
     areas_make_floor = False  # whether an area can turn wall into floor, and hide what is behind it
-    tile_size: tuple[float, float] | None = None  # if the level is a grid of rectangular tiles
+    tiling: "Tiling | None" = None  # if the level is made of tiles
     x_points_left = False  # when the level is seen from above
     y_points_down = False
 
@@ -158,4 +161,5 @@ def open_source(document: Document, previous: Source | None = None) -> Source:
 def _settings(document: Document) -> tuple[object, ...]:
     """All in a map file that its geometry depends on."""
     file = document.file
-    return document.source_path.absolute(), file.source, file.surfaces, file.areas, file.movement
+    tables = file.source, file.surfaces, file.areas, file.movement
+    return document.source_path.absolute(), *tables, document.blocks

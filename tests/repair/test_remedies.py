@@ -8,7 +8,7 @@ import shapely
 from pytest import approx
 
 import gamespace
-from gamespace.repair import nodes, walls
+from gamespace.repair import nodes
 from gamespace.repair.search import suggest
 from tests.support.commands import run
 from tests.support.maps import ROOT, base, box, node
@@ -95,25 +95,6 @@ def test_a_node_never_leaves_its_room(maps, seed):
     case = gamespace.load(folder).case
     (step,) = nodes.move_to_even(case, case.node("gold"), lambda places: 30 - places.points.real)
     assert x < step.edit.new[0] <= 16
-
-
-def test_a_tiled_map_keeps_to_its_grid_and_names_the_object():
-    case = gamespace.load(ROOT / "maps" / "tiled_depot").case
-    item = next(one for one in case.nodes.values() if one.is_resource)
-    goal = complex(*item.at) + 21 + 19j
-    (step,) = nodes.move_to_even(case, item, lambda places: abs(places.points - goal))
-    assert (np.subtract(step.edit.new, item.at) % 16).tolist() == [0, 0]
-    assert "depot.tmx" in step.by_hand
-    (wall,) = walls.build(case, shapely.box(35, 33, 62, 45), 0, "")
-    assert painted([wall], "wall").bounds == (32, 32, 64, 48)
-
-
-def test_a_3d_level_cannot_have_a_wall_taken_out():
-    case = gamespace.load(ROOT / "maps" / "skybridge").case
-    corners = case.map.to_positions([(0, 4, 0), (4, 4, -2)])
-    (step,) = walls.clear(case, shapely.box(*corners[:, :2].ravel()), 4, "to open it")
-    assert not step.is_writable
-    assert "4 by 2 units at [2, 4, -1]" in str(step)
 
 
 def test_write_adds_areas_and_the_picture_shows_before_and_after(tmp_path):

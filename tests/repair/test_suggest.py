@@ -119,15 +119,3 @@ def test_write_changes_one_line_and_the_map_then_passes(tmp_path):
     after = path.read_text("utf-8").splitlines()
     assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
     assert run("check", path).exit_code == 0
-
-
-def test_one_stray_mine_is_moved_back_rather_than_the_bases(maps):
-    # At (90, 65), the mirror image of blue's, red's mine would make the map symmetric.
-    nodes = {
-        "blue": base("blue", 10, 40),
-        "red": base("red", 110, 40),
-        "gold": node(60, 9, value=5),
-    }
-    nodes |= {"blue_mine": node(30, 65, value=3), "red_mine": node(104, 56, value=3)}
-    (edit,) = best(maps.write((120, 80), margin=0, nodes=nodes), pinned=["blue_mine"]).edits
-    assert edit.key == ("nodes", "red_mine", "at")

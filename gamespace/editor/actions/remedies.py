@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from gamespace.checks.framework.result import Result
-from gamespace.editor.questions import advice_on, outcome_of
+from gamespace.editor.questions import outcome_of
+from gamespace.editor.repairs import advice_on
 from gamespace.editor.session import Session
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import APPEND, Edit
@@ -15,9 +16,13 @@ from gamespace.report.web.encoder import Data
 def apply_repair(session: Session, checks: list[str], index: int) -> None:
     """Makes all the edits of one of the repairs that the page was offered."""
     whole = cases(session.document)[0]
-    advice = session.worker.ask(session.revision, whole, lambda case: advice_on(case, checks))
+    advice = session.worker.ask(
+        session.revision, whole, lambda case: advice_on(case, checks, session)
+    )
     if not 0 <= index < len(advice.repairs):
         raise MapError(session.draft.path, "There is no such repair. Look for repairs again.")
+    if not advice.repairs[index].is_writable:
+        raise MapError(session.draft.path, "That repair must be built in the level itself.")
     session.draft.apply(*advice.repairs[index].edits)
 
 

@@ -35,22 +35,24 @@ class Remedies {
     return this.row;
   }
 
-  advice({ repairs, to_build }) {
+  advice({ repairs, doubts, to_build }) {
     const { editor, checks } = this;
     const card = (repair, index) =>
       h(
         "section",
         { class: "repair" },
         h("p", {}, sentence(repair.words)),
-        hint(repair.outcome),
+        repair.reasons.map((reason) => hint(`Why: ${reason}.`)),
+        hint(repair.is_writable ? repair.outcome : `Build this in the level itself. ${repair.outcome}`),
         h(
           "div",
           {},
-          action("Apply", () => editor.do("apply_repair", { checks, index }), "primary"),
+          repair.is_writable && action("Apply", () => editor.do("apply_repair", { checks, index }), "primary"),
           toggle("Preview", repair === this.previewed, () => this.show(repair === this.previewed ? null : repair), { class: "action" }),
         ),
       );
     return [
+      doubts.map((doubt) => hint(doubt)),
       repairs.map(card),
       to_build.map((words) => h("section", { class: "repair" }, h("p", {}, sentence(words)), hint("Build this in the level itself. It has not been verified."))),
       repairs.length + to_build.length === 0 && hint("No repair was found that harms no other check."),

@@ -25,11 +25,13 @@ def repairs_picture(case: Case, advice: Advice, kind: str) -> bytes:
     panels: list[tuple[Case, View]] = [(before, partial(_before, advice))]
     lead = [Paragraph(cause.message, {"size": 9.5, "weight": "bold"}) for cause in causes]
     lead = lead[:_MOST_CAUSES]
+    lead += [Paragraph(doubt, {"size": 9, "style": "italic"}) for doubt in advice.doubts]
     for place, repair in enumerate(repairs, 1):
         panels.append((case_of(repair.case, causes[0].result), partial(_after, place, repair)))
         words = [str(step) for step in repair.steps[:_MOST_STEPS]]
         words += [f"and {len(repair.steps) - _MOST_STEPS} more"] * (len(repair.steps) > _MOST_STEPS)
-        lead.append(Paragraph(f"{place}. {'; '.join(words)}", {"size": 9}))
+        why = "".join(f" ({reason})" for reason in repair.reasons)
+        lead.append(Paragraph(f"{place}. {'; '.join(words)}{why}", {"size": 9}))
     lead += [Paragraph(f"In the level: {step}", {"size": 9}) for step in advice.to_build]
     found = counted(len(repairs), "repair") if repairs else "no repair was found"
     heading = f"{case.map.name}: {found if causes else 'nothing to repair'}"

@@ -19,6 +19,12 @@ def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
         return
     yield Text(f"{counted(len(advice.causes), 'cause')} to mend", "bold red")
     yield from (Text(f"  {cause.message}") for cause in advice.causes)
+    if advice.doubts:
+        yield Text()
+        yield from (Text(doubt, "yellow") for doubt in advice.doubts)
+        can_pin = any(step.node and step.doubt for step in advice.repairs[0].steps)
+        pin = "--pin the node that is right, or " * can_pin
+        yield Text(f"To decide, {pin}name a git revision at which the map was right with --since.")
     for place, repair in enumerate(advice.repairs, 1):
         yield Text()
         yield from _repair(place, repair, len(advice.causes), name_cases)
@@ -30,7 +36,7 @@ def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
         hints = dict.fromkeys(cause.advice for cause in advice.causes if cause.advice)
         yield from (Text(f"  {hint}") for hint in hints if not advice.to_build)
     if advice.to_build:
-        yield Text("An area cannot make this change here, so it is not verified. In the level:")
+        yield Text("A navmesh has no walls to try this on, so it is not verified. In the level:")
         yield from (Text(f"  {step}", "bold") for step in advice.to_build)
     if advice.is_cut_short:
         yield Text("The search ran out of tries; a larger --tries lets it go on.", "dim")
@@ -44,6 +50,9 @@ def _repair(place: int, repair: Repair, causes: int, name_cases: bool) -> Iterat
         yield Text(f"   and {step}" if at else f"{place}. {step}", "bold")
         if step.by_hand:
             yield Text(f"   in the level's own editor: {step.by_hand}")
+    yield from (Text(f"   why: {reason}") for reason in repair.reasons)
+    if not repair.is_writable:
+        yield Text("   build this in the level itself; it was tried on a copy of its geometry")
     if len(repair.causes) < causes:
         yield from (Text(f"   mends: {cause.message}") for cause in repair.causes)
     for old, new in repair.mended:
@@ -57,6 +66,8 @@ def data(advice: Advice) -> dict[str, Any]:
     repairs = [
         {
             "edits": [_edit(step) for step in repair.steps],
+            "writable": repair.is_writable,
+            "why": repair.reasons,
             "causes": [cause.message for cause in repair.causes],
             "mended": [
                 _named(old) | {"before": old.gap, "after": new.gap} for old, new in repair.mended
@@ -69,6 +80,7 @@ def data(advice: Advice) -> dict[str, Any]:
         "failing": [_named(result) for result in advice.failing],
         "causes": [cause.message for cause in advice.causes],
         "repairs": repairs,
+        "doubts": advice.doubts,
         "to_build": [_edit(step) for step in advice.to_build],
         "cut_short": advice.is_cut_short,
     }

@@ -20,6 +20,7 @@ from gamespace.progress import announce
 from gamespace.sources.mesh import BakedTable, MeshTable
 from gamespace.sources.mesh.bake import Bake, Settings, least_cell_size
 from gamespace.sources.mesh.bake.pieces import feet, is_flat
+from gamespace.sources.mesh.blocks import with_blocks
 from gamespace.sources.source import Floor
 from gamespace.sources.spatial.models import Model
 from gamespace.sources.spatial.source import SpatialSource
@@ -34,6 +35,7 @@ class MeshSource(SpatialSource):
     def __init__(
         self, document: Document, table: BakedTable, model: Model, notes: Sequence[str] = ()
     ) -> None:
+        model = with_blocks(model, document.blocks)
         super().__init__(document, model)
         self._notes, self._has_scale = list(notes), isinstance(table, MeshTable)
         self._volumes = np.full(len(model.corners), -1) if model.volumes is None else model.volumes

@@ -20,6 +20,7 @@ from gamespace.sources.tiles import TilesTable
 from gamespace.sources.tiles.files import MOST_CORNERS, require_few
 from gamespace.sources.tiles.grid import Grid
 from gamespace.sources.tiles.level import Layer, Patch, TileLevel
+from gamespace.sources.tiles.tiling import Tiling
 from gamespace.sources.tiles.walls import walls_and_gaps
 
 _PRECISION = 1 / 256  # in pixels: shapes snap to this, so that turned ones leave no cracks
@@ -30,9 +31,7 @@ class TileSource(FlatSource):
 
     def __init__(self, document: Document, table: TilesTable, level: TileLevel) -> None:
         self._table = table
-        (width, slant), (_, height) = level.grid.steps * table.factors
-        if not slant and level.grid.stagger is None:
-            self.tile_size = float(width), float(height)
+        self.tiling = Tiling(level.grid, table.factors)
         if problems := list(_unmatched(table, level)):
             raise MapError(document.path, *problems)
         names = table.names

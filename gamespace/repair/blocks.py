@@ -1,0 +1,49 @@
+"""The blocks with which a change to a 3D level's geometry is tried. A navmesh has no geometry."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+
+from gamespace.mapfile.block import Block, Corner
+from gamespace.model.case import Case
+
+HEADROOM = 1.25  # an opening or a piece of cover is this many times as high as the tallest agent
+
+
+def solid(case: Case, shape: Any, height: float, tall: float) -> Block | None:
+    """A block that stands on the floor at a height."""
+    level = case.map.level
+    if level.solids is None:
+        return None
+    return Block(_box(shape), height - level.height_tolerance, height + tall)
+
+
+def opening(case: Case, wall: Any, within: Any, plan: Any, height: float) -> Block | None:
+    """The cut that takes out a piece of `wall`, which is what `plan` has no floor on.
+
+    A bake knows a wall's faces only roughly, so the cut goes a little farther, `within` a shape.
+    It has no jambs if nothing stands there, as over a pit.
+    """
+    solids, cell = case.map.level.solids, case.map.resolution
+    if solids is None:
+        return None
+    tallest = max(one.height or 0 for one in case.map.file.profiles.values())
+    grown = wall.buffer(cell / 4, join_style="mitre")
+    outline = _box(grown if wall.area > 0.99 * within.area else grown & within)
+    box, low = shapely.Polygon(outline), height + cell / 20
+    is_in_the_way = (solids[..., 2].max(axis=1) > low + cell) & (
+        solids[..., 2].min(axis=1) < low + tallest
+    )
+    faces = shapely.convex_hull(shapely.multipoints(solids[is_in_the_way, :, :2]))
+    sides = shapely.get_parts(box.exterior - plan)
+    jambs = tuple(edge for side in sides for edge in pairwise(side.coords))
+    is_wall = np.any(shapely.intersects(box, faces))
+    return Block(outline, low, low + HEADROOM * tallest, True, jambs if is_wall else ())
+
+
+def _box(shape: Any) -> tuple[Corner, ...]:
+    """The corners of the smallest rectangle round a shape, anticlockwise."""
+    ring = shapely.oriented_envelope(shape).exterior
+    return tuple((ring if ring.is_ccw else ring.reverse()).coords[:-1])

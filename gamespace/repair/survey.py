@@ -1,0 +1,97 @@
+"""What a level already has, seen from above: floor, obstacles, doors and typed areas."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from gamespace.arrays import Floats, as_xy
+from gamespace.checks.measures.terms import bases, spot
+from gamespace.mapfile.edit import Tables
+from gamespace.mapfile.schema import WALL
+from gamespace.model.case import Case
+from gamespace.navmesh.chokepoints import find_passages
+
+
+def floor_plan(case: Case, height: float) -> Any:
+    """The floor at about a height, up to the real walls, as a shapely area."""
+    return case.cached(_floor_plan, float(height) if case.map.level.has_storeys else 0.0)
+
+
+def _floor_plan(case: Case, height: float) -> Any:
+    level, mesh, kinds = case.map.level, case.map.mesh, case.map.file.all_surfaces
+    if not level.has_storeys:
+        return shapely.union_all(
+            [one for name, one in level.shapes.items() if kinds[name].walkable]
+        )
+    rises, reach = mesh.heights[mesh.triangles] - height, case.profile.storey_height / 3
+    is_level = mesh.walkable & mesh.in_play & (rises.min(1) < reach) & (rises.max(1) > -reach)
+    plan = shapely.union_all(shapely.polygons(as_xy(mesh.points[mesh.triangles[is_level]])))
+    return plan.buffer(case.map.placement.inset, join_style="mitre")
+
+
+def obstacles(case: Case) -> dict[str, Any]:
+    """The shapely area of each surface that cannot be walked on."""
+    kinds, shapes = case.map.file.all_surfaces, case.map.level.shapes
+    return {name: shape for name, shape in shapes.items() if not kinds[name].walkable}
+
+
+def obstacle_at(case: Case, shape: Any) -> str:
+    """The surface that blocks most of a shape, such as "water". In a 3D level it is wall."""
+    if case.map.level.has_storeys:
+        return WALL
+    areas = {name: (one & shape).area for name, one in obstacles(case).items()}
+    return max([WALL, *areas], key=lambda name: areas.get(name, 0))
+
+
+def doors(case: Case, widest: float) -> Floats:
+    """The passages from wall to wall that are at most so wide, each as two positions."""
+    found = case.map.cache.call(find_passages, case.profile.anybody.bare, widest)
+    found = found[found.is_clear]
+    return np.stack([found.starts.positions, found.ends.positions], axis=1)
+
+
+def homes(case: Case) -> dict[str, Any]:
+    """Each team's first base, as a shapely point."""
+    return {team: shapely.Point(spot(case, bases(case, team)[0])[:2]) for team in case.teams}
+
+
+def typed_areas(case: Case) -> list[Tables]:
+    """The entries of the map file's own [[areas]]. A variant cannot change them, so it has none."""
+    return [] if case.map.variant_name else case.map.document.own_tables.get("areas", [])
+
+
+def corners_of(case: Case, entry: Tables) -> Floats:
+    """A typed area's corners, as positions."""
+    corners = np.array(entry["polygon"], dtype=np.float64)
+    if corners.shape[1] == case.map.dimensions:
+        return case.map.to_positions(corners)
+    return np.column_stack([corners[:, :2], np.zeros(len(corners))])
+
+
+def shape_of(case: Case, entry: Tables) -> Any:
+    """A typed area as a shapely area."""
+    return shapely.Polygon(corners_of(case, entry)[:, :2]).buffer(0)
+
+
+def areas_making(case: Case, shape: Any, *, walkable: bool) -> list[int]:
+    """The indices of the typed areas that make all of some floor or wall, if any do.
+
+    Areas of wall make nothing else. Areas of floor may also lie on what was floor before.
+    """
+    kinds, grown = case.map.file.all_surfaces, shape.buffer(case.map.resolution)
+    alike = {
+        index: shape_of(case, entry)
+        for index, entry in enumerate(typed_areas(case))
+        if kinds[entry["surface"]].walkable == walkable
+    }
+    own = {
+        index: one
+        for index, one in alike.items()
+        if ((one & shape).area > 0.1 * one.area if walkable else grown.covers(one))
+    }
+    return (
+        [*own]
+        if own and (shape - shapely.union_all([*own.values()])).area < 0.05 * shape.area
+        else []
+    )

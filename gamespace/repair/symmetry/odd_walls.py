@@ -1,0 +1,153 @@
+"""The walls that have floor for a counterpart, and the changes that make two sides alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.affinity import translate
+
+from gamespace.checks.base_exits import OnlyOneWalled
+from gamespace.checks.measures.terms import spot
+from gamespace.model.case import Case
+from gamespace.repair import nodes, survey, walls
+from gamespace.repair.step import Proposal, explained
+from gamespace.repair.symmetry.fit import NearSymmetry
+from gamespace.repair.task import Task
+
+_FEW_PIECES = 6  # with more pieces of odd floor, only those near the cause are mended
+_NEAR = 0.03  # of the floor's diagonal
+_PURPOSE = "to match the other side"
+_DOUBT = (
+    "Nothing shows which side's walls are as they were meant, so it is as good to change either."
+)
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """Floor, and the wall whose image it is. Both are shapely areas, seen from above."""
+
+    floor: Any
+    wall: Any
+    height: float
+
+
+Choice = list[tuple[_Piece, bool]]
+"""For each piece, whether to build on its floor. If not, its wall is taken out."""
+
+
+def odd_walls(task: Task, symmetry: NearSymmetry) -> Iterator[Proposal]:
+    """Makes one side like the other, and then the reverse. The likelier is first."""
+    case = task.case
+    if not (pieces := _bearing_on(task, [*_pieces(symmetry)])):
+        return
+    if centring := _centring_divider(symmetry, pieces):
+        yield centring
+        if any(step.node for step in centring):
+            return  # its passage is a landmark, so it is to be neither doubled nor removed
+    home = min(survey.homes(case).values(), key=pieces[0].floor.distance)
+    near = [(one, one.floor.distance(home) <= one.wall.distance(home)) for one in pieces]
+    sides = [near, [(one, not builds) for one, builds in near]]
+    votes = [_votes(symmetry, side) for side in sides]
+    if votes[0] != votes[1]:
+        why = "the map's other corners are like that"
+        yield explained(_steps(case, sides[int(np.argmax(votes))]), why)
+        yield _steps(case, sides[int(np.argmin(votes))])
+        return
+    # A stub or a notch is likelier a slip than a smooth wall is, but a base is seldom meant open.
+    sides.sort(key=lambda side: _outline_after(case, side))
+    if isinstance(task.cause.finding, OnlyOneWalled):
+        sides.sort(key=lambda side: -sum(one.floor.area * builds for one, builds in side))
+    yield from (explained(_steps(case, side), doubt=_DOUBT) for side in sides)
+
+
+def _pieces(symmetry: NearSymmetry) -> Iterator[_Piece]:
+    case = symmetry.case
+    for odd in symmetry.odd_floor:
+        floor = odd.area
+        if case.map.level.has_storeys:  # it was found only roughly, by samples
+            plan, noise = survey.floor_plan(case, odd.height), case.map.resolution
+            floor = floor.buffer(2 * case.profile.inset + noise) & plan
+            floor = (floor - symmetry.image_of(plan)).buffer(-noise / 2, join_style="mitre")
+            floor = floor.buffer(noise / 2, join_style="mitre")
+        if floor.area:
+            yield _Piece(floor, symmetry.image_of(floor, turns=-1), odd.height)
+
+
+def _bearing_on(task: Task, pieces: list[_Piece]) -> list[_Piece]:
+    """All of a few pieces. Of many, those near the cause that may harm the team which it harms."""
+    case, cause = task.case, task.cause
+    if len(pieces) <= _FEW_PIECES or "symmetry" in cause.checks:
+        return pieces
+    drawing = cause.result.drawing
+    marks = [shapely.MultiPoint(line.positions[:, :2]).convex_hull for line in drawing.lines]
+    marks += [shapely.Point(ring.centre[:2]) for ring in drawing.rings]
+    near = shapely.union_all(shapely.buffer(marks, _NEAR * case.map.diagonal))
+    pieces = [one for one in pieces if near.intersects(one.floor) or near.intersects(one.wall)]
+    if (home := survey.homes(case).get(cause.finding.against or "")) is None:
+        return pieces
+    return [one for one in pieces if one.wall.distance(home) <= one.floor.distance(home)]
+
+
+def _centring_divider(symmetry: NearSymmetry, pieces: list[_Piece]) -> Proposal:
+    """Moves a wall that parts the teams to the middle, with the nodes in its passages.
+
+    Empty unless the odd wall parts them both here and there, and would be its own counterpart.
+    """
+    case, height = symmetry.case, pieces[0].height
+    wall = shapely.union_all([one.wall for one in pieces])
+    shift = np.subtract(symmetry.image_of(wall).centroid.coords[0], wall.centroid.coords[0]) / 2
+    moved = translate(wall, *shift)
+    if (moved - symmetry.image_of(moved)).area > 0.05 * wall.area:
+        return []
+    plan, homes = survey.floor_plan(case, height), [*survey.homes(case).values()]
+    for one in (wall, moved):
+        halves = shapely.get_parts(plan - one.convex_hull.buffer(case.map.resolution))
+        if any(shapely.intersects(half, homes).all() for half in halves):
+            return []
+    purpose = "between the teams"
+    steps = walls.move(case, wall, shift, height, purpose)
+    for node in case.nodes.values():
+        if not node.is_base and wall.convex_hull.covers(shapely.Point(spot(case, node)[:2])):
+            place = spot(case, node) + np.append(shift, 0)
+            steps += nodes.move(case, node, place, "with its passage")
+    return steps
+
+
+def _votes(symmetry: NearSymmetry, choice: Choice) -> int:
+    """How many further counterparts of the pieces, if the map has any, are as a choice would be."""
+    votes = 0
+    for piece, builds in choice:
+        plan, seen = survey.floor_plan(symmetry.case, piece.height), piece.floor | piece.wall
+        for way, turns in symmetry.all_ways:
+            image = way.image_of(piece.floor, turns)
+            if (image & seen).area < image.area / 2:
+                seen |= image
+                votes += ((image & plan).area < image.area / 2) == builds
+    return votes
+
+
+def _outline_after(case: Case, choice: Choice) -> float:
+    """The length of the floor's outline."""
+    plan = survey.floor_plan(case, choice[0][0].height)
+    for piece, builds in choice:
+        seam = case.map.resolution / 100
+        plan = plan - piece.floor.buffer(seam) if builds else plan | piece.wall.buffer(seam)
+    return float(plan.length)
+
+
+def _steps(case: Case, choice: Choice) -> Proposal:
+    """Typed areas are deleted where that does it, which is tidier than painting over them."""
+    floor = shapely.union_all([one.floor for one, builds in choice if builds])
+    wall = shapely.union_all([one.wall for one, builds in choice if not builds])
+    cuts = survey.areas_making(case, floor, walkable=True)
+    blocks = survey.areas_making(case, wall, walkable=False)
+    steps = [walls.rewrite_area(case, at, None, _PURPOSE) for at in sorted(cuts + blocks)[::-1]]
+    for piece, builds in choice:
+        if builds and not cuts:
+            surface = survey.obstacle_at(case, piece.wall)
+            steps += walls.build(case, piece.floor, piece.height, _PURPOSE, surface)
+        elif not builds and not blocks:
+            steps += walls.clear(case, piece.wall, piece.height, _PURPOSE)
+    return steps

@@ -1,0 +1,110 @@
+"""Repairs keep to a tile map's grid, and are tried in a 3D level's own geometry."""
+
+import numpy as np
+import pytest
+import shapely
+from pytest import approx
+
+import gamespace
+from gamespace.repair import nodes, walls
+from gamespace.repair.search import suggest
+from tests.support import tiled
+from tests.support.commands import run
+from tests.support.levels import LevelMaker, block, joined, tile
+from tests.support.maps import ROOT
+
+# Tiled's settings, and by hand: one tile's centre, the steps to two neighbours, and a tile's area.
+GRIDS = {
+    "orthogonal": ({}, (104, 104), [(16, 0), (0, 16)], 256),
+    "isometric": ({"size": (32, 16)}, (192, 88), [(16, 8), (-16, 8)], 256),
+    "hexagonal": (
+        {"hexsidelength": 8, "staggeraxis": "y", "staggerindex": "odd"},
+        (104, 80),
+        [(16, 0), (8, 12)],
+        192,
+    ),
+}
+
+
+@pytest.mark.parametrize("orientation", GRIDS)
+def test_nodes_and_walls_keep_to_the_tiles(tmp_path, orientation):
+    settings, centre, steps, area = GRIDS[orientation]
+    settings = {"cells": (12, 12), "size": (16, 16), "orientation": orientation} | settings
+    level = tiled.tmx(tiled.tileset(), tiled.layer("ground", np.ones((12, 12), int)), **settings)
+    centre, steps = np.array(centre) / 2, np.array(steps) / 2  # since the scale is a half
+    places = {"a": centre - 2 * steps[0], "b": centre - 2 * steps[1], "dragged": centre + 1.3}
+    typed = {name: {"at": at} for name, at in places.items()}
+    case = gamespace.load(tiled.write(tmp_path, level, source={"scale": 0.5}, nodes=typed)).case
+
+    goal = centre + [2, 1] @ steps
+    near = complex(*goal) + 0.9 - 0.7j
+    (step,) = nodes.move_to_even(case, case.node("dragged"), lambda to: abs(to.points - near))
+    assert step.edit.new == approx(goal)
+    (wall,) = walls.build(case, shapely.Point(goal + 0.3).buffer(2), 0, "")
+    built = shapely.Polygon(wall.edit.new["polygon"])
+    assert (built.area, *built.centroid.coords[0]) == approx((area / 4, *goal))
+
+
+def test_a_node_of_the_level_is_named_as_its_editor_knows_it():
+    case = gamespace.load(ROOT / "maps" / "tiled_depot").case
+    item = next(one for one in case.nodes.values() if one.is_resource)
+    (step,) = nodes.move(case, item, np.add([*item.at, 0], [16, 0, 0]))
+    assert "depot.tmx" in step.by_hand
+
+
+BASES = {
+    team: {"at": [x, 0, 6], "team": team, "tags": ["base"]}
+    for team, x in (("blue", 2), ("red", 22))
+}
+GROUND = block(0, 0, 24, 12, -1, 0)
+COARSE = {"nodes": BASES, "source": {"cell_size": 0.25}}
+
+
+def screen(left, door):
+    """A wall across the level, 2 thick and 4 high, with a door of some width in its middle."""
+    spans = (0, 6 - door / 2), (6 + door / 2, 12)
+    return joined(*(block(left, near, left + 2, far, 0, 4) for near, far in spans))
+
+
+def test_a_narrow_door_in_a_3d_level_is_widened_and_the_result_checked(tmp_path):
+    space = LevelMaker(tmp_path).mesh(joined(GROUND, screen(5, 4), screen(17, 2)), **COARSE)
+    repair = suggest(space.case, tries=1).repairs[0]
+    assert (repair.left, repair.is_writable) == ([], False)
+    cuts = sorted(
+        shapely.Polygon(np.array(one.new["polygon"])[:, ::2]).bounds for one in repair.edits
+    )
+    assert np.array(sorted(cuts, key=lambda cut: cut[1])) == approx(
+        np.array([(17, 4, 19, 5), (17, 7, 19, 8)]), abs=0.15
+    )
+    assert "2.5 high" in repair.words
+
+
+def test_a_way_is_opened_in_a_3d_level_and_write_leaves_the_file_alone(tmp_path):
+    LevelMaker(tmp_path).mesh(joined(GROUND, block(11, 0, 13, 12, 0, 4)), **COARSE)
+    before = (tmp_path / "gamespace.toml").read_bytes()
+    result = run("suggest", tmp_path, "--write", "--tries", 1)
+    assert "take out a wall of 2" in result.stdout and "still failing" not in result.stdout
+    assert "Nothing was written" in result.stderr
+    assert (tmp_path / "gamespace.toml").read_bytes() == before
+
+
+def test_cover_that_is_built_as_told_hides_the_base(tmp_path):
+    level, maker = joined(GROUND, screen(5, 2), screen(17, 2)), LevelMaker(tmp_path)
+    tables = COARSE | {"checks": {"spawn_sight": {"range": 30}}}
+    repair = suggest(maker.mesh(level, **tables).case, tries=1).repairs[0]
+    boxes = [
+        block(*shapely.Polygon(np.array(edit.new["polygon"])[:, ::2]).bounds, 0, 2.5)
+        for edit in repair.edits
+    ]
+    assert repair.words.count("2.5 high") == 2
+    assert maker.mesh(joined(level, *boxes), **tables).check("spawn_sight").passed
+
+
+def test_a_navmesh_gets_the_place_and_size_unverified(tmp_path):
+    space = LevelMaker(tmp_path).navmesh(
+        joined(tile(0, 0, 11, 12), tile(13, 0, 24, 12)), nodes=BASES
+    )
+    found = suggest(space.case)
+    (step,) = found.to_build
+    left, _, right, _ = shapely.Polygon(np.array(step.edit.new["polygon"])[:, ::2]).bounds
+    assert (found.repairs, left, right) == ([], approx(11), approx(13))

@@ -1,0 +1,158 @@
+"""Which of two counterparts is moved. Each map is mirrored about x = 30, but for one edit."""
+
+import json
+import shutil
+
+import pytest
+
+import gamespace
+from gamespace.editor.repairs import advice_on
+from gamespace.editor.session import Session
+from gamespace.repair.search import suggest
+from gamespace.repair.versions import Earlier
+from gamespace.report.web.cases import cases
+from tests.support import history
+from tests.support.commands import TWIN_RIVERS, run
+from tests.support.editing import do
+from tests.support.maps import ROOT, base, box, moved, node, rooms
+
+BASES = {"blue": base("blue", 3, 11), "red": base("red", 57, 11)}
+MINES = {"west": node(15, 4, value=1), "east": node(45, 4, value=1)}
+FEW = {name: {"enabled": False} for name in ("crossroads", "map_control", "base_exits")}
+
+
+def field(maps, nodes, floor=(60, 30), **tables):
+    return maps.write(floor, nodes=BASES | nodes, **{"checks": FEW} | tables)
+
+
+def advice(folder, before=None, **options):
+    earlier = [Earlier(gamespace.load(before).case, "since noon")] if before else []
+    return suggest(gamespace.load(folder).case, earlier=earlier, **options)
+
+
+def moves(found):
+    return [{edit.name: edit.new for edit in repair.edits} for repair in found.repairs]
+
+
+def test_twins_that_nothing_tells_apart_are_offered_as_equals(maps):
+    folder = field(maps, MINES | {"east": node(51, 4, value=1)})
+    found = advice(folder)
+    assert moves(found)[:2] == [{"east": [45, 4]}, {"west": [9, 4]}]
+    assert found.doubts[0].startswith("Nothing shows whether east or west is out of place")
+    found = advice(folder, pinned=["east"], tries=1)
+    assert (moves(found), found.doubts) == ([{"west": [9, 4]}], [])
+
+
+@pytest.mark.parametrize(("name", "x"), [("west", 9), ("west", 21), ("east", 51), ("east", 39)])
+def test_the_earlier_version_tells_which_twin_moved(maps, name, x):
+    found = advice(field(maps, MINES | {name: node(x, 4, value=1)}), field(maps, MINES), tries=1)
+    assert (moves(found), found.doubts) == ([{name: MINES[name]["at"]}], [])
+    assert found.repairs[0].reasons == [f"{name} was moved since noon"]
+
+
+def test_a_deleted_node_comes_back_on_an_asymmetric_map(maps):
+    tables = {"asymmetric": True, "checks": {"resource_access": {}}}
+    before, after = (field(maps, one, **tables) for one in (MINES, {"west": MINES["west"]}))
+    assert moves(advice(after, before, tries=1)) == [{"east": MINES["east"]}]
+
+
+def test_a_wall_that_was_painted_into_the_image_is_put_back(maps):
+    def yards(door):
+        doors = (10, 12, 12, 18), (48, 12, 50, door)
+        return rooms((60, 30), (0, 0, 10, 30), (12, 0, 48, 30), (50, 0, 60, 30), *doors)
+
+    before, after = (field(maps, {}, yards(door), checks={}) for door in (18, 26))
+    (edit,) = advice(after, before, tries=1).repairs[0].edits
+    assert edit.words == "build a wall of 8 by 2 units at [49, 22], as it was"
+
+
+def test_only_the_area_that_was_added_to_one_side_alone_is_deleted(maps):
+    rocks = [box(20, 20, 23, 23), box(37, 20, 40, 23)]
+    after = field(maps, MINES, areas=[*rocks, box(49, 0, 51, 17)])
+    (edit,) = advice(after, field(maps, MINES), tries=1).repairs[0].edits
+    assert (edit.key, edit.new) == (("areas", 2), None)
+
+
+@pytest.mark.parametrize("at", [[101, 59], [115, 73]])
+def test_a_mine_that_left_the_middle_of_its_clearing_is_the_stray(at):
+    found = suggest(moved(gamespace.load(TWIN_RIVERS), "red_mine", at).case, tries=1)
+    assert moves(found) == [{"red_mine": [108, 67]}]
+
+
+def test_a_node_that_is_off_the_others_grid_is_the_stray(maps):
+    found = advice(field(maps, MINES | {"east": node(38.73, 4.18, value=1)}), tries=1)
+    assert moves(found) == [{"east": [45, 4]}]
+    assert "off the grid" in found.repairs[0].reasons[0]
+
+
+def test_three_teams_outvote_the_fourth(maps):
+    corners = {"a": (4, 4), "b": (36, 4), "c": (36, 36), "d": (4, 36)}
+    mines = {"a": (14, 4), "b": (36, 14), "c": (31, 36), "d": (4, 26)}
+    nodes = {team: base(team, *at) for team, at in corners.items()}
+    nodes |= {f"{team}_mine": node(*at, value=1) for team, at in mines.items()}
+    found = advice(maps.write((40, 40), nodes=nodes, checks=FEW), tries=2)
+    assert (moves(found), found.doubts) == ([{"c_mine": [26, 36]}], [])
+
+
+def test_a_stray_goes_back_to_its_room_and_its_twin_stays_in_its_own(maps):
+    vaults = [(11, 0, 19, 8), (14, 8, 16, 9), (41, 0, 49, 8), (44, 8, 46, 9)]
+    floor = rooms((60, 30), (0, 9, 60, 30), *vaults)
+    found = advice(field(maps, MINES | {"east": node(51, 11, value=1)}, floor))
+    assert moves(found)[0] == {"east": [45, 4]}
+    assert "in another room" in found.repairs[0].words
+    assert all(move["west"][1] <= 9 for move in moves(found) if "west" in move)
+
+
+def test_a_guess_takes_no_node_out_of_its_room_first(maps):
+    screens = [box(14, 0, 15, 20), box(45, 0, 46, 20)]
+    mines = {"west": node(13, 15, value=1), "east": node(44, 15, value=1)}
+    first, *others = advice(field(maps, mines, areas=screens)).repairs
+    assert "another room" not in first.words
+    assert [repair.edits[0].new for repair in others] == [[16, 15], [47, 15]]
+
+
+@pytest.mark.parametrize("x", [3, 17])
+def test_a_stray_flag_moves_and_uneven_spawns_do_not(maps, x):
+    def flag(team, x):
+        return node(x, 26, team=team, tags=["objective"])
+
+    spawns = {"blue_2": base("blue", 3, 5), "red_2": base("red", 55, 5)}
+    found = advice(field(maps, spawns | {"ours": flag("blue", x), "theirs": flag("red", 50)}))
+    assert {"ours": [10, 26]} in moves(found)
+    assert all(move.keys() <= {"ours", "theirs", ""} for move in moves(found))
+
+
+def test_a_ridge_between_the_teams_is_moved_to_the_middle_and_not_doubled():
+    folder = ROOT / "maps" / "principles" / "crossroads"
+    (repair,) = advice(folder / "unfair.toml").repairs
+    assert repair.case.map.file.areas == gamespace.load(folder).case.map.file.areas
+    assert repair.case.node("the_pass").at == (30, 20)
+
+
+def test_git_tells_which_twin_moved_before_and_after_the_commit(maps):
+    def why(*options):
+        result = run("suggest", folder, "--tries", 1, "--format", "json", *options)
+        return json.loads(result.stdout)["repairs"][0]["why"]
+
+    history.commit(folder := field(maps, MINES))
+    shutil.copy(field(maps, MINES | {"east": node(39, 4, value=1)}) / "gamespace.toml", folder)
+    assert why() == ["east was moved since the last commit"]
+    history.commit(folder)
+    assert why() == ["east was moved in the last commit"]
+    history.commit(folder)
+    assert (why(), why("--since", "HEAD~2")) == ([], ["east was moved since HEAD~2"])
+    result = run("suggest", folder, "--since", "mian")
+    assert (result.exit_code, "is no commit" in result.stderr) == (2, True)
+
+
+def test_the_editor_knows_which_twin_was_dragged_even_after_a_save(maps):
+    def why():
+        case = session.worker.ask(session.revision, cases(session.document)[0], lambda case: case)
+        return advice_on(case, ["resource_access"], session).repairs[0].reasons
+
+    session = Session(field(maps, MINES))
+    do(session, "move_node", name="west", to={"x": 21, "y": 4})
+    assert why() == ["west was moved since the last save"]
+    session.save()
+    do(session, "move_node", name="west", to={"x": 22, "y": 4})
+    assert why() == ["west was moved since the editor was opened"]
