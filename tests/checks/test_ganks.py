@@ -196,10 +196,10 @@ def test_untagged_nodes_along_one_side_do_not_fail_equal_camps(maps):
     assert ring(maps, NORTH | SOUTH | camps(3, 3) | spots).check("gank_objectives").gap == 0
 
 
-def den(maps, **tables):
+def den(maps, more=(), **tables):
     """A camp 15 down a dead end off blue's path, and 25 from red's through the wall."""
     areas = [box(20, 10, 80, 50), box(40, 10, 44, 28, "floor"), *tables.pop("areas", [])]
-    nodes = NODES | NORTH | SOUTH | {"den": node(42, 25, value=4)}
+    nodes = NODES | NORTH | SOUTH | {"den": node(42, 25, value=4)} | dict(more)
     return maps.load((100, 60), margin=0, areas=areas, nodes=nodes, **tables)
 
 
@@ -209,6 +209,13 @@ def den(maps, **tables):
 def test_a_camp_counts_in_full_within_beside_and_not_at_all_at_twice_that(maps, beside, share):
     values = den(maps).check("gank_objectives", beside=beside).values
     assert values == approx({"blue": 2 * 4 * share / ROUND, "red": 0}, rel=0.005)
+
+
+def test_each_of_many_camps_counts_by_its_own_walk_from_the_path(maps):
+    # They lie evenly from 12 to 18 down the dead end, so on average they count half.
+    camps = {f"camp{at}": node(42, 22 + at / 10, value=1) for at in range(61)}
+    values = den(maps, camps).check("gank_objectives", beside=10).values
+    assert values == approx({"blue": 2 * (4 + 61) * 0.5 / ROUND, "red": 0}, rel=0.005)
 
 
 @pytest.mark.parametrize(("ends", "share"), [([[42, 11], [42, 20]], 1), ([[42, 20], [42, 11]], 0)])

@@ -7,10 +7,11 @@ from gamespace.checks.measures.gank_paths import GankPath
 from gamespace.checks.measures.terms import indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh import NavMesh, Pathfinder, Places, Walk, trace
+from gamespace.navmesh import DistanceField, NavMesh, Pathfinder, Places, Walk, trace
 from gamespace.navmesh.mesh import places_at
 
 _STEP = 0.2  # of `beside`, between a path's points. A walk that long is then within 0.5%
+_SEARCHES_A_FIELD = 10  # that take about as long as one distance field
 
 
 def nearness(
@@ -39,6 +40,8 @@ def _shortest_walks(
 ) -> Floats:
     """From any point of each walk to each goal. Those longer than `limit` may be inf."""
     points = [_places_on(pathfinder.mesh, walk, step) for walk in walks]
+    if pathfinder.is_exact and len(goals) > _SEARCHES_A_FIELD * len(walks):
+        return np.array([DistanceField(pathfinder, some).lengths(goals) for some in points])
     starts = Places.join(points)
     # Each start takes a search, and the resources are fewer.
     if pathfinder.is_two_way:
