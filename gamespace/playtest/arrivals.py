@@ -17,7 +17,7 @@ from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField
 from gamespace.playtest.recording import LONGEST_STEP
 from gamespace.playtest.spots import Spots
-from gamespace.playtest.steps import Steps
+from gamespace.playtest.steps import Steps, is_gap
 
 NEAR = 1.0  # seconds of walking from a node, within which a player has come to it
 EARLY = 1.0  # seconds by which a player must beat the walk for it to count
@@ -106,8 +106,8 @@ class ArrivalTally:
         counts &= self._spots.places.found[origins]
         is_repeat = steps.times[births] <= covered_until[steps.tracks[births]]
         waiting = np.cumsum(self._waits(steps))
-        # A round's first position may come up to a step after its start, with the player under way.
-        is_under_way = np.isinf(steps.seconds) & (steps.times < steps.usual_seconds)
+        # A track's first position may come just after the round's start, with the player under way.
+        is_under_way = np.isinf(steps.seconds) & ~is_gap(steps.times, steps.usual_seconds)
         unseen = np.where(is_under_way, steps.times, 0)[births]
         for name, approach in self._approaches.items():
             walks = approach.walks(origins)

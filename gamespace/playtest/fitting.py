@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import chain, permutations, product
 
 import numpy as np
 from scipy.fft import irfft2, rfft2
@@ -18,33 +18,32 @@ _RATIOS = (100, 1000, 10, 39.3701, 3.28084, 2.54, 2, 8, 16, 32, 64)
 # As shares of the floor's diagonal.
 _LEAST_SPREAD = 0.25  # of the positions; those that shrink to a dot or a line fit anywhere
 _LEAST_MOVED_SPREAD = 0.45  # likewise, if they may also be moved
+_FULL_SPREAD = 0.7  # of positions that fill the map
 _CELL = 0.01  # of the grid on which all offsets are compared
 
-_SURE = 0.95  # the share on the floor that a frame with a new offset must reach
+_SURE = 0.97  # the share on the floor that a frame with a new offset must reach
 _BETTER = 0.03  # the share by which a frame must beat a plainer one
+_FILLING = 0.1  # the share on the floor that a spread of the whole diagonal is worth
 _REFINED = 3  # the frames whose offsets are then sought on the floor itself
 
 
 def best_fit(footing: Footing, frame: Frame, sample: Floats) -> tuple[Frame, float]:
     """The frame that puts most of a sample on the floor, and the share that it does.
 
-    An offset is proposed only if no choice of axes and scale does about as well without one.
+    Of two that fit about as well, the better fills more of the map, or else needs no new offset.
     """
-
-    def share_of(other: Frame) -> float:
-        return float(footing.is_on_floor(other.to_positions(sample)).mean())
-
-    best = frame, 0.0
-    for other in _frames(frame):
-        positions = other.to_positions(sample)
-        is_likely = _share_inside(frame, positions) > max(best[1], 0.5)
-        if is_likely and _spread(frame, positions) >= _LEAST_SPREAD:
-            best = max(best, (other, share_of(other)), key=lambda fit: fit[1])
-    if best[1] + _BETTER < 1:
-        for other in _moved_frames(footing, frame, sample):
-            if (share := share_of(other)) >= max(_SURE, best[1] + _BETTER):
-                best = other, share
-    return best
+    best, best_share, best_score = frame, 0.0, 0.0
+    for other in chain(_frames(frame), _moved_frames(footing, frame, sample)):
+        positions, is_moved = other.to_positions(sample), other.offset != frame.offset
+        if (inside := _share_inside(frame, positions)) <= 0.5:
+            continue
+        spread = _spread(frame, positions)
+        bonus = _FILLING * min(spread, _FULL_SPREAD) - _BETTER * is_moved
+        if spread >= _LEAST_SPREAD and inside + bonus > best_score:
+            share = float(footing.is_on_floor(positions).mean())
+            if share + bonus > best_score and share >= _SURE * is_moved:
+                best, best_share, best_score = other, share, share + bonus
+    return best, best_share
 
 
 def _frames(frame: Frame) -> Iterator[Frame]:

@@ -25,14 +25,16 @@ _MOST_CLASHES = 0.1  # the share of a track's positions that may have the time o
 _USUAL_WORDS = {"": POSITION, "respawn": SPAWN, "died": DEATH, "pickup": TAKE}
 
 _TRACKS = f"""
--- A clock that is near 0 at the first position counts from the round's start. Any other runs on.
-CREATE MACRO start_of(first) AS CASE WHEN first BETWEEN 0 AND {LONGEST_STEP} THEN 0 ELSE first END;
+-- A clock that shows less than one step at a round's first position counts from the round's start.
+CREATE MACRO start_of(first, step) AS
+    CASE WHEN first >= 0 AND first < 0.99 * least(step, {LONGEST_STEP}) THEN 0 ELSE first END;
 CREATE VIEW located AS SELECT * FROM usable
     WHERE is_placed(x, y, z) AND event IN (SELECT word FROM meanings WHERE meaning = 'position');
 CREATE TABLE tracks AS
     SELECT (row_number() OVER (ORDER BY match, round, player, team, file) - 1)::INTEGER AS track,
         dense_rank() OVER (ORDER BY match, round) - 1 AS round_number, *,
-        start_of(min(first) OVER (PARTITION BY match, round)) AS round_start,
+        start_of(min(first) OVER own, min((last - first) / nullif(size - 1, 0)) OVER own)
+            AS round_start,
         max(last) OVER (
             PARTITION BY match, round, player, team ORDER BY first, last DESC, file
             ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
@@ -41,7 +43,7 @@ CREATE TABLE tracks AS
         SELECT file, match, round, player, team, count(*) AS size, min(time) AS first,
             max(time) AS last, arg_min([x, y, z], time) AS start
         FROM located GROUP BY ALL
-    );
+    ) WINDOW own AS (PARTITION BY match, round);
 CREATE TABLE events AS
     SELECT file, match, round, player, team, meaning, time, x, y, z, is_placed(x, y, z) AS is_placed
     FROM usable JOIN meanings ON event = word WHERE meaning <> 'position';

@@ -47,6 +47,11 @@ def intervals(batch: Batch, is_path: Bools) -> tuple[Floats, Floats]:
     return seconds, np.repeat(ordered[first + (sizes - 2).clip(min=0) // 2], sizes)
 
 
+def is_gap(seconds: Floats, usual: Floats) -> Bools:
+    """Whether each time without a position is too long for a track with that usual step."""
+    return seconds > np.minimum(_GAP * usual, LONGEST_STEP)
+
+
 def steps_of(case: Case, recording: Recording, spots: Spots, speed: float) -> Iterator[Steps]:
     """All the recorded positions, a batch at a time. `speed` is the most that players reach."""
     tracks, (interrupted, moments) = recording.tracks, recording.interruptions()
@@ -56,9 +61,9 @@ def steps_of(case: Case, recording: Recording, spots: Spots, speed: float) -> It
         seconds, usual = intervals(batch, tracks.is_path)
         on = spots.of(batch.positions)
         moves = np.linalg.norm(np.diff(batch.positions[:, :2], axis=0, prepend=0), axis=1)
-        is_gap = seconds > np.minimum(_GAP * usual, LONGEST_STEP)
+        is_after_gap = is_gap(seconds, usual)
         is_jump = moves / speed > seconds + _JUMP
-        is_born = np.isinf(seconds) | ((is_jump | is_gap) & is_at_spawn[on])
+        is_born = np.isinf(seconds) | ((is_jump | is_after_gap) & is_at_spawn[on])
         is_born |= _spans(batch, interrupted, moments)
         yield Steps(
             batch.tracks,
@@ -69,7 +74,7 @@ def steps_of(case: Case, recording: Recording, spots: Spots, speed: float) -> It
             on,
             seconds,
             usual,
-            ~is_gap & ~is_born,
+            ~is_after_gap & ~is_born,
             is_born,
             is_at_spawn[on],
         )

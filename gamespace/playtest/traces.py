@@ -19,6 +19,7 @@ from zipfile import BadZipFile
 import numpy as np
 from platformdirs import user_cache_path
 
+from gamespace.cache import key_of
 from gamespace.errors import MapError
 from gamespace.mapfile import disk
 from gamespace.model.case import Case
@@ -53,7 +54,7 @@ def _inputs(case: Case) -> Iterator[bytes]:
     """All that the traces depend on. Of the nodes, that is the homes and the floor in use."""
     whole, agent = case.map, case.profile.anybody
     homes = [(node.at, node.team) for node in case.nodes.values() if node.is_base or node.is_spawn]
-    settings = whole.file.model_dump(exclude={"nodes", "checks", "variants"})
+    settings = key_of([table for table in whole.file if table[0] not in ("nodes", "checks")])
     words = version("gamespace"), recordings(case), case.movement, settings, homes, whole.resolution
     yield repr(words).encode()
     links = agent.pathfinder.given_links

@@ -54,8 +54,16 @@ def test_a_player_who_passes_a_node_between_two_positions_arrives_on_time(play):
     assert to_gold(play(rows)).observed == pytest.approx(10.4, abs=0.05)
 
 
-def test_times_count_from_the_rounds_start_though_the_first_position_comes_later(play):
-    rows = [row for row in rounds_of(ROUND, step=0.25) if row[2] % 1 == 0.75]
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row for row in rounds_of(ROUND, step=0.25) if row[2] % 1 == 0.75],
+        walk(ROUND)[1:] + walk(ROUND, player="Bo", speed=8),
+        rounds_of(ROUND, start=1),
+    ],
+    ids=["the recorder is out of step", "one row is lost", "the clock starts at 1"],
+)
+def test_times_count_from_the_rounds_start_wherever_the_first_position_falls(play, rows):
     one = to_gold(play(rows))
     assert (one.predicted, one.observed) == pytest.approx((9.4, 9.4), abs=0.05)
 

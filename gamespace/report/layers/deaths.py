@@ -1,8 +1,22 @@
 """Where recorded players died."""
 
-from gamespace.report.layers.recorded import HeatLayer
+from gamespace.arrays import Floats
+from gamespace.checks.framework.drawing import Drawing
+from gamespace.model.case import Case
+from gamespace.phrases import number
+from gamespace.report.layers.recorded import HeatLayer, heat_map
 
-LAYER = HeatLayer(lambda heat: heat.deaths, "deaths").named(
+_REACH = 0.02  # of the floor's diagonal
+
+
+def shade(case: Case, deaths: Floats) -> Drawing:
+    """Deaths are few, so the scale counts them."""
+    reach = float(f"{_REACH * case.map.diagonal:.2g}")
+    nearby = case.profile.patches().gather(deaths, reach)
+    return heat_map(case, nearby, f"deaths within a distance of {number(reach)}")
+
+
+LAYER = HeatLayer(lambda heat: heat.deaths, shade).named(
     button="Deaths",
     title="Recorded deaths",
     about="Where recorded players died. Darker is more.",

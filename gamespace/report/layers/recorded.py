@@ -13,7 +13,6 @@ from gamespace.checks.framework.drawing import Drawing, Shading
 from gamespace.checks.framework.registry import Skip
 from gamespace.errors import MapError
 from gamespace.model.case import Case
-from gamespace.playtest.expected import smoothed
 from gamespace.report.layers.layer import Layer
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from gamespace.playtest.traces import Traces
 
 _TOP = 0.98  # the quantile at which a scale ends, or a few busy spots would wash out the rest
-_BLUR = 0.012  # of the floor's diagonal
 
 
 def recorded(case: Case) -> Traces:
@@ -50,10 +48,10 @@ def heat_map(case: Case, density: Floats, title: str) -> Drawing:
 
 @dataclass(frozen=True)
 class HeatLayer:
-    """Draws one of a playtest's sums, as a multiple of its average over the floor."""
+    """Draws one of a playtest's sums over the floor, by team and by period."""
 
     sums: Callable[[Heat], Floats]  # by team, period and patch
-    scale_title: str
+    shade: Callable[[Case, Floats], Drawing]  # draws one amount for each patch
 
     def named(self, *, button: str, title: str, about: str) -> Layer:
         """The layer, with a choice of team and of time."""
@@ -69,7 +67,7 @@ class HeatLayer:
         )
 
     def _draw(self, case: Case, team: str | None = None) -> Drawing:
-        return self._shaded(case, self._by_period(case, team).sum(axis=0))
+        return self.shade(case, self._by_period(case, team).sum(axis=0))
 
     def _draw_periods(self, case: Case, team: str | None) -> dict[str, Drawing]:
         """A drawing for each period, under words such as "10 to 20 s"."""
@@ -77,7 +75,7 @@ class HeatLayer:
         step, unit = (seconds / 60, "min") if seconds >= 60 else (seconds, "s")
         names = [f"{at * step:g} to {(at + 1) * step:g} {unit}" for at in range(len(rows) - 1)]
         names.append(f"from {len(names) * step:g} {unit} on")
-        return {name: self._shaded(case, row) for name, row in zip(names, rows, strict=True)}
+        return {name: self.shade(case, row) for name, row in zip(names, rows, strict=True)}
 
     def _by_period(self, case: Case, team: str | None) -> Floats:
         """One team's sums, or everybody's. Raises Skip if there are none."""
@@ -86,9 +84,3 @@ class HeatLayer:
         if not own.any():
             raise Skip(f"none recorded for {team}" if team else "none recorded")
         return np.asarray(own)
-
-    def _shaded(self, case: Case, amounts: Floats) -> Drawing:
-        patches = case.profile.patches()
-        density = smoothed(patches, amounts, _BLUR * case.map.diagonal)
-        average = amounts.sum() / patches.areas.sum()
-        return heat_map(case, density / (average or 1), f"{self.scale_title}; 1 is the average")

@@ -4,6 +4,7 @@ from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.framework.registry import Skip
 from gamespace.model.case import Case
 from gamespace.phrases import counted
+from gamespace.report import palette
 from gamespace.report.layers.layer import Layer, LineStyle
 from gamespace.report.layers.recorded import recorded
 
@@ -29,6 +30,6 @@ LAYER = Layer(
     title="Short cuts",
     about="Where recorded players were faster than any walk allows.",
     draw=draw,
-    style=LineStyle(key="short cut", through_air=True, most_labels=3),
+    style=LineStyle(key="short cut", colour=palette.DROP, through_air=True, most_labels=3),
     is_recorded=True,
 )

@@ -78,7 +78,7 @@ def _short_cuts(found: Playtest, case: Case) -> Iterator[Text]:
 
 def _minor_jumps(found: Playtest, case: Case) -> Iterator[Text]:
     if jumps := found.minor_jumps:
-        why = "Players' walks from their spawns are no shorter for them."
+        why = "None gets its takers anywhere sooner than walking from their spawn."
         yield _headed("Minor jumps", f"the map lacks {len(jumps)}. {why}")
         for jump in jumps[:_SHOWN]:
             yield Text(f"  {coordinates(jump.start)} to {coordinates(jump.end)} {_use_of(jump)}")
