@@ -54,6 +54,16 @@ def helper(function: Function) -> Function:
     return jitable
 
 
+def inlined(function: Function) -> Function:
+    """A helper that takes arrays and is called in a hot loop, so its code is copied to each call.
+
+    Numba counts references to arrays atomically, which is slow when threads share them. It drops
+    the counting from code that calls nothing else and leaves its loops only at their ends.
+    """
+    jitable: Function = register_jitable(error_model="numpy", forceinline=True)(function)
+    return jitable
+
+
 class _Compiled:
     """A kernel as numba runs it, with a cache folder of its own."""
 

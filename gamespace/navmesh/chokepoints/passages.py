@@ -238,7 +238,7 @@ def _passages(
             away = -bends.inward[corner] * (mesh.eps * 1e12)
             right, left = away * turn.conjugate(), away * turn
         eye = Eye(point, bends.triangles[corner], right, left, widest, 0.0)
-        seen = expand(mesh, eye, sines[:0], windows)
+        seen = expand(mesh, eye, None, windows)
         if seen == FULL:
             return FULL
         for at in range(seen):

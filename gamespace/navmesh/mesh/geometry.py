@@ -32,13 +32,14 @@ def side(ray: complex, offset: complex, eps: float) -> int:
     """1 if `offset` is left of `ray`, -1 if right, and 0 if moves of `eps` could line them up."""
     doubt = eps * (abs(ray.real) + abs(ray.imag) + abs(offset.real) + abs(offset.imag))
     area = cross(ray, offset)
-    return 1 if area > doubt else -1 if area < -doubt else 0
+    return int(area > doubt) - int(area < -doubt)
 
 
 @helper
 def within(offset: complex, right: complex, left: complex, eps: float) -> bool:
     """Whether `offset` lies in the wedge from `right` to `left`, or on its rim."""
-    return side(right, offset, eps) >= 0 and side(left, offset, eps) <= 0
+    # With `and`, the processor would guess the first answer, and be wrong half the time.
+    return (side(right, offset, eps) >= 0) & (side(left, offset, eps) <= 0)
 
 
 @helper

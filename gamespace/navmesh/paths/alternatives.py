@@ -8,7 +8,6 @@ On slopes a walk also passes relays, which set no walk apart. There a candidate 
 edge between two anchors: the last corner or link before it, and the first after it.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -18,7 +17,6 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, Points, Records, owners, smallest_of_each
 from gamespace.jit import FULL, helper, kernel, with_room
-from gamespace.navmesh.mesh.geometry import dot, norm
 from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.graph_search import (
     START,
@@ -30,9 +28,11 @@ from gamespace.navmesh.paths.graph_search import (
     search,
     seems_taut,
     span,
+    taut_span,
 )
 from gamespace.navmesh.paths.links import LinkKind
 from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
+from gamespace.navmesh.paths.straying import ViaWalks, first_apart
 from gamespace.navmesh.paths.ties import fewest_teleports
 
 _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
@@ -104,30 +104,39 @@ class Alternatives:
 
         Each strays somewhere more than `apart` times the shortest's length from every shorter one.
         """
+        rest, count = self._to[goal], len(self._from)
+        vias, origins = self._candidates(goal, rest)
+        trees, vertices = [*self._from, *self._shortest], self._query.vertices
+        walks = ViaWalks(
+            origins + count * (vias["head"] < 0),
+            vias["tail"].copy(),
+            vias["head"].copy(),
+            np.array([_previous(tree) for tree in trees]),
+            _previous(rest),
+            vertices.points,
+            vertices.heights,
+        )
         kept: list[tuple[int, Walk]] = []
-        for origin, way in self._candidates(goal):
-            walk = Walk(self._query.vertices.places[way.vertices], way.linked, way.length)
-            # Rounding must not set a walk apart, least of all from a teleport of no length.
-            least = apart * kept[0][1].length + self._noise if kept else 0.0
-            if all(_strays(*_course(walk), *_course(other), least) for _, other in kept):
-                if self._is_simple(walk):
-                    walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
-                    kept.append((origin, replace(walk, length=way.length)))
-                if len(kept) == ways:
-                    break
+        at = 0
+        while at < len(vias) and len(kept) < ways:
+            way = self._joined(trees[walks.trees[at]], vias[at], rest)
+            if self._is_simple(Walk(vertices.places[way.vertices], way.linked, way.length)):
+                walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
+                kept.append((int(origins[at]), replace(walk, length=way.length)))
+            at += 1
+            if 0 < len(kept) < ways:
+                # Rounding must not set a walk apart, least of all from a teleport of no length.
+                least = float(apart * kept[0][1].length + self._noise)
+                at = first_apart(walks, at, [walk.places for _, walk in kept], least)
         return kept
 
-    def _candidates(self, goal: int) -> Iterator[tuple[int, _Candidate]]:
-        """Every via walk into `goal` with its origin, the cheapest first."""
-        rest = self._to[goal]
+    def _candidates(self, goal: int, rest: Tree) -> tuple[Records, Ints]:
+        """Every via walk into `goal`, the cheapest first, and the origin of each."""
         origins = [origin for origin in range(len(self._from)) if origin != goal]
         found = [self._vias(origin, goal, rest) for origin in origins]
         vias = np.concatenate([np.empty(0, _VIA), *found])
-        whose = np.repeat(origins, [len(some) for some in found])
-        for at in np.argsort(vias["cost"]):
-            if vias["cost"][at] < np.inf:
-                trees = self._shortest if vias["head"][at] < 0 else self._from
-                yield int(whose[at]), self._joined(trees[whose[at]], vias[at], rest)
+        order = np.argsort(vias["cost"])[: np.count_nonzero(vias["cost"] < np.inf)]
+        return vias.take(order), np.repeat(origins, [len(some) for some in found])[order]
 
     def _vias(self, origin: int, goal: int, rest: Tree) -> Records:
         """The shortest walk, marked by a head of -1, and each via edge whose walk is taut."""
@@ -145,7 +154,7 @@ class Alternatives:
             count = _taut_vias(self._graph, self._roles, so_far, anchors, rest, out)
             return None if count == FULL else out[:count]
 
-        vias = with_room(attempt, len(so_far.cost) + 1)
+        vias = with_room(attempt, len(so_far.cost) + 1 + len(self._graph.walks[0].to) // 8)
         if not self._roles.relief.is_relay.any():
             return vias
         pairs = anchors[vias["tail"]] * len(anchors) + self._anchors(rest)[vias["head"]]
@@ -194,6 +203,11 @@ class Alternatives:
         return all(part.is_simple for part in parts) and all(
             one.distance(other) > self._noise for one, other in combinations(parts, 2)
         )
+
+
+def _previous(tree: Tree) -> Ints:
+    """For each state, the one before it, or -1 where the search began."""
+    return np.where(tree.link == START, -1, tree.parent)
 
 
 def _biased(graph: Graph, bias: Floats) -> Graph:
@@ -246,6 +260,11 @@ def _taut_vias(
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind]
             begin, end = span(edges.first, vertex)
+            if kind == 0 and so_far.link[tail] == WALKED and vertex < graph.corner_count:
+                points, inward = graph.points, graph.inward[vertex]
+                before = points[vertex] - points[so_far.parent[tail] % vertex_count]
+                if graph.is_fanned[vertex]:
+                    begin, end = taut_span(points, edges, vertex, before, inward, graph.eps)
             for edge in range(begin, end):
                 to = edges.to[edge]
                 # An edge of the tree only repeats the walk through an earlier one.
@@ -265,42 +284,3 @@ def _taut_vias(
                         via["link"] = edge if is_link else WALKED
                         count += 1
     return count
-
-
-def _course(walk: Walk) -> tuple[Points, Floats]:
-    return walk.places.points, walk.places.heights
-
-
-@helper
-def _is_near(point: complex, height: float, points: Points, heights: Floats, reach: float) -> bool:
-    """Whether a walk comes within `reach` of a point."""
-    for at in range(len(points) - 1):
-        step, rise = points[at + 1] - points[at], heights[at + 1] - heights[at]
-        offset, above = point - points[at], height - heights[at]
-        share = (dot(offset, step) + above * rise) / max(dot(step, step) + rise * rise, 1e-300)
-        share = min(max(share, 0.0), 1.0)
-        if norm(complex(norm(offset - step * share), above - rise * share)) <= reach:
-            return True
-    return False
-
-
-@kernel
-def _strays(
-    points: Points, heights: Floats, other_points: Points, other_heights: Floats, least: float
-) -> bool:
-    """Whether some bend of a walk, or point between, is more than `least` from another walk.
-
-    This is the directed Hausdorff distance, sampled along each step.
-    """
-    for at in range(len(points)):
-        before = max(at - 1, 0)
-        step, rise = points[before] - points[at], heights[before] - heights[at]
-        probes = 1 + int(min(16 * norm(complex(norm(step), rise)) / least, 64))
-        for probe in range(probes):
-            point, height = (
-                points[at] + step * (probe / probes),
-                heights[at] + rise * probe / probes,
-            )
-            if not _is_near(point, height, other_points, other_heights, least):
-                return True
-    return False

@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 
 from gamespace.arrays import Bools, Floats, Points, SmallInts, owners
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.geometry import cross, dot, norm
-from gamespace.navmesh.paths.graph_search import Graph, Sweep
+from gamespace.navmesh.mesh.geometry import norm
+from gamespace.navmesh.paths.graph_search import Graph
+from gamespace.navmesh.paths.table import Sweep
+from gamespace.navmesh.paths.vertices import bearing
 
 _MOST_STEPS = 60  # a longer dead end is searched like any other edge
 _DOUBT = 1e-4  # in a bearing; more than `is_taut` allows
@@ -87,12 +89,8 @@ def _bearings(graph: Graph, tails: SmallInts, heads: SmallInts) -> tuple[_Bearin
 
 
 @helper
-def _bearing(line: complex, inward: complex, eps: float) -> float:
-    """0 straight away from a corner's wall, and towards 2 or -2 as the line turns to the wall."""
-    if inward == 0 or norm(line) < 1e7 * eps:
-        return np.nan
-    turn: float = 1 + dot(line, inward) / norm(line)
-    return turn if cross(line, inward) > 0 else -turn
+def _trusted_bearing(line: complex, inward: complex, eps: float) -> float:
+    return np.nan if inward == 0 or norm(line) < 1e7 * eps else bearing(line, inward)
 
 
 @kernel
@@ -108,8 +106,8 @@ def _measure_bearings(
     """Fills in each edge's bearing at its tail and at its head."""
     for edge in range(len(tails)):
         line = points[heads[edge]] - points[tails[edge]]
-        leaving[edge] = _bearing(line, inward[tails[edge]], eps)
-        arriving[edge] = _bearing(line, inward[heads[edge]], eps)
+        leaving[edge] = _trusted_bearing(line, inward[tails[edge]], eps)
+        arriving[edge] = _trusted_bearing(line, inward[heads[edge]], eps)
 
 
 @kernel
@@ -119,10 +117,10 @@ def _widen(onward: _Onward, edges: SmallInts, tails: SmallInts, leaving: _Bearin
     An edge whose bearing is unknown opens the range fully, so no edge is ever pruned in doubt.
     """
     for edge in edges:
-        vertex, bearing = tails[edge], leaving[edge]
-        is_known = not np.isnan(bearing)
-        onward.least[vertex] = min(onward.least[vertex], bearing if is_known else -np.inf)
-        onward.most[vertex] = max(onward.most[vertex], bearing if is_known else np.inf)
+        vertex, turn = tails[edge], leaving[edge]
+        is_known = not np.isnan(turn)
+        onward.least[vertex] = min(onward.least[vertex], turn if is_known else -np.inf)
+        onward.most[vertex] = max(onward.most[vertex], turn if is_known else np.inf)
 
 
 @kernel
@@ -131,10 +129,10 @@ def _goes_on(
 ) -> None:
     """Whether a taut walk can go on from each edge, by turning at least as far to the wall."""
     for at in range(len(edges)):
-        vertex, bearing = heads[edges[at]], arriving[edges[at]]
-        if bearing > 0:
-            out[at] = onward.most[vertex] >= bearing - _DOUBT
-        elif bearing < 0:
-            out[at] = onward.least[vertex] <= bearing + _DOUBT
+        vertex, turn = heads[edges[at]], arriving[edges[at]]
+        if turn > 0:
+            out[at] = onward.most[vertex] >= turn - _DOUBT
+        elif turn < 0:
+            out[at] = onward.least[vertex] <= turn + _DOUBT
         else:
             out[at] = onward.most[vertex] > -np.inf

@@ -3,13 +3,13 @@
 Bungiu and others, "Efficient Computation of Visibility Polygons", 2014.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Records
-from gamespace.jit import FULL, helper
-from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm
+from gamespace.arrays import Records
+from gamespace.jit import FULL, helper, inlined
+from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, side
 from gamespace.navmesh.mesh.navmesh import WALL, Topology
 
 WINDOW = np.dtype(
@@ -20,80 +20,110 @@ WINDOW = np.dtype(
 A triangle that holds the eye is seen whole: its rays are 0 and its entry is -1.
 """
 
+KNOWN = np.dtype([("length", "f8"), ("root", "c16"), ("is_wound", "?")], align=True)
+"""Some walk to a vertex of the mesh: its length, and the point where its last step starts.
+
+Where the floor winds more than once round a vertex, that point does not tell which way it came.
+"""
+
 
 class Eye(NamedTuple):
     """A point to expand from, and the limits of what is wanted."""
 
     point: complex
     triangle: int
-    right: complex  # the wedge to look into, under half a turn; both 0 to look all round
+    right: complex  # the wedge to look into, at most half a turn; both 0 to look all round
     left: complex
     reach: float  # windows wholly beyond this are left out
     walked: float  # how far it was to the eye, for comparison with `known`
 
 
-@helper
-def expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
+@inlined
+def expand(mesh: Topology, eye: Eye, known: Records | None, windows: Records) -> int:
     """Fills `windows` with all that the eye sees, and returns their count, or FULL.
 
-    Each window passes through the far edges of its triangle, narrowed to them, until it meets a
-    wall. The windows from `at` on are the queue of those that have yet to do so.
+    Each window passes through the two far edges of its triangle, narrowed to them, until it meets
+    a wall. The windows from `at` on are the queue of those that have yet to do so.
 
-    `known` is empty, or holds the length of some walk to each vertex. Windows that such a walk
-    reaches sooner throughout are left out.
+    If a walk to each vertex is `known`, windows that those reach sooner throughout are left out.
     """
-    held = holding(mesh, eye, windows)
-    count = held
-    at = 0
-    while at < count:
-        if count + 3 > len(windows):
-            return FULL
+    points, tails, twins, eps = mesh
+    at = holding(mesh, eye, windows)
+    count = _first_windows(mesh, eye, windows, at)
+    lead = NEAR * eps - eye.walked
+    while at < count and count + 3 <= len(windows):
         window = windows[at]
-        for turn in range(3 if at < held else 2):
-            if at < held:
-                edge = 3 * window["triangle"] + turn
-            else:
-                edge = following(window["entry"] if turn == 0 else following(window["entry"]))
-            if mesh.twins[edge] == WALL:
-                continue
-            tail, head = mesh.tails[edge], mesh.tails[following(edge)]
-            to_tail, to_head = mesh.points[tail] - eye.point, mesh.points[head] - eye.point
-            if at < held:
-                if cross(to_tail, to_head) <= 0 or touches(to_tail, to_head, mesh.eps):
-                    continue
-                right, left = _overlap(to_tail, to_head, eye.right, eye.left)
-                if right == 0:
-                    continue
-            else:
-                # Exact signs decide where to go on. Tolerance only widens what counts as seen.
-                if cross(to_tail, to_head) < 0:
-                    continue  # rounding has turned a sliver over: going on could go round for ever
-                right, left = window["right"], window["left"]
-                if turn == 0:
-                    if cross(right, to_head) <= 0:
-                        continue
-                    left = to_head if cross(to_head, left) > 0 else left
-                else:
-                    if cross(to_tail, left) <= 0:
-                        continue
-                    right = to_tail if cross(right, to_tail) > 0 else right
-            if eye.reach < np.inf and norm(nearest_on(0j, to_tail, to_head)) > eye.reach:
-                continue
-            if len(known):
-                lead = NEAR * mesh.eps - eye.walked
-                if _beaten(to_tail, to_head, left, known[tail] + lead):
-                    continue
-                if _beaten(to_head, to_tail, right, known[head] + lead):
-                    continue
-            behind = windows[count]
-            behind["right"], behind["left"] = right, left
-            behind["entry"], behind["triangle"] = mesh.twins[edge], mesh.twins[edge] // 3
-            count += 1
+        right, left, entry = window["right"], window["left"], window["entry"]
+        right_edge, left_edge = far_edges(window)
+        on_right, apex, on_left = tails[right_edge], tails[left_edge], tails[entry]
+        to_right, to_left = points[on_right] - eye.point, points[on_left] - eye.point
+        to_apex = points[apex] - eye.point
+        # Exact signs decide where to go on. Tolerance only widens what counts as seen.
+        meets_right, meets_left = cross(right, to_apex) > 0, cross(to_apex, left) > 0
+        inner_left, inner_right = to_apex if meets_left else left, to_apex if meets_right else right
+        # Where rounding has turned a sliver over, going on could go round for ever.
+        goes_right = meets_right & (twins[right_edge] != WALL) & (cross(to_right, to_apex) >= 0)
+        goes_left = meets_left & (twins[left_edge] != WALL) & (cross(to_apex, to_left) >= 0)
+        if eye.reach < np.inf:
+            goes_right &= _is_in_reach(to_right, to_apex, eye.reach)
+            goes_left &= _is_in_reach(to_apex, to_left, eye.reach)
+        if known is not None:
+            by_apex, to_root = known[apex]["length"] + lead, known[apex]["root"] - eye.point
+            is_lost = meets_right and meets_left and by_apex < norm(to_apex)
+            is_lost = is_lost and not known[apex]["is_wound"]
+            goes_right = goes_right and not (
+                (is_lost and _comes_from(to_root, to_apex, to_right, right, eps) < 0)
+                or _beaten(to_apex, to_right, right, by_apex)
+                or _beaten(to_right, to_apex, inner_left, known[on_right]["length"] + lead)
+            )
+            goes_left = goes_left and not (
+                (is_lost and _comes_from(to_root, to_apex, to_left, left, eps) > 0)
+                or _beaten(to_apex, to_left, left, by_apex)
+                or _beaten(to_left, to_apex, inner_right, known[on_left]["length"] + lead)
+            )
+        # Both are written and only those that go on are counted, which leaves nothing to guess.
+        _put(windows[count], right, inner_left, twins[right_edge])
+        count += goes_right
+        _put(windows[count], inner_right, left, twins[left_edge])
+        count += goes_left
         at += 1
+    return count if count + 3 <= len(windows) else FULL
+
+
+@inlined
+def _first_windows(mesh: Topology, eye: Eye, windows: Records, held: int) -> int:
+    """Adds the windows just behind the `held` triangles, and returns the count of them all."""
+    count = held
+    for at in range(held):
+        for edge in range(3 * windows[at]["triangle"], 3 * windows[at]["triangle"] + 3):
+            to_tail = mesh.points[mesh.tails[edge]] - eye.point
+            to_head = mesh.points[mesh.tails[following(edge)]] - eye.point
+            if mesh.twins[edge] == WALL or cross(to_tail, to_head) <= 0:
+                continue
+            right, left = overlap(to_tail, to_head, eye.right, eye.left)
+            if right != 0 and not touches(to_tail, to_head, mesh.eps) and count < len(windows):
+                _put(windows[count], right, left, mesh.twins[edge])
+                count += 1
     return count
 
 
 @helper
+def far_edges(window: Any) -> tuple[int, int]:
+    """The edges ahead of a window, on its right and its left. The left one starts at the apex.
+
+    For a triangle that is seen whole, the left one is its last edge.
+    """
+    entry, first = window["entry"], 3 * window["triangle"]
+    return first if entry == first + 2 else entry + 1, first + 2 if entry <= first else entry - 1
+
+
+@helper
+def _put(window: Any, right: complex, left: complex, entry: int) -> None:
+    window["right"], window["left"] = right, left
+    window["entry"], window["triangle"] = entry, entry // 3
+
+
+@inlined
 def holding(mesh: Topology, eye: Eye, windows: Records) -> int:
     """Lists the triangles that hold the eye: one, two across an edge, or a vertex's fan."""
     windows[0]["triangle"] = eye.triangle
@@ -125,7 +155,7 @@ def touches(to_tail: complex, to_head: complex, eps: float) -> bool:
 
 
 @helper
-def _overlap(
+def overlap(
     right: complex, left: complex, limit_right: complex, limit_left: complex
 ) -> tuple[complex, complex]:
     """The wedge that two wedges share, or zeros."""
@@ -139,11 +169,29 @@ def _overlap(
 
 
 @helper
+def _is_in_reach(to_tail: complex, to_head: complex, reach: float) -> bool:
+    """Whether some of an edge is within `reach` of the eye."""
+    return dot(to_tail, to_tail) < reach**2 or norm(nearest_on(0j, to_tail, to_head)) <= reach
+
+
+@helper
+def _comes_from(root: complex, apex: complex, other: complex, far_ray: complex, eps: float) -> int:
+    """1 or -1 if the step from `root` to `apex` crosses all of a window from its left or right.
+
+    The window lies between the apex and `far_ray`, and ends at the edge from the apex to `other`.
+    If the step makes the shorter walk to the apex, it does so to each ray that it crosses. No
+    shortest walk goes on along those: Chen and Han, "Shortest Paths on a Polyhedron", 1990.
+    """
+    sides = side(apex, root, NEAR * eps) + side(far_ray, root, NEAR * eps)
+    sides += side(other - apex, root - apex, NEAR * eps)
+    return int(sides == 3) - int(sides == -3)
+
+
+@helper
 def _beaten(vertex: complex, other: complex, far_ray: complex, known: float) -> bool:
     """Whether the walk through `vertex` wins even at the window's far end, and so all over it."""
-    if known >= 0 and known * known >= dot(vertex, vertex):
-        return False
-    slant = cross(far_ray, other - vertex)
+    along = other - vertex
+    slant = cross(far_ray, along)
     share = min(max(cross(vertex, far_ray) / slant, 0.0), 1.0) if slant != 0 else 1.0
-    step = (other - vertex) * share
-    return known + norm(step) < norm(vertex + step)
+    end = vertex + along * share
+    return bool(max(known + share * norm(along), 0.0) ** 2 < dot(end, end))

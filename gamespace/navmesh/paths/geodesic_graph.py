@@ -88,17 +88,11 @@ class GeodesicGraph:
         avoiding.edges = avoiding._both_ways(avoiding.vertices, tails, heads, costs)
         return avoiding
 
-    def joining(self, places: Places, goals: Places | None) -> tuple[Vertices, Edges]:
-        """The vertices with `places` and then `goals` added, and the edges that those bring.
-
-        No walk starts from a goal, so goals are not joined to each other.
-        """
-        first_added = len(self.vertices.points)
-        added = places if goals is None else Places.join([places, goals])
-        vertices = self.vertices.then(Vertices.free(added))
-        is_source = np.arange(len(vertices.points)) < first_added + len(places)
-        pairs = self._seen_from(vertices, range(first_added, len(vertices.points)), is_source)
-        return vertices, self._both_ways(vertices, *pairs)
+    def joining(self, vertices: Vertices, first_goal: int) -> Edges:
+        """The edges that some more vertices bring: see `VisibilityGraph.joining`."""
+        added = range(len(self.vertices.points), len(vertices.points))
+        is_source = np.arange(len(vertices.points)) < first_goal
+        return self._both_ways(vertices, *self._seen_from(vertices, added, is_source))
 
     def bends(
         self, vertices: Vertices, tails: Ints, heads: Ints, costs: Floats

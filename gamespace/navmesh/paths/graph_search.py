@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, SmallInts, starts
-from gamespace.cores import in_parallel
-from gamespace.jit import helper, kernel
+from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts, starts
+from gamespace.jit import helper, inlined, kernel
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm
+from gamespace.navmesh.paths.heap import Heap, pop, push
 from gamespace.navmesh.paths.vertices import SLACK
-from gamespace.progress import announce
 
 WALKED = -1
 """The link by which a state was reached, if it was reached on foot."""
@@ -22,6 +21,8 @@ START = -2
 
 # Where a geodesic goes by a relay or crosses a crease, it may seem from above to turn this much.
 _STRAIGHT = np.cos(0.2)
+
+_FEW = 24  # edges, which it is quicker to try one by one than to search among
 
 
 class Edges(NamedTuple):
@@ -106,28 +107,23 @@ class Tree(NamedTuple):
         return way[::-1]
 
 
-class Sweep(NamedTuple):
-    """Edges that need no search: it is enough to try each once afterwards, in this order."""
-
-    tails: SmallInts
-    heads: SmallInts
-    lengths: Floats
+_STEP = np.dtype(
+    [("vertex", "i8"), ("state", "i8"), ("link", "i8"), ("cost", "f8"), ("length", "f8")]
+)
+"""A way on from the state being settled: where it leads, the cost there, and its own length."""
 
 
-NO_SWEEP = Sweep(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))
+class Scratch(NamedTuple):
+    """The working memory of a search. One that ran to its end leaves it fit for the next."""
 
-
-class _Heap(NamedTuple):
-    """A 4-ary min-heap of the states that wait to be settled."""
-
-    keys: Floats
-    states: Ints
-    places: Ints  # where each state is in the heap, or -1
+    heap: Heap
+    steps: Records
 
     @classmethod
-    def for_graph(cls, graph: Graph) -> "_Heap":
-        size = len(graph.points) * (graph.hops + 1)
-        return cls(np.empty(size), np.empty(size, np.int64), np.full(size, -1, np.int64))
+    def for_graph(cls, graph: Graph) -> "Scratch":
+        most_edges = sum(np.diff(one.first).max(initial=0) for one in (*graph.walks, graph.links))
+        heap = Heap.with_room_for(len(graph.points) * (graph.hops + 1))
+        return cls(heap, np.empty(most_edges, _STEP))
 
 
 def search(
@@ -149,34 +145,10 @@ def search(
         tree.cost.reshape(graph.hops + 1, -1)[:, barred] = -np.inf
     head_starts = np.zeros(len(sources)) if head_starts is None else head_starts
     estimate = np.zeros(len(graph.points)) if estimate is None else estimate
-    _search(graph, sources, head_starts, goal, estimate, tree, _Heap.for_graph(graph))
+    _search(graph, sources, head_starts, goal, estimate, tree, Scratch.for_graph(graph))
     if barred is not None:
         tree.cost[tree.cost == -np.inf] = np.inf
     return tree
-
-
-def lengths(
-    graph: Graph, sources: Ints, targets: Ints, sweep: Sweep = NO_SWEEP, limit: float = np.inf
-) -> Floats:
-    """The length of the shortest way from each source to each target; inf from `limit` on."""
-    table = np.empty((len(sources), len(targets)))
-    zeros = np.zeros(len(graph.points))
-    # Batches are short enough for progress to show and for Ctrl-C to be heard.
-    size = max(1, 200_000 // (len(graph.points) * (graph.hops + 1) ** 3 + 1))
-
-    def batch(first: int) -> int:
-        tree, heap, best = Tree.blank(graph), _Heap.for_graph(graph), np.empty(len(zeros))
-        for row in range(first, min(first + size, len(sources))):
-            tree.cost[:], tree.rank[:] = limit, -1
-            _search(graph, sources[row : row + 1], zeros, -1, zeros, tree, heap)
-            _best_lengths(tree, sweep, limit, best)
-            table[row] = best[targets]
-        return first + size
-
-    for done in in_parallel(batch, range(0, len(sources), size)):
-        if done < len(sources):
-            announce(f"Measuring walks: {done:,} of {len(sources):,}")
-    return table
 
 
 @helper
@@ -210,60 +182,48 @@ def seems_taut(
     return not is_relay and is_taut(before, after, inward, eps)
 
 
-@helper
-def _taut_span(
-    points: Points, heads: SmallInts, point: complex, before: complex, inward: complex, eps: float
+@inlined
+def taut_span(
+    points: Points, edges: Edges, vertex: int, before: complex, inward: complex, eps: float
 ) -> tuple[int, int]:
-    """The range among a fanned corner's `heads` to which a walk can go on tautly.
+    """The range of a fanned corner's edges along which a walk can go on tautly.
 
     They are those nearest the corner's wall on one side, so a binary search finds them.
     """
-    is_last = cross(before, inward) > 0
-    low, high = 0, len(heads)
+    begin, end = span(edges.first, vertex)
+    point, is_last = points[vertex], cross(before, inward) > 0
+    low, high = begin, end
     while low < high:
         middle = (low + high) >> 1
-        if is_taut(before, points[heads[middle]] - point, inward, eps) == is_last:
+        if is_taut(before, points[edges.to[middle]] - point, inward, eps) == is_last:
             high = middle
         else:
             low = middle + 1
-    return (low, len(heads)) if is_last else (0, low)
+    return (low, end) if is_last else (begin, low)
 
 
 @helper
-def _put(heap: _Heap, at: int, key: float, state: int) -> None:
-    heap.keys[at], heap.states[at], heap.places[state] = key, state, at
-
-
-@helper
-def _push(heap: _Heap, size: int, key: float, state: int) -> int:
-    """Adds a state or lowers its key, and returns the new size."""
-    at = heap.places[state]
-    if at < 0:
-        at, size = size, size + 1
-    while at > 0 and heap.keys[(at - 1) >> 2] > key:
-        above = (at - 1) >> 2
-        _put(heap, at, heap.keys[above], heap.states[above])
-        at = above
-    _put(heap, at, key, state)
-    return size
-
-
-@helper
-def _pop(heap: _Heap, size: int) -> int:
-    """Takes the least state out. `size` is what remains."""
-    least, key, at = heap.states[0], heap.keys[size], 0
-    while 4 * at + 1 < size:
-        below, below_key = 4 * at + 1, heap.keys[4 * at + 1]
-        for other in range(below + 1, min(below + 4, size)):
-            below = other if heap.keys[other] < below_key else below
-            below_key = min(below_key, heap.keys[other])
-        if below_key >= key:
-            break
-        _put(heap, at, below_key, heap.states[below])
-        at = below
-    _put(heap, at, key, heap.states[size])
-    heap.places[least] = -1
-    return int(least)
+def _list_walks(
+    edges: Edges,
+    begin: int,
+    end: int,
+    costs: Floats,
+    state: int,
+    layer: int,
+    steps: Records,
+    count: int,
+) -> int:
+    """Adds to `count` steps those of some edges that lower a cost, and returns the new count."""
+    _, heads, edge_costs, lengths = edges
+    so_far = costs[state]
+    for edge in range(begin, end):
+        to, cost = heads[edge], so_far + edge_costs[edge]
+        if cost < costs[layer + to]:
+            step = steps[count]
+            step["vertex"], step["state"], step["link"] = to, layer + to, WALKED
+            step["cost"], step["length"] = cost, lengths[edge]
+            count += 1
+    return count
 
 
 @kernel
@@ -274,90 +234,99 @@ def _search(
     goal: int,
     estimate: Floats,
     tree: Tree,
-    heap: _Heap,
+    scratch: Scratch,
 ) -> None:
-    """Dijkstra's algorithm, or A*, over the edges that keep a walk taut.
+    """`grow`, for Python to call."""
+    grow(graph, sources, head_starts, goal, estimate, tree, scratch)
 
-    A state's cost is final once it has a rank. A vertex that is no corner enters the heap only if a
-    walk can go on from it. The code hands helpers single arrays, not the whole graph, because numba
-    counts a reference to each array at each call.
+
+@helper
+def grow(
+    graph: Graph,
+    sources: Ints,
+    head_starts: Floats,
+    goal: int,
+    estimate: Floats,
+    tree: Tree,
+    scratch: Scratch,
+) -> None:
+    """Grows a tree by Dijkstra's algorithm, or A*, over the edges that keep a walk taut.
+
+    A state's cost is final once it has a rank. Most edges lower no cost, so the few that do are
+    listed first, and only those are looked at closely. A vertex enters the heap only if a walk can
+    go on from it.
     """
+    points, corner_count, eps = graph.points, graph.corner_count, graph.eps
+    (own, added), links, is_hop = graph.walks, graph.links, graph.is_hop
+    (is_relay, heights), (heap, steps) = graph.relief, scratch
+    costs, vertex_count = tree.cost, len(points)
     size = settled = 0
     for origin in range(len(sources)):
         vertex = sources[origin]
-        if head_starts[origin] < tree.cost[vertex]:
-            tree.cost[vertex] = tree.length[vertex] = head_starts[origin]
+        if head_starts[origin] < costs[vertex]:
+            costs[vertex] = tree.length[vertex] = head_starts[origin]
             tree.link[vertex], tree.origin[vertex] = START, origin
-            size = _push(heap, size, head_starts[origin] + estimate[vertex], vertex)
-    vertex_count = len(graph.points)
-    all_edges = graph.walks[0], graph.walks[1], graph.links
-    is_relay, heights = graph.relief
+            size = push(heap, size, head_starts[origin] + estimate[vertex], vertex)
     while size:
         size -= 1
-        state = _pop(heap, size)
+        state = pop(heap, size)
         tree.rank[state] = settled
         settled += 1
         vertex = state % vertex_count
         if vertex == goal:
-            return
-        layer, cost = state - vertex, tree.cost[state]
-        if layer and tree.cost[state - vertex_count] <= cost:
+            break
+        layer = state - vertex
+        if layer and costs[state - vertex_count] <= costs[state]:
             continue  # as cheap with a hop to spare
-        may_hop = layer + vertex_count < len(tree.cost)
-        point, walked = graph.points[vertex], tree.link[state] == WALKED
-        before = point - graph.points[tree.parent[state] % vertex_count] if walked else 0j
-        for kind in range(3):
-            is_link = kind == 2
-            if walked and not is_link and vertex >= graph.corner_count:
-                continue  # bending in the open never helps
-            edges = all_edges[kind]
-            begin, end = span(edges.first, vertex)
-            is_sure = is_link or not walked
-            if kind == 0 and walked and graph.is_fanned[vertex]:
-                heads, inward = edges.to[begin:end], graph.inward[vertex]
-                low, high = _taut_span(graph.points, heads, point, before, inward, graph.eps)
-                begin, end = begin + low, begin + high
-                is_sure = True
-            for edge in range(begin, end):
-                to, next_cost = edges.to[edge], cost + edges.cost[edge]
-                next_state = layer + to
-                if is_link and graph.is_hop[edge]:
-                    if not may_hop or tree.cost[next_state] <= next_cost:
+        may_hop, walked = layer + vertex_count < len(costs), tree.link[state] == WALKED
+        behind = tree.parent[state] - layer if walked else vertex
+        point, inward = points[vertex], graph.inward[vertex]
+        before = point - points[behind]
+
+        count = surely_taut = 0
+        if not walked or vertex < corner_count:  # bending in the open never helps
+            begin, end = span(own.first, vertex)
+            is_narrowed = walked and end - begin > _FEW and graph.is_fanned[vertex]
+            if is_narrowed:
+                begin, end = taut_span(points, own, vertex, before, inward, eps)
+            count = _list_walks(own, begin, end, costs, state, layer, steps, count)
+            surely_taut = count if is_narrowed else 0
+            begin, end = span(added.first, vertex)
+            count = _list_walks(added, begin, end, costs, state, layer, steps, count)
+        walks = count
+        begin, end = span(links.first, vertex)
+        for link in range(begin, end):
+            if is_hop[link] and not may_hop:
+                break  # a vertex's hops are listed last
+            to, cost = links.to[link], costs[state] + links.cost[link]
+            next_state = layer + to + vertex_count * is_hop[link]
+            if cost < min(costs[layer + to], costs[next_state]):
+                step = steps[count]
+                step["vertex"], step["state"], step["link"] = to, next_state, link
+                step["cost"], step["length"] = cost, links.length[link]
+                count += 1
+
+        for at in range(count):
+            step = steps[at]
+            to, next_state, cost = step["vertex"], step["state"], step["cost"]
+            if walked and surely_taut <= at < walks:
+                after = points[to] - point
+                if not len(heights):
+                    if not is_taut(before, after, inward, eps):
                         continue
-                    next_state += vertex_count
-                if next_cost >= tree.cost[next_state]:
-                    continue
-                after = graph.points[to] - point
-                if not is_sure and not len(heights):
-                    if not is_taut(before, after, graph.inward[vertex], graph.eps):
-                        continue
-                elif not is_sure and to < graph.corner_count and not is_relay[to]:
-                    behind, inward = tree.parent[state] % vertex_count, graph.inward[vertex]
+                elif to < corner_count and not is_relay[to]:
                     climbs = heights[behind] != heights[vertex] or heights[to] != heights[vertex]
-                    if not seems_taut(before, after, inward, graph.eps, is_relay[vertex], climbs):
+                    if not seems_taut(before, after, inward, eps, is_relay[vertex], climbs):
                         continue
-                if tree.rank[next_state] >= 0:
-                    continue  # only rounding in the estimate can bring us back here
-                tree.cost[next_state] = next_cost
-                tree.length[next_state] = tree.length[state] + edges.length[edge]
-                tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
-                tree.link[next_state] = edge if is_link else WALKED
-                goes_on = is_link or to < graph.corner_count or to == goal
-                if not goes_on:
-                    low, high = span(graph.links.first, to)  # its hops are listed last
-                    goes_on = low < high and (may_hop or not graph.is_hop[low])
-                if goes_on:
-                    size = _push(heap, size, next_cost + estimate[to], next_state)
-
-
-@kernel
-def _best_lengths(tree: Tree, sweep: Sweep, limit: float, best: Floats) -> None:
-    """Puts the length of the cheapest way to each vertex in `best`."""
-    for vertex in range(len(best)):
-        cost, best[vertex] = limit, np.inf
-        for state in range(vertex, len(tree.cost), len(best)):
-            if tree.cost[state] < cost:
-                cost, best[vertex] = tree.cost[state], tree.length[state]
-    for edge in range(len(sweep.tails)):
-        head = sweep.heads[edge]
-        best[head] = min(best[head], best[sweep.tails[edge]] + sweep.lengths[edge])
+            # An earlier step may lead there too. Rounding in the estimate can reach a final state.
+            if cost >= min(costs[layer + to], costs[next_state]) or tree.rank[next_state] >= 0:
+                continue
+            costs[next_state], tree.length[next_state] = cost, tree.length[state] + step["length"]
+            tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
+            tree.link[next_state] = step["link"]
+            goes_on = at >= walks or to < corner_count or to == goal
+            if not goes_on:
+                begin, end = span(links.first, to)
+                goes_on = begin < end and (may_hop or not is_hop[begin])
+            if goes_on:
+                size = push(heap, size, cost + estimate[to], next_state)

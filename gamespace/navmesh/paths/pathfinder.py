@@ -21,10 +21,11 @@ from gamespace.navmesh.mesh.tracing import places_along, trace
 from gamespace.navmesh.paths.dead_ends import DeadEnds
 from gamespace.navmesh.paths.enter_costs import with_enter_costs
 from gamespace.navmesh.paths.geodesic_graph import GeodesicGraph
-from gamespace.navmesh.paths.graph_search import START, WALKED, Edges, Graph, Tree, lengths, search
+from gamespace.navmesh.paths.graph_search import START, WALKED, Edges, Graph, Tree, search
 from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.links import NO_LINKS, LinkKind, Links
 from gamespace.navmesh.paths.refraction import seams, straightened
+from gamespace.navmesh.paths.table import lengths
 from gamespace.navmesh.paths.unfolding import has_slopes
 from gamespace.navmesh.paths.vertices import Vertices, corners
 from gamespace.navmesh.paths.visibility_graph import VisibilityGraph, link_edges
@@ -221,7 +222,7 @@ class Pathfinder:
         end = begin if targets is None else query.added[len(begin) :]
         if len(sources) >= _MANY and self._seams is None and self._slopes is None and not self.hops:
             core, sweep = self._dead_ends.split(graph, len(self.vertices.points))
-            table = lengths(core, begin, end, sweep)
+            table = lengths(core, begin, end, sweep, float(limit))
         elif self._seams is None or rough:
             table = lengths(graph, begin, end, limit=float(limit))
         else:
@@ -317,7 +318,10 @@ class Pathfinder:
         No walk starts from a goal, so goals need not see each other. Backward, every link is turned
         round.
         """
-        vertices, extra = self._visibility.joining(places, goals)
+        first_added = len(self.vertices.points)
+        every = places if goals is None else Places.join([places, goals])
+        vertices = self.vertices.then(Vertices.free(every))
+        extra = self._visibility.joining(vertices, first_added + len(places))
         links, by_link = self._backward if backward else self._forward
         graph = Graph(
             vertices.points,
@@ -331,7 +335,7 @@ class Pathfinder:
             self.split_mesh.topology.eps,
             self._visibility.is_fanned,
         )
-        added = np.arange(len(self.vertices.points), len(vertices.points))
+        added = np.arange(first_added, len(vertices.points))
         return Query(graph, vertices, added, links, self._slopes)
 
     @cached_property

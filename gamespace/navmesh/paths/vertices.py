@@ -1,5 +1,6 @@
 """The visibility graph's vertices: the points where a shortest walk may bend, start or end."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -7,16 +8,20 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts
 from gamespace.cores import in_parallel
 from gamespace.jit import FULL, helper, kernel, with_room
-from gamespace.navmesh.mesh.geometry import NEAR, dot, following, norm, within
+from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm, within
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.places import NOWHERE, Places
-from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
+from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand, far_edges, overlap
 from gamespace.progress import announce
 
 # Radians by which a turn may miss being taut. Too much costs a little time, too little a walk.
 SLACK = 1e-6
 
-_BATCH = 1024  # eyes
+_BATCH = 256  # eyes
+_PAIRS = 50_000  # that the kernel lists before it hands them over
+
+# Of two vertices, one sees the other to the left of this direction. No map has walls along it.
+_DIVIDE = complex(np.exp(0.123456789j))
 
 
 class Vertices(NamedTuple):
@@ -97,34 +102,43 @@ def straight_walks(
 
 
 def straight_pairs(
-    mesh: NavMesh, eyes: Vertices, targets: Vertices, reach: float = np.inf
+    mesh: NavMesh, eyes: Vertices, targets: Vertices | None = None, reach: float = np.inf
 ) -> SmallInts:
-    """`straight_walks` as two rows, in half the memory."""
+    """`straight_walks` as two rows, in half the memory.
+
+    Without `targets`, it lists the pairs of eyes, each one way only. That takes half the time.
+    """
+    divide, targets = (_DIVIDE, eyes) if targets is None else (0j, targets)
     catalogue = catalogue_of(mesh, targets)
     # The kernel tests tangency by this cosine.
     eye_cosines, cosines = np.cos(eyes.spread), np.cos(targets.spread)
 
-    def batch(first: int) -> SmallInts:
+    def batch(first: int) -> list[SmallInts]:
         last = min(first + _BATCH, len(eyes.points))
 
-        def attempt(room: int) -> SmallInts | None:
+        def attempt(room: int) -> list[SmallInts] | None:
             scratch = _Scratch(
-                np.empty(room + 4 * len(mesh), WINDOW),
+                np.empty(room, WINDOW),
                 np.full(len(targets.points), -1, np.int64),
-                np.empty((2, room * (last - first + 8) // 8), np.int32),
+                np.empty((2, _PAIRS + len(targets.points)), np.int32),
             )
-            count = _straight_walks(
-                mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,
-                float(reach), first, last,
-            )  # fmt: skip
-            return None if count == FULL else scratch.pairs[:, :count].copy()
+            eye, parts = first, []
+            while eye < last:
+                count, eye = _straight_walks(
+                    mesh.topology, eyes, eye_cosines, targets, cosines, catalogue, scratch,
+                    float(reach), divide, eye, last,
+                )  # fmt: skip
+                if count == FULL:
+                    return None
+                parts.append(scratch.pairs[:, :count].copy())
+            return parts
 
         if first:
             announce(f"Finding straight walks: {first:,} of {len(eyes.points):,}")
-        return with_room(attempt, 8192)
+        return with_room(attempt, 8192 + 4 * len(mesh))
 
     batches = in_parallel(batch, range(0, len(eyes.points), _BATCH))
-    return np.concatenate([np.empty((2, 0), np.int32), *batches], axis=1)
+    return np.concatenate([np.empty((2, 0), np.int32), *chain.from_iterable(batches)], axis=1)
 
 
 def catalogue_of(mesh: NavMesh, vertices: Vertices) -> Catalogue:
@@ -147,6 +161,13 @@ def _fill_catalogue(mesh_vertices: Ints, triangles: Ints, catalogue: Catalogue) 
 
 
 @helper
+def bearing(line: complex, inward: complex) -> float:
+    """A line's direction at a corner. It rises from -2 to 2, anticlockwise from wall to wall."""
+    turn: float = 1 + dot(line, inward) / max(norm(line), 1e-300)
+    return turn if cross(line, inward) > 0 else -turn
+
+
+@helper
 def _grazes(line: complex, inward: complex, cosine: float, eps: float) -> bool:
     """Whether a line through a vertex stays out of its wall on both sides."""
     return bool(abs(dot(line, inward)) <= norm(line) * (cosine + SLACK) + 4 * NEAR * eps)
@@ -162,56 +183,61 @@ def _straight_walks(
     catalogue: Catalogue,
     scratch: _Scratch,
     reach: float,
+    divide: complex,
     first: int,
     last: int,
-) -> int:
+) -> tuple[int, int]:
     """Expands from each eye from `first` to `last`, and lists the targets in its windows.
 
-    `scratch.seen_by` holds the last eye that saw each target, so no pair is listed twice. Returns
-    the count, or FULL.
+    `scratch.seen_by` holds the last eye that saw each target, so no pair is listed twice. Unless
+    `divide` is 0, eyes look only to the left of it. The work stops early at `_PAIRS` pairs. Returns
+    their count, or FULL, and the eye to go on with.
     """
-    count = 0
-    for eye in range(first, last):
-        if eyes.triangles[eye] == NOWHERE:
-            continue
+    (windows, seen_by, pairs), (at_vertex, in_triangle, next_in_triangle) = scratch, catalogue
+    tails, points = mesh.tails, targets.points
+    far = mesh.eps * 1e12  # a ray's tolerance is right if it is as long as the map
+    count, eye = 0, first
+    while eye < last and 0 <= count < _PAIRS:
         point, inward = eyes.points[eye], eyes.inward[eye]
         # A corner need only look along the two opposite wedges that graze its wall.
-        right = left = 0j
-        if inward != 0 and eyes.spread[eye] > 0.01:
-            angle = eyes.spread[eye] - 8 * SLACK
-            turn = complex(np.cos(angle), np.sin(angle)) * (mesh.eps * 1e12)
-            right, left = inward * turn, -inward * turn.conjugate()
-        for _ in range(1 if right == 0 else 2):
-            right, left = -right, -left
+        is_narrow = inward != 0 and eyes.spread[eye] > 0.01
+        angle = eyes.spread[eye] - 8 * SLACK
+        turn = complex(np.cos(angle), np.sin(angle)) * far
+        for _ in range(0 if eyes.triangles[eye] == NOWHERE else 1 + is_narrow):
+            right, left, turn = divide * far, -divide * far, -turn
+            if is_narrow:
+                right, left = overlap(inward * turn, -inward * turn.conjugate(), right, left)
+                if right == 0:
+                    continue
             view = Eye(point, eyes.triangles[eye], right, left, reach, 0.0)
-            seen = expand(mesh, view, cosines[:0], scratch.windows)
+            seen = expand(mesh, view, None, windows)
             if seen == FULL:
-                return FULL
+                count = FULL
+                break
             for at in range(seen):
-                window = scratch.windows[at]
+                window = windows[at]
                 # The candidates: the triangle's vertices not met before, then the vertices in it.
                 vertices_left = 3 if window["entry"] < 0 else 1
-                edge = following(max(window["entry"], 3 * window["triangle"]))
-                loose = catalogue.in_triangle[window["triangle"]]
+                edge, loose = far_edges(window)[1], in_triangle[window["triangle"]]
                 while vertices_left or loose >= 0:
                     if vertices_left:
                         vertices_left -= 1
-                        edge = following(edge)
-                        target = catalogue.at_vertex[mesh.tails[edge]]
+                        target = at_vertex[tails[edge - vertices_left]]
                     else:
-                        target, loose = loose, catalogue.next_in_triangle[loose]
-                    if target < 0 or scratch.seen_by[target] == eye:
+                        target, loose = loose, next_in_triangle[loose]
+                    if target < 0:
                         continue
-                    line = targets.points[target] - point
+                    line = points[target] - point
                     if (
                         within(line, window["right"], window["left"], mesh.eps)
-                        and norm(line) <= reach
-                        and _grazes(line, inward, eye_cosines[eye], mesh.eps)
                         and _grazes(line, targets.inward[target], cosines[target], mesh.eps)
+                        and _grazes(line, inward, eye_cosines[eye], mesh.eps)
+                        and norm(line) <= reach
+                        and seen_by[target] != eye
+                        and (divide == 0 or (cross(divide, line), target) > (0.0, eye))
                     ):
-                        if count == scratch.pairs.shape[1]:
-                            return FULL
-                        scratch.seen_by[target] = eye
-                        scratch.pairs[0, count], scratch.pairs[1, count] = eye, target
+                        seen_by[target] = eye
+                        pairs[0, count], pairs[1, count] = eye, target
                         count += 1
-    return count
+        eye += 1
+    return count, eye

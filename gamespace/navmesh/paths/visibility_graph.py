@@ -7,14 +7,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, SmallInts, owners, starts
+from gamespace.arrays import Bools, Floats, Ints, Points, SmallInts, owners, select, starts
 from gamespace.cores import in_parallel
+from gamespace.jit import kernel
+from gamespace.navmesh.mesh.geometry import norm
 from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges
 from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.links import LinkKind, Links
-from gamespace.navmesh.paths.vertices import Vertices, straight_pairs, straight_walks
+from gamespace.navmesh.paths.vertices import Vertices, bearing, straight_pairs
 
 _PART = 100_000  # edges
 
@@ -35,11 +37,12 @@ class VisibilityGraph:
     def edges(self) -> Edges:
         """The edges between the graph's own vertices, in both directions."""
         is_source = np.append(np.ones(self.corner_count, np.bool_), self._is_source)
+        if is_source.all():
+            pairs = straight_pairs(self.mesh, self.vertices)
+            return self._edges(self.vertices, [pairs, pairs[::-1]], fanned=True)
         pairs = straight_pairs(self.mesh, self.vertices.only(is_source), self.vertices)
-        if not is_source.all():
-            pairs[0] = np.flatnonzero(is_source)[pairs[0]]
-            pairs = _merged(pairs, pairs[::-1, ~is_source[pairs[1]]])
-        return self._fanned(pairs)
+        pairs[0] = np.flatnonzero(is_source)[pairs[0]]
+        return self._edges(self.vertices, [pairs, pairs[::-1, ~is_source[pairs[1]]]], fanned=True)
 
     def avoiding(self, keep_out: KeepOut) -> VisibilityGraph:
         """This graph without the edges that enter some circles, and with corners round them.
@@ -55,28 +58,25 @@ class VisibilityGraph:
         own = np.array([owners(self.edges.first), self.edges.to], np.int32)
         own += count
         new = straight_pairs(self.mesh, bends, avoiding.vertices)
-        own = _merged(own, np.hstack([new, new[::-1, new[1] >= count]]))
-        avoiding.edges = avoiding._fanned(own)
+        parts = [own, new, new[::-1, new[1] >= count]]
+        avoiding.edges = avoiding._edges(avoiding.vertices, parts, fanned=True)
         return avoiding
 
-    def joining(self, places: Places, goals: Places | None) -> tuple[Vertices, Edges]:
-        """The vertices with `places` and then `goals` added, and the edges that those bring.
+    def joining(self, vertices: Vertices, first_goal: int) -> Edges:
+        """The edges that some more vertices bring, which follow the graph's own in `vertices`.
 
-        No walk starts from a goal, so goals are not joined to each other.
+        No walk starts from those from `first_goal` on, so they are not joined to each other.
         """
-        first_added = len(self.vertices.points)
-        added = places if goals is None else Places.join([places, goals])
-        vertices = self.vertices.then(Vertices.free(added))
-        eyes, seen = straight_walks(self.mesh, Vertices.free(places), vertices)
-        if goals is not None:
-            more_eyes, more_seen = straight_walks(self.mesh, Vertices.free(goals), self.vertices)
-            eyes, seen = np.append(eyes, more_eyes + len(places)), np.append(seen, more_seen)
-        tails, heads, cost = self._measured(vertices, eyes + first_added, seen)
-        back = heads < first_added
-        cost = np.append(cost, cost[back])
-        return vertices, Edges.of(
-            np.append(tails, heads[back]), np.append(heads, tails[back]), cost, cost
-        )
+        first_added, parts = len(self.vertices.points), []
+        for first, last, targets in (
+            (first_added, first_goal, vertices),
+            (first_goal, len(vertices.points), self.vertices),
+        ):
+            if first < last:
+                pairs = straight_pairs(self.mesh, select(vertices, slice(first, last)), targets)
+                pairs[0] += first
+                parts += [pairs, pairs[::-1, pairs[1] < first_added]]
+        return self._edges(vertices, parts, fanned=False)
 
     @cached_property
     def is_fanned(self) -> Bools:
@@ -94,42 +94,66 @@ class VisibilityGraph:
         ] = False
         return np.asarray(is_fanned[: self.corner_count])
 
-    def _fanned(self, pairs: SmallInts) -> Edges:
-        """Makes edges of a sorted row of tails and a row of heads, sorted by angle at each tail."""
-        points, inward = self.vertices.points, self.vertices.inward
+    def _edges(self, vertices: Vertices, parts: list[SmallInts], *, fanned: bool) -> Edges:
+        """Makes edges of those pairs that may be walked. Each part is tails above heads.
 
-        def part(some: slice) -> tuple[Ints, Ints, Floats]:
-            tails, heads = pairs[:, some].astype(np.int64)
-            angles = np.angle((points[tails] - points[heads]) * inward[tails].conj())
-            order = np.argsort(angles + 8 * (tails - tails[:1]))
-            return self._measured(self.vertices, tails[order], heads[order])
+        If `fanned`, each corner's edges are sorted by angle.
+        """
+        count = len(vertices.points)
+        rows = [self._walkable(vertices, *pairs) for pairs in parts]
+        first = sum((starts(tails, count) for tails, _ in rows), np.zeros(count + 1, np.int64))
+        cost = np.empty(first[-1])
+        edges, free = Edges(first, np.empty(len(cost), np.int32), cost, cost), first.copy()
+        for tails, heads in rows:
+            _sort_by_tail(tails, heads, free, edges.to)
+        inward, speeds = (
+            vertices.inward * fanned,
+            np.append(self.mesh.speeds, 1)[vertices.triangles],
+        )
 
-        # An open field has millions, so only a part is worked on at once.
-        size = pairs.shape[1]
-        counts, to, cost = np.zeros(len(points), np.int64), np.empty(size, np.int32), np.empty(size)
-        count = 0
-        cuts = [0, *np.searchsorted(pairs[0], pairs[0, _PART::_PART]), size]
-        for tails, *columns in in_parallel(part, (slice(*ends) for ends in pairwise(cuts))):
-            counts += np.bincount(tails, minlength=len(points))
-            filled, count = slice(count, count + len(tails)), count + len(tails)
-            to[filled], cost[filled] = columns
-        return Edges(np.append(0, counts.cumsum()), to[:count], cost[:count], cost[:count])
+        def finish(ends: tuple[int, int]) -> None:
+            _fan_and_measure(vertices.points, inward, speeds, edges, *ends)
 
-    def _measured(self, vertices: Vertices, tails: Ints, heads: Ints) -> tuple[Ints, Ints, Floats]:
-        """The tails, heads and costs of those pairs that may be walked."""
+        cuts = np.searchsorted(first, range(_PART, len(cost), _PART)).tolist()
+        list(in_parallel(finish, pairwise([0, *cuts, count])))
+        return edges
+
+    def _walkable(
+        self, vertices: Vertices, tails: SmallInts, heads: SmallInts
+    ) -> tuple[SmallInts, SmallInts]:
+        """The pairs of different vertices between which a walk may go."""
         keep = tails != heads
         if self._keep_out is not None:
-            keep &= self._keep_out.allows(vertices, tails, heads)
-        tails, heads = tails[keep], heads[keep]
-        slowness = 1 / self.mesh.speeds[vertices.triangles[tails]]
-        cost = np.abs(vertices.points[heads] - vertices.points[tails]) * slowness
-        return tails, heads, cost
+            for some in (slice(at, at + _PART) for at in range(0, len(keep), _PART)):
+                ends = tails[some].astype(np.int64), heads[some].astype(np.int64)
+                keep[some] &= self._keep_out.allows(vertices, *ends)
+        return tails[keep], heads[keep]
 
 
-def _merged(pairs: SmallInts, more: SmallInts) -> SmallInts:
-    """Rows of tails and heads that are sorted by tail, with more put in."""
-    more = more[:, np.argsort(more[0], kind="stable")]
-    return np.insert(pairs, np.searchsorted(pairs[0], more[0]), more, axis=1)
+@kernel
+def _sort_by_tail(tails: SmallInts, heads: SmallInts, free: Ints, out: SmallInts) -> None:
+    """A stable counting sort. `free` is the next empty place in each tail's part of `out`."""
+    for pair in range(len(tails)):
+        out[free[tails[pair]]] = heads[pair]
+        free[tails[pair]] += 1
+
+
+@kernel
+def _fan_and_measure(
+    points: Points, inward: Points, speeds: Floats, edges: Edges, first: int, last: int
+) -> None:
+    """Sorts the edges of some vertices by bearing, where they have a wall, and fills in costs."""
+    heads, costs = edges.to, edges.cost
+    for vertex in range(first, last):
+        begin, end, point = edges.first[vertex], edges.first[vertex + 1], points[vertex]
+        if inward[vertex] != 0:
+            for edge in range(begin, end):
+                costs[edge] = bearing(points[heads[edge]] - point, inward[vertex])
+            order, unsorted = np.argsort(costs[begin:end]), heads[begin:end].copy()
+            for at in range(end - begin):
+                heads[begin + at] = unsorted[order[at]]
+        for edge in range(begin, end):
+            costs[edge] = norm(points[heads[edge]] - point) / speeds[vertex]
 
 
 def link_edges(links: Links, first_vertex: int) -> tuple[Links, Edges]:

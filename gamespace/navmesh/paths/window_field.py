@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points, Records, SmallInts
+from gamespace.arrays import Floats, Ints, Points, Records, SmallInts, select, starts
 from gamespace.jit import FULL, kernel, with_room
-from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, norm, within
+from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm, within
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.places import NOWHERE, Places
-from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand
+from gamespace.navmesh.paths.expansion import KNOWN, WINDOW, Eye, expand, far_edges
 from gamespace.navmesh.paths.graph_search import WALKED, Tree
 from gamespace.navmesh.paths.pathfinder import Query
 from gamespace.navmesh.paths.vertices import SLACK
@@ -25,18 +25,17 @@ class _Roots(NamedTuple):
 
     points: Points
     triangles: Ints
+    mesh_vertices: Ints  # or -1
     right: Points
     left: Points
     walked: Floats  # the cost so far, as a length on the terrain that it stands on
 
 
 class _Windows(NamedTuple):
-    """Windows, and for each triangle a chain of those that lie in it, nearest root first."""
+    """Windows, nearest root first, and the root of each."""
 
     windows: Records
     roots: SmallInts
-    next_in_triangle: SmallInts
-    in_triangle: Ints
 
 
 class WindowField:
@@ -50,7 +49,8 @@ class WindowField:
     ) -> None:
         self._mesh, graph, vertices = mesh, query.graph, query.vertices
         roots = states % len(graph.points)
-        onward = graph.points[roots] - graph.points[tree.parent[states] % len(graph.points)]
+        behind = graph.points[tree.parent[states] % len(graph.points)]
+        onward = graph.points[roots] - behind
         inward = graph.inward[roots] * mesh.diagonal
         wall_side = cross(onward, graph.inward[roots])
         shadowed = np.abs(wall_side) > 64 * (SLACK * np.abs(onward) + NEAR * graph.eps)
@@ -59,6 +59,7 @@ class WindowField:
         self._roots = _Roots(
             graph.points[roots],
             vertices.triangles[roots],
+            vertices.mesh_vertices[roots],
             np.where(wall_side > 0, onward, inward) * shadowed,
             np.where(wall_side > 0, inward, onward) * shadowed,
             tree.cost[states] * mesh.speeds[vertices.triangles[roots]],
@@ -67,20 +68,24 @@ class WindowField:
         self._points = np.append(graph.points[roots], 0)
         self._lengths = np.append(tree.length[states], np.inf)
         self._origins = np.append(origins, -1)
+        known, is_corner = np.zeros(len(mesh.points), KNOWN), self._roots.mesh_vertices >= 0
+        reached = self._roots.mesh_vertices[is_corner]
+        known["length"] = np.inf
+        known["length"][reached] = self._roots.walked[is_corner]
+        known["root"][reached] = behind[is_corner]
+        wound = vertices.mesh_vertices[(vertices.mesh_vertices >= 0) & (vertices.spread == 0)]
+        known["is_wound"][wound] = True
         # The first sources spread over the floor of later ones. A second pass can prune that.
-        known = np.full(len(mesh.points), np.inf)
         for _ in range(2 if len(query.added) > 8 else 1):
-            self._windows = with_room(partial(self._propagate, known), 32 * len(mesh) + 256)
+            found = with_room(partial(self._propagate, known), 32 * len(mesh) + 256)
+        self._first = starts(found.windows["triangle"], len(mesh))
+        self._windows = _Windows(np.empty_like(found.windows), np.empty_like(found.roots))
+        _sort_by_triangle(found, self._first.copy(), self._windows)
 
-    def _propagate(self, known: Floats, room: int) -> _Windows | None:
-        mesh = self._mesh
-        found = _Windows(
-            np.empty(room, WINDOW),
-            np.empty(room, np.int32),
-            np.empty(room, np.int32),
-            np.full(len(mesh), -1, np.int64),
-        )
-        return None if _propagate(mesh.topology, self._roots, known, found) == FULL else found
+    def _propagate(self, known: Records, room: int) -> _Windows | None:
+        found = _Windows(np.empty(room, WINDOW), np.empty(room, np.int32))
+        count = _propagate(self._mesh.topology, self._roots, known, found)
+        return None if count == FULL else select(found, slice(count))
 
     def lengths(self, places: Places) -> Floats:
         """The length of the walk to each place, or inf."""
@@ -95,13 +100,13 @@ class WindowField:
 
     def _roots_of(self, points: Points, triangles: Ints) -> Ints:
         """The root of the shortest walk to each point, or -1."""
-        best = np.empty(len(points), np.int64)
-        _best_roots(self._roots, self._windows, points, triangles, self._mesh.topology.eps, best)
+        best, eps = np.full(len(points), -1, np.int64), self._mesh.topology.eps
+        _best_roots(self._roots, self._first, self._windows, points, triangles, eps, best)
         return best
 
 
 @kernel
-def _propagate(mesh: Topology, roots: _Roots, known: Floats, found: _Windows) -> int:
+def _propagate(mesh: Topology, roots: _Roots, known: Records, found: _Windows) -> int:
     """Window propagation: expands from each root in turn. Returns the windows' count, or FULL.
 
     `known` holds the shortest walk found so far to each mesh vertex, which is never less than the
@@ -112,48 +117,60 @@ def _propagate(mesh: Topology, roots: _Roots, known: Floats, found: _Windows) ->
         if count + 8 > len(found.windows):
             return FULL
         point, walked = roots.points[root], roots.walked[root]
+        corner = roots.mesh_vertices[root]
+        if corner >= 0 and known[corner]["length"] + NEAR * mesh.eps < walked:
+            continue  # the shortest walk to this corner heads into its wall
         eye = Eye(point, roots.triangles[root], roots.right[root], roots.left[root], np.inf, walked)
         seen = expand(mesh, eye, known, found.windows[count:])
         if seen == FULL:
             return FULL
         for at in range(count, count + seen):
             window = found.windows[at]
-            triangle = window["triangle"]
             found.roots[at] = root
             # The ends of the edge that a window comes in by were in the window before it.
-            edge = following(max(window["entry"], 3 * triangle))
-            for _ in range(3 if window["entry"] < 0 else 1):
-                edge = following(edge)
-                vertex = mesh.tails[edge]
+            for before in range(3 if window["entry"] < 0 else 1):
+                vertex = mesh.tails[far_edges(window)[1] - before]
                 step = mesh.points[vertex] - point
                 if within(step, window["right"], window["left"], mesh.eps):
-                    known[vertex] = min(known[vertex], walked + norm(step))
+                    best = known[vertex]
+                    if walked + norm(step) < best["length"]:
+                        best["length"], best["root"] = walked + norm(step), point
         count += seen
-    for at in range(count - 1, -1, -1):
-        triangle = found.windows[at]["triangle"]
-        found.next_in_triangle[at], found.in_triangle[triangle] = found.in_triangle[triangle], at
     return count
 
 
 @kernel
+def _sort_by_triangle(found: _Windows, free: Ints, out: _Windows) -> None:
+    """A stable counting sort. `free` is the next empty place in each triangle's part of `out`."""
+    for at in range(len(found.roots)):
+        triangle = found.windows[at]["triangle"]
+        out.windows[free[triangle]], out.roots[free[triangle]] = found.windows[at], found.roots[at]
+        free[triangle] += 1
+
+
+@kernel
 def _best_roots(
-    roots: _Roots, found: _Windows, points: Points, triangles: Ints, eps: float, best: Ints
+    roots: _Roots,
+    first: Ints,
+    found: _Windows,
+    points: Points,
+    triangles: Ints,
+    eps: float,
+    best: Ints,
 ) -> None:
     """Finds the root of the shortest walk to each point, among the windows of its triangle.
 
     They are in the order of their roots' walks, so the scan ends at the first that cannot win.
     """
     for place in range(len(points)):
-        point, nearest, least = points[place], -1, np.inf
-        at = -1 if triangles[place] == NOWHERE else found.in_triangle[triangles[place]]
-        while at >= 0:
-            root = found.roots[at]
+        point, triangle, least = points[place], triangles[place], np.inf
+        if triangle == NOWHERE:
+            continue
+        for at in range(first[triangle], first[triangle + 1]):
+            root, window = found.roots[at], found.windows[at]
             step, spare = point - roots.points[root], least - roots.walked[root]
             if spare <= 0:
                 break  # the later roots are farther still
-            if dot(step, step) < spare * spare:
-                window = found.windows[at]
-                if within(step, window["right"], window["left"], NEAR * eps):
-                    nearest, least = root, roots.walked[root] + norm(step)
-            at = found.next_in_triangle[at]
-        best[place] = nearest
+            is_shorter = dot(step, step) < spare * spare
+            if is_shorter & within(step, window["right"], window["left"], NEAR * eps):
+                best[place], least = root, roots.walked[root] + norm(step)

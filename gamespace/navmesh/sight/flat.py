@@ -62,7 +62,7 @@ class FlatSight:
         def attempt(room: int) -> Records | None:
             windows = np.empty(room, WINDOW)
             view = Eye(point, int(place.triangles[0]), 0j, 0j, np.inf, 0.0)
-            count = _expand(mesh.topology, view, np.empty(0), windows)
+            count = _expand(mesh.topology, view, windows)
             return None if count == FULL else windows[:count]
 
         # What is seen is a fan of wedges, each from the eye to the part of a wall that it sees.
@@ -92,6 +92,6 @@ class FlatSight:
 
 
 @kernel
-def _expand(mesh: Topology, eye: Eye, known: Floats, windows: Records) -> int:
+def _expand(mesh: Topology, eye: Eye, windows: Records) -> int:
     """`expand`, for Python to call."""
-    return expand(mesh, eye, known, windows)
+    return expand(mesh, eye, None, windows)
