@@ -44,6 +44,13 @@ def obstacle_at(case: Case, shape: Any) -> str:
     return max([WALL, *areas], key=lambda name: areas.get(name, 0))
 
 
+def clusters(case: Case, shape: Any) -> list[Any]:
+    """A shapely area in groups of parts that are within a pixel or two of each other."""
+    whole = shapely.union_all([part for part in shapely.get_parts(shape) if part.area])
+    groups = shapely.get_parts(whole.buffer(case.map.resolution))
+    return [whole & group for group in groups if group.area]
+
+
 def doors(case: Case, widest: float) -> Floats:
     """The passages from wall to wall that are at most so wide, each as two positions."""
     found = case.map.cache.call(find_passages, case.profile.anybody.bare, widest)

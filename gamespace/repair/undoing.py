@@ -82,15 +82,18 @@ def _level_itself(changes: Changes) -> Iterator[_WallEdit]:
     case, then = changes.now, changes.then
     if case.map.level is then.map.level:
         return
+    found: dict[tuple[str, float], list[Any]] = {}
     for change in floor_changes(then, case):
         if change.surface == FLOOR:
             height = float(np.median(change.positions[:, 2]))
-            plans = [survey.floor_plan(one, height) for one in (case, then)]
-            near = shapely.union_all(change.pieces).buffer(2 * case.map.placement.inset + 1e-9)
-            if change.kind == "lost":
-                shape = near & (plans[1] - plans[0])
+            found.setdefault((change.kind, height), []).extend(change.pieces)
+    for (kind, height), pieces in found.items():
+        # The pieces are of the navmesh, which in a 3D level stops short of the walls.
+        near = shapely.union_all(pieces).buffer(2 * case.map.placement.inset + 1e-9)
+        new, old = (survey.floor_plan(one, height) for one in (case, then))
+        for shape in survey.clusters(case, near & (old - new if kind == "lost" else new - old)):
+            if kind == "lost":
                 yield _WallEdit(shape, walls.clear(case, shape, height, "as it was"))
             else:
-                shape = near & (plans[0] - plans[1])
                 surface = survey.obstacle_at(then, shape)
                 yield _WallEdit(shape, walls.build(case, shape, height, "as it was", surface))

@@ -19,7 +19,14 @@ from gamespace.model.case import Case
 from gamespace.phrases import coordinates
 from gamespace.repair import blocks
 from gamespace.repair.step import Proposal, Step, as_typed, decimals, figure, heading
-from gamespace.repair.survey import areas_making, corners_of, floor_plan, obstacles, typed_areas
+from gamespace.repair.survey import (
+    areas_making,
+    clusters,
+    corners_of,
+    floor_plan,
+    obstacles,
+    typed_areas,
+)
 
 _THICKNESS = 0.012  # of a new wall, as a share of the floor's diagonal
 
@@ -27,7 +34,8 @@ _THICKNESS = 0.012  # of a new wall, as a share of the floor's diagonal
 def build(case: Case, shape: Any, height: float, purpose: str, surface: str = WALL) -> Proposal:
     """Puts wall on a shape. `purpose` ends the sentence, as in "to narrow red's exit"."""
     verb = "build a wall" if surface == WALL else f"lay {surface}"
-    return [_painting(case, part, height, surface, verb, purpose) for part in _parts(case, shape)]
+    parts = _parts(case, _joined(case, shape, surface))
+    return [_painting(case, part, height, surface, verb, purpose) for part in parts]
 
 
 def build_cover(case: Case, shape: Any, height: float, tall: float, purpose: str) -> Proposal:
@@ -42,7 +50,8 @@ def clear(case: Case, shape: Any, height: float, purpose: str) -> Proposal:
     """Turns the wall in a shape into floor."""
     level, plan = case.map.level, floor_plan(case, height)
     if level.areas_make_floor:
-        parts = _parts(case, shape & shapely.union_all([*obstacles(case).values()]))
+        wall = shape & shapely.union_all([*obstacles(case).values()])
+        parts = _parts(case, _joined(case, wall, FLOOR))
         return [_painting(case, part, height, FLOOR, "take out a wall", purpose) for part in parts]
     steps = []
     for part in _parts(case, shape - plan, thinnest=case.map.resolution / 2):
@@ -113,6 +122,20 @@ def strip(ends: Floats, width: float) -> Any:
 def thickness(case: Case) -> float:
     """How thick to build a wall, in the map's units."""
     return max(round(_THICKNESS * case.map.diagonal, decimals(case)), case.map.resolution)
+
+
+def _joined(case: Case, shape: Any, surface: str) -> Any:
+    """A shape whose close parts are joined, over what has the surface that it is to get already.
+
+    Otherwise the pixels along a slanted wall would each be an edit.
+    """
+    level = case.map.level
+    if not level.areas_make_floor or level.tiling or surface not in level.shapes:
+        return shape
+    close = (one for one in clusters(case, shape) if shapely.get_num_geometries(one) > 1)
+    fillers = [one.convex_hull & level.shapes[surface] for one in close]
+    parts = shapely.get_parts(shapely.union_all([shape, *fillers]))
+    return shapely.union_all(parts[shapely.area(shapely.intersection(parts, shape)) > 0])
 
 
 def _parts(case: Case, shape: Any, thinnest: float = 0) -> list[Any]:

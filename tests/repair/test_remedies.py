@@ -8,7 +8,7 @@ import shapely
 from pytest import approx
 
 import gamespace
-from gamespace.repair import nodes
+from gamespace.repair import nodes, walls
 from gamespace.repair.search import suggest
 from tests.support.commands import run
 from tests.support.maps import ROOT, base, box, node
@@ -113,3 +113,10 @@ def test_a_shared_resource_moves_to_where_the_walks_round_a_wall_are_equal():
     (x, y) = next(repair.edits[0].new for repair in found.repairs if repair.steps[0].node)
     red = np.hypot(13, 2) + 2 + np.hypot(39 - x, 22 - y)
     assert np.hypot(x - 6, y - 20) == approx(red, abs=0.15)
+
+
+def test_the_pixels_along_a_slanted_wall_are_one_edit(maps):
+    case = maps.load(np.tri(20, dtype=bool)).case
+    pixels = shapely.union_all([shapely.box(at, at, at + 1, at + 1) for at in range(5, 10)])
+    (step,) = walls.build(case, pixels, 0, "")
+    assert (painted([step], "wall") & case.map.level.shapes["floor"]).equals(pixels)

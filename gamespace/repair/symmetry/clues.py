@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_xy
+from gamespace.arrays import Bools, Floats, as_points, as_xy
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.node import Node
 from gamespace.repair import rooms, survey, tiles
@@ -88,10 +88,8 @@ class _Suspicion:
 
     def surroundings(self) -> Iterator[str]:
         stray, model, spots = self.stray.name, self.model.name, self.symmetry.spots
-        own, theirs = map(self._centredness, spots[self._rows])
         clearances = self._clearances(spots)
-        is_enclosed = clearances[self._rows[1]] <= _CLEARING * self.task.case.map.diagonal
-        if is_enclosed and theirs >= _CENTRED and own <= _OFF_CENTRE:
+        if self._is_off_centre(clearances):
             yield f"{model} is in the middle of its clearing, and {stray} is not"
         if clearances[self._rows[0]] < _CRAMPED * np.delete(clearances, self._rows[0]).min():
             yield f"{stray} is much nearer to a wall than any other node"
@@ -127,12 +125,17 @@ class _Suspicion:
             self._walls.query_nearest(points, return_distance=True, all_matches=False)[1]
         )
 
-    def _centredness(self, position: Floats) -> float:
-        """1 in the middle of a clearing or corridor, and 0.5 beside a wall in the open."""
-        clearance = self._clearances(position[None])[0]
+    def _is_off_centre(self, clearances: Floats) -> bool:
+        """Whether the model is in the middle of a clearing, on a map where that is the habit."""
         offsets = np.outer([0, 0.5, 1], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-        around = self._clearances(position[:2] + clearance * as_xy(offsets))
-        return float(clearance / around.max()) if clearance else 0.0
+        around = as_points(self.symmetry.spots)[:, None] + np.outer(clearances, offsets)
+        most = self._clearances(as_xy(around.ravel())).reshape(around.shape).max(axis=1)
+        shares = clearances / most.clip(min=1e-9)  # 1 in the middle, 0.5 by a wall in the open
+        own, theirs = shares[self._rows]
+        others = np.delete(shares, self._rows)
+        is_habit = len(others) < _FEWEST_PEERS or np.median(others) > _OFF_CENTRE
+        is_enclosed = clearances[self._rows[1]] <= _CLEARING * self.task.case.map.diagonal
+        return bool(is_habit and is_enclosed and theirs >= _CENTRED and own <= _OFF_CENTRE)
 
     def _is_unlike_peers(self, lengths: Floats) -> bool:
         """Whether the model's length is like that of some node of its kind, and the stray's not."""

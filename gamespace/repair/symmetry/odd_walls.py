@@ -64,15 +64,15 @@ def odd_walls(task: Task, symmetry: NearSymmetry) -> Iterator[Proposal]:
 
 def _pieces(symmetry: NearSymmetry) -> Iterator[_Piece]:
     case = symmetry.case
-    for odd in symmetry.odd_floor:
-        floor = odd.area
+    for height in dict.fromkeys(odd.height for odd in symmetry.odd_floor):
+        floor = shapely.union_all([odd.area for odd in symmetry.odd_floor if odd.height == height])
         if case.map.level.has_storeys:  # it was found only roughly, by samples
-            plan, noise = survey.floor_plan(case, odd.height), case.map.resolution
+            plan, noise = survey.floor_plan(case, height), case.map.resolution
             floor = floor.buffer(2 * case.profile.inset + noise) & plan
             floor = (floor - symmetry.image_of(plan)).buffer(-noise / 2, join_style="mitre")
             floor = floor.buffer(noise / 2, join_style="mitre")
-        if floor.area:
-            yield _Piece(floor, symmetry.image_of(floor, turns=-1), odd.height)
+        for some in survey.clusters(case, floor):
+            yield _Piece(some, symmetry.image_of(some, turns=-1), height)
 
 
 def _bearing_on(task: Task, pieces: list[_Piece]) -> list[_Piece]:
