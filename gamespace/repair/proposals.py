@@ -20,7 +20,7 @@ from gamespace.checks.spawn_trap import SealedBase
 from gamespace.checks.timings import MissedTiming
 from gamespace.repair import undoing
 from gamespace.repair.remedies import remedies
-from gamespace.repair.step import Proposal
+from gamespace.repair.step import Proposal, explained
 from gamespace.repair.symmetry import NearSymmetry, OddNode, odd_nodes, odd_walls
 from gamespace.repair.task import Task
 
@@ -71,7 +71,8 @@ def _restoring_symmetry(task: Task, own: Iterator[Proposal]) -> Iterator[Proposa
     every = odd_nodes(task, symmetry)
     suspects = [odd for odd in every if _is_suspect(task, odd, every)]
     for odd in suspects[:_MOST_ODD_NODES]:
-        yield from islice(own, int(odd.may_evict_the_wrong_one))
+        if odd.may_evict_the_wrong_one:
+            yield explained(next(own, []), doubt=odd.doubt)
         yield from odd.proposals()
     yield from odd_walls(task, symmetry)
     others = (odd for odd in every if odd not in suspects and not odd.is_base)

@@ -57,9 +57,15 @@ def suggest(
     repairs.sort(key=lambda repair: (len(repair.left), -len(repair.causes), not repair.is_even))
     to_build = [] if whole else [step for steps in search.to_build.values() for step in steps]
     failing, is_cut_short = trials.failing(trials.start), not whole and not search.tries
-    doubts = dict.fromkeys(step.doubt for repair in repairs[:1] for step in repair.steps)
-    open_doubts = [doubt for doubt in doubts if doubt and doubt not in search.settled]
-    return Advice(failing, trials.causes, repairs[:count], to_build, open_doubts, is_cut_short)
+    doubts = _doubts(repairs, search.one_sided)
+    return Advice(failing, trials.causes, repairs[:count], to_build, doubts, is_cut_short)
+
+
+def _doubts(repairs: list[Repair], one_sided: set[str]) -> list[str]:
+    """The first repair's doubts, but for those to which it proved to be the only answer."""
+    own = dict.fromkeys(step.doubt for repair in repairs[:1] for step in repair.steps if step.doubt)
+    shared = {step.doubt for repair in repairs[1:] for step in repair.steps}
+    return [doubt for doubt in own if doubt in shared or doubt not in one_sided]
 
 
 class _Search:
@@ -70,7 +76,7 @@ class _Search:
     ) -> None:
         self._trials, self._pinned, self.tries, self._earlier = trials, pinned, tries, earlier
         self.to_build: dict[str, Proposal] = {}  # for each cause, the first that cannot be tried
-        self.settled: set[str] = set()  # the doubts of which one side is pinned or does not work
+        self.one_sided: set[str] = set()  # the doubts of proposals that were pinned or no good
 
     def repairs(self) -> list[Repair]:
         """All that helped, in the order in which they were found."""
@@ -90,7 +96,7 @@ class _Search:
                     return
                 self.tries -= 1
                 if (repair := self._trials.tried(made, steps)) is None:
-                    self.settled.add(steps[0].doubt)
+                    self.one_sided.add(steps[0].doubt)
                     continue
                 yield repair
                 has_helped, left = True, self._trials.failing(repair)
@@ -108,7 +114,7 @@ class _Search:
         case = case_of(made.case, cause.result)
         changes = filter(None, (Changes.since(one, case) for one in self._earlier))
         for steps in proposals(Task(case, cause, fixed, list(changes))):
-            self.settled.update(step.doubt for step in steps if step.node in fixed)
+            self.one_sided.update(step.doubt for step in steps if step.node in fixed)
             steps = [
                 replace(step, edit=replace(step.edit, variant=cause.result.variant))
                 for step in steps

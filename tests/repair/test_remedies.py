@@ -55,7 +55,7 @@ def test_the_wall_that_was_changed_is_put_back(name, surface, boxes):
 
 
 def test_a_wall_is_lengthened_to_the_middle_of_a_timings_range():
-    repair = advice(PRINCIPLES / "timings" / "unfair.toml").repairs[0]
+    repair = advice(PRINCIPLES / "timings" / "unfair.toml", tries=1).repairs[0]
     left, top, right, end = painted(repair.steps, "wall").bounds
     assert (left, top, right) == (20, 12, 23)
     blue = np.hypot(14, end - 20) + 3 + np.hypot(10, end - 8)
@@ -77,7 +77,7 @@ def test_narrow_exits_are_widened_where_nothing_is_symmetric(maps):
 def test_a_way_is_opened_to_a_node_that_is_walled_in(maps):
     vault = [box(22, 0, 38, 14), box(24, 0, 36, 12, "floor")]
     folder = only(maps, "connected", areas=vault, nodes=BASES | {"gold": node(30, 5, value=1)})
-    repair = advice(folder).repairs[0]
+    repair = advice(folder, tries=1).repairs[0]
     assert repair.left == []
     assert 0 < painted(repair.steps, "floor").area < 12
 

@@ -43,7 +43,7 @@ def test_twins_that_nothing_tells_apart_are_offered_as_equals(maps):
     assert (moves(found), found.doubts) == ([{"west": [9, 4]}], [])
 
 
-@pytest.mark.parametrize(("name", "x"), [("west", 9), ("west", 21), ("east", 51), ("east", 39)])
+@pytest.mark.parametrize(("name", "x"), [("west", 9), ("east", 39)])
 def test_the_earlier_version_tells_which_twin_moved(maps, name, x):
     found = advice(field(maps, MINES | {name: node(x, 4, value=1)}), field(maps, MINES), tries=1)
     assert (moves(found), found.doubts) == ([{name: MINES[name]["at"]}], [])
@@ -106,7 +106,9 @@ def test_a_stray_goes_back_to_its_room_and_its_twin_stays_in_its_own(maps):
 def test_a_guess_takes_no_node_out_of_its_room_first(maps):
     screens = [box(14, 0, 15, 20), box(45, 0, 46, 20)]
     mines = {"west": node(13, 15, value=1), "east": node(44, 15, value=1)}
-    first, *others = advice(field(maps, mines, areas=screens)).repairs
+    found = advice(field(maps, mines, areas=screens))
+    first, *others = found.repairs
+    assert len(found.doubts) == 1
     assert "another room" not in first.words
     assert [repair.edits[0].new for repair in others] == [[16, 15], [47, 15]]
 

@@ -24,8 +24,8 @@ def corridor(maps, nodes, only=("resource_access",), **tables):
     return maps.write((100, 10), margin=0, nodes=BASES | nodes, checks=off, **tables)
 
 
-def best(folder, **options):
-    return suggest(gamespace.load(folder).case, **options).repairs[0]
+def best(folder, tries=1, **options):
+    return suggest(gamespace.load(folder).case, tries=tries, **options).repairs[0]
 
 
 def test_a_move_aims_at_even_and_not_at_the_tolerance(maps):
@@ -50,7 +50,7 @@ def test_a_richer_resource_gets_its_counterparts_value(maps):
 def test_two_faults_take_two_edits(maps):
     places = {"a": 10, "b": 24, "c": 86, "d": 68}
     nodes = {name: node(x, 5, value=1) for name, x in places.items()}
-    repair = best(corridor(maps, nodes, only=["expansion_distance"]), pinned=["a", "b"])
+    repair = best(corridor(maps, nodes, only=["expansion_distance"]), 9, pinned=["a", "b"])
     assert {edit.name: edit.new for edit in repair.edits} == {"c": [90, 5], "d": [76, 5]}
     assert repair.left == []
 
@@ -106,7 +106,9 @@ def test_a_misspelt_name_is_an_error(maps, option):
 
 
 def test_json_gives_the_edits_and_the_gaps(maps):
-    result = run("suggest", corridor(maps, {"gold": node(40, 5, value=1)}), "--format", "json")
+    result = run(
+        "suggest", corridor(maps, {"gold": node(40, 5, value=1)}), "--format", "json", "--tries", 1
+    )
     repair = json.loads(result.stdout)["repairs"][0]
     assert repair["edits"][0]["at"] == [50, 5]
     assert repair["mended"][0]["before"] == approx(1 / 3)
@@ -115,7 +117,7 @@ def test_json_gives_the_edits_and_the_gaps(maps):
 def test_write_changes_one_line_and_the_map_then_passes(tmp_path):
     path = shutil.copytree(TWIN_RIVERS, tmp_path / "map") / "unfair.toml"
     before = path.read_text("utf-8").splitlines()
-    assert run("suggest", path, "--write").exit_code == 0
+    assert run("suggest", path, "--write", "--tries", 1).exit_code == 0
     after = path.read_text("utf-8").splitlines()
     assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
     assert run("check", path).exit_code == 0

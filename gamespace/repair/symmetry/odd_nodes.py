@@ -56,12 +56,13 @@ class OddNode:
             if not (self.is_base or self._changes_room(twin)):
                 yield self._moving(twin)
         else:
-            one, other = self._as_blamed()
-            doubt = (
-                f"Nothing shows whether {one.name} or {other.name} is out of place, "
-                "so it is as good to move either."
-            )
-            yield from (explained(self._moving(node), doubt=doubt) for node in (one, other))
+            yield from (explained(self._moving(one), doubt=self.doubt) for one in self._as_blamed())
+
+    @property
+    def doubt(self) -> str:
+        """What to say of two twins if nothing shows which of them strayed."""
+        names = " or ".join(node.name for node in self._as_blamed())
+        return f"Nothing shows whether {names} is out of place, so it is as good to move either."
 
     @property
     def _free(self) -> list[Node]:
