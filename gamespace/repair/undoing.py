@@ -72,7 +72,10 @@ def _typed_areas(changes: Changes) -> Iterator[_WallEdit]:
     case = changes.now
     now, then = ({"areas": survey.typed_areas(one)} for one in (case, changes.then))
     for edit in edits_between(now, then):
-        shapes = [survey.shape_of(case, entry) for entry in (edit.old, edit.new) if entry]
+        entries = [entry for entry in (edit.old, edit.new) if entry]
+        if all(entry in now["areas"] and entry in then["areas"] for entry in entries):
+            continue  # only its place in the list has changed
+        shapes = [survey.shape_of(case, entry) for entry in entries]
         shape = shapes[0] ^ shapes[1] if shapes[1:] and shapes[0] != shapes[1] else shapes[0]
         yield _WallEdit(shape, [walls.rewrite_area(case, int(edit.key[1]), edit.new, "as it was")])
 
