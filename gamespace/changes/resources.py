@@ -12,7 +12,7 @@ import numpy as np
 from gamespace.changes.versions import Versions, lead_in_seconds
 from gamespace.checks.framework.margin import span
 from gamespace.checks.framework.standings import NOISE, gap_of
-from gamespace.checks.measures.counterparts import resource_counterparts
+from gamespace.checks.measures.counterparts import resource_pairing
 from gamespace.checks.measures.resource_findings import ResourceFinding
 from gamespace.checks.measures.terms import HOME, from_base
 from gamespace.model.case import Case
@@ -100,7 +100,7 @@ class ResourceJudge:
 
 def _counterpart(case: Case, teams: Teams, node: Node) -> Node:
     nodes = [one for one in case.nodes.values() if one.is_resource]
-    return nodes[int(resource_counterparts(case, nodes, *teams)[nodes.index(node)])]
+    return nodes[int(resource_pairing(case, nodes, *teams).partners[nodes.index(node)])]
 
 
 def _wait(node: Node) -> float:

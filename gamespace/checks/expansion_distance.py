@@ -10,7 +10,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.standings import NOISE, Standings, widest
-from gamespace.checks.measures.resource_findings import resource_findings
+from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     away_from_bases,
     from_bases,
@@ -66,9 +66,12 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
 
     away = np.flatnonzero(counts)
     nearest = {team: away[np.argsort(walks[team][away], kind="stable")] for team in case.teams}
-    scores = {team: np.zeros(len(nodes)) for team in case.teams}
-    for team, order in nearest.items():
-        scores[team][order[: len(ranks)]] = 1 / walks[team][order[: len(ranks)]].clip(min=shortest)
+    # Only what is nearer than the last of the ranked resources can be to blame.
+    limit = max(*ranks[-1].values(), shortest)
+    scores = {
+        team: (counts > 0) * (1 / walk.clip(shortest, limit) - 1 / limit)
+        for team, walk in walks.items()
+    }
     findings = resource_findings(case, nodes, found, scores, settings)
     rows = [
         [

@@ -12,22 +12,27 @@ from gamespace.checks.framework.margin import Margin, lined_up, within_margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.terms import from_bases, fronts, names_of, walk_from_base
+from gamespace.checks.measures.counterparts import paired
+from gamespace.checks.measures.terms import from_base, from_bases, fronts, names_of, walk_from_base
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
+from gamespace.model.node import Node
 from gamespace.phrases import listed
 
 
 @dataclass(frozen=True, kw_only=True)
 class NearerFront(Finding):
-    """A front is farther from one team's base than from another's."""
+    """A front is nearer to one team than it, or its counterpart, is to another.
+
+    `nodes` is the front, and then its counterpart if it has one.
+    """
 
     near_team: str
     far_team: str
 
     @property
     def identity(self) -> Hashable:
-        return type(self), self.nodes, self.far_team
+        return type(self), frozenset(self.nodes), self.far_team
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -36,17 +41,18 @@ class NearerFront(Finding):
     @property
     def message(self) -> str:
         if self.size.amount == np.inf:
-            return f"{self.far_team} has no way to {self.nodes[0]}"
+            return f"{self.far_team} has no way to {self.nodes[-1]}"
+        counterpart = f"{self.nodes[1]} is " if self.nodes[1:] else ""
         return (
             f"the front {self.nodes[0]} is {self.size.in_full} nearer "
-            f"to {self.near_team} than to {self.far_team}"
+            f"to {self.near_team} than {counterpart}to {self.far_team}"
         )
 
     @property
     def advice(self) -> str:
         if self.size.amount == np.inf:
             return f"Open a way there for {self.far_team}."
-        return f"Move {self.nodes[0]} towards {self.far_team}'s base."
+        return f"Move {' or '.join(self.nodes)} towards {self.far_team}'s base."
 
 
 @check(place=60)
@@ -87,13 +93,7 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
             case.travel,
             barred=listed(compress(names_of(nodes), np.isinf(walks[far]))),
         ),
-        [
-            NearerFront(
-                size=case.travel(leads[at]), nodes=(nodes[at].name,), near_team=near, far_team=far
-            )
-            for at in order
-            if margin.excess(leads[at]) > 0
-        ],
+        _findings(case, nodes, margin, near, far),
         # Nobody is favoured: a near front is quick to man, but leaves little ground to give.
         favours=None,
         behind={},
@@ -106,3 +106,21 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
             [line for team in case.teams for n in nodes for line in walk_from_base(case, team, n)]
         ),
     )
+
+
+def _findings(
+    case: Case, nodes: list[Node], margin: Margin, near: str, far: str
+) -> list[NearerFront]:
+    """Fronts on opposite sides offset each other, so each is set against its counterpart."""
+    own, theirs = (from_base(case, team, nodes) for team in (near, far))
+    unlike = np.abs(own.clip(max=1e100)[:, None] - theirs.clip(max=1e100)) / case.map.diagonal
+    partners = paired((unlike + unlike.T).round(7) - 1e-8 * np.eye(len(nodes)))
+    leads = np.where(np.isfinite(own), theirs[partners] - own.clip(max=1e100), 0)
+    weights = np.array([node.weight for node in nodes])
+    found: dict[Hashable, NearerFront] = {}
+    for at in np.argsort(-weights * leads.clip(max=1e100), kind="stable"):
+        names = names_of([nodes[at], nodes[partners[at]]])
+        one = NearerFront(size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far)
+        if margin.excess(leads[at]) > 0:
+            found.setdefault(one.identity, one)
+    return list(found.values())

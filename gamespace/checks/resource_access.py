@@ -11,8 +11,8 @@ from gamespace.checks.framework.standings import NOISE, Standings
 from gamespace.checks.measures.resource_findings import (
     findings_lines,
     findings_table,
-    resource_findings,
 )
+from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     HOME,
     away_from_bases,

@@ -10,7 +10,8 @@ from gamespace.checks.framework.registry import Skip, check, inherited
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import resource_counterparts
 from gamespace.checks.measures.races import Races, round_trips
-from gamespace.checks.measures.resource_findings import findings_table, resource_findings
+from gamespace.checks.measures.resource_findings import findings_table
+from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import NEAR, reachable_resources, spot
 from gamespace.checks.resource_priority import PrioritySettings
 from gamespace.mapfile.fields import Share

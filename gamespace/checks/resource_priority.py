@@ -1,5 +1,7 @@
 """Which team gets to each resource first."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Ring
@@ -8,9 +10,10 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings, gap_of
-from gamespace.checks.measures.counterparts import resource_counterparts
+from gamespace.checks.measures.counterparts import resource_counterparts, resource_pairing
 from gamespace.checks.measures.races import Races
-from gamespace.checks.measures.resource_findings import findings_lines, resource_findings
+from gamespace.checks.measures.resource_findings import findings_lines
+from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import names_of, reachable_resources, spot, values_of
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
@@ -42,6 +45,18 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
 
     firsts = Standings.of({team: scores[team].sum() for team in scores}, lead, out_of=worth.sum())
 
+    # The default tolerance is for sides whose differences even out. It excuses no missing resource.
+    lacks_one = (
+        "tolerance" not in settings.model_fields_set
+        and 0 < firsts.gap <= settings.tolerance
+        and replace(races, margin=races.margin.at_least_default(case)).has_all_and_more(
+            firsts.best,
+            firsts.worst,
+            resource_pairing(case, nodes, firsts.best, firsts.worst).partners,
+            worth,
+        )
+    )
+
     findings = resource_findings(case, nodes, firsts, scores, settings)
     first = dict(zip(names_of(nodes), races.winners, strict=True))
     shares = {
@@ -64,6 +79,7 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
             Unit.VALUE,
         ),
         findings,
+        breaks_rule=lacks_one,
         is_timed=True,
         table=[
             ["resource", "value", *case.teams, "first"],

@@ -166,3 +166,68 @@ def test_the_printed_seconds_are_enough_to_accept_and_a_refusal_is_shown(maps):
 
     assert "resource_access" not in check(1.5).stdout
     assert "for resource_access, accept allows 1.4 s, and this needs 1.5" in check(1.4).stdout
+
+
+def pickups(without=(), **changes):
+    """Forty pickups a side, in five rows of eight. Red's are blue's, turned about (100, 50)."""
+    nodes = {"b": base("blue", 20, 50), "r": base("red", 180, 50)}
+    for at in range(40):
+        x, y = 30 + 5 * (at % 8), 12 + 17 * (at // 8)
+        nodes |= {f"b{at}": node(x, y, value=1), f"r{at}": node(200 - x, 100 - y, value=1)}
+    return {name: entry for name, entry in (nodes | changes).items() if name not in without}
+
+
+def test_a_missing_pickup_fails_however_many_others_there_are(maps):
+    space = gamespace.load(maps.write((200, 100), nodes=pickups(without=["r7"]), movement=RUN))
+    (cause,) = causes_of(space.check_all())
+    assert (cause.nodes, cause.checks) == (["b7"], ["resource_priority"])
+    assert cause.result.gap == approx(1 / 79)
+    assert space.check("resource_priority", tolerance=0.03).passed
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"r8": node(170, 71, value=1.5)},  # red has more elsewhere
+        {"r7": node(108, 95, value=1)},  # red has one that blue lacks, too
+    ],
+)
+def test_the_tolerance_holds_where_something_makes_up_for_a_missing_pickup(maps, changes):
+    nodes = pickups(without=["r7"]) | changes
+    assert maps.load((200, 100), nodes=nodes, movement=RUN).check("resource_priority").passed
+
+
+@pytest.mark.parametrize("spot", [(5, 40), (42, 55), (3, 70)])
+def test_a_base_that_moves_among_many_pickups_is_one_cause(maps, spot):
+    fronts = {"top": node(80, 5, tags=["front"]), "bot": node(120, 95, tags=["front"])}
+    nodes = pickups(b=base("blue", *spot)) | fronts
+    (cause,) = causes(maps.write((200, 100), nodes=nodes, movement=RUN))
+    assert "base is better placed" in cause.message
+
+
+def test_a_front_is_set_against_its_counterpart(maps):
+    fronts = {"west": node(50, 50, tags=["front"]), "east": node(130, 50, tags=["front"])}
+    result = gamespace.load(field(maps, **fronts)).check("neutral_distance")
+    (finding,) = result.findings
+    assert (set(finding.nodes), finding.size.seconds) == ({"west", "east"}, approx(2))
+
+
+def test_the_faults_of_two_variants_are_two_causes(maps):
+    variants = {
+        "near": {"nodes": {"red_mine": {"at": [180, 35]}}},
+        "rich": {"nodes": {"red_mine": {"value": 4}}},
+    }
+    found = causes(field(maps, tables={"variants": variants}))
+    assert [cause.result.variant for cause in found] == ["near", "rich"]
+
+
+def test_a_resource_that_one_of_four_teams_lacks_is_one_cause(maps):
+    nodes = {}
+    for step, team in enumerate("abcd"):
+        for name, spot in {"base": 80, "mine": 60 + 20j, "wood": 50 - 25j}.items():
+            at = 100 + 100j + spot * 1j**step
+            fields = {"team": team, "tags": ["base"]} if name == "base" else {"value": 1}
+            nodes[f"{team}_{name}"] = node(at.real, at.imag, **fields)
+    del nodes["c_mine"]
+    (cause,) = causes(maps.write((200, 200), nodes=nodes, movement=RUN))
+    assert cause.message.endswith("and c has none like it")

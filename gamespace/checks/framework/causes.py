@@ -1,6 +1,6 @@
 """Groups the findings of failing checks into causes, so that a designer reads each fault once."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +41,11 @@ class Cause:
 def causes_of(results: Iterable[Result]) -> list[Cause]:
     """The causes of one map's failures, in all its cases. The largest is first."""
     found = [
-        (one, result) for result in results if result.status == "fail" for one in result.findings
+        (one, result)
+        for result in results
+        if result.status == "fail"
+        for one in result.findings
+        if not one.is_minor or one is result.findings[0]
     ]
     faults = _sharing_subjects([pair for pair in found if not pair[0].is_symptom])
     faults.sort(key=lambda group: _rank(min(group, key=_speaks_first)))
@@ -54,27 +58,38 @@ def causes_of(results: Iterable[Result]) -> list[Cause]:
 
 
 def _sharing_subjects(found: list[Found]) -> list[list[Found]]:
-    first_with: dict[Hashable, int] = {}
-    joins = [
-        (at, first_with.setdefault(subject, at))
-        for at, (finding, result) in enumerate(found)
-        for subject in _subjects(finding, result)
-    ]
-    numbers = (
-        components(len(found), *np.array(joins, np.int64).reshape(-1, 2).T)
-        if len(found) > 1
-        else [0] * len(found)
+    """Findings with a subject in common are one fault within a variant.
+
+    Across variants they must be the same finding, since each variant may have a fault of its own
+    at the same nodes.
+    """
+    within = _joined(
+        [{(result.variant, one) for one in _subjects(f, result)} for f, result in found]
     )
-    groups: dict[int, list[Found]] = {}
-    for number, pair in zip(numbers, found, strict=True):
-        groups.setdefault(int(number), []).append(pair)
+    faults = [[found[at] for at in group] for group in within]
+    across = _joined([{min(group, key=_speaks_first)[0].identity} for group in faults])
+    return [[pair for at in group for pair in faults[at]] for group in across]
+
+
+def _joined(keys: Sequence[Iterable[Hashable]]) -> list[list[int]]:
+    """Groups the indices of things that have a key in common, directly or through others."""
+    if len(keys) < 2:
+        return [[at] for at in range(len(keys))]
+    first_with: dict[Hashable, int] = {}
+    joins = [(at, first_with.setdefault(key, at)) for at, own in enumerate(keys) for key in own]
+    numbers = components(len(keys), *np.array(joins, np.int64).reshape(-1, 2).T)
+    groups: dict[int, list[int]] = {}
+    for at, number in enumerate(numbers.tolist()):
+        groups.setdefault(number, []).append(at)
     return list(groups.values())
 
 
 def _subjects(finding: Finding, result: Result) -> set[Hashable]:
-    """With many teams, all that one check holds against one team is also one cause."""
+    """With many teams, all that one check or kind of finding holds against a team is one cause."""
     is_one_of_many = len(result.values) > 2 and finding.favours and finding.against
-    return finding.subjects | ({(result.id, finding.against)} if is_one_of_many else set())
+    if is_one_of_many and not finding.is_distinct:
+        return finding.subjects | {(result.id, finding.against), (type(finding), finding.against)}
+    return finding.subjects
 
 
 def _explains(group: list[Found], symptom: Found) -> bool:

@@ -25,6 +25,8 @@ class Finding(ABC):
     at: tuple[float, ...] | None = None  # the middle of a region, in the designer's coordinates
     favours: str | None = None
     against: str | None = None  # the team that it harms
+    is_minor: bool = False  # its check would pass once the larger findings were mended
+    is_distinct: bool = False  # it is surely a fault of its own, however many teams there are
 
     @property
     def identity(self) -> Hashable:

@@ -1,6 +1,6 @@
 """The margin: a time that does not count. It is the one allowance that the checks make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -34,6 +34,10 @@ class Margin:
         seconds = case.map.file.margin if settings.margin is None else settings.margin
         length = DEFAULT_SHARE * span(case) if seconds is None else seconds * case.speed
         return cls(length, NOISE * case.map.diagonal)
+
+    def at_least_default(self, case: Case) -> Self:
+        """For telling which things were meant to be alike, which a finer margin does not change."""
+        return replace(self, length=max(self.length, DEFAULT_SHARE * span(case)))
 
     @property
     def shortest_walk(self) -> float:

@@ -4,15 +4,27 @@ On a nearly symmetric map half of all resources favour each team, and cancel out
 from their counterparts are to blame.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from gamespace.arrays import Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.margin import span
+from gamespace.checks.measures.layout import symmetric_layout
 from gamespace.checks.measures.terms import from_bases, indices, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
 _VALUE_COST = 0.05  # twice the value is as unlike as this share of the walk between the bases
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Each resource's counterpart, and what the pairs say about the map."""
+
+    partners: Ints
+    is_image: Bools  # whether the counterpart lies where the map's symmetry puts it
+    base_miss: float = 0.0  # how far the teams' bases are from that symmetry, in map units
 
 
 def paired(costs: Floats) -> Ints:
@@ -37,12 +49,40 @@ def resource_counterparts(case: Case, nodes: list[Node], one: str, other: str) -
 
     Counterparts are as far from their own team, from its nearest rival and from the middle of the
     map, and as valuable. A resource that lies between the teams, or whose counterpart is missing,
-    is paired with itself.
+    is paired with itself. Gaps are worked out from these pairs.
     """
-    return case.narrowed(set(nodes).__contains__).cached(_counterparts, nodes, one, other)
+    return case.narrowed(set(nodes).__contains__).cached(_by_walks, nodes, one, other)
 
 
-def _counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
+def resource_pairing(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
+    """The pairs that the designer meant, by which a gap is explained.
+
+    Where most resources lie symmetrically, each is paired with the one at its image, however the
+    walks to them have changed. The rest are paired as by `resource_counterparts`.
+    """
+    return case.narrowed(set(nodes).__contains__).cached(_by_images, nodes, one, other)
+
+
+def _by_walks(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
+    return paired(_unlikeness(case, nodes, one, other))
+
+
+def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
+    by_walks = resource_counterparts(case, nodes, one, other)
+    layout = symmetric_layout(case, nodes, one, other, by_walks)
+    if layout is None:
+        return Pairing(by_walks, np.zeros(len(nodes), np.bool_))
+    # Images come first, the nearest first. Their walks and values decide only among equals.
+    costs = _unlikeness(case, nodes, one, other)
+    by_images = (layout.misses / span(case)).round(7) + 1e-3 * costs
+    partners = paired(np.minimum(by_images, 1 + costs))
+    return Pairing(
+        partners, np.isfinite(layout.misses[np.arange(len(nodes)), partners]), layout.base_miss
+    )
+
+
+def _unlikeness(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
+    """How each resource for one team differs from each for the other, in walks between bases."""
     size = span(case)
     walks = np.array(list(from_bases(case, nodes).values())).clip(max=10 * size) / size
     a, b = case.teams.index(one), case.teams.index(other)
@@ -51,6 +91,6 @@ def _counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
     # This one holds when a base has moved, and all the walks mislead.
     out = 2 * np.abs(case.map.node_places.points[indices(nodes)] - case.map.lattice.origin) / size
     sides = (walks[a], walks[b]), rivals, (worth, worth), (out, out)
-    costs = np.sum([np.abs(ours[:, None] - theirs) for ours, theirs in sides], axis=0)
+    costs = np.asarray(sum(np.abs(ours[:, None] - theirs) for ours, theirs in sides))
     # Of pairs that are equally alike, a resource takes itself.
-    return paired(costs.round(7) - 1e-8 * np.eye(len(nodes)))
+    return np.asarray(costs.round(7) - 1e-8 * np.eye(len(nodes)))

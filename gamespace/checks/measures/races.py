@@ -73,12 +73,28 @@ class Races:
         be even is excused, and from two margins it counts in full.
         """
         a, b = self.teams.index(one), self.teams.index(other)
-        walks, rivals = self.walks.clip(max=1e100), self._rivals.clip(max=1e100)
-        unlike = np.abs(walks[a] - walks[b, partners]) + np.abs(rivals[a] - rivals[b, partners])
-        alike = 1 - self.margin.credit(unlike / 2 - self.margin.length)
+        alike = 1 - self.margin.credit(self._unlike(a, b, partners) - self.margin.length)
         return float(
             np.minimum(weights, weights[partners]) @ ((wins[a] - wins[b, partners]) * alike)
         )
+
+    def has_all_and_more(self, one: str, other: str, partners: Ints, weights: Floats) -> bool:
+        """Whether one team wins the like of every race that the other wins, and a further one.
+
+        Races are alike within three margins. The further one must be won by five, so it is the
+        team's own and no race for the middle.
+        """
+        a, b = self.teams.index(one), self.teams.index(other)
+        is_alike = self._unlike(a, b, partners) <= 3 * self.margin.length
+        is_matched = is_alike & (weights >= weights[partners])
+        is_further = ~is_alike & (self.leads[a] > 5 * self.margin.length)
+        return bool(is_further.any() and is_matched[self.credits[b, partners] > 0].all())
+
+    def _unlike(self, a: int, b: int, partners: Ints) -> Floats:
+        """By what walk each race of team `a` differs from its counterpart for team `b`."""
+        walks, rivals = self.walks.clip(max=1e100), self._rivals.clip(max=1e100)
+        own, theirs = np.abs(walks[a] - walks[b, partners]), np.abs(rivals[a] - rivals[b, partners])
+        return np.asarray((own + theirs) / 2)
 
 
 def round_trips(case: Case, team: str, nodes: list[Node]) -> Floats:

@@ -1,28 +1,19 @@
-"""Explains the gap of any check on resources by the same findings, which then meet as causes."""
+"""The findings that all checks on resources share, so that they meet as causes."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.framework.margin import DEFAULT_SHARE, Margin, span
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_counterparts
-from gamespace.checks.measures.terms import bases, from_base, indices, names_of, walk_from_base
-from gamespace.mapfile.schema import CheckSettings
+from gamespace.checks.measures.terms import names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.phrases import number
 from gamespace.units import Quantity, Unit
-
-_ALIKE = 1.25  # ore fields of 51 and 55 are alike; a camp of 1 and a buff of 2 are not
-_MATERIAL = 1 / 3  # of the tolerance: a resource that adds less to the gap is not named
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +40,13 @@ class NearerResource(ResourceFinding):
 
     length: float  # that difference, in the map's units
     is_by_walls: bool = False  # whether the straight lines from the bases are alike
+    is_in_place: bool = False  # whether the two lie where the map's symmetry puts them
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        """One wall lengthens the walks to all that lies behind it."""
+        is_behind_a_wall = self.is_by_walls and self.is_in_place and self.length < np.inf
+        return super().subjects | ({("walls", self.against)} if is_behind_a_wall else set())
 
     @property
     def message(self) -> str:
@@ -59,10 +57,8 @@ class NearerResource(ResourceFinding):
             )
         walks = f"({self.walks[0]} against {self.walks[1]})"
         if own == other:
-            return (
-                f"{best} is {self.size.in_full} nearer to {own} than {worst} is {walks}, "
-                f"and {worst} has none like it"
-            )
+            lack = "" if self.is_in_place else f", and {worst} has none like it"
+            return f"{best} is {self.size.in_full} nearer to {own} than {worst} is {walks}{lack}"
         return f"{best} is {self.size.in_full} nearer to {own} than {worst} is to {other} {walks}"
 
     @property
@@ -85,6 +81,11 @@ class NearerResource(ResourceFinding):
 @dataclass(frozen=True, kw_only=True)
 class RicherResource(ResourceFinding):
     """It is worth more. Its size is the difference in value."""
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        """The way to the poorer one is another matter."""
+        return {self.own.name, ("value", self.counterpart.name)}
 
     @property
     def message(self) -> str:
@@ -121,7 +122,7 @@ class BetterPlacedBase(Finding):
     precedence = 1
 
     parts: tuple[NearerResource, ...]  # the first gives the size
-    objectives: tuple[str, ...] = ()  # the runs to these start at the same bases
+    goals: tuple[str, ...] = ()  # objectives and fronts, whose walks start at the same bases
 
     @property
     def identity(self) -> Hashable:
@@ -129,7 +130,7 @@ class BetterPlacedBase(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {self.identity, *self.nodes, *self.objectives}.union(
+        return {self.identity, *self.nodes, *self.goals}.union(
             *(part.subjects for part in self.parts)
         )
 
@@ -154,7 +155,7 @@ class LongerWaysOut(BetterPlacedBase):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return super().subjects | {("exits", self.against)}
+        return super().subjects | {("exits", self.against), ("walls", self.against)}
 
     @property
     def message(self) -> str:
@@ -166,38 +167,6 @@ class LongerWaysOut(BetterPlacedBase):
             f"Open or widen {self.against}'s way out towards {self.parts[0].counterpart.name}. "
             "A gap that is too narrow for the agent counts as a wall."
         )
-
-
-def resource_findings(
-    case: Case,
-    nodes: list[Node],
-    standings: Standings,
-    scores: Mapping[str, Floats],
-    settings: CheckSettings,
-) -> list[Finding]:
-    """What makes the best team's `scores` for the resources add up to more than others' do."""
-    findings: list[Finding] = []
-    for worst in standings.trailing(settings.tolerance):
-        sides = _Sides(case, nodes, standings.best, worst, Margin.of(case, settings))
-        parts = sides.findings(scores, _MATERIAL * settings.tolerance / standings.leads[worst])
-        nearer = tuple(
-            one for one in parts if isinstance(one, NearerResource) and sides.is_like_the_rest(one)
-        )
-        if nearer and sides.differ_throughout:
-            homes = names_of(bases(case, worst) + bases(case, standings.best))
-            kind = LongerWaysOut if sides.differ_by_walls else BetterPlacedBase
-            findings.append(
-                kind(
-                    size=nearer[0].size,
-                    nodes=homes,
-                    favours=standings.best,
-                    against=worst,
-                    parts=nearer,
-                    objectives=names_of(node for node in case.goals if node.is_objective),
-                )
-            )
-        findings += parts
-    return findings
 
 
 def findings_table(standings: Standings, findings: Sequence[Finding]) -> list[list[Cell]]:
@@ -224,116 +193,3 @@ def findings_lines(case: Case, findings: Sequence[Finding]) -> list[Line]:
         for team, node in ((one.favours, one.own), (one.against, one.counterpart))
         for line in walk_from_base(case, str(team), node)
     ]
-
-
-class _Sides:
-    """The resources as two teams find them, each beside its counterpart."""
-
-    def __init__(
-        self, case: Case, nodes: list[Node], best: str, worst: str, margin: Margin
-    ) -> None:
-        self._case, self._nodes, self._teams, self._margin = case, nodes, (best, worst), margin
-        self._partners = resource_counterparts(case, nodes, best, worst)
-        self._own = from_base(case, best, nodes)
-        self._other = from_base(case, worst, nodes)[self._partners]
-        self._sooner = np.subtract(
-            self._other, self._own, out=np.zeros(len(nodes)), where=self._own != self._other
-        )
-        # A resource and its counterpart are looked at from both ends, and are one fault.
-        self._pairs: dict[frozenset[int], list[int]] = {}
-        for at, partner in enumerate(self._partners.tolist()):
-            self._pairs.setdefault(frozenset([at, partner]), []).append(at)
-
-    @property
-    def differ_throughout(self) -> bool:
-        """Whether most walks differ clearly, though the resources lie alike among themselves.
-
-        One moved resource or wall changes only a few walks, and on a map that is uneven all over
-        the resources do not lie alike.
-        """
-        noise = max(self._margin.length, DEFAULT_SHARE * span(self._case))
-        sizes = self._differences
-        if len(sizes) < 3 or not 2 * noise < sizes[(len(sizes) - 1) // 3] < np.inf:
-            return False
-        points = self._case.map.node_places.points[indices(self._nodes)]
-        apart = np.abs(points[:, None] - points)
-        unlike = np.abs(apart - apart[np.ix_(self._partners, self._partners)])
-        return bool(np.median(unlike[np.triu_indices(len(points), 1)]) < noise)
-
-    @property
-    def differ_by_walls(self) -> bool:
-        """Whether the bases would be about as well placed if every walk were a straight line."""
-        best, worst = (np.sort(lines) for lines in self._straight_lines)
-        return bool(np.median(np.abs(best - worst)) < np.median(self._differences) / 4)
-
-    def is_like_the_rest(self, finding: NearerResource) -> bool:
-        """Whether what moves most walks could explain this one. A missing counterpart is more."""
-        return bool(finding.length <= 3 * np.median(self._differences) < np.inf)
-
-    @cached_property
-    def _differences(self) -> list[float]:
-        """How much the walks differ for each pair of counterparts, the least first."""
-        return sorted(np.abs(self._sooner[ends]).max() for ends in self._pairs.values())
-
-    @cached_property
-    def _straight_lines(self) -> list[Floats]:
-        """For each of the two teams, how far each resource is from its bases, through walls."""
-        points = self._case.map.node_places.points
-        goals = points[indices(self._nodes)]
-        return [
-            np.abs(points[indices(bases(self._case, team)), None] - goals).min(axis=0)
-            for team in self._teams
-        ]
-
-    def _is_by_walls(self, at: int) -> bool:
-        """Whether most of a pair's difference is gone when the walks are straight lines."""
-        best, worst = self._straight_lines
-        return bool(worst[self._partners[at]] - best[at] < self._sooner[at] / 4)
-
-    def findings(self, scores: Mapping[str, Floats], least: float) -> list[ResourceFinding]:
-        """The pair that favours the best team most, and any with `least` of all that do."""
-        best, worst = self._teams
-        leads = scores[best] - scores[worst][self._partners]
-        pairs = [(lead, ends) for ends in self._pairs.values() if (lead := leads[ends].sum()) > 0]
-        pairs.sort(key=lambda pair: -round(pair[0] / scores[best].max(), 9))
-        total = sum(lead for lead, _ in pairs)
-        found = [one for lead, ends in pairs if (one := self._finding(ends, float(lead / total)))]
-        return [one for one in found if one.share >= least or one is found[0]]
-
-    def _finding(self, ends: list[int], share: float) -> ResourceFinding | None:
-        """How a pair differs, seen from the end at which that matters most."""
-        nearest = min(ends, key=lambda at: self._own[at])
-        own, other = self._nodes[nearest], self._nodes[self._partners[nearest]]
-        soonest = next(
-            (at for at in (nearest, *ends) if self._margin.excess(self._sooner[at]) > 0), None
-        )
-        if own.value > other.value * (1 if soonest is None else _ALIKE):
-            size = Quantity(own.value - other.value, Unit.VALUE)
-            return replace(
-                RicherResource(size=size, **self._facts(nearest, share)), nodes=(own.name,)
-            )
-        if soonest is not None:
-            length = float(self._sooner[soonest])
-            return NearerResource(
-                size=self._case.travel(length),
-                length=length,
-                is_by_walls=self._is_by_walls(soonest),
-                **self._facts(soonest, share),
-            )
-        waits = [node.claim_time + (node.respawn or 0) for node in (own, other)]
-        if waits[0] < waits[1]:
-            size = Quantity(waits[1] - waits[0], Unit.SECONDS)
-            return QuickerResource(size=size, **self._facts(nearest, share))
-        return None
-
-    def _facts(self, at: int, share: float) -> dict[str, Any]:
-        own, other = self._nodes[at], self._nodes[self._partners[at]]
-        return {
-            "nodes": names_of([own, other]),
-            "favours": self._teams[0],
-            "against": self._teams[1],
-            "own": own,
-            "counterpart": other,
-            "walks": (self._case.travel(self._own[at]), self._case.travel(self._other[at])),
-            "share": share,
-        }
