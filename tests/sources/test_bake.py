@@ -59,7 +59,8 @@ def test_a_ramp_is_climbed_up_to_the_agents_slope(levels, slope, angle, turn):
 @TURNS
 def test_an_agent_that_climbs_no_step_still_walks_up_a_ramp(levels, turn):
     level = joined(tile(0, 0, 8, 10), tile(8, 0, 12, 10, 0, 3), tile(12, 0, 20, 10, 3))
-    assert walk(levels, level, WEST, [18, 3, 5], turn, agent={"climb": 0}) == approx(17, rel=0.005)
+    length = walk(levels, level, WEST, [18, 3, 5], turn, agent={"climb": 0})
+    assert length == approx(17, abs=1 / 6)  # the creases are rounded, as above
 
 
 @TURNS

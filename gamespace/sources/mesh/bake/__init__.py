@@ -12,10 +12,11 @@ import numpy as np
 from gamespace.arrays import Floats, as_points
 from gamespace.navmesh import NavMesh, locate
 from gamespace.sources.mesh.bake.clearance import LEAST_MARGIN, clearances
-from gamespace.sources.mesh.bake.decimate import OUTLINE_TOLERANCE, decimated
+from gamespace.sources.mesh.bake.decimate import decimated
 from gamespace.sources.mesh.bake.erosion import eroded
 from gamespace.sources.mesh.bake.outline import smoothed_heights, triangles_inside
 from gamespace.sources.mesh.bake.rooms import outside_blocks
+from gamespace.sources.mesh.bake.simplify import OUTLINE_TOLERANCE
 from gamespace.sources.mesh.bake.solids import oriented
 from gamespace.sources.mesh.bake.spans import AgentSize, Faces, heightfield
 
@@ -67,6 +68,7 @@ class Bake:
         size = np.ceil((high - low)[:2] / cell - 1e-6).astype(np.int64) + 2
         # The grid is centred, so that a symmetric level gets symmetric voxels.
         self._origin = np.append((low + high)[:2] / 2 - size * cell / 2, low[2])
+        self._middle = complex(*size) / 2
         agent = AgentSize(
             settings.height / cell, settings.climb / cell, 1e-4 * settings.height / cell
         )
@@ -93,7 +95,7 @@ class Bake:
         inset = self.inset(radius) / cell
         samples = eroded(self._spans, self._clearances, self._heights, inset, radius / cell)
         points, heights, triangles = triangles_inside(self._spans, samples)
-        triangles = decimated(points, heights, triangles, settings.cell_height / cell)
+        triangles = decimated(points, heights, triangles, self._middle, settings.cell_height / cell)
         positions = (np.c_[points.real, points.imag, heights] * cell + self._origin) * self._signs
         mesh = NavMesh(
             as_points(positions), positions[:, 2].copy(), triangles[:, :: self._signs.prod()]

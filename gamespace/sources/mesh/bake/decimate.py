@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points
+from gamespace.arrays import Bools, Floats, Ints, Points
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh import cross, dot, nearest_on, norm
+from gamespace.sources.mesh.bake.simplify import outline_corners
 
-OUTLINE_TOLERANCE = 0.08  # in cells
+_STRAIGHT = 1e-3  # in cells: the outline does not bend at a vertex that is this near the line
 _THINNEST = 1e-3
 _MOST_TRIES = 6
 
@@ -20,7 +21,7 @@ class _Mesh(NamedTuple):
     heights: Floats
     triangles: Any  # one that is gone starts with -1
     height_errors: Floats  # what has been given up round each vertex so far
-    outline_errors: Floats  # and along the wall edge that starts at it
+    is_corner: Bools  # whether it must stay, if the outline bends there
 
 
 class _Fans(NamedTuple):
@@ -34,22 +35,36 @@ class _Fans(NamedTuple):
     gaps: Floats
 
 
-def decimated(points: Points, heights: Floats, triangles: Any, height_tolerance: float) -> Ints:
-    """Fewer triangles for the same floor, whose heights stay within `height_tolerance` cells."""
-    count = len(points)
-    mesh = _Mesh(points, heights, triangles, np.zeros(count), np.zeros(count))
+def decimated(
+    points: Points, heights: Floats, triangles: Any, middle: complex, height_tolerance: float
+) -> Ints:
+    """Fewer triangles for the same floor, whose heights stay within `height_tolerance` cells.
+
+    The first round keeps every bend of the outline. It leaves a mesh that is small enough to
+    choose the outline's corners on, and the second round removes the other bends.
+    """
+    mesh = _Mesh(points, heights, triangles, np.zeros(len(points)), np.ones(len(points), np.bool_))
+    size = _thin_fully(mesh, len(triangles), height_tolerance)
+    used, corners = np.unique(triangles[:size], return_inverse=True)
+    mesh.is_corner[used] = outline_corners(points[used], corners.reshape(-1, 3), middle)
+    return np.asarray(triangles[: _thin_fully(mesh, size, height_tolerance)], dtype=np.int64)
+
+
+def _thin_fully(mesh: _Mesh, size: int, height_tolerance: float) -> int:
+    """Thins the first `size` triangles until no vertex can move. Returns how many are left."""
+    count = len(mesh.points)
     fans = _Fans(
         np.empty(count, np.int32),
-        np.empty(triangles.size, np.int32),
+        np.empty(3 * size, np.int32),
         np.zeros(count, np.bool_),
         np.zeros(count, np.bool_),
-        np.empty((len(triangles) + 1, 2), np.int32),
-        np.empty(len(triangles) + 1),
+        np.empty((size + 1, 2), np.int32),
+        np.empty(size + 1),
     )
-    size, before = len(triangles), -1
+    before = -1
     while size != before:
         size, before = _thin(mesh, size, fans, height_tolerance), size
-    return np.asarray(triangles[:size], dtype=np.int64)
+    return size
 
 
 @helper
@@ -104,14 +119,13 @@ def _move(mesh: _Mesh, fans: _Fans, vertex: int, tolerance: float) -> bool:
             is_listed |= rim[other, 1] == rim[at, 0]
         if not is_listed:
             ahead, behind = rim[at, 0], rim[at, 0] ^ odd
-    drift = lift = 0.0
+    lift = 0.0
     if odd:
         start, end, point = mesh.points[behind], mesh.points[ahead], mesh.points[vertex]
         foot = nearest_on(point, start, end)
-        drift = norm(foot - point) + max(mesh.outline_errors[behind], mesh.outline_errors[vertex])
         rise = (mesh.heights[ahead] - mesh.heights[behind]) * norm(foot - start) / norm(end - start)
         lift = abs(mesh.heights[behind] + rise - mesh.heights[vertex])
-        if drift > OUTLINE_TOLERANCE:
+        if mesh.is_corner[vertex] and norm(foot - point) > _STRAIGHT:
             return False
 
     for attempt in range(2 if odd else min(size, _MOST_TRIES)):
@@ -126,8 +140,6 @@ def _move(mesh: _Mesh, fans: _Fans, vertex: int, tolerance: float) -> bool:
         if error > tolerance:
             continue
         mesh.height_errors[target] = max(mesh.height_errors[target], error)
-        if odd:
-            mesh.outline_errors[behind] = drift
         corner = fans.first[vertex]
         for at in range(size):
             triangle, place = divmod(corner, 3)
