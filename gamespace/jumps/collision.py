@@ -19,6 +19,7 @@ UNSUPPORTED = -np.inf
 # The columns of a face's row: its box, its corners, its gradient, and whether it is a barrier.
 _LOW, _HIGH, _CORNERS, _GRADIENT, _IS_BARRIER = 0, 3, 6, 15, 17
 _UPRIGHT = 1e6  # a gradient
+_FINEST_STEP = 0.45  # of the skin. No halved step equals it, so rounding decides nothing
 _MOST_SQUARES, _MOST_ENTRIES = 1024, 10_000_000  # along a side of the grid, and in all of it
 
 
@@ -207,7 +208,7 @@ def is_arc_clear(
         radius, head = body.radius - give + half, feet + high + body.height
         if is_clear(level, centre, radius, feet + low + give, head - give):
             now, step = then, 2 * step
-        elif max(2 * half, high - low) < give / 2:
+        elif max(2 * half, high - low) < _FINEST_STEP * give:
             return False
         else:
             step = (then - now) / 2

@@ -135,7 +135,7 @@ def _try_each(
         towards = (points[head] - points[tail]) / length
         edge, height = line["leaves"], line["leaves_at"]
         near = _Side(points[tail], towards, heights[tail], edge, height, edge, height)
-        edge, height = length - line["enters"], line["enters_at"]
+        edge, height = max(length - line["enters"], 0.0), line["enters_at"]
         far = _Side(points[head], -towards, heights[head], edge, height, edge, height)
         limit = min(length, near.edge + longest_run)
         near, falls = _to_lip(level, body, near, limit, body.radius / 2)

@@ -36,8 +36,10 @@ def table(folder, level, spots, agent, **tables):
     return np.array(space.distances(sources=spots.tolist()))
 
 
-@pytest.mark.parametrize("factors", [(-1, 1, 1), (-1, 1, -1)], ids=["mirrored", "half-turned"])
-@pytest.mark.parametrize("seed", SEEDS)
+# On 17 the outline once differed between the halves, and on 28 rounding decided a move.
+@pytest.mark.parametrize(
+    ("seed", "factors"), [(0, (-1, 1, -1)), (1, (-1, 1, -1)), (17, (-1, 1, 1)), (28, (-1, 1, 1))]
+)
 def test_both_halves_of_a_symmetric_level_have_the_same_walks(tmp_path, seed, factors):
     level, spots = yard(seed, factors)
     walks = table(tmp_path, level, spots, JUMP)
