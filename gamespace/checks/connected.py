@@ -43,6 +43,7 @@ class CutOff(Finding):
 
     fault: Fault
     obstacle: Obstacle
+    only_walks: bool = False  # the level could have drops and jumps, and the profile has neither
 
     @property
     def identity(self) -> Hashable:
@@ -70,7 +71,10 @@ class CutOff(Finding):
             return "Lower it to within a jump, or add the link of the jump pad that leads to it."
         if self.obstacle.is_in_source:
             return f"Mend that in the scene, or move the node to floor that {who} can reach."
-        return f"Open a way, add a link, or move the node to floor that {who} can reach."
+        advice = f"Open a way, add a link, or move the node to floor that {who} can reach."
+        if self.only_walks:
+            return f"{advice} If players get there over a ledge, give the profile a drop or jump."
+        return advice
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +129,7 @@ def connected(case: Case, settings: Absolute) -> Measurement:
     faults += stranded_spawns(case)
 
     obstacles = find_obstacles(case, faults)
+    only_walks = not case.profile.movement.leaves_the_ground
     findings = [
         CutOff(
             size=case.travel(np.inf),
@@ -132,6 +137,7 @@ def connected(case: Case, settings: Absolute) -> Measurement:
             against=fault.side.team,
             fault=fault,
             obstacle=obstacle,
+            only_walks=only_walks and case.map.level.solids is not None,
         )
         for fault, obstacle in zip(faults, obstacles, strict=True)
     ]

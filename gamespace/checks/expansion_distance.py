@@ -16,6 +16,8 @@ from gamespace.checks.measures.terms import (
     from_bases,
     near_length,
     reachable_resources,
+    significance,
+    values_of,
     walk_from_base,
 )
 from gamespace.mapfile.fields import NotNegative
@@ -37,6 +39,7 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     nodes, margin = reachable_resources(case), Margin.of(case, settings)
     walks, near = from_bases(case, nodes), near_length(case, settings.near)
     counts = away_from_bases(walks, max(near, margin.rounding))
+    counts *= significance(values_of(nodes))
     if not counts.any():
         raise Skip("needs a resource that is not right at a base")
     shortest = margin.shortest_walk
@@ -69,8 +72,7 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     # Only what is nearer than the last of the ranked resources can be to blame.
     limit = max(*ranks[-1].values(), shortest)
     scores = {
-        team: (counts > 0) * (1 / walk.clip(shortest, limit) - 1 / limit)
-        for team, walk in walks.items()
+        team: counts * (1 / walk.clip(shortest, limit) - 1 / limit) for team, walk in walks.items()
     }
     findings = resource_findings(case, nodes, found, scores, settings)
     rows = [

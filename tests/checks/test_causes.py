@@ -231,3 +231,7 @@ def test_a_resource_that_one_of_four_teams_lacks_is_one_cause(maps):
     del nodes["c_mine"]
     (cause,) = causes(maps.write((200, 200), nodes=nodes, movement=RUN))
     assert cause.message.endswith("and c has none like it")
+
+
+def test_a_trifle_beside_the_real_resources_fails_nothing(maps):
+    assert causes(field(maps, coin=node(28, 60, value=0.0005))) == []

@@ -8,7 +8,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.checks.framework.margin import Margin
-from gamespace.checks.measures.terms import bases, from_bases, indices
+from gamespace.checks.measures.terms import bases, from_bases, indices, significance
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
@@ -82,12 +82,13 @@ class Races:
         """Whether one team wins the like of every race that the other wins, and a further one.
 
         Races are alike within three margins. The further one must be won by five, so it is the
-        team's own and no race for the middle.
+        team's own and no race for the middle, and its prize must be more than a trifle.
         """
         a, b = self.teams.index(one), self.teams.index(other)
         is_alike = self._unlike(a, b, partners) <= 3 * self.margin.length
         is_matched = is_alike & (weights >= weights[partners])
         is_further = ~is_alike & (self.leads[a] > 5 * self.margin.length)
+        is_further &= significance(weights) == 1
         return bool(is_further.any() and is_matched[self.credits[b, partners] > 0].all())
 
     def _unlike(self, a: int, b: int, partners: Ints) -> Floats:

@@ -78,6 +78,11 @@ def values_of(nodes: Iterable[Node]) -> Floats:
     return np.array([node.value for node in nodes])
 
 
+def significance(worth: Floats) -> Floats:
+    """For each resource, 1 unless it is a trifle: from a twentieth of the mean value it fades."""
+    return np.asarray((20 * worth / worth.mean()).clip(max=1))
+
+
 def fronts(case: Case, least: int = 1) -> list[Node]:
     """The map's fronts. Skips the check if there are too few."""
     if len(found := [node for node in case.nodes.values() if node.is_front]) >= least:
