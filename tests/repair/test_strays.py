@@ -50,6 +50,12 @@ def test_the_earlier_version_tells_which_twin_moved(maps, name, x):
     assert found.repairs[0].reasons == [f"{name} was moved since noon"]
 
 
+def test_a_mirror_is_restored_if_that_is_a_shorter_move_than_a_half_turn(maps):
+    bases = {"blue": base("blue", 3, 15), "red": base("red", 57, 15)}
+    folder = field(maps, bases | MINES | {"east": node(54, 4, value=1)})
+    assert moves(advice(folder, pinned=["west"], tries=1)) == [{"east": [45, 4]}]
+
+
 def test_a_deleted_node_comes_back_on_an_asymmetric_map(maps):
     tables = {"asymmetric": True, "checks": {"resource_access": {}}}
     before, after = (field(maps, one, **tables) for one in (MINES, {"west": MINES["west"]}))

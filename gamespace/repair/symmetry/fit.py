@@ -36,6 +36,15 @@ class NearSymmetry:
         """None if the map is not nearly symmetric."""
         return case.cached(_fitted)
 
+    @property
+    def kind(self) -> str:
+        """As [checks.symmetry] names it."""
+        return "rotation" if self.symmetry.axis is None else "mirror"
+
+    @property
+    def odd_area(self) -> float:
+        return sum(one.area.area for one in self.odd_floor)
+
     @cached_property
     def nodes(self) -> list[Node]:
         """Those that need a counterpart."""
@@ -72,6 +81,12 @@ class NearSymmetry:
         misses = np.linalg.norm(self.images(self.spots, turns)[:, None] - self.spots, axis=2)
         return np.where(self.are_alike, misses, np.inf)
 
+    def rival_misses(self) -> Floats:
+        """Likewise, but inf between two nodes of one team, which are no counterparts."""
+        teams = [node.team for node in self.nodes]
+        are_rivals = [[one is None or one != other for other in teams] for one in teams]
+        return np.where(are_rivals, self.misses(), np.inf)
+
     @cached_property
     def all_ways(self) -> list[tuple["NearSymmetry", int]]:
         """Each symmetry and number of turns that takes the map onto itself.
@@ -82,7 +97,7 @@ class NearSymmetry:
         return [(one, turns) for one in ways for turns in range(1, one.symmetry.order)]
 
     def _others(self) -> Iterator["NearSymmetry"]:
-        """The symmetries that fit the walls about as well, and that most nodes obey."""
+        """The symmetries that fit the walls about as well, and that half of the nodes obey."""
         case, floor = self.case, self.case.map.field_of_play
         outline, resolution = SymmetryFitter(floor), case.map.resolution
         homes = [
@@ -93,19 +108,32 @@ class NearSymmetry:
         for guess in dict.fromkeys(likely_symmetries(floor, homes)):
             if outline.misfit(guess, resolution) <= worst:
                 other = replace(self, symmetry=guess, odd_floor=[])
-                if np.mean(other.misses().min(axis=1) <= self.slack) > 0.5:
+                if np.mean(other.misses().min(axis=1) <= self.slack) >= 0.5:
                     yield other
 
 
 def _fitted(case: Case) -> NearSymmetry | None:
+    """Where the walls obey both a mirror and a rotation, the one that the nodes are nearer to."""
     if case.map.file.asymmetric or len(case.teams) < 2:
         return None
     kind = case.map.file.checks.get("symmetry", {}).get("kind")
+    best = _of_kind(case, kind)
+    if best.odd_area > _MOST_ODD * case.map.field_of_play.areas.sum():
+        return None
+    if kind or len(case.teams) > 2 or all(way.kind == best.kind for way, _ in best.all_ways):
+        return best
+    other = _of_kind(case, "mirror" if best.kind == "rotation" else "rotation")
+    misses = [
+        one.rival_misses().min(axis=1).clip(max=case.map.diagonal).sum() for one in (best, other)
+    ]
+    is_better = other.odd_area <= best.odd_area * (1 + 1e-6) and misses[1] < misses[0] - best.slack
+    return other if is_better else best
+
+
+def _of_kind(case: Case, kind: str | None) -> NearSymmetry:
     slack = case.map.resolution * (0.5 if case.map.dimensions == 2 else 1) * (1 + 1e-6)
     breaks = best_fit(case, kind, slack)
-    odd = [one for one in breaks.areas if one.what == FLOOR]
-    is_near = sum(one.area.area for one in odd) <= _MOST_ODD * case.map.field_of_play.areas.sum()
-    return NearSymmetry(case, breaks.symmetry, odd) if is_near else None
+    return NearSymmetry(case, breaks.symmetry, [one for one in breaks.areas if one.what == FLOOR])
 
 
 def _are_alike(one: Node, other: Node) -> bool:

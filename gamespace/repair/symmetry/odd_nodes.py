@@ -121,10 +121,9 @@ def odd_nodes(task: Task, symmetry: NearSymmetry) -> list[OddNode]:
     case, every = task.case, symmetry.nodes
     # The symmetry check minds any difference, and the others only what is beyond the margin.
     slack = case.map.resolution / 2 if "symmetry" in task.cause.checks else symmetry.slack
-    misses = symmetry.misses()
+    misses = symmetry.rival_misses()
     limits = np.where(np.eye(len(every)), 2 * _OFF_MIDDLE * span(case), case.map.diagonal / 2)
-    are_rivals = [[one.team is None or one.team != other.team for other in every] for one in every]
-    partners = _matched(np.where((misses < limits) & are_rivals, misses, np.inf))
+    partners = _matched(np.where(misses < limits, misses, np.inf))
     found = {
         frozenset(pair): OddNode(
             task, symmetry, [every[at] for at in dict.fromkeys(pair)], float(misses[pair])
