@@ -46,7 +46,7 @@ def as_xy(points: Points) -> Floats:
     return np.stack([points.real, points.imag], axis=-1)
 
 
-def starts(groups: Ints | SmallInts, count: int) -> Ints:
+def starts(groups: Ints, count: int) -> Ints:
     """Where each of `count` groups begins once sorted, and where the last one ends."""
     first = np.zeros(count + 1, dtype=np.int64)
     np.cumsum(np.bincount(groups, minlength=count), out=first[1:])

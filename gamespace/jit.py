@@ -55,10 +55,10 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that takes arrays and is called in a hot loop, so its code is copied to each call.
+    """A helper of a hot loop that is too long for the compiler to inline unasked.
 
-    Numba counts references to arrays atomically, which is slow when threads share them. It drops
-    the counting from code that calls nothing else and leaves its loops only at their ends.
+    Numba counts references to arrays atomically, which is slow when threads share them. It can
+    mostly drop that counting from a loop only if all that the loop calls is inlined.
     """
     jitable: Function = register_jitable(error_model="numpy", forceinline=True)(function)
     return jitable

@@ -25,10 +25,21 @@ POINTS = 1000
 SOURCES = 40  # timed for scipy: each of its searches covers the same pixels
 PAIRS = 4000  # timed for Detour
 
+TIMES_SCIPY = 100
+# Where the last release was quicker than that, on the machine of docs/performance.md.
+RELEASED = {
+    "BigGameHunters": 173,
+    "gnollwood": 140,
+    "losttemple": 133,
+    "Sirocco": 172,
+    "TheFrozenSea": 146,
+    "WheelofWar": 124,
+}
+
 
 def run(corpus: Path) -> Iterator[str | Target]:
     yield f"{POINTS:,} x {POINTS:,} walks between seeded points of each map's largest island."
-    yield "  gamespace: the quicker of two runs, loading included."
+    yield "  gamespace: the quickest of three runs, loading included."
     yield f"  scipy: Dijkstra on 8 neighbours, loading included, scaled from {SOURCES} sources."
     yield f"  Detour: scaled from {PAIRS:,} of the pairs, with its navmesh given for free."
     yield "    Finding each walk one way only would halve its time, and the ratio."
@@ -46,7 +57,7 @@ def run(corpus: Path) -> Iterator[str | Target]:
 
 def _compare(image: Path, folder: str, driver: Path) -> Iterator[str | Target]:
     path, points = _map_file(image, folder), _points(image)
-    ours, exact = timed(partial(_matrix, path, points), repeats=2)  # the first may compile
+    ours, exact = timed(partial(_matrix, path, points), repeats=3)  # the first may compile
     scipy, rough = _scipy(image, points)
     pairs = np.random.default_rng(0).choice(np.argwhere(exact > 0), PAIRS, replace=False)
     detour, lengths, polygons = _detour(driver, image, points[pairs])
@@ -57,7 +68,8 @@ def _compare(image: Path, folder: str, driver: Path) -> Iterator[str | Target]:
         f"  Detour {_beside(detour, ours)}; {_errors(lengths, exact[tuple(pairs.T)])}; "
         f"{np.isnan(lengths).sum()} partial or failed; {polygons:,} polygons"
     )
-    yield Target(f"{image.stem}, times as fast as scipy", scipy.elapsed / ours.elapsed, least=30)
+    least = RELEASED.get(image.stem, TIMES_SCIPY)
+    yield Target(f"{image.stem}, times as fast as scipy", scipy.elapsed / ours.elapsed, least)
     yield Target(f"{image.stem}, times as fast as Detour", detour.elapsed / ours.elapsed, least=10)
 
 

@@ -21,11 +21,12 @@ TENFOLD: dict[str, tuple[Landscape, Landscape]] = {
 }
 MOST_FACTOR = 20  # a search's n log n, on data that no longer fits the processor's cache
 
+FIELD = "open field, 5,000 trees"
 LARGE: dict[str, Callable[[], Bools]] = {
     "town": partial(town, 4096),
     "caves": partial(caves, 4096),
     "ragged caves": partial(ragged, 4096, 12),
-    "open field, 5,000 trees": partial(forest, 4096, 5000),
+    FIELD: partial(forest, 4096, 5000),
 }
 
 
@@ -41,7 +42,7 @@ class Cost(NamedTuple):
 
 
 def run(_corpus: Path) -> Iterator[str | Target]:
-    _cost(partial(caves, 200), 60)  # compiles
+    _cost(partial(caves, 200), 500)  # compiles, also the kernels that only many nodes need
     yield "Loading and all default checks, on a made-up map and on one with ten times the..."
     for what, (small, large) in TENFOLD.items():
         before, after = _cost(*small), _cost(*large)
@@ -49,10 +50,14 @@ def run(_corpus: Path) -> Iterator[str | Target]:
         yield Target(f"{what}, time", after.processor / before.processor, most=MOST_FACTOR)
         yield Target(f"{what}, memory", after.gib / before.gib, most=10)
     yield "The same on 4096 x 4096 pixels with 500 nodes"
+    costs = {}
     for what, draw in LARGE.items():
-        cost = _cost(draw, 500)
+        costs[what] = cost = _cost(draw, 500)
         yield f"  {what}: {cost}"
         yield Target(f"{what}, peak memory in GiB", cost.gib, most=2)
+    field, streets = costs[FIELD], costs["town"]
+    yield f"  open field over town, in processor time: {field.processor / streets.processor:.1f}"
+    yield Target(f"{FIELD}, time over the town's", field.elapsed / streets.elapsed, most=10)
 
 
 def _cost(draw: Callable[[], Bools], nodes: int) -> Cost:

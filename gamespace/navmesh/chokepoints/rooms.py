@@ -128,7 +128,7 @@ def _uncrossed(
         for earlier in range(count - 1):
             other = taken[earlier]
             c, d = starts[other], ends[other]
-            if _is_apart(a.real, b.real, c.real, d.real, eps) or _is_apart(
+            if _is_apart(a.real, b.real, c.real, d.real, eps) | _is_apart(
                 a.imag, b.imag, c.imag, d.imag, eps
             ):
                 continue

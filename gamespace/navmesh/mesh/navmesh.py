@@ -213,7 +213,7 @@ class NavMesh:
     @cached_property
     def diagonal(self) -> float:
         """The size of the floor in play: the diagonal of its smallest box, at any angle."""
-        corners = self.points[np.unique(self.triangles[self.in_play])]
+        corners = self.points[np.flatnonzero(np.bincount(self.triangles[self.in_play].ravel()))]
         return _least_diagonal(corners) if len(corners) else 0.0
 
     @cached_property

@@ -41,7 +41,8 @@ def _between(points: Points, edges: Ints) -> tuple[Points, Ints]:
     used, ends = np.unique(edges[edges[:, 0] != edges[:, 1]], return_inverse=True)
     if len(used) < 3:
         return points, np.empty((0, 3), np.int64)
-    keys = np.unique(np.sort(ends.reshape(-1, 2), axis=1) @ [len(used), 1])
+    keys = np.sort(np.sort(ends.reshape(-1, 2), axis=1) @ [len(used), 1])
+    keys = keys[np.diff(keys, prepend=-1) != 0]  # quicker than `unique`, which hashes them
     mesh: Any = cdt.Triangulation(
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.TRY_RESOLVE, 0.0
     )

@@ -8,6 +8,7 @@ On slopes a walk also passes relays, which set no walk apart. There a candidate 
 edge between two anchors: the last corner or link before it, and the first after it.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -37,6 +38,9 @@ from gamespace.navmesh.paths.ties import fewest_teleports
 
 _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
 """An edge from a state of one search to a state of another, with the cost of the whole walk."""
+
+# An open field has millions of via walks. Those within these factors of the shortest mostly do.
+_DETOURS = np.array([1.2, 2.0])
 
 
 class _Roles(NamedTuple):
@@ -104,62 +108,65 @@ class Alternatives:
 
         Each strays somewhere more than `apart` times the shortest's length from every shorter one.
         """
-        rest, count = self._to[goal], len(self._from)
-        vias, origins = self._candidates(goal, rest)
-        trees, vertices = [*self._from, *self._shortest], self._query.vertices
-        walks = ViaWalks(
-            origins + count * (vias["head"] < 0),
-            vias["tail"].copy(),
-            vias["head"].copy(),
-            np.array([_previous(tree) for tree in trees]),
-            _previous(rest),
-            vertices.points,
-            vertices.heights,
-        )
-        kept: list[tuple[int, Walk]] = []
-        at = 0
-        while at < len(vias) and len(kept) < ways:
-            way = self._joined(trees[walks.trees[at]], vias[at], rest)
-            if self._is_simple(Walk(vertices.places[way.vertices], way.linked, way.length)):
-                walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
-                kept.append((int(origins[at]), replace(walk, length=way.length)))
-            at += 1
-            if 0 < len(kept) < ways:
-                # Rounding must not set a walk apart, least of all from a teleport of no length.
-                least = float(apart * kept[0][1].length + self._noise)
-                at = first_apart(walks, at, [walk.places for _, walk in kept], least)
+        rest, places = self._to[goal], self._query.vertices.places
+        trees, kept = [*self._from, *self._shortest], list[tuple[int, Walk]]()
+        behind, ahead = np.array([_previous(tree) for tree in trees]), _previous(rest)
+        at, least, courses = 0, 0.0, list[Places]()
+        for vias, origins in self._candidates(goal):
+            rows = origins + len(self._from) * (vias["head"] < 0)
+            ends = vias["tail"].copy(), vias["head"].copy()
+            walks = ViaWalks(rows, *ends, behind, ahead, places.points, places.heights)
+            while (at := first_apart(walks, at, courses, least)) < len(vias):
+                way = self._joined(trees[rows[at]], vias[at], rest)
+                if self._is_simple(Walk(places[way.vertices], way.linked, way.length)):
+                    walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
+                    kept.append((int(origins[at]), replace(walk, length=way.length)))
+                    courses.append(walk.places)
+                    # Rounding must not set a walk apart, least of all from a teleport of no length.
+                    least = float(apart * kept[0][1].length + self._noise)
+                if len(kept) == ways:
+                    return kept
+                at += 1
         return kept
 
-    def _candidates(self, goal: int, rest: Tree) -> tuple[Records, Ints]:
-        """Every via walk into `goal`, the cheapest first, and the origin of each."""
-        origins = [origin for origin in range(len(self._from)) if origin != goal]
-        found = [self._vias(origin, goal, rest) for origin in origins]
-        vias = np.concatenate([np.empty(0, _VIA), *found])
-        order = np.argsort(vias["cost"])[: np.count_nonzero(vias["cost"] < np.inf)]
-        return vias.take(order), np.repeat(origins, [len(some) for some in found])[order]
+    def _candidates(self, goal: int) -> Iterator[tuple[Records, Ints]]:
+        """Ever longer lists of the cheapest via walks into `goal`, and the origin of each walk.
 
-    def _vias(self, origin: int, goal: int, rest: Tree) -> Records:
-        """The shortest walk, marked by a head of -1, and each via edge whose walk is taut."""
-        so_far, plain = self._from[origin], self._shortest[origin]
-        own = self._sides.owners == goal
-        ends = plain.best_states(self._graph, self._query.added[own])
+        They are in the order of their costs, and the last list has them all.
+        """
+        origins = np.delete(np.arange(len(self._from)), goal).tolist()
+        shortest = np.array([self._shortest_via(origin, goal) for origin in origins], _VIA)
+        for most in (*(shortest["cost"].min(initial=np.inf) * _DETOURS), np.inf):
+            found = [self._vias(origin, goal, most) for origin in origins]
+            vias = np.concatenate([shortest, *found])
+            whose = np.append(origins, np.repeat(origins, [len(some) for some in found]))
+            order = np.argsort(vias["cost"])[: np.count_nonzero(vias["cost"] < most)]
+            yield vias.take(order), whose[order].astype(np.int64)
+
+    def _shortest_via(self, origin: int, goal: int) -> tuple[float, float, int, int, int]:
+        """The shortest walk, as a `_VIA` whose head is -1."""
+        tree, own = self._shortest[origin], self._sides.owners == goal
+        ends = tree.best_states(self._graph, self._query.added[own])
         penalties = self._sides.penalties[own]
-        best = (plain.cost[ends] + penalties).argmin()
-        shortest, penalty = ends[best], penalties[best]
+        costs = tree.cost[ends] + penalties
+        best = costs.argmin()
+        return costs[best], penalties[best], ends[best], -1, WALKED
+
+    def _vias(self, origin: int, goal: int, most: float) -> Records:
+        """Each via edge whose walk is taut, and costs less than `most`."""
+        so_far, rest = self._from[origin], self._to[goal]
         anchors = self._anchors(so_far)
 
         def attempt(room: int) -> Records | None:
             out = np.empty(room, _VIA)
-            out[0] = plain.cost[shortest] + penalty, penalty, shortest, -1, WALKED
-            count = _taut_vias(self._graph, self._roles, so_far, anchors, rest, out)
+            count = _taut_vias(self._graph, self._roles, so_far, anchors, rest, most, out)
             return None if count == FULL else out[:count]
 
-        vias = with_room(attempt, len(so_far.cost) + 1 + len(self._graph.walks[0].to) // 8)
+        vias = with_room(attempt, len(so_far.cost) + len(self._graph.walks[0].to) // 8)
         if not self._roles.relief.is_relay.any():
             return vias
         pairs = anchors[vias["tail"]] * len(anchors) + self._anchors(rest)[vias["head"]]
-        cheapest = smallest_of_each((2 * pairs + (vias["link"] >= 0))[1:], vias["cost"][1:])
-        return np.append(vias[:1], vias[1 + cheapest])
+        return vias[smallest_of_each(2 * pairs + (vias["link"] >= 0), vias["cost"])]
 
     def _anchors(self, tree: Tree) -> Ints:
         """For each state, the last one that matters on the way to it. Without relays, itself."""
@@ -244,19 +251,19 @@ def _is_taut_at(
 
 @kernel
 def _taut_vias(
-    graph: Graph, roles: _Roles, so_far: Tree, anchors: Ints, rest: Tree, out: Records
+    graph: Graph, roles: _Roles, so_far: Tree, anchors: Ints, rest: Tree, most: float, out: Records
 ) -> int:
     """The via-point method: lists each edge that joins two search trees tautly at both ends.
 
-    Returns the count, or FULL. `out[0]` is the caller's. The two halves of a walk together use no
-    more hops than the graph allows.
+    Returns the count, or FULL. The two halves of a walk together use no more hops than the graph
+    allows, and cost less than `most`.
     """
-    count, vertex_count = 1, len(graph.points)
+    count, vertex_count = 0, len(graph.points)
     matters, is_relay, is_placed = roles.matters, roles.relief.is_relay, roles.is_placed
     for tail in range(len(so_far.cost)):
-        vertex = tail % vertex_count
+        vertex, hops_left = tail % vertex_count, graph.hops - tail // vertex_count
         may_join = matters[vertex] or is_relay[vertex]
-        for kind in range(3 if may_join and so_far.cost[tail] < np.inf else 0):
+        for kind in range(3 if may_join and so_far.cost[tail] < most else 0):
             is_link = kind == 2
             edges = graph.links if is_link else graph.walks[kind]
             begin, end = span(edges.first, vertex)
@@ -267,20 +274,22 @@ def _taut_vias(
                     begin, end = taut_span(points, edges, vertex, before, inward, graph.eps)
             for edge in range(begin, end):
                 to = edges.to[edge]
-                # An edge of the tree only repeats the walk through an earlier one.
-                if not (
-                    (is_placed[edge] if is_link else matters[to] or is_relay[to])
-                    and anchors[so_far.parent[tail - vertex + to]] != anchors[tail]
-                    and _is_taut_at(graph, roles, so_far, tail, to, is_link)
-                ):
-                    continue
-                for head in range(to, len(rest.cost) - (tail - vertex), vertex_count):
-                    if _is_taut_at(graph, roles, rest, head, vertex, is_link):
+                for hops in range(hops_left + 1):
+                    head = hops * vertex_count + to
+                    cost = so_far.cost[tail] + edges.cost[edge] + rest.cost[head]
+                    # An edge of the tree only repeats the walk through an earlier one.
+                    if (
+                        cost < most
+                        and _is_taut_at(graph, roles, rest, head, vertex, is_link)
+                        and (is_placed[edge] if is_link else matters[to] or is_relay[to])
+                        and anchors[so_far.parent[tail - vertex + to]] != anchors[tail]
+                        and _is_taut_at(graph, roles, so_far, tail, to, is_link)
+                    ):
                         if count == len(out):
                             return FULL
                         via = out[count]
-                        via["cost"] = so_far.cost[tail] + edges.cost[edge] + rest.cost[head]
-                        via["length"], via["tail"], via["head"] = edges.length[edge], tail, head
+                        via["cost"], via["length"] = cost, edges.length[edge]
+                        via["tail"], via["head"] = tail, head
                         via["link"] = edge if is_link else WALKED
                         count += 1
     return count

@@ -7,29 +7,35 @@ farthest from their end first.
 The levels are those of Oh and Leong, "Edge N-Level Sparse Visibility Graphs", 2017.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamespace.arrays import Bools, Floats, Points, SmallInts, owners
+from gamespace.arrays import Bools, Ints, Points, Records, SmallInts, select
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh.geometry import norm
-from gamespace.navmesh.paths.graph_search import Graph
+from gamespace.navmesh.paths.graph_search import Edges, Graph
 from gamespace.navmesh.paths.table import Sweep
 from gamespace.navmesh.paths.vertices import bearing
 
 _MOST_STEPS = 60  # a longer dead end is searched like any other edge
+_FEWEST = 0.05  # if a smaller share of the edges end at once, as among trees, none is pruned
 _DOUBT = 1e-4  # in a bearing; more than `is_taut` allows
 
 _Bearings = NDArray[np.float32]
 
+_ONWARD = np.dtype([("least", "f8"), ("most", "f8")])
+"""For a vertex, the outermost bearings among some of the edges that leave it."""
 
-class _Onward(NamedTuple):
-    """For each vertex, the outermost bearings among some of the edges that leave it."""
 
-    least: Floats
-    most: Floats
+class _Lines(NamedTuple):
+    """Edges with their bearings at the tail and at the head, or NaN where those are in doubt."""
+
+    tails: SmallInts
+    heads: SmallInts
+    leaving: _Bearings
+    arriving: _Bearings
 
 
 class DeadEnds:
@@ -37,55 +43,44 @@ class DeadEnds:
 
     def __init__(self, graph: Graph) -> None:
         edges = graph.walks[0]
-        self._tails = tails = owners(edges.first).astype(np.int32)
-        self._leaving, self._arriving = _bearings(graph, tails, edges.to)
-        is_live = np.ones(len(tails), np.bool_)
-        live = np.arange(len(tails), dtype=np.int32)
-        levels: list[SmallInts] = []
-        while len(levels) < _MOST_STEPS:
-            # A walk may go on in any direction from the end of a link.
-            onward = _nowhere(graph)
-            onward.least[graph.corner_count :], onward.most[graph.corner_count :] = -np.inf, np.inf
-            _widen(onward, live, tails, self._leaving)
-            goes_on = np.empty(len(live), np.bool_)
-            _goes_on(onward, live, edges.to, self._arriving, goes_on)
-            if goes_on.all():
-                break
-            levels.append(live[~goes_on])
-            is_live[levels[-1]], live = False, live[goes_on]
-        self._levels, self._live = levels, edges.only(is_live)
+        self._lines = _lines(graph, edges)
+        live, dead = np.arange(len(edges.to), dtype=np.int32), np.empty_like(edges.to)
+        count = _peel(self._lines, graph.corner_count, _nowhere(graph), live, dead)
+        self._dead, is_live = dead[:count].copy(), np.ones(len(edges.to), np.bool_)
+        is_live[self._dead] = False
+        self._live = edges.only(is_live) if count else edges
 
     def split(self, graph: Graph, first_added: int) -> tuple[Graph, Sweep]:
         """A query's graph as the part to search, and the sweep that ends at its added vertices."""
         own, extra = graph.walks
-        extra_tails = owners(extra.first).astype(np.int32)
-        is_last = extra_tails < first_added
-        last = Sweep(extra_tails[is_last], extra.to[is_last], extra.length[is_last])
-        onward, parts = _nowhere(graph), [last]
-        leaving = _bearings(graph, last.tails, last.heads)[0]
-        _widen(onward, np.arange(len(leaving), dtype=np.int32), last.tails, leaving)
-        for level in self._levels:
-            goes_on = np.empty(len(level), np.bool_)
-            _goes_on(onward, level, own.to, self._arriving, goes_on)
-            useful = level[goes_on]
-            _widen(onward, useful, self._tails, self._leaving)
-            parts.append(Sweep(self._tails[useful], own.to[useful], own.length[useful]))
-        sweep = Sweep(*(np.concatenate(column) for column in zip(*parts[::-1], strict=True)))
-        return graph._replace(walks=(self._live, extra.only(~is_last))), sweep
+        # The edges to the added vertices are listed before those from them.
+        count = extra.first[min(first_added, len(extra.first) - 1)]
+        last = select(_lines(graph, extra), slice(count))
+        is_useful = np.empty(len(self._dead), np.bool_)
+        _find_useful(self._lines, self._dead, last, _nowhere(graph), is_useful)
+        useful = self._dead[is_useful][::-1]
+        sweep = Sweep(
+            np.append(self._lines.tails[useful], last.tails),
+            np.append(own.to[useful], last.heads),
+            np.append(own.length[useful], extra.length[:count]),
+        )
+        first_steps = extra._replace(first=extra.first.clip(min=count))
+        return graph._replace(walks=(self._live, first_steps)), sweep
 
 
-def _nowhere(graph: Graph) -> _Onward:
+def _nowhere(graph: Graph) -> Records:
     """The bearings of vertices that no edge leaves."""
-    return _Onward(np.full(len(graph.points), np.inf), np.full(len(graph.points), -np.inf))
+    onward = np.empty(len(graph.points), _ONWARD)
+    onward["least"], onward["most"] = np.inf, -np.inf
+    return onward
 
 
-def _bearings(graph: Graph, tails: SmallInts, heads: SmallInts) -> tuple[_Bearings, _Bearings]:
-    """Each edge's direction at its tail and at its head, or NaN where that cannot be trusted."""
+def _lines(graph: Graph, edges: Edges) -> _Lines:
     inward = np.zeros_like(graph.inward)
     inward[: graph.corner_count] = graph.inward[: graph.corner_count] * graph.is_fanned
-    leaving, arriving = np.empty((2, len(tails)), np.float32)
-    _measure_bearings(graph.points, inward, graph.eps, tails, heads, leaving, arriving)
-    return leaving, arriving
+    lines = _Lines(np.empty_like(edges.to), edges.to, *np.empty((2, len(edges.to)), np.float32))
+    _measure(graph.points, inward, graph.eps, edges.first, lines)
+    return lines
 
 
 @helper
@@ -94,45 +89,74 @@ def _trusted_bearing(line: complex, inward: complex, eps: float) -> float:
 
 
 @kernel
-def _measure_bearings(
-    points: Points,
-    inward: Points,
-    eps: float,
-    tails: SmallInts,
-    heads: SmallInts,
-    leaving: _Bearings,
-    arriving: _Bearings,
-) -> None:
-    """Fills in each edge's bearing at its tail and at its head."""
-    for edge in range(len(tails)):
-        line = points[heads[edge]] - points[tails[edge]]
-        leaving[edge] = _trusted_bearing(line, inward[tails[edge]], eps)
-        arriving[edge] = _trusted_bearing(line, inward[heads[edge]], eps)
+def _measure(points: Points, inward: Points, eps: float, first: Ints, lines: _Lines) -> None:
+    """Fills in each edge's tail and its two bearings."""
+    tails, heads, leaving, arriving = lines
+    for tail in range(len(first) - 1):
+        for edge in range(first[tail], first[tail + 1]):
+            line, tails[edge] = points[heads[edge]] - points[tail], tail
+            leaving[edge] = _trusted_bearing(line, inward[tail], eps)
+            arriving[edge] = _trusted_bearing(line, inward[heads[edge]], eps)
 
 
-@kernel
-def _widen(onward: _Onward, edges: SmallInts, tails: SmallInts, leaving: _Bearings) -> None:
-    """Widens the range of bearings at each edge's tail to include that edge.
+@helper
+def _widen(onward: Any, leaving: float) -> None:
+    """Widens a vertex's range of bearings to include that of an edge.
 
-    An edge whose bearing is unknown opens the range fully, so no edge is ever pruned in doubt.
+    An unknown bearing opens the range fully, so no edge is ever pruned in doubt.
     """
-    for edge in edges:
-        vertex, turn = tails[edge], leaving[edge]
-        is_known = not np.isnan(turn)
-        onward.least[vertex] = min(onward.least[vertex], turn if is_known else -np.inf)
-        onward.most[vertex] = max(onward.most[vertex], turn if is_known else np.inf)
+    is_known = not np.isnan(leaving)
+    onward["least"] = min(onward["least"], leaving if is_known else -np.inf)
+    onward["most"] = max(onward["most"], leaving if is_known else np.inf)
+
+
+@helper
+def _goes_on(onward: Any, arriving: float) -> bool:
+    """Whether a taut walk can go on from a vertex, by turning at least as far to the wall."""
+    to_left = (arriving > 0) & (onward["most"] >= arriving - _DOUBT)
+    to_right = (arriving < 0) & (onward["least"] <= arriving + _DOUBT)
+    either_way = (not abs(arriving) > 0) & (onward["most"] > -np.inf)
+    return bool(to_left | to_right | either_way)
 
 
 @kernel
-def _goes_on(
-    onward: _Onward, edges: SmallInts, heads: SmallInts, arriving: _Bearings, out: Bools
+def _peel(
+    lines: _Lines, corner_count: int, onward: Records, live: SmallInts, dead: SmallInts
+) -> int:
+    """Moves the dead ends from `live` to `dead`, level by level, and returns their count.
+
+    Every edge along which a taut walk can go on from a dead end is before it in `dead`.
+    """
+    tails, heads, leaving, arriving = lines
+    count = 0
+    for vertex in range(corner_count, len(onward)):
+        _widen(onward[vertex], np.nan)  # a walk may go on in any direction from the end of a link
+    for _ in range(_MOST_STEPS):
+        for vertex in range(corner_count):
+            onward[vertex]["least"], onward[vertex]["most"] = np.inf, -np.inf
+        live_count, kept = len(live) - count, 0
+        for at in range(live_count):
+            _widen(onward[tails[live[at]]], leaving[live[at]])
+        for at in range(live_count):
+            live[kept] = dead[count] = edge = live[at]
+            goes_on = _goes_on(onward[heads[edge]], arriving[edge])
+            kept, count = kept + goes_on, count + (not goes_on)
+        if count < _FEWEST * len(live):
+            return 0
+        if kept == live_count:
+            break
+    return count
+
+
+@kernel
+def _find_useful(
+    lines: _Lines, dead: SmallInts, last: _Lines, onward: Records, is_useful: Bools
 ) -> None:
-    """Whether a taut walk can go on from each edge, by turning at least as far to the wall."""
-    for at in range(len(edges)):
-        vertex, turn = heads[edges[at]], arriving[edges[at]]
-        if turn > 0:
-            out[at] = onward.most[vertex] >= turn - _DOUBT
-        elif turn < 0:
-            out[at] = onward.least[vertex] <= turn + _DOUBT
-        else:
-            out[at] = onward.most[vertex] > -np.inf
+    """Marks the dead ends from which a taut walk leads to one of the `last` edges."""
+    for edge in range(len(last.tails)):
+        _widen(onward[last.tails[edge]], last.leaving[edge])
+    for at in range(len(dead)):
+        edge = dead[at]
+        is_useful[at] = _goes_on(onward[lines.heads[edge]], lines.arriving[edge])
+        if is_useful[at]:
+            _widen(onward[lines.tails[edge]], lines.leaving[edge])

@@ -9,15 +9,26 @@ import numpy as np
 
 from gamespace.arrays import Records
 from gamespace.jit import FULL, helper, inlined
-from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm, side
+from gamespace.navmesh.mesh.geometry import (
+    NEAR,
+    cross,
+    dot,
+    following,
+    nearest_on,
+    norm,
+    side,
+    within,
+)
 from gamespace.navmesh.mesh.navmesh import WALL, Topology
 
 WINDOW = np.dtype(
-    [("right", "c16"), ("left", "c16"), ("triangle", "i4"), ("entry", "i4")], align=True
+    [("right", "c16"), ("left", "c16"), ("triangle", "i4"), ("entry", "i4"), ("apex", "i4")],
+    align=True,
 )
 """The part of a triangle between two rays from the eye. `entry` is the edge that they come in by.
 
-A triangle that holds the eye is seen whole: its rays are 0 and its entry is -1.
+`apex` is the vertex opposite that edge if the window shows it, and otherwise -1. A triangle that
+holds the eye is seen whole: its rays are 0, and its entry and apex are -1.
 """
 
 KNOWN = np.dtype([("length", "f8"), ("root", "c16"), ("is_wound", "?")], align=True)
@@ -54,11 +65,14 @@ def expand(mesh: Topology, eye: Eye, known: Records | None, windows: Records) ->
     while at < count and count + 3 <= len(windows):
         window = windows[at]
         right, left, entry = window["right"], window["left"], window["entry"]
-        right_edge, left_edge = far_edges(window)
+        window["triangle"] = triangle = entry // 3
+        right_edge = entry + 1 if entry < 3 * triangle + 2 else entry - 2
+        left_edge = entry - 1 if entry > 3 * triangle else entry + 2
         on_right, apex, on_left = tails[right_edge], tails[left_edge], tails[entry]
         to_right, to_left = points[on_right] - eye.point, points[on_left] - eye.point
         to_apex = points[apex] - eye.point
         # Exact signs decide where to go on. Tolerance only widens what counts as seen.
+        window["apex"] = apex if within(to_apex, right, left, eps) else -1
         meets_right, meets_left = cross(right, to_apex) > 0, cross(to_apex, left) > 0
         inner_left, inner_right = to_apex if meets_left else left, to_apex if meets_right else right
         # Where rounding has turned a sliver over, going on could go round for ever.
@@ -95,6 +109,7 @@ def _first_windows(mesh: Topology, eye: Eye, windows: Records, held: int) -> int
     """Adds the windows just behind the `held` triangles, and returns the count of them all."""
     count = held
     for at in range(held):
+        windows[at]["apex"] = -1
         for edge in range(3 * windows[at]["triangle"], 3 * windows[at]["triangle"] + 3):
             to_tail = mesh.points[mesh.tails[edge]] - eye.point
             to_head = mesh.points[mesh.tails[following(edge)]] - eye.point
@@ -107,20 +122,22 @@ def _first_windows(mesh: Topology, eye: Eye, windows: Records, held: int) -> int
     return count
 
 
-@helper
-def far_edges(window: Any) -> tuple[int, int]:
-    """The edges ahead of a window, on its right and its left. The left one starts at the apex.
+@inlined
+def vertex_shown(mesh: Topology, window: Any, which: int) -> int:
+    """One of the vertices that `count_shown` counts."""
+    is_whole = window["entry"] < 0
+    return int(mesh.tails[3 * window["triangle"] + which] if is_whole else window["apex"])
 
-    For a triangle that is seen whole, the left one is its last edge.
-    """
-    entry, first = window["entry"], 3 * window["triangle"]
-    return first if entry == first + 2 else entry + 1, first + 2 if entry <= first else entry - 1
+
+@helper
+def count_shown(window: Any) -> int:
+    """How many vertices a window shows that the one before it did not."""
+    return 3 if window["entry"] < 0 else int(window["apex"] >= 0)
 
 
 @helper
 def _put(window: Any, right: complex, left: complex, entry: int) -> None:
-    window["right"], window["left"] = right, left
-    window["entry"], window["triangle"] = entry, entry // 3
+    window["right"], window["left"], window["entry"] = right, left, entry
 
 
 @inlined

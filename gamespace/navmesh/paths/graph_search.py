@@ -23,6 +23,7 @@ START = -2
 _STRAIGHT = np.cos(0.2)
 
 _FEW = 24  # edges, which it is quicker to try one by one than to search among
+_STRIDE = 31  # edges
 
 
 class Edges(NamedTuple):
@@ -188,18 +189,20 @@ def taut_span(
 ) -> tuple[int, int]:
     """The range of a fanned corner's edges along which a walk can go on tautly.
 
-    They are those nearest the corner's wall on one side, so a binary search finds them.
+    They are those nearest the corner's wall on one side. Bisection would wait for memory at each
+    probe of a large fan, so the search strides in from that wall, and bisects only the last stride.
     """
     begin, end = span(edges.first, vertex)
     point, is_last = points[vertex], cross(before, inward) > 0
-    low, high = begin, end
-    while low < high:
-        middle = (low + high) >> 1
-        if is_taut(before, points[edges.to[middle]] - point, inward, eps) == is_last:
-            high = middle
+    taut, most = 0, end - begin
+    while taut < most:
+        probe = taut + min(_STRIDE, (most - taut) >> 1)
+        head = edges.to[end - 1 - probe if is_last else begin + probe]
+        if is_taut(before, points[head] - point, inward, eps):
+            taut = probe + 1
         else:
-            low = middle + 1
-    return (low, end) if is_last else (begin, low)
+            most = probe
+    return (end - taut, end) if is_last else (begin, begin + taut)
 
 
 @helper

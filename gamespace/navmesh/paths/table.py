@@ -35,12 +35,10 @@ def lengths(
 
     def batch(first: int) -> int:
         rows = slice(first, first + size)
-        best = np.empty((vertex_count, len(sources[rows])))
+        best = np.full((vertex_count, len(sources[rows])), np.inf)
         tree, scratch = Tree.blank(graph), Scratch.for_graph(graph)
         _search_each(graph, sources[rows], limit, np.zeros(vertex_count), tree, scratch, best)
-        _sweep(sweep, best)
-        found = best[targets].T
-        table[rows] = np.where(found < limit, found, np.inf)
+        _sweep(sweep, best, targets, limit, table[rows])
         return first + size
 
     for done in in_parallel(batch, range(0, len(sources), size)):
@@ -63,18 +61,25 @@ def _search_each(
     for source in range(len(sources)):
         tree.cost[:], tree.rank[:] = limit, -1
         grow(graph, sources[source : source + 1], zeros, -1, zeros, tree, scratch)
-        for vertex in range(len(best)):
-            cost, length, state = limit, np.inf, vertex
-            while state < len(tree.cost):
-                length = tree.length[state] if tree.cost[state] < cost else length
-                cost, state = min(cost, tree.cost[state]), state + len(best)
-            best[vertex, source] = length
+        for layer in range(0, len(tree.cost), len(best)):
+            for vertex in range(len(best)):
+                # The first layer's entry becomes the least cost in any layer.
+                cost = tree.cost[layer + vertex]
+                if cost < (tree.cost[vertex] if layer else limit):
+                    tree.cost[vertex], best[vertex, source] = cost, tree.length[layer + vertex]
 
 
 @kernel
-def _sweep(sweep: Sweep, best: Floats) -> None:
-    """Relaxes each edge once for all sources, which the processor does several at a time."""
+def _sweep(sweep: Sweep, best: Floats, targets: Ints, limit: float, rows: Floats) -> None:
+    """Relaxes each edge once for all sources, and copies the targets' lengths to their `rows`.
+
+    The sources lie side by side in `best`, so the processor takes several at a time.
+    """
     for edge in range(len(sweep.tails)):
         tail, head, length = sweep.tails[edge], sweep.heads[edge], sweep.lengths[edge]
         for source in range(best.shape[1]):
             best[head, source] = min(best[head, source], best[tail, source] + length)
+    for source in range(len(rows)):
+        for column in range(len(targets)):
+            length = best[targets[column], source]
+            rows[source, column] = length if length < limit else np.inf

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Records
-from gamespace.jit import FULL, helper, kernel
+from gamespace.jit import FULL, helper, inlined, kernel
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, norm, within
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh, Topology
 from gamespace.navmesh.paths.expansion import Eye, holding, touches
@@ -222,7 +222,7 @@ def crossing(window: Any, ray: complex, length: float) -> float:
     return min(max(cross(window["tail"], ray) / slant, 0.0), length) if slant != 0 else 0.0
 
 
-@helper
+@inlined
 def passes_on(window: Any, at: int, edge: Any, is_left: bool, limits: Limits, behind: Any) -> bool:
     """Narrows window number `at` to one far edge of its triangle, and puts the result in `behind`.
 

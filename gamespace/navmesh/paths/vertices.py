@@ -11,7 +11,14 @@ from gamespace.jit import FULL, helper, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm, within
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.places import NOWHERE, Places
-from gamespace.navmesh.paths.expansion import WINDOW, Eye, expand, far_edges, overlap
+from gamespace.navmesh.paths.expansion import (
+    WINDOW,
+    Eye,
+    count_shown,
+    expand,
+    overlap,
+    vertex_shown,
+)
 from gamespace.progress import announce
 
 # Radians by which a turn may miss being taut. Too much costs a little time, too little a walk.
@@ -194,7 +201,6 @@ def _straight_walks(
     their count, or FULL, and the eye to go on with.
     """
     (windows, seen_by, pairs), (at_vertex, in_triangle, next_in_triangle) = scratch, catalogue
-    tails, points = mesh.tails, targets.points
     far = mesh.eps * 1e12  # a ray's tolerance is right if it is as long as the map
     count, eye = 0, first
     while eye < last and 0 <= count < _PAIRS:
@@ -217,17 +223,16 @@ def _straight_walks(
             for at in range(seen):
                 window = windows[at]
                 # The candidates: the triangle's vertices not met before, then the vertices in it.
-                vertices_left = 3 if window["entry"] < 0 else 1
-                edge, loose = far_edges(window)[1], in_triangle[window["triangle"]]
-                while vertices_left or loose >= 0:
-                    if vertices_left:
-                        vertices_left -= 1
-                        target = at_vertex[tails[edge - vertices_left]]
+                shown, loose = count_shown(window), in_triangle[window["triangle"]]
+                while shown or loose >= 0:
+                    if shown:
+                        shown -= 1
+                        target = at_vertex[vertex_shown(mesh, window, shown)]
                     else:
                         target, loose = loose, next_in_triangle[loose]
                     if target < 0:
                         continue
-                    line = points[target] - point
+                    line = targets.points[target] - point
                     if (
                         within(line, window["right"], window["left"], mesh.eps)
                         and _grazes(line, targets.inward[target], cosines[target], mesh.eps)

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, SmallInts, owners, select, starts
+from gamespace.arrays import Bools, Floats, Points, SmallInts, owners, select, starts
 from gamespace.cores import in_parallel
 from gamespace.jit import kernel
 from gamespace.navmesh.mesh.geometry import norm
 from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges
+from gamespace.navmesh.paths.grouping import grouped
 from gamespace.navmesh.paths.keep_out import KeepOut
 from gamespace.navmesh.paths.links import LinkKind, Links
 from gamespace.navmesh.paths.vertices import Vertices, bearing, straight_pairs
@@ -100,16 +101,11 @@ class VisibilityGraph:
         If `fanned`, each corner's edges are sorted by angle.
         """
         count = len(vertices.points)
-        rows = [self._walkable(vertices, *pairs) for pairs in parts]
-        first = sum((starts(tails, count) for tails, _ in rows), np.zeros(count + 1, np.int64))
-        cost = np.empty(first[-1])
-        edges, free = Edges(first, np.empty(len(cost), np.int32), cost, cost), first.copy()
-        for tails, heads in rows:
-            _sort_by_tail(tails, heads, free, edges.to)
-        inward, speeds = (
-            vertices.inward * fanned,
-            np.append(self.mesh.speeds, 1)[vertices.triangles],
-        )
+        first, heads = grouped([self._walkable(vertices, *pairs) for pairs in parts], count)
+        cost = np.empty(len(heads))
+        edges = Edges(first, heads, cost, cost)
+        inward = vertices.inward * fanned
+        speeds = np.append(self.mesh.speeds, 1)[vertices.triangles]
 
         def finish(ends: tuple[int, int]) -> None:
             _fan_and_measure(vertices.points, inward, speeds, edges, *ends)
@@ -127,15 +123,7 @@ class VisibilityGraph:
             for some in (slice(at, at + _PART) for at in range(0, len(keep), _PART)):
                 ends = tails[some].astype(np.int64), heads[some].astype(np.int64)
                 keep[some] &= self._keep_out.allows(vertices, *ends)
-        return tails[keep], heads[keep]
-
-
-@kernel
-def _sort_by_tail(tails: SmallInts, heads: SmallInts, free: Ints, out: SmallInts) -> None:
-    """A stable counting sort. `free` is the next empty place in each tail's part of `out`."""
-    for pair in range(len(tails)):
-        out[free[tails[pair]]] = heads[pair]
-        free[tails[pair]] += 1
+        return (tails, heads) if keep.all() else (tails[keep], heads[keep])
 
 
 @kernel

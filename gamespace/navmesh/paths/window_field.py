@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points, Records, SmallInts, select, starts
+from gamespace.arrays import Floats, Ints, Points, Records, SmallInts, select
 from gamespace.jit import FULL, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm, within
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.places import NOWHERE, Places
-from gamespace.navmesh.paths.expansion import KNOWN, WINDOW, Eye, expand, far_edges
+from gamespace.navmesh.paths.expansion import KNOWN, WINDOW, Eye, count_shown, expand, vertex_shown
 from gamespace.navmesh.paths.graph_search import WALKED, Tree
+from gamespace.navmesh.paths.grouping import grouped
 from gamespace.navmesh.paths.pathfinder import Query
 from gamespace.navmesh.paths.vertices import SLACK
 
@@ -78,9 +79,9 @@ class WindowField:
         # The first sources spread over the floor of later ones. A second pass can prune that.
         for _ in range(2 if len(query.added) > 8 else 1):
             found = with_room(partial(self._propagate, known), 32 * len(mesh) + 256)
-        self._first = starts(found.windows["triangle"], len(mesh))
-        self._windows = _Windows(np.empty_like(found.windows), np.empty_like(found.roots))
-        _sort_by_triangle(found, self._first.copy(), self._windows)
+        triangles, numbers = found.windows["triangle"], np.arange(len(found.roots), dtype=np.int32)
+        self._first, order = grouped([(triangles.copy(), numbers)], len(mesh))
+        self._windows = _Windows(found.windows.take(order), found.roots.take(order))
 
     def _propagate(self, known: Records, room: int) -> _Windows | None:
         found = _Windows(np.empty(room, WINDOW), np.empty(room, np.int32))
@@ -127,25 +128,13 @@ def _propagate(mesh: Topology, roots: _Roots, known: Records, found: _Windows) -
         for at in range(count, count + seen):
             window = found.windows[at]
             found.roots[at] = root
-            # The ends of the edge that a window comes in by were in the window before it.
-            for before in range(3 if window["entry"] < 0 else 1):
-                vertex = mesh.tails[far_edges(window)[1] - before]
-                step = mesh.points[vertex] - point
-                if within(step, window["right"], window["left"], mesh.eps):
-                    best = known[vertex]
-                    if walked + norm(step) < best["length"]:
-                        best["length"], best["root"] = walked + norm(step), point
+            for which in range(count_shown(window)):
+                vertex = vertex_shown(mesh, window, which)
+                length, best = walked + norm(mesh.points[vertex] - point), known[vertex]
+                if length < best["length"]:
+                    best["length"], best["root"] = length, point
         count += seen
     return count
-
-
-@kernel
-def _sort_by_triangle(found: _Windows, free: Ints, out: _Windows) -> None:
-    """A stable counting sort. `free` is the next empty place in each triangle's part of `out`."""
-    for at in range(len(found.roots)):
-        triangle = found.windows[at]["triangle"]
-        out.windows[free[triangle]], out.roots[free[triangle]] = found.windows[at], found.roots[at]
-        free[triangle] += 1
 
 
 @kernel
@@ -160,7 +149,8 @@ def _best_roots(
 ) -> None:
     """Finds the root of the shortest walk to each point, among the windows of its triangle.
 
-    They are in the order of their roots' walks, so the scan ends at the first that cannot win.
+    Those begin at `first[triangle]`. They are in the order of their roots' walks, so the scan ends
+    at the first that cannot win.
     """
     for place in range(len(points)):
         point, triangle, least = points[place], triangles[place], np.inf

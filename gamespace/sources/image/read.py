@@ -42,11 +42,11 @@ def read_image(map_path: Path, source: ImageTable) -> Outlines:
     bounds = source.bounds_of(width, height)
     scale = np.array([(bounds.right - bounds.left) / width, (bounds.bottom - bounds.top) / height])
 
-    steps_drawn: Any = shapely.linestrings(steps)
-    faces = shapely.get_parts(shapely.polygonize(steps_drawn))
+    borders = shapely.line_merge(shapely.multilinestrings(steps))
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(borders)))
     column, row = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(np.int64).T
     if source.simplify:
-        faces = _simplified(faces, steps_drawn, source.simplify / np.abs(scale).max())
+        faces = _simplified(faces, borders, source.simplify / np.abs(scale).max())
     faces = shapely.transform(faces, lambda xy: xy * scale + (bounds.left, bounds.top))
     shapes = {
         name: shapely.MultiPolygon(list(faces[surfaces[row, column] == index]))
@@ -159,9 +159,8 @@ def _stretches(edges: Bools, meets: Bools) -> Ints:
     return np.stack([corners[goes_on], corners[goes_on + 1]], axis=1)
 
 
-def _simplified(faces: Any, steps: Any, pixels: float) -> Any:
+def _simplified(faces: Any, borders: Any, pixels: float) -> Any:
     """Faces whose outlines have moved by at most `pixels`. Neighbours still share theirs."""
-    borders = shapely.line_merge(shapely.multilinestrings(steps))
     kept = as_points(shapely.get_coordinates(borders.simplify(pixels, preserve_topology=True)))
     rings, face = shapely.get_rings(faces, return_index=True)
     corners, ring = shapely.get_coordinates(rings, return_index=True)
