@@ -22,10 +22,11 @@ from gamespace.checks.measures.best_symmetry import (
     matched_nodes,
 )
 from gamespace.checks.measures.odd_floor import OddFloor, image_of
+from gamespace.checks.measures.odd_leaps import odd_leaps
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
-from gamespace.model.link import LinkKind
+from gamespace.model.link import Link, LinkKind
 from gamespace.navmesh.mesh import Symmetry
 from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
@@ -79,15 +80,19 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
     """Lists the floor, nodes and links that break the best mirror or rotation by over `slack`."""
     usual = case.map.resolution / 2 if case.map.dimensions == 2 else case.map.resolution
     slack = usual if settings.slack is None else settings.slack
-    breaks = best_fit(case, settings.kind, slack * (1 + 1e-6) + NOISE * case.map.diagonal)
+    slack = slack * (1 + 1e-6) + NOISE * case.map.diagonal
+    breaks = best_fit(case, settings.kind, slack)
     links = matched_links(case)
     best, areas, strays = breaks.symmetry, breaks.areas, breaks.strays
-    odd_things = (len(strays) + len(breaks.links)) / (len(matched_nodes(case)) + len(links))
+    leaps = [] if areas else odd_leaps(case, best, slack)  # odd floor has its own ledges
+    odd_links = [*(links[at] for at in breaks.links), *leaps]
+    things = len(matched_nodes(case)) + len(links) + len(leaps)
+    odd_things = (len(strays) + len(odd_links)) / things
     odd_floor = float(sum(odd.area.area for odd in areas) / case.map.field_of_play.areas.sum())
 
     # Either place may be the slip: floor that should not be there, or a wall across from it.
     images = [replace(odd, area=image_of(best, odd.area)) for odd in areas]
-    findings = list(_findings(case, breaks, images))
+    findings = [*_findings(case, breaks, images), *(_odd_leap(case, leap) for leap in leaps)]
     faults = [f"the {odd.what} at {_where(case, odd)}" for odd in areas]
     faults += [finding.what for finding in findings[len(areas) :]]
     floor = [
@@ -116,7 +121,7 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
                     Line(np.c_[ring, [up] * len(ring)], is_fault=True, key="unmatched floor")
                     for ring, up in outlines
                 ),
-                *(Line(links[at].ends, is_fault=True, key="unmatched link") for at in breaks.links),
+                *(Line(link.ends, is_fault=True, key="unmatched link") for link in odd_links),
             ],
             [Ring(spot(case, stray.node), is_fault=True, key="unmatched node") for stray in strays],
         ),
@@ -151,6 +156,12 @@ def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[As
             for end in (link.start, link.end)
         )
         yield Asymmetry(size=size, links=(index,), what=what, why="has no counterpart", ends=ends)
+
+
+def _odd_leap(case: Case, leap: Link) -> Asymmetry:
+    start = coordinates(np.round(case.map.to_coordinates(leap.ends[:1])[0], 2))
+    what = f"the {leap.kind} from {start}"
+    return Asymmetry(size=Quantity(1, Unit.COUNT), what=what, why="has no counterpart")
 
 
 def _typed(case: Case, point: complex, height: float | None = None) -> tuple[float, ...]:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.levels import LevelMaker, block, joined
 from tests.support.maps import base, box, node, rooms
 from tests.support.results import skip_reason, verdict
 from tests.support.symmetric import SYMMETRIES, symmetric
@@ -107,3 +108,19 @@ def test_symmetry_is_off_unless_the_map_file_names_it(maps):
     assert skip_reason(results["symmetry"]) == "off unless the map file has [checks.symmetry]"
     results = {result.id: result for result in field(maps, checks={"symmetry": {}}).check_all()}
     assert results["symmetry"].status == "pass"
+
+
+@pytest.mark.parametrize(("panes", "is_symmetric"), [([-1, 1], True), ([], True), ([1], False)])
+def test_a_ledge_that_glass_shuts_on_one_side_breaks_symmetry(tmp_path, panes, is_symmetric):
+    """Two terraces face each other across a yard. A pane stands on the very edge of some."""
+    terraces = [block(-20, -5, -10, 5, 0, 1), block(10, -5, 20, 5, 0, 1)]
+    glass = [block(side * 10 - 1e-3, -5, side * 10 + 1e-3, 5, 0, 6) for side in panes]
+    nodes = {
+        team: {"at": [x, 0, 8], "team": team, "tags": ["base"]}
+        for team, x in (("blue", -15), ("red", 15))
+    }
+    level = joined(block(-20, -10, 20, 10, -1, 0), *terraces, *glass)
+    agent = {"jump": {"height": 1.2, "distance": 3}}
+    result = LevelMaker(tmp_path).mesh(level, agent=agent, nodes=nodes).check("symmetry")
+    assert result.passed == is_symmetric
+    assert is_symmetric or all(" from [-" in one.message for one in result.findings)

@@ -48,7 +48,7 @@ def matched_nodes(case: Case) -> list[Node]:
 
 
 def matched_links(case: Case) -> list[Link]:
-    """The links that need a counterpart. Those found in the geometry follow from its floor."""
+    """The links that need a counterpart. Hops follow from the floor; for jumps see odd_leaps."""
     return case.map.links + one_way_joins(case.profile.anybody)
 
 
