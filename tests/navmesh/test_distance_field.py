@@ -34,9 +34,13 @@ def test_among_trees_and_fences_of_no_thickness(seed):
     assert_fields_match_searches(fenced, random, sources=10)
 
 
-@pytest.mark.parametrize("seed", seeds(2))
-def test_on_a_flat_spiral_that_winds_twice_round_its_post(seed):
-    random = np.random.default_rng(seed)
-    rim = random.uniform(3, 9, 17) * np.exp(1j * np.pi / 4 * np.arange(17))
-    triangles = np.array([[17, at, at + 1] for at in range(16)])
-    assert_fields_match_searches(NavMesh(np.append(rim, 0), np.zeros(18), triangles), random, 3)
+def test_a_walk_on_another_turn_of_a_flat_spiral_cuts_none_off():
+    turns = np.exp(1j * np.pi / 4 * np.arange(17))
+    tread = np.array([[0, 17, 18], [0, 18, 1]])
+    triangles = np.vstack([[[34, at, at + 1], *(tread + at)] for at in range(16)])
+    spiral = NavMesh(np.r_[3 * turns, 9 * turns, 0], np.zeros(35), triangles)
+    # The second is nearer to the post and a whole turn on. From above, it is in the first's way.
+    points = np.array([5, 4.5, 1]) * np.exp(1j * np.radians([22.5, 40, 60]))
+    places = Places(points, np.zeros(3), np.array([1, 26, 3]))
+    found = DistanceField(Pathfinder(spiral), places[:2]).lengths(places[2])
+    assert_allclose(found, abs(points[2] - points[0]))

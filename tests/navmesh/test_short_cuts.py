@@ -39,7 +39,7 @@ def test_a_table_that_sweeps_over_dead_ends_matches_brute_force(maps, monkeypatc
 
 @pytest.mark.parametrize("seed", seeds(4))
 def test_a_limit_keeps_every_walk_under_it(maps, seed):
-    drawn = RandomMap([seed, 10], slants=2, links=seed % 3 * 2, nodes=20)
+    drawn = RandomMap([seed, 10], slants=2, links=seed % 3 * 2, nodes=(15, 40)[seed == 1])
     agent, expected = drawn.load(maps).case.agent("red"), drawn.distances("red")
     limit = np.median(expected[np.isfinite(expected)]) + 0.0123
     found = agent.pathfinder.distances(agent.nodes, limit=limit)

@@ -39,7 +39,7 @@ from gamespace.navmesh.paths.ties import fewest_teleports
 _VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
 """An edge from a state of one search to a state of another, with the cost of the whole walk."""
 
-# An open field has millions of via walks. Those within these factors of the shortest mostly do.
+# An open field has millions of via walks. Those within these factors of the shortest go first.
 _DETOURS = np.array([1.2, 2.0])
 
 

@@ -23,7 +23,7 @@ START = -2
 _STRAIGHT = np.cos(0.2)
 
 _FEW = 24  # edges, which it is quicker to try one by one than to search among
-_STRIDE = 31  # edges
+_STRIDE = 31  # edges, the most that `taut_span` skips
 
 
 class Edges(NamedTuple):

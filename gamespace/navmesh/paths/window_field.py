@@ -18,7 +18,7 @@ from gamespace.navmesh.paths.expansion import KNOWN, WINDOW, Eye, count_shown, e
 from gamespace.navmesh.paths.graph_search import WALKED, Tree
 from gamespace.navmesh.paths.grouping import grouped
 from gamespace.navmesh.paths.pathfinder import Query
-from gamespace.navmesh.paths.vertices import SLACK
+from gamespace.navmesh.paths.vertices import SLACK, Vertices
 
 
 class _Roots(NamedTuple):
@@ -69,13 +69,7 @@ class WindowField:
         self._points = np.append(graph.points[roots], 0)
         self._lengths = np.append(tree.length[states], np.inf)
         self._origins = np.append(origins, -1)
-        known, is_corner = np.zeros(len(mesh.points), KNOWN), self._roots.mesh_vertices >= 0
-        reached = self._roots.mesh_vertices[is_corner]
-        known["length"] = np.inf
-        known["length"][reached] = self._roots.walked[is_corner]
-        known["root"][reached] = behind[is_corner]
-        wound = vertices.mesh_vertices[(vertices.mesh_vertices >= 0) & (vertices.spread == 0)]
-        known["is_wound"][wound] = True
+        known = _known_walks(mesh, vertices, self._roots, behind)
         # The first sources spread over the floor of later ones. A second pass can prune that.
         for _ in range(2 if len(query.added) > 8 else 1):
             found = with_room(partial(self._propagate, known), 32 * len(mesh) + 256)
@@ -104,6 +98,17 @@ class WindowField:
         best, eps = np.full(len(points), -1, np.int64), self._mesh.topology.eps
         _best_roots(self._roots, self._first, self._windows, points, triangles, eps, best)
         return best
+
+
+def _known_walks(mesh: NavMesh, vertices: Vertices, roots: _Roots, behind: Points) -> Records:
+    """The search's walks to the mesh's vertices. `behind` is where each root's last step starts."""
+    known, is_corner = np.zeros(len(mesh.points), KNOWN), roots.mesh_vertices >= 0
+    known["length"] = np.inf
+    known["length"][roots.mesh_vertices[is_corner]] = roots.walked[is_corner]
+    known["root"][roots.mesh_vertices[is_corner]] = behind[is_corner]
+    is_wound = (vertices.mesh_vertices >= 0) & (vertices.spread == 0)
+    known["is_wound"][vertices.mesh_vertices[is_wound]] = True
+    return known
 
 
 @kernel
