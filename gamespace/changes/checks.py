@@ -92,7 +92,13 @@ def worse_causes(changes: Sequence[CheckChange]) -> list[WorseCause]:
         for one in changes
         if one.worse
     ]
-    return [WorseCause(**vars(one), how=hows[id(one.finding)]) for one in causes_of(results)]
+    # A lead that was too small to fail any check was no fault, so it has neither grown nor turned.
+    before = (one.before for one in changes if one.before is not None)
+    faulty = {result.id for result in before if result.status in ("fail", "accepted")}
+    return [
+        WorseCause(**vars(one), how=hows[id(one.finding)] if faulty & {*one.checks} else "new")
+        for one in causes_of(results)
+    ]
 
 
 def _key(result: Result, old_teams: dict[str, str]) -> Hashable:

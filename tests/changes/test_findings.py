@@ -167,3 +167,11 @@ def test_a_lone_link_is_known_by_its_ends_and_not_its_place_in_the_list(maps):
     )
     assert compare(old, more, only=["symmetry"]).passed
     assert not compare(old, other, only=["symmetry"]).passed
+
+
+@pytest.mark.parametrize("before", [(20, 40), (40, 20)])
+def test_a_fault_is_new_if_its_check_passed_before(maps, before):
+    loose = {"resource_access": {"tolerance": 0.5}}
+    old = maps.write(FIELD, nodes=mines((before[0], 40), (before[1], 40)), checks=loose)
+    found = compare(old, maps.write(FIELD, nodes=mines(red=(10, 40))), only=ACCESS)
+    assert (found.checks[0].before.status, [one.how for one in found.causes]) == ("pass", ["new"])
