@@ -100,6 +100,9 @@ class Merger:
                 into[name] = copy.deepcopy(new)
                 self._credit(key, addition)
             elif isinstance(old, dict) and isinstance(new, dict):
+                if under == ("nodes",) and self.origins[key] is None:
+                    # It takes its place in the level's order, which decides the teams' colours.
+                    into[name] = into.pop(name)
                 if under:
                     for own in old:  # these keep the origin that they have so far
                         self.origins[*key, own] = self.origins[*key, own]

@@ -6,6 +6,7 @@ import pytest
 import trimesh
 
 import gamespace
+from tests.support import tiled
 from tests.support.commands import run
 from tests.support.history import commit, git
 from tests.support.maps import rooms
@@ -211,3 +212,11 @@ def test_gltf_nodes_are_placed_by_their_parents_and_the_scale(tmp_path):
         "Spawns/Spawn": pytest.approx((20, 0, 22)),
         "Spawns/Spawn#2": pytest.approx((26, 0, 30)),
     }
+
+
+def test_a_node_that_the_map_file_changes_keeps_its_place_in_the_order(tmp_path):
+    things = (tiled.element("object", name=name, x=x, y=5) for name, x in (("a", 5), ("b", 35)))
+    roles = {name: {"team": name, "tags": ["base"]} for name in "ab"}
+    level = tiled.tmx(tiled.objects("things", *things))
+    tiled.write(tmp_path, level, roles=roles, nodes={"b": {"at": [30, 5]}})
+    assert gamespace.load(tmp_path).teams == ["a", "b"]
