@@ -2,6 +2,7 @@
 
 import codecs
 import glob
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -38,6 +39,14 @@ _KINDS: dict[str, Kind] = {
     ".ndjson": "json",
     ".json": "json",
     ".parquet": "parquet",
+}
+# Other titles that leave no doubt, as `plain` writes them. A time in another unit is not one.
+_OTHER_TITLES: dict[Column, str] = {
+    "time": r"(time(in)?)?seconds|time(in)?(s|secs?)",
+    "player": r"player(name|id)",
+    "x": r"(pos|position|location)?x(pos|position)?(m|cm|px)?",
+    "y": r"(pos|position|location)?y(pos|position)?(m|cm|px)?",
+    "z": r"(pos|position|location)?z(pos|position)?(m|cm|px)?",
 }
 
 
@@ -97,12 +106,22 @@ def columns_in(titles: Sequence[str], renamed: Mapping[Column, str]) -> dict[Col
         word = plain(renamed.get(column, column))
         # Files with the default titles may stand beside those with the game's own.
         if word not in words and column not in taken:
-            word = column
+            alike = [one for one in words if _usual_title(one) == column]
+            word = alike[0] if len(alike) == 1 else column
         if words.count(word) > 1:
             raise Unreadable(f"has two columns named {quoted(titles[words.index(word)])}; keep one")
         if word in words and (word not in taken or column in renamed):
             found[column] = words.index(word)
     return found
+
+
+def _usual_title(word: str) -> str:
+    """The column that a plain title stands for, or else the title itself.
+
+    >>> [_usual_title(plain(title)) for title in ("Pos X", "Time (s)", "Time (ms)")]
+    ['x', 'time', 'timems']
+    """
+    return next((one for one, other in _OTHER_TITLES.items() if re.fullmatch(other, word)), word)
 
 
 def require_use(titles: Sequence[str], found: Collection[str], axes: Sequence[str]) -> None:
@@ -120,12 +139,13 @@ def require_use(titles: Sequence[str], found: Collection[str], axes: Sequence[st
 def csv_layout(path: Path, renamed: Mapping[Column, str]) -> CsvLayout:
     """Finds the header under any titles, the separator and the decimal mark. Raises Unreadable."""
     text = _head(path)
-    known = {*COLUMNS, *map(plain, renamed.values())}
+    known = {*COLUMNS, *(_usual_title(plain(title)) for title in renamed.values())}
     headers = []
     for separator in separators(text):
         with suppress(Unreadable):  # quotes that make no sense with one separator may with another
             for line, cells in islice(records_of(text, separator), MOST_TITLE_ROWS):
-                score = len(known & set(map(plain, cells))), len(cells) > 1, -line
+                words = {_usual_title(plain(cell)) for cell in cells}
+                score = len(known & words), len(cells) > 1, -line
                 headers.append((score, separator, line, cells))
     if not headers:
         raise Unreadable("has no header; add a row that names the columns, such as time, x and y")

@@ -143,7 +143,9 @@ class Recording:
     def _team_named(self, word: str) -> str | None:
         given = {plain(one): team for one, team in self._map.file.playtest.teams.items()}
         word = given.get(plain(word), word)
-        return next((team for team in self._map.teams if plain(team) == plain(word)), word or None)
+        teams = {plain(team): team for team in self._map.teams}
+        # `init` names a level's team 1 "team_1", and the game's log still calls it 1.
+        return teams.get(plain(word)) or teams.get(f"team{plain(word)}", word) if word else None
 
     def _read_teams(self) -> dict[str, str | None]:
         (words,) = self._columns("SELECT team FROM tracks UNION SELECT team FROM events ORDER BY 1")

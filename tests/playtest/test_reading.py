@@ -7,6 +7,7 @@ import pytest
 
 from gamespace import MapError
 from gamespace.playtest import limits, reading
+from tests.support.maps import base
 from tests.support.recordings import HEADER, THROUGH, rounds_of, write, yard
 
 ROWS = [*rounds_of(THROUGH), [1, 1, "", "", "", "", "", "", "blue"]]
@@ -26,6 +27,7 @@ def clean(space, tmp_path_factory):
     [
         lambda text: "\ufeff" + text.upper().replace("\n", "\r\n"),
         lambda text: "Playtest of May\n\n" + text.replace(",", ";").replace(".", ",") + ";;;\n",
+        lambda text: text.replace("time,player,team,x,y", "Time (s),Player ID,Team,Pos X,pos_y"),
         lambda text: text.replace(",", "\t").replace("\n", "\n\n"),
         lambda text: text.replace(",,\n", "\n").replace(",", ", ") + text.partition("\n")[0],
     ],
@@ -56,6 +58,14 @@ def test_other_titles_teams_and_clocks_are_mapped(clean, tmp_path):
     columns = {"time": "tick", "team": "side", "x": "at.0", "y": "at.1"}
     table = {"columns": columns, "teams": {"2": "blue"}, "ticks_per_second": 64}
     assert answers(yard(tmp_path, playtest=table).playtest(path))[:4] == clean[:4]
+
+
+def test_a_team_of_the_log_may_be_a_bare_number(tmp_path):
+    nodes = {"home": base("team_1", 8, 10), "away": base("team_2", 95, 55)}
+    found = yard(tmp_path, nodes=nodes).playtest(
+        write(tmp_path / "log.csv", rounds_of(THROUGH, team=1))
+    )
+    assert [list(cut.teams) for cut in found.shortcuts] == [["team_1"]]
 
 
 def test_rows_that_cannot_be_used_are_counted_and_named(space, tmp_path):

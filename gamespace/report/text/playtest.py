@@ -49,7 +49,7 @@ def _floor(found: Playtest, case: Case) -> Iterator[Text]:
 def _speed(found: Playtest, case: Case) -> Iterator[Text]:
     if (speed := found.speed) is None:
         if found.positions:
-            needs = f"each player's positions, with times at most {LONGEST_STEP:g} s apart"
+            needs = f"the columns player and time, with times at most {LONGEST_STEP:g} s apart"
             yield _headed("Speed, short cuts and arrivals", f"these need {needs}", "dim")
         return
     given = case.profile.movement.speed
