@@ -14,9 +14,12 @@ _TEAMS = {
 }
 _SPAWNS = {"spawn", "spawner", "respawn", "start", "starting", "deathmatch"}
 _OBJECTIVES = {"flag", "objective", "bombsite", "hill"}
-_WEAPONS = {"weapon", "gun", "shotgun", "rifle", "railgun", "launcher", "sniper"}
+_WEAPONS = {"weapon", "gun", "shotgun", "rifle", "railgun", "launcher", "sniper", "pistol"}
 _POWERS = {"powerup", "quad", "mega", "megahealth"}
-_PICKUPS = {"pickup", "item", "loot", "ammo", "health", "medkit", "armor", "armour", "coin"}
+_PICKUPS = {
+    *("pickup", "item", "loot", "ammo", "health", "medkit", "armor", "armour", "coin"),
+    *("chest", "treasure", "potion", "gem"),
+}
 # Words that may stand beside "spawn" or "flag" without making it something else.
 _FILLERS = {
     *("team", "ctf", "dm", "ffa", "info", "player", "point", "marker", "location", "position"),

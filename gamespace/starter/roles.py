@@ -67,6 +67,18 @@ def summary(roles: Sequence[GuessedRole]) -> list[str]:
     return [counted(counts[one], " ".join(filter(None, [one.team, one.what]))) for one in ordered]
 
 
+def passed_over(roles: Sequence[GuessedRole], objects: Sequence[LevelObject]) -> list[LevelObject]:
+    """The objects whose names say nothing, in a layer or folder where others were given a role."""
+    picked = {one for role in roles for one in picked_by(role.pattern, objects)}
+    folders = {_folder(one) for one in picked} - {""}
+    return [
+        one
+        for one in objects
+        if _folder(one) in folders and one not in picked and not one.is_folder
+        if not _guess(one) and not is_something_else(one.name, _folder(one))
+    ]
+
+
 def _outer(one: LevelObject) -> Iterator[LevelObject]:
     while one.parent:
         yield (one := one.parent)

@@ -11,6 +11,7 @@ from gamespace.checks.framework.registry import all_settings
 from gamespace.errors import MapError, Problem
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.merging import Merger
+from gamespace.mapfile.read import FILE_NAME
 from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
 from gamespace.model.map import Map
@@ -23,7 +24,10 @@ from gamespace.sources.roles import inventory
 from gamespace.starter.floor import in_play
 from gamespace.starter.names import named
 from gamespace.starter.places import rooms_and_junctions
-from gamespace.starter.roles import guess_roles, summary
+from gamespace.starter.roles import guess_roles, passed_over, summary
+
+# A map is named after its folder, unless that is one in which a project keeps all its levels.
+_SHARED_FOLDERS = {"levels", "maps", "scenes", "arenas", "stages", "worlds", "tilemaps", "assets"}
 
 
 def start(
@@ -43,7 +47,10 @@ def start(
         raise MapError(file, f"is not a kind of file that a map starts from; give {types}")
 
     draft = Draft(target, ["# A map for gamespace. Paths are relative to this file."])
-    draft.lines += [f"format = {FORMAT}", ""]
+    draft.lines.append(f"format = {FORMAT}")
+    if target.name == FILE_NAME and target.resolve().parent.name.casefold() in _SHARED_FOLDERS:
+        draft.lines.append(f"name = {quoted(file.stem)}")
+    draft.lines.append("")
     try:
         rows = _relative(sheet, target) if sheet else None
         kind.draft(draft, typed, replace(given, places=_places_in(rows, target)))
@@ -110,6 +117,10 @@ def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[s
                 f"Guessed from the objects' names: {listed(summary(roles), most=10)}. "
                 "Correct [roles] if not, and give pickups your game's own values."
             )
+            if others := passed_over(roles, objects):
+                draft.doubts.append(
+                    f"No check sees {inventory(others, 10)}. Add any that matter to [roles]."
+                )
             return opened, lost
     examples = [role.line for role in roles] or ['"spawn*" = { tags = ["base"], team = "blue" }']
     draft.lines = [*before, *(f"# {line}" for line in examples)]

@@ -10,6 +10,7 @@ from gamespace.mapfile.level_object import LevelObject
 from gamespace.sources.draft import Choices, Draft
 from gamespace.sources.mesh import MeshTable
 from gamespace.starter.roles import guess_roles
+from tests.support import tiled
 from tests.support.commands import run
 from tests.support.scenes import Scene, slab
 
@@ -107,3 +108,16 @@ def test_init_takes_objects_from_a_csv_file(maps):
     (folder / "things.csv").write_text("name,kind,x,y\na,redplayer,9,9\nb,blueplayer,91,9\n")
     run("init", folder / "floor.png", "--csv", folder / "things.csv", "-o", folder / "new")
     assert gamespace.load(folder / "new").teams == ["red", "blue"]
+
+
+def test_init_names_what_it_passed_over_and_the_map_after_its_level(tmp_path):
+    names = "RedSpawn", "BlueSpawn", "Chest", "Shrine", "Light"
+    things = (
+        tiled.element("object", name=name, x=5 + 5 * at, y=5) for at, name in enumerate(names)
+    )
+    (folder := tmp_path / "levels").mkdir()
+    (folder / "crypt.tmx").write_text(tiled.tmx(tiled.objects("Things", *things)))
+    assert 'No check sees "Shrine". Add' in run("init", folder / "crypt.tmx").output
+    assert '"Things" = "wall"' not in (folder / "gamespace.toml").read_text()
+    space = gamespace.load(folder)
+    assert (space.name, list(space.nodes)) == ("crypt", ["RedSpawn", "BlueSpawn", "Chest"])

@@ -38,7 +38,9 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     draft.lines += ["", "[source.names]  # by layer, class or value; all else is floor"]
     draft.lines += [f'{quoted(label.strip())} = "{surface}"' for label, surface in names.items()]
     layers = dict.fromkeys(one.name for one in level.layers if not one.is_picture)
-    draft.lines += [f'# {quoted(name)} = "wall"' for name in layers if name not in names]
+    with_area = (one for one in level.layers if any(not patch.lacks_area for patch in one.patches))
+    unnamed = dict.fromkeys(one.name for one in with_area if one.name not in names)
+    draft.lines += [f'# {quoted(name)} = "wall"' for name in unnamed if name in layers]
     if gaps:
         draft.lines += ["", "[surfaces.gap]", "walkable = false", "blocks_sight = false"]
     draft.lines += [
