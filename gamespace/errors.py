@@ -52,8 +52,11 @@ class SceneObject:
     file: str
     name: str  # as messages show it
     path: str | None = None  # by which the level editor can select it
+    id: int = 0  # which Tiled shows beside an object's name
 
     def __str__(self) -> str:
+        if self.id:
+            return f'the object "{self.name}" (ID {self.id}) in {self.file}'
         return f'the node "{self.name}" in {self.file}'
 
 

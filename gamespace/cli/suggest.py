@@ -108,3 +108,9 @@ def _write(draft: "Draft", case: "Case", repair: "Repair") -> None:
     warn(f"Wrote the first repair to {case.map.path}")
     if imported:
         warn(f"It now overrides what the level or a CSV file says of {listed(imported)}.")
+    if case.map.document.objects:
+        warn(
+            f"{case.map.document.source_path.name} is unchanged, so the game is still as it was. "
+            "Make the same change there, and then delete it from the map file.",
+            "yellow",
+        )

@@ -1,16 +1,22 @@
 """Repairs keep to a tile map's grid, and are tried in a 3D level's own geometry."""
 
+import re
+
 import numpy as np
 import pytest
 import shapely
 from pytest import approx
 
 import gamespace
+from gamespace.checks.measures.terms import from_base
+from gamespace.mapfile.block import Block
+from gamespace.model.case import Case
+from gamespace.model.map import Map
 from gamespace.repair import nodes, walls
 from gamespace.repair.search import suggest
 from tests.support import tiled
 from tests.support.commands import run
-from tests.support.levels import LevelMaker, block, joined, tile
+from tests.support.levels import LevelMaker, block, flipped, joined, tile
 from tests.support.maps import ROOT
 
 # Tiled's settings, and by hand: one tile's centre, the steps to two neighbours, and a tile's area.
@@ -49,7 +55,16 @@ def test_a_node_of_the_level_is_named_as_its_editor_knows_it():
     case = gamespace.load(ROOT / "maps" / "tiled_depot").case
     item = next(one for one in case.nodes.values() if one.is_resource)
     (step,) = nodes.move(case, item, np.add([*item.at, 0], [16, 0, 0]))
-    assert "depot.tmx" in step.by_hand
+    assert re.match(r'move the object "[^#]+" \(ID \d+\) in depot.tmx to', step.by_hand)
+
+
+def test_write_says_that_the_level_itself_is_still_unfair(tmp_path):
+    places = {"blue": 15, "red": 185, "gold": 60}
+    things = (tiled.element("object", name=name, x=x, y=15) for name, x in places.items())
+    roles = {team: {"team": team, "tags": ["base"]} for team in ("blue", "red")}
+    level = tiled.tmx(tiled.objects("things", *things), cells=(20, 3))
+    tiled.write(tmp_path, level, roles=roles | {"gold": {"value": 1}})
+    assert "level.tmx is unchanged" in run("suggest", tmp_path, "--write", "--tries", 1).stderr
 
 
 BASES = {
@@ -77,6 +92,14 @@ def test_a_narrow_door_in_a_3d_level_is_widened_and_the_result_checked(tmp_path)
         np.array([(17, 4, 19, 5), (17, 7, 19, 8)]), abs=0.15
     )
     assert "2.5 high" in repair.words
+
+
+def test_a_level_that_is_hollowed_out_of_one_block_keeps_its_floor_when_cut(tmp_path):
+    hollowed = joined(block(-1, -1, 25, 13, -1, 5), flipped(block(0, 0, 24, 12, 0, 4)))
+    case = LevelMaker(tmp_path).mesh(hollowed, **COARSE).case
+    niche = Block(((11, -0.5), (13, -0.5), (13, 0.5), (11, 0.5)), 0.01, 2.5, is_cut=True)
+    cut = Case.of(Map.open(case.map.document.with_blocks([niche])))
+    assert from_base(cut, "blue", [cut.node("red")]) == approx([20])
 
 
 def test_a_way_is_opened_in_a_3d_level_and_write_leaves_the_file_alone(tmp_path):

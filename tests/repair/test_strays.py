@@ -164,3 +164,11 @@ def test_the_editor_knows_which_twin_was_dragged_even_after_a_save(maps):
     session.save()
     do(session, "move_node", name="west", to={"x": 22, "y": 4})
     assert why() == ["west was moved since the editor was opened"]
+
+
+def test_a_deleted_node_is_not_offered_again_under_another_name(maps):
+    before = field(maps, MINES | {"middle": node(30, 20, value=1)})
+    found = advice(field(maps, {"west": MINES["west"], "middle": node(30, 20, value=1)}), before)
+    assert [one.words for one in found.repairs if "add " in one.words] == [
+        "add east at [45, 4], as it was"
+    ]

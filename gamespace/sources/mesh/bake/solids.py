@@ -47,7 +47,12 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
 
     counts = (has_volume & (~is_room | is_cavity))[shell]
     winding = (np.sign(upward) * np.where(flip, -1, 1) * counts).astype(np.int64)
-    bottoms = np.where(is_closed, -np.inf, low[:, 2])[shell]
+    # The lining of a hollowed block has no volume once it has a hole. The block may yet be a room.
+    is_solid = is_closed.copy()
+    is_lining = ~has_volume & (high[:, 2] - low[:, 2] >= agent_height)
+    for one in np.flatnonzero(is_lining & (footprints >= whole / 2)):
+        is_solid &= ~((low < low[one]) & (high > high[one])).all(axis=1)
+    bottoms = np.where(is_solid, -np.inf, low[:, 2])[shell]
     return np.where(flip[:, None, None], corners[:, ::-1], corners), winding, bottoms
 
 

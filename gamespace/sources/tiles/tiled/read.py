@@ -183,7 +183,7 @@ class _Reader:
         labels = (*labels_of(kind, properties), *(_numbered(tile) if tile else ()), *leaf.labels)
         name = one.name.strip() or kind.strip() or leaf.layer.name.strip() or "object"
         full_name = f"{name}#{one.id}" if one.id else name
-        origin, point = SceneObject(self._file, full_name), centre * self._scale
+        origin, point = SceneObject(self._file, name, id=one.id), centre * self._scale
         path = f"{leaf.path}/{name}"
         placed = LevelObject(name, full_name, origin, point.tolist, labels, path, is_numbered=True)
         self._objects.append((one.id, placed))
