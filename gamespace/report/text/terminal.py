@@ -58,7 +58,8 @@ def changes(outcome: DiffOutcome, *, verbose: bool = False) -> Iterator[Text]:
 
 def verdicts(outcome: Outcome, *, verbose: bool = False) -> Iterator[Text]:
     """The verdict, then each cause once. With `verbose`, every check follows."""
-    yield from _opening(outcome, outcome.path, verbose)
+    # A lone dot for the current folder would read as a stray full stop.
+    yield from _opening(outcome, "./" if outcome.path == "." else outcome.path, verbose)
     if verbose:
         yield from _every_check(outcome)
     yield from (Text(), Text(outcome.tally if verbose else _the_rest(outcome.results), "dim"))

@@ -72,7 +72,7 @@ class Teams {
     return `url(#hatch${this.place(team)})`;
   }
 
-  /** A node's mark. A base bears its team's initial, and every other team's marks have a pip. */
+  /** A node's mark. A base bears its team's number or initial. Every other team's marks have a pip. */
   symbol(kind, team) {
     const hasPip = this.place(team) % 2 === 1 && !["base", "node"].includes(kind);
     const plain = { resource: "var(--resource)", node: "var(--faint)" }[kind] ?? "white";
@@ -80,7 +80,7 @@ class Teams {
       "svg",
       { class: `symbol ${kind}`, viewBox: "-12 -12 24 24", "aria-hidden": true },
       svg("path", { d: SHAPES[kind].path, fill: this.colour(team, plain) }),
-      kind === "base" && team && svg("text", { y: 4 }, [...team][0].toUpperCase()),
+      kind === "base" && team && svg("text", { y: 4 }, team.match(/\d$/)?.[0] ?? [...team][0].toUpperCase()),
       hasPip && svg("circle", { r: 1.7, cy: { defense: 1, objective: -4 }[kind] ?? 0, fill: "white" }),
     );
   }
