@@ -25,6 +25,7 @@ class Step:
     block: Block | None = None  # with which it is then tried, if the level has geometry
     why: str = ""  # what shows that this is the thing to change, and not its counterpart
     doubt: str = ""  # or a sentence that says that nothing shows it
+    is_undoing: bool = False  # whether it takes back one of the designer's edits
 
     @property
     def can_be_tried(self) -> bool:

@@ -1,6 +1,7 @@
 """Proposes to take back one edit that was made since an earlier version of the map."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,11 @@ class _WallEdit(NamedTuple):
 
 
 def proposals(task: Task) -> Iterator[Proposal]:
+    """Each takes back the edit of one node, or of the walls on one side."""
+    return ([replace(step, is_undoing=True) for step in steps] for steps in _in_order(task))
+
+
+def _in_order(task: Task) -> Iterator[Proposal]:
     """The nodes that the cause names first, then the walls, and then other nodes."""
     for changes in task.changes:
         edited = [steps for steps in _of_nodes(changes) if steps[0].node not in task.pinned]

@@ -56,6 +56,13 @@ def test_a_mirror_is_restored_if_that_is_a_shorter_move_than_a_half_turn(maps):
     assert moves(advice(folder, pinned=["west"], tries=1)) == [{"east": [45, 4]}]
 
 
+def test_an_edit_is_taken_back_though_the_map_was_only_just_fair_before(maps):
+    # Walks of 25.9 and 28.1 differ by 7.8%, which is within a tolerance of 10% but not within half.
+    tables = {"asymmetric": True, "margin": 0, "checks": {"resource_access": {"tolerance": 0.1}}}
+    before, after = (field(maps, {"gold": node(x, 11, value=1)}, **tables) for x in (28.9, 22))
+    assert moves(advice(after, before, tries=2))[0] == {"gold": [28.9, 11]}
+
+
 def test_a_deleted_node_comes_back_on_an_asymmetric_map(maps):
     tables = {"asymmetric": True, "checks": {"resource_access": {}}}
     before, after = (field(maps, one, **tables) for one in (MINES, {"west": MINES["west"]}))
