@@ -17,8 +17,12 @@ from tomlkit.items import AoT, Array, InlineTable, Table
 from gamespace.errors import KeyPath, MapError, spelled
 from gamespace.mapfile import disk
 from gamespace.mapfile.edit import APPEND, Edit, Tables, value_at
+from gamespace.mapfile.list_text import ListText
 from gamespace.mapfile.read import file_at, read_tables
 from gamespace.mapfile.three_way import merge
+
+_Splice = tuple[int, int, Sequence[Any]]
+"""The start and end of some items of a list, and the items that take their place."""
 
 
 class Draft:
@@ -79,7 +83,11 @@ class Draft:
         if self.text == before:
             self.text = after
             return []
-        found = merge(tomllib.loads(before), tomllib.loads(after), self.tables())
+        return self.merge(tomllib.loads(before), tomllib.loads(after))
+
+    def merge(self, before: Tables, after: Tables) -> list[KeyPath]:
+        """As `replay`, for the changes that turned some tables into others."""
+        found = merge(before, after, self.tables())
         for key_path, name in found.renames:
             self.rename(key_path, name)
         self.apply(*found.edits)
@@ -139,8 +147,7 @@ class Draft:
             for inner in old.keys() - value.keys():
                 self._remove((*here, inner))
         elif isinstance(old, Array) and isinstance(value, list | tuple) and "\n" in old.as_string():
-            _rewrite(old, value)
-            self._adopt(document)
+            self._splice(document, here, *_differences(old.unwrap(), value))
         elif isinstance(old, Mapping | AoT) and not isinstance(old, InlineTable):
             self._remove(here)
             self._set(here, value)
@@ -149,13 +156,15 @@ class Draft:
                 old is None and isinstance(value, Mapping) and self._uses_headings(here[:-1])
             )
             holder[key] = _section(value) if is_headed else _inline(value)
+            if old is None:
+                _pad_braces(document, here[:-1])
             self._adopt(document)
             # Parsing is most of the time of a move. After a change of layout it must be done anew.
             if old is not None and self.text == document.as_string():
                 self._parsed = {self.text: document}
 
     def _remove(self, key_path: KeyPath) -> None:
-        """Takes a key or a list's entry away. Comments above it and after its last line stay."""
+        """Takes a key or a list's entry away. Only the comments on its own lines go with it."""
         document = self._document()
         holder = value_at(document, key_path[:-1])
         if value_at(holder, (key_path[-1],)) is None:
@@ -163,7 +172,11 @@ class Draft:
         if isinstance(holder, AoT) and len(holder) == 1:
             self._remove(key_path[:-1])
             return
+        if isinstance(holder, Array) and isinstance(at := key_path[-1], int):
+            self._splice(document, key_path[:-1], (at, at + 1, []))
+            return
         del holder[key_path[-1]]
+        _pad_braces(document, key_path[:-1])
         self._adopt(document)
 
     def _append(self, key_path: KeyPath, entry: Any) -> None:
@@ -172,8 +185,9 @@ class Draft:
         entries = value_at(document, key_path)
         if isinstance(entries, AoT):
             entries.append(_section(entry))
-        elif isinstance(entries, list):
-            entries.append(_inline(entry))
+        elif isinstance(entries, Array):
+            self._splice(document, key_path, (len(entries), len(entries), [entry]))
+            return
         elif entries is not None:
             raise MapError(self.path, f"{spelled(key_path)} must be a list")
         elif len(key_path) == 1 and isinstance(entry, Mapping):
@@ -182,6 +196,14 @@ class Draft:
             self._set(key_path, [entry])
             return
         self._adopt(document)
+
+    def _splice(self, document: tomlkit.TOMLDocument, key_path: KeyPath, *splices: _Splice) -> None:
+        """Replaces some items of a list in brackets. Its other lines and comments stay."""
+        written = ListText(value_at(document, key_path))
+        for start, end, items in splices:
+            written.splice(start, end, [_inline(item).as_string() for item in items])
+        _put(document, key_path, tomlkit.value(str(written)))
+        self.text = document.as_string()
 
     def _document(self) -> tomlkit.TOMLDocument:
         """The parsed text. It is not shared, so the caller may change it."""
@@ -237,19 +259,26 @@ def _inline(value: Any) -> Any:
     return tomlkit.item(value)
 
 
-def _rewrite(array: Array, items: Sequence[Any]) -> None:
-    """Changes only the items of a list that differ, so that its lines and comments stay."""
-    matcher = SequenceMatcher(None, [*map(repr, array.unwrap())], [*map(repr, items)], False)
-    for kind, start, end, first, last in reversed(matcher.get_opcodes()):
-        if kind == "equal":
-            continue
-        replaced = min(end - start, last - first)
-        for at in range(replaced):
-            array[start + at] = _inline(items[first + at])
-        for at in reversed(range(start + replaced, end)):
-            del array[at]
-        for at in range(replaced, last - first):
-            array.insert(start + at, _inline(items[first + at]))
+def _put(document: tomlkit.TOMLDocument, key_path: KeyPath, item: Any) -> None:
+    value_at(document, key_path[:-1])[key_path[-1]] = item
+
+
+def _pad_braces(document: tomlkit.TOMLDocument, key_path: KeyPath) -> None:
+    """Evens out the spaces that tomlkit leaves in an inline table that gains or loses a key."""
+    if isinstance(table := value_at(document, key_path), InlineTable):
+        inner = table.as_string()[1:-1]
+        if "\n" not in inner:
+            space = " " if inner.startswith(" ") and table else ""
+            _put(document, key_path, tomlkit.value(f"{{{space}{inner.strip()}{space}}}"))
+
+
+def _differences(old: Sequence[Any], new: Sequence[Any]) -> list[_Splice]:
+    """What turns one list into another, from the end backwards."""
+    if len(old) == len(new) and all(isinstance(item, list) for item in old):
+        # A corner that has moved to where another was is still the same corner.
+        return [(at, at + 1, [item]) for at, item in enumerate(new) if item != old[at]]
+    steps = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], False).get_opcodes()
+    return [(a, b, new[c:d]) for kind, a, b, c, d in reversed(steps) if kind != "equal"]
 
 
 def _with_comments_in_place(before: str, after: str) -> str:

@@ -88,6 +88,76 @@ def test_removing_a_table_keeps_the_next_ones_comment(drafted):
     assert draft.text == HEADED.replace("[nodes.b]\nat = [3, 4]\n", "")
 
 
+LISTED = """\
+tags = [  # in order
+  # The lane
+  "a",  # about a, or [b]
+  "b", "c",  # both
+  # The rest
+  "d"  # about d
+]  # done
+"""
+
+
+@pytest.mark.parametrize(
+    ("tags", "old", "new"),
+    [
+        ("bcd", '  "a",  # about a, or [b]\n', ""),
+        ("acd", '"b", ', ""),
+        ("abd", ' "c",', ""),
+        ("abc", ',  # both\n  # The rest\n  "d"  # about d', "  # both\n  # The rest"),
+        ("ad", '  "b", "c",  # both\n', ""),
+        ("xbcd", '"a"', '"x"'),
+        ("xabcd", '  "a"', '  "x",\n  "a"'),
+        ("abxcd", '"b",', '"b", "x",'),
+        ("abcxd", "  # The rest", '  "x",\n  # The rest'),
+        ("abcdx", '"d"  # about d', '"d",  # about d\n  "x"'),
+    ],
+)
+def test_a_comment_in_a_list_goes_only_when_all_the_items_of_its_line_do(drafted, tags, old, new):
+    draft = drafted(LISTED)
+    draft.apply(Edit(("tags",), [*tags]))
+    assert draft.text == LISTED.replace(old, new)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_list_in_any_layout_can_be_edited_and_keeps_its_headings(drafted, seed):
+    chance, plain = random.Random(seed), [[1, 2], "#,", {"to": "]"}]
+    gaps = ["", " ", "\n", "  # a, b\n\t", "\n# Heading\n"]
+    words = ["[", "[1, 2]", ",", "'#,'", ",", '{ to = "]" }', chance.choice([",", ""])]
+    draft = drafted(text := f"all = {''.join(word + chance.choice(gaps) for word in words)}]\n")
+    for step in range(8):
+        if plain and chance.random() < 0.6:
+            del plain[at := chance.randrange(len(plain))]
+            draft.apply(Edit(("all", at), None))
+        else:
+            plain.insert(at := chance.randint(0, len(plain)), step)
+            draft.apply(Edit(("all", APPEND), step) if plain[-1] == step else Edit(("all",), plain))
+        assert draft.tables() == {"all": plain}
+        assert draft.text.splitlines().count("# Heading") == text.count("# Heading")
+
+
+@pytest.mark.parametrize(
+    "start", ["a.b = ", "[a]\nb = ", "[a.c]\n[z]\n[a]\nb = ", "[z]\n[a]\n  b =  "]
+)
+def test_a_list_is_edited_where_it_stands(drafted, start):
+    draft = drafted(f"{start}[1]  # mine\nlast = 0\n")
+    draft.apply(Edit(("a", "b", APPEND), 2), Edit(("a", "b", 0), None))
+    assert draft.text == f"{start}[2]  # mine\nlast = 0\n"
+
+
+def test_a_corner_keeps_its_comment_when_it_moves_to_where_another_was(drafted):
+    draft = drafted("polygon = [\n  [1, 1],  # west\n  [2, 2],  # east\n]\n")
+    draft.apply(Edit(("polygon",), [[2, 2], [4, 4]]))
+    assert draft.text == "polygon = [\n  [2, 2],  # west\n  [4, 4],  # east\n]\n"
+
+
+def test_an_inline_table_stays_evenly_spaced(drafted):
+    draft = drafted(INLINE)
+    draft.apply(Edit(("nodes", "a", "value"), None), Edit(("nodes", "b", "value"), 2))
+    assert draft.text == INLINE.replace(", value = 1", "").replace("4] }", "4], value = 2 }")
+
+
 def test_line_endings_and_the_byte_order_mark_are_kept(drafted):
     def as_notepad_saves(text):
         return codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
