@@ -1,8 +1,10 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from tests.support.browser import Windows, chosen_browser
 from tests.support.maps import MapMaker
 
 
@@ -17,6 +19,19 @@ def corpus():
 @pytest.fixture
 def maps(tmp_path):
     return MapMaker(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def windows():
+    with chosen_browser() as browser:
+        yield Windows(browser)
+
+
+@pytest.fixture
+def visit(windows):
+    """Opens an address in the browser until the test ends, and gives its `Tab`."""
+    with ExitStack() as tabs:
+        yield lambda address, **options: tabs.enter_context(windows.tab(address, **options))
 
 
 @pytest.hookimpl(wrapper=True)

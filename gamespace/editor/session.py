@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gamespace.editor.outline import outline
 from gamespace.editor.recovery import Recovery
+from gamespace.editor.rescaling import replay
 from gamespace.editor.watch import Watch, files_named
 from gamespace.editor.worker import AnalysisWorker, Stale, validated
 from gamespace.errors import KeyPath, MapError, spelled
@@ -116,7 +117,8 @@ class Session:
             fresh = Draft(self.draft.path)
             if not fresh.text.strip():  # as it is for a moment, while some programs save it
                 raise MapError(fresh.path, "is empty")
-            answer = self._settle(fresh.replay(self.draft.saved_text, self.draft.text), self.draft)
+            conflicts = replay(fresh, self.draft.saved_text, self.draft.text, self.document)
+            answer = self._settle(conflicts, self.draft)
             self.draft, self._unreadable = fresh, None
         except MapError as error:
             self._unreadable = error
@@ -128,7 +130,8 @@ class Session:
         if not self.recovery.left:
             return None
         start, work = self.recovery.read_newest()
-        answer = self._settle(self.draft.replay(start or self.draft.saved_text, work.text), work)
+        conflicts = replay(self.draft, start or self.draft.saved_text, work.text, self.document)
+        answer = self._settle(conflicts, work)
         self.recovery.keep(self.draft)
         self.recovery.discard_newest()
         return answer
@@ -158,7 +161,7 @@ class Session:
         if not source:
             return None
         before = self.draft.text
-        conflicts = self.draft.replay(*source[-1])
+        conflicts = replay(self.draft, *source[-1], self.document)
         source.pop()
         other.append((self.draft.text, before))
         self._start_revision()
@@ -168,6 +171,7 @@ class Session:
     def _start_revision(self) -> None:
         """Brings the document, the outline and the worker up to date with the draft."""
         self._tables = self.draft.tables()
+        self._watch.add(files_named(self.draft.path, self._tables))
         with suppress(MapError):  # the worker says what is wrong
             self.document = validated(self.draft.path, self._tables, self.document)
         self.outline = outline(self.document, self._tables)

@@ -17,6 +17,10 @@ class Watch:
     def __init__(self) -> None:
         self._stamps: dict[Path, tuple[int, ...] | None] = {}
 
+    def add(self, paths: Iterable[Path]) -> None:
+        """Starts to watch some files before they are read, so that no later change is missed."""
+        self._stamps |= {path: _stamp(path) for path in paths if path not in self._stamps}
+
     def changed(self, named: Iterable[Path], read: FilesRead) -> set[Path]:
         """Those that have changed since the last call, of the files `named` and those `read`."""
         before, paths_read = self._stamps, {path for path, _ in read.digests}

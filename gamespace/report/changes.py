@@ -22,7 +22,7 @@ _COLOURS = {"lost": palette.FAULT, "gained": palette.GAINED}
 
 
 class ChangedArea(NamedTuple):
-    """Floor or another surface, on one storey, that only this version of the map has."""
+    """Floor or another surface, on one storey, that only one version of the map has."""
 
     shape: Any  # a shapely area, seen from above
     storey: int
@@ -39,8 +39,11 @@ class Side(NamedTuple):
     named: list[str]  # the nodes to label
 
 
-def side(comparison: Comparison, case: Case, *, is_after: bool) -> Side:
-    """The changes on a case of the new map, or else of the old."""
+def side(comparison: Comparison, case: Case, *, is_after: bool, is_alone: bool = False) -> Side:
+    """The changes on a case of the new map, or else of the old.
+
+    A side marks the floor that only it has. If it `is_alone` in view, also the floor that it lacks.
+    """
     chosen = case.map.variant_name, case.movement
     own = [walk for walk in comparison.walks if (walk.variant, walk.movement) == chosen]
     walks = wording.notable_walks(replace(comparison, walks=own))[:_MOST_WALKS]
@@ -58,8 +61,9 @@ def side(comparison: Comparison, case: Case, *, is_after: bool) -> Side:
     lines = [line for walk in walks for line in _line(case, walk, is_after)]
     edited = {edit.name for edit in comparison.edits if edit.kind == "node"}
     named = (edited | {walk.goal for walk in walks}) & (case.nodes.keys() - firsts.keys())
-    wanted = "gained" if is_after else "lost", case.map.variant_name
-    floor = [change for change in comparison.floor if (change.kind, change.variant) == wanted]
+    has_all = is_alone and storeys_of(case).count == 1  # floor that is not there has no storey
+    kinds = [*_COLOURS] if has_all else ["gained" if is_after else "lost"]
+    floor = [one for one in comparison.floor if one.kind in kinds and one.variant == chosen[0]]
     areas = [area for change in floor for area in _areas(case, change)]
     return Side(Drawing(lines, rings), areas, sorted(named))
 

@@ -2,23 +2,17 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.browser import Tab, chromium, serving
+from tests.support.browser import serving
 from tests.support.commands import TWO_ROOMS
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
-def opened(browser):
+def opened(windows):
     with ExitStack() as stack:
 
-        def opened(folder):
-            tab = Tab(browser, stack.enter_context(serving(folder)).address)
-            stack.callback(tab.page.context.close)
+        def opened(folder, **options):
+            server = stack.enter_context(serving(folder))
+            tab = stack.enter_context(windows.tab(server.address, **options))
             tab.file = folder / "gamespace.toml"
             return tab
 

@@ -97,6 +97,17 @@ def test_the_page_follows_the_image_and_the_spreadsheet_by_itself(editing):
     assert (tab.status("connected"), tab.text("#save")) == ("fail", "Saved")
 
 
+def test_a_spreadsheet_is_watched_from_the_moment_that_the_file_names_it(maps):
+    file = maps.write(TWO_ROOMS) / "gamespace.toml"
+    file.write_text(DUEL)
+    session, sheet = Session(file), file.with_name("nodes.csv")
+    sheet.write_text("name,x,y\ncamp,50,28\n")
+    file.write_text(DUEL + '[csv]\nnodes = "nodes.csv"\n')
+    do(session, "follow")
+    sheet.write_text("name,x,y\nfort,5,28\n")
+    assert session.is_behind()
+
+
 def test_the_view_and_the_colour_picker_follow_new_bounds(editing):
     tab = editing('[source]\nimage = "floor.png"\n')
     tab.press("Pick colours")

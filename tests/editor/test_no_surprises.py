@@ -30,6 +30,21 @@ def test_delete_takes_the_node_in_the_form_though_a_name_was_being_typed(editing
     assert tab.nodes() == ["west", "east"]
 
 
+def test_the_keys_act_on_what_was_last_touched(editing):
+    tab = editing(DUEL + "camp = { at = [20, 10] }\n")
+    tab.click((50, 30))
+    tab.page.get_by_label("Value", exact=True).press_sequentially("99")
+    tab.keys("Escape")
+    assert tab.text("#save") == "Saved"
+    tab.drag((20, 10), (20, 50))
+    tab.keys("Delete")
+    assert tab.nodes() == ["west", "east", "gold"]
+    tab.click((50, 30))
+    tab.type("Value", "7")
+    tab.keys("w")
+    assert (tab.text("#panel h3"), saved(tab)["nodes"]["gold"]["value"]) == ("Draw walls", 7)
+
+
 def test_what_the_shown_variant_sets_is_changed_in_that_variant(editing):
     tab = editing(
         DUEL

@@ -1,4 +1,4 @@
-"""The editor, used with mouse and keyboard in Chromium."""
+"""The editor, used with mouse and keyboard in a browser."""
 
 import numpy as np
 import pytest
@@ -156,7 +156,7 @@ def test_quick_edits_end_in_the_verdict_of_the_last(editing):
 
 def test_leaving_asks_first_only_if_work_is_unsaved(editing):
     tab, asked = editing(DUEL), []
-    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    tab.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     tab.drag((50, 30), (30, 30))
     tab.page.reload()
     tab.settle()
@@ -180,6 +180,11 @@ def test_the_chosen_storey_gives_a_new_node_its_height(opened, tmp_path):
     nodes = saved(tab)["nodes"]
     assert [nodes["front"]["at"], nodes["front_2"]["at"]] == [near(30, 0, 10), near(30, 4, 10)]
     assert tab.page.get_by_label("Pick colours").count() == 0
+
+
+def test_in_a_narrow_window_the_map_has_the_room(opened, maps):
+    tab = opened(maps.write(TWO_ROOMS), viewport={"width": 390, "height": 760})
+    assert tab.page.locator("path.floor").bounding_box()["width"] > 300
 
 
 def test_a_link_can_bring_a_roof_into_play(opened, tmp_path):
@@ -206,6 +211,8 @@ def test_picking_a_dark_colour_as_floor_opens_it(opened, maps):
     colours = {"#000000": "wall", "#ffffff": "floor", "#000096": "floor"}
     assert saved(tab)["source"] == {"image": "floor.png", "colors": colours}
     assert gamespace.load(tab.file).distance((10, 30), (90, 30)) == pytest.approx(80)
+    tab.click((50, 30))
+    assert "That colour is floor already" in tab.text("#message")
     tab.press("Remove #000096")
     assert len(saved(tab)["source"]["colors"]) == 2
 

@@ -148,6 +148,23 @@ def test_a_node_from_a_spreadsheet_gets_only_its_changed_keys(maps):
     assert editing.worker.ask(editing.revision, AS_IT_IS, lambda case: len(case.nodes)) == 3
 
 
+@pytest.mark.parametrize("name", ["gold", "camp"])
+def test_a_node_that_a_spreadsheets_link_ends_at_stays_until_that_row_goes(maps, name):
+    folder = duel(maps, csv={"nodes": "nodes.csv", "links": "links.csv"})
+    (folder / "nodes.csv").write_text("name,x,y\ncamp,20,10\n")
+    (folder / "links.csv").write_text("from,to\nwest,east\ngold,camp\n")
+    editing = Session(folder)
+    with pytest.raises(gamespace.MapError, match=r"a link ends at it in links\.csv, line 3"):
+        do(editing, "delete_node", name=name)
+    with pytest.raises(gamespace.MapError, match=r"links\.csv, line 3|rename it there"):
+        do(editing, "rename_node", name=name, to="silver")
+    assert not editing.draft.is_changed
+    (folder / "links.csv").write_text("from,to\nwest,east\n")
+    do(editing, "follow")
+    do(editing, "delete_node", name=name)
+    assert name not in editing.worker.ask(editing.revision, AS_IT_IS, lambda case: case.nodes)
+
+
 def test_a_marker_of_a_scene_is_moved_and_deleted_in_the_map_file(tmp_path):
     (tmp_path / "project.godot").touch()
     scene = Scene(tmp_path / "level.tscn", 2).region("Floor", patch(0, 0, 100, 60))

@@ -15,17 +15,21 @@ def test_a_known_length_sets_the_scale_and_a_speed_gives_seconds(editing):
     tab = editing(DUEL + WALL + LINK + "[variants.far.nodes]\ngold = { at = [52, 30] }\n")
     tab.keys("s")
     tab.click((10, 30), (90, 30))
-    tab.type("Its real length", "20")
-    tab.type("Speed", "4")
-    tab.type("Radius", "0,5")
+    # The new scale is drawn while the speed is half typed.
+    tab.page.keyboard.type("20")
+    tab.page.keyboard.press("Tab")
+    tab.keys("4")
+    assert "The image is now 25 by 15 units." in tab.text("#message")
+    tab.keys("Tab")
+    tab.page.keyboard.type("0,5")
+    tab.keys("Enter")
     tables = saved(tab)
     assert tables["source"]["bounds"] == {"left": 0, "top": 0, "right": 25, "bottom": 15}
     assert tables["movement"] == {"walk": {"speed": 4, "radius": 0.5}}
     assert tables["areas"][0]["polygon"][0] == [16.25, 10]
     assert tables["links"] == [{"from": [1.25, 2.5], "to": [8.75, 2.5]}]
     assert tables["variants"]["far"]["nodes"]["gold"]["at"] == [13, 7.5]
-    tab.keys("Tab")
-    tab.press("Measure a walk")
+    tab.keys("m")
     tab.click((10, 30), (90, 30))  # the same places on the screen
     assert float(tab.text("output b").removesuffix(" s")) == 5
 
@@ -78,18 +82,19 @@ def test_a_cause_is_accepted_with_a_reason_until_it_grows(editing):
 
 def test_a_repair_is_previewed_applied_with_one_click_and_undone(editing):
     tab = editing(unfair := DUEL.replace("[50, 30]", "[35, 30]"))
-    tab.page.locator(".cause > button").first.click()
-    tab.settle()
+    tab.press("Repair or accept…")
     key = tab.key()
     tab.press("Find a repair")
     tab.page.locator(".repair").first.wait_for()
     tab.settle()
     assert "Then the map is fair." in tab.page.locator(".repair").first.inner_text()
     assert (tab.key() != key, tab.text("#save")) == (True, "Saved")
+    tab.press("Hide preview")
+    assert tab.key() == key
     tab.page.get_by_role("button", name="Apply").first.click()
     tab.settle()
     assert tab.text("#summary b") == "Fair"
     assert saved(tab)["nodes"]["gold"]["at"][0] == pytest.approx(50, abs=1)
     tab.keys("Control+z")
     saved(tab)
-    assert tab.file.read_text() == unfair
+    assert (tab.file.read_text(), tab.count(".cause.chosen")) == (unfair, 1)

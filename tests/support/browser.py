@@ -3,7 +3,8 @@
 import os
 import shutil
 import threading
-from contextlib import contextmanager
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -73,29 +74,53 @@ def chosen_browser():
 
 @contextmanager
 def serving(path):
+    """Runs the editor's server. It takes 0.2 s to stop, for which the next test need not wait."""
     server = Server(Session(path))
-    thread = threading.Thread(target=server.run)
-    thread.start()
+    threading.Thread(target=server.run).start()
     try:
         yield server
     finally:
         server.stop()
-        thread.join()
+
+
+class Windows:
+    """A browser's windows. They are used again, since a new one costs more than most tests do.
+
+    Our pages store nothing in the browser, so a window that is made blank is as good as new.
+    """
+
+    def __init__(self, browser):
+        self._browser, self._free = browser, defaultdict(list)
+
+    @contextmanager
+    def tab(self, address, **options):
+        """Opens an address in a window that has these options of Playwright's `new_page`."""
+        options = {"viewport": {"width": 1280, "height": 760}} | options
+        free = self._free[repr(options)]
+        page = free.pop() if free else self._browser.new_page(**options)
+        page.set_default_timeout(PATIENCE)
+        with ExitStack() as listeners:
+            yield Tab(page, address, listeners)
+        page.mouse.move(0, 0)
+        page.goto("about:blank")
+        free.append(page)
 
 
 class Tab:
     """A page, and every error and request that it makes."""
 
-    def __init__(self, browser, address, **options):
-        self.page = page = browser.new_page(
-            **{"viewport": {"width": 1280, "height": 760}} | options
-        )
+    def __init__(self, page, address, listeners):
+        self.page, self._listeners = page, listeners
         self.errors, self.requests = [], []
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on("request", lambda request: self.requests.append(request.url))
+        self.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.on("request", lambda request: self.requests.append(request.url))
         page.goto(address)
         self.settle()
+
+    def on(self, event, listener):
+        """Listens to the page until the tab is closed."""
+        self.page.on(event, listener)
+        self._listeners.callback(self.page.remove_listener, event, listener)
 
     def settle(self):
         """Waits until the page shows the outcome of all that was done."""

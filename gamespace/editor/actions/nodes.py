@@ -54,6 +54,7 @@ def delete_node(session: Session, name: str) -> Data | None:
     """Removes a node and all that cannot stand without it, and says what that was."""
     draft, gone = session.draft, Counter[str]()
     was_imported = _is_imported(session, name)
+    _refuse_if_linked_elsewhere(session, name)
     within = ("variants", session.variant or "") if _is_variants_own(session, name) else ()
     while removal := next(_removals(draft.tables(), name, within), None):
         draft.apply(removal[0])
@@ -71,6 +72,7 @@ def rename_node(session: Session, name: str, to: str) -> Data:
         raise MapError(draft.path, f'The name "{to}" is taken.' if to else "A node needs a name.")
     if _is_imported(session, name):
         raise MapError(draft.path, f'"{name}" comes from another file; rename it there.')
+    _refuse_if_linked_elsewhere(session, name)
     if draft.has(("nodes", name)):
         draft.rename(("nodes", name), to)
     for key_path, value in _mentions(draft.tables()):
@@ -117,6 +119,19 @@ def _is_imported(session: Session, name: str) -> bool:
             bare = validated(session.draft.path, tables | {"nodes": {}}, session.document)
             return name in bare.file.nodes
     return bool(node["imported"])
+
+
+def _refuse_if_linked_elsewhere(session: Session, name: str) -> None:
+    """Raises MapError if a link in a file that the editor never writes ends at a node."""
+    whole = session.document
+    maps = [whole, *whole.variants.values()]
+    if _is_variants_own(session, name):
+        maps = [one for variant, one in whole.variants.items() if variant == session.variant]
+    for one in maps:
+        for at, link in enumerate(one.file.links):
+            if name in (link.start, link.end) and (origin := one.origins["links", at]):
+                problem = f'"{name}" stays, since a link ends at it in {origin}.'
+                raise MapError(whole.path, f"{problem} Change or remove that link first.")
 
 
 def _removals(tables: Data, name: str, within: KeyPath) -> Iterator[tuple[Edit, str]]:

@@ -1,27 +1,17 @@
 """Sets what turns a picture's pixels into seconds: its scale, and a profile's speed and size."""
 
-from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
+from gamespace.editor.rescaling import BOUNDS, scaling
 from gamespace.editor.session import Session
-from gamespace.errors import KeyPath, MapError
-from gamespace.mapfile.edit import Edit, value_at
+from gamespace.errors import MapError
+from gamespace.mapfile.edit import Edit
 from gamespace.mapfile.fields import Positive
+from gamespace.phrases import number
 from gamespace.report.web.encoder import Data
 
-# What is tied to the picture. "*" is each entry. Speeds, sizes and ranges are the game's, and stay.
-_ON_THE_PICTURE = (
-    ("snap",),
-    ("source", "simplify"),
-    ("source", "bounds", "*"),
-    ("nodes", "*", "at"),
-    ("areas", "*", "polygon"),
-    ("links", "*", "from"),
-    ("links", "*", "to"),
-)
 
-
-def set_scale(session: Session, measured: Positive, real: Positive) -> None:
+def set_scale(session: Session, measured: Positive, real: Positive) -> Data:
     """Resizes the image so that a length is what it should be. All on it keeps its place."""
     draft, document = session.draft, session.document
     if (minimap := document.file.source.minimap(document.path)) is None:
@@ -30,14 +20,14 @@ def set_scale(session: Session, measured: Positive, real: Positive) -> None:
         if sheet := one.file.csv.nodes or one.file.csv.links:
             problem = f"The points in {sheet} would lose their places, since it is never written."
             raise MapError(draft.path, f"{problem} Give source.bounds in the units of that file.")
-    if not draft.has(("source", "bounds")):
-        draft.apply(Edit(("source", "bounds"), minimap.bounds.model_dump()))
+    if not draft.has(BOUNDS):
+        draft.apply(Edit(BOUNDS, {edge: int(pixel) for edge, pixel in minimap.bounds}))
     factor = float(f"{real / measured:.4g}")  # two clicks are no more exact than that
-    tables = draft.tables()
-    patterns = [*_ON_THE_PICTURE, *(("variants", "*", *one) for one in _ON_THE_PICTURE)]
-    for key in (key for pattern in patterns for key in _matching(tables, pattern)):
-        if (new := _scaled(old := value_at(tables, key), factor)) != old:
-            draft.apply(Edit(key, new))
+    draft.apply(*scaling(draft.tables(), factor))
+    edges = minimap.bounds
+    sides = (edges.right - edges.left, edges.bottom - edges.top)
+    width, height = (number(abs(side) * factor) for side in sides)
+    return {"said": f"The image is now {width} by {height} units."}
 
 
 def set_profile(
@@ -47,26 +37,3 @@ def set_profile(
 ) -> None:
     """Changes or clears a movement profile's speed or size."""
     session.draft.apply(*(Edit(("movement", name, key), value) for key, value in keys.items()))
-
-
-def _matching(tables: Data, pattern: tuple[str, ...]) -> Iterator[KeyPath]:
-    """The keys that fit a pattern."""
-    if not pattern:
-        yield ()
-        return
-    for key in _matching(tables, pattern[:-1]):
-        holder = value_at(tables, key)
-        if isinstance(holder, dict):
-            yield from ((*key, name) for name in holder if pattern[-1] in ("*", name))
-        elif isinstance(holder, list) and pattern[-1] == "*":
-            yield from ((*key, index) for index in range(len(holder)))
-
-
-def _scaled(value: Any, factor: float) -> Any:
-    """A number, or the numbers in a list, times a factor. A node's name stays as it is."""
-    if isinstance(value, list):
-        return [_scaled(inner, factor) for inner in value]
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return value
-    scaled = float(f"{value * factor:.10g}")  # without the noise of binary fractions
-    return int(scaled) if scaled.is_integer() else scaled

@@ -1,5 +1,8 @@
 // The editor: a viewer of the server's draft, with tools that change it.
 
+const NARROW = matchMedia("(max-width: 1000px)"); // as in editor.css
+const PANEL_ROOM = 236; // pixels
+
 class Editor {
   constructor() {
     this.server = new Server(DATA.state);
@@ -14,11 +17,11 @@ class Editor {
       place: (scene) => this.place(scene),
       failed: (error) => this.showInvalid(error),
       actions: (failure) => this.remedies.draw(failure),
+      invitation: (choose) => h("div", { class: "remedies" }, h("div", {}, action("Repair or accept…", choose))),
     });
     this.board = this.viewer.board;
-    // Room for the tools and the panel, so that neither hides the whole map's view.
-    this.board.margins = { paddingTopLeft: [56, 16], paddingBottomRight: [236, 16] };
-    this.board.labels.covered = 236;
+    this.leaveRoom();
+    NARROW.addEventListener("change", () => this.leaveRoom());
     this.handles = new Handles(this);
     this.image = new SourceImage(this);
     this.remedies = new Remedies(this);
@@ -29,6 +32,13 @@ class Editor {
     this.use(this.tools[0]);
     this.show({ floorFirst: true });
     offerLeftWork(this);
+  }
+
+  /** Keeps the whole map's view clear of the tools, and of the panel if the window is wide enough. */
+  leaveRoom() {
+    const covered = NARROW.matches ? 0 : PANEL_ROOM;
+    this.board.margins = { paddingTopLeft: [56, 16], paddingBottomRight: [Math.max(covered, 16), 16] };
+    this.board.labels.covered = covered;
   }
 
   /**

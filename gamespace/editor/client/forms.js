@@ -4,9 +4,17 @@ const hint = (words) => h("p", { class: "hint" }, words);
 const action = (words, onclick, kind = "") =>
   h("button", { type: "button", class: `action ${kind}`, onclick }, words);
 
+/** Enter keeps what was typed, and Escape drops it. Both leave the field, so that the shortcuts work again. */
 function textField(label, value, onChange, more = {}) {
+  let before;
+  const onfocus = () => (before = input.value);
   const onchange = () => onChange(input.value.trim());
-  const input = h("input", { type: "text", value, spellcheck: "false", onchange, ...more });
+  const onkeydown = ({ key, isComposing }) => {
+    if (isComposing) return;
+    if (key === "Escape") input.value = before;
+    if (key === "Escape" || key === "Enter") input.blur();
+  };
+  const input = h("input", { type: "text", value, spellcheck: "false", onfocus, onchange, onkeydown, ...more });
   return h("label", { class: "field" }, h("span", {}, label), input);
 }
 

@@ -16,14 +16,19 @@ function listen(editor) {
   // The sketch's clicks were in the old frame's units.
   map.on("reframe", () => {
     editor.setClicks([]);
-    editor.drawPanel();
+    editor.tool.follow?.();
   });
   map.on("marker", ({ marker }) => {
     editor.setDragging(marker);
     const click = () => editor.tool.click(editor.clickAt(null, marker.node));
     marker.on("click", click);
     marker.on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && click());
-    marker.on("dragstart", () => (marker.closeTooltip().isHeld = true));
+    marker.on("dragstart", () => {
+      const { name } = marker.node;
+      marker.closeTooltip().isHeld = true;
+      // Or else Delete would take something that was selected earlier.
+      if (editor.selection && editor.selection.node !== name) editor.select({ node: name });
+    });
     marker.on("dragend", async () => {
       const { name } = marker.node;
       const then = () => (marker.isHeld = false);

@@ -48,7 +48,7 @@ class Remedies {
           "div",
           {},
           repair.is_writable && action("Apply", () => editor.do("apply_repair", { checks, index }), "primary"),
-          toggle("Preview", repair === this.previewed, () => this.show(repair === this.previewed ? null : repair), { class: "action" }),
+          repair === this.previewed ? action("Hide preview", () => this.show(null), "on") : action("Preview", () => this.show(repair)),
         ),
       );
     return [

@@ -1,6 +1,10 @@
 // The tool that turns lengths into seconds: an image's scale, and a profile's speed and size.
 
 function scaleTool(editor) {
+  // This part is drawn by itself, so that a speed which is being typed under it is not lost.
+  const scalePart = h("div", { class: "part" });
+  const drawScale = () => fill(scalePart, scaleForm());
+
   const scaleForm = () => {
     if (editor.clicks.length < 2) return hint("Click both ends of something whose length you know.");
     const [start, end] = editor.clicks;
@@ -8,7 +12,7 @@ function scaleTool(editor) {
     const rescale = (real) => {
       if (!real) return say("A length must be more than 0.");
       editor.setClicks([]);
-      return editor.do("set_scale", { measured, real });
+      return editor.do("set_scale", { measured, real }, { fromForm: editor.selection });
     };
     return [
       numberField("Its real length", null, rescale, `now ${Number(measured.toPrecision(4))}`),
@@ -39,9 +43,9 @@ function scaleTool(editor) {
       const { clicks, state } = editor;
       if (!state.is_image || same(clicks, [click])) return;
       editor.setClicks(clicks.length === 1 ? [...clicks, click] : [click]);
-      editor.drawPanel();
-      if (editor.clicks.length === 2) byId("panel").querySelector("input").focus();
+      drawScale().querySelector("input")?.focus();
     },
-    panel: () => [editor.state.is_image && scaleForm(), profileForm()],
+    follow: drawScale,
+    panel: () => [editor.state.is_image && drawScale(), profileForm()],
   };
 }

@@ -32,14 +32,16 @@ function makeTools(editor) {
       if (click.node !== undefined) return editor.select({ node: click.node });
       const { kind, value, team: typed } = place;
       if (kind === "base") place.team = null;
-      return editor.do("add_node", () => {
+      const entry = () => {
         const team = typed ?? teamFor(kind, editor.server.state);
         const owned = { team, tags: [kind] };
         const tagged = { tags: [kind] };
         const objective = typed ? owned : tagged;
         const keys = { base: owned, defense: owned, objective, spawn: tagged, front: tagged, resource: { value } }[kind];
         return { stem: keys === owned ? `${team}_${kind}` : kind, at: spotOf(click), keys: keys ?? {} };
-      });
+      };
+      // Until the analysis has placed it, it is on the storey where it was clicked.
+      return editor.do("add_node", entry, { then: ({ node }) => editor.storeys.set(node, click.storey) });
     },
     panel() {
       const choice = (kind) =>

@@ -55,7 +55,7 @@ def _versions(comparison: Comparison) -> Iterator[tuple[str, Case, list[Result]]
 
 def _changes(comparison: Comparison, case: Case, *, is_after: bool) -> tuple[Data, list[Data]]:
     """The layer of changes, and the areas that were lost or gained."""
-    changes, encoder = side(comparison, case, is_after=is_after), PageEncoder(case)
+    changes, encoder = side(comparison, case, is_after=is_after, is_alone=True), PageEncoder(case)
     areas = [
         {"loops": encoder.shape(shape), "storey": storey, "key": key, "colour": colour}
         for shape, storey, key, colour, _ in changes.areas

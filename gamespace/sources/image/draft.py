@@ -24,7 +24,7 @@ def draft_image(draft: Draft, typed: str) -> None:
     floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
     flat = drawn_colours(picture)
     draft.lines += [
-        "# Points are pixels from the top left corner. For the game's units, give the edges:",
+        "# Points are pixels from the top left, unless bounds gives the edges in the game's units:",
         f"# bounds = {{ left = 0, top = 0, right = {picture.width}, bottom = {picture.height} }}",
     ]
     rule = "the light pixels"

@@ -4,33 +4,26 @@ import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.support.browser import Tab, chosen_browser, two_storeys
+from tests.support.browser import two_storeys
 from tests.support.commands import refusal, run
 from tests.support.maps import base, node
 from tests.support.relay import GARDEN, grown
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chosen_browser() as opened:
-        yield opened
-
-
 @pytest.fixture
-def watch(browser, tmp_path):
+def watch(visit, tmp_path):
     tabs = []
 
     def watch(*words):
         result = run("games", "relay", *words, "--matches", 20, "--replay", tmp_path / "race.html")
         assert result.exit_code == 0, result.output
-        tabs.append(Tab(browser, (tmp_path / "race.html").as_uri()))
+        tabs.append(visit((tmp_path / "race.html").as_uri()))
         return tabs[-1]
 
     yield watch
     for tab in tabs:
         assert tab.errors == []
         assert [url for url in tab.requests if not url.startswith(("file:", "data:"))] == []
-        tab.page.close()
 
 
 @pytest.fixture
@@ -75,7 +68,8 @@ def test_it_plays_pauses_and_stops_at_the_end(watch, duel):
     expect(clock).not_to_have_text("0.0 of 40.0 s")
     tab.press("Pause")
     paused = clock.inner_text()
-    tab.page.wait_for_timeout(200)
+    for _ in range(3):  # the clock would move in each frame
+        tab.page.evaluate("new Promise(requestAnimationFrame)")
     assert clock.inner_text() == paused
     seek(tab, 0.995)
     tab.keys("Space")

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gamespace.report import layers
-from tests.support.browser import Tab, chromium, serving
+from tests.support.browser import serving
 from tests.support.commands import duel, run, strict_json
 
 TRIAL = '''\
@@ -58,11 +58,11 @@ def test_the_picture_has_its_title_its_line_and_its_key(folder):
     assert picture.count("stroke: #123456") == 2  # on the map, and in the key
 
 
-def test_the_page_and_the_editor_have_its_button_its_line_and_its_key(folder):
+def test_the_page_and_the_editor_have_its_button_its_line_and_its_key(folder, visit):
     run("report", folder, "-o", folder / "map.html")
-    with chromium() as browser, serving(folder) as server:
-        assert_offered_and_drawn(Tab(browser, (folder / "map.html").as_uri(), offline=True))
-        assert_offered_and_drawn(Tab(browser, server.address))
+    with serving(folder) as server:
+        assert_offered_and_drawn(visit((folder / "map.html").as_uri(), offline=True))
+        assert_offered_and_drawn(visit(server.address))
 
 
 def test_the_godot_dock_is_given_its_switch_and_its_line(folder):

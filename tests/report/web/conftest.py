@@ -1,18 +1,11 @@
 import pytest
 
 from gamespace.report.files import MARK
-from tests.support.browser import Tab, chosen_browser
 from tests.support.commands import run
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chosen_browser() as browser:
-        yield browser
-
-
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(visit, tmp_path):
     """Runs a command that writes a page, and opens that from disk with no network."""
 
     def opened(*words, status=0, **options):
@@ -20,11 +13,9 @@ def opened(browser, tmp_path):
         result = run(*words, "-o", file)
         assert result.exit_code == status, result.stderr
         assert MARK in file.read_text("utf-8")
-        return Tab(browser, file.as_uri(), offline=True, **options)
+        return visit(file.as_uri(), offline=True, **options)
 
-    yield opened
-    for context in browser.contexts:
-        context.close()
+    return opened
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ def test_it_flips_between_before_and_after_and_keeps_the_cause(opened, maps):
     assert tab.text("#summary b").startswith("Got worse")
     assert tab.text(".cause.chosen b").startswith("new: ")
     assert {"5.0 s", "15.0 s"} <= set(tab.labels())  # walks of 20 and 60
-    assert (tab.status("resource_access"), tab.count("path.area")) == ("fail", 0)
+    assert (tab.status("resource_access"), "floor lost" in tab.key()) == ("fail", True)
     tab.press("Before")
     assert (tab.status("resource_access"), tab.count(".cause.chosen")) == ("pass", 1)
     assert "floor lost" in tab.key()

@@ -1,4 +1,4 @@
-"""The HTML report, opened from disk in Chromium."""
+"""The HTML report, opened from disk in a browser."""
 
 import shapely
 

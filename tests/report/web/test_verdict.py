@@ -83,6 +83,7 @@ def test_on_a_phone_the_map_is_in_view_after_a_tap_on_the_last_check(report, map
     stage = tab.page.locator("#map").bounding_box()
     assert 0 <= stage["y"] < stage["y"] + stage["height"] < 760
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert tab.page.get_by_role("button", name="Routes", exact=True).bounding_box()["x"] < 300
 
 
 def test_every_name_given_to_show_can_be_seen(report, maps):

@@ -70,6 +70,7 @@ class VerdictList {
       head,
       cause.advice && h("p", { class: "advice" }, cause.advice),
       isChosen && viewer.source.actions?.({ cause }),
+      !viewer.check && cause === viewer.verdict.causes[0] && viewer.source.invitation?.(onclick),
       table?.length > 1 && figures(table),
     );
   }

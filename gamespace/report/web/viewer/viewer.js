@@ -1,6 +1,7 @@
 // Ties the verdict, the choices and the map together. The report and the editor each give it a
 // source: verdict(), scene(case), layer(case, name) and cause(case, check), all as promises.
-// It may have actions({cause} or {check}), which gives the controls to put on that card.
+// It may have actions({cause} or {check}), which gives the controls to put on that card, and
+// invitation(choose), which gives those for the largest cause while nothing is chosen.
 
 // The layers come from gamespace/report/layers. Those that cover the floor are shown one at a time.
 const SHADINGS = DATA.layers.filter((layer) => layer.covers_floor);
@@ -19,7 +20,8 @@ class Viewer {
     this.board.map.on("storey", () => this.drawKey());
     Object.assign(this, { cases: [], case: null, verdict: null, from: null, period: 0, fetched: [] });
     // The check whose drawing is shown, and the cause that it is shown for, if any.
-    Object.assign(this, { check: null, cause: null });
+    // `followed` is that cause too, but outlasts an edit that mends it.
+    Object.assign(this, { check: null, cause: null, followed: null });
     this.shown = new Set(DATA.layers.filter((layer) => layer.starts_on).map(({ name }) => name));
     this.list = new VerdictList(this);
     this.turn = 0;
@@ -35,6 +37,7 @@ class Viewer {
 
   choose(change, options) {
     Object.assign(this, change);
+    this.followed = this.cause;
     this.drawLayerChoice();
     this.drawVerdict();
     return this.refresh(options);
@@ -131,15 +134,15 @@ class Viewer {
     return this.verdict?.cases.find((one) => same(one.case, this.case))?.checks ?? [];
   }
 
-  /** After an edit, the chosen cause stays chosen for as long as there is one like it. */
+  /** After an edit, the chosen cause is chosen whenever there is one like it, as after an undo. */
   setVerdict(verdict) {
     if (!same(verdict, this.verdict)) {
-      const alike = verdict.causes.filter(({ check }) => check === this.cause?.check);
-      this.cause = alike.find(({ named }) => named[0] === this.cause.named[0]) ?? alike[0] ?? null;
+      const alike = verdict.causes.filter(({ check }) => check === this.followed?.check);
+      this.cause = alike.find(({ named }) => named[0] === this.followed.named[0]) ?? alike[0] ?? null;
       this.verdict = verdict;
     }
     if (this.check && !this.checks().some(({ id, status }) => id === this.check && status !== "skipped")) {
-      Object.assign(this, { check: null, cause: null });
+      Object.assign(this, { check: null, cause: null, followed: null });
       this.drawLayerChoice();
     }
     drawSummary(verdict);
