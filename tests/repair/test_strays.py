@@ -86,10 +86,10 @@ def test_only_the_area_that_was_added_to_one_side_alone_is_deleted(maps):
     assert (edit.key, edit.new) == (("areas", 2), None)
 
 
-@pytest.mark.parametrize("at", [[101, 59], [115, 73]])
-def test_a_mine_that_left_the_middle_of_its_clearing_is_the_stray(at):
-    found = suggest(moved(gamespace.load(TWIN_RIVERS), "red_mine", at).case, tries=1)
+def test_a_mine_that_is_jammed_against_a_wall_is_the_stray():
+    found = suggest(moved(gamespace.load(TWIN_RIVERS), "red_mine", [115, 73]).case, tries=1)
     assert moves(found) == [{"red_mine": [108, 67]}]
+    assert "nearer to a wall" in found.repairs[0].reasons[0]
 
 
 def test_a_node_that_is_off_the_others_grid_is_the_stray(maps):
@@ -113,6 +113,7 @@ def test_a_stray_goes_back_to_its_room_and_its_twin_stays_in_its_own(maps):
     found = advice(field(maps, MINES | {"east": node(51, 11, value=1)}, floor))
     assert moves(found)[0] == {"east": [45, 4]}
     assert "in another room" in found.repairs[0].words
+    assert found.repairs[0].reasons == ["west is in the middle of its clearing, and east is not"]
     assert all(move["west"][1] <= 9 for move in moves(found) if "west" in move)
 
 
