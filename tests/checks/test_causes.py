@@ -235,3 +235,9 @@ def test_a_resource_that_one_of_four_teams_lacks_is_one_cause(maps):
 
 def test_a_trifle_beside_the_real_resources_fails_nothing(maps):
     assert causes(field(maps, coin=node(28, 60, value=0.0005))) == []
+
+
+def test_a_resource_that_was_moved_far_from_the_middle_still_has_its_twin(maps):
+    (cause,) = causes(field(maps, red_well=node(165, 50, value=1)))
+    assert "nearer to red_well than blue is to blue_well" in cause.message
+    assert cause.seconds == approx((50 - 15) / 10)

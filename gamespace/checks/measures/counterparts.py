@@ -76,9 +76,24 @@ def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
     costs = _unlikeness(case, nodes, one, other)
     by_images = (layout.misses / span(case)).round(7) + 1e-3 * costs
     partners = paired(np.minimum(by_images, 1 + costs))
+    is_stray = np.isinf(layout.misses.min(axis=1))
+    partners = _rejoined(partners, is_stray, costs, values_of(nodes))
     return Pairing(
         partners, np.isfinite(layout.misses[np.arange(len(nodes)), partners]), layout.base_miss
     )
+
+
+def _rejoined(partners: Ints, is_stray: Bools, costs: Floats, values: Floats) -> Ints:
+    """Pairs up strays of one value that were each left alone, where that costs less in all.
+
+    When a resource moves far, its twin may be more like itself than like it, and is taken first.
+    """
+    lone = np.flatnonzero(is_stray & (partners == np.arange(len(partners))))
+    extra = costs[np.ix_(lone, lone)] - costs[lone, lone][:, None]
+    swaps = np.where(values[lone, None] == values[lone], extra + extra.T, np.inf)
+    partners = partners.copy()
+    partners[lone] = lone[paired(swaps)]
+    return partners
 
 
 def _unlikeness(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
