@@ -35,7 +35,7 @@ class Body(NamedTuple):
 
 @helper
 def skin(body: Body) -> float:
-    """How deep the body may graze a face. It must touch the ground that it stands on."""
+    """How deep the body may sink into a face, in map units, so that touching is no collision."""
     return min(body.radius, body.height) / 16
 
 

@@ -18,24 +18,26 @@ UNSUPPORTED = -np.inf
 
 # The columns of a face's row: its box, its corners, its gradient, and whether it is a barrier.
 _LOW, _HIGH, _CORNERS, _GRADIENT, _IS_BARRIER = 0, 3, 6, 15, 17
-_UPRIGHT = 1e6  # a gradient
-_FINEST_STEP = 0.45  # of the skin. No halved step equals it, so rounding decides nothing
+_UPRIGHT = 1e6  # stands for the infinite gradient of an upright face
+# The shortest step along an arc, as a share of the skin. No halved step equals it, so rounding
+# never decides whether an arc is clear.
+_FINEST_STEP = 0.45
 _MOST_SQUARES, _MOST_ENTRIES = 1024, 10_000_000  # along a side of the grid, and in all of it
 
 
 class Obstacles(NamedTuple):
-    """A level's faces, listed by each square of a grid from which twice the radius reaches them."""
+    """A level's faces in a uniform grid. A square lists those within twice the agent's radius."""
 
-    faces: Floats
-    first: Ints
+    faces: Floats  # a row for each
+    first: Ints  # where each square's list begins in `listed`
     listed: Ints
-    origin: complex
+    origin: complex  # the grid's least corner
     side: float  # of a square, in map units
     size: int  # of the grid, in squares
 
     @classmethod
     def of(cls, solids: Floats, barriers: Floats, radius: float) -> "Obstacles":
-        """Both are faces of three positions. Barriers stop the body too, but do not carry it."""
+        """Indexes faces of three positions each. Barriers stop the body, but do not carry it."""
         corners = np.concatenate([solids, barriers])
         low, high = corners.min(axis=1), corners.max(axis=1)
         is_barrier = np.arange(len(corners)) >= len(solids)
@@ -93,6 +95,7 @@ def _heights_within(
     """
     gradient = complex(faces[face, _GRADIENT], faces[face, _GRADIENT + 1])
     uphill = gradient * (radius / norm(gradient)) if gradient != 0 else 0j
+    # A point is inside the face if it is on the same side of all three edges.
     low, high, top_side, bottom_side = np.inf, -np.inf, 0, 0
     tail, tail_z = 0j, 0.0
     for corner in range(3):
@@ -101,6 +104,7 @@ def _heights_within(
         edge = complex(faces[face, to], faces[face, to + 1]) - centre - tail
         top_side += 1 if cross(edge, uphill - tail) >= 0 else -1
         bottom_side += 1 if cross(edge, -uphill - tail) >= 0 else -1
+        # The circle cuts the edge's line at the shares `middle` - `half` and `middle` + `half`.
         square = dot(edge, edge)
         spare = radius**2 * square - cross(tail, edge) ** 2
         if spare <= 0:
@@ -121,7 +125,7 @@ def _heights_within(
 
 @helper
 def is_clear(level: Obstacles, centre: complex, radius: float, low: float, high: float) -> bool:
-    """Whether an upright cylinder meets no face. It may be twice as wide as the agent."""
+    """Whether an upright cylinder meets no face. Its radius must be at most twice the agent's."""
     faces, listed = level.faces, level.listed
     begin, end = _near(level, centre)
     for at in range(begin, end):
@@ -151,7 +155,7 @@ def footing(level: Obstacles, body: Body, point: complex, height: float) -> floa
     It rests on the highest thing under it. The result may be BLOCKED or UNSUPPORTED.
     """
     faces, listed, radius = level.faces, level.listed, body.radius - skin(body) / 2
-    step = body.climb + skin(body) / 16
+    step = body.climb + skin(body) / 16  # a step of exactly the climb is taken
     lowest = height - max(step, body.radius * body.steepest / 2)
     highest = height + step + body.radius * body.steepest + body.height
     feet, barrier, ceiling, is_carried = -np.inf, -np.inf, np.inf, False
@@ -174,7 +178,7 @@ def footing(level: Obstacles, body: Body, point: complex, height: float) -> floa
             feet, is_carried = max(feet, top), is_carried or is_ground
     if ceiling < (feet if is_carried else height) + body.height - skin(body):
         return BLOCKED
-    if barrier > feet - 3 * skin(body):
+    if barrier > feet - 3 * skin(body):  # it would stand on a barrier, or on ground level with one
         return BLOCKED
     return feet if is_carried else UNSUPPORTED
 
@@ -194,8 +198,8 @@ def is_arc_clear(
     This is conservative advancement: a step is taken only if a cylinder round all of it is clear,
     and is halved until it is. So nothing is missed, however thin.
     """
-    give, pace = skin(body), (end - start) / time
-    speed, peak = norm(pace), lift / (2 * body.curvature)
+    graze, velocity = skin(body), (end - start) / time
+    speed, peak = norm(velocity), lift / (2 * body.curvature)
     longest = 2 * body.radius / max(speed, 1e-9)
     now, step = 0.0, longest
     while now < time:
@@ -204,11 +208,11 @@ def is_arc_clear(
         top = min(max(peak, now), then)
         low = min(now * (lift - body.curvature * now), then * (lift - body.curvature * then))
         high = top * (lift - body.curvature * top)
-        centre, half = start + pace * (now + then) / 2, speed * (then - now) / 2
-        radius, head = body.radius - give + half, feet + high + body.height
-        if is_clear(level, centre, radius, feet + low + give, head - give):
+        centre, half = start + velocity * (now + then) / 2, speed * (then - now) / 2
+        radius, head = body.radius - graze + half, feet + high + body.height
+        if is_clear(level, centre, radius, feet + low + graze, head - graze):
             now, step = then, 2 * step
-        elif max(2 * half, high - low) < _FINEST_STEP * give:
+        elif max(2 * half, high - low) < _FINEST_STEP * graze:
             return False
         else:
             step = (then - now) / 2

@@ -25,10 +25,13 @@ CROSSING = np.dtype(
         ("least", "f8"),  # about the least that it can cost, in map units
     ]
 )
-"""A line from one station to another. The two floors overlap where one lies over the other."""
+"""A line from one station to another. Where one floor lies over the other, `enters` < `leaves`."""
 
-RUN = 3.0
-"""In spacings: the most that a link has of run-up and run-out. Longer ones have nearer stations."""
+LONGEST_RUN = 3.0
+"""The longest run-up or run-out, in spacings. A longer one would pass a nearer station."""
+
+# A fall of more than these many heights of the agent is tried only between coarser stations.
+_DEEP_FALL, _VERY_DEEP_FALL = 3.3, 7.7
 
 
 class _Floor(NamedTuple):
@@ -48,18 +51,20 @@ def crossings(mesh: NavMesh, layout: Layout, body: Body, tails: Ints, is_head: B
 
     def attempt(room: int) -> Records | None:
         found = np.empty(room, CROSSING)
-        count = _list(floor, stations, layout.spacing, lowest, body, tails, is_head, found)
+        count = _scan(floor, stations, layout.spacing, lowest, body, tails, is_head, found)
         return None if count == FULL else found[:count]
 
     return with_room(attempt, 256 * len(tails) + 1)
 
 
 @helper
-def _run(
+def _follow(
     corners: Floats, twins: Ints, start: complex, height: float, triangle: int, line: complex
 ) -> tuple[float, float, int]:
-    """Follows a line over the navmesh. Returns the share of it that is on the floor, the height
-    there, and the edge that stops it, or -1."""
+    """Follows a line over the navmesh, from triangle to triangle, until it ends or meets a wall.
+
+    Returns the share of it that is on the floor, the height there, and the wall's edge, or -1.
+    """
     done = 0.0
     if triangle == NOWHERE:
         return done, height, -1
@@ -85,8 +90,16 @@ def _run(
     return done, height, -1
 
 
+@helper
+def _least_coarseness(fall: float) -> int:
+    """How coarse the stations at both ends of a fall must be. It is in heights of the agent."""
+    if fall > _VERY_DEEP_FALL:
+        return 4
+    return 2 if fall > _DEEP_FALL else 1
+
+
 @kernel
-def _list(
+def _scan(
     floor: _Floor,
     stations: Stations,
     spacing: float,
@@ -105,8 +118,11 @@ def _list(
     points, heights, triangles, roles, coarseness, ceilings = stations
     corners, twins, rims = floor
     xs, count = points.real.copy(), 0
-    overhang = 2.5 * body.radius  # of the body's centre beyond the navmesh, square to the ledge
-    slack, doubt = RUN * spacing + overhang, body.climb + body.radius * body.steepest
+    # How far the body's centre can go beyond the navmesh, square to the ledge, before it falls.
+    overhang = 2.5 * body.radius
+    # How far a take-off or landing may be from its station, in plan view and in height.
+    slack = LONGEST_RUN * spacing + overhang
+    height_slack = body.climb + body.radius * body.steepest
     for tail in tails:
         start, height = points[tail], heights[tail]
         reach = air_time(body, body.lift, max(lowest - height, -body.drop)) + slack
@@ -115,27 +131,27 @@ def _list(
             line, rise = points[head] - start, heights[head] - height
             if not is_head[head] or abs(line.imag) > reach:
                 continue
-            if not -body.drop - doubt <= rise <= apex(body) + doubt:
+            if not -body.drop - height_slack <= rise <= apex(body) + height_slack:
                 continue
-            fall = -rise / body.height
-            if min(coarseness[tail], coarseness[head]) < (4 if fall > 7.7 else 2 * (fall > 3.3)):
+            if min(coarseness[tail], coarseness[head]) < _least_coarseness(-rise / body.height):
                 continue
             if ceilings[head] < height and roles[head] != Role.LEDGE:
                 continue
             rise, length = min(max(rise, -body.drop), apex(body)), norm(line)
+            # A station at the foot of a ledge serves only the ledge right above it.
             if length > 1.5 * spacing + overhang and Role.UNDER.value in (roles[tail], roles[head]):
                 continue
             carry = air_time(body, body.lift, rise)
             if not 1e-3 * spacing < length <= carry + slack:
                 continue
-            share, leaves_at, edge = _run(corners, twins, start, height, triangles[tail], line)
+            share, leaves_at, edge = _follow(corners, twins, start, height, triangles[tail], line)
             leaves = share * length
             is_from_ledge = roles[tail] != Role.OPEN and leaves < spacing / 2
             rim = rims[edge] if edge >= 0 and not is_from_ledge else Rim.LEDGE.value
             # With all the line on the tail's floor, the head is on that floor or below it.
             if rim == Rim.WALL or (share == 1 and heights[head] <= leaves_at + body.climb / 2):
                 continue
-            share, enters_at, edge = _run(
+            share, enters_at, edge = _follow(
                 corners, twins, points[head], heights[head], triangles[head], -line
             )
             enters = (1 - share) * length
@@ -144,15 +160,17 @@ def _list(
                 continue
             if not (is_from_ledge or is_onto_ledge or rim == Rim.HURDLE):
                 continue
+            # The run-up or the run-out is too long.
             if max(leaves, length - max(enters, leaves + carry)) > slack:
                 continue
-            if enters - leaves > carry + 3 * overhang and length > RUN * spacing:
+            # The gap is too wide. A short line is kept, since it may lead along a beam.
+            if enters - leaves > carry + 3 * overhang and length > LONGEST_RUN * spacing:
                 continue
             if count == len(found):
                 return FULL
             least = length
-            if rise < -doubt:
-                least = max(length, air_time(body, 0.0, rise + doubt))
+            if rise < -height_slack:
+                least = max(length, air_time(body, 0.0, rise + height_slack))
             crossing = found[count]
             crossing["tail"], crossing["head"], crossing["least"] = tail, head, least
             crossing["leaves"], crossing["leaves_at"] = leaves, leaves_at

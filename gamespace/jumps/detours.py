@@ -13,7 +13,7 @@ from gamespace.arrays import Bools, Floats, Ints, starts
 from gamespace.jit import kernel
 
 
-class Ways(NamedTuple):
+class Graph(NamedTuple):
     """The walks and legs known so far, as a graph's edges, grouped by the vertex they leave."""
 
     first: Ints
@@ -22,7 +22,7 @@ class Ways(NamedTuple):
     numbers: Ints  # each edge's place in the lists that it was made from
 
     @classmethod
-    def of(cls, count: int, *groups: tuple[Ints, Ints, Floats]) -> "Ways":
+    def of(cls, count: int, *groups: tuple[Ints, Ints, Floats]) -> "Graph":
         """The graph of `count` vertices with some groups of edges: tails, heads and costs."""
         tails, heads, costs = (np.concatenate(column) for column in zip(*groups, strict=True))
         order = np.argsort(tails, kind="stable")
@@ -30,32 +30,34 @@ class Ways(NamedTuple):
 
 
 class Chains(NamedTuple):
-    """Ways from floor to floor over perches. Each is a run of `edges`, by their `Ways.numbers`."""
+    """Paths from floor to floor over perches. Each is a run of `edges`, by `Graph.numbers`."""
 
     first: Ints
     edges: Ints
 
 
-def detours(ways: Ways, tails: Ints, heads: Ints, limits: Floats) -> Floats:
-    """The shortest known way from each tail to its head. One past its limit may be overstated.
+def detours(graph: Graph, tails: Ints, heads: Ints, limits: Floats) -> Floats:
+    """The length of the shortest path from each tail to its head. The tails must be sorted.
 
-    The tails must be in order.
+    The result may be inf where that length is more than the pair's limit.
     """
     found = np.empty(len(tails))
-    _measure(ways, tails.copy(), heads.copy(), limits, found)
+    _search_from_each(graph, tails.copy(), heads.copy(), limits, found)
     return found
 
 
-def chains(ways: Ways, is_perch: Bools, sources: Ints) -> Chains:
-    """The shortest ways from `sources` that touch only perches between their two ends."""
-    first, edges = _chains(ways, is_perch, sources)
-    return Chains(first, ways.numbers[edges])
+def chains(graph: Graph, is_perch: Bools, sources: Ints) -> Chains:
+    """The shortest paths from `sources` that touch only perches between their two ends."""
+    first, edges = _chains(graph, is_perch, sources)
+    return Chains(first, graph.numbers[edges])
 
 
 @kernel
-def _measure(ways: Ways, tails: Ints, heads: Ints, limits: Floats, found: Floats) -> None:
+def _search_from_each(
+    graph: Graph, tails: Ints, heads: Ints, limits: Floats, found: Floats
+) -> None:
     """Searches once from each distinct tail, as far as the greatest of its limits."""
-    first, onward, costs, _ = ways
+    first, onward, costs, _ = graph
     best, begin = np.full(len(first), np.inf), 0
     while begin < len(tails):
         end = np.searchsorted(tails, tails[begin], side="right")
@@ -63,7 +65,9 @@ def _measure(ways: Ways, tails: Ints, heads: Ints, limits: Floats, found: Floats
         best[tails[begin]] = 0.0
         while heap:
             cost, vertex = heappop(heap)
-            for edge in range(first[vertex], first[vertex + 1] if cost == best[vertex] else 0):
+            if cost > best[vertex]:
+                continue
+            for edge in range(first[vertex], first[vertex + 1]):
                 to, total = onward[edge], cost + costs[edge]
                 if total < best[to] and total <= limit:
                     best[to] = total
@@ -76,16 +80,17 @@ def _measure(ways: Ways, tails: Ints, heads: Ints, limits: Floats, found: Floats
 
 
 @kernel
-def _chains(ways: Ways, is_perch: Bools, sources: Ints) -> tuple[Ints, Ints]:
-    """Searches from each source for as long as some way in the heap is a chain.
+def _chains(graph: Graph, is_perch: Bools, sources: Ints) -> tuple[Ints, Ints]:
+    """Searches from each source for as long as some path in the heap is a chain.
 
-    A way is a chain if it has gone from the source onto a perch, and from perches only since.
+    A path is a chain if its first edge leads onto a perch, and all its later edges start at one.
     """
-    first, onward, costs, _ = ways
+    first, onward, costs, _ = graph
     best = np.full(len(first), np.inf)
     parents, arrivals = np.zeros(len(first), np.int64), np.zeros(len(first), np.int64)
-    chain_starts, edges = [0], [0][:0]
+    chain_starts, edges = [0], [0][:0]  # numba needs an item to infer an empty list's type
     for source in sources:
+        # `waiting` counts the chains in the heap.
         best[source], heap, touched, waiting = 0.0, [(0.0, source, 1)], [source], 1
         while waiting:
             cost, vertex, is_chain = heappop(heap)

@@ -1,4 +1,4 @@
-"""Finds the drops and jumps that shorten some walk, in rounds from the plainest to the rarest.
+"""Finds the drops and jumps that shorten some walk, in rounds, with those at ledges first.
 
 Each round is judged only against those before it, so no order among equals can favour one half of
 a symmetric level.
@@ -14,7 +14,7 @@ from gamespace.cores import in_parallel
 from gamespace.jumps.body import Body
 from gamespace.jumps.collision import Obstacles
 from gamespace.jumps.crossings import crossings
-from gamespace.jumps.detours import Ways, chains, detours
+from gamespace.jumps.detours import Graph, chains, detours
 from gamespace.jumps.ledges import ledges_of, main_links
 from gamespace.jumps.moves import LEG, legs
 from gamespace.jumps.stations import Layout, Role, lay_out
@@ -62,6 +62,7 @@ def find_leaps(
     search.add_shortcuts((is_ledge, is_under), (is_under, is_ledge))
     first, chained, perches = search.over_perches()
 
+    # Each kept leg is a link by itself, and each chain is one link. `first` is where each begins.
     first = np.append(np.arange(len(search.kept)), len(search.kept) + first)
     every = np.concatenate([search.kept, chained])
     links = Links(
@@ -86,24 +87,25 @@ class _Search:
         self.kept: Records = np.empty(0, LEG)
 
         # A walk between two stations may bend at corners, so those are vertices too.
-        vertices = Vertices.free(self._layout.stations.places).then(corners(mesh))
+        vertices = Vertices.free(layout.stations.places).then(corners(mesh))
         self._speeds = np.append(mesh.speeds, 1.0)[vertices.triangles]
-        tails, heads = straight_walks(
-            mesh, vertices, vertices, _LONGEST_WALK * self._layout.spacing
-        )
+        tails, heads = straight_walks(mesh, vertices, vertices, _LONGEST_WALK * layout.spacing)
         lengths = surface_lengths(mesh, vertices.places[tails], vertices.places[heads])
         self.walks = tails, heads, lengths / np.minimum(self._speeds[tails], self._speeds[heads])
 
     def add_shortcuts(self, *pairs: tuple[Bools, Bools]) -> None:
-        """Keeps each leg that shortens the way between its ends. A pair marks tails and heads."""
-        ways = self._ways(self.kept)
+        """One round: keeps each leg that shortens the way between its two stations.
+
+        Each pair is a mask of the stations to start from, and one of those to end at.
+        """
+        graph = self._graph(self.kept)
 
         def shortcuts(lines: Records) -> Records:
             tails, heads = lines["tail"], lines["head"]
             saving = self._least_saving(tails, heads)
-            # A leg seldom costs a jump more than its least, so the search stops there.
+            # A leg seldom costs more than its least plus one jump, so the search stops there.
             limits = lines["least"] + saving + self._body.lift / self._body.curvature
-            most = detours(ways, tails, heads, limits + self._body.height) - saving
+            most = detours(graph, tails, heads, limits + self._body.height) - saving
             is_promising = lines["least"] < most
             tried = self._legs(lines[is_promising])
             return tried[tried["cost"] < most[is_promising]]
@@ -127,12 +129,12 @@ class _Search:
         every = np.concatenate([*found, self.kept])
         reached = np.flatnonzero(is_tried & is_perch)
         is_perch = np.pad(is_perch, (0, len(self._speeds) - len(is_perch)))
-        first, edges = chains(self._ways(every), is_perch, np.unique(onto["tail"]))
+        first, edges = chains(self._graph(every), is_perch, np.unique(onto["tail"]))
 
         chained = every[edges]
         tails, heads = chained["tail"][first[:-1]], chained["head"][first[1:] - 1]
         limits = np.bincount(owners(first), chained["cost"]) + self._least_saving(tails, heads)
-        useful = np.flatnonzero(limits < detours(self._ways(self.kept), tails, heads, limits))
+        useful = np.flatnonzero(limits < detours(self._graph(self.kept), tails, heads, limits))
         sizes = np.diff(first)[useful]
         return np.append(0, sizes.cumsum()), chained[members(first, useful)[1]], reached
 
@@ -154,10 +156,11 @@ class _Search:
         return legs(self._level, self._layout, self._speeds, self._body, lines)
 
     def _least_saving(self, tails: Ints, heads: Ints) -> Floats:
+        """By how much a leg between each pair of stations must shorten the way, in map units."""
         is_under = self._layout.stations.roles == Role.UNDER
         shares = np.where(is_under[tails] | is_under[heads], _LEAST_SAVING_UNDER, _LEAST_SAVING)
         return shares * self._layout.spacing
 
-    def _ways(self, some: Records) -> Ways:
+    def _graph(self, some: Records) -> Graph:
         """The graph of some legs, which keep their numbers, and of the walks."""
-        return Ways.of(len(self._speeds), (some["tail"], some["head"], some["cost"]), self.walks)
+        return Graph.of(len(self._speeds), (some["tail"], some["head"], some["cost"]), self.walks)

@@ -9,7 +9,7 @@ from gamespace.arrays import Floats, Records
 from gamespace.jit import helper, kernel
 from gamespace.jumps.body import Body, Move, air_time, skin
 from gamespace.jumps.collision import UNSUPPORTED, Obstacles, footing, is_arc_clear
-from gamespace.jumps.crossings import RUN
+from gamespace.jumps.crossings import LONGEST_RUN
 from gamespace.jumps.stations import Layout, Stations
 
 LEG = np.dtype(
@@ -47,7 +47,7 @@ def legs(level: Obstacles, layout: Layout, speeds: Floats, body: Body, lines: Re
     """
     found = np.zeros(len(lines), LEG)
     found["tail"], found["head"], found["cost"] = lines["tail"], lines["head"], np.inf
-    _try_each(level, layout.stations, speeds, body, RUN * layout.spacing, lines, found)
+    _try_each(level, layout.stations, speeds, body, LONGEST_RUN * layout.spacing, lines, found)
     return found
 
 
@@ -57,7 +57,7 @@ def _to_lip(
 ) -> tuple[_Side, bool]:
     """Walks on from the navmesh's edge in steps, until the footing ends or up to `limit`.
 
-    Also returns whether it ends because the ground falls away.
+    Returns the side with its lip there, and whether it ends because the ground falls away.
     """
     lip, feet, falls = side.edge, side.edge_height, False
     is_bounded = False  # once the end lies within a step, the rest is a bisection
@@ -69,9 +69,8 @@ def _to_lip(
         else:
             is_bounded, falls = True, found == UNSUPPORTED
         step /= 2 if is_bounded else 1
-    return _Side(
-        side.point, side.towards, side.height, side.edge, side.edge_height, lip, feet
-    ), falls
+    reached = _Side(side.point, side.towards, side.height, side.edge, side.edge_height, lip, feet)
+    return reached, falls
 
 
 @helper
@@ -91,10 +90,11 @@ def _feet(level: Obstacles, body: Body, side: _Side, along: float) -> float:
 def _arc(
     level: Obstacles, body: Body, near: _Side, far: _Side, lift: float, placing: float
 ) -> tuple[float, float, float, float, float]:
-    """The longest arc between two sides, if it is clear.
+    """The longest arc between two sides. `lift` is 0 for a drop, and `placing` one of _PLACINGS.
 
-    Returns its time in the air or -1, and the run and the feet's height on the near and far side.
-    On a slope the arc's length and its ends' heights depend on each other, so they are iterated.
+    Returns its time in the air, or -1 if it falls short or hits something; the run-up and the
+    take-off's height; and the run-out and the landing's height. On a slope the arc's length and
+    its ends' heights depend on each other, so they are iterated.
     """
     length = abs(far.point - near.point)
     top = lift**2 / (4 * body.curvature)
@@ -155,6 +155,7 @@ def _try_each(
             move, time = Move.DROP.value, -1.0
             if falls and far.height < near.lip_height:
                 time, run_up, start, run_out, end = _arc(level, body, near, far, 0.0, 1.0)
+            # The arc is tried earlier on the line only if there is room to move it.
             has_choice = length - body.radius > air_time(body, body.lift, far.height - start)
             has_choice &= near.lip > 3 * body.radius or far.height > start - body.height
             for placing in _PLACINGS:

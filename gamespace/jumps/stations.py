@@ -17,8 +17,10 @@ from gamespace.navmesh.mesh import cross, triangles_near, wall_points
 from gamespace.navmesh.paths import Vertices, straight_walks
 
 MOST_STATIONS = 100_000
-_USUAL_ON_LEDGES, _MOST_ON_LEDGES = 600, 4000  # stations
-_FINEST, _USUAL_WIDEST = 0.35, 1.35  # spacings, in heights of the agent
+# The spacing aims at the usual number of stations on ledges. It exceeds its usual widest, which is
+# in heights of the agent like the finest, only to keep to the most.
+_USUAL_ON_LEDGES, _MOST_ON_LEDGES = 600, 4000
+_FINEST, _USUAL_WIDEST = 0.35, 1.35
 _SHARP = np.radians(15)  # a turn of the floor's outline that counts as a corner
 
 
@@ -50,7 +52,7 @@ class Stations(NamedTuple):
     heights: Floats
     triangles: Ints
     roles: Ints
-    coarseness: Ints  # in spacings: that of the coarsest lattice that it is on, up to 4
+    coarseness: Ints  # 1, 2 or 4: the step, in spacings, of the coarsest lattice that it is on
     ceilings: Floats  # the height of the first face straight above
 
     @property
@@ -71,17 +73,18 @@ def lay_out(
 ) -> Layout:
     """Places the stations on a navmesh that keeps `inset` from its walls and ledges."""
     rims = np.full(len(mesh.twins), Rim.WALL.value)
-    rims[mesh.walls] = beyond(mesh, level, body, mesh.walls, np.full(len(mesh.walls), 0.5))
+    rims[mesh.walls] = rims_beyond(mesh, level, body, mesh.walls, np.full(len(mesh.walls), 0.5))
     spacing = _spacing(mesh, body, float(np.abs(mesh.vectors[rims == Rim.LEDGE]).sum()))
 
     parts = []  # coarse before fine, since the first of two on one spot is kept
     for coarseness in (4, 2, 1):
         edges, shares = _on_outline(mesh, lattice, coarseness * spacing)
-        found = beyond(mesh, level, body, edges, shares)
+        found = rims_beyond(mesh, level, body, edges, shares)
         np.minimum.at(rims, edges, found)
         edges, shares = edges[found == Rim.LEDGE], shares[found == Rim.LEDGE]
         parts.append((mesh.along(edges, shares), Role.LEDGE, coarseness))
     ledges = parts[-1][0]
+    # Where a body that steps off each ledge is just clear of it, and the floor under that.
     past = ledges.points + _outward(mesh, edges) * (inset + 1.2 * body.radius)
     under = locate_vertically(mesh, past, ledges.heights - body.climb, body.drop, 0)
     in_open = _on_lattice(mesh, lattice, 2 * spacing)
@@ -99,15 +102,15 @@ def _spacing(mesh: NavMesh, body: Body, ledge_length: float) -> float:
     """The distance between stations along a ledge, in map units.
 
     The work grows with the square of their number, and a level with more ledges has longer walks,
-    which hide a coarser choice. It grows in steps, so that most edits leave it as it is.
+    which hide a coarser choice. It grows by factors of √2, so that most edits do not change it.
     """
     farthest = air_time(body, body.lift, -min(body.drop, float(np.ptp(mesh.heights))))
     wanted = max(
         min(ledge_length / _USUAL_ON_LEDGES, _USUAL_WIDEST * body.height),
         ledge_length / _MOST_ON_LEDGES,
-        mesh.diagonal / 500,
-        body.lift / body.curvature / 12,
-        farthest / 40,
+        mesh.diagonal / 500,  # at most so many stations across the level,
+        body.lift / body.curvature / 12,  # along a jump on level ground,
+        farthest / 40,  # and along the longest arc
     )
     finest = _FINEST * body.height
     return float(finest * 2 ** (np.ceil(2 * np.log2(max(wanted / finest, 1))) / 2))
@@ -122,19 +125,20 @@ def _stations(parts: list[tuple[Places, Role, int]], level: Obstacles, body: Bod
         raise TooManyStations
     order = distinct[np.argsort(places.points.real[distinct], kind="stable")]
     places, ceilings = places[order], np.empty(len(order))
-    _look_up(level, body, places.points, places.heights, ceilings)
+    _ceilings(level, body, places.points, places.heights, ceilings)
     labels = np.repeat(roles, sizes)[order], np.repeat(coarseness, sizes)[order]
     return Stations(places.points, places.heights, places.triangles, *labels, ceilings)
 
 
 def _in_tight_places(mesh: NavMesh, lattice: Lattice, spacing: float, others: Places) -> Places:
-    """Points by the walls that see none of the `others` nearby, as in a shaft or a passage."""
+    """Points on the outline with no straight walk to any `others` nearby, as in a shaft."""
     places = mesh.along(*_on_outline(mesh, lattice, 2 * spacing))
     served = straight_walks(mesh, Vertices.free(places), Vertices.free(others), 2.3 * spacing)[0]
     return places[np.bincount(served, minlength=len(places)) == 0]
 
 
 def _outward(mesh: NavMesh, edges: Ints) -> Points:
+    """The unit vector that points off the floor, square to each of some edges."""
     return np.asarray(-1j * mesh.vectors[edges] / np.abs(mesh.vectors[edges]))
 
 
@@ -186,9 +190,9 @@ def _perches(
     spots = tops.along(*_on_outline(tops, lattice, spacing))
 
     feet = np.empty(len(spots))
-    _stand(level, body, spots.points, spots.heights, feet)
+    _footings(level, body, spots.points, spots.heights, feet)
     spots = Places(spots.points, feet, np.full(len(spots), NOWHERE))[np.isfinite(feet)]
-    # What is this near the navmesh is its own ledge, which a run-up reaches.
+    # A spot this near the navmesh is on the ledge that erosion cut off, which a run-up reaches.
     reach = 1.5 * inset
     which, triangles = triangles_near(mesh, spots.points, reach)
     nearest = project(mesh, spots.points[which], triangles)
@@ -197,15 +201,16 @@ def _perches(
     return spots[np.bincount(which[is_near], minlength=len(spots)) == 0]
 
 
-def beyond(mesh: NavMesh, level: Obstacles, body: Body, edges: Ints, shares: Floats) -> Ints:
+def rims_beyond(mesh: NavMesh, level: Obstacles, body: Body, edges: Ints, shares: Floats) -> Ints:
     """The `Rim` beyond each of some points on the floor's outline."""
     places = mesh.along(edges, shares)
     points = places.points + _outward(mesh, edges) * body.radius
 
     def fits(rise: float) -> Bools:
+        """Whether a slightly thinner body has room there, with its feet `rise` over the floor."""
         clear = np.empty(len(points), np.bool_)
         knees, heads = places.heights + rise + body.climb, places.heights + rise + body.height
-        _fit(level, points, 0.75 * body.radius, knees, heads - skin(body), clear)
+        _are_clear(level, points, 0.75 * body.radius, knees, heads - skin(body), clear)
         return clear
 
     is_hurdle = np.any([fits(share * apex(body)) for share in (1 / 3, 2 / 3, 1)], axis=0)
@@ -213,7 +218,7 @@ def beyond(mesh: NavMesh, level: Obstacles, body: Body, edges: Ints, shares: Flo
 
 
 @kernel
-def _fit(
+def _are_clear(
     level: Obstacles, points: Points, radius: float, low: Floats, high: Floats, clear: Bools
 ) -> None:
     for at in range(len(points)):
@@ -221,12 +226,12 @@ def _fit(
 
 
 @kernel
-def _stand(level: Obstacles, body: Body, points: Points, heights: Floats, feet: Floats) -> None:
+def _footings(level: Obstacles, body: Body, points: Points, heights: Floats, feet: Floats) -> None:
     for at in range(len(points)):
         feet[at] = footing(level, body, points[at], heights[at])
 
 
 @kernel
-def _look_up(level: Obstacles, body: Body, points: Points, heights: Floats, out: Floats) -> None:
+def _ceilings(level: Obstacles, body: Body, points: Points, heights: Floats, out: Floats) -> None:
     for at in range(len(points)):
         out[at] = ceiling_over(level, points[at], skin(body), heights[at] + body.height / 2)
