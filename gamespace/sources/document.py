@@ -93,14 +93,14 @@ class _Reader:
             model = registry.model_of(source)
             file, settings = validate_tables(self._path, tables, model, self._checks)
         variants = self._variants(typed, tables, file.variants)
-        again = partial(self.read, changes=changes)
+        read_again = partial(self.read, changes=changes)
         return Document(
             self._path,
             file,
             settings,
             variants,
             typed,
-            again,
+            read_again,
             objects,
             files,
             merger.origins,
@@ -128,6 +128,7 @@ class _Reader:
         return variants
 
     def _objects_of(self, table: SourceTable) -> tuple[SourceObjects | None, FilesRead]:
+        """The objects in a source's file, and the files that reading them opened."""
         if (key := key_of(table)) not in self._objects:
             with recording() as files:
                 self._objects[key] = table.read_objects(self._path), files

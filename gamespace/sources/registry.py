@@ -36,7 +36,7 @@ def kind_of(source: object) -> Kind | None:
 
 
 def model_of(source: object) -> Kind:
-    """The class by which to validate a [source] table: its kind, or one that says what is amiss."""
+    """The model that validates a [source] table: its kind, or one that refuses it with why."""
     kind = kind_of(source)
     if kind is None or not isinstance(source, dict):
         keys = listed(one.key for one in KINDS)
@@ -49,7 +49,7 @@ def model_of(source: object) -> Kind:
 
 @cache
 def _refusal(message: str, kinds: tuple[Kind, ...]) -> Kind:
-    """A table that fails with `message`. A key that no kind knows, a likely slip, comes first."""
+    """A model that fails with `message`, unless it first finds a key that no kind knows."""
 
     class Refusal(SourceTable):
         @model_validator(mode="after")

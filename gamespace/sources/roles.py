@@ -1,10 +1,8 @@
 """[roles]: turns the objects that a designer has placed in a level into nodes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import translate
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -18,15 +16,7 @@ from gamespace.mapfile.merging import Addition, Merger, changes_a_node
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_NODES, Role
 from gamespace.phrases import listed, suggest
-
-
-def wildcard(pattern: str) -> re.Pattern[str]:
-    """A pattern whose `match` takes * for any text and ? for one letter, and ignores case.
-
-    >>> [bool(wildcard("spawn?[*").match(name)) for name in ("Spawn1[red]", "Spawn[red]")]
-    [True, False]
-    """
-    return re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE)
+from gamespace.sources.wildcards import wildcard
 
 
 @dataclass(frozen=True)
@@ -34,7 +24,7 @@ class _Matches:
     """Which objects some patterns pick."""
 
     nodes: dict[str, tuple[LevelObject, str]]  # by node name: its object, and the pattern
-    counts: Counter[str]  # how many nodes each pattern makes. If too many, `nodes` is empty
+    counts: Counter[str]  # of each pattern's nodes. Past the limit, `nodes` is left empty
     used: set[str]  # the patterns that match some object, even if an earlier one takes it
 
 
@@ -48,7 +38,7 @@ def _match(
     """
     fitting = {pattern: _fitting(pattern, objects) for pattern in patterns}
     first = {one: pattern for pattern in reversed(patterns) for one in fitting[pattern]}
-    picked = _wholes({one: first[one] for one in objects if one in first})
+    picked = _without_nested({one: first[one] for one in objects if one in first})
     counts = Counter[str]()
     for one in picked:
         counts[first[one]] += one.count
@@ -65,10 +55,11 @@ def _match(
 
 def picked_by(pattern: str, objects: Sequence[LevelObject]) -> set[LevelObject]:
     """The objects of which a pattern would make nodes, if it were the only one."""
-    return set(_wholes(dict.fromkeys(_fitting(pattern, objects), pattern)))
+    return set(_without_nested(dict.fromkeys(_fitting(pattern, objects), pattern)))
 
 
 def _fitting(pattern: str, objects: Sequence[LevelObject]) -> list[LevelObject]:
+    """The objects whose name, path or one of whose labels matches a pattern."""
     fits = cache(wildcard(pattern).match)
     # Without a slash, "*flag*" would take by their paths all the things in a folder Flags.
     by_path = "/" in pattern
@@ -79,8 +70,8 @@ def _fitting(pattern: str, objects: Sequence[LevelObject]) -> list[LevelObject]:
     ]
 
 
-def _wholes(chosen: dict[LevelObject, str]) -> list[LevelObject]:
-    """Settles between objects that one pattern matches and that lie in each other.
+def _without_nested(chosen: dict[LevelObject, str]) -> list[LevelObject]:
+    """Keeps one of any two objects that lie in each other and match the same pattern.
 
     A folder gives way to what is in it. Any other object is one node, whatever its parts.
     """
@@ -108,7 +99,8 @@ def _node_names(teams: dict[LevelObject, str | None]) -> Iterator[str]:
     counts, given = Counter(prefix + one.name for one, prefix in prefixes.items()), Counter[str]()
     for one, prefix in prefixes.items():
         name = prefix + (one.name if counts[prefix + one.name] == 1 else one.full_name)
-        name = " ".join(name.split()) if name != name.strip() or not name.isprintable() else name
+        if name != name.strip() or not name.isprintable():
+            name = " ".join(name.split())
         given[name] += 1
         yield name if given[name] == 1 else f"{name}#{given[name]}"
 
@@ -204,12 +196,14 @@ def inventory(objects: Sequence[LevelObject], most: int) -> str:
         counts[stem(one.name)] += one.count
     shown = {start: f"{start}*" if len(like) > 1 else min(like) for start, like in names.items()}
     phrases = (
-        f'"{shown[start]}"' + f" ({count:,})" * (count > 1) for start, count in counts.items()
+        f'"{shown[start]}" ({count:,})' if count > 1 else f'"{shown[start]}"'
+        for start, count in counts.items()
     )
     return listed(phrases, most=most)
 
 
 def _what_there_is(objects: Sequence[LevelObject]) -> str:
+    """The names, folders and labels that a pattern could match, for a message."""
     if not objects:
         return "there are no objects, which come from a scene, a glTF file, a tile map or [csv]"
     names = {one.name for one in objects}
@@ -218,4 +212,5 @@ def _what_there_is(objects: Sequence[LevelObject]) -> str:
     others = [*dict.fromkeys(f"{folder}/*" for folder in folders if folder), *labels]
     others.sort(key=lambda label: "#" in label)  # a tile's number is the last resort
     ways = listed((f'"{label}"' for label in others), "or", most=30)
-    return f"the objects are {inventory(objects, 30)}" + f"; or pick them by {ways}" * bool(ways)
+    advice = f"; or pick them by {ways}" if ways else ""
+    return f"the objects are {inventory(objects, 30)}{advice}"

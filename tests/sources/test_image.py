@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 import pytest
+import shapely
 from PIL import Image
 
 import gamespace
@@ -113,6 +114,20 @@ def test_without_bounds_a_unit_is_a_pixel_and_y_points_down(maps):
 def test_bounds_are_the_images_outer_edges(maps, edges, a, b, length):
     bounds = dict(zip(("left", "top", "right", "bottom"), edges, strict=True))
     assert maps.load(FLOOR, source={"bounds": bounds}).distance(a, b) == pytest.approx(length)
+
+
+@pytest.mark.parametrize(
+    ("edges", "area"),
+    [
+        ((0, 0, 104, 64), (30, 20, 32, 21)),
+        ((0, 0, 208, 64), (60, 20, 64, 21)),  # pixels twice as wide as tall
+        ((104, 192, 0, 0), (72, 129, 74, 132)),  # three times as tall, and both axes reversed
+    ],
+)
+def test_an_area_is_traced_back_to_its_pixels_whatever_their_shape(maps, edges, area):
+    bounds = dict(zip(("left", "top", "right", "bottom"), edges, strict=True))
+    level = maps.load(FLOOR, source={"bounds": bounds}).case.map.level
+    assert level.pixels_in(shapely.box(*area)) == [(30, 20), (31, 20)]
 
 
 def test_the_nearest_colour_wins_even_if_floor_is_dark(maps):

@@ -113,6 +113,17 @@ def test_a_scene_node_is_picked_in_many_ways_and_its_parts_are_not(tmp_path, pat
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["\ufeffclass_name Pickup\r\n", "extends Area3D class_name Pickup", "@tool\nclass_name Pickup"],
+)
+def test_a_scripts_class_name_is_found_however_its_header_is_written(tmp_path, text):
+    (tmp_path / "a.gd").write_bytes(text.encode())
+    scene = level(tmp_path)
+    scene.node("Medkit", "Area3D", position=(5, 0, 4), script=scene.external("res://a.gd"))
+    assert list(gamespace.load(with_roles(scene, "Pickup = { value = 3 }")).nodes) == ["Medkit"]
+
+
 def spawns(tmp_path, *xs):
     scene = level(tmp_path).node("Spawns", "Node3D")
     for team, x in zip(("Red", "Blue"), xs, strict=True):

@@ -17,7 +17,7 @@ from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.mapfile.variants import changed
-from gamespace.phrases import listed, suggest
+from gamespace.phrases import counted, listed, suggest
 
 _MOST_PROBLEMS = 20
 _MOST_ROWS = {"nodes": MOST_NODES, "links": MOST_LINKS}
@@ -73,7 +73,7 @@ def add_rows(
             rows.problems.append(Problem(message, ("nodes", name)))
     if rows.problems:
         more = len(rows.problems) - _MOST_PROBLEMS
-        rest = [f"and {more} more problems in CSV files"] * (more > 0)
+        rest = [f"and {counted(more, 'more problem')} in CSV files"] if more > 0 else []
         raise MapError(path, *rows.problems[:_MOST_PROBLEMS], *rest)
     for addition in rows.additions:
         merger.add(addition)
@@ -117,27 +117,27 @@ class _Rows:
                     (self._node if kind == "nodes" else self._link)(row)
 
     def _axes_of(self, key: str, ending: str) -> list[str]:
-        """The columns that hold a point."""
+        """The columns that hold the point for `key`: "x", "y" and "z" with `ending` added."""
         sheet, (x, y, z) = self._sheet, (axis + ending for axis in "xyz")
         axes = [axis for axis in (x, y, z) if axis in sheet.titles]
         if len(axes) == 3:
             axes = [axis for axis in axes if any(axis in row.cells for row in sheet.rows)] or [x, y]
         if len(axes) == 3 and self._is_flat:
-            # The height is the same in every row.
-            varied = [
-                axis
-                for axis in (y, z)
-                if len({sheet.number(row, axis) for row in sheet.rows if axis in row.cells} - {0})
-                > (len(sheet.rows) > 1)
-            ]
+            varied = [axis for axis in (y, z) if not self._may_be_height(axis)]
             if len(varied) != 1:
                 problem = "the map is flat; delete the column that is the height, or rename it"
                 raise Unreadable(problem, sheet.line, y, z)
             axes = [x, *varied]
         if (x not in axes or len(axes) < 2) and key not in sheet.titles:
-            other = f', or "{key}" with the names of nodes' * bool(ending)
+            other = f', or "{key}" with the names of nodes' if ending else ""
             raise Unreadable(f'needs the columns "{x}" and "{y}", filled in{other}', sheet.line)
         return axes
+
+    def _may_be_height(self, column: str) -> bool:
+        """Whether a column holds only zeros, or only zeros and one other number in several rows."""
+        sheet = self._sheet
+        values = {sheet.number(row, column) for row in sheet.rows if column in row.cells} - {0}
+        return not values or (len(values) == 1 and len(sheet.rows) > 1)
 
     def _node(self, row: Row) -> None:
         """Adds the node that a row stands for. Raises Unreadable."""
@@ -197,7 +197,7 @@ class _Rows:
         self._add({"links": [link]}, row, {key: columns.get(key, [key]) for key in link})
 
     def _add(self, tables: Tables, row: Row, columns: Mapping[str, Sequence[str]]) -> None:
-        """`columns` gives the columns behind each key of the row's node or link."""
+        """Records a row's node or link. `columns` gives the columns behind each of its keys."""
         cells = {key: self._cells(row.line, *some) for key, some in columns.items()}
         self.additions.append(Addition(tables, self._cells(row.line), cells))
 
@@ -207,6 +207,7 @@ class _Rows:
 
     @contextmanager
     def _collecting(self) -> Iterator[None]:
+        """Records an Unreadable as a problem with its cells, so that reading goes on."""
         try:
             yield
         except Unreadable as error:

@@ -1,12 +1,14 @@
 """The Godot source: reads Godot 4 scenes without the engine. No script is run.
 
-`text` and `binary` parse a file, `tree` puts instanced scenes in, and `navigation`, `markers` and
-`objects` pick out the nodes that matter. `floor` chooses between the scene's navigation and its
-`collision`, which only the engine can read, and leaves in an `export`. `scene` runs these stages.
+`text` and `binary` parse a file into `values`, `project` finds the files that it names, and `tree`
+puts instanced scenes in. `navigation`, `markers` and `objects` pick out the nodes that matter, and
+`absent` those whose floor is not in the file. `floor` chooses between the scene's navigation and
+its `collision`, which only the engine can read and leaves in an `export`. `scene` runs these
+stages, and `opening` makes the source that suits the floor.
 
-For navigation, `joins` finds which polygons the engine connects, `seams` and `merged` make one
-navmesh of them, `joined` lands the links on it, and `source` is the result. `opening` picks
-the source that suits the floor.
+For navigation, `joins` finds which polygons the engine connects. `seams`, `triangulation` and
+`merged` make one navmesh of them, `joined` lands the links on it, and `source` is the result.
+`faults` explains why two places are not connected.
 """
 
 from __future__ import annotations

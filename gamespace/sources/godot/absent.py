@@ -1,7 +1,7 @@
 """Finds navigation and collision that a scene has when it runs, but that is not in its file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -43,20 +43,10 @@ class Absence:
         return f'"{self.node}" {self.why}'
 
 
-def script_text(project: Project, script: object) -> str:
-    """A script's source, to be searched as text."""
-    if isinstance(script, External) and (path := project.find(script)):
-        return head_of(path).decode("utf-8", "replace")
-    source = script.properties.get("script/source") if isinstance(script, Resource) else None
-    return source if isinstance(source, str) else ""
-
-
 def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Iterator[Absence]:
     """Each node whose navigation is unbaked, or comes from tiles, a model or a script."""
 
-    @cache
-    def makes_navigation(script: External | Resource) -> bool:
-        return bool(_MAKES_NAVIGATION.search(script_text(project, script)))
+    makes_navigation = _script_test(project, _MAKES_NAVIGATION)
 
     @cache
     def holds_navigation(path: Path) -> bool:
@@ -83,37 +73,36 @@ def absences(project: Project, nodes: list[SceneNode], dimensions: int) -> Itera
     for node in nodes:
         kind, properties = node.type or "", node.properties
         if REGIONS.get(kind) == dimensions and is_enabled(node) and not mesh_of(project, node):
-            yield Absence(node.label, UNBAKED, True)
+            yield Absence(node.label, UNBAKED, is_certain=True)
         elif kind == "GridMap" and dimensions == 3 and node.number("bake_navigation", 0):
-            yield Absence(node.label, "takes navigation from its cells", True)
+            yield Absence(node.label, "takes navigation from its cells", is_certain=True)
         elif kind in ("TileMap", "TileMapLayer") and dimensions == 2 and _has_live_tiles(node):
             tiles = project.resource(properties.get("tile_set"))
             if tiles and gives_navigation(tiles):
-                yield Absence(node.label, "takes navigation from its tiles", True)
+                yield Absence(node.label, "takes navigation from its tiles", is_certain=True)
             elif not tiles and isinstance(missing := properties.get("tile_set"), External):
-                yield Absence(node.label, _lacks(missing), False)
+                yield Absence(node.label, _lacks(missing), is_certain=False)
         elif node.unopened:
             path, typed = project.find(node.unopened), node.unopened.path
             if path and holds_navigation(path):
-                yield Absence(node.label, f"gets navigation from {typed}", True)
+                yield Absence(node.label, f"gets navigation from {typed}", is_certain=True)
             elif not path and typed.lower().endswith(SCENE_SUFFIXES):
-                yield Absence(node.label, _lacks(node.unopened), False)
-        script = properties.get("script")
-        if isinstance(script, External | Resource) and makes_navigation(script):
-            yield Absence(node.label, "has a script that makes navigation", False)
+                yield Absence(node.label, _lacks(node.unopened), is_certain=False)
+        if node.script and makes_navigation(node.script):
+            yield Absence(node.label, "has a script that makes navigation", is_certain=False)
 
 
 def collision_makers(project: Project, nodes: list[SceneNode]) -> Iterator[Absence]:
     """Each node whose script seems to build bodies or lay tiles."""
-
-    @cache
-    def makes_collision(script: External | Resource) -> bool:
-        return bool(_MAKES_COLLISION.search(script_text(project, script)))
-
+    makes_collision = _script_test(project, _MAKES_COLLISION)
     for node in nodes:
-        script = node.properties.get("script")
-        if isinstance(script, External | Resource) and makes_collision(script):
-            yield Absence(node.label, "has a script that makes collision", False)
+        if node.script and makes_collision(node.script):
+            yield Absence(node.label, "has a script that makes collision", is_certain=False)
+
+
+def _script_test(project: Project, code: re.Pattern[str]) -> Callable[[External | Resource], bool]:
+    """A test of whether a script holds some code. It reads each script only once."""
+    return cache(lambda script: bool(code.search(project.script_text(script))))
 
 
 def _imports_navigation(model: Path) -> bool:

@@ -20,6 +20,7 @@ from gamespace.sources.godot.values import (
     NodeIds,
     Resource,
     corrupt,
+    dictionary_of,
     scene_of,
 )
 
@@ -29,6 +30,7 @@ MOST_VALUES = 5_000_000  # a few compressed bytes can spell any number of them
 _NEWEST_FORMAT, _ZSTD, _RESERVED_BYTES = 6, 2, 44
 _HAS_UIDS, _HAS_DOUBLES, _HAS_SCRIPT_CLASS = 2, 4, 8
 
+# The tags are those of Godot's resource_format_binary.cpp.
 # A value's tag gives its kind of number and how many. "real" is as wide as the engine was built.
 _SINGLE = {3: "i4", 4: "real", 23: "u4", 40: "i8", 41: "f8"}
 _FIXED = {
@@ -43,8 +45,11 @@ _PACKED = {
 _EMPTY, _TEXTS = (1, 42, 43), (5, 44)
 _BOOL, _NODE_PATH, _OBJECT, _DICTIONARY, _ARRAY, _BYTES, _STRINGS = 2, 22, 24, 26, 30, 31, 34
 
-# In a scene's table of nodes.
-_UNSET, _FLAG, _INDEX, _NAME = (-1, 0x7FFFFFFF), 1 << 30, (1 << 24) - 1, (1 << 18) - 1
+# In a scene's table of nodes, the numbers that mean "none", and the bits of the others. A parent
+# with the flag is an index into the scene's paths, and without it an earlier node.
+_UNSET = (-1, 0x7FFFFFFF)
+_FLAG = 1 << 30
+_INDEX, _NAME = (1 << 24) - 1, (1 << 18) - 1
 
 
 def parse_binary(path: Path, data: bytes) -> Contents:
@@ -63,6 +68,7 @@ def parse_binary(path: Path, data: bytes) -> Contents:
 
 
 def binary_uid(path: Path, data: bytes) -> int | None:
+    """The uid in a binary file's header, if it has one. Raises Unreadable."""
     return _opened(path, data, most_blocks=1).header()
 
 
@@ -90,7 +96,7 @@ def _opened(path: Path, data: bytes, most_blocks: int | None = None) -> "_Reader
     reader = _Reader(path, data)
     if reader.take(4) == b"RSRC":
         return reader
-    mode, block, total = reader.whole(), reader.whole(), reader.whole()
+    mode, block, total = reader.uint(), reader.uint(), reader.uint()
     if mode != _ZSTD or not block:
         raise corrupt("it is not compressed as Godot compresses resources")
     if total > MOST_BYTES:
@@ -123,10 +129,12 @@ class _Reader:
         self.at += size
         return self.data[self.at - size : self.at]
 
-    def whole(self, size: int = 4) -> int:
+    def uint(self, size: int = 4) -> int:
+        """The next unsigned integer, of `size` bytes."""
         return int.from_bytes(self.take(size), "little")
 
-    def several(self, count: int) -> range:
+    def indices(self, count: int) -> range:
+        """The range over a list of `count` items, which must fit the file and the limit."""
         self.values_left -= count
         if 4 * count > len(self.data) - self.at:
             raise corrupt("a list is longer than the file")
@@ -140,23 +148,24 @@ class _Reader:
         return np.frombuffer(self.take(count * dtype.itemsize), dtype)
 
     def text(self, size: int | None = None) -> str:
-        letters = self.take(self.whole() if size is None else size)
+        letters = self.take(self.uint() if size is None else size)
         return letters.partition(b"\0")[0].decode("utf-8", "replace")
 
     def name(self) -> str:
-        index = self.whole()
+        """A property's name, which is written in place or is an index into the table of names."""
+        index = self.uint()
         return self.text(index & 0x7FFFFFFF) if index >> 31 else str(_at(self.names, index))
 
     def header(self) -> int | None:
         """Reads up to the table of names, and returns the file's uid."""
-        big_endian, _, major, _, version = (self.whole() for _ in range(5))
+        big_endian, _, major, _, version = (self.uint() for _ in range(5))
         if big_endian:
             raise Unreadable("is big-endian or corrupt; save it again in Godot")
         if major < 4 or version > _NEWEST_FORMAT:
             raise Unreadable(GODOT_3 if major < 4 else TOO_NEW)
         self.text()
         self.take(8)
-        self.flags, uid = self.whole(), self.whole(8)
+        self.flags, uid = self.uint(), self.uint(8)
         if self.flags & _HAS_SCRIPT_CLASS:
             self.text()
         self.take(_RESERVED_BYTES)
@@ -164,21 +173,21 @@ class _Reader:
 
     def tables(self) -> None:
         """Reads the names of properties, and the other files that are named."""
-        self.names = [self.text() for _ in self.several(self.whole())]
-        for _ in self.several(self.whole()):
+        self.names = [self.text() for _ in self.indices(self.uint())]
+        for _ in self.indices(self.uint()):
             self.text()
-            path, uid = self.text(), self.whole(8) if self.flags & _HAS_UIDS else 1 << 63
+            path, uid = self.text(), self.uint(8) if self.flags & _HAS_UIDS else 1 << 63
             self.externals.append(External(path, None if uid >> 63 else uid, self.path))
 
     def resources(self) -> Resource:
         """Reads them all, and returns the main one, which is last."""
         self.tables()
-        for _, offset in [(self.text(), self.whole(8)) for _ in self.several(self.whole())]:
+        for _, offset in [(self.text(), self.uint(8)) for _ in self.indices(self.uint())]:
             if offset < self.at:
                 raise corrupt("its resources overlap")
             self.at = offset
             kind = self.text()
-            properties = {self.name(): self.value(0) for _ in self.several(self.whole())}
+            properties = {self.name(): self.value(0) for _ in self.indices(self.uint())}
             self.internals.append(Resource(kind, properties))
         if not self.internals:
             raise corrupt("it holds no resource")
@@ -187,9 +196,9 @@ class _Reader:
     def value(self, depth: int) -> Any:
         if depth > MOST_NESTING:
             raise corrupt("its lists nest too deeply")
-        tag = self.whole()
+        tag = self.uint()
         if tag in _PACKED:
-            return self.numbers(_PACKED[tag][0], _PACKED[tag][1] * self.whole())
+            return self.numbers(_PACKED[tag][0], _PACKED[tag][1] * self.uint())
         if tag in _FIXED:
             return self.numbers(*_FIXED[tag])
         if tag in _SINGLE:
@@ -199,40 +208,38 @@ class _Reader:
         if tag in _TEXTS:
             return self.text()
         if tag == _BOOL:
-            return bool(self.whole())
+            return bool(self.uint())
         if tag == _OBJECT:
             return self.reference()
         if tag == _NODE_PATH:
-            names, subnames = self.whole(2), self.whole(2) & 0x7FFF
-            parts = [self.name() for _ in self.several(names + subnames)][:names]
+            names, subnames = self.uint(2), self.uint(2) & 0x7FFF
+            parts = [self.name() for _ in self.indices(names + subnames)][:names]
             if sum(map(len, parts)) > LONGEST_NODE_PATH:
                 raise corrupt("a node's path is too long")
             return "/".join(parts)
         if tag == _BYTES:
-            size = self.whole()
+            size = self.uint()
             return self.numbers("u1", size + -size % 4)[:size]
         if tag == _STRINGS:
-            return [self.text() for _ in self.several(self.whole())]
+            return [self.text() for _ in self.indices(self.uint())]
         if tag not in (_ARRAY, _DICTIONARY):
             raise corrupt(f"a value is of the unknown kind {tag}")
-        count = (self.whole() & 0x7FFFFFFF) * (2 if tag == _DICTIONARY else 1)
-        items = [self.value(depth + 1) for _ in self.several(count)]
-        if tag == _ARRAY:
-            return items
-        pairs = zip(items[::2], items[1::2], strict=True)
-        return {key if isinstance(key, str) else at: it for at, (key, it) in enumerate(pairs)}
+        count = (self.uint() & 0x7FFFFFFF) * (2 if tag == _DICTIONARY else 1)
+        items = [self.value(depth + 1) for _ in self.indices(count)]
+        return items if tag == _ARRAY else dictionary_of(items)
 
     def reference(self) -> Any:
-        match self.whole():
+        """An object: none, a file named in place, or one from either table of resources."""
+        match self.uint():
             case 0:
                 return None
             case 1:
                 self.text()
                 return External(self.text(), None, self.path)
             case 2:
-                return _at(self.internals, self.whole())
+                return _at(self.internals, self.uint())
             case 3:
-                return _at(self.externals, self.whole())
+                return _at(self.externals, self.uint())
         raise corrupt("a reference is of an unknown kind")
 
 
@@ -263,13 +270,13 @@ def _entries(path: Path, bundle: Any) -> Iterator[Entry]:
             parent = bundle["node_paths"][above & _INDEX] if above & _FLAG else paths[above]
             parent = str.removeprefix(parent, "./")
         own = names[name & _NAME]
-        paths.append("." if parent is None else own if parent == "." else f"{parent}/{own}")
+        paths.append("." if parent is None else f"{parent}/{own}".removeprefix("./"))
         scene = None if instance < 0 else values[instance & _INDEX]
         is_placeholder = isinstance(scene, str)
         scene = External(scene, None, path) if isinstance(scene, str) else scene
         if not isinstance(scene, External | None) or len(paths[-1]) > LONGEST_NODE_PATH:
             raise ValueError
-        keys = (names[key & _FLAG - 1] for key in pairs[::2])
+        keys = (names[key & (_FLAG - 1)] for key in pairs[::2])
         properties = dict(zip(keys, (values[index] for index in pairs[1::2]), strict=True))
         in_groups = tuple(names[index] for index in numbers[at - groups : at])
         kind_name = None if kind in _UNSET else names[kind]

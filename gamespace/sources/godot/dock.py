@@ -1,4 +1,4 @@
-"""What the dock's Check does before any verdict: it finds the scene's map, and exports."""
+"""Prepares a scene for the dock's Check: finds its map file, and exports it if need be."""
 
 from contextlib import suppress
 from pathlib import Path

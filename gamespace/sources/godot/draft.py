@@ -10,7 +10,7 @@ from gamespace.sources.spatial.draft import draft_agent
 
 
 def draft_scene(draft: Draft, typed_path: str, given: Choices) -> None:
-    """Raises MapError, as for a scene that has to be exported first."""
+    """Writes [source] for a scene. Raises MapError, as for one that must be exported first."""
     draft.name_source(GodotTable.key, typed_path)
     table = draft.source(GodotTable)
     scene = table.read_objects(draft.path)

@@ -11,18 +11,24 @@ from gamespace.navmesh import project
 from gamespace.navmesh.mesh import triangles_near
 from gamespace.phrases import coordinates, listed, number
 from gamespace.sources.godot.joined import JoinedNavigation
-from gamespace.sources.godot.joins import Heap, as_positions, at, close_pairs, facing_stretch
+from gamespace.sources.godot.joins import (
+    TooManyOverlaps,
+    as_positions,
+    close_pairs,
+    facing_stretch,
+    points_at,
+)
 from gamespace.sources.godot.merged import on_polygons
 
-ALMOST = 5  # margins: edges that are farther apart were not meant to join
-MOST_TRACED = 1000  # edges of three polygons whose floors are looked up
+_ALMOST = 5  # in edge connection margins: edges that are farther apart were not meant to join
+_MOST_TRACED = 1000  # edges of three polygons for which the islands that meet there are found
 
 
 @dataclass(frozen=True)
 class Fault:
     """One slip in a scene's navigation, such as a link that misses the mesh."""
 
-    kind: str
+    kind: str  # what a note calls several of them
     words: str
     triangles: tuple[int, ...]  # on the floors that it keeps apart
 
@@ -57,20 +63,25 @@ class Faults:
         by_kind: dict[str, dict[str, None]] = {}
         for fault in self.all:
             by_kind.setdefault(fault.kind, {})[fault.words] = None
-        notes = [
-            "; ".join(list(words)[:2]) + f"; and {len(words) - 2} more {kind}" * (len(words) > 2)
-            for kind, words in by_kind.items()
-        ]
+        notes = []
+        for kind, words in by_kind.items():
+            more = f"; and {len(words) - 2} more {kind}" if len(words) > 2 else ""
+            notes.append("; ".join(list(words)[:2]) + more)
         areas = np.bincount(self._islands[in_use], self._mesh.areas[in_use])
         if len(lesser := np.argsort(-areas, kind="stable")[1 : np.count_nonzero(areas)]):
             places = [self._island(int(island)) for island in lesser[:3]]
-            places += [f"{len(lesser) - 3} more"] * (len(lesser) > 3)
+            if len(lesser) > 3:
+                places.append(f"{len(lesser) - 3} more")
             count = "1 island is" if len(lesser) == 1 else f"{len(lesser)} islands are"
             notes.append(f"{count} cut off from the largest floor: {listed(places)}")
         return notes
 
     def between(self, starts: Ints, goals: Ints) -> str | None:
-        """What keeps some triangles from others: the first fault on the way with fewest."""
+        """Why no walk leads from some triangles to others, or None if one does.
+
+        This is a breadth-first search over islands, in which each fault joins those that it keeps
+        apart. It blames the first fault on the way that has the fewest.
+        """
         islands = self._islands
         wanted = set(islands[goals].tolist())
         first: dict[int, Fault | None] = dict.fromkeys(islands[starts].tolist())
@@ -109,11 +120,10 @@ class Faults:
             triangles, misses = [], []
             for end, position in zip(("start", "end"), as_positions(link.ends), strict=True):
                 if nearest := scene.merged.nearest(position):
-                    triangles.append(nearest[1])
-                    if nearest[2] >= radius:
-                        misses.append(
-                            f"its {end} at {self._place(position)} is {number(nearest[2])} off"
-                        )
+                    triangles.append(nearest.triangle)
+                    if nearest.distance >= radius:
+                        place, distance = self._place(position), number(nearest.distance)
+                        misses.append(f"its {end} at {place} is {distance} off")
             words = f"{listed(misses)}, and must be within {number(radius)}"
             words = words if misses else "the nearest polygon has no area seen from above"
             yield Fault(
@@ -132,16 +142,17 @@ class Faults:
     def _near_misses(self) -> Iterator[Fault]:
         """Edges that face each other closely, on floors that do not join anywhere."""
         scene, polygons, rules = self._scene, self._scene.polygons, self._scene.rules
-        reach = ALMOST * max(rules.margin * (len(self._names) > 1), rules.cell[0])
+        margin = rules.margin if len(self._names) > 1 else 0.0  # it holds only between regions
+        reach = _ALMOST * max(margin, rules.cell[0])
         try:
             pairs = np.column_stack(close_pairs(polygons, scene.joins.free, reach))
-        except Heap:
+        except TooManyOverlaps:
             yield Fault("", "too many edges lie close together to tell which almost join", ())
             return
         pairs = pairs[pairs[:, 0] < pairs[:, 1]]
         one, other = polygons.ends(pairs[:, 0]), polygons.ends(pairs[:, 1])
         shares = facing_stretch(one, other)
-        here, there = at(one, shares[0]), at(other, shares[1])
+        here, there = points_at(one, shares[0]), points_at(other, shares[1])
         gaps = np.linalg.norm(there - here, axis=2).max(axis=1)
         lengths = np.minimum(*(np.linalg.norm(it[:, 1] - it[:, 0], axis=1) for it in (here, there)))
         owners = polygons.regions[pairs]
@@ -160,6 +171,7 @@ class Faults:
         along = as_points(np.diff(one[order], axis=1))
         turns = np.sign(((middles - as_points(np.stack([here, there], 1))) * along.conj()).imag)
         apart = apart[np.argsort(turns[apart, 0] == turns[apart, 1], kind="stable")]
+        # Each pair of islands gets one fault: its narrowest and then longest gap.
         for k in apart[np.sort(np.unique(islands[apart], axis=0, return_index=True)[1])]:
             beyond = (as_points(there[k] - here[k]) * along[k, 0].conj()).imag
             overlaps = turns[k, 0] == turns[k, 1] or beyond * turns[k, 0] > 0
@@ -185,7 +197,7 @@ class Faults:
         """The edges that three or more polygons share, of which the engine joins only two."""
         polygons, edges = self._scene.polygons, self._scene.joins.crowded
         ends = polygons.ends(edges)
-        # Several corners in one cell are no edge to speak of.
+        # An edge whose ends fall into one cell, or nearly, is no slip.
         is_long = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) > 2 * self._scene.rules.cell[0]
         middles, first = np.unique(ends[is_long].mean(axis=1), axis=0, return_index=True)
         for index, (edge, middle) in enumerate(zip(edges[is_long][first], middles, strict=True)):
@@ -193,7 +205,7 @@ class Faults:
             yield Fault(
                 "edges of three polygons",
                 f"three polygons share the edge at {where}, and only two are joined",
-                self._islands_touching(middle) if index < MOST_TRACED else (),
+                self._islands_touching(middle) if index < _MOST_TRACED else (),
             )
 
     def _islands_touching(self, position: Floats) -> tuple[int, ...]:

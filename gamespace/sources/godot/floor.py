@@ -1,5 +1,6 @@
 """Decides what a scene's floor is made from: its navigation or its collision, saved or exported."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -8,11 +9,17 @@ from gamespace.errors import MapError
 from gamespace.mapfile.files_read import is_file
 from gamespace.phrases import listed
 from gamespace.sources.godot import FloorKind
-from gamespace.sources.godot.absent import UNBAKED, absences, collision_makers
+from gamespace.sources.godot.absent import UNBAKED, Absence, absences, collision_makers
 from gamespace.sources.godot.collision import Collision
 from gamespace.sources.godot.export.contents import Export
 from gamespace.sources.godot.export.read import changed_files, format_1_path, read_export
-from gamespace.sources.godot.navigation import REGIONS, Navigation, is_enabled, navigation_of
+from gamespace.sources.godot.navigation import (
+    OTHER_DIMENSIONS,
+    REGIONS,
+    Navigation,
+    is_enabled,
+    navigation_of,
+)
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.tree import SceneNode
 from gamespace.sources.godot.values import External
@@ -22,7 +29,10 @@ _GRIDS = {"TileMap": 2, "TileMapLayer": 2, "GridMap": 3}
 
 
 class FloorChoice:
-    """Finds a scene's floor. `asked` is the map file's choice, and `marked` the markers' sizes."""
+    """Finds a scene's floor, and collects notes on what it may lack.
+
+    `asked` is the map file's choice, and `marked` holds 2, 3 or both: the markers' dimensions.
+    """
 
     def __init__(
         self, project: Project, nodes: list[SceneNode], marked: set[int], asked: FloorKind | None
@@ -31,47 +41,53 @@ class FloorChoice:
         self._project, self._nodes, self._marked, self._asked = project, nodes, marked, asked
         self._scene = nodes[0].scene
         kinds = REGIONS | _GRIDS
-        size = self._size({kinds[n.type] for n in nodes if n.type in kinds and is_enabled(n)})
+        size = self._dimensions_among(
+            {kinds[n.type] for n in nodes if n.type in kinds and is_enabled(n)}
+        )
         self._saved = navigation_of(project, nodes, size)
         self._absent = list(absences(project, nodes, size))
         self._unbaked = [one for one in self._absent if one.why == UNBAKED]
-        # Navigation that the engine finds in the saved scene, such as that of tiles.
-        self._hidden = [one for one in self._absent if one.is_certain and one.why != UNBAKED]
+        # Navigation that only the engine finds in the saved scene, such as that of tiles.
+        self._engine_only = [one for one in self._absent if one.is_certain and one.why != UNBAKED]
 
     def floor(self) -> Navigation | Collision:
-        """Raises MapError, also if the export that it takes is missing or out of date."""
+        """The floor. Raises MapError, also if it needs an export that is missing or stale."""
         if self._reads_export():
             return self._exported(self._current_export())
         if self._unbaked:
             problem = f"has navigation that is not in the file: {listed(map(str, self._unbaked))}"
             ways = f'bake and save it, or {_FROM_GAME}, or set floor = "collision" under [source]'
             raise MapError(self._scene, f"{problem}; {ways}")
-        self._doubt([str(one) for one in self._absent], "navigation")
+        self._note_left_out(self._absent, "navigation")
         if self._absent and is_file(unused := format_1_path(self._scene)):
             self.notes.append(f"{unused.name} is not read, since the scene has its own navigation")
         return self._usable(self._saved)
 
     def wants_export(self) -> bool:
-        """Whether an export of the saved scene is needed, and would lose nothing of the game's."""
+        """Whether the scene needs exporting, and that would not replace the game's own export."""
         try:
             export = self._export
         except MapError:
             return True  # it is corrupt
-        if not self._reads_export() or export is None:
-            return self._reads_export()
-        may_be_the_games = export.is_from_game or (export.is_format_1 and not self._hidden)
+        if not self._reads_export():
+            return False
+        if export is None:
+            return True
+        may_be_the_games = export.is_from_game or (export.is_format_1 and not self._engine_only)
         return not may_be_the_games and bool(changed_files(export))
 
     @cached_property
     def _export(self) -> Export | None:
+        """The export beside the scene, unless it is too old to hold the collision asked for."""
         export = read_export(self._scene, self._project.root)
         return None if export and export.is_format_1 and self._asked == "collision" else export
 
     def _reads_export(self) -> bool:
+        """Whether the floor comes from an export, and not from the scene's own regions."""
         export = self._export
         if export and (export.is_from_game or (export.is_format_1 and self._unbaked)):
             return True
-        if self._asked == "collision" or self._hidden:
+        if self._asked == "collision" or self._engine_only:
             return True
         return not self._saved.regions and (self._asked is None or export is not None)
 
@@ -80,12 +96,11 @@ class FloorChoice:
         command = f"run gamespace godot export {self._scene.name}, or press Check in Godot"
         if (export := self._export) is None:
             problem = "takes its floor from its collision, which only the engine can read"
-            if self._asked != "collision" and self._hidden:
-                hidden = listed(map(str, self._hidden))
+            if self._asked != "collision" and self._engine_only:
+                hidden = listed(map(str, self._engine_only))
                 problem = f"has navigation that is not in the file: {hidden}"
             elif self._asked is None:
-                doubts = f" ({listed(map(str, self._absent), most=3)})" if self._absent else ""
-                problem = f"has no baked navigation{doubts}, so it {problem}"
+                problem = f"has no baked navigation{self._about_absent}, so it {problem}"
             raise MapError(self._scene, f"{problem}; {command}")
         if changed := changed_files(export):
             names = listed([self._named(path) for path in changed], most=3)
@@ -98,6 +113,7 @@ class FloorChoice:
         return export
 
     def _exported(self, export: Export) -> Navigation | Collision:
+        """The navigation or the collision in an export. Raises MapError if it has none."""
         if export.unread:
             names = listed(export.unread, most=3)
             self.notes.append(
@@ -112,17 +128,17 @@ class FloorChoice:
         is_as_saved = not (export.is_from_game or export.is_format_1)
         if self._asked == "navigation" or (export.regions and self._asked is None):
             self.notes.insert(0, f"the navigation is read from {export.path.name}")
-            doubts = [str(one) for one in self._absent if one not in self._hidden]
-            self._doubt(doubts * is_as_saved, "navigation")
-            size = self._size({region.vertices.shape[1] for region in export.regions})
+            if is_as_saved:
+                doubts = [one for one in self._absent if one not in self._engine_only]
+                self._note_left_out(doubts, "navigation")
+            size = self._dimensions_among({region.vertices.shape[1] for region in export.regions})
             return self._usable(export.navigation(size))
         if not (sizes := {body.dimensions for body in export.bodies if body.is_solid}):
             advice = "give it static bodies, or turn on Use Collision for its CSG"
             raise MapError(self._scene, f"has no collision; {advice}")
         if is_as_saved:
-            makers = collision_makers(self._project, self._nodes)
-            self._doubt(list(map(str, makers)), "collision")
-        size = self._size(sizes)
+            self._note_left_out(collision_makers(self._project, self._nodes), "collision")
+        size = self._dimensions_among(sizes)
         bodies = [body for body in export.bodies if body.dimensions == size]
         links = export.navigation(size).links
         return Collision(size, bodies, self._project.layer_names(size), links)
@@ -131,21 +147,24 @@ class FloorChoice:
         """The navigation without its empty regions. Raises MapError if none is left."""
         regions = [region for region in navigation.regions if len(region.sizes)]
         if not regions:
-            doubts = f" ({listed(map(str, self._absent), most=3)})" if self._absent else ""
-            problem = f"has no enabled navigation region with a baked mesh{doubts}"
+            problem = f"has no enabled navigation region with a baked mesh{self._about_absent}"
             raise MapError(self._scene, f"{problem}; add and bake one, or {_FROM_GAME}")
-        other = 5 - navigation.dimensions
+        other = OTHER_DIMENSIONS[navigation.dimensions]
         if others := [f'"{n.label}"' for n in self._nodes if REGIONS.get(n.type or "") == other]:
             self.notes.append(f"the {other}D navigation of {listed(others, most=3)} is left out")
         return replace(navigation, regions=regions)
 
-    def _doubt(self, reasons: list[str], what: str) -> None:
-        if reasons:
-            why = listed(reasons, most=3)
+    @property
+    def _about_absent(self) -> str:
+        """The nodes whose navigation is not in the file, as an aside for a message."""
+        return f" ({listed(map(str, self._absent), most=3)})" if self._absent else ""
+
+    def _note_left_out(self, reasons: Iterable[Absence], what: str) -> None:
+        if why := listed(map(str, reasons), most=3):
             self.notes.append(f"{what} may be left out: {why}; if so, {_FROM_GAME}")
 
-    def _size(self, sizes: set[int]) -> int:
-        """Of a scene with both 2D and 3D floor, the markers say which is the level."""
+    def _dimensions_among(self, sizes: set[int]) -> int:
+        """2 or 3. If a scene has floor of both kinds, its markers say which is the level."""
         return max(sizes & self._marked or sizes or self._marked or {3})
 
     def _named(self, path: Path) -> str:

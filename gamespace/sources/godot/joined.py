@@ -13,12 +13,12 @@ from gamespace.arrays import Floats
 from gamespace.errors import MapError
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.schema import FLOOR, WALL, Movement
-from gamespace.sources.godot.joins import Heap, as_positions, engine_joins, polygons_of
+from gamespace.sources.godot.joins import TooManyOverlaps, as_positions, engine_joins, polygons_of
 from gamespace.sources.godot.merged import merge_regions
 from gamespace.sources.godot.navigation import Link, Navigation, Region, mask_of
 from gamespace.sources.godot.project import Project
 
-_CHEAPEST = 0.001  # a cost of 0 would be a speed without end
+_CHEAPEST = 0.001  # the least travel cost, since 0 would be an infinite speed
 
 
 @dataclass(frozen=True)
@@ -35,25 +35,23 @@ class JoinedNavigation:
 
     def __init__(self, project: Project, path: Path, navigation: Navigation) -> None:
         self.navigation = navigation
-        self.dimensions = size = navigation.dimensions
-        self.rules, self.polygons = project.rules(size), polygons_of(self.navigation)
+        self.dimensions = navigation.dimensions
+        self.rules, self.polygons = project.rules(self.dimensions), polygons_of(navigation)
         try:
-            self.joins = engine_joins(self.navigation, self.polygons, self.rules)
+            self.joins = engine_joins(navigation, self.polygons, self.rules)
             self.merged = merge_regions(self.polygons, self.joins, self.rules)
-        except Heap:
+        except TooManyOverlaps:
             problem = "has too many navigation polygons that lie on top of each other"
             advice = "remove the copies, or narrow the edge connection margin"
             raise MapError(path, f"{problem}; {advice}") from None
         self.landings: list[Landing] = []
         self.missed: list[Link] = []
-        for link in self.navigation.links:
-            radius = self.rules.link_radius
-            ends = [self.merged.nearest(position) for position in as_positions(link.ends)]
-            if len(hits := [end for end in ends if end and end[2] < radius]) == 2:
-                positions = np.array([position for position, _, _ in hits])
-                self.landings.append(
-                    Landing(link, positions, [triangle for _, triangle, _ in hits])
-                )
+        for link in navigation.links:
+            ends = (self.merged.nearest(position) for position in as_positions(link.ends))
+            hits = [end for end in ends if end and end.distance < self.rules.link_radius]
+            if len(hits) == 2:
+                positions = np.array([hit.position for hit in hits])
+                self.landings.append(Landing(link, positions, [hit.triangle for hit in hits]))
             else:
                 self.missed.append(link)
 

@@ -14,10 +14,10 @@ from gamespace.arrays import Floats, Ints, owners
 from gamespace.sources.godot.navigation import Navigation
 from gamespace.sources.godot.project import Rules
 
-MOST_PAIRS = 2_000_000
+MOST_PAIRS = 2_000_000  # of edges that are compared
 
 
-class Heap(Exception):
+class TooManyOverlaps(Exception):
     """So many edges are near each other that comparing them all would never end."""
 
 
@@ -28,10 +28,11 @@ class Polygons:
     positions: Floats  # for each corner: x, y and height
     first: Ints  # each polygon's first corner, and the end of the last
     owner: Ints  # each corner's polygon
-    following: Ints
+    following: Ints  # each corner's next in its polygon
     regions: Ints  # each corner's region
 
     def ends(self, edges: Ints) -> Floats:
+        """The two positions of each of some edges."""
         return np.stack([self.positions[edges], self.positions[self.following[edges]]], axis=1)
 
 
@@ -40,9 +41,9 @@ class Joins:
     """Which of the polygons' edges the engine connects, and which it leaves alone."""
 
     shared: Ints  # pairs of edges that are the same
-    near: Ints  # pairs of an edge, and one that a walk may go on to; most are listed both ways
-    crowded: Ints  # edges that came third to their place, and join nothing
-    free: Ints  # edges that share their place with no other
+    near: Ints  # from an edge to one within the margin; most pairs are listed both ways
+    crowded: Ints  # edges that join nothing, since two earlier ones have the same ends
+    free: Ints  # edges whose ends no other edge has
 
 
 def as_positions(points: Floats) -> Floats:
@@ -66,22 +67,22 @@ def polygons_of(navigation: Navigation) -> Polygons:
 
 
 def engine_joins(navigation: Navigation, polygons: Polygons, rules: Rules) -> Joins:
-    """Repeats the engine's joining of edges. Raises Heap if too many lie on top of each other."""
+    """Joins edges as the engine does. Raises TooManyOverlaps."""
     cells = np.floor(polygons.positions.astype(np.float32) / np.array(rules.cell, np.float32))
     corners = _numbered(cells)
     places = _numbered(np.sort(np.c_[corners, corners[polygons.following]], axis=1))
     within, loose, third = _paired(np.arange(len(places)), polygons.regions * len(places) + places)
     between, free, late = _paired(loose, places[loose])
-    willing = np.array([region.joins_near_edges for region in navigation.regions])
-    willing &= len(willing) > 1
+    may_join = np.array([region.joins_near_edges for region in navigation.regions])
+    may_join &= len(may_join) > 1
     one, other = close_pairs(
-        polygons, free[willing[polygons.regions[free]] & rules.joins_near_edges], rules.margin
+        polygons, free[may_join[polygons.regions[free]] & rules.joins_near_edges], rules.margin
     )
     keep = polygons.regions[one] != polygons.regions[other]
     keep[keep] = _runs_along(polygons.ends(one[keep]), polygons.ends(other[keep]), rules.margin)
     # Edges side by side make a few pairs each. Only layers upon layers make more.
     if keep.sum() > 1000 + 20 * len(free):
-        raise Heap
+        raise TooManyOverlaps
     return Joins(np.r_[within, between], np.c_[one, other][keep], np.r_[third, late], free)
 
 
@@ -97,7 +98,7 @@ def close_pairs(polygons: Polygons, edges: Ints, reach: float) -> tuple[Ints, In
     for first in range(0, len(edges), batch):
         found.append(tree.query(grown[first : first + batch]) + np.array([[first], [0]]))
         if (count := count + found[-1].shape[1]) > MOST_PAIRS:
-            raise Heap
+            raise TooManyOverlaps
     one, other = np.concatenate(found, axis=1)
     keep = (one != other) & (low[one, 2] - reach <= high[other, 2])
     keep &= low[other, 2] - reach <= high[one, 2]
@@ -113,7 +114,7 @@ def _numbered(rows: Any) -> Ints:
 
 
 def _paired(edges: Ints, keys: Ints) -> tuple[Ints, Ints, Ints]:
-    """The first two edges of each key, the edges that are alone with theirs, and the rest."""
+    """Of edges with equal keys: the first two as pairs, those that are alone, and the rest."""
     order = np.argsort(keys, kind="stable")
     edges, keys = edges[order], keys[order]
     first = np.searchsorted(keys, keys)
@@ -123,7 +124,10 @@ def _paired(edges: Ints, keys: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def _runs_along(own: Any, other: Any, margin: float) -> Any:
-    """The engine's test. It expects the other edge to run the opposite way, so it is one-sided."""
+    """The engine's test of whether each `other` edge lies along its `own`, within the margin.
+
+    It expects the two to run opposite ways, so it may hold for a pair in one order only.
+    """
     own, other = own.astype(np.float32), other.astype(np.float32)
     start, along = own[:, :1], own[:, 1:] - own[:, :1]
     with np.errstate(all="ignore"):
@@ -137,9 +141,10 @@ def _runs_along(own: Any, other: Any, margin: float) -> Any:
 
 
 def facing_stretch(one: Floats, other: Floats) -> tuple[Floats, Floats]:
-    """For pairs of edges, the shares of each at both ends of the stretch where they lie abreast.
+    """The stretch over which two edges lie side by side, for each of some pairs.
 
-    Each end is a corner of one edge and its nearest point on the other, whichever comes first.
+    Returns its two ends as shares of `one`, and as shares of `other`. Each end is a corner of one
+    edge, and the nearest point to that on the other.
     """
 
     def shares(points: Floats, edge: Floats) -> Floats:
@@ -150,9 +155,9 @@ def facing_stretch(one: Floats, other: Floats) -> tuple[Floats, Floats]:
     here = np.sort(shares(other, one), axis=1)
     is_opposed = (np.diff(one, axis=1) * np.diff(other, axis=1)).sum(axis=2) < 0
     own_corners = np.where(is_opposed, [1.0, 0.0], [0.0, 1.0])
-    return here, np.where((here > 0) & (here < 1), own_corners, shares(at(one, here), other))
+    return here, np.where((here > 0) & (here < 1), own_corners, shares(points_at(one, here), other))
 
 
-def at(ends: Floats, shares: Floats) -> Floats:
+def points_at(ends: Floats, shares: Floats) -> Floats:
     """For each edge, the points at some shares of its length."""
     return np.asarray(ends[:, :1] * (1 - shares[..., None]) + ends[:, 1:] * shares[..., None])

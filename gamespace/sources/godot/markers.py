@@ -2,16 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from gamespace.mapfile.disk import Unreadable
 from gamespace.mapfile.toml import MOST_NESTING, parse_toml
-from gamespace.sources.godot.absent import script_text
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.scripts import header_of
 from gamespace.sources.godot.tree import SceneNode
@@ -19,8 +16,8 @@ from gamespace.sources.godot.values import External, Resource
 
 _SCRIPT = re.compile(r"(?:^|/)gamespace/(marker_2d|marker_3d|settings)\.gd$")
 _CLASSES = {
-    "GamespaceMarker2D": "marker2d",
-    "GamespaceMarker3D": "marker3d",
+    "GamespaceMarker2D": "marker_2d",
+    "GamespaceMarker3D": "marker_3d",
     "GamespaceSettings": "settings",
 }
 _METADATA = "metadata/gamespace"
@@ -28,36 +25,41 @@ _FIELDS = ("team", "tags", "value", "claim_time")
 _UNSET_IF_NEGATIVE = ("importance", "radius", "respawn")
 
 
-def addon_nodes(project: Project, nodes: list[SceneNode]) -> dict[str, list[SceneNode]]:
-    """The nodes under "marker2d", "marker3d" and "settings", known by their scripts' paths.
+@dataclass(frozen=True)
+class AddonNodes:
+    """The nodes of a scene that the addon has made or marked."""
 
-    Those under "marked" are the game's own nodes, to which the dock has given a marker's fields.
-    """
+    markers: dict[int, list[SceneNode]]  # those of 2 dimensions, and those of 3
+    marked: list[SceneNode]  # the game's own nodes, to which the dock has given a marker's fields
+    settings: list[SceneNode]
 
-    @cache
-    def role(script: External | Resource, kind: str | None, scene: Path) -> str:
-        return _role(project, script, kind, scene)
 
-    found: dict[str, list[SceneNode]] = {"marker2d": [], "marker3d": [], "settings": []}
-    found["marked"] = []
+def addon_nodes(project: Project, nodes: list[SceneNode]) -> AddonNodes:
+    """Finds the markers and settings by their scripts, and the marked nodes by their metadata."""
+    role_of = cache(partial(_role, project))
+    found = AddonNodes({2: [], 3: []}, [], [])
+    by_role = {
+        "marker_2d": found.markers[2],
+        "marker_3d": found.markers[3],
+        "settings": found.settings,
+    }
     for node in nodes:
-        script = node.properties.get("script")
-        if isinstance(script, External | Resource) and (key := role(script, node.type, node.scene)):
-            found[key].append(node)
+        if node.script and (role := role_of(node.script, node.type, node.scene)):
+            by_role[role].append(node)
         elif _METADATA in node.properties:
-            found["marked"].append(node)
+            found.marked.append(node)
     return found
 
 
 def _role(project: Project, script: External | Resource, kind: str | None, scene: Path) -> str:
-    """Which of the addon's scripts a node's script is, or extends at any remove; "" if none."""
+    """The name of the addon's script that a script is or inherits from, or "" if none."""
     for _ in range(MOST_NESTING):  # scripts may extend each other in a circle
         file = scene
         if isinstance(script, External):
             file = project.find(script) or Path(script.path)
             if match := _SCRIPT.search(script.path) or _SCRIPT.search(file.as_posix()):
-                return match[1].replace("_", "")
-        _, base, typed = header_of(script_text(project, script))
+                return match[1]
+        _, base, typed = header_of(project.script_text(script))
         if base in _CLASSES:
             return _CLASSES[base]
         if typed:
@@ -81,7 +83,7 @@ def node_table(marker: SceneNode, dimensions: int) -> dict[str, Any]:
     """A marker as an entry under [nodes]."""
     if not isinstance(fields := marker.properties.get(_METADATA, {}), dict):
         raise marker.fault("has the metadata gamespace, which is not a dictionary")
-    at = marker.placed(np.zeros((1, dimensions)))[0].tolist()
+    at = marker.point(dimensions)
     if _METADATA in marker.properties:  # its other properties are the game's
         marker = replace(marker, properties=fields)
     table = {key: _plain(marker.properties[key]) for key in _FIELDS if key in marker.properties}
@@ -113,7 +115,7 @@ def plain_profile(settings: SceneNode) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """A value that validation can show. What no map file could hold becomes an empty table."""
+    """A field as validation can show it. What no map file could hold becomes an empty table."""
     if isinstance(value, list):
         return [item if isinstance(item, str) else {} for item in value]
     return value if isinstance(value, str | int | float) else {}

@@ -3,19 +3,36 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, as_points, members
+from gamespace.arrays import Bools, Floats, Ints, as_points, members
 from gamespace.navmesh import WALL, LinkKind, Links, NavMesh, Places, project
 from gamespace.navmesh.mesh import nearest_of, triangles_near
 from gamespace.navmesh.paths import SEAM_SPACING
-from gamespace.sources.godot.joins import MOST_PAIRS, Heap, Joins, Polygons, at, facing_stretch
+from gamespace.sources.godot.joins import (
+    MOST_PAIRS,
+    Joins,
+    Polygons,
+    TooManyOverlaps,
+    facing_stretch,
+    points_at,
+)
 from gamespace.sources.godot.project import Rules
-from gamespace.sources.godot.seams import Sewn, Side, sewn
+from gamespace.sources.godot.seams import Side, StitchedPolygons, stitch
 from gamespace.sources.godot.triangulation import Triangulation
 
 MOST_STEPS = 20_000
+_MOST_ROUNDS = 6  # of stitching
+
+
+class Nearest(NamedTuple):
+    """Where on the navmesh the engine attaches a point."""
+
+    position: Floats
+    triangle: int
+    distance: float  # as the engine measures it, in map units
 
 
 @dataclass(frozen=True)
@@ -28,8 +45,8 @@ class MergedNavmesh:
     reach: float  # no polygon has moved farther than this
     steps: Links  # joins that no shared edge stands for: at a corner, over a fold, or one way only
 
-    def nearest(self, position: Floats) -> tuple[Floats, int, float] | None:
-        """Where on the mesh a point lands, in which triangle, and how far off the engine finds it.
+    def nearest(self, position: Floats) -> Nearest | None:
+        """The nearest place on the mesh, or None if its polygon has no area seen from above.
 
         The engine measures to the polygons as they were before any seam was drawn together.
         """
@@ -40,6 +57,7 @@ class MergedNavmesh:
         normals = np.cross(sides[:, :1], sides[:, 1:2])
         normals /= np.linalg.norm(normals, axis=2, keepdims=True).clip(min=1e-300)
         below = position - normals * (offsets[:, :1] * normals).sum(axis=2, keepdims=True)
+        # On a triangle the nearest point is straight below, if that is inside, or on a side.
         options = np.concatenate([below, corners + shares[..., None] * sides], axis=1)
         misses = np.linalg.norm(options - position, axis=2)
         misses[((np.cross(sides, offsets) * normals).sum(axis=2) <= 0).any(axis=1), 0] = np.inf
@@ -57,7 +75,7 @@ class MergedNavmesh:
         # Just inside, since another floor may touch this one's rim without joining it.
         triangle, point = int(place.triangles[0]), place.positions[0]
         middle = self.mesh.along(3 * triangle + np.arange(3), 0.0).positions.mean(axis=0)
-        return point + 1e-8 * (middle - point), triangle, float(misses[best, option])
+        return Nearest(point + 1e-8 * (middle - point), triangle, float(misses[best, option]))
 
     @cached_property
     def _fans(self) -> tuple[Ints, Floats]:
@@ -71,46 +89,59 @@ class MergedNavmesh:
 def merge_regions(polygons: Polygons, joins: Joins, rules: Rules) -> MergedNavmesh:
     """Makes one navmesh of all regions' polygons, connected wherever the engine joins them."""
     size = float(np.ptp(polygons.positions, axis=0).max())
-    tiny = 1e-6 * size + 1e-7 * float(np.abs(polygons.positions).max()) + 1e-30
+    # Lengths below this are the rounding of the engine's 32-bit numbers.
+    tolerance = 1e-6 * size + 1e-7 * float(np.abs(polygons.positions).max()) + 1e-30
     unfilled: set[Side] = set()
-    for _ in range(6):
-        cloth = sewn(polygons, joins, tiny, max(rules.cell[0], 10 * tiny), unfilled)
-        cut = Triangulation(cloth, tiny)
-        # Drawing one seam together can crush the filling of the next, which must then follow.
+    for _ in range(_MOST_ROUNDS):
+        stitched = stitch(polygons, joins, tolerance, max(rules.cell[0], 10 * tolerance), unfilled)
+        triangulation = Triangulation(stitched, tolerance)
+        # Drawing one seam together can crush the filling of the next, which is then drawn too.
         crushed = {
-            cloth.filled[ring - len(cloth.rings)]
-            for ring, corners in zip(cut.rings, cut.triangles, strict=True)
-            if ring >= len(polygons.first) - 1 and not cut.is_sound(corners)
+            stitched.filled[ring - len(stitched.rings)]
+            for ring, corners in zip(triangulation.rings, triangulation.triangles, strict=True)
+            if ring >= len(polygons.first) - 1 and not triangulation.has_area(corners)
         }
         if not crushed:
             break
         unfilled |= crushed
-    cut.unfold()
-    keep = np.array([cut.is_sound(corners) for corners in cut.triangles], np.bool_)
-    parted = cut.close_over(keep)
-    points, triangles = as_points(cut.positions), np.array(cut.triangles, np.int64).reshape(-1, 3)
-    twins, kept = np.array(cut.twins, np.int64), np.repeat(keep, 3)
-    renamed = np.cumsum(kept) - 1
-    twins = np.where((twins != WALL) & kept[twins], renamed[twins], WALL)[kept]
-    mesh = NavMesh(points, cut.positions[:, 2].copy(), triangles[keep], twins=twins)
+    triangulation.unfold()
+    keep = np.array(
+        [triangulation.has_area(corners) for corners in triangulation.triangles], np.bool_
+    )
+    parted = triangulation.close_over(keep)
+    mesh, renamed = _navmesh_of(triangulation, keep)
 
-    rings = np.array(cut.rings, np.int64)
-    regions = np.array(cloth.regions, np.int64)[rings[keep]]
+    rings = np.array(triangulation.rings, np.int64)
+    regions = np.array(stitched.regions, np.int64)[rings[keep]]
     pairs = renamed[np.array(parted, np.int64).reshape(-1, 2)]
     ends = [*_steps_over_slivers(mesh, pairs)]
     reach = max(rules.margin, rules.cell[0])
-    ends += _steps_between(mesh, regions, polygons, cloth, reach)
+    ends += _steps_between(mesh, regions, polygons, stitched, reach)
     places = Places.join(ends)
     if len(places) > 2 * MOST_STEPS:
-        raise Heap
+        raise TooManyOverlaps
     tails = np.arange(0, len(places), 2)
     lengths = np.linalg.norm(places.positions[tails] - places.positions[tails + 1], axis=1)
     steps = Links(places, tails, tails + 1, lengths, np.full(len(tails), LinkKind.PLACED.value))
     return MergedNavmesh(mesh, regions, polygons, reach, steps.usable())
 
 
+def _navmesh_of(triangulation: Triangulation, keep: Bools) -> tuple[NavMesh, Ints]:
+    """The mesh of the triangles to `keep`, and the number in it of each of the former edges."""
+    positions = triangulation.positions
+    triangles = np.array(triangulation.triangles, np.int64).reshape(-1, 3)
+    twins, kept = np.array(triangulation.twins, np.int64), np.repeat(keep, 3)
+    renamed = np.cumsum(kept) - 1
+    twins = np.where((twins != WALL) & kept[twins], renamed[twins], WALL)[kept]
+    mesh = NavMesh(as_points(positions), positions[:, 2].copy(), triangles[keep], twins=twins)
+    return mesh, renamed
+
+
 def _steps_over_slivers(mesh: NavMesh, pairs: Ints) -> Iterator[Places]:
-    """Both ends of steps each way between edges, all along where they are nearest."""
+    """Steps across the triangles that were dropped, between the pairs of edges that they parted.
+
+    Yields each step's start and then its end. Steps lead both ways, where the edges are nearest.
+    """
     spacing, lengths = SEAM_SPACING * mesh.diagonal, np.abs(mesh.vectors)
     for pair in pairs.tolist():
         one, other = sorted(pair, key=lambda edge: lengths[edge])
@@ -127,30 +158,33 @@ def _steps_over_slivers(mesh: NavMesh, pairs: Ints) -> Iterator[Places]:
 
 
 def _steps_between(
-    mesh: NavMesh, regions: Ints, polygons: Polygons, cloth: Sewn, reach: float
+    mesh: NavMesh, regions: Ints, polygons: Polygons, stitched: StitchedPolygons, reach: float
 ) -> list[Places]:
-    """Both ends of steps for the joins that are not sewn, unless a seam is right beside them."""
+    """The start and end of a step for each join that is no seam, unless one is beside it."""
     from scipy.spatial import KDTree  # slow to import
 
     def crossings(pairs: Ints) -> tuple[Floats, Ints, Floats]:
-        """Points half way between the edges of pairs, each one's pair, and where to look it up."""
+        """Points half way between pairs of edges, the pair of each, and a key for each.
+
+        Two keys are within `reach` only if the points are, and lie between the same two regions.
+        """
         one, other = polygons.ends(pairs[:, 0]), polygons.ends(pairs[:, 1])
         here, there = facing_stretch(one, other)
-        ways = (at(one, here) + at(other, there)) / 2
+        ways = (points_at(one, here) + points_at(other, there)) / 2
         lengths = np.linalg.norm(ways[:, 1] - ways[:, 0], axis=1)
         spacing = max(reach, SEAM_SPACING * mesh.diagonal, 2 * lengths.sum() / MOST_STEPS)
         counts = np.ceil(lengths / spacing).clip(min=1)
         first = np.append(0, (counts + 1).cumsum()).astype(np.int64)
         pair, point = members(first, np.arange(len(pairs)))
-        positions = at(ways[pair], ((point - first[pair]) / counts[pair])[:, None])[:, 0]
+        positions = points_at(ways[pair], ((point - first[pair]) / counts[pair])[:, None])[:, 0]
         owners = np.sort(polygons.regions[pairs[pair]], axis=1)
         return positions, pairs[pair], np.c_[positions, 4 * reach * owners]
 
-    if not len(cloth.loose) or not len(mesh):
+    if not len(stitched.loose) or not len(mesh):
         return []
-    starts, edges, keys = crossings(cloth.loose)
+    starts, edges, keys = crossings(stitched.loose)
     here, there = (on_polygons(mesh, regions, polygons, it, starts, reach) for it in edges.T)
-    beside = KDTree(crossings(cloth.seams)[2]).query(keys)[0] <= reach
+    beside = KDTree(crossings(stitched.seams)[2]).query(keys)[0] <= reach
     is_needed = here.found & there.found & (here.triangles != there.triangles)
     is_needed &= ~beside | (mesh.islands[here.triangles] != mesh.islands[there.triangles])
     table = np.c_[here.triangles, there.triangles, np.round(starts / reach)]
@@ -170,10 +204,8 @@ def on_polygons(
     # In batches, since a wide margin can put every triangle near every point.
     batch, found = max(1, MOST_PAIRS // max(len(mesh), 1)), []
     for first in range(0, len(positions), batch):
-        some, owners = (
-            positions[first : first + batch],
-            polygons.regions[edges[first : first + batch]],
-        )
+        some = positions[first : first + batch]
+        owners = polygons.regions[edges[first : first + batch]]
         which, triangles = triangles_near(mesh, as_points(some), reach)
         own = regions[triangles] == owners[which]
         found.append(nearest_of(mesh, as_points(some), some[:, 2], which[own], triangles[own]))

@@ -10,12 +10,14 @@ from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.tree import SceneNode, is_sane
 from gamespace.sources.godot.values import External, Resource
 
-MOST_CORNERS = 3_000_000
-MOST_SIDES = 256
+MOST_CORNERS = 3_000_000  # in all of a scene's navigation
+MOST_SIDES = 256  # of one polygon
 
+# Godot's classes, each with its number of dimensions.
 MESHES = {"NavigationPolygon": 2, "NavigationMesh": 3}
 REGIONS = {"NavigationRegion2D": 2, "NavigationRegion3D": 3}
 LINKS = {"NavigationLink2D": 2, "NavigationLink3D": 3}
+OTHER_DIMENSIONS = {2: 3, 3: 2}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,10 +64,11 @@ def mask_of(layers: list[int]) -> int:
     >>> mask_of([1, 3])
     5
     """
-    return sum(1 << layer - 1 for layer in set(layers))
+    return sum(1 << (layer - 1) for layer in set(layers))
 
 
 def layers_of(mask: int) -> list[int]:
+    """The layer numbers, from 1, in Godot's bit mask."""
     return [bit + 1 for bit in range(32) if mask >> bit & 1]
 
 
@@ -75,6 +78,7 @@ def is_enabled(node: SceneNode) -> bool:
 
 def mesh_of(project: Project, node: SceneNode) -> Resource | None:
     """A region's mesh, if it is baked."""
+    # The last two are older names, which the engine still reads.
     keys = ("navigation_mesh", "navigation_polygon", "navmesh", "navpoly")
     value = next((node.properties[key] for key in keys if key in node.properties), None)
     mesh = project.resource(value)
@@ -97,6 +101,7 @@ def navigation_of(project: Project, nodes: list[SceneNode], dimensions: int) -> 
             if corners > MOST_CORNERS:
                 raise node.fault(f"takes the scene past the limit of {MOST_CORNERS:,} corners")
         elif LINKS.get(node.type or "") == dimensions and is_enabled(node):
+            # An end's older name is its location.
             ends = [
                 node.numbers(f"{end}_position", *node.numbers(f"{end}_location", *[0] * dimensions))
                 for end in ("start", "end")
@@ -109,7 +114,7 @@ def navigation_of(project: Project, nodes: list[SceneNode], dimensions: int) -> 
 
 
 def polygon_table(polygons: list[Any], vertex_count: int) -> tuple[Ints, Ints]:
-    """A region's corners and sizes. Like the engine, it passes over a polygon of under 3 sides."""
+    """A region's corners and sizes. Like the engine, it skips a polygon of under 3 sides."""
     polygons = [polygon for polygon in polygons if len(polygon) >= 3]
     sizes = np.array([len(polygon) for polygon in polygons], np.int64)
     with np.errstate(invalid="ignore"):

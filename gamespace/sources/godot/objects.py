@@ -4,16 +4,13 @@ import re
 from collections.abc import Mapping
 from functools import cache, partial
 
-import numpy as np
-
 from gamespace.errors import SceneObject
 from gamespace.mapfile.level_object import LevelObject
-from gamespace.sources.godot.absent import script_text
 from gamespace.sources.godot.project import Project
+from gamespace.sources.godot.scripts import header_of
 from gamespace.sources.godot.tree import SceneNode
 from gamespace.sources.godot.values import External, Resource
 
-_CLASS_NAME = re.compile(r"(?m)^(?:@\w+(?:\(.*?\))? +)*class_name +(\w+)")
 # Types that stand for a thing of their own. Meshes, shapes and lights are parts of their parent.
 _THING = re.compile(r"(Node|Marker|Area|\w+Body)[23]D")
 
@@ -29,7 +26,8 @@ def level_objects(
     @cache
     def script_labels(script: External | Resource) -> list[str]:
         files = _file_labels(script) if isinstance(script, External) else []
-        return _CLASS_NAME.findall(script_text(project, script))[:1] + files
+        class_name = header_of(project.script_text(script)).class_name
+        return [class_name, *files] if class_name else files
 
     marker_names = {node: name for name, node in markers.items()}
     holders = {
@@ -45,20 +43,24 @@ def level_objects(
             *node.groups,
             *(label for file in node.instance_of for label in _file_labels(file)),
         ]
-        if isinstance(script := node.properties.get("script"), External | Resource):
-            labels += script_labels(script)
+        if node.script:
+            labels += script_labels(node.script)
+        if node.type:
+            labels.append(node.type)
+        # A node that shares its name with a marker goes by its path, so as not to be taken for it.
         name = marker_names.get(node, node.path if node.name in markers else node.name)
+        if name != node.name:
+            labels.append(node.name)
+        is_plain = node.type == f"Node{dimensions}D" and not node.instance_of
         nearest[node] = one = LevelObject(
             name,
             marker_names.get(node, node.path),
             SceneObject(node.scene.name, node.label, node.path),
-            partial(_place, node, dimensions),
-            (*labels, *filter(None, [node.type]), *[node.name] * (name != node.name)),
+            partial(node.point, dimensions),
+            tuple(labels),
             node.path,
             nearest[node.parent],
-            is_folder=node in holders
-            and node.type == f"Node{dimensions}D"
-            and not node.instance_of,
+            is_folder=is_plain and node in holders,
         )
         objects.append(one)
     return objects
@@ -67,7 +69,3 @@ def level_objects(
 def _file_labels(file: External) -> list[str]:
     """A scene or script by its name, and by its path in the project."""
     return [file.path.rpartition("/")[2], file.path] if file.path else []
-
-
-def _place(node: SceneNode, dimensions: int) -> list[float]:
-    return list(node.placed(np.zeros((1, dimensions)))[0].tolist())

@@ -13,7 +13,7 @@ _OF_COLLISION = ("names", "ignore", *_OF_BAKE)
 
 
 def open_scene(document: Document, table: GodotTable) -> Source:
-    """Raises MapError. Each kind imports its own readers, so that a map pays only for one."""
+    """The scene's geometry. Raises MapError. Readers are imported late, as a map needs only one."""
     scene = document.objects
     assert isinstance(scene, GodotScene)
     floor, notes = scene.floor, scene.choice.notes

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from gamespace.mapfile.files_read import is_file, note_listed, note_read
 from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.binary import MAGIC, binary_uid, parse_binary
 from gamespace.sources.godot.scripts import header_of
-from gamespace.sources.godot.settings import read_settings
+from gamespace.sources.godot.settings import PROJECT_FILE, read_settings
 from gamespace.sources.godot.text import parse_text
 from gamespace.sources.godot.values import (
     MOST_BYTES,
@@ -23,7 +24,7 @@ from gamespace.sources.godot.values import (
     uid_of,
 )
 
-_HEAD = 1 << 20  # enough of a file to hold its uid
+_HEAD = 1 << 20  # bytes: enough for a whole script, or for the header of any file
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Project:
 
     def __init__(self, file: Path) -> None:
         folder = Path(os.path.normpath(file.absolute())).parent
-        roots = (above for above in (folder, *folder.parents) if is_file(above / "project.godot"))
+        roots = (above for above in (folder, *folder.parents) if is_file(above / PROJECT_FILE))
         self.root = next(roots, folder)
         self._contents: dict[Path, Contents] = {}
         self._found: dict[External, Path | None] = {}
@@ -75,18 +76,25 @@ class Project:
             return self.read(path).resource
         return value if isinstance(value, Resource) else None
 
+    def script_text(self, script: External | Resource) -> str:
+        """The source of a script file or a built-in script. It is empty if there is none."""
+        if isinstance(script, External):
+            path = self.find(script)
+            return head_of(path).decode("utf-8", "replace") if path else ""
+        source = script.properties.get("script/source")
+        return source if isinstance(source, str) else ""
+
     def rules(self, dimensions: int) -> Rules:
         """The project's settings for joining 2D or 3D navigation, or the engine's defaults."""
 
         def setting(key: str, default: float) -> float:
             typed = self.settings.get(f"navigation/{dimensions}d/{key}", default)
-            try:
-                if 0 <= (value := float({"true": 1, "false": 0}.get(str(typed), typed))) <= 1e9:
+            with suppress(ValueError):
+                value = float({"true": 1, "false": 0}.get(str(typed), typed))
+                if 0 <= value <= 1e9:
                     return value
-            except ValueError:
-                pass
             problem = f"navigation/{dimensions}d/{key} must be a number that is not negative"
-            raise MapError(self.root / "project.godot", problem)
+            raise MapError(self.root / PROJECT_FILE, problem)
 
         is_flat = dimensions == 2
         # The engine takes no more than a tenth of a cell, whatever the setting says.
@@ -102,7 +110,7 @@ class Project:
     def layer_names(self, dimensions: int) -> dict[int, str]:
         """The names that the project gives its collision layers, by their numbers."""
         keys = {layer: f"layer_names/{dimensions}d_physics/layer_{layer}" for layer in range(1, 33)}
-        return {layer: self.settings.get(key, "") for layer, key in keys.items()}
+        return {layer: self.settings[key] for layer, key in keys.items() if key in self.settings}
 
     @cached_property
     def settings(self) -> dict[str, str]:
@@ -150,7 +158,7 @@ def head_of(path: Path, size: int = _HEAD) -> bytes:
 
 
 def _uid_in(path: Path) -> int | None:
-    """A scene or resource holds its own uid. Any other file's is in a small file beside it."""
+    """A file's uid. A scene or resource holds its own, and any other's is in a file beside it."""
     if path.suffix.lower() not in SCENE_SUFFIXES:
         head = head_of(Path(f"{path}.uid")) or head_of(Path(f"{path}.import"), 1000)
     elif (head := head_of(path, 1000)).startswith(MAGIC):

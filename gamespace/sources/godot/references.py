@@ -7,11 +7,11 @@ from pathlib import Path
 from gamespace.mapfile.disk import normalised_beside
 from gamespace.mapfile.source_table import Revision
 from gamespace.sources.godot.scripts import header_of
-from gamespace.sources.godot.settings import OVERRIDE_FILE
+from gamespace.sources.godot.settings import OVERRIDE_FILE, PROJECT_FILE
 from gamespace.sources.media import MEDIA
 from gamespace.sources.spatial.references import MODELS_THAT_NAME_FILES as MODELS
 
-PROJECT = "project.godot"
+# The suffixes of scenes, and of the resources that may hold or name geometry.
 SCENES = (".tscn", ".escn", ".tres", ".scn", ".res", ".material", ".mesh", ".meshlib", ".shape")
 
 
@@ -21,13 +21,13 @@ def files_named(revision: Revision, path: Path, content: bytes) -> Iterator[Path
     if suffix in (*SCENES, ".import") or path.name.endswith(".gamespace.json"):
         yield from _named_by_scene(revision, path, content)
     if suffix in (*MODELS, *SCENES, ".gd", ".cs", ".blend", ".fbx"):
-        # Such as its import settings: level.glb.import.
+        # Files named after it belong to it, such as its import settings: level.glb.import.
         names = revision.names_in(path.parent)
         yield from (path.with_name(name) for name in names if name.startswith(f"{path.name}."))
-        yield project_of(revision, path) / PROJECT
+        yield _project_of(revision, path) / PROJECT_FILE
     if suffix == ".gd":
         yield from _extended_by(revision, path, content.decode(errors="replace"))
-    if path.name in (PROJECT, OVERRIDE_FILE):
+    if path.name in (PROJECT_FILE, OVERRIDE_FILE):
         yield path.with_name(OVERRIDE_FILE)
         own = re.findall(rb'project_settings_override\S* *= *"(res://[^"]+)', content)
         yield from (_resolved(revision, path, typed.decode(errors="replace")) for typed in own)
@@ -35,7 +35,7 @@ def files_named(revision: Revision, path: Path, content: bytes) -> Iterator[Path
 
 def _extended_by(revision: Revision, path: Path, text: str) -> Iterator[Path]:
     """The script that a script extends, which may make it a marker."""
-    project, (_, base, typed) = project_of(revision, path), header_of(text)
+    project, (_, base, typed) = _project_of(revision, path), header_of(text)
     if typed.startswith("uid://"):
         yield from _by_uid(revision, project, typed)
     elif typed:
@@ -44,23 +44,24 @@ def _extended_by(revision: Revision, path: Path, text: str) -> Iterator[Path]:
         yield from revision.below(project, (".gd",), f"class_name {base}")
 
 
-def project_of(revision: Revision, path: Path) -> Path:
+def _project_of(revision: Revision, path: Path) -> Path:
     """The folder of the Godot project that a file is in, or else its own."""
     folders = (folder for folder in path.parents if folder.is_relative_to(revision.root))
-    return next((one for one in folders if revision.has(one / PROJECT)), path.parent)
+    return next((one for one in folders if revision.has(one / PROJECT_FILE)), path.parent)
 
 
 def _resolved(revision: Revision, path: Path, typed: str) -> Path:
+    """The file that a res:// path, or one relative to the file at `path`, leads to."""
     if not typed.startswith("res://"):
         return normalised_beside(path, typed)
     return normalised_beside(
-        project_of(revision, path) / PROJECT, typed.removeprefix("res://").lstrip("/")
+        _project_of(revision, path) / PROJECT_FILE, typed.removeprefix("res://").lstrip("/")
     )
 
 
 def _named_by_scene(revision: Revision, path: Path, content: bytes) -> Iterator[Path]:
     """The files that a scene or resource refers to, by path or by uid."""
-    project, text = project_of(revision, path), content.decode(errors="replace")
+    project, text = _project_of(revision, path), content.decode(errors="replace")
     named = [_resolved(revision, path, typed) for typed in re.findall(r'res://[^"\0\r\n]+', text)]
     yield from named
     shapes = (one for one in named if one.suffix.lower() in (*SCENES, *MODELS))
@@ -76,8 +77,8 @@ def _named_by_scene(revision: Revision, path: Path, content: bytes) -> Iterator[
 
 
 def _has_uid(revision: Revision, path: Path, uid: str) -> bool:
-    """A file that is there and states no id gets the benefit of the doubt."""
-    own = [path] * (path.suffix.lower() in (".tscn", ".tres"))
+    """Whether a file has a uid. One that exists and states none is taken to have it."""
+    own = [path] if path.suffix.lower() in (".tscn", ".tres") else []
     for holder in (*own, Path(f"{path}.import"), Path(f"{path}.uid")):
         if (content := revision.content(holder)) is not None:
             head = content.partition(b"[ext_resource")[0]
@@ -87,7 +88,7 @@ def _has_uid(revision: Revision, path: Path, uid: str) -> bool:
 
 
 def _by_uid(revision: Revision, project: Path, uid: str) -> list[Path]:
-    """Godot finds a file that has moved by its id."""
+    """The file with a uid, wherever it has moved, or else every binary file that may be it."""
     holders = revision.below(project, (".tscn", ".tres", ".import", ".uid"), uid)
     files = (one.with_suffix("") if one.suffix in (".import", ".uid") else one for one in holders)
     found = [file for file in files if _has_uid(revision, file, uid)]

@@ -15,12 +15,12 @@ from gamespace.sources.godot import FloorKind, markers
 from gamespace.sources.godot.collision import Collision
 from gamespace.sources.godot.floor import FloorChoice
 from gamespace.sources.godot.joined import JoinedNavigation, link_table, profile_masks
-from gamespace.sources.godot.navigation import MESHES
+from gamespace.sources.godot.navigation import MESHES, OTHER_DIMENSIONS
 from gamespace.sources.godot.objects import level_objects
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.tree import SceneNode, scene_nodes
 
-# Whom a 3D floor is baked for if the map has no [movement]. Godot's unit is the metre.
+# The agent that a 3D floor is baked for if the map has no [movement]. Godot's unit is the metre.
 PERSON = {"radius": 0.4, "height": 1.8}
 
 
@@ -32,21 +32,21 @@ class GodotScene:
         announce(f"Reading {path.name}")
         self.path, self._project = path, Project(path)
         self._nodes = _nodes(self._project, path)
-        self._found = markers.addon_nodes(self._project, self._nodes)
-        marked = {size for size in (2, 3) if self._found[f"marker{size}d"]}
+        self._addon = markers.addon_nodes(self._project, self._nodes)
+        marked = {size for size, some in self._addon.markers.items() if some}
         self.choice = FloorChoice(self._project, self._nodes, marked, asked)
-        if len(self._found["settings"]) > 1:
-            names = listed(f'"{node.label}"' for node in self._found["settings"])
+        if len(self._addon.settings) > 1:
+            names = listed(f'"{node.label}"' for node in self._addon.settings)
             raise MapError(path, f"has settings in {names}; keep one")
 
     @cached_property
     def floor(self) -> JoinedNavigation | Collision:
         """What the floor is made from. Raises MapError."""
         found = self.choice.floor()
-        size = found.dimensions
-        if strays := self._found[f"marker{5 - size}d"]:
+        size, other = found.dimensions, OTHER_DIMENSIONS[found.dimensions]
+        if strays := self._addon.markers[other]:
             what = "collision" if isinstance(found, Collision) else "navigation"
-            raise strays[0].fault(f"is a {5 - size}D marker, but the {what} is {size}D")
+            raise strays[0].fault(f"is a {other}D marker, but the {what} is {size}D")
         if isinstance(found, Collision):
             return found
         return JoinedNavigation(self._project, self.path, found)
@@ -58,11 +58,11 @@ class GodotScene:
 
     @property
     def has_settings(self) -> bool:
-        return bool(self._found["settings"])
+        return bool(self._addon.settings)
 
     @cached_property
     def _markers(self) -> dict[str, SceneNode]:
-        return markers.named(self._found[f"marker{self.floor.dimensions}d"] + self._found["marked"])
+        return markers.named(self._addon.markers[self.floor.dimensions] + self._addon.marked)
 
     @cached_property
     def placed(self) -> list[LevelObject]:
@@ -76,7 +76,8 @@ class GodotScene:
             merger.add(Addition(tables, SceneObject(self.path.name, name, path)))
 
         walk, origin = PERSON if self.is_baked else {}, self._nodes[0]
-        for origin in self._found["settings"]:
+        if self._addon.settings:
+            [origin] = self._addon.settings
             add(markers.settings_tables(origin), origin.label)
             walk = walk | markers.plain_profile(origin)
         if walk and "movement" not in merger.tables:

@@ -12,37 +12,41 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.navmesh.mesh import cross
-from gamespace.sources.godot.joins import Joins, Polygons, at, facing_stretch
+from gamespace.sources.godot.joins import Joins, Polygons, facing_stretch, points_at
 
 Side = tuple[int, int]  # from one corner to another
 
 
 @dataclass
-class Sewn:
-    """Anticlockwise rings of corners. No two rings share a corner's number."""
+class StitchedPolygons:
+    """The polygons as anticlockwise rings of corners. No two rings share a corner's number."""
 
     positions: Floats
     rings: list[list[int]]
     regions: list[int]  # for each ring
     joined: list[tuple[Side, Side]]  # sides that are one edge, and so run opposite ways
-    loose: Ints  # pairs of an edge and the next, as in Joins.near, that are not made one
-    seams: Ints  # pairs of two regions' edges that are
-    filled: list[Side]  # the pair of edges behind each ring that fills a gap; these rings are last
+    loose: Ints  # pairs of edges that the engine joins, but that could not be made one
+    seams: Ints  # pairs of edges of two regions that were made one
+    filled: list[Side]  # for each of the last rings, which fill gaps, the two edges of its gap
 
 
-def sewn(
-    polygons: Polygons, joins: Joins, tiny: float, narrowest_gap: float, unfilled: set[Side]
-) -> Sewn:
-    """The pairs of edges in `unfilled` are drawn together even across a gap."""
-    is_turned = _turned(polygons, joins, tiny)
+def stitch(
+    polygons: Polygons, joins: Joins, tolerance: float, narrowest_gap: float, unfilled: set[Side]
+) -> StitchedPolygons:
+    """Makes a seam of each join that leads both ways, the longest first.
+
+    A gap wider than `narrowest_gap` is filled, unless its pair of edges is in `unfilled`. Corners
+    within `tolerance` of each other are one.
+    """
+    is_turned = _turned(polygons, joins, tolerance)
     numbers = np.arange(len(polygons.positions))
     sides = np.c_[numbers, polygons.following]
     sides[is_turned] = sides[is_turned, ::-1]
     ends = polygons.positions[sides]
     fits = _are_opposed(ends, joins.shared)
     shared, folded = joins.shared[fits], joins.shared[~fits]
-    sewing = _Sewing(polygons, sides, tiny)
-    sewing.joined += [((a, b), (c, d)) for (a, b), (c, d) in sides[shared].tolist()]
+    made = _Seams(polygons, sides, tolerance)
+    made.joined += [((a, b), (c, d)) for (a, b), (c, d) in sides[shared].tolist()]
 
     near = {(one, other) for one, other in joins.near.tolist()}
     mutual = [pair for pair in sorted(near) if pair[0] < pair[1] and pair[::-1] in near]
@@ -50,28 +54,28 @@ def sewn(
     pairs = pairs[_are_opposed(ends, pairs)]
     one, other = ends[pairs[:, 0]], ends[pairs[:, 1]]
     here, there = facing_stretch(one, other)
-    across = at(other, there) - at(one, here)
+    across = points_at(other, there) - points_at(one, here)
     along = as_points(one[:, 1] - one[:, 0])[:, None]
-    gaps = cross(as_points(across), along) / np.abs(along).clip(min=tiny)
+    gaps = cross(as_points(across), along) / np.abs(along).clip(min=tolerance)
     seams, filled = [], []
     for index in np.argsort(-np.diff(here)[:, 0] * np.abs(along[:, 0]), kind="stable"):
         a, b = pairs[index].tolist()
-        if (room := sewing.room((a, b), np.array([here[index], there[index]]))) is not None:
-            stretches = sewing.claim(a, *room[0]), sewing.claim(b, *room[1, ::-1])
+        if (shares := made.free_stretch((a, b), np.array([here[index], there[index]]))) is not None:
+            stretches = made.claim(a, *shares[0]), made.claim(b, *shares[1, ::-1])
             if gaps[index].min() > narrowest_gap and (a, b) not in unfilled:
                 filled += [(a, b)] * 2
-                sewing.fill(*stretches, int(polygons.regions[a]), int(polygons.regions[b]))
+                made.fill(*stretches, int(polygons.regions[a]), int(polygons.regions[b]))
             else:
-                sewing.joined.append(stretches)
+                made.joined.append(stretches)
             seams.append((a, b))
             near -= {(a, b), (b, a)}
 
     between = shared[polygons.regions[shared[:, 0]] != polygons.regions[shared[:, 1]]]
-    return Sewn(
-        np.r_[polygons.positions, np.reshape(sewing.added, (-1, 3))],
-        sewing.rings(is_turned) + sewing.fillings,
-        polygons.regions[polygons.first[:-1]].tolist() + sewing.filling_regions,
-        sewing.joined,
+    return StitchedPolygons(
+        np.r_[polygons.positions, np.reshape(made.added, (-1, 3))],
+        made.rings(is_turned) + made.fillings,
+        polygons.regions[polygons.first[:-1]].tolist() + made.filling_regions,
+        made.joined,
         np.r_[np.array(sorted(near), np.int64).reshape(-1, 2), folded, folded[:, ::-1]],
         np.r_[np.array(seams, np.int64).reshape(-1, 2), between],
         filled,
@@ -79,11 +83,12 @@ def sewn(
 
 
 def _are_opposed(ends: Floats, pairs: Ints) -> Bools:
+    """Which pairs of edges run in opposite directions."""
     along = ends[:, 1] - ends[:, 0]
     return np.asarray((along[pairs[:, 0]] * along[pairs[:, 1]]).sum(axis=1) < 0)
 
 
-def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
+def _turned(polygons: Polygons, joins: Joins, tolerance: float) -> Bools:
     """For each corner, whether its polygon is to be read backwards.
 
     A polygon without area, or one folded under its neighbours, is read as most of its region is.
@@ -93,7 +98,7 @@ def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
     areas = np.bincount(owner, cross(points, points[polygons.following]))[owner]
     usual = (np.bincount(polygons.regions, areas) < 0)[polygons.regions]
     is_odd = ((areas < 0) != usual) & (
-        np.abs(areas) > tiny * np.bincount(owner, np.abs(points))[owner]
+        np.abs(areas) > tolerance * np.bincount(owner, np.abs(points))[owner]
     )
     pairs = joins.shared[np.ptp(polygons.regions[joins.shared], axis=1) == 0]
     pairs = pairs[_are_opposed(polygons.ends(np.arange(len(owner))), pairs)]
@@ -101,11 +106,11 @@ def _turned(polygons: Polygons, joins: Joins, tiny: float) -> Bools:
     return np.asarray(usual ^ (is_odd & ~np.isin(owner, owner[folds])))
 
 
-class _Sewing:
+class _Seams:
     """The seams made so far: the corners added to edges, and the polygons that fill gaps."""
 
-    def __init__(self, polygons: Polygons, sides: Ints, tiny: float) -> None:
-        self._polygons, self._sides, self._tiny = polygons, sides, tiny
+    def __init__(self, polygons: Polygons, sides: Ints, tolerance: float) -> None:
+        self._polygons, self._sides, self._tolerance = polygons, sides, tolerance
         self._lengths = np.linalg.norm(np.diff(polygons.positions[sides], axis=1)[:, 0], axis=1)
         self._claimed: dict[int, list[tuple[float, float]]] = defaultdict(list)
         self._corners: dict[int, dict[float, int]] = {}  # of an edge, by their share of it
@@ -115,10 +120,10 @@ class _Sewing:
         self.fillings: list[list[int]] = []
         self.filling_regions: list[int] = []
 
-    def room(self, edges: tuple[int, int], stretches: Floats) -> Floats | None:
+    def free_stretch(self, edges: tuple[int, int], stretches: Floats) -> Floats | None:
         """The longest part of two edges' facing stretches that no other seam has, as shares."""
         lengths = np.diff(stretches)[:, 0] * [1, -1] * self._lengths[list(edges)]
-        if lengths.min() <= 4 * self._tiny:
+        if lengths.min() <= 4 * self._tolerance:
             return None
         taken = sorted(
             sorted(((a - start) / (end - start), (b - start) / (end - start)))
@@ -130,7 +135,7 @@ class _Sewing:
             free.append((reached, min(start, 1.0)))
             reached = max(reached, end)
         part = np.array(max(free, key=lambda ends: ends[1] - ends[0]))
-        if (part[1] - part[0]) * lengths.min() <= 4 * self._tiny:
+        if (part[1] - part[0]) * lengths.min() <= 4 * self._tolerance:
             return None
         return np.asarray(stretches[:, :1] * (1 - part) + stretches[:, 1:] * part)
 
@@ -143,7 +148,7 @@ class _Sewing:
         tail, head = self._sides[edge].tolist()
         corners = self._corners.setdefault(edge, {0.0: tail, 1.0: head})
         nearest = min(corners, key=lambda known: abs(known - share))
-        if abs(nearest - share) * self._lengths[edge] <= self._tiny:
+        if abs(nearest - share) * self._lengths[edge] <= self._tolerance:
             return corners[nearest]
         corners[share] = self._new(
             self._position(tail) * (1 - share) + self._position(head) * share
@@ -181,7 +186,7 @@ class _Sewing:
 
     def _spot(self, corner: int) -> int:
         """A number that is the same for corners in the same place."""
-        return hash(tuple(np.round(self._position(corner) / (8 * self._tiny)).tolist()))
+        return hash(tuple(np.round(self._position(corner) / (8 * self._tolerance)).tolist()))
 
     def rings(self, is_turned: Bools) -> list[list[int]]:
         """The polygons, with the corners that were added to their edges."""

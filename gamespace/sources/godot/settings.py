@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-OVERRIDE_FILE = "override.cfg"
+PROJECT_FILE, OVERRIDE_FILE = "project.godot", "override.cfg"
 
 # The feature tags of a game that the editor runs, on any 64-bit desktop. Those of one system, such
 # as "windows", are left out, so that a verdict is the same on every machine.
@@ -28,7 +28,7 @@ def read_settings(read: Callable[[str], bytes]) -> dict[str, str]:
     >>> read_settings(lambda name: project)["navigation/3d/margin"]
     '2'
     """
-    written = _parsed(read("project.godot"))
+    written = _parsed(read(PROJECT_FILE))
     if written.get("application/config/disable_project_settings_override") != "true":
         written |= _parsed(read(OVERRIDE_FILE))
         own = _with_features(written).get("application/config/project_settings_override", "")

@@ -18,7 +18,7 @@ from gamespace.sources.godot.joined import JoinedNavigation
 from gamespace.sources.godot.joins import as_positions
 from gamespace.sources.godot.navigation import layers_of, mask_of
 from gamespace.sources.source import Floor
-from gamespace.sources.spatial.models import Model
+from gamespace.sources.spatial.models import NO_VOLUME, Model
 from gamespace.sources.spatial.source import SpatialSource
 from gamespace.sources.spatial.zones import Zone, corners_of, painted, zone_of_faces
 
@@ -34,7 +34,8 @@ class NavigationSource(SpatialSource):
         mesh, regions = self._mesh, scene.navigation.regions
         names = list(dict.fromkeys([FLOOR, *scene.surfaces]))
         surfaces = np.array([names.index(name) for name in scene.surfaces])[self._regions]
-        super().__init__(document, Model(corners_of(mesh), surfaces, names, None))
+        volumes = np.full(len(mesh), NO_VOLUME)
+        super().__init__(document, Model(corners_of(mesh), surfaces, names, volumes))
         self.dimensions = scene.dimensions
         self.resolution = table.cell_size or 1e-3 * mesh.diagonal
         self.height_tolerance = 1e-7 * mesh.diagonal
@@ -47,6 +48,7 @@ class NavigationSource(SpatialSource):
                 raise MapError(document.path, Problem(problem, ("areas", index, "polygon")))
 
     def _open_to(self, agent: Movement) -> Bools:
+        """Which triangles are on one of an agent's navigation layers."""
         return np.asarray(self._layers & mask_of(agent.layers) != 0)
 
     def floor(self, agent: Movement) -> Floor:
@@ -73,8 +75,10 @@ class NavigationSource(SpatialSource):
         agent, navigation = self.file.least_hindered, self._scene.navigation
         parts = [*navigation.regions, *navigation.links]
         unused = [f'"{part.name}"' for part in parts if not part.layers & mask_of(agent.layers)]
-        notes = [f"no movement profile has the layers of {listed(unused, most=3)}"] * bool(unused)
-        return self._notes + notes + self._faults.notes(np.flatnonzero(self._open_to(agent)))
+        notes = list(self._notes)
+        if unused:
+            notes.append(f"no movement profile has the layers of {listed(unused, most=3)}")
+        return notes + self._faults.notes(np.flatnonzero(self._open_to(agent)))
 
     def why_apart(self, starts: Places, goals: Places, agent: Movement) -> str | None:
         is_open = self._open_to(agent)
@@ -85,13 +89,13 @@ class NavigationSource(SpatialSource):
         return self._faults.between(here, there)
 
     def _triangles(self, places: Places, preferred: Bools) -> Ints:
-        ours, any_ = (
-            locate_vertically(
-                mesh, places.points, places.heights, self.height_tolerance, self.height_tolerance
-            ).triangles
+        """The triangles under some places. Where several are, a `preferred` one is taken."""
+        close = self.height_tolerance
+        best, found = (
+            locate_vertically(mesh, places.points, places.heights, close, close).triangles
             for mesh in (self._mesh.only(preferred), self._mesh)
         )
-        return np.where(ours >= 0, ours, any_)[any_ >= 0]
+        return np.where(best >= 0, best, found)[found >= 0]
 
     def _on_other_layers(self, triangle: int) -> str:
         region = self._scene.navigation.regions[self._regions[triangle]]
@@ -108,16 +112,13 @@ class NavigationSource(SpatialSource):
         return Problem(f"has no floor: {why}")
 
     def describe_off_floor(self, position: Floats) -> str:
-        triangle = int(
-            locate(self._mesh, as_points(position[None]), position[2:], self.resolution).triangles[
-                0
-            ]
-        )
+        place = locate(self._mesh, as_points(position[None]), position[2:], self.resolution)
+        triangle = int(place.triangles[0])
         if triangle >= 0 and not self._open_to(self.file.least_hindered)[triangle]:
             return f"is where no movement profile goes: {self._on_other_layers(triangle)}"
         return "is not on the navigation mesh"
 
-    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+    def _unpainted(self) -> tuple[NavMesh, list[Zone]]:
         model, keep = self.model, self._open_to(self.file.least_hindered)
         faces = {name: keep & (model.surfaces == at) for at, name in enumerate(model.names)}
         return self._mesh.part(keep, self._mesh.speeds), [

@@ -18,6 +18,7 @@ from gamespace.sources.godot.values import (
     NodeIds,
     Resource,
     corrupt,
+    dictionary_of,
     scene_of,
     uid_of,
 )
@@ -32,8 +33,10 @@ _COLOUR = re.compile(r"#[0-9a-fA-F]++")
 _NUMBERS = re.compile(r"\(((?:[-+0-9.eE,\s]++|inf_neg|inf|nan)*+)\)")
 _TYPES = re.compile(r"\[[^\[\]]*+\]")
 
-_WORDS = {"true": True, "false": False, "null": None, "nil": None}
-_WORDS_FOR_NUMBERS = {"inf": np.inf, "inf_neg": -np.inf, "nan": np.nan}
+_CONSTANTS = {
+    "true": True, "false": False, "null": None, "nil": None,
+    "inf": np.inf, "inf_neg": -np.inf, "nan": np.nan,
+}  # fmt: skip
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
 
@@ -93,11 +96,11 @@ def _entry(
     reader: "_Reader", path: Path, fields: dict[str, Any], properties: dict[str, Any]
 ) -> Entry:
     """The node that a [node] section describes."""
-    name, parent, kind, later = (
+    name, parent, kind, placeholder = (
         reader.field(fields, key) if key in fields or key == "name" else None
         for key in ("name", "parent", "type", "instance_placeholder")
     )
-    instance = External(later, None, path) if later else fields.get("instance")
+    instance = External(placeholder, None, path) if placeholder else fields.get("instance")
     if not isinstance(instance, External | None):
         raise reader.fault("a node's instance is not another file")
     groups = fields.get("groups")
@@ -106,7 +109,7 @@ def _entry(
     if not (isinstance(own, int | None) and isinstance(above, np.ndarray)):
         raise reader.fault("a node's ids are not whole numbers")
     ids = NodeIds(own, tuple(map(int, np.nan_to_num(above))))
-    return Entry(name or "", parent, kind, instance, bool(later), properties, groups, ids)
+    return Entry(name or "", parent, kind, instance, bool(placeholder), properties, groups, ids)
 
 
 def _unescaped(match: re.Match[str]) -> str:
@@ -135,22 +138,25 @@ class _Reader:
         return str(fields[key])
 
     def skip(self) -> int:
+        """Moves past blanks and comments, and returns the new position."""
         if blank := _BLANK.match(self.text, self.at):
             self.at = blank.end()
         return self.at
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Moves past the next token if it matches a pattern."""
         if match := pattern.match(self.text, self.skip()):
             self.at = match.end()
         return match
 
-    def takes(self, mark: str) -> bool:
-        found = self.text.startswith(mark, self.skip())
-        self.at += found
+    def accept(self, mark: str) -> bool:
+        """Moves past a punctuation mark if it comes next, and says whether it did."""
+        if found := self.text.startswith(mark, self.skip()):
+            self.at += len(mark)
         return found
 
     def expect(self, mark: str) -> None:
-        if not self.takes(mark):
+        if not self.accept(mark):
             raise self.fault(f"expected {mark}")
 
     def word(self) -> str:
@@ -160,9 +166,9 @@ class _Reader:
 
     def sections(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         """Each [tag field=value] with the properties under it."""
-        while self.takes("["):
+        while self.accept("["):
             tag, fields, properties = self.word(), {}, {}
-            while not self.takes("]"):
+            while not self.accept("]"):
                 key = self.word()
                 self.expect("=")
                 fields[key] = self.value(0)
@@ -179,7 +185,7 @@ class _Reader:
         start = self.at
         if (key := self.string()) is None and (bare := self.take(_KEY)):
             key = bare[0].strip()
-        if key is None or key.startswith(("<<<<<<<", ">>>>>>>")) or not self.takes("="):
+        if key is None or key.startswith(("<<<<<<<", ">>>>>>>")) or not self.accept("="):
             self.at = start
             raise self.fault("a line is neither a [section] nor a property")
         return key
@@ -196,14 +202,13 @@ class _Reader:
     def value(self, depth: int) -> Any:
         if depth > MOST_NESTING:
             raise self.fault("its brackets nest too deeply")
-        if self.takes("["):
+        if self.accept("["):
             return self.items("]", depth)
-        if self.takes("{"):
+        if self.accept("{"):
             items = self.items("}", depth)
             if len(items) % 2:
                 raise self.fault("a dictionary has a key without a value")
-            pairs = zip(items[::2], items[1::2], strict=True)
-            return {key if isinstance(key, str) else at: it for at, (key, it) in enumerate(pairs)}
+            return dictionary_of(items)
         if (text := self.string()) is not None:
             return text
         if match := self.take(_NUMBER):
@@ -214,20 +219,20 @@ class _Reader:
         if self.text.startswith('"', self.at):
             raise self.fault("a text has no closing quote")
         word = self.word()
-        if word in _WORDS:
-            return _WORDS[word]
-        return _WORDS_FOR_NUMBERS[word] if word in _WORDS_FOR_NUMBERS else self.call(word, depth)
+        return _CONSTANTS[word] if word in _CONSTANTS else self.call(word, depth)
 
     def items(self, end: str, depth: int) -> list[Any]:
+        """The values up to the closing bracket `end`. A dictionary's keys and values alternate."""
         items = []
-        while not self.takes(end):
+        while not self.accept(end):
             items.append(self.value(depth + 1))
-            if not (self.takes(",") or self.takes(":")):
+            if not (self.accept(",") or self.accept(":")):
                 self.expect(end)
                 break
         return items
 
     def call(self, name: str, depth: int) -> Any:
+        """The value of a constructor, such as Vector3(1, 2, 3), whose name has just been read."""
         is_reference = name in ("ExtResource", "SubResource")
         if not is_reference and name != "PackedStringArray" and (match := self.take(_NUMBERS)):
             numbers = match[1].replace("inf_neg", "-inf").strip().removesuffix(",")
@@ -239,7 +244,7 @@ class _Reader:
         self.expect("(")
         if name == "Object":
             self.word()
-            self.takes(",")
+            self.accept(",")
         items = self.items(")", depth)
         if is_reference:
             key = (name, str(items[0]) if items and isinstance(items[0], str | int) else "")

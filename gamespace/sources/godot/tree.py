@@ -20,7 +20,7 @@ from gamespace.sources.godot.transforms import (
     spatial_transform,
     world_basis,
 )
-from gamespace.sources.godot.values import LONGEST_NODE_PATH, Entry, External
+from gamespace.sources.godot.values import LONGEST_NODE_PATH, Entry, External, Resource
 
 MOST_NODES = 500_000
 
@@ -36,13 +36,20 @@ class SceneNode:
     type: str | None = None  # None if it comes from a file that is not read
     properties: dict[str, Any] = field(default_factory=dict, repr=False)
     unopened: External | None = None  # the model, missing scene or placeholder that it stands for
-    is_guessed: bool = False  # it is somewhere inside such a file
+    is_guessed: bool = False  # it is inside such a file, and known only from a path that names it
     groups: tuple[str, ...] = ()
     instance_of: tuple[External, ...] = ()  # its scene or model, and those that this inherits from
 
     @property
     def label(self) -> str:
+        """What messages call it: its path, or the root's name."""
         return self.name if self.parent is None else self.path
+
+    @property
+    def script(self) -> External | Resource | None:
+        """Its script, which is another file or is built into the scene."""
+        script = self.properties.get("script")
+        return script if isinstance(script, External | Resource) else None
 
     def fault(self, problem: str) -> MapError:
         return MapError(self.scene, f'the node "{self.label}" {problem}')
@@ -73,6 +80,10 @@ class SceneNode:
             raise self.fault("is too far from the origin")
         return points
 
+    def point(self, dimensions: int) -> list[float]:
+        """Its origin in world space."""
+        return list(self.placed(np.zeros((1, dimensions)))[0].tolist())
+
     def _moved_by(self, dimensions: int) -> list[SceneNode]:
         """This node and those above it whose transforms apply to it, from the bottom up."""
         chain = []
@@ -92,7 +103,7 @@ def is_sane(numbers: Any) -> bool:
 
 
 def scene_nodes(project: Project, scene: Path) -> list[SceneNode]:
-    """Every node, parents first."""
+    """Every node of a scene and of its instances, parents first. Raises MapError."""
     builder = _Builder(project, scene)
     builder.count(scene, ())
     root = SceneNode(scene, ".", project.read(scene).entries[0].name, None)
@@ -112,7 +123,7 @@ class _Builder:
         self._by_id: dict[tuple[SceneNode, int | None], SceneNode] = {}
 
     def count(self, file: Path, within: tuple[Path, ...]) -> int:
-        """How many nodes a file makes. Counting first refuses a bomb before any of it is built."""
+        """How many nodes a file makes. Too many are refused here, before any is built."""
         whole = file.resolve()
         if whole in within:
             circle = " > ".join(path.name for path in (*within[within.index(whole) :], whole))
@@ -131,6 +142,7 @@ class _Builder:
         return self._counts[file]
 
     def _file_of(self, entry: Entry) -> Path | None:
+        """The scene file that an entry instances, unless that is a model, missing or deferred."""
         if entry.instance is None or entry.is_placeholder:
             return None
         path = self.project.find(entry.instance)

@@ -1,4 +1,7 @@
-"""What both parsers make of a file. Vectors, transforms and packed numbers are flat arrays."""
+"""The contents of a Godot file, as both the text and the binary parser return them.
+
+Vectors, transforms and packed numbers are flat arrays.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,12 +17,13 @@ TOO_NEW = "was saved in a format newer than Godot 4.6's; upgrade gamespace"
 
 
 def corrupt(detail: str) -> Unreadable:
+    """The error for a damaged file. `detail` says what is wrong with it."""
     return Unreadable(f"is cut off or corrupt: {detail}; restore it, or save it again in Godot")
 
 
 @dataclass(frozen=True)
 class External:
-    """Another file, as `owner` names it."""
+    """A reference to another file, as it is written in the file `owner`."""
 
     path: str
     uid: int | None
@@ -36,7 +40,7 @@ class Resource:
 
 @dataclass(frozen=True)
 class NodeIds:
-    """What finds a node and its parent after a rename in another file. Godot 4.6 writes them."""
+    """The ids that find a node and its parent after a rename. Godot 4.6 and later write them."""
 
     own: int | None = None
     parent_path: tuple[int, ...] = ()  # of each instance on the way to the parent, and its own
@@ -66,7 +70,7 @@ class Contents:
 
 
 def uid_of(text: object) -> int | None:
-    """The number that "uid://..." spells."""
+    """The number that "uid://..." spells in Godot's base 34, or None if it is no uid."""
     if not isinstance(text, str) or not text.startswith("uid://") or len(text) > 30:
         return None
     uid = 0
@@ -77,7 +81,18 @@ def uid_of(text: object) -> int | None:
     return uid & (1 << 63) - 1
 
 
+def dictionary_of(items: list[Any]) -> dict[str | int, Any]:
+    """Alternating keys and values as a dictionary. A key that is not text becomes its position.
+
+    >>> dictionary_of(["speed", 4, [1, 2], True])
+    {'speed': 4, 1: True}
+    """
+    pairs = enumerate(zip(items[::2], items[1::2], strict=True))
+    return {key if isinstance(key, str) else at: value for at, (key, value) in pairs}
+
+
 def scene_of(entries: list[Entry]) -> Contents:
+    """The contents of a scene file with these nodes. Raises Unreadable."""
     if not entries:
         raise corrupt("it has no nodes")
     if entries[0].parent is not None or any(entry.parent is None for entry in entries[1:]):

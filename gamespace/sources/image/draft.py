@@ -8,11 +8,12 @@ from gamespace.arrays import Bools
 from gamespace.sources.draft import Draft, percent
 from gamespace.sources.image import ImageTable
 from gamespace.sources.image.colours import classify_pixels
-from gamespace.sources.image.palette import drawn_colours, surfaces_of
+from gamespace.sources.image.palette import drawn_colours, surfaces_by_colour
+from gamespace.sources.image.pixels import opaque_pixels
 from gamespace.sources.image.read import open_image
 
-_PAINTED_COLOURS = 8
-# The share of the shades' variance that light and dark leave unexplained. A plan has next to none.
+_PAINTED_COLOURS = 8  # that are offered for a painted picture
+# The share of the shades' variance that light and dark leave unexplained in a painted picture.
 _SHADING = 0.1
 
 
@@ -20,7 +21,7 @@ def draft_image(draft: Draft, typed: str) -> None:
     """Writes [source] for an image, and notes in the draft what was taken for floor."""
     draft.name_source("image", typed)
     picture = open_image(draft.path, draft.source(ImageTable))
-    opaque = np.asarray(picture.getchannel("A")) >= 128
+    opaque = opaque_pixels(picture)
     floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
     flat = drawn_colours(picture)
     draft.lines += [
@@ -73,15 +74,16 @@ def draft_image(draft: Draft, typed: str) -> None:
 
 
 def _table(picture: Image.Image, shares: dict[str, float], floor: Bools) -> list[str]:
+    """The lines of [source.colors] that keep `floor` as it is."""
     return [
         f'"{colour}" = "{"floor" if is_floor else "wall"}"'
         f"  # {percent(shares[colour])} of the picture"
-        for colour, is_floor in surfaces_of(picture, shares, floor.view(np.uint8)).items()
+        for colour, is_floor in surfaces_by_colour(picture, shares, floor.view(np.uint8)).items()
     ]
 
 
 def _looks_painted(picture: Image.Image, floor: Bools, opaque: Bools) -> bool:
-    """Whether the shades run on from dark to light, where a plan's fall into two groups."""
+    """Whether the shades run on from dark to light, and do not fall into two groups."""
     grey = np.asarray(picture.convert("L"))
     parts = [grey[part] for part in (floor, opaque & ~floor) if part.any()]
     within = sum(part.var() * part.size for part in parts)
@@ -89,7 +91,7 @@ def _looks_painted(picture: Image.Image, floor: Bools, opaque: Bools) -> bool:
 
 
 def _looks_inverted(floor: Bools, opaque: Bools) -> bool:
-    """Whether the dark hangs together as a level does, while the light frames it or falls apart."""
+    """Whether the dark is one wide piece, as a level is, and the light frames it or is split."""
     dark = opaque & ~floor
     if not floor.any() or dark.mean() < 0.1:
         return False

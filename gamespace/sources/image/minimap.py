@@ -7,11 +7,13 @@ import numpy as np
 
 from gamespace.errors import MapError
 from gamespace.sources.image import ImageTable
-from gamespace.sources.image.colours import Pixels, classify_pixels
-from gamespace.sources.image.palette import alike, drawn_colours, surfaces_of
+from gamespace.sources.image.colours import classify_pixels
+from gamespace.sources.image.palette import alike, drawn_colours, surfaces_by_colour
+from gamespace.sources.image.pixels import LEAST_ALPHA, Pixels, hex_colour, opaque_pixels
 from gamespace.sources.image.read import open_image
 
 _REACH = 2  # pixels round a click, so that a speck of texture is not taken for the surface
+_SIMILAR = 32  # of 255: the most that a channel of those may differ from the clicked pixel's
 
 
 class Minimap:
@@ -35,7 +37,7 @@ class Minimap:
         row = (y - edges.top) / (edges.bottom - edges.top) * image.height
         if not (0 <= column < image.width and 0 <= row < image.height):
             raise MapError(self._map_path, "That is outside the image.")
-        if pixels[int(row), int(column), 3] < 128:
+        if pixels[int(row), int(column), 3] < LEAST_ALPHA:
             raise MapError(self._map_path, "The image is transparent there, which is always wall.")
         near = pixels[
             max(int(row) - _REACH, 0) : int(row) + _REACH + 1,
@@ -43,7 +45,7 @@ class Minimap:
         ]
         # Only pixels like the one that was clicked, or a thin line could never be picked.
         unlike = np.abs(near.astype(np.int64) - pixels[int(row), int(column)]).max(axis=2)
-        picked = _typical(near[unlike <= 32])
+        picked = _typical(near[unlike <= _SIMILAR])
         # Two entries for one compressed colour would split its area into specks.
         drawn = drawn_colours(image)
         if (meant := alike(picked, drawn)) is None:
@@ -56,11 +58,12 @@ class Minimap:
         image = self._image
         names, surfaces = classify_pixels(image, self._table)
         if drawn := drawn_colours(image):
-            return {colour: names[at] for colour, at in surfaces_of(image, drawn, surfaces).items()}
-        pixels = np.asarray(image)
-        parts = (pixels[(surfaces == at) & (pixels[..., 3] >= 128)] for at in range(len(names)))
+            found = surfaces_by_colour(image, drawn, surfaces)
+            return {colour: names[at] for colour, at in found.items()}
+        pixels, opaque = np.asarray(image), opaque_pixels(image)
+        parts = (pixels[(surfaces == at) & opaque] for at in range(len(names)))
         return {_typical(part): name for name, part in zip(names, parts, strict=True) if len(part)}
 
 
 def _typical(pixels: Pixels) -> str:
-    return "#" + bytes(np.median(pixels[:, :3], axis=0).astype(np.uint8)).hex()
+    return hex_colour(np.median(pixels[:, :3], axis=0))

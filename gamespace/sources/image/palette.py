@@ -8,21 +8,22 @@ from PIL import Image, ImageColor
 
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.sources.image import ImageTable
-from gamespace.sources.image.colours import (
-    MOST_FLAT_COLOURS,
-    RIPPLE,
+from gamespace.sources.image.blends import RIPPLE
+from gamespace.sources.image.colours import MOST_FLAT_COLOURS, flat_colours
+from gamespace.sources.image.pixels import (
     Pixels,
     around,
     even_pixels,
-    flat_colours,
+    hex_colour,
+    opaque_pixels,
     packed_colours,
     unpacked_colours,
 )
 
 _LEAST_SHARE = 1e-4  # of the picture; a rarer colour is a stray
-_COVERED = 0.85  # how much of a plan has its colours, and no blend of them
-_ALIKE = 2 * RIPPLE  # compression moves a colour no farther
-_DISTINCT = 64  # nor does it put such a fringe round an area
+_COVERED = 0.85  # the least share of a drawn picture that has its own colours, and no blends
+_ALIKE = 2 * RIPPLE  # the farthest that compression moves the colour of an area
+_DISTINCT = 64  # the farthest that it moves the colour of the fringe round an area
 _BLOCK = 8  # pixels that a lossy format codes together; a fringe is no wider
 _SAMPLE = 1024  # pixels a side that are enough to find a large area
 
@@ -30,27 +31,29 @@ _SAMPLE = 1024  # pixels a side that are enough to find a large area
 def drawn_colours(picture: Image.Image) -> dict[str, float]:
     """Each colour's share of an RGBA picture, the commonest first. A painted picture has none."""
     pixels = np.asarray(picture)
-    opaque = pixels[..., 3] >= 128
+    opaque = opaque_pixels(picture)
     colours, counts = _counted(pixels, opaque)
     if len(colours) > MOST_FLAT_COLOURS:
         colours, counts = _smoothed(pixels, opaque) or _compressed(pixels, opaque)
     order = np.argsort(-counts, kind="stable")
-    return {_typed(colours[at]): float(counts[at] / opaque.sum()) for at in order}
+    return {hex_colour(colours[at]): float(counts[at] / opaque.sum()) for at in order}
 
 
-def surfaces_of(picture: Image.Image, colours: Iterable[str], surfaces: Pixels) -> dict[str, int]:
+def surfaces_by_colour(
+    picture: Image.Image, colours: Iterable[str], surfaces: Pixels
+) -> dict[str, int]:
     """For each of the picture's own colours, the surface that most pixels of it have."""
     packed = packed_colours(np.asarray(picture))
-    opaque = np.asarray(picture.getchannel("A")) >= 128
-    return {
-        colour: int(np.bincount(surfaces[opaque & (packed == number)], minlength=1).argmax())
-        for colour in colours
-        for number in [int.from_bytes(bytes.fromhex(colour[1:]), "little")]
-    }
+    opaque = opaque_pixels(picture)
+    found = {}
+    for colour in colours:
+        has_it = opaque & (packed == int.from_bytes(bytes.fromhex(colour[1:]), "little"))
+        found[colour] = int(np.bincount(surfaces[has_it], minlength=1).argmax())
+    return found
 
 
 def alike(colour: str, drawn: Iterable[str]) -> str | None:
-    """The one of the drawn colours that a colour is, but for compression."""
+    """The nearest of some colours, if compression could have turned it into `colour`."""
     distances = {one: _apart([colour], [one]).item() for one in drawn}
     near = [one for one, distance in distances.items() if distance <= _ALIKE]
     return min(near, key=distances.__getitem__, default=None)
@@ -91,6 +94,7 @@ def _smoothed(pixels: Pixels, opaque: Bools) -> tuple[Ints, Ints] | None:
 
 
 def _compressed(pixels: Pixels, opaque: Bools) -> tuple[Ints, Ints]:
+    """The colours of a picture that was saved with loss, and how many pixels each has."""
     nothing = np.empty((0, 3), np.int64), np.empty(0, np.int64)
     if not len(found := flat_colours(pixels, opaque)):
         return nothing
@@ -113,6 +117,7 @@ def _compressed(pixels: Pixels, opaque: Bools) -> tuple[Ints, Ints]:
 
 
 def _fills_an_area(pixels: Pixels, colour: Ints) -> bool:
+    """Whether a colour fills a square that is wider than any fringe."""
     is_near = np.ones(pixels.shape[:2], np.bool_)
     for channel, shade in enumerate(colour.tolist()):
         is_near &= np.abs(pixels[..., channel].astype(np.int16) - shade) <= RIPPLE // 2
@@ -131,7 +136,3 @@ def _apart(some: list[str], others: list[str]) -> Floats:
 def _distances(many: ArrayLike, few: ArrayLike) -> Floats:
     """From each colour to each. Importing scipy's cdist would slow every command."""
     return np.stack([np.linalg.norm(np.subtract(many, one), axis=1) for one in np.asarray(few)], 1)
-
-
-def _typed(colour: Ints) -> str:
-    return "#" + bytes(colour.astype(np.uint8)).hex()

@@ -16,16 +16,20 @@ from gamespace.phrases import number
 from gamespace.progress import announce
 from gamespace.sources.flat import Outlines
 from gamespace.sources.image import ImageTable
-from gamespace.sources.image.colours import Pixels, classify_pixels
+from gamespace.sources.image.colours import classify_pixels
 from gamespace.sources.image.palette import unlisted_colours
+from gamespace.sources.image.pixels import Pixels
 
 MOST_PIXELS = 8192 * 8192
 MOST_CORNERS = 1_000_000
 _STRETCH = 0.05  # the share by which the two sides of a pixel may differ without a note
 
 
-def read_image(map_path: Path, source: ImageTable) -> Outlines:
-    """Traces the outline of each surface along the edges of its pixels. Raises MapError."""
+def read_image(map_path: Path, source: ImageTable) -> tuple[Outlines, Floats]:
+    """Traces the outline of each surface along the edges of its pixels. Raises MapError.
+
+    Also returns the step, in map units, to the next column and to the next row of pixels.
+    """
     announce(f"Reading {source.image}")
     if 0 < (source.threshold or 0) < 1:
         message = "must be a shade from 0 to 255; mid grey is 127"
@@ -53,7 +57,7 @@ def read_image(map_path: Path, source: ImageTable) -> Outlines:
         for index, name in enumerate(names)
     }
     notes = *unlisted_colours(picture, source), *_stretch(np.abs(scale), width, height)
-    return Outlines(shapes, bounds, float(np.abs(scale).max()), notes)
+    return Outlines(shapes, bounds, float(np.abs(scale).max()), notes), scale
 
 
 def _stretch(pixel: Floats, width: int, height: int) -> list[str]:

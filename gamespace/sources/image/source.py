@@ -18,7 +18,8 @@ class ImageSource(FlatSource):
     """A flat level whose outlines follow the edges of an image's pixels."""
 
     def __init__(self, document: Document, table: ImageTable) -> None:
-        super().__init__(document, read_image(document.path, table))
+        outlines, self._pixel_step = read_image(document.path, table)
+        super().__init__(document, outlines)
         self._table = table
 
     @property
@@ -38,9 +39,7 @@ class ImageSource(FlatSource):
         return f"is outside the image, which spans {span}"
 
     def pixels_in(self, area: Any) -> list[tuple[int, int]]:
-        step = self.resolution * np.array([1, 1 if self.y_points_down else -1])
-        step[0] *= np.sign(self.bounds.right - self.bounds.left)
-        origin = np.array([self.bounds.left, self.bounds.top])
+        origin, step = np.array([self.bounds.left, self.bounds.top]), self._pixel_step
         first, last = np.sort((np.reshape(area.bounds, (2, 2)) - origin) / step, axis=0)
         spans = (np.arange(int(a), int(np.ceil(b))) for a, b in zip(first, last, strict=True))
         pixels = np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1).reshape(-1, 2)

@@ -5,25 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints
 from gamespace.mapfile.block import Block
 from gamespace.mapfile.schema import FLOOR
-from gamespace.sources.spatial.models import Model
+from gamespace.sources.spatial.models import NO_VOLUME, Model
 
 
 def with_blocks(model: Model, blocks: Iterable[Block]) -> Model:
     """The model after each block in turn. New faces are plain geometry, with no surface."""
     for block in blocks:
-        volumes = np.full(len(model.corners), -1) if model.volumes is None else model.volumes
         corners, origins = model.corners, np.arange(len(model.corners))
         if block.is_cut:
-            corners, origins = _outside(block, corners, can_be_cut=volumes < 0)
+            corners, origins = _outside(block, corners, can_be_cut=model.volumes == NO_VOLUME)
         new = _faces(block)
         model = replace(
             model,
             corners=np.concatenate([corners, new]),
             surfaces=np.append(model.surfaces[origins], [model.names.index(FLOOR)] * len(new)),
-            volumes=np.append(volumes[origins], [-1] * len(new)),
+            volumes=np.append(model.volumes[origins], [NO_VOLUME] * len(new)),
         )
     return model
 
@@ -40,8 +39,9 @@ def _faces(block: Block) -> Floats:
     return np.array([face for polygon in polygons for face in _fan(list(np.array(polygon)))])
 
 
-def _outside(block: Block, corners: Floats, can_be_cut: np.ndarray) -> tuple[Floats, Ints]:
+def _outside(block: Block, corners: Floats, can_be_cut: Bools) -> tuple[Floats, Ints]:
     """What is left of some faces outside a block, and the face that each piece comes from."""
+    # The block is what lies behind these planes: its sides, its bottom and its top.
     ring = np.array(block.outline)
     edges = np.roll(ring, -1, axis=0) - ring
     normals = np.r_[np.c_[edges[:, 1], -edges[:, 0], np.zeros(len(ring))], [[0, 0, -1], [0, 0, 1]]]

@@ -19,10 +19,10 @@ from gamespace.phrases import number
 from gamespace.progress import announce
 from gamespace.sources.mesh import BakedTable, MeshTable
 from gamespace.sources.mesh.bake import Bake, Settings, least_cell_size
-from gamespace.sources.mesh.bake.pieces import feet, is_flat
 from gamespace.sources.mesh.blocks import with_blocks
+from gamespace.sources.mesh.pieces import is_flat, walked_through_from
 from gamespace.sources.source import Floor
-from gamespace.sources.spatial.models import Model
+from gamespace.sources.spatial.models import NO_VOLUME, Model
 from gamespace.sources.spatial.source import SpatialSource
 from gamespace.sources.spatial.zones import Zone, painted, zone_of_faces
 
@@ -38,7 +38,7 @@ class MeshSource(SpatialSource):
         model = with_blocks(model, document.blocks)
         super().__init__(document, model)
         self._notes, self._has_scale = list(notes), isinstance(table, MeshTable)
-        self._volumes = np.full(len(model.corners), -1) if model.volumes is None else model.volumes
+        self._is_body = model.volumes == NO_VOLUME
         self._table, self._agent = table, self.file.least_hindered
         self.resolution = self._cell_size(document.path)
         self._cell_height = table.cell_height or self.resolution / 2
@@ -87,18 +87,18 @@ class MeshSource(SpatialSource):
         # Geometry hides whatever is behind it, unless its surface says otherwise.
         stated = [surfaces[name].blocks_sight for name in self.model.names]
         hides = np.array([bool(says) for says in stated])[self.model.surfaces]
-        is_silent = np.array([says is None for says in stated])[self.model.surfaces]
-        return LevelSight(self.model.corners[hides | (is_silent & self._is_solid)])
+        is_unstated = np.array([says is None for says in stated])[self.model.surfaces]
+        return LevelSight(self.model.corners[hides | (is_unstated & self._is_solid)])
 
     @property
     def notes(self) -> list[str]:
-        return self._notes + [f"check source.up{self._about_up}"] * bool(self._about_up)
+        return self._notes + super().notes
 
     @property
     def why_empty(self) -> Problem:
-        return self._table.problem(f"has no floor: {self._lack()}")
+        return self._table.problem(f"has no floor: {self._why_no_floor()}")
 
-    def _lack(self) -> str:
+    def _why_no_floor(self) -> str:
         """Why the bake found no floor."""
         agent = self._agent
         if not is_flat(self.model.corners, agent.slope).any():
@@ -109,13 +109,13 @@ class MeshSource(SpatialSource):
         size = " by ".join(
             number(side) for side in np.ptp(self.model.corners[..., :2], axis=(0, 1))
         )
-        advice = self._about_up or "; check source.scale" * self._has_scale
+        advice = self._about_up or ("; check source.scale" if self._has_scale else "")
         return (
             f"nowhere on its {size} is there room for an agent of height "
             f"{number(agent.height or 0)}{advice}"
         )
 
-    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+    def _unpainted(self) -> tuple[NavMesh, list[Zone]]:
         return self._navmesh(self._agent)[0], self._zones
 
     def _navmesh(self, agent: Movement) -> tuple[NavMesh, float]:
@@ -133,10 +133,9 @@ class MeshSource(SpatialSource):
         if settings not in self._bakes:
             self._bakes[settings] = Bake(self.solids, settings, self._anchors)
         bake = self._bakes[settings]
-        inset = bake.inset(agent.radius)
         if (settings, agent.radius) not in self._meshes:
             self._meshes[settings, agent.radius] = bake.navmesh(agent.radius)
-        return self._meshes[settings, agent.radius], inset
+        return self._meshes[settings, agent.radius], bake.inset(agent.radius)
 
     @cached_property
     def _anchors(self) -> Floats:
@@ -149,14 +148,16 @@ class MeshSource(SpatialSource):
 
     def _cell_size(self, path: Path) -> float:
         """The width of a voxel, in map units. Raises MapError if there would be too many."""
-        corners = self.model.corners[self._volumes < 0]
+        corners = self.model.corners[self._is_body]
         source, least = self._table, least_cell_size(corners)
+        # An agent with no radius counts as having a quarter of its height.
         sizes = (agent.radius or (agent.height or 0) / 4 for agent in self.file.profiles.values())
         radius = min(sizes)
         # Recast's advice: a third of the radius, or half of it outdoors.
         cell = source.cell_size or (radius / 3 if radius / 3 >= least else radius / 2)
         if cell >= least:
             return cell
+        # The least size is offered with two figures, rounded up.
         unit = 10.0 ** (math.floor(math.log10(least)) - 1)
         width, depth = np.ptp(corners[..., :2], axis=(0, 1))
         fitting = number(math.ceil(least / unit) * unit)
@@ -175,7 +176,7 @@ class MeshSource(SpatialSource):
         through and paints the floor under it. One that lies flat is floor, and paints itself.
         """
         corners, surfaces = self.model.corners, self.file.all_surfaces
-        is_body = self._volumes < 0
+        is_body = self._is_body
         is_solid, zones = is_body.copy(), []
         for at, name in enumerate(self.model.names):
             faces = np.flatnonzero(is_body & (self.model.surfaces == at))
@@ -184,7 +185,8 @@ class MeshSource(SpatialSource):
             foot = np.full(len(faces), np.inf)
             if surfaces[name].walkable:
                 others = corners[is_body & (self.model.surfaces != at)]
-                foot = feet(corners[faces], others, self._agent, bool(surfaces[name].blocks_sight))
+                hides = bool(surfaces[name].blocks_sight)
+                foot = walked_through_from(corners[faces], others, self._agent, hides)
             stands = foot < np.inf
             is_solid[faces[stands]] = False
             standing = zone_of_faces(name, corners[faces[stands]], 0, 0)
@@ -200,8 +202,8 @@ class MeshSource(SpatialSource):
 
     def _zone_of_volumes(self, surface: int) -> Zone:
         """The floor on which an agent touches a surface's volumes, taken as upright prisms."""
-        faces = (self._volumes >= 0) & (self.model.surfaces == surface)
-        corners, volumes = self.model.corners[faces], self._volumes[faces]
+        faces = ~self._is_body & (self.model.surfaces == surface)
+        corners, volumes = self.model.corners[faces], self.model.volumes[faces]
         points = [corners[volumes == one].reshape(-1, 3) for one in np.unique(volumes)]
         hulls = shapely.convex_hull([shapely.multipoints(some[:, :2]) for some in points])
         low, high = np.array([(some[:, 2].min(), some[:, 2].max()) for some in points]).T

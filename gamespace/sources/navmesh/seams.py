@@ -18,8 +18,8 @@ class Triangles(NamedTuple):
     """The triangles of a navmesh while it is stitched."""
 
     vertices: Ints  # three for each
-    heights: Floats  # of its corners on the face that it came from, whatever was joined since
-    faces: Ints  # that face
+    heights: Floats  # of its corners as the file has them, before any were merged
+    faces: Ints  # the face of the file that it is part of
 
 
 class Contacts(NamedTuple):
@@ -63,7 +63,7 @@ def is_nearest(contacts: Contacts, weld: float) -> Bools:
     """Which contacts have no rival that is nearer in height, on that stretch of either edge."""
     edges, others, rises = contacts.edges, contacts.others, contacts.rises
     far, near = contacts.along.clip(0, contacts.lengths[:, None]).T
-    # Each edge has a row of its own, so only stretches of one edge overlap.
+    # Each stretch is a box whose y is its edge's number, so only those of one edge overlap.
     stretches: Any = shapely.box(near + weld, edges, far - weld, edges + 0.5)
     contact, rival = shapely.STRtree(stretches).query(stretches)
     beaten = contact[rises[rival] < rises[contact] - weld]

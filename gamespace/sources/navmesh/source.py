@@ -15,7 +15,7 @@ from gamespace.sources.spatial.source import SpatialSource
 from gamespace.sources.spatial.zones import Zone, painted, zone_of_faces
 
 # The climb if no profile has a size, in map units: a person's step, in metres.
-ASSUMED_CLIMB = 0.4
+_ASSUMED_CLIMB = 0.4
 
 
 class NavmeshSource(SpatialSource):
@@ -26,7 +26,7 @@ class NavmeshSource(SpatialSource):
         profiles, widest = self.file.profiles.values(), self.file.least_hindered
         self._knows_climb = any(map(_is_sized, profiles))
         weld = table.weld or _default_weld(model, widest)
-        self._greatest_climb = widest.step if self._knows_climb else ASSUMED_CLIMB
+        self._greatest_climb = widest.step if self._knows_climb else _ASSUMED_CLIMB
         climbs = set(map(self._climb, profiles))
         self._by_climb = {climb: stitch(model.corners, weld, climb) for climb in climbs}
         self._widest = self._by_climb[max(climbs)]
@@ -56,15 +56,15 @@ class NavmeshSource(SpatialSource):
             notes.append(f"three faces share an edge, and only two are joined, at {places}")
         if not self._knows_climb:
             notes += self._about_ledges(self._widest)
-        return notes + [f"check source.up{self._about_up}"] * bool(self._about_up)
+        return notes + super().notes
 
     def _about_ledges(self, stitched: Stitched) -> list[str]:
-        """A note on the lowest ledge that parts two islands, since it may be a step."""
+        """A note on the lowest ledge between two islands, since it may be a step."""
         mesh, ledges = stitched.mesh, stitched.ledges
-        parts = mesh.islands[ledges.edges // 3] != mesh.islands[ledges.others // 3]
-        if not parts.any():
+        is_between_islands = mesh.islands[ledges.edges // 3] != mesh.islands[ledges.others // 3]
+        if not is_between_islands.any():
             return []
-        lowest = np.where(parts, ledges.rises, np.inf).argmin()
+        lowest = np.where(is_between_islands, ledges.rises, np.inf).argmin()
         share = ledges.along[lowest].clip(0, ledges.lengths[lowest]).mean() / ledges.lengths[lowest]
         [place] = self.to_coordinates(mesh.along(ledges.edges[[lowest]], share).positions)
         return [
@@ -74,11 +74,13 @@ class NavmeshSource(SpatialSource):
 
     @property
     def why_empty(self) -> Problem:
-        why = f"no face has any area seen from above{self._about_up}"
-        why = "source.names and [[areas]] leave none that is walkable" if len(self._mesh) else why
+        if len(self._mesh):
+            why = "source.names and [[areas]] leave none that is walkable"
+        else:
+            why = f"no face has any area seen from above{self._about_up}"
         return self.file.source.problem(f"has no floor: {why}")
 
-    def _plain(self) -> tuple[NavMesh, list[Zone]]:
+    def _unpainted(self) -> tuple[NavMesh, list[Zone]]:
         named = ((at, name) for at, name in enumerate(self.model.names) if name != FLOOR)
         corners, surfaces = self.model.corners, self.model.surfaces
         return self._mesh, [
@@ -91,10 +93,11 @@ def _is_sized(agent: Movement) -> bool:
 
 
 def _default_weld(model: Model, agent: Movement) -> float:
-    """Enough for the rounding of the file's numbers, and far less than the agent would notice.
+    """How near two vertices must be to be joined, in map units.
 
+    It is enough for the rounding of the file's numbers, and far less than the agent would notice.
     For a person that is from 2 mm, as Unity's seams are up to 0.5 mm apart, to 2 cm.
     """
-    step = agent.height / 4 if agent.height else agent.step or ASSUMED_CLIMB
+    step = agent.height / 4 if agent.height else agent.step or _ASSUMED_CLIMB
     sixth_figure = 1e-5 * float(np.abs(model.corners).max())
     return max(min(sixth_figure, step / 20), step / 200, 2 * model.quantum)

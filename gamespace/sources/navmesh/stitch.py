@@ -29,7 +29,7 @@ from gamespace.sources.navmesh.seams import (
     is_nearest,
 )
 
-_MOST_PASSES = 64  # each halves the vertices that are left on an edge
+_MOST_PASSES = 64  # each halves the number of vertices that an edge has yet to be split at
 
 
 class Stitched(NamedTuple):
@@ -50,11 +50,12 @@ def stitch(corners: Floats, weld: float, climb: float) -> Stitched:
     points, heights = as_points(positions), positions[:, 2].copy()
     vertices = _merged(heights, *close.T)[vertices.reshape(-1, 3)]
     bridged = _bridged(points, vertices, weld)
-    triangles = _sound(
+    triangles = _cleaned(
         points, Triangles(vertices, heights[vertices], np.arange(len(corners))), weld
     )
 
     def can_cross(edges: Ints, others: Ints, rises: Floats) -> Bools:
+        """Whether the step between two edges is within the climb, or a sliver joined them."""
         ends = np.c_[ends_of(edges, triangles.vertices), ends_of(others, triangles.vertices)]
         return np.asarray((rises <= climb + weld) | (np.ptp(bridged[ends], axis=1) == 0))
 
@@ -64,7 +65,7 @@ def stitch(corners: Floats, weld: float, climb: float) -> Stitched:
         seams = select(seams, is_nearest(seams, weld))
         if (closed := _closed(points, heights, triangles, seams, weld)) is None:
             break
-        triangles = _sound(points, closed, weld / 100)
+        triangles = _cleaned(points, closed, weld / 100)
 
     twins = _mutual_twins(triangles.vertices, len(points))
     is_paired = pair_edges(triangles.vertices.ravel(), len(points)) != WALL
@@ -112,7 +113,7 @@ def _bridged(points: Points, triangles: Ints, weld: float) -> Ints:
     return components(len(points), slivers.ravel(), np.roll(slivers, 1, axis=1).ravel())
 
 
-def _sound(points: Points, triangles: Triangles, thinnest: float) -> Triangles:
+def _cleaned(points: Points, triangles: Triangles, thinnest: float) -> Triangles:
     """The triangles turned anticlockwise, once each, without those that have no width."""
     vertices, heights, faces = triangles
     sides = points[np.roll(vertices, -1, axis=1)] - points[vertices]
@@ -126,7 +127,7 @@ def _sound(points: Points, triangles: Triangles, thinnest: float) -> Triangles:
 
 
 def _mutual_twins(triangles: Ints, count: int) -> Ints:
-    """Where faces lie on top of each other, the first in the file is the one that is joined."""
+    """Each edge's twin, or WALL. Of faces on top of each other, the file's first is joined."""
     tails = triangles.ravel()
     keys = tails * count + tails[following(np.arange(len(tails)))]
     _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)

@@ -12,9 +12,12 @@ from gamespace.sources.draft import Choices, Draft, quoted
 from gamespace.sources.mesh.bake import least_cell_size
 from gamespace.sources.navmesh import NavmeshTable
 from gamespace.sources.spatial.models import AXES, read_model
+from gamespace.sources.spatial.triangles import normals_of
 
 _PERSON = 1.8  # in metres
-_MOST_PLACES = 40  # that are asked which way is up
+# A person's other sizes and speed, in metres and seconds. An agent's are in proportion to these.
+_RADIUS, _CLIMB, _DROP, _JUMP_HEIGHT, _JUMP_DISTANCE, _SPEED = 0.4, 0.45, 3.0, 1.0, 3.0, 5.0
+_MOST_PLACES = 40  # of objects, from which the up axis is guessed
 # The longest side of a level, and the height of a person in the unit that suits it.
 _UNITS = [(800, "metres", _PERSON), (8000, "inches", 72.0), (math.inf, "centimetres", 180.0)]
 
@@ -38,8 +41,9 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
     }[kind]
     draft.lines += ["[source]", f"{kind} = {quoted(typed)}  # {what}", f'up = "{up}"']
     draft_agent(draft, height, corners if kind == "mesh" else None)
+    advice = "" if given.kind else f"; if not, use --as {other}"
     draft.findings += [
-        f"Took it for {what} ({why}{'' if given.kind else f'; if not, use --as {other}'}).",
+        f"Took it for {what} ({why}{advice}).",
         f"With {up} up, it is {number(width)} by {number(depth)}. "
         f"The agent is {number(height)} tall ({unit}).",
     ]
@@ -47,7 +51,8 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
 
 def draft_agent(draft: Draft, height: float, solids: Floats | None) -> None:
     """Ends [source], and writes a profile. `solids` are what its floor is baked from, if it is."""
-    radius = height * 2 / 9
+    metre = height / _PERSON
+    radius = _RADIUS * metre
     least = 0 if solids is None else least_cell_size(solids)
     if least > radius / 2:
         draft.lines.append(
@@ -59,28 +64,27 @@ def draft_agent(draft: Draft, height: float, solids: Floats | None) -> None:
         )
     draft.lines += ["", "[movement.walk]  # in the level's units", f"height = {number(height)}"]
     if solids is not None:
+        jump = f"height = {number(_JUMP_HEIGHT * metre)}, "
+        jump += f"distance = {number(_JUMP_DISTANCE * metre)}"
         draft.lines += [
             f"radius = {number(radius)}",
-            f"climb = {number(height / 4)}  # the highest step",
+            f"climb = {number(_CLIMB * metre)}  # the highest step",
             "slope = 45  # the steepest ramp, in degrees",
-            f"drop = {number(height * 5 / 3)}  # the greatest fall",
-            f"jump = {{ height = {number(height * 5 / 9)}, distance = {number(height * 5 / 3)} }}"
-            "  # remove it if players cannot jump",
+            f"drop = {number(_DROP * metre)}  # the greatest fall",
+            f"jump = {{ {jump} }}  # remove it if players cannot jump",
         ]
-    draft.lines.append(f"# speed = {number(height * 25 / 9)}  # a second; results are then times")
-
-
-def _normals(corners: Floats) -> Floats:
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    draft.lines.append(f"# speed = {number(_SPEED * metre)}  # a second; results are then times")
 
 
 def _up(corners: Floats, *, is_gltf: bool) -> str:
-    """The axis that most faces look along and that the level is thin in. Most tools use y."""
-    normals, sides = _normals(corners), np.ptp(corners, axis=(0, 1))
+    """The axis that most faces look along and that the level is thin in."""
+    normals, sides = normals_of(corners), np.ptp(corners, axis=(0, 1))
     facing = np.abs(normals).sum(axis=0)
     # Walls face each other and cancel out, where floors without undersides do not.
     score = (facing + 3 * np.abs(normals.sum(axis=0))) / (sides + 0.1 * sides.max() + 1e-30)
-    return "xyz"[int((score * [0.3, 4 if is_gltf else 1.3, 1]).argmax())]
+    # Hardly any tool has x up, and glTF's specification says y.
+    prior = [0.3, 4 if is_gltf else 1.3, 1]
+    return "xyz"[int((score * prior).argmax())]
 
 
 def _up_under(places: Sequence[list[float]], corners: Floats) -> str | None:
@@ -103,11 +107,11 @@ def _up_under(places: Sequence[list[float]], corners: Floats) -> str | None:
 
 def _kind(corners: Floats, typed: str) -> tuple[str, str]:
     """Guesses whether a model is a "mesh" or a "navmesh", and gives the reason."""
-    normals = _normals(corners)
+    normals = normals_of(corners)
     areas, plan = np.linalg.norm(normals, axis=1), normals[:, 2]
     is_named = bool(re.search(r"nav.?mesh", typed.rpartition("/")[2], re.IGNORECASE))
     undersides = min(areas[plan > 0].sum(), areas[plan < 0].sum())
-    walls = areas[np.abs(plan) < 0.25 * areas].sum()
+    walls = areas[np.abs(plan) < 0.25 * areas].sum()  # steeper than about 75 degrees
     if max(walls, undersides) > (0.15 if is_named else 0.02) * areas.sum():
         return "mesh", "it has walls or undersides"
     box = np.ptp(corners[..., :2], axis=(0, 1)).prod()

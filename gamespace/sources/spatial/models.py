@@ -1,7 +1,6 @@
 """A 3D file as the map file asks for it: scaled, upright, and with a surface for each face."""
 
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,15 @@ from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.phrases import suggest
 from gamespace.progress import announce
 from gamespace.sources.spatial.formats import read_parts
-from gamespace.sources.spatial.formats.faces import normals
 from gamespace.sources.spatial.table import ModelTable, NamedPartsTable
+from gamespace.sources.spatial.triangles import normals_of
+from gamespace.sources.wildcards import wildcard
 
 # For each `up`, the designer's axes that become x, y and height.
 AXES = {"x": [1, 2, 0], "y": [0, 2, 1], "z": [0, 1, 2]}
+
+NO_VOLUME = -1
+ALL_IGNORED = Problem("leaves nothing of the level", ("source", "ignore"))
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,11 @@ class Model:
     corners: Floats  # three positions for each face; one that faces up is anticlockwise
     surfaces: Ints  # for each face, its place in `names`
     names: list[str]
-    likelier_up: str | None  # an axis along which the level would be much flatter
+    # For each face, a number for the volume that it bounds, or NO_VOLUME. A volume, such as a
+    # game's area of water, gives the floor in it a surface, and is in nobody's way.
+    volumes: Ints
+    likelier_up: str | None = None  # an axis along which the level would be much flatter
     quantum: float = 0  # the spacing of the coarsest grid that compression has moved corners onto
-    # For each face, a number for the volume that it bounds, or -1. A volume, such as a game's area
-    # of water, gives the floor in it a surface, and is in nobody's way.
-    volumes: Ints | None = None
 
 
 def read_model(map_path: Path, source: ModelTable) -> Model:
@@ -51,16 +54,17 @@ def read_model(map_path: Path, source: ModelTable) -> Model:
     positions = corners[..., AXES[source.up]][:, :: -1 if is_mirrored else 1]
     sizes = [len(some) for some in faces]
     quantum = max(part.quantum for part in parts) * float(np.abs(scale).max())
-    likelier_up = _likelier_up(corners, source.up)
-    return Model(positions, np.repeat(surfaces[kept], sizes), names, likelier_up, quantum)
+    surfaces, volumes = np.repeat(surfaces[kept], sizes), np.full(len(positions), NO_VOLUME)
+    return Model(positions, surfaces, names, volumes, _likelier_up(corners, source.up), quantum)
 
 
 def surfaces_of(
     map_path: Path, source: NamedPartsTable, parts: list[list[str]], what: str
 ) -> tuple[Bools, Ints]:
-    """For parts that go by some names: which are kept, and each one's place in `surface_names`.
+    """Which parts `ignore` leaves, and the index of each part's surface in `surface_names`.
 
-    Raises MapError if a pattern matches no part, saying that no `what` has that name.
+    A part is given as all its names. Raises MapError if a pattern matches no part; `what` is the
+    word for a part in that message.
     """
     problems: list[Problem] = []
     kept = np.ones(len(parts), dtype=np.bool_)
@@ -71,22 +75,22 @@ def surfaces_of(
     for pattern, name in source.names.items():
         named = _matching(parts, pattern, ("source", "names", pattern), what, problems)
         surfaces[named] = names.index(name)
-    if problems or not kept.any():
-        nothing = Problem("leaves nothing of the level", ("source", "ignore"))
-        raise MapError(map_path, *problems or [nothing])
+    if problems:
+        raise MapError(map_path, *problems)
+    if not kept.any():
+        raise MapError(map_path, ALL_IGNORED)
     return kept, surfaces
 
 
 def _matching(
     parts: list[list[str]], pattern: str, key: KeyPath, what: str, problems: list[Problem]
 ) -> Bools:
-    """The parts whose object, parent, group or material has a name. * and ? are wildcards."""
-    glob = pattern.casefold().replace("[", "[[]")
-    found = np.array([any(fnmatchcase(n.casefold(), glob) for n in part) for part in parts])
+    """Which parts have a name that fits a pattern. If none has, that is added to `problems`."""
+    fits = wildcard(pattern).match
+    found = np.array([any(map(fits, names)) for names in parts])
     if not found.any():
         # Maya lists an object and its parents on one line, with spaces between.
-        words = (" ".join(part).casefold().split() for part in parts)
-        found = np.array([any(fnmatchcase(word, glob) for word in some) for some in words])
+        found = np.array([any(map(fits, " ".join(names).split())) for names in parts])
     if not found.any():
         advice = suggest(pattern, dict.fromkeys(name for part in parts for name in part))
         message = f'no {what} is named "{pattern}"; {advice}'
@@ -95,7 +99,8 @@ def _matching(
 
 
 def _likelier_up(corners: Floats, up: str) -> str | None:
-    facing = np.abs(normals(corners)).sum(axis=0)
+    """Another axis, if the level is thinnest along it and far more of its area faces along it."""
+    facing = np.abs(normals_of(corners)).sum(axis=0)
     best, given = int(facing.argmax()), "xyz".index(up)
     is_thinnest = np.ptp(corners, axis=(0, 1)).argmin() == best
     return "xyz"[best] if is_thinnest and facing[best] > 1.5 * facing[given] else None

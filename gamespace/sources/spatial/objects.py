@@ -11,10 +11,9 @@ from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.disk import Unreadable, beside, read_bytes
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Merger
-from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.sources.spatial.formats.buffers import Tree
 from gamespace.sources.spatial.formats.faces import MOST_BYTES
-from gamespace.sources.spatial.formats.gltf import unpacked
+from gamespace.sources.spatial.formats.gltf import scene_nodes, unpacked
 from gamespace.sources.spatial.table import ModelTable
 
 
@@ -46,17 +45,10 @@ def read_model_objects(map_path: Path, source: ModelTable) -> ModelObjects:
 
 def _objects(tree: Tree, file: str, scale: Floats) -> Iterator[LevelObject]:
     """The named nodes of the default scene, parents first."""
-    roots = tree["scenes"][tree.get("scene", 0)].get("nodes", []) if "scenes" in tree else []
-    waiting: list[tuple[int, Floats, LevelObject | None, int]]
-    waiting = [(root, np.eye(4), None, 0) for root in reversed(roots)]
-    seen = set()
-    while waiting:
-        index, above, parent, depth = waiting.pop()
-        if index in seen:
-            raise ValueError("an object has two parents")
-        if depth >= MOST_NESTING:
-            raise Unreadable(f"nests objects more than {MOST_NESTING} deep, which is the limit")
-        seen.add(index)
+    # For each node: its transform to world space, and the nearest named object at or above it.
+    known: dict[int | None, tuple[Floats, LevelObject | None]] = {None: (np.eye(4), None)}
+    for index, parent_index in scene_nodes(tree):
+        above, parent = known[parent_index]
         node = tree["nodes"][index]
         transform = above @ _transform(node)
         if name := str(node.get("name") or "").strip():
@@ -74,8 +66,7 @@ def _objects(tree: Tree, file: str, scale: Floats) -> Iterator[LevelObject]:
                 is_folder=not mesh and bool(node.get("children")),
             )
             yield parent
-        children = reversed(node.get("children", []))
-        waiting += [(child, transform, parent, depth + 1) for child in children]
+        known[index] = transform, parent
 
 
 def _transform(node: Tree) -> Floats:

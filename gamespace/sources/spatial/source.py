@@ -16,6 +16,8 @@ from gamespace.sources.source import Source
 from gamespace.sources.spatial.models import AXES, Model
 from gamespace.sources.spatial.zones import Zone, corners_of, painted
 
+_SHEET_WIDTH = 0.006  # as a share of the level's diagonal
+
 
 class SpatialSource(Source):
     """A level made of triangles in space, on which floor may lie over floor."""
@@ -30,14 +32,14 @@ class SpatialSource(Source):
         self._axes = AXES[self.up_axis]
 
     @abstractmethod
-    def _plain(self) -> tuple[NavMesh, list[Zone]]:
-        """The widest floor before anything is painted on it, and what the model itself paints."""
+    def _unpainted(self) -> tuple[NavMesh, list[Zone]]:
+        """The navmesh of the least hindered agent with no surfaces yet, and the model's zones."""
 
     @cached_property
     def areas(self) -> list[Zone]:
         """The map file's areas. Corners of three numbers pick a floor; of two, all floors."""
         heights = [agent.height for agent in self.file.profiles.values() if agent.height]
-        reach = min(heights) / 2 if heights else 0.01 * self._plain()[0].diagonal
+        reach = min(heights) / 2 if heights else 0.01 * self._unpainted()[0].diagonal
         zones = []
         for area in self.file.areas:
             positions = np.array(area.polygon)
@@ -50,7 +52,7 @@ class SpatialSource(Source):
         return zones
 
     def barriers(self, shut: Sequence[str], tallest: float) -> Floats:
-        (mesh, own), surfaces = self._plain(), self.file.all_surfaces
+        (mesh, own), surfaces = self._unpainted(), self.file.all_surfaces
         is_unwalkable = np.array([not surfaces[name].walkable for name in self.model.names])
         faces = [self.model.corners[is_unwalkable[self.model.surfaces]]]
         if any(surfaces[zone.surface].deadly for zone in self.areas):
@@ -64,32 +66,36 @@ class SpatialSource(Source):
 
     @cached_property
     def shapes(self) -> dict[str, Any]:
-        mesh = self._plain()[0]
+        mesh = self._unpainted()[0]
         return self.shapes_on(mesh, mesh.walkable)
 
     def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
         faces: Any = shapely.polygons(as_xy(mesh.points[mesh.triangles[triangles]]))
         heights = mesh.heights[mesh.triangles[triangles]]
         shapes = {FLOOR: shapely.union_all(faces)}
-        for zone in [*self._plain()[1], *self.areas]:
+        for zone in [*self._unpainted()[1], *self.areas]:
             is_level = heights.max(axis=1) >= zone.low.min() - self.height_tolerance
             is_level &= heights.min(axis=1) <= zone.high.max() + self.height_tolerance
-            area = zone.outline(0 if zone.outline(0).area else 0.003 * mesh.diagonal)
-            area = (
-                area & shapely.union_all(faces[is_level & shapely.intersects(faces, area)])
-            ).buffer(0)
+            if not (outline := zone.outline(0)).area:  # an upright sheet is given a width to show
+                outline = zone.outline(_SHEET_WIDTH / 2 * mesh.diagonal)
+            under = shapely.union_all(faces[is_level & shapely.intersects(faces, outline)])
+            area = (outline & under).buffer(0)
             shapes = {name: shape - area for name, shape in shapes.items()}
             shapes[zone.surface] = shapes.get(zone.surface, area) | area
         return {name: shape.buffer(0) for name, shape in shapes.items()}
 
     def is_on(self, surfaces: list[str], positions: Floats, reach: float) -> Bools:
         found = np.zeros(len(positions), dtype=np.bool_)
-        for zone in [*self._plain()[1], *self.areas]:
+        for zone in [*self._unpainted()[1], *self.areas]:
             if zone.surface in surfaces:
                 found |= zone.covers(positions, reach, reach)
             elif found.any():
                 found &= ~zone.covers(positions, 0)
         return found
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"check source.up{self._about_up}"] if self._about_up else []
 
     def describe_off_floor(self, position: Floats) -> str:
         return f"is not on or above any floor{self._about_up}"

@@ -17,7 +17,7 @@ from gamespace.sources.source import ARC_STEPS, Floor
 
 @dataclass(frozen=True)
 class Zone:
-    """Pieces of plan view, each over a range of heights, that are one surface."""
+    """A part of space that is one surface: shapes in plan view, each with a range of heights."""
 
     surface: str
     pieces: Any  # shapely geometries; an upright face is a line
@@ -35,9 +35,8 @@ class Zone:
         spots = shapely.points(positions[inside, :2])
         spot, piece = shapely.STRtree(self.pieces).query(spots, "dwithin", inset * 1.001)
         heights = positions[inside[spot], 2]
-        on_floor = (heights >= self.low[piece] - height_tolerance) & (
-            heights <= self.high[piece] + height_tolerance
-        )
+        on_floor = heights >= self.low[piece] - height_tolerance
+        on_floor &= heights <= self.high[piece] + height_tolerance
         return np.bincount(inside[spot[on_floor]], minlength=len(positions)) > 0
 
     def sides(self, least_height: float, bottom: float, top: float) -> Floats:
@@ -67,10 +66,10 @@ class Painting:
     """A mesh cut along the outlines of zones, and what each of its triangles has become."""
 
     mesh: NavMesh
-    parents: Ints  # each triangle's, before the cuts
+    parents: Ints  # for each triangle, the one that it was cut from
     is_walkable: Bools
     speeds: Floats
-    gates: Mapping[str, Bools]
+    gates: Mapping[str, Bools]  # the triangles that each gate covers
 
     def floor(
         self, inset: float, among: Bools | bool = True, enter_costs: EnterCosts | None = None
@@ -97,6 +96,7 @@ def painted(
     gap = max(radius * (1 - 1e-6), 1e-5 * mesh.diagonal)
 
     def kept_from(surface: Surface) -> float:
+        """How far from a zone the agent's centre must stay."""
         if surface.walkable:
             return 0.0 if surface.teams is None else gap
         # Widths are measured on the floor of a point, so there every wall must be `inset` away.
@@ -129,6 +129,7 @@ def corners_of(mesh: NavMesh) -> Floats:
 
 
 def _segments(outlines: list[Any]) -> Any:
+    """The edges of some shapely areas, each as its two points."""
     rings = shapely.get_rings(shapely.get_parts(outlines))
     xy, ring = shapely.get_coordinates(rings, return_index=True)
     points = as_points(xy)

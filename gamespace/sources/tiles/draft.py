@@ -26,7 +26,6 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     """Writes source.names, from the labels that say what they are, and an agent to fill in."""
     walls, gaps = walls_and_gaps(level)
     names = dict.fromkeys(walls, "wall") | dict.fromkeys(gaps, "gap")
-    has_shapes = any(patch.colliders for layer in level.layers for patch in layer.patches)
 
     width, height = level.grid.size
     if level.is_isometric and width != height:
@@ -50,7 +49,9 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
         f"# radius = {number(min(width, height) / 4)}",
     ]
 
-    shown = [f'"{label}"' for label in names] + ["the tiles' collision shapes"] * has_shapes
+    shown = [f'"{label}"' for label in names]
+    if any(patch.colliders for layer in level.layers for patch in layer.patches):
+        shown.append("the tiles' collision shapes")
     draft.findings.append(f"The layers are {listed(layers, most=12) or 'none'}.")
     if shown:
         draft.findings.append(f"Took {listed(shown)} to block the way, and all else for floor.")

@@ -49,9 +49,8 @@ def validated(kind: type[Kind], tree: Any) -> Kind:
         return kind.model_validate(tree)
     except ValidationError as error:
         first = error.errors()[0]
-        found = (
-            f" = {first['input']!r:.40}" if isinstance(first["input"], str | int | float) else ""
-        )
+        is_simple = isinstance(first["input"], str | int | float)
+        found = f" = {first['input']!r:.40}" if is_simple else ""
         where = f"{spelled(first['loc'][-8:])}{found}"
         raise Unreadable(f"cannot be read at {where}: {first['msg']}") from None
 

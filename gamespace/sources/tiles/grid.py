@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import shapely
 
-from gamespace.arrays import Floats, Ints
+from gamespace.arrays import Floats, Ints, as_points
 from gamespace.sources.tiles.files import MOST_EDGES, require_few
 
 Pair = tuple[float, float]
@@ -54,7 +54,7 @@ class Grid:
         outline = np.array(list(dict.fromkeys(right + left)), dtype=np.float64)
         steps = np.array([(2 * half, 0), (0, pitch)], dtype=np.float64)
         stagger = np.array([(0, 0), (-half if even else half, 0)], dtype=np.float64)
-        return cls(outline, steps, (half * even, 0), stagger)
+        return cls(outline, steps, (half if even else 0, 0), stagger)
 
     @property
     def size(self) -> Floats:
@@ -74,9 +74,8 @@ class Grid:
 
     def block(self, first: Ints, last: Ints) -> Any:
         """The shapely area of all columns and rows from one cell to another."""
-        columns, rows = (np.arange(a, b + 1) for a, b in zip(first, last, strict=True))
         if self.stagger is not None:
-            return self.area(np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2))
+            return self.area(cells_between(first, last))
         ends = np.array([first, last, (first[0], last[1]), (last[0], first[1])])
         points = self.corners(ends)[:, None] + self.outline
         return shapely.MultiPoint(points.reshape(-1, 2)).convex_hull
@@ -85,12 +84,12 @@ class Grid:
         """The shapely area of some cells, traced along the edges that only one of them has."""
         # Without the origin, every coordinate is a multiple of a half, and so exact.
         corners = replace(self, origin=(0, 0)).corners(cells)
-        corners = corners[np.unique(_keys(corners), return_index=True)[1]]
-        present, middle = _keys(corners), self.size / 2
+        corners = corners[np.unique(as_points(corners), return_index=True)[1]]
+        present, middle = as_points(corners), self.size / 2
         edges, inside = [], []
         for edge in np.stack([self.outline, np.roll(self.outline, -1, axis=0)], axis=1):
             # The neighbour across an edge is the cell, turned about that edge's midpoint.
-            beyond = _keys(corners + edge.sum(axis=0) - 2 * middle)
+            beyond = as_points(corners + edge.sum(axis=0) - 2 * middle)
             is_shared = present[np.searchsorted(present, beyond) % len(present)] == beyond
             edges.append(corners[~is_shared, None] + edge)
             inside.append(corners[~is_shared] + middle)
@@ -104,6 +103,7 @@ class Grid:
         return shapely.transform(area, lambda xy: xy + self.origin)
 
 
-def _keys(points: Floats) -> Any:
-    """Points as numbers that can be sorted and searched."""
-    return points[:, 0] + 1j * points[:, 1]
+def cells_between(first: Any, last: Any) -> Ints:
+    """The column and row of each cell from one corner of a block to the other, both included."""
+    columns, rows = (np.arange(a, b + 1) for a, b in zip(first, last, strict=True))
+    return np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2)

@@ -49,10 +49,11 @@ class TileLevel:
     @property
     def labels(self) -> list[str]:
         """All that a pattern of source.names can match, the layers first."""
-        patches = (patch for layer in self.layers for patch in layer.patches)
-        lists = (some for one in patches for some in (one.labels, *(c[0] for c in one.colliders)))
-        names = [layer.name for layer in self.layers]
-        return list(filter(None, dict.fromkeys(names + [one for some in lists for one in some])))
+        found = [layer.name for layer in self.layers]
+        for patch in (patch for layer in self.layers for patch in layer.patches):
+            found += patch.labels
+            found += (label for labels, _ in patch.colliders for label in labels)
+        return [label for label in dict.fromkeys(found) if label]
 
     def add_to(self, merger: Merger) -> None:
         """A tile map brings nodes only through roles."""

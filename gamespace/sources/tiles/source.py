@@ -15,13 +15,13 @@ from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR, WALL, Bounds
 from gamespace.phrases import coordinates, listed
 from gamespace.sources.flat import FlatSource, Outlines
-from gamespace.sources.roles import wildcard
 from gamespace.sources.tiles import TilesTable
 from gamespace.sources.tiles.files import MOST_CORNERS, require_few
 from gamespace.sources.tiles.grid import Grid
 from gamespace.sources.tiles.level import Layer, Patch, TileLevel
 from gamespace.sources.tiles.tiling import Tiling
 from gamespace.sources.tiles.walls import walls_and_gaps
+from gamespace.sources.wildcards import wildcard
 
 _PRECISION = 1 / 256  # in pixels: shapes snap to this, so that turned ones leave no cracks
 
@@ -51,7 +51,7 @@ class TileSource(FlatSource):
             for areas in layers
             for surface, area in areas.items()
         ]
-        # Floor that is painted on nothing could only be meant as all the floor that there is.
+        # If the lowest painted layer names its floor, the rest of the level must be wall.
         background = WALL if FLOOR in next(filter(None, layers), {}) else FLOOR
         extent = scaled(level.extent)
         left, top, right, bottom = extent.bounds
@@ -101,9 +101,9 @@ class _Painter:
 
     def __init__(self, document: Document, names: dict[str, str], ignore: list[str]) -> None:
         self._surfaces, self._names = document.file.all_surfaces, names
-        fits = [(wildcard(one), one) for one in reversed(names)]
+        self._patterns = {pattern: wildcard(pattern) for pattern in names}
         ignored = [wildcard(one) for one in ignore]
-        self._pattern = cache(lambda label: next((p for fit, p in fits if fit.match(label)), None))
+        self._pattern_for = cache(self._last_match)
         self._is_ignored = cache(lambda label: any(one.match(label) for one in ignored))
         self._corners = 0
         self._unread: dict[str, None] = {}
@@ -132,6 +132,7 @@ class _Painter:
                     shapes[surface].extend(self._copies(shape, layer.grid, patch.cells))
         for surface, some in cells.items():
             shapes[surface].append(layer.grid.area(np.concatenate(some)))
+        # Floor comes first, then other walkable surfaces, then those that block, and wall last.
         order = sorted(shapes, key=lambda name: (name != FLOOR, self._blocks(name), name == WALL))
         return {name: shapely.union_all(shapes[name], grid_size=_PRECISION) for name in order}
 
@@ -146,8 +147,15 @@ class _Painter:
                 yield self._surface(labels) or (surface if surface and blocks else WALL), shape
 
     def _surface(self, labels: Iterable[str]) -> str | None:
-        """The surface of the most particular label that has one."""
-        return self._names.get(next(filter(None, map(self._pattern, labels)), ""))
+        return self._names.get(self._pattern(labels))
+
+    def _pattern(self, labels: Iterable[str]) -> str:
+        """The pattern of source.names for the most particular label that has one, if any."""
+        return next(filter(None, map(self._pattern_for, labels)), "")
+
+    def _last_match(self, label: str) -> str:
+        matching = [pattern for pattern, regex in self._patterns.items() if regex.match(label)]
+        return matching[-1] if matching else ""
 
     def _blocks(self, name: str) -> bool:
         surface = self._surfaces[name]
@@ -162,7 +170,7 @@ class _Painter:
         return shapely.transform(np.full(len(cells), shape), lambda xy: xy + moves)
 
     def _note_unread(self, layer: Layer, patch: Patch) -> None:
-        if pattern := next(filter(None, map(self._pattern, patch.labels)), None):
+        if pattern := self._pattern(patch.labels):
             key = spelled(("source", "names", pattern))
             note = f'{key} matches {patch.lacks_area} in "{layer.name}", which can have no surface'
             self._unread[note] = None

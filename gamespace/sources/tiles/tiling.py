@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Floats, Ints
-from gamespace.sources.tiles.grid import Grid, Pair
+from gamespace.sources.tiles.grid import Grid, Pair, cells_between
 
 _MOSTLY = 0.4  # of a tile: a shape that covers this much takes all of it
 
@@ -31,7 +31,7 @@ class Tiling:
     def centres_near(self, points: Floats) -> Floats:
         """The centre of the tile that each point is in."""
         pixels = points / self.factors
-        cells = self._rough_cells(pixels)[:, None] + _cells_between([-1, -1], [1, 1])
+        cells = self._rough_cells(pixels)[:, None] + cells_between([-1, -1], [1, 1])
         centres = self.grid.centres(cells)
         # In units of the tile's own box, so that a squashed diamond is nearest to all its points.
         misses = np.linalg.norm((centres - pixels[:, None]) / self.grid.size, axis=2)
@@ -41,7 +41,7 @@ class Tiling:
         """The tiles that a shapely area mostly covers, or for a thin one those it covers most."""
         shape = shapely.transform(shape, lambda xy: xy / self.factors)
         rough = self._rough_cells(shapely.get_coordinates(shape))
-        cells = _cells_between(rough.min(axis=0) - 1, rough.max(axis=0) + 1)
+        cells = cells_between(rough.min(axis=0) - 1, rough.max(axis=0) + 1)
         tiles = shapely.polygons(self.grid.corners(cells)[:, None] + self.grid.outline)
         shares = shapely.area(shapely.intersection(tiles, shape)) / shapely.area(tiles)
         area = self.grid.area(cells[shares >= min(_MOSTLY, 0.9 * shares.max())])
@@ -51,8 +51,3 @@ class Tiling:
         """Each point's column and row, to within one."""
         first = self.grid.centres(np.zeros(2, np.int64))
         return np.round((pixels - first) @ np.linalg.inv(self.grid.steps)).astype(np.int64)
-
-
-def _cells_between(first: Any, last: Any) -> Ints:
-    columns, rows = (np.arange(a, b + 1) for a, b in zip(first, last, strict=True))
-    return np.stack(np.meshgrid(columns, rows), axis=-1).reshape(-1, 2)

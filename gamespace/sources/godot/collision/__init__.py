@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gamespace.errors import MapError, Problem
+from gamespace.errors import MapError
 from gamespace.sources.godot.export.contents import Body
 from gamespace.sources.godot.navigation import Link, layers_of
-from gamespace.sources.spatial.models import surfaces_of
+from gamespace.sources.spatial.models import ALL_IGNORED, surfaces_of
 from gamespace.sources.spatial.table import NamedPartsTable
 
 
@@ -40,7 +40,7 @@ class Collision:
         np.maximum.at(best, [at for at, _ in entries], np.where(kept, surfaces, -1))
         found = [pair for pair in zip(self.bodies, best.tolist(), strict=True) if pair[1] >= 0]
         if not any(body.is_solid for body, _ in found):
-            raise MapError(map_path, Problem("leaves nothing of the level", ("source", "ignore")))
+            raise MapError(map_path, ALL_IGNORED)
         return found
 
     def _names(self, body: Body) -> Iterator[list[str]]:

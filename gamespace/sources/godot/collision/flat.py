@@ -34,8 +34,8 @@ class FlatCollisionSource(FlatSource):
         if sum(len(body.shape.points) * len(body.transforms) for body, _ in chosen) > MOST_CORNERS:
             problem = f"has collision shapes past the limit of {MOST_CORNERS:,} corners"
             raise MapError(document.path, table.problem(problem))
-        # An area counts only as a surface. Tiles also show how far the level goes.
-        chosen = [pair for pair in chosen if pair[0].is_solid or pair[1] or _is_ground(pair[0])]
+        # An area counts only if `names` gives it a surface. Tiles show how far the level goes.
+        chosen = [(body, at) for body, at in chosen if body.is_solid or at or _is_ground(body)]
         areas = {body: _placed(body) for body, _ in chosen if body.shape.kind != "boundary"}
         self._frame_for = partial(_frame, chosen, areas)
         frame = self._frame_for(document.file)
@@ -71,6 +71,7 @@ class FlatCollisionSource(FlatSource):
 
 
 def _is_ground(body: Body) -> bool:
+    """Whether a body is the ground that a layer of tiles covers, and no collision shape."""
     return body.names[:1] == ["TileMapLayer"] and not body.is_solid
 
 

@@ -12,9 +12,10 @@ from gamespace.errors import MapError
 from gamespace.mapfile.disk import Unreadable
 from gamespace.sources.godot.collision import Collision
 from gamespace.sources.godot.export.contents import Body, Shape
-from gamespace.sources.spatial.formats.faces import normals, require_few
-from gamespace.sources.spatial.models import AXES, Model
+from gamespace.sources.spatial.formats.faces import require_few
+from gamespace.sources.spatial.models import AXES, NO_VOLUME, Model
 from gamespace.sources.spatial.table import NamedPartsTable
+from gamespace.sources.spatial.triangles import normals_of
 
 # An endless floor is cut off this far beyond all else, in metres.
 _BOUNDARY_MARGIN = 4.0
@@ -41,15 +42,15 @@ def collision_model(
     corners, surfaces, volumes = list[Floats](), [], []
     for body, surface in chosen:
         for faces in placed[body] if body in placed else _boundaries(body, box):
-            volumes.append(np.full(len(faces), -1 if body.is_solid else len(corners)))
+            volumes.append(np.full(len(faces), NO_VOLUME if body.is_solid else len(corners)))
             surfaces.append(np.full(len(faces), surface))
             corners.append(faces)
     # Exchanging y and z is a mirror, so the faces' corners are reversed too.
     positions = np.concatenate(corners)[:, ::-1][..., AXES["y"]]
-    if not any((some < 0).any() for some in volumes):
+    if not any((some == NO_VOLUME).any() for some in volumes):
         raise MapError(map_path, table.problem("has no collision shape with any extent"))
     names = table.surface_names
-    return Model(positions, np.concatenate(surfaces), names, None, volumes=np.concatenate(volumes))
+    return Model(positions, np.concatenate(surfaces), names, np.concatenate(volumes))
 
 
 def _faces(shape: Shape) -> Floats:
@@ -60,6 +61,7 @@ def _faces(shape: Shape) -> Floats:
 
 
 def _hull(points: Floats) -> Floats:
+    """The convex hull of some points, as triangles that face outward."""
     if len(points) < 4:
         return points[None] if len(points) == 3 else np.empty((0, 3, 3))
     try:
@@ -67,7 +69,7 @@ def _hull(points: Floats) -> Floats:
     except QhullError:  # the points lie in one plane
         hull = ConvexHull(points, qhull_options="QJ")
     faces = points[hull.simplices]
-    is_inward = (normals(faces) * hull.equations[:, :3]).sum(axis=1) < 0
+    is_inward = (normals_of(faces) * hull.equations[:, :3]).sum(axis=1) < 0
     return np.where(is_inward[:, None, None], faces[:, ::-1], faces)
 
 

@@ -18,8 +18,8 @@ from gamespace.sources.godot.project import Project, head_of
 from gamespace.sources.godot.values import MOST_BYTES
 
 _ADDON = Path(__file__).parents[3] / "godot_addon"
-_PATIENCE = 1800  # seconds, as large models are slow to import
-_MOST_FRAMES = 100  # a script that breaks would never quit
+_TIMEOUT = 1800  # seconds, as large models are slow to import
+_MOST_FRAMES = 100  # the engine quits after these, since a script that breaks never would
 
 
 def write_export(scene: Path, engine: str | None = None, *, force: bool = False) -> bool:
@@ -70,6 +70,7 @@ class _Engine:
             raise MapError(self._scene, f"{problem}; {advice}")
 
     def export(self, scene: str, origin: Path) -> bytes:
+        """Exports the scene at a res:// path. `origin` is the real project's folder."""
         announce(f"Exporting {self._scene.name}")
         folder = self._stage.folder
         result, problem = folder / "gamespace_export", folder / "gamespace_problem"
@@ -91,11 +92,12 @@ class _Engine:
         if problem.is_file():
             raise MapError(self._scene, f"cannot be exported. {problem.read_text('utf-8')}")
         words = re.findall(r"(?m)^SCRIPT ERROR.*", said) or said.strip().splitlines()[-1:]
-        why = f"{self._program} gave no result{f' ({words[0]})' if words else ''}"
+        detail = f" ({words[0]})" if words else ""
+        why = f"{self._program} gave no result{detail}"
         raise MapError(self._scene, f"cannot be exported: {why}; it takes Godot 4.4 or later")
 
     def _run(self, *arguments: str) -> str:
-        """What the engine prints."""
+        """Runs the engine, and returns what it prints. Raises MapError."""
         try:
             return subprocess.run(
                 [self._program, "--headless", "--path", self._stage.folder, *arguments],
@@ -104,11 +106,11 @@ class _Engine:
                 stderr=subprocess.STDOUT,
                 encoding="utf-8",
                 errors="replace",
-                timeout=_PATIENCE,
+                timeout=_TIMEOUT,
                 check=False,
             ).stdout
         except subprocess.TimeoutExpired:
-            why = f"had not finished after {_PATIENCE // 60} minutes"
+            why = f"had not finished after {_TIMEOUT // 60} minutes"
         except OSError as error:
             why = f"cannot be started: {error.strerror}"
         raise MapError(self._scene, f"cannot be exported: {self._program} {why}")

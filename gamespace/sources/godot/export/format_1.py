@@ -45,7 +45,7 @@ class Format1(Entry):
     links: list[LinkEntry] = Field(default_factory=list)
 
     def export(self, path: Path, scene: Path, root: Path) -> Export:
-        """Raises ValueError."""
+        """The contents of the file at `path`, for a scene. Raises ValueError."""
         regions = [one.region(self.dimensions) for one in self.regions]
         links = [one.link() for one in self.links]
         return Export(path, {scene: self.scene_sha256}, regions, links, is_format_1=True)

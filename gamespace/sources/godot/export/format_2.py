@@ -25,7 +25,7 @@ from gamespace.sources.godot.navigation import MOST_CORNERS, Region, polygon_tab
 from gamespace.sources.godot.tree import is_sane
 from gamespace.sources.spatial.formats.faces import MOST_TRIANGLES
 
-# A few deflated bytes can spell any amount of them.
+# In all of an export. A few deflated bytes can unpack to any amount.
 MOST_NUMBERS = 10 * MOST_TRIANGLES
 
 # The kinds of shape that a body may have, with the least points and the size of their groups.
@@ -82,7 +82,10 @@ class Format2(Entry):
     shapes: list[_Shape]
 
     def export(self, path: Path, scene: Path, root: Path) -> Export:
-        """Raises ValueError."""
+        """The contents of the file at `path`, for a scene of the project at `root`.
+
+        Raises ValueError.
+        """
         unpacker = _Unpacker(self.shapes)
         digests = {root / name.removeprefix("res://"): digest for name, digest in self.files}
         return Export(

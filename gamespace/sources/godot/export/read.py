@@ -16,7 +16,7 @@ from gamespace.sources.godot.export.format_2 import Format2
 from gamespace.sources.godot.values import MOST_BYTES
 from gamespace.sources.spatial.formats import faces
 
-_TEXT_TEST = 8000  # git takes a file for text if this much of it has no null
+_TEXT_TEST = 8000  # git takes a file for text if this many of its first bytes hold no null
 
 
 def export_path(scene: Path) -> Path:

@@ -13,6 +13,7 @@ from gamespace.mapfile.disk import Unreadable, read_bytes
 from gamespace.sources.godot.binary import MAGIC, binary_externals, binary_replaced
 from gamespace.sources.godot.project import Project, head_of
 from gamespace.sources.godot.references import SCENES
+from gamespace.sources.godot.settings import PROJECT_FILE
 from gamespace.sources.godot.text import text_externals
 from gamespace.sources.godot.values import External
 from gamespace.sources.media import MEDIA
@@ -42,10 +43,10 @@ class Stage:
                 self._copy(path)
             except Unreadable as error:
                 raise MapError(path, str(error)) from None
-        settings = head_of(project.root / "project.godot").decode("utf-8-sig", "replace")
+        settings = head_of(project.root / PROJECT_FILE).decode("utf-8-sig", "replace")
         own = "config_version=5\n[debug]\nfile_logging/enable_file_logging.pc=false\n"
         kept = "".join(_IMPORT_SETTINGS.findall(settings))
-        (folder / "project.godot").write_text(own + kept, "utf-8")
+        (folder / PROJECT_FILE).write_text(own + kept, "utf-8")
 
     def named(self, path: Path) -> str:
         """A file of the project as the engine names it."""
@@ -67,6 +68,7 @@ class Stage:
         self._write(path, content)
 
     def _follow(self, externals: list[External]) -> None:
+        """Queues the files that some references lead to. Raises MapError if geometry is missing."""
         for external in externals:
             path = self._project.find(external)
             if path and path.is_relative_to(self._project.root):
@@ -84,7 +86,9 @@ class Stage:
         settings = Path(f"{model}.import")
         text = head_of(settings, MOST_BYTES).decode("utf-8", "replace")
         named = (one for one in files_named_by_model(model, content) if one.is_file())
-        inputs = [one for one in named if one.suffix.lower() not in MEDIA] + [settings] * bool(text)
+        inputs = [one for one in named if one.suffix.lower() not in MEDIA]
+        if text:
+            inputs.append(settings)
         for path in inputs:
             self._write(path, _read(path))
         scripts = self._found(r'(?m)^import_script/path="([^"]+)"', text, settings)

@@ -1,4 +1,4 @@
-"""Erosion: the exact distance from each span to the walls and ledges of its own floor.
+"""Measures the exact distance from each span to the walls and ledges of its own floor.
 
 Where a span has no neighbour, the faces and rims that are the cause are looked up, and their
 distance spreads along the links. So a wall on another floor never counts.
@@ -18,17 +18,17 @@ from gamespace.sources.mesh.bake.spans import (
     AgentSize,
     Columns,
     Faces,
-    Linked,
+    Heightfield,
     Spans,
     between,
     height_at,
 )
 
 LEAST_MARGIN = 1.5
-"""The outermost span can be this far from its wall, so no outline can be nearer."""
+"""In cells: the outermost span can be this far from its wall, so no outline can be nearer."""
 
-_MOST_OBSTACLES = 512
-_NOTCH = 2.0  # how far a ledge is followed beyond a column, to its corner
+_MOST_OBSTACLES = 512  # segments beside one span
+_NOTCH = 2.0  # in cells: how far a ledge is followed beyond a column, to its corner
 
 
 class Clearances(NamedTuple):
@@ -42,15 +42,15 @@ class Clearances(NamedTuple):
 class _Scratch(NamedTuple):
     """Working arrays, since a kernel allocates nothing."""
 
-    polygons: Floats
-    obstacles: Points  # segments
-    tops: Floats  # an obstacle is none to ground at this height or above, which steps over it
-    queue: Any
-    seen_by: Any
+    polygons: Floats  # three, for clipping
+    obstacles: Points  # the two ends of each segment of wall or ledge beside the current span
+    tops: Floats  # for each obstacle, the height of ground from which it can be stepped over
+    queue: Any  # of spans
+    seen_by: Any  # for each span, the last one whose search has queued it
 
 
 def clearances(
-    faces: Faces, columns: Columns, field: Linked, agent: AgentSize, reach: float
+    faces: Faces, columns: Columns, field: Heightfield, agent: AgentSize, reach: float
 ) -> Clearances:
     """Measures the exact distance from each span to the nearest wall or ledge, up to `reach`."""
     count = len(field.links)
@@ -80,10 +80,13 @@ def _add_walls(
     scratch: _Scratch,
     count: int,
 ) -> int:
-    """Adds the outlines of what a column holds between knee and head above a span."""
+    """Adds as obstacles the outlines of what a column holds between knee and head above a span.
+
+    There are `count` obstacles so far. Returns the new count.
+    """
     spare, one, other = scratch.polygons[0], scratch.polygons[1], scratch.polygons[2]
     x, y = float(column % columns.width), float(column // columns.width)
-    knee, head = agent.climb + agent.give, agent.height - agent.give
+    knee, head = agent.climb + agent.rounding, agent.height - agent.rounding
     ground, low, high = faces.corners[spans.faces[span]], spans.low[span], spans.high[span]
     parts, part = columns.fragments, columns.first[column]
     while part != NONE and count < _MOST_OBSTACLES:
@@ -150,7 +153,10 @@ def _add_ledges(
     faces: Faces, columns: Columns, column: int, low: float, high: float, step: float,
     scratch: _Scratch, count: int,
 ) -> int:  # fmt: skip
-    """Adds the edges of a column's ground between two heights that have no ground beyond them."""
+    """Adds as obstacles the edges of a column's ground that have no ground beyond them.
+
+    Only ground from `low` to `high` counts. Returns the new count of obstacles.
+    """
     corner = complex(column % columns.width, column // columns.width)
     parts, part = columns.fragments, columns.first[column]
     while part != NONE and count < _MOST_OBSTACLES:
@@ -160,6 +166,7 @@ def _add_ledges(
             tail, head = face[at], face[(at + 1) % 3]
             start = complex(tail[0], tail[1])
             along = complex(head[0], head[1]) - start
+            # The shares of the edge that lie within the column.
             begin, end = 0.0, 1.0
             for axis in (1 + 0j, 1j):
                 offset, pace = dot(corner - start, axis), dot(along, axis) + 1e-30
@@ -167,24 +174,24 @@ def _add_ledges(
                 begin, end = max(begin, min(one, other)), min(end, max(one, other))
             if (end - begin) * norm(along) < 1e-3:
                 continue
-            # Beside a ramp an edge turns from a step into a ledge. Find where.
+            # Beside a ramp an edge turns from a step into a ledge. A bisection finds where.
             inset = (end - begin) / 32
-            starts_high = _is_ledge(faces, columns, tail, head, begin + inset, step)
-            ends_high = _is_ledge(faces, columns, tail, head, end - inset, step)
-            if starts_high != ends_high:
+            starts_as_ledge = _is_ledge(faces, columns, tail, head, begin + inset, step)
+            ends_as_ledge = _is_ledge(faces, columns, tail, head, end - inset, step)
+            if starts_as_ledge != ends_as_ledge:
                 turn = begin
                 for halving in range(1, 6):
                     trial = turn + (end - begin) / (1 << halving)
-                    if _is_ledge(faces, columns, tail, head, trial, step) == starts_high:
+                    if _is_ledge(faces, columns, tail, head, trial, step) == starts_as_ledge:
                         turn = trial
-                begin, end = (begin, turn + inset) if starts_high else (turn, end)
+                begin, end = (begin, turn + inset) if starts_as_ledge else (turn, end)
             # The tip of a notch may lie in a column that has ground all round it.
             tip = 0.01 / norm(along)
-            if starts_high and 0 < begin < _NOTCH / norm(along):
+            if starts_as_ledge and 0 < begin < _NOTCH / norm(along):
                 begin = 0.0 if _is_ledge(faces, columns, tail, head, tip, step) else begin
-            if ends_high and 0 < 1 - end < _NOTCH / norm(along):
+            if ends_as_ledge and 0 < 1 - end < _NOTCH / norm(along):
                 end = 1.0 if _is_ledge(faces, columns, tail, head, 1 - tip, step) else end
-            if starts_high or ends_high:
+            if starts_as_ledge or ends_as_ledge:
                 scratch.obstacles[count, 0] = start + along * begin
                 scratch.obstacles[count, 1] = start + along * end
                 count += 1
@@ -196,13 +203,14 @@ def _add_ledges(
 def _measure(
     faces: Faces,
     columns: Columns,
-    field: Linked,
+    field: Heightfield,
     agent: AgentSize,
     reach: float,
     scratch: _Scratch,
     found: Clearances,
 ) -> None:
-    spans, links, step = field.spans, field.links, agent.climb + agent.give
+    """Collects the walls and ledges beside each span, and spreads their distance from there."""
+    spans, links, step = field.spans, field.links, agent.climb + agent.rounding
     for span in range(len(links)):
         for way in range(4):
             one, other = links[span, way], links[span, (way + 1) % 4]
@@ -235,6 +243,7 @@ def _measure(
             for around in range(9 if count == before and not has_ledge else 0):
                 near = column + around % 3 - 1 + (around // 3 - 1) * columns.width
                 count = _add_ledges(faces, columns, near, low - step, high, step, scratch, count)
+            # With no face to blame for the missing link, the column's own side is the obstacle.
             if count == before and not has_ledge:
                 side = complex(
                     column % field.width + 0.5 + dx / 2, column // field.width + 0.5 + dy / 2
@@ -249,8 +258,9 @@ def _measure(
 
 @helper
 def _spread(
-    field: Linked, origin: int, count: int, reach: float, scratch: _Scratch, found: Clearances
+    field: Heightfield, origin: int, count: int, reach: float, scratch: _Scratch, found: Clearances
 ) -> None:
+    """Lowers the clearance of the spans near `origin`, breadth first, by its `count` obstacles."""
     scratch.queue[0], scratch.seen_by[origin] = origin, origin
     at, queued = 0, 1 if count else 0
     while at < queued:

@@ -1,4 +1,4 @@
-"""Thins a fine mesh by moving vertices onto their neighbours, within a tolerance."""
+"""Thins a fine mesh by half-edge collapses: each moves a vertex onto one of its neighbours."""
 
 from typing import Any, NamedTuple
 
@@ -10,8 +10,8 @@ from gamespace.navmesh.mesh import cross, dot, nearest_on, norm
 from gamespace.sources.mesh.bake.simplify import outline_corners
 
 _STRAIGHT = 1e-3  # in cells: the outline does not bend at a vertex that is this near the line
-_THINNEST = 1e-3
-_MOST_TRIES = 6
+_THINNEST = 1e-3  # in cells: no collapse may leave a narrower triangle
+_MOST_TRIES = 6  # neighbours of one vertex
 
 
 class _Mesh(NamedTuple):
@@ -20,19 +20,19 @@ class _Mesh(NamedTuple):
     points: Points
     heights: Floats
     triangles: Any  # one that is gone starts with -1
-    height_errors: Floats  # what has been given up round each vertex so far
+    height_errors: Floats  # how far the collapses so far have moved the floor round each vertex
     is_corner: Bools  # whether it must stay, if the outline bends there
 
 
 class _Fans(NamedTuple):
     """The triangles round each vertex, as a chain of their corners."""
 
-    first: Any
-    following: Any
+    first: Any  # for each vertex, a corner, or -1
+    following: Any  # for each corner, the next of the same vertex, or -1
     is_stale: Any  # a neighbour has moved in this pass
     is_stuck: Any  # it could not move, and no neighbour has since
     rim: Any  # scratch: for each triangle of one fan, its other two vertices
-    gaps: Floats
+    gaps: Floats  # scratch: the squared distance to the first of those two
 
 
 def decimated(
@@ -95,7 +95,7 @@ def _error(mesh: _Mesh, rim: Any, size: int, vertex: int, target: int) -> float:
 
 @helper
 def _move(mesh: _Mesh, fans: _Fans, vertex: int, tolerance: float) -> bool:
-    """Moves a vertex onto the nearest neighbour that will do."""
+    """Moves a vertex onto the nearest neighbour that keeps within `tolerance`, if there is one."""
     corners, rim = mesh.triangles, fans.rim
     size, corner = 0, fans.first[vertex]
     while corner >= 0:
@@ -108,19 +108,20 @@ def _move(mesh: _Mesh, fans: _Fans, vertex: int, tolerance: float) -> bool:
         fans.gaps[size] = dot(step, step)
         size, corner = size + 1, fans.following[corner]
 
-    # An open fan's rim has a first and a last vertex. Only those two are not listed twice.
+    # On the outline the fan is open, and its rim has a first and a last vertex. Only those two are
+    # not listed twice, so the XOR of all is the XOR of those two, or 0 if the fan is closed.
     odd = 0
     for at in range(size):
         odd ^= rim[at, 0] ^ rim[at, 1]
-    ahead = behind = -1
-    for at in range(size if odd else 0):
-        is_listed = False
-        for other in range(size):
-            is_listed |= rim[other, 1] == rim[at, 0]
-        if not is_listed:
-            ahead, behind = rim[at, 0], rim[at, 0] ^ odd
-    lift = 0.0
-    if odd:
+    is_on_outline, ahead, behind = odd != 0, -1, -1
+    lift = 0.0  # how far the outline moves up or down without the vertex
+    if is_on_outline:
+        for at in range(size):
+            is_listed = False
+            for other in range(size):
+                is_listed |= rim[other, 1] == rim[at, 0]
+            if not is_listed:
+                ahead, behind = rim[at, 0], rim[at, 0] ^ odd
         start, end, point = mesh.points[behind], mesh.points[ahead], mesh.points[vertex]
         foot = nearest_on(point, start, end)
         rise = (mesh.heights[ahead] - mesh.heights[behind]) * norm(foot - start) / norm(end - start)
@@ -128,8 +129,9 @@ def _move(mesh: _Mesh, fans: _Fans, vertex: int, tolerance: float) -> bool:
         if mesh.is_corner[vertex] and norm(foot - point) > _STRAIGHT:
             return False
 
-    for attempt in range(2 if odd else min(size, _MOST_TRIES)):
-        if odd:
+    # A vertex of the outline may move only along the outline.
+    for attempt in range(2 if is_on_outline else min(size, _MOST_TRIES)):
+        if is_on_outline:
             target = behind if attempt else ahead
         else:
             nearest = 0

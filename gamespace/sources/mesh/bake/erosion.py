@@ -7,9 +7,9 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, smallest_of_each
 from gamespace.navmesh.mesh import dot
 from gamespace.sources.mesh.bake.clearance import Clearances
-from gamespace.sources.mesh.bake.spans import NONE, STEPS, Linked
+from gamespace.sources.mesh.bake.spans import NONE, STEPS, Heightfield
 
-_THINNEST_STRIP = 0.1  # from its middle to its side
+_THINNEST_STRIP = 0.1  # in cells: the least half-width of the floor through a tight passage
 
 
 class Samples(NamedTuple):
@@ -18,19 +18,21 @@ class Samples(NamedTuple):
     points: Points
     heights: Floats
     depth: Floats  # how far inside the eroded floor; negative outside it
-    is_tight: Bools
+    is_tight: Bools  # whether it has moved to the middle of a passage
 
 
 def eroded(
-    field: Linked, found: Clearances, heights: Floats, inset: float, radius: float
+    field: Heightfield, found: Clearances, heights: Floats, inset: float, radius: float
 ) -> Samples:
-    """In a tight passage the strip that the agent fits on may pass between two centres.
+    """Samples how far each span is inside the floor that keeps `inset` from its walls.
 
+    In a tight passage the strip that an agent of `radius` fits on may pass between two centres.
     Whether it is open, and where it runs, must not depend on that. So wherever the middle of a
     passage crosses a link, the nearer of the two samples moves onto it.
     """
     rows, columns = np.divmod(field.spans.columns, field.width)
     points, depth = columns + 0.5 + 1j * (rows + 0.5), found.distances - inset
+    # The spans that may be within a cell of the middle of a tight passage.
     is_close = (found.distances > radius - 1.001) & (depth < 0.75)
     depth[found.is_rim] = depth[found.is_rim].clip(max=-0.01)
 
@@ -38,10 +40,12 @@ def eroded(
     links = field.links[close, :2]
     at, way = np.nonzero((links != NONE) & is_close[links])
     one, other, step = close[at], links[at, way], (np.array(STEPS) @ [1, 1j])[way]
+    # `a` and `b` are the two spans' nearest walls. At `share` of the link they are equally far.
     a, b = found.nearest[one] - points[one], found.nearest[other] - points[one]
     slant = 2 * dot(b - a, step)
     share = ((dot(b, b) - dot(a, a)) / np.where(slant == 0, 1, slant)).clip(0, 1)
     room = np.abs(a - share * step)
+    # It is a passage only if the walls are on roughly opposite sides, and not those of a corner.
     fits = dot(a, b - step) < -0.3 * np.abs(a) * np.abs(b - step)
     fits &= np.minimum(room, np.abs(a - b) / 2) >= radius * (1 - 1e-4)
 

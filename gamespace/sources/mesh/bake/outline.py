@@ -7,9 +7,9 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Points
 from gamespace.jit import kernel
 from gamespace.sources.mesh.bake.erosion import Samples
-from gamespace.sources.mesh.bake.spans import NONE, Linked
+from gamespace.sources.mesh.bake.spans import NONE, Heightfield
 
-_SMOOTHINGS = 6
+_SMOOTHINGS = 6  # passes of Laplacian smoothing over the heights
 
 
 class _Out(NamedTuple):
@@ -19,10 +19,10 @@ class _Out(NamedTuple):
     heights: Floats
     passing: Any  # for each span, the outline's vertex on its link along x and along y
     triangles: Any
-    polygon: Any
+    polygon: Any  # scratch: the vertices of the part of one square that is inside
 
 
-def smoothed_heights(field: Linked) -> Floats:
+def smoothed_heights(field: Heightfield) -> Floats:
     """The ground's height with stairs turned into ramps, so that walks measure no risers."""
     heights, spare = field.spans.middle.copy(), np.empty(len(field.links))
     for _ in range(_SMOOTHINGS):
@@ -31,7 +31,7 @@ def smoothed_heights(field: Linked) -> Floats:
     return heights
 
 
-def triangles_inside(field: Linked, samples: Samples) -> tuple[Points, Floats, Any]:
+def triangles_inside(field: Heightfield, samples: Samples) -> tuple[Points, Floats, Any]:
     """Vertices and triangles that cover where the depth is not negative."""
     depth = samples.depth
     count, inside = len(depth), np.flatnonzero(depth >= 0)

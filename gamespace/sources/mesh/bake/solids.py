@@ -4,6 +4,9 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, components
 from gamespace.sources.mesh.bake.facing import misfacing
+from gamespace.sources.spatial.triangles import boxes_of, normals_of
+
+_BITS = 20  # corners are one vertex if their coordinates agree to this many bits
 
 
 def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Floats, Ints, Floats]:
@@ -14,17 +17,12 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
     counts only for points above its bottom, and may yet be a room: see rooms.py. The bottom of a
     closed shell is -inf.
     """
-    steps = np.round((corners - corners.min()) * ((2**20 - 1) / np.ptp(corners))).astype(np.int64)
-    unique, vertices = np.unique(steps @ (1 << np.array([0, 20, 40])), return_inverse=True)
-    vertices = vertices.reshape(-1, 3)
+    vertices, levels = _welded(corners)
     wrong, corners = misfacing(corners, vertices), corners.copy()
     corners[wrong], vertices[wrong] = corners[wrong, ::-1], vertices[wrong, ::-1]
-    shell, is_closed, is_capped = _shells(vertices, unique >> 40)
-    low, high = np.full((len(is_closed), 3), np.inf), np.full((len(is_closed), 3), -np.inf)
-    np.minimum.at(low, shell, corners.min(axis=1))
-    np.maximum.at(high, shell, corners.max(axis=1))
-    sides = corners[:, 1:, :2] - corners[:, :1, :2]
-    upward = (sides[:, 0, 0] * sides[:, 1, 1] - sides[:, 0, 1] * sides[:, 1, 0]) / 2
+    shell, is_closed, is_capped = _shells(vertices, levels)
+    low, high = boxes_of(corners, shell, len(is_closed))
+    upward = normals_of(corners)[:, 2] / 2  # the area seen from above; negative if it faces down
     volumes = np.bincount(shell, upward * (corners[..., 2].mean(axis=1) - low[shell, 2]))
     has_volume = is_capped & (np.abs(volumes) > 1e-6)
 
@@ -41,12 +39,13 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
         is_cavity[one] = ((low[outward] < low[one]) & (high[outward] > high[one])).all(axis=1).any()
         is_room[one] = holds or is_cavity[one] or footprints[one] >= whole / 2
     flip = (has_volume & ~outward & ~is_room)[shell]
+    # In a level with no blocks, sheets that nearly all face down are a floor that is upside down.
     sheets = ~has_volume[shell]
     if upward[sheets].clip(min=0).sum() < -0.1 * upward[sheets].clip(max=0).sum():
         flip |= sheets & ~outward.any()
 
-    counts = (has_volume & (~is_room | is_cavity))[shell]
-    winding = (np.sign(upward) * np.where(flip, -1, 1) * counts).astype(np.int64)
+    bounds_a_solid = (has_volume & (~is_room | is_cavity))[shell]
+    winding = (np.sign(upward) * np.where(flip, -1, 1) * bounds_a_solid).astype(np.int64)
     # The lining of a hollowed block has no volume once it has a hole. The block may yet be a room.
     is_solid = is_closed.copy()
     is_lining = ~has_volume & (high[:, 2] - low[:, 2] >= agent_height)
@@ -56,8 +55,19 @@ def oriented(corners: Floats, agent_height: float, anchors: Floats) -> tuple[Flo
     return np.where(flip[:, None, None], corners[:, ::-1], corners), winding, bottoms
 
 
+def _welded(corners: Floats) -> tuple[Ints, Ints]:
+    """Numbers the faces' corners, alike where they coincide. Also gives each vertex's height.
+
+    Those heights are whole numbers of steps, of which the level spans up to 2 ** _BITS.
+    """
+    scale = (2**_BITS - 1) / np.ptp(corners)
+    steps = np.round((corners - corners.min()) * scale).astype(np.int64)
+    keys, vertices = np.unique(steps @ (1 << _BITS * np.arange(3)), return_inverse=True)
+    return vertices.reshape(-1, 3), keys >> 2 * _BITS
+
+
 def _shells(vertices: Ints, levels: Ints) -> tuple[Ints, Bools, Bools]:
-    """Each face's connected shell; which shells are closed; and which are, but for the bottom."""
+    """Each face's connected shell, which shells are closed, and which are but for the bottom."""
     tails, heads = vertices.ravel(), np.roll(vertices, -1, axis=1).ravel()
     shell_of = components(len(levels), tails, heads)
     # On a closed shell every edge is walked as often one way as the other.
@@ -67,7 +77,7 @@ def _shells(vertices: Ints, levels: Ints) -> tuple[Ints, Bools, Bools]:
         np.divmod(edges[np.bincount(edge, np.sign(heads - tails)) != 0], len(levels))
     )
     count = shell_of.max() + 1
-    lowest = np.full(count, 2**20)
+    lowest = np.full(count, 2**_BITS)
     np.minimum.at(lowest, shell_of, levels)
     high_rim = rim[levels[rim] > lowest[shell_of[rim]] + 2]
     is_closed, is_capped = (

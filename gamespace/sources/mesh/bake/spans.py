@@ -11,10 +11,11 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, blank, select
 from gamespace.jit import FULL, helper, kernel, with_room
 
-NONE = -1
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+NONE = -1  # in place of the number of a span or fragment
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))  # to the four neighbouring columns, anticlockwise
 
-# In cells. A wall exactly on a line of the grid is in both columns, and a floor's rim in neither.
+# In cells. Walls grow by this and floors shrink, so that a wall exactly on a line of the grid is in
+# the columns on both sides, and a floor that ends on one does not spill into the next column.
 HAIR = 1e-6
 
 
@@ -23,7 +24,7 @@ class AgentSize(NamedTuple):
 
     height: float
     climb: float
-    give: float  # a step or ceiling that is off by this much is rounding
+    rounding: float  # a step may be this much too high, and a ceiling this much too low
 
 
 class Faces(NamedTuple):
@@ -31,8 +32,8 @@ class Faces(NamedTuple):
 
     corners: Floats
     is_flat: Bools  # facing up, and no steeper than the agent's slope
-    winding: Ints  # see solids.oriented
-    bottoms: Floats
+    winding: Ints  # 1 on top of a solid, -1 under one, and otherwise 0
+    bottoms: Floats  # the lowest height of the face's shell, or -inf if that is closed
 
 
 class Fragments(NamedTuple):
@@ -63,7 +64,7 @@ class Spans(NamedTuple):
     faces: Any  # the one that is stood on
 
 
-class Linked(NamedTuple):
+class Heightfield(NamedTuple):
     """The spans, each with the neighbours that an agent can step to."""
 
     width: int
@@ -80,7 +81,7 @@ class Cover(NamedTuple):
 
 def heightfield(
     faces: Faces, width: int, depth: int, agent: AgentSize
-) -> tuple[Columns, Linked, Cover]:
+) -> tuple[Columns, Heightfield, Cover]:
     """Rasterises faces into a grid, finds the spans outside closed solids, and links them."""
 
     def rasterised(room: int) -> tuple[Columns, int] | None:
@@ -97,12 +98,15 @@ def heightfield(
     spans, cover = select(spans, slice(first[-1])), select(cover, slice(first[-1]))
     links = np.full((first[-1], 4), NONE, np.int32)
     _link(spans, first, width, agent, links)
-    return columns, Linked(width, spans, links), cover
+    return columns, Heightfield(width, spans, links), cover
 
 
 @helper
-def clip(polygon: Floats, size: int, axis: int, sign: float, limit: float, out: Floats) -> int:
-    """The part of a convex polygon on the `sign` side of `limit` along an axis."""
+def _clip(polygon: Floats, size: int, axis: int, sign: float, limit: float, out: Floats) -> int:
+    """Cuts a convex polygon at `limit` on an axis, by Sutherland and Hodgman's method.
+
+    It has `size` corners. The part on the `sign` side goes into `out`. Returns that part's size.
+    """
     count = 0
     before = size - 1
     for at in range(size):
@@ -124,11 +128,13 @@ def clip(polygon: Floats, size: int, axis: int, sign: float, limit: float, out: 
 def between(
     polygon: Floats, size: int, axis: int, low: float, high: float, spare: Floats, out: Floats
 ) -> int:
-    return clip(spare, clip(polygon, size, axis, 1.0, low, spare), axis, -1.0, high, out)
+    """Puts the part of a polygon from `low` to `high` on an axis in `out`. Returns its size."""
+    return _clip(spare, _clip(polygon, size, axis, 1.0, low, spare), axis, -1.0, high, out)
 
 
 @helper
-def extent(polygon: Floats, size: int, axis: int) -> tuple[float, float]:
+def _extent(polygon: Floats, size: int, axis: int) -> tuple[float, float]:
+    """The least and the greatest coordinate of a polygon on an axis."""
     low, high = np.inf, -np.inf
     for at in range(size):
         low, high = min(low, polygon[at, axis]), max(high, polygon[at, axis])
@@ -153,20 +159,22 @@ def _rasterise(faces: Faces, columns: Columns, scratch: Floats) -> int:
     out, count = columns.fragments, 0
     x, y, up = 0, 1, 2
     for index in range(len(faces.corners)):
-        face, three = faces.corners[index], faces.corners.shape[1]
+        face = faces.corners[index]
         grow = -HAIR if faces.is_flat[index] else HAIR
-        near, far = extent(face, three, y)
+        near, far = _extent(face, len(face), y)
         for row in range(int(near - grow), int(far + grow) + 1):
-            size = between(face, three, y, row - grow, row + 1 + grow, spare, strip)
-            left, right = extent(strip, size, x)
-            lowest, highest = extent(strip, size, up)
-            for column in range(int(left - grow), int(right + grow) + 1) if size else range(0):
+            size = between(face, len(face), y, row - grow, row + 1 + grow, spare, strip)
+            if not size:
+                continue
+            left, right = _extent(strip, size, x)
+            lowest, highest = _extent(strip, size, up)
+            for column in range(int(left - grow), int(right + grow) + 1):
                 low, high = lowest, highest
                 if high > low:
                     corners = between(
                         strip, size, x, column - grow, column + 1 + grow, spare, piece
                     )
-                    low, high = extent(piece, corners, up)
+                    low, high = _extent(piece, corners, up)
                 if low > high:
                     continue
                 if count == len(out.faces):
@@ -212,6 +220,7 @@ def _find_spans(
     """Fills in a span for each flat top that has room for the agent over it."""
     parts, count = columns.fragments, 0
     for column in range(len(columns.first)):
+        # An insertion sort puts the column's fragments into `order`, from the bottom up.
         size, part = 0, columns.first[column]
         while part != NONE:
             at = size
@@ -225,13 +234,13 @@ def _find_spans(
         while end < size:
             # Fragments with no headroom between them are one obstacle, with its top to stand on.
             begin, top, ground = end, parts.high[order[end]], NONE
-            while end < size and parts.low[order[end]] < top + agent.height - agent.give:
+            while end < size and parts.low[order[end]] < top + agent.height - agent.rounding:
                 part = order[end]
                 top = max(top, parts.high[part])
                 is_higher = ground == NONE or parts.high[part] > parts.high[ground]
                 ground = part if faces.is_flat[parts.faces[part]] and is_higher else ground
                 end += 1
-            if ground == NONE or top > parts.high[ground] + agent.climb + agent.give:
+            if ground == NONE or top > parts.high[ground] + agent.climb + agent.rounding:
                 continue
             low, high = parts.low[ground], parts.high[ground]
             above = order[end:size]
@@ -240,10 +249,11 @@ def _find_spans(
             if is_inside and closed > 0:
                 continue
             cover.shells[count], cover.is_inside[count] = opened, is_inside
+            # Several flat faces may share the top, as where a ramp meets a floor.
             middle = height_at(faces.corners[parts.faces[ground]], x, y)[0]
             for at in range(end - 1, begin - 1, -1):
                 part = order[at]
-                if faces.is_flat[parts.faces[part]] and parts.high[part] >= low - agent.give:
+                if faces.is_flat[parts.faces[part]] and parts.high[part] >= low - agent.rounding:
                     low = min(low, parts.low[part])
                     height, covers = height_at(faces.corners[parts.faces[part]], x, y)
                     middle = height if covers else middle
@@ -261,15 +271,15 @@ def _link(spans: Spans, first: Any, width: int, agent: AgentSize, links: Any) ->
     for span in range(len(links)):
         for way in range(2):
             column = spans.columns[span] + (width if way else 1)
-            for other in (
-                range(first[column], first[column + 1]) if column + 1 < len(first) else range(0)
-            ):
+            if column + 1 >= len(first):
+                continue
+            for other in range(first[column], first[column + 1]):
                 step = max(spans.low[other] - spans.high[span], spans.low[span] - spans.high[other])
                 floor = max(spans.low[span], spans.low[other])
                 headroom = min(spans.ceiling[span], spans.ceiling[other]) - floor
                 fits = (
-                    step <= agent.climb + agent.give + 4 * HAIR
-                    and headroom >= agent.height - agent.give
+                    step <= agent.climb + agent.rounding + 4 * HAIR
+                    and headroom >= agent.height - agent.rounding
                 )
                 if fits and links[span, way] == NONE and links[other, way + 2] == NONE:
                     links[span, way], links[other, way + 2] = other, span

@@ -9,10 +9,11 @@ import numpy as np
 from gamespace.mapfile.disk import Unreadable, read_bytes
 from gamespace.mapfile.fields import LARGEST
 from gamespace.phrases import listed
-from gamespace.sources.spatial.formats.faces import MOST_BYTES, Part, normals
+from gamespace.sources.spatial.formats.faces import MOST_BYTES, Part
 from gamespace.sources.spatial.formats.gltf import read_gltf
 from gamespace.sources.spatial.formats.plain import read_ply, read_stl
 from gamespace.sources.spatial.formats.wavefront import read_obj
+from gamespace.sources.spatial.triangles import normals_of
 
 FORMATS: dict[str, Callable[[Path, bytes], list[Part]]] = {
     ".obj": read_obj,
@@ -30,7 +31,7 @@ def read_parts(path: Path) -> list[Part]:
     content = read_bytes(path, "model", MOST_BYTES)
     if not content or content.isspace():
         raise Unreadable("is empty")
-    if content.startswith((b"\x1f\x8b\x08", b"PK\x03\x04")):
+    if content.startswith((b"\x1f\x8b\x08", b"PK\x03\x04")):  # gzip or zip
         raise Unreadable("is compressed; unpack it first")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -39,10 +40,10 @@ def read_parts(path: Path) -> list[Part]:
         raise
     except Exception as error:  # trimesh raises whatever its parser happens to meet
         # It also takes a binary PLY that mixes triangles and quads for a broken one.
-        advice = "export it again" + ", as triangles" * (kind == ".ply")
+        advice = "export it again, as triangles" if kind == ".ply" else "export it again"
         raise Unreadable(f"is broken or cut off ({error}); {advice}") from None
     if not all((np.abs(part.corners) < LARGEST).all() for part in parts):
         raise Unreadable("is broken: some of its coordinates are not numbers; export it again")
-    if not any(normals(part.corners).any() for part in parts):
+    if not any(normals_of(part.corners).any() for part in parts):
         raise Unreadable("has no faces; export the level's meshes, not only points or lines")
     return parts

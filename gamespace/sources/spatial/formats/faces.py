@@ -28,24 +28,16 @@ def require_few(triangles: int) -> None:
         raise Unreadable(f"has more than {MOST_TRIANGLES:,} triangles; {advice}")
 
 
-def normals(corners: Floats) -> Floats:
-    """Each triangle's normal, as long as twice its area.
-
-    >>> normals(np.array([[[0, 0, 0], [2, 0, 0], [0, 3, 0]]])).tolist()
-    [[0, 0, 6]]
-    """
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-
-
 def triangulated(points: Floats, faces: list[list[int]]) -> list[list[int]]:
     """Faces of any shape as triangles that face the same way."""
     triangles = []
     for size in sorted({len(face) for face in faces}):
         alike = np.array([face for face in faces if len(face) == size])
+        # A face is cut into a fan from its first corner, unless a triangle of that fan folds back.
         spokes = points[alike[:, 1:]] - points[alike[:, :1]]
-        blades = np.cross(spokes[:, :-1], spokes[:, 1:])
-        sums = blades.sum(axis=1, keepdims=True)
-        folds = ((blades * sums).sum(axis=2) < -1e-9 * (sums**2).sum(axis=2)).any(axis=1)
+        normals = np.cross(spokes[:, :-1], spokes[:, 1:])
+        sums = normals.sum(axis=1, keepdims=True)
+        folds = ((normals * sums).sum(axis=2) < -1e-9 * (sums**2).sum(axis=2)).any(axis=1)
         for at in range(1, size - 1):
             triangles += alike[~folds][:, [0, at, at + 1]].tolist()
         for face, normal in zip(alike[folds].tolist(), sums[folds, 0], strict=True):

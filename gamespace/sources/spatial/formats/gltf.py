@@ -22,10 +22,8 @@ from gamespace.sources.spatial.formats.buffers import Buffers, Tree
 from gamespace.sources.spatial.formats.faces import Part, require_few
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6  # a primitive's modes
-_DRACO, _MESHOPT = (
-    "KHR_draco_mesh_compression",
-    {"EXT_meshopt_compression", "KHR_meshopt_compression"},
-)
+_DRACO = "KHR_draco_mesh_compression"
+_MESHOPT = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
 _SKINNING = ("JOINTS_", "WEIGHTS_")
 
 
@@ -37,7 +35,7 @@ def read_gltf(path: Path, content: bytes) -> list[Part]:
         raise Unreadable("is compressed with meshopt; export it again with Draco, or uncompressed")
     if "EXT_mesh_gpu_instancing" in extensions:
         raise Unreadable("has GPU instances, which cannot be read; export it again without them")
-    names, buffers = dict(_objects(tree)), Buffers(path, tree, packed)
+    names, buffers = _mesh_nodes(tree), Buffers(path, tree, packed)
     uses = Counter(tree["nodes"][index]["mesh"] for index in names)
     primitives = [(mesh, one) for mesh in uses for one in tree["meshes"][mesh]["primitives"]]
     require_few(sum(uses[mesh] * _triangle_count(tree, buffers, one) for mesh, one in primitives))
@@ -103,23 +101,36 @@ def unpacked(content: bytes) -> tuple[Tree, bytes]:
     return json.loads(content[20 : 20 + size]), content[28 + size :]
 
 
-def _objects(tree: Tree) -> Iterator[tuple[int, list[str | None]]]:
-    """Each node of the scene that has a mesh, with its mesh's name, its own and its parents'."""
-    roots = tree["scenes"][tree.get("scene", 0)].get("nodes", ()) if "scenes" in tree else ()
-    waiting: list[tuple[int, list[str | None]]] = [(root, []) for root in roots]
+def scene_nodes(tree: Tree) -> Iterator[tuple[int, int | None]]:
+    """The number of each node of the default scene and that of its parent, depth first.
+
+    Raises Unreadable if they nest too deeply, and ValueError if they are no tree.
+    """
+    roots = tree["scenes"][tree.get("scene", 0)].get("nodes", []) if "scenes" in tree else []
+    waiting: list[tuple[int, int | None, int]] = [(root, None, 0) for root in reversed(roots)]
     seen = set()
     while waiting:
-        index, above = waiting.pop()
+        index, parent, depth = waiting.pop()
         if index in seen:
             raise ValueError("an object has two parents")
-        if len(above) >= MOST_NESTING:
+        if depth >= MOST_NESTING:
             raise Unreadable(f"nests objects more than {MOST_NESTING} deep, which is the limit")
         seen.add(index)
+        yield index, parent
+        children = tree["nodes"][index].get("children", [])
+        waiting += [(child, index, depth + 1) for child in reversed(children)]
+
+
+def _mesh_nodes(tree: Tree) -> dict[int, list[str | None]]:
+    """For each node of the scene that has a mesh: the mesh's name, its own and its parents'."""
+    names: dict[int | None, list[str | None]] = {None: []}
+    found = {}
+    for index, parent in scene_nodes(tree):
         node = tree["nodes"][index]
-        names = [node.get("name"), *above]
-        waiting += [(child, names) for child in node.get("children", ())]
+        names[index] = [node.get("name"), *names[parent]]
         if "mesh" in node:
-            yield index, [tree["meshes"][node["mesh"]].get("name"), *names]
+            found[index] = [tree["meshes"][node["mesh"]].get("name"), *names[index]]
+    return found
 
 
 def _triangle_count(tree: Tree, buffers: Buffers, primitive: Tree) -> int:

@@ -13,6 +13,7 @@ _STL_HEADER, _STL_TRIANGLE = 84, 50  # bytes, in a binary file
 
 
 def read_stl(path: Path, content: bytes) -> list[Part]:
+    """Each solid of a text or binary STL file. Raises ValueError if the file is cut off."""
     facets = content.count(b"facet normal")
     require_few(facets or (len(content) - _STL_HEADER) // _STL_TRIANGLE)
     if facets and b"endsolid" not in content[-1024:]:
@@ -31,6 +32,7 @@ def read_stl(path: Path, content: bytes) -> list[Part]:
 
 
 def read_ply(path: Path, content: bytes) -> list[Part]:
+    """The one mesh of a text or binary PLY file."""
     stated = re.search(rb"element\s+face\s+(\d+)", content.partition(b"end_header")[0])
     require_few(int(stated[1]) if stated else 0)
     return [
@@ -49,7 +51,10 @@ def _meshes(content: bytes, kind: str) -> dict[str, Any]:
 
 
 def _ply_triangles(mesh: Any) -> Any:
-    """trimesh fans out concave faces, and does not miss those that a text file has lost."""
+    """The triangles of a PLY mesh, made from the file's own faces.
+
+    trimesh would fan out concave faces, and does not notice that a text file has lost some.
+    """
     element = mesh.metadata["_ply_raw"]["face"]
     columns = element["data"]
     faces = columns[next(key for key in element["properties"] if key.startswith("vertex_ind"))]

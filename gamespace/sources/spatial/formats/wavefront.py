@@ -14,6 +14,7 @@ from gamespace.sources.spatial.formats.faces import Part, require_few, triangula
 
 
 def read_obj(path: Path, content: bytes) -> list[Part]:
+    """A part for each combination of object, group and material that has faces."""
     require_few(content.count(b"\nf "))
     if re.search(rb"\nv +-?\d+,\d", b"\n" + content):
         raise Unreadable("has commas in its numbers; export it with decimal points")
@@ -48,6 +49,7 @@ def _parsed(text: str) -> tuple[list[list[str]], dict[tuple[str, ...], list[list
             face = [number + len(vertices) if number < 0 else number - 1 for number in numbers]
             groups.setdefault(tuple(current.values()), []).append(face)
         elif word in current:
+            # A group that has had faces ends with its object. One named just before it goes on.
             if word == "o" and is_group_used:
                 current["g"] = ""
             is_group_used &= word != "g"

@@ -1,7 +1,8 @@
 """Reads Tiled maps.
 
 `tmx` turns XML into the tree that a JSON file holds, `records` checks that tree, `cells` decodes a
-layer's tiles, `shapes` outlines objects, and `read` puts a level together from them.
+layer's tiles, `library` opens tilesets and templates, `shapes` outlines objects, and `read` puts a
+level together from them.
 
 The libraries for the format are not used, since they open files and inflate layers themselves,
 with no limit. pytmx also reads neither JSON nor infinite maps, and pytiled-parser refuses older

@@ -27,7 +27,7 @@ def read_tree(path: Path, what: str) -> Tree:
 
 
 @dataclass(frozen=True)
-class _Sheet:
+class _OpenTileset:
     """A tileset, with its tiles by id."""
 
     tileset: Tileset
@@ -40,11 +40,11 @@ class Library:
 
     def __init__(self, path: Path, uses: Sequence[TilesetUse]) -> None:
         self._path, self._corners = path, 0
-        self._sheets: dict[Path, _Sheet] = {}
+        self._tilesets: dict[Path, _OpenTileset] = {}
         self._templates: dict[Path, Template] = {}
         uses = sorted(uses, key=lambda use: use.firstgid)
         self._firsts = [use.firstgid for use in uses]
-        self._own = [self._sheet(path, use) for use in uses]
+        self._own = [self._open(path, use) for use in uses]
 
     def tile(self, gid: int) -> PlacedTile:
         """The tile that a gid of the map stands for."""
@@ -60,20 +60,20 @@ class Library:
         if not one.gid:
             return one, None, []
         if template and template.tileset and "gid" not in tree:
-            found = self._sheet(path, template.tileset), template.tileset.firstgid, one.gid
+            found = self._open(path, template.tileset), template.tileset.firstgid, one.gid
         else:
             found = self._find(one.gid)
         return one, _placed(*found), self._colliders(*found)
 
-    def _find(self, gid: int) -> tuple[_Sheet, int, int]:
+    def _find(self, gid: int) -> tuple[_OpenTileset, int, int]:
         """A gid's tileset, that tileset's first gid, and the gid."""
         if (index := bisect_right(self._firsts, gid & ID_MASK) - 1) < 0:
             raise Unreadable(f"uses the tile {gid & ID_MASK}, which is in none of its tilesets")
         return self._own[index], self._firsts[index], gid
 
-    def _colliders(self, sheet: _Sheet, first: int, gid: int) -> list[Object]:
-        group = _placed(sheet, first, gid).tile.objectgroup
-        return [self._object(tree, sheet.path)[0] for tree in group.objects] if group else []
+    def _colliders(self, opened: _OpenTileset, first: int, gid: int) -> list[Object]:
+        group = _placed(opened, first, gid).tile.objectgroup
+        return [self._object(tree, opened.path)[0] for tree in group.objects] if group else []
 
     def _object(self, tree: Tree, holder: Path) -> tuple[Object, Path, Template | None]:
         """An object that the file `holder` lists, with its template's path and the template."""
@@ -83,10 +83,10 @@ class Library:
             with needing(f"the template {typed}"):
                 self._templates[path] = validated(Template, read_tree(path, "template"))
         template = self._templates[path]
-        overruled = _SHAPE_KEYS if _SHAPE_KEYS & tree.keys() else set()
-        overruled = overruled | (
-            {"class", "type"} if tree.get("class") or tree.get("type") else set()
-        )
+        # A shape or class of the object's own replaces the template's, whichever key that has.
+        overruled = set(_SHAPE_KEYS) if _SHAPE_KEYS & tree.keys() else set()
+        if tree.get("class") or tree.get("type"):
+            overruled |= {"class", "type"}
         shared = {key: value for key, value in template.object.items() if key not in overruled}
         own = {key: value for key, value in tree.items() if value != ""}
         tables = [by_name(one.get("properties")) for one in (shared, own)]
@@ -95,30 +95,32 @@ class Library:
         return self._counted(shared | own), path, template
 
     def _counted(self, tree: Tree) -> Object:
-        """One more use of a shape. Templates and tiles let a small file hold very many."""
+        """Validates an object, and counts its corners: a small file can repeat very many."""
         one = validated(Object, tree)
         self._corners += len(one.polygon or one.polyline) or 4
         require_few(self._corners, MOST_CORNERS, "corners in its objects")
         return one
 
-    def _sheet(self, holder: Path, use: TilesetUse) -> _Sheet:
+    def _open(self, holder: Path, use: TilesetUse) -> _OpenTileset:
         if not use.source:
             return _indexed(validated(Tileset, use.model_extra), holder)
-        if (path := beside(holder, use.source)) not in self._sheets:
+        if (path := beside(holder, use.source)) not in self._tilesets:
             with needing(f"the tileset {use.source}"):
-                self._sheets[path] = _indexed(validated(Tileset, read_tree(path, "tileset")), path)
-        return self._sheets[path]
+                self._tilesets[path] = _indexed(
+                    validated(Tileset, read_tree(path, "tileset")), path
+                )
+        return self._tilesets[path]
 
 
-def _indexed(tileset: Tileset, path: Path) -> _Sheet:
+def _indexed(tileset: Tileset, path: Path) -> _OpenTileset:
     tiles = {tile.id: tile for tile in tileset.tiles}
     for number, properties in tileset.tileproperties.items():
         tiles[number] = tiles.get(number, Tile(id=number)).model_copy(
             update={"properties": properties}
         )
-    return _Sheet(tileset, tiles, path)
+    return _OpenTileset(tileset, tiles, path)
 
 
-def _placed(sheet: _Sheet, first: int, gid: int) -> PlacedTile:
+def _placed(opened: _OpenTileset, first: int, gid: int) -> PlacedTile:
     number = (gid & ID_MASK) - first
-    return PlacedTile(sheet.tileset, sheet.tiles.get(number) or Tile(id=number), gid & ~ID_MASK)
+    return PlacedTile(opened.tileset, opened.tiles.get(number) or Tile(id=number), gid & ~ID_MASK)

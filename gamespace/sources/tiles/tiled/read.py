@@ -64,10 +64,8 @@ def _grid_of(tiled: records.Map) -> Grid:
         return Grid.orthogonal(width, height)
     if tiled.orientation == "isometric":
         return Grid.isometric(width, height, tiled.height)
-    side, along_x = (
-        tiled.hexsidelength * (tiled.orientation == "hexagonal"),
-        tiled.staggeraxis == "x",
-    )
+    side = tiled.hexsidelength if tiled.orientation == "hexagonal" else 0
+    along_x = tiled.staggeraxis == "x"
     if min(width, height) < 2 or side > (width if along_x else height) // 2 * 2:
         raise Unreadable(f"has tiles of {width} by {height} pixels, too small for their shape")
     return Grid.staggered(width, height, side, along_x=along_x, even=tiled.staggerindex == "even")
@@ -140,6 +138,7 @@ class _Reader:
         return Layer(layer.name, grid, patches, is_picture=layer.type == "imagelayer")
 
     def _tile_patches(self, leaf: _Leaf, grid: Grid) -> Iterator[Patch]:
+        """A patch for each kind of tile in a layer. They are also collected for [roles]."""
         decoded = decoded_cells(leaf.layer, self._chunks(leaf.layer))
         require_few(len(np.unique(decoded[1])), files.MOST_OBJECTS, "kinds of tile in a layer")
         is_hexagonal = self._map.orientation == "hexagonal"
@@ -159,6 +158,7 @@ class _Reader:
             yield patch
 
     def _object(self, leaf: _Leaf, tree: Tree) -> Patch:
+        """An object as a patch to paint. It is also collected for [roles]."""
         one, tile, collision = self._library.object(tree)
         projection = replace(self._projection, origin=self._projection.origin + leaf.offset)
         kind, properties, colliders = one.kind, one.properties, []
@@ -174,10 +174,8 @@ class _Reader:
             def on_map(shape: Any) -> Any:
                 return moved(tile.drawn(shape, size), basis, corner @ basis + anchor)
 
-            shape, colliders = (
-                on_map(shapely.box(0, 0, *tile.size)),
-                _colliders(tile, collision, on_map),
-            )
+            shape = on_map(shapely.box(0, 0, *tile.size))
+            colliders = _colliders(tile, collision, on_map)
             # An isometric picture stands upright on its anchor, and any other lies flat.
             centre = anchor if self._is_isometric else shapely.get_coordinates(shape.centroid)[0]
         labels = (*labels_of(kind, properties), *(_numbered(tile) if tile else ()), *leaf.labels)
@@ -187,10 +185,11 @@ class _Reader:
         path = f"{leaf.path}/{name}"
         placed = LevelObject(name, full_name, origin, point.tolist, labels, path, is_numbered=True)
         self._objects.append((one.id, placed))
-        lacks_area = "a text" if one.text is not None else "" if shape.area else "a point"
-        return Patch(
-            (one.name, *labels) if one.name else labels, None, shape, colliders, lacks_area
-        )
+        lacks_area = "" if shape.area else "a point"
+        if one.text is not None:
+            lacks_area = "a text"
+        named = (one.name, *labels) if one.name else labels
+        return Patch(named, shape=shape, colliders=colliders, lacks_area=lacks_area)
 
 
 def _numbered(tile: PlacedTile) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ class Point(Record):
 
 
 class Object(Record):
-    """A shape, point, text or tile that is placed freely. It is a rectangle unless it says."""
+    """A shape, point, text or tile that is placed freely. By default it is a rectangle."""
 
     id: int = 0
     name: str = ""
@@ -86,9 +86,8 @@ class Layer(Record):
     compression: Literal["", "zlib", "gzip", "zstd"] = ""
     data: Any = None
     chunks: list[Chunk] = Field(default_factory=list)
-    objects: list[dict[str, Any]] = Field(
-        default_factory=list
-    )  # each is an Object once its template is put in
+    # Each is validated as an Object once its template is put in.
+    objects: list[dict[str, Any]] = Field(default_factory=list)
     layers: list[Layer] = Field(default_factory=list)
 
 

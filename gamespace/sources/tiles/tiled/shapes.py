@@ -16,6 +16,13 @@ ID_MASK = TURN_120 - 1
 _LINE_WIDTH = 1  # of a polyline, in pixels
 _ARC_STEPS = 16  # in a quarter of an ellipse
 
+# For each objectalignment, where a tile object's x and y are: shares of its width and its height.
+_ANCHORS = {
+    "topleft": (0, 0), "top": (0.5, 0), "topright": (1, 0),
+    "left": (0, 0.5), "center": (0.5, 0.5), "right": (1, 0.5),
+    "bottomleft": (0, 1), "bottom": (0.5, 1), "bottomright": (1, 1),
+}  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Projection:
@@ -119,8 +126,8 @@ class PlacedTile:
             scale = np.full(2, scale.min())
         flips = np.diag([-1.0 if self.flags & flag else 1.0 for flag in (FLIP_X, FLIP_Y)])
         if is_hexagonal:
-            turns = bool(self.flags & FLIP_DIAGONAL) + 2 * bool(self.flags & TURN_120)
-            flips = flips @ turn(60 * turns)
+            turns = ((FLIP_DIAGONAL, 60), (TURN_120, 120))
+            flips = flips @ turn(sum(degrees for flag, degrees in turns if self.flags & flag))
         elif self.flags & FLIP_DIAGONAL:
             flips, size = flips[::-1], size[::-1]
         offset = self.tileset.tileoffset
@@ -133,6 +140,5 @@ class PlacedTile:
         side = self.tileset.objectalignment
         if side == "unspecified":
             side = "bottom" if is_isometric else "bottomleft"
-        across = 0 if "left" in side else 1 if "right" in side else 0.5
-        down = 0 if "top" in side else 1 if "bottom" in side else 0.5
+        across, down = _ANCHORS.get(side, _ANCHORS["center"])
         return size * (-across, 1 - down)

@@ -7,15 +7,16 @@ import shapely
 
 from gamespace.arrays import Bools, Floats, components
 from gamespace.mapfile.schema import Movement
+from gamespace.sources.spatial.triangles import boxes_of, least_rises, normals_of
 
 
 def is_flat(corners: Floats, slope: float) -> Bools:
-    normals = _normals(corners)
-    least = np.cos(np.radians(slope + 0.01)) * np.linalg.norm(normals, axis=1)
-    return np.asarray(np.abs(normals[:, 2]) > least)
+    """Which faces are no steeper than `slope` degrees, whether they face up or down."""
+    normals = normals_of(corners)
+    return np.asarray(np.abs(normals[:, 2]) > least_rises(normals, slope))
 
 
-def feet(corners: Floats, others: Floats, agent: Movement, hides: bool) -> Floats:
+def walked_through_from(corners: Floats, others: Floats, agent: Movement, hides: bool) -> Floats:
     """For each face, the height from which its piece is walked through; inf if it is not.
 
     Such a piece has ground among the `others` under it. It is mostly upright and over half as tall
@@ -25,10 +26,8 @@ def feet(corners: Floats, others: Floats, agent: Movement, hides: bool) -> Float
     groups = components(vertices.size, vertices.ravel(), np.roll(vertices, 1, axis=1).ravel())
     piece = np.unique(groups[vertices[:, 0]], return_inverse=True)[1]
     count, height = piece.max() + 1, agent.height or 0
-    low, high = np.full(count, np.inf), np.full(count, -np.inf)
-    np.minimum.at(low, piece, corners[..., 2].min(axis=1))
-    np.maximum.at(high, piece, corners[..., 2].max(axis=1))
-    areas, lies = np.linalg.norm(_normals(corners), axis=1), is_flat(corners, agent.slope)
+    low, high = (corner[:, 2] for corner in boxes_of(corners, piece, count))
+    areas, lies = np.linalg.norm(normals_of(corners), axis=1), is_flat(corners, agent.slope)
     steep, flat = (np.bincount(piece, areas * some) for some in (~lies, lies))
     is_upright = (steep > flat) & (high - low > height / 2)
     is_bush = hides & (steep > 0) & (high - low > agent.step)
@@ -49,10 +48,6 @@ def feet(corners: Floats, others: Floats, agent: Movement, hides: bool) -> Float
     return np.asarray(np.where(stands, np.minimum(low, ground), np.inf)[piece])
 
 
-def _normals(corners: Floats) -> Floats:
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-
-
 def _ground_under(hulls: Any, ground: Floats) -> tuple[Any, Floats, Floats]:
     """For each overlap of a hull and a face: the hull, the face's height there, and the area."""
     faces: Any = shapely.polygons(ground[..., :2])
@@ -61,6 +56,6 @@ def _ground_under(hulls: Any, ground: Floats) -> tuple[Any, Floats, Floats]:
     is_real = ~shapely.is_empty(shared)
     which, ground, shared = which[is_real], ground[face[is_real]], shared[is_real]
     offsets = shapely.get_coordinates(shapely.centroid(shared)) - ground[:, 0, :2]
-    normals = _normals(ground)
+    normals = normals_of(ground)
     levels = ground[:, 0, 2] - (offsets * normals[:, :2]).sum(axis=1) / normals[:, 2]
     return which, levels, shapely.area(shared)
