@@ -27,6 +27,11 @@ def pip(command, *arguments):
     assert result.returncode == 0, result.stderr
 
 
+def files_in(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
 def as_wheel(project, folder):
     pip("wheel", "--wheel-dir", folder, project)
     return next(folder.glob("gamespace-*.whl"))
@@ -51,6 +56,8 @@ def test_an_installed_copy_checks_a_map(project, tmp_path, packed):
     found = python("-c", "import gamespace; print(gamespace.__file__)", **elsewhere)
     assert Path(found.stdout.strip()).parent == site / "gamespace"
     assert (site / "gamespace" / "py.typed").exists()
+    addon = site / "gamespace" / "godot_addon"
+    assert files_in(addon) == files_in(ROOT / "gamespace" / "godot_addon")
     command = site / "bin" / "gamespace", "check", "my map", "--only", "resource_access"
     result = python(*command, **elsewhere)
     assert result.returncode == 0, result.stderr

@@ -9,21 +9,15 @@ from tests.support.commands import run
 from tests.support.engine import ARENA, complaints
 
 
-def test_the_arena_opens_for_the_first_time_with_no_errors(new_project):
-    project = new_project(copy_of=ARENA)
-    output = project.run("--editor", "--verbose", "--quit-after", "30")
-    assert "res://addons/gamespace/plugin.gd" in output
-    assert not complaints(output)
-    assert not complaints(project.run("--quit-after", "5"))  # markers do no harm in the game
-
-
-@pytest.mark.parametrize("dimensions", [2, 3])
-def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
-    new_project, dimensions
-):
+def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(new_project):
     project = new_project()
-    seen = project.editor("first_level", path=[project.command.parent], dimensions=dimensions)
+    seen = project.editor("first_level", path=[project.command.parent])
+    for dimensions in (2, 3):
+        scene = project.folder / f"the hall ü {dimensions}.tscn"
+        assert_hall_was_checked(seen[f"{dimensions}D"], scene, dimensions)
 
+
+def assert_hall_was_checked(seen, scene, dimensions):
     assert seen["fair"]["verdicts"]["resource_access"] == "pass"
     assert seen["fair"]["frames"] > 1  # the editor went on while the tool ran
     assert [seen[step]["unsaved"] for step in ("fair", "moved", "undone", "unfair")] == [
@@ -58,7 +52,6 @@ def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
     assert bool(seen["shown_in_3d"]) == (dimensions == 3)
 
     # Saved with every overlay on, the scene holds what the designer placed and no more.
-    scene = project.folder / "the hall ü.tscn"
     placed = ["Floor", "Settings", "West", "East", "Loot", "[b]Gold 金"]
     assert re.findall(r'^\[node name="(.*?)"', scene.read_text(), re.MULTILINE) == ["Hall", *placed]
     assert scene.read_text().count("[sub_resource") == 1
@@ -66,15 +59,17 @@ def test_a_designer_places_markers_checks_moves_the_gold_and_sees_why_it_fails(
     assert "37.4%" in run("check", scene, "--only", "resource_access").stdout
 
 
-def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):
+def test_the_arena_opens_with_no_errors_and_the_dock_says_what_went_wrong(new_project):
     project = new_project(copy_of=ARENA)
+    assert not (project.folder / ".godot").exists()  # so the editor opens it for the first time
     yard = project.folder / "flags"
     for name in ("gamespace.toml", "flag_yard.tscn.gamespace.json"):
         (yard / name).unlink(missing_ok=True)
     broken = project.home / "broken"
     broken.write_text("#!/bin/sh\necho 'No module named numba' >&2\nexit 1\n")
     broken.chmod(0o755)
-    seen = project.editor("mishaps", command=str(project.command), broken_command=str(broken))
+    commands = {"command": str(project.command), "broken_command": str(broken)}
+    seen = project.editor("mishaps", "--verbose", **commands)
 
     assert "pipx install" in seen["missing"]["text"]
     assert "/no/such/gamespace, but there is no such file" in seen["mistyped"]["text"]
@@ -99,3 +94,4 @@ def test_the_dock_says_what_went_wrong_and_the_way_out(new_project):
         "BlueFlag": (None, 1),
     }
     assert seen["dock_is_gone"]
+    assert not complaints(project.run("--quit-after", "5"))  # markers do no harm in the game

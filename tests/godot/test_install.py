@@ -1,15 +1,13 @@
 """gamespace godot install. These need no engine."""
 
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from gamespace.cli import addon
-from tests.support.commands import python, refusal, run
+from tests.support.commands import refusal, run
 from tests.support.engine import ARENA, ODD_FOLDER, empty_project
-from tests.support.maps import ROOT
 
 OURS = '"res://addons/gamespace/plugin.cfg"'
 SECTION = f"\n[editor_plugins]\n\nenabled=PackedStringArray({OURS})\n"
@@ -124,11 +122,3 @@ def test_the_arena_has_todays_addon(tmp_path):
     advice = "run: gamespace godot install maps/godot_arena"
     assert installed(ARENA) == contents(addon.SOURCE), advice
     assert not addon.install(shutil.copytree(ARENA, tmp_path / "arena")), advice
-
-
-def test_the_addon_is_in_the_wheel(tmp_path):
-    result = python("-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
-    assert result.returncode == 0, result.stderr
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path)
-    assert contents(tmp_path / "gamespace" / "godot_addon") == contents(addon.SOURCE)

@@ -3,6 +3,7 @@
 import io
 import math
 import tomllib
+from functools import cache
 
 import numpy as np
 import pytest
@@ -36,21 +37,27 @@ FORMS = {
 }
 
 
+@cache
 def minimap(name):
     return Image.open(ROOT / "maps" / name / "minimap.png").convert("RGB")
+
+
+@cache
+def as_drawn(name, has_colors):
+    """A minimap's [source], each pixel's surface, and each pixel's distance from every surface."""
+    typed = tomllib.loads((ROOT / "maps" / name / "gamespace.toml").read_text("utf-8"))["source"]
+    source = ImageTable(**typed) if has_colors else ImageTable(image="minimap.png")
+    names, drawn = classify_pixels(minimap(name).convert("RGBA"), source)
+    return source, drawn, [ndimage.distance_transform_edt(drawn != at) for at in range(len(names))]
 
 
 @pytest.mark.parametrize("has_colors", [True, False])
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("name", ["summoners_rift", "twin_rivers"])
 def test_no_surface_turns_up_where_it_was_not_drawn(name, form, has_colors):
-    typed = tomllib.loads((ROOT / "maps" / name / "gamespace.toml").read_text("utf-8"))["source"]
-    source = ImageTable(**typed) if has_colors else ImageTable(image="minimap.png")
-    names, drawn = classify_pixels(minimap(name).convert("RGBA"), source)
+    source, drawn, distances = as_drawn(name, has_colors)
     found = classify_pixels(FORMS[form](minimap(name)).convert("RGBA"), source)[1]
-    astray = np.choose(
-        found, [ndimage.distance_transform_edt(drawn != at) for at in range(len(names))]
-    )
+    astray = np.choose(found, distances)
     assert (found != drawn).mean() < 0.001
     # On the Rift brush meets wall and floor at sharp angles, and its tips grow or shrink a little.
     assert astray.max() < (4 if name == "summoners_rift" else 1.5)

@@ -10,7 +10,7 @@ from scipy.interpolate import LinearNDInterpolator
 
 from gamespace.model.queries import places
 from gamespace.navmesh import NavMesh, Pathfinder
-from tests.support.levels import plan_lengths, random_points
+from tests.support.levels import random_points, walk_lengths
 
 LEVELS = pytest.mark.parametrize("name", ["dungeon", "nav_test", "undulating"])
 RECAST_AGENT = {"radius": 0.6, "height": 2, "climb": 0.9, "slope": 45}
@@ -29,10 +29,6 @@ def queries(corpus):
     rows = np.genfromtxt(corpus / "meshes/nav_test.queries.csv", delimiter=",", skip_header=1)
     lengths = np.where(rows[:, 6:] > 0, rows[:, 6:], np.inf)
     return rows[:, :3], rows[:, 3:6], lengths[:, 0], lengths[:, 2]
-
-
-def lengths(space, starts, ends):
-    return space.distances(sources=starts, targets=ends).diagonal()
 
 
 def assert_agree(found, expected):
@@ -84,7 +80,7 @@ def test_the_baked_floor_has_recasts_area(levels, corpus, reference, name):
 def test_baked_walks_agree_with_detours(levels, corpus, queries, source):
     starts, ends, detour, _ = queries
     space = levels.mesh(corpus / "meshes/nav_test.obj", agent=RECAST_AGENT, source=source)
-    assert_agree(lengths(space, starts, ends), detour)
+    assert_agree(space.distances(sources=starts, targets=ends).diagonal(), detour)
 
 
 @SETTINGS
@@ -99,5 +95,9 @@ def test_baked_walks_agree_with_those_on_recasts_navmesh(levels, corpus, name, s
         # Recast's polygons cut through the hills, so its points may be far under the ground.
         ground = trimesh.load_mesh(path).vertices
         ours[:, 1] = LinearNDInterpolator(ground[:, ::2], ground[:, 1])(ours[:, ::2])
-    for measure in (lengths, plan_lengths):
-        assert_agree(measure(baked, *np.split(ours, 2)), measure(recast, *np.split(theirs, 2)))
+    found, expected = (
+        walk_lengths(baked, *np.split(ours, 2)),
+        walk_lengths(recast, *np.split(theirs, 2)),
+    )
+    assert_agree(found[0], expected[0])
+    assert_agree(found[1], expected[1])

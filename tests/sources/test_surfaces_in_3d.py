@@ -65,6 +65,14 @@ def test_a_bush_of_any_shape_is_walked_through(levels, width, height, first):
     assert space.distance(WEST, EAST) == approx(16 + width, rel=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("foot", "first"), [(0, 0), (0, 2), (-1, 0)], ids=["closed", "open-bottomed", "sunk"]
+)
+def test_a_tall_piece_paints_the_floor_under_it_however_it_is_planted(levels, foot, first):
+    space = named(levels, "mesh", YARD, block(6, 0, 9, 10, foot, 4)[first:], speed=0.5)
+    assert space.distance(WEST, EAST) == approx(16 + 3, rel=2e-3)
+
+
 def test_a_named_block_that_is_wider_than_tall_and_does_not_hide_is_stood_on(levels):
     ground = joined(YARD, block(4, 0, 8, 10, 0, 0, rise=3))
     space = named(levels, "mesh", ground, block(8, 0, 20, 10, 0, 3), speed=0.5)

@@ -70,7 +70,7 @@ class Project:
         script = f"res://addons/driver/{name}.gd"
         return self._ask(question, *options, "--quit-after", "2000", "--script", script)
 
-    def editor(self, name, screen=False, path=(), **question):
+    def editor(self, name, *options, screen=False, path=(), **question):
         """Likewise for a script that works the editor."""
         plugin = (
             f'[plugin]\nname="Driver"\ndescription=""\nauthor=""\nversion=""\nscript="{name}.gd"'
@@ -79,7 +79,7 @@ class Project:
         settings = self.folder / "project.godot"
         both = '/gamespace/plugin.cfg", "res://addons/driver/plugin.cfg")'
         settings.write_text(settings.read_text().replace('/gamespace/plugin.cfg")', both))
-        return self._ask(question, "--editor", screen=screen, path=path)
+        return self._ask(question, "--editor", *options, screen=screen, path=path)
 
     def _ask(self, question, *arguments, **options):
         (self.folder / ".question.json").write_text(json.dumps(question))

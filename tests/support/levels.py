@@ -89,22 +89,15 @@ def random_points(mesh, count, seed):
     return np.einsum("ij,ijk->ik", random.dirichlet([1, 1, 1], count), corners)
 
 
-def walks_between(space, starts, ends):
+def walk_lengths(space, starts, ends):
+    """Of the walk from each start to its end: the lengths, and the lengths seen from above."""
     agent = space.case.agent()
-    starts, ends = (
-        queries.places(space.case, starts, agent),
-        queries.places(space.case, ends, agent),
-    )
-    return (agent.pathfinder.walk(starts[[at]], ends[[at]]) for at in range(len(starts)))
-
-
-def plan_length(walk):
-    """Seen from above."""
-    return np.abs(np.diff(walk.places.points)).sum() if walk and walk.length < np.inf else np.inf
-
-
-def plan_lengths(space, starts, ends):
-    return np.array([plan_length(walk) for walk in walks_between(space, starts, ends)])
+    starts, ends = (queries.places(space.case, points, agent) for points in (starts, ends))
+    lengths = np.full((2, len(starts)), np.inf)
+    for at in range(len(starts)):
+        if walk := agent.pathfinder.walk(starts[[at]], ends[[at]]):
+            lengths[:, at] = walk.length, np.abs(np.diff(walk.places.points)).sum()
+    return lengths
 
 
 class LevelMaker:

@@ -1,16 +1,27 @@
 @tool
 extends "designer.gd"
 ## Builds a hall 100 by 20 with two bases and gold, checks it, and moves the gold.
+## It does so in 2D and then in 3D, since the editor is slow to start.
 
 const Look := preload("res://addons/gamespace/look.gd")
 
 var _is_flat: bool
 
 
-func _work(question: Dictionary) -> void:
-	_is_flat = question.dimensions == 2
-	_save_hall()
-	var root := await open("res://the hall ü.tscn", "2D" if _is_flat else "3D")
+func _work(_question: Dictionary) -> void:
+	var both := {}
+	for dimensions: int in [2, 3]:
+		seen = {}
+		await _check_hall(dimensions)
+		both["%dD" % dimensions] = seen
+	seen = both
+
+
+func _check_hall(dimensions: int) -> void:
+	_is_flat = dimensions == 2
+	var scene := "res://the hall ü %d.tscn" % dimensions
+	_save_hall(scene)
+	var root := await open(scene, "%dD" % dimensions)
 	var kind: Script = GamespaceMarker2D if _is_flat else GamespaceMarker3D
 	var base := PackedStringArray(["base"])
 	Errand.add(root, GamespaceSettings.new(), "Settings", {"speed": 4})
@@ -57,7 +68,7 @@ func _at(x: float, y := 10.0) -> Variant:
 	return Vector3(x, 3, y)
 
 
-func _save_hall() -> void:
+func _save_hall(scene: String) -> void:
 	var root: Node = Node2D.new() if _is_flat else Node3D.new()
 	root.name = "Hall"
 	var mesh: Resource = NavigationPolygon.new() if _is_flat else NavigationMesh.new()
@@ -67,7 +78,7 @@ func _save_hall() -> void:
 		Errand.add(root, NavigationRegion2D.new(), "Floor", {"navigation_polygon": mesh})
 	else:
 		Errand.add(root, NavigationRegion3D.new(), "Floor", {"navigation_mesh": mesh})
-	Errand.save(root, "res://the hall ü.tscn")
+	Errand.save(root, scene)
 	root.free()
 
 

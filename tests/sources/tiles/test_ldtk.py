@@ -115,20 +115,26 @@ def test_diff_fetches_a_level_that_has_its_own_file(tmp_path):
     assert ("red_Spawn" in printed, "counts as new" in printed) == (True, False)
 
 
-def test_every_tile_map_of_the_corpus_loads_from_init(corpus, tmp_path):
-    files = [
-        one for one in (corpus / "tiles").rglob("*") if one.suffix in (".tmx", ".json", ".ldtk")
-    ]
-    assert len(files) == 11
-    for file in files:
-        assert run("init", file, "-o", tmp_path / file.stem).exit_code == 0
-        assert surfaces(tmp_path / file.stem)["floor"].area > 0
+@pytest.fixture(scope="module")
+def drafted(corpus, tmp_path_factory):
+    """For each tile map of the corpus, the folder of the map file that `init` writes."""
+    kinds = (".tmx", ".json", ".ldtk")
+    files = [one for one in (corpus / "tiles").rglob("*") if one.suffix in kinds]
+    folders = {file: tmp_path_factory.mktemp("drafted") for file in files}
+    for file, folder in folders.items():
+        assert run("init", file, "-o", folder).exit_code == 0
+    return folders
+
+
+def test_every_tile_map_of_the_corpus_loads_from_init(drafted):
+    assert len(drafted) == 11
+    for folder in drafted.values():
+        assert surfaces(folder)["floor"].area > 0
 
 
 @pytest.mark.parametrize("name", ["small", "gigantic"])
-def test_tosios_has_its_own_collisions_and_spawners(corpus, tmp_path, name):
+def test_tosios_has_its_own_collisions_and_spawners(corpus, drafted, name):
     file = corpus / f"tiles/tosios/{name}.json"
-    run("init", file, "-o", tmp_path)
     centres = {
         one["name"]: [
             (16 * (at % one["width"]) + 8, 16 * (at // one["width"]) + 8)
@@ -137,7 +143,7 @@ def test_tosios_has_its_own_collisions_and_spawners(corpus, tmp_path, name):
         ]
         for one in json.loads(file.read_text())["layers"]
     }
-    space = gamespace.load(tmp_path)
+    space = gamespace.load(drafted[file])
     assert [node.at for node in space.nodes.values() if node.is_spawn] == centres["spawners"]
     wall = space.case.map.level.shapes["wall"]
     assert wall.area == 256 * len(centres["collisions"])
