@@ -20,8 +20,8 @@ RECORD = "installed.json"
 """The digests of the files as they were installed, to tell an old file from a changed one."""
 
 _PLUGIN = '"res://addons/gamespace/plugin.cfg"'
-_COMMAND_NOTE = Path(".godot", "gamespace_command")
-_STRING = r'"(?:[^"\\]|\\.)*"'
+_COMMAND_NOTE = Path(".godot", "gamespace_command")  # tells the addon where this program is
+_STRING = r'"(?:[^"\\]|\\.)*"'  # a string in project.godot
 
 
 def install(project: Path, *, force: bool = False) -> bool:
@@ -99,6 +99,7 @@ def _enabled(text: str, path: Path) -> str:
 
 
 def _recorded(path: Path, *, force: bool) -> dict[str, str]:
+    """The digests in the RECORD file, by file name. There are none before the first install."""
     try:
         return dict(json.loads(path.read_bytes()))
     except FileNotFoundError:

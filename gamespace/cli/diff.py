@@ -87,7 +87,7 @@ def diff(
         import_plugins(plugins)
         options: dict[str, Any] = {"only": check_ids(only), "worsening": worsening}
         options |= {"movements": movement or (), "variants": variant or ()}
-        # Whoever names one map, or asks for everything, wants to read its verdicts.
+        # An unchanged map is not checked, unless it is the only one named or --verbose is given.
         history = History(since) if since is not None and len(paths) != 1 and not verbose else None
         paths = paths or [path.as_posix() for path in maps_under(Path())]
 

@@ -106,4 +106,6 @@ def analyse(
             print_data(content.decode())
         if outcome.error:
             warn(str(outcome.error), "red")
-    raise typer.Exit(BAD_INPUT if outcome.error else 0 if outcome.passed else FAILED)
+    if outcome.error:
+        raise typer.Exit(BAD_INPUT)
+    raise typer.Exit(0 if outcome.passed else FAILED)

@@ -3,9 +3,10 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -13,6 +14,9 @@ from rich.text import Text
 from gamespace.cli.schema import SCHEMA_FILE, schema_text
 from gamespace.console.session import guarded, show, working
 from gamespace.errors import MapError
+
+if TYPE_CHECKING:
+    from gamespace.sources.draft import Draft
 
 _EXISTS = "exists, and init never overwrites; name another map file with -o"
 
@@ -66,9 +70,10 @@ def init(
 ) -> None:
     """Write a first map file for an image, a mesh, a Godot scene or a tile map."""
     with guarded():
+        from gamespace.mapfile.fields import LARGEST
         from gamespace.mapfile.read import FILE_NAME
 
-        if height is not None and not 0 < height < 1e12:
+        if height is not None and not 0 < height < LARGEST:
             raise typer.BadParameter("must be more than 0", param_hint="--height")
         target = output or file.parent
         if target.is_dir() or not target.suffix:
@@ -85,26 +90,29 @@ def init(
 
             given = Choices(kind.value if kind else None, up.value if up else None, height)
             draft = start(file, target, given, with_nodes=nodes, sheet=sheet)
-        # The comment is the one by which TOML editors find a schema.
+        # TOML editors find a file's schema by this comment.
         _create(target, f"#:schema ./{SCHEMA_FILE}\n{draft.text}")
         wrote = str(target)
         if not os.path.lexists(schema := target.with_name(SCHEMA_FILE)):
             _create(schema, schema_text())
             wrote += f", and {SCHEMA_FILE} for your text editor"
         where = _argument(target.parent if target.name == FILE_NAME else target)
-        lines = [Text(f"Wrote {wrote}", "bold"), *map(Text, draft.findings)]
-        lines += [Text(doubt, "yellow") for doubt in draft.doubts]
-        edit = f"  gamespace edit {where}   # add each team's base, then resources and fronts"
-        steps = [
-            "\nNext:",
-            f"  gamespace report {where} -o report.png   # see what was taken for floor",
-            *[edit] * (not draft.is_ready),
-            f"  gamespace check {where}   # get the verdicts",
-        ]
-        show([*lines, *map(Text, steps)])
+        show([Text(f"Wrote {wrote}", "bold"), *_findings_and_next_steps(draft, where)])
+
+
+def _findings_and_next_steps(draft: "Draft", where: str) -> Iterator[Text]:
+    """What was found in the level, and the commands to run next on the map at `where`."""
+    yield from map(Text, draft.findings)
+    yield from (Text(doubt, "yellow") for doubt in draft.doubts)
+    yield Text("\nNext:")
+    yield Text(f"  gamespace report {where} -o report.png   # see what was taken for floor")
+    if not draft.is_ready:
+        yield Text(f"  gamespace edit {where}   # add each team's base, then resources and fronts")
+    yield Text(f"  gamespace check {where}   # get the verdicts")
 
 
 def _create(target: Path, text: str) -> None:
+    """Writes a new file. Raises MapError if one of that name exists."""
     from gamespace.report import files
 
     try:

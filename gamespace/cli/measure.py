@@ -51,7 +51,7 @@ def route(
     """Show the route from A to B, and how long it takes."""
     with guarded():
         from gamespace.model import queries
-        from gamespace.report.text import data, terminal
+        from gamespace.report.text import walks
 
         with working():
             case = open_map(path, plugins=plugins, variant=variant, movement=movement)
@@ -62,9 +62,9 @@ def route(
             notes = case.notes
         show_notes(notes)
         if output is Format.json:
-            print_data(data.route_json(found, team, case.movement))
+            print_data(walks.route_json(found, team, case.movement))
         else:
-            show(terminal.route(case, found, start, goal, team, why))
+            show(walks.route_lines(case, found, start, goal, team, why))
 
 
 def distances(
@@ -83,7 +83,7 @@ def distances(
     """Show the length of the walk from each node (row) to each (column)."""
     with guarded():
         from gamespace.model import queries
-        from gamespace.report.text import data, terminal
+        from gamespace.report.text import walks
 
         with working():
             case = open_map(path, plugins=plugins, variant=variant, movement=movement)
@@ -94,11 +94,11 @@ def distances(
             notes = case.notes
         show_notes(notes)
         if output is MatrixFormat.json:
-            print_data(data.matrix_json(names, lengths, team, case.movement))
+            print_data(walks.matrix_json(names, lengths, team, case.movement))
         elif output is MatrixFormat.csv:
-            print_data(data.matrix_csv(names, lengths))
+            print_data(walks.matrix_csv(names, lengths))
         else:
-            show(terminal.matrix(names, lengths, shutil.get_terminal_size((120, 24)).columns))
+            show(walks.matrix_lines(names, lengths, shutil.get_terminal_size((120, 24)).columns))
 
 
 def _place(typed: str, names: Container[str]) -> str | list[float]:

@@ -1,4 +1,4 @@
-"""`gamespace playtest`: holds a map against recorded play."""
+"""`gamespace playtest`: compares a map with recorded play."""
 
 from __future__ import annotations
 

@@ -21,26 +21,28 @@ from rich.segment import ControlType
 
 from gamespace.mapfile import disk
 
-INTERRUPTED = 130
-_GRACE = 0.5  # seconds
+INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
+_GRACE = 0.5  # seconds that a command gets to end by itself
 
 pressed = threading.Event()
+"""Set once Ctrl-C has been pressed."""
 
 
 def watch() -> None:
     """Starts to watch for Ctrl-C. A command that sets its own handler, as `edit` does, keeps it."""
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         return  # as in a shell's background job, which is to ignore it
-    listener, bell = socket.socketpair()
-    bell.setblocking(False)
-    signal.set_wakeup_fd(bell.detach())
+    # Python writes a signal's number to this socket at once, even while a kernel runs.
+    listener, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
     signal.signal(signal.SIGINT, _interrupt)
     threading.Thread(target=_wait, args=[listener], daemon=True).start()
 
 
 @contextmanager
 def heeded() -> Iterator[None]:
-    """Ends a block with KeyboardInterrupt, even if a library made something else of Ctrl-C."""
+    """Ends a block with KeyboardInterrupt after Ctrl-C, even if a library swallowed the first."""
     try:
         yield
     finally:
@@ -50,8 +52,8 @@ def heeded() -> Iterator[None]:
 
 def leave() -> NoReturn:
     """Exits at once. Another thread may be deep in a library, and crash in an orderly shutdown."""
-    with disk.WRITING:
-        # A progress line hides the cursor.
+    with disk.WRITING:  # waits for a file that is being written
+        # Erases any progress line, and shows the cursor that it hid.
         with suppress(OSError):
             screen = Console(stderr=True)
             if screen.is_terminal:
@@ -67,9 +69,9 @@ def _interrupt(*_: object) -> None:
 
 
 def _wait(listener: socket.socket) -> None:
-    while not (
-        signal.SIGINT in listener.recv(64) and signal.getsignal(signal.SIGINT) is _interrupt
-    ):
-        pass
-    time.sleep(_GRACE)
-    leave()
+    """Ends the process soon after Ctrl-C, unless a command has set a handler of its own."""
+    while True:
+        signals = listener.recv(64)
+        if signal.SIGINT in signals and signal.getsignal(signal.SIGINT) is _interrupt:
+            time.sleep(_GRACE)
+            leave()

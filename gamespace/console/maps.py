@@ -21,7 +21,10 @@ def open_map(
     movement: str | None = None,
     output: Path | None = None,
 ) -> Case:
-    """The map as the options choose it. `output` is a file that the command means to write."""
+    """Loads a map, in the chosen variant and profile.
+
+    `output` is a file that the command means to write. Raises MapError if the map is read from it.
+    """
     from gamespace.space import load
 
     import_plugins(plugins)
@@ -38,5 +41,6 @@ def protect_sources(case: Case, output: Path) -> None:
 
 
 def show_notes(notes: Iterable[str]) -> None:
+    """Prints a map's notes on standard error."""
     for note in notes:
         warn(f"note: {note}", "dim")

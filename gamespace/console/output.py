@@ -10,7 +10,7 @@ from gamespace.console.session import warn
 
 
 def output_option(about: str, *other_names: str) -> Any:
-    """The option that names the file."""
+    """The --output option, with `about` as its help."""
     return typer.Option("--output", "-o", *other_names, metavar="FILE", help=about)
 
 
@@ -42,5 +42,5 @@ class OutputFile(NamedTuple):
         files.write(self.path, content)
 
     def announce(self) -> None:
-        """Says that it was written. That comes after the results, which may fill the screen."""
+        """Says that the file was written. Call it after the results, which may fill the screen."""
         warn(f"Wrote {self.path}")

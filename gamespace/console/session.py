@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
@@ -18,10 +19,11 @@ from gamespace import progress
 from gamespace.console import interrupt
 from gamespace.errors import MapError
 
-FAILED, BAD_INPUT = 1, 2
+FAILED, BAD_INPUT = 1, 2  # exit statuses
 
-# Whoever takes it first shows it, so it shows once in a run, whatever the threads and blocks.
-_unsaid = ["Compiling parts of gamespace for this machine. Later runs will be quicker."]
+_COMPILING = "Compiling parts of gamespace for this machine. Later runs will be quicker."
+# The first thread that compiles takes this and keeps it, so the notice shows once in a run.
+_compiling_notice = threading.Lock()
 
 
 def _print_version(asked: bool) -> None:
@@ -76,7 +78,7 @@ def import_plugins(names: list[str] | None) -> None:
 
 
 class _Screen(Console):
-    """A rich console that raises an error if its reader has gone."""
+    """A rich console that raises BrokenPipeError if the pipe that it writes to is closed."""
 
     def on_broken_pipe(self) -> None:
         # rich would exit with 1, which says that a check failed.
@@ -103,7 +105,7 @@ def warn(text: str, style: str = "") -> None:
 
 
 def bug_report(error: Exception) -> str:
-    """What to say of an error that nobody foresaw. When debugging, it is raised instead."""
+    """The message for an unexpected error. If GAMESPACE_DEBUG is set, raises the error instead."""
     if os.environ.get("GAMESPACE_DEBUG"):
         raise error
     if isinstance(error, MemoryError):
@@ -119,8 +121,8 @@ def working() -> Iterator[None]:
     console = _Screen(stderr=True, soft_wrap=True)
 
     def say_compiling() -> None:
-        with suppress(IndexError):
-            console.print(Text(_unsaid.pop(), "dim"))
+        if _compiling_notice.acquire(blocking=False):
+            console.print(Text(_COMPILING, "dim"))
 
     with interrupt.heeded(), on_first_compile(say_compiling):
         if not console.is_terminal:
@@ -148,7 +150,7 @@ def guarded() -> Iterator[None]:
 
 
 def refuse(error: Exception) -> None:
-    """Says in one line for each problem why the command ends."""
+    """Prints why the command ends on standard error, in one line for each problem."""
     if isinstance(error, MapError):
         text = str(error)
     elif isinstance(error, OSError):
@@ -160,5 +162,5 @@ def refuse(error: Exception) -> None:
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
-        except OSError:  # Python would try again as it exits, and complain at length
+        except OSError:  # Python would flush it again at exit, and print a traceback
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

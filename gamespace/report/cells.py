@@ -10,7 +10,7 @@ from gamespace.report.shapes import vertices
 
 
 def tints(cut: Cut, cell_count: int) -> list[int]:
-    """A small number for each cell, which no cell beside it has."""
+    """A greedy colouring of the cells: a number from 0 for each, which no cell beside it has."""
     edges = np.flatnonzero(cut.mesh.borders(cut.labels))
     own, other = cut.labels[edges // 3], cut.labels[cut.mesh.twins[edges] // 3]
     found: dict[int, int] = {}

@@ -17,7 +17,8 @@ from gamespace.report.text import wording
 from gamespace.space import Gamespace
 
 _MOST_WALKS = 4
-_HANDED = "resource that changed hands"
+_HANDOVER_KEY = "resource that changed hands"
+_SEAM = 1e-6  # of the floor's diagonal: pieces of floor are grown by this, so that they merge
 _COLOURS = {"lost": palette.FAULT, "gained": palette.GAINED}
 
 
@@ -47,20 +48,23 @@ def side(comparison: Comparison, case: Case, *, is_after: bool, is_alone: bool =
     chosen = case.map.variant_name, case.movement
     own = [walk for walk in comparison.walks if (walk.variant, walk.movement) == chosen]
     walks = wording.notable_walks(replace(comparison, walks=own))[:_MOST_WALKS]
-    firsts = {
+    first_there = {
         one.resource: one.after if is_after else one.before
         for one in comparison.handovers
         if (one.variant, one.movement) == chosen and one.resource in case.nodes
     }
     rings = [
         Ring(
-            spot(case, case.nodes[name]), 0, team, f"{name}: {team or 'nobody'} first", key=_HANDED
+            spot(case, case.nodes[name]),
+            team=team,
+            label=f"{name}: {team or 'nobody'} first",
+            key=_HANDOVER_KEY,
         )
-        for name, team in firsts.items()
+        for name, team in first_there.items()
     ]
     lines = [line for walk in walks for line in _line(case, walk, is_after)]
     edited = {edit.name for edit in comparison.edits if edit.kind == "node"}
-    named = (edited | {walk.goal for walk in walks}) & (case.nodes.keys() - firsts.keys())
+    named = (edited | {walk.goal for walk in walks}) & (case.nodes.keys() - first_there.keys())
     has_all = is_alone and storeys_of(case).count == 1  # floor that is not there has no storey
     kinds = [*_COLOURS] if has_all else ["gained" if is_after else "lost"]
     floor = [one for one in comparison.floor if one.kind in kinds and one.variant == chosen[0]]
@@ -76,12 +80,15 @@ def case_to_draw(comparison: Comparison, old: Gamespace) -> tuple[str | None, st
         for one in changed
         if one.variant in (None, *old.variants) and one.movement in old.movements
     ]
-    if not comparison.regressions:
+    if not cases:
+        return next((one.variant for one in comparison.floor), None), None
+    if not comparison.regressions:  # the map itself before its variants, and profiles in order
         cases.sort(key=lambda case: (case[0] is not None, comparison.new.movements.index(case[1])))
-    return cases[0] if cases else (next((one.variant for one in comparison.floor), None), None)
+    return cases[0]
 
 
 def _line(case: Case, walk: WalkChange, is_after: bool) -> list[Line]:
+    """A changed walk as it runs in one version, labelled with its time or length."""
     label = wording.walk_size(walk.before, walk.seconds_before)
     if is_after:
         change = wording.walk_change(walk).partition(", ")[0]
@@ -96,10 +103,11 @@ def _line(case: Case, walk: WalkChange, is_after: bool) -> list[Line]:
 
 
 def _areas(case: Case, change: FloorChange) -> list[ChangedArea]:
-    on, is_floor = storeys_of(case).of(change.positions), change.surface == FLOOR
-    key = f"{'floor' if is_floor else 'other surface'} {change.kind}"
-    pieces = shapely.buffer(change.pieces, 1e-6 * case.map.diagonal, quad_segs=1)
+    """The pieces of a change, merged into one area for each storey."""
+    storeys, is_floor = storeys_of(case).of(change.positions), change.surface == FLOOR
+    key, colour = f"{'floor' if is_floor else 'other surface'} {change.kind}", _COLOURS[change.kind]
+    pieces = shapely.buffer(change.pieces, _SEAM * case.map.diagonal, quad_segs=1)
     return [
-        ChangedArea(shapely.union_all(pieces[on == at]), at, key, _COLOURS[change.kind], is_floor)
-        for at in sorted(set(on.tolist()))
+        ChangedArea(shapely.union_all(pieces[storeys == storey]), storey, key, colour, is_floor)
+        for storey in sorted(set(storeys.tolist()))
     ]

@@ -32,11 +32,11 @@ def require_replaceable(path: Path, *, force: bool) -> None:
     with writing(path):
         if path.is_dir():
             raise MapError(path, "is a folder; name a file")
-        if path.exists() and not path.is_file():
+        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
             return
         require_writable(path)
         content = path.read_bytes() if path.exists() and not force else b""
         folder = next(one for one in Path(os.path.realpath(path)).parents if one.exists())
-        TemporaryFile(dir=folder).close()
+        TemporaryFile(dir=folder).close()  # fails if the folder cannot be written to
     if content and MARK.encode() not in content:
         raise MapError(path, "exists, and gamespace did not make it; rename it, or add --force")

@@ -22,6 +22,8 @@ _COLOURS = {
 # As shares of the floor's diagonal: the least distance between two lines, and between two arrows.
 _LINE_SPACING, _ARROW_SPACING = 0.005, 0.03
 _FAN = 0.5  # of a one-way link's length: long ones fan out, and need more room between them
+_LEAST_DEPTH = 0.85  # of half a hop's length; see _goes_through
+_FAR_LONGER = 3  # times as long as a line that is drawn
 
 
 class Bundle(NamedTuple):
@@ -30,13 +32,13 @@ class Bundle(NamedTuple):
     key: str  # what the key calls one
     colour: str  # if they are no team's
     team: str | None
-    is_dotted: bool  # they were placed one by one; the others hatch the wall or gap that they cross
+    is_dotted: bool  # true of links that a designer placed; found ones are solid, like hatching
     lines: Floats
     arrows: Floats  # each gets an arrowhead at its end
 
 
 def bundles(case: Case, links: Iterable[Link]) -> list[Bundle]:
-    """Every link that somebody placed is kept. Of the others, enough to show where they are."""
+    """Groups links for drawing. All placed links are kept, and a sample of the found ones."""
     groups = defaultdict(list)
     for link in links:
         groups[link.kind, link.one_way, link.teams[0] if link.teams else None].append(link.ends)
@@ -61,7 +63,7 @@ def _goes_through(hops: Floats) -> Bools:
     That of one across a square corner is at most 0.71 as far. The hops' ends trace the faces.
     """
     depths = KDTree(np.unique(hops.reshape(-1, 3), axis=0)).query(hops.mean(axis=1))[0]
-    return np.asarray(depths >= 0.85 * _lengths(hops) / 2)
+    return np.asarray(depths >= _LEAST_DEPTH * _lengths(hops) / 2)
 
 
 def _thinned(case: Case, lines: Floats, one_way: bool) -> tuple[Floats, Floats]:
@@ -77,9 +79,9 @@ def _thinned(case: Case, lines: Floats, one_way: bool) -> tuple[Floats, Floats]:
 
 
 def _spaced(lines: Floats, spacing: float, rise: float, one_way: bool) -> Ints:
-    """Goes through the lines in order, and picks each that no earlier pick stands in for.
+    """The indices of the lines to draw: in order, each that no earlier pick covers.
 
-    A pick stands in for a line that starts within `spacing` of its start, heads to the same side,
+    A pick covers a line that starts within `spacing` of its start, heads to the same side,
     ends within `rise` of the height of its end, and is not far longer.
     """
     ways = lines if one_way else np.concatenate([lines, lines[:, ::-1]])
@@ -91,11 +93,11 @@ def _spaced(lines: Floats, spacing: float, rise: float, one_way: bool) -> Ints:
             continue
         picks.append(line)
         for way in range(line, len(ways), len(lines)):
-            reach = max(spacing, _FAN * one_way * float(np.hypot(*steps[way, :2])))
+            reach = max(spacing, _FAN * float(np.hypot(*steps[way, :2]))) if one_way else spacing
             near = np.array(starts.query_ball_point(ways[way, 0], reach))
             is_alike = steps[near, :2] @ steps[way, :2] >= 0
             is_alike &= np.abs(ways[near, 1, 2] - ways[way, 1, 2]) <= rise
-            is_alike &= lengths[near] <= 3 * lengths[way] + spacing
+            is_alike &= lengths[near] <= _FAR_LONGER * lengths[way] + spacing
             is_covered[near[is_alike] % len(lines)] = True
     return np.array(picks, np.int64)
 

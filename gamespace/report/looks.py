@@ -9,7 +9,7 @@ from gamespace.mapfile.schema import MapFile, Surface
 from gamespace.model.case import Case
 from gamespace.report import palette
 
-_MOST_STRESSED = 6
+_MOST_HALOS = 6
 
 
 class SurfaceLook(NamedTuple):
@@ -44,22 +44,22 @@ def surface_look(surface: Surface) -> SurfaceLook | None:
 
 def heading_of(case: Case) -> str:
     """The map's name, with its profile and variant where those tell it from others."""
-    chosen = [case.movement] * (len(case.map.profiles) > 1) + [
-        *filter(None, [case.map.variant_name])
-    ]
+    chosen = [case.movement] if len(case.map.profiles) > 1 else []
+    if case.map.variant_name:
+        chosen.append(case.map.variant_name)
     return f"{case.map.name} ({', '.join(chosen)})" if chosen else case.map.name
 
 
 def stressed(result: Result) -> list[str]:
     """The nodes that get a halo in the drawing of a check: those most responsible for its fault."""
-    return result.nodes[:_MOST_STRESSED] if result.status != "pass" else []
+    return result.nodes[:_MOST_HALOS] if result.status != "pass" else []
 
 
 def blamed(cause: Cause) -> list[str]:
-    """The nodes that get a halo for a cause: those of the finding that speaks for it."""
-    return list(cause.finding.nodes[:_MOST_STRESSED])
+    """The nodes that get a halo for a cause: those of the finding that gives it its message."""
+    return list(cause.finding.nodes[:_MOST_HALOS])
 
 
 def size_of(cause: Cause) -> str:
-    """A cause's size, to stand beside its message, if it is a time. The message gives any other."""
+    """A cause's size in seconds, as text. It is empty if the size is not a time."""
     return cause.finding.size.in_full if cause.seconds else ""

@@ -1,6 +1,7 @@
 """The pictures' colours, chosen so that colour-blind readers can tell the teams apart."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 WALL = "#2b303b"
 FLOOR = "#f7f5ef"
@@ -42,11 +43,11 @@ _NAMED = {
 
 
 def team_colours(teams: Sequence[str]) -> dict[str, str]:
-    """A team that is named after a colour gets it."""
+    """Each team's colour. One that is named after a colour gets it, and the rest take the others.
+
+    >>> team_colours(["attackers", "Blue"])
+    {'attackers': '#d6452b', 'Blue': '#0072b2'}
+    """
     folded = [team.casefold() for team in teams]
-    spare = [colour for name, colour in _NAMED.items() if name not in folded] or [FAINT]
-    others = [team for team in teams if team.casefold() not in _NAMED]
-    return {
-        team: _NAMED.get(team.casefold()) or spare[others.index(team) % len(spare)]
-        for team in teams
-    }
+    spare = cycle([colour for name, colour in _NAMED.items() if name not in folded] or [FAINT])
+    return {team: _NAMED.get(team.casefold()) or next(spare) for team in teams}

@@ -11,13 +11,14 @@ from gamespace.arrays import Floats, as_xy
 from gamespace.checks.framework.drawing import Shading
 from gamespace.report.storeys import Storeys
 
-_BLUR = 0.7  # of the patches' spacing, which hides their steps
+_BLUR = 0.7  # the Gaussian's sigma, as a share of the patches' spacing; it hides their edges
 
 
 class Raster:
     """A shading on a grid of pixels, each of which takes the amount of its nearest patch.
 
-    Pixels in walls get an amount too, so whoever draws it clips it to the floor.
+    Pixels in walls get an amount too, so whoever draws it clips it to the floor. `x` and `y` are
+    the pixels' centres, and `step` is their size, in the map's units.
     """
 
     def __init__(self, storeys: Storeys, storey: int, shading: Shading, pixels: int) -> None:
@@ -41,11 +42,11 @@ class Raster:
             self._amounts[is_bare] = np.inf if shading.teams is None else -1
 
     def share(self, owner: int) -> Floats:
-        """How much of each pixel is an owner's, where the amounts number the owners."""
+        """The share of each pixel that a team has, in a shading by teams. -1 stands for nobody."""
         return self._blurred(self._amounts == owner)
 
     def amounts(self) -> Any:
-        """Smoothed, and masked where they are infinite."""
+        """The blurred amounts, as an array that is masked where they are infinite."""
         known = np.isfinite(self._amounts)
         weight, total = self._blurred(known), self._blurred(np.where(known, self._amounts, 0))
         return np.ma.masked_where(weight < 0.5, total / weight.clip(min=0.5))

@@ -13,8 +13,11 @@ from gamespace.navmesh import WALL, NavMesh, Places, heights_at, locate, locate_
 from gamespace.report.shapes import faces, lengths_along, middles, positions_along, vertices
 
 OUT_OF_PLAY = -1
-_MOST = 6
-_STEP = 1 / 300  # of the floor's diagonal: how often a line is asked for its storey
+_MOST_STOREYS = 6
+_STEP = 1 / 300  # of the floor's diagonal: the distance between the samples of a line's storey
+_MARGIN = 0.02  # of the diagonal of the floor in play: the room round it in a panel
+_LEAST_WIDTH, _LEAST_HEIGHT = 0.4, 0.1  # of a panel, as shares of the floor's other side
+_SLIVER = 2e-3  # of the floor's diagonal: the side of the smallest overlap that counts
 _LEVEL = 0.1  # the steepest gradient of a level stretch
 _SCRAP = 0.01  # of the floor in play: less than this is a scrap, not a storey
 
@@ -57,12 +60,12 @@ class Storeys:
         return self._map.scenery if self.is_flat else shapely.Polygon()
 
     def in_play(self, places: Places) -> Bools:
-        """Which places of the agent's navmesh are shown. On a flat map, all."""
+        """Which places on the agent's navmesh are on floor in play. On a flat map, all are."""
         return np.ones(len(places), np.bool_) if self.is_flat else self._in_play[places.triangles]
 
     def runs(self, positions: Floats) -> list[tuple[int, Floats]]:
         """Cuts a line into parts, each with its storey and at least two positions."""
-        positions = np.vstack([positions[:1], positions])
+        positions = np.vstack([positions[:1], positions])  # a walk of no length has one position
         if self.count == 1:
             return [(0, positions)]
         corners = lengths_along(positions)
@@ -77,7 +80,10 @@ class Storeys:
 
     @cached_property
     def depths(self) -> Floats:
-        """How low each triangle is, from 0 at the top of the floor in play to 1, if that varies."""
+        """How low each triangle is: 0 at the top of the floor in play, and 1 at its bottom.
+
+        On level floor all are 0.
+        """
         heights = middles(self.mesh)[:, 2]
         in_play = heights[self.numbers != OUT_OF_PLAY]
         if not len(in_play) or np.ptp(in_play) <= self._map.level.resolution:
@@ -88,22 +94,26 @@ class Storeys:
     def extent(self) -> tuple[float, float, float, float]:
         """The part of the plane that a panel shows: least x and y, then greatest."""
         shown = self.numbers != OUT_OF_PLAY
-        positions = as_xy(self.mesh.points[self.mesh.triangles[shown | ~shown.any()]].ravel())
+        triangles = self.mesh.triangles[shown] if shown.any() else self.mesh.triangles
+        positions = as_xy(self.mesh.points[triangles].ravel())
         least, most = positions.min(axis=0), positions.max(axis=0)
-        margin = 0.02 * np.linalg.norm(most - least)
+        width, height = size = most - least
         # A long, thin map still needs room beside it for labels and the panel's title.
-        margins = np.maximum(margin, ((most - least)[::-1] * (0.4, 0.1) - (most - least)) / 2)
+        smallest = np.array([_LEAST_WIDTH * height, _LEAST_HEIGHT * width])
+        margins = np.maximum(_MARGIN * np.linalg.norm(size), (smallest - size) / 2)
         (left, low), (right, high) = least - margins, most + margins
         return left, low, right, high
 
     def name(self, number: int) -> str:
         """What a reader calls a storey. It is empty if there is only one."""
-        if self.count <= 2:
-            return ["lower floor", "upper floor"][number] * (self.count == 2)
+        if self.count == 1:
+            return ""
+        if self.count == 2:
+            return "upper floor" if number else "lower floor"
         return f"floor {number + 1} of {self.count}"
 
     def _drop_scraps(self) -> None:
-        """The top of a crate gets no panel of its own, unless a node is on it."""
+        """Merges a tiny top storey, such as a crate's top, into the next if it has no node."""
         least = _SCRAP * self.mesh.areas[self.numbers != OUT_OF_PLAY].sum()
         while (top := self.numbers.max()) > 0:
             on_top = self.numbers == top
@@ -115,6 +125,7 @@ class Storeys:
             self.numbers[on_top] -= 1
 
     def _triangles(self, positions: Floats) -> Ints:
+        """The triangle under or over each position, or a nearer one within the snap distance."""
         points, heights = as_points(positions), positions[:, 2].copy()
         found = locate_vertically(self.mesh, points, heights, np.inf, np.inf)
         astray = np.flatnonzero(~found.found | (np.abs(found.heights - heights) > self._map.snap))
@@ -124,40 +135,52 @@ class Storeys:
 
 def _stacked(mesh: NavMesh, in_play: Bools) -> Ints:
     """Numbers the triangles in play so that each has a higher storey than any beneath it."""
+    upper, lower = _overlaps(mesh, in_play)
+    # A level stretch of floor stays in one piece, though only part of it lies over another.
+    stretches = _level_stretches(mesh)
+    # One that winds over itself has to come apart.
+    winds = np.isin(stretches, stretches[upper[stretches[upper] == stretches[lower]]])
+    stretches = np.where(winds, len(mesh) + np.arange(len(mesh)), stretches)
+    numbers = np.zeros(2 * len(mesh), np.int64)
+    for _ in range(_MOST_STOREYS - 1):
+        np.maximum.at(numbers, stretches[upper], numbers[stretches[lower]] + 1)
+    storeys = np.where(in_play, numbers[stretches].clip(max=_MOST_STOREYS - 1), OUT_OF_PLAY)
+    return _without_strays(mesh, storeys, lower)
+
+
+def _overlaps(mesh: NavMesh, in_play: Bools) -> tuple[Ints, Ints]:
+    """Each pair of triangles in play of which the first lies over the second."""
     shapes = faces(mesh)
     upper, lower = mesh.index.query(shapes)
     heights = mesh.heights[mesh.triangles]
-    is_level_with = heights[upper].max(axis=1) <= heights[lower].min(axis=1)
+    may_be_above = heights[upper].max(axis=1) > heights[lower].min(axis=1)
     touches = (mesh.triangles[upper][:, :, None] == mesh.triangles[lower][:, None]).any(axis=(1, 2))
-    keep = in_play[upper] & in_play[lower] & ~is_level_with & ~touches
+    keep = in_play[upper] & in_play[lower] & may_be_above & ~touches
     upper, lower = upper[keep], lower[keep]
     shared: Any = shapely.intersection(shapes[upper], shapes[lower])
-    keep = shapely.area(shared) > (2e-3 * mesh.diagonal) ** 2
+    keep = shapely.area(shared) > (_SLIVER * mesh.diagonal) ** 2
     upper, lower = upper[keep], lower[keep]
     points = as_points(shapely.get_coordinates(shapely.centroid(shared[keep])))
     rise = heights_at(mesh, points, upper) - heights_at(mesh, points, lower)
-    upper, lower = upper[rise > 0], lower[rise > 0]
+    return upper[rise > 0], lower[rise > 0]
 
-    # A level stretch of floor stays in one piece, though only part of it lies over another.
+
+def _level_stretches(mesh: NavMesh) -> Ints:
+    """A label for each triangle. Level triangles that share an edge have the same one."""
     corners = vertices(mesh)[mesh.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     is_level = np.linalg.norm(normals[:, :2], axis=1) <= _LEVEL * np.abs(normals[:, 2])
     edges = np.flatnonzero(
         (mesh.twins != WALL) & np.repeat(is_level, 3) & is_level[mesh.twins // 3]
     )
-    stretches = components(len(mesh), edges // 3, mesh.twins[edges] // 3)
-    # One that winds over itself has to come apart.
-    winds = np.isin(stretches, stretches[upper[stretches[upper] == stretches[lower]]])
-    stretches = np.where(winds, len(mesh) + np.arange(len(mesh)), stretches)
-    numbers = np.zeros(2 * len(mesh), np.int64)
-    for _ in range(_MOST - 1):
-        np.maximum.at(numbers, stretches[upper], numbers[stretches[lower]] + 1)
-    storeys = np.where(in_play, numbers[stretches].clip(max=_MOST - 1), OUT_OF_PLAY)
-    return _without_strays(mesh, storeys, lower)
+    return components(len(mesh), edges // 3, mesh.twins[edges] // 3)
 
 
 def _without_strays(mesh: NavMesh, storeys: Ints, covered: Ints) -> Ints:
-    """A bit of a bridge that lies over a pillar, and so over no floor, goes with the bridge."""
+    """Raises each piece of floor to the storey of a larger one beside it, unless it is `covered`.
+
+    So the part of a bridge that lies over a pillar, and thus over no floor, goes with the bridge.
+    """
     edges = np.flatnonzero(mesh.twins != WALL)
     one, other = edges // 3, mesh.twins[edges] // 3
     same = storeys[one] == storeys[other]

@@ -20,6 +20,7 @@ _HEAD = np.c_[0.48 * np.cos(_TURNS), 0.52 + 0.48 * np.sin(_TURNS)]
 PAWN: Floats = np.vstack([[(-0.7, -1), (0.7, -1)], _HEAD, [(-0.7, -1)]])
 
 _HEIGHT = 0.03  # of the floor's diagonal, where the agent has no height
+_FLAG_HEIGHT = 1.5  # in heights of a pawn
 
 
 def symbol_lines(case: Case) -> list[Line]:
@@ -36,7 +37,7 @@ def symbol_lines(case: Case) -> list[Line]:
     lines = []
     for node in nodes:
         if node.is_objective or node.is_spawn or node.is_base:
-            outline = half * (1.5 * FLAG if node.is_objective else PAWN)
+            outline = half * (_FLAG_HEIGHT * FLAG if node.is_objective else PAWN)
             foot = outline[:2].mean(axis=0)
             lines.append(Line(spot(case, node) + (outline - foot) @ axes, node.team))
     return lines

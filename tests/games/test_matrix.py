@@ -8,7 +8,7 @@ import pytest
 import gamespace
 from gamespace import MapError
 from gamespace.games.board import Board
-from gamespace.report.text.data import matrix_csv
+from gamespace.report.text.walks import matrix_csv
 from tests.support.commands import ODD_NAMES, TWIN_RIVERS, run
 
 TIMES = [[0, 90, 12.5], [75, 0, 30], [12.5, 30, 0]]

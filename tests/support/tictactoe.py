@@ -4,7 +4,7 @@ import csv
 import json
 import math
 
-from gamespace.report.text.data import matrix_csv
+from gamespace.report.text.walks import matrix_csv
 
 CELLS, STARTS = list("abcdefghi"), ["x", "o"]
 BOARDS = ["board1_spacing2", "board1_spacing4", "cross"]

@@ -17,6 +17,9 @@ from gamespace.model.case import Case
 from gamespace.report.files import MARK
 from gamespace.report.shapes import vertices
 
+# By default a greybox's walls are the highest of these, so that no agent can step onto them.
+_WALL_IN_HEIGHTS, _WALL_IN_RADII, _WALL_IN_DIAGONALS = 1.5, 8, 0.03
+
 
 def exported_agent(case: Case, team: str | None) -> Agent:
     """A team's agent, or one with every gate open. Raises MapError if it has no floor."""
@@ -28,7 +31,7 @@ def exported_agent(case: Case, team: str | None) -> Agent:
 
 
 def navmesh(case: Case, kind: str, team: str | None = None) -> bytes:
-    """Where the agent's centre can be: for a team, or with every gate open.
+    """An OBJ or GLB file of where the agent's centre can be: for a team, or with every gate open.
 
     Gates and ground of another speed are objects named after their surfaces.
     """
@@ -48,18 +51,15 @@ def navmesh(case: Case, kind: str, team: str | None = None) -> bytes:
 
 
 def level(case: Case, kind: str, wall_height: float | None = None) -> bytes:
-    """The minimap with its walls raised, as one object for each surface."""
+    """An OBJ or GLB file of the minimap with its walls raised, as one object for each surface."""
     if (mosaic := case.map.level.mosaic()) is None:
         raise MapError(
             case.map.path, "source: --level extrudes an image, and this map is in 3D already"
         )
-    agents = case.map.file.profiles.values()
-    usual = max(max(1.5 * (agent.height or 0), 8 * agent.radius) for agent in agents)
-    top = wall_height or max(usual, 0.03 * case.map.diagonal)
+    top = wall_height or _usual_wall_height(case)
     mesh, surfaces, names = mosaic
-    is_raised = np.array([not case.map.file.all_surfaces[name].walkable for name in names])[
-        surfaces
-    ]
+    is_walkable = np.array([case.map.file.all_surfaces[name].walkable for name in names])
+    is_raised = ~is_walkable[surfaces]
 
     def lifted(corners: Ints, height: Any) -> Floats:
         points = mesh.points[corners]
@@ -69,6 +69,7 @@ def level(case: Case, kind: str, wall_height: float | None = None) -> bytes:
     edges = np.flatnonzero(
         np.repeat(is_raised, 3) & ((mesh.twins < 0) | ~is_raised[mesh.twins // 3])
     )
+    # Each edge round a raised area gets an upright quad, as two triangles.
     tails, heads = mesh.tails[edges], mesh.heads[edges]
     sides = lifted(
         np.c_[tails, heads, heads, tails, heads, tails], top * np.array([0, 0, 1, 0, 1, 1])
@@ -83,29 +84,31 @@ def level(case: Case, kind: str, wall_height: float | None = None) -> bytes:
 
 
 def graph(case: Case, team: str | None = None) -> bytes:
-    """The nodes, with an edge to each neighbour that can be walked to."""
+    """A GraphML file of the nodes, with an edge to each neighbour that can be walked to."""
     agent = _agent(case, team)
-    network: Any = networkx.DiGraph(name=case.map.name, generator=MARK)
+    digraph: Any = networkx.DiGraph(name=case.map.name, generator=MARK)
     for node in case.nodes.values():
         facts = case.map.file.nodes[node.name].model_dump(exclude={"at"}, exclude_none=True)
-        place = dict(zip("xyz", node.at, strict=False))
-        network.add_node(
-            node.name,
-            **place,
-            **facts
-            | {
-                "tags": ",".join(node.tags),
-                "value": float(node.value),
-                "claim_time": float(node.claim_time),
-            },
-        )
+        # GraphML has no lists, and gives each attribute one type.
+        facts["tags"] = ",".join(node.tags)
+        facts |= {"value": float(node.value), "claim_time": float(node.claim_time)}
+        digraph.add_node(node.name, **dict(zip("xyz", node.at, strict=False)), **facts)
     names, lengths = list(case.nodes), agent.distances
     for start, end in np.argwhere(agent.routes.node_neighbours & np.isfinite(lengths)).tolist():
         length = float(lengths[start, end])
-        network.add_edge(names[start], names[end], length=length, seconds=length / case.speed)
+        digraph.add_edge(names[start], names[end], length=length, seconds=length / case.speed)
     saved = io.BytesIO()
-    networkx.write_graphml_xml(network, saved)
+    networkx.write_graphml_xml(digraph, saved)
     return saved.getvalue()
+
+
+def _usual_wall_height(case: Case) -> float:
+    profiles = case.map.file.profiles.values()
+    return max(
+        _WALL_IN_HEIGHTS * max(profile.height or 0 for profile in profiles),
+        _WALL_IN_RADII * max(profile.radius for profile in profiles),
+        _WALL_IN_DIAGONALS * case.map.diagonal,
+    )
 
 
 def _agent(case: Case, team: str | None) -> Agent:

@@ -1,28 +1,25 @@
-"""A map's navmesh as a NavigationMesh resource for Godot 4.
-
-The engine joins polygons by the grid cells of their corners, not by shared indices. Corners that
-share a cell would break the mesh there, so they are welded first.
-"""
+"""A map's navmesh as a NavigationMesh resource for Godot 4."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, components
+from gamespace.arrays import Floats, Ints
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
 from gamespace.report.export.formats import exported_agent
+from gamespace.report.export.welding import keeps_topology, uncollapsed, welded
 from gamespace.report.files import MARK
 from gamespace.report.shapes import vertices
 
 CELL = 0.25
 """The engine's default cell size and height."""
 
-_HALVINGS = 9
+_CELL_SIZES = CELL / 2.0 ** np.arange(9)  # to try, in order
 
 
 def navigation_mesh(case: Case, team: str | None = None) -> tuple[bytes, list[str]]:
-    """The resource, and what its user must know."""
+    """The .tres file, and notes for its user."""
     agent = exported_agent(case, team)
     properties, notes = mesh_properties(case, agent)
     if len(agent.links):
@@ -36,23 +33,26 @@ def to_godot(case: Case, positions: Floats) -> Floats:
     points = positions[:, [0, 2, 1]]
     if case.map.dimensions == 3 and case.map.level.up_axis != "y":
         points[:, 2] *= -1  # a turn about x, not a mirroring
-    return points.astype(np.float32).astype(np.float64)
+    return points.astype(np.float32).astype(np.float64)  # as the engine will round them
 
 
 def mesh_properties(case: Case, agent: Agent) -> tuple[list[str], list[str]]:
-    """The lines that define an agent's NavigationMesh, and what its user must know."""
+    """The lines that define an agent's NavigationMesh, and notes for its user.
+
+    It has the largest cell size at which the engine keeps the floor's walls and passages.
+    """
     mesh = agent.mesh
     points = to_godot(case, vertices(mesh))
     triangles, islands = mesh.triangles[mesh.walkable], mesh.islands[mesh.walkable]
-    rim = np.column_stack([mesh.tails, mesh.heads])[mesh.walls]
+    walls = np.column_stack([mesh.tails, mesh.heads])[mesh.walls]
 
     notes = []
-    for cell in CELL / 2.0 ** np.arange(_HALVINGS):
-        corners = _welded(points, triangles, cell)
-        if _is_faithful(corners, triangles, islands, rim):
+    for cell in _CELL_SIZES:
+        corners = welded(points, triangles, cell)
+        if keeps_topology(corners, triangles, islands, walls):
             break
     else:
-        cell, corners = CELL, _welded(points, triangles, CELL)
+        cell, corners = CELL, welded(points, triangles, CELL)
         notes.append(f"Gaps and walls thinner than {CELL} may close or open in the engine.")
     if cell < CELL:
         notes.append(
@@ -63,55 +63,8 @@ def mesh_properties(case: Case, agent: Agent) -> tuple[list[str], list[str]]:
         notes.append("A NavigationMesh holds no speeds; slow and fast ground is plain floor in it.")
 
     faces = corners[triangles]
-    used, faces = np.unique(faces[_is_whole(faces)], return_inverse=True)
+    used, faces = np.unique(faces[uncollapsed(faces)], return_inverse=True)
     return [*_lines(points[used], faces.reshape(-1, 3), cell, case.profile.inset)], notes
-
-
-def _welded(points: Floats, triangles: Ints, cell: float) -> Ints:
-    """For each point, the one that Godot merges it with, since they share a cell of its grid."""
-    used = np.unique(triangles)
-    keys = np.floor(points[used] / cell)
-    _, first, cells = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    corners = np.arange(len(points))
-    corners[used] = used[first][cells.ravel()]
-    return corners
-
-
-def _is_whole(faces: Ints) -> Ints:
-    return np.flatnonzero((faces != np.roll(faces, 1, axis=1)).all(axis=1))
-
-
-def _is_faithful(corners: Ints, triangles: Ints, islands: Ints, rim: Ints) -> bool:
-    """Whether welding leaves every wall shut, every passage open, and no edge in three faces."""
-    whole = _is_whole(corners[triangles])
-    faces = corners[triangles[whole]]
-    edges = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2), axis=1)
-    keys = edges @ (len(corners), 1)
-    order = np.argsort(keys, kind="stable")
-    is_shared = np.diff(keys[order]) == 0
-    if not len(faces) or (is_shared[1:] & is_shared[:-1]).any():
-        return False
-    if np.isin(np.sort(corners[rim], axis=1) @ (len(corners), 1), keys[order][1:][is_shared]).any():
-        return False
-    parts = components(len(faces), order[:-1][is_shared] // 3, order[1:][is_shared] // 3)
-    pairs = np.unique(np.column_stack([parts, islands[whole]]), axis=0)
-    if not len(pairs) == len(np.unique(parts)) == len(np.unique(islands[whole])):
-        return False
-    # A passage that is pinched shut, or a doorway that is lost, changes the number of holes.
-    before = len(np.unique(triangles)) - (3 * len(triangles) + len(rim)) // 2 + len(triangles)
-    lost = len(np.unique(islands)) - len(pairs)
-    fans = _fan_count(faces, order[:-1][is_shared], order[1:][is_shared])
-    return bool(fans - (len(keys) - is_shared.sum()) + len(faces) == before - lost)
-
-
-def _fan_count(faces: Ints, edges: Ints, twins: Ints) -> int:
-    """The number of corners, where one at which faces merely touch counts once for each side."""
-
-    def following(some: Ints) -> Ints:
-        return some - some % 3 + (some + 1) % 3
-
-    joins = np.append(edges, twins), np.append(following(twins), following(edges))
-    return len(np.unique(components(faces.size, *joins)))
 
 
 def _lines(points: Floats, faces: Ints, cell: float, radius: float) -> Iterator[str]:

@@ -17,7 +17,7 @@ _SPACING = 2.0  # between two links along a ledge, in heights of the agent
 
 
 def navigation_scene(case: Case, team: str | None = None) -> tuple[bytes, list[str]]:
-    """The scene, and what its user must know."""
+    """The .tscn file, and notes for its user."""
     agent = exported_agent(case, team)
     properties, notes = mesh_properties(case, agent)
     lines = [
@@ -62,6 +62,7 @@ def _spread_out(agent: Agent) -> list[Link]:
 
 
 def _node(name: str, link: Link, ends: Floats) -> Iterator[str]:
+    """The lines of a NavigationLink3D. `ends` are in Godot's axes."""
     start, end = (", ".join(f"{number:.9g}" for number in point) for point in ends)
     straight = float(np.linalg.norm(ends[1] - ends[0]))
     yield ""

@@ -10,7 +10,7 @@ _REACH = 0.02  # of the floor's diagonal
 
 
 def shade(case: Case, deaths: Floats) -> Drawing:
-    """Deaths are few, so the scale counts them."""
+    """Shades each patch by the number of deaths near it. The reach is rounded for the key."""
     reach = float(f"{_REACH * case.map.diagonal:.2g}")
     nearby = case.profile.patches().gather(deaths, reach)
     return heat_map(case, nearby, f"deaths within a distance of {number(reach)}")

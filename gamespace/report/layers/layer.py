@@ -42,6 +42,6 @@ class Layer:
 
 
 def require_teams(case: Case, count: int) -> None:
-    """Raises Skip unless one team, or two, have a base."""
+    """Raises Skip unless at least `count` teams have a base. That is 1 or 2."""
     if len(case.teams) < count:
         raise Skip("needs a base" if count == 1 else "needs the bases of two teams")

@@ -7,10 +7,13 @@ from gamespace.report.layers.layer import Layer, LineStyle, require_teams
 
 
 def draw(case: Case, only: str | None = None) -> Drawing:
-    """The ways home run over the attacks, so they are drawn only when one team is shown."""
+    """The runs of every team, or `only` of one."""
     require_teams(case, 2)
     legs = [Leg.ATTACK, Leg.RACE]
-    legs += [Leg.DEFENCE] * case.map.file.asymmetric + [Leg.HOME] * bool(only)
+    if case.map.file.asymmetric:
+        legs.append(Leg.DEFENCE)
+    if only:  # with every team shown, the ways home would hide the attacks
+        legs.append(Leg.HOME)
     runs = [runs_of(case, team) for team in ([only] if only else case.teams)]
     return Drawing(
         [

@@ -10,7 +10,7 @@ _BLUR = 0.012  # of the floor's diagonal
 
 
 def shade(case: Case, seconds: Floats) -> Drawing:
-    """As a multiple of the average over the floor, like expected presence."""
+    """Shades each patch by its seconds per area, as a multiple of the floor's average."""
     patches = case.profile.patches()
     density = smoothed(patches, seconds, _BLUR * case.map.diagonal)
     average = seconds.sum() / patches.areas.sum()

@@ -41,7 +41,7 @@ def _traces(case: Case) -> Traces | None:
 
 
 def heat_map(case: Case, density: Floats, title: str) -> Drawing:
-    """A density on the profile's patches."""
+    """A drawing that shades the profile's patches by a density. `title` labels the scale."""
     top = float(np.quantile(density[density > 0], _TOP)) if density.any() else 1.0
     return Drawing(shading=Shading(case.profile.patches(), density.clip(max=top), title, top=top))
 
@@ -80,7 +80,8 @@ class HeatLayer:
     def _by_period(self, case: Case, team: str | None) -> Floats:
         """One team's sums, or everybody's. Raises Skip if there are none."""
         heat = recorded(case).heat
-        own = self.sums(heat)[[team in (None, one) for one in heat.teams]].sum(axis=0)
+        is_chosen = [team is None or one == team for one in heat.teams]
+        own = self.sums(heat)[is_chosen].sum(axis=0)
         if not own.any():
             raise Skip(f"none recorded for {team}" if team else "none recorded")
         return np.asarray(own)

@@ -23,13 +23,15 @@ def draw(case: Case) -> Drawing:
 
 
 def _goals(case: Case) -> list[Node]:
-    """The objectives, fronts and dearest resources. Those of equal value are shown all or none."""
+    """The objectives, the fronts and the most valuable resources.
+
+    Resources of equal value are all shown or all left out.
+    """
     goals = case.goals
-    worth = sorted((node.value for node in goals), reverse=True)
-    least = worth[_MOST_RESOURCES] if len(worth) > _MOST_RESOURCES else 0
-    return [
-        node for node in goals if node.is_objective or node.is_front or node.value > least
-    ] or goals
+    values = sorted((node.value for node in goals), reverse=True)
+    cutoff = values[_MOST_RESOURCES] if len(values) > _MOST_RESOURCES else 0
+    chosen = [node for node in goals if node.is_objective or node.is_front or node.value > cutoff]
+    return chosen or goals
 
 
 LAYER = Layer(

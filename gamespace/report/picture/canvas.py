@@ -1,9 +1,9 @@
 """Draws the things of a map on one matplotlib panel."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations, compress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
@@ -15,62 +15,40 @@ from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
 
 from gamespace.arrays import Bools, Floats, as_xy
-from gamespace.checks.framework.drawing import Drawing, Line, Ring, Shading
+from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.schema import WALL
 from gamespace.model.case import Case
 from gamespace.model.link import Link
-from gamespace.model.node import Node
 from gamespace.navmesh import NavMesh
 from gamespace.navmesh.mesh import Cut
-from gamespace.report import cells, palette, shapes, symbols
+from gamespace.report import cells, palette, shapes
 from gamespace.report.layers.layer import WALKS, LineStyle
 from gamespace.report.links import bundles
 from gamespace.report.looks import colours_of, surface_look
 from gamespace.report.picture.key import Key
 from gamespace.report.picture.labels import Labels
-from gamespace.report.raster import Raster, greatest
+from gamespace.report.picture.marks import MARKS, mark_of
+from gamespace.report.picture.shading import Shader
 from gamespace.report.storeys import Storeys
 
-_HEAT = LinearSegmentedColormap.from_list("heat", [palette.FLOOR, *palette.HEAT])
 _RELIEF = LinearSegmentedColormap.from_list("relief", [palette.FLOOR, palette.LOW_FLOOR])
-_PIXELS = 480  # across a shaded panel
 _POINTS = 0.8  # of a line's width, for each screen pixel
-_SHORT_LINK = 0.015  # of the floor's diagonal
+# As shares of the floor's diagonal:
+_SHORT_LINK = 0.015  # a placed link below this length gets small arrowheads
+_TOGETHER, _LEAST_STRIPED = 1e-3, 0.02  # lines that run this close for this long are striped
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _MOST_NAMED_SPAWNS = 24
 _FAR = {"lw": 0.8, "alpha": 0.45}  # a line on another storey; links are the dotted ones
-_CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)
-
-
-class Mark(NamedTuple):
-    """How one kind of node is drawn: a matplotlib marker, and its size in points."""
-
-    kind: str
-    marker: str | Path
-    size: float
-    colour: str  # where no team owns it
-
-
-MARKS = (
-    Mark("base", "s", 10, "white"),
-    Mark("objective", Path(symbols.FLAG, closed=True), 15, "white"),
-    Mark("spawn", Path(symbols.PAWN, closed=True), 11, "white"),
-    Mark("front", "X", 9, "white"),
-    Mark("resource", "D", 6, palette.RESOURCE),
-    Mark("defense", "^", 6, "white"),
-    Mark("node", ".", 5, palette.FAINT),
-)
-"""In the order in which nodes get their labels."""
-
-
-def mark_of(node: Node) -> Mark:
-    roles = node.is_base, node.is_objective, node.is_spawn, node.is_front, node.is_resource
-    return MARKS[[*roles, node.is_defense, True].index(True)]
+_CELL_TINTS = (0.10, 0.22, 0.16, 0.28, 0.05, 0.34)  # opacities
 
 
 class Canvas:
-    """One panel, which shows one storey of a case from above."""
+    """One panel, which shows one storey of a case from above.
+
+    From the bottom up, by z-order: the floor (0), its surfaces (1), cells and shading (2), gates
+    and borders (3), links and halos (4), lines (5), rings (6), nodes (7) and labels (9).
+    """
 
     def __init__(
         self, axes: Axes, case: Case, storeys: Storeys, storey: int, key: Key | None = None
@@ -80,7 +58,8 @@ class Canvas:
         self._storeys, self.storey = storeys, storey
         self.colours = colours_of(case.map.file)
         self.key = key or Key(self.colours)
-        self._floor = outline(storeys.mesh, storeys.numbers == storey)
+        self._floor = _outline(storeys.mesh, storeys.numbers == storey)
+        self._shader = Shader(axes, storeys, storey, self._floor, self.key, self.colours)
         left, low, right, high = storeys.extent
         axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
         axes.set_ylim((high, low) if case.map.level.y_points_down else (low, high))
@@ -136,7 +115,7 @@ class Canvas:
         here = self.is_here(shapes.middles(cut.mesh))
         for node, tint in zip(nodes, cells.tints(cut, len(nodes)), strict=True):
             colour = self.colours[node.team] if node.team else palette.NEUTRAL_CELL
-            cell = outline(cut.mesh, here & (cut.labels == node.index))
+            cell = _outline(cut.mesh, here & (cut.labels == node.index))
             self._fill(cell, to_rgba(colour, _CELL_TINTS[tint % len(_CELL_TINTS)]), 2)
         ends, triangles = cells.borders(cut)
         ends = ends[here[triangles], :, :2]
@@ -148,10 +127,11 @@ class Canvas:
         self, stressed: Collection[str] = (), *, name_all: bool = False, names: bool = True
     ) -> None:
         """Marks every node. The `stressed` get a halo, and a label even without `names`."""
-        unnamed = ["defense", "node"] + ["spawn"] * (len(self.case.spawns) > _MOST_NAMED_SPAWNS)
-        for node in compress(
-            self.case.nodes.values(), self.is_here(self.case.map.node_places.positions)
-        ):
+        unnamed = ["defense", "node"]
+        if len(self.case.spawns) > _MOST_NAMED_SPAWNS:
+            unnamed.append("spawn")
+        is_here = self.is_here(self.case.map.node_places.positions)
+        for node in compress(self.case.nodes.values(), is_here):
             mark, at = mark_of(node), spot(self.case, node)
             rank, is_plain = MARKS.index(mark), mark.kind == "node"
             colour = palette.RESOURCE if node.is_resource else mark.colour
@@ -176,9 +156,9 @@ class Canvas:
         if drawing.cells is not None:
             self._cells(drawing.cells)
         if drawing.shading:
-            self._shade(drawing.shading)
+            self._shader.fill(drawing.shading)
         if drawing.territories:
-            self._outlines(drawing.territories)
+            self._shader.outline(drawing.territories)
         given = set(self.case.profile.given_links)  # which came with the floor
         self._links(link for link in drawing.links if link not in given)
         if style.through_air:
@@ -198,7 +178,7 @@ class Canvas:
             own_width, runs = width * (1.6 if line.is_fault else 1), self.runs(line.positions)
             kind = line.key or style.key
             self.key.line(self.key.words(kind, line.team, line.is_fault), colour)
-            if len(runs) < len([*self._storeys.runs(line.positions)]):
+            if len(runs) < len(self._storeys.runs(line.positions)):
                 self._stroke(_line(line.positions), colour, _FAR["lw"], 3, alpha=_FAR["alpha"])
                 self.key.line(f"{kind} on another storey", colour, **_FAR)
             for shape in map(_line, runs):
@@ -210,38 +190,28 @@ class Canvas:
                 longest = max(map(_line, runs), key=shapely.length)
                 spots = shapely.line_interpolate_point(longest, _ALONG, normalized=True)
                 self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=0)
+        self._stripe(drawn, width)
+
+    def _stripe(self, drawn: Mapping[str, list[Any]], width: float) -> None:
+        """Draws a line again, in dashes, where a later one of another colour hides it."""
+        diagonal = self.case.map.diagonal
         for under, over in combinations(drawn, 2):
-            cover = shapely.MultiLineString(drawn[over]).buffer(1e-3 * self.case.map.diagonal)
+            cover = shapely.MultiLineString(drawn[over]).buffer(_TOGETHER * diagonal)
             shared = shapely.line_merge(shapely.union_all(drawn[under]) & cover)
             for part in shapely.get_parts(shared):
-                if part.length > 0.02 * self.case.map.diagonal:
+                if part.length > _LEAST_STRIPED * diagonal:
                     self._stroke(part, under, width, 5, dashes=(2.5, 2.5))
 
     def _ray(self, line: Line, style: LineStyle) -> None:
         """Draws a line through the air, on the storey of either end."""
         if self.is_here(line.positions).any():
-            shape, colour = (
-                _line(line.positions),
-                self._colour(line.team, line.is_fault, style.colour),
-            )
+            shape = _line(line.positions)
+            colour = self._colour(line.team, line.is_fault, style.colour)
             self._stroke(shape, colour, _POINTS * style.width, 5, ls="--", marker="o", ms=3)
             self.key.line(self.key.words(line.key or style.key, line.team), colour, ls="--")
             if line.label:
                 spots = shapely.line_interpolate_point(shape, _ALONG[::-1], normalized=True)
                 self.labels.add(shapely.get_coordinates(spots), line.label, colour, rank=1)
-
-    def _outlines(self, shading: Shading) -> None:
-        """Each team's part of the floor as a dashed border, which leaves room for other shading."""
-        raster = Raster(self._storeys, self.storey, shading, _PIXELS)
-        dashed: dict[str, Any] = {"linewidths": 1.3, "linestyles": "--", "zorder": 3}
-        for at, team in enumerate(shading.teams or ()):
-            share, colour = raster.share(at), self.colours[team]
-            if share.min() < 0.5 < share.max():
-                border = self.axes.contour(
-                    raster.x, raster.y, share, [0.5], colors=colour, **dashed
-                )
-                border.set_clip_path(self._floor, self.axes.transData)
-                self.key.line(self.key.words(shading.title, team), colour, ls="--")
 
     def finish(self) -> None:
         """Places the labels, now that all which they must avoid is drawn."""
@@ -259,12 +229,13 @@ class Canvas:
         """The other storeys in grey, and this one darker where it is lower."""
         mesh, numbers, depths = self._storeys.mesh, self._storeys.numbers, self._storeys.depths
         for storey in range(self._storeys.count):
-            self._fill(outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
+            self._fill(_outline(mesh, numbers == storey), palette.OTHER_STOREY, -1)
         if self._storeys.count > 1:
             self.key.patch("another storey", palette.OTHER_STOREY)
         if depths.any():
             self.key.patch("lower ground", palette.LOW_FLOOR)
-            shades = _RELIEF(depths[here := numbers == self.storey])
+            here = numbers == self.storey
+            shades = _RELIEF(depths[here])
             faces = list(as_xy(mesh.points[mesh.triangles[here]]))
             relief = PolyCollection(
                 faces, fc=shades, ec=shades, lw=0.3, zorder=0.5, rasterized=True
@@ -295,43 +266,17 @@ class Canvas:
             Line2D(x, y, lw=width, color=colour, zorder=order, solid_capstyle="round", **style)
         )
 
-    def _shade(self, shading: Shading) -> None:
-        if (raster := Raster(self._storeys, self.storey, shading, _PIXELS)).is_empty:
-            return
-        if shading.teams is None:
-            pixels = raster.amounts()
-        else:
-            shares = [raster.share(owner) for owner in [*range(len(shading.teams)), -1]]
-            tints = [to_rgba(self.colours[team], 0.3) for team in shading.teams]
-            for team, tint in zip(shading.teams, tints, strict=True):
-                self.key.patch(self.key.words(shading.title, team, joint=":"), tint)
-            pixels = np.array([*tints, to_rgba(palette.FLOOR, 0)])[np.argmax(shares, axis=0)]
-        limits = self.axes.get_xlim(), self.axes.get_ylim()
-        x, y, half = raster.x, raster.y, raster.step / 2
-        span = (x.min() - half, x.max() + half, y.min() - half, y.max() + half)
-        top = shading.top or greatest(shading.amounts) or 1
-        image = self.axes.imshow(
-            pixels, _HEAT, extent=span, origin="lower", zorder=2, vmin=0, vmax=top
-        )
-        image.set_clip_path(self._floor, self.axes.transData)
-        self.axes.set(xlim=limits[0], ylim=limits[1])
-        if shading.teams is None:
-            inch = self.axes.figure.dpi / self.axes.get_window_extent().height
-            key = self.axes.inset_axes((0.7, 1 + 0.08 * inch, 0.28, 0.09 * inch))
-            self.axes.figure.colorbar(image, cax=key, location="top").outline.set_visible(False)
-            key.tick_params(labelsize=7, length=2, pad=1)
-            key.set_ylabel(shading.title, size=8, rotation=0, ha="right", va="center")
-
     def _fill(self, path: Path, colour: Any, order: int) -> None:
         self.axes.add_artist(PathPatch(path, facecolor=colour, linewidth=0, zorder=order))
 
 
-def outline(mesh: NavMesh, inside: Bools) -> Path:
+def _outline(mesh: NavMesh, inside: Bools) -> Path:
     """The loops round some triangles."""
     return path_of(shapes.loops(mesh, inside))
 
 
 def path_of(loops: Iterable[Floats]) -> Path:
+    """Closed lines as one matplotlib path."""
     return Path.make_compound_path(*(Path(loop, closed=True) for loop in loops))
 
 

@@ -27,7 +27,7 @@ def diff_picture(outcome: DiffOutcome, kind: str) -> bytes:
     comparison = outcome.comparison
     assert comparison is not None
     old, new = comparison.old, comparison.new
-    changed = [one for one in wording.by_weight(comparison.checks) if one.trend != "same"]
+    changed = [one for one in wording.worst_first(comparison.checks) if one.trend != "same"]
     verdicts = [_verdict(one.latest, wording.sentence(one), one.trend) for one in changed]
     panels: list[tuple[Case, View]] = [(new.case, cells_and_routes)]
     heading = f"{new.name}: a new map"
@@ -41,6 +41,7 @@ def diff_picture(outcome: DiffOutcome, kind: str) -> bytes:
 
 
 def _verdict(result: Result, sentence: str, trend: str) -> Result:
+    """A change of a check, as a result for the list under the panels."""
     # A check that stopped running has to be listed too, and never as a pass.
     status: Any = "stopped" if trend == "stopped" else result.status
     return replace(
@@ -67,7 +68,7 @@ def _view(comparison: Comparison, *, is_after: bool) -> View:
 
 def _paint(canvas: Canvas, area: ChangedArea) -> None:
     """Floor is filled, and other surfaces are hatched."""
-    fill = to_rgba(area.colour, 0.7 * area.is_floor)
+    fill = to_rgba(area.colour, 0.7 if area.is_floor else 0)
     look: dict[str, Any] = {"lw": 0.9} if area.is_floor else {"lw": 0.4, "hatch": "////"}
     patch = PathPatch(path_of(rings(area.shape)), ec=area.colour, fc=fill, zorder=3.5, **look)
     canvas.axes.add_artist(patch)

@@ -36,7 +36,13 @@ _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "gamespace",
 }
-_TITLE = 0.42  # inches above each panel
+_PANEL_INCHES = 7.0  # the usual width of a panel
+_ABOVE_TITLE, _UNDER_TITLE = 0.33, 0.09  # inches from the baseline of a panel's title
+_HEADING_LETTERS, _VERDICT_LETTERS = 7, 14.5  # that fit in an inch
+# A map's aspect is its height over its width. Maps below the first two are stacked in one column
+# of wider panels; storeys are easier to compare side by side, so with them it takes a lower one.
+_STRIP_ASPECT, _STRIP_ASPECT_OF_STOREYS, _TALL_ASPECT = 0.55, 0.3, 1.3
+_STRIP_WIDTH = 1.43  # in usual widths
 _HEADING: dict[str, Any] = {"size": 15, "weight": "bold"}
 _STATUS: dict[str, Any] = {"size": 8.5, "weight": "bold"}
 
@@ -61,23 +67,25 @@ def picture(case: Case, kind: str, show: Sequence[str] = ()) -> bytes:
 
 
 def _overview(case: Case, kind: str) -> bytes:
-    """The causes, and each check's worst result, are those of the whole map."""
+    """The default picture. It draws one case, but gives the causes and verdicts of all."""
     outcome = Outcome.even_if_unfinished(case)
     results = [verdicts.worst(r for r in outcome.results if r.id == name) for name in all_checks()]
     if len({result.case for result in outcome.results}) > 1:
-        results = [
-            replace(
-                one, id=one.id if one.status == "pass" else f"{one.id} ({one.case})", matchup=None
-            )
-            for one in results
-        ]
+        results = [_with_case_named(result) for result in results]
     blamed = [name for cause in outcome.causes for name in cause.nodes[:1]]
     panels: list[tuple[Case, View]] = [(case, partial(views.cells_and_routes, blamed=blamed))]
-    panels += [(case, views.traffic_and_sight)] * (len(case.nodes) > 1)
+    if len(case.nodes) > 1:
+        panels.append((case, views.traffic_and_sight))
     if all(result.status == "skipped" for result in outcome.results):
         return compose(heading_of(case), panels, [], kind)
     heading = f"{case.map.name} {outcome.verdict}"
     return compose(heading, panels, results, kind, lead=lead_of(outcome, case))
+
+
+def _with_case_named(worst: Result) -> Result:
+    """A check's worst result, with its case in its title unless it is a pass."""
+    title = worst.id if worst.status == "pass" else f"{worst.id} ({worst.case})"
+    return replace(worst, id=title, matchup=None)
 
 
 def compose(
@@ -85,10 +93,10 @@ def compose(
     panels: Sequence[tuple[Case, View]],
     results: Sequence[Result],
     kind: str,
-    panel_inches: float = 7.0,
+    panel_inches: float = _PANEL_INCHES,
     lead: Sequence[Paragraph] = (),
 ) -> bytes:
-    """Panels, each with its own map, between a `lead` and a list of verdicts."""
+    """A PNG or SVG file of panels, each with its own map, between a `lead` and some verdicts."""
     return rendered(lambda: _figure(heading, lead, panels, results, panel_inches), kind)
 
 
@@ -116,17 +124,15 @@ def _figure(
 ) -> Figure:
     """Lays out the heading, the lead, the panels, the key and the verdicts, from the top down."""
     storeys = {case: storeys_of(case) for case, _ in panels}
-    plans = [(case, view, n) for case, view in panels for n in range(storeys[case].count)]
+    slots = [(case, view, n) for case, view in panels for n in range(storeys[case].count)]
     left, low, right, high = storeys[panels[0][0]].extent
     aspect = (high - low) / (right - left)
-    # Storeys are easier to compare side by side.
-    is_strip = aspect < (0.55 if len(plans) == len(panels) else 0.3) and size >= 7
-    columns = 1 if is_strip else min(len(plans), 2)
-    panel_width = min(size * (1.43 if is_strip else 1), 1.3 * size / aspect)
-    column_width = max(panel_width, size / columns + 2) if aspect > 1.3 else panel_width
+    columns, column_width, panel_width = _columns(
+        len(slots), aspect, size, has_storeys=len(slots) > len(panels)
+    )
     sheet = Sheet(MARGIN + columns * (column_width + MARGIN))
 
-    room = int(sheet.width * 7)  # letters
+    room = int(sheet.width * _HEADING_LETTERS)
     sheet.down(0.36)
     sheet.write(heading if len(heading) <= room else heading[: room - 1] + "…", _HEADING)
     sheet.down(0.09 if lead else 0.04)
@@ -135,18 +141,18 @@ def _figure(
         sheet.write(text, style)
 
     key = Key(colours_of(panels[-1][0].map.file))
-    for row in (plans[at : at + columns] for at in range(0, len(plans), columns)):
-        sheet.down(_TITLE - 0.09)
+    for row in (slots[at : at + columns] for at in range(0, len(slots), columns)):
+        sheet.down(_ABOVE_TITLE)
         for column, (case, view, storey) in enumerate(row):
             announce("Drawing")
             indent = column * (column_width + MARGIN)
-            axes = sheet.panel(indent, 0.09, panel_width, panel_width * aspect)
+            axes = sheet.panel(indent, _UNDER_TITLE, panel_width, panel_width * aspect)
             canvas = Canvas(axes, case, storeys[case], storey, key)
             canvas.floor()
             title = filter(None, [storeys[case].name(storey).capitalize(), view(canvas)])
             sheet.write(": ".join(title), {"size": 10.5}, indent)
             canvas.finish()
-        sheet.down(0.09 + panel_width * aspect)
+        sheet.down(_UNDER_TITLE + panel_width * aspect)
 
     sheet.legend(key)
     for status, text in (line for one in results for line in _verdict_lines(one, sheet.width)):
@@ -156,9 +162,26 @@ def _figure(
     return sheet.finished()
 
 
+def _columns(
+    count: int, aspect: float, size: float, *, has_storeys: bool
+) -> tuple[int, float, float]:
+    """For `count` panels: the number of columns, and a column's and a panel's width in inches."""
+    strip_aspect = _STRIP_ASPECT_OF_STOREYS if has_storeys else _STRIP_ASPECT
+    if aspect < strip_aspect and size >= _PANEL_INCHES:
+        return 1, _STRIP_WIDTH * size, _STRIP_WIDTH * size
+    columns = min(count, 2)
+    if aspect <= _TALL_ASPECT:
+        return columns, size, size
+    # A tall map gets a narrow panel, in a column that still has room for the text.
+    panel_width = _TALL_ASPECT * size / aspect
+    return columns, max(panel_width, size / columns + 2), panel_width
+
+
 def _verdict_lines(result: Result, width: float) -> list[tuple[str, str]]:
+    """A verdict, wrapped for a sheet that is `width` inches wide. The first line has the status."""
     if result.status == "skipped":
         return []
     matchup = f" ({' v '.join(result.matchup)})" if result.matchup else ""
-    wrapped = textwrap.wrap(f"{result.id}{matchup}: {result.message}", int((width - 1.3) * 14.5))
+    room = int((width - 1.3) * _VERDICT_LETTERS)  # less the margins and the status
+    wrapped = textwrap.wrap(f"{result.id}{matchup}: {result.message}", room)
     return [(result.status if at == 0 else "", text) for at, text in enumerate(wrapped)]

@@ -34,6 +34,7 @@ def fallbacks(figure: Figure) -> list[str]:
                     font.style_name in ("Regular", "Book") and "Serif" not in font.family_name
                 )
                 offers.append((-len(has), not is_plain, file, font.family_name, has))
+    # The fonts with the most of the letters come first, and of those the plain ones.
     families = []
     for *_, file, family, has in sorted(offers):
         if has & lacking:

@@ -12,7 +12,7 @@ _MOST_TEAMS = 4  # beyond this, one entry stands for every team's
 
 
 class Key:
-    """Samples by their words. Of several with the same words, the first is kept."""
+    """A legend's entries, each a label and a style. Of several with one label, the first stays."""
 
     def __init__(self, team_colours: Mapping[str, str]) -> None:
         self._has_many_teams = len(team_colours) > _MOST_TEAMS

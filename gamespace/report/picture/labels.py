@@ -11,7 +11,8 @@ from matplotlib.transforms import Bbox
 from gamespace.arrays import Floats
 from gamespace.report import palette
 
-_CLEARLY = 1.7  # times as far from any other mark as from its own
+_CLEARLY = 1.7  # a label needs no leader line if other marks are this many times as far as its own
+_SAME_INK = 8  # points: of sides that hide about as much line, the first is taken
 _PLATE = {"boxstyle": "round,pad=0.15", "fc": "white", "lw": 0, "alpha": 0.9}
 
 
@@ -34,7 +35,10 @@ class Labels:
         self._labels: list[_Label] = []
 
     def add(self, at: Floats, text: str, colour: str = palette.INK, *, rank: int) -> None:
-        """Asks for a label. Those of low rank go first. `at` may be several spots, best first."""
+        """Asks for a label at a spot, or at one of several with the best first.
+
+        Labels of low `rank` are placed first. Below 1 they are larger, and below 0 bold.
+        """
         spots = np.atleast_2d(at)[:, :2]
         # A walk there and the walk back need only one label.
         if not any(
@@ -48,7 +52,7 @@ class Labels:
 
         If no side is clearly its own mark's, a line leads from the label to the mark.
         """
-        unit = self.axes.figure.dpi / 72
+        unit = self.axes.figure.dpi / 72  # pixels in a point
         marks = self._pixels(self.marks)
         taken = [Bbox([centre - 3 * unit, centre + 3 * unit]) for centre in marks]
         named = self._pixels([label.spots[0] for label in self._labels if len(label.spots) == 1])
@@ -68,7 +72,8 @@ class Labels:
             enough = min(_CLEARLY, max(clarity))
             options = [box for box, own in zip(free, clarity, strict=True) if own >= enough]
             hidden = [shapely.clip_by_rect(ink, *box.extents).length for box in options]
-            taken.append(box := options[int(np.argmin(np.array(hidden) // (8 * unit)))])
+            box = options[int(np.argmin(np.array(hidden) // (_SAME_INK * unit)))]
+            taken.append(box)
             self._write(label, ((box.p0 + box.p1) / 2 - spots[0]) / unit, leads=enough < _CLEARLY)
 
     def _pixels(self, points: Any) -> Floats:
@@ -87,6 +92,7 @@ class Labels:
         return [box for box in boxes if frame.contains(*box.p0) and frame.contains(*box.p1)]
 
     def _write(self, label: _Label, offset: Floats, *, leads: bool = False) -> Any:
+        """Draws a label at an offset in points from its spot, with a line to it if it `leads`."""
         leader = {"arrowstyle": "-", "color": palette.INK, "lw": 0.9, "shrinkA": 0, "shrinkB": 2}
         return self.axes.annotate(
             label.words, tuple(label.spots[0]), tuple(offset), textcoords="offset points",

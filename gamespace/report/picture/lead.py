@@ -33,7 +33,9 @@ class Paragraph(NamedTuple):
 
 def lead_of(outcome: Outcome | DiffOutcome, drawn: Case) -> list[Paragraph]:
     """What stands between the verdict and the panels, which show the case that is `drawn`."""
-    blocks = [[Paragraph(text, _FAILS) for text in outcome.error.problems]] if outcome.error else []
+    blocks = []
+    if outcome.error:
+        blocks.append([Paragraph(text, _FAILS) for text in outcome.error.problems])
     for told in leading_causes(outcome)[:_MOST_CAUSES]:
         block = [(told.message, _MESSAGE), (told.checks, _FAILS), (told.cause.advice, _PLAIN)]
         blocks.append([Paragraph(text, style) for text, style in block if text])
@@ -48,5 +50,7 @@ def lead_of(outcome: Outcome | DiffOutcome, drawn: Case) -> list[Paragraph]:
     if len({(result.variant, result.movement) for result in outcome.results}) > 1:
         variant = drawn.map.variant_name or "no variant"
         notes.append(f"The panels show {drawn.movement}, with {variant}.")
-    blocks += [[Paragraph(note, _NOTE) for note in notes]] if notes else []
+    if notes:
+        blocks.append([Paragraph(note, _NOTE) for note in notes])
+    # An empty line goes between the blocks.
     return [paragraph for block in blocks for paragraph in [Paragraph(), *block]][1:]

@@ -23,9 +23,11 @@ class Sheet:
         self._inches = Affine2D().scale(1, -1) + self._figure.dpi_scale_trans + corner
 
     def down(self, inches: float) -> None:
+        """Moves the present line down the page."""
         self._depth += inches
 
     def write(self, text: str, style: dict[str, Any], indent: float = 0) -> None:
+        """Writes text on the present line, which stays where it is."""
         x = MARGIN + indent
         self._figure.text(x, self._depth, text, style, va="baseline", transform=self._inches)
 
@@ -40,7 +42,9 @@ class Sheet:
         return self._inches + self._figure.transFigure.inverted()
 
     def legend(self, key: Key) -> None:
+        """Draws the key in as many columns as fit, and moves down past it."""
         handles = key.handles()
+        # An entry takes about half an inch for its sample, and 0.07 for each letter.
         widest = max((0.5 + 0.07 * len(str(one.get_label())) for one in handles), default=1)
         columns = max(int((self.width - MARGIN) / widest), 1)
         self._figure.legend(
@@ -51,5 +55,6 @@ class Sheet:
         self.down(LINE * (1 + math.ceil(len(handles) / columns)) - 0.05)
 
     def finished(self) -> Figure:
+        """The figure, cut off under the present line."""
         self._figure.set_size_inches(self.width, self._depth + MARGIN)
         return self._figure

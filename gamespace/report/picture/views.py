@@ -40,7 +40,7 @@ def verdict(result: Result, title: str = "") -> View:
 
 
 def cells_and_routes(canvas: Canvas, blamed: Sequence[str] = ()) -> str:
-    """The first panel of a picture for which nothing was chosen."""
+    """The first panel of the default picture."""
     if not canvas.case.nodes:
         return "The floor. Add nodes to see their cells"
     title, routes = layer("cells", blamed)(canvas), drawn(canvas.case, "routes")
@@ -49,7 +49,7 @@ def cells_and_routes(canvas: Canvas, blamed: Sequence[str] = ()) -> str:
 
 
 def traffic_and_sight(canvas: Canvas) -> str:
-    """The second such panel. It has sight lines only if the source has walls."""
+    """The second panel of the default picture. It has sight lines only if the source has walls."""
     title = layer("traffic")(canvas)
     if canvas.case.map.sight is None:
         return title

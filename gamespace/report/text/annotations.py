@@ -84,17 +84,19 @@ class Annotator:
         ]
 
     def remarks(self) -> Iterator[Annotation]:
-        """What is no failure but worth knowing: stopped checks, older causes and accepted ones."""
+        """Those that fail nothing: stopped checks, causes that are no worse, and accepted ones."""
         results = self._outcome.results
         if self._comparison is not None:
             stopped = (one for one in self._comparison.checks if one.trend == "stopped")
             yield from {one.id: self._of_change(one) for one in stopped}.values()
             changes = [one for one in self._comparison.checks if one.after is not None]
             results = [one.latest for one in changes if not one.is_regression]
-            told = {cause.message for cause in self._outcome.causes}
-            for cause in (cause for cause in causes_of(results) if cause.message not in told):
-                checks = what_it_fails(cause, self._outcome.results)
-                yield self._of_cause(cause, "known", f"no worse: {cause.message}", checks, [])
+            worse = {cause.message for cause in self._outcome.causes}
+            for cause in causes_of(results):
+                if cause.message not in worse:
+                    checks = what_it_fails(cause, self._outcome.results)
+                    yield self._of_cause(cause, "known", f"no worse: {cause.message}", checks, [])
+        # One for each check and reason, from the first case that has it.
         accepted = {(one.id, one.reason): one for one in results[::-1] if one.status == "accepted"}
         yield from (self._of_result(one, "known", one.message) for one in accepted.values())
 
@@ -126,7 +128,7 @@ class Annotator:
         return Annotation(title, level, message, result.explanation(), self._file, line)
 
     def _line(self, result: Result, nodes: Sequence[str]) -> int:
-        """Of the nodes to blame, those that were edited come first."""
+        """The line of the first node to blame. One that was edited comes before the others."""
         blamed = sorted(nodes, key=lambda node: node not in self._edited)
         return self._lines.of_verdict(result.id, blamed, result.variant)
 
@@ -140,7 +142,7 @@ def _level(change: CheckChange) -> Level:
 
 
 def _in_repository(path: Path) -> str:
-    """Outside a repository, the path from the working folder."""
+    """A path from the top of its git repository, or from the working folder if it is in none."""
     whole = Path(os.path.realpath(path))
     try:
         root = root_of(next(folder for folder in whole.parents if os.path.isdir(folder)))  # noqa: PTH112

@@ -30,15 +30,13 @@ def leading_causes(outcome: Outcome | DiffOutcome) -> list[CauseText]:
         ]
     accepted = {one.id for one in outcome.results if one.status == "accepted"}
     accepted -= {one.id for one in outcome.results if one.status == "fail"}
-    return [
-        CauseText(
-            cause,
-            f"{_HOW[cause.how]}: {cause.message}",
-            what_it_fails(cause, outcome.results)
-            + "; to accept this too, update the accept entry" * accepted.issuperset(cause.checks),
-        )
-        for cause in outcome.causes
-    ]
+    texts = []
+    for cause in outcome.causes:
+        checks = what_it_fails(cause, outcome.results)
+        if accepted.issuperset(cause.checks):
+            checks += "; to accept this too, update the accept entry"
+        texts.append(CauseText(cause, f"{_HOW[cause.how]}: {cause.message}", checks))
+    return texts
 
 
 def ranking_of(outcome: Outcome | DiffOutcome) -> list[list[str]]:
@@ -56,7 +54,7 @@ def what_it_fails(cause: Cause, results: Sequence[Result]) -> str:
 
 
 def listed_cases(cases: Sequence[str], most: int = 3) -> str:
-    """Cases have commas in their names, so semicolons part them."""
+    """Names of cases, joined by semicolons since they hold commas."""
     more = [f"{len(cases) - most} more"] if len(cases) > most else []
     return "; ".join([*cases[:most], *more])
 
@@ -87,5 +85,5 @@ def team_ranking(cause: Cause, results: Sequence[Result]) -> list[list[str]]:
 
 
 def _gaps(result: Result) -> dict[str, float]:
-    """A team that breaks a rule is wholly behind in it."""
+    """How far each team is behind, from 0 to 1. A team that breaks a rule is behind by 1."""
     return result.behind or {one.against: 1.0 for one in result.findings if one.against}

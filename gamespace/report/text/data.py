@@ -1,7 +1,5 @@
-"""Results for programs: JSON and CSV."""
+"""Verdicts and comparisons as JSON, and the `dump` that all other JSON output goes through."""
 
-import csv
-import io
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -10,11 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from gamespace.arrays import Floats
 from gamespace.changes import CheckChange
 from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.result import Result
-from gamespace.model.queries import Route
 from gamespace.report.outcome import DiffOutcome, Outcome
 
 FORMAT = 1
@@ -30,33 +26,15 @@ _FLOOR_FIELDS = ("kind", "surface", "area", "at", "near", "variant")
 
 def map_record(outcome: Outcome | DiffOutcome) -> dict[str, Any]:
     """One map's verdicts or changes, as plain values."""
-    record: dict[str, Any] = _strict(
+    record: dict[str, Any] = plain(
         _outcome(outcome) if isinstance(outcome, Outcome) else _diff(outcome)
     )
     return record
 
 
 def document(records: Sequence[dict[str, Any]]) -> str:
+    """The JSON document of some maps' records."""
     return dump(maps=records)
-
-
-def route_json(route: Route, team: str | None, movement: str) -> str:
-    return dump(team=team, movement=movement, **asdict(route))
-
-
-def matrix_json(names: Sequence[str], lengths: Floats, team: str | None, movement: str) -> str:
-    return dump(team=team, movement=movement, nodes=names, distances=lengths)
-
-
-def matrix_csv(names: Sequence[str], lengths: Floats) -> str:
-    """Rows are starts and columns are goals. A cell is empty where there is no way."""
-    # A spreadsheet would run a name that starts like a formula.
-    labels = [f"'{name}" if name.lstrip()[:1] in tuple("=+-@") else name for name in names]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["from", *labels])
-    writer.writerows([label, *row] for label, row in zip(labels, _strict(lengths), strict=True))
-    return text.getvalue()
 
 
 def _outcome(outcome: Outcome) -> dict[str, Any]:
@@ -114,15 +92,16 @@ def _result(result: Result) -> dict[str, Any]:
 
 
 def dump(**document: Any) -> str:
-    return json.dumps(_strict({"format": FORMAT, **document}), indent=2, default=str) + "\n"
+    """A JSON object with the format's number and the given members."""
+    return json.dumps(plain({"format": FORMAT, **document}), indent=2, default=str) + "\n"
 
 
-def _strict(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Plain Python values, with None for the infinities and NaN that JSON lacks."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {str(key): _strict(item) for key, item in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
+        return [plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -24,6 +24,7 @@ class MapAnnotations(NamedTuple):
 
 
 def map_annotations(outcome: Outcome | DiffOutcome) -> MapAnnotations:
+    """One map's errors, causes and remarks, in that order."""
     annotator = Annotator(outcome)
     found = [*annotator.errors(), *annotator.causes(), *annotator.remarks()]
     return MapAnnotations(outcome.name, found, _tally(outcome))
@@ -68,6 +69,7 @@ def _message(lines: list[str]) -> str:
 
 
 def _tally(outcome: Outcome | DiffOutcome) -> str:
+    """The count of a map's checks by verdict or trend. If none ran, the map's own verdict."""
     if isinstance(outcome, DiffOutcome) and outcome.comparison is not None:
         return wording.tally(outcome.comparison)
     return outcome.tally if isinstance(outcome, Outcome) and outcome.results else outcome.verdict

@@ -22,6 +22,7 @@ class Suite(NamedTuple):
 
 
 def map_suite(outcome: Outcome | DiffOutcome) -> Suite:
+    """One map's suite. A map that is broken or unchanged has a single test case."""
     annotator = Annotator(outcome)
     if errors := annotator.errors():
         # Readers keep only one of several cases with the same name.
@@ -33,6 +34,7 @@ def map_suite(outcome: Outcome | DiffOutcome) -> Suite:
 
 
 def document(suites: Sequence[Suite]) -> str:
+    """The XML file of some maps' suites."""
     root = Element("testsuites", _counts([one for _, some in suites for one in some]))
     root.set("name", "gamespace")
     for name, cases in suites:
@@ -44,9 +46,10 @@ def document(suites: Sequence[Suite]) -> str:
 
 
 def _led_by_causes(outcome: Outcome | DiffOutcome, annotator: Annotator) -> list[Annotation]:
-    """Each cause is told in the case of the check that shows it best, and those come first.
+    """The test cases of a map, with each cause reported once.
 
-    The other checks that it fails point there.
+    A cause stands in the test case of the check that shows it best, and those test cases come
+    first. The other checks that it fails refer to that one.
     """
     cases = {(result.id, result.case): one for result, one in annotator.verdicts()}
     told: dict[tuple[str, str], list[Annotation]] = {}
@@ -87,4 +90,5 @@ def _counts(cases: Sequence[Annotation]) -> dict[str, str]:
 
 
 def _legal(text: str) -> str:
+    """Text with a replacement character for each that XML forbids."""
     return _NOT_XML.sub("\ufffd", text)

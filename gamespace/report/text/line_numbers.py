@@ -11,12 +11,16 @@ from gamespace.errors import Cells, Problem, spelled
 
 Key = tuple[str | int, ...]
 
-_TOKEN = re.compile(
-    r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}|"
-    r'"(?:\\.|[^"\\\n])*"|' r"'[^'\n]*'|"
-    r"#[^\n]*|[][{}=,.\n]|[^][{}=,.\s#\"']+",
-    re.S,
-)  # fmt: skip
+_TOKEN_KINDS = (
+    r'"""(?:\\.|[^\\])*?"{3,5}',  # strings of several lines
+    r"'''.*?'{3,5}",
+    r'"(?:\\.|[^"\\\n])*"',  # strings of one line
+    r"'[^'\n]*'",
+    r"#[^\n]*",  # a comment
+    r"[][{}=,.\n]",  # punctuation
+    r"[^][{}=,.\s#\"']+",  # a bare key or value
+)
+_TOKEN = re.compile("|".join(_TOKEN_KINDS), re.S)
 
 
 class LineNumbers:
@@ -24,14 +28,14 @@ class LineNumbers:
 
     def __init__(self, path: Path) -> None:
         self._lines: dict[str, int] = {}
-        self._tokens: list[tuple[str, int]] = []  # the next one last
+        self._tokens: list[tuple[str, int]] = []  # a stack of the unread ones, with their lines
         # A file that cannot be read, or not to its end, still has a first line.
         with suppress(OSError, ValueError, IndexError, RecursionError):
             if path.suffix.lower() == ".toml":
                 self._scan(path.read_text(encoding="utf-8-sig"))
 
     def of_verdict(self, check_id: str, nodes: Sequence[str], variant: str | None) -> int:
-        """The most blamed node that the file holds, or else the check's table."""
+        """The line of the first of `nodes` that is in the file, or else of the check's table."""
         under: list[Key] = [("variants", variant), ()] if variant else [()]
         keys: list[Key] = [*(("nodes", node) for node in nodes), ("checks", check_id), (check_id,)]
         names = [spelled(start + key) for key in keys for start in under] + [spelled(under[0])]
@@ -47,6 +51,7 @@ class LineNumbers:
         return next((self._lines[name] for name in map(spelled, keys) if name in self._lines), 1)
 
     def _scan(self, text: str) -> None:
+        """Walks through the file's headers and pairs by recursive descent, and marks each key."""
         line, seen = 1, 0
         for token in _TOKEN.finditer(text + "\n"):
             line, seen = line + text.count("\n", seen, token.start()), token.start()
@@ -54,26 +59,38 @@ class LineNumbers:
                 self._tokens.append((token[0], line))
         self._tokens.reverse()
         table: Key = ()
-        entries: Counter[Key] = Counter()  # of each [[list]] so far
+        entries: Counter[Key] = Counter()
         while self._tokens:
             if self._takes("["):
-                is_list, line, table = self._takes("["), self._tokens[-1][1], ()
-                *outer, last = self._key("]")
-                for part in outer:
-                    table += (part,)
-                    table += (entries[table] - 1,) if entries[table] else ()
-                table += (last,)
-                if is_list and self._takes("]"):
-                    entries[table] += 1
-                    table += (entries[table] - 1,)
-                self._mark(table, line)
+                table = self._header(entries)
             elif not self._takes("\n"):
                 self._pair(table)
 
+    def _header(self, entries: Counter[Key]) -> Key:
+        """Reads the rest of a [table] or [[list]] header. `entries` counts those of each list."""
+        is_list, line = self._takes("["), self._tokens[-1][1]
+        *outer, last = self._key("]")
+        table: Key = ()
+        for part in outer:
+            table += (part,)
+            if entries[table]:  # a table inside a list belongs to its latest entry
+                table += (entries[table] - 1,)
+        table += (last,)
+        if is_list and self._takes("]"):
+            entries[table] += 1
+            table += (entries[table] - 1,)
+        self._mark(table, line)
+        return table
+
     def _takes(self, *words: str) -> bool:
-        return self._tokens[-1][0] in words and bool(self._tokens.pop())
+        """Consumes the next token if it is one of `words`, and returns whether it was."""
+        if self._tokens[-1][0] not in words:
+            return False
+        self._tokens.pop()
+        return True
 
     def _key(self, end: str) -> Key:
+        """Reads a dotted key, and the token that ends it."""
         parts: list[str] = []
         while (word := self._tokens.pop()[0]) != end:
             if word != ".":

@@ -15,6 +15,7 @@ _MOST_CAUSES, _MOST_CHECKS = 10, 40  # a pull request's comment holds 65,536 cha
 
 
 def map_section(outcome: Outcome | DiffOutcome) -> str:
+    """One map's verdict, causes and tables."""
     if isinstance(outcome, DiffOutcome) and outcome.is_unchanged:
         return f"✅ {_text(outcome.name)} is unchanged."
     return "\n\n".join(_blocks(outcome))
@@ -88,4 +89,5 @@ def _folded(summary: str, header: Sequence[str], rows: Sequence[Sequence[str]]) 
 
 
 def _text(text: str) -> str:
+    """Text on one line, with its markup escaped."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.splitlines()))

@@ -32,6 +32,7 @@ def _headed(title: str, sentence: str, style: str = "") -> Text:
 
 
 def _rest(items: Sequence[object]) -> Iterator[Text]:
+    """A line that counts the items past those shown, if there are any."""
     if len(items) > _SHOWN:
         yield Text(f"  and {len(items) - _SHOWN} more, which --format json lists", "dim")
 
@@ -71,7 +72,9 @@ def _short_cuts(found: Playtest, case: Case) -> Iterator[Text]:
     for place, cut in enumerate(found.shortcuts[:_SHOWN], 1):
         yield Text(f"  {place}. {_use_of(cut)}")
         entry = ["[[links]]", f"from = {coordinates(cut.start)}", f"to = {coordinates(cut.end)}"]
-        entry += ["one_way = true"] + [f"length = {number(cut.length or 0)}"] * bool(cut.length)
+        entry.append("one_way = true")
+        if cut.length:
+            entry.append(f"length = {number(cut.length)}")
         yield from (Text(f"       {line}", "cyan") for line in entry)
     yield from _rest(found.shortcuts)
 
@@ -122,6 +125,7 @@ def _rates(rates: list[Rate], verb: str) -> Iterator[Text]:
 
 
 def _sample(rates: list[Rate]) -> str:
+    """The size of the sample behind some rates, such as "40 rounds of 2 matches"."""
     rounds, matches = rates[0].rounds, rates[0].matches
     of_matches = "1 match" if matches == 1 else f"{matches:,} matches"
     return of_matches if rounds == matches else f"{rounds:,} rounds of {of_matches}"
@@ -151,7 +155,7 @@ def _presence(found: Playtest, case: Case) -> Iterator[Text]:
 
 
 def _as_link(cut: ShortCut) -> dict[str, Any]:
-    """With the names that its ends have under [[links]]."""
+    """A short cut's fields, with its ends named as they are under [[links]]."""
     keys = {"start": "from", "end": "to"}
     return {keys.get(key, key): value for key, value in asdict(cut).items() if key != "is_minor"}
 

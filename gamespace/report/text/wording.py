@@ -74,28 +74,33 @@ def sections(comparison: Comparison, *, whole: bool = False) -> Iterator[Section
     ):
         shown = section.rows if whole else section.rows[:MOST_ROWS]
         if shown:
-            yield _tidied(replace(section, rows=shown, left_out=len(section.rows) - len(shown)))
+            left_out = len(section.rows) - len(shown)
+            yield _without_empty_columns(replace(section, rows=shown, left_out=left_out))
 
 
 def checks_table(comparison: Comparison, *, whole: bool) -> Section:
     """Each check's gap before and after. Unless `whole`, only those that changed."""
     rows = [
-        [one.id, case_of(comparison, one.latest), *map(state, (one.before, one.after)), trend(one)]
-        for one in by_weight(comparison.checks)
+        [
+            one.id,
+            case_of(comparison, one.latest),
+            _state(one.before),
+            _state(one.after),
+            TRENDS[one.trend],
+        ]
+        for one in worst_first(comparison.checks)
         if whole or one.trend != "same"
     ]
     return Section("Checks", ["check", "case", "gap before", "gap after", "change"], rows)
 
 
-def by_weight(changes: Iterable[CheckChange]) -> list[CheckChange]:
+def worst_first(changes: Iterable[CheckChange]) -> list[CheckChange]:
+    """Changes of checks, in the order of TRENDS."""
     return sorted(changes, key=lambda change: list(TRENDS).index(change.trend))
 
 
-def trend(change: CheckChange) -> str:
-    return TRENDS[change.trend]
-
-
-def state(result: Result | None) -> str:
+def _state(result: Result | None) -> str:
+    """A check's gap and status, such as "8.2% fail"."""
     if result is None or result.status == "skipped":
         return "not run"
     # A rule's gap only counts its faults, and may stay the same while one of them grows.
@@ -108,7 +113,7 @@ def state(result: Result | None) -> str:
 def sentence(change: CheckChange) -> str:
     """Such as "newly failing, from 0% pass to 8.2% fail: red's access is…"."""
     now = "the map no longer has this case" if change.after is None else change.after.message
-    return f"{trend(change)}, from {state(change.before)} to {state(change.after)}: {now}"
+    return f"{TRENDS[change.trend]}, from {_state(change.before)} to {_state(change.after)}: {now}"
 
 
 def case_of(comparison: Comparison, one: Result | WalkChange | Handover) -> str:
@@ -127,19 +132,21 @@ def walk_change(walk: WalkChange) -> str:
         size = f"{abs(seconds):.1f}" if abs(seconds) >= 1 else f"{abs(seconds):.2g}"
         parts.append(f"{size} s {'slower' if seconds > 0 else 'quicker'}")
     if not math.isclose(walk.before, walk.after):
-        size = f"{abs(walk.longer_by):.{'0f' if abs(walk.longer_by) >= 100 else '3g'}}"
+        length = abs(walk.longer_by)
+        size = f"{length:.0f}" if length >= 100 else f"{length:.3g}"
         parts.append(f"{size} {'longer' if walk.longer_by > 0 else 'shorter'}")
     return ", ".join(parts)
 
 
 def walk_size(length: float, seconds: float | None) -> str:
+    """A walk's time, or its length if the profile has no speed."""
     if math.isinf(length):
         return "no way"
     return number(length) if seconds is None else f"{seconds:.1f} s"
 
 
 def notable_walks(comparison: Comparison) -> list[WalkChange]:
-    """Walks to bases, objectives, fronts and resources come before those to other nodes."""
+    """The changed walks, each once. Those to bases, objectives, fronts and resources are first."""
 
     def is_minor(walk: WalkChange) -> bool:
         goal = comparison.new.variant(walk.variant).nodes[walk.goal]
@@ -205,8 +212,7 @@ def _handovers(comparison: Comparison) -> Section:
     return Section("Resources that changed hands", header, rows)
 
 
-def _tidied(section: Section) -> Section:
-    """A section without its empty columns."""
+def _without_empty_columns(section: Section) -> Section:
     used = [at for at in range(len(section.header)) if any(row[at] for row in section.rows)]
     header, *rows = ([row[at] for at in used] for row in [section.header, *section.rows])
     return replace(section, header=header, rows=rows)
