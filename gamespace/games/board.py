@@ -33,13 +33,14 @@ class Board:
     """What a game is played on. `case` is None where there is only a table of times."""
 
     def __init__(self, source: Source) -> None:
+        """Raises MapError if the map or the table cannot be read."""
         self.case: Case | None
         self.path: Path
         self.name: str
         self.places: list[str]
         self._table: Floats
         if isinstance(source, Board):
-            vars(self).update(vars(source))
+            vars(self).update(vars(source))  # a copy, so that every game takes any Source
         elif isinstance(source, Gamespace) or Path(source).suffix.lower() not in TABLE_SUFFIXES:
             case = (source if isinstance(source, Gamespace) else load(source)).case
             # A player goes on from each place, so one inside a wall must keep to one side of it.
@@ -56,11 +57,14 @@ class Board:
         return f"<Board {self.name}>"
 
     def named(self, typed: Names) -> list[str]:
-        """As `names`, but a text that is a place's name is that place, whatever its commas."""
+        """The names in a list or a text. A text that is a place's name is not split at commas."""
         return [typed] if isinstance(typed, str) and typed in self.places else names(typed)
 
     def indices(self, places: Sequence[str], what: str, *, distinct: bool = False) -> list[int]:
-        """Where places stand in `self.places`. `what` names the setting that they came from."""
+        """The indices of some places in `self.places`.
+
+        Raises MapError for an unknown place, naming `what` as the setting that it came from.
+        """
         known = {place: index for index, place in enumerate(self.places)}
         problems = [
             f'{what}: "{place}" is not a place; {suggest(place, self.places)}'
@@ -87,7 +91,8 @@ class Board:
         self, starts: Sequence[int], goals: Sequence[int], team: str | None = None
     ) -> None:
         """Raises MapError unless each start has a way to each goal."""
-        for row, column in np.argwhere(np.isinf(self.times(team)[np.ix_(starts, goals)]))[:1]:
+        if len(gaps := np.argwhere(np.isinf(self.times(team)[np.ix_(starts, goals)]))):
+            row, column = gaps[0]
             start, goal = self.places[starts[row]], self.places[goals[column]]
             whose = f" for {team}" if team else ""
             advice = "" if self.case else "; give that cell a time"
@@ -134,14 +139,13 @@ class Board:
                 problem = f"starts: give one each for {listed(players)}, not {len(starts)}"
                 raise MapError(self.path, problem)
             return starts * (len(players) // len(starts))
-        if len(bases := list(self.bases().values())) < len(players):
+        if len(bases := self.bases()) < len(players):
             advice = 'tag a node of each team "base"' if self.case else f"name {BASE_NAMES}"
             problem = f"starts: name where {listed(players)} start with --starts, or {advice}"
             raise MapError(self.path, problem)
-        # A player who is called as a team is has that team's base.
-        if set(players) <= set(self.bases()):
-            bases = [self.bases()[player] for player in players]
-        return [own[0] for own in bases[: len(players)]]
+        # Players who are named after teams start at those teams' bases, whatever their order.
+        teams = players if set(players) <= set(bases) else list(bases)[: len(players)]
+        return [bases[team][0] for team in teams]
 
     def is_of_kind(self, place: str, kind: str) -> bool:
         """Whether a node has that tag, or a table's place has that word in its name."""

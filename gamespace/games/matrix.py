@@ -7,8 +7,7 @@ cell is no way, but where a whole triangle is empty the times are the same both 
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
-from itertools import chain, compress
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +15,9 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.errors import MapError
+from gamespace.games.typed_times import read_times
 from gamespace.mapfile.spreadsheet import (
     MOST_TITLE_ROWS,
-    Numbers,
     Unreadable,
     quoted,
     records_of,
@@ -31,21 +30,10 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 """Of files that are meant as a table. A workbook is told how to become one."""
 
 MOST_PLACES = 1000
-LONGEST_TIME = 1e12
 
 _NO_TABLE = (
     "is not a table of times; name the places in the first row and again in the first column, "
     "and put the time from each row's place to each column's in the cells"
-)
-_NO_WAY = {"", "-", "\u2013", "\u2014", "x", "inf", "infinity", "∞", "no way", "n/a", "na"}
-_UNITS = {"s": 1, "sec": 1, "secs": 1, "second": 1, "seconds": 1, "h": 3600}
-_UNITS |= {"min": 60, "mins": 60, "minute": 60, "minutes": 60}
-_WITH_UNIT = re.compile(rf"(.*\d)\s*({'|'.join(_UNITS)})\.?", re.IGNORECASE)
-_CLOCK = re.compile(r"'?(?:(\d{1,6}):(?=[0-5]?\d:))?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)")
-# Of the bare numbers that one group matches, all are written with the same decimal mark, or none.
-_BARE = re.compile(
-    r"(?=.*[1-9])(?:(\d{1,9})|([1-9]\d?\d?\.\d{3})|([1-9]\d?\d?,\d{3})|(\d{1,9}\.\d+)|(\d{1,9},\d+))",
-    re.ASCII,
 )
 _ZERO = re.compile(r"[0:.,]*0\s*[a-z]*")
 
@@ -71,13 +59,21 @@ def read_matrix(path: Path) -> tuple[list[str], Floats]:
         separator, table = _find_table(text_of(path))
         return table.places, _times(table, separator)
     except Unreadable as error:
-        where = [f"line {error.line}"] * bool(error.line)
-        where += [f"column {quoted(column)}" for column in error.columns]
-        raise MapError(path, ": ".join(filter(None, [", ".join(where), error.problem]))) from None
+        raise MapError(path, located(error)) from None
+
+
+def located(error: Unreadable) -> str:
+    """A spreadsheet's fault after its line and column, as far as those are known."""
+    where = [f"line {error.line}"] if error.line else []
+    where += [f"column {quoted(column)}" for column in error.columns]
+    return f"{', '.join(where)}: {error.problem}" if where else error.problem
 
 
 def _find_table(text: str) -> tuple[str, _Table]:
-    """The header is the row that names the most of the rows under it."""
+    """The separator that a file uses, and its table.
+
+    The header is the row that names the most of the rows under it, with any separator.
+    """
     readings, faults = {}, []
     for separator in filter(text.__contains__, separators(text)):
         try:
@@ -103,7 +99,7 @@ def _find_table(text: str) -> tuple[str, _Table]:
 
 
 def _last_column_first(records: list[_Record]) -> list[_Record]:
-    """For a table that names its rows at the right."""
+    """The rows with their last cells moved to the front, for a table that is named at the right."""
     last = max((len(cells) for _, cells in records), default=0) - 1
     return [
         _Record(line, [*(cells[last:] or [""]), *cells[:last]] if cells[1:] else cells)
@@ -127,7 +123,10 @@ def _records(text: str, separator: str) -> list[_Record]:
 
 
 def _without_labels(records: list[_Record]) -> _Table | None:
-    """A square with zeros on its diagonal, under a row of names or none: then they are 1, 2, ..."""
+    """A table whose rows have no names, if the file ends in a square with zeros on its diagonal.
+
+    The row above the square names the places. Without one they are 1, 2 and so on.
+    """
     records = [record for record in records if len(record.cells) > 1]
     size = len(records[-1].cells) if records else 0
     rows, above = records[-size:], records[:-size]
@@ -141,6 +140,7 @@ def _without_labels(records: list[_Record]) -> _Table | None:
 
 
 def _with_labels(header: _Record, records: list[_Record]) -> _Table:
+    """A table whose rows start with their places' names. The rows may be in any order."""
     corner, *titles = header.cells
     if corner in (cells[0] for _, cells in records if cells != header.cells) and corner:
         corner, titles = "", header.cells  # a header may leave out the corner
@@ -193,37 +193,18 @@ def _name(label: str) -> str:
 
 
 def _folded(label: str) -> str:
+    """A name with no regard to letter case, spacing or the form of its letters."""
     return " ".join(unicodedata.normalize("NFKC", _name(label)).casefold().split())
 
 
 def _times(table: _Table, separator: str) -> Floats:
-    every = list(chain.from_iterable(cells for _, cells in table.rows))
-    # A large table has a million cells, so the first bare number of each form speaks for the rest.
-    firsts: dict[int | str | None, int] = {}
-    forms = [bare.lastindex if (bare := _BARE.fullmatch(cell)) else cell for cell in every]
-    for at, form in enumerate(forms):
-        firsts.setdefault(form, at)
-    size = len(table.places)
-    where = {
-        every[at]: (table.rows[at // size].line, table.places[at % size]) for at in firsts.values()
-    }
-    numbers = Numbers((_amount(cell)[0] for cell in where), separator)
-    seconds = {cell: _seconds(cell, numbers, *place) for cell, place in where.items()}
-    _require_one_scale((cell for cell in seconds if 0 < seconds[cell] < math.inf), where)
-    # The mark in 1,250 may have turned out to stand for thousands.
-    marks = {
-        form: "." if seconds[every[at]] == float(every[at].replace(",", ".")) else ""
-        for form, at in firsts.items()
-        if isinstance(form, int)
-    }
-    times = np.array(
-        [
-            float(cell.replace(".", ",").replace(",", marks[form]))
-            if isinstance(form, int)
-            else seconds[cell]
-            for cell, form in zip(every, forms, strict=True)
-        ]
-    ).reshape(size, size)
+    """The table's seconds. Where one whole triangle of it is empty, the other stands for both."""
+    size, every = len(table.places), [cell for _, cells in table.rows for cell in cells]
+
+    def location(at: int) -> tuple[int, str]:
+        return table.rows[at // size].line, table.places[at % size]
+
+    times = np.array(read_times(every, separator, location)).reshape(size, size)
     for at, (line, cells) in enumerate(table.rows):
         if 0 < times[at, at] < math.inf:
             problem = f"the time from a place to itself must be 0 or empty, not {quoted(cells[at])}"
@@ -234,45 +215,3 @@ def _times(table: _Table, separator: str) -> Floats:
     if not table.is_directed and (is_empty[above].all() or is_empty.T[above].all()):
         np.minimum(times, times.T, out=times)
     return times
-
-
-def _amount(cell: str) -> tuple[str, int]:
-    """A cell's number, and the seconds in its unit."""
-    found = _WITH_UNIT.fullmatch(cell)
-    return (found[1], _UNITS[found[2].casefold()]) if found else (cell, 1)
-
-
-def _seconds(cell: str, numbers: Numbers, line: int, column: str) -> float:
-    if cell.casefold() in _NO_WAY:
-        return math.inf
-    if clock := _CLOCK.fullmatch(cell):
-        hours, minutes, seconds = clock.groups("0")
-        return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
-    amount, unit = _amount(cell)
-    if not re.fullmatch(r"[-+\u2212\d\s.,'\u2019eE]+", amount):
-        raise Unreadable(f"{quoted(cell)} is not a time such as 90, 1:30 or 1.5 min", line, column)
-    time = unit * numbers.read(amount, line, column)
-    if not 0 <= time <= LONGEST_TIME:
-        problem = f"{quoted(cell)} is not a possible time; leave the cell empty if there is no way"
-        raise Unreadable(problem, line, column)
-    return time
-
-
-def _require_one_scale(times: Iterable[str], where: dict[str, tuple[int, str]]) -> None:
-    """Refuses the cells that could be out by a factor of 60."""
-    cells = list(times)
-    clocks = [cell for cell in cells if ":" in cell]
-    if clocks and all(re.fullmatch(r"\d+:\d+:00", cell) for cell in clocks):
-        for cell in (cell for cell in clocks if not re.match("0+:", cell)):
-            raise Unreadable(
-                f"{quoted(cell)} may be hours, or what a spreadsheet makes of {cell[:-3]}; "
-                "write the times in seconds",
-                *where[cell],
-            )
-    if others := clocks or [cell for cell in cells if _amount(cell)[1] > 1]:
-        for cell in (cell for cell in cells if ":" not in cell and _amount(cell)[0] == cell):
-            raise Unreadable(
-                f"{quoted(cell)} may be seconds or minutes, beside {quoted(others[0])}; "
-                f"write {cell} s or {cell} min",
-                *where[cell],
-            )

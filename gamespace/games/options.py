@@ -25,7 +25,7 @@ def open_board(
     movement: str | None = None,
     output: Path | None = None,
 ) -> Board:
-    """As `open_map`, but a table of times will do too."""
+    """Opens a map as `open_map` does, or a table of times."""
     from gamespace.games.board import Board
     from gamespace.space import Gamespace
 
@@ -40,6 +40,7 @@ def open_board(
 
 
 def is_table(path: str) -> bool:
+    """Whether a file's name is that of a table of times."""
     from gamespace.games.matrix import TABLE_SUFFIXES
 
     return Path(path).suffix.lower() in TABLE_SUFFIXES

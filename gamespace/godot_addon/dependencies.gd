@@ -31,6 +31,8 @@ const MEDIA := [
 const SCRIPTS := ["gd", "cs"]
 ## Git takes a file for text, and may change its line endings, if this much of it has no null.
 const TEXT_TEST := 8000
+const CR := 13
+const LF := 10
 
 
 ## A [path, SHA-256] for some scenes and all that they lead to, in order. A file that is not there
@@ -42,6 +44,7 @@ static func digests(scenes: Array, origin: String, with_scripts: bool) -> Array:
 	)
 
 
+## The sorted paths of some scenes and of all the files that they lead to.
 static func of(scenes: Array, with_scripts: bool) -> Array:
 	var found := {}
 	var waiting := scenes.duplicate()
@@ -63,7 +66,7 @@ static func of(scenes: Array, with_scripts: bool) -> Array:
 	return paths
 
 
-## The engine gives a path, or "uid::type::path". A known uid wins.
+## The files that a resource names. The engine gives a path or "uid::type::path"; a known uid wins.
 static func _named_by(path: String) -> Array:
 	var paths := []
 	for entry in ResourceLoader.get_dependencies(path):
@@ -106,13 +109,13 @@ static func _digest(path: String) -> String:
 	var hashing := HashingContext.new()
 	hashing.start(HashingContext.HASH_SHA256)
 	var from := 0
-	var at := -1 if bytes.slice(0, TEXT_TEST).has(0) else bytes.find(13)
+	var at := -1 if bytes.slice(0, TEXT_TEST).has(0) else bytes.find(CR)
 	while at >= 0 and at + 1 < bytes.size():
-		if bytes[at + 1] == 10:
+		if bytes[at + 1] == LF:
 			if at > from:
 				hashing.update(bytes.slice(from, at))
 			from = at + 1
-		at = bytes.find(13, at + 1)
+		at = bytes.find(CR, at + 1)
 	if from < bytes.size():
 		hashing.update(bytes.slice(from))
 	return hashing.finish().hex_encode()

@@ -3,6 +3,7 @@ extends RefCounted
 ## Draws the 2D markers over the viewport, at one size whatever the zoom.
 
 const Look := preload("look.gd")
+## A marker's radius, in pixels of the screen.
 const SIZE := 9.0
 # For each kind that is a regular polygon: its corners, the turn of the first, and its size.
 const SHAPES := {

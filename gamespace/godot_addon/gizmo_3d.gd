@@ -3,6 +3,7 @@ extends EditorNode3DGizmoPlugin
 ## Draws a 3D marker as a pin with a head that tells its kind, and a circle for its radius.
 
 const Look := preload("look.gd")
+## The pin's height, in world units.
 const HEIGHT := 2.0
 const CIRCLE_STEPS := 48
 

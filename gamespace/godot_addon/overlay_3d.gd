@@ -5,7 +5,7 @@ extends Node3D
 
 const Drawing := preload("drawing.gd")
 const Look := preload("look.gd")
-# As shares of the level's diagonal.
+# As shares of the level's diagonal: one pixel of a line's width, and the height above the floor.
 const PIXEL := 0.0015
 const LIFT := 0.001
 

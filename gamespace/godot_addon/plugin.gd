@@ -13,6 +13,7 @@ const Overlay2D := preload("overlay_2d.gd")
 const Overlay3D := preload("overlay_3d.gd")
 const Runner := preload("runner.gd")
 
+## The opacity of the layers behind a selected cause.
 const FADED := 0.25
 const WELCOME := """Select the node where a team starts, and mark it as that team's base with the \
 row that appears above. Do the same for the other teams, and for any objectives and resources. \
@@ -99,6 +100,7 @@ func _check() -> void:
 
 
 func _save_and_check() -> void:
+	# With "On save" ticked, saving starts the check.
 	if EditorInterface.save_scene() == OK and dock.on_save.button_pressed:
 		return
 	_check()
@@ -147,7 +149,7 @@ func _on_scene_saved(scene: String) -> void:
 		if root and root.scene_file_path == scene:
 			_edits.mark_saved(root)
 	_on_edited()
-	# Menus and characters are scenes too.
+	# Menus and characters are scenes too, so only one that is marked or was checked is checked.
 	if dock.on_save.button_pressed and scene == _path():
 		if scene in _analyses or Look.markers(_root()):
 			_check()

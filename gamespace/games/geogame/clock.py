@@ -14,9 +14,9 @@ from gamespace.games.geogame.minmax import CHANCE, Fork, Value
 from gamespace.games.geogame.model import Change, Geogame, Holdings, State
 from gamespace.games.geogame.setup import Setup
 
-SAME_TIME = 1e-9
+SAME_TIME = 1e-9  # seconds
 TICKS = 10**12
-"""In a unit of time. Whole numbers add up alike in any order, so a position is known again."""
+"""Ticks in a second. Integers add up alike in any order, so equal positions compare equal."""
 
 
 class Phase(IntEnum):
@@ -75,6 +75,7 @@ class Clock:
         self._sync = round(setup.sync_time * TICKS)
 
     def start(self) -> Position:
+        """The root of the tree."""
         game = self.game
         lying = {self._places[place]: some for place, some in game.lying().items()}
         piles = [*map(game.carried, game.players)]
@@ -118,6 +119,7 @@ class Clock:
         )
 
     def _pick(self, now: Position, state: State, player: int, delay: int) -> Fork[Position, Move]:
+        """A player's choice of goal."""
         here = now.runners[player].place
         goals = [self._places[goal] for goal in self.game.goals(state, self.game.players[player])]
         if not goals:
@@ -132,6 +134,7 @@ class Clock:
         return Fork(player, [(move, _with(now, player, runner)) for runner in runners])
 
     def _arrive(self, now: Position, state: State, player: int, delay: int) -> Fork[Position, Move]:
+        """A player's choice of change on arriving. Any change wakes the players who are idle."""
         name, here = self.game.players[player], now.runners[player].place
         woken = tuple(
             runner._replace(phase=Phase.WAITING) if runner.phase == Phase.IDLE else runner
@@ -148,10 +151,10 @@ class Clock:
 
     def _changed(self, holdings: Holdings, player: int, place: int, change: Change) -> Holdings:
         """Resources move only between a player and the place where they stand."""
-        piles, ground = list(holdings), len(self._players) + place
+        piles, pile_here = list(holdings), len(self._players) + place
         for verb, resource, source, target, fault in (
-            ("take", change.take, ground, player, "is not there"),
-            ("drop", change.drop, player, ground, "they do not hold"),
+            ("take", change.take, pile_here, player, "is not there"),
+            ("drop", change.drop, player, pile_here, "they do not hold"),
         ):
             if resource is None:
                 continue
@@ -176,6 +179,7 @@ class Clock:
 
 
 def _later(runner: Runner, delay: int) -> Runner:
+    """A runner after so many ticks."""
     if runner.left - delay > SAME_TIME * TICKS:
         return Runner(runner.phase, runner.place, runner.left - delay)
     return Runner(Phase.ARRIVED if runner.phase == Phase.MOVING else runner.phase, runner.place)

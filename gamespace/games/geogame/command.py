@@ -111,7 +111,11 @@ def tictactoe(
 
 
 def _steps(typed: str, option: str) -> list[float]:
-    """A number, or a range with both its ends. Decimals keep 0.1 + 0.2 at 0.3."""
+    """The values of a number or a range, with both its ends. Decimal keeps 0.1 + 0.2 at 0.3.
+
+    >>> _steps("0:0.35:0.1", "--sync-time")
+    [0.0, 0.1, 0.2, 0.3, 0.35]
+    """
     from gamespace.games.geogame.sweep import MOST_SETTINGS
 
     def refusal(problem: str) -> typer.BadParameter:

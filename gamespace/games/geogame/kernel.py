@@ -12,19 +12,20 @@ from gamespace.jit import helper, kernel
 _MASKS = [sum(1 << cell for cell in line) for line in LINES]
 _HAS_LINE = np.array([any(marks & line == line for line in _MASKS) for marks in range(512)])
 _COUNT = np.array([marks.bit_count() for marks in range(512)])
-_TOSS, _ENDED = 2, 3
+_TOSS, _ENDED = 2, 3  # a frame's turn, if it is neither X's (0) nor O's (1)
 _ANY = 10.0  # beyond every value
 
+# One position on the search's stack.
 FRAME = np.dtype(
     [
         ("marks", np.int64, 2),  # for X and O: a bit for each cell
         ("place", np.int64, 2),  # a cell, or 9 for the start
-        ("left", np.float64, 2),
+        ("left", np.float64, 2),  # seconds until the player arrives, or has waited
         ("is_moving", np.int64, 2),
         ("turn", np.int64),  # X, O, _TOSS or _ENDED
-        ("tried", np.int64),
-        ("low", np.float64),
-        ("high", np.float64),
+        ("tried", np.int64),  # how many of the options
+        ("low", np.float64),  # alpha
+        ("high", np.float64),  # beta
         ("value", np.float64),
     ]
 )
@@ -42,8 +43,8 @@ class Course(NamedTuple):
 
 
 def new_stack() -> Records:
-    """Room for any play. The first frame is the position to solve, and is the opening."""
-    # Each mark takes one walk, makes at most one other walk vain, and may need a toss.
+    """A stack that any play fits in. Its first frame is the position to solve: the opening."""
+    # Each mark takes one walk, wastes at most one other walk, and may need a toss.
     stack = np.zeros(40, FRAME)
     stack["place"][0] = 9
     return stack
@@ -53,9 +54,10 @@ def new_stack() -> Records:
 def solve_all(
     course: Course, settings: Floats, stack: Records, values: Floats, tied: Bools
 ) -> None:
-    """The value of the first frame for each row of sync time and speed factor.
+    """Fills `values` with the first frame's value for each row of sync time and speed factor.
 
-    Unless `tied` by a toss or a dead heat, the value tells the winner and the depth.
+    `tied` is set where the search met a toss that matters, or a dead heat. Elsewhere the value
+    alone gives the winner and the number of marks.
     """
     for at in range(len(settings)):
         values[at], tied[at] = _search(course, settings[at, 0], settings[at, 1], stack)
@@ -148,6 +150,7 @@ def _advance(frame: Any, sync_time: float) -> None:
 
 @helper
 def _arrive(frame: Any, player: int, sync_time: float) -> None:
+    """Ends a walk. If the cell is free, the player marks it and starts to wait."""
     frame["is_moving"][player] = 0
     if not (frame["marks"][0] | frame["marks"][1]) >> frame["place"][player] & 1:
         frame["marks"][player] |= 1 << frame["place"][player]
@@ -157,10 +160,8 @@ def _arrive(frame: Any, player: int, sync_time: float) -> None:
 @helper
 def _copy(frame: Any, child: Any, low: float, high: float) -> None:
     for player in range(2):
-        child["marks"][player], child["place"][player] = (
-            frame["marks"][player],
-            frame["place"][player],
-        )
+        child["marks"][player] = frame["marks"][player]
+        child["place"][player] = frame["place"][player]
         child["left"][player] = frame["left"][player]
         child["is_moving"][player] = frame["is_moving"][player]
     child["tried"], child["low"], child["high"] = 0, low, high

@@ -16,7 +16,7 @@ Value = float | tuple[float, ...]
 CHANCE = -1
 MOST_POSITIONS = 2_000_000
 LONGEST_PLAY = 400  # forks
-_MOST_FOLLOWED = 5000
+_MOST_FOLLOWED = 5000  # positions that `sure_play` looks at
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,11 @@ class TooLarge(Exception):
 
 
 class MinMax(Generic[Position, Move]):
-    """Searches a game tree. `expand` gives a position's fork, or its value if the game is over."""
+    """Searches a game tree by alpha-beta, with a transposition table.
+
+    `expand` gives a position's fork, or its value if the game is over. `shortcut` may give a
+    position's value with no search.
+    """
 
     def __init__(
         self,
@@ -49,11 +53,10 @@ class MinMax(Generic[Position, Move]):
         return self._search(position, -math.inf, math.inf, 0)
 
     def best_play(self, position: Position) -> Iterator[tuple[Move, Position]]:
-        """The moves of one best play. Chance is kind to the player who is ahead."""
+        """The moves of one best play. At a chance node it takes the best for whoever is ahead."""
         value = self.value(position)
-        ahead = max(range(2), key=lambda p: share(value, p))
-        if isinstance(value, tuple):
-            ahead = value.index(max(value))
+        players = len(value) if isinstance(value, tuple) else 2
+        ahead = max(range(players), key=lambda player: share(value, player))
         while isinstance(fork := self._expand(position), Fork):
             player = ahead if fork.player == CHANCE else fork.player
             shares = [0.0]
@@ -131,7 +134,9 @@ class MinMax(Generic[Position, Move]):
 
 def share(value: Value, player: int) -> float:
     """What a value is worth to one player."""
-    return value[player] if isinstance(value, tuple) else 0.0 - value if player else value
+    if isinstance(value, tuple):
+        return value[player]
+    return 0.0 - value if player else value  # a plain minus would make -0.0 of a draw
 
 
 def _mean(values: list[Value]) -> Value:

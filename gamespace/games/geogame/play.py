@@ -28,9 +28,13 @@ class Walk(NamedTuple):
 
     @property
     def deed(self) -> str:
+        """What the player did on arriving, such as "takes coin"."""
         take, drop = self.change or Change()
-        deeds = ["wins the toss"] * self.won_toss
-        deeds += [f"takes {take}"] * bool(take) + [f"drops {drop}"] * bool(drop)
+        deeds = ["wins the toss"] if self.won_toss else []
+        if take:
+            deeds.append(f"takes {take}")
+        if drop:
+            deeds.append(f"drops {drop}")
         return " and ".join(deeds) or "does nothing"
 
 
@@ -92,7 +96,7 @@ def best_play(
     shortcut: Callable[[Position], Value | None] = lambda position: None,
     is_wanted: Callable[[State], bool] = lambda end: True,
 ) -> Play:
-    """Of equally good plays, one without luck and with a wanted end comes first."""
+    """Solves a game. Of equally good plays it prefers one with no luck whose end `is_wanted`."""
     clock = Clock(game, setup)
     search, position = MinMax(clock.expand, shortcut), clock.start()
     try:

@@ -42,6 +42,7 @@ class Setup:
 def require_possible(
     board: Board, sync_times: Sequence[float], speed_factors: Sequence[float]
 ) -> None:
+    """Raises MapError unless there are sync times and speed factors, all within their limits."""
     for what, values, least, most in (
         ("sync time", sync_times, 0, _MOST_SYNC_TIME),
         ("speed factor", speed_factors, 1 / _MOST_SPEED_FACTOR, _MOST_SPEED_FACTOR),

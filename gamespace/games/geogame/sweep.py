@@ -41,7 +41,8 @@ class Setting(NamedTuple):
     def outcome(self) -> str:
         if self.kind == "toss-up":
             return "neither is ahead"
-        return f"{'a draw' if self.winner == DRAW else f'{self.winner} wins'} at mark {self.depth}"
+        ending = "a draw" if self.winner == DRAW else f"{self.winner} wins"
+        return f"{ending} at mark {self.depth}"
 
 
 class Sweep(Result):
@@ -91,6 +92,7 @@ class Sweep(Result):
         values, tied = np.empty(1), np.empty(1, np.bool_)
 
         def compiled_value(position: Position) -> float | None:
+            """The kernel's value of a position, unless it is one that the kernel cannot hold."""
             if any(runner.phase > Phase.MOVING for runner in position.runners):
                 return None
             piles = [position.holdings[2 + cell] for cell in self._cells]
@@ -162,13 +164,13 @@ class Sweep(Result):
         )
 
     def _faults(self, settings: list[Setting]) -> list[list[str]]:
-        """A table of those that do not suit, or none."""
+        """A table of the settings at which the game is not challenging, or [] if there are none."""
         faults = [one for one in _judged(settings) if one.kind != "challenging"]
         rows = [
             [self.board.spell(one.sync_time), f"{one.speed_factor:g}", one.kind, one.outcome]
             for one in faults
         ]
-        return [["sync time", "speed factor", "game", "best play"], *rows] * bool(rows)
+        return [["sync time", "speed factor", "game", "best play"], *rows] if rows else []
 
     def _setup(self, sync_time: float, speed_factor: float) -> Setup:
         return Setup(self.board, self.game.players, self.starts, sync_time, [1, speed_factor])
@@ -184,6 +186,7 @@ class Sweep(Result):
         return settings
 
     def _setting(self, pair: tuple[float, float], value: float, is_tied: bool) -> Setting:
+        """The outcome that a value stands for. After a tie, only playing the game out tells."""
         end = self.play(*pair).end if is_tied else None
         depth = self.game.depth(end) if end else min(10 - int(abs(value)), 9)
         if value == 0:
@@ -196,12 +199,11 @@ class Sweep(Result):
         )
 
     def spans(self, chosen: list[float]) -> str:
-        """Such as "3 to 4 s and 6 s"."""
+        """Some of the sweep's sync times in words, such as "3 to 4 s and 6 s"."""
         wanted = set(chosen)
         runs = [list(run) for is_in, run in groupby(self.sync_times, wanted.__contains__) if is_in]
-        return listed(
-            f"{run[0]:g} to " * (len(run) > 1) + f"{run[-1]:g}{self.board.unit}" for run in runs
-        )
+        spans = (f"{run[0]:g} to {run[-1]:g}" if len(run) > 1 else f"{run[0]:g}" for run in runs)
+        return listed(span + self.board.unit for span in spans)
 
 
 def tictactoe(
@@ -238,7 +240,7 @@ def _likely_sync_times(longest_walk: float) -> list[float]:
 
 
 def _judged(settings: list[Setting]) -> list[Setting]:
-    """Players of the same speed should draw, so that is not held against a sync time."""
+    """The settings that count for a sync time. A draw at equal speeds is right, and does not."""
     return [one for one in settings if (one.speed_factor, one.winner) != (1, DRAW)] or settings
 
 

@@ -43,22 +43,23 @@ def as_json(sweep: Sweep, shown: Setting | None) -> str:
 
 
 def lines(sweep: Sweep, shown: Setting | None) -> Iterator[Text]:
+    """The kinds of game and the verdict, and then the best play of the setting `shown`."""
     x, o = sweep.starts
     yield Text.assemble((sweep.board.name, "bold"), (f"  X starts at {x}, O at {o}", "dim"))
     if len(sweep.settings) > 1:
         yield from _grid(sweep, None)
         yield from (Text(), *_bands(sweep), Text())
         if any(one.kind == "upset" for one in sweep.settings):
-            cause = "a better start, or by " * (x != o)
-            told = f"In an upset the winner is not the faster player, and wins by {cause}"
-            yield Text(f"{told}picking later.", "yellow")
+            cause = "picking later" if x == o else "a better start, or by picking later"
+            upset = f"In an upset the winner is not the faster player, and wins by {cause}."
+            yield Text(upset, "yellow")
         yield Text(sweep.verdict, "green" if sweep else "bold red")
     if shown:
         play = sweep.play(shown.sync_time, shown.speed_factor)
         yield from (Text(), Text(headline(sweep, shown), "bold"))
         rows = [
             [sweep.board.spell(walk.arrives), walk.player, walk.goal, deed]
-            for walk, deed in deeds(play)
+            for walk, deed in _deeds(play)
         ]
         yield from table_lines([["time", "player", "reaches", "and"], *rows])
         yield from (Text(), *_grid(sweep, play))
@@ -71,7 +72,8 @@ def headline(sweep: Sweep, setting: Setting) -> str:
     return f"Sync time {time}, speed factor {factor:g}: {setting.outcome} ({setting.kind})"
 
 
-def deeds(play: Play) -> Iterator[tuple[Walk, str]]:
+def _deeds(play: Play) -> Iterator[tuple[Walk, str]]:
+    """Each walk, with what came of it in words."""
     marks = 0
     for walk in play.walks:
         marks += bool(walk.change)

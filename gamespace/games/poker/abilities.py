@@ -1,4 +1,4 @@
-"""How long a team searches and how fast it goes, from past games with gaps."""
+"""How long a team searches and how fast it goes, estimated from records that may have gaps."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable

@@ -59,8 +59,8 @@ class Deal:
 
     def __str__(self) -> str:
         """As it stands in a deal file."""
-        top, second, *caches = (f'"{" ".join(pile)}"' for pile in self.piles)
-        return f"max = {top}\nmin = {second}\ncaches = [{', '.join(caches)}]"
+        max_hand, min_hand, *caches = (f'"{" ".join(pile)}"' for pile in self.piles)
+        return f"max = {max_hand}\nmin = {min_hand}\ncaches = [{', '.join(caches)}]"
 
     @property
     def piles(self) -> tuple[Cards, ...]:
@@ -72,7 +72,7 @@ DealSource = Deal | str | PathLike[str]
 
 
 def open_deal(source: DealSource) -> tuple[Deal, Path]:
-    """The deal, and what errors call it."""
+    """The deal, checked, and the path to name in errors about it."""
     if isinstance(source, Deal):
         return Deal.parse(source.max, source.min, source.caches), _UNNAMED
     return Deal.read(source), Path(source)
@@ -124,6 +124,7 @@ def _validated(path: Path, tables: dict[str, Any]) -> Deal:
 
 
 def _repeats(tables: dict[str, Any]) -> Iterator[str]:
+    """A message for each card that is dealt twice, even in a file that has other faults."""
     piles = {key: tables.get(key) for key in ("max", "min")}
     if isinstance(caches := tables.get("caches"), list):
         piles |= {f"caches[{at}]": cache for at, cache in enumerate(caches)}

@@ -98,4 +98,5 @@ def poker_deals(
 
 
 def _given(time_models: list[int] | None, moves: list[int] | None) -> dict[str, Any]:
+    """The options that were typed, as keyword arguments. The others keep the solver's defaults."""
     return {name: some for name, some in (("time_model", time_models), ("moves", moves)) if some}

@@ -11,6 +11,7 @@ from gamespace.games.poker.deal import Deal, DealSource, open_deal
 from gamespace.games.poker.fairness import Case, Some, cases_of
 from gamespace.games.poker.rules import ALTERNATE, USUAL_MOVES
 from gamespace.games.poker.solver import Solver
+from gamespace.phrases import counted
 
 USUAL_TRIES = 2000
 MOST_TRIES = 1_000_000
@@ -21,7 +22,7 @@ _PAIRS = [(a, b) for a, b in combinations(range(len(DECK)), 2) if _PILE_OF[a] !=
 
 @dataclass(frozen=True, repr=False)
 class FairDeals:
-    """What a search found. It is true if that is anything."""
+    """The fair deals that a search found. It is true if there are any."""
 
     deals: list[Deal]
     tried: int
@@ -35,7 +36,7 @@ class FairDeals:
         return f"<{self}>"
 
     def __str__(self) -> str:
-        found = f"{len(self.deals) or 'no'} fair deal{'s' * (len(self.deals) != 1)}"
+        found = counted(len(self.deals), "fair deal") if self.deals else "no fair deals"
         return f"{found} among {self.tried:,} tried"
 
 
@@ -71,7 +72,7 @@ def fair_deals(
 
 
 def _candidates(near: Deal | None, chance: random.Random) -> Iterator[list[str]]:
-    """Decks without end. Each is dealt from the top: max's hand, min's hand, then the caches."""
+    """An endless series of decks to try, each as max's hand, min's hand and then the caches."""
     while near is None:
         yield chance.sample(DECK, len(DECK))
     deck = [card for pile in near.piles for card in pile]
@@ -79,7 +80,8 @@ def _candidates(near: Deal | None, chance: random.Random) -> Iterator[list[str]]
     for pair in chance.sample(_PAIRS, len(_PAIRS)):
         yield _exchanged(deck, [pair])
     for tried in count():
-        yield _exchanged(deck, chance.choices(_PAIRS, k=2 + tried // USUAL_TRIES % len(DECK)))
+        exchanges = 2 + (tried // USUAL_TRIES) % len(DECK)  # one more after every USUAL_TRIES
+        yield _exchanged(deck, chance.choices(_PAIRS, k=exchanges))
 
 
 def _exchanged(deck: list[str], pairs: list[tuple[int, int]]) -> list[str]:

@@ -21,6 +21,7 @@ from gamespace.games.poker.rules import (
     require_rules,
 )
 from gamespace.games.poker.solver import Solver
+from gamespace.phrases import counted
 
 Some = int | Iterable[int]
 
@@ -35,9 +36,8 @@ class Case(NamedTuple):
     first: str = MAX
 
     def __str__(self) -> str:
-        moves = f"{self.moves} move{'s' * (self.moves > 1)} each"
         model = f"time model {self.time_model} ({TIME_MODELS[self.time_model]})"
-        return f"{moves}, {model}, {self.first} first"
+        return f"{counted(self.moves, 'move')} each, {model}, {self.first} first"
 
     def opening(self, deal: Deal) -> Position:
         return Position.opening(deal, self.time_model, self.moves, self.first)
@@ -58,7 +58,7 @@ class DealVerdict(Result):
 
     @property
     def value(self) -> int:
-        """That of the case which is shown, so it is 0 only for a fair deal."""
+        """The value of the case that is shown, which is 0 only for a fair deal."""
         return self.cases[self.shown]
 
     def explanation(self, *, whole: bool = True) -> list[str]:
@@ -141,7 +141,7 @@ def _table(values: dict[Case, int]) -> list[list[str]]:
     counts = sorted({case.moves for case in values})
     rows = sorted({(case.time_model, case.first) for case in values})
     return [
-        ["time model", "first", *(f"{count} move{'s' * (count > 1)}" for count in counts)],
+        ["time model", "first", *(counted(count, "move") for count in counts)],
         *(
             [f"{model}: {TIME_MODELS[model]}", first]
             + [_OUTCOMES[values[Case(model, count, first)]] for count in counts]

@@ -14,6 +14,7 @@ from gamespace.games.poker.cards import DECK, RANKS, SUITS, Cards
 CATEGORIES = (
     "pair", "two pair", "three of a kind", "straight", "full house", "four of a kind", "royal flush"
 )  # fmt: skip
+# A hand's category, by how many cards it has of each of its ranks.
 _BY_COUNTS = {(2, 1, 1, 1): 0, (2, 2, 1): 1, (3, 1, 1): 2, (1,) * 5: 3, (3, 2): 4, (4, 1): 5}
 _CATEGORY_STEP = len(RANKS) ** 4  # only a straight has five ranks, and all straights tie
 
@@ -56,6 +57,7 @@ def strengths() -> NDArray[np.int16]:
 
 
 def _of_ranks(ranks: list[int]) -> int:
+    """The strength of a hand that is no flush: its category, and then its ranks as digits."""
     groups = sorted(((count, rank) for rank, count in Counter(ranks).items()), reverse=True)
     kickers = sum(rank * len(RANKS) ** (3 - at) for at, (_, rank) in enumerate(groups[:4]))
     return _BY_COUNTS[tuple(count for count, _ in groups)] * _CATEGORY_STEP + int(kickers)

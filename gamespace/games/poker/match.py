@@ -80,7 +80,7 @@ def poker_match(
 
 
 class _Runner:
-    """A side's body: where it is, and how much of each cache's region it has yet to search."""
+    """A side on the board: where it is, and the seconds of searching left at each cache."""
 
     def __init__(self, town: Town, side: str, player: Player) -> None:
         self.side, self.player = side, player
@@ -107,6 +107,7 @@ class _Runner:
         return [self._streets.places[stop] for stop, _ in stops]
 
     def go_on(self, seconds: float) -> None:
+        """Follows its plan for some seconds: it walks to the cache, and then searches there."""
         if self.plan is not None:
             cache, goal = self.plan.cache, self._places[self.plan.cache]
             [walk] = self._streets.times(self._spot, [goal])
@@ -133,7 +134,7 @@ class _Referee:
             for runner in self._runners:
                 self._plan(runner)
             if self._position.seen_by(MIN).mover.has_just_passed:
-                self._plan(self._runners[0])  # which was made before min chose to wait
+                self._plan(self._runners[0])  # max planned before it knew that min would wait
             first, second = dues = [runner.due() for runner in self._runners]
             sooner = int(second < first - _SAME_TIME)  # max, at equal times
             for runner in self._runners:

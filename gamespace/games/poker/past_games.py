@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gamespace.errors import MapError
+from gamespace.games.matrix import located
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.phrases import number, suggest
@@ -28,7 +29,7 @@ class Record:
 
 
 def folded(name: str) -> str:
-    """What two spellings of one team's or place's name have in common."""
+    """A team's or place's name in the form in which its spellings compare equal."""
     return plain(name) or name
 
 
@@ -37,7 +38,7 @@ def read_past_games(path: Path, places: Sequence[str]) -> list[Record]:
     try:
         sheet = Spreadsheet(path, ("team", "from", "to", *_FIGURES), _FIGURES)
     except Unreadable as error:
-        raise MapError(path, _located(error)) from None
+        raise MapError(path, located(error)) from None
     absent = [f'a column "{column}"' for column in ("team", "to") if column not in sheet.titles]
     if not sheet.titles.keys() & _FIGURES:
         absent.append('a column "speed", "travel_time" or "search_time"')
@@ -50,7 +51,7 @@ def read_past_games(path: Path, places: Sequence[str]) -> list[Record]:
         try:
             records.append(_record(sheet, row, names))
         except Unreadable as error:
-            problems.append(_located(error))
+            problems.append(located(error))
         if len(problems) == _MOST_PROBLEMS:
             raise MapError(path, *problems, f"the rows after line {row.line} were not read")
     if problems or not records:
@@ -87,8 +88,3 @@ def _record(sheet: Spreadsheet, row: Row, names: dict[str, str]) -> Record:
     if (speed or travel_time) and start in (None, goal):
         raise Unreadable("must name the other place that the team came from", row.line, "from")
     return Record(row.line, row.cells["team"], start, goal, speed, travel_time, search_time)
-
-
-def _located(error: Unreadable) -> str:
-    column = f", column {error.columns[0]}" if error.columns else ""
-    return f"line {error.line}{column}: {error.problem}" if error.line else error.problem

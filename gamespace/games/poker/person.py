@@ -38,7 +38,7 @@ class Person:
 
     def __init__(self, team: str | None) -> None:
         self.team = team
-        self._told: int | None = None  # how many swaps
+        self._told: int | None = None  # how many swaps they have been told of; None at the start
 
     def plan(self, view: View) -> Plan:
         if self._told is None:
@@ -46,9 +46,10 @@ class Person:
             show([Text(_RULES.format(view.position.mover.left))])
         self._tell(view.swaps)
         show([Text(), *text.view_lines(view)])
-        hints = [f"Enter keeps {view.heading}"] * bool(view.heading)
-        hints += [f'"wait {min(view.seconds)}" lets the opponent move first'] * view.may_wait
-        question = "Head for which cache" + f" ({'; '.join(hints)})" * bool(hints)
+        hints = [f"Enter keeps {view.heading}"] if view.heading else []
+        if view.may_wait:
+            hints.append(f'"wait {min(view.seconds)}" lets the opponent move first')
+        question = f"Head for which cache ({'; '.join(hints)})" if hints else "Head for which cache"
         return _ask(question, lambda typed: _plan(view, typed))
 
     def swap(self, view: View, cache: int) -> Move:
@@ -69,6 +70,7 @@ class Person:
 
 
 def _ask(question: str, read: Callable[[str], Answer]) -> Answer:
+    """Asks until `read` takes the answer. It raises ValueError to say what is wrong with one."""
     while True:
         try:
             typed = input(f"{question}? ").strip()
@@ -92,9 +94,8 @@ def _plan(view: View, typed: str) -> Plan:
     cache = names.get(word) if word else view.heading
     if cache is None or cache not in view.seconds:
         choices = listed(map(str, view.seconds), "or")
-        raise ValueError(
-            f"{'You have used that cache. ' * bool(cache)}Type {choices}, or its name."
-        )
+        used = "You have used that cache. " if cache else ""
+        raise ValueError(f"{used}Type {choices}, or its name.")
     if waits and not view.may_wait:
         raise ValueError("You may wait once, while the opponent has moves left and is not waiting.")
     return Plan(cache, waits)

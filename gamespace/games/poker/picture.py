@@ -20,7 +20,8 @@ from gamespace.report.picture.figure import compose, rendered
 
 
 def match_picture(board: Board, match: PokerMatch, kind: str) -> bytes:
-    heading = f"{board.name}: {f'{match.winner} wins' if match.winner else 'a draw'}"
+    """Each side's way and swaps, as a PNG or SVG file."""
+    heading = f"{board.name}: {match.winner} wins" if match.winner else f"{board.name}: a draw"
     if board.case:
         panels = [(board.case, partial(_side, match, side)) for side in match.hands]
         return compose(heading, panels, [], kind, panel_inches=5.5)

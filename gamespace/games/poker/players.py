@@ -38,7 +38,7 @@ class View:
 
     @property
     def may_wait(self) -> bool:
-        return Move(self.position.mover.name) in self.position.with_jokers([])
+        return self.position.may_pass
 
 
 class Plan(NamedTuple):
@@ -66,7 +66,7 @@ class Player(Protocol):
 
 
 class Opponent:
-    """Plays as well as can be, if the moves to come follow its time model."""
+    """The smart opponent. It plays perfectly, if the moves to come follow its time model."""
 
     def __init__(self, team: str | None = None, time_model: int = ALTERNATE) -> None:
         require_rules("opponent", [time_model], [CACHES])

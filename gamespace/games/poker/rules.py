@@ -33,11 +33,14 @@ class Move:
         if self.cache is None:
             return f"{self.side} passes"
         swap = f"{self.side} swaps {self.give} for {self.take} at cache {self.cache}"
-        return swap + ", and moves again" * self.again
+        return f"{swap}, and moves again" if self.again else swap
 
 
 class Side(NamedTuple):
-    """One side's cards, and the moves, caches and jokers that it has left."""
+    """One side's cards, and the moves, caches and jokers that it has left.
+
+    A joker is the one double move or the one pass that a time model allows.
+    """
 
     name: str
     hand: Cards
@@ -77,6 +80,11 @@ class Position:
         return not (self.mover.left or self.other.left)
 
     @property
+    def may_pass(self) -> bool:
+        """Whether the mover has its pass, and the other side must then move."""
+        return self.mover.may_pass and self.other.left > 0 and not self.other.has_just_passed
+
+    @property
     def lead(self) -> int:
         """1 if the mover has the better hand, -1 if the other has, and 0 if they tie."""
         own, others = strength(self.mover.hand), strength(self.other.hand)
@@ -96,7 +104,7 @@ class Position:
         yield from swaps
         if self.mover.may_double and self.mover.left > 1 and self.other.left:
             yield from (replace(swap, again=True) for swap in swaps)
-        if self.mover.may_pass and self.other.left and not self.other.has_just_passed:
+        if self.may_pass:
             yield Move(self.mover.name)
 
     def after(self, move: Move) -> Position:
@@ -128,7 +136,8 @@ def require_rules(where: str | PathLike[str], time_models: list[int], moves: lis
         for count in moves
         if count not in MOVES
     ]
-    problems += ["no time model or number of moves is given"] * (not (time_models and moves))
+    if not (time_models and moves):
+        problems.append("no time model or number of moves is given")
     if problems:
         raise MapError(where, *problems)
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from gamespace.arrays import Ints
 from gamespace.jit import helper, kernel
 
-HAND = (1 << 20) - 1
+HAND = (1 << 20) - 1  # a bit for each card
 USED = 20  # from this bit on, one for each cache
 LEFT = 25  # from this bit on, the moves still to make
 MAY_DOUBLE, MAY_PASS, HAS_JUST_PASSED = 1 << 28, 1 << 29, 1 << 30
@@ -31,12 +31,12 @@ _JOKERS = MAY_DOUBLE | MAY_PASS | HAS_JUST_PASSED
 _AGAIN, _PASS, _MERIT = 1 << 13, 1 << 14, 15
 _MOST_STEPS, _MOST_PLIES = 101, 14
 
-# What the table keeps beside the caches.
+# The bits that a row of the transposition table keeps above the caches.
 _NEED, _ANSWER = 50, 51
 
 
 class Search(NamedTuple):
-    """The stack, with an entry for each ply, and what has been learnt."""
+    """The stack, with an entry for each ply; the transposition table; and the move history."""
 
     mover: Ints
     other: Ints
@@ -84,14 +84,14 @@ def resume(search: Search, nodes: int) -> int:
         while answer != PAUSED or search.untried[ply] == 0:
             if answer == PAUSED:
                 answer = NO
-                _remember(search, ply, NO)
+                _store(search, ply, NO)
             if ply == 0:
                 return answer
             ply -= 1
             # The two sides' needs differ, so an equal need means that the same side moved again.
             if (answer == YES) == (search.need[ply] == search.need[ply + 1]):
                 answer = YES
-                _remember(search, ply, YES)
+                _store(search, ply, YES)
                 _credit(search, ply)
             else:
                 answer = PAUSED
@@ -111,7 +111,7 @@ def _may_pass(mover: int, other: int) -> bool:
 
 @helper
 def _enter(search: Search, ply: int) -> int:
-    """The answer if it is plain or known. Otherwise lists the steps, and gives PAUSED."""
+    """A ply's answer if it is in the last round or the table. Else lists its steps: PAUSED."""
     mover, other, caches = search.mover[ply], search.other[ply], search.caches[ply]
     if _left(mover) == 1 and _left(other) == 0:
         goal = search.strengths[other & HAND] + search.need[ply]
@@ -150,7 +150,7 @@ def _best_swap(search: Search, side: int, caches: int) -> int:
 
 @helper
 def _meets_need_in_last_round(search: Search, ply: int) -> bool:
-    """With one move left for each side, and no pass. Most nodes are such."""
+    """Whether a swap meets the need when each side has one move left, as at most nodes."""
     mover, other, caches = search.mover[ply], search.other[ply], search.caches[ply]
     need = search.need[ply]
     for slot in range(10):
@@ -186,6 +186,7 @@ def _flush_cards(side: int, other: int, caches: int) -> int:
 
 @helper
 def _list_steps(search: Search, ply: int) -> None:
+    """Lists the mover's swaps, double moves and pass, each with its merit for move ordering."""
     mover, other, caches = search.mover[ply], search.other[ply], search.caches[ply]
     count, need, left = 0, search.need[ply], _left(mover)
     # Cards of one rank are alike unless a royal flush may come of them, so one stands for all.
@@ -255,14 +256,14 @@ def _key(search: Search, ply: int) -> tuple[int, int, int]:
 
 
 @helper
-def _remember(search: Search, ply: int, answer: int) -> None:
+def _store(search: Search, ply: int, answer: int) -> None:
     row, sides, rest = _key(search, ply)
     search.table[row, 0], search.table[row, 1] = sides, rest | answer << _ANSWER
 
 
 @helper
 def _credit(search: Search, ply: int) -> None:
-    if not search.tried[ply] & _PASS:
-        search.successes[
-            search.need[ply], _left(search.mover[ply]), search.tried[ply] & _CACHE
-        ] += 1
+    """Counts a success for the cards that a ply's step swapped: the history heuristic."""
+    step = search.tried[ply]
+    if not step & _PASS:
+        search.successes[search.need[ply], _left(search.mover[ply]), step & _CACHE] += 1

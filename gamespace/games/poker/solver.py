@@ -66,6 +66,7 @@ class Solver:
         return line
 
     def _keeps(self, position: Position, move: Move, need: int) -> bool:
+        """Whether the mover can still force `need` after a move."""
         following = position.after(move)
         if following.mover.name == position.mover.name:
             return self.reaches(following, need)
@@ -73,11 +74,12 @@ class Solver:
 
 
 def _packed(side: Side) -> int:
+    """A side as the one integer that the search takes."""
     return (
         mask(side.hand)
-        | sum(1 << search.USED + cache - 1 for cache in side.used)
+        | sum(1 << (search.USED + cache - 1) for cache in side.used)
         | side.left << search.LEFT
-        | side.may_double * search.MAY_DOUBLE
-        | side.may_pass * search.MAY_PASS
-        | side.has_just_passed * search.HAS_JUST_PASSED
+        | (search.MAY_DOUBLE if side.may_double else 0)
+        | (search.MAY_PASS if side.may_pass else 0)
+        | (search.HAS_JUST_PASSED if side.has_just_passed else 0)
     )

@@ -1,4 +1,4 @@
-"""One side's route network: a leg from each place to each other, at that side's speed there."""
+"""One side's routes: a graph with a leg from each place to each other, at its speed there."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class Streets:
         return spot._replace(goal=goal), trail
 
     def _totals(self, spot: Spot, first: Floats, goal: int) -> Floats:
-        """The time to a goal by way of each place. While the goal stays, so does the route."""
+        """The time to a goal by way of each place. A side that keeps its goal keeps to its leg."""
         totals = first + self._tree(goal)[0]
         if spot.goal == goal and spot.behind != spot.ahead:
             totals[np.arange(len(totals)) != spot.ahead] = np.inf
@@ -90,7 +90,7 @@ class Streets:
         return self._towards[goal]
 
     def _first_legs(self, spot: Spot) -> Floats:
-        """The time to each place, with no other between."""
+        """The seconds from a spot straight to each place, by way of no other."""
         behind, ahead = spot.behind, spot.ahead
         if behind == ahead:
             return np.asarray(self._legs[behind])
@@ -110,6 +110,7 @@ class Streets:
     def _along_leg(
         self, spot: Spot, stop: int, seconds: float, whole: float
     ) -> tuple[Spot, list[Point]]:
+        """In a table, the spot after `seconds` of the `whole` time that it takes to a stop."""
         if seconds >= whole:
             return at_place(stop), []
         start, done = (
@@ -120,6 +121,7 @@ class Streets:
     def _along_walk(
         self, spot: Spot, stop: int, seconds: float, whole: float
     ) -> tuple[Spot, list[Point]]:
+        """On a map, the spot after `seconds` of the `whole` time to a stop, and its trail."""
         case, start = self._case, spot.point or self.places[spot.behind]
         assert case is not None
         behind = spot.ahead if stop == spot.behind else spot.behind
@@ -134,7 +136,8 @@ class Streets:
             return at_place(stop), route.points
         # Slow ground and links take other times than their lengths suggest.
         lengths = queries.distances(case, self._team, sources=[start], targets=route.points)[0]
-        lengths = np.minimum.accumulate(np.r_[0, lengths[1:-1], route.length][::-1])[::-1]
+        lengths = np.r_[0, lengths[1:-1], route.length]
+        lengths = np.minimum.accumulate(lengths[::-1])[::-1]  # so that they never fall
         times = np.interp(lengths, [0, route.length], [spot.delay, whole])
         at = int(times.searchsorted(seconds, side="right")) - 1
         last, following = np.array(route.points[at : at + 2])

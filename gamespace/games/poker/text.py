@@ -13,6 +13,7 @@ from gamespace.games.poker.hands import category, described
 from gamespace.games.poker.match import PokerMatch
 from gamespace.games.poker.players import Event, View
 from gamespace.games.tables import table_lines
+from gamespace.phrases import counted
 from gamespace.report.files import MARK
 from gamespace.report.text.data import dump
 
@@ -77,28 +78,36 @@ def match_json(match: PokerMatch) -> str:
 
 
 def event_line(event: Event) -> str:
+    return f"{clock(event.time):>8}  {event.side} {_deed(event)}"
+
+
+def _deed(event: Event) -> str:
     if event.kind == "swaps":
-        deed = f"swaps {event.give} for {event.take} at {event.place}"
-    else:
-        deed = f"heads for {event.place}" + f" by way of {', '.join(event.via)}" * bool(event.via)
-        deed += " to wait for the other side's move" * (event.kind == "waits")
-        if event.outlook is not None:
-            deed += f": {_OUTLOOKS[event.outlook]}" + " if it moves next" * (event.kind == "heads")
-    return f"{clock(event.time):>8}  {event.side} {deed}"
+        return f"swaps {event.give} for {event.take} at {event.place}"
+    deed = f"heads for {event.place}"
+    if event.via:
+        deed += f" by way of {', '.join(event.via)}"
+    if event.kind == "waits":
+        deed += " to wait for the other side's move"
+    if event.outlook is None:
+        return deed
+    condition = " if it moves next" if event.kind == "heads" else ""
+    return f"{deed}: {_OUTLOOKS[event.outlook]}{condition}"
 
 
 def view_lines(view: View) -> Iterator[Text]:
     """The table as a person who plays sees it."""
     own, other = view.position.mover, view.position.other
     for who, side in ("You", own), ("Opponent", other):
-        left = f"{side.left} move{'s' * (side.left != 1)} left"
-        waiting = ", waiting for your move" * (side is other and side.has_just_passed)
-        yield Text(f"{f'{who} ({side.name}):':16}{described(side.hand)}, {left}{waiting}")
+        name, left = f"{who} ({side.name}):", f"{counted(side.left, 'move')} left"
+        waiting = ", waiting for your move" if side is other and side.has_just_passed else ""
+        yield Text(f"{name:16}{described(side.hand)}, {left}{waiting}")
     rows = [["cache", "cards", "ready in", ""]]
     for number, (place, cards) in enumerate(zip(view.places, view.position.caches, strict=True), 1):
         time = clock(view.seconds[number]) if number in view.seconds else "used"
-        remarks = ["your target"] * (number == view.heading)
-        remarks += ["the opponent has used it"] * (number in other.used)
+        remarks = ["your target"] if number == view.heading else []
+        if number in other.used:
+            remarks.append("the opponent has used it")
         rows.append([f"{number} {place}", " ".join(cards), time, "; ".join(remarks)])
     yield from table_lines(rows)
 
@@ -111,6 +120,7 @@ def clock(seconds: float) -> str:
 
 
 def _changes(old: Deal, new: Deal) -> str:
+    """Which cards to move to make one deal of another."""
     names = ["max", "min", *(f"cache {number}" for number in range(1, len(old.caches) + 1))]
     moved = [
         f"{card} to {name}"

@@ -34,17 +34,16 @@ class Town:
         if not 0 <= search_time <= LARGEST:
             raise MapError(board.path, f"the search time must be 0 or more, not {search_time:g}")
         self.board, self._search_time = board, search_time
-        hides, bases = _chosen(board, caches, starts)
+        caches, starts = _chosen(board, caches, starts)
         self._path = Path(records or "")
         self._records = read_past_games(self._path, board.places) if records else []
         # A map has a direct walk between any two places, so only recorded legs can make a detour
         # pay. A table may have gaps, which any of its places may bridge.
         recorded = (name for one in self._records for name in (one.start, one.goal) if name)
-        self.places = list(
-            dict.fromkeys([*hides, *bases, *(recorded if board.case else board.places)])
-        )
-        self.caches = [self.places.index(name) for name in hides]
-        self.starts = {MAX: self.places.index(bases[0]), MIN: self.places.index(bases[1])}
+        others = recorded if board.case else board.places
+        self.places = list(dict.fromkeys([*caches, *starts, *others]))
+        self.caches = [self.places.index(name) for name in caches]
+        self.starts = {MAX: self.places.index(starts[0]), MIN: self.places.index(starts[1])}
 
     def notes(self, team: str | None) -> list[str]:
         """What to say if a team to imitate is not on record, which may be a slip."""
@@ -72,10 +71,8 @@ class Town:
         board, start = self.board, self.starts[side]
         owner = board.team_of(self.places[start])
         if board.case:
-            lengths, usual = (
-                queries.distances(board.case, owner, sources=self.places),
-                board.case.speed,
-            )
+            lengths = queries.distances(board.case, owner, sources=self.places)
+            usual = board.case.speed
         else:
             indices = board.indices(self.places, "places")
             lengths, usual = board.times()[np.ix_(indices, indices)], 1.0
@@ -113,13 +110,13 @@ def _chosen(
     """The caches and the starts. Raises MapError with what is wrong in both."""
     problems: list[str] = []
     try:
-        hides = board.chosen(caches, "cache", CACHES)
+        cache_places = board.chosen(caches, "cache", CACHES)
     except MapError as error:
         problems += error.problems
     try:
-        origins = board.starts(starts, (MAX, MIN))
+        start_places = board.starts(starts, (MAX, MIN))
     except MapError as error:
         problems += error.problems
     if problems:
         raise MapError(board.path, *problems)
-    return hides, origins
+    return cache_places, start_places

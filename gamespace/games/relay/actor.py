@@ -12,9 +12,10 @@ from typing import Literal, NamedTuple
 from gamespace.games.relay.garden import Garden
 from gamespace.games.relay.ways import Spot
 
-PAWS = 2
+PAWS = 2  # the ingredients that an actor can hold
 
 Errand = Literal["wanted", "wrong", "duplicate", "key", "hide", "deliver"]
+"""Why an actor walks. It fetches a "key" ingredient to carry away, and then goes to "hide" it."""
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,13 @@ class Actor:
         self.leg = Leg(errand, ingredient, self.spot, goal, self.luck.random(), now, ends)
 
     def arrive(self, now: float) -> Leg:
+        """Ends its leg at the goal, and returns that leg."""
         leg = self._end_leg(now)
         self.spot = leg.goal
         return leg
 
     def break_off(self, now: float) -> Leg:
+        """Ends its leg where it has got to, and returns that leg."""
         leg = self._end_leg(now)
         if now > leg.begins:
             self.spot = self.ways.stop(leg.start, leg.goal, leg.lot, (now - leg.begins) * self.pace)
@@ -100,7 +103,8 @@ class Actor:
 
     def pick_up(self, ingredient: int, errand: Errand) -> None:
         self.held.append(ingredient)
-        self._will_carry_away &= errand != "key"
+        if errand == "key":
+            self._will_carry_away = False
 
     def put_down(self) -> int:
         self._hiding_place, self._hidden = None, self.held.pop()
@@ -144,9 +148,10 @@ class Actor:
     def _key(
         self, kinds: Mapping[int, str], lying: Mapping[int, int], rivals: Sequence[Actor]
     ) -> int | None:
-        """Of the scarcest kind that it has and a rival wants, the one nearest that rival's basket.
+        """The ingredient to carry away from a rival, if moving one would set the rival back.
 
-        It settles the hiding place too: the bed that is furthest from there, if any is further.
+        Among the kinds that it has and a rival wants, it takes the scarcest, and of that kind the
+        one nearest the rival's basket. It also sets the hiding place: the bed furthest from there.
         """
         spare = set(self._garden.need) - self.wanted
         victims = {kind: [rival for rival in rivals if kind in rival.wanted] for kind in spare}
@@ -168,13 +173,14 @@ class Actor:
         return key
 
     def _from_basket(self, place: int) -> float:
+        """The seconds from its nearest basket to a place."""
         return self.ways.table[self._baskets, place].min() if place in self._reach else math.inf
 
     def _kinds(self, ingredients: Iterable[int]) -> set[str]:
         return {self._garden.ingredients[one].kind for one in ingredients}
 
     def _least(self, amounts: Mapping[int, float]) -> int:
-        """Ties go by lot."""
+        """The option with the least amount. Ties go by lot."""
         most = min(amounts.values()) * (1 + self._garden.tie)
         return self._any(sorted(one for one, amount in amounts.items() if amount <= most))
 

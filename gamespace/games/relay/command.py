@@ -119,8 +119,7 @@ def _handicaps(typed: Mapping[str, list[str] | None]) -> dict[str, "Handicap"]:
                 value = float(figure.removesuffix("%")) / (100 if figure.endswith("%") else 1)
             except ValueError:
                 problem = f'"{entry}" is not a number, or a team and a number such as red=0.5'
-                raise typer.BadParameter(
-                    problem, param_hint=f"--{name.replace('_', '-')}"
-                ) from None
+                option = f"--{name.replace('_', '-')}"
+                raise typer.BadParameter(problem, param_hint=option) from None
             figures.setdefault(team or OTHER_TEAMS, {})[name] = value
     return {team: Handicap(**figures[OTHER_TEAMS] | own) for team, own in figures.items()}

@@ -20,7 +20,7 @@ from gamespace.navmesh.paths import search, tied_steps, with_enter_costs
 # Mirrored walks differ by up to this share on a baked level, or on ground of several speeds. A race
 # would turn that into a certain win.
 _NEARLY_EQUAL = 0.005
-_REMEMBERED = 20_000  # walks: matches repeat each other's, but without end where luck has a part
+_CACHED = 20_000  # walks. Matches share many, but luck makes new ones without end
 
 
 class _OnFloor(NamedTuple):
@@ -30,7 +30,7 @@ class _OnFloor(NamedTuple):
     height: float
     triangle: int
     delay: float = 0.0  # until it is there, at the end of a link
-    seen_at: tuple[float, ...] = ()  # meanwhile
+    seen_at: tuple[float, ...] = ()  # its position on that link, for the replay
 
     @classmethod
     def at(cls, place: Places) -> "_OnFloor":
@@ -54,19 +54,16 @@ class FloorWays:
 
     def __init__(self, case: Case, team: str, nodes: Sequence[int]) -> None:
         agent = case.agent(team)
-        self._pathfinder, self._speed, self._places = (
-            agent.pathfinder,
-            case.speed,
-            agent.nodes[nodes],
-        )
+        self._pathfinder, self._speed = agent.pathfinder, case.speed
+        self._places = agent.nodes[nodes]
         self.table = agent.distances_among(nodes) / case.speed
         is_exact = agent.pathfinder.is_exact and not case.map.level.is_baked
         self.tie = NOISE if is_exact else _NEARLY_EQUAL
         self.positions = self._places.positions
-        self._times = lru_cache(_REMEMBERED)(self._measure_times)
-        self._forks = lru_cache(_REMEMBERED)(self._find_forks)
-        self._timed = lru_cache(_REMEMBERED)(self._time_walk)
-        self._stop = lru_cache(_REMEMBERED)(self._find_stop)
+        self._times = lru_cache(_CACHED)(self._measure_times)
+        self._forks = lru_cache(_CACHED)(self._find_forks)
+        self._timed = lru_cache(_CACHED)(self._time_walk)
+        self._stop = lru_cache(_CACHED)(self._find_stop)
 
     def times(self, spot: int | _OnFloor) -> list[float]:
         return self._times(spot)
@@ -87,7 +84,7 @@ class FloorWays:
         return list((spot.delay + lengths / self._speed).tolist())
 
     def _bends(self, spot: int | _OnFloor, goal: int, lot: float) -> tuple[int, ...]:
-        """Where one of the shortest walks bends.
+        """The search's states along one of the shortest walks, which `lot` picks, from its end.
 
         Which way round a rock it goes decides where it is broken off, so taking the first that a
         search finds would favour a team on a symmetric map.
@@ -99,7 +96,7 @@ class FloorWays:
         return tuple(states[1:])
 
     def _find_forks(self, spot: int | _OnFloor, goal: int) -> dict[int, list[int]]:
-        """For each state on a shortest walk, and for -1 after the last, those just before it."""
+        """The predecessors of each state on any shortest walk. Those of -1 are the walks' ends."""
         ends = Places.join([self._on_floor(spot).place, self._places[goal]])
         query = self._pathfinder.query(ends)
         back = query if self._pathfinder.is_two_way else self._pathfinder.query(ends, backward=True)
@@ -114,10 +111,11 @@ class FloorWays:
         return forks
 
     def _time_walk(self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...]) -> _Timed:
-        start, stops = self._on_floor(spot), self._pathfinder.vertices.points
-        points = np.append(stops, [start.point, self._places.points[goal]])
+        """The walk through some bends, found on only those vertices of the visibility graph."""
+        start, vertices = self._on_floor(spot), self._pathfinder.vertices.points
+        points = np.append(vertices, [start.point, self._places.points[goal]])
         # A link's end that lies on a corner needs the corner too.
-        apart = np.abs(stops[:, None] - points[np.array(bends) % len(points)]).min(axis=1)
+        apart = np.abs(vertices[:, None] - points[np.array(bends) % len(points)]).min(axis=1)
         among = apart <= NEAR * self._pathfinder.mesh.topology.eps
         walk = self._pathfinder.walk(start.place, self._places[goal], among)
         assert walk is not None
@@ -125,18 +123,17 @@ class FloorWays:
         return _Timed(walk.places, walk.linked, start.delay + lengths / self._speed)
 
     def _step_lengths(self, walk: Walk) -> Floats:
-        """Slow ground, tolls and links count as the length that would take as long."""
-        floor, links, places = self._pathfinder.mesh, self._pathfinder.given_links, walk.places
+        """Each step's length. Slow floor, enter costs and links count by the time they take."""
+        mesh, links, places = self._pathfinder.mesh, self._pathfinder.given_links, walk.places
         lengths, on_foot = np.zeros(len(walk.linked)), np.flatnonzero(~walk.linked)
-        lengths[on_foot] = surface_lengths(floor, places[on_foot], places[on_foot + 1])
-        lengths /= floor.speeds[places.triangles[:-1]]
+        lengths[on_foot] = surface_lengths(mesh, places[on_foot], places[on_foot + 1])
+        lengths /= mesh.speeds[places.triangles[:-1]]
         for step in np.flatnonzero(walk.linked):
-            is_end = (links.ends.positions[:, None] == places.positions[step : step + 2]).all(
-                axis=2
-            )
+            ends = places.positions[step : step + 2]
+            is_end = (links.ends.positions[:, None] == ends).all(axis=2)
             taken = links.only(is_end[links.tails, 0] & is_end[links.heads, 1])
             if not len(taken):
-                both_ways = with_enter_costs(floor, Links.seams(places[step], places[step + 1]))
+                both_ways = with_enter_costs(mesh, Links.seams(places[step], places[step + 1]))
                 taken = both_ways.only(both_ways.tails == 0)
             lengths[step] = taken.lengths.min()
         return lengths
@@ -149,6 +146,7 @@ class FloorWays:
     def _find_stop(
         self, spot: int | _OnFloor, goal: int, bends: tuple[int, ...], elapsed: float
     ) -> _OnFloor:
+        """Where an actor is after `elapsed` seconds of a walk, or the end of the link it is on."""
         places, linked, times = self._timed(spot, goal, bends)
         ahead = min(int(np.searchsorted(times, elapsed * (1 - NOISE))), len(times) - 1)
         if times[ahead] <= elapsed * (1 + NOISE):

@@ -11,10 +11,11 @@ from gamespace.games.board import BASE_NAMES, Board, words
 from gamespace.games.relay.floor_ways import FloorWays
 from gamespace.games.relay.table_ways import TableWays
 from gamespace.games.relay.ways import Ways
-from gamespace.mapfile.schema import BASE, DEFENSE, FRONT
+from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, OBJECTIVE, PINNED, SPAWN
 from gamespace.phrases import listed, suggest
 
 MOST_PLACES = 500
+_RESERVED_TAGS = (BASE, FRONT, DEFENSE, OBJECTIVE, SPAWN, PINNED)
 
 
 class Ingredient(NamedTuple):
@@ -33,8 +34,12 @@ class Side(NamedTuple):
 
 
 class Garden:
-    """Its places are the ingredients and then the baskets, each in order of name, so that the
-    order of a file decides nothing. `decoys` are kinds that nobody needs; None stands for all."""
+    """A board as a race sees it: its teams, their baskets, and the ingredients.
+
+    `places` are the ingredients and then the baskets, each in order of name, so that the order of
+    a file decides nothing. `beds` are the places of the ingredients that are needed. `decoys` are
+    kinds that nobody needs, and None stands for all other kinds.
+    """
 
     def __init__(
         self, board: Board, need: Sequence[str], teams: Sequence[str], decoys: Sequence[str] | None
@@ -92,7 +97,9 @@ class Garden:
             kinds = [kind for kind in named if board.is_of_kind(place, kind)]
             if len(kinds) > 1:
                 raise MapError(board.path, f'"{place}" is both {listed(kinds)}; make it one kind')
-            if kinds := kinds or (_own_kinds(board, place) if decoys is None else []):
+            if not kinds and decoys is None:
+                kinds = _own_kinds(board, place)
+            if kinds:
                 found.append(Ingredient(place, kinds[0]))
         known = [kind for place in places for kind in _own_kinds(board, place)]
         lack = 'no node is tagged "{}"' if board.case else 'no place has "{}" in its name'
@@ -130,7 +137,8 @@ class Garden:
             f'no team has a way from its basket to "{one.name}" and back'
             for at, one in needed.items()
             if not any(at in side.reach for side in self.sides.values())
-        ] or [
+        ]
+        problems = problems or [
             f"{team} has no way from its basket to any {kind} and back"
             for team, side in self.sides.items()
             for kind in self.need
@@ -156,7 +164,7 @@ def _baskets(board: Board, chosen: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _own_kinds(board: Board, place: str) -> list[str]:
-    """A node's tags that mean nothing to the checks, or a place's name without its number."""
+    """A node's tags that mean nothing to gamespace, or a place's name without its number."""
     if board.case:
-        return [tag for tag in board.case.nodes[place].tags if tag not in (BASE, FRONT, DEFENSE)]
+        return [tag for tag in board.case.nodes[place].tags if tag not in _RESERVED_TAGS]
     return [words(place).rstrip("0123456789 ") or place]

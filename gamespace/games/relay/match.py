@@ -42,8 +42,11 @@ class Event(NamedTuple):
 
 
 class Match:
-    """A match that has been played. It has several `winners` in a dead heat, and none in a
-    deadlock, when nobody can find what it `lacks`."""
+    """One match, which is played as it is made.
+
+    It has several `winners` in a dead heat, and none in a deadlock, when no team can find the kinds
+    that it `lacks`.
+    """
 
     def __init__(
         self, garden: Garden, handicaps: Mapping[str, Handicap], seed: int, number: int
@@ -111,6 +114,7 @@ class Match:
             self._arrivals()
 
     def _arrivals(self) -> None:
+        """Lets all who arrive now act. Those who want the same ingredient draw lots for it."""
         latest = self.duration * (1 + self.garden.tie)
         pickers: dict[int, list[tuple[Actor, Leg]]] = {}
         noted = len(self.events)

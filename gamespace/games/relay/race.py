@@ -25,7 +25,7 @@ _PACES = (0.001, 1000)
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Race(Result):
-    """The results of many matches. It is true unless a team clearly leads, or one deadlocks."""
+    """The results of many matches. It is true unless a team clearly leads or a match deadlocks."""
 
     garden: Garden = field(compare=False)
     handicaps: dict[str, Handicap]
@@ -134,6 +134,7 @@ def interval(share: float, count: int) -> tuple[float, float]:
 
 
 def _of_each_team(garden: Garden, handicaps: Mapping[str, Handicap]) -> dict[str, Handicap]:
+    """The handicap of each team that races. Raises MapError if one is not possible."""
     problems = []
     for team, handicap in handicaps.items():
         if team not in (*garden.teams, OTHER_TEAMS):
@@ -164,14 +165,13 @@ def _judged(race: Race) -> Race:
     if race.deadlocks:
         findings.append(f"{percent(race.deadlocks)} end in deadlock")
     count = "1 match" if race.matches == 1 else f"{race.matches:,} matches"
+    told = f"of {count}, {', and '.join(findings)}"
     rows = [[team, percent(wins[team]), _span(*intervals[team])] for team in race.garden.teams]
     return replace(
         race,
         id="relay",
         status="fail" if findings else "pass",
-        message=f"of {count}, {', and '.join(findings)}"
-        if findings
-        else f"no team clearly leads in {count}",
+        message=told if findings else f"no team clearly leads in {count}",
         values=wins,
         gap=wins[best] - wins[worst],
         favours=best if leads else None,

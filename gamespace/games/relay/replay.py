@@ -32,7 +32,7 @@ def page(race: Race, matches: Sequence[Match] = ()) -> bytes:
         "verdict": text.verdict(race),
         "status": race.status,
         "table": race.table,
-        "facts": [*text.facts(race), *[_SKETCH] * (case is None)],
+        "facts": text.facts(race) if case else [*text.facts(race), _SKETCH],
         "need": garden.need,
         "unit": garden.board.unit,
         "ingredients": [one._asdict() for one in garden.ingredients],
@@ -76,11 +76,10 @@ def _storeys(garden: Garden, positions: Floats) -> list[int]:
 
 
 def _blank_scene(garden: Garden, positions: Floats) -> Data:
+    """The scene of a table of times: a rectangle of floor round its places."""
     margin = 0.15 * np.ptp(positions, axis=0).max() or 1.0
-    (left, low, _), (right, high, _) = (
-        positions.min(axis=0) - margin,
-        positions.max(axis=0) + margin,
-    )
+    left, low, _ = positions.min(axis=0) - margin
+    right, high, _ = positions.max(axis=0) + margin
     floor = [[left, low], [right, low], [right, high], [left, high]]
     return {
         "box": [left, low, right, high],

@@ -38,8 +38,8 @@ class TableWays:
         if not isinstance(spot, int):
             place, time = self._exit(spot, goal, lot)
             if elapsed < time:
-                share = spot.share + elapsed / time * ((place == spot.end) - spot.share)
-                return spot._replace(share=share)
+                target = 1 if place == spot.end else 0
+                return spot._replace(share=spot.share + elapsed / time * (target - spot.share))
             spot, elapsed = place, elapsed - time
         whole = float(self.table[spot, goal])
         return _OnRoad(spot, goal, elapsed / whole) if elapsed < whole else goal
@@ -66,6 +66,7 @@ class TableWays:
         ]
 
     def _exit(self, spot: _OnRoad, goal: int, lot: float) -> tuple[int, float]:
+        """The end of the road that is on the shorter way to a goal, and the time to it."""
         exits = self._exits(spot)
         most = self.times(spot)[goal] * (1 + self.tie)
         best = [(place, time) for place, time in exits if time + self.table[place, goal] <= most]

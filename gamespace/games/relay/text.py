@@ -14,7 +14,10 @@ from gamespace.report.text.data import dump
 
 
 def race_lines(race: Race, matches: Sequence[Match] = ()) -> Iterator[Text]:
-    """The `matches` are told in full, in place of the one that shows why a race is uneven."""
+    """A race's verdict and win rates, and then some `matches` in full.
+
+    With none given, a race that fails tells a match that shows why.
+    """
     yield Text.assemble((race.garden.board.name, "bold"), (f"  {terms(race)}", "dim"))
     yield from (Text(), Text(verdict(race), "green" if race else "bold red"))
     yield from table_lines(race.table)
@@ -28,7 +31,9 @@ def terms(race: Race) -> str:
 
 
 def verdict(race: Race) -> str:
-    return f"{'Even' if race else 'Deadlock' if race.is_even else 'Uneven'}: {race.message}"
+    if not race.is_even:
+        return f"Uneven: {race.message}"
+    return f"{'Deadlock' if race.deadlocks else 'Even'}: {race.message}"
 
 
 def facts(race: Race) -> list[str]:

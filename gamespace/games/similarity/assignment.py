@@ -28,7 +28,10 @@ class Assignment(NamedTuple):
 
 @helper
 def assign(work: Assignment, rows: int, columns: int, limit: float) -> float:
-    """The least sum over the first rows and columns, or some less if that reaches `limit`."""
+    """The least cost of assigning the first `rows` to the first `columns`.
+
+    It stops once the cost reaches `limit`, and then returns a lower bound.
+    """
     total = 0.0
     for column in range(columns + 1):
         work.owners[column], work.column_prices[column] = -1, 0.0

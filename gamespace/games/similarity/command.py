@@ -70,11 +70,12 @@ def match(
         paths = [path, *candidates]
         has_map = not all(map(is_table, paths))
         with working():
-            a, *others = boards = [
-                open_board(one, plugins=plugins, movement=own_movement, output=picture)
-                for one in paths
-                for own_movement in [None if has_map and is_table(one) else movement]
-            ]
+            boards = []
+            for one in paths:
+                # --movement is for the maps. It is refused only if all the boards are tables.
+                profile = None if has_map and is_table(one) else movement
+                boards.append(open_board(one, plugins=plugins, movement=profile, output=picture))
+            a, *others = boards
             if mapping is None:
                 found = matching.match_all(
                     a, others, tag=tag, places=places, team=team, exact=exact

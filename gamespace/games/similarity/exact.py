@@ -85,7 +85,7 @@ def _search(
 
 
 def _floors(a: Floats, b: Floats) -> Floats:
-    """Each time in A's row meets at best the nearest time in B's."""
+    """The `floor` of Boards: each time in A's row is at best paired with the nearest in B's."""
     floors = np.empty((len(a), len(b)))
     for place, times in enumerate(np.sort(b, axis=1)):
         above = np.searchsorted(times, a).clip(1, len(b) - 1)
@@ -191,7 +191,7 @@ def _later(boards: Boards, stack: Stack, depth: int, first: int) -> float:
 
 @helper
 def _tighten(boards: Boards, stack: Stack, depth: int, limit: float) -> bool:
-    """Raises the bounds in Gilmore and Lawler's way, and tells whether any hope is left.
+    """Raises the bounds to Gilmore and Lawler's, and returns whether they are still under `limit`.
 
     Each row pairs off its open columns as suits it best, and no two rows share a place.
     """

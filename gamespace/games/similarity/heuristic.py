@@ -1,7 +1,8 @@
 """A good mapping of boards that are too large to search in full.
 
-It pins three far-apart places in the ways that fit best, lets the rest follow, and swaps places
-while that helps. Then it shakes the best mapping, and swaps again. It is seeded, so it repeats.
+The method is iterated local search. Each start pins three far-apart places where they fit best and
+assigns the rest, and places are then swapped while that helps. After the starts, it perturbs the
+best mapping and swaps again. It is seeded, so it always gives the same mapping.
 """
 
 import math
@@ -16,8 +17,9 @@ from gamespace.games.similarity.cost import cost, noise, spread_out
 from gamespace.jit import helper, kernel
 from gamespace.progress import announce
 
-_EFFORT = 150_000_000  # over the steps that it takes to try every swap once
+_EFFORT = 150_000_000  # steps of arithmetic, counting one pass over all swaps for each try
 _FEWEST_TRIES = 6
+_MOST_PINNINGS = 2000  # the ways to pin the far-apart places that are kept
 
 
 def good(a: Floats, b: Floats, known: Ints, most_tries: int) -> Ints:
@@ -43,7 +45,7 @@ def good(a: Floats, b: Floats, known: Ints, most_tries: int) -> Ints:
         while _swap_all(a, b, places, squares, margin):
             pass
         new_cost = cost(a, b, places[:n])
-        # A slightly worse mapping is shaken too, which leads out of a dip.
+        # A slightly worse mapping is perturbed too, which leads out of a local minimum.
         if new_cost < current_cost or (start is None and new_cost < 1.01 * least):
             current, current_cost = places[:n], new_cost
         if new_cost < least - margin:
@@ -52,6 +54,7 @@ def good(a: Floats, b: Floats, known: Ints, most_tries: int) -> Ints:
 
 
 def _starts(a: Floats, b: Floats) -> Iterator[Ints]:
+    """Mappings to start the local search from, the most promising first."""
     n, m = len(a), len(b)
     # Places that are alike see the others at alike times, whatever their order.
     marks = np.linspace(0, 1, min(n, 20))
@@ -65,7 +68,8 @@ def _starts(a: Floats, b: Floats) -> Iterator[Ints]:
             grown += (a[anchor, anchors[count]] - b[pin]) ** 2
             grown += (a[anchors[count], anchor] - b.T[pin]) ** 2
             grown[np.arange(len(pin)), pin] = np.inf
-        kept = np.argsort(grown, axis=None, kind="stable")[: min(2000, len(pins) * (m - count))]
+        most = min(_MOST_PINNINGS, len(pins) * (m - count))
+        kept = np.argsort(grown, axis=None, kind="stable")[:most]
         pins, misfit = np.c_[pins[kept // m], kept % m], grown.ravel()[kept]
     if n == m:
         misfit += unlike[anchors, pins].sum(axis=1)
@@ -122,6 +126,7 @@ def _swapped_cost(
 
 @helper
 def _measure(a: Floats, b: Floats, places: Ints, squares: Floats) -> float:
+    """A mapping's cost. Fills `squares` with each row's squared misfit."""
     total = 0.0
     for row in range(len(a)):
         squares[row] = _square(a, b, places, row)

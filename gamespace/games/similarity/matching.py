@@ -17,8 +17,9 @@ from gamespace.phrases import listed, percent
 MOST_PLACES, MOST_CHOICES = 200, 1000  # in A, and in B
 TOLERANCE = 0.03
 MOST_FOR_EXACT = 30  # places in A, even if exactness is asked for
-_ALWAYS_COUNTED = math.factorial(10)
-_MOST_COUNTED, _COUNTING_SLICES = 10**8, 100  # a few seconds
+_MOST_WITHOUT_HEURISTIC = 10**9  # mappings; with more, the heuristic gives the search a head start
+_ALWAYS_COUNTED = math.factorial(10)  # mappings; among so few, a rank is always exact
+_MOST_COUNTED, _COUNTING_SLICES = 10**8, 100  # better mappings, and slices: a few seconds
 _SAMPLED_TIMES = 20_000_000  # over all the random mappings that estimate a rank
 
 
@@ -38,7 +39,7 @@ class Side:
     cut_off: Sequence[str] = ()  # places that were left out
 
     def joined(self, count: int) -> "Side":
-        """Without the places that have no ways to and from enough others to be among `count`."""
+        """The side without the places that cannot be among `count` which all reach each other."""
         is_joined, kept = np.isfinite(self.times + self.times.T), np.arange(len(self.places))
         while not (is_enough := is_joined[np.ix_(kept, kept)].sum(axis=1) >= count).all():
             kept = kept[is_enough]
@@ -47,12 +48,13 @@ class Side:
         return Side(self.board, places, self.times[np.ix_(kept, kept)], self.team, cut_off)
 
     def require_ways(self, places: Sequence[str], what: str = "places") -> None:
+        """Raises MapError unless each of some places has a way to each other."""
         board = self.board
         indices = board.indices(places, what)
         try:
             board.require_ways(indices, indices, self.team if board.case else None)
         except MapError as error:
-            advice = "; leave one out with --tag, or open gates with --team" * bool(board.case)
+            advice = "; leave one out with --tag, or open gates with --team" if board.case else ""
             raise MapError(board.path, error.problems[0] + advice) from None
 
 
@@ -97,7 +99,7 @@ class Match(Result):
     @property
     def notes(self) -> list[str]:
         left_out = listed(f'"{place}"' for place in self.b.cut_off)
-        return [f"{self.b.board.name}: left out for want of ways: {left_out}"] * bool(left_out)
+        return [f"{self.b.board.name}: left out for want of ways: {left_out}"] if left_out else []
 
     def pairs(self, places: Iterable[str]) -> list[list[str]]:
         """A table of some places of A, with their counterparts."""
@@ -183,6 +185,7 @@ def _sides(
 
 
 def _numbered(own: Mapping[str, str] | Names, a: Side, b: Side) -> Ints:
+    """A designer's mapping as the index in B of each place of A. Raises MapError."""
     if isinstance(own, Mapping):
         _require_in(a, list(own))
         if missing := [place for place in a.places if place not in own]:
@@ -216,7 +219,7 @@ def _match(a: Side, b: Side, own: Ints | None, exact: bool | None) -> Match:
     # No way counts as a walk so long that any mapping without it is better.
     longest = max(a.times.max(), b.times[np.isfinite(b.times)].max()) or 1.0
     theirs = np.minimum(b.times, 2 * n**1.5 * longest)
-    if not exact or math.perm(m, n) > 10**9:
+    if not exact or math.perm(m, n) > _MOST_WITHOUT_HEURISTIC:
         from gamespace.games.similarity.heuristic import good  # scipy is slow to load
 
         best = good(a.times, theirs, best, most_tries=200 if exact else 1500)
@@ -225,17 +228,24 @@ def _match(a: Side, b: Side, own: Ints | None, exact: bool | None) -> Match:
     mapping = _named(best, a, b)
     b.require_ways(list(mapping.values()))
     amounts = misfits(a.times, theirs, best).tolist()
-    score, size = math.fsum(amounts) / n, float(np.linalg.norm(a.times, axis=1).mean())
+    score = math.fsum(amounts) / n
     return Match(
         a=a,
         b=b,
         mapping=mapping,
         misfits=dict(zip(mapping, amounts, strict=True)),
         score=score,
-        gap=score / size if size else math.inf if score else 0.0,
+        gap=_gap(score, a.times),
         is_proven=exact,
         own=None if own is None else _rank(own, a, replace(b, times=theirs)),
     )
+
+
+def _gap(score: float, times: Floats) -> float:
+    """A score as a share of a board's size, which is the mean length of its rows of times."""
+    if size := float(np.linalg.norm(times, axis=1).mean()):
+        return score / size
+    return math.inf if score else 0.0
 
 
 def _judged(found: Match, tolerance: float) -> Match:
@@ -259,6 +269,7 @@ def _named(mapping: Ints, a: Side, b: Side) -> dict[str, str]:
 
 
 def _rank(own: Ints, a: Side, b: Side) -> Rank:
+    """Counts the mappings that beat `own`, or estimates their share if that would take long."""
     n, count, own_cost = len(own), math.perm(len(b.places), len(own)), cost(a.times, b.times, own)
     is_small = count <= _ALWAYS_COUNTED
     share = 0.0 if is_small else _share_cheaper(a.times, b.times, own_cost)

@@ -36,9 +36,12 @@ def match_picture(found: Match, kind: str) -> bytes:
     ]
     heading, worst = found.verdict, found.nodes[0]
     foot = "Places with the same number stand for each other."
-    foot += " Grey ones are left out." * (len(found.b.places) > len(found.mapping))
-    foot += f" The worst fit is {found.mapping[worst]} for {worst}." * (found.gap > 1e-9)
-    foot += " The mapping is not proven best." * (not found.is_proven)
+    if len(found.b.places) > len(found.mapping):
+        foot += " Grey ones are left out."
+    if found.gap > 1e-9:
+        foot += f" The worst fit is {found.mapping[worst]} for {worst}."
+    if not found.is_proven:
+        foot += " The mapping is not proven best."
     return rendered(lambda: side_by_side(heading, columns, [foot]), kind)
 
 
@@ -55,4 +58,5 @@ def _draw(side: Side, chosen: list[str], panel: Panel) -> None:
         panel.mark(place, str(at + 1), _COLOURS[at % len(_COLOURS)], place)
     for place in side.places:
         if place not in chosen:
-            panel.mark(place, "", palette.FAINT, place * (len(side.places) <= _MOST_NAMED), rank=2)
+            label = place if len(side.places) <= _MOST_NAMED else ""
+            panel.mark(place, "", palette.FAINT, label, rank=2)

@@ -41,11 +41,12 @@ def lines(matches: Sequence[Match]) -> Iterator[Text]:
     if best.is_proven:
         yield Text(f"This is the best of {_count(best.mappings)} mappings.")
     else:
-        advice = " --exact proves it, which may take long." * (len(best.mapping) <= MOST_FOR_EXACT)
         told = (
             f"This is not proven best: a heuristic chose it from {_count(best.mappings)} mappings."
         )
-        yield Text(told + advice, "yellow")
+        if len(best.mapping) <= MOST_FOR_EXACT:
+            told += " --exact proves it, which may take long."
+        yield Text(told, "yellow")
     if best.own:
         yield Text(_standing(best, best.own), "bold")
 

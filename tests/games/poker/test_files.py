@@ -79,11 +79,11 @@ def test_past_games_are_read_as_a_spreadsheet_saves_them(tmp_path):
 def test_all_faulty_rows_of_past_games_are_listed_at_once(tmp_path):
     rows = ["a,gate,mil,1,", "a,gate,mill,0,", "a,,mill,1,", ",gate,mill,1,", "a,,gate,,4:30"]
     assert problems(past, tmp_path, "\n".join(["team,from,to,speed,search_time", *rows])) == [
-        'line 2, column to: "mil" is not a place; did you mean "Mill"?',
-        "line 3, column speed: 0 must be more than 0, and at most 1e+12",
-        "line 4, column from: must name the other place that the team came from",
-        "line 5, column team: is empty",
-        'line 6, column search_time: "4:30" is not a number such as 12.5',
+        'line 2, column "to": "mil" is not a place; did you mean "Mill"?',
+        'line 3, column "speed": 0 must be more than 0, and at most 1e+12',
+        'line 4, column "from": must name the other place that the team came from',
+        'line 5, column "team": is empty',
+        'line 6, column "search_time": "4:30" is not a number such as 12.5',
     ]
     assert 'needs a column "to"' in problems(past, tmp_path, "team,speed\na,1")[0]
     assert "has no rows" in problems(past, tmp_path, "team,to,speed\n")[0]

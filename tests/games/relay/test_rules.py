@@ -68,6 +68,13 @@ def test_decoys_limit_what_a_wrong_pick_can_be(maps):
     ]
 
 
+@pytest.mark.parametrize("tag", ["front", "defense", "objective", "spawn", "pinned"])
+def test_a_tag_that_gamespace_gives_a_meaning_is_no_kind_of_ingredient(maps, tag):
+    garden = row(maps, blue=10, **{tag: 9}, radish=7, carrot=12, red=99)
+    match = first(garden, "carrot", handicaps={"blue": Handicap(wrong=1)})
+    assert told(match)[0] == (3, "blue picks up radish by mistake")
+
+
 def test_hoarding_can_end_in_deadlock_which_nobody_wins(maps):
     garden = row(maps, blue=1, carrot_1=3, carrot_2=5, tomato_2=95, tomato_1=97, red=99)
     assert relay_race(garden, "carrot,tomato", matches=5).deadlocks == 0

@@ -25,7 +25,7 @@ func has_solids() -> bool:
 	return bodies.any(func(body: Dictionary) -> bool: return body.solid)
 
 
-## `groups` are those of the nodes above, which count for all that is under them.
+## Collects a node and all under it. It inherits the `groups` of the nodes above.
 func _visit(node: Node, groups: Array, is_disabled: bool) -> void:
 	groups = groups + _groups_of(node)
 	if node.process_mode != Node.PROCESS_MODE_INHERIT:
@@ -120,7 +120,7 @@ static func _cell_outline(tile_set: TileSet) -> Array:
 	return corners
 
 
-## Nothing collides with a body that is on no layer.
+## What the export says of a body. One that is on no layer is not solid: nothing collides with it.
 func _facts(node: Node, names: Array, layers: int) -> Dictionary:
 	return {
 		"path": path_of(node, _root),
@@ -147,7 +147,7 @@ static func path_of(node: Node, root: Node) -> String:
 	return "/".join(names.map(plain))
 
 
-## The engine's own groups start with an underscore.
+## A node's groups, but for the engine's own, which start with an underscore.
 static func _groups_of(node: Node) -> Array:
 	var names := Array(node.get_groups()).map(func(group: StringName) -> String: return group)
 	names.sort()

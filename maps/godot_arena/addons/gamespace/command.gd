@@ -18,6 +18,8 @@ checkout of its repository, or from that repository's URL:
 
 Then press Check again. If it is installed already, give its full path in \
 Editor > Editor Settings > Gamespace > Command."""
+const NO_SUCH_FILE := """Editor > Editor Settings > Gamespace > Command is %s, but there is no \
+such file. Correct it, or clear it to have the command looked for."""
 
 
 static func register_settings() -> void:
@@ -45,13 +47,7 @@ static func find() -> String:
 static func why_missing() -> String:
 	if _chosen().is_empty():
 		return HOW_TO_INSTALL
-	return (
-		(
-			"Editor > Editor Settings > Gamespace > Command is %s, but there is no such file. "
-			% _chosen()
-		)
-		+ "Correct it, or clear it to have the command looked for."
-	)
+	return NO_SUCH_FILE % _chosen()
 
 
 static func arguments(scene: String, output: String) -> PackedStringArray:

@@ -59,8 +59,8 @@ func offer(layers: Dictionary) -> void:
 	for id: String in layers:
 		var layer: Dictionary = layers[id]
 		if id not in switches:
-			_add_switch(id, layer.get("button", id.capitalize()), layer.get("starts_on", false))
-		switches[id].tooltip_text = layer.get("about", "")
+			_add_switch(id, layer.button, layer.starts_on)
+		switches[id].tooltip_text = layer.about
 	_switch_bar.move_child(switches.cause, -1)
 	_switch_bar.visible = not layers.is_empty()
 

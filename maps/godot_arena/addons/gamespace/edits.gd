@@ -4,6 +4,7 @@ extends RefCounted
 
 signal changed
 
+## In place of a version: no undo or redo leads back to the saved scene.
 const NEVER := -1
 
 var _histories: EditorUndoRedoManager

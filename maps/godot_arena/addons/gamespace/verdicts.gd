@@ -49,7 +49,7 @@ func current() -> Dictionary:
 func display(analysis: Dictionary) -> void:
 	var kept := _identity(current())
 	_notes = analysis.notes
-	_causes = analysis.get("causes", [])
+	_causes = analysis.causes
 	say("")
 	list.show()
 	list.set_block_signals(true)
@@ -81,7 +81,7 @@ func say(text: String) -> void:
 	explanation.add_text(text)
 
 
-## What a row has in common before and after an edit.
+## What identifies a row from one analysis to the next. Only a cause's row has "fails".
 func _identity(row: Dictionary) -> Array:
 	return [row.id, row.nodes.slice(0, 1)] if "fails" in row else [row.get("title")]
 
