@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -32,6 +33,11 @@ def visit(windows):
     """Opens an address in the browser until the test ends, and gives its `Tab`."""
     with ExitStack() as tabs:
         yield lambda address, **options: tabs.enter_context(windows.tab(address, **options))
+
+
+def pytest_collection_finish():
+    """The tests and all that they import last to the end, so the collector need not search them."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from functools import cache
 
 import pytest
 import trimesh
@@ -34,24 +35,36 @@ def blocks(page, language):
 
 
 def commands(page):
-    """Those that need no map of the reader's."""
-    return re.findall(r"^    gamespace ((?:games )?\w+ maps/.*)$", page.read_text("utf-8"), re.M)
+    """Those that need no map of the reader's. CityPoker's are run by its own tests."""
+    found = re.findall(r"^    gamespace ((?:games )?\w+ maps/.*)$", page.read_text("utf-8"), re.M)
+    return [command for command in found if not command.startswith("games poker")]
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A repository with the example maps, and a `load` that works out each of them only once."""
+    folder = tmp_path_factory.mktemp("checkout")
+    shutil.copytree(ROOT / "maps", folder / "maps")
+    commit(folder)
+    git(folder, "branch", "-M", "main")
+    return folder, cache(gamespace.load)
+
+
+@pytest.fixture
+def in_checkout(checkout, monkeypatch):
+    folder, load = checkout
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr("gamespace.space.load", load)
 
 
 @pytest.mark.parametrize("command", sorted({one for page in PAGES for one in commands(page)}))
-def test_a_command_in_the_manual_runs(command, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "maps", tmp_path / "maps")
-    monkeypatch.chdir(tmp_path)
-    if "--since" in command:
-        commit(tmp_path)
-        git(tmp_path, "branch", "-M", "main")
+def test_a_command_in_the_manual_runs(command, in_checkout):
     fails = command.startswith(("check", "diff")) and "unfair" in command
     result = run(*shlex.split(command, comments=True))
     assert result.exit_code == int(fails), result.output
 
 
-def test_the_readme_quotes_what_the_command_prints(monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_the_readme_quotes_what_the_command_prints(in_checkout):
     printed = run("check", "maps/twin_rivers/unfair.toml").stdout
     assert blocks(ROOT / "README.md", "text")[0] == printed
 
@@ -90,10 +103,9 @@ def test_the_python_examples_run():
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("page", ["ci.md", "levels.md"])
-def test_a_pages_python_example_runs(page, monkeypatch):
+def test_the_python_example_of_a_level_runs(monkeypatch):
     monkeypatch.chdir(ROOT)
-    (script,) = blocks(DOCS / page, "python")
+    (script,) = blocks(DOCS / "levels.md", "python")
     exec(script, {})
 
 

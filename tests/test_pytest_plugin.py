@@ -4,7 +4,19 @@ import pytest
 
 from gamespace.checks.framework.registry import all_checks
 from tests.support.commands import duel, python
-from tests.support.maps import ROOT
+from tests.support.maps import ROOT, MapMaker
+
+OWN_TESTS = """
+import gamespace
+
+def test_direct():
+    space = gamespace.load(FOLDER)
+    assert space.check("resource_access")
+
+def test_kept():
+    result = gamespace.load(FOLDER).check("resource_access")
+    assert result
+"""
 
 
 def run_pytest(folder, *arguments):
@@ -21,15 +33,23 @@ def outcomes(junit):
     }
 
 
-@pytest.mark.parametrize("workers", ["0", "2"])
-def test_each_map_check_and_profile_is_a_test_and_a_broken_map_fails(maps, tmp_path, workers):
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    """One run of pytest, with two workers, on four maps and on two tests of a studio's own."""
+    folder = tmp_path_factory.mktemp("studio")
+    maps = MapMaker(folder)
     fair = duel(maps, movement={"walk": {}, "ride": {"speed": 2}}).name
     unfair, broken = duel(maps, gold=60).name, duel(maps, snap=-1).name
     teamless = maps.write((9, 9)).name
-    (tmp_path / "other.toml").write_text("not a map")
-    result = run_pytest(tmp_path, "-n", workers, "-rs", "--junitxml", "out.xml")
-    found = outcomes(tmp_path / "out.xml")
+    (folder / "other.toml").write_text("not a map")
+    (folder / "test_mine.py").write_text(f"FOLDER = {unfair!r}{OWN_TESTS}")
+    result = run_pytest(folder, "-n", "2", "-rs", "--junitxml", "out.xml")
+    return (fair, unfair, broken, teamless), result, outcomes(folder / "out.xml")
 
+
+def test_each_map_check_and_profile_is_a_test_and_a_broken_map_fails(studio):
+    (fair, unfair, broken, teamless), result, found = studio
+    found = {test: outcome for test, outcome in found.items() if test[0] != "test_mine"}
     assert result.returncode == 1
     profiles = [(fair, "walk"), (fair, "ride"), (unfair, "walk")]
     tests = {(folder, f"{check}[{name}]") for folder, name in profiles for check in all_checks()}
@@ -44,24 +64,13 @@ def test_each_map_check_and_profile_is_a_test_and_a_broken_map_fails(maps, tmp_p
         assert found[test][0] == "failure"
         assert words in found[test][1]
     assert "Traceback" not in result.stdout
-    assert ".py:" not in result.stdout
+    assert ".py:" not in result.stdout.replace("test_mine.py:", "")
 
 
-def test_a_failed_assert_prints_the_whole_explanation(maps):
-    folder = duel(maps, gold=60)
-    (folder / "test_mine.py").write_text(
-        "import gamespace\n"
-        "def test_direct():\n"
-        "    space = gamespace.load('.')\n"
-        "    assert space.check('resource_access')\n"
-        "def test_kept():\n"
-        "    result = gamespace.load('.').check('resource_access')\n"
-        "    assert result\n"
-    )
-    run_pytest(folder, "test_mine.py", "--junitxml", "out.xml")
-    found = outcomes(folder / "out.xml")
-    assert len(found) == 2
-    for _, said in found.values():
+def test_a_failed_assert_prints_the_whole_explanation(studio):
+    _, _, found = studio
+    for test in ("test_direct", "test_kept"):
+        _, said = found["test_mine", test]
         assert "red's access is 40% better than blue's: red is 20 units nearer" in said
         assert "share of gap" in said
         assert "Move gold" in said

@@ -94,9 +94,10 @@ def show(lines: Iterable[Text]) -> None:
 
 def print_data(text: str) -> None:
     """Prints what a program will read, in UTF-8 whatever the terminal's own encoding."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.stdout.write(text)
+    unwritten = memoryview(text.encode(errors="backslashreplace"))
+    # With PYTHONUNBUFFERED set, a write that only partly fits raises no error. The next one does.
+    while unwritten:
+        unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
 
 
 def warn(text: str, style: str = "") -> None:

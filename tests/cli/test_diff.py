@@ -84,7 +84,7 @@ def test_the_picture_names_walks_and_hands_and_replaces_only_its_own(maps, tmp_p
     assert "a new map" in path.read_text()
 
 
-def test_the_manuals_python_example_runs(monkeypatch, capsys):
+def test_the_manuals_python_example_names_the_mine_that_moved(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/ci.md").read_text("utf-8"), re.S)[1], {})
     assert "red_mine" in capsys.readouterr().out

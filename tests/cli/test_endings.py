@@ -93,19 +93,24 @@ def test_ctrl_c_ends_compiling(maps, tmp_path):
     assert not (tmp_path / "a.graphml").exists()
 
 
-def ending(*arguments, **options):
-    command = [sys.executable, "-m", "gamespace", *map(str, arguments)]
-    done = subprocess.run(command, env=environment(), stderr=subprocess.PIPE, text=True, **options)
+def ending(*arguments, unbuffered=False, **options):
+    """A command's exit status, and the lines of its standard error."""
+    command = [sys.executable, "-B", "-m", "gamespace", *map(str, arguments)]
+    settings = environment(PYTHONUNBUFFERED="1" if unbuffered else "")
+    done = subprocess.run(command, env=settings, stderr=subprocess.PIPE, text=True, **options)
     lines = [line for line in done.stderr.splitlines() if not line.startswith("Compiling")]
     return done.returncode, lines
 
 
-@pytest.mark.parametrize("form", ["table", "json"])
-def test_a_closed_pipe_gives_one_line_and_is_no_failed_check(maps, form):
+@pytest.mark.parametrize(
+    ("command", "unbuffered"),
+    [("distances {}", True), ("check {} --only connected --format json", False)],
+)
+def test_a_closed_pipe_gives_one_line_and_is_no_failed_check(maps, command, unbuffered):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer) as pipe:
-        found = ending("distances", duel(maps), "--format", form, stdout=pipe)
+        found = ending(*command.format(duel(maps)).split(), stdout=pipe, unbuffered=unbuffered)
     assert found == (2, ["gamespace: output: Broken pipe"])
 
 
@@ -116,15 +121,21 @@ def test_a_full_disk_gives_one_line(maps, command):
     assert found == (2, ["gamespace: output: No space left on device"])
 
 
+def allow_100_bytes():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+
+
+def test_data_that_only_partly_fits_is_an_error_even_if_output_is_unbuffered(tmp_path):
+    with (tmp_path / "schema.json").open("w") as file:
+        found = ending("schema", stdout=file, preexec_fn=allow_100_bytes, unbuffered=True)
+    assert found == (2, ["gamespace: output: File too large"])
+
+
 def test_a_file_that_does_not_fit_leaves_the_old_one(maps, tmp_path):
     folder, path = duel(maps), tmp_path / "out/a.obj"
     files.write(path, files.MARK.encode())
-    old = resource.getrlimit(resource.RLIMIT_FSIZE)
     run("export", folder, "-o", tmp_path / "a.obj")  # caches the kernels, which are files too
-    found = ending(
-        *("export", folder, "-o", path),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, old[1])),
-    )
+    found = ending("export", folder, "-o", path, preexec_fn=allow_100_bytes)
     assert found == (2, [f"{path}: cannot be written: File too large"])
     assert [one.read_text() for one in path.parent.iterdir()] == [files.MARK]
 

@@ -7,12 +7,15 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+import gamespace
+from gamespace.changes import compare
+from gamespace.cli.batch import VerdictFormat, publish
+from gamespace.report.outcome import DiffOutcome, Outcome
 from tests.support.commands import BASES, ODD_NAMES, TWIN_RIVERS, TWO_ROOMS, duel, run, strict_json
 from tests.support.history import commit, edit, git
 from tests.support.maps import base, node
 
 NAMES = [*ODD_NAMES, "%0A", "::error::x", "a\\|b", "**b**", "&amp;", "`c`", "##[error]", "é龍"]
-KINDS = "text", "json", "junit", "markdown", "github"
 ONLY = "--only", "resource_access"
 
 
@@ -36,15 +39,33 @@ def rendered(markdown):
     return ["".join(part.content for part in line if part.type == "text") for line in lines]
 
 
+@pytest.fixture
+def printed(capsys):
+    """What `check` of a new map or `diff` of two prints in each format, from one run of checks."""
+
+    def printed(command, old, new, only=()):
+        if command == "check":
+            outcome = Outcome.of(gamespace.load(new).case, str(new), only)
+        else:
+            comparison = compare(old, new, only=only)
+            outcome = DiffOutcome(comparison.new.name, str(new), str(old), comparison)
+        said = {}
+        for kind in VerdictFormat:
+            publish([str(new)], lambda _: outcome, None, kind, verbose=False, summary=None)
+            said[kind.value] = capsys.readouterr().out
+        return said
+
+    return printed
+
+
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("command", ["check", "diff"])
-def test_names_stay_text_in_every_format(maps, command, name):
+def test_names_stay_text_in_every_format(maps, printed, command, name):
     def arena(x):
         nodes = {"west": BASES["west"], "east": base(name, 90, 30), name: node(x, 30, value=6)}
         return maps.write(TWO_ROOMS, name=name, nodes=nodes, margin=0)
 
-    given = [arena(50), arena(60)][command == "check" :]
-    said = {kind: run(command, *given, *ONLY, "--format", kind).stdout for kind in KINDS}
+    said = printed(command, arena(50), arena(60), only=["resource_access"])
     finding, advice = f"{name} is 20 units nearer to {name}", f"Move {name} 10 units towards"
     assert finding in said["text"]
     assert strict_json(said["json"])["maps"][0]["name"] == name
@@ -105,7 +126,7 @@ def test_annotations_land_on_the_right_line_from_any_folder(tmp_path, monkeypatc
     assert line_of("check").startswith("blue_mine")
 
 
-def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps):
+def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps, printed):
     old, new = duel(maps, 60), duel(maps, 60, checks={"connected": {"enabled": False}})
     result = run("diff", old, new, "--format", "github")
     levels = {
@@ -116,16 +137,16 @@ def test_old_faults_and_stopped_checks_are_shown_but_are_no_failures(maps):
         "warning",
         "notice",
     )
-    root = ElementTree.fromstring(run("diff", old, new, "--format", "junit").stdout)
+    said = printed("diff", old, new)
+    root = ElementTree.fromstring(said["junit"])
     assert (root.get("failures"), root.get("skipped")) == ("0", "1")
-    assert "STOPPED connected" in run("diff", old, new).stdout
-    assert "is no longer run" in run("diff", old, new, "--format", "markdown").stdout
+    assert "STOPPED connected" in said["text"]
+    assert "is no longer run" in said["markdown"]
 
 
 @pytest.mark.parametrize("command", ["check", "diff"])
-def test_every_format_tells_the_one_cause_once(maps, command):
-    given = [duel(maps, 50), duel(maps, 60)][command == "check" :]
-    said = {kind: run(command, *given, "--format", kind).stdout for kind in KINDS}
+def test_every_format_tells_the_one_cause_once(maps, printed, command):
+    said = printed(command, duel(maps, 50), duel(maps, 60))
     (cause,) = strict_json(said.pop("json"))["maps"][0]["causes"]
     assert len(cause["checks"]) > 2
     failures = ElementTree.fromstring(said.pop("junit")).findall(".//failure")
@@ -137,15 +158,15 @@ def test_every_format_tells_the_one_cause_once(maps, command):
     assert len(annotations(said["github"])) == 1
 
 
-def test_many_teams_in_many_matchups_get_one_ranked_table(maps):
+def test_many_teams_in_many_matchups_get_one_ranked_table(maps, printed):
     nodes = {f"t{at}": base(f"t{at}", 5 + 15 * at, 30) for at in range(6)}
     matchups = [list(pair) for pair in combinations(nodes, 2)]
     folder = maps.write(
         TWO_ROOMS, nodes=nodes | {"gold": node(1, 30, value=1)}, matchups=matchups, margin=0
     )
+    said = printed("check", None, folder, only=["resource_access"])
     for kind in ("text", "markdown", "github", "junit"):
-        text = unquote(run("check", folder, *ONLY, "--format", kind).stdout)
-        (table,) = text.split("behind in")[1:]
+        (table,) = unquote(said[kind]).split("behind in")[1:]
         assert re.findall(r"t\d", table)[:6] == ["t5", "t4", "t3", "t2", "t1", "t0"]
 
 

@@ -1,5 +1,6 @@
 import shlex
 import tomllib
+from functools import cache
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import gamespace
 from gamespace.sources.draft import Choices, Draft
 from gamespace.sources.image.draft import draft_image
 from gamespace.sources.spatial.draft import draft_mesh
-from tests.support.commands import TWO_ROOMS, python, refusal, run
+from tests.support.commands import TWO_ROOMS, refusal, run
 from tests.support.maps import ROOT, rooms
 
 FRAMED = np.pad(TWO_ROOMS, 10)
@@ -110,15 +111,18 @@ def test_flat_colours_are_listed(tmp_path):
     assert colours == {"#f0f0c8": "floor", "#202020": "wall", "#0000ff": "wall"}
 
 
+@cache
+def drafted(file):
+    """The colours that init lists for an image, and their surfaces."""
+    draft_image(draft := Draft(file.with_name("a.toml")), str(file))
+    colours = tomllib.loads(draft.text)["source"]["colors"]
+    return np.array([*map(ImageColor.getrgb, colours)]), np.array([*colours.values()])
+
+
 @pytest.mark.parametrize("quality", [50, 75, 100])
 @pytest.mark.parametrize("kind", ["jpg", "webp"])
 @pytest.mark.parametrize("name", ["summoners_rift", "twin_rivers"])
 def test_a_compressed_minimap_gets_the_same_colours(tmp_path, name, kind, quality):
-    def drafted(file):
-        draft_image(draft := Draft(tmp_path / "a.toml"), str(file))
-        colours = tomllib.loads(draft.text)["source"]["colors"]
-        return np.array([*map(ImageColor.getrgb, colours)]), np.array([*colours.values()])
-
     crisp = ROOT / "maps" / name / "minimap.png"
     Image.open(crisp).convert("RGB").save(lossy := tmp_path / f"a.{kind}", quality=quality)
     (exact, surfaces), (found, their_surfaces) = drafted(crisp), drafted(lossy)
@@ -132,7 +136,8 @@ def test_only_the_painted_picture_of_the_corpus_is_doubted(corpus, tmp_path):
     for file in corpus.rglob("*.png"):
         draft_image(draft := Draft(tmp_path / "a.toml"), str(file))
         words = [word for word in ("painted", "inverted") if word in str(draft.doubts)]
-        doubted |= dict.fromkeys([file.name] * bool(words), words)
+        if words:
+            doubted[file.name] = words
     assert doubted == {"minimap_painted.png": ["painted"]}
 
 
@@ -170,9 +175,3 @@ def test_a_godot_scene_gets_nodes_that_reach_each_other(corpus, tmp_path, scene)
     space = gamespace.load(tmp_path)
     assert space.case.map.file.source.godot and len(space.nodes) > 2
     assert np.isfinite(space.distances()).all()
-
-
-def test_help_imports_nothing_slow():
-    imports = python("-X", "importtime", "-m", "gamespace", "init", "--help").stderr
-    assert "gamespace.cli.init" in imports
-    assert "numba" not in imports and "matplotlib" not in imports

@@ -6,9 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
+from typer.testing import CliRunner
 
+from gamespace import cores
+from gamespace.cli import app
 from tests.support.commands import duel, environment, python, run, strict_json
 from tests.support.maps import ROOT, node
+from tests.support.tictactoe import CELLS, straight_times, write_table
 
 EVERY_HELP = """
 import typer
@@ -47,26 +51,30 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe(maps):
     assert "\x1b" not in results
 
 
-def test_two_first_runs_at_once_both_answer_and_leave_nothing_to_compile(maps, tmp_path):
-    command = "-m", "gamespace", "distances", duel(maps)
+def test_two_first_runs_at_once_both_answer_and_leave_nothing_to_compile(tmp_path):
+    # Tic-tac-toe on a table has the kernel that is quickest to compile.
+    table = write_table(tmp_path / "board.csv", straight_times([[at] for at in range(11)]))
+    options = "--cells", ",".join(CELLS), "--starts", "x,o", "--sync-time", 0, "--speed-factor", 100
+    command = "-m", "gamespace", "games", "tictactoe", table, *options
 
-    def distances(_=None):
+    def play(_=None):
         return python(*command, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
 
     with ThreadPoolExecutor(2) as pool:
-        runs = [*pool.map(distances, range(2)), distances()]
+        runs = [*pool.map(play, range(2)), play()]
     for done in runs:
         assert done.returncode == 0, done.stderr
-        assert done.stdout.splitlines()[1].split() == ["west", "0", "80", "40"]
+        assert "X wins at mark 3" in done.stdout  # before O has reached any cell
     assert max(done.stderr.count("Compiling") for done in runs) == 1
     assert runs[-1].stderr == ""
 
 
 @pytest.mark.parametrize("command", ["check", "distances"])
-def test_one_core_and_two_give_the_same_bytes(command):
-    words = "-m", "gamespace", command, ROOT / "maps" / "summoners_rift", "--format", "json"
-    one, two = (python(*words, NUMBA_NUM_THREADS=cores) for cores in "12")
-    assert (one.returncode, two.returncode) == (0, 0)
+def test_one_core_and_two_give_the_same_bytes(command, monkeypatch):
+    words = command, ROOT / "maps" / "summoners_rift", "--format", "json"
+    monkeypatch.setattr(cores._settings, "NUMBA_NUM_THREADS", 2)
+    one, two = python("-m", "gamespace", *words, NUMBA_NUM_THREADS="1"), run(*words)
+    assert (one.returncode, two.exit_code) == (0, 0)
     assert strict_json(one.stdout)
     assert one.stdout.splitlines(keepends=True) == two.stdout.splitlines(keepends=True)
 
@@ -90,8 +98,8 @@ def test_help_imports_nothing_heavy(arguments, usages):
 
 def test_a_console_that_lacks_a_names_letters_still_gets_the_answer(maps):
     folder = maps.write((9, 9), nodes={"龍": node(1, 1), "b": node(4, 5)})
-    result = python("-m", "gamespace", "distances", folder, PYTHONIOENCODING="cp1252")
-    assert result.returncode == 0
+    result = CliRunner(charset="cp1252").invoke(app, ["distances", str(folder)])
+    assert result.exit_code == 0
     assert result.stdout.splitlines()[1].split() == ["\\u9f8d", "0", "5"]
 
 
