@@ -60,6 +60,8 @@ class MapFile(pytest.File):
 
 
 class MapTest(pytest.Item):
+    """One check in one case of a map or, where `check` is None, the whole map."""
+
     parent: MapFile
 
     def __init__(

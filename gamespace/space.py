@@ -207,7 +207,7 @@ class Gamespace:
         return AgentSight(self.case.using(movement).profile)
 
     def playtest(self, *data: str | PathLike[str], movement: str | None = None) -> Playtest:
-        """Holds the map against recorded play: some files or patterns, or the map file's own."""
+        """Compares the map with recorded play: some files or patterns, or the map file's own."""
         from gamespace.playtest.analysis import playtest  # only this needs DuckDB
 
         return playtest(self.case.using(movement), map(Path, data))

@@ -121,7 +121,10 @@ def _measurement(check_id: str, result: Result) -> Measurement:
 
 
 def _faults(result: Result, case: Case) -> Iterator[str]:
-    """What would make a verdict wrong, or break a report of it. Only the first can be relied on."""
+    """What would make a verdict wrong, or break a report of it.
+
+    Take only the first: the later tests assume that the earlier ones found nothing.
+    """
     for name in _FIELDS:
         try:
             _kind(name).validate_python(getattr(result, name))

@@ -152,10 +152,12 @@ def _drift(was: Result, now: Result) -> Trend:
 
 
 def _entries(case: Case, result: Result) -> Sequence[Accept]:
+    """The `accept` entries that a map has for a result's check."""
     table = case.map.document.settings.get(result.id)
     return table.accept if table else ()
 
 
 def _entry(case: Case, result: Result) -> Accept:
+    """The entry that accepts a result."""
     assert result.accepted_by is not None
     return _entries(case, result)[result.accepted_by]

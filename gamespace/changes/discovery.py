@@ -11,9 +11,8 @@ from gamespace.mapfile.disk import beside
 from gamespace.mapfile.read import FILE_NAME, read_tables
 from gamespace.space import read_map
 
-_START = re.compile(
-    rb'"(?:base|spawn)\\?"', re.IGNORECASE
-)  # a marker's tag, or one in its settings
+# The tag of a base or spawn, on a marker or, with its quotes escaped, in a scene's settings.
+_START = re.compile(rb'"(?:base|spawn)\\?"', re.IGNORECASE)
 
 
 def maps_under(folder: Path) -> list[Path]:
@@ -58,7 +57,8 @@ def _marked_scenes(scenes: list[Path]) -> dict[Path, bool]:
         text = path.read_bytes()
         lines = (line for line in text.splitlines() if line.startswith(b"[ext_resource"))
         references[path] = b"\n".join(lines)
-        waiting += [path] * bool(b"gamespace" in text.lower() and _START.search(text))
+        if b"gamespace" in text.lower() and _START.search(text):
+            waiting.append(path)
     marked: dict[Path, bool] = {}
     while waiting:
         if (path := waiting.pop()) not in marked:

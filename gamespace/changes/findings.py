@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gamespace.changes.resources import ResourceJudge, Worsening
-from gamespace.changes.versions import NO_WAY, Versions, lead_in_seconds
+from gamespace.changes.resources import ResourceJudge, Worsening, kind_of_growth
+from gamespace.changes.versions import Versions, lead_in_seconds
 from gamespace.checks.base_exits import NarrowExits
 from gamespace.checks.connected import Trapped
 from gamespace.checks.crossroads import OwnedCrossroads
@@ -19,13 +19,13 @@ from gamespace.checks.measures.resource_findings import BetterPlacedBase, Resour
 from gamespace.checks.measures.run_findings import UnevenRun
 from gamespace.checks.measures.runs import Run, shortest_run
 from gamespace.checks.measures.spawn_findings import SpawnFinding
-from gamespace.checks.measures.terms import HOME
+from gamespace.checks.measures.terms import HOME, NO_WAY
 from gamespace.checks.neutral_distance import NearerFront
 from gamespace.checks.symmetry import Asymmetry
 from gamespace.units import Unit
 
 LEAST_SHARE = 0.005
-"""A share that no margin applies to may grow by this much, and any other by at least as much."""
+"""A share may always grow by this much without being worse, even where there is no margin."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ def worse_findings(
     if (now.gap or 0) - (was.gap or 0) > worsening + NOISE:
         return found or [WorseFinding(one, "grown") for one in now.findings[:1]]
     # A rule's gap only counts its faults, and says nothing of their sizes.
-    return [one for one in found if one.how != "grown" or not (check.compares or check.origin)]
+    if not (check.compares or check.origin):
+        return found
+    return [one for one in found if one.how != "grown"]
 
 
 class _Judge:
@@ -69,6 +71,7 @@ class _Judge:
         return (WorseFinding(one, how) for one, how in zip(findings, hows, strict=True) if how)
 
     def _how(self, finding: Finding) -> Worsening | None:
+        """How a finding is worse than on the old map, or None if it is not."""
         if isinstance(finding, BetterPlacedBase):
             hows = [how for part in finding.parts if (how := self._how(part))]
             return hows[0] if 2 * len(hows) > len(finding.parts) else None
@@ -127,7 +130,7 @@ class _Judge:
         return None
 
     def _by_size(self, finding: Finding) -> Worsening | None:
-        """For one of several faults that a check lists."""
+        """For one of several faults that a check lists: whether it is new, or has grown."""
         same = [one for one in self._was.findings if self._is_same(finding, one)]
         against = self._versions.old_team(finding.against)
         sizes = [one.size.amount for one in same if one.against == against]
@@ -138,12 +141,14 @@ class _Judge:
         before = max(sizes)
         if finding.size.seconds is not None:
             before = self._versions.rescaled(before)
-        if finding.size.amount <= before + self._allowance(finding) + NOISE * abs(before):
+        allowed = self._allowance(finding)
+        if finding.size.amount <= before + allowed + NOISE * abs(before):
             return None
-        least = self._allowance(finding)
-        return "turned" if before < -least else "grown" if same or before > least else "new"
+        how = kind_of_growth(before, allowed)
+        return "grown" if same and how == "new" else how
 
     def _is_same(self, finding: Finding, earlier: Finding) -> bool:
+        """Whether a finding of the new map and one of the old are the same fault."""
         if isinstance(finding, Asymmetry) and isinstance(earlier, Asymmetry) and finding.region:
             # A region that is mended in part shrinks or splits, and its middle moves.
             return finding.what == earlier.what and bool(finding.region.intersects(earlier.region))
@@ -167,12 +172,10 @@ class _Judge:
         if not isinstance(finding, NearerFront | BetterGanks):
             return None
         own, other = (versions.old_node(versions.new.nodes[finding.nodes[at]]) for at in (0, -1))
-        best, worst = map(
-            versions.old_team,
-            (finding.near_team, finding.far_team)
-            if isinstance(finding, NearerFront)
-            else (finding.favours, finding.against),
-        )
+        if isinstance(finding, NearerFront):
+            best, worst = map(versions.old_team, (finding.near_team, finding.far_team))
+        else:
+            best, worst = map(versions.old_team, (finding.favours, finding.against))
         if not (own and other and best and worst and own.is_front and other.is_front):
             return None
         if isinstance(finding, NearerFront):

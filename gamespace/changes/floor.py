@@ -31,10 +31,8 @@ class FloorChange:
 
 def are_comparable(old: Case, new: Case) -> bool:
     """Whether the two floors are in the same axes."""
-    return (old.map.dimensions, old.map.level.up_axis) == (
-        new.map.dimensions,
-        new.map.level.up_axis,
-    )
+    before, after = ((case.map.dimensions, case.map.level.up_axis) for case in (old, new))
+    return before == after
 
 
 def floor_changes(old: Case, new: Case) -> list[FloorChange]:

@@ -25,11 +25,12 @@ class GitError(Exception):
     """What git said, or why it could not be run."""
 
 
-class NotAtHand(Exception):
+class NotFetched(Exception):
     """A file's content is kept outside the commit, and is not on this machine."""
 
 
 def git(folder: Path, *arguments: str) -> bytes:
+    """Runs git in a folder and returns its output. Raises GitError if it fails."""
     settings = {name: value for name, value in os.environ.items() if name not in _OF_THE_CALLER}
     command = ["git", "-C", str(folder), *arguments]
     try:
@@ -62,6 +63,19 @@ def root_of(folder: Path) -> Path:
     return root_of(Path(outer)) if outer else root
 
 
+def _advice_on_unknown_revision(root: Path) -> str:
+    if not _answer(root, "rev-list", "-1", "--all"):
+        return "nothing has been committed yet, so commit the map first"
+    if _answer(root, "rev-parse", "--is-shallow-repository") == "true":
+        return (
+            "this clone is shallow, so run git fetch --unshallow, "
+            "or raise fetch-depth for actions/checkout"
+        )
+    advice = "check its spelling, or fetch it"
+    branches = _answer(root, "rev-parse", "--symbolic", "--branches").split()
+    return f"{advice} (branches here: {listed(branches)})" if branches else advice
+
+
 @dataclass(frozen=True)
 class Entry:
     """A file, link, folder or submodule in a commit, as git lists it."""
@@ -91,21 +105,10 @@ class Commit:
         self._listings: dict[tuple[str, ...], dict[str, Entry]] = {}
         if self.id.isalnum():
             return
-        if revision == "HEAD":  # the first commit is yet to be made
-            self._listings[()] = {}
-            return
-        advice = "check its spelling, or fetch it"
-        branches = _answer(self.root, "rev-parse", "--symbolic", "--branches").split()
-        if not _answer(self.root, "rev-list", "-1", "--all"):
-            advice = "nothing has been committed yet, so commit the map first"
-        elif _answer(self.root, "rev-parse", "--is-shallow-repository") == "true":
-            advice = (
-                "this clone is shallow, so run git fetch --unshallow, "
-                "or raise fetch-depth for actions/checkout"
-            )
-        elif branches:
-            advice += f" (branches here: {listed(branches)})"
-        raise MapError(path, f'--since "{revision}" is no commit in this repository; {advice}')
+        if revision != "HEAD":
+            advice = _advice_on_unknown_revision(self.root)
+            raise MapError(path, f'--since "{revision}" is no commit in this repository; {advice}')
+        self._listings[()] = {}  # the first commit is yet to be made
 
     def find(self, path: Path) -> Entry | Path | None:
         """What was at an absolute path, through any links. A path if that is outside the tree."""
@@ -161,12 +164,11 @@ class Commit:
             _answer(entry.repository, "config", "--path", "lfs.storage") or "lfs",
         )
         for copy in (store / "objects" / digest[:2] / digest[2:4] / digest, path):
-            if (
-                copy.is_file()
-                and hashlib.sha256(content := copy.read_bytes()).hexdigest() == digest
-            ):
-                return content
-        raise NotAtHand(
+            if copy.is_file():
+                content = copy.read_bytes()
+                if hashlib.sha256(content).hexdigest() == digest:
+                    return content
+        raise NotFetched(
             f"is in Git LFS, and not on this machine; run git lfs fetch origin {self.id}"
         )
 
@@ -194,7 +196,7 @@ class Commit:
                 if not is_submodule:
                     raise
                 advice = f"fetch {folder.id} in {'/'.join(parts)}"
-                raise NotAtHand(f"is in a submodule that lacks that commit; {advice}") from None
+                raise NotFetched(f"is in a submodule that lacks that commit; {advice}") from None
             found = re.findall(r"(\d+) \w+ (\w+)\t([^\0]*)\0", lines)
             self._listings[parts] = {name: Entry(repository, mode, id) for mode, id, name in found}
         return self._listings[parts]

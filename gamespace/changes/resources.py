@@ -14,7 +14,7 @@ from gamespace.checks.framework.margin import span
 from gamespace.checks.framework.standings import NOISE, gap_of
 from gamespace.checks.measures.counterparts import resource_pairing
 from gamespace.checks.measures.resource_findings import ResourceFinding
-from gamespace.checks.measures.terms import HOME, from_base
+from gamespace.checks.measures.terms import HOME, from_base, wait_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
@@ -26,9 +26,20 @@ Teams = tuple[str, str]  # the favoured one, and the one that is harmed
 _ALIKE = 0.2  # resources whose values differ by a larger share were paired for want of better
 
 
+def kind_of_growth(before: float, allowed: float) -> Worsening:
+    """How a lead that has grown is worse, by what it was `before`. Under `allowed` it was none.
+
+    >>> [kind_of_growth(before, allowed=1) for before in (3, 0.5, -3)]
+    ['grown', 'new', 'turned']
+    """
+    if abs(before) <= allowed:
+        return "new"
+    return "grown" if before > 0 else "turned"
+
+
 @dataclass(frozen=True)
 class ResourceJudge:
-    """Judges the findings of one check in one case."""
+    """Tells whether the findings about resources, of one check in one case, have got worse."""
 
     versions: Versions
     margin: float  # in seconds
@@ -72,7 +83,7 @@ class ResourceJudge:
         olds = [one for node in nodes if (one := self.versions.old_node(node))]
         if len(nodes) != sum(node.is_resource for node in old.nodes.values()):
             return True
-        if [(n.value, _wait(n)) for n in nodes] != [(n.value, _wait(n)) for n in olds]:
+        if [(n.value, wait_of(n)) for n in nodes] != [(n.value, wait_of(n)) for n in olds]:
             return True
         return any(
             (old_team := self.versions.old_team(team)) is None
@@ -86,11 +97,12 @@ class ResourceJudge:
         )
 
     def _how(self, now: tuple[float, ...], before: tuple[float, ...]) -> Worsening | None:
+        """How the first of a pair's `_leads` that has grown by over its margin is worse."""
         before = self.versions.rescaled(before[0]), *before[1:]
         for lead, old_lead, margin in zip(now, before, (self.margin, self.margin, 0), strict=True):
             allowed = margin + NOISE * abs(lead)
             if lead > allowed and lead - old_lead > allowed:
-                return "grown" if old_lead > allowed else "turned" if old_lead < -allowed else "new"
+                return kind_of_growth(old_lead, allowed)
         return None
 
     def _new_node(self, old: Node) -> Node | None:
@@ -103,15 +115,11 @@ def _counterpart(case: Case, teams: Teams, node: Node) -> Node:
     return nodes[int(resource_pairing(case, nodes, *teams).partners[nodes.index(node)])]
 
 
-def _wait(node: Node) -> float:
-    return node.claim_time + (node.respawn or 0)
-
-
 def _leads(case: Case, teams: Teams, pair: tuple[Node, Node]) -> tuple[float, float, float]:
     """How much nearer a resource is than its counterpart, how much sooner ready, and richer."""
     own, other = pair
     richer = own.value if own == other else own.value - other.value
-    return lead_in_seconds(case, teams, pair), _wait(other) - _wait(own), richer
+    return lead_in_seconds(case, teams, pair), wait_of(other) - wait_of(own), richer
 
 
 def _advantage(case: Case, teams: Teams, nodes: list[Node | None], shortest: float) -> float:

@@ -14,7 +14,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from gamespace.changes.git import Commit, Entry, GitError, NotAtHand
+from gamespace.changes.git import Commit, Entry, GitError, NotFetched
 from gamespace.errors import MapError
 from gamespace.mapfile.disk import normalised_beside
 from gamespace.mapfile.read import FILE_NAME
@@ -51,12 +51,11 @@ class _Watched:
         return self._commit.below(folder, endings, holding)
 
     def compare(self, path: Path, content: bytes | None) -> None:
-        """Sets what a file held, or None if there was none, against what it holds."""
+        """Notes whether a file now differs from its old `content`, which is None for no file."""
         now = path.read_bytes() if os.path.isfile(path) else None  # noqa: PTH113
         # On Windows, git checks text out with other line endings.
-        is_text = now is not None and b"\0" not in now
-        if now != content and not (now and is_text and now.replace(b"\r\n", b"\n") == content):
-            self.differs = True
+        as_committed = now.replace(b"\r\n", b"\n") if now and b"\0" not in now else now
+        self.differs |= content not in (now, as_committed)
 
 
 class Snapshot:
@@ -84,7 +83,7 @@ class Snapshot:
                 self._seen.add(wanted)
                 try:
                     self._copy(wanted)
-                except NotAtHand as error:
+                except NotFetched as error:
                     name = wanted.relative_to(self._root).as_posix()
                     self.lacking.append(f"{name} at {self._revision} {error}")
         if self.lacking or self._copy_of(path).is_file():
@@ -112,7 +111,8 @@ class Snapshot:
         if (found := self._commit.find(path)) is None:
             self._watched.compare(path, None)
             return
-        if found.is_folder if isinstance(found, Entry) else found.is_dir():
+        is_folder = found.is_folder if isinstance(found, Entry) else found.is_dir()
+        if is_folder:
             return
         if isinstance(found, Entry):
             content = self._commit.read(found, path)
@@ -132,7 +132,7 @@ class Snapshot:
             if path.suffix.lower() not in MEDIA:
                 self._waiting.append(path)
             elif path not in self._seen:
-                with suppress(NotAtHand):
+                with suppress(NotFetched):
                     if self._watched.has(path):
                         self._write(path, b"")
 
@@ -154,9 +154,8 @@ class Snapshot:
             return None
         target = normalised_beside(path, typed)
         # A path that climbs out of the repository may come back into it under another name.
-        stays = not Path(typed).is_absolute() and not os.path.normpath(
-            path.parent.relative_to(self._root) / typed
-        ).startswith(os.pardir)
+        from_root = os.path.normpath(path.parent.relative_to(self._root) / typed)
+        stays = not Path(typed).is_absolute() and not from_root.startswith(os.pardir)
         if not target.is_relative_to(self._root):
             target = Path(os.path.realpath(target))
         if target.is_relative_to(self._root):
@@ -172,7 +171,8 @@ class Snapshot:
 
     def _note_outside(self, path: Path) -> None:
         note = f"{path} is outside the repository, so both sides use it as it is now"
-        self.notes += [note] * (note not in self.notes)
+        if note not in self.notes:
+            self.notes.append(note)
 
 
 class History:
@@ -195,7 +195,7 @@ class History:
             then = Snapshot(commit, self._revision, Path(folder).resolve())
             try:
                 then.take(whole)
-            except (GitError, NotAtHand) as error:
+            except (GitError, NotFetched) as error:
                 raise MapError(path, f"cannot be read at {self._revision}: {error}") from None
             yield then
 

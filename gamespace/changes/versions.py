@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 
 from gamespace.changes.names import OldNames
-from gamespace.checks.measures.terms import from_base
+from gamespace.checks.measures.terms import NO_WAY, from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-
-NO_WAY = 1e100
-"""Stands for an endless walk, so that two of them are equal."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +17,16 @@ class Versions:
     names: OldNames
 
     def old_node(self, node: Node) -> Node | None:
+        """The old map's node for one of the new map's, if it has one."""
         return self.old.nodes.get(self.names.nodes.get(node.name, ""))
 
     def old_team(self, team: str | None) -> str | None:
+        """The old name of one of the new map's teams, if it was in play."""
         name = self.names.teams.get(team or "")
         return name if name in self.old.teams else None
 
     def rescaled(self, seconds: float) -> float:
-        """A time on the old map, at whichever speed is the kinder to the new one.
+        """A time on the old map, at the old speed or the new, whichever makes it longer.
 
         A slower agent makes no lead less fair, and nor does a change of the map's units.
         """

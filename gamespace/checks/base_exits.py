@@ -22,6 +22,8 @@ from gamespace.navmesh.chokepoints import Cordon
 from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
 
+NO_WALLS = "open: no walls close it in"
+
 
 class ExitSettings(CheckSettings):
     """The settings of base_exits."""
@@ -123,13 +125,7 @@ def base_exits(case: Case, settings: ExitSettings) -> Measurement:
         raise Skip("needs a base with a passage out; a link has no width to compare")
 
     narrow = [_narrower(case, exits, widths, team) for team in widths.trailing(settings.tolerance)]
-    rows: list[list[Cell]] = [
-        [team, "-", "open: no walls close it in"]
-        if one.is_open
-        else [team, Quantity(one.cordon.width, Unit.LENGTH), passages_of(case, one.cordon)]
-        for team, one in exits.items()
-    ]
-    at_fault = too_few or narrow * (widths.gap > settings.tolerance)
+    at_fault = too_few or (narrow if widths.gap > settings.tolerance else [])
     return Measurement.comparing(
         widths,
         Sentence(
@@ -140,7 +136,7 @@ def base_exits(case: Case, settings: ExitSettings) -> Measurement:
         too_few or narrow,
         values=values,
         breaks_rule=bool(too_few),
-        table=[["team", "width", "exits"], *rows],
+        table=_table(case, exits),
         details={
             "exits": {team: one.ways_out for team, one in exits.items()},
             "widths": {team: _widths(one.cordon) for team, one in exits.items()},
@@ -151,11 +147,23 @@ def base_exits(case: Case, settings: ExitSettings) -> Measurement:
     )
 
 
+def _table(case: Case, exits: dict[str, Exits]) -> list[list[Cell]]:
+    table: list[list[Cell]] = [["team", "width", "exits"]]
+    for team, one in exits.items():
+        if one.is_open:
+            table.append([team, "-", NO_WALLS])
+        else:
+            width = Quantity(one.cordon.width, Unit.LENGTH)
+            table.append([team, width, passages_of(case, one.cordon)])
+    return table
+
+
 def _widths(cordon: Cordon) -> list[float]:
     return sorted([*cordon.widths.tolist(), *(width for _, width in cordon.ledges)])
 
 
 def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str) -> Finding:
+    """The finding for a team whose base is harder to leave than the best team's."""
     two = exits[widths.best].cordon.width, exits[team].cordon.width
     kind, size = NarrowExits, Quantity(two[0] - two[1], Unit.LENGTH)
     if exits[widths.best].is_open or two[0] <= two[1]:
@@ -169,6 +177,7 @@ def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str)
 
 
 def _all_clear(exits: dict[str, Exits]) -> str:
+    """What to say if the check passes."""
     widths = sorted(one.cordon.width for one in exits.values() if not one.is_open)
     if not widths:
         return "every base is open"
@@ -186,8 +195,11 @@ def passages_of(case: Case, cordon: Cordon) -> str:
     for positions, width in cordon.ledges:
         at = case.map.to_coordinates(positions[[len(positions) // 2]])[0]
         parts.append(f"{number(width)} over a ledge at {coordinates(at)}")
-    parts += [f"{number(cordon.arc)} across open ground"] * bool(cordon.arc)
-    return listed([*parts, *[f"{cordon.links_out} by link"] * bool(cordon.links_out)]) or "none"
+    if cordon.arc:
+        parts.append(f"{number(cordon.arc)} across open ground")
+    if cordon.links_out:
+        parts.append(f"{cordon.links_out} by link")
+    return listed(parts) or "none"
 
 
 def draw_exits(case: Case, cuts: dict[str, Exits], at_fault: list[str | None]) -> Drawing:

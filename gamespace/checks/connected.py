@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from gamespace.checks.measures.pits import find_pits
 from gamespace.checks.measures.terms import from_base, names_of, spot
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.model.tight_gaps import shared_floor
+from gamespace.model.tight_gaps import TightGap, shared_floor
 from gamespace.phrases import coordinates, listed, number
 
 _MOST_TEAMS = 4  # that one message names
@@ -51,11 +51,9 @@ class CutOff(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return (
-            {*self.nodes, self.obstacle.words}
-            if self.obstacle.is_placed
-            else {*self.nodes, (type(self), self.fault.side.name)}
-        )
+        if self.obstacle.is_placed:
+            return {*self.nodes, self.obstacle.words}
+        return {*self.nodes, (type(self), self.fault.side.name)}
 
     @property
     def message(self) -> str:
@@ -110,8 +108,7 @@ def connected(case: Case, settings: Absolute) -> Measurement:
     values, cases = {}, len(case.spawns)
     for side in sides:
         team, goals = side.team, _goals_of(case, side.team)
-        walks = from_base(case, team, goals)
-        lost = [node for node, walk in zip(goals, walks, strict=True) if walk == float("inf")]
+        lost = list(compress(goals, np.isinf(from_base(case, team, goals))))
         # A base is reached by starting there, provided that the agent can stand on it.
         stuck = [node for node in side.starts if not case.agent(team).nodes.found[node.index]]
         faults += [Fault(side, "stand at", [node]) for node in stuck]
@@ -128,52 +125,17 @@ def connected(case: Case, settings: Absolute) -> Measurement:
             faults.append(Fault(side, "meet", [*side.starts, *other.starts], other))
     faults += stranded_spawns(case)
 
-    obstacles = find_obstacles(case, faults)
-    only_walks = not case.profile.movement.leaves_the_ground
-    findings = [
-        CutOff(
-            size=case.travel(np.inf),
-            nodes=names_of(fault.nodes),
-            against=fault.side.team,
-            fault=fault,
-            obstacle=obstacle,
-            only_walks=only_walks and case.map.level.solids is not None,
-        )
-        for fault, obstacle in zip(faults, obstacles, strict=True)
-    ]
-    gaps = {one.words: one.gap for one in obstacles if one.gap}.values()
-    pinches = [{"at": middle_of(case, gap), "width": gap.width} for gap in gaps]
-    lost_nodes = dict.fromkeys(node for fault in faults for node in fault.nodes)
-    pits = _pits(case)
-    clauses = [_message(faults, obstacles)] if faults else []
-    clauses += [pit.message for pit in pits[:1]]
-    clauses += [f"there are {len(pits)} such pits in all"] * (len(pits) > 1)
-    pit_spots = case.map.to_positions(pit.at or () for pit in pits)
+    cut_offs, pits = _cut_offs(case, faults), _pits(case)
+    pinches = [{"at": middle_of(case, gap), "width": gap.width} for gap in _gaps(cut_offs)]
     return Measurement.counting(
-        [*findings, *pits],
+        [*cut_offs, *pits],
         cases + len(pits),
-        Sentence("{faults}", faults="; ".join(clauses))
-        if clauses
-        else Sentence(_SPAWNS_ARE_JOINED if case.spawns else _TEAMS_ARE_JOINED),
+        _summary(case, cut_offs, pits),
         values=values,
         favours=Standings.of(values).favours if values else None,
-        table=[
-            ["team" if case.teams else "who", "cannot", "because"],
-            *(
-                [f.fault.side.name, f"{f.fault.verb} {f.fault.target}", f.obstacle.words]
-                for f in findings
-            ),
-            *([listed(pit.teams), f"leave {pit.place}", "no way leads out"] for pit in pits),
-        ],
+        table=_table(case, cut_offs, pits),
         details={"pinches": pinches} if faults else {},
-        drawing=Drawing(
-            [
-                Line(gap.ends, label=number(gap.width), is_fault=True, key="narrow gap")
-                for gap in gaps
-            ],
-            [Ring(spot(case, node), is_fault=True, key="node out of reach") for node in lost_nodes]
-            + [Ring(at, label="pit", is_fault=True, key="pit") for at in pit_spots],
-        ),
+        drawing=_drawing(case, cut_offs, pits),
     )
 
 
@@ -191,6 +153,22 @@ def _goals_of(case: Case, team: str | None) -> list[Node]:
     ]
 
 
+def _cut_offs(case: Case, faults: list[Fault]) -> list[CutOff]:
+    """Each fault, with what is in the way."""
+    only_walks = not case.profile.movement.leaves_the_ground
+    return [
+        CutOff(
+            size=case.travel(np.inf),
+            nodes=names_of(fault.nodes),
+            against=fault.side.team,
+            fault=fault,
+            obstacle=obstacle,
+            only_walks=only_walks and case.map.level.solids is not None,
+        )
+        for fault, obstacle in zip(faults, find_obstacles(case, faults), strict=True)
+    ]
+
+
 def _pits(case: Case) -> list[Trapped]:
     """Each pit once, with all the teams that it traps."""
     teams: dict[tuple[tuple[float, ...], tuple[str, ...]], list[str]] = {}
@@ -205,7 +183,27 @@ def _pits(case: Case) -> list[Trapped]:
     ]
 
 
-def _message(faults: list[Fault], obstacles: list[Obstacle]) -> str:
+def _gaps(cut_offs: list[CutOff]) -> list[TightGap]:
+    """The gaps that are too narrow for the agent, each once."""
+    obstacles = (one.obstacle for one in cut_offs)
+    return list({one.words: one.gap for one in obstacles if one.gap}.values())
+
+
+def _summary(case: Case, cut_offs: list[CutOff], pits: list[Trapped]) -> Sentence:
+    if not (cut_offs or pits):
+        return Sentence(_SPAWNS_ARE_JOINED if case.spawns else _TEAMS_ARE_JOINED)
+    clauses = []
+    if cut_offs:
+        clauses.append(_who_cannot([one.fault for one in cut_offs]) + _because(cut_offs))
+    if pits:
+        clauses.append(pits[0].message)
+    if len(pits) > 1:
+        clauses.append(f"there are {len(pits)} such pits in all")
+    return Sentence("{faults}", faults="; ".join(clauses))
+
+
+def _who_cannot(faults: list[Fault]) -> str:
+    """Such as "blue cannot reach gold or ore, or meet red; red cannot reach gold"."""
     targets: dict[str, dict[str, list[str]]] = {}
     for fault in faults:
         targets.setdefault(fault.side.name, {}).setdefault(fault.verb, []).append(fault.target)
@@ -214,12 +212,40 @@ def _message(faults: list[Fault], obstacles: list[Obstacle]) -> str:
         + ", or ".join(f"{verb} {listed(names, 'or', most=3)}" for verb, names in verbs.items())
         for team, verbs in targets.items()
     ]
-    more, kind = len(clauses) - _MOST_TEAMS, "teams" if faults[0].side.team else "spawns"
-    message = "; ".join(clauses[:_MOST_TEAMS] + [f"and so for {more} more {kind}"] * (more > 0))
-    for fault, obstacle in zip(faults, obstacles, strict=True):
-        if obstacle.is_placed and all(other.words == obstacle.words for other in obstacles):
-            return f"{message}: {obstacle.words}"
-        if obstacle.is_placed:
-            whose = f"{fault.side.team}'s" if fault.side.team else "the"
-            return f"{message}; on {whose} way to {fault.target}, {obstacle.words}"
-    return message
+    if len(clauses) > _MOST_TEAMS:
+        kind = "teams" if faults[0].side.team else "spawns"
+        clauses[_MOST_TEAMS:] = [f"and so for {len(clauses) - _MOST_TEAMS} more {kind}"]
+    return "; ".join(clauses)
+
+
+def _because(cut_offs: list[CutOff]) -> str:
+    """The end of that sentence: the first obstacle whose place is known, if there is one."""
+    first = next((one for one in cut_offs if one.obstacle.is_placed), None)
+    if first is None:
+        return ""
+    fault, words = first.fault, first.obstacle.words
+    if all(one.obstacle.words == words for one in cut_offs):
+        return f": {words}"
+    whose = f"{fault.side.team}'s" if fault.side.team else "the"
+    return f"; on {whose} way to {fault.target}, {words}"
+
+
+def _table(case: Case, cut_offs: list[CutOff], pits: list[Trapped]) -> list[list[str]]:
+    table = [["team" if case.teams else "who", "cannot", "because"]]
+    table += [
+        [one.fault.side.name, f"{one.fault.verb} {one.fault.target}", one.obstacle.words]
+        for one in cut_offs
+    ]
+    return table + [[listed(pit.teams), f"leave {pit.place}", "no way leads out"] for pit in pits]
+
+
+def _drawing(case: Case, cut_offs: list[CutOff], pits: list[Trapped]) -> Drawing:
+    lines = [
+        Line(gap.ends, label=number(gap.width), is_fault=True, key="narrow gap")
+        for gap in _gaps(cut_offs)
+    ]
+    lost = dict.fromkeys(node for one in cut_offs for node in one.fault.nodes)
+    rings = [Ring(spot(case, node), is_fault=True, key="node out of reach") for node in lost]
+    middles = case.map.to_positions(pit.at or () for pit in pits)
+    rings += [Ring(at, label="pit", is_fault=True, key="pit") for at in middles]
+    return Drawing(lines, rings)

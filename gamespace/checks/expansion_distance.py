@@ -38,31 +38,26 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     """The walk to each team's three nearest resources beyond `near`. The worst rank counts."""
     nodes, margin = reachable_resources(case), Margin.of(case, settings)
     walks, near = from_bases(case, nodes), near_length(case, settings.near)
+    # How much each resource counts as an expansion, from 0 to 1.
     counts = away_from_bases(walks, max(near, margin.rounding))
     counts *= significance(values_of(nodes))
     if not counts.any():
         raise Skip("needs a resource that is not right at a base")
-    shortest = margin.shortest_walk
-
-    def gaps(better: Floats, worse: Floats) -> Floats:
-        """The share by which each walk is longer than its fellow, beyond the margin."""
-        better, worse = better.clip(shortest, 1e100), worse.clip(shortest, 1e100)
-        return margin.excess(worse - better) / worse
-
-    def standings(rank: int) -> Standings:
-        def lead(one: str, other: str) -> float:
-            own = gaps(np.array(ranks[rank][one]), np.array(ranks[rank][other]))
-            # Leaving out what is at a base must not make a gap where no two walks differ.
-            of_any_rank = gaps(np.sort(walks[one]), np.sort(walks[other])).max()
-            return float(min(own * min(counts.sum() - rank, 1), of_any_rank))
-
-        return Standings.of(ranks[rank], lead, less_is_better=True)
-
     count = min(len(RANKS), math.ceil(counts.sum() - NOISE))
     ranks = [
         {team: _walk_of_rank(walks[team], counts, rank) for team in case.teams}
         for rank in range(max(count, 1))
     ]
+
+    def standings(rank: int) -> Standings:
+        def lead(one: str, other: str) -> float:
+            own = margin.gaps(ranks[rank][one], ranks[rank][other])
+            # Leaving out what is at a base must not make a gap where no two walks differ.
+            of_any_rank = margin.gaps(np.sort(walks[one]), np.sort(walks[other])).max()
+            return float(min(own * min(counts.sum() - rank, 1), of_any_rank))
+
+        return Standings.of(ranks[rank], lead, less_is_better=True)
+
     by_rank = [standings(rank) for rank in range(len(ranks))]
     rank = widest(by_rank)
     found = by_rank[rank]
@@ -70,6 +65,7 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     away = np.flatnonzero(counts)
     nearest = {team: away[np.argsort(walks[team][away], kind="stable")] for team in case.teams}
     # Only what is nearer than the last of the ranked resources can be to blame.
+    shortest = margin.shortest_walk
     limit = max(*ranks[-1].values(), shortest)
     scores = {
         team: counts * (1 / walk.clip(shortest, limit) - 1 / limit) for team, walk in walks.items()
@@ -110,7 +106,10 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
 
 
 def _walk_of_rank(walks: Floats, counts: Floats, rank: int) -> float:
-    """The walk to a team's resource of some rank, from 0. Those that count in part share a rank."""
+    """The walk to a team's nearest resource for rank 0, to its second for rank 1, and so on.
+
+    Resources that count only in part fill a rank together, and give it their mean walk.
+    """
     order = np.argsort(walks, kind="stable")
     parts = np.diff(counts[order].cumsum().clip(rank, rank + 1), prepend=rank)
     return float(np.average(walks[order][parts > 0], weights=parts[parts > 0]))

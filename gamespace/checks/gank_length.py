@@ -54,6 +54,8 @@ class ShortGank(Finding):
 
 
 class _Trip(NamedTuple):
+    """A gank path, and the walk that it is set against."""
+
     path: GankPath
     from_base: float  # the team's walk to the front at which the path ends
 
@@ -65,7 +67,7 @@ class _Trip(NamedTuple):
 @check(GankLengthSettings, place=120, opt_in=True)
 def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     """Each gank path is at least `ratio` times the walk from the team's base to its front."""
-    fronts(case, 2)
+    fronts(case, least=2)  # or else the check is skipped
     ganks = find_ganks(case, gank_rules(case, settings))
     trips = [
         _Trip(path, walk)
@@ -89,36 +91,37 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
         for path, walk in short
     ]
 
-    template = (
-        "{short} of {all} gank paths are too short: "
-        if short
-        else "no gank path is too short; the shortest: "
-    )
-    template += (
-        "{path.team}'s from {path.origin.name} to {path.front.name} is {ratio:.2f} of its walk "
-        "from base, and must be {needed:g}"
-    )
-    rows: list[list[Cell]] = [
-        [
-            *(trip.path.team, trip.path.origin.name, trip.path.front.name),
-            *(case.travel(trip.path.walk.length), case.travel(trip.from_base), f"{trip.ratio:.2f}"),
-        ]
-        for trip in short or trips
-    ]
     lines = [trip.path.line(case, is_fault=bool(short)) for trip in short or trips[:1]]
     return Measurement(
-        Sentence(
-            template,
-            short=len(short),
-            all=len(trips),
-            path=trips[0].path,
-            ratio=trips[0].ratio,
-            needed=settings.ratio,
-        ),
+        _summary(trips, len(short), settings.ratio),
         float(breaks.mean()),
         findings,
         is_timed=True,
         values={team: least[team] for team in case.teams if team in least},
-        table=[["team", "from", "to", "gank path", "from base", "ratio"], *rows],
+        table=_table(case, short or trips),
         drawing=Drawing(lines, ganks.defenses),
     )
+
+
+def _summary(trips: list[_Trip], too_short: int, needed: float) -> Sentence:
+    """`trips` has the shortest first."""
+    verdict = "no gank path is too short; the shortest"
+    if too_short:
+        verdict = f"{too_short} of {len(trips)} gank paths are too short"
+    return Sentence(
+        "{verdict}: {path.team}'s from {path.origin.name} to {path.front.name} is {ratio:.2f} of "
+        "its walk from base, and must be {needed:g}",
+        verdict=verdict,
+        path=trips[0].path,
+        ratio=trips[0].ratio,
+        needed=needed,
+    )
+
+
+def _table(case: Case, trips: list[_Trip]) -> list[list[Cell]]:
+    table: list[list[Cell]] = [["team", "from", "to", "gank path", "from base", "ratio"]]
+    for trip in trips:
+        path = trip.path
+        walks = case.travel(path.walk.length), case.travel(trip.from_base)
+        table.append([path.team, path.origin.name, path.front.name, *walks, f"{trip.ratio:.2f}"])
+    return table

@@ -79,6 +79,7 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
 
     @cache
     def total(team: str, handicap: float) -> float:
+        """The team's score, as its mean under each handicap up to this."""
         return float(mean_under_handicap(lambda part: scores(team, part)[1].sum(), handicap))
 
     totals = {team: total(team, 0.0) for team in case.teams}

@@ -14,7 +14,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check, inherited
-from gamespace.checks.framework.sentence import Cell
+from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
 from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.gank_paths import (
@@ -31,6 +31,8 @@ from gamespace.units import Quantity, Unit
 
 NO_PATHS = "needs a gank path, but walls or defences close every way between the fronts"
 DEFENSE_RADIUS = 0.04  # the default `radius`, as a share of the floor's diagonal
+
+_Lengths = dict[str, dict[str, list[float]]]  # of the paths, by team and front
 
 
 class GankSettings(Rough):
@@ -121,34 +123,19 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
     standings = by_rank[rank]
 
     best, worst = standings.best, standings.worst
+    good, poor = (_best_first(scores[team])[rank] for team in (best, worst))
+    findings = _better_fronts(standings, scores, min(standings.gap, settings.tolerance))
+    cause = findings[0].nodes if findings else (good, poor)
+    shown = {best: case.node(cause[0]), worst: case.node(cause[-1])}
     lengths = {
         team: {front.name: [path.walk.length for path in ganks.into(team, front)] for front in ends}
         for team in case.teams
     }
-    good, poor = (_best_first(scores[team])[rank] for team in (best, worst))
-    findings = _better_fronts(standings, scores, min(standings.gap, settings.tolerance))
-    uneven = "{best}'s gank paths into {good} are {gap} better than {worst}'s into {poor}"
-    if not lengths[worst][poor]:
-        uneven = "{worst} has no gank path into {poor}, while {best} has {count} into {good}"
-    if findings and all(finding.nodes[0] != good for finding in findings):
-        uneven += "; the cause is {best}'s lead at {cause}"
-    even = "the teams' gank paths are {about}equally good"
-    cause = findings[0].nodes if findings else (good, poor)
-    count = len(lengths[best][good])
-    rows: list[list[Cell]] = [
-        [name, team, len(walks), ", ".join(str(case.travel(walk)) for walk in walks)]
-        for name in dict.fromkeys([*(n for one in findings for n in one.nodes), *names_of(ends)])
-        for team in dict.fromkeys([best, worst, *case.teams])
-        for walks in [lengths[team][name]]
-    ]
-    shown = {best: case.node(cause[0]), worst: case.node(cause[-1])}
     return Measurement.comparing(
         standings,
-        standings.sentence(
-            uneven, even, Unit.VALUE, good=good, poor=poor, count=count, cause=cause[0]
-        ),
+        _summary(standings, lengths, good, poor, findings),
         findings,
-        table=[["front", "team", "paths", "lengths"], *rows],
+        table=_table(case, standings, lengths, findings),
         details={"scores": scores, "lengths": lengths},
         drawing=Drawing(
             [path.line(case) for team in shown for path in ganks.into(team, shown[team])],
@@ -166,13 +153,14 @@ def gank_rules(case: Case, settings: CheckSettings) -> GankRules:
 
 def require_differences(case: Case) -> None:
     """Skips a comparison of gank paths if every team must have the same ones."""
-    fronts(case, 2)
+    fronts(case, least=2)  # or else the check is skipped
     has_defense = any(node.is_defense and node.team for node in case.nodes.values())
     if not has_defense and len({case.agent(team) for team in case.teams}) == 1:
         raise Skip('needs a node with a team and tags = ["defense"], or a team\'s own gate or link')
 
 
 def _best_first(scores: dict[str, float]) -> list[str]:
+    """The fronts by falling score, and those that tie by name."""
     top = max(scores.values()) or 1.0
     return sorted(sorted(scores), key=lambda name: -round(scores[name] / top, 7))
 
@@ -188,6 +176,7 @@ def _better_fronts(
     names = sorted(scores[best])
     own, other = (np.array([scores[team][name] for name in names], float) for team in (best, worst))
     unlike = np.abs(own[:, None] - other) / (own[:, None] + other + 1e-300)
+    partners = paired(unlike.round(9) - 1e-10 * np.eye(len(names)))  # in a tie, with itself
     findings = [
         BetterGanks(
             size=Quantity(gap, Unit.SHARE),
@@ -195,8 +184,38 @@ def _better_fronts(
             favours=best,
             against=worst,
         )
-        for row, column in enumerate(paired(unlike.round(9) - 1e-10 * np.eye(len(names))).tolist())
+        for row, column in enumerate(partners.tolist())
         if standings.gap and own[row] > other[column]
         if (gap := gap_of([own[row], other[column]])) and gap >= least - NOISE
     ]
     return sorted(findings, key=lambda finding: -round(finding.size.amount, 7))
+
+
+def _summary(
+    standings: Standings, lengths: _Lengths, good: str, poor: str, findings: list[BetterGanks]
+) -> Sentence:
+    """`good` and `poor` are the best and the worst team's fronts at the rank with the gap."""
+    uneven = "{best}'s gank paths into {good} are {gap} better than {worst}'s into {poor}"
+    if not lengths[standings.worst][poor]:
+        uneven = "{worst} has no gank path into {poor}, while {best} has {count} into {good}"
+    blamed = [finding.nodes[0] for finding in findings] or [good]
+    if good not in blamed:
+        uneven += "; the cause is {best}'s lead at {cause}"
+    even = "the teams' gank paths are {about}equally good"
+    count = len(lengths[standings.best][good])
+    return standings.sentence(
+        uneven, even, Unit.VALUE, good=good, poor=poor, count=count, cause=blamed[0]
+    )
+
+
+def _table(
+    case: Case, standings: Standings, lengths: _Lengths, findings: list[BetterGanks]
+) -> list[list[Cell]]:
+    """Each team's paths into each front. The fronts and teams that are to blame come first."""
+    blamed = [name for finding in findings for name in finding.nodes]
+    table: list[list[Cell]] = [["front", "team", "paths", "lengths"]]
+    for front in dict.fromkeys([*blamed, *names_of(fronts(case))]):
+        for team in dict.fromkeys([standings.best, standings.worst, *case.teams]):
+            walks = [str(case.travel(length)) for length in lengths[team][front]]
+            table.append([front, team, len(walks), ", ".join(walks)])
+    return table

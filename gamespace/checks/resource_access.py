@@ -8,10 +8,7 @@ from gamespace.checks.framework.margin import Margin, lined_up, span, within_mar
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.standings import NOISE, Standings
-from gamespace.checks.measures.resource_findings import (
-    findings_lines,
-    findings_table,
-)
+from gamespace.checks.measures.resource_findings import findings_lines, findings_table
 from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     HOME,
@@ -53,14 +50,11 @@ def resource_access(case: Case, settings: AccessSettings) -> Measurement:
         return [float(slices @ (1 / walk)) for walk in close]
 
     def lead(one: str, other: str) -> float:
-        (better, worse), (better_away, worse_away) = (
-            sums(one, other, weights),
-            sums(one, other, away),
-        )
+        better, worse = sums(one, other, weights)
+        better_away, worse_away = sums(one, other, away)
         # Equal value at the bases must not water down a lead in the rest.
-        undiluted = (
-            min(better - worse, better_away - worse_away) / better_away if better_away else 0
-        )
+        lead_away = min(better - worse, better_away - worse_away)
+        undiluted = lead_away / better_away if better_away else 0
         return max(1 - worse / better, undiluted)
 
     at_every_base = min((weights - away) @ (1 / walk) for walk in counted.values())

@@ -4,6 +4,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Ring
+from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check, inherited
@@ -35,9 +36,8 @@ def resource_availability(case: Case, settings: AvailabilitySettings) -> Measure
     if not nodes:
         raise Skip("needs a resource with a respawn time")
     margin = Margin.of(case, settings)
-    races = Races.to(
-        case, nodes, margin, inherited(case, settings, "resource_priority", PrioritySettings).tie
-    )
+    tie = inherited(case, settings, "resource_priority", PrioritySettings).tie
+    races = Races.to(case, nodes, margin, tie)
     trips = np.array([round_trips(case, team, nodes) for team in case.teams])
     yields = _yields(case, nodes, trips, margin)
     rates = dict(zip(case.teams, races.shares * yields, strict=True))
@@ -54,30 +54,37 @@ def resource_availability(case: Case, settings: AvailabilitySettings) -> Measure
     incomes = Standings.of({team: rates[team].sum() for team in case.teams}, lead)
 
     findings = resource_findings(case, nodes, incomes, rates, settings)
-    named = {name for finding in findings for name in finding.nodes}
-    earners = [
-        Ring(
-            spot(case, node),
-            team=team,
-            label=str(Quantity(rate, Unit.INCOME)) * (node.name in named),
-            key="source of income",
-        )
-        for team in case.teams
-        for node, rate in zip(nodes, rates[team], strict=True)
-        if rate
-    ]
     return Measurement.comparing(
         incomes,
         incomes.plain_sentence("income from respawning resources", with_finding=True),
         findings,
         is_timed=True,
         table=findings_table(incomes, findings),
-        drawing=Drawing(rings=earners),
+        drawing=_drawing(case, nodes, rates, findings),
     )
 
 
 def _yields(case: Case, nodes: list[Node], trips: Floats, margin: Margin) -> Floats:
-    """Value a minute from each resource, to a player whose round trips are so long."""
+    """Value a minute from each resource, to a player with the given round trips."""
     worth, respawn, claim = np.array([(n.value, n.respawn, n.claim_time) for n in nodes]).T
     seconds = trips.clip(min=2 * max(margin.shortest_walk, NEAR * case.map.diagonal)) / case.speed
     return np.asarray(60 * worth / (claim + np.maximum(respawn, seconds)))
+
+
+def _drawing(
+    case: Case, nodes: list[Node], rates: dict[str, Floats], findings: list[Finding]
+) -> Drawing:
+    """A mark on each team's sources of income. Those that are to blame show their rate."""
+    blamed = {name for finding in findings for name in finding.nodes}
+    rings = [
+        Ring(
+            spot(case, node),
+            team=team,
+            label=str(Quantity(rate, Unit.INCOME)) if node.name in blamed else "",
+            key="source of income",
+        )
+        for team in case.teams
+        for node, rate in zip(nodes, rates[team], strict=True)
+        if rate
+    ]
+    return Drawing(rings=rings)

@@ -15,7 +15,7 @@ from gamespace.checks.measures.overlaps import overlaps
 from gamespace.checks.measures.terms import resources, spot
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
-from gamespace.phrases import coordinates, listed
+from gamespace.phrases import coordinates, counted, listed
 from gamespace.units import Quantity, Unit
 
 
@@ -60,11 +60,6 @@ def resource_overlap(case: Case, settings: OverlapSettings) -> Measurement:
     ]
 
     rows: list[list[Cell]] = [[*one.nodes, one.size, coordinates(one.at or ())] for one in findings]
-    summary = Sentence("no two resources can be claimed from one spot")
-    if rows:
-        template = "{finding}"
-        template += ", and so can {more} more pair" * (len(rows) > 1) + "s" * (len(rows) > 2)
-        summary = Sentence(template, more=len(rows) - 1)
     named = {name for finding in findings for name in finding.nodes}
     rings = [
         Ring(spot(case, node), radius, is_fault=node.name in named, key="resource's range")
@@ -74,7 +69,15 @@ def resource_overlap(case: Case, settings: OverlapSettings) -> Measurement:
     return Measurement.counting(
         findings,
         comb(len(nodes), 2),
-        summary,
+        _summary(len(findings)),
         table=[["resource", "and", "overlap", "stand at"], *rows],
         drawing=Drawing(rings=rings),
     )
+
+
+def _summary(pairs: int) -> Sentence:
+    if not pairs:
+        return Sentence("no two resources can be claimed from one spot")
+    if pairs == 1:
+        return Sentence("{finding}")
+    return Sentence("{finding}, and so can {more}", more=counted(pairs - 1, "more pair"))

@@ -46,28 +46,17 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
     firsts = Standings.of({team: scores[team].sum() for team in scores}, lead, out_of=worth.sum())
 
     # The default tolerance is for sides whose differences even out. It excuses no missing resource.
-    lacks_one = (
-        "tolerance" not in settings.model_fields_set
-        and 0 < firsts.gap <= settings.tolerance
-        and replace(races, margin=races.margin.at_least_default(case)).has_all_and_more(
-            firsts.best,
-            firsts.worst,
-            resource_pairing(case, nodes, firsts.best, firsts.worst).partners,
-            worth,
-        )
-    )
+    is_excused = 0 < firsts.gap <= settings.tolerance
+    is_default = "tolerance" not in settings.model_fields_set
+    lacks_one = is_excused and is_default and _lacks_a_resource(case, nodes, races, firsts)
 
     findings = resource_findings(case, nodes, firsts, scores, settings)
-    first = dict(zip(names_of(nodes), races.winners, strict=True))
-    shares = {
-        node.name: gap_of(sorted(walks)[:2])
-        for node, walks in zip(nodes, races.walks.T.tolist(), strict=True)
-    }
-    close = sorted((name for name in shares if shares[name] < CLOSE), key=shares.__getitem__)
-    named = [name for finding in findings for name in finding.nodes if name in first]
-    rows = {
-        node.name: _row(case, races, at, node, first[node.name]) for at, node in enumerate(nodes)
-    }
+    first, close = dict(zip(names_of(nodes), races.winners, strict=True)), _close(nodes, races)
+    blamed = [name for finding in findings for name in finding.nodes if name in first]
+    marks = [
+        Ring(spot(case, node), team=team, key="first arrival" if team else "tie")
+        for node, team in zip(nodes, first.values(), strict=True)
+    ]
     return Measurement.comparing(
         firsts,
         firsts.sentence(
@@ -81,27 +70,41 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
         findings,
         breaks_rule=lacks_one,
         is_timed=True,
-        table=[
-            ["resource", "value", *case.teams, "first"],
-            *(rows[name] for name in dict.fromkeys(named + close)),
-        ],
-        details={"first": first, "close": {name: shares[name] for name in close}},
-        drawing=Drawing(
-            findings_lines(case, findings),
-            [
-                Ring(
-                    spot(case, node),
-                    team=first[node.name],
-                    key="first arrival" if first[node.name] else "tie",
-                )
-                for node in nodes
-            ],
-        ),
+        table=_table(case, nodes, races, [*blamed, *close]),
+        details={"first": first, "close": close},
+        drawing=Drawing(findings_lines(case, findings), marks),
     )
 
 
-def _row(case: Case, races: Races, at: int, node: Node, winner: str | None) -> list[Cell]:
-    lead = float(races.leads[:, at].max())
-    outcome = f"only {winner}" if lead == np.inf else f"{winner} by {case.travel(lead)}"
-    walks = map(case.travel, races.walks[:, at])
-    return [node.name, Quantity(node.value, Unit.VALUE), *walks, outcome if winner else "a tie"]
+def _lacks_a_resource(case: Case, nodes: list[Node], races: Races, firsts: Standings) -> bool:
+    """Whether the best team has all that the worst has, and a further resource of its own."""
+    teams = firsts.best, firsts.worst
+    partners = resource_pairing(case, nodes, *teams).partners
+    races = replace(races, margin=races.margin.at_least_default(case))
+    return races.has_all_and_more(*teams, partners, values_of(nodes))
+
+
+def _close(nodes: list[Node], races: Races) -> dict[str, float]:
+    """The close races, each with its lead as a share of the walk. The closest is first."""
+    shares = {
+        node.name: gap_of(sorted(walks)[:2])
+        for node, walks in zip(nodes, races.walks.T.tolist(), strict=True)
+    }
+    ordered = sorted(shares, key=shares.__getitem__)
+    return {name: shares[name] for name in ordered if shares[name] < CLOSE}
+
+
+def _table(case: Case, nodes: list[Node], races: Races, shown: list[str]) -> list[list[Cell]]:
+    """The race to each of the resources that are named in `shown`."""
+    columns, winners = {node.name: at for at, node in enumerate(nodes)}, races.winners
+    table: list[list[Cell]] = [["resource", "value", *case.teams, "first"]]
+    for name in dict.fromkeys(shown):
+        at = columns[name]
+        winner, lead = winners[at], float(races.leads[:, at].max())
+        if winner is None:
+            outcome = "a tie"
+        else:
+            outcome = f"only {winner}" if lead == np.inf else f"{winner} by {case.travel(lead)}"
+        walks = map(case.travel, races.walks[:, at])
+        table.append([name, Quantity(nodes[at].value, Unit.VALUE), *walks, outcome])
+    return table

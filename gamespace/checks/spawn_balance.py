@@ -52,7 +52,7 @@ def spawn_balance(case: Case, settings: SpawnSettings) -> Measurement:
     return _between_teams(case, settings) if case.teams else _between_spawns(case, settings)
 
 
-class _Trial(NamedTuple):
+class _Comparison(NamedTuple):
     """The teams' mean or worst walks from their bases to somewhere."""
 
     goal: str  # in words
@@ -64,8 +64,8 @@ class _Trial(NamedTuple):
 def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
     """Compares the teams' mean and worst walks to the action, and to attack. The widest gap counts.
 
-    A spawn that moves back nears its own objective as it leaves the rival's, so the first alone
-    would miss it.
+    A spawn that moves back nears its own objective as it leaves the rival's, so the walk to the
+    action alone would miss it.
     """
     homes = {team: bases(case, team) for team in case.teams}
     if all(len(own) == 1 for own in homes.values()):
@@ -74,21 +74,20 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
 
     def standings(values: dict[str, float]) -> Standings:
         def lead(one: str, other: str) -> float:
-            near, far = np.clip([values[one], values[other]], margin.shortest_walk, 1e100)
-            return float(margin.excess(far - near) / far)
+            return float(margin.gaps(values[one], values[other]))
 
         return Standings.of(values, lead, less_is_better=True)
 
     goals = {"the action": walks_to_action(case), "the rival objective": walks_to_attack(case)}
-    trials = [
-        _Trial(goal, which, walks, standings({team: of(own) for team, own in walks.items()}))
+    comparisons = [
+        _Comparison(goal, which, walks, standings({team: of(own) for team, own in walks.items()}))
         for goal, walks in goals.items()
         if walks
         # A spawn with no way out is the worst, and must not hide the others from the mean.
         for which, of in (("mean", finite_mean), ("worst", max))
     ]
-    trial = trials[widest([one.standings for one in trials])]
-    found, walks = trial.standings, trial.walks
+    comparison = comparisons[widest([one.standings for one in comparisons])]
+    found, walks = comparison.standings, comparison.walks
 
     rows: list[list[Cell]] = [
         [
@@ -101,14 +100,15 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
     ]
 
     findings = [
-        _far_spawns(case, trial, team, margin) for team in found.trailing(settings.tolerance)
+        _far_spawns(case, comparison, team, margin) for team in found.trailing(settings.tolerance)
     ]
     rings = [
-        _ring(case, homes[team][own.argmax()], own.max(), trial.goal) for team, own in walks.items()
+        _ring(case, homes[team][own.argmax()], own.max(), comparison.goal)
+        for team, own in walks.items()
     ]
     to_action = {
         node.name: float(walk)
-        for team, own in trials[0].walks.items()
+        for team, own in comparisons[0].walks.items()
         for node, walk in zip(homes[team], own, strict=True)
     }
     return Measurement.comparing(
@@ -117,33 +117,39 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
             "{finding}, a gap of {gap}",
             "{all} teams' spawns are {about}as near to {goal}",
             case.travel,
-            goal=trial.goal,
+            goal=comparison.goal,
         ),
         findings,
-        values=trials[0].standings.values,
+        values=comparisons[0].standings.values,
         is_timed=True,
         table=[["team", "spawns", "nearest", "mean", "worst", "the worst"], *rows],
-        details={"worst": trials[1].standings.values, "walks": to_action},
+        details={"worst": comparisons[1].standings.values, "walks": to_action},
         drawing=Drawing(rings=rings),
     )
 
 
-def _far_spawns(case: Case, trial: _Trial, team: str, margin: Margin) -> FarSpawns:
+def _far_spawns(case: Case, comparison: _Comparison, team: str, margin: Margin) -> FarSpawns:
     """Blames the spawns that are beyond the best team's worst, or if none is, beyond its mean."""
-    best, values = trial.standings.best, trial.standings.values
-    own, theirs, behind = trial.walks[team], trial.walks[best], values[team] - values[best]
+    best, values = comparison.standings.best, comparison.standings.values
+    own, theirs, behind = (
+        comparison.walks[team],
+        comparison.walks[best],
+        values[team] - values[best],
+    )
     is_far = own > theirs.max() + margin.length
-    is_far = is_far if is_far.any() else own > finite_mean(theirs)
+    if not is_far.any():
+        is_far = own > finite_mean(theirs)
     is_whole_team = own.min() >= theirs.min() + behind / 2
     homes = bases(case, team)
-    return (FarTeam if is_whole_team else FarSpawns)(
+    kind = FarTeam if is_whole_team else FarSpawns
+    return kind(
         size=case.travel(behind),
         nodes=names_of(homes[at] for at in np.argsort(-own, kind="stable") if is_far[at]),
         favours=best,
         against=team,
         walks=(case.travel(values[team]), case.travel(values[best])),
-        which=trial.which,
-        goal=trial.goal,
+        which=comparison.which,
+        goal=comparison.goal,
     )
 
 

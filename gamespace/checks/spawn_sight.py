@@ -73,19 +73,12 @@ def spawn_sight(case: Case, settings: SightSettings) -> Measurement:
     rows: list[list[Cell]] = [
         [one.nodes[0], coordinates(one.at or ()), one.distance] for one in findings
     ]
-    summary = Sentence(
-        "no base is seen from outside its safe area within {reach}", reach=number(reach)
-    )
-    if rows:
-        template = "{finding}"
-        template += "; {count} bases are seen in all" * (len(rows) > 1)
-        summary = Sentence(template, count=len(rows))
     patches = case.profile.patches()
     safe_for = first_by(patch_walks(case, patches), SAFE)
     return Measurement.counting(
         findings,
         len(homes),
-        summary,
+        _summary(len(seen), reach),
         values=hidden,
         favours=Standings.of(hidden).favours,
         table=[["base", "seen from", "distance"], *rows],
@@ -99,3 +92,11 @@ def spawn_sight(case: Case, settings: SightSettings) -> Measurement:
             Shading(patches, safe_for, "safe area", case.teams),
         ),
     )
+
+
+def _summary(seen: int, reach: float) -> Sentence:
+    if not seen:
+        return Sentence(f"no base is seen from outside its safe area within {number(reach)}")
+    if seen == 1:
+        return Sentence("{finding}")
+    return Sentence("{finding}; {count} bases are seen in all", count=seen)

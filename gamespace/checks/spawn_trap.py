@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from gamespace.checks.base_exits import ExitFinding, ExitSettings, draw_exits, passages_of
+from gamespace.checks.base_exits import NO_WALLS, ExitFinding, ExitSettings, draw_exits, passages_of
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check, inherited
 from gamespace.checks.framework.sentence import Cell, Sentence
@@ -70,24 +70,13 @@ def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
         for team in trapped
     ]
 
-    least = min(needed.values())
-    if trapped:
-        template = "{players} enemies can seal a base in: it takes {needs}"
-    elif least < np.inf:
-        template = "no base can be sealed by {players}; it takes {least} or more"
-    else:
-        template = "no base can be sealed by {players}, or by any number"
-    needs = listed(f"{number(needed[team])} for {team}" for team in trapped)
-    rows: list[list[Cell]] = [
-        [team, Quantity(needed[team], Unit.COUNT), passages_of(case, seal)]
-        if needed[team] < np.inf
-        else [
-            team,
-            "-",
-            "open: no walls close it in" if is_open[team] else "a link or hop gets past any guard",
-        ]
-        for team, seal in seals.items()
-    ]
+    table: list[list[Cell]] = [["team", "guards", "where"]]
+    for team, seal in seals.items():
+        if needed[team] < np.inf:
+            table.append([team, Quantity(needed[team], Unit.COUNT), passages_of(case, seal)])
+        else:
+            why = NO_WALLS if is_open[team] else "a link or hop gets past any guard"
+            table.append([team, "-", why])
     cuts = {
         team: exits[team]._replace(cordon=seal)
         for team, seal in seals.items()
@@ -96,9 +85,21 @@ def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
     return Measurement.counting(
         findings,
         len(case.teams),
-        Sentence(template, players=players, needs=needs, least=Quantity(least, Unit.COUNT)),
+        _summary(players, needed, trapped),
         values=needed,
         favours=Standings.of(needed).favours if trapped else None,
-        table=[["team", "guards", "where"], *rows],
+        table=table,
         drawing=draw_exits(case, exits | cuts, [*trapped]),
     )
+
+
+def _summary(players: int, needed: dict[str, float], trapped: list[str]) -> Sentence:
+    least = min(needed.values())
+    if trapped:
+        template = "{players} enemies can seal a base in: it takes {needs}"
+    elif least < np.inf:
+        template = "no base can be sealed by {players}; it takes {least} or more"
+    else:
+        template = "no base can be sealed by {players}, or by any number"
+    needs = listed(f"{number(needed[team])} for {team}" for team in trapped)
+    return Sentence(template, players=players, needs=needs, least=Quantity(least, Unit.COUNT))

@@ -78,9 +78,7 @@ class Asymmetry(Finding):
 @check(SymmetrySettings, place=150, opt_in=True)
 def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
     """Lists the floor, nodes and links that break the best mirror or rotation by over `slack`."""
-    usual = case.map.resolution / 2 if case.map.dimensions == 2 else case.map.resolution
-    slack = usual if settings.slack is None else settings.slack
-    slack = slack * (1 + 1e-6) + NOISE * case.map.diagonal
+    slack = _slack(case, settings)
     breaks = best_fit(case, settings.kind, slack)
     links = matched_links(case)
     best, areas, strays = breaks.symmetry, breaks.areas, breaks.strays
@@ -99,7 +97,6 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
         {"what": odd.what, "area": odd.area.area, "pixels": _pixels(case, odd.area), "at": one.at}
         for odd, one in zip(areas, findings, strict=False)
     ]
-    outlines = [(shapely.get_coordinates(odd.area.exterior), odd.height) for odd in areas + images]
     return Measurement(
         Sentence(
             "the map breaks {name} at {faults}" if faults else "the map keeps {name}",
@@ -111,28 +108,25 @@ def symmetry(case: Case, settings: SymmetrySettings) -> Measurement:
         table=[["what", "where"], *([finding.what, finding.why] for finding in findings)],
         details={
             "kind": "rotation" if best.axis is None else "mirror",
-            "centre": _typed(case, best.centre),
+            "centre": _coordinates_of(case, best.centre),
             "floor": floor,
         },
-        drawing=Drawing(
-            [
-                *_axis(case, best),
-                *(
-                    Line(np.c_[ring, [up] * len(ring)], is_fault=True, key="unmatched floor")
-                    for ring, up in outlines
-                ),
-                *(Line(link.ends, is_fault=True, key="unmatched link") for link in odd_links),
-            ],
-            [Ring(spot(case, stray.node), is_fault=True, key="unmatched node") for stray in strays],
-        ),
+        drawing=_drawing(case, breaks, images, odd_links),
     )
+
+
+def _slack(case: Case, settings: SymmetrySettings) -> float:
+    """The setting or its default, and a little more for the rounding of arithmetic."""
+    usual = case.map.resolution / 2 if case.map.dimensions == 2 else case.map.resolution
+    slack = usual if settings.slack is None else settings.slack
+    return slack * (1 + 1e-6) + NOISE * case.map.diagonal
 
 
 def _findings(case: Case, breaks: Breaks, images: list[OddFloor]) -> Iterator[Asymmetry]:
     for odd, image in zip(breaks.areas, images, strict=True):
         yield Asymmetry(
             size=Quantity(odd.area.area, Unit.AREA),
-            at=_typed(case, complex(*odd.area.centroid.coords[0]), odd.height),
+            at=_coordinates_of(case, complex(*odd.area.centroid.coords[0]), odd.height),
             what=odd.what,
             region=odd.area,
             why=f"{_where(case, odd)}, but none at {_where(case, image)}",
@@ -164,16 +158,22 @@ def _odd_leap(case: Case, leap: Link) -> Asymmetry:
     return Asymmetry(size=Quantity(1, Unit.COUNT), what=what, why="has no counterpart")
 
 
-def _typed(case: Case, point: complex, height: float | None = None) -> tuple[float, ...]:
+def _coordinates_of(case: Case, point: complex, height: float | None = None) -> tuple[float, ...]:
+    """A point in the designer's coordinates, by default at the height of the lowest floor."""
     height = case.map.mesh.heights.min() if height is None else height
     return case.map.to_coordinates(np.array([[point.real, point.imag, height]]).round(9))[0]
 
 
 def _name(case: Case, option: Symmetry) -> str:
+    """A symmetry in words, such as "its mirror symmetry about x = 50"."""
     if option.axis is None:
         turn = _TURNS.get(option.order, f"1/{option.order} of a turn")
-        return f"its symmetry under {turn} about {coordinates(_typed(case, option.centre))}"
-    here, ahead = (np.array(_typed(case, option.centre + step)) for step in (0, 1j * option.axis))
+        return (
+            f"its symmetry under {turn} about {coordinates(_coordinates_of(case, option.centre))}"
+        )
+    here, ahead = (
+        np.array(_coordinates_of(case, option.centre + step)) for step in (0, 1j * option.axis)
+    )
     across = np.flatnonzero(np.abs(ahead - here) > 1e-6 * abs(option.axis))
     if len(across) == 1:
         return f"its mirror symmetry about {'xyz'[across[0]]} = {number(here[across[0]])}"
@@ -182,14 +182,19 @@ def _name(case: Case, option: Symmetry) -> str:
 
 
 def _pixels(case: Case, area: Any) -> list[tuple[int, int]]:
+    """The pixels of an image that an area holds. None are listed for a large area."""
     return case.map.level.pixels_in(area) if area.length <= 400 * case.map.resolution else []
 
 
 def _where(case: Case, odd: OddFloor) -> str:
+    """A few pixels by name, or else two corners of the box round the area."""
     area = odd.area
     if 0 < len(pixels := _pixels(case, area)) <= 4:
-        return f"pixel{'s' * (len(pixels) > 1)} " + " ".join(f"({x}, {y})" for x, y in pixels)
-    corners = (_typed(case, complex(*area.bounds[at : at + 2]), odd.height) for at in (0, 2))
+        noun = "pixel" if len(pixels) == 1 else "pixels"
+        return " ".join([noun, *(f"({x}, {y})" for x, y in pixels)])
+    corners = (
+        _coordinates_of(case, complex(*area.bounds[at : at + 2]), odd.height) for at in (0, 2)
+    )
     return " to ".join(coordinates(np.round(corner, 4)) for corner in corners)
 
 
@@ -198,6 +203,19 @@ def _why(case: Case, stray: Stray) -> str:
     if stray.counterpart is None:
         return f"has nothing like it at {expected}"
     return f"{stray.counterpart.name} is {number(stray.miss)} off {expected}"
+
+
+def _drawing(case: Case, breaks: Breaks, images: list[OddFloor], links: list[Link]) -> Drawing:
+    lines = _axis(case, breaks.symmetry)
+    for odd in breaks.areas + images:
+        outline = shapely.get_coordinates(odd.area.exterior)
+        positions = np.c_[outline, np.full(len(outline), odd.height)]
+        lines.append(Line(positions, is_fault=True, key="unmatched floor"))
+    lines += [Line(link.ends, is_fault=True, key="unmatched link") for link in links]
+    rings = [
+        Ring(spot(case, one.node), is_fault=True, key="unmatched node") for one in breaks.strays
+    ]
+    return Drawing(lines, rings)
 
 
 def _axis(case: Case, option: Symmetry) -> list[Line]:

@@ -27,10 +27,10 @@ Trip = tuple[str | None, list[Node]]
 class Measured:
     """One walk or lead that an entry of [[timings]] asks about."""
 
-    entry: int
+    entry: int  # its index among the map's timings
     what: str
     seconds: float
-    limits: list[float]
+    limits: list[float]  # the least and the most seconds
     trips: list[Trip]
     asked: Hashable  # the teams and nodes that the entry names
     allowed: float = 0.0  # the seconds by which it may miss
@@ -90,7 +90,8 @@ def timings(case: Case, settings: Absolute) -> Measurement:
         for one in _measure(case, index, timing)
     ]
     if not measured:
-        raise Skip("needs a [[timings]] entry" + " for this profile" * bool(case.map.file.timings))
+        which = " for this profile" if case.map.file.timings else ""
+        raise Skip(f"needs a [[timings]] entry{which}")
     missed = sorted((one for one in measured if one.miss), key=lambda one: -one.miss)
     broken = len({one.entry for one in missed})
     findings = [
@@ -103,17 +104,12 @@ def timings(case: Case, settings: Absolute) -> Measurement:
         for one in missed
     ]
 
-    summary = Sentence("every timing is in its range")
-    if missed:
-        template = "{finding}"
-        template += "; {more} more {verb} out of range" * (broken > 1)
-        summary = Sentence(template, more=broken - 1, verb="is" if broken == 2 else "are")
     rows = [
         [one.what, one.figure, one.range, "out" if one.miss else "ok"]
         for one in [*missed, *(one for one in measured if not one.miss)]
     ]
     return Measurement(
-        summary,
+        _summary(broken),
         broken / len({one.entry for one in measured}),
         findings,
         is_timed=True,
@@ -128,7 +124,17 @@ def timings(case: Case, settings: Absolute) -> Measurement:
     )
 
 
+def _summary(broken: int) -> Sentence:
+    if not broken:
+        return Sentence("every timing is in its range")
+    if broken == 1:
+        return Sentence("{finding}")
+    verb = "is" if broken == 2 else "are"
+    return Sentence("{finding}; {more} more {verb} out of range", more=broken - 1, verb=verb)
+
+
 def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
+    """The lead or walks that one entry asks about. There are none if its teams are not in play."""
     stops = [case.node(name) for name in [*timing.via, timing.end]]
     via = "".join(f" via {name}" for name in timing.via)
     places = timing.start, *timing.via, timing.end
@@ -136,7 +142,7 @@ def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
 
     def quickest(team: str | None, backward: bool = False) -> tuple[float, Trip]:
         starts = [case.node(timing.start)] if timing.start else bases(case, team or "")
-        trips = [[start, *stops][:: -1 if backward else 1] for start in starts]
+        trips = [[*reversed(stops), start] if backward else [start, *stops] for start in starts]
         times = [_seconds(case, team, trip) for trip in trips]
         return min(times), (team, trips[int(np.argmin(times))])
 
@@ -147,10 +153,11 @@ def _measure(case: Case, index: int, timing: Timing) -> Iterator[Measured]:
             asked = lead.team, lead.over, places
             yield Measured(index, what, other - own, lead.seconds, [own_trip, other_trip], asked)
     elif timing.seconds and (timing.team in case.teams or timing.team not in case.map.file.teams):
-        for backward in [False, True][: 1 + timing.both_ways]:
+        for backward in (False, True) if timing.both_ways else (False,):
             seconds, trip = quickest(timing.team, backward)
             who = f" for {timing.team}" if timing.team else ""
-            what = f"{trip[1][0].name} to {trip[1][-1].name}{via}{who}"
+            start, *_, end = trip[1]
+            what = f"{start.name} to {end.name}{via}{who}"
             asked = timing.team, backward, places
             yield Measured(index, what, seconds, timing.seconds, [trip], asked)
 

@@ -1,4 +1,4 @@
-"""Holds a map against recorded play.
+"""Compares a map with the play that was recorded on it.
 
 `files` finds the recordings and their columns, `reading` copies them into DuckDB within the
 `limits`, and `recording` sorts them into tracks. `frame` turns their axes into the map's, `fitting`

@@ -45,7 +45,7 @@ class Movements:
 
 @dataclass(frozen=True, kw_only=True)
 class Playtest(Movements):
-    """A map, held against recorded play."""
+    """How a map compares with the play that was recorded on it."""
 
     wins: list[Rate]
     first_takes: list[FirstTake]
@@ -67,7 +67,11 @@ def recordings(case: Case, data: Iterable[str | Path] = ()) -> dict[Path, tuple[
         raise MapError(
             case.map.path, 'has no recordings; name some, or add [playtest] data = "logs/*.csv"'
         )
-    return {p: (p.stat().st_size, p.stat().st_mtime_ns) if p.is_file() else None for p in paths}
+    return {path: _stamp(path) for path in paths}
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else None
 
 
 def _playtest(case: Case, stamped: Iterable[Path]) -> Playtest:
@@ -116,6 +120,7 @@ def _spots(case: Case, recorded: Recording, notes: list[str]) -> Spots | None:
 def _movements(
     case: Case, recorded: Recording, spots: Spots, heat: HeatTally, notes: list[str]
 ) -> Movements:
+    """Follows every track once. It also adds to `heat` and `notes`."""
     announce("Following the players")
     speed, given = measured_speed(recorded, spots), case.profile.movement.speed
     walking = given or (speed.reached if speed else case.map.diagonal)
@@ -124,13 +129,13 @@ def _movements(
     if speed and speed.reached > (1 + _SAME_SPEED) * walking:
         fastest = speed.reached
         notes.append("players are faster than the profile, so short cuts are judged at their speed")
-    # Without a speed, the positions are too far apart in time for these.
-    agents = {at: _agent(case, recorded.teams[at]) for at in np.unique(recorded.tracks.teams)}
-    agents, step = (agents, speed.step_seconds) if speed else ({}, 0)
-    arrivals = {
-        at: ArrivalTally(case, recorded.teams[at], agent, spots, walking, step)
-        for at, agent in agents.items()
-    }
+    agents: dict[int, Agent] = {}  # by the index of a team
+    arrivals: dict[int, ArrivalTally] = {}
+    if speed:  # without one, the positions are too far apart in time for arrivals or short cuts
+        for at in np.unique(recorded.tracks.teams).tolist():
+            team = recorded.teams[at]
+            agents[at] = _agent(case, team)
+            arrivals[at] = ArrivalTally(case, team, agents[at], spots, walking, speed.step_seconds)
     cuts = {one: ShortCutTally(case, one, spots, fastest) for one in dict.fromkeys(agents.values())}
     floor = FloorTally(case, spots)
     for steps in steps_of(case, recorded, spots, fastest):

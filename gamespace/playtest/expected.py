@@ -15,14 +15,14 @@ from scipy.spatial.distance import cdist
 
 from gamespace.arrays import Floats, Ints, owners, smallest_of_each
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.measures.terms import indices, patch_walks
+from gamespace.checks.measures.terms import NO_WAY, indices, patch_walks
 from gamespace.checks.measures.traffic import route_ends
 from gamespace.model.case import Case
 from gamespace.navmesh import Links, Patches
 
 DETOUR = 0.4  # the relative detour at which a waypoint's weight has fallen to 1/e
 CONTEST = 4.0  # how fast presence falls with one team's lead, as a share of both teams' walks
-MOST_ENDS = 32
+MOST_ENDS = 32  # of routes: the bases, and then the most important places
 
 _WIDTH = 0.02  # of the floor's diagonal: how far players stray from a route
 
@@ -48,12 +48,10 @@ def _expected_presence(case: Case) -> Floats:
     if not legs.any():
         raise Skip("needs two bases, spawns, resources or objectives with a walk between them")
     links = _PatchLinks.of(patches, agent.pathfinder.given_links)
-    time = np.sum(
-        [_time_on_the_way(patches, links, *leg) for leg in zip(walks, legs, strict=True)], 0
-    )
-    density = smoothed(patches, time, _WIDTH * case.map.diagonal)
+    times = [_time_on_the_way(patches, links, *leg) for leg in zip(walks, legs, strict=True)]
+    density = smoothed(patches, np.sum(times, axis=0), _WIDTH * case.map.diagonal)
     if len(case.teams) > 1:
-        first, second = np.sort(patch_walks(case, patches).clip(1e-9, 1e100), axis=0)[:2]
+        first, second = np.sort(patch_walks(case, patches).clip(1e-9, NO_WAY), axis=0)[:2]
         density *= np.exp(-CONTEST * (second - first) / (second + first))
     return np.asarray(density / (np.average(density, weights=patches.areas) or 1))
 

@@ -19,6 +19,7 @@ _RATIOS = (100, 1000, 10, 39.3701, 3.28084, 2.54, 2, 8, 16, 32, 64)
 _LEAST_SPREAD = 0.25  # of the positions; those that shrink to a dot or a line fit anywhere
 _LEAST_MOVED_SPREAD = 0.45  # likewise, if they may also be moved
 _FULL_SPREAD = 0.7  # of positions that fill the map
+_MOST_SPREAD = 1.1  # of positions that may be moved onto it
 _CELL = 0.01  # of the grid on which all offsets are compared
 
 _SURE = 0.97  # the share on the floor that a frame with a new offset must reach
@@ -38,10 +39,11 @@ def best_fit(footing: Footing, frame: Frame, sample: Floats) -> tuple[Frame, flo
         if (inside := _share_inside(frame, positions)) <= 0.5:
             continue
         spread = _spread(frame, positions)
-        bonus = _FILLING * min(spread, _FULL_SPREAD) - _BETTER * is_moved
+        handicap, least_share = (_BETTER, _SURE) if is_moved else (0.0, 0.0)
+        bonus = _FILLING * min(spread, _FULL_SPREAD) - handicap
         if spread >= _LEAST_SPREAD and inside + bonus > best_score:
             share = float(footing.is_on_floor(positions).mean())
-            if share + bonus > best_score and share >= _SURE * is_moved:
+            if share + bonus > best_score and share >= least_share:
                 best, best_share, best_score = other, share, share + bonus
     return best, best_share
 
@@ -77,7 +79,7 @@ def _moved_frames(footing: Footing, frame: Frame, sample: Floats) -> Iterator[Fr
     floor, options = _FloorGrid(footing), []
     for other in _frames(frame):
         positions = other.to_positions(sample)
-        if _LEAST_MOVED_SPREAD <= _spread(frame, positions) <= 1.1:
+        if _LEAST_MOVED_SPREAD <= _spread(frame, positions) <= _MOST_SPREAD:
             options.append((*floor.best_move(positions), other))
     options.sort(key=lambda option: -round(option[0] / _BETTER))
     for _, move, other in options[:_REFINED]:
@@ -88,14 +90,12 @@ class _FloorGrid:
     """The floor in plan view as a bitmap, on which one cross-correlation scores every offset."""
 
     def __init__(self, footing: Footing) -> None:
-        self._height, self._cell = (
-            footing.case.profile.storey_height,
-            _CELL * footing.case.map.diagonal,
-        )
+        self._height = footing.case.profile.storey_height
+        self._cell = _CELL * footing.case.map.diagonal
         self._floor = footing.case.profile.patches().places.positions
         self._tree, self._corner = KDTree(self._floor[:, :2]), self._floor[:, :2].min(axis=0)
         # Twice as large as the floor can be, so that nothing wraps round onto it.
-        self._shape = (2 * round(1.1 / _CELL),) * 2
+        self._shape = (2 * round(_MOST_SPREAD / _CELL),) * 2
         self._spectrum = rfft2(self._counts(self._floor[:, :2] - self._corner) > 0)
 
     def _counts(self, points: Floats) -> Floats:
@@ -126,4 +126,4 @@ def _refined(footing: Footing, frame: Frame, sample: Floats, move: Floats) -> Fr
     move = moves[shares >= shares.max() - 0.005].mean(axis=0)
     there, here = whole.level.to_coordinates(np.array([move, np.zeros(3)]))
     offset = np.round(frame.offset + there - here, -int(np.floor(np.log10(step))))
-    return replace(frame, offset=tuple((offset + 0).tolist()))
+    return replace(frame, offset=tuple((offset + 0).tolist()))  # adding 0 turns -0 into 0

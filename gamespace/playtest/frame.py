@@ -45,6 +45,9 @@ class Frame:
     def __str__(self) -> str:
         """As keys of [playtest]."""
         keys = [f"axes = {json.dumps(self.axes)}"]
-        keys += [f"scale = {self.scale:.6g}"] * (self.scale != 1)
-        offset = ", ".join(f"{part:.12g}" for part in self.offset)
-        return listed(keys + [f"offset = [{offset}]"] * any(self.offset))
+        if self.scale != 1:
+            keys.append(f"scale = {self.scale:.6g}")
+        if any(self.offset):
+            offset = ", ".join(f"{part:.12g}" for part in self.offset)
+            keys.append(f"offset = [{offset}]")
+        return listed(keys)

@@ -32,26 +32,27 @@ def require_rows(path: Path, rows: int) -> None:
 
 def require_counts(ask: Callable[[str], Any], paths: Sequence[Path], *, has_teams: bool) -> None:
     """Raises MapError if the tables `tracks` and `events` hold too much. `ask` runs a query."""
-    teams = "SELECT count(DISTINCT team), max(file) FROM usable WHERE team <> ''"
-    for query, most, what, advice in (
-        (
-            "SELECT max(size), arg_max(file, size) FROM tracks",
-            MOST_TRACK_POSITIONS,
-            "positions of one player in one round",
-            "add the columns match, round and player",
-        ),
-        ("SELECT count(*), max(file) FROM tracks", MOST_TRACKS, "players times rounds", _FEWER),
-        ("SELECT count(*), max(file) FROM events", MOST_EVENTS, "events", _FEWER),
-        (
-            teams if has_teams else "SELECT 0, 0",
-            MOST_TEAMS,
-            "teams",
-            "check that the column team holds each player's side",
-        ),
-    ):
+
+    def require(query: str, most: int, what: str, advice: str = _FEWER) -> None:
         ((count, file),) = ask(query).fetchall()
         if count and count > most:
             raise _past(paths[file], f"{most:,} {what}", advice)
+
+    require(
+        "SELECT max(size), arg_max(file, size) FROM tracks",
+        MOST_TRACK_POSITIONS,
+        "positions of one player in one round",
+        "add the columns match, round and player",
+    )
+    require("SELECT count(*), max(file) FROM tracks", MOST_TRACKS, "players times rounds")
+    require("SELECT count(*), max(file) FROM events", MOST_EVENTS, "events")
+    if has_teams:
+        require(
+            "SELECT count(DISTINCT team), max(file) FROM usable WHERE team <> ''",
+            MOST_TEAMS,
+            "teams",
+            "check that the column team holds each player's side",
+        )
 
 
 def _past(path: Path, amount: str, advice: str) -> MapError:

@@ -30,7 +30,7 @@ _PERIOD_SECONDS = (1, 2, 5, 10, 15, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600)
 
 @dataclass(frozen=True, eq=False)
 class Heat:
-    """Sums by team, period and patch of the profile's floor. The last period has no end."""
+    """Heat maps, as sums by team, period and patch of the floor. The last period has no end."""
 
     teams: list[str | None]
     period_seconds: float

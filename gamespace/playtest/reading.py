@@ -118,7 +118,7 @@ def read(
     alike = Counter(tuple(table.titles) for table in tables)
     for number, (path, table) in enumerate(zip(paths, tables, strict=True)):
         announce(f"Reading {path.name}")
-        # Where no column tells the matches apart, a row of like files is one match each.
+        # Where no column tells the matches apart, files with the same header are a match each.
         match = str(path) if alike[tuple(table.titles)] > 1 else ""
         with files.naming(path), _explained():
             constants = {"file": number, "match": match, "most": limits.MOST_ROWS - rows + 1}

@@ -207,6 +207,7 @@ class Recording:
         return np.column_stack(self._columns(query, every))
 
     def events(self, meaning: str) -> Events:
+        """All the events of one meaning, such as DEATH."""
         teams, times, x, y, z, is_placed, matches, rounds = self._columns(
             """SELECT team, coalesce(time - coalesce(round_start, 0), 0) AS time,
                 coalesce(x, 0) AS x, coalesce(y, 0) AS y, coalesce(z, 0) AS z, is_placed,

@@ -10,6 +10,7 @@ from gamespace.arrays import Bools, Ints, select, smallest_of_each
 from gamespace.checks.measures.terms import from_bases
 from gamespace.mapfile.spreadsheet import plain
 from gamespace.model.case import Case
+from gamespace.model.node import Node
 from gamespace.playtest.recording import TAKE, Events, Recording
 
 CONFIDENCE = 0.95
@@ -81,7 +82,10 @@ def win_rates(recording: Recording) -> tuple[list[Rate], int]:
 
 
 def first_takes(case: Case, recording: Recording) -> list[FirstTake]:
-    """A resource is taken by an event of its name, or by a `take` that is nearest to it."""
+    """How often each team is the first to take each resource or objective in a round.
+
+    It is taken by an event of its name, or by a `take` that is nearest to it.
+    """
     nodes = [node for node in case.nodes.values() if node.is_resource or node.is_objective]
     if not nodes or not case.teams:
         return []
@@ -102,7 +106,12 @@ def first_takes(case: Case, recording: Recording) -> list[FirstTake]:
                 for number, team in enumerate(recording.teams)
                 if team
             ]
-            walks = {team: float(walk[0]) for team, walk in from_bases(case, [node]).items()}
-            best = [team for team in walks if walks[team] <= min(walks.values()) * (1 + 1e-6)]
-            found.append(FirstTake(node.name, rates, best[0] if len(best) == 1 else None))
+            found.append(FirstTake(node.name, rates, _nearer_team(case, node)))
     return found
+
+
+def _nearer_team(case: Case, node: Node) -> str | None:
+    """The team with the shortest walk to a node, or None if several tie."""
+    walks = {team: float(walk[0]) for team, walk in from_bases(case, [node]).items()}
+    best = [team for team in walks if walks[team] <= min(walks.values()) * (1 + 1e-6)]
+    return best[0] if len(best) == 1 else None

@@ -16,9 +16,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from gamespace.arrays import Bools, Floats, Ints, select
+from gamespace.checks.measures.terms import pair_walks
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
-from gamespace.navmesh import Pathfinder, Places, trace
+from gamespace.navmesh import trace
 from gamespace.playtest.recording import LONGEST_STEP
 from gamespace.playtest.spots import LEDGE, Spots, cube_keys
 from gamespace.playtest.steps import Steps
@@ -28,7 +29,6 @@ MOST_SHORT_CUTS = 50
 MOST_FAST_STEPS = 20_000
 
 _PIECE = 0.25  # seconds of walking across the pieces of floor that share their known walks
-_AT_ONCE = 64  # walks that are measured in one table
 _MOST_TRIED = 500  # steps that are tried as the link for the others
 _TELEPORT = 2.0  # times the speed; a step that is faster in a straight line was not made on foot
 
@@ -64,15 +64,6 @@ class _FastSteps(NamedTuple):
     teams: Ints
 
 
-def pair_walks(pathfinder: Pathfinder, starts: Places, ends: Places, limit: float) -> Floats:
-    """The walk from each start to its own end. One that is longer than `limit` may be inf."""
-    walks = np.empty(len(starts))
-    for at in range(0, len(starts), _AT_ONCE):
-        part = slice(at, at + _AT_ONCE)
-        walks[part] = pathfinder.distances(starts[part], ends[part], limit=limit).diagonal()
-    return walks
-
-
 def floor_in_use(case: Case, agent: Agent) -> Bools:
     """The agent's triangles to which a walk leads from some marked node."""
     marked = [node.index for node in case.nodes.values() if node.is_marked]
@@ -88,7 +79,8 @@ class ShortCutTally:
         self._is_firm = spots.is_firm & places.found & floor_in_use(case, agent)[places.triangles]
         # How far the agent stands from a recorded position, which is no part of a saving.
         self._doubt = np.abs(places.points - spots.places.points) + spots.size / 2
-        # A piece is within one triangle, so its spots reach its leader in a straight line.
+        # The spots of a small piece of floor share the walks of its first spot, their leader. A
+        # piece is within one triangle, so they reach that leader in a straight line.
         pieces = np.column_stack([places.triangles, cube_keys(places.positions, _PIECE * speed)])
         _, first, piece = np.unique(pieces, axis=0, return_index=True, return_inverse=True)
         self._leaders = first[piece.ravel()]
@@ -122,13 +114,15 @@ class ShortCutTally:
         seconds = steps.times[after] - steps.times[before]
         allowed = self._allowed(starts, ends, seconds)
         is_plain = trace(self._agent.mesh, self._places[starts], self._places[ends]).clear
-        open_ = np.flatnonzero(~is_plain | (self._lengths(starts, ends) > allowed))
-        if self.is_full or not len(open_):
+        doubtful = np.flatnonzero(~is_plain | (self._lengths(starts, ends) > allowed))
+        if self.is_full or not len(doubtful):
             return
-        open_ = open_[self._upper_bounds(starts[open_], ends[open_]) > allowed[open_]]
-        open_ = open_[:MOST_FAST_STEPS]
-        walks = self._walks(starts[open_], ends[open_])
-        fast, walks = open_[walks > allowed[open_]], walks[walks > allowed[open_]]
+        doubtful = doubtful[
+            self._upper_bounds(starts[doubtful], ends[doubtful]) > allowed[doubtful]
+        ]
+        doubtful = doubtful[:MOST_FAST_STEPS]
+        walks = self._walks(starts[doubtful], ends[doubtful])
+        fast, walks = doubtful[walks > allowed[doubtful]], walks[walks > allowed[doubtful]]
         saved, rows = walks / self._speed - seconds[fast], after[fast]
         lives = np.cumsum(steps.is_born)
         origins = steps.spots[firm[np.searchsorted(lives[firm], lives[rows])]]
@@ -136,6 +130,7 @@ class ShortCutTally:
         self._fast.append(_FastSteps(*ends_and_times, steps.rounds[rows], steps.teams[rows]))
 
     def _walks(self, starts: Ints, ends: Ints, limit: float = np.inf) -> Floats:
+        """The walk from each spot to its own end. A pair that repeats is measured once."""
         count = len(self._places)
         pairs, back = np.unique(starts * count + ends, return_inverse=True)
         places = self._places[pairs // count], self._places[pairs % count]
@@ -153,7 +148,7 @@ class ShortCutTally:
         return np.asarray(known[back] + self._to_leader[starts] + self._to_leader[ends])
 
     def short_cuts(self, teams: list[str | None]) -> list[ShortCut]:
-        """Again and again, takes the step that as a link would explain most of those left."""
+        """Groups the fast steps greedily, each time by the link that explains most of the rest."""
         if not self._fast:
             return []
         left, found = _FastSteps(*map(np.concatenate, zip(*self._fast, strict=True))), []

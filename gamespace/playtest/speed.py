@@ -26,7 +26,7 @@ class Speed:
 
 
 def measured_speed(recording: Recording, spots: Spots) -> Speed | None:
-    """None if positions are too few, or too far apart in time.
+    """The speed that players reach, or None if positions are too few or too far apart in time.
 
     A long step cuts corners, so only the tracks with about the shortest steps count.
     """

@@ -38,7 +38,7 @@ class Traces(NamedTuple):
 
 
 def traces(case: Case) -> Traces:
-    """Those of the recordings that the map file names. Raises MapError."""
+    """The traces of the recordings that the map file names. Raises MapError."""
     digest = sha256(b"\0".join(_inputs(case))).hexdigest()
     path = user_cache_path("gamespace", appauthor=False) / "playtests" / f"{digest}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile, zlib.error):  # absent or damaged

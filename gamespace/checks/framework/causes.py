@@ -12,6 +12,7 @@ from gamespace.checks.framework.result import Result
 from gamespace.units import Unit
 
 Found = tuple[Finding, Result]
+"""A finding, and the result that lists it."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,11 @@ class Cause:
 
 
 def causes_of(results: Iterable[Result]) -> list[Cause]:
-    """The causes of one map's failures, in all its cases. The largest is first."""
+    """The causes of one map's failures, in all its cases. The largest is first.
+
+    Findings that share a subject are one cause. A symptom joins the largest cause that explains it,
+    and the symptoms that none explains are grouped among themselves.
+    """
     found = [
         (one, result)
         for result in results
@@ -85,7 +90,11 @@ def _joined(keys: Sequence[Iterable[Hashable]]) -> list[list[int]]:
 
 
 def _subjects(finding: Finding, result: Result) -> set[Hashable]:
-    """With many teams, all that one check or kind of finding holds against a team is one cause."""
+    """A finding's subjects, and with more than two teams also the team that it harms.
+
+    There a team may trail many others, so all that one check, or one kind of finding, holds against
+    it is one cause.
+    """
     is_one_of_many = len(result.values) > 2 and finding.favours and finding.against
     if is_one_of_many and not finding.is_distinct:
         return finding.subjects | {(result.id, finding.against), (type(finding), finding.against)}
@@ -93,20 +102,22 @@ def _subjects(finding: Finding, result: Result) -> set[Hashable]:
 
 
 def _explains(group: list[Found], symptom: Found) -> bool:
-    """Whether a lead in the same case is about its nodes, or harms the same team."""
+    """Whether a fault in the symptom's own case is about its nodes, or harms the same team."""
     total, result = symptom
 
-    def explains(one: Finding) -> bool:
-        # A fault whose size is only a share is itself too vague to explain one the other way.
-        is_turned = total.goes_either_way and one.size.unit is not Unit.SHARE
-        teams = [total.against, *[total.favours] * is_turned]
-        return one.against in teams or not one.subjects.isdisjoint(total.nodes)
+    def explains(fault: Finding) -> bool:
+        if fault.is_symptom or not (fault.favours or fault.size.seconds):
+            return False
+        # A fault whose size is only a share is too vague to explain a symptom of the other team.
+        may_be_turned = total.goes_either_way and fault.size.unit is not Unit.SHARE
+        harmed = (total.against, total.favours) if may_be_turned else (total.against,)
+        return fault.against in harmed or not fault.subjects.isdisjoint(total.nodes)
 
-    leads = (one for one, own in group if own.case == result.case and not one.is_symptom)
-    return any(explains(one) for one in leads if one.favours or one.size.seconds)
+    return any(explains(fault) for fault, own in group if own.case == result.case)
 
 
 def _speaks_first(pair: Found) -> tuple[bool, int, bool]:
+    """A key by which the least of a group of findings is the one that speaks for it."""
     finding, result = pair
     return finding.is_symptom, finding.precedence, finding is not result.findings[0]
 

@@ -10,7 +10,7 @@ from gamespace.units import Quantity
 
 @dataclass(frozen=True, kw_only=True)
 class Finding(ABC):
-    """Each kind of fault is a subclass, which holds its numbers and puts them into words."""
+    """One fault. Each kind is a subclass, which holds its numbers and puts them into words."""
 
     # Of the findings that make one cause, that with the lowest precedence speaks for it.
     precedence: ClassVar[int] = 2

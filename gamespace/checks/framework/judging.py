@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
@@ -27,10 +27,12 @@ def labels(case: Case, check_id: str, settings: CheckSettings) -> dict[str, Any]
 
 
 def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings) -> Result:
+    """A check passes if its gap is within the tolerance. Otherwise an entry may accept it."""
     nodes = list(dict.fromkeys(name for finding in found.findings for name in finding.nodes))
     is_fair = found.gap <= settings.tolerance * (1 + NOISE) and not found.breaks_rule
-    message, status, accepted_by = _message(found, settings.tolerance, is_fair), "pass", None
-    objection = None
+    message = _message(found, settings.tolerance, is_fair)
+    status: Status = "pass"
+    accepted_by = objection = None
     if not is_fair:
         objections = {
             index: _objection(entry, found, nodes)
@@ -55,7 +57,7 @@ def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings
         findings=found.findings,
         behind=found.behind,
         breaks_rule=found.breaks_rule,
-        status=cast(Status, status),
+        status=status,
         margin=Margin.of(case, settings).length / case.speed,
         seconds=found.seconds,
         reason=None if accepted_by is None else settings.accept[accepted_by].reason,
@@ -79,6 +81,7 @@ def unneeded_accepts(settings: Mapping[str, CheckSettings], results: Sequence[Re
 
 
 def applies(entry: Accept, movement: str, matchup: list[str] | None) -> bool:
+    """Whether an `accept` entry is about a profile and matchup."""
     return (entry.movement is None or movement in entry.movement) and (
         entry.matchup is None or set(entry.matchup) == set(matchup or ())
     )
@@ -86,7 +89,8 @@ def applies(entry: Accept, movement: str, matchup: list[str] | None) -> bool:
 
 def _message(found: Measurement, tolerance: float, is_fair: bool) -> str:
     gap, limit = percent(found.gap), percent(tolerance)
-    gap = f"{found.gap * 100:.5g}%" if found.gap and gap == limit else gap
+    if found.gap and gap == limit:  # more figures show which side of the tolerance it is on
+        gap = f"{found.gap * 100:.5g}%"
     finding = found.findings[0].message if found.findings else ""
     words = found.summary.spelled(gap, finding, is_fair=is_fair)
     if not (found.gap and tolerance) or found.breaks_rule:
@@ -97,7 +101,7 @@ def _message(found: Measurement, tolerance: float, is_fair: bool) -> str:
 
 
 def _objection(entry: Accept, found: Measurement, nodes: list[str]) -> str | None:
-    """Why an accept entry does not cover a failure."""
+    """Why an `accept` entry does not cover a failure, or None if it does."""
     if entry.gap is not None and found.gap > entry.gap * (1 + NOISE):
         needed = math.ceil(found.gap * 1000) / 1000
         return f"accept allows a gap of {entry.gap:g}, and this needs {needed:g}"
@@ -107,8 +111,9 @@ def _objection(entry: Accept, found: Measurement, nodes: list[str]) -> str | Non
         if found.seconds == math.inf:
             return f"accept allows {entry.seconds:g} s, and here there is no way at all"
         # The figure that a cause prints is the one that a designer copies.
-        needed = round(found.seconds or 0, 1 if (found.seconds or 0) >= 1 else 2)
-        if min(needed, found.seconds or 0) > entry.seconds * (1 + NOISE):
+        seconds = found.seconds or 0
+        needed = round(seconds, 1 if seconds >= 1 else 2)
+        if min(needed, seconds) > entry.seconds * (1 + NOISE):
             return f"accept allows {entry.seconds:g} s, and this needs {needed:g}"
     turned = found.favours not in (entry.favours, None) or entry.favours in found.behind
     if entry.favours and turned:

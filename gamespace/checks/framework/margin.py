@@ -7,7 +7,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.measures.terms import base_to_base, spawn_to_spawn
+from gamespace.checks.measures.terms import NO_WAY, base_to_base, spawn_to_spawn
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 
@@ -36,7 +36,10 @@ class Margin:
         return cls(length, NOISE * case.map.diagonal)
 
     def at_least_default(self, case: Case) -> Self:
-        """For telling which things were meant to be alike, which a finer margin does not change."""
+        """This margin, or the default if that is longer.
+
+        It tells which things were meant to be alike, and a finer margin must not change that.
+        """
         return replace(self, length=max(self.length, DEFAULT_SHARE * span(case)))
 
     @property
@@ -45,11 +48,18 @@ class Margin:
         return max(5 * self.length, self.rounding)
 
     def excess(self, differences: Floats) -> Floats:
-        """What is left of each difference between two walks."""
-        least = self.length + self.rounding * (not self.length)
-        return np.where(
-            abs(differences) > least, differences - np.sign(differences) * self.length, 0
-        )
+        """What is left of each difference between two walks, once the margin is taken off."""
+        is_over = abs(differences) > (self.length or self.rounding)
+        return np.where(is_over, differences - np.sign(differences) * self.length, 0)
+
+    def gaps(self, shorter: Floats | float, longer: Floats | float) -> Floats:
+        """The `excess` of each walk over a shorter one, as a share of the longer.
+
+        >>> float(Margin(2.0).gaps(30.0, 40.0))
+        0.2
+        """
+        near, far = (np.clip(walks, self.shortest_walk, NO_WAY) for walks in (shorter, longer))
+        return np.asarray(self.excess(far - near) / far)
 
     def credit(self, leads: Floats, least: Floats | float = 0.0) -> Floats:
         """How far each lead wins its race: not at all within the margin, and wholly from three.
@@ -78,9 +88,10 @@ def lined_up(
 ) -> tuple[Ints, Ints, Floats]:
     """Sets two teams' things side by side, each team's in the order of its keys.
 
-    The first unit of one team's weight stands beside the first of the other's, and so on. So each
-    thing meets its counterpart without anybody saying which that is, and a thing that moves
-    changes the result smoothly. Gives each slice's thing for either team, and its weight.
+    The first unit of one team's weight stands beside the first of the other's, and so on: this is
+    optimal transport in one dimension. So each thing meets its counterpart without anybody saying
+    which that is, and a thing that moves changes the result smoothly. Returns three arrays with an
+    entry for each slice of weight: the first team's thing, the second team's, and the weight.
 
     >>> ours, theirs = np.array([9.0, 1.0]), np.array([2.0, 8.0])
     >>> [part.tolist() for part in lined_up((ours, theirs), (np.array([1, 2]), np.array([1, 2])))]
@@ -97,7 +108,7 @@ def lined_up(
 
 
 def within_margin(margin: Margin, one: Floats, other: Floats) -> tuple[Floats, Floats]:
-    """Two teams' walks, each pair drawn together by up to the margin. No way stays no way."""
+    """Two teams' walks, each pair drawn together by up to the margin. An endless one is kept."""
     is_real = np.isfinite(one) & np.isfinite(other)
     difference = np.subtract(other, one, out=np.zeros(len(one)), where=is_real)
     forgiven = difference - margin.excess(difference)

@@ -33,7 +33,11 @@ class Measurement:
     def comparing(
         cls, standings: Standings, summary: Sentence, findings: Sequence[Finding], **rest: Any
     ) -> Self:
-        """Of a check that sets the teams against each other. Even standings have no findings."""
+        """The measurement of a check that compares the teams. `rest` holds any other fields.
+
+        If the standings are even, the findings are dropped. If they are not and there is no
+        finding, one is added that blames many small differences.
+        """
         names = "values", "favours", "behind"
         known = {name: getattr(standings, name) for name in names} | rest
         if standings.gap and not findings:
@@ -48,11 +52,11 @@ class Measurement:
     def counting(
         cls, findings: Sequence[Finding], cases: int, summary: Sentence, **rest: Any
     ) -> Self:
-        """Of a rule that must hold in every case. Its gap is the share of them that break it."""
+        """The measurement of a rule. Its gap is the share of its cases that break it."""
         return cls(summary, len(findings) / cases if cases else 0.0, findings, **rest)
 
     @property
     def seconds(self) -> float | None:
-        """The size of its largest fault in seconds, or None if that is no time."""
+        """The size of its largest fault in seconds, or None if no fault is a time."""
         times = [one.size.seconds for one in self.findings if one.size.seconds is not None]
         return max(times, default=0.0 if self.is_timed and not self.gap else None)

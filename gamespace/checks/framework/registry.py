@@ -47,7 +47,7 @@ class Check:
     settings: type[CheckSettings]
     place: int = 1000  # results are listed in this order
     teams: int = 2  # how many it needs
-    compares: bool = False  # so it is off on an asymmetric map, unless named
+    compares: bool = False  # it compares teams, so it is off on an asymmetric map unless named
     opt_in: bool = False  # off on every map, unless named
     origin: str = ""  # the module of a studio's own check
     suits_asymmetric: bool = False  # it has a form for an asymmetric map, so it stays on there
@@ -69,10 +69,17 @@ def check(
     """Makes a function a built-in check, under its own name."""
 
     def register(function: Function) -> Function:
-        compares = not issubclass(settings, Absolute)
-        name = function.__name__
-        forms = {"suits_asymmetric": suits_asymmetric, "suits_spawns": suits_spawns}
-        _CHECKS[name] = Check(name, function, settings, place, teams, compares, opt_in, "", **forms)
+        _CHECKS[function.__name__] = Check(
+            function.__name__,
+            function,
+            settings,
+            place=place,
+            teams=teams,
+            compares=not issubclass(settings, Absolute),
+            opt_in=opt_in,
+            suits_asymmetric=suits_asymmetric,
+            suits_spawns=suits_spawns,
+        )
         return function
 
     return register
@@ -95,6 +102,7 @@ def add(new: Check) -> None:
 
 
 def all_checks() -> dict[str, Check]:
+    """The built-in checks and the studio's own by id, in the order in which results are listed."""
     _import_built_in()
     _import_installed()
     return {one.id: one for one in sorted(_CHECKS.values(), key=lambda one: one.place)}
@@ -114,9 +122,9 @@ def import_plugin(name: str) -> None:
     except MapError:
         raise
     except (Exception, SystemExit) as error:
-        is_missing = isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(
-            f"{error.name}."
-        )
+        # The plugin itself, or a package that holds it, and not a module that it imports.
+        absent = error.name if isinstance(error, ModuleNotFoundError) else None
+        is_missing = name == absent or name.startswith(f"{absent}.")
         advice = "; install it, or give the path of its .py file" if is_missing else ""
         raise MapError(name, f"cannot be loaded: {describe(error)}{advice}") from error
 

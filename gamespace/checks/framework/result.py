@@ -13,8 +13,8 @@ from gamespace.phrases import percent
 
 Status = Literal["pass", "fail", "accepted", "skipped"]
 
-_MOST_ROWS = 8
-_FIGURE = r"-?\d[\d.e+-]*( ?[a-z%/]+)?|-|no way|"
+_MOST_ROWS = 8  # of a table that is cut short
+_FIGURE = r"-?\d[\d.e+-]*( ?[a-z%/]+)?|-|no way|"  # a cell that is set right
 
 
 class _DeferredDetails:

@@ -40,9 +40,10 @@ class Standings:
         less_is_better: bool = False,
         out_of: float | None = None,
     ) -> Self:
-        """Without `lead` the gaps are exact. With it they are never larger than that.
+        """Ranks the teams, and finds the two with the largest gap between them.
 
-        A gap is a share of the larger value, or of `out_of`.
+        A gap is the difference as a share of the larger value, or of `out_of`. Where `lead` gives
+        a smaller gap for two teams, that counts instead.
         """
         values = {team: float(value) for team, value in values.items()}
         # Teams that differ only by rounding stand in the order of their names.
@@ -57,18 +58,21 @@ class Standings:
             return gap_of(two) * (max(two) / out_of if out_of else 1)
 
         @cache
-        def left(pair: tuple[str, str]) -> float:
-            gap = min(exact(pair), lead(*pair)) if lead and exact(pair) else exact(pair)
+        def counted(pair: tuple[str, str]) -> float:
+            gap = exact(pair)
+            if gap and lead:
+                gap = min(gap, lead(*pair))
             return float(gap) if gap > NOISE else 0.0
 
-        widest = ranked[0], ranked[-1]
+        # `lead` may be costly, so it is asked only about the pairs that could be farther apart.
+        farthest = ranked[0], ranked[-1]
         for pair in sorted(combinations(ranked, 2), key=exact, reverse=True):
-            if exact(pair) > left(widest) and left(pair) > left(widest) + NOISE:
-                widest = pair
-        best, worst = widest
+            if exact(pair) > counted(farthest) and counted(pair) > counted(farthest) + NOISE:
+                farthest = pair
+        best, worst = farthest
         below = ranked[ranked.index(best) + 1 :]
         leads = {
-            team: left((best, team)) if team in below else 0.0 for team in values if team != best
+            team: counted((best, team)) if team in below else 0.0 for team in values if team != best
         }
         return cls(values, best, worst, leads)
 
@@ -118,8 +122,9 @@ class Standings:
 
     def plain_sentence(self, what: str, *, with_finding: bool = False) -> Sentence:
         """Such as "red's access is 6.2% better than blue's"."""
+        unfair = "{best}'s {what} is {gap} better than {worst}'s"
         return self.sentence(
-            "{best}'s {what} is {gap} better than {worst}'s" + ": {finding}" * with_finding,
+            unfair + ": {finding}" if with_finding else unfair,
             "{what} is {about}the same for {all} teams",
             Unit.VALUE,
             what=what,
@@ -141,5 +146,5 @@ def gap_of(values: Mapping[str, float] | Sequence[float]) -> float:
 
 
 def widest(ranks: Sequence[Standings]) -> int:
-    """Of the teams' best values, their second best and so on, the first with the largest gap."""
+    """The index of the first of several comparisons that has the largest gap."""
     return max(range(len(ranks)), key=lambda rank: round(ranks[rank].gap, 7))

@@ -41,7 +41,8 @@ def run(case: Case, check_id: str, overrides: Mapping[str, Any] | None = None) -
         with in_variant(case.map.variant_name):
             settings = _settings(case, check, overrides or {})
             if len(case.teams) < check.teams and not (check.suits_spawns and case.spawns):
-                raise Skip(f"needs {_ADD_BASES}" + f", {_ADD_SPAWNS}" * check.suits_spawns)
+                needs = f"{_ADD_BASES}, {_ADD_SPAWNS}" if check.suits_spawns else _ADD_BASES
+                raise Skip(f"needs {needs}")
             _require_bases(case)
             announce(f"Checking {check.id}")
             found = check.run(case, settings)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from gamespace.model.node import Node
 from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 
 _AS_GOOD = 0.05  # the difference in misfit that a bake's noise can make
+_KEEPS_TEAMS = 2  # the misfit of a symmetry that swaps no teams, and so says nothing about fairness
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class Stray:
     """A node whose counterpart is not where the symmetry puts it."""
 
     node: Node
-    expected: Floats
-    counterpart: Node | None
-    miss: float
+    expected: Floats  # the position of its image
+    counterpart: Node | None  # the nearest node of its kind to that image, if any is near
+    miss: float  # from that image to the nearest node of its kind, in map units
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ def matched_links(case: Case) -> list[Link]:
 
 
 def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
+    """The symmetry that fits best, of one `kind` if that is given, and what breaks it."""
     nodes, outline = matched_nodes(case), SymmetryFitter(case.map.field_of_play)
     options = [
         option
@@ -63,12 +64,12 @@ def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
 
     def misfit(option: Symmetry) -> float:
         misses = np.array([stray.miss for stray in _strays(case, nodes, option, slack)])
+        # Each stray adds from 0.2 to 1, by how far off it is.
         node_misfit = (0.2 + misses * 10 / case.map.diagonal).clip(max=1).sum() / len(nodes)
-        # A symmetry that leaves every team where it is says nothing about fairness.
-        is_idle = all(team == other for team, other in _swap(case, option).items())
-        return round(
-            outline.misfit(option, case.map.resolution) + float(node_misfit) + 2 * is_idle, 7
-        )
+        total = outline.misfit(option, case.map.resolution) + float(node_misfit)
+        if all(team == other for team, other in _swap(case, option).items()):
+            total += _KEEPS_TEAMS
+        return round(total, 7)
 
     def breaks(option: Symmetry) -> Breaks:
         swap = _swap(case, option)
@@ -100,24 +101,27 @@ def _swap(case: Case, option: Symmetry) -> dict[str, str]:
 
 
 def _kind(case: Case, node: Node, swap: dict[str, str]) -> tuple[Any, ...]:
-    """All that a node and its counterpart must share. The designer's own tags may differ."""
+    """All that a node and its counterpart must share. The designer's own tags may differ.
+
+    No entry is true for a node that plays no part in the checks.
+    """
     team = swap.get(node.team, node.team) if node.team in case.teams else None
     roles = node.is_base, node.is_objective, node.is_front, node.is_defense
     return (team, *roles, node.value, node.weight - 1, node.radius, node.respawn, node.claim_time)
 
 
-def _image(option: Symmetry, rows: Floats) -> Floats:
-    return np.column_stack([as_xy(option.apply(as_points(rows))), rows[:, 2]])
+def _image(option: Symmetry, positions: Floats) -> Floats:
+    return np.column_stack([as_xy(option.apply(as_points(positions))), positions[:, 2]])
 
 
 def _strays(case: Case, nodes: list[Node], option: Symmetry, slack: float) -> Iterator[Stray]:
-    swap, rows = _swap(case, option), np.array([spot(case, node) for node in nodes])
+    swap, positions = _swap(case, option), np.array([spot(case, node) for node in nodes])
     by_kind: dict[tuple[Any, ...], list[int]] = {}
     for at, node in enumerate(nodes):
         by_kind.setdefault(_kind(case, node, {}), []).append(at)
-    for node, expected in zip(nodes, _image(option, rows), strict=True):
+    for node, expected in zip(nodes, _image(option, positions), strict=True):
         alike = by_kind.get(_kind(case, node, swap), [])
-        misses = np.linalg.norm(rows[alike] - expected, axis=1)
+        misses = np.linalg.norm(positions[alike] - expected, axis=1)
         if (miss := float(misses.min(initial=np.inf))) > slack:
             is_near = miss < 0.1 * case.map.diagonal
             yield Stray(node, expected, nodes[alike[misses.argmin()]] if is_near else None, miss)
@@ -129,11 +133,11 @@ def _odd_links(case: Case, option: Symmetry, swap: dict[str, str], slack: float)
     images = _image(option, ends.reshape(-1, 3)).reshape(-1, 2, 3)
     for index, link in enumerate(links):
         teams = link.teams and {swap.get(team, team) for team in link.teams}
-        ways = list(permutations(images[index]))[: 1 if link.one_way else 2]
+        ways = [images[index]] if link.one_way else [images[index], images[index, ::-1]]
         misses = np.min([np.linalg.norm(ends - way, axis=2).max(axis=1) for way in ways], axis=0)
         # A join's ends are only where it is drawn, and its length is that of a crack.
         is_join = link.kind is LinkKind.JOIN
-        reach = slack + 2 * SETBACK * case.map.diagonal * is_join
+        reach = slack + 2 * SETBACK * case.map.diagonal if is_join else slack
         if not any(
             (other.kind, other.one_way, other.movement) == (link.kind, link.one_way, link.movement)
             and (other.teams and set(other.teams)) == teams

@@ -11,24 +11,29 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.margin import span
 from gamespace.checks.measures.layout import symmetric_layout
-from gamespace.checks.measures.terms import from_bases, indices, values_of
+from gamespace.checks.measures.terms import indices, node_walks, rival_walks, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
-_VALUE_COST = 0.05  # twice the value is as unlike as this share of the walk between the bases
+# Costs of pairing are in spans: the walk between the bases is 1.
+_VALUE_COST = 0.05  # of a value that is twice its counterpart's
+_LONGEST = 10  # the most that a walk counts, even an endless one
+_TIE_BREAK = 1e-3  # the weight of walks and values, between images that fit equally well
+
+_Trait = tuple[Floats, Floats]  # a figure for each node as one team finds it, and as the other does
 
 
 @dataclass(frozen=True)
 class Pairing:
     """Each resource's counterpart, and what the pairs say about the map."""
 
-    partners: Ints
+    partners: Ints  # indices into the list of resources
     is_image: Bools  # whether the counterpart lies where the map's symmetry puts it
     base_miss: float = 0.0  # how far the teams' bases are from that symmetry, in map units
 
 
 def paired(costs: Floats) -> Ints:
-    """For each row of a square table, its column. The pairs that cost least are made first.
+    """Gives each row of a square table a column of its own, greedily: the cheapest pairs first.
 
     >>> paired(np.array([[5.0, 0.0], [1.0, 2.0]])).tolist()
     [1, 0]
@@ -72,15 +77,14 @@ def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
     layout = symmetric_layout(case, nodes, one, other, by_walks)
     if layout is None:
         return Pairing(by_walks, np.zeros(len(nodes), np.bool_))
-    # Images come first, the nearest first. Their walks and values decide only among equals.
+    # An image that fits costs less than 1, so all of those are paired before the rest.
     costs = _unlikeness(case, nodes, one, other)
-    by_images = (layout.misses / span(case)).round(7) + 1e-3 * costs
+    by_images = (layout.misses / span(case)).round(7) + _TIE_BREAK * costs
     partners = paired(np.minimum(by_images, 1 + costs))
     is_stray = np.isinf(layout.misses.min(axis=1))
     partners = _rejoined(partners, is_stray, costs, values_of(nodes))
-    return Pairing(
-        partners, np.isfinite(layout.misses[np.arange(len(nodes)), partners]), layout.base_miss
-    )
+    is_image = np.isfinite(layout.misses[np.arange(len(nodes)), partners])
+    return Pairing(partners, is_image, layout.base_miss)
 
 
 def _rejoined(partners: Ints, is_stray: Bools, costs: Floats, values: Floats) -> Ints:
@@ -97,15 +101,24 @@ def _rejoined(partners: Ints, is_stray: Bools, costs: Floats, values: Floats) ->
 
 
 def _unlikeness(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
-    """How each resource for one team differs from each for the other, in walks between bases."""
-    size = span(case)
-    walks = np.array(list(from_bases(case, nodes).values())).clip(max=10 * size) / size
-    a, b = case.teams.index(one), case.teams.index(other)
-    rivals = [np.delete(walks, team, axis=0).min(axis=0) for team in (a, b)]
+    """The cost of pairing each resource, as one team finds it, with each as the other does."""
     worth = _VALUE_COST * np.log2(values_of(nodes))
-    # This one holds when a base has moved, and all the walks mislead.
-    out = 2 * np.abs(case.map.node_places.points[indices(nodes)] - case.map.lattice.origin) / size
-    sides = (walks[a], walks[b]), rivals, (worth, worth), (out, out)
-    costs = np.asarray(sum(np.abs(ours[:, None] - theirs) for ours, theirs in sides))
-    # Of pairs that are equally alike, a resource takes itself.
-    return np.asarray(costs.round(7) - 1e-8 * np.eye(len(nodes)))
+    # Counterparts are equally far from the middle, even when a base has moved and walks mislead.
+    points = case.map.node_places.points[indices(nodes)]
+    from_middle = 2 * np.abs(points - case.map.lattice.origin) / span(case)
+    traits = [*_walk_traits(case, nodes, one, other), (worth, worth), (from_middle, from_middle)]
+    return _costs(traits)
+
+
+def _walk_traits(case: Case, nodes: list[Node], one: str, other: str) -> list[_Trait]:
+    """The walks to each node in spans: each team's own, and those of its nearest rival."""
+    size = span(case)
+    walks = node_walks(case, nodes).clip(max=_LONGEST * size) / size
+    a, b = case.teams.index(one), case.teams.index(other)
+    return [(table[a], table[b]) for table in (walks, rival_walks(walks))]
+
+
+def _costs(traits: list[_Trait]) -> Floats:
+    """For each two nodes, the sum of their differences. Where costs tie, a node takes itself."""
+    costs = np.asarray(sum(np.abs(ours[:, None] - theirs) for ours, theirs in traits))
+    return np.asarray(costs.round(7) - 1e-8 * np.eye(len(costs)))

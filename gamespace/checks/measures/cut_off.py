@@ -56,7 +56,7 @@ class Obstacle:
     """What is in a team's way."""
 
     words: str
-    is_radius: bool = False
+    is_radius: bool = False  # an agent with no radius would get through
     gap: TightGap | None = None
     is_in_source: bool = False  # a fault of an engine's navmesh
     is_in_the_air: bool = False
@@ -68,11 +68,15 @@ class Obstacle:
 
 
 def party(case: Case, side: Side) -> Party:
+    """A side's agent, and the indices of the nodes at which it starts."""
     return case.agent(side.team), indices(side.starts)
 
 
 def stranded_spawns(case: Case) -> list[Fault]:
-    """A fault for each spawn that misses the floor that most reach, or a goal that half do."""
+    """The faults of a map with no teams.
+
+    Each spawn must lead to the floor that most spawns reach, and to every goal that half reach.
+    """
     agent = case.agent()
     if not (spawns := [node for node in case.spawns if agent.nodes.found[node.index]]):
         return []
@@ -96,7 +100,9 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
     @cache
     def thin(side: Side) -> Party:
         agent, homes = party(case, side)
-        return agent.with_radius(0.0) if agent.profile.movement.radius else agent, homes
+        if agent.profile.movement.radius:
+            agent = agent.with_radius(0.0)
+        return agent, homes
 
     known: dict[Hashable, TightGap | None] = {}
 
@@ -126,9 +132,8 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
             return too_narrow((fault.side, other), lambda: find_meeting_gap(*parties))
         goal, (slim, _) = fault.nodes[-1].index, thin(fault.side)
         if not slim.nodes.found[goal]:
-            return in_source([goal], [goal]) or Obstacle(
-                "it is on a gate that is shut to this team"
-            )
+            on_gate = Obstacle("it is on a gate that is shut to this team")
+            return in_source([goal], [goal]) or on_gate
         starts = [goal] if fault.verb == "stand at" else homes
         if slim.distances_from(starts)[:, goal].min() == np.inf:
             return in_source(starts, [goal]) or no_way
@@ -143,4 +148,5 @@ def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:
 
 
 def middle_of(case: Case, gap: TightGap) -> tuple[float, ...]:
+    """The middle of a gap, in the designer's coordinates."""
     return case.map.to_coordinates(gap.ends.mean(axis=0)[None])[0]

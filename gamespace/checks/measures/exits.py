@@ -33,9 +33,8 @@ from gamespace.progress import announce
 # outside the safe area, and only show how open a base is.
 _RADII = np.arange(1, 17) / 50
 _RING_RADII = np.arange(1, 25) / 50
-_AS_ENCLOSED = (
-    1.25  # of cuts whose openness is within this factor of the best, the narrowest counts
-)
+# Of the cuts whose openness is within this factor of the best, the narrowest counts.
+_AS_ENCLOSED = 1.25
 
 _SHUN_ARCS = 50.0  # a price for arcs at which a cut follows walls if it can
 
@@ -49,6 +48,7 @@ class Exits(NamedTuple):
 
     @property
     def openness(self) -> float:
+        """The cut's width, as a share of the circle that would hold as much floor."""
         return _openness(self.cordon.width, self.cordon.area)
 
     @property
@@ -103,6 +103,14 @@ def _find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
     options = [one for one in options if all(cut.cordon.width < np.inf for cut in one.values())]
     if all(cut.is_open for option in options for cut in option.values()):
         return at(min(float(HOME * walk), radii[-1]))
+    return _best_enclosing(options, HOME * walk)
+
+
+def _best_enclosing(options: list[dict[str, Exits]], usual: float) -> dict[str, Exits]:
+    """Of the teams' cuts at some growing radii, those that close the bases in best.
+
+    Where several are as good, the radius that is nearest to `usual` is taken.
+    """
     # A circle that runs through a door measures it only roughly, so whole doors come first.
     counts = [sum(cut.ways_out is not None for cut in one.values()) for one in options]
     options = [one for one, count in zip(options, counts, strict=True) if count == max(counts)]
@@ -112,9 +120,8 @@ def _find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
     totals = np.array([sum(cut.cordon.width for cut in one.values()) for one in options])
     narrowest = list(compress(options, totals <= totals.min() * (1 + 1e-6)))
     # Not the largest radius, so that a base that moves a little takes no circle past a door.
-    return min(
-        narrowest[:-1] or narrowest, key=lambda one: abs(one[case.teams[0]].radius - HOME * walk)
-    )
+    options = narrowest[:-1] or narrowest
+    return min(options, key=lambda one: abs(next(iter(one.values())).radius - usual))
 
 
 def comparable_widths(exits: dict[str, Exits]) -> dict[str, float]:
@@ -152,7 +159,7 @@ def _ring_openness(field: DistanceField, patches: Patches, radii: Floats) -> flo
 
 
 def guards(cordon: Cordon, reach: float) -> float:
-    """How many it takes to man a cordon, if each guards a width of `reach`."""
+    """How many players it takes to guard a cordon, if each guards a width of `reach`."""
     return float(np.round(_guarded(cordon.stretches(), reach).sum() / reach))
 
 

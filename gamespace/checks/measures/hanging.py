@@ -18,7 +18,7 @@ from gamespace.sources.source import Source
 def out_of_reach(case: Case, team: str | None, nodes: list[Node]) -> dict[Node, float]:
     """Those of some resources that a team cannot touch, each with its height above its floor.
 
-    Walks lead to the floor under a node, so they do not tell.
+    A walk ends on the floor under a node, so it does not show this.
     """
     movement, found = case.profile.movement, {}
     if not case.map.level.has_storeys or not movement.height:
@@ -35,7 +35,7 @@ def out_of_reach(case: Case, team: str | None, nodes: list[Node]) -> dict[Node, 
 
 
 def _is_within_a_jump(case: Case, team: str | None, position: Floats) -> bool:
-    """Whether an arc from somewhere that the team stands, and that has a view of it, touches it."""
+    """Whether the team can touch a position in a jump, from a spot with a clear view of it."""
     agent, point = case.agent(team), complex(*position[:2])
     movement, mesh = agent.profile.movement, agent.mesh
     body = body_of(movement, case.map.resolution)
@@ -51,9 +51,8 @@ def _is_within_a_jump(case: Case, team: str | None, position: Floats) -> bool:
     spots = spots[(carries >= 0) & (np.abs(as_points(spots) - point) <= carries + slack)]
     eyes = np.vstack([position, spots + np.array([0, 0, movement.eye_height])])
     others = np.arange(1, len(eyes))
-    return bool(
-        case.map.cache.call(_solid_sight, case.map.level).clear(eyes, others * 0, others).any()
-    )
+    sight = case.map.cache.call(_solid_sight, case.map.level)
+    return bool(sight.clear(eyes, np.zeros_like(others), others).any())
 
 
 def _solid_sight(level: Source) -> LevelSight:
@@ -64,7 +63,8 @@ def _solid_sight(level: Source) -> LevelSight:
 def _is_on_a_link(agent: Agent, position: Floats) -> bool:
     """Whether a link that is no teleport passes a position, as the flight from a jump pad may.
 
-    A link has no arc. So all counts that is over its line, up to its length above its higher end.
+    A link's arc is not known. So it is taken to pass any position above its straight line, up to
+    its own length above its higher end.
     """
     reach, point = agent.profile.storey_height, complex(*position[:2])
     for link in (agent.profile.map.links[index] for index in agent.link_numbers):

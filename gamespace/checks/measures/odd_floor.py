@@ -16,25 +16,33 @@ from gamespace.sources.source import Source
 
 @dataclass(frozen=True)
 class OddFloor:
+    """A stretch of floor, or of a surface, whose image has none."""
+
     what: str  # "floor", or a surface's name
     area: Any  # seen from above, as a shapely area
     height: float
 
 
 def odd_floor(case: Case, option: Symmetry, swap: dict[str, str], slack: float) -> list[OddFloor]:
-    """The parts that are thicker than `slack`: floor, then each surface, the largest first."""
+    """The odd parts that are thicker than `slack`: floor, then each surface, the largest first.
+
+    `swap` gives the team whose place each team takes.
+    """
     level = case.map.level
     walkable = {name: kind for name, kind in case.map.file.all_surfaces.items() if kind.walkable}
 
     def nature(name: str, swap: dict[str, str]) -> tuple[Any, ...]:
         kind = walkable[name]
-        teams = kind.teams and frozenset(swap.get(t, t) for t in kind.teams if t in case.teams)
-        return kind.speed, bool(kind.blocks_sight), teams if kind.teams else None
+        teams = None
+        if kind.teams:
+            teams = frozenset(swap.get(team, team) for team in kind.teams if team in case.teams)
+        return kind.speed, bool(kind.blocks_sight), teams
 
-    alike = {
+    plain_floor = 1, False, None
+    alike = {  # for each special surface, those that may be its counterpart
         name: [other for other in walkable if nature(other, swap) == nature(name, {})]
         for name in walkable
-        if nature(name, {}) != (1, False, None)
+        if nature(name, {}) != plain_floor
     }
     if level.has_storeys:
         found = list(_on_storeys(case, level, option, alike, slack))
@@ -48,6 +56,7 @@ def odd_floor(case: Case, option: Symmetry, swap: dict[str, str], slack: float) 
 
 
 def image_of(option: Symmetry, area: Any) -> Any:
+    """A shapely area, mirrored or turned."""
     return shapely.transform(area, lambda xy: as_xy(option.apply(as_points(xy))))
 
 
@@ -93,11 +102,11 @@ def _on_storeys(
 
     # A gate may be thinner than a patch, but it has triangles of its own.
     middles = np.c_[as_xy(mesh.points), mesh.heights][mesh.triangles[in_play]].mean(axis=1)
-    rows = np.r_[places.positions[~is_odd], middles]
+    positions = np.r_[places.positions[~is_odd], middles]
     for name, others in alike.items():
-        own = rows[level.is_on([name], rows, slack / 4)]
+        own = positions[level.is_on([name], positions, slack / 4)]
         # The way there is the way back only for a mirror or a half turn.
-        sources = own[:, 0] + 1j * own[:, 1]
+        sources = as_points(own)
         for _ in range(option.order - 1):
             sources = option.apply(sources)
         is_answered = level.is_on(others, np.c_[as_xy(sources), own[:, 2]], 1.25 * slack)
@@ -105,15 +114,15 @@ def _on_storeys(
         yield from _gathered(name, own[is_floor & ~is_answered], half)
 
 
-def _gathered(what: str, rows: Floats, half: float) -> Iterator[OddFloor]:
-    """Points that lie together, each as a square that reaches `half` from it."""
+def _gathered(what: str, positions: Floats, half: float) -> Iterator[OddFloor]:
+    """Joins positions that lie together into areas. Each is a square of side twice `half`."""
     from scipy.spatial import KDTree  # slow to import
 
-    if not len(rows):
+    if not len(positions):
         return
-    one, other = KDTree(rows).query_pairs(1.99 * half, np.inf, output_type="ndarray").T
-    groups = components(len(rows), one, other)
+    one, other = KDTree(positions).query_pairs(1.99 * half, np.inf, output_type="ndarray").T
+    groups = components(len(positions), one, other)
     for group in np.unique(groups):
-        x, y, heights = rows[groups == group].T
+        x, y, heights = positions[groups == group].T
         area = shapely.union_all(shapely.box(x - half, y - half, x + half, y + half))
         yield OddFloor(what, area, float(np.median(heights)))

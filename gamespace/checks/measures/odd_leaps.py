@@ -6,19 +6,20 @@ samples of a ledge, so their images are tried as walks, and not matched with oth
 
 import numpy as np
 
-from gamespace.arrays import Floats, as_points
+from gamespace.arrays import as_points
+from gamespace.checks.measures.terms import pair_walks
 from gamespace.model.case import Case
 from gamespace.model.found_links import leap_links
 from gamespace.model.link import Link
-from gamespace.navmesh import Places, locate
+from gamespace.navmesh import locate
 from gamespace.navmesh.mesh import Symmetry
 
-_BATCH = 256  # links
 _DETOUR = 3  # in heights of the agent: the next link along a ledge is nearer than this
+_LONGEST_LEDGE = 0.1  # of the floor's diagonal: links that are farther apart are listed apart
 
 
 def odd_leaps(case: Case, symmetry: Symmetry, slack: float) -> list[Link]:
-    """One link for each ledge whose image is a much longer walk, the longest first."""
+    """One link for each ledge whose image is a much longer walk, the longest detour first."""
     agent, height = case.profile.anybody, case.profile.storey_height
     links = leap_links(agent, case.profile.in_play) if len(agent.leaps.main) else []
     if not links:
@@ -30,19 +31,16 @@ def odd_leaps(case: Case, symmetry: Symmetry, slack: float) -> list[Link]:
     )
     # An end whose image is off the floor is odd floor, and is told as that.
     tried = np.flatnonzero(starts.found & goals.found)
-    detours = _walks(case, starts[tried], goals[tried]) - [links[at].cost for at in tried]
-    is_odd = detours > _DETOUR * height + 2 * slack
-    odd, found = tried[is_odd][np.argsort(-detours[is_odd], kind="stable")], []
+    detours = np.zeros(len(links))
+    detours[tried] = pair_walks(agent.on_foot, starts[tried], goals[tried])
+    detours[tried] -= [links[at].cost for at in tried]
+    odd = np.argsort(-detours, kind="stable")
+    odd = odd[detours[odd] > _DETOUR * height + 2 * slack]
+
+    # Links that are nearer to each other than the detour is long are taken to be one ledge.
+    middles, found = ends.mean(axis=1), []
     while len(odd):
         found.append(links[odd[0]])
-        apart = np.linalg.norm(ends[odd].mean(axis=1) - ends[odd[0]].mean(axis=0), axis=1)
-        odd = odd[apart > detours[tried == odd[0]].clip(max=case.map.diagonal / 10)]
+        ledge = min(detours[odd[0]], _LONGEST_LEDGE * case.map.diagonal)
+        odd = odd[np.linalg.norm(middles[odd] - middles[odd[0]], axis=1) > ledge]
     return found
-
-
-def _walks(case: Case, starts: Places, goals: Places) -> Floats:
-    """The walk from each start to its own goal."""
-    pathfinder = case.profile.anybody.on_foot
-    batches = [slice(first, first + _BATCH) for first in range(0, len(starts), _BATCH)]
-    tables = (pathfinder.distances(starts[some], goals[some]) for some in batches)
-    return np.concatenate([np.empty(0), *(table.diagonal() for table in tables)])

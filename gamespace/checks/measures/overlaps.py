@@ -14,6 +14,8 @@ from gamespace.navmesh import heights_at
 
 
 class Overlap(NamedTuple):
+    """Two nodes whose circles share some floor."""
+
     one: Node
     other: Node
     depth: float  # how far the two circles reach into each other
@@ -40,16 +42,15 @@ def _in_both(case: Case, centres: Floats, radii: Floats) -> Floats | None:
     lens = circles[0].intersection(circles[1])
     triangles = mesh.index.query(lens)
     for centre, radius in zip(centres, radii, strict=True):
-        triangles = triangles[
-            floor_round(mesh, centre, radius, case.profile.storey_height)[triangles]
-        ]
+        is_in_reach = floor_round(mesh, centre, radius, case.profile.storey_height)
+        triangles = triangles[is_in_reach[triangles]]
     corners = as_xy(mesh.points[mesh.triangles[triangles]])
     parts = shapely.intersection(shapely.polygons(corners), lens)
     triangles, parts = triangles[~shapely.is_empty(parts)], parts[~shapely.is_empty(parts)]
     if not len(parts):
         return None
     points = as_points(shapely.get_coordinates(shapely.shortest_line(parts, lens.centroid))[::2])
-    rows = np.c_[as_xy(points), heights_at(mesh, points, triangles)]
+    positions = np.c_[as_xy(points), heights_at(mesh, points, triangles)]
     # Up a slope, reach is shorter in plan view.
-    strain = (np.linalg.norm(rows[:, None] - centres, axis=2) / radii).max(axis=1)
-    return rows[strain.argmin()] if strain.min() <= 1 + 1e-6 else None
+    strain = (np.linalg.norm(positions[:, None] - centres, axis=2) / radii).max(axis=1)
+    return positions[strain.argmin()] if strain.min() <= 1 + 1e-6 else None

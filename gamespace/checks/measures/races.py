@@ -8,7 +8,14 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.checks.framework.margin import Margin
-from gamespace.checks.measures.terms import bases, from_bases, indices, significance
+from gamespace.checks.measures.terms import (
+    NO_WAY,
+    bases,
+    indices,
+    node_walks,
+    rival_walks,
+    significance,
+)
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
@@ -24,17 +31,14 @@ class Races:
 
     @classmethod
     def to(cls, case: Case, nodes: list[Node], margin: Margin, tie: float = 0.0) -> Self:
-        """`tie` is a share of the walk by which a race must be won as well."""
-        walks = np.array(list(from_bases(case, nodes).values()))
-        return cls(
-            case.teams, walks, margin, tie * np.nan_to_num(np.sort(walks, axis=0)[1], posinf=0)
-        )
+        """The races to some nodes. A win by under `tie` of the runner-up's walk is a tie too."""
+        walks = node_walks(case, nodes)
+        runners_up = np.nan_to_num(np.sort(walks, axis=0)[1], posinf=0)
+        return cls(case.teams, walks, margin, tie * runners_up)
 
     @cached_property
     def _rivals(self) -> Floats:
-        """For each team, the shortest of the other teams' walks."""
-        first, second = np.partition(self.walks, 1, axis=0)[:2]
-        return np.asarray(np.where(self.walks == first, second, first))
+        return rival_walks(self.walks)
 
     @cached_property
     def leads(self) -> Floats:
@@ -61,8 +65,9 @@ class Races:
 
     def with_head_start(self, team: str) -> Self:
         """The same races, if one team set out a margin sooner."""
-        is_team = np.array(self.teams)[:, None] == team
-        return replace(self, walks=self.walks - self.margin.length * is_team)
+        walks = self.walks.copy()
+        walks[self.teams.index(team)] -= self.margin.length
+        return replace(self, walks=walks)
 
     def excused(self, one: str, other: str, partners: Ints, wins: Floats, weights: Floats) -> float:
         """How much of one team's lead in weight is owed to races that are too alike to count.
@@ -79,21 +84,26 @@ class Races:
         )
 
     def has_all_and_more(self, one: str, other: str, partners: Ints, weights: Floats) -> bool:
-        """Whether one team wins the like of every race that the other wins, and a further one.
+        """Whether `one` has a match for every place that `other` wins, and a further place.
 
-        Races are alike within three margins. The further one must be won by five, so it is the
-        team's own and no race for the middle, and its prize must be more than a trifle.
+        A match is a counterpart whose race differs by at most three margins, and whose weight is
+        as great. The further place must be won by over five margins, so that it is the team's own
+        and not contested, and its weight must be more than a trifle.
         """
         a, b = self.teams.index(one), self.teams.index(other)
         is_alike = self._unlike(a, b, partners) <= 3 * self.margin.length
         is_matched = is_alike & (weights >= weights[partners])
         is_further = ~is_alike & (self.leads[a] > 5 * self.margin.length)
         is_further &= significance(weights) == 1
-        return bool(is_further.any() and is_matched[self.credits[b, partners] > 0].all())
+        needs_match = self.credits[b, partners] > 0
+        return bool(is_further.any() and is_matched[needs_match].all())
 
     def _unlike(self, a: int, b: int, partners: Ints) -> Floats:
-        """By what walk each race of team `a` differs from its counterpart for team `b`."""
-        walks, rivals = self.walks.clip(max=1e100), self._rivals.clip(max=1e100)
+        """How much each race of team `a` differs from its counterpart for team `b`.
+
+        That is the mean of two differences: in the team's own walk, and in its nearest rival's.
+        """
+        walks, rivals = self.walks.clip(max=NO_WAY), self._rivals.clip(max=NO_WAY)
         own, theirs = np.abs(walks[a] - walks[b, partners]), np.abs(rivals[a] - rivals[b, partners])
         return np.asarray((own + theirs) / 2)
 

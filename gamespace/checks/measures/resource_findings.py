@@ -36,7 +36,7 @@ class ResourceFinding(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class NearerResource(ResourceFinding):
-    """It is nearer. Its size is the difference between the two walks."""
+    """The resource is nearer than its counterpart. Its size is the difference between the walks."""
 
     length: float  # that difference, in the map's units
     is_by_walls: bool = False  # whether the straight lines from the bases are alike
@@ -52,9 +52,8 @@ class NearerResource(ResourceFinding):
     def message(self) -> str:
         best, worst, own, other = self.favours, self.against, self.own.name, self.counterpart.name
         if self.length == np.inf:
-            return f"{best} can reach {own}, and {worst} cannot" + f" reach {other}" * (
-                own != other
-            )
+            cannot = "cannot" if own == other else f"cannot reach {other}"
+            return f"{best} can reach {own}, and {worst} {cannot}"
         walks = f"({self.walks[0]} against {self.walks[1]})"
         if own == other:
             lack = "" if self.is_in_place else f", and {worst} has none like it"
@@ -80,11 +79,11 @@ class NearerResource(ResourceFinding):
 
 @dataclass(frozen=True, kw_only=True)
 class RicherResource(ResourceFinding):
-    """It is worth more. Its size is the difference in value."""
+    """The resource is worth more than its counterpart. Its size is the difference in value."""
 
     @property
     def subjects(self) -> set[Hashable]:
-        """The way to the poorer one is another matter."""
+        """A fault in the walk to the counterpart is a separate cause."""
         return {self.own.name, ("value", self.counterpart.name)}
 
     @property
@@ -101,7 +100,7 @@ class RicherResource(ResourceFinding):
 
 @dataclass(frozen=True, kw_only=True)
 class QuickerResource(ResourceFinding):
-    """It comes back or is claimed sooner. Its size is the difference in seconds."""
+    """The resource comes back or is claimed sooner. Its size is the difference in seconds."""
 
     @property
     def message(self) -> str:

@@ -18,12 +18,12 @@ def best_rounds(case: Case, horizon: float) -> dict[str, Chains]:
 
 
 def _best_rounds(case: Case, horizon: float) -> dict[str, Chains]:
-    errands = [_errands(case, team, resources(case), horizon) for team in case.teams]
+    problems = [_problem(case, team, resources(case), horizon) for team in case.teams]
     announce("Finding the best rounds")
-    return dict(zip(case.teams, in_parallel(best_chains, errands), strict=True))
+    return dict(zip(case.teams, in_parallel(best_chains, problems), strict=True))
 
 
-def _errands(case: Case, team: str, nodes: list[Node], horizon: float) -> ChainProblem:
+def _problem(case: Case, team: str, nodes: list[Node], horizon: float) -> ChainProblem:
     homes, agent = bases(case, team), case.agent(team)
     stops = stops_on_rounds(agent, indices(homes), indices(nodes))
     walks = agent.distances_by_hops(stops) / case.speed

@@ -93,6 +93,7 @@ class LaterDefence(UnevenRun):
 
 
 def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
+    """The finding for two teams' runs of one kind."""
     kind, blamed = {
         Leg.HOME: (ShorterWayHome, [long.start, short.start]),
         Leg.DEFENCE: (LaterDefence, [long.end, short.end]),

@@ -20,7 +20,7 @@ from gamespace.checks.measures.resource_findings import (
     ResourceFinding,
     RicherResource,
 )
-from gamespace.checks.measures.terms import bases, from_base, from_bases, indices, names_of
+from gamespace.checks.measures.terms import bases, from_base, indices, names_of, node_walks, wait_of
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -28,6 +28,7 @@ from gamespace.units import Quantity, Unit
 
 _ALIKE = 1.25  # ore fields of 51 and 55 are alike; a camp of 1 and a buff of 2 are not
 _MATERIAL = 1 / 3  # of the tolerance: a resource that adds less to the gap is not named
+_BY_WALLS = 1 / 4  # walls make a difference if less of it than this is left in straight lines
 
 
 def resource_findings(
@@ -37,7 +38,11 @@ def resource_findings(
     scores: Mapping[str, Floats],
     settings: CheckSettings,
 ) -> list[Finding]:
-    """What makes the best team's `scores` for the resources add up to more than others' do."""
+    """The findings that explain why the best team leads each team that trails.
+
+    `scores` has each team's score for each resource. Where a base explains several findings, a
+    finding about that base comes before them.
+    """
     findings: list[Finding] = []
     for worst in standings.trailing(settings.tolerance):
         sides = _Sides(case, nodes, standings.best, worst, Margin.of(case, settings))
@@ -72,13 +77,14 @@ class _Sides:
         self._case, self._nodes, self._teams, self._margin = case, nodes, (best, worst), margin
         self._noise = margin.at_least_default(case).length
         self._pairing = resource_pairing(case, nodes, best, worst)
-        self._own = from_base(case, best, nodes)
+        self._own = from_base(case, best, nodes)  # the best team's walk to each resource
         # With many teams, a resource whose counterpart is missing is left with a third team's.
-        firsts = np.array(list(from_bases(case, nodes).values())).min(axis=0)
-        is_thirds = np.minimum(self._own, from_base(case, worst, nodes)) > firsts + 3 * self._noise
-        is_lone = ~self._pairing.is_image & ~is_thirds & is_thirds[self._pairing.partners]
+        # It is paired with itself instead.
+        firsts = node_walks(case, nodes).min(axis=0)
+        is_foreign = np.minimum(self._own, from_base(case, worst, nodes)) > firsts + 3 * self._noise
+        is_lone = ~self._pairing.is_image & ~is_foreign & is_foreign[self._pairing.partners]
         self._partners = np.where(is_lone, np.arange(len(nodes)), self._pairing.partners)
-        self._other = from_base(case, worst, nodes)[self._partners]
+        self._other = from_base(case, worst, nodes)[self._partners]  # the worst's to its partner
         self._sooner = np.subtract(
             self._other, self._own, out=np.zeros(len(nodes)), where=self._own != self._other
         )
@@ -88,7 +94,10 @@ class _Sides:
             self._pairs.setdefault(frozenset([at, partner]), []).append(at)
 
     def is_from_bases(self, finding: NearerResource) -> bool:
-        """Whether a base, or the way out of it, explains a finding. A missing resource is more."""
+        """Whether a base, or the way out of it, explains a finding.
+
+        It does not explain one that is far larger than the others, as a missing resource is.
+        """
         if finding.length == np.inf:
             return False
         usual = 3 * float(np.median(self._differences))
@@ -104,7 +113,10 @@ class _Sides:
         the resources do not lie alike.
         """
         noise, sizes = self._noise, self._differences
-        if len(sizes) < 3 or not 2 * noise < sizes[(len(sizes) - 1) // 3] < np.inf:
+        if len(sizes) < 3:
+            return False
+        lower_third = sizes[(len(sizes) - 1) // 3]
+        if not 2 * noise < lower_third < np.inf:
             return False
         points = self._case.map.node_places.points[indices(self._nodes)]
         apart = np.abs(points[:, None] - points)
@@ -117,7 +129,7 @@ class _Sides:
         if self._pairing.is_image.any():
             return self._pairing.base_miss <= 2 * self._noise
         best, worst = (np.sort(lines) for lines in self._straight_lines)
-        return bool(np.median(np.abs(best - worst)) < np.median(self._differences) / 4)
+        return bool(np.median(np.abs(best - worst)) < _BY_WALLS * np.median(self._differences))
 
     @cached_property
     def _differences(self) -> list[float]:
@@ -137,7 +149,7 @@ class _Sides:
     def _is_by_walls(self, at: int) -> bool:
         """Whether most of a pair's difference is gone when the walks are straight lines."""
         best, worst = self._straight_lines
-        return bool(worst[self._partners[at]] - best[at] < self._sooner[at] / 4)
+        return bool(worst[self._partners[at]] - best[at] < _BY_WALLS * self._sooner[at])
 
     def findings(self, scores: Mapping[str, Floats], allowed: float) -> list[ResourceFinding]:
         """The pairs that favour the best team, the largest first.
@@ -150,7 +162,7 @@ class _Sides:
         pairs.sort(key=lambda pair: -round(pair[0] / scores[best].max(), 9))
         total, whole = sum(lead for lead, _ in pairs), leads.sum()
         found: list[ResourceFinding] = []
-        left = whole
+        left = whole  # what would be left of the lead, once the findings so far were mended
         for lead, ends in pairs:
             if found and lead / total < _MATERIAL * allowed:
                 break
@@ -167,6 +179,7 @@ class _Sides:
         soonest = next(
             (at for at in (nearest, *ends) if self._margin.excess(self._sooner[at]) > 0), None
         )
+        # A small difference in value is told only if the walks do not differ.
         if own.value > other.value * (1 if soonest is None else _ALIKE):
             size = Quantity(own.value - other.value, Unit.VALUE)
             return replace(
@@ -181,13 +194,13 @@ class _Sides:
                 is_in_place=bool(self._pairing.is_image[soonest]),
                 **self._facts(soonest, share),
             )
-        waits = [node.claim_time + (node.respawn or 0) for node in (own, other)]
-        if waits[0] < waits[1]:
-            size = Quantity(waits[1] - waits[0], Unit.SECONDS)
+        if wait_of(own) < wait_of(other):
+            size = Quantity(wait_of(other) - wait_of(own), Unit.SECONDS)
             return QuickerResource(size=size, **self._facts(nearest, share))
         return None
 
     def _facts(self, at: int, share: float) -> dict[str, Any]:
+        """The fields that every finding about a resource and its counterpart has."""
         own, other = self._nodes[at], self._nodes[self._partners[at]]
         return {
             "nodes": names_of([own, other]),

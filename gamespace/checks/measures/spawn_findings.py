@@ -12,7 +12,7 @@ from gamespace.units import Quantity
 
 @dataclass(frozen=True, kw_only=True)
 class SpawnFinding(Finding):
-    """Its nodes are the spawns that are out of place."""
+    """Some spawns are out of place. They are its `nodes`."""
 
     walks: tuple[Quantity, Quantity]  # theirs, and the one that it is set against
 

@@ -12,8 +12,8 @@ from gamespace.checks.framework.registry import Skip
 from gamespace.checks.measures.terms import (
     bases,
     finite_mean,
-    from_bases,
     indices,
+    node_walks,
     patch_walks,
     values_of,
 )
@@ -32,7 +32,7 @@ def walks_to_action(case: Case) -> dict[str, Floats]:
     floor that every team reaches stands in for them.
     """
     goals = [node for node in case.goals if node.weight]
-    longest = np.max(list(from_bases(case, goals).values()), axis=0)
+    longest = node_walks(case, goals).max(axis=0)
     if goals := list(compress(goals, longest < np.inf)):
         return {team: _mean_walks(case, team, goals) for team in case.teams}
     patches = case.profile.patches()
@@ -165,7 +165,8 @@ def widest_break(walks: Floats, factor: float, margin: Margin, *, is_far: bool) 
     order = [int(at) for at in np.argsort(-walks if is_far else walks, kind="stable")]
     order = [at for at in order if walks[at] < np.inf]
     widest = Break()
-    for count in range(1, min(max((len(order) + 1) // 2, 2), len(order))):
+    most = 1 if len(order) == 2 else (len(order) - 1) // 2
+    for count in range(1, most + 1):
         short, long = np.sort(walks[order[count - 1 : count + 1]]).clip(min=margin.shortest_walk)
         if (gap := float(margin.excess(long - factor * short) / long)) > widest.gap:
             widest = Break(gap, tuple(order[:count]), order[count])

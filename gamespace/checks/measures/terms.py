@@ -11,10 +11,14 @@ from gamespace.checks.framework.registry import Skip
 from gamespace.checks.framework.standings import NOISE
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh import DistanceField, NavMesh, Patches, Places
+from gamespace.navmesh import DistanceField, NavMesh, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import floor_in_circle
 
 NEUTRAL = -1
+"""Stands in place of a team's index for floor that is no team's."""
+
+NO_WAY = 1e100
+"""Stands for an endless walk in arithmetic, so that the difference between two of them is 0."""
 
 NEAR = 0.01
 """The default of `near`, as a share of the floor's diagonal."""
@@ -24,6 +28,9 @@ HOME = 0.1
 
 SAFE = 0.35
 """How much nearer its own base a safe point is (Liapis, Yannakakis and Togelius, 2013)."""
+
+_TRIFLE = 1 / 20  # of the mean value of a resource
+_PAIRS_AT_ONCE = 64  # in one table of walks
 
 
 def near_length(case: Case, given: float | None) -> float:
@@ -67,9 +74,7 @@ def resources(case: Case) -> list[Node]:
 
 def reachable_resources(case: Case) -> list[Node]:
     """The resources that some team can reach. The rest are for `connected` to report."""
-    nodes = resources(case)
-    is_reached = np.min(list(from_bases(case, nodes).values()), axis=0) < np.inf
-    if found := list(compress(nodes, is_reached)):
+    if found := reached_by_any(case, resources(case)):
         return found
     raise Skip("needs a resource that a team can reach")
 
@@ -78,16 +83,22 @@ def values_of(nodes: Iterable[Node]) -> Floats:
     return np.array([node.value for node in nodes])
 
 
+def wait_of(node: Node) -> float:
+    """The seconds that a resource takes to be claimed and, if it respawns, to come back."""
+    return node.claim_time + (node.respawn or 0)
+
+
 def significance(worth: Floats) -> Floats:
-    """For each resource, 1 unless it is a trifle: from a twentieth of the mean value it fades."""
-    return np.asarray((20 * worth / worth.mean()).clip(max=1))
+    """How much each resource counts: 1, or less in proportion if its value is a trifle."""
+    return np.asarray((worth / (_TRIFLE * worth.mean())).clip(max=1))
 
 
 def fronts(case: Case, least: int = 1) -> list[Node]:
     """The map's fronts. Skips the check if there are too few."""
     if len(found := [node for node in case.nodes.values() if node.is_front]) >= least:
         return found
-    raise Skip(f'needs {"a node" if least == 1 else f"{least} nodes"} with tags = ["front"]')
+    needed = "a node" if least == 1 else f"{least} nodes"
+    raise Skip(f'needs {needed} with tags = ["front"]')
 
 
 def from_base(case: Case, team: str | None, nodes: Sequence[Node]) -> Floats:
@@ -97,13 +108,45 @@ def from_base(case: Case, team: str | None, nodes: Sequence[Node]) -> Floats:
 
 
 def from_bases(case: Case, nodes: Sequence[Node]) -> dict[str, Floats]:
+    """Each team's `from_base`."""
     return {team: from_base(case, team, nodes) for team in case.teams}
+
+
+def node_walks(case: Case, nodes: Sequence[Node]) -> Floats:
+    """The walks from the bases as a table, with a row for each team and a column for each node."""
+    return np.array([from_base(case, team, nodes) for team in case.teams])
+
+
+def reached_by_any(case: Case, nodes: Sequence[Node]) -> list[Node]:
+    """Those of the nodes to which some team has a way."""
+    return list(compress(nodes, node_walks(case, nodes).min(axis=0) < np.inf))
+
+
+def rival_walks(walks: Floats) -> Floats:
+    """For each entry of a table with a row for each team, the shortest of the other teams' walks.
+
+    >>> rival_walks(np.array([[3.0], [5.0], [9.0]])).tolist()
+    [[5.0], [3.0], [3.0]]
+    """
+    first, second = np.partition(walks, 1, axis=0)[:2]
+    return np.asarray(np.where(walks == first, second, first))
+
+
+def pair_walks(
+    pathfinder: Pathfinder, starts: Places, ends: Places, limit: float = np.inf
+) -> Floats:
+    """The walk from each start to its own end. One that is longer than `limit` may be inf."""
+    walks = np.empty(len(starts))
+    for at in range(0, len(starts), _PAIRS_AT_ONCE):
+        part = slice(at, at + _PAIRS_AT_ONCE)
+        walks[part] = pathfinder.distances(starts[part], ends[part], limit=limit).diagonal()
+    return walks
 
 
 def walk_from_base(
     case: Case, team: str | None, node: Node, *, is_fault: bool = False
 ) -> list[Line]:
-    """That walk as a line for the picture, if there is one."""
+    """The walk to a node from the team's nearest base, as a line for the picture, if any."""
     homes = bases(case, team)
     home = homes[case.agent(team).distances_from(indices(homes))[:, node.index].argmin()]
     return walk_line(case, team, home, node, is_fault=is_fault)
@@ -113,10 +156,9 @@ def walk_line(
     case: Case, team: str | None, start: Node, end: Node, *, is_fault: bool = False
 ) -> list[Line]:
     """A team's walk between two nodes as a line for the picture, if there is one."""
-    walk = case.agent(team).walk(start.index, end.index)
-    return (
-        [Line(walk.places.positions, team, str(case.travel(walk.length)), is_fault)] if walk else []
-    )
+    if walk := case.agent(team).walk(start.index, end.index):
+        return [Line(walk.places.positions, team, str(case.travel(walk.length)), is_fault)]
+    return []
 
 
 def spot(case: Case, node: Node) -> Floats:
@@ -133,12 +175,15 @@ def floor_round(mesh: NavMesh, centre: Floats, radius: float, storey_height: flo
 
 
 def base_to_base(case: Case) -> float:
-    """The shortest walk between two teams' bases; if gates bar it, by where they can meet."""
+    """The shortest walk between two teams' bases.
+
+    If gates bar every such walk, it is the least sum of two teams' walks to one spot.
+    """
     return case.narrowed().cached(_base_to_base)
 
 
 def _base_to_base(case: Case) -> float:
-    homes = [node for node in case.nodes.values() if node.team in case.teams]
+    homes = [node for team in case.teams for node in bases(case, team)]
     walk = min(
         from_base(case, team, [node for node in homes if node.team != team]).min()
         for team in case.teams
@@ -156,7 +201,7 @@ def spawn_to_spawn(case: Case) -> float:
 
 
 def meeting_walk(case: Case) -> float:
-    """The same walk. Skips the check if there is none."""
+    """The walk `base_to_base`. Skips the check if there is none, or if it has no length."""
     if 0 < (walk := base_to_base(case)) < np.inf:
         return walk
     raise Skip("needs teams that can meet, from bases that are some way apart")
@@ -174,7 +219,10 @@ def base_field(case: Case, team: str | None, hops: int | None = None) -> Distanc
 
 
 def first_by(walks: Floats, lead: float = NOISE) -> Ints:
-    """For each column, the row whose walk is shortest by a `lead` of the two walks' sum."""
+    """For each column of a table of walks, the row of the team that is first, or NEUTRAL.
+
+    To be first, a team must beat the next by over `lead`, as a share of the sum of their walks.
+    """
     own, other = np.partition(walks, 1, axis=0)[:2]
     return np.where(own * (1 + lead) < other * (1 - lead), walks.argmin(axis=0), NEUTRAL)
 
@@ -185,7 +233,7 @@ def floor_walks(case: Case, places: Places) -> Floats:
 
 
 def patch_walks(case: Case, patches: Patches) -> Floats:
-    """`floor_walks` to each patch, which are measured only once."""
+    """Each side's walk from its base to each patch. Each row is cached."""
     return np.array([base_field(case, team).over(patches) for team in case.sides])
 
 
@@ -211,7 +259,6 @@ def territory_depths(case: Case, patches: Patches) -> Floats:
         walks = np.array(
             [anybody.field(indices(group), pathfinder).over(patches) for group in groups]
         )
-    walks = walks.clip(max=1e100)
-    first, second = np.partition(walks, 1, axis=0)[:2]
-    depths = np.where(walks == first, second, first) * (1 - handicap) - walks * (1 + handicap)
+    walks = walks.clip(max=NO_WAY)
+    depths = rival_walks(walks) * (1 - handicap) - walks * (1 + handicap)
     return np.asarray(depths[: len(case.teams)])
