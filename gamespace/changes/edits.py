@@ -1,5 +1,6 @@
 """The named parts of a map that were added, removed or changed."""
 
+from collections import Counter
 from dataclasses import replace
 
 from gamespace.mapfile.edit import Edit, Tables, edits_between
@@ -20,12 +21,6 @@ def _named_parts(file: MapFile) -> Tables:
 
     Areas are left out, since the comparison of the floors shows what they did.
     """
-    links = {
-        " to ".join(
-            end if isinstance(end, str) else coordinates(end) for end in (link.start, link.end)
-        ): link.model_dump()
-        for link in file.links
-    }
     return {
         **file.model_dump(include={"margin", "snap", "asymmetric"}),
         "teams": {team: {} for team in file.teams},
@@ -33,7 +28,19 @@ def _named_parts(file: MapFile) -> Tables:
         "variants": {name: {} for name in file.variants},
         "matchups": {" v ".join(sorted(teams)): {} for teams in file.matchups},
         "nodes": {name: entry.model_dump() for name, entry in file.nodes.items()},
-        "links": links,
+        "links": _named_links(file),
         "surfaces": {name: entry.model_dump() for name, entry in file.surfaces.items()},
         "checks": file.checks,
     }
+
+
+def _named_links(file: MapFile) -> Tables:
+    """Each link under its ends, as "a to b". A second between the same ends is "a to b (2)"."""
+    named: Tables = {}
+    counts = Counter[str]()
+    for link in sorted(file.links, key=lambda link: (link.teams or [], link.movement or [])):
+        ends = (end if isinstance(end, str) else coordinates(end) for end in (link.start, link.end))
+        name = " to ".join(ends)
+        counts[name] += 1
+        named[name if counts[name] == 1 else f"{name} ({counts[name]})"] = link.model_dump()
+    return named

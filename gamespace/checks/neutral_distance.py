@@ -12,12 +12,21 @@ from gamespace.checks.framework.margin import Margin, lined_up, within_margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.terms import from_base, from_bases, fronts, names_of, walk_from_base
+from gamespace.checks.measures.counterparts import front_counterparts
+from gamespace.checks.measures.terms import (
+    NO_WAY,
+    from_base,
+    from_bases,
+    fronts,
+    names_of,
+    reached_by_any,
+    walk_from_base,
+)
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.phrases import listed
+from gamespace.phrases import listed, number
+from gamespace.units import Quantity, Unit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +64,25 @@ class NearerFront(Finding):
         return f"Move {' or '.join(self.nodes)} towards {self.far_team}'s base."
 
 
+@dataclass(frozen=True, kw_only=True)
+class WeightierFront(Finding):
+    """A front has more importance than its counterpart. `nodes` is the two, in that order."""
+
+    weights: tuple[float, float]
+
+    @property
+    def message(self) -> str:
+        (front, counterpart), (more, less) = self.nodes, map(number, self.weights)
+        return (
+            f"the front {front} has an importance of {more}, "
+            f"and its counterpart {counterpart} of {less}"
+        )
+
+    @property
+    def advice(self) -> str:
+        return f"Give {listed(self.nodes)} the same importance."
+
+
 @check(place=60)
 def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
     """The mean walk from the base to the fronts, weighted by their importance."""
@@ -62,8 +90,7 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
     if not nodes:
         raise Skip("needs a front whose importance is not 0")
     # A front that no team reaches is for `connected` to report, and must not hide the others.
-    soonest = np.min(list(from_bases(case, nodes).values()), axis=0)
-    if not (nodes := list(compress(nodes, soonest < np.inf))):
+    if not (nodes := reached_by_any(case, nodes)):
         raise Skip("needs a front that a team can reach")
     walks, weights = from_bases(case, nodes), np.array([node.weight for node in nodes])
     means = {team: float(np.average(walks[team], weights=weights)) for team in case.teams}
@@ -82,7 +109,7 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
 
     near, far = standings.best, standings.worst
     leads = walks[far] - walks[near]
-    order = np.argsort(-weights * np.nan_to_num(leads, posinf=1e100), kind="stable")
+    order = np.argsort(-weights * leads.clip(max=NO_WAY), kind="stable")
     return Measurement.comparing(
         standings,
         standings.sentence(
@@ -108,19 +135,27 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
     )
 
 
-def _findings(
-    case: Case, nodes: list[Node], margin: Margin, near: str, far: str
-) -> list[NearerFront]:
-    """Fronts on opposite sides offset each other, so each is set against its counterpart."""
+def _findings(case: Case, nodes: list[Node], margin: Margin, near: str, far: str) -> list[Finding]:
+    """Fronts on opposite sides offset each other, so each is set against its counterpart.
+
+    The `near` team has a way to every front.
+    """
     own, theirs = (from_base(case, team, nodes) for team in (near, far))
-    unlike = np.abs(own.clip(max=1e100)[:, None] - theirs.clip(max=1e100)) / case.map.diagonal
-    partners = paired((unlike + unlike.T).round(7) - 1e-8 * np.eye(len(nodes)))
-    leads = np.where(np.isfinite(own), theirs[partners] - own.clip(max=1e100), 0)
-    weights = np.array([node.weight for node in nodes])
-    found: dict[Hashable, NearerFront] = {}
-    for at in np.argsort(-weights * leads.clip(max=1e100), kind="stable"):
-        names = names_of([nodes[at], nodes[partners[at]]])
-        one = NearerFront(size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far)
+    partners = front_counterparts(case, nodes, near, far)
+    leads, weights = theirs[partners] - own, np.array([node.weight for node in nodes])
+    found: dict[Hashable, Finding] = {}
+    for at in np.argsort(-weights * leads.clip(max=NO_WAY), kind="stable"):
+        front, counterpart = nodes[at], nodes[partners[at]]
+        names = names_of([front, counterpart])
+        one: Finding
         if margin.excess(leads[at]) > 0:
-            found.setdefault(one.identity, one)
+            one = NearerFront(
+                size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far
+            )
+        elif front.weight > counterpart.weight and own[at] < own[partners[at]]:
+            size = Quantity(front.weight - counterpart.weight, Unit.VALUE)
+            one = WeightierFront(size=size, nodes=names, weights=(front.weight, counterpart.weight))
+        else:
+            continue
+        found.setdefault(one.identity, one)
     return list(found.values())

@@ -161,6 +161,17 @@ def test_added_and_removed_parts_are_reported(maps):
     assert found.passed
 
 
+def test_an_edit_to_one_of_two_links_between_the_same_ends_is_reported(maps):
+    def links(blue, red):
+        lengths = {"blue": blue, "red": red}
+        return [{"from": "west", "to": "gold", "teams": [t], "length": lengths[t]} for t in lengths]
+
+    old, only = duel(maps, links=links(50, 50)), ["connected"]
+    assert compare(old, duel(maps, links=links(50, 50)[::-1]), only=only).edits == []
+    (edit,) = compare(old, duel(maps, links=links(60, 50)), only=only).edits
+    assert (edit.name, edit.detail) == ("west to gold", "length from 50 to 60")
+
+
 def test_a_regression_in_one_variant_and_matchup_is_found(maps):
     def arena(x, order):
         nodes = BASES | {"third": base("green", 90, 50), "gold": node(50, 30, value=1)}

@@ -1,6 +1,7 @@
 """Each fault is told once, the largest first, in seconds."""
 
 import cmath
+from itertools import product
 
 import pytest
 from pytest import approx
@@ -221,16 +222,63 @@ def test_the_faults_of_two_variants_are_two_causes(maps):
     assert [cause.result.variant for cause in found] == ["near", "rich"]
 
 
-def test_a_resource_that_one_of_four_teams_lacks_is_one_cause(maps):
+def test_opposite_faults_of_two_variants_are_two_causes(maps):
+    variants = {name: {"nodes": {"gold": {"at": [x, 50]}}} for name, x in (("w", 70), ("e", 140))}
+    found = causes(field(maps, tables={"variants": variants}, gold=node(100, 50, value=1)))
+    assert [(one.finding.favours, one.cases) for one in found] == [
+        ("red", ["run, e"]),
+        ("blue", ["run, w"]),
+    ]
+
+
+def turned(teams, **spots):
+    """Each team's copy of some nodes, about (100, 100). A spot is a point and the node's fields."""
     nodes = {}
-    for step, team in enumerate("abcd"):
-        for name, spot in {"base": 80, "mine": 60 + 20j, "wood": 50 - 25j}.items():
-            at = 100 + 100j + spot * 1j**step
-            fields = {"team": team, "tags": ["base"]} if name == "base" else {"value": 1}
+    for step, team in enumerate(teams):
+        turn = cmath.exp(2j * cmath.pi * step / len(teams))
+        for name, (spot, fields) in (
+            {"base": (80, {"team": team, "tags": ["base"]})} | spots
+        ).items():
+            at = 100 + 100j + spot * turn
             nodes[f"{team}_{name}"] = node(at.real, at.imag, **fields)
+    return nodes
+
+
+@pytest.mark.parametrize("matchups", [[], [["b", "c"]], [["a", "c"]]])
+def test_a_resource_that_one_of_four_teams_lacks_is_one_cause(maps, matchups):
+    spots = {"mine": 60 + 20j, "wood": 50 - 25j, "well": 72 - 14j}
+    nodes = turned("abcd", **{name: (at, {"value": 1}) for name, at in spots.items()})
     del nodes["c_mine"]
-    (cause,) = causes(maps.write((200, 200), nodes=nodes, movement=RUN))
+    (cause,) = causes(maps.write((200, 200), nodes=nodes, movement=RUN, matchups=matchups))
     assert cause.message.endswith("and c has none like it")
+    assert cause.nodes[0].endswith("_mine")
+
+
+@pytest.mark.parametrize("move", [20, -20j, -12, 25j])
+def test_of_three_teams_fronts_the_one_that_moved_is_named(maps, move):
+    nodes = turned("abc", front=(50 + 35j, {"tags": ["front"]}))
+    nodes["a_front"] = node(150 + move.real, 135 + move.imag, tags=["front"])
+    result = maps.load((200, 200), nodes=nodes, movement=RUN).check("neutral_distance")
+    assert result.status == "fail"
+    assert ["a_front" in one.nodes for one in result.findings] in ([True], [True, True])
+
+
+def test_fronts_that_differ_only_in_importance_are_named(maps):
+    fronts = {"w": node(60, 50, tags=["front"], importance=3), "e": node(140, 50, tags=["front"])}
+    (cause,) = causes_of([gamespace.load(field(maps, **fronts)).check("neutral_distance")])
+    assert cause.message == "the front w has an importance of 3, and its counterpart e of 1"
+
+
+@pytest.mark.parametrize("gone", range(5))
+def test_a_missing_pickup_fails_where_the_pickups_have_more_symmetries_than_the_bases(maps, gone):
+    # The pickups lie alike in all four quarters, and the bases are a half turn apart.
+    nodes = {"b": base("blue", 20, 20), "r": base("red", 180, 80)}
+    spots = [(60, 16), (75, 42), (58, 34), (75, 5), (68, 12), (53, 42), (78, 9), (79, 27), (11, 6)]
+    for (at, (x, y)), across, down in product(enumerate(spots), (1, -1), (1, -1)):
+        nodes[f"p{at}_{across}_{down}"] = node(100 + across * x, 50 + down * y, value=1)
+    del nodes[f"p{gone}_1_1"]
+    result = maps.load((200, 100), nodes=nodes, movement=RUN).check("resource_priority")
+    assert (result.status, result.nodes) == ("fail", [f"p{gone}_-1_-1"])
 
 
 def test_a_trifle_beside_the_real_resources_fails_nothing(maps):

@@ -65,14 +65,20 @@ def causes_of(results: Iterable[Result]) -> list[Cause]:
 def _sharing_subjects(found: list[Found]) -> list[list[Found]]:
     """Findings with a subject in common are one fault within a variant.
 
-    Across variants they must be the same finding, since each variant may have a fault of its own
-    at the same nodes.
+    Across variants they must be the same finding, and favour or harm the same team, since each
+    variant may have a fault of its own at the same nodes.
     """
     within = _joined(
         [{(result.variant, one) for one in _subjects(f, result)} for f, result in found]
     )
     faults = [[found[at] for at in group] for group in within]
-    across = _joined([{min(group, key=_speaks_first)[0].identity} for group in faults])
+    speakers = [min(group, key=_speaks_first)[0] for group in faults]
+    across = _joined(
+        [
+            {(one.identity, "favours", one.favours), (one.identity, "harms", one.against)}
+            for one in speakers
+        ]
+    )
     return [[pair for at in group for pair in faults[at]] for group in across]
 
 

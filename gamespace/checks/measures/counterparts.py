@@ -11,7 +11,7 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.margin import span
 from gamespace.checks.measures.layout import symmetric_layout
-from gamespace.checks.measures.terms import indices, node_walks, rival_walks, values_of
+from gamespace.checks.measures.terms import indices, node_walks, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
@@ -68,6 +68,11 @@ def resource_pairing(case: Case, nodes: list[Node], one: str, other: str) -> Pai
     return case.narrowed(set(nodes).__contains__).cached(_by_images, nodes, one, other)
 
 
+def front_counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
+    """For each front, the one that is as far from the `other` team, and from each of its rivals."""
+    return paired(_costs(_walk_traits(case, nodes, one, other, rivals=len(case.teams) - 1)))
+
+
 def _by_walks(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
     return paired(_unlikeness(case, nodes, one, other))
 
@@ -106,16 +111,17 @@ def _unlikeness(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
     # Counterparts are equally far from the middle, even when a base has moved and walks mislead.
     points = case.map.node_places.points[indices(nodes)]
     from_middle = 2 * np.abs(points - case.map.lattice.origin) / span(case)
-    traits = [*_walk_traits(case, nodes, one, other), (worth, worth), (from_middle, from_middle)]
-    return _costs(traits)
+    traits = _walk_traits(case, nodes, one, other, rivals=1)
+    return _costs([*traits, (worth, worth), (from_middle, from_middle)])
 
 
-def _walk_traits(case: Case, nodes: list[Node], one: str, other: str) -> list[_Trait]:
-    """The walks to each node in spans: each team's own, and those of its nearest rival."""
+def _walk_traits(case: Case, nodes: list[Node], one: str, other: str, rivals: int) -> list[_Trait]:
+    """The walks to each node in spans: each team's own, and those of so many nearest rivals."""
     size = span(case)
     walks = node_walks(case, nodes).clip(max=_LONGEST * size) / size
     a, b = case.teams.index(one), case.teams.index(other)
-    return [(table[a], table[b]) for table in (walks, rival_walks(walks))]
+    ours, theirs = (np.sort(np.delete(walks, team, axis=0), axis=0)[:rivals] for team in (a, b))
+    return [(walks[a], walks[b]), *zip(ours, theirs, strict=True)]
 
 
 def _costs(traits: list[_Trait]) -> Floats:

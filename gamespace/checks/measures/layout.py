@@ -2,7 +2,7 @@
 
 Walks mislead once a base has moved or a wall has changed, but the resources still lie where the
 designer put them. Each likely pair of counterparts suggests a few symmetries, and the one that
-most resources agree with is kept (as in RANSAC).
+most resources agree with is kept (as in RANSAC). Where two fit as well, the bases decide.
 """
 
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ from gamespace.model.node import Node
 _SAMPLE = 24  # resources that suggest symmetries, and that vote on them
 _OUTERMOST = 8  # which are always among them
 _FEWEST = 4  # that must lie symmetrically, since any two do
+_LEAST_SHARE = 2 / 3  # of all the resources, likewise
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,16 @@ class Layout:
     misses: Floats  # from each resource's image to each resource; inf where that is no fit
     base_miss: float  # from the image of the one team's bases to the other's
 
+    @property
+    def matched(self) -> int:
+        """The number of resources that have another, or themselves, at their image."""
+        return int(np.isfinite(self.misses).any(axis=1).sum())
+
 
 @dataclass(frozen=True)
 class _Isometry:
+    """A mirror or rotation of the plan view. `turn` has length 1."""
+
     turn: complex
     shift: complex
     is_mirror: bool = False
@@ -47,17 +55,20 @@ def symmetric_layout(
 
     `guesses` gives a likely counterpart for each resource. Some may be wrong.
     """
+    if len(nodes) < _FEWEST:
+        return None
     places = case.map.node_places
     points, heights = places.points[indices(nodes)], places.heights[indices(nodes)]
     homes = {team: places.points[indices(bases(case, team))] for team in case.teams}
     middles = np.array([home.mean() for home in homes.values()])
     inwards = np.argsort(-np.abs(points - points.mean()), kind="stable")
     sample = np.union1d(inwards[:_OUTERMOST], inwards[:: 1 + len(nodes) // _SAMPLE])
+    # How far an image may be from a resource: two default margins, or less among dense resources.
     slack = min(2 * DEFAULT_SHARE * span(case), _spacing(points, sample) / 2)
 
-    def misses(isometry: _Isometry, rows: Ints) -> Floats:
-        across = np.abs(isometry(points[rows])[:, None] - points)
-        return np.asarray(np.hypot(across, heights[rows, None] - heights))
+    def misses(isometry: _Isometry, some: Ints) -> Floats:
+        across = np.abs(isometry(points[some])[:, None] - points)
+        return np.asarray(np.hypot(across, heights[some, None] - heights))
 
     def base_miss(isometry: _Isometry) -> float:
         apart = np.abs(isometry(homes[one])[:, None] - homes[other])
@@ -67,6 +78,10 @@ def symmetric_layout(
         votes = (misses(isometry, sample).min(axis=1) / slack).clip(max=1)
         return round(float(votes.mean()), 6), base_miss(isometry)
 
+    def layout(isometry: _Isometry) -> Layout:
+        table = misses(isometry, np.arange(len(nodes)))
+        return Layout(np.where(table <= slack, table, np.inf), base_miss(isometry))
+
     # If a base has moved, every guess may be wrong. But the outermost resources are still a pair.
     pairs = [
         *zip(sample, guesses[sample], strict=True),
@@ -75,20 +90,22 @@ def symmetric_layout(
     options = [
         option
         for start, end in pairs
-        for option in _taking(points[start], points[end], len(case.teams))
+        for option in _taking(points[start], points[end], len(case.map.teams))
         if case.teams[np.abs(option(homes[one]).mean() - middles).argmin()] == other
     ]
-    if len(nodes) < _FEWEST or not options:
+    if not options:
         return None
-    best = min(options, key=misfit)
-    table = misses(best, np.arange(len(nodes)))
-    table[table > slack] = np.inf
-    is_symmetric = np.isfinite(table).any(axis=1).sum() >= max(2 * len(nodes) / 3, _FEWEST)
-    return Layout(table, base_miss(best)) if is_symmetric else None
+    options.sort(key=misfit)
+    best = layout(options[0])
+    # The resources may have several symmetries and the bases only one. A sample cannot choose
+    # between them: it may hold the odd resource under the one, and not under the other.
+    if rival := next((one for one in options if base_miss(one) < best.base_miss / 2), None):
+        best = max(layout(rival), best, key=lambda found: found.matched)
+    return best if best.matched >= max(_LEAST_SHARE * len(nodes), _FEWEST) else None
 
 
 def _taking(start: complex, end: complex, teams: int) -> Iterator[_Isometry]:
-    """The mirror, and the rotations that suit so many teams, that take one point to another."""
+    """The mirror and rotations that take one point to another, on a map of so many teams."""
     for share in sorted({0.5} | {step / teams for step in range(1, teams)}):
         turn = complex(np.exp(2j * np.pi * share))
         yield _Isometry(turn, end - turn * start)

@@ -20,7 +20,7 @@ from gamespace.checks.measures.resource_findings import (
     ResourceFinding,
     RicherResource,
 )
-from gamespace.checks.measures.terms import bases, from_base, indices, names_of, node_walks, wait_of
+from gamespace.checks.measures.terms import bases, from_base, indices, names_of, wait_of
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -80,7 +80,7 @@ class _Sides:
         self._own = from_base(case, best, nodes)  # the best team's walk to each resource
         # With many teams, a resource whose counterpart is missing is left with a third team's.
         # It is paired with itself instead.
-        firsts = node_walks(case, nodes).min(axis=0)
+        firsts = np.min([from_base(case, team, nodes) for team in case.map.teams], axis=0)
         is_foreign = np.minimum(self._own, from_base(case, worst, nodes)) > firsts + 3 * self._noise
         is_lone = ~self._pairing.is_image & ~is_foreign & is_foreign[self._pairing.partners]
         self._partners = np.where(is_lone, np.arange(len(nodes)), self._pairing.partners)
@@ -194,7 +194,8 @@ class _Sides:
                 is_in_place=bool(self._pairing.is_image[soonest]),
                 **self._facts(soonest, share),
             )
-        if wait_of(own) < wait_of(other):
+        are_comparable = (own.respawn is None) == (other.respawn is None)
+        if are_comparable and wait_of(own) < wait_of(other):
             size = Quantity(wait_of(other) - wait_of(own), Unit.SECONDS)
             return QuickerResource(size=size, **self._facts(nearest, share))
         return None
