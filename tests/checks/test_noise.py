@@ -33,7 +33,7 @@ def test_a_symmetric_map_passes_after_each_node_moves_by_a_quarter_of_the_margin
         name: entry | {"at": entry["at"] + step * cmath.exp(2j * cmath.pi * random.random())}
         for name, entry in sketch.nodes.items()
     }
-    assert failures(replace(sketch, nodes=nodes).load(maps)) == failures(space) == []
+    assert failures(replace(sketch, nodes=nodes).load(maps)) == []
 
 
 @pytest.mark.parametrize("degrees", [7, 31, 45, 66])

@@ -15,17 +15,13 @@ from tests.support.symmetric import SYMMETRIES, TEAMS, symmetric
 
 NEW_NAMES = dict(zip(TEAMS, ["zebra", "yak", "xerus", "wolf"], strict=True))
 
+# Each run of all the checks is costly, so most of these make several changes at once.
 REDRAWINGS = {
-    "node order": lambda sketch: sketch.shuffled(1),
-    "names": lambda sketch: sketch.renamed(NEW_NAMES),
-    "mirroring": lambda sketch: sketch.moved(1, mirrored=True),
-    "a quarter turn": lambda sketch: sketch.moved(1j),
+    "names, order, an island": lambda sketch: sketch.renamed(NEW_NAMES).shuffled(1).with_island(),
+    "mirrored and enlarged": lambda sketch: sketch.moved(137.3, mirrored=True),
+    "a quarter turn, and shrunk": lambda sketch: sketch.moved(0.013j),
     "an oblique turn": lambda sketch: sketch.moved(cmath.exp(0.7j)),
-    "an island that nobody reaches": lambda sketch: sketch.with_island(),
-    "enlarging": lambda sketch: sketch.moved(137.3),
-    "shrinking": lambda sketch: sketch.moved(0.013),
 }
-
 
 # The rules that run only when a map asks for them.
 ASKED_FOR = ("spawn_trap", "spawn_sight", "resource_overlap", "timings", "symmetry")
@@ -121,16 +117,15 @@ def test_redrawing_a_map_changes_no_gap_or_verdict(maps, unfair, change):
     redrawn = REDRAWINGS[change](sketch)
     after = results(redrawn, maps)
     assert_same(after, before, redrawn.scale)
-    teams = NEW_NAMES if change == "names" else {}
+    teams = NEW_NAMES if change.startswith("names") else {}
     assert [r.favours for r in after.values()] == [
         teams.get(r.favours, r.favours) for r in before.values()
     ]
 
 
-@pytest.mark.parametrize(("count", "fields"), [(1, {}), (10, {}), (10, {"tags": ["pinned"]})])
-def test_untagged_nodes_change_nothing(maps, unfair, count, fields):
+def test_untagged_and_pinned_nodes_change_nothing(maps, unfair):
     sketch, before = unfair
-    after = results(sketch.with_untagged(count, count, **fields), maps)
+    after = results(sketch.with_untagged(1, 10).with_untagged(10, 10, tags=["pinned"]), maps)
     assert_same(after, before)
     for name in before:
         assert after[name].values == approx(before[name].values), name

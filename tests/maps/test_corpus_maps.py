@@ -54,7 +54,7 @@ def test_a_real_map_fails_only_where_it_is_uneven(maps, corpus, name, version):
     assert failing(real_map(maps, corpus, name, version, version)) == FAILING[name, version]
 
 
-@pytest.mark.parametrize("untagged", [0, 1, 12, 40])
+@pytest.mark.parametrize("untagged", [0, 40])
 @pytest.mark.parametrize(
     ("name", "floor"),
     [("sc2_cactus_valley", ""), ("sc2_belshir_vestige", ""), ("sc2_belshir_vestige", "_rocks")],

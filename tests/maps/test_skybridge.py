@@ -17,13 +17,14 @@ def arena(request, tmp_path_factory):
     """Loads the arena, with changes to some nodes and more entries in some lists."""
     folder = tmp_path_factory.mktemp(request.param)
     original = skybridge_tables(folder, request.param)
+    first = gamespace.load(write_map(folder, **original))  # whose work the edits share
 
     def load(nodes=None, **lists):
         tables = copy.deepcopy(original)
         for name, changes in (nodes or {}).items():
             tables["nodes"][name] = tables["nodes"].get(name, {}) | changes
         tables |= {key: tables.get(key, []) + more for key, more in lists.items()}
-        return gamespace.load(write_map(folder, **tables))
+        return gamespace.load(write_map(folder, **tables), first)
 
     return load
 
