@@ -21,7 +21,8 @@ from gamespace.cli import (
     suggest,
 )
 from gamespace.console import interrupt
-from gamespace.console.session import BAD_INPUT, VersionOption, refuse
+from gamespace.console.errors import BAD_INPUT, refuse
+from gamespace.console.options import VersionOption
 from gamespace.games.similarity.command import match
 
 app = typer.Typer(
@@ -56,7 +57,7 @@ for command in (
     schema.schema,
     match,
 ):
-    # A point such as -40,0 is no option.
+    # `route` takes points such as -40,0, which look like options.
     app.command(context_settings={"ignore_unknown_options": command is measure.route})(command)
 app.add_typer(games.app, name="games")
 app.add_typer(godot.app, name="godot")
@@ -66,8 +67,8 @@ def main() -> None:
     interrupt.watch()
     # Nothing here multiplies large matrices, and idle BLAS threads spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Start-up makes many objects that last, and by default they are searched again and again.
-    # `check` can wait longest, since it frees each map itself and builds no trial maps.
+    # Start-up makes many lasting objects, which the garbage collector would scan again and again.
+    # `check` needs it least, since it frees each map itself and builds no trial maps.
     gc.set_threshold(500_000 if sys.argv[1:2] == ["check"] else 20_000, 2, 2)
     try:
         app(prog_name="gamespace")
@@ -77,4 +78,4 @@ def main() -> None:
     finally:
         if interrupt.pressed.is_set():
             interrupt.leave()
-        gc.freeze()  # or leaving would search them once more
+        gc.freeze()  # or the collector would scan them once more at exit

@@ -5,15 +5,14 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
-
-import typer
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gamespace import progress
-from gamespace.console.session import BAD_INPUT, FAILED, bug_report, print_data, show, warn, working
+from gamespace.cli.verdict_options import VerdictFormat
+from gamespace.console.errors import BAD_INPUT, FAILED, bug_report
+from gamespace.console.screen import print_data, show, warn, working
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:
@@ -22,38 +21,6 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 _MAPS_AT_ONCE = 2  # each spreads its checks over all cores, so more would mostly add memory
-
-
-class VerdictFormat(StrEnum):
-    """How `check` and `diff` print their verdicts."""
-
-    text = "text"
-    json = "json"
-    junit = "junit"
-    markdown = "markdown"
-    github = "github"
-
-
-VerdictFormatOption = Annotated[VerdictFormat, typer.Option("--format", case_sensitive=False)]
-OnlyOption = Annotated[
-    list[str] | None, typer.Option(metavar="ID", help="Run only this check. Repeatable.")
-]
-MovementsOption = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="Use only this profile. Repeatable.")
-]
-VariantsOption = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="Check only this variant. Repeatable.")
-]
-VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Show every table whole.")]
-SummaryOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Also append the verdicts to this file, as Markdown."),
-]
-
-
-def check_ids(only: list[str] | None) -> list[str]:
-    """The ids in the --only options, each of which may list several with commas."""
-    return [name.strip() for names in only or () for name in names.split(",")]
 
 
 def each_map(paths: Sequence[str], work: Callable[[str], Value]) -> list[Value | MapError]:
@@ -134,7 +101,7 @@ def publish(
         kept, was_checked = report(outcome), bool(outcome.results)
         del outcome
         if was_checked and len(paths) > 1:
-            gc.collect()  # a map's parts refer to each other, and Python does not weigh arrays
+            gc.collect()  # a map has cycles, and the size of its arrays triggers no collection
         return kept
 
     with working():
@@ -153,6 +120,9 @@ def publish(
             file.write(markdown.document([one.summary for one in reports]))
     errors = [one.error for one in reports if one.error]
     # GitHub's runner reads commands from standard error too, and it has the errors already.
-    for error in errors if output is not VerdictFormat.github else ():
-        warn(str(error), "red")
-    return BAD_INPUT if errors else 0 if all(one.passed for one in reports) else FAILED
+    if output is not VerdictFormat.github:
+        for error in errors:
+            warn(str(error), "red")
+    if errors:
+        return BAD_INPUT
+    return 0 if all(one.passed for one in reports) else FAILED

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from gamespace.cli.batch import (
+from gamespace.cli.batch import publish
+from gamespace.cli.verdict_options import (
     MovementsOption,
     OnlyOption,
     SummaryOption,
@@ -13,9 +14,9 @@ from gamespace.cli.batch import (
     VerdictFormat,
     VerdictFormatOption,
     check_ids,
-    publish,
 )
-from gamespace.console.session import MAP_HELP, PluginOption, guarded, import_plugins
+from gamespace.console.errors import guarded
+from gamespace.console.options import MAP_HELP, PluginOption, import_plugins
 from gamespace.errors import MapError
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gamespace.cli.batch import (
+from gamespace.cli.batch import publish
+from gamespace.cli.verdict_options import (
     MovementsOption,
     OnlyOption,
     SummaryOption,
@@ -16,17 +17,11 @@ from gamespace.cli.batch import (
     VerdictFormat,
     VerdictFormatOption,
     check_ids,
-    publish,
 )
+from gamespace.console.errors import BAD_INPUT, guarded
 from gamespace.console.maps import protect_sources
+from gamespace.console.options import ForceOption, PluginOption, import_plugins
 from gamespace.console.output import OutputFile, output_option
-from gamespace.console.session import (
-    BAD_INPUT,
-    ForceOption,
-    PluginOption,
-    guarded,
-    import_plugins,
-)
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:

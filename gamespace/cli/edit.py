@@ -8,14 +8,9 @@ from typing import Annotated
 
 import typer
 
-from gamespace.console.session import (
-    MapArgument,
-    PluginOption,
-    guarded,
-    import_plugins,
-    warn,
-    working,
-)
+from gamespace.console.errors import guarded
+from gamespace.console.options import MapArgument, PluginOption, import_plugins
+from gamespace.console.screen import warn, working
 
 
 def edit(

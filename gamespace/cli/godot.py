@@ -5,17 +5,10 @@ from typing import Annotated
 
 import typer
 
+from gamespace.console.errors import BAD_INPUT, FAILED, guarded
+from gamespace.console.options import PluginOption, import_plugins
 from gamespace.console.output import output_option
-from gamespace.console.session import (
-    BAD_INPUT,
-    FAILED,
-    PluginOption,
-    guarded,
-    import_plugins,
-    print_data,
-    warn,
-    working,
-)
+from gamespace.console.screen import print_data, warn, working
 from gamespace.errors import MapError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with Godot scenes.")

@@ -12,7 +12,8 @@ import typer
 from rich.text import Text
 
 from gamespace.cli.schema import SCHEMA_FILE, schema_text
-from gamespace.console.session import guarded, show, working
+from gamespace.console.errors import guarded
+from gamespace.console.screen import show, working
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:

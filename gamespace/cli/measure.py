@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
+from gamespace.console.errors import guarded
 from gamespace.console.maps import open_map, show_notes
-from gamespace.console.session import (
+from gamespace.console.options import (
     Format,
     FormatOption,
     MapArgument,
@@ -16,11 +17,8 @@ from gamespace.console.session import (
     PluginOption,
     TeamOption,
     VariantOption,
-    guarded,
-    print_data,
-    show,
-    working,
 )
+from gamespace.console.screen import print_data, show, working
 from gamespace.errors import MapError
 
 _PLACE = "A node's name, or a point such as 120,45."

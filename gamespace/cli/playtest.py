@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gamespace.console.errors import guarded
 from gamespace.console.maps import open_map, show_notes
-from gamespace.console.output import OutputFile, output_option
-from gamespace.console.session import (
+from gamespace.console.options import (
     ForceOption,
     Format,
     FormatOption,
@@ -17,11 +17,9 @@ from gamespace.console.session import (
     MovementOption,
     PluginOption,
     VariantOption,
-    guarded,
-    print_data,
-    show,
-    working,
 )
+from gamespace.console.output import OutputFile, output_option
+from gamespace.console.screen import print_data, show, working
 
 if TYPE_CHECKING:
     from gamespace.model.case import Case

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import typer
 
+from gamespace.console.errors import guarded
 from gamespace.console.maps import open_map, show_notes
-from gamespace.console.output import OutputFile, output_option
-from gamespace.console.session import (
+from gamespace.console.options import (
     ForceOption,
     MapArgument,
     MovementOption,
     PluginOption,
     VariantOption,
-    guarded,
-    working,
 )
+from gamespace.console.output import OutputFile, output_option
+from gamespace.console.screen import working
 from gamespace.report import layers
 
 

@@ -1,6 +1,8 @@
 """`gamespace schema`: prints the JSON Schema of a map file."""
 
-from gamespace.console.session import PluginOption, guarded, import_plugins, print_data
+from gamespace.console.errors import guarded
+from gamespace.console.options import PluginOption, import_plugins
+from gamespace.console.screen import print_data
 
 SCHEMA_FILE = "gamespace.schema.json"
 

@@ -5,21 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gamespace.cli.batch import check_ids
+from gamespace.cli.verdict_options import check_ids
+from gamespace.console.errors import guarded
 from gamespace.console.maps import open_map, protect_sources
+from gamespace.console.options import ForceOption, Format, FormatOption, MapArgument, PluginOption
 from gamespace.console.output import OutputFile, output_option
-from gamespace.console.session import (
-    ForceOption,
-    Format,
-    FormatOption,
-    MapArgument,
-    PluginOption,
-    guarded,
-    print_data,
-    show,
-    warn,
-    working,
-)
+from gamespace.console.screen import print_data, show, warn, working
 from gamespace.errors import MapError
 from gamespace.phrases import listed
 

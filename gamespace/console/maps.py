@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamespace.console.session import import_plugins, warn
+from gamespace.console.options import import_plugins
+from gamespace.console.screen import warn
 from gamespace.errors import MapError
 
 if TYPE_CHECKING:

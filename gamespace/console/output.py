@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import typer
 
-from gamespace.console.session import warn
+from gamespace.console.screen import warn
 
 
 def output_option(about: str, *other_names: str) -> Any:

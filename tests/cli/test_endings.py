@@ -161,7 +161,7 @@ def test_an_unwritable_folder_is_refused_before_the_map_is_even_read(tmp_path):
 
 def test_the_notice_about_compiling_shows_once_in_a_run():
     script = (
-        "import numba\nfrom gamespace.console.session import working\n"
+        "import numba\nfrom gamespace.console.screen import working\n"
         "for _ in range(2):\n    with working(), working():\n        numba.njit(lambda: 1)()"
     )
     assert python("-c", script).stderr.count("Compiling") == 1

@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 
 import gamespace
 from gamespace.changes import compare
-from gamespace.cli.batch import VerdictFormat, publish
+from gamespace.cli.batch import publish
+from gamespace.cli.verdict_options import VerdictFormat
 from gamespace.report.outcome import DiffOutcome, Outcome
 from tests.support.commands import BASES, ODD_NAMES, TWIN_RIVERS, TWO_ROOMS, duel, run, strict_json
 from tests.support.history import commit, edit, git

@@ -8,18 +8,11 @@ from typing import Annotated
 
 import typer
 
+from gamespace.console.errors import guarded
 from gamespace.console.maps import show_notes
+from gamespace.console.options import ForceOption, MovementOption, PluginOption, VariantOption
 from gamespace.console.output import OutputFile, output_option
-from gamespace.console.session import (
-    ForceOption,
-    MovementOption,
-    PluginOption,
-    VariantOption,
-    guarded,
-    print_data,
-    show,
-    working,
-)
+from gamespace.console.screen import print_data, show, working
 from gamespace.games.options import BoardArgument, open_board
 
 _NUMBER = r"\s*-?(\d{1,12}\.?\d{0,12}|\.\d{1,12})\s*"

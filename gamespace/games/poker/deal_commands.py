@@ -5,8 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from gamespace.console.errors import guarded
+from gamespace.console.options import Format, FormatOption
 from gamespace.console.output import output_option
-from gamespace.console.session import Format, FormatOption, guarded, print_data, show, warn, working
+from gamespace.console.screen import print_data, show, warn, working
 from gamespace.errors import MapError
 
 TIME_MODELS = "1: taking turns. 2: one double move each. 3: one pass each."

@@ -8,7 +8,7 @@ import typer
 from rich.text import Text
 
 from gamespace.console.maps import show_notes
-from gamespace.console.session import show, working
+from gamespace.console.screen import show, working
 from gamespace.games.poker import text
 from gamespace.games.poker.cards import parse_cards
 from gamespace.games.poker.match import PokerMatch

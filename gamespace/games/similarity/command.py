@@ -5,20 +5,18 @@ from typing import Annotated
 
 import typer
 
+from gamespace.console.errors import guarded
 from gamespace.console.maps import show_notes
-from gamespace.console.output import OutputFile, output_option
-from gamespace.console.session import (
+from gamespace.console.options import (
     ForceOption,
     Format,
     FormatOption,
     MovementOption,
     PluginOption,
     TeamOption,
-    guarded,
-    print_data,
-    show,
-    working,
 )
+from gamespace.console.output import OutputFile, output_option
+from gamespace.console.screen import print_data, show, working
 from gamespace.games.options import BOARD_HELP, is_table, open_board
 
 

@@ -29,7 +29,8 @@ def repairs_picture(case: Case, advice: Advice, kind: str) -> bytes:
     for place, repair in enumerate(repairs, 1):
         panels.append((case_of(repair.case, causes[0].result), partial(_after, place, repair)))
         words = [str(step) for step in repair.steps[:_MOST_STEPS]]
-        words += [f"and {len(repair.steps) - _MOST_STEPS} more"] * (len(repair.steps) > _MOST_STEPS)
+        if len(repair.steps) > _MOST_STEPS:
+            words.append(f"and {len(repair.steps) - _MOST_STEPS} more")
         why = "".join(f" ({reason})" for reason in repair.reasons)
         lead.append(Paragraph(f"{place}. {'; '.join(words)}{why}", {"size": 9}))
     lead += [Paragraph(f"In the level: {step}", {"size": 9}) for step in advice.to_build]

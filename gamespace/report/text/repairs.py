@@ -23,7 +23,7 @@ def lines(advice: Advice, *, name_cases: bool) -> Iterator[Text]:
         yield Text()
         yield from (Text(doubt, "yellow") for doubt in advice.doubts)
         can_pin = any(step.node and step.doubt for step in advice.repairs[0].steps)
-        pin = "--pin the node that is right, or " * can_pin
+        pin = "--pin the node that is right, or " if can_pin else ""
         yield Text(f"To decide, {pin}name a git revision at which the map was right with --since.")
     for place, repair in enumerate(advice.repairs, 1):
         yield Text()
@@ -57,7 +57,8 @@ def _repair(place: int, repair: Repair, causes: int, name_cases: bool) -> Iterat
         yield from (Text(f"   mends: {cause.message}") for cause in repair.causes)
     for old, new in repair.mended:
         gaps = f"the gap goes from {percent(old.gap or 0)} to {percent(new.gap or 0)}"
-        yield Text(f"   {name(old)}: {gaps}{', which is accepted' * bool(new.reason)}")
+        accepted = ", which is accepted" if new.reason else ""
+        yield Text(f"   {name(old)}: {gaps}{accepted}")
     if repair.left:
         yield Text(f"   still failing: {listed(map(name, repair.left), most=12)}", "yellow")
 

@@ -1,3 +1,5 @@
+"""What a command prints as a process: on a terminal or a pipe, on a first run, on any cores."""
+
 import os
 import re
 import subprocess
