@@ -17,6 +17,7 @@ from gamespace.navmesh.mesh.locating import heights_at, nearest_of
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
 from gamespace.navmesh.paths.vertices import Vertices, straight_walks
 
+_STRIPS = 32  # across the floor, in which neighbours are sought
 _TINY = 1e-7  # in tiles
 
 
@@ -93,9 +94,18 @@ class Patches:
     @cached_property
     def neighbours(self) -> tuple[Ints, Ints]:
         """The nearby patches in sight of each: where its list begins, and all the lists."""
-        vertices = Vertices.free(self.places)
-        eyes, seen = straight_walks(self.mesh, vertices, vertices, 1.9 * self.spacing)
-        return starts(eyes, len(self)), seen
+        # An eye looks at all the targets in a triangle, so it is given only those of its strip.
+        reach, ys = 1.9 * self.spacing, self.places.points.imag
+        strips = ys // max(self.mesh.diagonal / _STRIPS, reach)
+        pairs = [np.empty((2, 0), np.int64)]
+        for strip in np.unique(strips):
+            own = np.flatnonzero(strips == strip)
+            near = np.flatnonzero((ys >= ys[own].min() - reach) & (ys <= ys[own].max() + reach))
+            sources, targets = Vertices.free(self.places[own]), Vertices.free(self.places[near])
+            eyes, seen = straight_walks(self.mesh, sources, targets, reach)
+            pairs.append(np.array([own[eyes], near[seen]]))
+        eyes, seen = np.hstack(pairs)
+        return starts(eyes, len(self)), seen[np.argsort(eyes, kind="stable")]
 
 
 def _fragments(mesh: NavMesh, tiles: Points, triangular: bool) -> _Fragments:
