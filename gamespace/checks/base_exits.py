@@ -13,6 +13,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings, gap_of
+from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.exits import Exits, comparable_widths, find_exits, on_foot
 from gamespace.checks.measures.terms import bases, names_of, spot
 from gamespace.mapfile.fields import Positive, Share
@@ -35,6 +36,9 @@ class ExitSettings(CheckSettings):
     """The least number of passages and links out of a walled base."""
 
 
+Coordinates = tuple[float, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class ExitFinding(Finding):
     """Something about the ways out of the base of the team that it is against."""
@@ -50,6 +54,7 @@ class NarrowExits(ExitFinding):
 
     widths: tuple[float, float]  # the favoured team's, and the other's
     spawns: tuple[str, ...] = ()  # of a team with several: one that strays adds a cut of its own
+    doors: tuple[Coordinates, ...] = ()  # the two exits that differ most, in the order of `widths`
 
     @property
     def identity(self) -> Hashable:
@@ -66,10 +71,14 @@ class NarrowExits(ExitFinding):
 
     @property
     def advice(self) -> str:
-        return (
+        advice = (
             f"Widen {self.against}'s exits by {self.size.in_full} in all, "
             f"or narrow {self.favours}'s."
         )
+        if not self.doors:
+            return advice
+        wide, narrow = map(coordinates, self.doors)
+        return f"{advice} Compare {self.against}'s at {narrow} with {self.favours}'s at {wide}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,9 +180,30 @@ def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str)
     homes = names_of(bases(case, team))
     both = bases(case, team), bases(case, widths.best)
     spawns = names_of(node for own in both if len(own) > 1 for node in own)
+    doors = _most_unlike(case, exits[widths.best].cordon, exits[team].cordon)
     return kind(
-        size=size, nodes=homes, favours=widths.best, against=team, widths=two, spawns=spawns
+        size=size,
+        nodes=homes,
+        favours=widths.best,
+        against=team,
+        widths=two,
+        spawns=spawns,
+        doors=doors,
     )
+
+
+def _most_unlike(case: Case, wide: Cordon, narrow: Cordon) -> tuple[Coordinates, ...]:
+    """The middles of the two bases' passages that differ most, if each base has as many.
+
+    Where there is only one, it needs no pointing out.
+    """
+    if len(wide.widths) != len(narrow.widths) or len(wide.widths) < 2:
+        return ()
+    unlike = np.abs(wide.widths[:, None] - narrow.widths)
+    partners = paired(unlike)
+    odd = int((wide.widths - narrow.widths[partners]).argmax())
+    middles = np.array([wide.passages[odd], narrow.passages[partners[odd]]]).mean(axis=1)
+    return tuple(case.map.to_coordinates(middles))
 
 
 def _all_clear(exits: dict[str, Exits]) -> str:

@@ -56,7 +56,8 @@ def playtest(
             if file:
                 from gamespace.report.web.page import page
 
-                file.write(page(case, ["presence", "shortcuts"], keeps_profile=True))
+                layers, remarks = ["presence", "shortcuts"], text.remarks(found, case)
+                file.write(page(case, layers, keeps_profile=True, remarks=remarks))
         if style is Format.json:
             print_data(dump(**text.data(found, case)))
         else:

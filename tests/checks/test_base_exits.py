@@ -25,6 +25,11 @@ def test_two_small_doors_are_as_good_as_one_large_one(maps):
     assert [line.is_fault for line in result.drawing.lines] == [False] * 3
 
 
+def test_the_advice_points_out_the_narrow_one_of_several_doors(maps):
+    result = forts(maps, [(10, 16), (46, 48)], [(10, 16), (44, 52)]).check("base_exits")
+    assert result.advice.endswith("Compare blue's at [42, 47] with red's at [158, 48].")
+
+
 def test_a_narrower_door_fails_and_is_marked(maps):
     result = forts(maps, NARROW, WIDE).check("base_exits")
     assert (result.values, result.gap) == (widths(6, 12), approx(0.5))

@@ -67,6 +67,9 @@ class NearerResource(ResourceFinding):
             return f"Open a way from {worst}'s base to {other}."
         if self.is_by_walls:
             return f"Walls make the difference, so open or shorten {worst}'s way to {other}."
+        if own == other and 2 * self.walks[0].amount < self.walks[1].amount:  # far from the middle
+            where = f"{self.walks[0].in_full} from its base"
+            return f"Give {worst} one like it, {where}, or delete {own}."
         if own == other:
             by = Quantity(self.length / 2, Unit.LENGTH).in_full
             return (

@@ -27,6 +27,14 @@ def lines(found: Playtest, case: Case) -> Iterator[Text]:
             yield from (Text(), *text)
 
 
+def remarks(found: Playtest, case: Case) -> list[str]:
+    """The first line of each part that bears on the map, for the page."""
+    parts = (
+        next(part(found, case), None) for part in (_floor, _speed, _short_cuts, _arrivals, _results)
+    )
+    return [line.plain for line in parts if line]
+
+
 def _headed(title: str, sentence: str, style: str = "") -> Text:
     return Text.assemble((f"{title}: ", "bold"), (sentence, style))
 

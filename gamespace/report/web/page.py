@@ -14,10 +14,17 @@ from gamespace.report.web.verdict import checks_by_case, verdict
 from gamespace.report.web.views import views, with_asked_checks
 
 
-def page(case: Case, show: Sequence[str] = (), *, keeps_profile: bool = False) -> bytes:
+def page(
+    case: Case,
+    show: Sequence[str] = (),
+    *,
+    keeps_profile: bool = False,
+    remarks: Sequence[str] = (),
+) -> bytes:
     """Every case of the map. It opens on what is in `show`, or else on the largest cause.
 
-    If it `keeps_profile`, that is the largest cause in the case's own profile.
+    If it `keeps_profile`, that is the largest cause in the case's own profile. `remarks` stand
+    before the map's own notes.
     """
     require_known(case, show)
     outcome = Outcome.even_if_unfinished(case)
@@ -35,7 +42,7 @@ def page(case: Case, show: Sequence[str] = (), *, keeps_profile: bool = False) -
         "opening": {"movement": case.movement} if keeps_profile else {},
         "views": [*map(asdict, asked)],
         "verdict": verdict(outcome, case)
-        | {"cases": checks_by_case(results, case), "notes": outcome.notes + notes},
+        | {"cases": checks_by_case(results, case), "notes": [*remarks, *outcome.notes, *notes]},
     }
     return document(title, data, [HERE / "viewer/report.js"]).encode()
 
