@@ -56,8 +56,8 @@ def playtest(
             if file:
                 from gamespace.report.web.page import page
 
-                layers, remarks = ["presence", "shortcuts"], text.remarks(found, case)
-                file.write(page(case, layers, keeps_profile=True, remarks=remarks))
+                layers, summary = ["presence", "shortcuts"], text.summary(found, case)
+                file.write(page(case, layers, keeps_profile=True, playtest=summary))
         if style is Format.json:
             print_data(dump(**text.data(found, case)))
         else:

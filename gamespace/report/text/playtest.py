@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
@@ -18,25 +18,42 @@ from gamespace.playtest.shortcuts import LEAST_SAVING, ShortCut
 _SHOWN = 5  # places or short cuts; JSON has them all
 
 
+class _Headline(NamedTuple):
+    """The first line of a part."""
+
+    title: str
+    sentence: str
+    style: str = ""
+
+    @property
+    def text(self) -> Text:
+        return Text.assemble((f"{self.title}: ", "bold"), (self.sentence, self.style))
+
+
+_Part = Iterator[_Headline | Text]
+
+
 def lines(found: Playtest, case: Case) -> Iterator[Text]:
     """The findings for a designer. A part for which nothing was recorded is left out."""
-    evidence = f"{found.positions:,} positions in {counted(found.rounds, 'round')}"
-    yield Text(f"{case.map.name}: {evidence if found.positions else 'no positions'}", "bold")
+    yield Text(f"{case.map.name}: {_evidence(found)}", "bold")
     for part in (_floor, _speed, _short_cuts, _minor_jumps, _arrivals, _results, _presence):
-        if text := list(part(found, case)):
-            yield from (Text(), *text)
+        if own := list(part(found, case)):
+            yield Text()
+            yield from (line.text if isinstance(line, _Headline) else line for line in own)
 
 
-def remarks(found: Playtest, case: Case) -> list[str]:
-    """The first line of each part that bears on the map, for the page."""
-    parts = (
-        next(part(found, case), None) for part in (_floor, _speed, _short_cuts, _arrivals, _results)
-    )
-    return [line.plain for line in parts if line]
+def summary(found: Playtest, case: Case) -> list[list[str]]:
+    """A table for the page, with the headline of each part."""
+    parts = _floor, _speed, _short_cuts, _arrivals, _results
+    headlines = (next(part(found, case), None) for part in parts)
+    rows = [[line.title, line.sentence] for line in headlines if isinstance(line, _Headline)]
+    return [["Recorded", _evidence(found)], *rows]
 
 
-def _headed(title: str, sentence: str, style: str = "") -> Text:
-    return Text.assemble((f"{title}: ", "bold"), (sentence, style))
+def _evidence(found: Playtest) -> str:
+    if not found.positions:
+        return "no positions"
+    return f"{found.positions:,} positions in {counted(found.rounds, 'round')}"
 
 
 def _rest(items: Sequence[object]) -> Iterator[Text]:
@@ -45,38 +62,38 @@ def _rest(items: Sequence[object]) -> Iterator[Text]:
         yield Text(f"  and {len(items) - _SHOWN} more, which --format json lists", "dim")
 
 
-def _floor(found: Playtest, case: Case) -> Iterator[Text]:
+def _floor(found: Playtest, case: Case) -> _Part:
     if found.on_floor is None:
         return
-    yield _headed("Floor", f"{percent(found.on_floor)} of the positions are on it")
+    yield _Headline("Floor", f"{percent(found.on_floor)} of the positions are on it")
     for place in found.missing_floor[:_SHOWN]:
         evidence = f"{place.positions:,} positions in {counted(place.rounds, 'round')}"
         yield Text(f"  players stand at {coordinates(place.at)}, which has no floor ({evidence})")
     yield from _rest(found.missing_floor)
 
 
-def _speed(found: Playtest, case: Case) -> Iterator[Text]:
+def _speed(found: Playtest, case: Case) -> _Part:
     if (speed := found.speed) is None:
         if found.positions:
             needs = f"the columns player and time, with times at most {LONGEST_STEP:g} s apart"
-            yield _headed("Speed, short cuts and arrivals", f"these need {needs}", "dim")
+            yield _Headline("Speed, short cuts and arrivals", f"these need {needs}", "dim")
         return
     given = case.profile.movement.speed
     profile = f"has {number(given)}" if given else "has none, so times are at this speed"
     reached = f"players reach {number(speed.reached)} ({speed.steps:,} steps)"
-    yield _headed("Speed", f'{reached}; the profile "{case.movement}" {profile}')
+    yield _Headline("Speed", f'{reached}; the profile "{case.movement}" {profile}')
     if speed.step_seconds > 1:
         yield Text(f"  steps of {speed.step_seconds:g} s cut corners, so this is too low", "dim")
 
 
-def _short_cuts(found: Playtest, case: Case) -> Iterator[Text]:
+def _short_cuts(found: Playtest, case: Case) -> _Part:
     if found.speed is None:
         return
     if not found.shortcuts:
-        yield _headed("Short cuts", f"none saves over {LEAST_SAVING:g} s", "green")
+        yield _Headline("Short cuts", f"none saves over {LEAST_SAVING:g} s", "green")
         return
     advice = "Close each in the level, or add its link to the map file."
-    yield _headed("Short cuts", f"{len(found.shortcuts)} found. {advice}", "red")
+    yield _Headline("Short cuts", f"{len(found.shortcuts)} found. {advice}", "red")
     for place, cut in enumerate(found.shortcuts[:_SHOWN], 1):
         yield Text(f"  {place}. {_use_of(cut)}")
         entry = ["[[links]]", f"from = {coordinates(cut.start)}", f"to = {coordinates(cut.end)}"]
@@ -87,10 +104,10 @@ def _short_cuts(found: Playtest, case: Case) -> Iterator[Text]:
     yield from _rest(found.shortcuts)
 
 
-def _minor_jumps(found: Playtest, case: Case) -> Iterator[Text]:
+def _minor_jumps(found: Playtest, case: Case) -> _Part:
     if jumps := found.minor_jumps:
         why = "None gets its takers anywhere sooner than walking from their spawn."
-        yield _headed("Minor jumps", f"the map lacks {len(jumps)}. {why}")
+        yield _Headline("Minor jumps", f"the map lacks {len(jumps)}. {why}")
         for jump in jumps[:_SHOWN]:
             yield Text(f"  {coordinates(jump.start)} to {coordinates(jump.end)} {_use_of(jump)}")
         yield from _rest(jumps)
@@ -101,13 +118,13 @@ def _use_of(cut: ShortCut) -> str:
     return f"{cut.saving}, taken in {counted(cut.rounds, 'round')}{takers}"
 
 
-def _arrivals(found: Playtest, case: Case) -> Iterator[Text]:
+def _arrivals(found: Playtest, case: Case) -> _Part:
     if not found.arrivals:
         return
     if any(one.early_runs for one in found.arrivals):
-        yield _headed("Arrivals", f"some runs beat the map by over {EARLY:g} s", "red")
+        yield _Headline("Arrivals", f"some runs beat the map by over {EARLY:g} s", "red")
     else:
-        yield _headed("Arrivals", f"no run beats the map by over {EARLY:g} s", "green")
+        yield _Headline("Arrivals", f"no run beats the map by over {EARLY:g} s", "green")
     names = [f"{one.team or 'anybody'} to {one.node}" for one in found.arrivals]
     width = max(map(len, names))
     yield Text(f"  {'':{width}}  predicted  fastest    usual    runs", "dim")
@@ -139,23 +156,25 @@ def _sample(rates: list[Rate]) -> str:
     return of_matches if rounds == matches else f"{rounds:,} rounds of {of_matches}"
 
 
-def _results(found: Playtest, case: Case) -> Iterator[Text]:
+def _results(found: Playtest, case: Case) -> _Part:
     if found.wins:
         team = leader(found.wins)
         verdict = f"{team} wins more" if team else "too few to tell whether a side wins more"
-        yield _headed("Wins", f"{verdict} ({_sample(found.wins)}, 95% intervals)")
+        yield _Headline("Wins", f"{verdict} ({_sample(found.wins)}, 95% intervals)")
         yield from _rates(found.wins, "wins")
     for take in found.first_takes:
         team = leader(take.rates)
         verdict = f"{team}, more often" if team else "too few to tell"
         nearer = f"{take.nearer} is nearer" if take.nearer else "no team is nearer"
-        yield _headed(f"First to take {take.node}", f"{verdict} ({_sample(take.rates)}); {nearer}")
+        yield _Headline(
+            f"First to take {take.node}", f"{verdict} ({_sample(take.rates)}); {nearer}"
+        )
         yield from _rates(take.rates, "in")
 
 
-def _presence(found: Playtest, case: Case) -> Iterator[Text]:
+def _presence(found: Playtest, case: Case) -> _Part:
     if one := found.presence:
-        yield _headed(
+        yield _Headline(
             "Presence",
             f"rank correlation {one.correlation:.2f} with what the map predicts, and "
             f"{one.centre_correlation:.2f} with nearness to the centre ({one.cells:,} cells)",

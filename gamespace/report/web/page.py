@@ -19,12 +19,12 @@ def page(
     show: Sequence[str] = (),
     *,
     keeps_profile: bool = False,
-    remarks: Sequence[str] = (),
+    playtest: Sequence[list[str]] = (),
 ) -> bytes:
     """Every case of the map. It opens on what is in `show`, or else on the largest cause.
 
-    If it `keeps_profile`, that is the largest cause in the case's own profile. `remarks` stand
-    before the map's own notes.
+    If it `keeps_profile`, that is the largest cause in the case's own profile. `playtest` has
+    the rows of a table of what recorded play showed.
     """
     require_known(case, show)
     outcome = Outcome.even_if_unfinished(case)
@@ -38,11 +38,13 @@ def page(
         for check_id in sorted(_ran(results) - _ran(outcome.results))
     ]
     title = f"{case.map.name} ({case.map.variant_name})" if case.map.variant_name else case.map.name
+    found = verdict(outcome, case)
+    if playtest:
+        found["tables"].append({"title": "Playtest", "rows": playtest, "is_open": True})
     data = stored.data() | {
         "opening": {"movement": case.movement} if keeps_profile else {},
         "views": [*map(asdict, asked)],
-        "verdict": verdict(outcome, case)
-        | {"cases": checks_by_case(results, case), "notes": [*remarks, *outcome.notes, *notes]},
+        "verdict": found | {"cases": checks_by_case(results, case), "notes": outcome.notes + notes},
     }
     return document(title, data, [HERE / "viewer/report.js"]).encode()
 
