@@ -7,7 +7,7 @@ import shapely
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
-from gamespace.arrays import Floats, as_xy
+from gamespace.arrays import Floats, Ints, Points, as_xy
 from gamespace.checks.framework.drawing import Shading
 from gamespace.report.storeys import Storeys
 
@@ -32,7 +32,9 @@ class Raster:
         here = np.flatnonzero((storeys.of(places.positions) == storey) & storeys.in_play(places))
         self.is_empty, self._amounts = not len(here), np.full(self.x.shape, np.inf)
         if len(here):
-            away, nearest = KDTree(as_xy(places.points[here])).query(np.dstack([self.x, self.y]))
+            away, nearest = storeys.cache.call(
+                _nearest, places.points[here], self.x[0], self.y[:, 0]
+            )
             self._amounts = shading.amounts[here[nearest]].astype(np.float64)
             # Scenery has no amount or owner. Nor has the wall round it, or the blur would tint it.
             rim = storeys.scenery.buffer(3 * (self._blur + 1) * self.step)
@@ -53,6 +55,12 @@ class Raster:
 
     def _blurred(self, values: Any) -> Floats:
         return np.asarray(gaussian_filter(values.astype(np.float64), self._blur))
+
+
+def _nearest(points: Points, columns: Floats, rows: Floats) -> tuple[Floats, Ints]:
+    """The distance from each pixel to the nearest point, and its index. Shadings share it."""
+    away, nearest = KDTree(as_xy(points)).query(np.dstack(np.meshgrid(columns, rows)))
+    return away, nearest
 
 
 def greatest(amounts: Any) -> float:

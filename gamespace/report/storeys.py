@@ -36,6 +36,7 @@ class Storeys:
 
     def __init__(self, case: Case) -> None:
         self._map, self.mesh = case.map, case.map.mesh
+        self.cache = case.map.own_cache  # for what the drawings of the floor share
         self.numbers = np.zeros(len(self.mesh), np.int64)
         self.is_flat = case.map.dimensions == 2
         if not self.is_flat:

@@ -46,8 +46,7 @@ def test_a_wall_is_moved_and_reshaped(editing):
     tab.click((70, 45))
     tab.drag((85, 55), (95, 55))
     tab.drag((65, 47.5), (62, 47.5))
-    tab.page.mouse.dblclick(*tab.screen(85, 40))
-    tab.settle()
+    tab.double_click((85, 40))
     corners = [[65, 40], near(95, 55), [65, 55], near(62, 47.5)]
     assert saved(tab)["areas"][0]["polygon"] == corners
     tab.drag((78.5, 47.5), (78.5, 12.5))

@@ -99,6 +99,7 @@ class Windows:
         free = self._free[repr(options)]
         page = free.pop() if free else self._browser.new_page(**options)
         page.set_default_timeout(PATIENCE)
+        page.bring_to_front()  # in Firefox, a window in the background has no focus events
         with ExitStack() as listeners:
             yield Tab(page, address, listeners)
         page.mouse.move(0, 0)
@@ -160,6 +161,15 @@ class Tab:
     def click(self, *points):
         for point in points:
             self.page.mouse.click(*self.screen(*point))
+        self.settle()
+
+    def double_click(self, point):
+        x, y = self.screen(*point)
+        self.page.mouse.dblclick(x, y)
+        if self.page.context.browser.browser_type.name != "chromium":
+            # Playwright gives Firefox two single clicks.
+            under = self.page.evaluate_handle("at => document.elementFromPoint(...at)", [x, y])
+            under.dispatch_event("dblclick", {"clientX": x, "clientY": y})
         self.settle()
 
     def drag(self, start, end):

@@ -19,7 +19,7 @@ def four_teams(maps, suffix="", **tables):
 
 
 def test_the_headline_covers_the_cases_that_are_not_on_screen(report, maps):
-    variants = {f"dusk_{at}": {"nodes": {"west_mine": {"at": [10 + at, 50]}}} for at in range(2)}
+    variants = {"dusk": {"nodes": {"west_mine": {"at": [10, 50]}}}}
     matchups = [["north", "south"], ["west", "east"], list(CORNERS)]
     folder = four_teams(maps, matchups=matchups, variants=variants)
     [told] = strict_json(run("check", folder, "--format", "json").stdout)["maps"]
@@ -31,10 +31,11 @@ def test_the_headline_covers_the_cases_that_are_not_on_screen(report, maps):
 
     tab.page.get_by_text("Cases that fail").click()
     cases = tab.page.locator(".case-list button")
-    assert cases.count() == 4, "each variant, in the two matchups that have west"
+    assert cases.count() == 2, "the variant, in the two matchups that have west"
     cases.last.click()
     tab.settle()
-    assert tab.page.get_by_label("Variant").input_value() == "dusk_1"
+    shown = [tab.page.get_by_label(part).input_value() for part in ("Variant", "Matchup")]
+    assert shown == ["dusk", "north v west v east v south"]
     tab.choose("Variant", "as it is")
     assert tab.count("[data-status=fail]") == 0
     assert tab.text("#summary b").startswith("Not fair")
