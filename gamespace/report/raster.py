@@ -60,7 +60,7 @@ class Raster:
 def _nearest(points: Points, columns: Floats, rows: Floats) -> tuple[Floats, Ints]:
     """The distance from each pixel to the nearest point, and its index. Shadings share it."""
     away, nearest = KDTree(as_xy(points)).query(np.dstack(np.meshgrid(columns, rows)))
-    return away, nearest
+    return np.asarray(away), np.asarray(nearest)
 
 
 def greatest(amounts: Any) -> float:
