@@ -9,6 +9,7 @@ Proposals come from three places:
     symmetry    puts an odd node or wall back to its counterpart's image
     remedies    computes a change from the size and place of a finding
 
-`nodes`, `walls` and `ways` make the steps, with what `survey`, `rooms` and `tiles` find in the
-level. `blocks` makes the shapes that are tried in a 3D level.
+`nodes` and `walls` make the steps, with what `survey`, `rooms` and `tiles` find in the level.
+`ways` chooses the walls that change a walk's length, and `cover` those that hide a base. `blocks`
+makes the shapes that are tried in a 3D level.
 """

@@ -1,4 +1,7 @@
-"""The blocks with which a change to a 3D level's geometry is tried. A navmesh has no geometry."""
+"""The boxes that are added to a 3D level, or cut out of it, to try a change to its walls.
+
+A navmesh has no geometry to change, so for one these functions return None.
+"""
 
 from itertools import pairwise
 from typing import Any
@@ -13,7 +16,7 @@ HEADROOM = 1.25  # an opening or a piece of cover is this many times as high as 
 
 
 def solid(case: Case, shape: Any, height: float, tall: float) -> Block | None:
-    """A block that stands on the floor at a height."""
+    """A box that is `tall` map units high, and stands on the floor at a height."""
     level = case.map.level
     if level.solids is None:
         return None
@@ -21,21 +24,22 @@ def solid(case: Case, shape: Any, height: float, tall: float) -> Block | None:
 
 
 def opening(case: Case, wall: Any, within: Any, plan: Any, height: float) -> Block | None:
-    """The cut that takes out a piece of `wall`, which is what `plan` has no floor on.
+    """The cut that takes out a piece of `wall`. The shapes are shapely areas, seen from above.
 
-    A bake knows a wall's faces only roughly, so the cut goes a little farther, `within` a shape.
-    It has no jambs if nothing stands there, as over a pit.
+    A bake knows a wall's faces only roughly, so the cut goes a quarter of a cell farther, but stays
+    `within` the shape that was asked for. Its jambs are the sides that `plan`, the floor, does not
+    cover. It has none if nothing stands there, as over a pit.
     """
     solids, cell = case.map.level.solids, case.map.resolution
     if solids is None:
         return None
     tallest = max(one.height or 0 for one in case.map.file.profiles.values())
     grown = wall.buffer(cell / 4, join_style="mitre")
-    outline = _box(grown if wall.area > 0.99 * within.area else grown & within)
+    is_all_wall = wall.area > 0.99 * within.area  # so the shape's own edges are the rough faces
+    outline = _box(grown if is_all_wall else grown & within)
     box, low = shapely.Polygon(outline), height + cell / 20
-    is_in_the_way = (solids[..., 2].max(axis=1) > low + cell) & (
-        solids[..., 2].min(axis=1) < low + tallest
-    )
+    bottoms, tops = solids[..., 2].min(axis=1), solids[..., 2].max(axis=1)
+    is_in_the_way = (tops > low + cell) & (bottoms < low + tallest)
     faces = shapely.convex_hull(shapely.multipoints(solids[is_in_the_way, :, :2]))
     sides = shapely.get_parts(box.exterior - plan)
     jambs = tuple(edge for side in sides for edge in pairwise(side.coords))

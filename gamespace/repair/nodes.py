@@ -1,5 +1,6 @@
 """Steps that move, add or change a node, and the search for its best place in its room."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
 
@@ -19,10 +20,12 @@ from gamespace.repair.rooms import are_in_room
 from gamespace.repair.step import Proposal, Step, as_typed, decimals, heading
 
 Miss = Callable[[Places], Floats]
-"""For each place, by how long a walk the map would still be uneven if a node stood there."""
+"""For each place, how uneven the map would still be if a node stood there, in map units of walk."""
 
-FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
+_FARTHEST = 0.25  # of the floor's diagonal: a longer move is a redesign
+_NEAREST = 0.01  # likewise: the least distance to keep from other nodes
 _MOVE_COST = 0.2  # what a move counts, against a miss of the same length
+_ALL_DIGITS = 12  # decimals that keep a typed number as it was
 
 
 def move_to_even(case: Case, node: Node, miss: Miss) -> Proposal:
@@ -31,17 +34,20 @@ def move_to_even(case: Case, node: Node, miss: Miss) -> Proposal:
     home = agent.nodes[node.index]
     if not home.found[0]:
         return []
-    best, options = home, patches.places
-    for reach in patches.spacing * np.array([1, 0.1, 0]):
-        options = Places.join([home, options])
+
+    def best_of(places: Places) -> Places:
+        options = Places.join([home, places])
         moves = np.abs(options.points - home.points)
         with np.errstate(invalid="ignore"):  # where neither team has a way
             costs = np.nan_to_num(np.abs(miss(options)), nan=np.inf) + _MOVE_COST * moves
         costs[~_can_go_to(case, node, options)] = np.inf
-        best = options[costs.argmin()]
-        options = _places_round(case, node, best, reach)
-    position = best.positions[0]
-    return move(case, node, position) if abs(best.points - home.points)[0] else []
+        return options[costs.argmin()]
+
+    # The best patch is refined on a grid round it, and then on a finer one.
+    best = best_of(patches.places)
+    for reach in (patches.spacing, 0.1 * patches.spacing):
+        best = best_of(_places_round(case, node, best, reach))
+    return [] if best.points[0] == home.points[0] else move(case, node, best.positions[0])
 
 
 def move(case: Case, node: Node, position: Floats, purpose: str = "") -> Proposal:
@@ -52,12 +58,13 @@ def move(case: Case, node: Node, position: Floats, purpose: str = "") -> Proposa
 
 def move_back(case: Case, node: Node, at: Sequence[float], height: float) -> Proposal:
     """Gives a node the very coordinates that it once had, on the floor at a height."""
-    return _moving(case, node, as_typed(at, 12), height, "back to", "")
+    return _moving(case, node, as_typed(at, _ALL_DIGITS), height, "back to", "")
 
 
 def _moving(
     case: Case, node: Node, at: list[float], height: float, to: str, purpose: str
 ) -> Proposal:
+    """The step that gives a node new coordinates. `to` and `purpose` are parts of its words."""
     if np.allclose(at, node.at, 0, 1e-9):
         return []
     start, end = spot(case, node), np.append(case.map.to_positions([at])[0, :2], height)
@@ -78,26 +85,39 @@ def add_like(case: Case, node: Node, position: Floats, own_team: str, team: str)
     """Adds a copy of a node on `own_team`'s side at a position on `team`'s."""
     if (at := _coordinates_at(case, node, position)) is None:
         return []
-    names = chain([node.name.replace(own_team, team)], (f"{node.name}_{n}" for n in count(2)))
+    renamed = _for_team(node.name, own_team, team)
+    names = chain([renamed], (f"{renamed}_{n}" for n in count(2)))
     name = next(name for name in names if name not in case.map.nodes)
     entry = _entry_of(case, node) | {"at": at} | ({"team": team} if node.team else {})
     return _adding(name, entry, position, f"as the counterpart of {node.name}")
 
 
+def _for_team(name: str, own_team: str, team: str) -> str:
+    """A node's name, with one team's name replaced by another's where it is a word of its own.
+
+    >>> _for_team("t_turret", "t", "ct"), _for_team("sacred_well", "red", "blue")
+    ('ct_turret', 'sacred_well')
+    """
+    return re.sub(rf"(?<![A-Za-z]){re.escape(own_team)}(?![a-z])", lambda _: team, name)
+
+
 def add_again(then: Case, node: Node) -> Proposal:
     """Adds a node of an earlier version of the map."""
-    entry = _entry_of(then, node) | {"at": as_typed(node.at, 12)}
+    entry = _entry_of(then, node) | {"at": as_typed(node.at, _ALL_DIGITS)}
     return _adding(node.name, entry, spot(then, node), "as it was")
 
 
 def _entry_of(case: Case, node: Node) -> Tables:
+    """A node's entry under [nodes], with whole numbers written as such."""
     entry = case.map.file.nodes[node.name].model_dump(exclude_defaults=True, by_alias=True)
     return {
-        key: as_typed([one], 12)[0] if type(one) is float else one for key, one in entry.items()
+        key: as_typed([one], _ALL_DIGITS)[0] if type(one) is float else one
+        for key, one in entry.items()
     }
 
 
 def _adding(name: str, entry: Tables, position: Floats, purpose: str) -> Proposal:
+    """The step that adds an entry under [nodes]."""
     words = f"add {name} at {coordinates(entry['at'])}, {purpose}"
     return [
         Step(
@@ -111,12 +131,12 @@ def _adding(name: str, entry: Tables, position: Floats, purpose: str) -> Proposa
 def give_figures(
     case: Case, node: Node, model: Node, keys: Iterable[str], purpose: str
 ) -> Proposal:
-    """Gives a node some of a model's figures, such as its value."""
+    """Gives a node some of the figures, such as the value, that another node, `model`, has."""
     steps, at = [], spot(case, node)
     for key in keys:
         old, new = getattr(node, key), getattr(model, key)
         if old != new:
-            new = None if new is None else as_typed([new], 12)[0]
+            new = None if new is None else as_typed([new], _ALL_DIGITS)[0]
             was, now = ("none" if one is None else number(one) for one in (old, new))
             words = f"change {node.name}'s {key} from {was} to {now}, {purpose}"
             before = Ring(at, label=f"{key} {was}", is_fault=True, key="node to change")
@@ -145,10 +165,10 @@ def _coordinates_at(case: Case, node: Node, position: Floats) -> list[float] | N
 def _can_go_to(case: Case, node: Node, places: Places) -> Bools:
     """Which places are near a node, free of other nodes, and in its room."""
     home, diagonal = case.profile.anybody.nodes[node.index].positions, case.map.diagonal
-    is_free: Bools = np.linalg.norm(places.positions - home, axis=1) <= FARTHEST * diagonal
+    is_free: Bools = np.linalg.norm(places.positions - home, axis=1) <= _FARTHEST * diagonal
     others = np.delete(case.map.node_places.positions, node.index, axis=0)
-    for other in others[np.linalg.norm(others - home, axis=1) < FARTHEST * diagonal]:
-        is_free &= np.linalg.norm(places.positions - other, axis=1) > diagonal / 100
+    for other in others[np.linalg.norm(others - home, axis=1) < _FARTHEST * diagonal]:
+        is_free &= np.linalg.norm(places.positions - other, axis=1) > _NEAREST * diagonal
     is_free[is_free] = are_in_room(case, node, places[is_free])
     return is_free
 

@@ -24,22 +24,29 @@ from gamespace.repair.step import Proposal, explained
 from gamespace.repair.symmetry import NearSymmetry, OddNode, odd_nodes, odd_walls
 from gamespace.repair.task import Task
 
-# Faults that a symmetric map can have too, or that no move of a node or wall would mend.
+# Findings whose own remedies are tried before symmetry: a symmetric map can have them too, or
+# they are about figures and not places.
 _NOT_OF_SYMMETRY = CutOff, ExposedBase, ShortGank, MissedTiming, RicherResource, QuickerResource
+# Findings that compare no teams, so that every side of a symmetric map may have one.
 _OF_ANY_SIDE = CutOff, ExposedBase, MissedTiming, SealedBase, TooFewExits
+_MOST_RELATED = 2  # other findings about the same things, whose remedies are tried too
 _MOST_ODD_NODES = 3
-_MOST_AT_ONCE = 8
+_MOST_AT_ONCE = 8  # findings that one proposal mends
 
 
 def proposals(task: Task) -> Iterator[Proposal]:
-    """Each is computed only when it is asked for."""
+    """The proposals for a cause, none of them empty. Each is computed only when it is asked for.
+
+    Taking back an edit comes first. Then come restoring symmetry and the finding's own remedies,
+    in the order that suits the kind of finding.
+    """
     case, finding, findings = task.case, task.cause.finding, task.cause.result.findings
     related = [one for one in findings if not one.subjects.isdisjoint(finding.subjects)]
-    singly = chain.from_iterable(remedies(one, case) for one in [finding, *related[1:3]])
+    others = [one for one in related if one is not finding][:_MOST_RELATED]
+    singly = chain.from_iterable(remedies(one, case) for one in [finding, *others])
     own = filter(None, chain(_on_every_side(task), singly))
-    is_own_first = isinstance(finding, _NOT_OF_SYMMETRY) or (
-        isinstance(finding, NearerFront) and len(related) == len(fronts(case))
-    )
+    is_every_front = isinstance(finding, NearerFront) and len(related) == len(fronts(case))
+    is_own_first = is_every_front or isinstance(finding, _NOT_OF_SYMMETRY)
     restoring = _restoring_symmetry(task, own)
     rest = chain(own, restoring) if is_own_first else chain(restoring, own)
     return filter(None, chain(undoing.proposals(task), rest))
@@ -61,10 +68,10 @@ def _on_every_side(task: Task) -> Iterator[Proposal]:
 
 
 def _restoring_symmetry(task: Task, own: Iterator[Proposal]) -> Iterator[Proposal]:
-    """The suspect nodes first, then the walls, and then other nodes.
+    """Proposals that restore symmetry: of the suspect nodes, then the walls, then other nodes.
 
-    Before a guess that would take a node out of its room comes the first of the `own` remedies,
-    which takes none out.
+    Where a guess between two twins might take the wrong one out of its room, the first of the
+    finding's `own` remedies comes before it, since those keep every node in its room.
     """
     if (symmetry := NearSymmetry.of(task.case)) is None:
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial, singledispatch
+from typing import Any
 
 import numpy as np
 
@@ -31,11 +32,13 @@ from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Places
 from gamespace.repair import walls, ways
+from gamespace.repair.cover import cover
 from gamespace.repair.nodes import give_figures, move_to_even
 from gamespace.repair.step import Proposal, explained
 from gamespace.repair.ways import Way
 
-_MOST_GOALS = 8
+_MOST_GOALS = 8  # whose walks decide where a base or spawn goes
+_OVER_THE_LEAST = 1.1  # the aim for a timing with no upper limit, as a factor of its lower one
 
 
 @singledispatch
@@ -68,6 +71,7 @@ def _quicker_resource(finding: QuickerResource, case: Case) -> Iterator[Proposal
 
 @remedies.register
 def _better_placed_base(finding: BetterPlacedBase, case: Case) -> Iterator[Proposal]:
+    """Moves either team's base to where its walks to the resources are like the other's."""
     parts = finding.parts[:_MOST_GOALS]
     sides = [
         (finding.against, [part.counterpart for part in parts]),
@@ -80,7 +84,7 @@ def _better_placed_base(finding: BetterPlacedBase, case: Case) -> Iterator[Propo
 
 @remedies.register
 def _longer_ways_out(finding: LongerWaysOut, case: Case) -> Iterator[Proposal]:
-    """Walls are the cause, so no base moves."""
+    """Opens a way through a wall. Walls are the cause, so no base moves."""
     part = finding.parts[0]
     long = _from_home(case, finding.against, part.counterpart)
     yield ways.break_through(long, _from_home(case, finding.favours, part.own).length)
@@ -88,6 +92,7 @@ def _longer_ways_out(finding: LongerWaysOut, case: Case) -> Iterator[Proposal]:
 
 @remedies.register
 def _nearer_front(finding: NearerFront, case: Case) -> Iterator[Proposal]:
+    """Moves every front to the middle if they all favour one team, or else this front alone."""
     near, far = (base_field(case, team) for team in (finding.near_team, finding.far_team))
 
     def lead(places: Places) -> Floats:
@@ -105,7 +110,7 @@ def _nearer_front(finding: NearerFront, case: Case) -> Iterator[Proposal]:
 
 @remedies.register
 def _stray_spawns(finding: SpawnFinding, case: Case) -> Iterator[Proposal]:
-    """Each moves to where it is as far from the action as the other spawns typically are."""
+    """Moves each stray spawn to where its mean walk to the goals is the median of its peers'."""
     strays = [case.node(name) for name in finding.nodes]
     team = strays[0].team if strays else None
     peers = [node for node in bases(case, team) if node not in strays]
@@ -133,14 +138,17 @@ def _overlapping_claims(finding: OverlappingClaims, case: Case) -> Iterator[Prop
 @remedies.register
 def _narrow_exits(finding: NarrowExits, case: Case) -> Iterator[Proposal]:
     if not isinstance(finding, OnlyOneWalled):
-        yield _resizing_exits(case, finding.against, finding.size.amount)
-        yield _resizing_exits(case, finding.favours, -finding.size.amount)
+        radius = _setting(case, "base_exits", "radius")
+        yield _resizing_exits(case, finding.against, radius, finding.size.amount)
+        yield _resizing_exits(case, finding.favours, radius, -finding.size.amount)
 
 
 @remedies.register
 def _sealed_base(finding: SealedBase, case: Case) -> Iterator[Proposal]:
-    more = finding.size.amount * case.map.file.checks["spawn_trap"]["reach"]
-    yield _resizing_exits(case, finding.against, more)
+    """Widens the exits where the enemies stand, by what the lacking guards would cover."""
+    radius = _setting(case, "spawn_trap", "radius") or _setting(case, "base_exits", "radius")
+    more = finding.size.amount * _setting(case, "spawn_trap", "reach")
+    yield _resizing_exits(case, finding.against, radius, more)
     yield _new_exit(case, finding.against)
 
 
@@ -163,7 +171,7 @@ def _cut_off(finding: CutOff, case: Case) -> Iterator[Proposal]:
 @remedies.register
 def _exposed_base(finding: ExposedBase, case: Case) -> Iterator[Proposal]:
     reach = finding.size.amount + finding.distance.amount
-    yield from ways.cover(case, case.node(finding.nodes[0]), reach)
+    yield from cover(case, case.node(finding.nodes[0]), reach)
 
 
 @remedies.register
@@ -188,14 +196,17 @@ def _attackers_first(finding: AttackersFirst, case: Case) -> Iterator[Proposal]:
 
 @remedies.register
 def _missed_timing(finding: MissedTiming, case: Case) -> Iterator[Proposal]:
-    """It aims for the middle of the range. A lead is the second trip's time less the first's."""
+    """Changes each trip's last leg, to bring the timing to the middle of its range.
+
+    A timing of two trips is the second's time less the first's.
+    """
     measured = finding.measured
     legs = [Way(case, team, trip[-2], trip[-1]) for team, trip in measured.trips]
     if measured.miss == np.inf:
         yield from (ways.break_through(leg) for leg in legs if leg.length == np.inf)
         return
     low, high = measured.limits
-    aim = (low + high) / 2 if high < np.inf else 1.1 * low
+    aim = (low + high) / 2 if high < np.inf else _OVER_THE_LEAST * low
     change = (aim - measured.seconds) * finding.speed
     for leg, sign in zip(legs[::-1], (1, -1), strict=False):
         yield from ways.changed_by(leg, sign * change)
@@ -242,19 +253,29 @@ def _moving_shared_end(one: Way, other: Way, lead: float) -> Proposal:
     return [] if one.end.is_base else move_to_even(one.case, one.end, miss)
 
 
-def _resizing_exits(case: Case, team: str | None, by: float) -> Proposal:
-    """Widens a base's exits by a length in all, or narrows them if that is negative."""
-    radius = case.map.file.checks.get("base_exits", {}).get("radius")
+def _setting(case: Case, check_id: str, key: str) -> Any:
+    """What the map file gives for one setting of a check, or None."""
+    return case.map.file.checks.get(check_id, {}).get(key)
+
+
+def _resizing_exits(case: Case, team: str | None, radius: float | None, by: float) -> Proposal:
+    """Widens a base's exits beyond a radius by a length in all, or narrows them if it is negative.
+
+    Each exit takes a share of the change that is in proportion to its width.
+    """
     passages = find_exits(case, radius)[str(team)].cordon.passages
+    widths = np.linalg.norm(passages[:, 1] - passages[:, 0], axis=1)
     resize, verb = (walls.widen, "widen") if by > 0 else (walls.narrow, "narrow")
-    return [
-        step
-        for passage, share in ways.passages_sharing(passages, abs(by))
-        for step in resize(case, passage, share, f"to {verb} {team}'s exit")
-    ]
+    steps = []
+    for passage, width in zip(passages, widths, strict=True):
+        if width:
+            share = float(abs(by) * width / widths.sum())
+            steps += resize(case, passage, share, f"to {verb} {team}'s exit")
+    return steps
 
 
 def _new_exit(case: Case, team: str | None) -> Proposal:
+    """Opens a wall on a team's way to a rival's base."""
     rival = next(other for other in case.teams if other != team)
     return ways.break_through(_from_home(case, team, bases(case, rival)[0]))
 

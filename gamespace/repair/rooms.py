@@ -1,4 +1,4 @@
-"""A node's room: the floor that it gets to with no door on the way, and no wall to go round."""
+"""A node's room: the floor that is reached from it through no door and round no wall."""
 
 import numpy as np
 import shapely
@@ -54,7 +54,7 @@ def _crosses_door(spans: Floats, home: Places, places: Places) -> Bools:
 
 
 def _may_pass_door(spans: Floats, home: Places, places: Places, walks: Floats) -> Bools:
-    """Whether the walk to each place is long enough to have called at a door's post."""
+    """Whether the walk to each place is long enough to have passed either end of a door."""
     shortest = np.full(len(places), np.inf)
     for post in as_points(spans.reshape(-1, 2)):
         shortest = np.minimum(shortest, abs(post - home.points) + abs(places.points - post))

@@ -15,7 +15,7 @@ from gamespace.repair.task import Task
 from gamespace.repair.trials import Repair, Trials, case_of, excess_of
 from gamespace.repair.versions import Changes, Earlier
 
-TRIES = 20
+TRIES = 20  # proposals that are tried on a copy of the map, in all
 _TRIES_A_CAUSE = 8
 _ALTERNATIVES = 2  # further tries, once a repair mends everything
 
@@ -45,15 +45,17 @@ def suggest(
     Nodes that are `pinned`, here or by their tag, are left alone. `earlier` versions of the map,
     the latest first, show which of two counterparts was edited.
     """
-    only = [result.id for result in verdicts.check_all(case, only)] if (only := list(only)) else []
+    if only := list(only):
+        only = [result.id for result in verdicts.check_all(case, only)]  # or raises MapError
     fixed = {case.node(name).name for name in pinned}
     fixed |= {node.name for node in case.nodes.values() if PINNED in map(str.casefold, node.tags)}
     trials = Trials(case, only)
     search = _Search(trials, fixed, tries, earlier)
     found = search.repairs()
     whole = [repair for repair in found if not trials.failing(repair)]
-    repairs = [repair for repair in whole if repair.is_even] or whole
-    repairs = repairs or [repair for repair in found if repair.mended or repair.causes]
+    even = [repair for repair in whole if repair.is_even]
+    partial = [repair for repair in found if repair.mended or repair.causes]
+    repairs = even or whole or partial
     repairs.sort(key=lambda repair: (len(repair.left), -len(repair.causes), not repair.is_even))
     to_build = [] if whole else [step for steps in search.to_build.values() for step in steps]
     failing, is_cut_short = trials.failing(trials.start), not whole and not search.tries
@@ -62,7 +64,7 @@ def suggest(
 
 
 def _doubts(repairs: list[Repair], one_sided: set[str]) -> list[str]:
-    """The first repair's doubts, but for those to which it proved to be the only answer."""
+    """The first repair's doubts, less those whose other answer was pinned or did not help."""
     own = dict.fromkeys(step.doubt for repair in repairs[:1] for step in repair.steps if step.doubt)
     shared = {step.doubt for repair in repairs[1:] for step in repair.steps}
     return [doubt for doubt in own if doubt in shared or doubt not in one_sided]
@@ -75,11 +77,13 @@ class _Search:
         self, trials: Trials, pinned: Collection[str], tries: int, earlier: Sequence[Earlier]
     ) -> None:
         self._trials, self._pinned, self.tries, self._earlier = trials, pinned, tries, earlier
-        self.to_build: dict[str, Proposal] = {}  # for each cause, the first that cannot be tried
-        self.one_sided: set[str] = set()  # the doubts of proposals that were pinned or no good
+        # By each cause's message, its first proposal that can be neither written nor tried.
+        self.to_build: dict[str, Proposal] = {}
+        # The doubts of the proposals that were pinned, or were tried and did not help.
+        self.one_sided: set[str] = set()
 
     def repairs(self) -> list[Repair]:
-        """All that helped, in the order in which they were found."""
+        """Every repair that helped, whole or partial, in the order in which they were found."""
         made, found, failing = self._trials.start, [], self._trials.failing
         while failing(made) and (further := list(self._one_step_on(made))):
             found += further
@@ -103,7 +107,7 @@ class _Search:
                 if not left and repair.is_even:
                     self.tries, is_mended = min(self.tries, _ALTERNATIVES), True
                 elif left and not is_mended and _only_others_fail(made, cause, left):
-                    return
+                    return  # this cause is mended, so the tries go to the next
             if has_helped:
                 return
 
@@ -135,14 +139,14 @@ def _effect(step: Step) -> str:
 
 
 def _only_others_fail(made: Repair, cause: Cause, left: list[Result]) -> bool:
-    """Whether all that is `left` failed before too, and is no part of a cause."""
+    """Whether the failures that are `left` come only from other causes, which were there before."""
     own = {cause.finding.identity}
     before = {one.identity for result in made.left for one in result.findings} - own
     return all(other.finding.identity in before for other in causes_of(left))
 
 
 def _in_the_map_itself(cause: Cause, results: list[Result]) -> Cause:
-    """A cause as the map has it. Only one that the map itself lacks is mended in its variant."""
+    """A variant's cause as found in the map itself, if it is there too and so is mended there."""
     own = (
         replace(cause, finding=finding, result=result)
         for result in results

@@ -9,6 +9,7 @@ from gamespace.checks.framework.drawing import Drawing
 from gamespace.mapfile.block import Block
 from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
+from gamespace.phrases import number
 
 _COMPASS = "east north-east north north-west west south-west south south-east".split()  # noqa: SIM905
 
@@ -20,15 +21,16 @@ class Step:
     edit: Edit
     before: Drawing
     after: Drawing
-    by_hand: str = ""  # how to make it at its source, if that is not the map file
+    by_hand: str = ""  # how to make it in the level's editor, for a node that comes from there
     is_writable: bool = True  # False if only the level's own editor can make it
-    block: Block | None = None  # with which it is then tried, if the level has geometry
-    why: str = ""  # what shows that this is the thing to change, and not its counterpart
-    doubt: str = ""  # or a sentence that says that nothing shows it
+    block: Block | None = None  # for a step that is not writable, the box to try in the 3D level
+    why: str = ""  # the evidence that this is the thing to change, and not its counterpart
+    doubt: str = ""  # where there is no such evidence, a sentence that says so
     is_undoing: bool = False  # whether it takes back one of the designer's edits
 
     @property
     def can_be_tried(self) -> bool:
+        """False for a change to the walls of a navmesh, which has no geometry to try it in."""
         return self.is_writable or self.block is not None
 
     @property
@@ -59,7 +61,10 @@ def joined(drawings: Iterable[Drawing]) -> Drawing:
 
 
 def decimals(case: Case) -> int:
-    """How many decimals a designer would type in this map's coordinates."""
+    """How many decimals a designer would type in this map's coordinates.
+
+    The last of them is worth at most 1/400 of the floor's diagonal.
+    """
     return -math.floor(math.log10(case.map.diagonal / 400))
 
 
@@ -83,4 +88,4 @@ def heading(case: Case, move: Floats) -> str:
 
 def figure(length: float) -> str:
     """A length to three significant digits."""
-    return f"{float(f'{length:.3g}'):g}"
+    return number(float(f"{length:.3g}"))

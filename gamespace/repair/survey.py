@@ -24,6 +24,7 @@ def _floor_plan(case: Case, height: float) -> Any:
         return shapely.union_all(
             [one for name, one in level.shapes.items() if kinds[name].walkable]
         )
+    # The triangles within a third of a storey, grown by what the navmesh keeps from the walls.
     rises, reach = mesh.heights[mesh.triangles] - height, case.profile.storey_height / 3
     is_level = mesh.walkable & mesh.in_play & (rises.min(1) < reach) & (rises.max(1) > -reach)
     plan = shapely.union_all(shapely.polygons(as_xy(mesh.points[mesh.triangles[is_level]])))
@@ -84,7 +85,8 @@ def shape_of(case: Case, entry: Tables) -> Any:
 def areas_making(case: Case, shape: Any, *, walkable: bool) -> list[int]:
     """The indices of the typed areas that make all of some floor or wall, if any do.
 
-    Areas of wall make nothing else. Areas of floor may also lie on what was floor before.
+    An area of wall counts if the shape covers it. An area of floor counts if a tenth of it is in
+    the shape, since it may also lie on what was floor before. Together they must cover 95%.
     """
     kinds, grown = case.map.file.all_surfaces, shape.buffer(case.map.resolution)
     alike = {
@@ -97,8 +99,5 @@ def areas_making(case: Case, shape: Any, *, walkable: bool) -> list[int]:
         for index, one in alike.items()
         if ((one & shape).area > 0.1 * one.area if walkable else grown.covers(one))
     }
-    return (
-        [*own]
-        if own and (shape - shapely.union_all([*own.values()])).area < 0.05 * shape.area
-        else []
-    )
+    uncovered = shape - shapely.union_all([*own.values()])
+    return [*own] if own and uncovered.area < 0.05 * shape.area else []

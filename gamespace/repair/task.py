@@ -10,9 +10,9 @@ from gamespace.repair.versions import Changes
 
 @dataclass(frozen=True)
 class Task:
-    """What proposals are made for."""
+    """A cause, with what is needed to make proposals for it."""
 
-    case: Case  # that has the cause
+    case: Case  # the variant, profile and matchup in which the cause was found
     cause: Cause
     pinned: Collection[str]  # the names of the nodes that must stay as they are
     changes: list[Changes]  # since each earlier version, the latest first

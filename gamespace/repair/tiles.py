@@ -10,7 +10,10 @@ from gamespace.sources.tiles.tiling import Tiling
 
 
 def snapped(case: Case, node: Node, points: Floats) -> Floats:
-    """The nearest places for a node. If the nodes keep to no one spot, it moves by whole tiles."""
+    """For each point, the nearest one on the grid at which a node may stand.
+
+    That is the nodes' usual spot in a tile or, if they have none, this node's own spot.
+    """
     if (tiling := case.map.level.tiling) is None:
         return points
     anchor = case.cached(_anchor)
@@ -18,7 +21,10 @@ def snapped(case: Case, node: Node, points: Floats) -> Floats:
 
 
 def snapped_like(case: Case, model: Node, position: Floats) -> Floats:
-    """A position, moved onto the grid if a model is on it. A mirror need not respect the grid."""
+    """A position for the counterpart of `model`, moved onto the grid if `model` is on the grid.
+
+    The mirror image of a point on the grid need not be on it.
+    """
     if not are_on_grid(case, spot(case, model)[None, :2])[0]:
         return position
     return np.append(snapped(case, model, position[None, :2]), position[2])
@@ -48,5 +54,6 @@ def _are_whole_tiles_from(tiling: Tiling, anchor: Floats, points: Floats) -> Boo
 
 
 def _whole_tiles_from(tiling: Tiling, anchor: Floats, points: Floats) -> Floats:
+    """For each point, the nearest one that is a whole number of tiles from `anchor`."""
     offset = anchor - tiling.centres_near(anchor[None])
     return np.asarray(tiling.centres_near(points - offset) + offset)

@@ -15,7 +15,7 @@ from gamespace.progress import announce
 from gamespace.repair.step import Step, joined
 
 _HARM = 0.005  # how much a failing check's gap may grow
-_PROGRESS = 0.9  # steps help if they leave at most this share of the excess
+_PROGRESS = 0.9  # steps help if they leave at most this share of the `excess_of` the results
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Repair:
     steps: list[Step]
     case: Case  # the map after them
     results: list[Result]  # of all its checks
-    causes: list[Cause]  # that it mends
+    causes: list[Cause]  # those of the original map that it mends
     mended: list[tuple[Result, Result]]  # each check that it makes pass, before and after
 
     @property
@@ -45,6 +45,7 @@ class Repair:
 
     @property
     def words(self) -> str:
+        """All its steps, as one sentence."""
         return "; ".join(map(str, self.steps))
 
     @property
@@ -119,6 +120,7 @@ def excess_of(results: Sequence[Result]) -> float:
     >>> excess_of([Result(gap=0.75, tolerance=0.25, status="fail"), Result(status="pass")])
     0.5
     """
+    # Every failure counts at least a little, since a check may break a rule within its tolerance.
     return sum(
         1.0 if result.gap is None else max(result.gap - (result.tolerance or 0), _HARM)
         for result in results

@@ -17,17 +17,19 @@ from gamespace.repair.symmetry import NearSymmetry
 from gamespace.repair.task import Task
 from gamespace.repair.versions import Changes
 
-_MOST = 2  # proposals for the nodes that the cause names, for walls, and for other nodes
-_FIGURES = "value", "respawn", "claim_time", "radius"
+_MOST = 2  # proposals of each kind: for nodes that the cause names, for walls, for other nodes
+_FIGURES = "value", "importance", "respawn", "claim_time", "radius"
 
 
 class _WallEdit(NamedTuple):
+    """A place where the walls were changed, and the steps that change them back."""
+
     shape: Any  # seen from above, as a shapely area
     undoing: Proposal
 
 
 def proposals(task: Task) -> Iterator[Proposal]:
-    """Each takes back the edit of one node, or of the walls on one side."""
+    """Proposals that each take back the edit of one node, or of the walls on one team's side."""
     return ([replace(step, is_undoing=True) for step in steps] for steps in _in_order(task))
 
 
@@ -42,7 +44,10 @@ def _in_order(task: Task) -> Iterator[Proposal]:
 
 
 def _of_nodes(changes: Changes) -> Iterator[Proposal]:
-    """For each node that was deleted, moved or changed. A new one wants a counterpart instead."""
+    """A proposal for each node that was deleted, moved or changed.
+
+    A new node is not deleted: `symmetry` gives it a counterpart instead.
+    """
     case, kept = changes.now, set(changes.old_nodes.values())
     for old in changes.then.nodes.values():
         if old.is_marked and old not in kept and old.name not in case.map.nodes:
@@ -57,7 +62,7 @@ def _of_nodes(changes: Changes) -> Iterator[Proposal]:
 
 
 def _of_walls(changes: Changes) -> list[Proposal]:
-    """One for each team's side. What was changed on both sides alike was meant, and stays."""
+    """A proposal for each team's side. Walls that were changed alike on both sides stay."""
     case = changes.now
     edits = list(_typed_areas(changes)) or list(_level_itself(changes))
     if edits and (symmetry := NearSymmetry.of(case)):
@@ -81,8 +86,8 @@ def _typed_areas(changes: Changes) -> Iterator[_WallEdit]:
         entries = [entry for entry in (edit.old, edit.new) if entry]
         if all(entry in now["areas"] and entry in then["areas"] for entry in entries):
             continue  # only its place in the list has changed
-        shapes = [survey.shape_of(case, entry) for entry in entries]
-        shape = shapes[0] ^ shapes[1] if shapes[1:] and shapes[0] != shapes[1] else shapes[0]
+        first, last = (survey.shape_of(case, entry) for entry in (entries[0], entries[-1]))
+        shape = first if first == last else first ^ last  # if reshaped, only where it differs
         yield _WallEdit(shape, [walls.rewrite_area(case, int(edit.key[1]), edit.new, "as it was")])
 
 

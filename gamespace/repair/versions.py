@@ -36,7 +36,7 @@ class Changes:
 
     @classmethod
     def since(cls, earlier: Earlier, now: Case) -> "Changes | None":
-        """None if the two cannot be compared."""
+        """The changes from an earlier version to a case, or None if the two cannot be compared."""
         try:
             then = earlier.case.variant(now.map.variant_name)
         except MapError:
@@ -50,7 +50,7 @@ class Changes:
         return {name: self.then.nodes[old] for name, old in names.items()}
 
     def has_moved(self, node: Node) -> bool:
-        """A node that is new counts as moved."""
+        """Whether a node is not where it was. One that is new counts as moved."""
         return node.name not in self.old_nodes or self.old_nodes[node.name].at != node.at
 
 

@@ -42,8 +42,9 @@ def build_cover(case: Case, shape: Any, height: float, tall: float, purpose: str
     """Puts wall on a shape to hide what is behind it. In a 3D level it is `tall`."""
     if case.map.level.areas_make_floor:
         return build(case, shape, height, purpose)
-    (step,) = build(case, shape, height, f"{figure(tall)} high, {purpose}")
-    return [replace(step, is_writable=False, block=blocks.solid(case, shape, height, tall))]
+    block = blocks.solid(case, shape, height, tall)
+    steps = build(case, shape, height, f"{figure(tall)} high, {purpose}")
+    return [replace(step, is_writable=False, block=block) for step in steps]
 
 
 def clear(case: Case, shape: Any, height: float, purpose: str) -> Proposal:
@@ -56,10 +57,12 @@ def clear(case: Case, shape: Any, height: float, purpose: str) -> Proposal:
     steps = []
     for part in _parts(case, shape - plan, thinnest=case.map.resolution / 2):
         block = blocks.opening(case, part, shape, plan, height)
-        verb, clause = "lay floor", purpose
-        if block is None or block.jambs:
-            verb = "take out a wall"
-            clause = f"{figure(block.high - block.low)} high, {purpose}" if block else purpose
+        if block is None:
+            verb, clause = "take out a wall", purpose
+        elif block.jambs:
+            verb, clause = "take out a wall", f"{figure(block.high - block.low)} high, {purpose}"
+        else:  # nothing stands there, as over a pit
+            verb, clause = "lay floor", purpose
         step = _painting(case, part, height, FLOOR, verb, clause)
         steps.append(replace(step, is_writable=False, block=block))
     return steps
@@ -110,6 +113,7 @@ def widen(case: Case, passage: Floats, by: float, purpose: str, share: float = 0
 def narrow(case: Case, passage: Floats, by: float, purpose: str) -> Proposal:
     """Lengthens the wall at one end of a passage."""
     way = passage[1, :2] - passage[0, :2]
+    # It starts just inside the wall, so as to leave no crack.
     ends = passage[0, :2] + np.outer([-0.01, by / np.linalg.norm(way)], way)
     return build(case, strip(ends, thickness(case)), passage[:, 2].mean(), purpose)
 
@@ -125,7 +129,7 @@ def thickness(case: Case) -> float:
 
 
 def _joined(case: Case, shape: Any, surface: str) -> Any:
-    """A shape whose close parts are joined, over what has the surface that it is to get already.
+    """A shape to paint, with its close parts joined across ground that has the `surface` already.
 
     Otherwise the pixels along a slanted wall would each be an edit.
     """
@@ -163,6 +167,7 @@ def _without_holes(polygon: Any) -> list[Any]:
 
 
 def _painting(case: Case, shape: Any, height: float, surface: str, verb: str, purpose: str) -> Step:
+    """The step that appends a polygon to [[areas]]."""
     outline = _outline(shape, height)
     # Finer than a designer would type, since rounding could leave a sliver beside a slanted wall.
     polygon = [as_typed(one, decimals(case) + 3) for one in case.map.to_coordinates(outline[:-1])]
@@ -182,6 +187,7 @@ def _outline(shape: Any, height: float) -> Floats:
 
 
 def _named(case: Case, index: int) -> str:
+    """A typed area in words, such as "area 2, the wall of 4 by 2 units at [45, 28]"."""
     return f"area {index + 1}, the {_described(case, typed_areas(case)[index])}"
 
 

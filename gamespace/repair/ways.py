@@ -1,4 +1,4 @@
-"""Changes to walls that make a walk shorter or longer, or break a line of sight."""
+"""Changes to walls that make a walk shorter or longer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,22 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from gamespace.arrays import Floats, Ints, Points, as_points, as_xy
-from gamespace.checks.measures.terms import spot
-from gamespace.checks.measures.threats import threats_to
+from gamespace.arrays import Ints, Points, as_xy
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField, locate
 from gamespace.repair import survey, walls
-from gamespace.repair.blocks import HEADROOM
 from gamespace.repair.step import Proposal
 
 # As shares of the floor's diagonal:
-_THICKEST = 0.12  # wall that is broken through
-_WIDEST = 0.15  # door that is walled up
-_LONGEST = 0.4  # extension of a wall
-_NEW_DOOR = 0.04
-_COVER = 0.04  # from a base to its cover
+_THICKEST = 0.12  # the thickest wall that is broken through, or lengthened
+_WIDEST = 0.15  # the widest door that is walled up
+_LONGEST = 0.4  # the most that a wall is lengthened
+_NEW_DOOR = 0.04  # the width of a way that is opened
 
 _MOST_PLACES = 2500  # between which a way through is sought
 
@@ -40,6 +36,14 @@ class Way:
         """In the map's units, or inf if there is no way."""
         walks = self.case.agent(self.team).distances_from([self.start.index])
         return float(walks[0, self.end.index])
+
+    @property
+    def line(self) -> shapely.LineString | None:
+        """The walk seen from above, or None if there is no way or both nodes are on one spot."""
+        walk = self.case.agent(self.team).walk(self.start.index, self.end.index)
+        if walk is None or len(walk.places) < 2:
+            return None
+        return shapely.LineString(walk.places.positions[:, :2])
 
     @property
     def fields(self) -> tuple[DistanceField, DistanceField]:
@@ -72,6 +76,7 @@ def break_through(way: Way, wanted: float | None = None) -> Proposal:
     near, far = np.r_[pairs, pairs[:, ::-1]].T
     across = np.linalg.norm(positions[near] - positions[far], axis=1)
     through = out[near] + across + back[far]
+    # A wall lies between two places if the walk to the far one is much more than the line across.
     is_cut = (through < np.inf) & (out[far] > out[near] + 2 * across)
     is_cut &= np.abs(positions[near, 2] - positions[far, 2]) < case.profile.storey_height / 2
     if not is_cut.any():
@@ -98,10 +103,10 @@ def extend_walls(way: Way, wanted: float) -> Iterator[Proposal]:
             locate(case.agent(way.team).mesh, end + shifts, np.full(len(shifts), height))
             for end in face
         ]
-        is_open = np.logical_and.accumulate(
-            (corners[0].found & corners[1].found) | (lengths <= 2 * case.profile.inset)
-        )
-        is_open &= corners[0].found & corners[1].found
+        # The wall may grow until it meets another. Right by its end, the agent has no floor.
+        is_floor = corners[0].found & corners[1].found
+        is_by_the_end = lengths <= 2 * case.profile.inset
+        is_open = is_floor & np.logical_and.accumulate(is_floor | is_by_the_end)
         out, back = ([field.lengths(one[is_open]) for one in corners] for field in way.fields)
         around = np.minimum(out[0] + back[1], out[1] + back[0]) + abs(vectors[tip])
         misses = np.abs(around - wanted)
@@ -113,13 +118,9 @@ def extend_walls(way: Way, wanted: float) -> Iterator[Proposal]:
 
 def _ends_of_walls(way: Way, tails: Points, vectors: Points) -> Ints:
     """Which faces of walls are short and face a walk. The shortest and nearest come first."""
-    walk, diagonal = (
-        way.case.agent(way.team).walk(way.start.index, way.end.index),
-        way.case.map.diagonal,
-    )
-    if walk is None or len(walk.places) < 2:
+    if (path := way.line) is None:
         return np.empty(0, np.int64)
-    path, middles = shapely.LineString(walk.places.positions[:, :2]), tails + vectors / 2
+    diagonal, middles = way.case.map.diagonal, tails + vectors / 2
     ahead = middles + 1j * vectors / np.abs(vectors) * _LONGEST * diagonal
     rays = shapely.linestrings(np.stack([as_xy(middles), as_xy(ahead)], axis=1))
     ends = np.flatnonzero(shapely.intersects(rays, path) & (np.abs(vectors) < _THICKEST * diagonal))
@@ -130,12 +131,11 @@ def _ends_of_walls(way: Way, tails: Points, vectors: Points) -> Ints:
 def close_door(way: Way) -> Proposal:
     """Walls up the narrowest passage that a walk goes through."""
     case = way.case
-    walk = case.agent(way.team).walk(way.start.index, way.end.index)
-    if walk is None or len(walk.places) < 2:
+    if (path := way.line) is None:
         return []
     spans = survey.doors(case, _WIDEST * case.map.diagonal)
     lines = np.asarray(shapely.linestrings(spans[..., :2]))
-    is_crossed = shapely.intersects(lines, shapely.LineString(walk.places.positions[:, :2]))
+    is_crossed = shapely.intersects(lines, path)
     if not is_crossed.any():
         return []
     spans, lines = spans[is_crossed], lines[is_crossed]
@@ -147,46 +147,3 @@ def close_door(way: Way) -> Proposal:
     if shape.area < widths[door] * case.map.resolution:
         shape = walls.strip(spans[door], walls.thickness(case))
     return walls.build(case, shape, spans[door, :, 2].mean(), f"to close {way}")
-
-
-def cover(case: Case, base: Node, reach: float) -> Iterator[Proposal]:
-    """Hides a base: by walling up the windows that it is seen through, or by a wall before it."""
-    home, purpose = spot(case, base), f"to hide {base.name}"
-    origin = complex(*home[:2])
-    threats = threats_to(case, base, reach)
-    rays = as_points(threats) - origin
-    if not len(rays):
-        return
-    level, kinds = case.map.level, case.map.file.all_surfaces
-    if level.areas_make_floor:
-        sight_lines = shapely.MultiLineString([as_xy(origin + np.array([0, ray])) for ray in rays])
-        windows = [
-            part
-            for name, shape in level.shapes.items()
-            if not kinds[name].walkable and kinds[name].blocks_sight is False
-            for part in shapely.get_parts(shape)
-            if part.intersects(sight_lines)
-        ]
-        yield walls.build(case, shapely.union_all(windows), home[2], purpose)
-
-    nearest = rays[np.abs(rays).argmin()]
-    ahead, thickness = nearest / abs(nearest), walls.thickness(case)
-    turns = np.angle(rays / ahead)
-    turns = turns[np.abs(turns) < np.pi / 3]  # one straight wall covers no more
-    away = min(
-        max(_COVER * case.map.diagonal, 3 * case.profile.inset + thickness), abs(nearest) / 2
-    )
-    sideways = away * np.tan([turns.min(), turns.max()]) + np.array([-1, 1]) * thickness
-    screen = walls.strip(as_xy(origin + ahead * (away + 1j * sideways)), thickness)
-    # A line of sight from higher ground passes over the cover's place above the agent's head.
-    rise = ((threats[:, 2] - home[2]) * (away / np.abs(rays).clip(min=away))).max(initial=0)
-    tall = HEADROOM * (case.profile.movement.height or 0) + rise
-    yield walls.build_cover(case, screen, home[2], tall, purpose)
-
-
-def passages_sharing(passages: Floats, total: float) -> Iterator[tuple[Floats, float]]:
-    """Each passage, with its share of a change in their total width."""
-    widths = np.linalg.norm(passages[:, 1] - passages[:, 0], axis=1)
-    for passage, width in zip(passages, widths, strict=True):
-        if width:
-            yield passage, float(total * width / widths.sum())

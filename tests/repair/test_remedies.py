@@ -27,9 +27,9 @@ def painted(steps, surface):
     return shapely.union_all([shapely.Polygon(area["polygon"]) for area in areas])
 
 
-def only(maps, check, **tables):
+def only(maps, check, settings=None, **tables):
     """A 60 by 40 map on which no comparison runs but `check`."""
-    checks = tables.pop("checks", {check: {}})
+    checks = {check: settings or {}}
     return maps.write((60, 40), asymmetric=True, checks=checks, **{"nodes": BASES} | tables)
 
 
@@ -64,7 +64,7 @@ def test_a_wall_is_lengthened_to_the_middle_of_a_timings_range():
 
 
 def test_a_pinch_is_widened_to_three_players():
-    repair = advice(PRINCIPLES / "connected" / "unfair.toml", tries=3).repairs[0]
+    repair = advice(PRINCIPLES / "connected" / "unfair.toml", tries=1).repairs[0]
     assert painted(repair.steps, "floor").area == approx((3 - 0.8) * 2)
 
 
@@ -86,6 +86,23 @@ def test_a_missing_counterpart_is_added(maps):
     mines = {"a": node(12, 6, value=2), "b": node(48, 6, value=2), "c": node(10, 30, value=1)}
     (edit,) = advice(maps.write((60, 40), nodes=BASES | mines), tries=1).repairs[0].edits
     assert edit.new == {"at": [50, 30], "value": 1}
+
+
+def test_an_added_counterpart_goes_to_the_other_team_wherever_it_lies(maps):
+    bases = {"t": base("t", 6, 20), "ct": base("ct", 54, 20)}
+    places = bases | {"t_target": node(45, 6, team="t", tags=["objective"])}
+    folder = maps.write((60, 40), nodes=places, checks={"symmetry": {"kind": "mirror"}})
+    (edit,) = advice(folder, only=["symmetry"], tries=1).repairs[0].edits
+    assert edit.name == "ct_target"
+    assert edit.new == {"at": [15, 6], "team": "ct", "tags": ["objective"]}
+
+
+def test_a_trap_is_widened_where_its_own_radius_puts_the_enemies(maps):
+    # Beyond the first door, two guards seal the second. It needs a width of 6 to take three.
+    settings = {"players": 2, "reach": 2, "radius": 8}
+    folder = only(maps, "spawn_trap", settings, areas=yard(8, [(19, 21)]) + yard(18, [(18, 22)]))
+    repair = advice(folder, tries=1).repairs[0]
+    assert painted(repair.steps, "floor").bounds == approx((18, 17, 20, 23))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,10 +6,13 @@ import shutil
 import pytest
 
 import gamespace
+from gamespace.checks.framework.causes import Cause
 from gamespace.editor.repairs import advice_on
 from gamespace.editor.session import Session
+from gamespace.repair import undoing
 from gamespace.repair.search import suggest
-from gamespace.repair.versions import Earlier
+from gamespace.repair.task import Task
+from gamespace.repair.versions import Changes, Earlier
 from gamespace.report.web.cases import cases
 from tests.support import history
 from tests.support.commands import TWIN_RIVERS, run
@@ -61,6 +64,17 @@ def test_an_edit_is_taken_back_though_the_map_was_only_just_fair_before(maps):
     tables = {"asymmetric": True, "margin": 0, "checks": {"resource_access": {"tolerance": 0.1}}}
     before, after = (field(maps, {"gold": node(x, 11, value=1)}, **tables) for x in (28.9, 22))
     assert moves(advice(after, before, tries=2))[0] == {"gold": [28.9, 11]}
+
+
+def test_a_changed_importance_is_taken_back(maps):
+    def fronts(importance):
+        west, east = node(25, 5, tags=["front"]), node(35, 25, tags=["front"])
+        return field(maps, {"west": west, "east": east | {"importance": importance}})
+
+    before, after = (gamespace.load(fronts(importance)).case for importance in (1, 9))
+    task = Task(after, Cause(None, None, [], ["east"], []), (), [Changes(after, before, "today")])
+    ((step,),) = undoing.proposals(task)
+    assert (step.edit.key, step.edit.new) == (("nodes", "east", "importance"), 1)
 
 
 def test_a_deleted_node_comes_back_on_an_asymmetric_map(maps):

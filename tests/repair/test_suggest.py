@@ -95,8 +95,9 @@ def test_it_says_so_when_everything_is_pinned_and_writes_nothing(maps):
     assert (folder / "gamespace.toml").read_bytes() == before
 
 
-def test_a_fair_map_needs_nothing():
-    assert "nothing to repair" in run("suggest", TWIN_RIVERS).stdout
+def test_a_fair_map_needs_nothing(maps):
+    folder = corridor(maps, {"gold": node(50, 5, value=1)})
+    assert "nothing to repair" in run("suggest", folder).stdout
 
 
 @pytest.mark.parametrize("option", [["--pin", "glod"], ["--only", "resource_acess"]])

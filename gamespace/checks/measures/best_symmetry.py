@@ -1,4 +1,8 @@
-"""The mirror or rotation that fits a map best, and all that has no counterpart under it."""
+"""The mirror or rotation that fits a map best, and all that has no counterpart under it.
+
+It is fitted to the walls and to all the nodes. For one that is fitted to the resources alone, and
+so holds where the walls are not symmetric, see `layout`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -57,8 +61,8 @@ def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
     nodes, outline = matched_nodes(case), SymmetryFitter(case.map.field_of_play)
     options = [
         option
-        for guess in likely_symmetries(case.map.field_of_play, list(_homes(case).values()))
-        if kind in (None, "rotation" if guess.axis is None else "mirror")
+        for guess in likely_symmetries(case.map.field_of_play, list(team_centres(case).values()))
+        if kind in (None, kind_of(guess))
         for option in (guess, outline.fitted(guess))
     ]
 
@@ -67,12 +71,12 @@ def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
         # Each stray adds from 0.2 to 1, by how far off it is.
         node_misfit = (0.2 + misses * 10 / case.map.diagonal).clip(max=1).sum() / len(nodes)
         total = outline.misfit(option, case.map.resolution) + float(node_misfit)
-        if all(team == other for team, other in _swap(case, option).items()):
+        if all(team == other for team, other in team_swaps(case, option).items()):
             total += _KEEPS_TEAMS
         return round(total, 7)
 
     def breaks(option: Symmetry) -> Breaks:
-        swap = _swap(case, option)
+        swap = team_swaps(case, option)
         strays = sorted(_strays(case, nodes, option, slack), key=lambda stray: -stray.miss)
         links = list(_odd_links(case, option, swap, slack))
         return Breaks(option, odd_floor(case, option, swap, slack), strays, links)
@@ -86,16 +90,22 @@ def best_fit(case: Case, kind: str | None, slack: float) -> Breaks:
     return min(map(breaks, rivals.values()), key=len)
 
 
-def _homes(case: Case) -> dict[str, complex]:
+def kind_of(option: Symmetry) -> str:
+    """The kind of a symmetry, as [checks.symmetry] names it."""
+    return "rotation" if option.axis is None else "mirror"
+
+
+def team_centres(case: Case) -> dict[str, complex]:
+    """The mean point of each team's bases."""
     return {
         team: complex(as_points([spot(case, node) for node in bases(case, team)]).mean())
         for team in case.teams
     }
 
 
-def _swap(case: Case, option: Symmetry) -> dict[str, str]:
+def team_swaps(case: Case, option: Symmetry) -> dict[str, str]:
     """The team whose place each team takes."""
-    homes = np.array(list(_homes(case).values()))
+    homes = np.array(list(team_centres(case).values()))
     nearest = np.abs(option.apply(homes)[:, None] - homes).argmin(axis=1)
     return {team: case.teams[at] for team, at in zip(case.teams, nearest, strict=True)}
 
@@ -110,16 +120,17 @@ def _kind(case: Case, node: Node, swap: dict[str, str]) -> tuple[Any, ...]:
     return (team, *roles, node.value, node.weight - 1, node.radius, node.respawn, node.claim_time)
 
 
-def _image(option: Symmetry, positions: Floats) -> Floats:
-    return np.column_stack([as_xy(option.apply(as_points(positions))), positions[:, 2]])
+def images_under(option: Symmetry, positions: Floats) -> Floats:
+    """The images of some points in plan view, with their heights if they have any."""
+    return np.column_stack([as_xy(option.apply(as_points(positions))), positions[:, 2:]])
 
 
 def _strays(case: Case, nodes: list[Node], option: Symmetry, slack: float) -> Iterator[Stray]:
-    swap, positions = _swap(case, option), np.array([spot(case, node) for node in nodes])
+    swap, positions = team_swaps(case, option), np.array([spot(case, node) for node in nodes])
     by_kind: dict[tuple[Any, ...], list[int]] = {}
     for at, node in enumerate(nodes):
         by_kind.setdefault(_kind(case, node, {}), []).append(at)
-    for node, expected in zip(nodes, _image(option, positions), strict=True):
+    for node, expected in zip(nodes, images_under(option, positions), strict=True):
         alike = by_kind.get(_kind(case, node, swap), [])
         misses = np.linalg.norm(positions[alike] - expected, axis=1)
         if (miss := float(misses.min(initial=np.inf))) > slack:
@@ -130,7 +141,7 @@ def _strays(case: Case, nodes: list[Node], option: Symmetry, slack: float) -> It
 def _odd_links(case: Case, option: Symmetry, swap: dict[str, str], slack: float) -> Iterator[int]:
     links = matched_links(case)
     ends = np.array([link.ends for link in links]).reshape(-1, 2, 3)
-    images = _image(option, ends.reshape(-1, 3)).reshape(-1, 2, 3)
+    images = images_under(option, ends.reshape(-1, 3)).reshape(-1, 2, 3)
     for index, link in enumerate(links):
         teams = link.teams and {swap.get(team, team) for team in link.teams}
         ways = [images[index]] if link.one_way else [images[index], images[index, ::-1]]

@@ -3,6 +3,8 @@
 Walks mislead once a base has moved or a wall has changed, but the resources still lie where the
 designer put them. Each likely pair of counterparts suggests a few symmetries, and the one that
 most resources agree with is kept (as in RANSAC). Where two fit as well, the bases decide.
+
+Unlike `best_symmetry`, this ignores the walls: it is quick, and runs on maps of any shape.
 """
 
 from collections.abc import Iterator

@@ -29,27 +29,34 @@ _USUAL, _UNUSUAL = 1.1, 1.3  # factors by which a length may differ from the nea
 _FEWEST_PEERS = 4
 
 
-class Stray(NamedTuple):
-    """The node that is out of place, and how that is known."""
+class Evidence(NamedTuple):
+    """Which of two counterparts is out of place, and how that is known."""
 
     node: Node
     why: str
 
 
-def find_stray(task: Task, symmetry: NearSymmetry, one: Node, other: Node) -> Stray | None:
-    """The first firm clue decides. Without one, the node's surroundings do if they all agree."""
-    cases = [_Suspicion(task, symmetry, *pair) for pair in ((one, other), (other, one))]
+def find_stray(task: Task, symmetry: NearSymmetry, one: Node, other: Node) -> Evidence | None:
+    """Which of two counterparts strayed, or None if nothing shows it.
+
+    The first firm clue decides. Without one, the surroundings do if they point at only one node.
+    """
+    suspicions = [_Suspicion(task, symmetry, *pair) for pair in ((one, other), (other, one))]
     for clue in (_Suspicion.history, _Suspicion.majority, _Suspicion.grid):
-        for suspicion in cases:
+        for suspicion in suspicions:
             if why := clue(suspicion):
-                return Stray(suspicion.stray, why)
-    found = [Stray(case.stray, why) for case in cases if (why := next(case.surroundings(), ""))]
+                return Evidence(suspicion.stray, why)
+    hints = [Evidence(each.stray, next(each.surroundings(), "")) for each in suspicions]
+    found = [hint for hint in hints if hint.why]
     return found[0] if len(found) == 1 else None
 
 
 @dataclass(frozen=True)
 class _Suspicion:
-    """That `stray` is out of place and `model` is not. Each clue gives its reason, or nothing."""
+    """The supposition that `stray` is out of place, and that its counterpart `model` is not.
+
+    Each clue returns the reason that it gives for this, in words, or else an empty string.
+    """
 
     task: Task
     symmetry: NearSymmetry
@@ -57,16 +64,17 @@ class _Suspicion:
     model: Node
 
     def history(self) -> str:
+        """The latest version since which only one of the two has moved decides."""
         for changes in self.task.changes:
-            if changes.has_moved(self.stray) != changes.has_moved(self.model):
-                why = f"{self.stray.name} was put there {changes.when}"
-                return why * changes.has_moved(self.stray)
+            has_moved = changes.has_moved(self.stray)
+            if has_moved != changes.has_moved(self.model):
+                return f"{self.stray.name} was put there {changes.when}" if has_moved else ""
         return ""
 
     def majority(self) -> str:
-        """With more than two teams, or two mirrors, a node has more than one counterpart."""
+        """The model matches a further counterpart, as with over two teams or with two mirrors."""
         symmetry = self.symmetry
-        is_image = np.any([way.misses(turns) <= way.slack for way, turns in symmetry.all_ways], 0)
+        is_image = np.any([one.misses(turns) <= one.slack for one, turns in symmetry.all_turns], 0)
         np.fill_diagonal(is_image, False)
         own, theirs = (np.flatnonzero(row) for row in is_image[self._rows])
         if len(own) or not len(theirs):
@@ -75,6 +83,7 @@ class _Suspicion:
         return f"{self.model.name} matches {witness}, and {self.stray.name} matches neither"
 
     def grid(self) -> str:
+        """The model and nearly all other nodes are on round numbers or tiles, but not the stray."""
         case = self.task.case
         every = [self.stray, self.model]
         every += [node for node in case.nodes.values() if node not in every]
@@ -87,6 +96,7 @@ class _Suspicion:
         return ""
 
     def surroundings(self) -> Iterator[str]:
+        """Yields each hint from the walls and nodes round the two. These can be wrong."""
         stray, model, spots = self.stray.name, self.model.name, self.symmetry.spots
         clearances = self._clearances(spots)
         if self._is_off_centre(clearances):
@@ -105,7 +115,7 @@ class _Suspicion:
 
     @cached_property
     def _rows(self) -> list[int]:
-        """The stray's and the model's, among the symmetry's nodes."""
+        """The indices of the stray and of the model among the symmetry's nodes."""
         return [self.symmetry.nodes.index(node) for node in (self.stray, self.model)]
 
     @cached_property
@@ -140,9 +150,8 @@ class _Suspicion:
     def _is_unlike_peers(self, lengths: Floats) -> bool:
         """Whether the model's length is like that of some node of its kind, and the stray's not."""
         is_peer: Bools = self.symmetry.are_alike[self._rows[1]].copy()
-        is_peer &= np.abs(self.symmetry.spots[:, 2] - self.symmetry.spots[self._rows[1], 2]) < (
-            self.task.case.profile.storey_height
-        )
+        heights = self.symmetry.spots[:, 2]
+        is_peer &= np.abs(heights - heights[self._rows[1]]) < self.task.case.profile.storey_height
         is_peer[self._rows] = False
         if is_peer.sum() < _FEWEST_PEERS:
             return False
@@ -151,6 +160,7 @@ class _Suspicion:
         return bool(theirs <= _USUAL and own >= _UNUSUAL)
 
     def _is_at_home(self, node: Node) -> bool:
+        """Whether a node shares its room with a base of its team, other than itself."""
         case = self.task.case
         homes = (home for home in bases(case, node.team) if home != node)
         return any(rooms.holds(case, node, spot(case, home)) for home in homes)

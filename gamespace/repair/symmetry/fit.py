@@ -1,4 +1,8 @@
-"""The symmetry that a map aims for, and the others that it has as well."""
+"""The symmetry that a map aims for, and the others that it has as well.
+
+The fitting is the symmetry check's (`best_symmetry`). That check wants counterparts to be equal in
+every figure. Here they need only be alike, so that a node that strayed still has its twin.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,18 +12,24 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, as_points, as_xy
+from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.best_symmetry import best_fit, matched_nodes
+from gamespace.checks.measures.best_symmetry import (
+    best_fit,
+    images_under,
+    kind_of,
+    matched_nodes,
+    team_centres,
+)
 from gamespace.checks.measures.odd_floor import OddFloor
-from gamespace.checks.measures.terms import bases, spot
+from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.schema import FLOOR
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 
 _MOST_ODD = 0.15  # of the floor: a map with more that has no counterpart is not nearly symmetric
-_AS_GOOD = 0.15  # how much worse than the best another symmetry may fit the walls
+_AS_GOOD = 0.15  # by how much another symmetry's misfit to the walls may exceed the best's
 _ALIKE = 1.25  # counterparts' values differ by at most this factor
 
 
@@ -29,36 +39,40 @@ class NearSymmetry:
 
     case: Case
     symmetry: Symmetry
-    odd_floor: list[OddFloor]  # that is the image of wall
+    odd_floor: list[OddFloor]  # the floor whose counterpart is wall
 
     @staticmethod
     def of(case: Case) -> "NearSymmetry | None":
-        """None if the map is not nearly symmetric."""
+        """The symmetry that a map aims for, or None if it is not nearly symmetric."""
         return case.cached(_fitted)
 
     @property
     def kind(self) -> str:
-        """As [checks.symmetry] names it."""
-        return "rotation" if self.symmetry.axis is None else "mirror"
+        """Whether it is a "mirror" or a "rotation"."""
+        return kind_of(self.symmetry)
 
     @property
     def odd_area(self) -> float:
+        """The area of the odd floor, in map units squared."""
         return sum(one.area.area for one in self.odd_floor)
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """Those that need a counterpart."""
+        """The nodes that need a counterpart. The tables below have a row for each."""
         return matched_nodes(self.case)
 
     @cached_property
     def spots(self) -> Floats:
-        """Their positions."""
+        """The position of each node."""
         return np.array([spot(self.case, node) for node in self.nodes])
 
     @cached_property
     def are_alike(self) -> Bools:
-        """For each two of them, whether they have the same role and about the same value."""
-        return np.array([[_are_alike(one, other) for other in self.nodes] for one in self.nodes])
+        """For each two nodes, whether they have the same role and about the same value."""
+        roles = np.array([_role(node) for node in self.nodes])
+        values = np.array([node.value for node in self.nodes])
+        is_within = values[:, None] <= _ALIKE * values
+        return np.asarray((roles[:, None] == roles).all(axis=2) & is_within & is_within.T)
 
     @property
     def slack(self) -> float:
@@ -68,42 +82,38 @@ class NearSymmetry:
     def images(self, positions: Floats, turns: int = 1) -> Floats:
         """The images of some positions. With -1 turns, the positions whose images they are."""
         for _ in range(turns % self.symmetry.order):
-            xy = as_xy(self.symmetry.apply(as_points(positions)))
-            positions = np.column_stack([xy, positions[:, 2:]])
+            positions = images_under(self.symmetry, positions)
         return positions
 
     def image_of(self, shape: Any, turns: int = 1) -> Any:
-        """Likewise for a shapely area."""
+        """The image of a shapely area. With -1 turns, the area whose image it is."""
         return shapely.transform(shape, lambda xy: self.images(xy, turns))
 
     def misses(self, turns: int = 1) -> Floats:
-        """From each node's image to each node that is like it, and inf to the others."""
+        """The distance from each node's image to each node that is like it. To others it is inf."""
         misses = np.linalg.norm(self.images(self.spots, turns)[:, None] - self.spots, axis=2)
         return np.where(self.are_alike, misses, np.inf)
 
     def rival_misses(self) -> Floats:
-        """Likewise, but inf between two nodes of one team, which are no counterparts."""
-        teams = [node.team for node in self.nodes]
-        are_rivals = [[one is None or one != other for other in teams] for one in teams]
-        return np.where(are_rivals, self.misses(), np.inf)
+        """The `misses`, with inf between two nodes of one team, which are no counterparts."""
+        teams = np.array([node.team or "" for node in self.nodes])
+        are_allies = (teams[:, None] == teams) & (teams != "")
+        return np.where(are_allies, np.inf, self.misses())
 
     @cached_property
-    def all_ways(self) -> list[tuple["NearSymmetry", int]]:
+    def all_turns(self) -> list[tuple["NearSymmetry", int]]:
         """Each symmetry and number of turns that takes the map onto itself.
 
         A map with four like corners has three, whether it is for two teams or for four.
         """
-        ways = (self, *self._others())
-        return [(one, turns) for one in ways for turns in range(1, one.symmetry.order)]
+        every = (self, *self._others())
+        return [(one, turns) for one in every for turns in range(1, one.symmetry.order)]
 
     def _others(self) -> Iterator["NearSymmetry"]:
         """The symmetries that fit the walls about as well, and that half of the nodes obey."""
         case, floor = self.case, self.case.map.field_of_play
         outline, resolution = SymmetryFitter(floor), case.map.resolution
-        homes = [
-            complex(as_points([spot(case, node) for node in bases(case, team)]).mean())
-            for team in case.teams
-        ]
+        homes = list(team_centres(case).values())
         worst = outline.misfit(self.symmetry, resolution) + _AS_GOOD
         for guess in dict.fromkeys(likely_symmetries(floor, homes)):
             if outline.misfit(guess, resolution) <= worst:
@@ -113,14 +123,17 @@ class NearSymmetry:
 
 
 def _fitted(case: Case) -> NearSymmetry | None:
-    """Where the walls obey both a mirror and a rotation, the one that the nodes are nearer to."""
+    """The best symmetry, if it leaves little odd floor.
+
+    Where the walls obey both a mirror and a rotation, it is the one that the nodes are nearer to.
+    """
     if case.map.file.asymmetric or len(case.teams) < 2:
         return None
     kind = case.map.file.checks.get("symmetry", {}).get("kind")
     best = _of_kind(case, kind)
     if best.odd_area > _MOST_ODD * case.map.field_of_play.areas.sum():
         return None
-    if kind or len(case.teams) > 2 or all(way.kind == best.kind for way, _ in best.all_ways):
+    if kind or len(case.teams) > 2 or all(one.kind == best.kind for one, _ in best.all_turns):
         return best
     other = _of_kind(case, "mirror" if best.kind == "rotation" else "rotation")
     misses = [
@@ -131,15 +144,11 @@ def _fitted(case: Case) -> NearSymmetry | None:
 
 
 def _of_kind(case: Case, kind: str | None) -> NearSymmetry:
+    """The best symmetry of a kind, or of any. Walls may be off by half a pixel, or a cell."""
     slack = case.map.resolution * (0.5 if case.map.dimensions == 2 else 1) * (1 + 1e-6)
     breaks = best_fit(case, kind, slack)
     return NearSymmetry(case, breaks.symmetry, [one for one in breaks.areas if one.what == FLOOR])
 
 
-def _are_alike(one: Node, other: Node) -> bool:
-    roles = [
-        (node.team is None, node.is_base, node.is_objective, node.is_front, node.is_defense)
-        for node in (one, other)
-    ]
-    low, high = sorted([one.value, other.value])
-    return roles[0] == roles[1] and high <= _ALIKE * low
+def _role(node: Node) -> tuple[bool, ...]:
+    return node.team is None, node.is_base, node.is_objective, node.is_front, node.is_defense

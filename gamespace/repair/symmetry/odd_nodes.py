@@ -8,11 +8,13 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.margin import span
+from gamespace.checks.measures.best_symmetry import team_swaps
+from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.node import Node
 from gamespace.repair import nodes, rooms, tiles
 from gamespace.repair.step import Proposal, explained
-from gamespace.repair.symmetry.clues import Stray, find_stray
+from gamespace.repair.symmetry.clues import Evidence, find_stray
 from gamespace.repair.symmetry.fit import NearSymmetry
 from gamespace.repair.task import Task
 
@@ -45,7 +47,11 @@ class OddNode:
         return len(self._free) == 2 and self._stray is None and self._changes_room(self.nodes[0])
 
     def proposals(self) -> Iterator[Proposal]:
-        """The best first. A stray's twin may follow it, but not out of its room, and no base."""
+        """The moves that restore the symmetry, the best first.
+
+        If the stray is known, its twin may follow it instead, unless that twin is a base or would
+        leave its room.
+        """
         if len(self.nodes) == 1:
             yield self._adding_twin() if self.is_lone else self._centring()
         elif len(self._free) < 2:
@@ -66,22 +72,23 @@ class OddNode:
 
     @property
     def _free(self) -> list[Node]:
+        """Its nodes that are not pinned."""
         return [node for node in self.nodes if node.name not in self.task.pinned]
 
     @cached_property
-    def _stray(self) -> Stray | None:
+    def _stray(self) -> Evidence | None:
         return find_stray(self.task, self.symmetry, *self.nodes)
 
     def _as_blamed(self) -> list[Node]:
-        """In the order in which the cause's own advice names them."""
-        blamed = self.task.cause.nodes
-        return sorted(self.nodes, key=lambda node: [*blamed, node.name].index(node.name))
+        """Its nodes in the order in which the cause names them, and then any that it does not."""
+        ranks = {name: rank for rank, name in enumerate(self.task.cause.nodes)}
+        return sorted(self.nodes, key=lambda node: ranks.get(node.name, len(ranks)))
 
     def _twin_of(self, node: Node) -> Node:
-        return self.nodes[node == self.nodes[0]]
+        return self.nodes[1] if node == self.nodes[0] else self.nodes[0]
 
     def _place_for(self, node: Node) -> Floats:
-        """Where its twin puts a node."""
+        """The position at which a node would be its twin's counterpart."""
         model, turns = self._twin_of(node), -1 if node == self.nodes[0] else 1
         return np.asarray(self.symmetry.images(spot(self.task.case, model)[None], turns)[0])
 
@@ -90,12 +97,14 @@ class OddNode:
 
     def _moving(self, node: Node) -> Proposal:
         case, model = self.task.case, self._twin_of(node)
-        purpose = "in another room, " * self._changes_room(node) + f"to match {model.name}"
-        return nodes.move(
-            case, node, tiles.snapped_like(case, model, self._place_for(node)), purpose
-        )
+        purpose = f"to match {model.name}"
+        if self._changes_room(node):
+            purpose = f"in another room, {purpose}"
+        position = tiles.snapped_like(case, model, self._place_for(node))
+        return nodes.move(case, node, position, purpose)
 
     def _centring(self) -> Proposal:
+        """Moves a node that has no twin onto the mirror's axis, or to the rotation's centre."""
         case, node = self.task.case, self.nodes[0]
         turns = range(self.symmetry.symmetry.order)
         middle = np.mean([self.symmetry.images(spot(case, node)[None], at)[0] for at in turns], 0)
@@ -105,25 +114,28 @@ class OddNode:
         return nodes.move(case, node, middle, "between the teams")
 
     def _adding_twin(self) -> Proposal:
+        """Adds a lone node's counterpart, for the team that takes the place of the node's own."""
         case, node = self.task.case, self.nodes[0]
-        image = self.symmetry.images(spot(case, node)[None])[0]
-
-        def nearest_team(position: Floats) -> str:
-            homes = [home for team in case.teams for home in bases(case, team)]
-            return str(min(homes, key=lambda one: np.linalg.norm(spot(case, one) - position)).team)
-
-        teams = node.team or nearest_team(spot(case, node)), nearest_team(image)
-        return nodes.add_like(case, node, tiles.snapped_like(case, node, image), *teams)
+        here = spot(case, node)
+        homes = [home for team in case.teams for home in bases(case, team)]
+        nearest = min(homes, key=lambda home: np.linalg.norm(spot(case, home) - here))
+        own_team = str(node.team or nearest.team)
+        team = team_swaps(case, self.symmetry.symmetry).get(own_team, own_team)
+        image = tiles.snapped_like(case, node, self.symmetry.images(here[None])[0])
+        return nodes.add_like(case, node, image, own_team, team)
 
 
 def odd_nodes(task: Task, symmetry: NearSymmetry) -> list[OddNode]:
-    """Those with no counterpart first, and then the farthest off."""
+    """The nodes that break the symmetry: those with no counterpart, and then the farthest off."""
     case, every = task.case, symmetry.nodes
     # The symmetry check minds any difference, and the others only what is beyond the margin.
     slack = case.map.resolution / 2 if "symmetry" in task.cause.checks else symmetry.slack
     misses = symmetry.rival_misses()
+    # A node near the middle may be its own counterpart. Its image is twice as far as the middle.
     limits = np.where(np.eye(len(every)), 2 * _OFF_MIDDLE * span(case), case.map.diagonal / 2)
-    partners = _matched(np.where(misses < limits, misses, np.inf))
+    costs = np.where(misses < limits, misses, np.inf)
+    pairs = enumerate(paired(costs).tolist())
+    partners = {row: column for row, column in pairs if costs[row, column] < np.inf}
     found = {
         frozenset(pair): OddNode(
             task, symmetry, [every[at] for at in dict.fromkeys(pair)], float(misses[pair])
@@ -134,19 +146,3 @@ def odd_nodes(task: Task, symmetry: NearSymmetry) -> list[OddNode]:
     lone = [node for at, node in enumerate(every) if at not in partners and not node.is_base]
     odd = [*(OddNode(task, symmetry, [node], np.inf) for node in lone), *found.values()]
     return sorted(odd, key=lambda one: -one.miss)
-
-
-def _matched(costs: Floats) -> dict[int, int]:
-    """A column for each row that has one at a finite cost. The cheapest pairs are made first.
-
-    >>> _matched(np.array([[2.0, 1.0], [np.inf, 3.0]]))
-    {0: 1}
-    """
-    partners: dict[int, int] = {}
-    taken = set()
-    for flat in np.argsort(costs, axis=None, kind="stable")[: np.isfinite(costs).sum()]:
-        row, column = divmod(int(flat), len(costs))
-        if row not in partners and column not in taken:
-            partners[row] = column
-            taken.add(column)
-    return partners

@@ -17,7 +17,7 @@ from gamespace.repair.symmetry.fit import NearSymmetry
 from gamespace.repair.task import Task
 
 _FEW_PIECES = 6  # with more pieces of odd floor, only those near the cause are mended
-_NEAR = 0.03  # of the floor's diagonal
+_NEAR = 0.03  # of the floor's diagonal: how near that is
 _PURPOSE = "to match the other side"
 _DOUBT = (
     "Nothing shows which side's walls are as they were meant, so it is as good to change either."
@@ -47,6 +47,7 @@ def odd_walls(task: Task, symmetry: NearSymmetry) -> Iterator[Proposal]:
         if any(step.node for step in centring):
             return  # its passage is a landmark, so it is to be neither doubled nor removed
     home = min(survey.homes(case).values(), key=pieces[0].floor.distance)
+    # One choice changes only the side of the map that is nearer to this base, and one the other.
     near = [(one, one.floor.distance(home) <= one.wall.distance(home)) for one in pieces]
     sides = [near, [(one, not builds) for one, builds in near]]
     votes = [_votes(symmetry, side) for side in sides]
@@ -55,14 +56,16 @@ def odd_walls(task: Task, symmetry: NearSymmetry) -> Iterator[Proposal]:
         yield explained(_steps(case, sides[int(np.argmax(votes))]), why)
         yield _steps(case, sides[int(np.argmin(votes))])
         return
-    # A stub or a notch is likelier a slip than a smooth wall is, but a base is seldom meant open.
+    # The shorter outline comes first, since a stub or a notch is more likely a slip than a smooth
+    # wall is. But where one base is open, building comes first: a base is seldom meant to be open.
     sides.sort(key=lambda side: _outline_after(case, side))
     if isinstance(task.cause.finding, OnlyOneWalled):
-        sides.sort(key=lambda side: -sum(one.floor.area * builds for one, builds in side))
+        sides.sort(key=lambda side: -sum(one.floor.area for one, builds in side if builds))
     yield from (explained(_steps(case, side), doubt=_DOUBT) for side in sides)
 
 
 def _pieces(symmetry: NearSymmetry) -> Iterator[_Piece]:
+    """The odd floor of each storey, in groups of parts that lie close together."""
     case = symmetry.case
     for height in dict.fromkeys(odd.height for odd in symmetry.odd_floor):
         floor = shapely.union_all([odd.area for odd in symmetry.odd_floor if odd.height == height])
@@ -76,7 +79,10 @@ def _pieces(symmetry: NearSymmetry) -> Iterator[_Piece]:
 
 
 def _bearing_on(task: Task, pieces: list[_Piece]) -> list[_Piece]:
-    """All of a few pieces. Of many, those near the cause that may harm the team which it harms."""
+    """The pieces that may be behind a cause. If there are only a few, that is all of them.
+
+    Of many, it is those near the cause's drawing whose wall is on the harmed team's side.
+    """
     case, cause = task.case, task.cause
     if len(pieces) <= _FEW_PIECES or "symmetry" in cause.checks:
         return pieces
@@ -120,16 +126,18 @@ def _votes(symmetry: NearSymmetry, choice: Choice) -> int:
     votes = 0
     for piece, builds in choice:
         plan, seen = survey.floor_plan(symmetry.case, piece.height), piece.floor | piece.wall
-        for way, turns in symmetry.all_ways:
-            image = way.image_of(piece.floor, turns)
+        for other, turns in symmetry.all_turns:
+            image = other.image_of(piece.floor, turns)
             if (image & seen).area < image.area / 2:
                 seen |= image
-                votes += ((image & plan).area < image.area / 2) == builds
+                is_wall = (image & plan).area < image.area / 2
+                if is_wall == builds:
+                    votes += 1
     return votes
 
 
 def _outline_after(case: Case, choice: Choice) -> float:
-    """The length of the floor's outline."""
+    """The length that the floor's outline would have after a choice, in map units."""
     plan = survey.floor_plan(case, choice[0][0].height)
     for piece, builds in choice:
         seam = case.map.resolution / 100
@@ -138,16 +146,17 @@ def _outline_after(case: Case, choice: Choice) -> float:
 
 
 def _steps(case: Case, choice: Choice) -> Proposal:
-    """Typed areas are deleted where that does it, which is tidier than painting over them."""
+    """The steps of a choice. A typed area that makes the odd shape is deleted, not painted over."""
     floor = shapely.union_all([one.floor for one, builds in choice if builds])
     wall = shapely.union_all([one.wall for one, builds in choice if not builds])
-    cuts = survey.areas_making(case, floor, walkable=True)
-    blocks = survey.areas_making(case, wall, walkable=False)
-    steps = [walls.rewrite_area(case, at, None, _PURPOSE) for at in sorted(cuts + blocks)[::-1]]
+    typed_floor = survey.areas_making(case, floor, walkable=True)
+    typed_walls = survey.areas_making(case, wall, walkable=False)
+    last_first = sorted(typed_floor + typed_walls, reverse=True)  # so that no index shifts
+    steps = [walls.rewrite_area(case, at, None, _PURPOSE) for at in last_first]
     for piece, builds in choice:
-        if builds and not cuts:
+        if builds and not typed_floor:
             surface = survey.obstacle_at(case, piece.wall)
             steps += walls.build(case, piece.floor, piece.height, _PURPOSE, surface)
-        elif not builds and not blocks:
+        elif not builds and not typed_walls:
             steps += walls.clear(case, piece.wall, piece.height, _PURPOSE)
     return steps
