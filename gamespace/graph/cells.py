@@ -179,6 +179,8 @@ def cells_in_order(mesh: NavMesh, labels: Ints, walk: Walk) -> list[int]:
     order = np.argsort(np.append(steps[lines], changes), kind="stable")
     cells = np.append(np.minimum(here, beside), labels[walk.places.triangles[changes]])[order]
     lengths = np.append(lengths, np.full(len(changes), mesh.diagonal))[order]
-    opens = np.diff(cells, prepend=NO_CELL - 1) != 0
-    run_lengths = np.bincount(opens.cumsum() - 1, lengths)
-    return [int(cell) for cell in cells[opens][run_lengths > TOUCH * mesh.diagonal] if cell >= 0]
+    starts_run = np.diff(cells, prepend=NO_CELL - 1) != 0
+    # A run is a stretch of the walk in one cell. One that only touches its cell is left out.
+    run_lengths = np.bincount(starts_run.cumsum() - 1, lengths)
+    passed = cells[starts_run][run_lengths > TOUCH * mesh.diagonal]
+    return [int(cell) for cell in passed if cell >= 0]

@@ -9,6 +9,7 @@ from gamespace.arrays import Ints
 from gamespace.navmesh import Links, NavMesh, Places, Walk, project, trace
 
 MOST_PER_BORDER = 9
+_PER_DIAGONAL = 400  # a shorter border has its two ends, and this many points for each diagonal
 
 
 def borders(mesh: NavMesh, labels: Ints) -> Iterator[Ints]:
@@ -38,7 +39,8 @@ def even_crossings(mesh: NavMesh, labels: Ints) -> Links:
     for border in borders(mesh, labels):
         lengths = np.abs(mesh.vectors[border])
         ends = lengths.cumsum()
-        at = np.linspace(0, ends[-1], min(MOST_PER_BORDER, 2 + int(400 * ends[-1] / mesh.diagonal)))
+        count = min(MOST_PER_BORDER, 2 + int(_PER_DIAGONAL * ends[-1] / mesh.diagonal))
+        at = np.linspace(0, ends[-1], count)
         which = np.searchsorted(ends, at).clip(max=len(border) - 1)
         edges.append(border[which])
         shares.append((1 - (ends[which] - at) / lengths[which]).clip(0, 1))

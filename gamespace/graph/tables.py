@@ -19,7 +19,8 @@ from gamespace.navmesh import LinkKind, Links, NavMesh, Pathfinder, Places, Walk
 from gamespace.navmesh.paths import NO_EDGES, Edges, Graph, Tree, link_edges, search
 from gamespace.progress import announce
 
-_RELAY_SPACING = 1 / 40  # of the floor's diagonal
+_RELAY_SPACING = 1 / 40  # of the floor's diagonal: between the hops whose ends get a row
+_OFF_FLOOR = -2  # the cell of a port that is in no triangle
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Tables:
         crossings = [even_crossings(mesh, labels), crossings_of(mesh, labels, exact)]
         self._exits, exits = link_edges(Links.join([*crossings, links.usable()]), 0)
         self.ports = Places.join([self._exits.ends, centres])
-        self.cells = np.append(labels, -2)[self.ports.triangles]
+        self.cells = np.append(labels, _OFF_FLOOR)[self.ports.triangles]
         self._first_centre = len(self._exits.ends)
         self._within = Pathfinder(mesh.apart(labels))
         self._top_speed = float(mesh.speeds.max(initial=1.0))

@@ -54,12 +54,12 @@ class Agent:
 
     @cached_property
     def mesh(self) -> NavMesh:
-        """Where its centre can be."""
+        """The floor on which the agent's centre can be, with its gates shut."""
         return self._cache.call(Floor.without, self.profile.floor, self.shut)
 
     @cached_property
     def bare(self) -> NavMesh:
-        """Its floor from wall to wall."""
+        """The same floor for an agent of no width: from wall to wall."""
         return self._cache.call(Floor.without, self.profile.bare, self.shut)
 
     @cached_property
@@ -76,6 +76,7 @@ class Agent:
         return spots.moved(partial(self._stand, cache=Cache()))  # nobody asks for these twice
 
     def _stand(self, spots: Places, cache: Cache) -> Places:
+        """`stand` for places with one side each. `cache` keeps the search for room."""
         spots, radius, whole = self._on_own_layers(spots), self.profile.movement.radius, self._map
         places = _carried(self.mesh, spots, whole.level)
         lost = np.flatnonzero(~places.found)
@@ -104,6 +105,7 @@ class Agent:
 
     @cached_property
     def pathfinder(self) -> Pathfinder:
+        """Its pathfinder with all its links, drops, jumps and hops."""
         hop = self.profile.movement.hop
         if hop is None or not hop.uses or not len(self.mesh):
             return self.on_foot
@@ -111,7 +113,7 @@ class Agent:
 
     @property
     def links(self) -> Links:
-        """All that it can take, with its drops, jumps and hops."""
+        """All the links that it can take, with its drops, jumps and hops."""
         return self.pathfinder.given_links
 
     def _placed_links(self) -> Links:
@@ -122,7 +124,9 @@ class Agent:
             link, start, end = self._map.links[index], 2 * index, 2 * index + 1
             straight = float(np.linalg.norm(np.subtract(*ends[[start, end]].positions)))
             length = straight if link.length is None else link.length
-            arcs += [(start, end, length)] + [(end, start, length)] * (not link.one_way)
+            arcs.append((start, end, length))
+            if not link.one_way:
+                arcs.append((end, start, length))
         table = np.array(arcs).reshape(-1, 3)
         tails, heads = table[:, :2].T.astype(np.int64)
         kinds = np.full(len(arcs), LinkKind.PLACED.value, np.int64)
@@ -171,7 +175,7 @@ class Agent:
         return self._cache.call(Pathfinder.walk, self.pathfinder, *ends)
 
     def field(self, nodes: Sequence[int], pathfinder: Pathfinder | None = None) -> DistanceField:
-        """The walk from the nearest of some nodes to all the floor, by its own ways or others."""
+        """The distance field from some nodes, by the agent's own pathfinder or by another."""
         starts = self.nodes[list(nodes)]
         return self._cache.call(DistanceField, pathfinder or self.pathfinder, starts)
 
@@ -218,6 +222,7 @@ def _moved_out(spots: Places, mesh: NavMesh, bare: NavMesh, level: Source, reach
 
 
 def _with_hops(on_foot: Pathfinder, level: Source, lattice: Lattice, hop: Hop) -> Pathfinder:
+    """A pathfinder that may also hop over walls, up to `hop.uses` times in a walk."""
     announce("Finding the walls that can be hopped")
     mesh = on_foot.mesh
     hops = hop_links(mesh, lattice, hop.distance)

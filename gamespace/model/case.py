@@ -67,6 +67,7 @@ class Case:
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
+        """The map's nodes by name, or only those that `narrowed` kept."""
         if self.only_nodes is None:
             return self.map.nodes
         return {node.name: node for node in self.only_nodes}
@@ -150,7 +151,10 @@ class Case:
 
     @cached_property
     def cache_key(self) -> Hashable:
-        """All that work on this case can depend on. A narrowed one does not name its map."""
+        """Everything on which cached work for this case can depend.
+
+        A narrowed case's key has its nodes and floors, but not its map, so that it outlasts edits.
+        """
         whole, chosen = self.map, (self.movement, self.matchup is None, *self.teams)
         if self.only_nodes is None:
             return whole, *chosen

@@ -18,13 +18,14 @@ def through_ceilings(hops: Links, mesh: NavMesh, level: Source) -> Bools:
         solids = np.c_[mesh.points.real, mesh.points.imag, mesh.heights][mesh.triangles]
     is_upward = ends.heights[hops.heads] > ends.heights[hops.tails]
     lower = np.where(is_upward, hops.tails, hops.heads)
+    upper = np.where(is_upward, hops.heads, hops.tails)
     # A hop's end is on a wall, which the storey above may have in the very same place.
     inwards = mesh.points[mesh.triangles[ends.triangles]].mean(axis=1) - ends.points
     points = ends.points + inwards * level.resolution / np.abs(inwards).clip(min=level.resolution)
-    give = max(level.height_tolerance, level.resolution)
-    feet = np.c_[points.real, points.imag, ends.heights + give][lower]
-    tops = np.c_[feet[:, :2], ends.heights[hops.tails + hops.heads - lower] + give]
-    rising = np.flatnonzero(tops[:, 2] > feet[:, 2] + give)
+    tolerance = max(level.height_tolerance, level.resolution)
+    feet = np.c_[points.real, points.imag, ends.heights + tolerance][lower]
+    tops = np.c_[feet[:, :2], ends.heights[upper] + tolerance]
+    rising = np.flatnonzero(tops[:, 2] > feet[:, 2] + tolerance)
     lines = np.arange(len(rising))
     is_blocked = np.zeros(len(hops), np.bool_)
     eyes = np.concatenate([feet[rising], tops[rising]])

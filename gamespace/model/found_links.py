@@ -14,8 +14,6 @@ from gamespace.model.link import Link, LinkKind
 if TYPE_CHECKING:
     from gamespace.model.agent import Agent
 
-# The pathfinder's kinds of link that come from the geometry.
-_FOUND = {navmesh.LinkKind.HOP: LinkKind.HOP}
 _MOVES = {Move.BALANCE: LinkKind.BEAM, Move.DROP: LinkKind.DROP, Move.JUMP: LinkKind.JUMP}
 
 # As a share of the floor's diagonal: how far each end of a join is set back from it.
@@ -23,18 +21,18 @@ SETBACK = 0.01
 
 
 def found_links(agent: Agent) -> list[Link]:
-    """The links that were found for an agent. One that it can take both ways is listed once."""
-    arcs, found = agent.links, []
-    positions = arcs.ends.positions
-    for arc_kind, kind in _FOUND.items():
-        own = arcs.only(arcs.kinds == arc_kind)
-        pairs = zip(own.tails.tolist(), own.heads.tolist(), strict=True)
-        lengths = dict(zip(pairs, own.lengths.tolist(), strict=True))
-        for (tail, head), length in lengths.items():
-            one_way = lengths.get((head, tail)) != length
-            if one_way or tail < head:
-                found.append(Link(positions[[tail, head]], kind, "found", length, one_way))
-    return found + leap_links(agent, agent.profile.in_play) if len(agent.leaps.main) else found
+    """An agent's hops, drops and jumps. A hop that it can take both ways is listed once."""
+    hops, found = agent.links.only(agent.links.kinds == navmesh.LinkKind.HOP), []
+    positions = hops.ends.positions
+    pairs = zip(hops.tails.tolist(), hops.heads.tolist(), strict=True)
+    lengths = dict(zip(pairs, hops.lengths.tolist(), strict=True))
+    for (tail, head), length in lengths.items():
+        one_way = lengths.get((head, tail)) != length
+        if one_way or tail < head:
+            found.append(Link(positions[[tail, head]], LinkKind.HOP, "found", length, one_way))
+    if len(agent.leaps.main):
+        found += leap_links(agent, agent.profile.in_play)
+    return found
 
 
 def leap_links(agent: Agent, among: Bools | None = None) -> list[Link]:

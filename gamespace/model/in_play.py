@@ -22,8 +22,9 @@ def triangles_in_play(
     link_ends: Places,
     leaps: LeapFinder,
 ) -> Bools:
-    """The islands that hold a `marked` node, and those that links, jumps and hops lead to.
+    """Marks the triangles of the bare floor that are in play.
 
+    They are the islands that hold a `marked` node, and those that links, jumps and hops lead to.
     With no base or spawns, nobody plays yet, and all the floor counts.
     """
     islands = bare.mesh.islands
@@ -45,7 +46,8 @@ def triangles_in_play(
         if agent.hop is None:
             continue
         # A wide agent hops from and to where it has room, so it clears a thinner wall.
-        rim = max(agent.radius - bare.inset - level.resolution * level.is_baked, 0)
+        rounding = level.resolution if level.is_baked else 0
+        rim = max(agent.radius - bare.inset - rounding, 0)
         reached, span = on_foot, agent.hop.distance * (1 + 1e-5) - 2 * rim
         for _ in range(agent.hop.uses):
             landings = cache.call(_within_a_hop, bare.mesh, reached, span)
@@ -70,7 +72,7 @@ def _within_a_hop(mesh: NavMesh, reached: Bools, span: float) -> Ints:
 
 
 def with_scenery(floor: Floor, bare: NavMesh, in_play: Bools, height_tolerance: float) -> Floor:
-    """An agent's floor, knowing which of it is in play, given that of the `bare` floor."""
+    """An agent's floor with its scenery marked. `in_play` marks triangles of the `bare` floor."""
     mesh = floor.mesh
     if mesh is not bare and len(mesh):
         points = mesh.points[mesh.triangles].mean(axis=1)

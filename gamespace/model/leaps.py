@@ -31,14 +31,15 @@ class LeapFinder:
 
     @cached_property
     def _lattice(self) -> Lattice:
-        """The frame of the islands that the nodes are on, so that scenery has no bearing on it."""
-        islands = self.bare.islands
-        own = np.isin(islands, islands[self.marked.triangles]) | (not self.document.file.teams)
-        points = self.bare.points[np.unique(self.bare.triangles[own])]
-        return Lattice.of_hull(points, len(self.document.file.teams) in (3, 6, 9, 12))
+        """The lattice of the islands with marked nodes, so that scenery has no bearing on it."""
+        islands, triangles = self.bare.islands, self.bare.triangles
+        if self.document.file.teams:
+            triangles = triangles[np.isin(islands, islands[self.marked.triangles])]
+        points = self.bare.points[np.unique(triangles)]
+        return Lattice.of_hull(points, wants_triangular_lattice(self.document.file.teams))
 
     def leaps(self, profile: str, shut: tuple[str, ...], movement: Movement) -> Leaps:
-        """Those of one profile, with some gates shut. Raises MapError if there are too many."""
+        """One profile's drops and jumps, with some gates shut. Raises MapError past the limit."""
         if not movement.leaves_the_ground:
             return NO_LEAPS
         level = self.level
@@ -54,7 +55,7 @@ class LeapFinder:
             raise MapError(self.document.path, Problem(message, ("movement", profile))) from None
 
     def between_islands(self) -> Ints:
-        """The islands of the bare floor that some profile gets from and to, a pair in each row."""
+        """The bare floor's islands that some profile's drops and jumps join, as rows (from, to)."""
         pairs, close = [np.empty((0, 2), np.int64)], self.level.height_tolerance
         for name, movement in self.document.file.profiles.items():
             leaps = self.leaps(name, (), movement)
@@ -63,6 +64,11 @@ class LeapFinder:
             links = replace(links, ends=ends).usable()
             pairs.append(self.bare.islands[links.ends.triangles[np.c_[links.tails, links.heads]]])
         return np.unique(np.concatenate(pairs), axis=0)
+
+
+def wants_triangular_lattice(teams: list[str]) -> bool:
+    """Whether a map for these teams may have threefold symmetry, which a square lattice lacks."""
+    return len(teams) in (3, 6, 9, 12)
 
 
 def require_solids(document: Document, level: Source) -> None:
@@ -87,7 +93,9 @@ def body_of(movement: Movement, resolution: float) -> Body:
         lift, curvature = 4 * jump.height / jump.distance, 4 * jump.height / jump.distance**2
     else:
         lift, curvature = 0.0, _GRAVITY * height / (2 * (movement.speed or _RUN * height) ** 2)
-    drop = jump.height if jump and movement.drop is None else movement.drop or 0
+    drop = movement.drop
+    if drop is None:
+        drop = jump.height if jump else 0
     return Body(
         radius=float(max(movement.radius, resolution)),
         height=height,

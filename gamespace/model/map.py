@@ -19,7 +19,7 @@ from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import MapFile, Movement
 from gamespace.mapfile.variants import in_variant
 from gamespace.model.in_play import triangles_in_play, with_scenery
-from gamespace.model.leaps import LeapFinder, require_solids
+from gamespace.model.leaps import LeapFinder, require_solids, wants_triangular_lattice
 from gamespace.model.link import Link, LinkKind
 from gamespace.model.node import Node
 from gamespace.model.placement import Placement
@@ -29,7 +29,7 @@ from gamespace.navmesh.sight import Sight
 from gamespace.phrases import suggest
 from gamespace.sources.source import Floor, Source, open_source
 
-SNAP = 0.02  # the default `snap`, as a share of the diagonal of the floor in play's upright box
+SNAP = 0.02  # the default `snap`, as a share of the diagonal of the bounding box of floor in play
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,8 +43,6 @@ class Map:
     link_ends: Places  # likewise: each link's start, and then its end
     cache: Cache  # of work that may outlast an edit
     variant_name: str | None = None
-    # A search among small moves holds the lattice still, since a new one costs seconds.
-    fixed_lattice: Lattice | None = None
     # The variants of the map before the last edit, whose work this map's variants take over.
     earlier_variants: dict[str, Map] = field(default_factory=dict)
 
@@ -68,7 +66,7 @@ class Map:
                 raise MapError(document.path, level.why_empty)
             placement, nodes, link_ends = _placed(document, level, bare, cache)
         earlier = dict(previous._variants) if previous else {}
-        return cls(document, level, placement, nodes, link_ends, cache, variant_name, None, earlier)
+        return cls(document, level, placement, nodes, link_ends, cache, variant_name, earlier)
 
     def __repr__(self) -> str:
         return f"<Map {self.name}>"
@@ -188,9 +186,7 @@ class Map:
 
     @cached_property
     def lattice(self) -> Lattice:
-        """A frame that follows any mirroring or turn of the map, and shares its symmetry."""
-        if self.fixed_lattice:
-            return self.fixed_lattice
+        """The grid on which the floor is sampled. It turns and mirrors with the map."""
         bases = [node for node in self.nodes.values() if node.is_base]
         homes = [
             complex(self.node_places.points[[n.index for n in bases if n.team == team]].mean())
@@ -204,7 +200,7 @@ class Map:
             key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - centre),
             default=(0j, 1 + 0j),
         )
-        return Lattice.of(self.field_of_play, other - one, len(homes) in (3, 6, 9, 12))
+        return Lattice.of(self.field_of_play, other - one, wants_triangular_lattice(self.teams))
 
     @cached_property
     def leap_finder(self) -> LeapFinder:

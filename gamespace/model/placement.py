@@ -54,6 +54,8 @@ class Placement:
     def _placed(
         self, points: Sequence[Sequence[float]], keys: Sequence[KeyPath]
     ) -> tuple[Places, list[Problem]]:
+        """Where some typed points land, and a problem for each that does not, under its key."""
+
         def problem(index: int, message: str) -> Problem:
             typed = coordinates(points[index])
             if keys[index]:
@@ -76,13 +78,14 @@ class Placement:
         return self._with_sides(as_points(positions), places), problems
 
     @property
-    def _close(self) -> float:
+    def _height_tolerance(self) -> float:
         """The most by which a point and its floor differ in height."""
         return self.agent_height / 2 if self.agent_height else self.snap
 
     def _landed(self, points: Points, heights: Floats) -> Places:
         """The floor straight up or down if that is close, else the nearest, else the one below."""
-        places = locate_vertically(self.mesh, points, heights, self._close, self._close)
+        close = self._height_tolerance
+        places = locate_vertically(self.mesh, points, heights, close, close)
         if len(lost := np.flatnonzero(~places.found)):
             nearest = locate(self.mesh, points[lost], heights[lost], self.snap)
             places = places.with_some(lost, nearest)
@@ -95,6 +98,7 @@ class Placement:
         return places
 
     def _why_lost(self, position: Floats) -> str:
+        """Says what a position is in or on, and where the nearest floor is."""
         mesh = self.mesh
         reach = 2 * (abs(as_points(position) - mesh.centre) + abs(position[2]) + mesh.diagonal)
         nearest = locate(mesh, as_points(position[None]), position[2:], reach).positions
@@ -109,11 +113,12 @@ class Placement:
         """Gives each point that is inside a wall all the faces that are about as near."""
         # An outline may stand off the real wall, and a point in between is in no wall.
         depths = np.abs(nearest.points - points) - self.inset
-        depths -= self.level.resolution * self.level.is_baked / 2
+        if self.level.is_baked:
+            depths -= self.level.resolution / 2
         depths[depths < 1e-9 * self.mesh.diagonal] = 0
         most = max(_LEEWAY * self.mesh.diagonal, _LEEWAY_PIXELS * self.level.resolution)
         leeway = np.minimum(_LEEWAY_PER_DEPTH * depths, most)
-        return sides_round(self.mesh, points, nearest, leeway, self._close).gathered()
+        return sides_round(self.mesh, points, nearest, leeway, self._height_tolerance).gathered()
 
     def _on_settled_floor(self, places: Places) -> Places:
         """Drops the sides that face mere scenery, such as the outside of the outer wall.
@@ -125,8 +130,9 @@ class Placement:
             return places
         islands = self.mesh.islands[sides.places.triangles]
         nearest = self.mesh.islands[places.triangles]
-        is_torn = np.bincount(sides.owners, islands != nearest[sides.owners])
-        is_settled = np.isin(islands, islands[is_torn[sides.owners] == 0])
-        sides = sides.only(is_settled | (np.bincount(sides.owners, is_settled) == 0)[sides.owners])
+        is_on_one_island = np.bincount(sides.owners, islands != nearest[sides.owners]) == 0
+        is_settled = np.isin(islands, islands[is_on_one_island[sides.owners]])
+        has_none_settled = np.bincount(sides.owners, is_settled) == 0
+        sides = sides.only(is_settled | has_none_settled[sides.owners])
         least = sides.least(np.zeros(len(sides.owners)))
         return sides._replace(penalties=sides.penalties - least[sides.owners]).gathered()

@@ -48,6 +48,7 @@ def places(case: Case, wheres: Iterable[Where], agent: Agent) -> Places:
     if not points:
         return nodes
     joined = Places.join([agent.stand(case.map.placement.of_points(points)), nodes])
+    # Back from points first and then nodes, to the order in which they were given.
     return joined[np.argsort(np.argsort(is_node, kind="stable"))]
 
 

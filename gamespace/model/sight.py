@@ -16,7 +16,8 @@ from gamespace.progress import announce
 NEEDS_LEVEL = "sight needs the level's walls, and a navmesh has none; give the level as source.mesh"
 
 FINE = 1 / 400  # of the floor's diagonal: the patches on which sight is tested in a level
-_LOOKOUTS = 1000
+_LINE_ENDS = 1000  # points along the walls, between which the longest lines are sought
+_BATCH = 50_000  # lines that are tested at once
 _ALIKE = 0.12  # of the floor's diagonal: lines whose ends are closer than this are one line
 
 
@@ -24,12 +25,14 @@ _ALIKE = 0.12  # of the floor's diagonal: lines whose ends are closer than this 
 class View:
     """The floor that is seen from a place."""
 
-    area: float
+    area: float  # in the map's units squared
     shape: Any  # seen from above, as a shapely area
 
 
 @dataclass(frozen=True)
 class SightLine:
+    """A clear line between two points in the designer's coordinates. Its length is in map units."""
+
     start: tuple[float, ...]
     end: tuple[float, ...]
     length: float
@@ -49,7 +52,7 @@ class AgentSight:
     def sees(self, spot: Places, others: Places) -> Bools:
         """Which of the others are seen from one place."""
         eyes, numbers = self._eyes(Places.join([spot, others])), np.arange(len(others))
-        return self._sight.clear(eyes, numbers * 0, numbers + 1)
+        return self._sight.clear(eyes, np.zeros_like(numbers), numbers + 1)
 
     def seen(self, spot: Places, reach: float) -> Places:
         """Places where the agent can stand and is seen from `spot`, all over the floor in reach."""
@@ -68,6 +71,7 @@ class AgentSight:
         return places[self.sees(spot, places)]
 
     def view(self, spot: Places) -> View:
+        """The floor that is seen from a place: exactly on a flat map, and else patch by patch."""
         if (outline := self._sight.outline(spot.positions[0])) is not None:
             surfaces, shapes = self._map.file.all_surfaces, self._map.level.shapes
             floor = shapely.union_all([shapes[name] for name in shapes if surfaces[name].walkable])
@@ -80,47 +84,47 @@ class AgentSight:
         return View(float(patches.areas[seen].sum()), squares.buffer(patches.spacing / 2 - half))
 
     def longest(self, count: int) -> list[SightLine]:
-        """A long line ends at a wall or ledge, so points spread along those are tried in pairs."""
+        """The `count` longest sight lines, of which none runs beside a longer one.
+
+        A long line ends at a wall or ledge, so points spread along those are tried in pairs.
+        """
         announce("Looking for long sight lines")
         mesh = self._profile.anybody.mesh.only(self._profile.in_play)
         if not len(mesh.walls):
             return []
-        spacing = wall_length(mesh) / _LOOKOUTS
+        spacing = wall_length(mesh) / _LINE_ENDS
         places = mesh.along(*wall_points(mesh, self._map.lattice, spacing))
         # The tips of the floor are the ends of the very longest lines.
         tips = mesh.along(mesh.walls, 0.0)
-        squares = np.unique(np.floor(tips.positions / (3 * spacing)), axis=0, return_inverse=True)[
-            1
-        ]
-        tips = tips[smallest_of_each(squares.ravel(), -np.abs(tips.points - mesh.centre))]
+        _, cubes = np.unique(np.floor(tips.positions / (3 * spacing)), axis=0, return_inverse=True)
+        tips = tips[smallest_of_each(cubes.ravel(), -np.abs(tips.points - mesh.centre))]
         places = Places.join([places, tips])
-        rows = places.positions
+        positions = places.positions
         # Off the wall by a hair, or the wall itself would be in the way.
-        rows += 1e-6 * (
-            np.c_[as_xy(mesh.points), mesh.heights][mesh.triangles[places.triangles]].mean(axis=1)
-            - rows
-        )
-        eyes = rows + np.array([0, 0, self._eye_height])
-        one, other = np.triu_indices(len(rows), 1)
-        lengths = np.linalg.norm(rows[one] - rows[other], axis=1)
+        corners = np.c_[as_xy(mesh.points), mesh.heights][mesh.triangles[places.triangles]]
+        positions += 1e-6 * (corners.mean(axis=1) - positions)
+        eyes = positions + np.array([0, 0, self._eye_height])
+        one, other = np.triu_indices(len(positions), 1)
+        lengths = np.linalg.norm(positions[one] - positions[other], axis=1)
         waiting = np.argsort(-lengths, kind="stable")
         found: list[SightLine] = []
         while len(waiting) and len(found) < count:
-            batch = waiting[:50_000]
+            batch = waiting[:_BATCH]
             clear = batch[self._sight.clear(eyes, one[batch], other[batch])]
             waiting = np.append(clear, waiting[len(batch) :])
             if len(clear):
-                ends = rows[[one[clear[0]], other[clear[0]]]]
+                ends = positions[[one[clear[0]], other[clear[0]]]]
                 start, end = self._map.to_coordinates(ends)
                 found.append(SightLine(start, end, float(lengths[clear[0]])))
-                beside = self._beside(rows, ends)
+                beside = self._beside(positions, ends)
                 waiting = waiting[~(beside[one[waiting]] & beside[other[waiting]])]
         return found
 
-    def _beside(self, rows: Floats, ends: Floats) -> Bools:
+    def _beside(self, positions: Floats, ends: Floats) -> Bools:
+        """Which positions are so near the line between two `ends` that they count as on it."""
         along = ends[1] - ends[0]
-        share = ((rows - ends[0]) @ along / max(along @ along, 1e-300)).clip(0, 1)
-        away = np.linalg.norm(rows - ends[0] - share[:, None] * along, axis=1)
+        share = ((positions - ends[0]) @ along / max(along @ along, 1e-300)).clip(0, 1)
+        away = np.linalg.norm(positions - ends[0] - share[:, None] * along, axis=1)
         return np.asarray(away <= _ALIKE * self._map.diagonal)
 
     @property

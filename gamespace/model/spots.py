@@ -30,6 +30,7 @@ def spot_leaders(nodes: Sequence[Node], places: Places, diagonal: float) -> Ints
 
 
 def _precedence(node: Node) -> tuple[object, ...]:
+    """A sort key that puts first the node that leads its spot."""
     roles = node.is_base, node.is_objective, node.value, node.is_front, node.is_defense
     return *(-role for role in (*roles, node.is_marked, node.weight)), node.name
 

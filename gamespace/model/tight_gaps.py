@@ -22,7 +22,7 @@ class TightGap:
     """A chokepoint that is narrower than the agent."""
 
     ends: Floats  # two positions, each on a wall
-    width: float
+    width: float  # in the map's units
 
 
 def find_tight_gap(agent: Agent, starts: list[int], goal: int) -> TightGap | None:
@@ -36,7 +36,10 @@ def find_tight_gap(agent: Agent, starts: list[int], goal: int) -> TightGap | Non
 
 
 def find_meeting_gap(one: Party, other: Party) -> TightGap | None:
-    """Likewise between two agents. They may meet anywhere: a gate can bar each one's home."""
+    """The gap that keeps two agents apart, if thinner ones would meet.
+
+    They may meet anywhere, since a gate can bar each one from the other's home.
+    """
 
     def ways(parties: list[Party]) -> list[Walk] | None:
         shared = np.flatnonzero(shared_floor(*parties))[:1]
@@ -58,6 +61,11 @@ def shared_floor(*parties: Party) -> Bools:
 def _search(
     parties: list[Party], ways: Callable[[list[Party]], list[Walk] | None], goals: list[int]
 ) -> TightGap | None:
+    """Finds the widest agents that have `ways`, by bisection over the narrow passages' widths.
+
+    Returns the narrowest gap on their walks, or round a start or goal on which they cannot stand.
+    """
+
     def attempt(radius: float) -> list[Walk] | None:
         return ways([(agent.with_radius(radius), starts) for agent, starts in parties])
 
@@ -86,10 +94,11 @@ def _search(
     gaps += [_across(agent, [*starts, *goals]) for agent, starts in parties]
     real = (TightGap(widened(p.ends[None], inset)[0], p.width + 2 * inset) for p in gaps if p)
     tight = (gap for gap in real if gap.width < 2 * radius * (1 - 1e-6))
-    return next(iter(sorted(tight, key=lambda gap: round(gap.width / radius, 9))), None)
+    return min(tight, key=lambda gap: round(gap.width / radius, 9), default=None)
 
 
 def _walk(party: Party, goal: Places) -> Walk | None:
+    """The walk to a place from the nearest of a party's starts."""
     agent, starts = party
     homes = agent.nodes[starts]
     lengths = agent.pathfinder.distances(homes, goal)[:, 0]
@@ -97,7 +106,10 @@ def _walk(party: Party, goal: Places) -> Walk | None:
 
 
 def _narrowest_crossed(narrow: Passages, walk: Walk, height_tolerance: float) -> TightGap | None:
-    """A passage that is over `height_tolerance` above or below the walk is on another floor."""
+    """The narrowest of some passages that a walk goes through.
+
+    A passage that is over `height_tolerance` above or below the walk is on another storey.
+    """
     positions = walk.places.positions
     steps = np.stack([positions[:-1], positions[1:]], axis=1)[~walk.linked]
     spans = np.stack([narrow.starts.positions, narrow.ends.positions], axis=1)
@@ -116,7 +128,7 @@ def _narrowest_crossed(narrow: Passages, walk: Walk, height_tolerance: float) ->
 
 
 def _across(agent: Agent, nodes: Sequence[int]) -> TightGap | None:
-    """From wall to wall through a node on which only a thinner agent can stand."""
+    """The gap from wall to wall through a node on which only a thinner agent can stand."""
     mesh, reach = agent.bare, 2 * agent.profile.movement.radius
     spots = agent.with_radius(0.0).nodes
     stuck = [node for node in nodes if spots.found[node] and not agent.nodes.found[node]]

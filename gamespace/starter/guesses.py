@@ -50,8 +50,9 @@ class Guess:
         """Its entry under [roles]."""
         if self.what in _VALUES:
             return {"value": _VALUES[self.what]}
-        tag = OBJECTIVE if self.what == "objective" else BASE if self.team else SPAWN
-        return {"tags": [tag]} | ({"team": self.team} if self.team else {})
+        if self.team is None:
+            return {"tags": [OBJECTIVE if self.what == "objective" else SPAWN]}
+        return {"tags": [OBJECTIVE if self.what == "objective" else BASE], "team": self.team}
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from gamespace.progress import announce
 from gamespace.starter.floor import in_play, over_and_under
 from gamespace.starter.survey import Survey
 
-MOST = 50
+MOST = 50  # rooms and junctions that get a node
 ROOM, JUNCTION, PASSAGE = "room", "junction", "passage"
 
 _APART = 0.04  # of the floor's diagonal: the shortest walk between two nodes
@@ -22,6 +22,7 @@ _LONELY = 4  # a passage gets a node only if it is this many times as far from a
 _NOTCH = 0.012  # of the diagonal: a peak with less clearance may be a notch in a wall
 _STOREY = 0.02  # of the floor's area: less is a bridge or a ledge
 _WIDER = 1.25  # a room is this much wider than the way to a larger one; a bend is 1.17
+_JUNCTION = 1.7  # a junction is less than this much wider than its second widest way out
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,14 @@ def _other_storeys(survey: Survey, positions: list[Floats], headroom: float) -> 
     return spots
 
 
-def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
-    """Centres and classifies a peak of clearance. `saddle` is the clearance on the way to more."""
+def _spot(survey: Survey, peak: int, saddle: float, inset: float) -> Spot:
+    """Centres and classifies a peak of clearance.
+
+    `saddle` is as in `Survey.peaks`, and `inset` is how far the navmesh keeps from the real walls.
+    """
     clearance, spacing = float(survey.clearance[peak]), survey.spacing
     position = survey.places.positions[peak]
-    is_wide = not saddle or clearance + margin >= _WIDER * (saddle + margin)
+    is_wide = not saddle or clearance + inset >= _WIDER * (saddle + inset)
     if is_wide:
         # An oblong room is equally clear all along its middle.
         pieces = survey.pieces(survey.clearance >= max(clearance - spacing / 2, saddle))
@@ -94,14 +98,17 @@ def _spot(survey: Survey, peak: int, saddle: float, margin: float) -> Spot:
         place = survey.on_floor(np.array([complex(*middle[:2])]), middle[2:])
         if place.found[0] and survey.clearance[survey.patch_at(middle)] >= clearance - spacing:
             position, peak = place.positions[0], int(survey.patch_at(middle))
-    ways = _ways_out(survey, peak, clearance + margin)
-    if len(ways) >= 3 and clearance + margin < 1.7 * (ways[-2] + margin):
+    ways = _ways_out(survey, peak, clearance + inset)
+    if len(ways) >= 3 and clearance + inset < _JUNCTION * (ways[-2] + inset):
         return Spot(position, JUNCTION, clearance)
     return Spot(position, ROOM if is_wide else PASSAGE, clearance)
 
 
 def _ways_out(survey: Survey, peak: int, size: float) -> list[float]:
-    """The clearance of each way that leads right across a ring round a place, the least first."""
+    """The clearance of each way out of a place whose own clearance is `size`, the least first.
+
+    A way out is a piece of floor that leads right across a ring round the place.
+    """
     inner, outer = 1.7 * size + survey.spacing, 2.6 * size + 3 * survey.spacing
     walks = survey.walks_from(peak, outer)
     pieces = survey.pieces((walks > inner) & (walks <= outer))
@@ -122,10 +129,8 @@ def _spread(survey: Survey, options: list[Spot], present: Floats, apart: float) 
         np.minimum(to_rim, walks - clearance, out=to_rim)
 
     def is_free(spot: Spot) -> bool:
-        patch, least = (
-            survey.patch_at(spot.position),
-            apart * (_LONELY if spot.kind == PASSAGE else 1),
-        )
+        patch = survey.patch_at(spot.position)
+        least = _LONELY * apart if spot.kind == PASSAGE else apart
         return bool(to_node[patch] >= least and to_rim[patch] >= 0.8 * spot.clearance)
 
     for position in present:

@@ -45,7 +45,7 @@ def guess_roles(objects: Sequence[LevelObject]) -> list[GuessedRole]:
     roles: list[GuessedRole] = []
     done: set[LevelObject] = set()
     for one, guess in guesses.items():
-        if one in done or not done.isdisjoint(_outer(one)) or len(roles) == _MOST_ROLES:
+        if one in done or not done.isdisjoint(_ancestors(one)) or len(roles) == _MOST_ROLES:
             continue
         for pattern in _patterns(one):
             picked = picks(pattern)
@@ -79,9 +79,10 @@ def passed_over(roles: Sequence[GuessedRole], objects: Sequence[LevelObject]) ->
     ]
 
 
-def _outer(one: LevelObject) -> Iterator[LevelObject]:
+def _ancestors(one: LevelObject) -> Iterator[LevelObject]:
     while one.parent:
-        yield (one := one.parent)
+        one = one.parent
+        yield one
 
 
 def _folder(one: LevelObject) -> str:
@@ -98,6 +99,7 @@ def _telling_labels(one: LevelObject) -> list[str]:
 
 
 def _guess(one: LevelObject) -> Guess | None:
+    """What an object seems to be, by its name, its labels and its folder."""
     if is_something_else(one.name, _folder(one)):
         return None
     texts = _telling_labels(one)
@@ -106,7 +108,7 @@ def _guess(one: LevelObject) -> Guess | None:
     texts = own or [one.name, *texts]
     # A nameless thing in a folder is what the folder says. Anything else there may be scenery.
     if {"marker", "node", "empty", "point", "position"} & set(words_of(one.name)):
-        texts += _folder(one).split("/")[:-3:-1]
+        texts += reversed(_folder(one).split("/")[-2:])
     what = next(filter(None, map(what_it_says, texts)), None)
     if what not in ("spawn", "objective"):
         return Guess(what) if what else None
@@ -122,11 +124,15 @@ def _patterns(one: LevelObject) -> list[str]:
     by_name = [f"{start}*"] if what_it_says(start) and not one.copies else []
     by_folder = [f"{_folder(one)}/*", f"{_folder(one)}/{start}*"] if _folder(one) else []
     options = [*telling, *by_name, *by_folder, f"{start}*", one.name, one.path]
-    return [option for option in options if option == option.strip() != "" and option.isprintable()]
+    return [text for text in options if text and text == text.strip() and text.isprintable()]
 
 
 def _for_one_mode(roles: list[GuessedRole]) -> list[GuessedRole]:
-    """With two teams' spawns, those of no team are for another mode. One team is no team."""
+    """Keeps the spawns of one game mode.
+
+    If two teams have spawns, those of no team are for another mode, and are dropped. If only one
+    team has any, they become spawns of no team.
+    """
     spawns = [role for role in roles if role.guess.what == "spawn"]
     if len({role.guess.team for role in spawns} - {None}) > 1:
         return [role for role in roles if role.guess != Guess("spawn")]

@@ -15,7 +15,7 @@ from gamespace.mapfile.read import FILE_NAME
 from gamespace.mapfile.schema import FORMAT
 from gamespace.model.case import Case
 from gamespace.model.map import Map
-from gamespace.phrases import listed, number
+from gamespace.phrases import counted, listed, number
 from gamespace.sources import registry
 from gamespace.sources.csv.rows import add_rows
 from gamespace.sources.document import validate
@@ -86,7 +86,7 @@ def _open_without_lost(draft: Draft, previous: Map | None = None) -> tuple[Map, 
         return _open(draft.path, draft.tables, previous), []
     except MapError as error:
         keys = [problem.key for problem in error.details]
-        if not all(key[::2] == ("nodes", "at") for key in keys):
+        if not all(key[::2] == ("nodes", "at") for key in keys):  # nodes.NAME.at
             raise
         lost = [str(key[1]) for key in keys]
     tables = draft.tables | {"nodes": dict.fromkeys(lost, False)}
@@ -134,6 +134,7 @@ def _about_the_file(problem: Problem) -> Problem:
 
 
 def _relative(file: Path, target: Path) -> str:
+    """A file's path as the map file `target` names it. Raises MapError if it cannot be typed."""
     typed = Path(os.path.relpath(file.parent.resolve() / file.name, target.parent.resolve()))
     text = typed.as_posix()
     if re.search(r"[\\\x00-\x1f\x7f-\x9f\ud800-\udfff]", text):
@@ -203,4 +204,4 @@ def _add_rooms(draft: Draft, case: Case) -> None:
     for name, position in spots.items():
         at = [round(value, digits) + 0.0 for value in case.map.to_coordinates(position[None])[0]]
         draft.lines.append(f"{name} = {{ at = {at} }}")
-    draft.findings.append(f"Placed {len(spots)} untagged node{'s' * (len(spots) != 1)}.")
+    draft.findings.append(f"Placed {counted(len(spots), 'untagged node')}.")

@@ -24,7 +24,7 @@ from gamespace.navmesh import Lattice, NavMesh, Patches, Places, locate_vertical
 from gamespace.navmesh.mesh import wall_points
 from gamespace.navmesh.paths import Vertices, straight_walks
 
-_PATCHES = 12_000
+_PATCHES = 12_000  # about how many the floor is divided into
 _LIKENESS = 0.15  # a symmetry changes the clearance by less than this share, on average
 
 # A turn or mirror about the centre: (factor, whether to conjugate first).
@@ -69,9 +69,11 @@ class Survey:
         return np.where(clearance < np.inf, clearance, 0.0)
 
     def patch_at(self, positions: Floats) -> Ints:
+        """The nearest patch to each position."""
         return np.asarray(self._tree.query(positions)[1])
 
     def walks_from(self, patch: int, limit: float = np.inf) -> Floats:
+        """The walk from one patch to each, in map units, or inf where it is over the `limit`."""
         return np.asarray(dijkstra(self._graph, indices=[patch], limit=limit)[0])
 
     def pieces(self, among: Bools) -> Ints:
@@ -102,6 +104,7 @@ class Survey:
         yield from ((int(order[at]), 0.0) for at in sorted(summits.values()))
 
     def on_floor(self, points: Points, heights: Floats) -> Places:
+        """The floor straight above or below some points, if it is within two patches' spacing."""
         return locate_vertically(self.mesh, points, heights, 2 * self.spacing, 2 * self.spacing)
 
     def counterparts(self, point: complex) -> Points:
@@ -111,7 +114,10 @@ class Survey:
 
     @cached_property
     def _symmetries(self) -> tuple[complex, list[Move]]:
-        """The largest group of turns and mirrors that leave the floor nearly as it is."""
+        """The centre and the largest group of turns and mirrors that nearly preserve the floor.
+
+        A new map has no teams yet, so unlike the symmetry check this goes by clearance alone.
+        """
         corners = as_xy(self.mesh.points[self.mesh.triangles[self.mesh.walkable]])
         middle = complex(as_points(corners.min(axis=(0, 1)) + corners.max(axis=(0, 1)))) / 2
         groups = []
@@ -140,4 +146,5 @@ class Survey:
 
 
 def _moved(points: Points, centre: complex, move: Move) -> Points:
-    return centre + move[0] * (np.conj(points - centre) if move[1] else points - centre)
+    factor, is_mirror = move
+    return centre + factor * (np.conj(points - centre) if is_mirror else points - centre)

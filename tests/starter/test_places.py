@@ -39,6 +39,15 @@ def test_one_open_room_gets_one_node_in_its_middle(maps, size):
     assert placed(maps.load(size)) == near({"centre_room": (size[0] / 2, size[1] / 2)})
 
 
+@pytest.mark.parametrize(("left", "x"), [(0, 15), (90, 75)])
+def test_west_is_the_left_of_the_picture_whichever_way_x_points(maps, left, x):
+    floor = rooms((90, 30), (0, 0, 30, 30), (60, 0, 90, 30), (30, 13, 60, 17))
+    bounds = {"left": left, "top": 0, "right": 90 - left, "bottom": 30}
+    assert placed(maps.load(floor, source={"bounds": bounds}))["west_room"][0] == pytest.approx(
+        x, abs=1
+    )
+
+
 def test_rooms_and_the_junction_between_them_are_found_and_named(maps):
     halls = [(0, 0, 30, 30), (90, 0, 120, 30), (40, 70, 80, 100)]
     floor = rooms((120, 100), *halls, (30, 11, 90, 19), (56, 11, 64, 70))
