@@ -61,7 +61,8 @@ class Canvas:
         self._floor = _outline(storeys.mesh, storeys.numbers == storey)
         self._shader = Shader(axes, storeys, storey, self._floor, self.key, self.colours)
         left, low, right, high = storeys.extent
-        axes.set(xlim=(left, right), aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
+        axes.set(aspect="equal", xticks=[], yticks=[], facecolor=palette.WALL)
+        axes.set_xlim((right, left) if case.map.level.x_points_left else (left, right))
         axes.set_ylim((high, low) if case.map.level.y_points_down else (low, high))
         axes.spines[:].set_visible(False)
 

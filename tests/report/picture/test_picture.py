@@ -32,9 +32,9 @@ def test_a_report_shows_cells_traffic_nodes_and_verdicts_and_exits_0_if_unfair(t
     assert {*panels, "red_mine", "west_bridge", "FAIL", "PASS"} <= set(words_in(tmp_path / "a.svg"))
 
 
-@pytest.mark.parametrize(("top", "bottom"), [(0, 60), (60, 0)])
-def test_a_picture_is_the_same_way_up_as_the_minimap(maps, top, bottom):
-    bounds = {"left": 0, "top": top, "right": 60, "bottom": bottom}
+@pytest.mark.parametrize(("left", "top"), [(0, 0), (0, 60), (60, 0)])
+def test_a_picture_is_the_same_way_round_as_the_minimap(maps, left, top):
+    bounds = {"left": left, "top": top, "right": 60 - left, "bottom": 60 - top}
     folder = maps.write(~rooms((60, 60), (0, 0, 30, 30)), source={"bounds": bounds})
     rows, columns = where(drawn(folder, "a.png"), palette.FLOOR)
     # The wall is top left, so the floor's weight lies low and to the right.
