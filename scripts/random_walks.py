@@ -90,7 +90,10 @@ class Trial:
             yield from self._table(starts, goals, found)
 
     def _touching_walls(self) -> Iterator[str]:
-        """A point where walls touch may count for any side, but for only one."""
+        """A point where walls touch counts for one side.
+
+        If rounding puts it inside a wall, each walk starts from whichever side is nearer.
+        """
         drawn, walls = self.drawn, self.drawn.walls[self.team]
         corners = np.unique(walls.corners.reshape(-1, 2), axis=0)
         corners = corners[((corners >= 0) & (corners <= drawn.size)).all(axis=1)].tolist()
@@ -101,7 +104,8 @@ class Trial:
         walks = np.pad(graph.walks(), (0, 1), constant_values=np.inf)[:, nodes]
         table = self.space.distances(self.team, sources=drawn.typed(pinches), targets=drawn.names)
         for pinch, sides, found in zip(pinches, graph.sides[count:], table, strict=True):
-            if not self._within(found, walks[sides], walks[sides]).all(axis=1).any():
+            right = np.vstack([walks[sides], walks[sides].min(axis=0)])
+            if not self._within(found, right, right).all(axis=1).any():
                 yield f"the walks of team {self.team} from {pinch}, {found}, are those of no side"
 
     def _table(self, starts: Ints, goals: Ints, found: Floats) -> Iterator[str]:
