@@ -1,5 +1,6 @@
 """Puts the points that a designer types onto the floor, or says why they are off it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -66,7 +67,7 @@ class Placement:
         if misfits := [
             problem(index, f"must be {size} finite numbers on this map")
             for index, point in enumerate(points)
-            if len(point) != size or not np.isfinite(point).all()
+            if len(point) != size or not all(map(math.isfinite, point))
         ]:
             raise MapError(self.path, *misfits)
         positions = self.level.to_positions(np.array(points, dtype=np.float64).reshape(-1, size))

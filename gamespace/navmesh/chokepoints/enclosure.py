@@ -165,7 +165,8 @@ class Enclosure:
         arcs *= ~is_inside[: self._count] & (not is_clear)
         if not is_whole[cut].all():
             # With the arcs, it measures the mean of the cuts beyond the circles across the band.
-            radii = radius + self._spacing * np.array([-0.75, -0.25, 0.25, 0.75]) * bool(radius)
+            band = self._spacing if radius else 0.0
+            radii = radius + band * np.array([-0.75, -0.25, 0.25, 0.75])
             shares = np.mean([self._shares_beyond(one) for one in radii], axis=0)
             widths = self._widths(np.where(is_whole, 1, shares), is_whole)
         leaves = is_inside[links[0]] & ~is_inside[links[1]]
@@ -217,9 +218,9 @@ class Enclosure:
             (self._sides[:, 1], self._sides[:, 0], passages * scale),
             (inner, np.arange(self._count), arcs * scale),
             (ledges[0], ledges[1], ledges[2] * scale),
-            *[(inner, self._home_rooms, _UNCUTTABLE)] * (not radius),
+            *([] if radius else [(inner, self._home_rooms, _UNCUTTABLE)]),
             (np.flatnonzero(self._farthest_outside > radius), outer, _UNCUTTABLE),
-            *[(*links, _UNCUTTABLE)] * bool(links),
+            *([(*links, _UNCUTTABLE)] if links else []),
         ]
         return self._inner_sides.setdefault(key, _inner_side(groups, outer + 1, inner, outer))
 
@@ -241,7 +242,8 @@ class Enclosure:
 
     def _arcs(self, radius: float) -> Any:
         """The length of the circle in each room."""
-        band = np.flatnonzero(np.abs(self._walks - radius) < self.least_radius * bool(radius))
+        half_width = self.least_radius if radius else 0.0
+        band = np.flatnonzero(np.abs(self._walks - radius) < half_width)
         # Each rim fades over one row of patches, so two rows count wherever the rows happen to lie.
         depths = (self.least_radius - np.abs(self._walks[band] - radius)) / self._spacing
         areas = np.bincount(self._rooms[band], self._areas[band] * depths.clip(max=1), self._count)

@@ -37,7 +37,9 @@ def likely_symmetries(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symme
     Those that map more teams onto each other come first.
     """
     low, high = as_points([as_xy(mesh.points).min(axis=0), as_xy(mesh.points).max(axis=0)])
-    centres = [complex(low + high) / 2, mesh.centre, *[complex(np.mean(homes))] * bool(homes)]
+    centres = [complex(low + high) / 2, mesh.centre]
+    if homes:
+        centres.append(complex(np.mean(homes)))
     orders = [order for order in range(max(len(homes), 2), 1, -1) if len(homes) % order in (0, 1)]
     yield from (Symmetry(centre, order) for order in orders for centre in centres)
     yield from (

@@ -45,14 +45,14 @@ def document(title: str, data: Data, own: Sequence[Path], *, is_served: bool = F
     leaflet = re.sub(r"//# sourceMappingURL=.*", "", _read(HERE / "leaflet/leaflet.js"))
     script = f'{leaflet}\n(() => {{\n"use strict";\n{joined(".js")}}})();\n'
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    server = "'self'" if is_served else ""
+    sources = "img-src data: 'self'; connect-src 'self'" if is_served else "img-src data:"
     variables = "".join(f"--{name}: {colour}; " for name, colour in _COLOURS.items())
     plain = json.dumps({"layers": buttons()} | data, separators=(",", ":"), allow_nan=False)
     return Template(_read(HERE / "viewer/page.html")).substitute(
         mark=MARK,
         licence=_read(HERE / "leaflet/LICENSE"),
         policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
-        f"img-src data: {server}" + f"; connect-src {server}" * is_served,
+        + sources,
         title=html.escape(title),
         style=f"{_read(HERE / 'leaflet/leaflet.css')}\n:root {{ {variables}}}\n{joined('.css')}",
         data=plain.replace("<", "\\u003c"),
