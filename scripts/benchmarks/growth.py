@@ -55,7 +55,7 @@ def _times(path: Path) -> dict[str, float]:
 
 
 def _write_map(folder: Path, resources: int, teams: int) -> Path:
-    """A town of square blocks. Bases stand in a ring, each with a defence and a front."""
+    """A town of square blocks. The teams stand in a ring, each with a node of every kind."""
     is_street = (np.arange(SIDE) + BLOCK // 4) % BLOCK < BLOCK // 2
     floor = is_street[:, None] | is_street
     Image.fromarray(floor).save(folder / "town.png")
@@ -67,12 +67,18 @@ def _write_map(folder: Path, resources: int, teams: int) -> Path:
         return [float(x) for x in spots[np.hypot(*(spots - wanted).T).argmin()] + 0.25]
 
     lines = ['source = { image = "town.png" }', "movement.walk = { speed = 5 }"]
-    lines += ["checks.symmetry = {}", "checks.spawn_sight = { range = 60 }"]
+    lines += [
+        "checks.symmetry = {}",
+        "checks.gank_length = {}",
+        "checks.spawn_sight = { range = 60 }",
+    ]
     lines += ["checks.spawn_trap = { players = 3, reach = 5 }"]
     lines += ['timings = [{ from = "base0", to = "front0", seconds = [1, 99] }]', "[nodes]"]
     for at in range(teams):
         lines += [
             f'base{at} = {{ at = {on_ring(0.45, at)}, team = "t{at}", tags = ["base"] }}',
+            f'spawn{at} = {{ at = {on_ring(0.45, at + 0.1)}, team = "t{at}", tags = ["base"] }}',
+            f'flag{at} = {{ at = {on_ring(0.38, at)}, team = "t{at}", tags = ["objective"] }}',
             f'tower{at} = {{ at = {on_ring(0.3, at)}, team = "t{at}", tags = ["defense"] }}',
             f'front{at} = {{ at = {on_ring(0.3, at + 0.5)}, tags = ["front"] }}',
         ]
