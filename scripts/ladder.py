@@ -23,6 +23,7 @@ from gamespace.model.case import Case
 from gamespace.model.map import Map
 from scripts import faults
 
+SEED = int(os.environ.get("GAMESPACE_SEED", "0"))  # another number draws other faults
 SHAKES = 3  # for each exactly symmetric map
 DELETIONS = 4  # for each map, since the outcome turns on which resource is drawn
 
@@ -53,7 +54,7 @@ def failures(case: Case) -> list[str]:
 def runs(corpus: Path, name: str, label: str) -> Iterator[tuple[str, list[str]]]:
     """Each trial on one map: the row of the table that it counts in, and what fails."""
     case = gamespace.load(corpus / "ladder" / name).case
-    random = np.random.default_rng(zlib.crc32(name.encode()))
+    random = np.random.default_rng(zlib.crc32(name.encode()) + SEED)
     found = failures(case)
     if label != "unknown":
         yield "accepted maps" if label == "accepted" else next(iter(FALSE_ALARMS)), found
