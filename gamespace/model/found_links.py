@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gamespace import navmesh
-from gamespace.arrays import Bools
 from gamespace.jumps import Move
 from gamespace.model.link import Link, LinkKind
 
@@ -30,20 +29,18 @@ def found_links(agent: Agent) -> list[Link]:
         one_way = lengths.get((head, tail)) != length
         if one_way or tail < head:
             found.append(Link(positions[[tail, head]], LinkKind.HOP, "found", length, one_way))
-    if len(agent.leaps.main):
-        found += leap_links(agent, agent.profile.in_play)
-    return found
+    return found + leap_links(agent, only_in_play=True)
 
 
-def leap_links(agent: Agent, among: Bools | None = None) -> list[Link]:
+def leap_links(agent: Agent, *, only_in_play: bool = False) -> list[Link]:
     """The drops and jumps straight off and onto each ledge, which stand for the slanting ones too.
 
-    With `among`, only those that start on the triangles that it marks.
+    With `only_in_play`, those that start on floor that nobody can reach are left out.
     """
     leaps = agent.leaps
     main = leaps.main
-    if among is not None:
-        main = main[among[leaps.links.ends.triangles[leaps.links.tails[main]]]]
+    if only_in_play and len(main):  # with no links, the floor in play need not be worked out
+        main = main[agent.profile.in_play[leaps.links.ends.triangles[leaps.links.tails[main]]]]
     own = leaps.links.only(main)
     ends = own.ends.positions[np.c_[own.tails, own.heads]]
     return [

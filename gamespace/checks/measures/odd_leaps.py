@@ -21,7 +21,7 @@ _LONGEST_LEDGE = 0.1  # of the floor's diagonal: links that are farther apart ar
 def odd_leaps(case: Case, symmetry: Symmetry, slack: float) -> list[Link]:
     """One link for each ledge whose image is a much longer walk, the longest detour first."""
     agent, height = case.profile.anybody, case.profile.storey_height
-    links = leap_links(agent, case.profile.in_play) if len(agent.leaps.main) else []
+    links = leap_links(agent, only_in_play=True)
     if not links:
         return []
     ends = np.array([link.ends for link in links])

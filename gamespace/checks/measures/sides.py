@@ -78,13 +78,14 @@ class _Sides:
         self._noise = margin.at_least_default(case).length
         self._pairing = resource_pairing(case, nodes, best, worst)
         self._own = from_base(case, best, nodes)  # the best team's walk to each resource
+        theirs = from_base(case, worst, nodes)
         # With many teams, a resource whose counterpart is missing is left with a third team's.
         # It is paired with itself instead.
         firsts = np.min([from_base(case, team, nodes) for team in case.map.teams], axis=0)
-        is_foreign = np.minimum(self._own, from_base(case, worst, nodes)) > firsts + 3 * self._noise
+        is_foreign = np.minimum(self._own, theirs) > firsts + 3 * self._noise
         is_lone = ~self._pairing.is_image & ~is_foreign & is_foreign[self._pairing.partners]
         self._partners = np.where(is_lone, np.arange(len(nodes)), self._pairing.partners)
-        self._other = from_base(case, worst, nodes)[self._partners]  # the worst's to its partner
+        self._other = theirs[self._partners]  # the worst team's walk to its partner
         self._sooner = np.subtract(
             self._other, self._own, out=np.zeros(len(nodes)), where=self._own != self._other
         )
@@ -167,8 +168,8 @@ class _Sides:
             if found and lead / total < _MATERIAL * allowed:
                 break
             if one := self._finding(ends, float(lead / total)):
-                is_minor = bool(found) and whole > 0 and left <= allowed * whole
-                found.append(replace(one, is_minor=bool(is_minor)))
+                is_minor = bool(found and whole > 0 and left <= allowed * whole)
+                found.append(replace(one, is_minor=is_minor))
                 left -= lead
         return found
 

@@ -61,4 +61,4 @@ def _split(points: Points, following: Ints, starts: Ints, seconds: Ints, is_kept
 
 @helper
 def _offset(point: complex, start: complex, end: complex) -> float:
-    return norm(point - (start if start == end else nearest_on(point, start, end)))
+    return norm(point - nearest_on(point, start, end))
