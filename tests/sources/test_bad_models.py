@@ -114,6 +114,18 @@ def test_a_level_on_its_side_that_still_has_some_floor_gets_a_note_about_up(leve
     assert not levels.mesh(LEVEL).notes
 
 
+@KINDS
+def test_a_level_on_its_side_is_refused_if_the_nodes_stand_on_it_that_way(levels, kind):
+    level, nodes = LEVEL[..., [2, 0, 1]], {"a": {"at": [5, 2, 0]}, "b": {"at": [5, 18, 0.5]}}
+    assert 'write up = "z" under [source]' in refusal(getattr(levels, kind), level, nodes=nodes)
+
+
+def test_a_narrow_hall_with_high_walls_is_not_taken_to_lie_on_its_side(levels):
+    hall = joined(tile(0, 0, 20, 4), block(0, -0.5, 20, 0, 0, 8), block(0, 4, 20, 4.5, 0, 8))
+    nodes = {"a": {"at": [2, 0.9, 1]}, "b": {"at": [18, 0.9, 1]}}
+    assert levels.mesh(hall, nodes=nodes).distance("a", "b") == approx(16)
+
+
 def test_a_level_that_is_all_too_steep_says_so(levels):
     said = refusal(levels.mesh, tile(0, 0, 20, 20, 0, 15), agent={"slope": 30})
     assert said.endswith("has no floor: every face is steeper than slope = 30")

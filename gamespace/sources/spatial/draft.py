@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,12 +11,11 @@ from gamespace.sources.draft import Choices, Draft, quoted
 from gamespace.sources.mesh.bake import least_cell_size
 from gamespace.sources.navmesh import NavmeshTable
 from gamespace.sources.spatial.models import AXES, read_model
-from gamespace.sources.spatial.triangles import normals_of
+from gamespace.sources.spatial.triangles import axis_under, normals_of
 
 _PERSON = 1.8  # in metres
 # A person's other sizes and speed, in metres and seconds. An agent's are in proportion to these.
 _RADIUS, _CLIMB, _DROP, _JUMP_HEIGHT, _JUMP_DISTANCE, _SPEED = 0.4, 0.45, 3.0, 1.0, 3.0, 5.0
-_MOST_PLACES = 40  # of objects, from which the up axis is guessed
 # The longest side of a level, and the height of a person in the unit that suits it.
 _UNITS = [(800, "metres", _PERSON), (8000, "inches", 72.0), (math.inf, "centimetres", 180.0)]
 
@@ -27,7 +25,7 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
     corners = read_model(draft.path, NavmeshTable(navmesh=typed, up="z")).corners
     up = (
         given.up
-        or _up_under(given.places, corners)
+        or axis_under(given.places, corners, least=3)
         or _up(corners, is_gltf=typed.lower().endswith((".glb", ".gltf")))
     )
     corners = corners[..., AXES[up]]
@@ -85,24 +83,6 @@ def _up(corners: Floats, *, is_gltf: bool) -> str:
     # Hardly any tool has x up, and glTF's specification says y.
     prior = [0.3, 4 if is_gltf else 1.3, 1]
     return "xyz"[int((score * prior).argmax())]
-
-
-def _up_under(places: Sequence[list[float]], corners: Floats) -> str | None:
-    """The axis along which spawns and pickups stand just over a face, if one clearly is."""
-    points = np.array([place for place in places if len(place) == 3][:_MOST_PLACES])
-    if len(points) < 3:
-        return None
-    lows, highs = corners.min(axis=1), corners.max(axis=1)
-    slack = 1e-3 * np.ptp(corners, axis=(0, 1)).max()
-    drops = np.empty((3, len(points)))
-    for index, point in enumerate(points):
-        within = (lows <= point) & (point <= highs)
-        for axis in range(3):
-            gaps = point[axis] - highs[np.delete(within, axis, axis=1).all(axis=1), axis]
-            drops[axis, index] = gaps[gaps > -slack].min(initial=np.inf)
-    typical = np.median(drops, axis=1).clip(min=slack)
-    best, second = np.argsort(typical)[:2]
-    return "xyz"[best] if 2 * typical[best] < typical[second] else None
 
 
 def _kind(corners: Floats, typed: str) -> tuple[str, str]:

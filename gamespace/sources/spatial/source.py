@@ -9,11 +9,13 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, as_xy
+from gamespace.errors import MapError
 from gamespace.mapfile.read import Document
 from gamespace.mapfile.schema import FLOOR
 from gamespace.navmesh import NavMesh
 from gamespace.sources.source import Source
 from gamespace.sources.spatial.models import AXES, Model
+from gamespace.sources.spatial.triangles import axis_under
 from gamespace.sources.spatial.zones import Zone, corners_of, painted
 
 _SHEET_WIDTH = 0.006  # as a share of the level's diagonal
@@ -30,6 +32,22 @@ class SpatialSource(Source):
         self.model = model
         self.y_points_down = self.up_axis == "y"
         self._axes = AXES[self.up_axis]
+        self._require_upright(document)
+
+    def _require_upright(self, document: Document) -> None:
+        """Raises MapError if both the level's shape and its nodes show that another axis is up.
+
+        The shape alone is only worth a note, since a narrow hall with high walls looks the same.
+        """
+        if (up := self.model.likelier_up) is None:
+            return
+        corners = self.model.corners[..., np.argsort(self._axes)]
+        if axis_under(self.file.points.values(), corners, least=2) == up:
+            message = (
+                f"lies flat along {up}, and the nodes stand on it that way, so write "
+                f'up = "{up}" under [source]; if {self.up_axis} is up, put the nodes on the floor'
+            )
+            raise MapError(document.path, self.file.source.problem(message))
 
     @abstractmethod
     def _unpainted(self) -> tuple[NavMesh, list[Zone]]:

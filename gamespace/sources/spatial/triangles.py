@@ -1,8 +1,12 @@
 """Measures triangles in space. `corners` is an array of faces by 3 corners by 3 coordinates."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from gamespace.arrays import Floats, Ints
+
+_MOST_PLACES = 40  # that `axis_under` looks at
 
 
 def normals_of(corners: Floats) -> Floats:
@@ -26,3 +30,24 @@ def boxes_of(corners: Floats, groups: Ints, count: int) -> tuple[Floats, Floats]
     np.minimum.at(low, groups, corners.min(axis=1))
     np.maximum.at(high, groups, corners.max(axis=1))
     return low, high
+
+
+def axis_under(places: Iterable[Sequence[float]], corners: Floats, least: int) -> str | None:
+    """The axis along which most places stand just over a face, if one clearly is.
+
+    With fewer than `least` places, none is.
+    """
+    points = np.array([place for place in places if len(place) == 3][:_MOST_PLACES])
+    if len(points) < least:
+        return None
+    lows, highs = corners.min(axis=1), corners.max(axis=1)
+    slack = 1e-3 * np.ptp(corners, axis=(0, 1)).max()
+    drops = np.empty((3, len(points)))
+    for index, point in enumerate(points):
+        within = (lows <= point) & (point <= highs)
+        for axis in range(3):
+            gaps = point[axis] - highs[np.delete(within, axis, axis=1).all(axis=1), axis]
+            drops[axis, index] = gaps[gaps > -slack].min(initial=np.inf)
+    typical = np.median(drops, axis=1).clip(min=slack)
+    best, second = np.argsort(typical)[:2]
+    return "xyz"[best] if 2 * typical[best] < typical[second] else None
