@@ -107,6 +107,10 @@ def walker(**size):
         ({"height": 4}, 1.1, False),
         ({}, 0.25, True),
         ({}, 2.8, False),
+        ({"radius": 35}, 30, True),
+        ({"speed": 600}, 30, True),
+        ({"speed": 600}, 100, False),
+        ({"speed": 1}, 0.25, True),
     ],
 )
 def test_a_seam_joins_by_the_climb_whatever_the_size(levels, size, step, is_joined, width, turn):
@@ -146,3 +150,10 @@ def test_a_ledge_that_may_be_a_step_is_noted_until_a_climb_is_given(levels):
     [note] = levels.navmesh(level).notes
     assert "are 20 apart in height" in note
     assert levels.navmesh(level, **walker(climb=10)).notes == []
+
+
+def test_a_ledge_is_noted_even_if_a_longer_way_leads_round_it(levels):
+    ramp = quad([10, 0, 10], [10, 0, 15], [20, 0, 15], [20, 0, 10])
+    slope = quad([10, 0.2, 0], [10, 0, 10], [20, 0, 10], [20, 0.2, 0])
+    [note] = levels.navmesh(100 * joined(LEFT, tile(0, 10, 10, 15), ramp, slope)).notes
+    assert "are 10 apart in height" in note

@@ -14,8 +14,8 @@ from gamespace.sources.spatial.models import Model
 from gamespace.sources.spatial.source import SpatialSource
 from gamespace.sources.spatial.zones import Zone, painted, zone_of_faces
 
-# The climb if no profile has a size, in map units: a person's step, in metres.
-_ASSUMED_CLIMB = 0.4
+# A person's step in metres, which is about their radius, and their speed in metres a second.
+_STEP, _SPEED = 0.4, 5.0
 
 
 class NavmeshSource(SpatialSource):
@@ -25,8 +25,10 @@ class NavmeshSource(SpatialSource):
         super().__init__(document, model)
         profiles, widest = self.file.profiles.values(), self.file.least_hindered
         self._knows_climb = any(map(_is_sized, profiles))
-        weld = table.weld or _default_weld(model, widest)
-        self._greatest_climb = widest.step if self._knows_climb else _ASSUMED_CLIMB
+        assumed = max(map(_assumed_climb, profiles))
+        step = widest.height / 4 if widest.height else widest.step or assumed
+        weld = table.weld or _default_weld(model, step)
+        self._greatest_climb = widest.step if self._knows_climb else assumed
         climbs = set(map(self._climb, profiles))
         self._by_climb = {climb: stitch(model.corners, weld, climb) for climb in climbs}
         self._widest = self._by_climb[max(climbs)]
@@ -59,12 +61,12 @@ class NavmeshSource(SpatialSource):
         return notes + super().notes
 
     def _about_ledges(self, stitched: Stitched) -> list[str]:
-        """A note on the lowest ledge between two islands, since it may be a step."""
+        """A note on the lowest ledge that was not joined, since it may be a step."""
         mesh, ledges = stitched.mesh, stitched.ledges
-        is_between_islands = mesh.islands[ledges.edges // 3] != mesh.islands[ledges.others // 3]
-        if not is_between_islands.any():
+        too_high = np.flatnonzero(ledges.rises > self._greatest_climb)
+        if not len(too_high):
             return []
-        lowest = np.where(is_between_islands, ledges.rises, np.inf).argmin()
+        lowest = too_high[ledges.rises[too_high].argmin()]
         share = ledges.along[lowest].clip(0, ledges.lengths[lowest]).mean() / ledges.lengths[lowest]
         [place] = self.to_coordinates(mesh.along(ledges.edges[[lowest]], share).positions)
         return [
@@ -92,12 +94,19 @@ def _is_sized(agent: Movement) -> bool:
     return agent.climb is not None or agent.height is not None
 
 
-def _default_weld(model: Model, agent: Movement) -> float:
-    """How near two vertices must be to be joined, in map units.
+def _assumed_climb(agent: Movement) -> float:
+    """A person's step, in the units that the agent's radius and speed suggest, or else in metres.
+
+    The navmesh's own size is no clue: one that is 2,000 across may be a room or a valley.
+    """
+    return max(_STEP, agent.radius, (agent.speed or 0) * _STEP / _SPEED)
+
+
+def _default_weld(model: Model, step: float) -> float:
+    """How near two vertices must be to be joined, for an agent with this step, in map units.
 
     It is enough for the rounding of the file's numbers, and far less than the agent would notice.
     For a person that is from 2 mm, as Unity's seams are up to 0.5 mm apart, to 2 cm.
     """
-    step = agent.height / 4 if agent.height else agent.step or _ASSUMED_CLIMB
     sixth_figure = 1e-5 * float(np.abs(model.corners).max())
     return max(min(sixth_figure, step / 20), step / 200, 2 * model.quantum)
