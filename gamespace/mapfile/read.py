@@ -69,6 +69,11 @@ class Document:
         """The level's file."""
         return self.beside(self.file.source.typed_path)
 
+    @property
+    def stretch(self) -> float:
+        """The length on the ground of one unit of a flat map's y."""
+        return self.file.source.stretch(self.objects)
+
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """The map as it would be with edits saved in its file. Raises MapError if not valid."""
         return self.revalidate(applied(self.own_tables, edits))

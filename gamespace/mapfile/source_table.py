@@ -83,6 +83,13 @@ class SourceTable(Table):
         """Reads the level's own objects, if it has any. Raises MapError."""
         return None
 
+    def stretch(self, objects: SourceObjects | None) -> float:
+        """The length on the ground of one unit of a flat map's y, given the level's objects.
+
+        It is 1 unless the level is drawn at a slant, as an isometric one is.
+        """
+        return 1.0
+
     def open(self, document: Document) -> Source:
         """Reads the level's geometry. Raises MapError."""
         raise NotImplementedError

@@ -38,7 +38,7 @@ class FlatSource(Source):
     def __init__(self, document: Document, outlines: Outlines) -> None:
         super().__init__(document)
         file = document.file
-        self.resolution = outlines.resolution
+        self.resolution, self._stretch = outlines.resolution, np.array([1, document.stretch])
         self.bounds = bounds = outlines.bounds
         self.x_points_left = bounds.left > bounds.right
         self.y_points_down = bounds.bottom > bounds.top
@@ -67,7 +67,7 @@ class FlatSource(Source):
     def _paint_areas(self) -> None:
         self._shapes = dict(self._without_areas)
         for area in self.file.areas:
-            polygon = shapely.Polygon([point[:2] for point in area.polygon])
+            polygon = shapely.Polygon(np.array(area.polygon)[:, :2] * self._stretch)
             self._paint(_areas_of(self.frame.intersection(polygon)), area.surface)
 
     @property
@@ -166,10 +166,10 @@ class FlatSource(Source):
         return _areas_of(shapely.union_all(shapes).simplify(0))
 
     def to_positions(self, points: Floats) -> Floats:
-        return np.column_stack([points, np.zeros(len(points))])
+        return np.column_stack([points * self._stretch, np.zeros(len(points))])
 
     def to_coordinates(self, positions: Floats) -> Floats:
-        return positions[:, :2]
+        return np.asarray(positions[:, :2] / self._stretch)
 
 
 def _areas_of(shape: Any) -> Any:

@@ -40,7 +40,9 @@ def test_nodes_and_walls_keep_to_the_tiles(tmp_path, orientation):
     centre, steps = np.array(centre) / 2, np.array(steps) / 2  # since the scale is a half
     places = {"a": centre - 2 * steps[0], "b": centre - 2 * steps[1], "dragged": centre + 1.3}
     typed = {name: {"at": at} for name, at in places.items()}
-    case = gamespace.load(tiled.write(tmp_path, level, source={"scale": 0.5}, nodes=typed)).case
+    case = gamespace.load(
+        tiled.write(tmp_path, level, source={"scale": [0.5] * 2}, nodes=typed)
+    ).case
 
     goal = centre + [2, 1] @ steps
     near = complex(*goal) + 0.9 - 0.7j

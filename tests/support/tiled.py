@@ -5,6 +5,7 @@ import gzip
 import zlib
 
 import numpy as np
+import shapely
 import zstandard
 
 import gamespace
@@ -62,5 +63,8 @@ def write(folder, text, file="level.tmx", source=None, **tables):
 
 
 def surfaces(folder):
-    """Each surface of a map, as a shapely area."""
-    return gamespace.load(folder).case.map.level.shapes
+    """Each surface of a map, as a shapely area in the map file's coordinates."""
+    level = gamespace.load(folder).case.map.level
+    return {
+        name: shapely.transform(one, level.to_coordinates) for name, one in level.shapes.items()
+    }

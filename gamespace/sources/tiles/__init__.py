@@ -16,7 +16,7 @@ from gamespace.errors import MapError, Problem
 from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.mapfile.fields import Name, Names
 from gamespace.mapfile.references import unknown
-from gamespace.mapfile.source_table import Revision, SourceTable
+from gamespace.mapfile.source_table import Revision, SourceObjects, SourceTable
 from gamespace.progress import announce
 from gamespace.sources.tiles.references import files_named
 
@@ -41,13 +41,20 @@ class TilesTable(SourceTable):
     ignore: Names = Field(default_factory=list)
     """What paints no surface and has no collision, with the same names and wildcards."""
     scale: Factor | Annotated[list[Factor], Field(min_length=2, max_length=2)] = 1
-    """A factor from the editor's pixels to map units, or one for x and one for y."""
+    """A factor from the editor's pixels to map units, or one for x and one for y. With just one,
+    an isometric or hexagonal map is measured on the ground; [1, 1] measures it on the screen."""
 
     @property
     def factors(self) -> tuple[float, float]:
-        """The width and the height of a pixel, in map units."""
+        """The width and the height of a pixel, in the map file's coordinates."""
         x, y = self.scale if isinstance(self.scale, list) else (self.scale, self.scale)
         return x, y
+
+    def stretch(self, objects: SourceObjects | None) -> float:
+        from gamespace.sources.tiles.level import TileLevel
+
+        assert isinstance(objects, TileLevel)
+        return 1.0 if isinstance(self.scale, list) else objects.squash
 
     def conflicts(self, file: MapFile) -> Iterator[Problem]:
         for pattern, surface in (self.names or {}).items():

@@ -28,11 +28,11 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     names = dict.fromkeys(walls, "wall") | dict.fromkeys(gaps, "gap")
 
     width, height = level.grid.size
-    if level.is_isometric and width != height:
-        scale = f"scale = [1, {number(width / height)}]"
-        draft.lines.append(f"# {scale}  # if a step takes as long in every direction of the grid")
-        draft.doubts.append(
-            f"Lengths are measured on the screen. If the game moves on the ground, write {scale}."
+    if level.squash != 1:
+        draft.lines.append("# scale = [1, 1]  # if players cross the screen as fast every way")
+        draft.findings.append(
+            "Walks are measured on the ground, where a pixel down the screen is as long as "
+            f"{number(level.squash)} across it."
         )
     draft.lines += ["", "[source.names]  # by layer, class or value; all else is floor"]
     draft.lines += [f'{quoted(label.strip())} = "{surface}"' for label, surface in names.items()]

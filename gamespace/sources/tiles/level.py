@@ -44,7 +44,7 @@ class TileLevel:
     grid: Grid
     layers: list[Layer]  # from the bottom up
     placed: list[LevelObject] = field(repr=False)
-    is_isometric: bool = False
+    squash: float = 1.0  # how many times as tall a cell is on the ground as on the screen
 
     @property
     def labels(self) -> list[str]:

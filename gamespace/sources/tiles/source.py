@@ -31,7 +31,8 @@ class TileSource(FlatSource):
 
     def __init__(self, document: Document, table: TilesTable, level: TileLevel) -> None:
         self._table = table
-        self.tiling = Tiling(level.grid, table.factors)
+        factors = table.factors[0], table.factors[1] * document.stretch
+        self.tiling = Tiling(level.grid, factors)
         if problems := list(_unmatched(table, level)):
             raise MapError(document.path, *problems)
         names = table.names
@@ -44,7 +45,7 @@ class TileSource(FlatSource):
             raise MapError(document.path, table.problem(str(error))) from None
 
         def scaled(area: Any) -> Any:
-            return shapely.transform(area, lambda xy: xy * table.factors)
+            return shapely.transform(area, lambda xy: xy * factors)
 
         coats = [
             (surface, scaled(shapely.intersection(area, level.extent, grid_size=_PRECISION)))
@@ -58,7 +59,7 @@ class TileSource(FlatSource):
         bounds = Bounds(left=left, top=top, right=right, bottom=bottom)
         shapes = {FLOOR: shapely.MultiPolygon(), background: extent}
         notes = *painter.notes, *_covered_walls(level.layers, layers)
-        super().__init__(document, Outlines(shapes, bounds, max(table.factors), notes, coats))
+        super().__init__(document, Outlines(shapes, bounds, max(factors), notes, coats))
 
     @property
     def why_empty(self) -> Problem:
@@ -67,7 +68,7 @@ class TileSource(FlatSource):
     def describe_off_floor(self, position: Floats) -> str:
         if self.frame.intersects(shapely.Point(position[:2])):
             return "is inside a wall"
-        corners = np.reshape(self.frame.bounds, (2, 2))
+        corners = self.to_coordinates(np.reshape(self.frame.bounds, (2, 2)))
         return f"is outside the level, which spans {' to '.join(map(coordinates, corners))}"
 
 

@@ -85,9 +85,8 @@ def test_cells(tmp_path, grid):
     text = tmx(tiles, layer("walls", gids), cells=CELLS, size=SIZE, **attributes)
     shapes = assert_agrees(tiled.write(tmp_path, text, source={"names": {"walls": "wall"}}))
     cell = shapely.Polygon(outline).area
-    assert (shapes["wall"].area, shapes["floor"].area) == (
-        gids.sum() * cell,
-        (1 - gids).sum() * cell,
+    assert (shapes["wall"].area, shapes["floor"].area) == pytest.approx(
+        (gids.sum() * cell, (1 - gids).sum() * cell), rel=1e-9
     )
 
 

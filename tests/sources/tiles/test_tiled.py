@@ -13,7 +13,7 @@ from gamespace.sources.tiles.grid import Grid
 from tests.support import tiled
 from tests.support.commands import run
 from tests.support.history import commit, git
-from tests.support.maps import ROOT
+from tests.support.maps import ROOT, base
 from tests.support.scenes import refusal
 from tests.support.tiled import element, layer, objects, polygon, surfaces, tileset, tmx, write
 
@@ -218,6 +218,43 @@ def test_each_tile_is_an_object(tmp_path):
         "starts_3_2": (72, 50),
         "water": (52, 30),
     }
+
+
+def hexagons(axis, size):
+    return {"orientation": "hexagonal", "staggeraxis": axis, "hexsidelength": 8, "size": size}
+
+
+@pytest.mark.parametrize(
+    ("settings", "steps", "length"),
+    [
+        # The two diagonals of a diamond, or the steps to two neighbours of a hexagon.
+        ({"orientation": "isometric", "size": (32, 16)}, [(32, 0), (0, 16)], 32),
+        ({"orientation": "staggered", "size": (30, 10)}, [(30, 0), (0, 10)], 30),
+        (hexagons("y", (20, 16)), [(20, 0), (10, 12)], 20),
+        (hexagons("x", (16, 10)), [(0, 10), (12, 5)], 12 / np.cos(np.pi / 6)),
+    ],
+)
+def test_a_slanted_map_is_measured_on_the_ground_unless_it_has_two_scales(
+    tmp_path, settings, steps, length
+):
+    text = tmx(tileset(), layer("ground", np.ones((12, 12), int)), cells=(12, 12), **settings)
+    start = np.array([120, 40])
+    for scale, lengths in (1, [length] * 2), ([1, 1], np.hypot(*np.transpose(steps))):
+        space = gamespace.load(write(tmp_path, text, source={"scale": scale}))
+        assert [space.distance(start, start + step) for step in steps] == pytest.approx(lengths)
+
+
+def test_on_an_isometric_map_typed_points_and_areas_are_the_screens_pixels(tmp_path):
+    gold = objects("things", element("object", element("point"), name="gold", x=160, y=160))
+    text = tmx(gold, cells=(20, 20), size=(32, 16), orientation="isometric")
+    nodes = {"north": base("blue", 320, 32), "west": base("red", 64, 160)}
+    mud = {"polygon": [[300, 40], [340, 40], [340, 50], [300, 50]], "surface": "mud"}
+    space = gamespace.load(write(tmp_path, text, nodes=nodes, roles={"gold": {"value": 1}}))
+    assert space.nodes["gold"].at == (320, 160)
+    assert space.check("expansion_distance").values == pytest.approx({"blue": 256, "red": 256})
+    assert space.route("north", "gold").points[-1] == pytest.approx((320, 160))
+    shapes = surfaces(write(tmp_path, text, areas=[mud], surfaces=WATER))
+    assert shapes["mud"].bounds == (300, 40, 340, 50)
 
 
 def test_a_role_that_matches_a_whole_floor_is_refused(tmp_path):

@@ -1,5 +1,6 @@
 """Puts a Tiled map's layers, tiles and objects together as a level."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -71,6 +72,18 @@ def _grid_of(tiled: records.Map) -> Grid:
     return Grid.staggered(width, height, side, along_x=along_x, even=tiled.staggerindex == "even")
 
 
+def _squash_of(tiled: records.Map, grid: Grid) -> float:
+    """The factor on y that makes a diamond square, or a hexagon as far from all six neighbours."""
+    if tiled.orientation == "orthogonal":
+        return 1.0
+    if tiled.orientation != "hexagonal":
+        return float(grid.size[0] / grid.size[1])
+    # Rows of regular hexagons are this share of a step along a row apart.
+    pitch = math.sqrt(3) / 2
+    column, row = grid.steps.diagonal()
+    return float(column / row * (1 / pitch if tiled.staggeraxis == "x" else pitch))
+
+
 class _Reader:
     """Reads the layers of one map, and collects its objects on the way."""
 
@@ -96,10 +109,8 @@ class _Reader:
         for _, one in sorted(self._objects, key=lambda pair: pair[0]):
             objects.append(one if one.name in named else replace(one, full_name=one.name))
             named.add(one.name)
-        is_slanted = self._map.orientation in ("isometric", "staggered")
-        return TileLevel(
-            self._extent(layers), self._grid, layers, objects + self._tiles, is_slanted
-        )
+        squash = _squash_of(self._map, self._grid)
+        return TileLevel(self._extent(layers), self._grid, layers, objects + self._tiles, squash)
 
     def _require_small(self) -> None:
         """Refuses a map by the sizes that it states, before any layer is decoded."""
