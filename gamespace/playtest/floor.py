@@ -74,7 +74,9 @@ class FloorTally:
     def add(self, steps: Steps) -> None:
         rise = np.abs(np.diff(steps.positions[:, 2], prepend=steps.positions[:1, 2]))
         most = _STEEPEST * self._case.profile.storey_height * steps.seconds.clip(max=1)
-        stands = ~self._spots.places.found[steps.spots] & (~steps.follows | (rise <= most))
+        is_level = ~steps.follows | (rise <= most)
+        # The step after counts too, since whoever runs off a ledge is at first as high as it.
+        stands = ~self._spots.places.found[steps.spots] & is_level & np.append(is_level[1:], True)
         spots = steps.spots[stands]
         self._counts += np.bincount(spots, minlength=len(self._counts))
         visits = np.column_stack([self._cells[spots], steps.tracks[stands], steps.rounds[stands]])

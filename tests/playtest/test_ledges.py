@@ -37,3 +37,12 @@ def test_a_jump_is_a_short_cut_only_if_it_shortens_the_walk_from_spawn(tmp_path,
     assert [*jump.start, *jump.end] == pytest.approx([*UP[1], *UP[2]], abs=0.1)
     # Along the lawn, up the ramp, round the gap and back, less the jump itself.
     assert jump.saves == pytest.approx((25.5 + 4.1 + 6.5 + 29 - 2.7) / 5, abs=0.1)
+
+
+def test_whoever_jumps_off_a_ledge_does_not_stand_in_the_air(tmp_path):
+    nodes = {"home": home("blue", 5, 1, 18)}
+    space = level(tmp_path, "navmesh", deck(0, 30, -9, 0, 7) + deck(0, 30, 1, 14, 20), nodes=nodes)
+    way = [(5, 1, 18), (5, 1, 15), (5, 1, 12), (5, -9, 6), (5, -9, 3)]
+    rows = [[at / 2, player, *point] for player in "abc" for at, point in enumerate(way)]
+    found = space.playtest(write(tmp_path / "log.csv", rows, ["time", "player", *"xyz"]))
+    assert (found.on_floor, found.missing_floor) == (0.8, [])
