@@ -135,7 +135,7 @@ def _movements(
         for at in np.unique(recorded.tracks.teams).tolist():
             team = recorded.teams[at]
             agents[at] = _agent(case, team)
-            arrivals[at] = ArrivalTally(case, team, agents[at], spots, walking, speed.step_seconds)
+            arrivals[at] = ArrivalTally(case, team, agents[at], spots, recorded.tracks, walking)
     cuts = {one: ShortCutTally(case, one, spots, fastest) for one in dict.fromkeys(agents.values())}
     floor = FloorTally(case, spots)
     for steps in steps_of(case, recorded, spots, fastest):
@@ -143,7 +143,7 @@ def _movements(
         heat.add(steps)
         for at, agent in agents.items():
             if len((own := select(steps, steps.teams == at)).times):
-                arrivals[at].add(own, recorded.tracks.covered_until)
+                arrivals[at].add(own)
                 cuts[agent].add(own)
     if any(tally.is_full for tally in cuts.values()):
         notes.append(f"the search for short cuts ended at {shortcuts.MOST_FAST_STEPS:,} fast steps")

@@ -99,10 +99,10 @@ def agreement(case: Case, presence: Floats) -> Agreement | None:
         return None
     patches, size = case.profile.patches(), CELL * case.map.diagonal
     walks = patch_walks(case, patches) if case.sides else np.full((1, len(patches)), np.inf)
-    counts = (walks.min(axis=0) > _SPAWN_AREA * case.map.diagonal) & (expected > 0)
+    is_used = (walks.min(axis=0) > _SPAWN_AREA * case.map.diagonal) & (expected > 0)
     nearness = -np.abs(patches.places.points - patches.mesh.centre)
-    densities = np.array([presence / patches.areas, expected, nearness])[:, counts]
-    plan, areas = patches.places[counts].positions * [1, 1, 0], patches.areas[counts]
+    densities = np.array([presence / patches.areas, expected, nearness])[:, is_used]
+    plan, areas = patches.places[is_used].positions * [1, 1, 0], patches.areas[is_used]
     figures = []
     # One grid's correlation changes by several hundredths with where its lines happen to fall.
     for shift in product(np.arange(_SHIFTS) / _SHIFTS, repeat=2):

@@ -32,7 +32,8 @@ CREATE VIEW located AS SELECT * FROM usable
     WHERE is_placed(x, y, z) AND event IN (SELECT word FROM meanings WHERE meaning = 'position');
 CREATE TABLE tracks AS
     SELECT (row_number() OVER (ORDER BY match, round, player, team, file) - 1)::INTEGER AS track,
-        dense_rank() OVER (ORDER BY match, round) - 1 AS round_number, *,
+        dense_rank() OVER (ORDER BY match, round) - 1 AS round_number,
+        dense_rank() OVER (ORDER BY match, round, player) - 1 AS player_number, *,
         start_of(min(first) OVER own, min((last - first) / nullif(size - 1, 0)) OVER own)
             AS round_start,
         max(last) OVER (
@@ -62,6 +63,7 @@ class Tracks(NamedTuple):
 
     teams: Ints  # indices into `Recording.teams`
     rounds: Ints  # numbered through all the matches
+    players: Ints  # a number for each player in each round, which is the same in every file
     sizes: Ints  # the number of positions
     is_path: Bools  # whether it has a player and times, so that its positions follow each other
     first: Floats
@@ -164,15 +166,16 @@ class Recording:
         return np.array([numbers[word] for word in words], np.int64)
 
     def _read_tracks(self) -> Tracks:
-        teams, rounds, sizes, is_path, first, last, covered, *start = self._columns(
-            """SELECT team, round_number, size, player <> '' AND first IS NOT NULL AS is_path,
+        teams, rounds, players, sizes, is_path, first, last, covered, *start = self._columns(
+            """SELECT team, round_number, player_number, size,
+                player <> '' AND first IS NOT NULL AS is_path,
                 coalesce(first - round_start, 0) AS a, coalesce(last - round_start, 0) AS b,
                 coalesce(CASE WHEN player <> '' THEN covered_until - round_start END, '-inf') AS c,
                 coalesce(start[1], 0) AS x, coalesce(start[2], 0) AS y, coalesce(start[3], 0) AS z
             FROM tracks ORDER BY track"""
         )
         teams, starts = self._team_numbers(teams), self._positions(*start)
-        return Tracks(teams, rounds, sizes, is_path, first, last, covered, starts)
+        return Tracks(teams, rounds, players, sizes, is_path, first, last, covered, starts)
 
     def _doubt_mixed_tracks(self) -> None:
         """A track that is often in two places at once holds several rounds, and is no path."""
@@ -222,14 +225,12 @@ class Recording:
         positions = np.where(is_placed[:, None], self._positions(x, y, z), np.nan)
         return Events(self._team_numbers(teams), times, positions, matches, rounds)
 
-    def interruptions(self) -> tuple[Ints, Floats]:
-        """The track and time of each death, spawn and teleport, in order."""
+    def moments(self, meaning: str) -> tuple[Ints, Floats]:
+        """The track and time of each event of one meaning, in order."""
         tracks, times = self._columns(
             """SELECT track, time - round_start FROM events JOIN tracks USING (match, round, player)
-            WHERE meaning IN (?, ?, ?) AND time - round_start IS NOT NULL ORDER BY ALL""",
-            DEATH,
-            SPAWN,
-            TELEPORT,
+            WHERE meaning = ? AND time - round_start IS NOT NULL ORDER BY ALL""",
+            meaning,
         )
         return tracks.astype(np.int64), times
 

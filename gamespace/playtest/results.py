@@ -14,6 +14,7 @@ from gamespace.model.node import Node
 from gamespace.playtest.recording import TAKE, Events, Recording
 
 CONFIDENCE = 0.95
+CLOSE = 0.05  # the share of the rounds by which teams that are even may differ from an even share
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,18 @@ def rate_of(team: str, matches: Ints, is_won: Bools) -> Rate:
 
 
 def leader(rates: list[Rate]) -> str | None:
-    """The team whose whole interval lies above an even share. None if the sample cannot tell."""
-    even = sum(one.rate for one in rates) / max(len(rates), 1)  # draws go to nobody
-    return next((one.team for one in rates if one.low > even), None)
+    """The team whose whole interval lies above an even share, if there is one."""
+    return next((one.team for one in rates if one.low > _even_share(rates)), None)
+
+
+def are_even(rates: list[Rate]) -> bool:
+    """Whether the sample is large enough to show that every team is CLOSE to an even share."""
+    even = _even_share(rates)
+    return all(even - CLOSE <= one.low and one.high <= even + CLOSE for one in rates)
+
+
+def _even_share(rates: list[Rate]) -> float:
+    return sum(one.rate for one in rates) / len(rates)  # draws go to nobody
 
 
 def win_rates(recording: Recording) -> tuple[list[Rate], int]:

@@ -1,12 +1,13 @@
 """Finds where players get from one place to another faster than any walk allows.
 
-A step joins two firm positions of one life, over any that are in the air or off the floor. Most
-steps are cleared by a straight line along the floor, and most others by a walk that is already
-known between places close by. The rest are measured. Those that beat their walk are then grouped
-by the link that would explain them.
+A step joins two positions of one life that are firmly on the floor, and skips any between them.
+Most steps are shown to be possible by a straight line along the floor, and most others by a walk
+that is already known between places close by. The rest are measured. Those that beat their walk
+are then grouped by the link that would explain them.
 
 Players hop onto every crate and off every ledge, and the walk round is always longer. So a jump or
-a drop is a short cut only if it gets somebody further from their spawn than walking would.
+a drop is a short cut only if it also shortens the walk from the spawn of somebody who took it. The
+others are minor jumps.
 """
 
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ MOST_FAST_STEPS = 20_000
 
 _PIECE = 0.25  # seconds of walking across the pieces of floor that share their known walks
 _MOST_TRIED = 500  # steps that are tried as the link for the others
+_MOST_GROUPS = 4 * MOST_SHORT_CUTS  # some turn out to be minor jumps or glitches
+_ON_FOOT = 1.1  # times the speed; a step that is no faster makes a link of the default length
 _TELEPORT = 2.0  # times the speed; a step that is faster in a straight line was not made on foot
 
 
@@ -78,7 +81,7 @@ class ShortCutTally:
         self._places = places = spots.standing(agent)
         self._is_firm = spots.is_firm & places.found & floor_in_use(case, agent)[places.triangles]
         # How far the agent stands from a recorded position, which is no part of a saving.
-        self._doubt = np.abs(places.points - spots.places.points) + spots.size / 2
+        self._slack = np.abs(places.points - spots.places.points) + spots.size / 2
         # The spots of a small piece of floor share the walks of its first spot, their leader. A
         # piece is within one triangle, so they reach that leader in a straight line.
         pieces = np.column_stack([places.triangles, cube_keys(places.positions, _PIECE * speed)])
@@ -102,8 +105,8 @@ class ShortCutTally:
 
     def _allowed(self, starts: Ints, ends: Ints, seconds: Floats) -> Floats:
         """The longest walk that each of some steps may stand for without being too fast."""
-        doubt = self._doubt[starts] + self._doubt[ends]
-        return np.asarray((seconds + LEAST_SAVING) * self._speed + doubt)
+        slack = self._slack[starts] + self._slack[ends]
+        return np.asarray((seconds + LEAST_SAVING) * self._speed + slack)
 
     def add(self, steps: Steps) -> None:
         """Keeps those of some steps that beat their walk."""
@@ -152,14 +155,15 @@ class ShortCutTally:
         if not self._fast:
             return []
         left, found = _FastSteps(*map(np.concatenate, zip(*self._fast, strict=True))), []
-        for _ in range(4 * MOST_SHORT_CUTS):
+        for _ in range(_MOST_GROUPS):
             if not len(left.starts):
                 break
             link, explained = self._best_link(left)
             uses, positions = select(left, explained), self._places.positions
             start, end = positions[[left.starts[link], left.ends[link]]]
             length = float(self._link_lengths(left)[link])
-            is_teleport = np.linalg.norm(end - start) > _TELEPORT * length
+            straight = float(np.linalg.norm(end - start))
+            is_teleport = straight > _TELEPORT * length
             # One jump through space, which nobody repeats, is a respawn or a glitch.
             if len(explained) > 1 or not is_teleport:
                 typed = self._case.map.to_coordinates(np.array([start, end]))
@@ -171,7 +175,7 @@ class ShortCutTally:
                         rounds=len(np.unique(uses.rounds)),
                         uses=len(explained),
                         teams=[team for at in np.unique(uses.teams) if (team := teams[at])],
-                        length=length if np.linalg.norm(end - start) > 1.1 * length else None,
+                        length=length if straight > _ON_FOOT * length else None,
                         is_minor=not is_teleport and self._is_minor(uses),
                     )
                 )
@@ -195,7 +199,10 @@ class ShortCutTally:
         return np.asarray(np.minimum(straight, steps.seconds * self._speed))
 
     def _best_link(self, steps: _FastSteps) -> tuple[int, Ints]:
-        """The step to make a link of, and the steps that beat no walk once it is one."""
+        """The step to make a link of, and the steps that beat no walk once it is one.
+
+        The best link leaves the steps most time to spare, if they go straight to it and from it.
+        """
         places, pathfinder = self._places, self._agent.pathfinder
         starts, ends = places[steps.starts], places[steps.ends]
         allowed = self._allowed(steps.starts, steps.ends, steps.seconds)

@@ -9,10 +9,10 @@ from gamespace.playtest.spots import Spots
 from gamespace.playtest.steps import intervals, without_repeats
 
 QUANTILE = 0.9  # players often walk or turn, and the very fastest steps are glitches
+LEAST_STEPS = 20
 
 _STRIDE = 0.5  # seconds over which speed is taken, so that rounded positions do not matter
 _MOVING = 0.2  # of the speed at the 95th percentile; slower players are standing
-_LEAST_STEPS = 20
 _BINS = np.geomspace(1e-4, 1e6, 46_000)  # 0.05% apart
 
 
@@ -22,7 +22,7 @@ class Speed:
 
     reached: float  # in map units a second
     steps: int  # that it is taken from
-    step_seconds: float  # their usual length
+    step_seconds: float  # how long they usually take
 
 
 def measured_speed(recording: Recording, spots: Spots) -> Speed | None:
@@ -31,7 +31,7 @@ def measured_speed(recording: Recording, spots: Spots) -> Speed | None:
     A long step cuts corners, so only the tracks with about the shortest steps count.
     """
     is_path = recording.tracks.is_path
-    counts: dict[float, np.ndarray] = {}
+    counts: dict[float, np.ndarray] = {}  # a histogram of speeds for each duration of a step
     for whole in recording.batches():
         batch = without_repeats(whole, is_path)
         usual = intervals(batch, is_path)[1]
@@ -45,13 +45,13 @@ def measured_speed(recording: Recording, spots: Spots) -> Speed | None:
         lengths = np.linalg.norm((batch.positions[ends] - batch.positions[starts])[:, :2], axis=1)
         factors = spots.terrain[spots.of(batch.positions)]
         speeds = lengths / seconds / np.maximum(factors[starts], factors[ends])
-        classes = np.round(usual[starts] / _STRIDE).clip(min=1) * _STRIDE
-        for step in np.unique(classes).tolist():
-            own = speeds[(classes == step) & np.isfinite(speeds)]
+        durations = np.round(usual[starts] / _STRIDE).clip(min=1) * _STRIDE
+        for step in np.unique(durations).tolist():
+            own = speeds[(durations == step) & np.isfinite(speeds)]
             counts[step] = counts.get(step, 0) + np.histogram(own, _BINS)[0]
     total = sum(int(one.sum()) for one in counts.values())
     for step, histogram in sorted(counts.items()):
-        if histogram.sum() >= max(_LEAST_STEPS, 0.05 * total):
+        if histogram.sum() >= max(LEAST_STEPS, 0.05 * total):
             moving = histogram * (_BINS[1:] > _MOVING * _quantile(histogram, 0.95))
             return Speed(_quantile(moving, QUANTILE), int(moving.sum()), step)
     return None

@@ -8,12 +8,12 @@ from scipy.spatial import KDTree
 
 from gamespace.arrays import Bools, Floats, Ints, select
 from gamespace.model.case import Case
-from gamespace.playtest.recording import LONGEST_STEP, Batch, Recording
+from gamespace.playtest.recording import DEATH, LONGEST_STEP, SPAWN, TELEPORT, Batch, Recording
 from gamespace.playtest.spots import Spots
 
 _GAP = 2.5  # times the track's usual step
 _SPAWN_AREA = 1.0  # seconds of walking round a spawn point
-_JUMP = 0.5  # seconds by which a step beats the straight line, if it is a jump through space
+_LEAP = 0.5  # seconds by which a step must beat the straight line, to be taken for a respawn
 
 
 class Steps(NamedTuple):
@@ -27,7 +27,7 @@ class Steps(NamedTuple):
     spots: Ints
     seconds: Floats  # since the position before
     usual_seconds: Floats  # the track's median step, or inf if it has none
-    follows: Bools  # whether the player came from the position before, with no gap or respawn
+    follows: Bools  # whether it joins the position before, with no gap, respawn or `teleport` event
     is_born: Bools  # whether a life starts here
     is_at_spawn: Bools
 
@@ -54,17 +54,21 @@ def is_gap(seconds: Floats, usual: Floats) -> Bools:
 
 def steps_of(case: Case, recording: Recording, spots: Spots, speed: float) -> Iterator[Steps]:
     """All the recorded positions, a batch at a time. `speed` is the most that players reach."""
-    tracks, (interrupted, moments) = recording.tracks, recording.interruptions()
-    is_at_spawn = _spawn_areas(case, recording, spots, speed)
+    tracks, is_at_spawn = recording.tracks, _spawn_areas(case, recording, spots, speed)
+    deaths, spawns, teleports = map(recording.moments, (DEATH, SPAWN, TELEPORT))
     for whole in recording.batches():
         batch = without_repeats(whole, tracks.is_path)
         seconds, usual = intervals(batch, tracks.is_path)
         on = spots.of(batch.positions)
         moves = np.linalg.norm(np.diff(batch.positions[:, :2], axis=0, prepend=0), axis=1)
         is_after_gap = is_gap(seconds, usual)
-        is_jump = moves / speed > seconds + _JUMP
-        is_born = np.isinf(seconds) | ((is_jump | is_after_gap) & is_at_spawn[on])
-        is_born |= _spans(batch, interrupted, moments)
+        is_teleport = _spans(batch, *teleports)  # after which the same life goes on
+        turns_up = is_after_gap | (moves / speed > seconds + _LEAP)
+        is_born = np.isinf(seconds) | _spans(batch, *deaths)
+        # A position at the moment of a spawn is the new life's first, unless a leap follows it.
+        has_spawn = _spans(batch, *spawns)
+        is_born |= has_spawn & (turns_up | ~np.append(False, has_spawn[:-1]))
+        is_born |= turns_up & is_at_spawn[on] & ~is_teleport
         yield Steps(
             batch.tracks,
             tracks.rounds[batch.tracks],
@@ -74,18 +78,20 @@ def steps_of(case: Case, recording: Recording, spots: Spots, speed: float) -> It
             on,
             seconds,
             usual,
-            ~is_after_gap & ~is_born,
+            ~(is_after_gap | is_teleport | is_born),
             is_born,
             is_at_spawn[on],
         )
 
 
 def _spawn_areas(case: Case, recording: Recording, spots: Spots, speed: float) -> Bools:
-    """The spots near a base, a spawn, or a place where a player stood as a round began."""
+    """The spots near a base, a spawn, a `spawn` event, or a player as a round began."""
     tracks = recording.tracks
     homes = [node.index for node in case.nodes.values() if node.is_base or node.is_spawn]
     starts = tracks.starts[tracks.is_path & (tracks.first <= LONGEST_STEP)]
-    tree = KDTree(np.vstack([case.map.node_places[homes].positions, np.unique(starts, axis=0)]))
+    reported = recording.events(SPAWN).positions
+    points = np.vstack([case.map.node_places[homes].positions, starts, reported])
+    tree = KDTree(np.unique(points[np.isfinite(points).all(axis=1)], axis=0))
     away, _ = tree.query(spots.positions, distance_upper_bound=_SPAWN_AREA * speed + spots.size)
     return np.asarray(np.isfinite(away))
 

@@ -9,9 +9,11 @@ import pytest
 from gamespace import MapError
 from gamespace.playtest import recording
 from gamespace.playtest.expected import expected_presence
-from gamespace.playtest.results import leader, rate_of
+from gamespace.playtest.results import are_even, leader, rate_of
 from tests.support.maps import base, node, rooms
 from tests.support.recordings import ROUND, THROUGH, rounds_of, walk, write, yard
+
+LAST_LEG = [(84, 46), (84, 16)]  # 30 long, to the gold
 
 
 @pytest.fixture
@@ -37,15 +39,52 @@ def test_the_prediction_is_from_the_real_spawn_point_and_slow_players_are_only_l
     one = to_gold(play(rounds_of([(28, 25), *ROUND[1:]], speed=5)))
     assert (one.predicted, one.early_runs) == (pytest.approx(6.9, abs=0.05), 0)
     # It walks until 1 s is left, at half its speed.
-    assert (one.observed, one.waited) == pytest.approx((5.9 * 2 + 1, 5.9), abs=0.15)
-    assert not one.is_flat_out
+    assert (one.observed, one.detour) == pytest.approx((5.9 * 2 + 1, 0), abs=0.15)
 
 
 def test_the_prediction_is_from_where_the_fastest_run_began(play):
     idler = rounds_of([(28, 25), *ROUND[1:]], speed=2, player="Bo")
     one = to_gold(play(rounds_of(ROUND) + idler))
     assert (one.predicted, one.observed) == pytest.approx((9.4, 9.4), abs=0.05)
-    assert one.is_flat_out
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_waiting_makes_a_run_late_and_only_a_longer_way_makes_a_detour(play, seed):
+    random, rows, times, walks, detours = np.random.default_rng(seed), [], [], [], []
+    for turn in range(8):
+        spawn, turning = random.uniform([2, 2], [20, 48], (2, 2))
+        pause, step = random.uniform(0, 9), random.choice([0.1, 0.25])
+        first, second = np.hypot(*(turning - spawn)) / 10, np.hypot(*(turning - ROUND[1])) / 10
+        own = walk([spawn, turning], turn=turn, step=step)
+        while own[-1][2] + step < first + pause:
+            own.append([*own[-1][:2], own[-1][2] + step, *own[-1][3:]])
+        start = own[-1][2] + step
+        rows += own + walk([turning, *ROUND[1:]], turn=turn, step=step, start=start)
+        times.append(start + second + 4.4)
+        walks.append(np.hypot(*(spawn - ROUND[1])) / 10 + 4.4)
+        detours.append(first + second + 4.4 - walks[-1])
+    one = to_gold(play(rows))
+    truth = [walks[np.argmin(times)], min(times), np.median(times), min(detours)]
+    assert [one.predicted, one.observed, one.usual, one.detour] == pytest.approx(truth, abs=0.06)
+    assert (one.runs, one.early_runs) == (8, 0)
+
+
+def test_a_resource_is_reached_from_as_far_as_it_can_be_claimed(play, tmp_path):
+    rows = rounds_of([*ROUND[:3], (68, 28)])  # which ends 20 from the gold
+    nodes = {"home": base("blue", 8, 10), "gold": node(84, 16, value=1, radius=25)}
+    assert play(rows).arrivals == []
+    one = to_gold(play(rows, yard(tmp_path, nodes=nodes)))
+    assert (one.predicted, one.observed) == pytest.approx((9.4, 9.4), abs=0.05)
+
+
+def test_fine_openings_beside_coarse_whole_rounds_count_each_life_once(space, tmp_path):
+    # In round 1 the player arrives while both files record, and in round 2 only later.
+    rows = walk(ROUND) + walk(ROUND, turn=2, speed=5)
+    write(tmp_path / "openings.csv", [row for row in rows if row[2] <= 12])
+    write(tmp_path / "rounds.csv", [row for row in rows if row[2] % 2 == 0.5])
+    one = to_gold(space.playtest(tmp_path))
+    assert (one.runs, one.observed) == (2, pytest.approx(9.4, abs=0.05))
+    assert one.usual == pytest.approx((9.4 + 17.8) / 2, abs=0.3)
 
 
 def test_a_player_who_passes_a_node_between_two_positions_arrives_on_time(play):
@@ -98,6 +137,19 @@ def test_a_teleport_is_a_short_cut_until_the_map_knows_it(play, tmp_path):
     assert cut.length == pytest.approx(5)
     known = yard(tmp_path, links=[{"from": [41, 10], "to": [70, 5], "length": 0}])
     assert play(jumps((70, 5)), known).shortcuts == []
+
+
+def test_a_run_goes_on_through_a_reported_teleport(play, tmp_path):
+    known = yard(tmp_path, links=[{"from": [40, 10], "to": [84, 46], "length": 0}])
+    rows = walk([(5, 10), (40, 10)], step=0.25) + walk(LAST_LEG, start=3.75, step=0.25)
+    one = to_gold(play([*rows, [1, 1, 3.7, "Ada", "blue", 40, 10, "teleport", ""]], known))
+    assert (one.predicted, one.observed) == pytest.approx((3.5 + 3, 3.75 + 3), abs=0.05)
+
+
+def test_a_run_starts_at_a_reported_spawn_that_the_map_lacks(play):
+    rows = walk([(5, 10), (40, 10)], step=0.25) + walk(LAST_LEG, start=20, step=0.25)
+    one = to_gold(play([*rows, [1, 1, 20, "Ada", "blue", 84, 46, "spawn", ""]]))
+    assert (one.predicted, one.observed) == pytest.approx((3, 3), abs=0.05)
 
 
 def test_respawns_and_gaps_are_no_short_cuts(play):
@@ -166,6 +218,14 @@ def test_rounds_that_go_alike_within_a_match_count_as_one():
     assert (mixed.low, mixed.high) == pytest.approx((0.6225, 0.7675), abs=2e-3)
     rival = rate_of("b", matches, matches >= 7)
     assert (leader([alike, rival]), leader([mixed, rival])) == (None, "a")
+
+
+@pytest.mark.parametrize(("matches", "is_enough"), [(100, False), (400, True)])
+def test_teams_are_even_only_once_the_sample_is_large(matches, is_enough):
+    # Wilson's interval reaches 9.7 points each way on 100 matches, and 4.9 on 400.
+    each = np.arange(matches)
+    rates = [rate_of("a", each, each % 2 == 0), rate_of("b", each, each % 2 == 1)]
+    assert (leader(rates), are_even(rates)) == (None, is_enough)
 
 
 def test_wins_and_first_takes(play):

@@ -42,8 +42,9 @@ def dust2(corpus, folder, *, has_links=True, **tables):
     )
 
 
-def for_playtest(corpus, folder, own_links=None):
+def for_playtest(corpus, folder, own_links=None, more_nodes=None):
     """With the game's axes, and every landmark marked, so that each has arrivals."""
     nodes = {name: {"tags": ["callout"]} | node for name, node in landmarks(corpus).items()}
+    nodes |= more_nodes or {}
     tables = {} if own_links is None else {"links": own_links}
     return dust2(corpus, folder, nodes=nodes, playtest={"axes": ["x", "z", "-y"]}, **tables)

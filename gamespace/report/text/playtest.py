@@ -12,8 +12,9 @@ from gamespace.phrases import coordinates, counted, listed, number, percent
 from gamespace.playtest.analysis import Playtest
 from gamespace.playtest.arrivals import EARLY, Arrival
 from gamespace.playtest.recording import LONGEST_STEP
-from gamespace.playtest.results import Rate, leader
+from gamespace.playtest.results import CLOSE, Rate, are_even, leader
 from gamespace.playtest.shortcuts import LEAST_SAVING, ShortCut
+from gamespace.playtest.speed import LEAST_STEPS
 
 _SHOWN = 5  # places or short cuts; JSON has them all
 
@@ -51,9 +52,10 @@ def summary(found: Playtest, case: Case) -> list[list[str]]:
 
 
 def _evidence(found: Playtest) -> str:
-    if not found.positions:
-        return "no positions"
-    return f"{found.positions:,} positions in {counted(found.rounds, 'round')}"
+    positions = f"{found.positions:,} positions in {counted(found.rounds, 'round')}"
+    deaths = int(found.heat.deaths.sum())
+    evidence = positions if found.positions else "no positions"
+    return f"{evidence}, and {counted(deaths, 'death')}" if deaths else evidence
 
 
 def _rest(items: Sequence[object]) -> Iterator[Text]:
@@ -75,7 +77,8 @@ def _floor(found: Playtest, case: Case) -> _Part:
 def _speed(found: Playtest, case: Case) -> _Part:
     if (speed := found.speed) is None:
         if found.positions:
-            needs = f"the columns player and time, with times at most {LONGEST_STEP:g} s apart"
+            steps = f"{LEAST_STEPS} steps of at most {LONGEST_STEP:g} s"
+            needs = f"the columns player and time, and {steps}"
             yield _Headline("Speed, short cuts and arrivals", f"these need {needs}", "dim")
         return
     given = case.profile.movement.speed
@@ -90,7 +93,11 @@ def _short_cuts(found: Playtest, case: Case) -> _Part:
     if found.speed is None:
         return
     if not found.shortcuts:
-        yield _Headline("Short cuts", f"none saves over {LEAST_SAVING:g} s", "green")
+        none = f"none saves over {LEAST_SAVING:g} s"
+        if found.minor_jumps:
+            jumps = counted(len(found.minor_jumps), "minor jump")
+            none += f" on the way from spawn, but the map lacks {jumps}"
+        yield _Headline("Short cuts", none, "" if found.minor_jumps else "green")
         return
     advice = "Close each in the level, or add its link to the map file."
     yield _Headline("Short cuts", f"{len(found.shortcuts)} found. {advice}", "red")
@@ -106,8 +113,8 @@ def _short_cuts(found: Playtest, case: Case) -> _Part:
 
 def _minor_jumps(found: Playtest, case: Case) -> _Part:
     if jumps := found.minor_jumps:
-        why = "None gets its takers anywhere sooner than walking from their spawn."
-        yield _Headline("Minor jumps", f"the map lacks {len(jumps)}. {why}")
+        why = "They beat the walk round, but not their takers' walk from spawn."
+        yield _Headline("Minor jumps", f"{len(jumps)} found. {why}")
         for jump in jumps[:_SHOWN]:
             yield Text(f"  {coordinates(jump.start)} to {coordinates(jump.end)} {_use_of(jump)}")
         yield from _rest(jumps)
@@ -121,8 +128,9 @@ def _use_of(cut: ShortCut) -> str:
 def _arrivals(found: Playtest, case: Case) -> _Part:
     if not found.arrivals:
         return
-    if any(one.early_runs for one in found.arrivals):
-        yield _Headline("Arrivals", f"some runs beat the map by over {EARLY:g} s", "red")
+    if early := dict.fromkeys(one.node for one in found.arrivals if one.early_runs):
+        sentence = f"players get to {listed(early)} over {EARLY:g} s sooner than the map allows"
+        yield _Headline("Arrivals", sentence, "red")
     else:
         yield _Headline("Arrivals", f"no run beats the map by over {EARLY:g} s", "green")
     names = [f"{one.team or 'anybody'} to {one.node}" for one in found.arrivals]
@@ -138,9 +146,9 @@ def _remark(arrival: Arrival) -> Text:
     """The runs that were early, or else why even the fastest was late."""
     if arrival.early_runs:
         return Text(f"  {arrival.early_runs:,} early", "red")
-    if (late := arrival.observed - arrival.predicted) <= EARLY:
+    if arrival.observed - arrival.predicted <= EARLY:
         return Text()
-    why = "waited on the way" if arrival.waited >= late / 2 else "took a longer way"
+    why = "nobody ran flat out" if arrival.detour <= EARLY else "all took a longer way"
     return Text(f"  {why}", "dim")
 
 
@@ -156,20 +164,27 @@ def _sample(rates: list[Rate]) -> str:
     return of_matches if rounds == matches else f"{rounds:,} rounds of {of_matches}"
 
 
+def _verdict(rates: list[Rate]) -> str:
+    """The team that leads, or why none can be named."""
+    if team := leader(rates):
+        return f"{team} leads"
+    if are_even(rates):
+        return f"even, to within {100 * CLOSE:g} points"
+    return "too few to tell who leads"
+
+
 def _results(found: Playtest, case: Case) -> _Part:
     if found.wins:
-        team = leader(found.wins)
-        verdict = f"{team} wins more" if team else "too few to tell whether a side wins more"
+        verdict = _verdict(found.wins)
         yield _Headline("Wins", f"{verdict} ({_sample(found.wins)}, 95% intervals)")
         yield from _rates(found.wins, "wins")
     for take in found.first_takes:
-        team = leader(take.rates)
-        verdict = f"{team}, more often" if team else "too few to tell"
+        verdict = _verdict(take.rates)
         nearer = f"{take.nearer} is nearer" if take.nearer else "no team is nearer"
         yield _Headline(
             f"First to take {take.node}", f"{verdict} ({_sample(take.rates)}); {nearer}"
         )
-        yield from _rates(take.rates, "in")
+        yield from _rates(take.rates, "is first in")
 
 
 def _presence(found: Playtest, case: Case) -> _Part:
