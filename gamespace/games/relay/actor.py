@@ -43,10 +43,16 @@ class Leg(NamedTuple):
 class Actor:
     """A team's runner. It is walking a `leg`, or has none and must choose one.
 
-    It has its own random numbers, so one team's choices do not change another's luck.
+    It has its own random numbers, so one team's choices do not change another's luck. If some team
+    has a `head_start`, the others wait for one margin, and wanted ingredients that are within a
+    margin of the nearest count as equally near.
     """
 
-    def __init__(self, garden: Garden, team: str, handicap: Handicap, luck: Random) -> None:
+    def __init__(
+        self, garden: Garden, team: str, handicap: Handicap, luck: Random, head_start: str | None
+    ) -> None:
+        self._slack = 0.0 if head_start is None else garden.margin
+        self._sets_off = 0.0 if head_start == team else self._slack
         self.team, self.pace, self.luck = team, handicap.pace, luck
         self.ways, self._baskets, self._reach = garden.sides[team]
         self._garden, self._handicap = garden, handicap
@@ -85,8 +91,9 @@ class Actor:
             goal = self._least({basket: times[basket] for basket in self._baskets})
         else:
             return
-        ends = now + times[goal] / self.pace
-        self.leg = Leg(errand, ingredient, self.spot, goal, self.luck.random(), now, ends)
+        begins = max(now, self._sets_off)
+        ends = begins + times[goal] / self.pace
+        self.leg = Leg(errand, ingredient, self.spot, goal, self.luck.random(), begins, ends)
 
     def arrive(self, now: float) -> Leg:
         """Ends its leg at the goal, and returns that leg."""
@@ -143,7 +150,7 @@ class Actor:
             return "wrong", self._least(some)
         if self.luck.random() < handicap.duplicate and (some := times_to(need - wanted)):
             return "duplicate", self._least(some)
-        return "wanted", self._least(times_to(wanted))
+        return "wanted", self._least(times_to(wanted), self._slack)
 
     def _key(
         self, kinds: Mapping[int, str], lying: Mapping[int, int], rivals: Sequence[Actor]
@@ -179,9 +186,9 @@ class Actor:
     def _kinds(self, ingredients: Iterable[int]) -> set[str]:
         return {self._garden.ingredients[one].kind for one in ingredients}
 
-    def _least(self, amounts: Mapping[int, float]) -> int:
-        """The option with the least amount. Ties go by lot."""
-        most = min(amounts.values()) * (1 + self._garden.tie)
+    def _least(self, amounts: Mapping[int, float], slack: float = 0.0) -> int:
+        """The option with the least amount. Ties, and those within `slack` of it, go by lot."""
+        most = min(amounts.values()) * (1 + self._garden.tie) + slack
         return self._any(sorted(one for one, amount in amounts.items() if amount <= most))
 
     def _any(self, options: Sequence[int]) -> int:

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
+from gamespace.checks.framework.margin import DEFAULT_SHARE, Margin
 from gamespace.errors import MapError
 from gamespace.games.board import BASE_NAMES, Board, words
 from gamespace.games.relay.floor_ways import FloorWays
 from gamespace.games.relay.table_ways import TableWays
 from gamespace.games.relay.ways import Ways
-from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, OBJECTIVE, PINNED, SPAWN
+from gamespace.mapfile.schema import BASE, DEFENSE, FRONT, OBJECTIVE, PINNED, SPAWN, CheckSettings
 from gamespace.phrases import listed, suggest
 
 MOST_PLACES = 500
@@ -64,11 +66,22 @@ class Garden:
         self.sides = {team: self._side(team, every_basket[team]) for team in self.teams}
         self.tie = max(side.ways.tie for side in self.sides.values())
         self._require_reach()
+        self.margin = self._margin()
 
     def spell(self, time: float) -> str:
         """A time for a designer. On a map without a speed it is a length."""
         case = self.board.case
         return str(case.travel(time * case.speed)) if case else f"{time:.1f} s"
+
+    def _margin(self) -> float:
+        """The seconds that do not count: the map's margin, or the default one for a table."""
+        if case := self.board.case:
+            return Margin.of(case.using(matchup=self.teams), CheckSettings()).length / case.speed
+        apart = min(
+            one.ways.table[np.ix_(one.baskets, other.baskets)].min()
+            for one, other in permutations(self.sides.values(), 2)
+        )
+        return float(DEFAULT_SHARE * apart) if apart < np.inf else 0.0
 
     def _require_once(self, what: str, names: Sequence[str]) -> None:
         for name, count in Counter(name.casefold() for name in names).items():

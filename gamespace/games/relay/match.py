@@ -45,16 +45,21 @@ class Match:
     """One match, which is played as it is made.
 
     It has several `winners` in a dead heat, and none in a deadlock, when no team can find the kinds
-    that it `lacks`.
+    that it `lacks`. One team may be given a `head_start` of the garden's margin.
     """
 
     def __init__(
-        self, garden: Garden, handicaps: Mapping[str, Handicap], seed: int, number: int
+        self,
+        garden: Garden,
+        handicaps: Mapping[str, Handicap],
+        seed: int,
+        number: int,
+        head_start: str | None = None,
     ) -> None:
         self.garden, self.number, self.duration = garden, number, 0.0
         self.events: list[Event] = []
         self._actors = [
-            Actor(garden, team, handicaps[team], Random(f"{seed} {number} {team}"))
+            Actor(garden, team, handicaps[team], Random(f"{seed} {number} {team}"), head_start)
             for team in garden.teams
         ]
         self._lying = {one: one for one in range(len(garden.ingredients))}

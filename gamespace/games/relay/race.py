@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from statistics import NormalDist
 
@@ -73,7 +73,8 @@ def relay_race(
     """Races the teams' actors, each to bring one of every kind in `need` to its basket.
 
     Lists of names may be given as "carrot,tomato". A team leads if its interval lies more than
-    `tolerance` above another's. Raises MapError on bad input.
+    `tolerance` above another's, even if that one has a head start of the map's margin. Raises
+    MapError on bad input.
 
     The game is from Dale Wick, "Game Balancing - Relay Race example", AdamCon 17, 2005.
     """
@@ -91,19 +92,13 @@ def relay_race(
     examples: dict[str, int] = {}
     outcomes: Counter[str] = Counter()
     seconds = 0.0
-    for number in range(1, matches + 1):
-        if number % 50 == 1:
-            announce(f"Racing: match {number:,} of {matches:,}")
-        match = Match(garden, handicaps, seed, number)
+    for match in _played(garden, handicaps, seed, matches):
         endings[tuple(match.winners)] += 1
         outcomes[match.outcome] += 1
-        examples.setdefault(match.outcome, number)
+        examples.setdefault(match.outcome, match.number)
         seconds += match.duration if match.winners else 0
 
-    wins = {
-        team: math.fsum(count / len(won) for won, count in endings.items() if team in won) / matches
-        for team in garden.teams
-    }
+    wins = _shares_won(endings, garden.teams)
     return _judged(
         Race(
             garden=garden,
@@ -119,6 +114,29 @@ def relay_race(
             tolerance=tolerance,
         )
     )
+
+
+def _played(
+    garden: Garden,
+    handicaps: Mapping[str, Handicap],
+    seed: int,
+    matches: int,
+    head_start: str | None = None,
+) -> Iterator[Match]:
+    doing = "Racing" if head_start is None else f"Racing with a head start for {head_start}"
+    for number in range(1, matches + 1):
+        if number % 50 == 1:
+            announce(f"{doing}: match {number:,} of {matches:,}")
+        yield Match(garden, handicaps, seed, number, head_start)
+
+
+def _shares_won(endings: Counter[tuple[str, ...]], teams: list[str]) -> dict[str, float]:
+    """Each team's share of the matches, given how many ended with each set of winners."""
+    return {
+        team: math.fsum(count / len(won) for won, count in endings.items() if team in won)
+        / endings.total()
+        for team in teams
+    }
 
 
 def interval(share: float, count: int) -> tuple[float, float]:
@@ -154,27 +172,47 @@ def _of_each_team(garden: Garden, handicaps: Mapping[str, Handicap]) -> dict[str
     return {team: handicaps.get(team, usual) for team in garden.teams}
 
 
+def _leads(race: Race, wins: dict[str, float], one: str, other: str) -> bool:
+    """Whether one team's interval lies more than the tolerance above another's."""
+    low, high = interval(wins[one], race.matches)[0], interval(wins[other], race.matches)[1]
+    return low - high > (race.tolerance or 0)
+
+
+def _trails_by_over_the_margin(race: Race, team: str) -> bool:
+    """Whether some team still leads this one if the matches are played with a head start for it."""
+    if not race.garden.margin:
+        return True
+    played = _played(race.garden, race.handicaps, race.seed, race.matches, team)
+    wins = _shares_won(Counter(tuple(match.winners) for match in played), race.garden.teams)
+    return any(_leads(race, wins, rival, team) for rival in wins)
+
+
 def _judged(race: Race) -> Race:
     """The race with its verdict, in the words and fields of a check's."""
     wins, intervals = race.wins, race.intervals
-    best, *_, worst = sorted(sorted(wins), key=wins.__getitem__, reverse=True)
-    leads = intervals[best][0] - intervals[worst][1] > (race.tolerance or 0)
-    findings = []
-    if leads:
-        findings.append(f"{best} wins {percent(wins[best])} and {worst} {percent(wins[worst])}")
+    best, *others = sorted(sorted(wins), key=wins.__getitem__, reverse=True)
+    behind = [team for team in reversed(others) if _leads(race, wins, best, team)]
+    beaten = next((team for team in behind if _trails_by_over_the_margin(race, team)), None)
+    worst = beaten or others[-1]
+    score = f"{best} wins {percent(wins[best])} and {worst} {percent(wins[worst])}"
+    findings = [score] if beaten else []
     if race.deadlocks:
         findings.append(f"{percent(race.deadlocks)} end in deadlock")
     count = "1 match" if race.matches == 1 else f"{race.matches:,} matches"
     told = f"of {count}, {', and '.join(findings)}"
+    even = f"no team clearly leads in {count}"
+    if behind:
+        margin = race.garden.spell(race.garden.margin)
+        even = f"of {count}, {score}, but a head start within the margin of {margin} undoes that"
     rows = [[team, percent(wins[team]), _span(*intervals[team])] for team in race.garden.teams]
     return replace(
         race,
         id="relay",
         status="fail" if findings else "pass",
-        message=told if findings else f"no team clearly leads in {count}",
+        message=told if findings else even,
         values=wins,
         gap=wins[best] - wins[worst],
-        favours=best if leads else None,
+        favours=best if beaten else None,
         table=[["team", "wins", f"{percent(CONFIDENCE)} interval"], *rows],
     )
 

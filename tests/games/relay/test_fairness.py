@@ -50,6 +50,34 @@ def test_actors_who_arrive_together_draw_lots_for_the_ingredient(maps):
     assert (race.dead_heats, race.deadlocks, race.duration) == (0, 0, approx(80))
 
 
+@pytest.mark.parametrize(
+    ("far", "tables", "favours"),
+    [(69.3, {}, None), (69.1, {}, "blue"), (69.9, {"margin": 0}, "blue")],
+)
+def test_a_lead_within_the_margin_wins_every_match_but_is_even(maps, far, tables, favours):
+    # The margin is 2% of 80, or 1.6. Blue walks 20 and back, and red 90 - far and back.
+    nodes = grown(blue=(10, 1), carrot_1=(30, 1), carrot_2=(far, 1), red=(90, 1))
+    race = relay_race(maps.load((100, 2), nodes=nodes, **tables), "carrot", matches=30)
+    assert (race.wins["blue"], race.favours, bool(race)) == (1, favours, not favours)
+    assert ("within the margin of 1.6" in race.message) == (not favours)
+
+
+def test_a_choice_that_turns_on_a_hair_decides_no_verdict(maps):
+    # The carrot that lies towards the tomato saves 20. Blue's is nearer by 0.1, and red's farther.
+    blue = {"blue": 20, "carrot_1": 10, "carrot_2": 29.9, "tomato_1": 40}
+    red = {"red": 180, "carrot_3": 190, "carrot_4": 169.9, "tomato_2": 160}
+    nodes = grown(**{name: (x, 1) for name, x in (blue | red).items()})
+    race = relay_race(maps.load((200, 2), nodes=nodes), "carrot,tomato", matches=100)
+    assert (race.wins["blue"], race.is_even) == (1, True)
+
+
+def test_a_near_tie_for_first_place_does_not_excuse_a_team_that_is_far_behind(maps):
+    spots = {"blue": 10, "carrot_1": 20, "green": 100, "carrot_2": 130, "carrot_3": 179.9}
+    nodes = grown(**{name: (x, 1) for name, x in (spots | {"red": 190}).items()})
+    race = relay_race(maps.load((200, 2), nodes=nodes), "carrot", matches=30)
+    assert race.message == "of 30 matches, blue wins 100% and green 0%"
+
+
 def test_either_way_round_a_rock_is_as_likely(maps):
     # Red is stopped beside the rock. North of it the next carrot is near, and south of it far.
     nodes = grown(blue=(1, 20), carrot_1=(19, 20), red=(50, 20), carrot_2=(5, 1), tomato=(99, 20))
