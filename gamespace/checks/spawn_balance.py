@@ -42,8 +42,9 @@ class SpawnSettings(Rough):
     horizon: Positive | None = None
     """With no teams, the seconds within which value is in reach. By default a third of the mean
     time between two spawns."""
-    outlier: Annotated[float, Field(ge=1, le=100)] = 2
-    """With no teams, a factor: how many times as long one spawn's walk may be as the next's."""
+    outlier: Annotated[float, Field(ge=1, le=100)] | None = None
+    """With no teams, a factor: how many times as long one spawn's walk may be as the next's. By
+    default 2, or 1 if there are only two spawns."""
 
 
 @check(SpawnSettings, place=6, suits_spawns=True)
@@ -153,28 +154,51 @@ def _far_spawns(case: Case, comparison: _Comparison, team: str, margin: Margin) 
     )
 
 
-def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
-    """Looks for a few spawns that are far nearer to the value, or far from it or from the rest."""
-    spawns, margin = FreeSpawns(case), Margin.of(case, settings)
-    tests: list[tuple[type[SpawnFinding], Floats, bool]] = []
-    if spawns.resources:
-        tests += [(PoorSpawns, spawns.to_value, True), (RichSpawns, spawns.to_value, False)]
-    tests.append((RemoteSpawns, spawns.to_others, True))
+class _Goal(NamedTuple):
+    """Somewhere that the spawns of a map with no teams should be about as near to."""
 
-    faults: list[tuple[float, SpawnFinding]] = []
-    for kind, walks, is_far in tests:
-        found = widest_break(walks, settings.outlier, margin, is_far=is_far)
+    words: str
+    nodes: list[Node]
+    walks: Floats  # from each spawn
+    kinds: tuple[type[SpawnFinding], ...] = (PoorSpawns, RichSpawns)  # that it can give rise to
+
+
+def _goals(case: Case, spawns: FreeSpawns) -> list[_Goal]:
+    goals = []
+    if spawns.resources:
+        goals.append(_Goal("the pickups", spawns.resources, spawns.to_value))
+        if len(case.spawns) == 2:  # equal pickups at home must not hide a prize that is off centre
+            goals.append(_Goal("the pickups", spawns.resources, spawns.to_all_value))
+    if spawns.objectives:
+        goals.append(_Goal("the objectives", spawns.objectives, spawns.to_objectives))
+    return [*goals, _Goal("the other players", case.spawns, spawns.to_others, (RemoteSpawns,))]
+
+
+def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
+    """Looks for a few spawns that are far nearer to the goals, or far from them or from the rest.
+
+    With only two spawns, each player always has one. So they must be as even as two teams' bases.
+    """
+    spawns, margin = FreeSpawns(case), Margin.of(case, settings)
+    is_duel, goals = len(case.spawns) == 2, _goals(case, spawns)
+    factor = settings.outlier or (1 if is_duel else 2)
+
+    faults: dict[SpawnFinding, tuple[float, _Goal]] = {}
+    for goal in goals:
         # Of two spawns, each stands out from the other, and that is one fault.
-        if found.gap and (is_far or len(case.spawns) > 2):
-            own, usual = walks[found.outliers[-1]], walks[found.next_in_line]
-            finding = kind(
-                size=case.travel(abs(own - usual)),
-                nodes=names_of(case.spawns[at] for at in found.outliers),
-                walks=(case.travel(own), case.travel(usual)),
-            )
-            faults.append((found.gap, finding))
-    gap = max((gap for gap, _ in faults), default=0.0)
-    findings = [one for own, one in faults if own == gap or own > settings.tolerance]
+        for kind in goal.kinds[:1] if is_duel else goal.kinds:
+            found = widest_break(goal.walks, factor, margin, is_far=kind is not RichSpawns)
+            if found.gap:
+                own, usual = goal.walks[found.outliers[-1]], goal.walks[found.next_in_line]
+                finding = kind(
+                    size=case.travel(abs(own - usual)),
+                    nodes=names_of(case.spawns[at] for at in found.outliers),
+                    walks=(case.travel(own), case.travel(usual)),
+                    goal=goal.words,
+                )
+                faults[finding] = found.gap, goal
+    gap = max((own for own, _ in faults.values()), default=0.0)
+    findings = [one for one, (own, _) in faults.items() if own == gap or own > settings.tolerance]
     findings.sort(key=lambda one: (one.precedence, -one.size.amount))
 
     reach = settings.horizon * case.speed if settings.horizon else span(case) / 3
@@ -186,20 +210,17 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
         is_timed=True,
         table=_ranking_table(case, ranking),
         details={"spawns": [asdict(one) for one in ranking]},
-        drawing=_extremes(case, spawns, findings),
+        drawing=_extremes(case, spawns, faults[findings[0]][1] if findings else goals[0]),
     )
 
 
-def _extremes(case: Case, spawns: FreeSpawns, findings: list[SpawnFinding]) -> Drawing:
-    """The best and worst spawn, each with its walk to the nearest pickup or other spawn."""
-    walks, goal, ends, to_ends = spawns.to_others, "the others", case.spawns, spawns.apart
-    if spawns.resources and not (findings and isinstance(findings[0], RemoteSpawns)):
-        walks, goal = spawns.to_value, "the pickups"
-        ends, to_ends = spawns.resources, spawns.to_resources
+def _extremes(case: Case, spawns: FreeSpawns, goal: _Goal) -> Drawing:
+    """The best and the worst spawn for a goal, each with its walk to the nearest node of that."""
+    to_nodes = spawns.apart if RemoteSpawns in goal.kinds else spawns.to(goal.nodes)
     rings, lines = [], []
-    for at in dict.fromkeys([int(walks.argmin()), int(walks.argmax())]):
-        rings.append(_ring(case, case.spawns[at], walks[at], goal))
-        way = walk_line(case, None, case.spawns[at], ends[to_ends[at].argmin()])
+    for at in dict.fromkeys([int(goal.walks.argmin()), int(goal.walks.argmax())]):
+        rings.append(_ring(case, case.spawns[at], goal.walks[at], goal.words))
+        way = walk_line(case, None, case.spawns[at], goal.nodes[to_nodes[at].argmin()])
         lines += [Line(line.positions) for line in way]
     return Drawing(lines, rings)
 

@@ -156,3 +156,33 @@ def test_order_names_units_and_mirroring_change_no_gap_without_teams(maps):
         before
     )
     assert before > 0.1
+
+
+DUEL = {"west": spawn(20, 50), "east": spawn(180, 50)}  # so the margin is 3.2
+
+
+@pytest.mark.parametrize("prize", [{"value": 5}, {"tags": ["objective"]}])
+def test_two_spawns_are_held_as_even_as_two_teams(maps, prize):
+    assert field(maps, DUEL | {"prize": node(99, 50, **prize)}).check("spawn_balance").gap == 0
+    space = field(maps, DUEL | {"prize": node(76, 50, **prize)})
+    (cause,) = causes_of(space.check_all())
+    assert (cause.nodes, cause.seconds) == (["east"], approx(4.8))
+    assert cause.result.gap == approx((104 - 56 - 3.2) / 104)
+    assert space.check("spawn_balance", outlier=2).gap == 0
+
+
+def test_equal_pickups_at_home_do_not_hide_a_duels_prize(maps):
+    nodes = {f"at{x}": node(x, 50, value=1) for x in (30, 76, 170)}
+    result = field(maps, DUEL | nodes).check("spawn_balance")
+    assert (result.status, result.gap) == ("fail", approx((88 - 72 - 3.2) / 88))
+
+
+def test_a_spawn_on_the_hill_fails(maps):
+    nodes = ring(6, 40) | {"s0": spawn(70, 50), "gem": node(60, 50, tags=["objective"])}
+    assert (
+        field(maps, nodes)
+        .check("spawn_balance")
+        .message.startswith(
+            "s0 is 3.0 s nearer to the objectives than any other spawn (1.0 s against 4.0 s)"
+        )
+    )

@@ -15,6 +15,7 @@ class SpawnFinding(Finding):
     """Some spawns are out of place. They are its `nodes`."""
 
     walks: tuple[Quantity, Quantity]  # theirs, and the one that it is set against
+    goal: str  # of those walks, in words
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -37,7 +38,6 @@ class FarSpawns(SpawnFinding):
     """Some of a team's spawns are far from the action, though its nearest is not."""
 
     which: str  # "mean" or "worst"
-    goal: str  # in words
 
     @property
     def identity(self) -> Hashable:
@@ -85,34 +85,34 @@ class FarTeam(FarSpawns):
 
 @dataclass(frozen=True, kw_only=True)
 class PoorSpawns(SpawnFinding):
-    """In a free-for-all, a few spawns are much farther from the value than all the others."""
+    """In a free-for-all, a few spawns are much farther from some goals than all the others."""
 
     @property
     def message(self) -> str:
         return (
-            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} farther from the pickups "
+            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} farther from {self.goal} "
             f"than any other spawn {self.figures}"
         )
 
     @property
     def advice(self) -> str:
-        return f"Move {self.names} towards the pickups, or put one nearby."
+        return f"Move {self.names} towards {self.goal}, or put one nearby."
 
 
 @dataclass(frozen=True, kw_only=True)
 class RichSpawns(SpawnFinding):
-    """In a free-for-all, a few spawns are much nearer to the value than all the others."""
+    """In a free-for-all, a few spawns are much nearer to some goals than all the others."""
 
     @property
     def message(self) -> str:
         return (
-            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} nearer to the pickups "
+            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} nearer to {self.goal} "
             f"than any other spawn {self.figures}"
         )
 
     @property
     def advice(self) -> str:
-        return f"Move {self.names} away from the pickups, or spread those out."
+        return f"Move {self.names} away from {self.goal}, or spread those out."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,8 +124,8 @@ class RemoteSpawns(SpawnFinding):
     @property
     def message(self) -> str:
         return (
-            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} farther from the other "
-            f"players than any other spawn {self.figures}"
+            f"{self.names} {self.verb('is', 'are')} {self.size.in_full} farther from {self.goal} "
+            f"than any other spawn {self.figures}"
         )
 
     @property

@@ -89,14 +89,37 @@ class FreeSpawns:
         return self.case.agent().distances_from(indices(self.case.spawns))
 
     @cached_property
-    def resources(self) -> list[Node]:
+    def _goals(self) -> list[Node]:
         """Those that some spawn reaches. The rest are for `connected` to report."""
         soonest = self._walks.min(axis=0)
-        return [one for one in self.case.goals if one.is_resource and soonest[one.index] < np.inf]
+        return [one for one in self.case.goals if soonest[one.index] < np.inf]
+
+    @cached_property
+    def resources(self) -> list[Node]:
+        return [one for one in self._goals if one.is_resource]
+
+    @cached_property
+    def objectives(self) -> list[Node]:
+        return [one for one in self._goals if one.is_objective and one.weight]
+
+    def to(self, nodes: list[Node]) -> Floats:
+        """The walk to each of some nodes."""
+        return self._walks[:, indices(nodes)]
 
     @cached_property
     def to_resources(self) -> Floats:
-        return self._walks[:, indices(self.resources)]
+        return self.to(self.resources)
+
+    @cached_property
+    def to_objectives(self) -> Floats:
+        """The mean walk to the objectives, each by its importance. There must be one."""
+        weights = [one.weight for one in self.objectives]
+        return np.asarray(np.average(self.to(self.objectives), axis=1, weights=weights))
+
+    @cached_property
+    def to_all_value(self) -> Floats:
+        """The mean walk to the resources, each by its value. There must be one."""
+        return np.asarray(np.average(self.to_resources, axis=1, weights=values_of(self.resources)))
 
     @cached_property
     def apart(self) -> Floats:
