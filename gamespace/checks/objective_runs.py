@@ -11,6 +11,7 @@ from gamespace.checks.framework.measurement import Details, Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings, widest
+from gamespace.checks.measures.entrances import compare_entrances
 from gamespace.checks.measures.run_findings import AttackersFirst, NothingToDefend, uneven_run
 from gamespace.checks.measures.runs import Leg, Run, Site, objectives, runs_of, sites
 from gamespace.checks.measures.terms import finite_mean, indices, names_of
@@ -37,7 +38,7 @@ class _Heat(NamedTuple):
 
 @check(RunSettings, place=4, suits_asymmetric=True)
 def objective_runs(case: Case, settings: RunSettings) -> Measurement:
-    """The teams' runs are equally long or, on an asymmetric map, the defenders arrive first."""
+    """The teams' runs and doors are alike or, on an asymmetric map, the defenders arrive first."""
     margin = Margin.of(case, settings)
     if case.map.file.asymmetric:
         return _defenders_first(case, margin)
@@ -51,7 +52,10 @@ def objective_runs(case: Case, settings: RunSettings) -> Measurement:
         )
         summary, table = Sentence("{finding}"), _site_table(case)
         return Measurement(summary, 1.0, [finding], favours=finding.favours, table=table)
-    return _equal_runs(case, margin, settings.tolerance)
+    runs = _equal_runs(case, margin, settings.tolerance)
+    if np.inf in runs.values.values():  # an objective that is walled in has no doors to measure
+        return runs
+    return runs.along_with(compare_entrances(case, settings.tolerance), settings.tolerance)
 
 
 def _equal_runs(case: Case, margin: Margin, tolerance: float) -> Measurement:

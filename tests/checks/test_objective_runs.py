@@ -113,6 +113,43 @@ def test_the_flag_of_a_team_that_sits_out_is_ignored(maps):
     )
 
 
+INNER = {"b": base("blue", 80, 50), "r": base("red", 120, 50)} | FLAGS
+
+
+def screen(x, *doors):
+    """A wall across the field, with a door between each two heights."""
+    edges = [0, *doors, 100]
+    return [box(x - 1, top, x + 1, end) for top, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def test_one_door_to_a_flag_against_three_fails_though_the_runs_are_equal(maps):
+    three, one = screen(40, 20, 30, 45, 55, 70, 80), screen(160, 45, 55)
+    (cause,) = causes_of(field(maps, INNER, areas=three + one).check_all())
+    assert cause.message == "the ways in to blue_flag are 30 wide in all, and those to red_flag 10"
+    assert (cause.result.favours, cause.result.gap) == ("red", approx(20 / 30 - 0.2))
+    assert field(maps, INNER, areas=screen(40, 44, 56) + one).check("objective_runs").gap == 0
+
+
+def test_a_flag_in_the_open_against_one_in_a_room_fails(maps):
+    flags = {"blue_flag": objective("blue", 40, 50), "red_flag": objective("red", 160, 50)}
+    room = [box(148, 38, 172, 62), box(150, 40, 170, 60, "floor"), box(148, 47, 150, 53, "floor")]
+    result = maps.load((200, 300), nodes=INNER | flags, areas=room).check("objective_runs")
+    assert (result.status, result.favours) == ("fail", "red")
+    assert result.message.startswith("walls shield red_flag from attack, and none shield blue_flag")
+
+
+def test_a_door_for_the_defenders_alone_is_no_way_in(maps):
+    areas = [*screen(40, 45, 55), *screen(160, 45, 55), box(159, 10, 161, 30, "gate")]
+    space = field(maps, INNER, areas=areas, surfaces={"gate": {"teams": ["red"]}})
+    assert space.check("objective_runs").gap == 0
+
+
+def test_the_doors_of_a_room_that_holds_both_base_and_flag_are_one_cause(maps):
+    areas = screen(40, 40, 60) + screen(160, 45, 55)
+    (cause,) = causes_of(field(maps, FLAGS, areas=areas).check_all())
+    assert {"objective_runs", "base_exits"} <= set(cause.checks)
+
+
 def sites(maps, x):
     nodes = {"a": objective("red", 150, 50), "far": objective("red", x, 50)}
     return {one.id: one for one in field(maps, nodes, asymmetric=True).check_all()}[
@@ -138,9 +175,9 @@ def test_an_asymmetric_map_fails_if_attackers_are_first_by_more_than_the_margin(
 
 def test_the_gap_has_no_step_as_a_flag_crosses_the_map(maps):
     space = field(maps, FLAGS)
-    xs = np.arange(190, 20, -2.0)
+    xs = np.append([190, 188], np.arange(182, 20, -8.0))
     gaps = [moved(space, "red_flag", [x, 50]).check("objective_runs").gap for x in xs]
-    assert np.abs(np.diff(gaps)).max() <= 2 / 170 + 1e-9
+    assert np.abs(np.diff(gaps) / np.diff(xs)).max() <= 1 / 170 + 1e-9
     assert (gaps[1], gaps[-1] > 0.9) == (0, True)
 
 

@@ -1,7 +1,7 @@
 """What a built-in check returns: numbers and findings, which have no verdict or words yet."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from gamespace.checks.framework.drawing import Drawing
@@ -54,6 +54,19 @@ class Measurement:
     ) -> Self:
         """The measurement of a rule. Its gap is the share of its cases that break it."""
         return cls(summary, len(findings) / cases if cases else 0.0, findings, **rest)
+
+    def along_with(self, other: "Measurement | None", tolerance: float) -> "Measurement":
+        """Adds a second comparison that the same check makes. The one with the wider gap speaks.
+
+        The values, table and details stay this one's. The narrower one keeps its findings only if
+        it fails too.
+        """
+        if other is None or not other.gap:
+            return self
+        wider, narrower = (other, self) if other.gap > self.gap else (self, other)
+        findings = [*wider.findings, *(narrower.findings if narrower.gap > tolerance else ())]
+        own = {name: getattr(self, name) for name in ("values", "table", "details", "is_timed")}
+        return replace(wider, findings=findings, **own)
 
     @property
     def seconds(self) -> float | None:
