@@ -1,4 +1,4 @@
-"""How much of the floor each team gets to first."""
+"""How much of the floor each team gets to first, and how much its defences guard."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -6,15 +6,19 @@ from functools import partial
 
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Shading
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.defenses import compare_defenses
 from gamespace.checks.measures.races import Races
-from gamespace.checks.measures.terms import SAFE, bases, first_by, names_of, patch_walks
+from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
 from gamespace.model.case import Case
+from gamespace.navmesh import Links
+from gamespace.navmesh.chokepoints import DeadEnds
 from gamespace.units import Quantity, Unit
 
 
@@ -47,11 +51,13 @@ class MoreFloor(Finding):
 
 @check(Rough, place=130)
 def map_control(case: Case, settings: Rough) -> Measurement:
-    """The share of the floor that the team reaches first, of all that any team reaches."""
-    return case.narrowed().cached(_measure, Margin.of(case, settings))
+    """The share of the floor that the team reaches first, and the range of its defences."""
+    marked = case.narrowed(lambda node: node.is_marked)
+    floor = marked.cached(_compare_floor, Margin.of(case, settings))
+    return floor.along_with(compare_defenses(case, settings.tolerance), settings.tolerance)
 
 
-def _measure(case: Case, margin: Margin) -> Measurement:
+def _compare_floor(case: Case, margin: Margin) -> Measurement:
     patches = case.profile.patches()
     walks = patch_walks(case, patches)
     reached = np.isfinite(walks).any(axis=0)
@@ -61,14 +67,23 @@ def _measure(case: Case, margin: Margin) -> Measurement:
     # However fine the margin, a patch that the border runs through is shared.
     races = Races(case.teams, walks[:, reached], margin, patches.spacing / 4)
 
-    def owned(races: Races) -> dict[str, float]:
+    def owned(races: Races, areas: Floats) -> dict[str, float]:
         return dict(zip(case.teams, races.shares @ areas[reached], strict=True))
 
-    def lead(one: str, other: str) -> float:
-        shares = owned(races.with_head_start(other))
-        return 1 - shares[other] / shares[one] if shares[one] else 0.0
+    def standings(*ways_to_count: Floats) -> Standings:
+        """A team leads only as far as it does by each way of counting the floor."""
 
-    shares = Standings.of(owned(races), lead)
+        def lead(one: str, other: str) -> float:
+            counts = [owned(races.with_head_start(other), each) for each in ways_to_count]
+            return min(1 - own[other] / own[one] if own[one] else 0.0 for own in counts)
+
+        return Standings.of(owned(races, areas), lead)
+
+    shares, even = standings(areas), "each team is first to {about}{most} of the floor"
+    if gap := shares.gap:  # dead ends are costly to find, and can only make it smaller
+        shares = standings(areas, areas * _in_use(case, margin))
+        if shares.gap < gap:
+            even = "each team is first to about as much floor, leaving out empty dead ends"
 
     best, worst, share = shares.best, shares.worst, partial(Quantity, unit=Unit.SHARE)
     safe_for = first_by(walks, SAFE)
@@ -84,7 +99,7 @@ def _measure(case: Case, margin: Margin) -> Measurement:
         shares,
         shares.sentence(
             "{best} is first to {most} of the floor and {worst} to {least}, a gap of {gap}",
-            "each team is first to {about}{most} of the floor",
+            even,
             Unit.SHARE,
         ),
         [finding],
@@ -95,3 +110,15 @@ def _measure(case: Case, margin: Margin) -> Measurement:
         details={"safe_area": safe},
         drawing=Drawing(shading=Shading(patches, first_by(walks), "first there", case.teams)),
     )
+
+
+def _in_use(case: Case, margin: Margin) -> Floats:
+    """For each patch, 0 in a dead end that holds none of the case's nodes, and otherwise 1.
+
+    A node that is only just inside the door makes a dead end count in part.
+    """
+    profile = case.profile
+    dead_ends = case.map.cache.call(DeadEnds, profile.patches(), case.map.lattice, profile.inset)
+    goals = profile.anybody.nodes[indices(case.nodes.values())].every_side.places
+    links = Links.join([case.agent(team).pathfinder.given_links for team in case.teams])
+    return margin.at_least_default(case).credit(dead_ends.depths_of_use(goals, links))

@@ -5,6 +5,7 @@ divide the floor into rooms. A chokepoint is a passage that is clearly narrower 
 both sides, and a cordon is the narrowest set of passages that cuts a base off.
 """
 
+from gamespace.navmesh.chokepoints.dead_ends import DeadEnds
 from gamespace.navmesh.chokepoints.enclosure import Cordon, Enclosure, passage_finder
 from gamespace.navmesh.chokepoints.ledges import NO_LEDGES, Ledges
 from gamespace.navmesh.chokepoints.passages import Passages, find_passages
@@ -13,6 +14,7 @@ from gamespace.navmesh.chokepoints.ranking import find_chokepoints, widened
 __all__ = [
     "NO_LEDGES",
     "Cordon",
+    "DeadEnds",
     "Enclosure",
     "Ledges",
     "Passages",
