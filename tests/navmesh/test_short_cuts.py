@@ -37,6 +37,19 @@ def test_a_table_that_sweeps_over_dead_ends_matches_brute_force(maps, monkeypatc
     assert swept[0] > 0
 
 
+@pytest.mark.parametrize("seed", seeds(2))
+def test_a_table_among_walls_in_line_matches_the_walks_one_by_one(maps, seed):
+    random = np.random.default_rng(seed)
+    lots = [(x, y) for x in range(2, 30, 4) for y in range(2, 30, 4) if random.random() < 0.8]
+    spots = [(x, y) for x in range(31) for y in range(31) if x % 4 != 3 or y % 4 != 3]
+    nodes = {f"n{at}": node(*spots[at]) for at in random.choice(len(spots), 45, replace=False)}
+    blocks = [box(x, y, x + 2, y + 2) for x, y in lots]
+    link = {"from": [2, 5], "to": [20, 25], "length": 3}  # its ends are in line with the walls
+    agent = maps.load((30, 30), areas=blocks, nodes=nodes, links=[link]).case.agent()
+    rows = [agent.pathfinder.distances(agent.nodes[at], agent.nodes)[0] for at in range(45)]
+    assert_allclose(agent.pathfinder.distances(agent.nodes), rows, atol=1e-9)
+
+
 @pytest.mark.parametrize("seed", seeds(4))
 def test_a_limit_keeps_every_walk_under_it(maps, seed):
     drawn = RandomMap([seed, 10], slants=2, links=seed % 3 * 2, nodes=(15, 40)[seed == 1])

@@ -2,7 +2,8 @@
 
 Most edges are dead ends: every taut walk along one ends within a few steps, in a notch of some
 wall. The search can leave them out. Those that lead to a goal are then relaxed once each, the
-farthest from their end first.
+farthest from their end first. The search also leaves out each edge that runs straight past a
+corner, since two shorter ones make the same walk. Where walls line up, that is most of the rest.
 
 The levels are those of Oh and Leong, "Edge N-Level Sparse Visibility Graphs", 2017.
 """
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from gamespace.arrays import Bools, Ints, Points, Records, SmallInts, select
 from gamespace.jit import helper, kernel
-from gamespace.navmesh.mesh.geometry import norm
+from gamespace.navmesh.mesh.geometry import cross, dot, norm
 from gamespace.navmesh.paths.graph_search import Edges, Graph
 from gamespace.navmesh.paths.table import Sweep
 from gamespace.navmesh.paths.vertices import bearing
@@ -48,7 +49,7 @@ class DeadEnds:
         count = _peel(self._lines, graph.corner_count, _nowhere(graph), live, dead)
         self._dead, is_live = dead[:count].copy(), np.ones(len(edges.to), np.bool_)
         is_live[self._dead] = False
-        self._live = edges.only(is_live) if count else edges
+        self._live = _without_overshoots(graph, edges.only(is_live) if count else edges)
 
     def split(self, graph: Graph, first_added: int) -> tuple[Graph, Sweep]:
         """A query's graph as the part to search, and the sweep that ends at its added vertices."""
@@ -66,6 +67,36 @@ class DeadEnds:
         )
         first_steps = extra._replace(first=extra.first.clip(min=count))
         return graph._replace(walks=(self._live, first_steps)), sweep
+
+
+def _without_overshoots(graph: Graph, edges: Edges) -> Edges:
+    """Some edges, less those that run straight past a corner if that is worth a copy."""
+    overshoots = np.zeros(len(edges.to), np.bool_)
+    _find_overshoots(graph.points, graph.is_fanned, graph.eps, edges, overshoots)
+    return edges.only(~overshoots) if overshoots.sum() > _FEWEST * len(overshoots) else edges
+
+
+@kernel
+def _find_overshoots(
+    points: Points, is_fanned: Bools, eps: float, edges: Edges, overshoots: Bools
+) -> None:
+    """Of the edges from one corner to others in one direction, marks all but the shortest.
+
+    They stand next to each other in the corner's fan. `shortest` is the best of the latest run.
+    """
+    for tail in range(len(is_fanned)):
+        shortest, way = -1, 0j
+        for edge in range(edges.first[tail], edges.first[tail + 1]):
+            if not is_fanned[tail] or edges.to[edge] >= len(is_fanned):
+                continue  # no walk goes straight on through the end of a link
+            line = points[edges.to[edge]] - points[tail]
+            is_in_line = dot(way, line) > 0 and abs(cross(way, line)) <= eps * norm(way)
+            if is_in_line and edges.length[edge] > edges.length[shortest]:
+                overshoots[edge] = True
+                continue
+            if is_in_line:
+                overshoots[shortest] = True
+            shortest, way = edge, line
 
 
 def _nowhere(graph: Graph) -> Records:

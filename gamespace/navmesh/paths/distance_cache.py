@@ -32,11 +32,17 @@ class DistanceCache:
             if places is not self._latest[0]:
                 self._latest = places, self._entered(places)
             numbers, wanted = self._latest[1], np.array(sources, np.int64)
-            is_lacking = np.isnan(self._lengths[np.ix_(numbers[wanted], numbers)]).any(axis=1)
-            if len(lacking := wanted[is_lacking]):
-                found = self._pathfinder.distances(places[lacking], places)
-                self._lengths[np.ix_(numbers[lacking], numbers)] = found
-            return np.asarray(self._lengths[np.ix_(numbers[wanted], numbers)])
+            table = self._between(numbers[wanted], numbers)
+            if not len(lacking := wanted[np.isnan(table).any(axis=1)]):
+                return table
+            origins, goals = _distinct(numbers, lacking), _distinct(numbers, np.arange(len(places)))
+            found = self._pathfinder.distances(places[origins], places[goals])
+            self._lengths[np.ix_(numbers[origins], numbers[goals])] = found
+            return self._between(numbers[wanted], numbers)
+
+    def _between(self, rows: Ints, columns: Ints) -> Floats:
+        """A copy of part of the table. It has NaN for each walk that has not been measured."""
+        return self._lengths[rows].take(columns, axis=1)
 
     def _entered(self, places: Places) -> Ints:
         """The places' rows in the table, which grows to hold the new ones."""
@@ -48,7 +54,7 @@ class DistanceCache:
             self._lengths = np.pad(self._lengths, (0, added), constant_values=np.nan)
 
         # A goal that has moved is cheaper to search from than all the starts.
-        missing = np.isnan(self._lengths[np.ix_(numbers, numbers)])
+        missing = np.isnan(self._lengths)[numbers].take(numbers, axis=1)
         stale = missing.any(axis=1) & ~missing.all(axis=1)
         moved = np.flatnonzero(missing[stale].any(axis=0))
         if 0 < len(moved) < stale.sum() and self._is_symmetric:
@@ -67,3 +73,8 @@ class DistanceCache:
         return np.array(
             [self._numbers.setdefault(key, len(self._numbers)) for key in keys], np.int64
         )
+
+
+def _distinct(numbers: Ints, among: Ints) -> Ints:
+    """Of some places, one for each number. A place that is listed twice is measured once."""
+    return among[np.sort(np.unique(numbers[among], return_index=True)[1])]

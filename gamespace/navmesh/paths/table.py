@@ -79,7 +79,7 @@ def _sweep(sweep: Sweep, best: Floats, targets: Ints, limit: float, rows: Floats
         tail, head, length = sweep.tails[edge], sweep.heads[edge], sweep.lengths[edge]
         for source in range(best.shape[1]):
             best[head, source] = min(best[head, source], best[tail, source] + length)
-    for source in range(len(rows)):
-        for column in range(len(targets)):
+    for column in range(len(targets)):
+        for source in range(len(rows)):
             length = best[targets[column], source]
             rows[source, column] = length if length < limit else np.inf

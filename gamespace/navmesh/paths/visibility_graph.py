@@ -66,17 +66,19 @@ class VisibilityGraph:
     def joining(self, vertices: Vertices, first_goal: int) -> Edges:
         """The edges that some more vertices bring, which follow the graph's own in `vertices`.
 
-        No walk starts from those from `first_goal` on, so they are not joined to each other.
+        No walk starts from those from `first_goal` on, so no edge leaves them.
         """
         first_added, parts = len(self.vertices.points), []
-        for first, last, targets in (
-            (first_added, first_goal, vertices),
-            (first_goal, len(vertices.points), self.vertices),
-        ):
-            if first < last:
-                pairs = straight_pairs(self.mesh, select(vertices, slice(first, last)), targets)
-                pairs[0] += first
-                parts += [pairs, pairs[::-1, pairs[1] < first_added]]
+        if first_added < first_goal:
+            sources = select(vertices, slice(first_added, first_goal))
+            pairs = straight_pairs(self.mesh, sources, vertices)
+            pairs[0] += first_added
+            parts += [pairs, pairs[::-1, pairs[1] < first_added]]
+        if first_goal < len(vertices.points):
+            goals = select(vertices, slice(first_goal, None))
+            pairs = straight_pairs(self.mesh, goals, self.vertices)
+            pairs[0] += first_goal
+            parts.append(pairs[::-1])
         return self._edges(vertices, parts, fanned=False)
 
     @cached_property
