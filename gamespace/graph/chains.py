@@ -4,7 +4,7 @@ Up to EXACT resources in reach it is solved by Held and Karp's dynamic programme
 bracketed, from below by the chains that a search finds and from above by a relaxation.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -111,11 +111,7 @@ def best_chains(problem: ChainProblem) -> Chains:
     arrivals = problem.first_legs.min(axis=0)
     nearest = np.argsort(arrivals, kind="stable")[: (arrivals <= problem.horizon).sum()]
     problem = problem.only(nearest)
-    tried = _exact(problem.only(np.arange(min(len(nearest), EXACT))))
-    if len(nearest) > EXACT:
-        legs = np.concatenate([problem.legs, problem.first_legs[:, None]], axis=1)
-        tried += _from_beams(legs, problem.values, problem.horizon)
-        tried += rebuilt(legs, problem.values, problem.horizon, [order for _, order in tried])
+    tried = _exact(problem) if len(nearest) <= EXACT else _searched(problem)
     times = np.array([time for time, _ in tried])
     values = np.array([problem.values[order].sum() for _, order in tried])
     found = ValueCurve.best_of(times, values, problem.horizon)
@@ -124,6 +120,17 @@ def best_chains(problem: ChainProblem) -> Chains:
         for time, value in zip(found.times, found.values, strict=True)
     ]
     return Chains(found, orders, problem)
+
+
+def _searched(problem: ChainProblem) -> list[tuple[float, list[int]]]:
+    """Good chains as (time, order). None among the first EXACT resources alone beats them."""
+    legs = np.concatenate([problem.legs, problem.first_legs[:, None]], axis=1)
+    beamed = _from_beams(legs, problem.values, problem.horizon)
+    # Once a chain is worth as much as all of those together, no later one among them can win.
+    few = problem.only(np.arange(EXACT))
+    outdone = (time for time, order in beamed if problem.values[order].sum() >= few.values.sum())
+    tried = _exact(replace(few, horizon=min(outdone, default=problem.horizon))) + beamed
+    return tried + rebuilt(legs, problem.values, problem.horizon, [order for _, order in tried])
 
 
 def _exact(problem: ChainProblem) -> list[tuple[float, list[int]]]:

@@ -4,16 +4,19 @@ An archive keeps the best chain for each slot of time and each last resource (MA
 Clune, 2015), so that chains into different parts of the map do not crowd each other out.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints, SmallInts
 from gamespace.jit import helper, kernel
 
 _SLOTS, _ENDINGS = 128, 64
 _TRIES_A_RESOURCE, _MOST_TRIES, _BATCH = 4000, 600_000, 20_000
+# After so many tries, the search ends once the latter half of them has gained under this share.
+_PATIENCE, _LEAST_GAIN = 200_000, 0.003
 _MOST_CUT = 8  # resources taken out of a chain at once
 _NEARBY = 12  # how many of a resource's neighbours may be put next to it
 _TIE = 1e-9  # rounding must not steer the search, or a mirrored map would get other chains
@@ -31,7 +34,7 @@ class _Archive(NamedTuple):
     values: Floats
     times: Floats
     sizes: Ints
-    orders: Ints
+    orders: SmallInts
 
 
 class _Draft(NamedTuple):
@@ -56,20 +59,28 @@ def rebuilt(
         np.full(shape, -np.inf),
         np.zeros(shape),
         np.zeros(shape, np.int64),
-        np.zeros((*shape, count), np.int64),
+        np.zeros((*shape, count), np.int32),
     )
     draft = _Draft(np.empty(count, np.int64), np.empty(count, np.bool_), np.empty(len(legs)))
     for order in orders:
         draft.order[: len(order)] = order
         _seed(archive, draft, len(order))
-    random = np.random.default_rng(0)
-    for _ in range(0, min(_TRIES_A_RESOURCE * count, _MOST_TRIES), _BATCH):
-        _rebuild(archive, draft, random.random((_BATCH, 3, _MOST_CUT + 6)))
+    _search(archive, draft, min(_TRIES_A_RESOURCE * count, _MOST_TRIES))
 
     cells = np.argsort(archive.times, axis=None)
     records = np.maximum.accumulate(archive.values.flat[cells].clip(min=0))
     best = zip(*np.unravel_index(cells[np.diff(records, prepend=0) > 0], shape), strict=True)
     return [(archive.times[at], archive.orders[at][: archive.sizes[at]].tolist()) for at in best]
+
+
+def _search(archive: _Archive, draft: _Draft, most_tries: int) -> None:
+    """Improves the archive batch by batch, until the tries run out or no longer pay."""
+    random, hauls = np.random.default_rng(0), [0.0]
+    for batch in range(1, math.ceil(most_tries / _BATCH) + 1):
+        _rebuild(archive, draft, random.random((_BATCH, 3, _MOST_CUT + 6)))
+        hauls.append(np.maximum.accumulate(archive.values.max(axis=1).clip(min=0)).mean())
+        if batch * _BATCH >= _PATIENCE and hauls[batch] < hauls[batch // 2] * (1 + _LEAST_GAIN):
+            return
 
 
 @kernel

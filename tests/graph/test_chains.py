@@ -82,6 +82,19 @@ def test_beyond_the_exact_limit_the_bounds_bracket_the_truth(monkeypatch, seed, 
     assert_rounds_can_be_walked(errands, result)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_more_resources_never_make_a_haul_worse_than_the_exact_one_among_the_nearest(
+    monkeypatch, seed
+):
+    errands = errands_of(seed, 14, seed % 2)
+    nearest = np.argsort(errands.first_legs.min(axis=0), kind="stable")[:9]
+    moments = np.linspace(0.0123, errands.horizon, 300)
+    least = best_chains(errands.only(nearest)).found.at(moments)
+    monkeypatch.setattr(chains, "EXACT", 9)
+    monkeypatch.setattr(chains, "rebuilt", lambda *_: [])  # which would hide what the rest missed
+    assert (best_chains(errands).found.at(moments) >= least).all()
+
+
 def test_with_nothing_in_reach_the_haul_is_empty():
     errands = ChainProblem(np.array([[9.0]]), np.zeros((1, 1, 1)), np.zeros(1), np.ones(1), 5.0)
     result = best_chains(errands)
