@@ -41,6 +41,7 @@ SECTIONS: dict[str, Section] = {
     "jumps": jumps.run,
     "growth": growth.run,
     "resources": resources.run,
+    "resource_errors": resources.errors,
     "scale": scale.run,
     "terrain": terrain.run,
     "one_changed": studio.one_changed,

@@ -17,7 +17,7 @@ from gamespace.progress import announce
 DETOUR = 0.05  # the share by which a walk may be longer than the shortest
 _BLUR = 0.4 * DETOUR  # the share of a route's length over which that limit fades
 _MOST_STAGES = 2000
-_BLOCK = 16  # neighbouring patches that are ruled out together
+_BLOCK = 16  # patches in a row, which lie close together and are ruled out as one
 _SOURCES_A_JOB = 8  # so that their walks stay in the processor's cache
 
 
@@ -29,7 +29,7 @@ class _Reach(NamedTuple):
 
 
 class _Floor(NamedTuple):
-    """The patches, in the order of their blocks."""
+    """The patches, as the kernel takes them."""
 
     areas: Floats
     spacing: float
@@ -58,12 +58,9 @@ def floor_weights(
     most hops used and patch. Floor within `width` of a route's ends gets none of it. The sum within
     `width` of a spot in a narrow corridor is about the weight of the routes along the corridor.
     """
-    # In strips of this width, a block's patches make about a square.
-    points, strip = patches.places.points, np.sqrt(_BLOCK) * patches.spacing
-    order = np.lexsort((points.real, points.imag // strip))
-    floor, count = _Floor(patches.areas[order], patches.spacing), len(patches)
-    sources = _reach(outward, order)
-    targets = sources if inward is outward else _reach(inward, order)
+    floor, count = _Floor(patches.areas, patches.spacing), len(patches)
+    sources = _reach(outward)
+    targets = sources if inward is outward else _reach(inward)
 
     def from_some(first: int) -> Floats:
         announce(f"Spreading traffic over the floor: {first:,} of {len(weights):,} places")
@@ -76,14 +73,12 @@ def floor_weights(
         _spread(floor, own, targets, *routes, float(width), covered, amounts)
         return amounts
 
-    amounts = sum(in_parallel(from_some, range(0, len(weights), _SOURCES_A_JOB)), np.zeros(count))
-    return np.asarray(amounts[np.argsort(order)])
+    return sum(in_parallel(from_some, range(0, len(weights), _SOURCES_A_JOB)), np.zeros(count))
 
 
-def _reach(walks: Floats, order: Ints) -> _Reach:
-    walks = walks.take(order, axis=2)
-    firsts = np.arange(0, len(order), _BLOCK)
-    return _Reach(walks, np.ascontiguousarray(np.minimum.reduceat(walks[:, -1], firsts, axis=1)))
+def _reach(walks: Floats) -> _Reach:
+    to_blocks = np.minimum.reduceat(walks[:, -1], np.arange(0, walks.shape[2], _BLOCK), axis=1)
+    return _Reach(np.ascontiguousarray(walks), np.ascontiguousarray(to_blocks))
 
 
 @helper

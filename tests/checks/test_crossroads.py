@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from gamespace.checks.measures import traffic
+from gamespace.graph import sampling
 from tests.support.maps import base, box, node, rooms
 from tests.support.random_maps import RandomMap, seeds
 from tests.support.results import skip_reason
@@ -67,10 +68,23 @@ def test_between_all_takes_untagged_nodes_as_ends(maps):
     assert space.check("crossroads", width=5, between="all").details["neutral"] == approx(4, 0.05)
 
 
-def test_a_neck_carries_every_route_between_many_ends(maps):
+def test_a_neck_carries_every_route_between_many_ends(maps, monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_ROUTES", 3000)  # of 7,381
     camps = {f"camp{at}": node(20 + 260 * (at % 2), 1 + at / 7, value=1) for at in range(120)}
     result = hall(maps, 135, nodes=BASES | camps).check("crossroads", width=5)
     assert result.drawing.shading.amounts.max() == approx(61 * 61, rel=0.05)
+
+
+@pytest.mark.parametrize(("symmetry", "seed"), [("mirror", 6), ("thirds", 1), ("quarter turn", 2)])
+def test_a_sample_of_routes_is_even_on_a_symmetric_map_however_it_is_drawn(
+    maps, monkeypatch, symmetry, seed
+):
+    monkeypatch.setattr(sampling, "MOST_ROUTES", 15)
+    sketch = symmetric(symmetry, seed)
+    redrawn = sketch.shuffled(seed).moved(7j, mirrored=True)
+    one, other = (drawn.load(maps).check("crossroads").values for drawn in (sketch, redrawn))
+    assert one["blue"] > 0
+    assert [*one.values(), *other.values()] == approx([one["blue"]] * 2 * len(one))
 
 
 @pytest.mark.parametrize("seed", seeds(6))

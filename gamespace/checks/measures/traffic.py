@@ -8,6 +8,7 @@ from gamespace.arrays import Bools, Floats
 from gamespace.checks.measures.terms import indices
 from gamespace.cores import in_parallel
 from gamespace.graph.flow import floor_weights
+from gamespace.graph.sampling import sampled_routes
 from gamespace.graph.traffic import node_traffic
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
@@ -67,7 +68,8 @@ def _route_weights(case: Case, ends: list[Node]) -> dict[Agent, Floats]:
 
 def floor_traffic(case: Case, ends: list[Node], width: float) -> tuple[Patches, Floats]:
     """The weight of the routes within `width` of each patch."""
-    narrowed = case.narrowed(lambda node: node.index in indices(ends))
+    numbers = set(indices(ends))
+    narrowed = case.narrowed(lambda node: node.index in numbers)
     patches = _patches_for(case, width)
     return patches, narrowed.cached(_floor_traffic, ends, width, patches)
 
@@ -78,7 +80,7 @@ def _patches_for(case: Case, width: float) -> Patches:
 
 
 def _floor_traffic(case: Case, ends: list[Node], width: float, patches: Patches) -> Floats:
-    amounts = np.zeros(len(patches))
+    amounts, places = np.zeros(len(patches)), case.map.node_places[indices(ends)]
     for agent, weights in _route_weights(case, ends).items():
         announce("Measuring the walks to all the floor")
         inward = outward = _patch_walks(case, agent, ends, patches, backward=False)
@@ -87,6 +89,7 @@ def _floor_traffic(case: Case, ends: list[Node], width: float, patches: Patches)
         else:
             inward = _patch_walks(case, agent, ends, patches, backward=True)
         lengths = agent.distances_among(indices(ends))
+        weights = sampled_routes(weights * (lengths < np.inf), places, case.map.mesh)
         # Stages are equal in time, so slow terrain holds more of them than it has passers-by.
         speeds = agent.mesh.speeds[patches.places.triangles]
         amounts += speeds * floor_weights(patches, outward, inward, lengths, weights, width)

@@ -18,6 +18,7 @@ from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
 from gamespace.navmesh.paths.vertices import Vertices, straight_walks
 
 _STRIPS = 32  # across the floor, in which neighbours are sought
+_BAND = 4  # tiles across each of the bands along which patches are numbered
 _TINY = 1e-7  # in tiles
 
 
@@ -42,7 +43,8 @@ class _Discs(NamedTuple):
 class Patches:
     """Patches of area up to `spacing` squared, each with a place on the floor at its middle.
 
-    `places` holds the middles, and `areas` the areas in square map units.
+    `places` holds the middles, and `areas` the areas in square map units. They are numbered along
+    narrow bands, so a short run of patches mostly lies close together.
 
     >>> room = NavMesh(np.array([0, 4, 4 + 4j, 4j]), np.zeros(4), np.array([[0, 1, 2], [0, 2, 3]]))
     >>> Patches(room, Lattice(origin=0j, facing=1, triangular=False), 2.0).areas.tolist()
@@ -63,8 +65,10 @@ class Patches:
         )
         # A middle that is exactly where the speed changes is on the quicker side.
         order = np.argsort(-mesh.terrains[parts.triangles], kind="stable")
-        self.places = nearest_of(mesh, x + 1j * y, height, patch[order], parts.triangles[order])
-        self.areas: Floats = areas * spacing**2 * (2 if lattice.triangular else 1)
+        places = nearest_of(mesh, x + 1j * y, height, patch[order], parts.triangles[order])
+        by_band = np.lexsort((x, y // (_BAND * spacing)))
+        self.places = places[by_band]
+        self.areas: Floats = areas[by_band] * spacing**2 * (2 if lattice.triangular else 1)
 
     def __len__(self) -> int:
         return len(self.areas)
