@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints
+from gamespace.arrays import Floats, Ints, SmallInts
 from gamespace.jit import kernel
 
 _WIDTH = 400  # chains, but at least two for each resource
@@ -15,8 +15,7 @@ _TIE = 1e-9  # rounding must not steer the search, or a mirrored map would get o
 class Beam(NamedTuple):
     """Chains that each take as many resources. Times are in seconds."""
 
-    orders: Ints  # the base, and then the resources
-    taken: Bools  # by chain and resource
+    orders: SmallInts  # the base, and then the resources
     times: Floats
     values: Floats
     hops: Ints  # how many each has spent
@@ -29,8 +28,8 @@ def beams(legs: Floats, worth: Floats, horizon: float) -> Iterator[Beam]:
     for each last resource, the chains with the most value per second.
     """
     count = len(worth)
-    nothing = np.zeros((1, count), np.bool_), np.zeros(1), np.zeros(1), np.zeros(1, np.int64)
-    beam, shape = Beam(np.array([[count]]), *nothing), (max(2, _WIDTH // count), count)
+    beam = Beam(np.array([[count]], np.int32), np.zeros(1), np.zeros(1), np.zeros(1, np.int64))
+    shape = max(2, _WIDTH // count), count
     while True:
         rates, chains, hops = np.zeros(shape), np.empty(shape, np.int64), np.empty(shape, np.int64)
         _best_steps(beam, legs, worth, float(horizon), rates, chains, hops)
@@ -38,13 +37,11 @@ def beams(legs: Floats, worth: Floats, horizon: float) -> Iterator[Beam]:
             return
         last, parents, spent = np.nonzero(rates)[1], chains[rates > 0], hops[rates > 0]
         beam = Beam(
-            np.column_stack([beam.orders[parents], last]),
-            beam.taken[parents],
+            np.column_stack([beam.orders[parents], last.astype(np.int32)]),
             beam.times[parents] + legs[spent, beam.orders[parents, -1], last],
             beam.values[parents] + worth[last],
             beam.hops[parents] + spent,
         )
-        beam.taken[np.arange(len(last)), last] = True
         yield beam
 
 
@@ -56,17 +53,19 @@ def _best_steps(
 
     Each resource's column of `rates` stays sorted by value per second, the greatest first.
     """
+    to_beat, taken_by = rates[-1], np.full(len(worth) + 1, -1)
     for chain in range(len(beam.times)):
         start, time, value = beam.orders[chain, -1], beam.times[chain], beam.values[chain]
+        for resource in beam.orders[chain]:
+            taken_by[resource] = chain
         for spent in range(len(legs) - beam.hops[chain]):
+            onward = legs[spent, start]
             for new in range(len(worth)):
-                arrival, rank = time + legs[spent, start, new], len(rates)
+                arrival = time + onward[new]
                 gain, cost = (value + worth[new]) * (1 - _TIE), arrival + _TIE * horizon
-                if gain <= rates[rank - 1, new] * cost:
+                if gain <= to_beat[new] * cost or arrival > horizon or taken_by[new] == chain:
                     continue
-                if arrival > horizon or beam.taken[chain, new]:
-                    continue
-                rank -= 1
+                rank = len(rates) - 1
                 while rank and gain > rates[rank - 1, new] * cost:
                     rates[rank, new] = rates[rank - 1, new]
                     chains[rank, new], hops[rank, new] = chains[rank - 1, new], hops[rank - 1, new]

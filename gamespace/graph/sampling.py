@@ -10,7 +10,7 @@ from gamespace.arrays import Floats, Ints
 from gamespace.navmesh import NavMesh, Places
 
 MOST_ROUTES = 40_000  # those among 283 places. A sample of so many has an error of about 1%
-# The cycles of a route's draw as its ends move apart by the floor's diagonal. It is no round number,
+# The cycles of a route's draw as its ends move apart by the floor's diagonal. It is not round,
 # or the routes on a map of round sizes would all be in step.
 _CYCLES = 3000 * np.pi
 _FADE = 0.1  # the share of its chance over which a route fades out of the sample

@@ -17,6 +17,7 @@ from gamespace.arrays import Bools, Ints, Points, Records, SmallInts, select
 from gamespace.jit import helper, kernel
 from gamespace.navmesh.mesh.geometry import cross, dot, norm
 from gamespace.navmesh.paths.graph_search import Edges, Graph
+from gamespace.navmesh.paths.grouping import grouped
 from gamespace.navmesh.paths.table import Sweep
 from gamespace.navmesh.paths.vertices import bearing
 
@@ -60,10 +61,12 @@ class DeadEnds:
         is_useful = np.empty(len(self._dead), np.bool_)
         _find_useful(self._lines, self._dead, last, _nowhere(graph), is_useful)
         useful = self._dead[is_useful][::-1]
+        # Edges with one head are swept in a row, while its lengths are in the processor's cache.
+        _, by_head = grouped([(last.heads, np.arange(count, dtype=np.int32))], len(graph.points))
         sweep = Sweep(
-            np.append(self._lines.tails[useful], last.tails),
-            np.append(own.to[useful], last.heads),
-            np.append(own.length[useful], extra.length[:count]),
+            np.append(self._lines.tails[useful], last.tails[by_head]),
+            np.append(own.to[useful], last.heads[by_head]),
+            np.append(own.length[useful], extra.length[by_head]),
         )
         first_steps = extra._replace(first=extra.first.clip(min=count))
         return graph._replace(walks=(self._live, first_steps)), sweep
