@@ -23,12 +23,12 @@ def sampled_routes(weights: Floats, ends: Places, mesh: NavMesh) -> Floats:
     """
     if np.count_nonzero(weights) <= MOST_ROUTES:
         return weights
-    routes = np.nonzero(weights)
+    starts, goals = routes = np.nonzero(weights)
     sure_weight = _sure_weight(weights[routes])
     chances = (weights[routes] / sure_weight).clip(max=1)
     # A route fades in and out as its ends move, so that the sums have no step.
     fade = _FADE * np.minimum(chances, 1 - chances) + 1e-12
-    kept = ((chances - _draws(ends, *routes, mesh)) / fade + 0.5).clip(0, 1)
+    kept = ((chances - _draws(ends, starts, goals, mesh)) / fade + 0.5).clip(0, 1)
     sampled = np.zeros_like(weights)
     sampled[routes] = np.where(chances < 1, kept * sure_weight, weights[routes])
     return sampled
