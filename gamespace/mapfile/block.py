@@ -12,5 +12,6 @@ class Block:
     outline: tuple[Corner, ...]  # seen from above: convex and anticlockwise
     low: float
     high: float
-    is_cut: bool = False  # if so, it gets a floor at `low`
-    jambs: tuple[tuple[Corner, Corner], ...] = ()  # where a cut's sides run through wall
+    is_cut: bool = False  # whether it is cut out, which leaves a floor at `low`
+    # The stretches of a cut's outline that run through wall, where new faces must close it.
+    jambs: tuple[tuple[Corner, Corner], ...] = ()

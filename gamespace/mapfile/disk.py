@@ -38,7 +38,7 @@ def beside(file: Path, typed: str) -> Path:
 
 def normalised_beside(file: Path, typed: str) -> Path:
     """Likewise, with each ".." resolved by name, for files that need not be on the disk."""
-    return Path(os.path.normpath(file.parent / typed.replace("\\", "/")))
+    return Path(os.path.normpath(beside(file, typed)))
 
 
 @contextmanager
@@ -50,7 +50,9 @@ def opened(path: Path, what: str) -> Iterator[BinaryIO]:
             raise Unreadable(f"is {'a folder' if path.is_dir() else 'no file'}, not the {what}")
         file = path.open("rb")
     except (FileNotFoundError, NotADirectoryError):
-        raise Missing(f"does not exist (looked for {path.absolute()}){_meant(path)}") from None
+        raise Missing(
+            f"does not exist (looked for {path.absolute()}){_similar_name(path)}"
+        ) from None
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}") from None
     with file:
@@ -69,8 +71,11 @@ def read_bytes(path: Path, what: str, most: int) -> bytes:
         return content
 
 
-def _meant(path: Path) -> str:
-    """A name that works on Windows or macOS may be in the wrong letter case for Linux."""
+def _similar_name(path: Path) -> str:
+    """A clause that suggests a file beside a missing one, if any has nearly its name.
+
+    A name that works on Windows or macOS may be in the wrong letter case for Linux.
+    """
     with suppress(OSError):
         names = {other.name.casefold(): other.name for other in path.parent.iterdir()}
         for close in get_close_matches(path.name.casefold(), names, n=1, cutoff=0.85):
@@ -82,7 +87,7 @@ def _meant(path: Path) -> str:
 def write(path: Path, content: bytes) -> None:
     """Makes or replaces a file, which keeps its permissions. Raises MapError."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".gamespace-{os.getpid()}.tmp")
+    temporary = target.with_name(f".gamespace-{os.getpid()}.tmp")
     with writing(path):
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or a pipe, which must stay one
@@ -91,12 +96,12 @@ def write(path: Path, content: bytes) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with WRITING:
             try:
-                draft.write_bytes(content)
+                temporary.write_bytes(content)
                 if target.exists():
-                    shutil.copymode(target, draft)
-                draft.replace(target)
+                    shutil.copymode(target, temporary)
+                temporary.replace(target)
             finally:
-                draft.unlink(missing_ok=True)
+                temporary.unlink(missing_ok=True)
 
 
 def require_writable(path: Path) -> None:

@@ -1,9 +1,8 @@
 """Edits a map file's text, and keeps its comments, order, line endings and byte order mark."""
 
-import codecs
-import os
 import re
 import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -33,13 +32,13 @@ class Draft:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = file_at(path)
-        read_tables(self.path)  # for the reader's own errors
+        read_tables(self.path)  # raises MapError unless the file is readable TOML
         self._on_disk = self.path.read_bytes()
-        self._mark = codecs.BOM_UTF8 * self._on_disk.startswith(codecs.BOM_UTF8)
+        self._byte_order_mark = BOM_UTF8 if self._on_disk.startswith(BOM_UTF8) else b""
         text = self._on_disk.decode("utf-8-sig")
         self._newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
         self.text = self.saved_text = text.replace(self._newline, "\n")
-        self._parsed: dict[str, tomlkit.TOMLDocument] = {}  # by its text; one at most
+        self._parsed: dict[str, tomlkit.TOMLDocument] = {}  # the last parse, keyed by its text
 
     @property
     def is_changed(self) -> bool:
@@ -56,10 +55,10 @@ class Draft:
 
     def content(self) -> bytes:
         """What `save` would write."""
-        return self._mark + self.text.replace("\n", self._newline).encode()
+        return self._byte_order_mark + self.text.replace("\n", self._newline).encode()
 
     def tables(self) -> Tables:
-        """Plain data, for `mapfile.read.validate`."""
+        """The text as plain data, not yet validated."""
         return tomllib.loads(self.text)
 
     def apply(self, *edits: Edit) -> None:
@@ -117,13 +116,11 @@ class Draft:
         self._remove(key_path)
 
     def save(self) -> None:
-        """Writes the whole file or nothing. Raises MapError if it changed outside meanwhile."""
+        """Writes the whole file or nothing. Raises MapError if it is read-only or has changed."""
         content = self.content()
         if self.is_changed_outside:
             problem = "was changed by something else since it was read, so it was not saved"
             raise MapError(self.path, problem)
-        if not os.access(self.path, os.W_OK):
-            raise MapError(self.path, "is read-only; make it writable, and save again")
         disk.write(self.path, content)
         self._on_disk, self.saved_text = content, self.text
 
@@ -219,7 +216,7 @@ class Draft:
         plain = document.as_string()
         for text in (_with_comments_in_place(self.text, plain), plain):
             with suppress(tomllib.TOMLDecodeError):
-                if _filled(tomllib.loads(text)) == _filled(document.unwrap()):
+                if _without_empties(tomllib.loads(text)) == _without_empties(document.unwrap()):
                     self.text = text
                     return
         raise MapError(self.path, "is laid out so that this change must be made in a text editor")
@@ -229,14 +226,16 @@ class Draft:
 
 
 def _is_holder(item: Any) -> bool:
+    """Whether a value holds others: a table or a list."""
     return isinstance(item, Mapping | list)
 
 
-def _filled(value: Any) -> Any:
+def _without_empties(value: Any) -> Any:
     """Plain data without its empty tables and lists, which a file may leave unsaid."""
     if not isinstance(value, dict):
         return value
-    return {key: inner for key, item in value.items() if (inner := _filled(item)) not in ({}, [])}
+    items = ((key, _without_empties(item)) for key, item in value.items())
+    return {key: item for key, item in items if item not in ({}, [])}
 
 
 def _section(table: Mapping[str, Any]) -> Table:
@@ -289,6 +288,7 @@ def _with_comments_in_place(before: str, after: str) -> str:
     head, tail = old[:start], old[len(old) - kept :]
     gone, added = old[start : len(old) - kept], new[start : len(new) - kept]
     if any(added) and not any(gone):
+        # Lines were only added. They go above the comments that head what follows them.
         tail = gone + tail
         while any(tail) and head and _is_comment_or_blank(head[-1]):
             tail.insert(0, head.pop())
@@ -297,6 +297,7 @@ def _with_comments_in_place(before: str, after: str) -> str:
         return "\n".join([*head, *gap, *added, *tail]) + "\n"
     if not any(map(_is_comment_or_blank, gone)):
         return after
+    # Lines were removed, and took comments with them. Those are put back.
     for kind, a, b, c, d in SequenceMatcher(None, gone, added, autojunk=False).get_opcodes():
         head += added[c:d]
         for line in gone[a:b] if kind != "equal" else ():

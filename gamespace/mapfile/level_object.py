@@ -13,7 +13,7 @@ class LevelObject:
     """A node of a scene or model, an object or tile of a tile map, or a row of a CSV file."""
 
     name: str
-    full_name: str  # tells it from others of its name, and stays when they are moved or added
+    full_name: str  # unique in the level, and unchanged when other objects move or are added
     origin: Origin
     # Gives its point, in the designer's coordinates. Raises MapError if the file does not say.
     locate: Callable[[], list[float]] = field(repr=False)
@@ -21,7 +21,7 @@ class LevelObject:
     path: str = ""  # the names of all that it is in and its own, joined by slashes
     parent: LevelObject | None = field(default=None, repr=False)
     is_folder: bool = False  # whether it does nothing but hold other objects
-    is_numbered: bool = False  # whether only an id in `full_name` tells it from its namesakes
-    # Like tiles are so many that one object stands for them all, until a role asks for each.
+    is_numbered: bool = False  # whether `full_name` differs from like names only by an id
+    # One object stands for all `count` tiles of a kind. `copies` makes each, if a role matches.
     count: int = 1
     copies: Callable[[], Iterable[LevelObject]] | None = field(default=None, repr=False)

@@ -77,7 +77,7 @@ class Merger:
             nodes[name] = nodes.pop(name)
 
     def mark_typed(self, changes: Tables) -> None:
-        """Notes that a variant will set these keys of nodes itself."""
+        """Makes the map file the origin of the nodes' keys that a variant's `changes` set."""
         nodes = changes.get("nodes")
         for name, node in nodes.items() if isinstance(nodes, dict) else ():
             for key in node if isinstance(node, dict) else ():
@@ -98,7 +98,7 @@ class Merger:
             old = into.get(name)
             if name not in into:
                 into[name] = copy.deepcopy(new)
-                self._credit(key, addition)
+                self._record_origin(key, addition)
             elif isinstance(old, dict) and isinstance(new, dict):
                 if under == ("nodes",) and self.origins[key] is None:
                     # It takes its place in the level's order, which decides the teams' colours.
@@ -110,12 +110,12 @@ class Merger:
                 self._merge(old, new, key, addition)
             elif isinstance(old, list) and isinstance(new, list) and name in GROWING:
                 for entry in new:
-                    self._credit((*key, len(old)), addition)
+                    self._record_origin((*key, len(old)), addition)
                     old.append(entry)
             elif old is False and under[:1] == ("nodes",):
                 self._removed.append((into, name))
 
-    def _credit(self, key: KeyPath, addition: Addition) -> None:
+    def _record_origin(self, key: KeyPath, addition: Addition) -> None:
         """Records the origin of a new entry, such as a node, or of a new key in an entry."""
         if len(key) == 2:
             self.origins[key] = addition.origin

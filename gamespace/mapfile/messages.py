@@ -11,6 +11,7 @@ from gamespace.errors import KeyPath, Problem
 from gamespace.phrases import number, suggest
 
 _LISTS_OF_TABLES = (("areas",), ("links",), ("timings",))
+_TOP_LEVEL_KEYS = ("format", "name", "snap", "margin", "asymmetric", "matchups")
 
 _EXPECTED = {
     "float_type": "must be a number",
@@ -79,13 +80,15 @@ def problems(
 
 
 def _is_stray_node(detail: ErrorDetails) -> bool:
+    """Whether an unknown key holds what looks like a node, and so is under the wrong heading."""
     value = detail["input"]
     return detail["type"] == "extra_forbidden" and isinstance(value, dict) and "at" in value
 
 
 def _advice(kind: str, key: KeyPath) -> str:
+    """A clause that says where or how to write a key, for one of pydantic's kinds of error."""
     if kind == "extra_forbidden":
-        is_stray = len(key) > 1 and key[-1] in ("format", "name", "snap", "asymmetric", "matchups")
+        is_stray = len(key) > 1 and key[-1] in _TOP_LEVEL_KEYS
         return f" (the map's own {key[-1]} goes above the first [table])" if is_stray else ""
     if kind not in ("missing", "too_short") and not kind.endswith("_type"):
         return ""
@@ -102,17 +105,15 @@ def _complaint(detail: ErrorDetails, table: Any) -> str:
     if kind == "extra_forbidden":
         word = str(detail["loc"][-1])
         return f"is not a known key; {suggest(word, _fields(table))}"
-    facts = {
-        name: number(fact) if isinstance(fact, float) else str(fact).replace("'", '"')
-        if name == "expected" else fact
-        for name, fact in detail.get("ctx", {}).items()
-    }  # fmt: skip
-    complaint = _EXPECTED[kind].format(**facts) if kind in _EXPECTED else detail["msg"].lower()
     if kind == "too_short" and not value:
         return "is empty"
     if kind == "list_type" and isinstance(value, dict) and detail["loc"] in _LISTS_OF_TABLES:
-        complaint = f"must be written [[{detail['loc'][0]}]], with two brackets"
-    return complaint
+        return f"must be written [[{detail['loc'][0]}]], with two brackets"
+    context = detail.get("ctx", {})
+    facts = context | {name: number(one) for name, one in context.items() if isinstance(one, float)}
+    if "expected" in facts:
+        facts["expected"] = facts["expected"].replace("'", '"')
+    return _EXPECTED[kind].format(**facts) if kind in _EXPECTED else detail["msg"].lower()
 
 
 def _shown_value(detail: ErrorDetails) -> str | None:
@@ -127,6 +128,7 @@ def _shown_value(detail: ErrorDetails) -> str | None:
 
 
 def _fields(table: type[BaseModel]) -> dict[str, Any]:
+    """The type of each of a table's keys, by the name that the file uses."""
     return {field.alias or name: field.annotation for name, field in table.model_fields.items()}
 
 

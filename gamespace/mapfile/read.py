@@ -136,7 +136,10 @@ def map_file_model(source: type[SourceTable]) -> type[MapFile]:
 
 
 def _problems_in_the_rest(tables: dict[str, Any], model: type[MapFile]) -> list[Problem]:
-    """The broken references among what is left of a file when its faulty keys are taken out."""
+    """The broken references among what is left of a file when its faulty keys are taken out.
+
+    So one run lists both kinds of mistake. A name that is unknown only for that reason is left out.
+    """
     rest = copy.deepcopy(tables)
     gone: set[str | None] = set()
     while True:

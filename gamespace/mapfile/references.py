@@ -64,6 +64,7 @@ def _is_slip(one: str, other: str) -> bool:
         return False
     at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
     if len(short) < len(long):
+        # One letter is missing, unless that makes another Roman numeral (teamI, teamII).
         return short[at:] == long[at + 1 :] and not re.fullmatch("i+", long[max(at - 1, 0) :])
     is_swap = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
     # A last letter may be a label (teamA, teamB), and a first makes another word (fire, dire).
@@ -111,14 +112,14 @@ def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> I
 
 def _areas(file: MapFile) -> Iterator[Problem]:
     known = file.all_surfaces
-    sizes = (2,) if file.source.is_flat else (2, 3)
     for index, area in enumerate(file.areas):
         yield from unknown(("areas", index, "surface"), [area.surface], "in [surfaces]", known)
         key = ("areas", index, "polygon")
-        if [size := len(area.polygon[0])] * len(area.polygon) != [*map(len, area.polygon)]:
+        size = len(area.polygon[0])
+        if any(len(corner) != size for corner in area.polygon):
             yield Problem("has corners of two numbers and of three; use one kind", key)
-        elif size not in sizes:
-            yield Problem("must have corners of two numbers on an image", key)
+        elif size == 3 and file.source.is_flat:
+            yield Problem("must have corners of two numbers on a flat map", key)
         else:
             up = "xyz".index(file.source.up_axis) if size == 3 else 2
             corners = [point[:up] + point[up + 1 :] for point in area.polygon]

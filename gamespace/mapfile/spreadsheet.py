@@ -45,7 +45,9 @@ class Numbers:
     """Reads numbers with the decimal mark that a file's `cells` show it to use."""
 
     def __init__(self, cells: Iterable[str], separator: str) -> None:
-        self._marks = {mark for found in map(_readings, set(cells)) for mark in _proven(found)}
+        # A cell that is a number with only one of the two marks shows that the file uses that one.
+        readings = map(_readings, set(cells))
+        self._marks = {mark for found in readings if len(found) == 1 for mark in found}
         self._separator = separator
 
     def read(self, cell: str, line: int, column: str) -> float:
@@ -220,8 +222,3 @@ def _readings(cell: str) -> dict[str, float]:
         if re.fullmatch(rf"[-+]?(?=[{mark}]?\d)({whole})([{mark}]\d*)?([eE][-+]?\d+)?", cell):
             readings[mark] = float(re.sub(f"[{other} ]", "", cell).replace(mark, "."))
     return readings
-
-
-def _proven(readings: dict[str, float]) -> list[str]:
-    """The decimal mark that a cell shows the file to use, if it can be read in only one way."""
-    return list(readings) if len(readings) == 1 else []

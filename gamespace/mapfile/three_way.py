@@ -10,7 +10,7 @@ from gamespace.mapfile.edit import APPEND, Edit, Tables
 
 @dataclass
 class Merge:
-    """What makes one side's changes in the other side's tables: the renames, then the edits."""
+    """The renames, and then the edits, that carry our changes over to their tables."""
 
     renames: list[tuple[KeyPath, str]] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
@@ -62,7 +62,7 @@ def _merge_table(found: Merge, key: KeyPath, base: Tables, ours: Tables, theirs:
 def _merge_entries(
     found: Merge, key: KeyPath, base: list[Tables], ours: list[Tables], theirs: list[Tables]
 ) -> None:
-    in_ours, in_theirs = _followed(base, ours), _followed(base, theirs)
+    in_ours, in_theirs = _new_indices(base, ours), _new_indices(base, theirs)
     for at in reversed(range(len(base))):  # so that no removal shifts the index of the next
         our_entry = ours[in_ours[at]] if at in in_ours else None
         if at in in_theirs:
@@ -75,7 +75,7 @@ def _merge_entries(
             found.edits.append(Edit((*key, APPEND), entry))
 
 
-def _followed(old: list[Tables], new: list[Tables]) -> dict[int, int]:
+def _new_indices(old: list[Tables], new: list[Tables]) -> dict[int, int]:
     """The new index of each old entry that is still there, changed or not."""
     matcher = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], autojunk=False)
     moved: dict[int, int] = {}
@@ -86,7 +86,7 @@ def _followed(old: list[Tables], new: list[Tables]) -> dict[int, int]:
         else:
             moved |= zip(_most_alike(new[new_start:new_end], old, olds), news, strict=True)
     # Entries with nothing in common are a deletion and an addition.
-    return {was: now for was, now in moved.items() if _shared(old[was], new[now])}
+    return {was: now for was, now in moved.items() if _count_shared(old[was], new[now])}
 
 
 def _most_alike(few: list[Tables], many: list[Tables], among: range) -> list[int]:
@@ -94,18 +94,19 @@ def _most_alike(few: list[Tables], many: list[Tables], among: range) -> list[int
     chosen: list[int] = []
     for at, entry in enumerate(few):
         free = range(chosen[-1] + 1 if chosen else among.start, among.stop - len(few) + at + 1)
-        shared = [_shared(entry, many[other]) for other in free]
+        shared = [_count_shared(entry, many[other]) for other in free]
         chosen.append(free[shared.index(max(shared))])
     return chosen
 
 
-def _shared(entry: Tables, other: Tables) -> int:
+def _count_shared(entry: Tables, other: Tables) -> int:
     """How many values two entries have in common."""
     return sum(other.get(key) == value for key, value in entry.items())
 
 
-def _additions(entries: list[Tables], followed: dict[int, int]) -> list[Tables]:
-    kept = set(followed.values())
+def _additions(entries: list[Tables], new_indices: dict[int, int]) -> list[Tables]:
+    """The entries that no old entry became."""
+    kept = set(new_indices.values())
     return [entry for at, entry in enumerate(entries) if at not in kept]
 
 

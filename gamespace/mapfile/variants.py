@@ -15,7 +15,7 @@ GROWING = ("areas", "links", "timings", "accept")
 
 
 def changed(tables: Tables, changes: Tables) -> Tables:
-    """Tables with changes laid over them. `false` takes away what is not itself true or false.
+    """Tables with changes laid over them. `false` removes a key, unless that holds a boolean.
 
     >>> changed({"links": [1], "nodes": {"a": {}, "b": {}}}, {"links": [2], "nodes": {"a": False}})
     {'links': [1, 2], 'nodes': {'b': {}}}
@@ -24,7 +24,7 @@ def changed(tables: Tables, changes: Tables) -> Tables:
 
 
 def _edits(tables: Tables, changes: Tables, under: KeyPath) -> Iterator[Edit]:
-    """The edits that a variant stands for. `false` removes what is not itself true or false."""
+    """The edits that some changes stand for, in tables that lie `under` a key."""
     for name, new in changes.items():
         key, old = (*under, name), tables.get(name)
         if new is False and not isinstance(old, bool | None):
@@ -38,7 +38,7 @@ def _edits(tables: Tables, changes: Tables, under: KeyPath) -> Iterator[Edit]:
 
 
 def misplaced(tables: Tables, changes: Tables, under: KeyPath) -> Iterator[Problem]:
-    """What a variant tries to change but cannot."""
+    """A problem for each key that a variant may not change, or removes though it is not there."""
     for key, entries in changes.items():
         if key not in CHANGEABLE:
             advice = suggest(key, CHANGEABLE)

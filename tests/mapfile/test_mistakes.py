@@ -59,6 +59,7 @@ def test_a_slip_in_a_node_names_its_key(complaints, entry, words):
             SOURCE + 'mesh = "a.obj"',
             "source needs exactly one of image, mesh, navmesh, godot, tiled and ldtk",
         ),
+        (SOURCE + "margin = 0", "(the map's own margin goes above the first [table])"),
         (SOURCE + 'name = "x"', "(the map's own name goes above the first [table])"),
         (
             SOURCE + "gold = { at = [1, 2] }",
