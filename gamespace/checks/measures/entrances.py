@@ -89,7 +89,7 @@ def compare_entrances(case: Case, tolerance: float) -> Measurement | None:
     gap = max(exits.gap - _ALLOWANCE, 0.0)
     findings = [reworded(one) for one in exits.findings if gap and isinstance(one, NarrowExits)]
     doors = [
-        Line(line.positions, defenders[line.team or ""], line.label, key="way in")
+        Line(line.positions, defenders[line.team or ""], line.label, key="entrance")
         for line in exits.drawing.lines
     ]
     return Measurement(

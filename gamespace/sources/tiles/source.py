@@ -24,6 +24,10 @@ from gamespace.sources.tiles.walls import walls_and_gaps
 from gamespace.sources.wildcards import wildcard
 
 _PRECISION = 1 / 256  # in pixels: shapes snap to this, so that turned ones leave no cracks
+_NO_WALLS = (
+    "nothing in the level says that it is a wall, so all is floor; "
+    "name the walls in source.names, or write names = {} if it has none"
+)
 
 
 class TileSource(FlatSource):
@@ -59,6 +63,9 @@ class TileSource(FlatSource):
         bounds = Bounds(left=left, top=top, right=right, bottom=bottom)
         shapes = {FLOOR: shapely.MultiPolygon(), background: extent}
         notes = *painter.notes, *_covered_walls(level.layers, layers)
+        kinds = sum(not patch.lacks_area for layer in level.layers for patch in layer.patches)
+        if table.names is None and not coats and kinds > 1:
+            notes += (_NO_WALLS,)
         super().__init__(document, Outlines(shapes, bounds, max(factors), notes, coats))
 
     @property

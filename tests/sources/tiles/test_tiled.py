@@ -129,6 +129,13 @@ def test_what_names_paint(tmp_path, source, areas):
     assert {name: shape.area for name, shape in shapes.items() if shape.area} == areas
 
 
+def test_a_level_of_several_tiles_with_no_known_wall_is_not_silently_all_floor(tmp_path):
+    text = tmx(tileset(), layer("Tile Layer 1", GIDS))
+    [note] = gamespace.load(write(tmp_path, text)).notes
+    assert note.startswith("nothing in the level says that it is a wall")
+    assert gamespace.load(write(tmp_path, text, source={"names": {}})).notes == []
+
+
 def test_a_bridge_lies_over_water(tmp_path):
     river, bridge = (
         [[0, 1, 0, 0]] * 3,
