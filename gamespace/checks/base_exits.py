@@ -12,9 +12,10 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.framework.standings import Standings, gap_of
+from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.exits import Exits, comparable_widths, find_exits, on_foot
+from gamespace.checks.measures.enclosures import on_foot
+from gamespace.checks.measures.exits import Exits, compare_exits, find_exits
 from gamespace.checks.measures.terms import bases, names_of, spot
 from gamespace.mapfile.fields import Positive, Share
 from gamespace.mapfile.schema import CheckSettings
@@ -114,11 +115,7 @@ class TooFewExits(ExitFinding):
 def base_exits(case: Case, settings: ExitSettings) -> Measurement:
     """The total width of the narrowest set of passages that cuts each walled base off."""
     exits = find_exits(case, settings.radius)
-    fair_widths = comparable_widths(exits)
-    widths = Standings.of(
-        fair_widths,
-        lambda one, other: exits[other].walled * gap_of([fair_widths[one], fair_widths[other]]),
-    )
+    widths = compare_exits(case, settings.radius)
     too_few: list[Finding] = [
         TooFewExits(
             size=Quantity(settings.min_exits - count, Unit.COUNT),

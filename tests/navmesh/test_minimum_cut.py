@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from gamespace.navmesh.chokepoints.max_flow import minimum_cut
+from gamespace.navmesh.chokepoints.max_flow import Arcs, cheapest_cut
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -14,12 +14,12 @@ def test_the_cut_is_the_cheapest_and_the_largest_of_those_that_tie(seed):
     sides = np.array([[True, *middle, False] for middle in product([False, True], repeat=6)])
     costs = (sides[:, tails] & ~sides[:, heads]) @ capacities
 
-    flow, side = minimum_cut(8, tails, heads, capacities, 0, 7)
-    assert flow == costs.min()
+    side = cheapest_cut([Arcs.of(tails, heads, capacities * 1.0)], 0, 7, most=128)
     assert side.tolist() == sides[costs == costs.min()].any(axis=0).tolist()
 
 
-def test_parallel_arcs_too_large_for_32_bits_are_not_cut():
+def test_parallel_arcs_of_endless_price_are_not_cut():
     tails, heads = np.array([[0, 1]] * 8 + [[1, 0]] * 8 + [[1, 2]]).T
-    flow, side = minimum_cut(3, tails, heads, np.array([2**29] * 16 + [7]), 0, 2)
-    assert (flow, side.tolist()) == (7, [True, True, False])
+    arcs = Arcs.of(tails, heads, np.array([np.inf] * 16 + [7]))
+    assert cheapest_cut([arcs], 0, 2, most=8).tolist() == [True, True, False]
+    assert cheapest_cut([arcs], 0, 2, most=7) is None

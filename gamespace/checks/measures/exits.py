@@ -1,42 +1,35 @@
-"""The passages that cut a base off from the rest of the map, and whether walls close it in."""
+"""The passages that cut each base off from the rest of the map, and how their widths compare.
+
+The bases are measured beyond each of several radii, and the radius at which walls close them in
+best is shown. As a base moves, another radius may become the best, and with it other doors. So
+that the gap does not jump then, every radius has a say in it, and more so the nearer it is to
+being the best.
+"""
 
 import math
 from dataclasses import dataclass
-from functools import partial
-from itertools import compress, permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats
+from gamespace.arrays import Floats
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.measures.terms import (
-    HOME,
-    SAFE,
-    base_field,
-    base_places,
-    bases,
-    first_by,
-    floor_walks,
-    indices,
-    meeting_walk,
-    patch_walks,
-)
+from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.enclosures import enclosure, on_foot
+from gamespace.checks.measures.terms import HOME
 from gamespace.cores import in_parallel
 from gamespace.model.case import Case
-from gamespace.navmesh import DistanceField, LinkKind, Links, Patches, Places
-from gamespace.navmesh.chokepoints import Cordon, Enclosure, passage_finder
+from gamespace.navmesh import DistanceField, Patches
+from gamespace.navmesh.chokepoints import Cordon
 from gamespace.phrases import number
-from gamespace.progress import announce
 
-# The radii that may stand for a base, as shares of the walk between the bases. The last ones lie
-# outside the safe area, and only show how open a base is.
-_RADII = np.arange(1, 17) / 50
+# The radii that may stand for a base, as shares of the walk between the bases. With none at all,
+# the door of a spawn room counts even if it is right beside the base. The last rings lie outside
+# the safe area, and only show how open a base is.
+_RADII = np.arange(17) / 50
 _RING_RADII = np.arange(1, 25) / 50
-# Of the cuts whose openness is within this factor of the best, the narrowest counts.
-_AS_ENCLOSED = 1.25
-
-_SHUN_ARCS = 50.0  # a price for arcs at which a cut follows walls if it can
+_FOR_INNER_DOORS = 1.5  # a radius of a tenth of the walk counts as 15% more open than none
+_DOUBT = 4.0  # a radius at which one base is 1% more open than at the best adds 4% to its gap
 
 
 class Exits(NamedTuple):
@@ -44,12 +37,26 @@ class Exits(NamedTuple):
 
     radius: float  # the walk from the base that stands for the base itself
     cordon: Cordon  # beyond it
+    is_open: bool  # whether no walls close the base in
+
+    @property
+    def ways_out(self) -> int | None:
+        """The passages, ledges and links out, or None if the base is not closed in all round."""
+        cordon = self.cordon
+        is_counted = cordon.is_wall_to_wall and not self.is_open
+        return len(cordon.widths) + len(cordon.ledges) + cordon.links_out if is_counted else None
+
+
+class _Measure(NamedTuple):
+    """One base beyond one radius, in figures that change smoothly as any base moves."""
+
+    width: float
+    area: float  # that the cut shuts in
     ring_openness: float  # of the best ring round the base, which makes no use of passages
 
     @property
     def openness(self) -> float:
-        """The cut's width, as a share of the circle that would hold as much floor."""
-        return _openness(self.cordon.width, self.cordon.area)
+        return _openness(self.width, self.area)
 
     @property
     def walled(self) -> float:
@@ -62,16 +69,15 @@ class Exits(NamedTuple):
         by_ring = np.interp(self.openness / self.ring_openness, [0.7, 0.85], [1, 0])
         return float(max(by_itself, by_ring))
 
-    @property
-    def is_open(self) -> bool:
-        return self.walled < 0.5
 
-    @property
-    def ways_out(self) -> int | None:
-        """The passages, ledges and links out, or None if the base is not closed in all round."""
-        cordon = self.cordon
-        is_counted = cordon.is_wall_to_wall and not self.is_open
-        return len(cordon.widths) + len(cordon.ledges) + cordon.links_out if is_counted else None
+@dataclass(frozen=True)
+class _Reading:
+    """Every base beyond one radius."""
+
+    radius: float
+    shun: float  # how many times as dear its arcs are
+    measures: dict[str, _Measure]
+    score: float  # the lower, the better the walls close the bases in
 
 
 def find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
@@ -80,62 +86,90 @@ def find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
 
 
 def _find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
+    readings, usual = case.cached(_readings, radius), HOME * on_foot(case)[1]
+    best = readings[0].measures
+    is_open = {team: one.walled < 0.5 for team, one in best.items()}
+    alike = [
+        reading
+        for reading in sorted(readings, key=lambda one: one.radius)
+        if all(is_open.values())
+        or all(math.isclose(reading.measures[team].width, best[team].width) for team in best)
+    ]
+    # Not the largest, so that a base that moves a little takes no circle past a door.
+    shown = min(alike[:-1] or alike, key=lambda one: abs(one.radius - usual))
+    cordons = {team: enclosure(case, team).cordon(shown.radius, shun=shown.shun) for team in best}
+    return {team: Exits(shown.radius, cordons[team], is_open[team]) for team in best}
+
+
+def compare_exits(case: Case, radius: float | None) -> Standings:
+    """How much wider each base's exits are than another's, as far as walls close that one in.
+
+    The wider base is measured leniently, so a door that it has only just lost is no difference.
+    """
+    readings = case.narrowed().cached(_readings, radius)
+
+    def lead(wide: str, narrow: str) -> float:
+        least = 1.0
+        for reading in readings:
+            if (doubt := _DOUBT * (reading.score - readings[0].score)) >= least:
+                break
+            rooms, strict = enclosure(case, wide), reading.measures
+            if gap := _gap(strict, wide, narrow):
+                width, area = rooms.shelter(reading.radius, shun=reading.shun, lenient=True)
+                eased = strict[wide]._replace(width=width, area=area)
+                gap = min(gap, _gap(strict | {wide: eased}, wide, narrow))
+            least = min(least, doubt + gap)
+        return least
+
+    return Standings.of(_comparable_widths(readings[0].measures), lead)
+
+
+def _readings(case: Case, radius: float | None) -> list[_Reading]:
+    """The bases beyond the given radius, or else beyond each of the usual ones, the best first."""
     fields, walk = on_foot(case)
     if radius and radius >= walk / 2:
         raise Skip(f"needs a radius under {number(walk / 2)}, half the walk between the bases")
-    built = in_parallel(lambda team: case.cached(_enclosure, team), case.teams)
-    enclosures = dict(zip(case.teams, built, strict=True))
+    enclosures = list(in_parallel(lambda team: enclosure(case, team), case.teams))
     patches = case.profile.patches()
-    rings = {team: _ring_openness(fields[team], patches, walk * _RING_RADII) for team in case.teams}
+    rings = [_ring_openness(fields[team], patches, walk * _RING_RADII) for team in case.teams]
 
-    def at(radius: float) -> dict[str, Exits]:
-        return {
-            team: Exits(radius, one.cordon(radius), rings[team]) for team, one in enclosures.items()
+    def reading(radius: float, shun: float) -> _Reading:
+        measures = {
+            team: _Measure(*rooms.shelter(radius, shun=shun), ring)
+            for team, rooms, ring in zip(case.teams, enclosures, rings, strict=True)
         }
+        score = sum(math.log(max(one.openness, 1e-3)) for one in measures.values())
+        score += _FOR_INNER_DOORS * len(measures) * radius / walk
+        return _Reading(radius, shun, measures, score)
 
     if radius:
-        return at(radius)
+        return [reading(radius, 1)]
     # A circle that took in the floor outside would leave nothing to cut off, and so no exits.
-    largest = min(enclosure.walk_out for enclosure in enclosures.values())
-    radii = [radius for radius in walk * _RADII if radius < largest] or [walk * _RADII[0]]
-    # With no radius at all, the door of a spawn room counts however near the base it is.
-    options = [at(float(radius)) for radius in [0, *radii]]
-    options = [one for one in options if all(cut.cordon.width < np.inf for cut in one.values())]
-    if all(cut.is_open for option in options for cut in option.values()):
-        return at(min(float(HOME * walk), radii[-1]))
-    return _best_enclosing(options, HOME * walk)
+    largest = max(min(one.walk_out for one in enclosures), walk * _RADII[2])
+    radii = [one for one in (walk * _RADII).tolist() if one < largest]
+    # A tight ring would shut in any base cheaply, so it costs as much as one of the usual radius.
+    readings = [reading(one, max(HOME * walk / one, 1) if one else 1) for one in radii]
+    return sorted(readings, key=lambda one: one.score)
 
 
-def _best_enclosing(options: list[dict[str, Exits]], usual: float) -> dict[str, Exits]:
-    """Of the teams' cuts at some growing radii, those that close the bases in best.
-
-    Where several are as good, the radius that is nearest to `usual` is taken.
-    """
-    # A circle that runs through a door measures it only roughly, so whole doors come first.
-    counts = [sum(cut.ways_out is not None for cut in one.values()) for one in options]
-    options = [one for one, count in zip(options, counts, strict=True) if count == max(counts)]
-    openness = np.array([[max(cut.openness, 1e-3) for cut in one.values()] for one in options])
-    best = openness[np.log(openness).sum(axis=1).argmin()]
-    options = list(compress(options, (openness <= _AS_ENCLOSED * best).all(axis=1)))
-    totals = np.array([sum(cut.cordon.width for cut in one.values()) for one in options])
-    narrowest = list(compress(options, totals <= totals.min() * (1 + 1e-6)))
-    # Not the largest radius, so that a base that moves a little takes no circle past a door.
-    options = narrowest[:-1] or narrowest
-    return min(options, key=lambda one: abs(next(iter(one.values())).radius - usual))
+def _gap(measures: dict[str, _Measure], wide: str, narrow: str) -> float:
+    widths = _comparable_widths(measures)
+    is_wider = widths[wide] > widths[narrow]
+    return measures[narrow].walled * (1 - widths[narrow] / widths[wide]) if is_wider else 0.0
 
 
-def comparable_widths(exits: dict[str, Exits]) -> dict[str, float]:
+def _comparable_widths(measures: dict[str, _Measure]) -> dict[str, float]:
     """Each base's width of exits, in a form that an open base has too.
 
     An open base's own cut is as wide as the radius makes it. So it counts the width that it would
     take to shut in as much floor as the walled bases have.
     """
-    areas, walled = np.array([(one.cordon.area, one.walled) for one in exits.values()]).T
+    areas, walled = np.array([(one.area, one.walled) for one in measures.values()]).T
     circle = 2 * math.sqrt(math.pi * np.average(areas, weights=walled + 1e-9))
     return {
-        team: one.walled * one.cordon.width
+        team: one.walled * one.width
         + (1 - one.walled) * circle * min(one.openness, one.ring_openness)
-        for team, one in exits.items()
+        for team, one in measures.items()
     }
 
 
@@ -156,97 +190,3 @@ def _ring_openness(field: DistanceField, patches: Patches, radii: Floats) -> flo
     return min(
         (_openness(*ring) for ring in zip(widths, middle, strict=True) if all(ring)), default=1.0
     )
-
-
-def guards(cordon: Cordon, reach: float) -> float:
-    """How many players it takes to guard a cordon, if each guards a width of `reach`."""
-    return float(np.round(_guarded(cordon.stretches(), reach).sum() / reach))
-
-
-def cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Cordon:
-    """The cordon beyond `radius` that takes the fewest guards, and that no link gets past."""
-    return case.narrowed().cached(_cheapest_seal, team, radius, reach)
-
-
-def _cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Cordon:
-    cut = partial(case.cached(_enclosure, team).cordon, radius, stop_links=True)
-    guarded = partial(_guarded, reach=reach)
-    # A cut cannot round arcs up to whole guards, so one that shuns arcs is tried as well.
-    options = [cut(), cut(guarded), cut(guarded, handicap=_SHUN_ARCS)]
-    return min(options, key=lambda one: (guards(one, reach), not one.is_wall_to_wall))
-
-
-def _guarded(widths: Floats, reach: float) -> Floats:
-    """What the guards of each passage could cover: they come in whole numbers."""
-    return np.asarray(np.ceil(widths / reach - 1e-4) * reach)
-
-
-def on_foot(case: Case) -> tuple[dict[str, DistanceField], float]:
-    """Each team's walks from its base without hops, and the shortest walk between two bases."""
-    homes = {team: base_places(case, team) for team in case.teams}
-    fields = {team: base_field(case, team, hops=0) for team in case.teams}
-    walk = min(
-        fields[team].lengths(homes[other]).min() for team, other in permutations(case.teams, 2)
-    )
-    return fields, float(walk) if 0 < walk < np.inf else meeting_walk(case)
-
-
-def _enclosure(case: Case, team: str) -> Enclosure:
-    announce(f"Finding {team}'s exits")
-    agent, profile, cache = case.agent(team), case.profile, case.map.cache
-    patches, own, homes = profile.patches(), case.teams.index(team), indices(bases(case, team))
-    enclosure = cache.call(
-        Enclosure,
-        cache.call(passage_finder, agent.mesh, case.map.lattice, patches),
-        patches,
-        profile.inset,
-        agent.nodes[homes],
-        agent.field(homes, profile.pathfinder_on(agent.mesh)),
-        _SafeArea(tuple(on_foot(case)[0].values()), own),
-        _outside(case, own, patches),
-    )
-    return enclosure.with_links(_escapes(case, team), agent.leaps.ledges)
-
-
-@dataclass(frozen=True)
-class _SafeArea:
-    """Tells which places are in the safe area of the team whose field is `fields[own]`."""
-
-    fields: tuple[DistanceField, ...]
-    own: int
-
-    def __call__(self, places: Places) -> Bools:
-        walks = np.array([field.lengths(places) for field in self.fields])
-        return np.asarray(first_by(walks, SAFE) == self.own)
-
-
-def _outside(case: Case, own: int, patches: Patches) -> Bools:
-    """The patches to cut a team's base off from: those that a rival gets to no later."""
-    walks = np.array([field.over(patches) for field in on_foot(case)[0].values()])
-    is_reached = np.isfinite(walks[own])
-    outside: Bools = (first_by(walks, 0.0) != own) & np.isfinite(np.delete(walks, own, 0)).any(0)
-    if (outside & is_reached).any():
-        return outside
-    # It is first wherever it can walk, as when the rivals come by hop or one-way link.
-    walks = patch_walks(case, patches)
-    outside |= (first_by(walks, SAFE) != own) & np.isfinite(walks).any(axis=0)
-    at_home = floor_walks(case, base_places(case, case.teams[own]))
-    if not (outside & is_reached).any() and np.isinf(np.delete(at_home, own, 0)).all():
-        # All its floor is safe, yet it does come out of a gate to where a rival can meet it.
-        outside |= np.isfinite(np.delete(walks, own, 0)).any(axis=0)
-    return outside
-
-
-def _escapes(case: Case, team: str) -> Links:
-    """The team's links, and those hops that are a short cut and that it has a use left for."""
-    pathfinder = case.agent(team).pathfinder
-    links = pathfinder.given_links
-    links = links.only(links.kinds != LinkKind.LEAP)  # those count by their ledges
-    if not pathfinder.hops:
-        return links
-    steps = base_field(case, team, hops=0).lengths(links.ends)
-    has_hop_left = np.isfinite(base_field(case, team, pathfinder.hops - 1).lengths(links.ends))
-    is_short_cut = np.isinf(steps[links.heads]) | (
-        steps[links.heads] > steps[links.tails] + 1.5 * links.lengths
-    )
-    return links.only((links.kinds != LinkKind.HOP) | (is_short_cut & has_hop_left[links.tails]))

@@ -1,30 +1,55 @@
 """The minimum cut of a directed graph, read from scipy's maximum flow."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from gamespace.arrays import Bools, Ints
+from gamespace.arrays import Bools, Floats, Ints
 
-_MOST_CAPACITY = 2**30 - 1  # scipy adds two opposite arcs in 32 bits
+_MOST_CAPACITY = 2**29  # scipy takes whole numbers, and adds two opposite arcs in 32 bits
 
 
-def minimum_cut(
-    count: int, tails: Ints, heads: Ints, capacities: Ints, source: int, sink: int
-) -> tuple[int, Bools]:
-    """The least capacity that parts source from sink, and the largest source side that has it.
+class Arcs(NamedTuple):
+    """One-way arcs of a graph, and what it costs to cut each."""
 
-    Parallel arcs add up, to at most 2**30 - 1. The chain 0, 1, 2, 3 is weakest in the middle:
+    tails: Ints
+    heads: Ints
+    prices: Floats
+    tie_breaks: Floats | float = 0.0  # added to the prices only to choose between equal cuts
 
-    >>> arcs = np.array([0, 1, 2]), np.array([1, 2, 3]), np.array([5, 2, 4])
-    >>> minimum_cut(4, *arcs, source=0, sink=3)
-    (2, array([ True,  True, False, False]))
+    @classmethod
+    def of(cls, tails: Ints | int, heads: Ints | int, prices: Floats | float) -> Self:
+        """A single number stands for the same in every arc."""
+        tails, heads, prices = np.broadcast_arrays(tails, heads, prices)
+        return cls(tails, heads, prices)
+
+    def leaving(self, is_inside: Bools) -> Bools:
+        """Which arcs lead out of a set of nodes."""
+        return np.asarray(is_inside[self.tails] & ~is_inside[self.heads])
+
+
+def cheapest_cut(groups: list[Arcs], source: int, sink: int, most: float) -> Bools | None:
+    """The largest source side of a minimum cut, or None if that costs `most` or more.
+
+    The sink is the last node. The chain 0, 1, 2, 3 is weakest in the middle:
+
+    >>> chain = Arcs.of(np.array([0, 1, 2]), np.array([1, 2, 3]), np.array([5.0, 2.0, 4.0]))
+    >>> cheapest_cut([chain], source=0, sink=3, most=10)
+    array([ True,  True, False, False])
     """
-    graph = csr_array((capacities, (tails.astype(np.int32), heads.astype(np.int32))), (count,) * 2)
-    graph.data = graph.data.clip(max=_MOST_CAPACITY).astype(np.int32)
+    tails = np.concatenate([one.tails for one in groups], dtype=np.int32)
+    heads = np.concatenate([one.heads for one in groups], dtype=np.int32)
+    prices = np.concatenate([one.prices + one.tie_breaks for one in groups])
+    used = (tails != heads) & (prices > 0)
+    graph = csr_array((prices[used], (tails[used], heads[used])), (sink + 1, sink + 1))
+    graph.data = (_MOST_CAPACITY * (graph.data / most).clip(max=1)).round().astype(np.int32)
     found = maximum_flow(graph, source, sink)
+    if found.flow_value >= _MOST_CAPACITY:
+        return None
     # The sink's side is what can still reach it along arcs that are not full.
     spare = graph - found.flow
-    is_inside = np.ones(count, np.bool_)
+    is_inside = np.ones(sink + 1, np.bool_)
     is_inside[breadth_first_order(spare.T, sink, return_predecessors=False)] = False
-    return int(found.flow_value), is_inside
+    return is_inside

@@ -1,8 +1,6 @@
 """Passages: the lines from wall to wall that get longer whichever way their ends slide."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,8 +56,14 @@ class _Found(NamedTuple):
     is_clear: Bools
 
 
-def find_passages(mesh: NavMesh, widest: float) -> Passages:
+def find_passages(
+    mesh: NavMesh, widest: float, wall_points: tuple[Ints, Floats] | None = None
+) -> Passages:
     """Every passage up to a width, once.
+
+    A plain corridor or funnel has no corner to start from. Given `wall_points`, as (edge, share),
+    the lines from those straight across to a wall that roughly faces them count as passages too,
+    and none is tested for being clear.
 
     A spike that comes down to 1 from the far wall of a room makes one passage:
 
@@ -69,21 +73,28 @@ def find_passages(mesh: NavMesh, widest: float) -> Passages:
     >>> found.widths.tolist(), found.middles.tolist()
     ([1.0], [[4.0, 0.5, 0.0]])
     """
-    return PassageFinder(mesh, widest).starting(lambda places: places.found)
+    search = _Search(mesh, widest, wall_points)
+    eyes = np.arange(len(search.starts))
+    batches = np.split(eyes, range(_BATCH, len(eyes), _BATCH))
+    found = _Found(*map(np.concatenate, zip(*in_parallel(search.run, batches), strict=True)))
+    triangles = found.walls // 3
+    every = Passages(
+        search.starts[found.corners],
+        Places(found.points, heights_at(mesh, found.points, triangles), triangles),
+        found.is_clear,
+    )
+    keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
+    order = np.lexsort(keys.T[::-1])
+    return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
 
 
-class PassageFinder:
-    """Finds the passages up to a width, lazily: it searches from each start at most once.
-
-    A plain corridor or funnel has no corner to start from. Given `wall_points`, as (edge, share),
-    the lines from those straight across to a wall that roughly faces them count as passages too,
-    and none is tested for being clear.
-    """
+class _Search:
+    """The places that passages start at, the corners first, and the search from some of them."""
 
     def __init__(
-        self, mesh: NavMesh, widest: float, wall_points: tuple[Ints, Floats] | None = None
+        self, mesh: NavMesh, widest: float, wall_points: tuple[Ints, Floats] | None
     ) -> None:
-        self.mesh, self._widest, bends = mesh, float(widest), corners(mesh)
+        self._mesh, self._widest, bends = mesh, float(widest), corners(mesh)
         self._corner_count = len(bends.mesh_vertices)
         self._corner_at = np.full(len(mesh.points), -1, np.int64)
         self._corner_at[bends.mesh_vertices] = np.arange(self._corner_count)
@@ -98,34 +109,11 @@ class PassageFinder:
         self._eyes = bends._replace(triangles=_wall_from(self._plan)[starts] // 3)
         self._mesh_walls = _wall_from(mesh.topology)[self._plan.tails]
         self._tests_clearance = wall_points is None
-        self._bends, self._lock = bends, Lock()
-        self._is_searched = np.zeros(len(bends.points), np.bool_)
-        self._found = blank(_Found, 0, "iipb")
+        self._bends, self.starts = bends, bends.places
 
-    def starting(self, where: Callable[[Places], Bools]) -> Passages:
-        """The passages that start at the places that `where` marks, each once."""
-        mesh, is_wanted = self.mesh, where(self._bends.places)
-        with self._lock:
-            eyes = np.flatnonzero(is_wanted & ~self._is_searched)
-            batches = np.split(eyes, range(_BATCH, len(eyes), _BATCH))
-            columns = zip(self._found, *in_parallel(self._find_from, batches), strict=True)
-            found = self._found = _Found(*map(np.concatenate, columns))
-            self._is_searched |= is_wanted
-        found = select(found, np.argsort(found.corners, kind="stable"))
-        found = select(found, is_wanted[found.corners])
-        triangles = found.walls // 3
-        every = Passages(
-            self._bends.places[found.corners],
-            Places(found.points, heights_at(mesh, found.points, triangles), triangles),
-            found.is_clear,
-        )
-        keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
-        order = np.lexsort(keys.T[::-1])
-        return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
-
-    def _find_from(self, eyes: Ints) -> _Found:
+    def run(self, eyes: Ints) -> _Found:
         """The passages that start at some of the corners and wall points."""
-        mesh, bends, sines = self.mesh, self._bends, np.sin(self._bends.spread)
+        mesh, bends, sines = self._mesh, self._bends, np.sin(self._bends.spread)
 
         def attempt(room: int) -> _Found | None:
             out, windows = blank(_Found, room, "iipb"), np.empty(room, WINDOW)

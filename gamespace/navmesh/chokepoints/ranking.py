@@ -4,7 +4,8 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, components
 from gamespace.navmesh.chokepoints.passages import Passages, find_passages
-from gamespace.navmesh.chokepoints.rooms import Rooms, uncrossed
+from gamespace.navmesh.chokepoints.rooms import Rooms
+from gamespace.navmesh.chokepoints.uncrossing import uncrossed
 from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.navmesh import NavMesh
 from gamespace.navmesh.mesh.walls import wall_points
@@ -44,8 +45,7 @@ def _ranked(patches: Patches, lattice: Lattice, inset: float) -> tuple[Passages,
     """Passages that do not cross, the indices of the chokepoints, and each passage's corridor."""
     mesh = patches.mesh.without_scenery
     spans = find_passages(mesh, mesh.diagonal / 2)
-    spans = spans[spans.is_clear]
-    spans = spans[uncrossed(mesh, spans, spans.widths)]
+    spans = uncrossed(mesh, spans[spans.is_clear], lattice.origin)
     if not len(spans):
         return spans, np.empty(0, np.int64), np.empty(0, np.int64)
     parts = Rooms(mesh, spans)

@@ -7,26 +7,12 @@ pieces and the passages' sides.
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, components, members, starts
-from gamespace.jit import helper, kernel
+from gamespace.arrays import Bools, Ints, Points, components, members, starts
 from gamespace.navmesh.chokepoints.passages import Passages
-from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, nearest_on, norm, side
+from gamespace.navmesh.mesh.geometry import cross, dot
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
 from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.mesh.tracing import trace
-
-
-def uncrossed(mesh: NavMesh, passages: Passages, keys: Floats) -> Ints:
-    """The indices of passages that do not cross. Of two that do, the lesser key wins."""
-    order = np.argsort(keys, kind="stable")
-    starts, ends, taken = (
-        passages.starts[order],
-        passages.ends[order],
-        np.empty(len(order), np.int64),
-    )
-    eps = NEAR * mesh.topology.eps
-    count = _uncrossed(starts.points, ends.points, starts.heights, ends.heights, eps, taken)
-    return np.asarray(order[taken[:count]])
 
 
 class Rooms:
@@ -91,58 +77,3 @@ class Rooms:
         hits = np.flatnonzero((along >= 0) & (along <= 1))
         hits = hits[np.lexsort((share[hits], line[hits]))]
         return line[hits], passage[hits], tail_side[differ][hits] > 0
-
-
-@helper
-def _rests_on(point: complex, start: complex, end: complex, eps: float) -> bool:
-    """Whether a point lies on a segment, other than at its ends."""
-    is_end = min(norm(point - start), norm(point - end)) <= eps
-    return norm(nearest_on(point, start, end) - point) <= eps and not is_end
-
-
-@helper
-def _is_apart(a: float, b: float, c: float, d: float, eps: float) -> bool:
-    """Whether the range from `a` to `b` misses that from `c` to `d`."""
-    return max(min(a, b) - max(c, d), min(c, d) - max(a, b)) > eps
-
-
-@kernel
-def _uncrossed(
-    starts: Points,
-    ends: Points,
-    start_heights: Floats,
-    end_heights: Floats,
-    eps: float,
-    taken: Ints,
-) -> int:
-    """Greedy selection: takes each passage that meets none before it, and returns the count.
-
-    No two passages in `taken[:count]` cross or touch, other than end to end.
-    """
-    count = 0
-    for passage in range(len(starts)):
-        a, b = starts[passage], ends[passage]
-        low, high = start_heights[passage], end_heights[passage]
-        taken[count] = passage
-        count += 1
-        for earlier in range(count - 1):
-            other = taken[earlier]
-            c, d = starts[other], ends[other]
-            if _is_apart(a.real, b.real, c.real, d.real, eps) | _is_apart(
-                a.imag, b.imag, c.imag, d.imag, eps
-            ):
-                continue
-            c_side, d_side = side(b - a, c - a, eps), side(b - a, d - a, eps)
-            if c_side * d_side > 0:
-                continue
-            crosses = c_side * d_side < 0 and side(d - c, a - c, eps) * side(d - c, b - c, eps) < 0
-            touches = _rests_on(c, a, b, eps) or _rests_on(d, a, b, eps)
-            if not (crosses or touches or _rests_on(a, c, d, eps) or _rests_on(b, c, d, eps)):
-                continue
-            # Passages on different floors pass each other.
-            below = min(start_heights[other], end_heights[other]) - max(low, high)
-            above = min(low, high) - max(start_heights[other], end_heights[other])
-            if max(below, above) <= 0.15 * min(norm(b - a), norm(d - c)):
-                count -= 1
-                break
-    return count
