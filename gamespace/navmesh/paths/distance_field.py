@@ -47,7 +47,7 @@ class DistanceField:
         states = tree.best_states(graph, every)
         turns = (tree.link[states] != WALKED) | (every < graph.corner_count)
         states = states[turns & (tree.cost[states] < np.inf) & (vertices.triangles != NOWHERE)]
-        states = states[np.argsort(tree.rank[states])]
+        states = states[np.lexsort((tree.rank[states], tree.cost[states]))]
         origins = sides.owners[tree.origin[states]]
         self._field: WindowField | GeodesicField
         if query.slopes is None:

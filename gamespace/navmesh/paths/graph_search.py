@@ -1,6 +1,8 @@
 """Shortest ways over a graph of vertices: Dijkstra's search, or A* when given an estimate.
 
 A state is a vertex and the number of hops used to reach it: `hops * vertex_count + vertex`.
+The states with one number of hops are a layer. No way leads back to an earlier layer, so they are
+searched in turn, and the thousands of vertices from which only hops lead on stay out of the heap.
 """
 
 from typing import NamedTuple
@@ -10,7 +12,7 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts, starts
 from gamespace.jit import helper, inlined, kernel
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm
-from gamespace.navmesh.paths.heap import Heap, pop, push
+from gamespace.navmesh.paths.heap import Heap, clear, pop, push
 from gamespace.navmesh.paths.vertices import SLACK
 
 WALKED = -1
@@ -108,14 +110,12 @@ class Tree(NamedTuple):
         return way[::-1]
 
 
-_STEP = np.dtype(
-    [("vertex", "i8"), ("state", "i8"), ("link", "i8"), ("cost", "f8"), ("length", "f8")]
-)
+_STEP = np.dtype([("vertex", "i8"), ("link", "i8"), ("cost", "f8"), ("length", "f8")])
 """A way on from the state being settled: where it leads, the cost there, and its own length."""
 
 
 class Scratch(NamedTuple):
-    """The working memory of a search. One that ran to its end leaves it fit for the next."""
+    """The working memory of a search, which leaves it fit for the next."""
 
     heap: Heap
     steps: Records
@@ -223,7 +223,7 @@ def _list_walks(
         to, cost = heads[edge], so_far + edge_costs[edge]
         if cost < costs[layer + to]:
             step = steps[count]
-            step["vertex"], step["state"], step["link"] = to, layer + to, WALKED
+            step["vertex"], step["link"] = to, WALKED
             step["cost"], step["length"] = cost, lengths[edge]
             count += 1
     return count
@@ -253,35 +253,92 @@ def grow(
     tree: Tree,
     scratch: Scratch,
 ) -> None:
-    """Grows a tree by Dijkstra's algorithm, or A*, over the edges that keep a walk taut.
+    """Grows a tree from some sources, one layer after another."""
+    vertex_count, size, settled = len(graph.points), 0, 0
+    for origin in range(len(sources)):
+        vertex = sources[origin]
+        if head_starts[origin] < tree.cost[vertex]:
+            tree.cost[vertex] = tree.length[vertex] = head_starts[origin]
+            tree.link[vertex], tree.origin[vertex] = START, origin
+            size = push(scratch.heap, size, head_starts[origin] + estimate[vertex], vertex)
+    to_beat = np.inf  # the key at which an earlier layer reached the goal
+    for layer in range(0, len(tree.cost), vertex_count):
+        if layer:
+            size, settled = _hop_into(graph, layer, estimate, settled, tree, scratch.heap)
+        settled = _settle(graph, layer, size, settled, goal, to_beat, estimate, tree, scratch)
+        if goal >= 0 and tree.rank[layer + goal] >= 0:
+            to_beat = tree.cost[layer + goal] + estimate[goal]
 
-    A state's cost is final once it has a rank. Most edges lower no cost, so the few that do are
-    listed first, and only those are looked at closely. A vertex enters the heap only if a walk can
-    go on from it.
+
+@helper
+def _is_needless(costs: Floats, state: int, vertex_count: int) -> bool:
+    """Whether a state's vertex is reached as cheaply with one hop fewer."""
+    return bool(state >= vertex_count and costs[state - vertex_count] <= costs[state])
+
+
+@helper
+def _hop_into(
+    graph: Graph, layer: int, estimate: Floats, settled: int, tree: Tree, heap: Heap
+) -> tuple[int, int]:
+    """Takes every hop out of the layer before this one, and puts the landings in the empty heap.
+
+    Returns the heap's size, and how many states have a rank now.
+    """
+    links, is_hop, costs, vertex_count = graph.links, graph.is_hop, tree.cost, len(graph.points)
+    earlier, size = layer - vertex_count, 0
+    for vertex in range(len(links.first) - 1):
+        state, begin, end = earlier + vertex, links.first[vertex], links.first[vertex + 1]
+        if begin == end or not np.isfinite(costs[state]):
+            continue
+        if _is_needless(costs, state, vertex_count):
+            continue
+        if tree.rank[state] < 0:
+            tree.rank[state], settled = settled, settled + 1
+        for link in range(begin, end):
+            to, cost = links.to[link], costs[state] + links.cost[link]
+            if is_hop[link] and cost < min(costs[earlier + to], costs[layer + to]):
+                _reach(tree, layer + to, state, link, cost, links.length[link])
+                size = push(heap, size, cost + estimate[to], layer + to)
+    return size, settled
+
+
+@inlined
+def _reach(tree: Tree, state: int, parent: int, link: int, cost: float, step: float) -> None:
+    """Records a cheaper way to a state, whose last step has the length `step`."""
+    tree.cost[state], tree.length[state] = cost, tree.length[parent] + step
+    tree.parent[state], tree.link[state], tree.origin[state] = parent, link, tree.origin[parent]
+
+
+@helper
+def _settle(
+    graph: Graph,
+    layer: int,
+    size: int,
+    settled: int,
+    goal: int,
+    to_beat: float,
+    estimate: Floats,
+    tree: Tree,
+    scratch: Scratch,
+) -> int:
+    """Dijkstra's algorithm, or A*, within one layer and over the edges that keep a walk taut.
+
+    It starts from the `size` states in the heap, and ends at the goal or at the key `to_beat`.
+    Returns how many states have a rank now; the cost of each of those is final. Most edges lower
+    no cost, so the few that do are listed first, and only those are looked at closely. A vertex
+    enters the heap only if a walk can go on from it in this layer.
     """
     points, corner_count, eps = graph.points, graph.corner_count, graph.eps
     (own, added), links, is_hop = graph.walks, graph.links, graph.is_hop
     (is_relay, heights), (heap, steps) = graph.relief, scratch
     costs, vertex_count = tree.cost, len(points)
-    size = settled = 0
-    for origin in range(len(sources)):
-        vertex = sources[origin]
-        if head_starts[origin] < costs[vertex]:
-            costs[vertex] = tree.length[vertex] = head_starts[origin]
-            tree.link[vertex], tree.origin[vertex] = START, origin
-            size = push(heap, size, head_starts[origin] + estimate[vertex], vertex)
-    while size:
+    while size and heap.keys[0] < to_beat:
         size -= 1
         state = pop(heap, size)
-        tree.rank[state] = settled
-        settled += 1
-        vertex = state % vertex_count
+        tree.rank[state], settled = settled, settled + 1
+        vertex, walked = state - layer, tree.link[state] == WALKED
         if vertex == goal:
             break
-        layer = state - vertex
-        if layer and costs[state - vertex_count] <= costs[state]:
-            continue  # as cheap with a hop to spare
-        may_hop, walked = layer + vertex_count < len(costs), tree.link[state] == WALKED
         behind = tree.parent[state] - layer if walked else vertex
         point, inward = points[vertex], graph.inward[vertex]
         before = point - points[behind]
@@ -299,19 +356,18 @@ def grow(
         walks = count
         begin, end = span(links.first, vertex)
         for link in range(begin, end):
-            if is_hop[link] and not may_hop:
+            if is_hop[link]:
                 break  # a vertex's hops are listed last
             to, cost = links.to[link], costs[state] + links.cost[link]
-            next_state = layer + to + vertex_count * is_hop[link]
-            if cost < min(costs[layer + to], costs[next_state]):
+            if cost < costs[layer + to]:
                 step = steps[count]
-                step["vertex"], step["state"], step["link"] = to, next_state, link
+                step["vertex"], step["link"] = to, link
                 step["cost"], step["length"] = cost, links.length[link]
                 count += 1
 
         for at in range(count):
             step = steps[at]
-            to, next_state, cost = step["vertex"], step["state"], step["cost"]
+            to, cost = step["vertex"], step["cost"]
             if walked and surely_taut <= at < walks:
                 after = points[to] - point
                 if not len(heights):
@@ -322,14 +378,14 @@ def grow(
                     if not seems_taut(before, after, inward, eps, is_relay[vertex], climbs):
                         continue
             # An earlier step may lead there too. Rounding in the estimate can reach a final state.
-            if cost >= min(costs[layer + to], costs[next_state]) or tree.rank[next_state] >= 0:
+            if cost >= costs[layer + to] or tree.rank[layer + to] >= 0:
                 continue
-            costs[next_state], tree.length[next_state] = cost, tree.length[state] + step["length"]
-            tree.parent[next_state], tree.origin[next_state] = state, tree.origin[state]
-            tree.link[next_state] = step["link"]
+            _reach(tree, layer + to, state, step["link"], cost, step["length"])
             goes_on = at >= walks or to < corner_count or to == goal
             if not goes_on:
                 begin, end = span(links.first, to)
-                goes_on = begin < end and (may_hop or not is_hop[begin])
-            if goes_on:
-                size = push(heap, size, cost + estimate[to], next_state)
+                goes_on = begin < end and not is_hop[begin]
+            if goes_on and not _is_needless(costs, layer + to, vertex_count):
+                size = push(heap, size, cost + estimate[to], layer + to)
+    clear(heap, size)
+    return settled

@@ -53,3 +53,10 @@ def pop(heap: Heap, size: int) -> int:
     keys[at], states[at], places[state] = key, state, at
     places[least] = -1
     return int(least)
+
+
+@helper
+def clear(heap: Heap, size: int) -> None:
+    """Takes out all of the `size` states that are left."""
+    for at in range(size):
+        heap.places[heap.states[at]] = -1
