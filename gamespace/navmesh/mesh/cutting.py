@@ -19,7 +19,7 @@ from gamespace.navmesh.mesh.places import Places
 Labelling = Callable[[Points, Ints], Ints]
 """Gives the label of points, each in a triangle of the mesh."""
 
-# The longest edge, as a share of the floor's diagonal.
+# The longest that an edge may stay in each kind of place, as a share of the floor's diagonal.
 ANYWHERE = 1 / 40
 ON_A_BORDER = 1 / 160
 WHERE_BORDERS_MEET = 1e-5
@@ -103,9 +103,7 @@ class _Draft:
         self.parents = np.arange(len(mesh))
         # Scenery may be vast, so it is cut to its own scale.
         self.sizes = np.where(mesh.in_play, self.size, max(self.size, mesh.upright_diagonal))
-        home = np.empty(len(mesh.points), np.int64)
-        home[mesh.tails] = np.repeat(self.parents, 3)
-        self.labels = label_at(mesh.points, home)
+        self.labels = label_at(mesh.points, mesh.at_vertices(np.arange(len(mesh.points))).triangles)
 
     def finished(self, mesh: NavMesh) -> tuple[NavMesh, Ints]:
         """The split mesh, with its triangles in the order of their parents, and that order."""
@@ -139,8 +137,8 @@ class _Draft:
         parents = self.parents[edges // 3]
         return lambda share: self.label_at(tails + share * (heads - tails), parents)
 
-    def change(self, edges: Ints, halvings: int) -> tuple[Floats, Ints]:
-        """The share at which each edge leaves its tail's label, and the label just beyond."""
+    def first_change(self, edges: Ints, halvings: int) -> tuple[Floats, Ints]:
+        """Bisects for the share at which each edge leaves its tail's label, and the next label."""
         label_at, own = self.label_along(edges), self.labels[self.ends(edges)[0]]
         share = np.zeros(len(edges))
         for step in 0.5 ** np.arange(1, halvings + 1):
@@ -163,14 +161,14 @@ class _Draft:
         plain = np.flatnonzero(~split & (first == last))
         split[plain] = self.label_along(edges[plain])(0.5) != first[plain]
         mixed = np.flatnonzero(~split & (first != last))
-        split[mixed] = self.change(edges[mixed], 6)[1] != last[mixed]
+        split[mixed] = self.first_change(edges[mixed], 6)[1] != last[mixed]
         edges = edges[split & (length > WHERE_BORDERS_MEET)]
         return edges[self._thickness(edges) > SLIVER * self.size]
 
     def _thickness(self, edges: Ints) -> Floats:
         """For each edge, the least height of the triangles beside it."""
         keys, which = np.unique(_keys(*self.ends(edges), len(self.points)), return_inverse=True)
-        nearby, at = self._beside(keys)
+        nearby, at = self._triangles_on(keys)
         corners = self.points[self.triangles[nearby]]
         sides = np.roll(corners, -1, axis=1) - corners
         heights = cross(sides[:, 0], sides[:, 1]) / np.abs(sides).max(axis=1)
@@ -178,7 +176,7 @@ class _Draft:
         np.minimum.at(least, at.ravel(), np.repeat(heights, 3))
         return least[which]
 
-    def _beside(self, keys: Ints) -> tuple[Ints, Ints]:
+    def _triangles_on(self, keys: Ints) -> tuple[Ints, Ints]:
         """The triangles on some edges, and the index in `keys` of each of their edges, or -1."""
         count = len(self.points)
         touched = np.zeros(count, dtype=np.int8)
@@ -211,7 +209,7 @@ class _Draft:
         count = len(self.points)
         tails, heads = self.ends(edges)
         keys, once = np.unique(_keys(tails, heads, count), return_index=True)
-        old, at = self._beside(keys)
+        old, at = self._triangles_on(keys)
         tails, heads, shares = tails[once], heads[once], shares[once]
         points = self.points[tails] + shares * (self.points[heads] - self.points[tails])
         heights = self.heights[tails] + shares * (self.heights[heads] - self.heights[tails])
@@ -232,7 +230,7 @@ class _Draft:
         tails, heads = self.ends(edges)
         once = np.unique(_keys(tails, heads, len(self.points)), return_index=True)[1]
         edges, tails, heads = edges[once], tails[once], heads[once]
-        shares = self.change(edges, 30)[0]
+        shares = self.first_change(edges, 30)[0]
         # A border this near a vertex goes through it, rather than leave a sliver.
         margin = 1e-7 * self.size / np.abs(self.points[heads] - self.points[tails])
         margin = np.maximum(margin, 4 * self.eps / self._thickness(edges).clip(min=8 * self.eps))

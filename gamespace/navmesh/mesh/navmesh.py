@@ -141,6 +141,7 @@ class NavMesh:
         return np.asarray(differ & (self.twins != WALL))
 
     def _walled(self, edges: Bools, walkable: Bools) -> NavMesh:
+        """A copy of this mesh in which some edges are walls, and only some triangles walkable."""
         twins = np.where(edges, WALL, self.twins)
         return NavMesh(
             self.points,
@@ -161,6 +162,12 @@ class NavMesh:
             self.heights[tails] + share * (self.heights[heads] - self.heights[tails]),
             edges // 3,
         )
+
+    def at_vertices(self, vertices: Ints) -> Places:
+        """The places of some vertices, each in one of the triangles that meet there."""
+        triangles = np.empty(len(self.points), np.int64)
+        triangles[self.tails] = np.arange(len(self.tails)) // 3
+        return Places(self.points[vertices], self.heights[vertices], triangles[vertices])
 
     @cached_property
     def tails(self) -> Ints:

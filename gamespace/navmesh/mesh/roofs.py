@@ -10,7 +10,7 @@ from gamespace.navmesh.mesh.locating import locate_vertically
 from gamespace.navmesh.mesh.navmesh import NavMesh
 
 _LEAST_FLOOR = 0.05  # of a roof's area: a smaller island below it is a ditch or a shaft
-_SPREAD = 1 / 4  # of a roof's span, so half each way: floor under less is a cellar or a tunnel
+_SPREAD = 1 / 4  # of a roof's hull, so half each way: floor under less is a cellar or a tunnel
 _LID = 0.7  # of an island's area: floor over it that is as large is its roof
 _LEAST_HANGING = 0.02  # of the area of the void's bottom: less floor over it is scenery
 
@@ -20,7 +20,7 @@ def main_floor(mesh: NavMesh, headroom: float) -> Bools:
     areas = np.bincount(mesh.islands, mesh.areas)
     covers = is_void = np.zeros(len(areas), np.bool_)
     if not mesh.is_level:
-        under, falls = _under(mesh, headroom)
+        under, falls = _islands_below(mesh, headroom)
         is_void = _voids(mesh, under, falls, headroom)
         # The level hangs over the void, and is no roof for that. The lid of the sky is one.
         is_roof = (under >= 0) & ~(is_void[under] & (areas[mesh.islands] < _LID * areas[under]))
@@ -36,7 +36,7 @@ def main_floor(mesh: NavMesh, headroom: float) -> Bools:
     return np.isin(mesh.islands, main or areas.argmax())
 
 
-def _under(mesh: NavMesh, headroom: float) -> tuple[Ints, Floats]:
+def _islands_below(mesh: NavMesh, headroom: float) -> tuple[Ints, Floats]:
     """For each triangle, the other island that it lies over or else -1, and how far down."""
     middles, heights = (some[mesh.triangles].mean(axis=1) for some in (mesh.points, mesh.heights))
     below = locate_vertically(mesh, middles, heights - headroom, np.inf, 0)
@@ -72,13 +72,13 @@ def _overlooks(mesh: NavMesh, island: int, headroom: float, is_void: Bools) -> b
     is_lower = heights.mean(axis=1) <= heights[own].min() - headroom
     is_lower &= ~is_void[mesh.islands]
     areas, lower = (np.bincount(mesh.islands, mesh.areas * part) for part in (1, is_lower))
-    span = _span(mesh, own)
+    hull = _hull(mesh, own)
     return any(
-        (span & _span(mesh, mesh.islands == other)).area > _SPREAD * span.area
+        (hull & _hull(mesh, mesh.islands == other)).area > _SPREAD * hull.area
         for other in np.flatnonzero((lower > areas / 2) & (areas > _LEAST_FLOOR * areas[island]))
     )
 
 
-def _span(mesh: NavMesh, inside: Bools) -> Any:
+def _hull(mesh: NavMesh, inside: Bools) -> Any:
     """The convex hull of some triangles, seen from above."""
     return shapely.MultiPoint(as_xy(mesh.points[np.unique(mesh.triangles[inside])])).convex_hull

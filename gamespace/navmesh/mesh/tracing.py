@@ -35,15 +35,14 @@ class _Scratch(NamedTuple):
     """The state of a breadth-first search, with an entry for each triangle."""
 
     queue: Ints
-    seen_by: Ints
-    before: Ints
-    entered_at: Floats
+    seen_by: Ints  # the number of the last line that entered it, counting from 1
+    before: Ints  # the triangle that the line came from, or -1
+    entered_at: Floats  # as a share of the line
 
-
-def _scratch(size: int) -> _Scratch:
-    return _Scratch(
-        np.empty(size, np.int64), np.zeros(size, np.int64), np.empty(size, np.int64), np.empty(size)
-    )
+    @classmethod
+    def for_mesh(cls, mesh: NavMesh) -> "_Scratch":
+        queue, before = np.empty((2, len(mesh)), np.int64)
+        return cls(queue, np.zeros(len(mesh), np.int64), before, np.empty(len(mesh)))
 
 
 def trace(mesh: NavMesh, starts: Places, ends: Places) -> Pieces:
@@ -69,7 +68,7 @@ def trace(mesh: NavMesh, starts: Places, ends: Places) -> Pieces:
             starts.triangles,
             ends.points,
             ends.triangles,
-            _scratch(len(mesh)),
+            _Scratch.for_mesh(mesh),
             out,
         )
         if count == FULL:
@@ -102,7 +101,7 @@ def surface_lengths(mesh: NavMesh, starts: Places, ends: Places) -> Floats:
         return plan
     lengths = np.zeros(len(starts))
     lines = starts.points, starts.triangles, ends.points, ends.triangles
-    _measure(mesh.topology, mesh.heights, *lines, _scratch(len(mesh)), lengths)
+    _measure(mesh.topology, mesh.heights, *lines, _Scratch.for_mesh(mesh), lengths)
     return np.maximum(plan, lengths)
 
 

@@ -26,18 +26,18 @@ def triangulate(outlines: Any) -> tuple[Points, Ints]:
     if len(points) < 3:
         return points, np.empty((0, 3), np.int64)
     edges = np.c_[vertex[:-1], vertex[1:]][line[:-1] == line[1:]]
-    vertices, triangles = _between(points, edges)
+    vertices, triangles = _constrained(points, edges)
 
     reach = WELD * max(2 * np.ptp(xy, axis=0).sum(), 1e-3 * np.abs(xy).max())
     sides = vertices[np.roll(triangles, -1, axis=1)] - vertices[triangles]
     is_sliver = cross(sides[:, 0], sides[:, 1]) <= reach * np.abs(sides).max(axis=1)
     if not is_sliver.any():
         return vertices, triangles
-    return _between(points, _welded(points, edges, reach))
+    return _constrained(points, _welded(points, edges, reach))
 
 
-def _between(points: Points, edges: Ints) -> tuple[Points, Ints]:
-    """The triangles between edges. Points that no edge uses are left out."""
+def _constrained(points: Points, edges: Ints) -> tuple[Points, Ints]:
+    """A Delaunay triangulation that has all the `edges`. Points that none uses are left out."""
     used, ends = np.unique(edges[edges[:, 0] != edges[:, 1]], return_inverse=True)
     if len(used) < 3:
         return points, np.empty((0, 3), np.int64)

@@ -110,6 +110,7 @@ def _nowhere(graph: Graph) -> Records:
 
 
 def _lines(graph: Graph, edges: Edges) -> _Lines:
+    """Some edges with their bearings. Only those at fanned corners are known."""
     inward = np.zeros_like(graph.inward)
     inward[: graph.corner_count] = graph.inward[: graph.corner_count] * graph.is_fanned
     lines = _Lines(np.empty_like(edges.to), edges.to, *np.empty((2, len(edges.to)), np.float32))
@@ -119,6 +120,7 @@ def _lines(graph: Graph, edges: Edges) -> _Lines:
 
 @helper
 def _trusted_bearing(line: complex, inward: complex, eps: float) -> float:
+    """`bearing`, or NaN if the vertex has no wall or the line is too short to have a direction."""
     return np.nan if inward == 0 or norm(line) < 1e7 * eps else bearing(line, inward)
 
 

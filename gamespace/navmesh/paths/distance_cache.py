@@ -69,6 +69,7 @@ class DistanceCache:
         return self._pathfinder.is_two_way and not self._pathfinder.has_terrain_borders
 
     def _numbered(self, places: Places) -> Ints:
+        """Each place's row and column in the table. A new place gets the next number."""
         keys = zip(places.points.tolist(), places.triangles.tolist(), strict=True)
         return np.array(
             [self._numbers.setdefault(key, len(self._numbers)) for key in keys], np.int64

@@ -67,11 +67,9 @@ class GeodesicField:
         # The search comes to a corner only along lines that graze it, which need not be shortest.
         is_settled = surface.is_relay & (known.walks[:count] < np.inf)
         known.least[is_settled] = known.walks[:count][is_settled]
-        home = np.empty(count, np.int64)
-        home[mesh.tails] = np.arange(len(mesh.tails)) // 3
         rest = np.flatnonzero(~is_settled)
         rest = rest[np.argsort(known.walks[rest], kind="stable")]
-        self._walks_to(Places(mesh.points[rest], mesh.heights[rest], home[rest]), rest)
+        self._walks_to(mesh.at_vertices(rest), rest)
 
     def lengths(self, places: Places) -> Floats:
         """The length of the walk to each place, or inf."""

@@ -29,12 +29,8 @@ class GeodesicGraph:
     def __init__(self, mesh: NavMesh, ends: Places, is_source: Bools) -> None:
         self.mesh, self.surface = mesh, surface_of(mesh)
         relays = np.flatnonzero(self.surface.is_relay)
-        home = np.empty(len(mesh.points), np.int64)
-        home[mesh.tails] = np.arange(len(mesh.tails)) // 3
-        in_the_open = Vertices.free(Places(mesh.points[relays], mesh.heights[relays], home[relays]))
-        turns = corners(mesh, self.surface.is_corner).then(
-            in_the_open._replace(mesh_vertices=relays)
-        )
+        in_the_open = Vertices.free(mesh.at_vertices(relays))._replace(mesh_vertices=relays)
+        turns = corners(mesh, self.surface.is_corner).then(in_the_open)
         self.vertices, self.corner_count = turns.then(Vertices.free(ends)), len(turns.points)
         self._is_source = np.append(np.ones(self.corner_count, np.bool_), is_source)
         self._keep_out: KeepOut | None = None

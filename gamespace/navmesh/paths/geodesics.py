@@ -166,6 +166,7 @@ def _geodesics(
 
 @helper
 def _open(surface: Surface, vertices: Vertices, eye: int, windows: Records) -> int:
+    """`open_windows` for one of the graph's vertices."""
     point, height, triangle = vertices.points[eye], vertices.heights[eye], vertices.triangles[eye]
     return open_windows(surface, point, height, triangle, vertices.mesh_vertices[eye], windows)
 

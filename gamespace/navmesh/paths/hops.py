@@ -32,7 +32,7 @@ def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
     distance *= 1 + 1e-5  # a wall exactly as thick as the hop is long can be hopped
     edges, shares = wall_points(mesh, lattice, spacing)
     given = _pairs(mesh, edges, shares, distance, 0)
-    more_edges, more_shares = _missed(mesh, edges, shares, given, distance, spacing)
+    more_edges, more_shares = _missed_thin_spots(mesh, edges, shares, given, distance, spacing)
     first_new = len(edges)
     edges, shares = np.append(edges, more_edges), np.append(shares, more_shares)
     ends = mesh.along(edges, shares)
@@ -73,7 +73,7 @@ def _close_pairs(points: Floats, others: Floats, reach: float) -> tuple[Ints, In
     return np.divmod(np.sort(pairs["i"] * len(others) + pairs["j"]), max(len(others), 1))
 
 
-def _missed(
+def _missed_thin_spots(
     mesh: NavMesh, edges: Ints, shares: Floats, hops: Ints, distance: float, spacing: float
 ) -> tuple[Ints, Floats]:
     """The ends of the walls' thinnest spots that have none of `hops` nearby, as (edge, share)."""

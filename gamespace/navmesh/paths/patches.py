@@ -85,6 +85,7 @@ class Patches:
         return np.asarray(table @ amounts)
 
     def _disc_table(self, radius: float, room: int) -> Any:
+        """`_Discs` as a sparse matrix, or None if it has more entries than `room`."""
         from scipy.sparse import csr_array
 
         out = _Discs(np.zeros(len(self) + 1, np.int32), np.empty(room, np.int32), np.empty(room))
@@ -113,6 +114,7 @@ class Patches:
 
 
 def _fragments(mesh: NavMesh, tiles: Points, triangular: bool) -> _Fragments:
+    """Cuts the floor in play along the lattice. `tiles` has its vertices in lattice coordinates."""
     corners, triangles = tiles[mesh.triangles], np.flatnonzero(mesh.walkable & mesh.in_play)
 
     def attempt(room: int) -> _Fragments | None:

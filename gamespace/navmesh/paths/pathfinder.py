@@ -344,8 +344,10 @@ class Pathfinder:
 
     @cached_property
     def _forward(self) -> tuple[Links, Edges]:
+        """The links in the graph's order, and the same as its edges."""
         return link_edges(self.links, self.corner_count)
 
     @cached_property
     def _backward(self) -> tuple[Links, Edges]:
+        """Likewise, with every link turned round."""
         return link_edges(self.links.reversed(), self.corner_count)

@@ -145,8 +145,8 @@ def _slide(
             share, step = 0.5, 0.25
             for _ in range(32):
                 point, height = tail + vector * share, heights[first] + rise * share
-                slope = slowness[here] * _pull(point - before, height - low, vector, rise)
-                slope += slowness[here + 1] * _pull(point - after, height - high, vector, rise)
+                slope = slowness[here] * _growth(point - before, height - low, vector, rise)
+                slope += slowness[here + 1] * _growth(point - after, height - high, vector, rise)
                 share, step = share - step * np.sign(slope), step / 2
             point, height = tail + vector * share, heights[first] + rise * share
             cost = slowness[here] * _length(point - before, height - low)
@@ -163,6 +163,9 @@ def _length(leg: complex, climb: float) -> float:
 
 
 @helper
-def _pull(leg: complex, climb: float, direction: complex, rise: float) -> float:
-    """How fast a leg that climbs grows, as its end moves in a direction that rises."""
+def _growth(leg: complex, climb: float, direction: complex, rise: float) -> float:
+    """The derivative of a leg's length, as its end moves in a direction.
+
+    `climb` and `rise` are the vertical parts of `leg` and `direction`.
+    """
     return float((dot(leg, direction) + climb * rise) / max(_length(leg, climb), 1e-300))

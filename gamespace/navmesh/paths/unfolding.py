@@ -114,7 +114,7 @@ def _unit(vector: complex) -> complex:
 
 
 @helper
-def _beside(step: complex, rise: float, offset: complex, above: float) -> complex:
+def _in_frame_of(step: complex, rise: float, offset: complex, above: float) -> complex:
     """A point in space as its distance along a step and to the left of it."""
     length = max(np.sqrt(dot(step, step) + rise * rise), 1e-300)
     tilt = step * above - offset * rise
@@ -129,7 +129,7 @@ def on_edge_frame(
     """Where a point of an edge's triangle lies, if the edge runs from 0 along the x axis."""
     tail, head = plan.tails[edge], plan.tails[following(edge)]
     step, rise = plan.points[head] - plan.points[tail], heights[head] - heights[tail]
-    return _beside(step, rise, point - plan.points[tail], height - heights[tail])
+    return _in_frame_of(step, rise, point - plan.points[tail], height - heights[tail])
 
 
 @kernel
@@ -143,7 +143,7 @@ def _lay_flat(plan: Topology, heights: Floats, walls: Ints, edges: Records, angl
         edge["apex"] = on_edge_frame(plan, heights, at, plan.points[apex], heights[apex])
         back, fall = plan.points[apex] - plan.points[head], heights[apex] - heights[head]
         edge["to_left"] = _unit(edge["apex"])
-        edge["to_right"] = -_unit(_beside(step, rise, back, fall))
+        edge["to_right"] = -_unit(_in_frame_of(step, rise, back, fall))
         edge["right"], edge["left"] = plan.twins[following(at)], plan.twins[before]
         edge["vertex"] = apex
         angles[tail] += np.angle(edge["to_left"])

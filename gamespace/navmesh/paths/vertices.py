@@ -92,9 +92,11 @@ class Catalogue(NamedTuple):
 
 
 class _Scratch(NamedTuple):
+    """The working memory of `_straight_walks`."""
+
     windows: Records
-    seen_by: Ints
-    pairs: SmallInts
+    seen_by: Ints  # for each target, the last eye that saw it
+    pairs: SmallInts  # a row of eyes and a row of targets
 
 
 def straight_walks(
@@ -196,9 +198,8 @@ def _straight_walks(
 ) -> tuple[int, int]:
     """Expands from each eye from `first` to `last`, and lists the targets in its windows.
 
-    `scratch.seen_by` holds the last eye that saw each target, so no pair is listed twice. Unless
-    `divide` is 0, eyes look only to the left of it. The work stops early at `_PAIRS` pairs. Returns
-    their count, or FULL, and the eye to go on with.
+    No pair is listed twice. Unless `divide` is 0, eyes look only to the left of it. The work stops
+    early at `_PAIRS` pairs. Returns their count, or FULL, and the eye to go on with.
     """
     (windows, seen_by, pairs), (at_vertex, in_triangle, next_in_triangle) = scratch, catalogue
     far = mesh.eps * 1e12  # a ray's tolerance is right if it is as long as the map

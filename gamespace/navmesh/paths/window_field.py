@@ -78,6 +78,7 @@ class WindowField:
         self._windows = _Windows(found.windows.take(order), found.roots.take(order))
 
     def _propagate(self, known: Records, room: int) -> _Windows | None:
+        """The windows of all roots, or None if they need more `room`. It improves `known`."""
         found = _Windows(np.empty(room, WINDOW), np.empty(room, np.int32))
         count = _propagate(self._mesh.topology, self._roots, known, found)
         return None if count == FULL else select(found, slice(count))
