@@ -18,7 +18,7 @@ from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
 from gamespace.model.case import Case
 from gamespace.navmesh import Links
-from gamespace.navmesh.chokepoints import DeadEnds
+from gamespace.navmesh.chokepoints import Barriers, DeadEnds
 from gamespace.units import Quantity, Unit
 
 
@@ -117,8 +117,9 @@ def _in_use(case: Case, margin: Margin) -> Floats:
 
     A node that is only just inside the door makes a dead end count in part.
     """
-    profile = case.profile
-    dead_ends = case.map.cache.call(DeadEnds, profile.patches(), case.map.lattice, profile.inset)
+    profile, cache, lattice = case.profile, case.map.cache, case.map.lattice
+    barriers = cache.call(Barriers, profile.anybody.mesh, lattice, profile.patches())
+    dead_ends = cache.call(DeadEnds, barriers, lattice, profile.inset)
     goals = profile.anybody.nodes[indices(case.nodes.values())].every_side.places
     links = Links.join([case.agent(team).pathfinder.given_links for team in case.teams])
     return margin.at_least_default(case).credit(dead_ends.depths_of_use(goals, links))

@@ -6,21 +6,23 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Bools, Floats, Ints, as_xy, components
-from gamespace.navmesh.chokepoints.ranking import chokepoint_passages
+from gamespace.navmesh.chokepoints.barriers import Barriers
+from gamespace.navmesh.chokepoints.ranking import ranked
 from gamespace.navmesh.chokepoints.rooms import Rooms
 from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.links import Links
-from gamespace.navmesh.paths.patches import Patches
 
 
 class DeadEnds:
     """The rooms between a floor's chokepoints. A dead end is those that one room cuts off."""
 
-    def __init__(self, patches: Patches, lattice: Lattice, inset: float) -> None:
-        """The patches' mesh ends `inset` short of each wall."""
-        self._mesh = patches.mesh.without_scenery
-        doors = chokepoint_passages(patches, lattice, inset)
+    def __init__(self, barriers: Barriers, lattice: Lattice, inset: float) -> None:
+        """The barriers' mesh must hold all their patches. It ends `inset` short of each wall."""
+        self._mesh, patches, doors = barriers.mesh, barriers.patches, barriers.passages
+        if len(doors):
+            chokepoints, corridors = ranked(doors, barriers.rooms, patches, lattice, inset)
+            doors = doors[np.isin(corridors, corridors[chokepoints])]
         self._rooms = Rooms(self._mesh, doors)
         self._patch_rooms = self._rooms.of(patches.places)
         ends = np.stack([as_xy(doors.starts.points), as_xy(doors.ends.points)], axis=1)

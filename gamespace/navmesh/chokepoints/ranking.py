@@ -28,34 +28,33 @@ def find_chokepoints(patches: Patches, lattice: Lattice, inset: float) -> tuple[
     >>> ends.tolist(), widths.tolist()
     ([[[4.0, 1.0, 0.0], [4.0, 0.0, 0.0]]], [1.0])
     """
-    spans, kept, corridors = _ranked(patches, lattice, inset)
+    mesh = patches.mesh.without_scenery
+    spans = find_passages(mesh, mesh.diagonal / 2)
+    spans = uncrossed(mesh, spans[spans.is_clear], lattice.origin)
+    if not len(spans):
+        return np.empty((0, 2, 3)), np.empty(0)
+    kept, corridors = ranked(spans, Rooms(mesh, spans), patches, lattice, inset)
     found = [_middle(spans[corridors == corridor]) for corridor in np.unique(corridors[kept])]
     ends = np.array(found).reshape(-1, 2, 3)
     widths = np.linalg.norm((ends[:, 1] - ends[:, 0])[:, :2], axis=1) + 2 * inset
     return widened(ends, inset), widths
 
 
-def chokepoint_passages(patches: Patches, lattice: Lattice, inset: float) -> Passages:
-    """Every passage across a chokepoint: a corridor has one at each end."""
-    spans, kept, corridors = _ranked(patches, lattice, inset)
-    return spans[np.isin(corridors, corridors[kept])]
+def ranked(
+    spans: Passages, parts: Rooms, patches: Patches, lattice: Lattice, inset: float
+) -> tuple[Ints, Ints]:
+    """Of the passages between some rooms: the indices of the chokepoints, and each one's corridor.
 
-
-def _ranked(patches: Patches, lattice: Lattice, inset: float) -> tuple[Passages, Ints, Ints]:
-    """Passages that do not cross, the indices of the chokepoints, and each passage's corridor."""
+    The passages across one corridor are all as narrow, and only one of them is a chokepoint.
+    """
     mesh = patches.mesh.without_scenery
-    spans = find_passages(mesh, mesh.diagonal / 2)
-    spans = uncrossed(mesh, spans[spans.is_clear], lattice.origin)
-    if not len(spans):
-        return spans, np.empty(0, np.int64), np.empty(0, np.int64)
-    parts = Rooms(mesh, spans)
     widths = spans.widths + 2 * inset
     sizes = np.zeros(parts.count)  # the widest circle that fits in each room
     np.maximum.at(sizes, parts.of(patches.places), 2 * (_clearance(mesh, lattice, patches) + inset))
     np.maximum.at(sizes, parts.sides, widths[:, None])
 
     kept = _between_wide_parts(parts.sides, widths, sizes.copy(), LEAST_ROOM * mesh.diagonal)
-    return spans, kept, _corridors(parts.sides, widths, sizes)
+    return kept, _corridors(parts.sides, widths, sizes)
 
 
 def widened(ends: Floats, inset: float) -> Floats:
