@@ -12,19 +12,23 @@ from gamespace.console.options import ForceOption, Format, FormatOption, MapArgu
 from gamespace.console.output import OutputFile, output_option
 from gamespace.console.screen import print_data, show, warn, working
 from gamespace.errors import MapError
-from gamespace.phrases import listed
+from gamespace.phrases import counted, listed
 
 if TYPE_CHECKING:
     from gamespace.mapfile.draft import Draft
     from gamespace.model.case import Case
-    from gamespace.repair.trials import Repair
+    from gamespace.repair.search import Advice
 
 
 def suggest(
     path: MapArgument,
     write: Annotated[
-        bool, typer.Option("--write", help="Make the best repair in the map file.")
+        bool,
+        typer.Option("--write", help="Make the best repair in the map file, unless it is a tie."),
     ] = False,
+    pick: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="With --write, make repair number N.")
+    ] = None,
     pin: Annotated[
         list[str] | None,
         typer.Option(
@@ -58,6 +62,8 @@ def suggest(
         from gamespace.repair import search, versions
         from gamespace.report.text import data, repairs
 
+        if pick and not write:
+            raise MapError("--pick", "chooses the repair to write, so it needs --write")
         file = OutputFile.picture(picture, force=force)
         with working():
             case = open_map(path, plugins=plugins)
@@ -86,17 +92,26 @@ def suggest(
         if file:
             file.announce()
         if draft and advice.repairs:
-            _write(draft, case, advice.repairs[0])
+            _write(draft, case, advice, pick)
 
 
-def _write(draft: "Draft", case: "Case", repair: "Repair") -> None:
+def _write(draft: "Draft", case: "Case", advice: "Advice", pick: int | None) -> None:
+    """Saves the repair that was picked, or else the first if it is clearly the one."""
+    if pick is None and advice.doubts:
+        warn("Nothing was written, since it is a tie. Choose a repair with --pick N.", "yellow")
+        return
+    place = pick or 1
+    if place > len(advice.repairs):
+        found = counted(len(advice.repairs), "repair")
+        raise MapError(f"--pick {pick}", f"is not among the {found} found; nothing was written")
+    repair = advice.repairs[place - 1]
     if not repair.is_writable:
-        warn("Nothing was written: the first repair must be built in the level itself.")
+        warn(f"Nothing was written: repair {place} must be built in the level itself.", "yellow")
         return
     imported = [edit.name for edit in repair.edits if case.map.document.origins[edit.key]]
     draft.apply(*repair.edits)
     draft.save()
-    warn(f"Wrote the first repair to {case.map.path}")
+    warn(f"Wrote repair {place} to {case.map.path}")
     if imported:
         warn(f"It now overrides what the level or a CSV file says of {listed(imported)}.")
     if case.map.document.objects:

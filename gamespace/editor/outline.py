@@ -59,7 +59,8 @@ def _placed(whole: Document, own_tables: Data, variant: str | None) -> Data:
     def from_above(point: Any) -> list[float] | None:
         if not (isinstance(point, list) and len(point) in (2, 3) and all(map(_is_figure, point))):
             return None
-        return [point[axis] for axis in plan_axes(document, point)]
+        x, y = (point[axis] for axis in plan_axes(document, point))
+        return [x, y * document.stretch]
 
     def end(typed: Any) -> Any:
         return nodes.get(typed, {}).get("xy") if isinstance(typed, str) else from_above(typed)

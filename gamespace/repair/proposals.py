@@ -1,7 +1,7 @@
 """The order in which the ways to mend a cause are tried: the likeliest first."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from gamespace.checks.base_exits import TooFewExits
 from gamespace.checks.connected import CutOff
@@ -21,7 +21,7 @@ from gamespace.checks.timings import MissedTiming
 from gamespace.repair import undoing
 from gamespace.repair.remedies import remedies
 from gamespace.repair.step import Proposal, explained
-from gamespace.repair.symmetry import NearSymmetry, OddNode, odd_nodes, odd_walls
+from gamespace.repair.symmetry import NearSymmetry, OddNode, odd_nodes, odd_walls, reopening
 from gamespace.repair.task import Task
 
 # Findings whose own remedies are tried before symmetry: a symmetric map can have them too, or
@@ -44,11 +44,15 @@ def proposals(task: Task) -> Iterator[Proposal]:
     related = [one for one in findings if not one.subjects.isdisjoint(finding.subjects)]
     others = [one for one in related if one is not finding][:_MOST_RELATED]
     singly = chain.from_iterable(remedies(one, case) for one in [finding, *others])
-    own = filter(None, chain(_on_every_side(task), singly))
+    own, within_rooms = tee(filter(None, chain(_on_every_side(task), singly)))
     is_every_front = isinstance(finding, NearerFront) and len(related) == len(fronts(case))
     is_own_first = is_every_front or isinstance(finding, _NOT_OF_SYMMETRY)
-    restoring = _restoring_symmetry(task, own)
+    restoring = _restoring_symmetry(task, within_rooms)
     rest = chain(own, restoring) if is_own_first else chain(restoring, own)
+    is_walled_off = isinstance(finding, CutOff) and not finding.obstacle.gap
+    if is_walled_off and (symmetry := NearSymmetry.of(case)):
+        # A door that is shut on one side only is best opened as the other side has it.
+        rest = chain(reopening(symmetry), rest)
     return filter(None, chain(undoing.proposals(task), rest))
 
 
@@ -70,8 +74,8 @@ def _on_every_side(task: Task) -> Iterator[Proposal]:
 def _restoring_symmetry(task: Task, own: Iterator[Proposal]) -> Iterator[Proposal]:
     """Proposals that restore symmetry: of the suspect nodes, then the walls, then other nodes.
 
-    Where a guess between two twins might take the wrong one out of its room, the first of the
-    finding's `own` remedies comes before it, since those keep every node in its room.
+    Where a guess between two twins might take the wrong one out of its room, the first two of the
+    finding's `own` remedies come before it, since those keep every node in its room.
     """
     if (symmetry := NearSymmetry.of(task.case)) is None:
         return
@@ -79,7 +83,9 @@ def _restoring_symmetry(task: Task, own: Iterator[Proposal]) -> Iterator[Proposa
     suspects = [odd for odd in every if _is_suspect(task, odd, every)]
     for odd in suspects[:_MOST_ODD_NODES]:
         if odd.may_evict_the_wrong_one:
-            yield explained(next(own, []), doubt=odd.doubt)
+            stray = odd.stray.node.name
+            either = sorted(islice(own, 2), key=lambda steps: steps[0].node != stray)
+            yield from (explained(steps, doubt=odd.doubt) for steps in either)
         yield from odd.proposals()
     yield from odd_walls(task, symmetry)
     others = (odd for odd in every if odd not in suspects and not odd.is_base)

@@ -117,7 +117,7 @@ def test_a_node_never_leaves_its_room(maps, seed):
 def test_write_adds_areas_and_the_picture_shows_before_and_after(tmp_path):
     path = shutil.copytree(PRINCIPLES, tmp_path / "maps") / "spawn_trap" / "unfair.toml"
     before, picture = path.read_text("utf-8"), tmp_path / "repair.svg"
-    assert run("suggest", path, "--write", "--tries", 1, "-o", picture).exit_code == 0
+    assert run("suggest", path, "--write", "--tries", 2, "-o", picture).exit_code == 0
     after = path.read_text("utf-8")
     assert after.count("[[areas]]") == before.count("[[areas]]") + 2
     assert set(before.splitlines()) <= set(after.splitlines())

@@ -85,8 +85,8 @@ def screen(left, door):
 
 def test_a_narrow_door_in_a_3d_level_is_widened_and_the_result_checked(tmp_path):
     space = LevelMaker(tmp_path).mesh(joined(GROUND, screen(5, 4), screen(17, 2)), **COARSE)
-    repair = suggest(space.case, tries=1).repairs[0]
-    assert (repair.left, repair.is_writable) == ([], False)
+    narrowing, repair = suggest(space.case, tries=2).repairs
+    assert (narrowing.is_writable, repair.left, repair.is_writable) == (True, [], False)
     cuts = sorted(
         shapely.Polygon(np.array(one.new["polygon"])[:, ::2]).bounds for one in repair.edits
     )

@@ -103,7 +103,41 @@ def test_only_the_area_that_was_added_to_one_side_alone_is_deleted(maps):
 def test_a_mine_that_is_jammed_against_a_wall_is_the_stray():
     found = suggest(moved(gamespace.load(TWIN_RIVERS), "red_mine", [115, 73]).case, tries=1)
     assert moves(found) == [{"red_mine": [108, 67]}]
-    assert "nearer to a wall" in found.repairs[0].reasons[0]
+    assert "red_mine is unusually near a wall" in found.repairs[0].reasons[0]
+
+
+@pytest.mark.parametrize(("y", "stray_y"), [(1, 9), (9, 1)])
+def test_the_other_nodes_show_how_far_from_the_walls_a_node_belongs(maps, y, stray_y):
+    xs = {"a": 9, "b": 16, "c": 23, "d": 37, "e": 44, "f": 51}
+    row = {name: node(x, y, value=1) for name, x in xs.items()}
+    folder = field(maps, row | {"f": node(52, stray_y, value=1)}, checks=FEW | {"symmetry": {}})
+    found = advice(folder, tries=1)
+    assert (moves(found), found.doubts) == ([{"f": [51, y]}], [])
+    assert found.repairs[0].reasons[0].startswith("f is unusually")
+
+
+def test_a_node_of_a_row_that_lost_its_twin_is_not_moved_to_the_middle(maps):
+    xs = {"a": 14, "b": 18, "c": 22, "d": 38, "e": 42, "f": 46, "g": 26}
+    row = {name: node(x, 1, value=1) for name, x in xs.items()}
+    folder = field(maps, row, areas=[box(28, 0, 32, 4)], checks=FEW | {"symmetry": {}})
+    assert moves(advice(folder, tries=1)) == [{"g_2": {"at": [34, 1], "value": 1}}]
+
+
+def test_a_door_that_was_walled_up_is_opened_as_the_other_side_has_it(maps):
+    floor = rooms((60, 30), (0, 0, 10, 30), (12, 0, 48, 30), (50, 0, 60, 30), (10, 22, 12, 26))
+    found = advice(field(maps, MINES, floor), tries=1)
+    assert found.repairs[0].words.startswith("take out a wall of 4 by 2 units at [49, 24]")
+    assert (len(found.repairs[0].steps), found.doubts) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("odd", "first"), [((48.5, 12, 49.5, 16), "take out"), ((46, 12, 52, 15), "build")]
+)
+def test_in_a_tie_a_stub_is_taken_out_and_a_tighter_door_is_copied(maps, odd, first):
+    floor = rooms((60, 30), (0, 0, 8, 30), (14, 0, 46, 30), (52, 0, 60, 30), (0, 12, 60, 18))
+    found = advice(field(maps, {}, floor, areas=[box(*odd)], checks={}), tries=2)
+    words = found.repairs[0].words.replace("delete", "take out")
+    assert (words.startswith(first), len(found.repairs), len(found.doubts)) == (True, 2, 1)
 
 
 def test_a_node_that_is_off_the_others_grid_is_the_stray(maps):
@@ -127,7 +161,7 @@ def test_a_stray_goes_back_to_its_room_and_its_twin_stays_in_its_own(maps):
     found = advice(field(maps, MINES | {"east": node(51, 11, value=1)}, floor))
     assert moves(found)[0] == {"east": [45, 4]}
     assert "in another room" in found.repairs[0].words
-    assert found.repairs[0].reasons == ["west is in the middle of its clearing, and east is not"]
+    assert found.repairs[0].reasons == ["east is off the middle of its clearing, and west is not"]
     assert all(move["west"][1] <= 9 for move in moves(found) if "west" in move)
 
 

@@ -118,7 +118,19 @@ def test_json_gives_the_edits_and_the_gaps(maps):
 def test_write_changes_one_line_and_the_map_then_passes(tmp_path):
     path = shutil.copytree(TWIN_RIVERS, tmp_path / "map") / "unfair.toml"
     before = path.read_text("utf-8").splitlines()
-    assert run("suggest", path, "--write", "--tries", 1).exit_code == 0
+    assert run("suggest", path, "--pin", "blue_mine", "--write", "--tries", 1).exit_code == 0
     after = path.read_text("utf-8").splitlines()
     assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
     assert run("check", path).exit_code == 0
+
+
+def test_a_tie_is_written_only_once_a_repair_is_picked(maps):
+    folder = corridor(maps, {"west": node(20, 5, value=1), "east": node(70, 5, value=1)})
+    before = (path := folder / "gamespace.toml").read_bytes()
+    write = "suggest", folder, "--tries", 2, "--write"
+    assert "Nothing was written, since it is a tie" in run(*write).stderr
+    assert run(*write, "--pick", 3).exit_code == run(*write[:-1], "--pick", 1).exit_code == 2
+    assert path.read_bytes() == before
+    second = run(*write, "--pick", 2).stdout.partition("2. move ")[2].split()[0]
+    places = {name: gamespace.load(folder).case.node(name).at[0] for name in ("west", "east")}
+    assert places == {"west": 20, "east": 70} | {second: {"west": 30, "east": 80}[second]}

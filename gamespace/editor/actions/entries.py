@@ -76,7 +76,8 @@ def reshape_area(
     for corner, point in zip(corners, polygon, strict=True):
         if corner.xy:
             x, y = plan_axes(session.document, point)
-            point[x], point[y] = clicks.rounded(session.worker.latest, corner.xy)
+            typed = corner.xy[0], corner.xy[1] / session.document.stretch
+            point[x], point[y] = clicks.rounded(session.worker.latest, typed)
     session.draft.apply(Edit((*entry.key, "polygon"), polygon))
 
 

@@ -30,6 +30,7 @@ from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 
 _MOST_ODD = 0.15  # of the floor: a map with more that has no counterpart is not nearly symmetric
 _AS_GOOD = 0.15  # by how much another symmetry's misfit to the walls may exceed the best's
+_DISTINCT = 0.1  # of the floor's diagonal: symmetries whose images are all nearer are the same one
 _ALIKE = 1.25  # counterparts' values differ by at most this factor
 
 
@@ -106,8 +107,15 @@ class NearSymmetry:
 
         A map with four like corners has three, whether it is for two teams or for four.
         """
-        every = (self, *self._others())
-        return [(one, turns) for one in every for turns in range(1, one.symmetry.order)]
+        found, seen = [], [self.spots]
+        for one in (self, *self._others()):
+            for turns in range(1, one.symmetry.order):
+                images = one.images(self.spots, turns)
+                apart = np.linalg.norm(images - np.array(seen), axis=2).max(axis=1)
+                if one is self or apart.min() > _DISTINCT * self.case.map.diagonal:
+                    found.append((one, turns))
+                    seen.append(images)
+        return found
 
     def _others(self) -> Iterator["NearSymmetry"]:
         """The symmetries that fit the walls about as well, and that half of the nodes obey."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.margin import span
@@ -12,9 +13,10 @@ from gamespace.checks.measures.best_symmetry import team_swaps
 from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.node import Node
-from gamespace.repair import nodes, rooms, tiles
+from gamespace.repair import nodes, rooms, survey, tiles
 from gamespace.repair.step import Proposal, explained
-from gamespace.repair.symmetry.clues import Evidence, find_stray
+from gamespace.repair.symmetry import habits
+from gamespace.repair.symmetry.clues import Stray, find_stray
 from gamespace.repair.symmetry.fit import NearSymmetry
 from gamespace.repair.task import Task
 
@@ -44,7 +46,7 @@ class OddNode:
     @property
     def may_evict_the_wrong_one(self) -> bool:
         """Whether two twins are in different rooms, and nothing shows which of them strayed."""
-        return len(self._free) == 2 and self._stray is None and self._changes_room(self.nodes[0])
+        return len(self._free) == 2 and not self.stray.why and self._changes_room(self.nodes[0])
 
     def proposals(self) -> Iterator[Proposal]:
         """The moves that restore the symmetry, the best first.
@@ -53,16 +55,23 @@ class OddNode:
         leave its room.
         """
         if len(self.nodes) == 1:
-            yield self._adding_twin() if self.is_lone else self._centring()
+            yield from self._for_one_alone()
         elif len(self._free) < 2:
             yield from map(self._moving, self._free)
-        elif stray := self._stray:
-            yield explained(self._moving(stray.node), stray.why)
-            twin = self._twin_of(stray.node)
+        else:
+            stray, why = self.stray
+            twin = self._twin_of(stray)
+            if not why:
+                yield from (explained(self._moving(one), doubt=self.doubt) for one in (stray, twin))
+                return
+            yield explained(self._moving(stray), why)
             if not (self.is_base or self._changes_room(twin)):
                 yield self._moving(twin)
-        else:
-            yield from (explained(self._moving(one), doubt=self.doubt) for one in self._as_blamed())
+
+    @cached_property
+    def stray(self) -> Stray:
+        """The likelier of two twins to be out of place."""
+        return find_stray(self.task, self.symmetry, *self._as_blamed())
 
     @property
     def doubt(self) -> str:
@@ -74,10 +83,6 @@ class OddNode:
     def _free(self) -> list[Node]:
         """Its nodes that are not pinned."""
         return [node for node in self.nodes if node.name not in self.task.pinned]
-
-    @cached_property
-    def _stray(self) -> Evidence | None:
-        return find_stray(self.task, self.symmetry, *self.nodes)
 
     def _as_blamed(self) -> list[Node]:
         """Its nodes in the order in which the cause names them, and then any that it does not."""
@@ -103,15 +108,28 @@ class OddNode:
         position = tiles.snapped_like(case, model, self._place_for(node))
         return nodes.move(case, node, position, purpose)
 
-    def _centring(self) -> Proposal:
-        """Moves a node that has no twin onto the mirror's axis, or to the rotation's centre."""
+    def _for_one_alone(self) -> Iterator[Proposal]:
+        """Gives a node a twin, or moves it onto the mirror's axis or the rotation's centre.
+
+        One that is near there belongs there, unless it is one of several and seems meant to stay.
+        """
         case, node = self.task.case, self.nodes[0]
-        turns = range(self.symmetry.symmetry.order)
-        middle = np.mean([self.symmetry.images(spot(case, node)[None], at)[0] for at in turns], 0)
+        here, turns = spot(case, node), range(self.symmetry.symmetry.order)
+        middle = np.mean([self.symmetry.images(here[None], at)[0] for at in turns], axis=0)
         middle = tiles.snapped_like(case, node, middle)
-        if not rooms.holds(case, node, middle):
-            return []
-        return nodes.move(case, node, middle, "between the teams")
+        is_unique = self.symmetry.are_alike[self.symmetry.nodes.index(node)].sum() == 1
+        if self.is_lone or (not is_unique and self._is_better_placed_than(middle)):
+            yield self._adding_twin()
+        if not self.is_lone and rooms.holds(case, node, middle):
+            yield nodes.move(case, node, middle, "between the teams")
+
+    def _is_better_placed_than(self, position: Floats) -> bool:
+        """Whether a position is in a wall, or is clearly less likely for the node than its own."""
+        case, node = self.task.case, self.nodes[0]
+        if not survey.floor_plan(case, position[2]).intersects(shapely.Point(position[:2])):
+            return True
+        hints = habits.hints(self.symmetry, [node], np.array([spot(case, node), position]))
+        return sum(hint.log_odds for hint in hints) >= habits.SURE
 
     def _adding_twin(self) -> Proposal:
         """Adds a lone node's counterpart, for the team that takes the place of the node's own."""

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.affinity import translate
 
+from gamespace.arrays import as_xy
 from gamespace.checks.base_exits import OnlyOneWalled
 from gamespace.checks.measures.terms import spot
 from gamespace.model.case import Case
@@ -17,7 +18,8 @@ from gamespace.repair.symmetry.fit import NearSymmetry
 from gamespace.repair.task import Task
 
 _FEW_PIECES = 6  # with more pieces of odd floor, only those near the cause are mended
-_NEAR = 0.03  # of the floor's diagonal: how near that is
+_MOST_REOPENED = 2
+_SPECK = 2.5  # pixels, or cells of a bake
 _PURPOSE = "to match the other side"
 _DOUBT = (
     "Nothing shows which side's walls are as they were meant, so it is as good to change either."
@@ -56,12 +58,16 @@ def odd_walls(task: Task, symmetry: NearSymmetry) -> Iterator[Proposal]:
         yield explained(_steps(case, sides[int(np.argmax(votes))]), why)
         yield _steps(case, sides[int(np.argmin(votes))])
         return
-    # The shorter outline comes first, since a stub or a notch is more likely a slip than a smooth
-    # wall is. But where one base is open, building comes first: a base is seldom meant to be open.
-    sides.sort(key=lambda side: _outline_after(case, side))
-    if isinstance(task.cause.finding, OnlyOneWalled):
-        sides.sort(key=lambda side: -sum(one.floor.area for one, builds in side if builds))
+    sides.sort(key=lambda side: _unlikeliness(task, side))
     yield from (explained(_steps(case, side), doubt=_DOUBT) for side in sides)
+
+
+def reopening(symmetry: NearSymmetry) -> Iterator[Proposal]:
+    """Takes out, one at a time, each odd wall that cuts some nodes off from others."""
+    case = symmetry.case
+    choices = [[(one, False)] for one in _pieces(symmetry) if _parts_nodes(case, one)]
+    for choice in sorted(choices, key=lambda choice: -_votes(symmetry, choice))[:_MOST_REOPENED]:
+        yield explained(_steps(case, choice), "the other side has a way through there")
 
 
 def _pieces(symmetry: NearSymmetry) -> Iterator[_Piece]:
@@ -79,21 +85,40 @@ def _pieces(symmetry: NearSymmetry) -> Iterator[_Piece]:
 
 
 def _bearing_on(task: Task, pieces: list[_Piece]) -> list[_Piece]:
-    """The pieces that may be behind a cause. If there are only a few, that is all of them.
+    """The pieces that may be behind a cause.
 
-    Of many, it is those near the cause's drawing whose wall is on the harmed team's side.
+    Of a few, that is all but the specks that are off the cause's drawing. Of many, it is those on
+    the drawing whose wall is on the harmed team's side.
     """
     case, cause = task.case, task.cause
-    if len(pieces) <= _FEW_PIECES or "symmetry" in cause.checks:
+    if "symmetry" in cause.checks:
         return pieces
     drawing = cause.result.drawing
     marks = [shapely.MultiPoint(line.positions[:, :2]).convex_hull for line in drawing.lines]
     marks += [shapely.Point(ring.centre[:2]) for ring in drawing.rings]
-    near = shapely.union_all(shapely.buffer(marks, _NEAR * case.map.diagonal))
-    pieces = [one for one in pieces if near.intersects(one.floor) or near.intersects(one.wall)]
+    drawn = shapely.union_all(shapely.buffer(marks, _reach(case)))
+    near = [one for one in pieces if drawn.intersects(one.floor) or drawn.intersects(one.wall)]
+    if len(pieces) <= _FEW_PIECES:
+        speck = _SPECK * case.map.resolution**2
+        return [one for one in pieces if one in near or one.floor.area > speck]
     if (home := survey.homes(case).get(cause.finding.against or "")) is None:
-        return pieces
-    return [one for one in pieces if one.wall.distance(home) <= one.floor.distance(home)]
+        return near
+    return [one for one in near if one.wall.distance(home) <= one.floor.distance(home)]
+
+
+def _parts_nodes(case: Case, piece: _Piece) -> bool:
+    """Whether odd wall has two islands of the navmesh beside it, each with a node on it."""
+    agent = case.profile.anybody
+    mesh, stood_on = agent.mesh, agent.nodes.triangles[agent.nodes.found]
+    triangles = np.flatnonzero(mesh.walkable & np.isin(mesh.islands, mesh.islands[stood_on]))
+    faces = shapely.polygons(as_xy(mesh.points[mesh.triangles[triangles]]))
+    beside = triangles[shapely.dwithin(faces, piece.wall, _reach(case))]
+    return len(np.unique(mesh.islands[beside])) > 1
+
+
+def _reach(case: Case) -> float:
+    """How far from a wall a walk along it may be, in map units."""
+    return case.map.resolution + case.profile.inset
 
 
 def _centring_divider(symmetry: NearSymmetry, pieces: list[_Piece]) -> Proposal:
@@ -136,13 +161,27 @@ def _votes(symmetry: NearSymmetry, choice: Choice) -> int:
     return votes
 
 
-def _outline_after(case: Case, choice: Choice) -> float:
-    """The length that the floor's outline would have after a choice, in map units."""
-    plan = survey.floor_plan(case, choice[0][0].height)
-    for piece, builds in choice:
-        seam = case.map.resolution / 100
-        plan = plan - piece.floor.buffer(seam) if builds else plan | piece.wall.buffer(seam)
-    return float(plan.length)
+def _unlikeliness(task: Task, choice: Choice) -> tuple[float, float]:
+    """Ranks a choice against its reverse, where nothing shows which side is right.
+
+    A base is seldom meant to be open. Otherwise these are defaults, and no evidence: odd wall that
+    stands free or juts out is taken for clutter, and is removed. Wall that only continues the wall
+    behind it is copied, which keeps the tighter of two doors and needs no cut in a 3D level.
+    """
+    built = [piece for piece, builds in choice if builds]
+    area = sum(piece.floor.area for piece in built)
+    if isinstance(task.cause.finding, OnlyOneWalled):
+        return 0, -area
+    return sum(1 if _juts_out(task.case, piece) else -1 for piece in built), area
+
+
+def _juts_out(case: Case, piece: _Piece) -> bool:
+    """Whether odd wall reaches as far from the other walls as it is wide, or farther."""
+    seam = case.map.resolution / 100
+    without = survey.floor_plan(case, piece.height) | piece.wall.buffer(seam, join_style="mitre")
+    corners = shapely.points(shapely.get_coordinates(piece.wall))
+    reach = shapely.distance(corners, without.boundary).max()
+    return bool(reach**2 >= piece.wall.area)
 
 
 def _steps(case: Case, choice: Choice) -> Proposal:
