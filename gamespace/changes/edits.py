@@ -1,12 +1,17 @@
 """The named parts of a map that were added, removed or changed."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from statistics import fmean
+from typing import TypeVar
 
 from gamespace.mapfile.edit import Edit, Tables, edits_between
-from gamespace.mapfile.schema import MapFile
+from gamespace.mapfile.schema import Area, Link, MapFile, Timing
 from gamespace.model.case import Case
 from gamespace.phrases import coordinates
+
+Entry = TypeVar("Entry", Area, Link, Timing)
 
 
 def named_edits(old: Case, new: Case) -> list[Edit]:
@@ -17,10 +22,8 @@ def named_edits(old: Case, new: Case) -> list[Edit]:
 
 
 def _named_parts(file: MapFile) -> Tables:
-    """A map's parts under the names that a designer knows them by, so that order does not count.
-
-    Areas are left out, since the comparison of the floors shows what they did.
-    """
+    """A map's parts under the names that a designer knows them by, so that order does not count."""
+    links = sorted(file.links, key=lambda link: (link.teams or [], link.movement or []))
     return {
         **file.model_dump(include={"margin", "snap", "asymmetric"}),
         "teams": {team: {} for team in file.teams},
@@ -28,19 +31,34 @@ def _named_parts(file: MapFile) -> Tables:
         "variants": {name: {} for name in file.variants},
         "matchups": {" v ".join(sorted(teams)): {} for teams in file.matchups},
         "nodes": {name: entry.model_dump() for name, entry in file.nodes.items()},
-        "links": _named_links(file),
+        "links": _by_name(links, _link_name),
+        "areas": _by_name(file.areas, _area_name),
+        "timings": _by_name(file.timings, _timing_name),
         "surfaces": {name: entry.model_dump() for name, entry in file.surfaces.items()},
         "checks": file.checks,
     }
 
 
-def _named_links(file: MapFile) -> Tables:
-    """Each link under its ends, as "a to b". A second between the same ends is "a to b (2)"."""
+def _by_name(entries: Sequence[Entry], name_of: Callable[[Entry], str]) -> Tables:
+    """A list's entries by name. A second of the same name is, for instance, "a to b (2)"."""
     named: Tables = {}
     counts = Counter[str]()
-    for link in sorted(file.links, key=lambda link: (link.teams or [], link.movement or [])):
-        ends = (end if isinstance(end, str) else coordinates(end) for end in (link.start, link.end))
-        name = " to ".join(ends)
+    for entry in entries:
+        name = name_of(entry)
         counts[name] += 1
-        named[name if counts[name] == 1 else f"{name} ({counts[name]})"] = link.model_dump()
+        named[name if counts[name] == 1 else f"{name} ({counts[name]})"] = entry.model_dump()
     return named
+
+
+def _link_name(link: Link) -> str:
+    ends = link.start, link.end
+    return " to ".join(end if isinstance(end, str) else coordinates(end) for end in ends)
+
+
+def _area_name(area: Area) -> str:
+    """Its surface and the mean of its corners, as in "wall at [50, 30]"."""
+    return f"{area.surface} at {coordinates(list(map(fmean, zip(*area.polygon, strict=False))))}"
+
+
+def _timing_name(timing: Timing) -> str:
+    return f"{timing.start or timing.team or 'the bases'} to {timing.end}"

@@ -230,3 +230,14 @@ def test_ghost_towns_fix_improved_access_and_expansion_distance(maps, corpus):
     only = [ACCESS, "expansion_distance"]
     assert [change.trend for change in compare(old, new, only=only).checks] == ["better"] * 2
     assert [change.trend for change in compare(new, old, only=only).checks] == ["worse"] * 2
+
+
+def test_areas_and_timings_are_among_the_edits(maps):
+    rock, timing = box(2, 2, 6, 4), {"from": "west", "to": "east", "seconds": [0, 999]}
+    old = duel(maps, 70, areas=[rock, box(10, 50, 12, 52)])
+    found = compare(old, duel(maps, 70, areas=[box(70, 0, 74, 2), rock], timings=[timing]))
+    assert [(edit.kind, edit.name, edit.action) for edit in found.edits] == [
+        ("area", "wall at [72, 1]", "added"),
+        ("timing", "west to east", "added"),
+        ("area", "wall at [11, 51]", "removed"),
+    ]
