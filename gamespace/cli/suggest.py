@@ -114,7 +114,8 @@ def _write(draft: "Draft", case: "Case", advice: "Advice", pick: int | None) -> 
     warn(f"Wrote repair {place} to {case.map.path}")
     if imported:
         warn(f"It now overrides what the level or a CSV file says of {listed(imported)}.")
-    if case.map.document.objects:
+    is_trial = any(isinstance(edit.new, dict) and edit.new.get("trial") for edit in repair.edits)
+    if is_trial or any(step.by_hand for step in repair.steps):
         warn(
             f"{case.map.document.source_path.name} is unchanged, so the game is still as it was. "
             "Make the same change there, and then delete it from the map file.",

@@ -23,7 +23,7 @@ from gamespace.mapfile.references import broken_references, near_miss_tags, near
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 from gamespace.mapfile.source_table import SourceObjects, SourceTable
 from gamespace.mapfile.toml import read_toml
-from gamespace.phrases import suggest
+from gamespace.phrases import counted, listed, suggest
 
 FILE_NAME = "gamespace.toml"
 
@@ -62,7 +62,21 @@ class Document:
     @property
     def notes(self) -> list[str]:
         """What may be a slip, though it is no error."""
-        return [*self.merge_notes, *near_miss_tags(self.file), *near_miss_teams(self.file)]
+        slips = *near_miss_tags(self.file), *near_miss_teams(self.file)
+        return [*self._trials(), *self.merge_notes, *slips]
+
+    def _trials(self) -> list[str]:
+        """A note on what is judged here, though the game does not have it yet."""
+        files = [one.file for one in (self, *self.variants.values())]
+        added = sorted({name for file in files for name, node in file.nodes.items() if node.trial})
+        if areas := max(sum(area.trial for area in file.areas) for file in files):
+            added.append(counted(areas, "area"))
+        if not added:
+            return []
+        return [
+            f"{self.source_path.name} itself lacks {listed(added)}, so the game is not as judged "
+            "here; change the level, and then delete what the map file marks with trial = true"
+        ]
 
     @property
     def source_path(self) -> Path:

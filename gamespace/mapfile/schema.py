@@ -98,6 +98,8 @@ class Area(Table):
     """Its corners in order, in map units. Corners of three numbers pick one storey."""
     surface: Name
     """The name of the surface that it paints."""
+    trial: bool = False
+    """Whether it stands for a change that the level's own file still lacks."""
 
 
 class Hop(Table):
@@ -239,6 +241,8 @@ class NodeEntry(Role):
 
     at: Point
     """Where it is, in map units: two numbers, or three on a 3D source."""
+    trial: bool = False
+    """Whether it stands for an object that the level's own file still lacks."""
 
     @model_validator(mode="after")
     def _base_has_team(self) -> Self:

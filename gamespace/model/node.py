@@ -23,7 +23,7 @@ class Node:
 
     @classmethod
     def of(cls, name: str, entry: NodeEntry, index: int) -> Self:
-        return cls(name, tuple(entry.at), **entry.model_dump(exclude={"at"}), index=index)
+        return cls(name, tuple(entry.at), **entry.model_dump(exclude={"at", "trial"}), index=index)
 
     @property
     def cache_key(self) -> Self:

@@ -3,6 +3,7 @@
 A navmesh has no geometry to change, so for one these functions return None.
 """
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -28,23 +29,31 @@ def opening(case: Case, wall: Any, within: Any, plan: Any, height: float) -> Blo
 
     A bake knows a wall's faces only roughly, so the cut goes a quarter of a cell farther, but stays
     `within` the shape that was asked for. Its jambs are the sides that `plan`, the floor, does not
-    cover. It has none if nothing stands there, as over a pit.
+    cover. It has none if it is not `is_obstructed`.
     """
-    solids, cell = case.map.level.solids, case.map.resolution
-    if solids is None:
+    if case.map.level.solids is None:
         return None
+    cell = case.map.resolution
     tallest = max(one.height or 0 for one in case.map.file.profiles.values())
     grown = wall.buffer(cell / 4, join_style="mitre")
     is_all_wall = wall.area > 0.99 * within.area  # so the shape's own edges are the rough faces
     outline = _box(grown if is_all_wall else grown & within)
-    box, low = shapely.Polygon(outline), height + cell / 20
-    bottoms, tops = solids[..., 2].min(axis=1), solids[..., 2].max(axis=1)
-    is_in_the_way = (tops > low + cell) & (bottoms < low + tallest)
-    faces = shapely.convex_hull(shapely.multipoints(solids[is_in_the_way, :, :2]))
-    sides = shapely.get_parts(box.exterior - plan)
+    low = height + cell / 20
+    cut = Block(outline, low, low + HEADROOM * tallest, is_cut=True)
+    sides = shapely.get_parts(shapely.LinearRing(outline) - plan)
     jambs = tuple(edge for side in sides for edge in pairwise(side.coords))
-    is_wall = np.any(shapely.intersects(box, faces))
-    return Block(outline, low, low + HEADROOM * tallest, True, jambs if is_wall else ())
+    return replace(cut, jambs=jambs) if is_obstructed(case, cut) else cut
+
+
+def is_obstructed(case: Case, cut: Block) -> bool:
+    """Whether anything stands in a player's way within a cut. Over a pit, nothing does."""
+    solids = case.map.level.solids
+    assert solids is not None
+    bottoms, tops = solids[..., 2].min(axis=1), solids[..., 2].max(axis=1)
+    head = cut.low + (cut.high - cut.low) / HEADROOM
+    is_in_the_way = (tops > cut.low + case.map.resolution) & (bottoms < head)
+    faces = shapely.convex_hull(shapely.multipoints(solids[is_in_the_way, :, :2]))
+    return bool(np.any(shapely.intersects(shapely.Polygon(cut.outline), faces)))
 
 
 def _box(shape: Any) -> tuple[Corner, ...]:

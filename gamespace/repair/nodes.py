@@ -108,8 +108,10 @@ def add_again(then: Case, node: Node) -> Proposal:
 
 
 def _entry_of(case: Case, node: Node) -> Tables:
-    """A node's entry under [nodes], with whole numbers written as such."""
+    """The entry under [nodes] for a copy of a node, with whole numbers written as such."""
     entry = case.map.file.nodes[node.name].model_dump(exclude_defaults=True, by_alias=True)
+    if isinstance(case.map.document.origins["nodes", node.name], SceneObject):
+        entry["trial"] = True
     return {
         key: as_typed([one], _ALL_DIGITS)[0] if type(one) is float else one
         for key, one in entry.items()

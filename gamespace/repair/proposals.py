@@ -68,7 +68,7 @@ def _on_every_side(task: Task) -> Iterator[Proposal]:
         for each in zip(*(remedies(one, task.case) for one in alike), strict=False):
             moved = [step.node for steps in each for step in steps if step.node]
             if all(each) and len(moved) == len(set(moved)):
-                yield list({str(step): step for steps in each for step in steps}.values())
+                yield list({step.effect: step for steps in each for step in steps}.values())
 
 
 def _restoring_symmetry(task: Task, own: Iterator[Proposal]) -> Iterator[Proposal]:

@@ -124,18 +124,12 @@ class _Search:
                 for step in steps
                 if step.node not in fixed
             ]
-            key = repr(sorted(map(_effect, steps)))
+            key = repr(sorted(step.effect for step in steps))
             if not all(step.can_be_tried for step in steps):
                 self.to_build.setdefault(cause.message, steps)
             elif steps and key not in seen:
                 seen.add(key)
                 yield steps
-
-
-def _effect(step: Step) -> str:
-    """What a step does to the map. A node that it adds is the same under any name."""
-    key, new = step.edit.key, step.edit.new
-    return repr(sorted(new.items()) if step.node and isinstance(new, dict) else (key, new))
 
 
 def _only_others_fail(made: Repair, cause: Cause, left: list[Result]) -> bool:

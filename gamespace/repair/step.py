@@ -38,6 +38,12 @@ class Step:
         """The name of the node that it changes or adds, if any."""
         return self.edit.name if self.edit.kind == "node" else None
 
+    @property
+    def effect(self) -> str:
+        """What it does to the map, in whatever words. An added node is the same under any name."""
+        key, new = self.edit.key, self.edit.new
+        return repr(sorted(new.items()) if self.node and isinstance(new, dict) else (key, new))
+
     def __str__(self) -> str:
         return str(self.edit)
 

@@ -28,6 +28,9 @@ def _floor_plan(case: Case, height: float) -> Any:
     rises, reach = mesh.heights[mesh.triangles] - height, case.profile.storey_height / 3
     is_level = mesh.walkable & mesh.in_play & (rises.min(1) < reach) & (rises.max(1) > -reach)
     plan = shapely.union_all(shapely.polygons(as_xy(mesh.points[mesh.triangles[is_level]])))
+    # A bake cuts a cell off each corner of a room. Shrinking and growing makes it sharp again.
+    bevel = 2 * case.map.resolution
+    plan |= plan.buffer(-bevel, join_style="mitre").buffer(bevel, join_style="mitre", mitre_limit=2)
     return plan.buffer(case.map.placement.inset, join_style="mitre")
 
 

@@ -27,6 +27,7 @@ from gamespace.repair.survey import (
     obstacles,
     typed_areas,
 )
+from gamespace.sources.image import ImageTable
 
 _THICKNESS = 0.012  # of a new wall, as a share of the floor's diagonal
 
@@ -59,7 +60,7 @@ def clear(case: Case, shape: Any, height: float, purpose: str) -> Proposal:
         block = blocks.opening(case, part, shape, plan, height)
         if block is None:
             verb, clause = "take out a wall", purpose
-        elif block.jambs:
+        elif blocks.is_obstructed(case, block):
             verb, clause = "take out a wall", f"{figure(block.high - block.low)} high, {purpose}"
         else:  # nothing stands there, as over a pit
             verb, clause = "lay floor", purpose
@@ -172,7 +173,10 @@ def _painting(case: Case, shape: Any, height: float, surface: str, verb: str, pu
     # Finer than a designer would type, since rounding could leave a sliver beside a slanted wall.
     polygon = [as_typed(one, decimals(case) + 3) for one in case.map.to_coordinates(outline[:-1])]
     words = f"{verb} of {_measures(case, shape, height)}, {purpose}"
-    edit = Edit(("areas", APPEND), {"polygon": polygon, "surface": surface}, words=words)
+    entry: Tables = {"polygon": polygon, "surface": surface}
+    if not isinstance(case.map.file.source, ImageTable):  # the game is built from the level's file
+        entry["trial"] = True
+    edit = Edit(("areas", APPEND), entry, words=words)
     return _step(edit, outline, outline)
 
 

@@ -15,7 +15,7 @@ from gamespace.repair.step import Proposal
 
 # As shares of the floor's diagonal:
 _THICKEST = 0.12  # the thickest wall that is broken through, or lengthened
-_WIDEST = 0.15  # the widest door that is walled up
+WIDEST_DOOR = 0.15  # that is walled up, or opened again
 _LONGEST = 0.4  # the most that a wall is lengthened
 _NEW_DOOR = 0.04  # the width of a way that is opened
 
@@ -133,7 +133,7 @@ def close_door(way: Way) -> Proposal:
     case = way.case
     if (path := way.line) is None:
         return []
-    spans = survey.doors(case, _WIDEST * case.map.diagonal)
+    spans = survey.doors(case, WIDEST_DOOR * case.map.diagonal)
     lines = np.asarray(shapely.linestrings(spans[..., :2]))
     is_crossed = shapely.intersects(lines, path)
     if not is_crossed.any():

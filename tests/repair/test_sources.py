@@ -69,6 +69,20 @@ def test_write_says_that_the_level_itself_is_still_unfair(tmp_path):
     assert "level.tmx is unchanged" in run("suggest", tmp_path, "--write", "--tries", 1).stderr
 
 
+def test_check_notes_the_nodes_and_areas_that_only_the_map_file_has(tmp_path):
+    places = {"blue": 15, "red": 185, "gold": 30}
+    things = (tiled.element("object", name=name, x=x, y=15) for name, x in places.items())
+    roles = {team: {"team": team, "tags": ["base"]} for team in ("blue", "red")}
+    level = tiled.tmx(tiled.objects("things", *things), cells=(20, 3))
+    tiled.write(tmp_path, level, roles=roles | {"gold": {"value": 1}})
+    assert "lacks" not in run("check", tmp_path).output
+    assert "level.tmx is unchanged" in run("suggest", tmp_path, "--write", "--tries", 1).stderr
+    assert "level.tmx itself lacks gold_2" in run("check", tmp_path).output
+    case = gamespace.load(tmp_path).case
+    (wall,) = walls.build(case, shapely.box(90, 0, 110, 10), 0, "")
+    assert "lacks gold_2 and 1 area" in case.map.document.edited([wall.edit]).notes[0]
+
+
 BASES = {
     team: {"at": [x, 0, 6], "team": team, "tags": ["base"]}
     for team, x in (("blue", 2), ("red", 22))
@@ -94,6 +108,16 @@ def test_a_narrow_door_in_a_3d_level_is_widened_and_the_result_checked(tmp_path)
         np.array([(17, 4, 19, 5), (17, 7, 19, 8)]), abs=0.15
     )
     assert "2.5 high" in repair.words
+
+
+@pytest.mark.parametrize("near", [0, 1.5])
+def test_a_wall_in_a_3d_level_is_given_its_true_size(tmp_path, near):
+    mines = {name: {"at": [x, 0, 2], "value": 1} for name, x in (("a", 7), ("b", 17))}
+    level = joined(GROUND, block(19, near, 20, 9, 0, 4))
+    space = LevelMaker(tmp_path).mesh(level, **COARSE | {"nodes": BASES | mines})
+    words = suggest(space.case, tries=1).repairs[0].words
+    sides = re.match(r"take out a wall of ([\d.]+) by ([\d.]+) units", words).groups()
+    assert [*map(float, sides)] == approx([9 - near, 1], abs=0.06)
 
 
 def test_a_level_that_is_hollowed_out_of_one_block_keeps_its_floor_when_cut(tmp_path):

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely import minimum_bounding_radius
 from shapely.affinity import translate
 
 from gamespace.arrays import as_xy
 from gamespace.checks.base_exits import OnlyOneWalled
 from gamespace.checks.measures.terms import spot
 from gamespace.model.case import Case
-from gamespace.repair import nodes, survey, walls
+from gamespace.repair import nodes, survey, walls, ways
 from gamespace.repair.step import Proposal, explained
 from gamespace.repair.symmetry.fit import NearSymmetry
 from gamespace.repair.task import Task
@@ -63,9 +64,11 @@ def odd_walls(task: Task, symmetry: NearSymmetry) -> Iterator[Proposal]:
 
 
 def reopening(symmetry: NearSymmetry) -> Iterator[Proposal]:
-    """Takes out, one at a time, each odd wall that cuts some nodes off from others."""
+    """Takes out, one at a time, each odd wall of a door's size that cuts some nodes off."""
     case = symmetry.case
-    choices = [[(one, False)] for one in _pieces(symmetry) if _parts_nodes(case, one)]
+    widest = ways.WIDEST_DOOR * case.map.diagonal
+    doors = (one for one in _pieces(symmetry) if 2 * minimum_bounding_radius(one.wall) <= widest)
+    choices = [[(one, False)] for one in doors if _parts_nodes(case, one)]
     for choice in sorted(choices, key=lambda choice: -_votes(symmetry, choice))[:_MOST_REOPENED]:
         yield explained(_steps(case, choice), "the other side has a way through there")
 
