@@ -157,7 +157,7 @@ class Session:
         }
 
     def _step(self, source: list[Step], other: list[Step]) -> Data | None:
-        """Takes one step of the history. The step back joins `other`."""
+        """Replays the last step of `source`, and appends the step that reverses it to `other`."""
         if not source:
             return None
         before = self.draft.text

@@ -22,7 +22,7 @@ class Watch:
         self._stamps |= {path: _stamp(path) for path in paths if path not in self._stamps}
 
     def changed(self, named: Iterable[Path], read: FilesRead) -> set[Path]:
-        """Those that have changed since the last call, of the files `named` and those `read`."""
+        """The files, among those `named` or `read`, that have changed since the last call."""
         before, paths_read = self._stamps, {path for path, _ in read.digests}
         self._stamps = {path: _stamp(path) for path in {*named, *paths_read}}
         changed = {path for path, stamp in self._stamps.items() if before.get(path, stamp) != stamp}
@@ -43,7 +43,7 @@ def files_named(path: Path, tables: Tables) -> Iterator[Path]:
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
     try:
-        if path.is_dir():  # whose time changes whenever the editor writes its own copy there
+        if path.is_dir():  # by its entries, since the editor's own copies keep changing its time
             return (hash(frozenset(path.iterdir())),)
         found = path.stat()
     except (OSError, ValueError):  # ValueError: the name holds a null character

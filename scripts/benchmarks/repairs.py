@@ -1,6 +1,7 @@
 """`suggest`: how many planted faults it repairs, and its time against a check.
 
 GAMESPACE_LADDER, as in "Acropolis,ctf3", keeps only the ladder maps with one of those in its name.
+GAMESPACE_SEED, a number, draws other faults.
 """
 
 import os
@@ -36,6 +37,7 @@ PLANTS = (
     faults.exits_halved,
     faults.exits_doubled,
 )
+SEED = int(os.environ.get("GAMESPACE_SEED", "0"))
 WITH, WITHOUT = "with the earlier version", "from the map alone"
 
 
@@ -90,7 +92,7 @@ def _unfair_maps(corpus: Path) -> Iterator[tuple[str, Case, Case, Edit]]:
         space = gamespace.load(path)
         if any(result.status == "fail" for result in space.check_all()):
             continue
-        fair, random = space.case, np.random.default_rng(zlib.crc32(name.encode()))
+        fair, random = space.case, np.random.default_rng(zlib.crc32(name.encode()) + SEED)
         for plant in PLANTS:
             for edit in plant(fair, str(random.choice(fair.teams)), random):
                 with TemporaryDirectory() as folder:

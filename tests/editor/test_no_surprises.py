@@ -1,8 +1,10 @@
 """Gestures that could be taken in two ways do what a designer expects."""
 
 import pytest
+import shapely
 
 from tests.support.browser import two_storeys
+from tests.support.commands import duel
 from tests.support.editing import DUEL, near, saved
 
 GATE = """
@@ -105,6 +107,14 @@ def test_undo_while_drawing_takes_back_a_corner(editing):
     assert tables["nodes"]["gold"]["at"] == near(30, 30)
 
 
+def test_a_window_that_gets_the_focus_during_an_edit_keeps_the_form(editing):
+    tab = editing(DUEL + "[[links]]\nfrom = [5, 10]\nto = [35, 10]\n")
+    tab.click((12, 10))
+    tab.page.get_by_label("One way").evaluate("e => (e.click(), dispatchEvent(new Event('focus')))")
+    tab.settle()
+    assert tab.count(".handle.selected") == tab.count("#panel:not([hidden])") == 1
+
+
 def test_a_decimal_comma_is_understood_and_a_doubtful_figure_is_refused(editing):
     tab = editing(DUEL)
     tab.click((50, 30))
@@ -152,3 +162,16 @@ links = [{ from = "gold", to = "east" }]
     assert tab.text("#summary b") == "Fair"
     assert [timing["to"] for timing in saved(tab)["timings"]] == ["east"]
     assert "gold" not in tab.file.read_text()
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 760), (760, 360)])
+def test_on_a_phone_the_panel_covers_neither_the_map_nor_save(opened, maps, width, height):
+    tab = opened(duel(maps), viewport={"width": width, "height": height}, has_touch=True)
+    tab.tap(tab.page.locator(".mark[aria-label=gold]"))
+    edges = "e => (({left, top, right, bottom}) => [left, top, right, bottom])"
+    panel, *others = (
+        shapely.box(*tab.page.locator(one).evaluate(f"{edges}(e.getBoundingClientRect())"))
+        for one in ("#panel", "#map", "#save")
+    )
+    assert shapely.box(0, 0, width, height).covers(panel) and panel.area > 300 * 200
+    assert [(panel & other).area for other in others] == [0, 0]

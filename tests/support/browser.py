@@ -113,6 +113,7 @@ class Tab:
     def __init__(self, page, address, listeners):
         self.page, self._listeners = page, listeners
         self.errors, self.requests = [], []
+        self._is_chromium = page.context.browser.browser_type.name == "chromium"
         self.on("pageerror", lambda error: self.errors.append(error.stack))
         self.on("request", lambda request: self.requests.append(request.url))
         page.goto(address)
@@ -166,10 +167,15 @@ class Tab:
     def double_click(self, point):
         x, y = self.screen(*point)
         self.page.mouse.dblclick(x, y)
-        if self.page.context.browser.browser_type.name != "chromium":
+        if not self._is_chromium:
             # Playwright gives Firefox two single clicks.
             under = self.page.evaluate_handle("at => document.elementFromPoint(...at)", [x, y])
             under.dispatch_event("dblclick", {"clientX": x, "clientY": y})
+        self.settle()
+
+    def tap(self, locator):
+        """Playwright's taps do nothing in Firefox, so there it is a click."""
+        (locator.tap if self._is_chromium else locator.click)()
         self.settle()
 
     def drag(self, start, end):

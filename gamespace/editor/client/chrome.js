@@ -44,7 +44,7 @@ function drawTools(editor) {
       "data-tip": `${tool.title}  ·  ${tool.key.toUpperCase()}`,
     });
   refill(byId("tools"), editor.tools.map(button));
-  byId("map").classList.toggle("aiming", editor.tool !== editor.tools[0]);
+  byId("map").classList.toggle("aiming", editor.tool !== editor.selectTool);
 }
 
 function drawHistory(editor) {

@@ -1,7 +1,8 @@
 // The editor: a viewer of the server's draft, with tools that change it.
 
 const NARROW = matchMedia("(max-width: 1000px)"); // as in editor.css
-const PANEL_ROOM = 236; // pixels
+const TOOLS_ROOM = 56; // pixels
+const PANEL_ROOM = 236;
 
 class Editor {
   constructor() {
@@ -27,18 +28,19 @@ class Editor {
     this.remedies = new Remedies(this);
     this.sketch = L.layerGroup().addTo(this.board.map);
     this.tools = makeTools(this);
+    [this.selectTool] = this.tools;
     buildChrome(this);
     listen(this);
-    this.use(this.tools[0]);
+    this.use(this.selectTool);
     this.show({ floorFirst: true });
     offerLeftWork(this);
   }
 
   /** Keeps the whole map's view clear of the tools, and of the panel if the window is wide enough. */
   leaveRoom() {
-    const covered = NARROW.matches ? 0 : PANEL_ROOM;
-    this.board.margins = { paddingTopLeft: [56, 16], paddingBottomRight: [Math.max(covered, 16), 16] };
-    this.board.labels.covered = covered;
+    const right = NARROW.matches ? 0 : PANEL_ROOM;
+    this.board.margins = { paddingTopLeft: [TOOLS_ROOM, 16], paddingBottomRight: [Math.max(right, 16), 16] };
+    this.board.labels.covered = { left: TOOLS_ROOM, right };
   }
 
   /**
@@ -81,10 +83,12 @@ class Editor {
     else if (name === "undo") this.setClicks(this.clicks.slice(0, -1));
   }
 
+  /** Whether a wall, link or measurement has been begun and not finished. */
   isSketching() {
     return this.clicks.length === 1 || (this.clicks.length > 1 && Boolean(this.tool.closes));
   }
 
+  /** Draws the server's latest state, and asks for its analysis. */
   show({ floorFirst, keepForm }) {
     this.state = this.server.state;
     fill(byId("name"), this.state.name);
@@ -99,12 +103,13 @@ class Editor {
   /** The whole map's verdict. After an edit, the case on screen is answered for first. */
   async verdict() {
     const { cases, revision } = this.state;
-    if (cases.length > 1 && this.judged !== revision) drawSummary(await this.server.ask("glance", this.viewer.case));
+    if (cases.length > 1 && this.judgedRevision !== revision) drawSummary(await this.server.ask("glance", this.viewer.case));
     const verdict = await this.server.ask("verdicts", cases[0]);
-    this.judged = revision;
+    this.judgedRevision = revision;
     return verdict;
   }
 
+  /** Draws a scene's floor, with the draft's own nodes and handles on it. */
   place(scene) {
     scene.nodes.forEach(({ name, storey }) => this.storeys.set(name, storey));
     this.board.setScene(scene);
@@ -142,12 +147,12 @@ class Editor {
   }
 
   setDragging(marker) {
-    marker.dragging[this.tools.indexOf(this.tool) < 2 ? "enable" : "disable"]();
+    marker.dragging[this.tool.dragsNodes ? "enable" : "disable"]();
   }
 
   /** `selection` is {node}, or {entry} with the key of a link or an area. */
   select(selection) {
-    if (selection && this.tool !== this.tools[0]) this.use(this.tools[0]);
+    if (selection && this.tool !== this.selectTool) this.use(this.selectTool);
     this.selection = selection;
     this.drawEditable();
   }
@@ -199,7 +204,7 @@ class Editor {
 
   drawPanel() {
     const parts = this.tool.panel();
-    refill(byId("panel"), this.tool !== this.tools[0] && h("h3", {}, this.tool.title), parts);
+    refill(byId("panel"), this.tool !== this.selectTool && h("h3", {}, this.tool.title), parts);
     byId("panel").hidden = !parts;
   }
 

@@ -22,7 +22,7 @@ class Handles {
       const shape = (key.of === "areas" ? L.polygon : L.polyline)(points, {
         pane: "handles",
         className: `handle ${key.of}${isChosen ? " selected" : ""}`,
-        interactive: editor.tool === editor.tools[0],
+        interactive: editor.tool === editor.selectTool,
         bubblingMouseEvents: false,
       });
       shape.on("click", () => editor.select({ entry: key })).addTo(this.group);

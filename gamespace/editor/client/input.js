@@ -45,10 +45,11 @@ function listen(editor) {
     event.preventDefault();
     run();
   });
-  window.addEventListener("focus", () => editor.do("follow"));
+  // Not during an edit, which would be taken for a change outside and close the form in use.
+  const follow = () => editor.server.waiting || editor.handles.isHeld || editor.do("follow");
+  window.addEventListener("focus", follow);
   setInterval(async () => {
-    if (document.hidden || editor.server.waiting || editor.handles.isHeld) return;
-    if (await call("/behind").catch(() => false)) editor.do("follow");
+    if (!document.hidden && (await call("/behind").catch(() => false))) follow();
   }, WATCH);
   window.addEventListener("beforeunload", (event) => {
     if (editor.server.state.unsaved || editor.server.waiting) event.preventDefault();
@@ -70,7 +71,7 @@ function shortcut(editor, { key = "", target, ctrlKey, metaKey, shiftKey, altKey
     return step && (() => editor.step(step));
   }
   const { tool, tools, clicks } = editor;
-  if (key === "Escape") return () => editor.use(clicks.length ? tool : tools[0]);
+  if (key === "Escape") return () => editor.use(clicks.length ? tool : editor.selectTool);
   if (key === "Enter" && clicks.length) return tool.finish;
   if (key === "Delete" || key === "Backspace") {
     return () => (clicks.length ? editor.setClicks(clicks.slice(0, -1)) : editor.deleteSelected());

@@ -1,5 +1,6 @@
 // The tools. Each says what a click on the map does, and what its panel holds.
 // A click is {x, y, storey}, with the name of a `node` if it was on one.
+// A tool that `closes` draws a polygon, and `follow` is called whenever the map or the case has changed.
 
 const spotOf = ({ x, y, storey }) => ({ x, y, storey });
 const endOf = (click) => click.node ?? spotOf(click);
@@ -11,6 +12,7 @@ function makeTools(editor) {
     title: "Select",
     key: "v",
     path: "M5 3l11 7-5 1.5L8.5 17z",
+    dragsNodes: true,
     click: ({ node }) => editor.select(node === undefined ? null : { node }),
     panel() {
       const { selection } = editor;
@@ -24,6 +26,7 @@ function makeTools(editor) {
     title: "Add nodes",
     key: "n",
     path: "M10 17.5s5.5-4.8 5.5-9a5.5 5.5 0 0 0-11 0c0 4.2 5.5 9 5.5 9zM10 6.3v4.4M7.8 8.5h4.4",
+    dragsNodes: true,
     kind: "base",
     value: 1,
     team: null,

@@ -86,7 +86,7 @@ def _verdict(outcome: DiffOutcome, comparison: Comparison) -> Data:
 
 
 def _table(section: wording.Section) -> Data:
-    """That of the checks starts folded, since the causes have told what matters in it."""
+    """A table for the viewer. The checks' table starts folded, since the causes sum it up."""
     is_checks = section.title == "Checks"
     title = "Checks, before and after" if is_checks else section.title
     return {"title": title, "rows": [section.header, *section.rows], "is_open": not is_checks}

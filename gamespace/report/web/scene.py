@@ -39,6 +39,7 @@ def scene(case: Case) -> Data:
 
 
 def teams(names: Iterable[str]) -> list[Data]:
+    """Each team once, with its colour."""
     colours = palette.team_colours(list(dict.fromkeys(names)))
     return [{"name": name, "colour": colour} for name, colour in colours.items()]
 

@@ -62,6 +62,7 @@ def glance(case: Case) -> Data:
 
 
 def checks_by_case(results: Sequence[Result], whole: Case) -> list[Data]:
+    """Each case with its checks. The results of one case must be next to each other."""
     return [
         {"case": case, "checks": [*map(_check, own)]}
         for case, own in groupby(results, lambda result: case_of(result, whole))
@@ -69,7 +70,7 @@ def checks_by_case(results: Sequence[Result], whole: Case) -> list[Data]:
 
 
 def _ranked(ranking: list[list[str]]) -> Data:
-    """The list is narrow, so the longer of the teams and the checks run down it."""
+    """The teams' ranking, transposed if it is wider than long, since the side bar is narrow."""
     is_wide = len(ranking[0]) > len(ranking)
     rows = [[*column] for column in zip(*ranking, strict=True)] if is_wide else ranking
     return {"title": "Teams, the worst off first", "rows": rows, "is_open": True}
@@ -93,7 +94,7 @@ def _cause(told: CauseText, whole: Case) -> Data:
 
 
 def _place(cause: Cause, whole: Case) -> Data | None:
-    """A ring that tells a cause that is no node's from others in the same drawing."""
+    """A ring at the cause's own point, if it has one, since a drawing may show several causes."""
     if cause.finding.at is None:
         return None
     case = in_case(whole, case_of(cause.result, whole))

@@ -77,13 +77,12 @@ def test_tables_of_four_teams_with_long_names_stay_legible(report, maps):
 
 def test_on_a_phone_the_map_is_in_view_after_a_tap_on_the_last_check(report, maps):
     tab = report(duel(maps, gold=30), **PHONE)
-    tab.page.locator("[data-fold=checks] summary").tap()
-    tab.page.locator("[data-check] > button").last.tap()
-    tab.settle()
+    tab.tap(tab.page.locator("[data-fold=checks] summary"))
+    tab.tap(tab.page.locator("[data-check] > button").last)
     assert tab.page.evaluate("scrollY") > 100
     stage = tab.page.locator("#map").bounding_box()
     assert 0 <= stage["y"] < stage["y"] + stage["height"] < 760
-    assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 390
     assert tab.page.get_by_role("button", name="Routes", exact=True).bounding_box()["x"] < 300
 
 

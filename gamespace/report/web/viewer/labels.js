@@ -12,7 +12,7 @@ class Labels {
     this.group = L.layerGroup().addTo(map);
     this.ruler = document.createElement("canvas").getContext("2d");
     this.ruler.font = `600 11px ${getComputedStyle(document.body).fontFamily}`;
-    this.covered = 0; // pixels at the right, which a panel may hide
+    this.covered = { left: 0, right: 0 }; // pixels at each side that controls may hide
     this.set([], []);
     map.on("moveend", () => this.place());
   }
@@ -29,7 +29,7 @@ class Labels {
 
   place() {
     this.group.clearLayers();
-    const view = L.bounds([0, 0], this.map.getSize().subtract([this.covered, 0]));
+    const view = L.bounds([this.covered.left, 0], this.map.getSize().subtract([this.covered.right, 0]));
     const onScreen = (at) => this.map.latLngToContainerPoint(at);
     const marks = this.marks.map(({ at, reach }) => [onScreen(at), [reach, reach]]).filter(([at]) => view.contains(at));
     const taken = marks.map(([point, half]) => L.bounds(point.subtract(half), point.add(half)));
