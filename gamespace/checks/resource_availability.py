@@ -9,7 +9,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check, inherited
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_counterparts
+from gamespace.checks.measures.counterparts import resource_costs
 from gamespace.checks.measures.races import Races, round_trips
 from gamespace.checks.measures.resource_findings import findings_table
 from gamespace.checks.measures.sides import resource_findings
@@ -45,8 +45,8 @@ def resource_availability(case: Case, settings: AvailabilitySettings) -> Measure
         raise Skip("needs a respawning resource from which a team can get back to its base")
 
     def lead(one: str, other: str) -> float:
-        partners, own = resource_counterparts(case, nodes, one, other), case.teams.index(other)
-        excused = races.excused(one, other, partners, races.shares, yields.max(axis=0))
+        costs, own = resource_costs(case, nodes, one, other), case.teams.index(other)
+        excused = races.excused(one, other, costs, races.shares, yields.max(axis=0))
         # The way there and the way back may each be longer by the margin.
         at_best = races.shares[own] @ _yields(case, nodes, trips[own] - 2 * margin.length, margin)
         return float(1 - (at_best + excused) / rates[one].sum())

@@ -10,7 +10,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings, gap_of
-from gamespace.checks.measures.counterparts import resource_counterparts, resource_pairing
+from gamespace.checks.measures.counterparts import resource_costs, resource_pairing
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.resource_findings import findings_lines
 from gamespace.checks.measures.sides import resource_findings
@@ -39,8 +39,8 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
     scores = dict(zip(case.teams, races.credits * worth, strict=True))
 
     def lead(one: str, other: str) -> float:
-        partners = resource_counterparts(case, nodes, one, other)
-        excused = races.excused(one, other, partners, races.credits, worth)
+        costs = resource_costs(case, nodes, one, other)
+        excused = races.excused(one, other, costs, races.credits, worth)
         return float((scores[one].sum() - scores[other].sum() - excused) / worth.sum())
 
     firsts = Standings.of({team: scores[team].sum() for team in scores}, lead, out_of=worth.sum())

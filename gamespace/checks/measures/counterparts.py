@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.checks.framework.margin import span
+from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.measures.layout import symmetric_layout
 from gamespace.checks.measures.terms import indices, node_walks, values_of
 from gamespace.model.case import Case
@@ -18,6 +18,7 @@ from gamespace.model.node import Node
 # Costs of pairing are in spans: the walk between the bases is 1.
 _VALUE_COST = 0.05  # of a value that is twice its counterpart's
 _LONGEST = 10  # the most that a walk counts, even an endless one
+_FIT_FIRST = 8  # how much more it counts that counterparts are alike than what their pairs score
 _TIE_BREAK = 1e-3  # the weight of walks and values, between images that fit equally well
 
 _Trait = tuple[Floats, Floats]  # a figure for each node as one team finds it, and as the other does
@@ -49,12 +50,39 @@ def paired(costs: Floats) -> Ints:
     return partners
 
 
+def best_for_counterparts(scores: Floats, costs: Floats, weights: Floats) -> float:
+    """The sum of `scores` over the pairs of counterparts, in a form that never jumps.
+
+    Two pairings can be about as good, and a small move then flips from one to the other. So each
+    pairing is charged for how much worse it fits than the best, and the highest sum counts. Each
+    cost is taken on a logarithmic scale, which keeps twins together as `paired` does.
+
+    >>> scores, costs = np.array([[1.0, 2.0], [2.0, 1.0]]), np.array([[0, 0.5], [0.5, 0]])
+    >>> best_for_counterparts(scores, costs, weights=np.ones(2))
+    2.0
+    >>> best_for_counterparts(scores, np.zeros((2, 2)), weights=np.ones(2))
+    4.0
+    """
+    if not scores.any():
+        return 0.0
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    misfits = _FIT_FIRST * np.add.outer(weights, weights) / 2 * np.log1p(costs / DEFAULT_SHARE)
+    best_fit, chosen = linear_sum_assignment(misfits), linear_sum_assignment(misfits - scores)
+    return float(scores[chosen].sum() - (misfits[chosen].sum() - misfits[best_fit].sum()))
+
+
+def resource_costs(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
+    """The cost of pairing each resource, as one team finds it, with each as the other does."""
+    return case.narrowed(set(nodes).__contains__).cached(_resource_costs, nodes, one, other)
+
+
 def resource_counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
     """For each resource, the one that is to the `other` team what it is to the `one`.
 
     Counterparts are as far from their own team, from its nearest rival and from the middle of the
     map, and as valuable. A resource that lies between the teams, or whose counterpart is missing,
-    is paired with itself. Gaps are worked out from these pairs.
+    is paired with itself.
     """
     return case.narrowed(set(nodes).__contains__).cached(_by_walks, nodes, one, other)
 
@@ -74,7 +102,7 @@ def front_counterparts(case: Case, nodes: list[Node], one: str, other: str) -> I
 
 
 def _by_walks(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
-    return paired(_unlikeness(case, nodes, one, other))
+    return paired(resource_costs(case, nodes, one, other))
 
 
 def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
@@ -83,7 +111,7 @@ def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
     if layout is None:
         return Pairing(by_walks, np.zeros(len(nodes), np.bool_))
     # An image that fits costs less than 1, so all of those are paired before the rest.
-    costs = _unlikeness(case, nodes, one, other)
+    costs = resource_costs(case, nodes, one, other)
     by_images = (layout.misses / span(case)).round(7) + _TIE_BREAK * costs
     partners = paired(np.minimum(by_images, 1 + costs))
     is_stray = np.isinf(layout.misses.min(axis=1))
@@ -105,8 +133,7 @@ def _rejoined(partners: Ints, is_stray: Bools, costs: Floats, values: Floats) ->
     return partners
 
 
-def _unlikeness(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
-    """The cost of pairing each resource, as one team finds it, with each as the other does."""
+def _resource_costs(case: Case, nodes: list[Node], one: str, other: str) -> Floats:
     worth = _VALUE_COST * np.log2(values_of(nodes))
     # Counterparts are equally far from the middle, even when a base has moved and walks mislead.
     points = case.map.node_places.points[indices(nodes)]

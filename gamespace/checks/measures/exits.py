@@ -14,7 +14,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.framework.standings import Standings
+from gamespace.checks.framework.standings import Standings, gap_of
 from gamespace.checks.measures.enclosures import enclosure, on_foot
 from gamespace.checks.measures.terms import HOME
 from gamespace.cores import in_parallel
@@ -108,17 +108,19 @@ def compare_exits(case: Case, radius: float | None) -> Standings:
     """
     readings = case.narrowed().cached(_readings, radius)
 
+    def gap(reading: _Reading, wide: str, narrow: str) -> float:
+        widths, strict = _comparable_widths(reading.measures), reading.measures[wide].width
+        if widths[wide] > widths[narrow]:
+            lenient = enclosure(case, wide).lenient_price(reading.radius, shun=reading.shun)
+            widths[wide] *= min(lenient / strict, 1)
+        is_wider = widths[wide] > widths[narrow]
+        return reading.measures[narrow].walled * gap_of([widths[wide], widths[narrow]]) * is_wider
+
     def lead(wide: str, narrow: str) -> float:
         least = 1.0
         for reading in readings:
-            if (doubt := _DOUBT * (reading.score - readings[0].score)) >= least:
-                break
-            rooms, strict = enclosure(case, wide), reading.measures
-            if gap := _gap(strict, wide, narrow):
-                width, area = rooms.shelter(reading.radius, shun=reading.shun, lenient=True)
-                eased = strict[wide]._replace(width=width, area=area)
-                gap = min(gap, _gap(strict | {wide: eased}, wide, narrow))
-            least = min(least, doubt + gap)
+            if (doubt := _DOUBT * (reading.score - readings[0].score)) < least:
+                least = min(least, doubt + gap(reading, wide, narrow))
         return least
 
     return Standings.of(_comparable_widths(readings[0].measures), lead)
@@ -149,13 +151,7 @@ def _readings(case: Case, radius: float | None) -> list[_Reading]:
     radii = [one for one in (walk * _RADII).tolist() if one < largest]
     # A tight ring would shut in any base cheaply, so it costs as much as one of the usual radius.
     readings = [reading(one, max(HOME * walk / one, 1) if one else 1) for one in radii]
-    return sorted(readings, key=lambda one: one.score)
-
-
-def _gap(measures: dict[str, _Measure], wide: str, narrow: str) -> float:
-    widths = _comparable_widths(measures)
-    is_wider = widths[wide] > widths[narrow]
-    return measures[narrow].walled * (1 - widths[narrow] / widths[wide]) if is_wider else 0.0
+    return sorted((one for one in readings if one.score < np.inf), key=lambda one: one.score)
 
 
 def _comparable_widths(measures: dict[str, _Measure]) -> dict[str, float]:

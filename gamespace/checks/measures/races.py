@@ -8,6 +8,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.checks.framework.margin import Margin
+from gamespace.checks.measures.counterparts import best_for_counterparts
 from gamespace.checks.measures.terms import (
     NO_WAY,
     bases,
@@ -69,19 +70,18 @@ class Races:
         walks[self.teams.index(team)] -= self.margin.length
         return replace(self, walks=walks)
 
-    def excused(self, one: str, other: str, partners: Ints, wins: Floats, weights: Floats) -> float:
+    def excused(self, one: str, other: str, costs: Floats, wins: Floats, weights: Floats) -> float:
         """How much of one team's lead in weight is owed to races that are too alike to count.
 
-        `wins` is the `credits` or the `shares`, and `partners` gives each place's counterpart for
-        the other team. To move a place by some length changes how its race differs from its
+        `wins` is the `credits` or the `shares`, and `costs` has the cost of pairing each two places
+        as counterparts. To move a place by some length changes how its race differs from its
         counterpart's by up to four times as much. So one that is within a margin of where it would
         be even is excused, and from two margins it counts in full.
         """
         a, b = self.teams.index(one), self.teams.index(other)
-        alike = 1 - self.margin.credit(self._unlike(a, b, partners) - self.margin.length)
-        return float(
-            np.minimum(weights, weights[partners]) @ ((wins[a] - wins[b, partners]) * alike)
-        )
+        alike = 1 - self.margin.credit(self._unlike(a, b) - self.margin.length)
+        excuses = np.minimum.outer(weights, weights) * (wins[a, :, None] - wins[b]) * alike
+        return best_for_counterparts(excuses, costs, weights)
 
     def has_all_and_more(self, one: str, other: str, partners: Ints, weights: Floats) -> bool:
         """Whether `one` has a match for every place that `other` wins, and a further place.
@@ -91,20 +91,20 @@ class Races:
         and not contested, and its weight must be more than a trifle.
         """
         a, b = self.teams.index(one), self.teams.index(other)
-        is_alike = self._unlike(a, b, partners) <= 3 * self.margin.length
+        is_alike = self._unlike(a, b)[np.arange(len(partners)), partners] <= 3 * self.margin.length
         is_matched = is_alike & (weights >= weights[partners])
         is_further = ~is_alike & (self.leads[a] > 5 * self.margin.length)
         is_further &= significance(weights) == 1
         needs_match = self.credits[b, partners] > 0
         return bool(is_further.any() and is_matched[needs_match].all())
 
-    def _unlike(self, a: int, b: int, partners: Ints) -> Floats:
-        """How much each race of team `a` differs from its counterpart for team `b`.
+    def _unlike(self, a: int, b: int) -> Floats:
+        """How much each race of team `a` differs from each of team `b`.
 
         That is the mean of two differences: in the team's own walk, and in its nearest rival's.
         """
         walks, rivals = self.walks.clip(max=NO_WAY), self._rivals.clip(max=NO_WAY)
-        own, theirs = np.abs(walks[a] - walks[b, partners]), np.abs(rivals[a] - rivals[b, partners])
+        own, theirs = (np.abs(table[a, :, None] - table[b]) for table in (walks, rivals))
         return np.asarray((own + theirs) / 2)
 
 

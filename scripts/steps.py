@@ -1,0 +1,119 @@
+"""Looks for steps in the checks' gaps, as nodes slide across the played maps of corpus/ladder.
+
+    GAMESPACE_CORPUS=... python -m scripts.steps [--only CHECK] [PART_OF_A_NAME ...]
+
+The maps include this project's Twin Rivers and Summoner's Rift, for the checks on ganks. One node
+of each kind slides along the walk to a random spot. For each check, the stretch over which its gap
+changes most is then halved again and again. A gap that is merely steep comes to change by next to
+nothing, and a step keeps its height. That a node passes a gate, out of some team's reach, is a step
+in the map itself, and does not count. It exits 1 if it finds one.
+"""
+
+import argparse
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+import gamespace
+from gamespace.checks.framework import verdicts
+from gamespace.checks.framework.margin import DEFAULT_SHARE, span
+from gamespace.checks.framework.registry import all_checks
+from gamespace.checks.measures.terms import node_walks
+from gamespace.mapfile.edit import Edit
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from scripts.ladder import SEED, edited, labels
+
+OWN_MAPS = [Path(__file__).parents[1] / "maps" / name for name in ("twin_rivers", "summoners_rift")]
+KINDS = "is_base", "is_resource", "is_objective", "is_front", "is_defense"
+SLIDE = 10  # margins
+SHORTEST = 1 / 4096  # of a margin: the stretch at which halving stops
+STEP = 0.005  # the most that a gap may change over so short a stretch
+
+Slide = Callable[[float], Case]
+"""Gives the map with one node so many margins from where it stood."""
+
+
+def slide(case: Case, node: Node, random: np.random.Generator) -> Slide:
+    margin, agent = DEFAULT_SHARE * span(case), case.agent(case.teams[0])
+    patches, on_foot = case.profile.patches(), agent.pathfinder.with_hops(0)
+    walks = agent.field([node.index], on_foot).over(patches)
+    goal = random.choice(np.flatnonzero(np.isfinite(walks) & (walks > SLIDE * margin)))
+    walk = on_foot.walk(agent.nodes[node.index], patches.places[goal])
+    line = shapely.LineString(walk.places.positions)
+
+    @cache
+    def moved(margins: float) -> Case:
+        position = shapely.get_coordinates(line.interpolate(margins * margin), include_z=True)
+        at = list(case.map.to_coordinates(position)[0])
+        return edited(case, [Edit(("nodes", node.name, "at"), at)])
+
+    return moved
+
+
+def largest_step(gap_at: Callable[[float], float], stops: range) -> tuple[float, float]:
+    """The change that is left once the steepest stretch has been narrowed down, and where it is."""
+    gap_at = cache(gap_at)
+    steepest = np.abs(np.diff([gap_at(stop) for stop in stops])).argmax()
+    low, high = stops[steepest], stops[steepest + 1]
+    while high - low > SHORTEST and abs(gap_at(high) - gap_at(low)) > STEP:
+        middle = (low + high) / 2
+        if abs(gap_at(middle) - gap_at(low)) > abs(gap_at(high) - gap_at(middle)):
+            high = middle
+        else:
+            low = middle
+    return abs(gap_at(high) - gap_at(low)), low
+
+
+def steps(case: Case, only: list[str], seed: int) -> Iterator[tuple[str, Node, float, float]]:
+    """Each comparison's largest step in each slide: the check, node, height and place."""
+    random = np.random.default_rng(seed)
+    comparisons = only or [name for name, check in all_checks().items() if check.compares]
+    checks = [name for name in comparisons if verdicts.run(case, name).status != "skipped"]
+
+    def gap_at(moved: Slide, check: str, margins: float) -> float:
+        return verdicts.run(moved(margins), check).gap or 0.0
+
+    for kind in KINDS:
+        if nodes := [node for node in case.nodes.values() if getattr(node, kind)]:
+            node = nodes[random.integers(len(nodes))]
+            moved = slide(case, node, random)
+            for check in checks:
+                height, place = largest_step(partial(gap_at, moved, check), range(SLIDE + 1))
+                before, after = moved(place), moved(place + SHORTEST)
+                if height <= STEP or _reached_by(before, node) == _reached_by(after, node):
+                    yield check, node, height, place
+
+
+def _reached_by(case: Case, node: Node) -> list[bool]:
+    return np.isfinite(node_walks(case, [node])).tolist()
+
+
+def main(parts: list[str], only: list[str]) -> int:
+    corpus, heights = Path(os.environ["GAMESPACE_CORPUS"]), dict[str, list[float]]()
+    for path in [*(corpus / "ladder" / name for name in labels(corpus)), *OWN_MAPS]:
+        if not parts or any(part in path.name for part in parts):
+            case, seed = gamespace.load(path).case, zlib.crc32(path.name.encode()) + SEED
+            for check, node, height, place in steps(case, only, seed):
+                heights.setdefault(check, []).append(height)
+                if height > STEP:
+                    where = f"{node.name} has slid {place:.4f} margins"
+                    print(f"{path.name}: {check} steps by {height:.1%} once {where}", flush=True)
+    print("\n| Check | Slides with a step | Largest |\n| --- | --- | --- |")
+    for check, found in heights.items():
+        count = sum(height > STEP for height in found)
+        print(f"| {check} | {count} of {len(found)} | {max(found):.1%} |")
+    return int(any(max(found) > STEP for found in heights.values()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--only", action="append", default=[])
+    sys.exit(main(**vars(parser.parse_args())))
