@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -17,7 +16,8 @@ from gamespace.checks.framework.standings import Standings
 from gamespace.checks.gank_paths import SharedGankSettings, gank_rules, require_differences
 from gamespace.checks.measures.beside import nearness
 from gamespace.checks.measures.counterparts import resource_counterparts
-from gamespace.checks.measures.gank_paths import find_ganks, gank_paths_of, mean_under_handicap
+from gamespace.checks.measures.gank_gaps import mean_gaps
+from gamespace.checks.measures.gank_paths import GankPath, find_ganks
 from gamespace.checks.measures.terms import names_of, resources, values_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
@@ -71,27 +71,25 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
     nodes, rules, margin = resources(case), gank_rules(case, settings), Margin.of(case, settings)
     beside = settings.beside or BESIDE * case.map.diagonal
 
-    def scores(team: str, handicap: float = 0.0) -> tuple[Floats, Floats]:
+    def scores(team: str, paths: list[GankPath], handicap: float) -> tuple[Floats, Floats]:
         """For each resource: how many paths pass it, and what it adds to the team's score."""
-        paths = gank_paths_of(case, team, rules, handicap)
         near = nearness(case, team, paths, nodes, beside, handicap)
         return near.sum(axis=0), np.array([path.weight for path in paths]) @ near * values_of(nodes)
 
-    @cache
-    def total(team: str, handicap: float) -> float:
-        """The team's score, as its mean under each handicap up to this."""
-        return float(mean_under_handicap(lambda part: scores(team, part)[1].sum(), handicap))
+    def total(team: str, paths: list[GankPath], handicap: float) -> Floats:
+        return np.array([scores(team, paths, handicap)[1].sum()])
 
-    totals = {team: total(team, 0.0) for team in case.teams}
+    ganks = find_ganks(case, rules)
+    plain = {team: scores(team, paths, 0.0) for team, paths in ganks.paths.items()}
+    totals = {team: added.sum() for team, (_, added) in plain.items()}
     if not any(totals.values()):
         raise Skip("needs a resource beside a gank path")
     standings = Standings.of(
-        totals,
-        lambda one, other: (total(one, margin.length) - total(other, -margin.length)) / totals[one],
+        totals, lambda one, other: mean_gaps(case, rules, margin.length, (one, other), total).item()
     )
 
     best, worst = teams = standings.best, standings.worst
-    findings = _richer(case, nodes, standings, scores(best), scores(worst)) if standings.gap else []
+    findings = _richer(case, nodes, standings, plain[best], plain[worst]) if standings.gap else []
     rows: list[list[Cell]] = [
         [
             " / ".join(one.nodes),
@@ -100,7 +98,6 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
         ]
         for one in findings
     ]
-    ganks = find_ganks(case, rules)
     return Measurement.comparing(
         standings,
         standings.sentence(

@@ -17,12 +17,8 @@ from gamespace.checks.framework.registry import Rough, Skip, check, inherited
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
 from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.gank_paths import (
-    GankRules,
-    find_ganks,
-    gank_paths_of,
-    mean_under_handicap,
-)
+from gamespace.checks.measures.gank_gaps import mean_gaps
+from gamespace.checks.measures.gank_paths import GankPath, GankRules, find_ganks
 from gamespace.checks.measures.terms import fronts, names_of
 from gamespace.mapfile.fields import NotNegative, Positive
 from gamespace.mapfile.schema import CheckSettings
@@ -98,25 +94,18 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
         for team in case.teams
     }
 
+    def ranked(_team: str, paths: list[GankPath], _handicap: float = 0.0) -> Floats:
+        """The scores of the fronts, the best first."""
+        sums = [sum(path.weight for path in paths if path.front == end) for end in ends]
+        return np.sort(np.array(sums, float))[::-1]
+
     @cache
-    def ranked(team: str, handicap: float) -> Floats:
-        """The team's scores, the best first, as their means under each handicap up to this."""
-
-        def score(part: float) -> Floats:
-            paths = gank_paths_of(case, team, rules, part)
-            return np.array(
-                [sum(path.weight for path in paths if path.front == end) for end in ends], float
-            )
-
-        return np.sort(mean_under_handicap(score, handicap))[::-1]
+    def leads(one: str, other: str) -> Floats:
+        return mean_gaps(case, rules, margin.length, (one, other), ranked)
 
     def of_rank(rank: int) -> Standings:
-        def lead(one: str, other: str) -> float:
-            better, worse = ranked(one, margin.length)[rank], ranked(other, -margin.length)[rank]
-            # A lead that is itself about to be lost counts little.
-            return float((better - worse) / ranked(one, 0.0)[rank])
-
-        return Standings.of({team: ranked(team, 0.0)[rank] for team in case.teams}, lead)
+        values = {team: ranked(team, paths)[rank] for team, paths in ganks.paths.items()}
+        return Standings.of(values, lambda one, other: float(leads(one, other)[rank]))
 
     by_rank = [of_rank(rank) for rank in range(len(ends))]
     rank = widest(by_rank)

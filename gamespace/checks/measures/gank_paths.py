@@ -1,8 +1,6 @@
 """The ways from one front to another that keep clear of the enemy's defences."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -20,9 +18,6 @@ from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Pathfinder, Places, Walk
 from gamespace.navmesh.paths import Alternatives, KeepOut
-
-_NO_STEP = 0.1  # scores that differ by a smaller share have the same paths
-_HALVINGS = 3
 
 
 @dataclass(frozen=True)
@@ -76,24 +71,6 @@ def gank_paths_of(case: Case, team: str, rules: GankRules, handicap: float = 0.0
     """
     narrowed = case.narrowed(lambda node: node.is_front or node.is_defense)
     return narrowed.cached(_paths, team, rules, handicap)
-
-
-def mean_under_handicap(score: Callable[[float], Floats], most: float) -> Floats:
-    """The mean of a team's scores under each handicap from none to `most`.
-
-    A path opens or shuts at once as a defence moves, but this mean changes little by little.
-    Scores are interpolated between two handicaps unless they differ enough to hide such a step.
-    """
-    score = cache(score)
-
-    def mean(low: float, high: float, depth: int) -> Floats:
-        one, other = score(low), score(high)
-        if not depth or (np.abs(one - other) <= _NO_STEP * np.maximum(one, other)).all():
-            return (one + other) / 2
-        middle = (low + high) / 2
-        return (mean(low, middle, depth - 1) + mean(middle, high, depth - 1)) / 2
-
-    return mean(0.0, most, _HALVINGS)
 
 
 def _defenses(case: Case, rules: GankRules) -> list[Ring]:
