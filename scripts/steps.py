@@ -33,7 +33,7 @@ from scripts.ladder import SEED, edited, labels
 OWN_MAPS = [Path(__file__).parents[1] / "maps" / name for name in ("twin_rivers", "summoners_rift")]
 KINDS = "is_base", "is_resource", "is_objective", "is_front", "is_defense"
 SLIDE = 10  # margins
-SHORTEST = 1 / 4096  # of a margin: the stretch at which halving stops
+SHORTEST = 2**-16  # of a margin: the stretch at which halving stops
 STEP = 0.005  # the most that a gap may change over so short a stretch
 
 Slide = Callable[[float], Case]

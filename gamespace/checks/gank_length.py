@@ -1,12 +1,13 @@
 """Whether a player gets from front to front too quickly for help to come from the base."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
@@ -14,6 +15,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.gank_paths import NO_PATHS, SharedGankSettings, gank_rules
+from gamespace.checks.measures.gank_gaps import mean_gaps
 from gamespace.checks.measures.gank_paths import GankPath, find_ganks
 from gamespace.checks.measures.terms import from_base, fronts
 from gamespace.mapfile.fields import NotNegative, Share
@@ -68,19 +70,26 @@ class _Trip(NamedTuple):
 def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     """Each gank path is at least `ratio` times the walk from the team's base to its front."""
     fronts(case, least=2)  # or else the check is skipped
-    ganks = find_ganks(case, gank_rules(case, settings))
-    trips = [
-        _Trip(path, walk)
-        for team, paths in ganks.paths.items()
-        for path in paths
-        if 0 < (walk := float(from_base(case, team, [path.front])[0])) < np.inf
-    ]
+    rules, margin = gank_rules(case, settings), Margin.of(case, settings)
+    ganks = find_ganks(case, rules)
+    trips = _trips(case, ganks.paths.values())
     if not trips:
         raise Skip(NO_PATHS)
     trips.sort(key=lambda trip: trip.ratio)
-    shortfalls = np.array([settings.ratio * walk - path.walk.length for path, walk in trips])
-    breaks = Margin.of(case, settings).credit(shortfalls)
-    short = list(compress(trips, breaks))
+
+    def breaks(trips: list[_Trip], handicap: float = 0.0) -> Floats:
+        """How far each path is too short, from 0 to 1, leaving out what a handicap adds to it."""
+        shortfalls = [settings.ratio * walk - path.walk.length for path, walk in trips]
+        return margin.credit(np.array(shortfalls) + handicap)
+
+    def share_broken(paths: list[list[GankPath]], handicaps: list[float]) -> Floats:
+        trips = _trips(case, paths)
+        shares = np.array([trip.path.share for trip in trips])
+        return np.array([shares @ breaks(trips, handicaps[0]) / max(shares.sum(), 1)])
+
+    short = list(compress(trips, breaks(trips)))
+    handicaps = dict.fromkeys(case.teams, margin.length)
+    gap = mean_gaps(case, rules, handicaps, share_broken).item() if short else 0.0
     least = {trip.path.team: trip.ratio for trip in reversed(trips)}
     findings = [
         ShortGank(
@@ -94,13 +103,22 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     lines = [trip.path.line(case, is_fault=bool(short)) for trip in short or trips[:1]]
     return Measurement(
         _summary(trips, len(short), settings.ratio),
-        float(breaks.mean()),
+        gap,
         findings,
         is_timed=True,
         values={team: least[team] for team in case.teams if team in least},
         table=_table(case, short or trips),
         drawing=Drawing(lines, ganks.defenses),
     )
+
+
+def _trips(case: Case, paths: Iterable[list[GankPath]]) -> list[_Trip]:
+    """Each team's paths into the fronts that it can walk to from its base."""
+    return [
+        _Trip(path, walk)
+        for path in chain(*paths)
+        if 0 < (walk := float(from_base(case, path.team, [path.front])[0])) < np.inf
+    ]
 
 
 def _summary(trips: list[_Trip], too_short: int, needed: float) -> Sentence:

@@ -16,9 +16,9 @@ from gamespace.checks.framework.standings import Standings
 from gamespace.checks.gank_paths import SharedGankSettings, gank_rules, require_differences
 from gamespace.checks.measures.beside import nearness
 from gamespace.checks.measures.counterparts import resource_counterparts
-from gamespace.checks.measures.gank_gaps import mean_gaps
-from gamespace.checks.measures.gank_paths import GankPath, find_ganks
-from gamespace.checks.measures.terms import names_of, resources, values_of
+from gamespace.checks.measures.gank_gaps import mean_leads
+from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of
+from gamespace.checks.measures.terms import fronts, names_of, resources, values_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -74,19 +74,26 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
     def scores(team: str, paths: list[GankPath], handicap: float) -> tuple[Floats, Floats]:
         """For each resource: how many paths pass it, and what it adds to the team's score."""
         near = nearness(case, team, paths, nodes, beside, handicap)
-        return near.sum(axis=0), np.array([path.weight for path in paths]) @ near * values_of(nodes)
+        shares, weights = np.reshape([(path.share, path.weight) for path in paths], (-1, 2)).T
+        return shares @ near, weights @ near * values_of(nodes)
 
     def total(team: str, paths: list[GankPath], handicap: float) -> Floats:
         return np.array([scores(team, paths, handicap)[1].sum()])
 
     ganks = find_ganks(case, rules)
-    plain = {team: scores(team, paths, 0.0) for team, paths in ganks.paths.items()}
+    plain = {team: scores(team, gank_paths_of(case, team, rules), 0.0) for team in case.teams}
     totals = {team: added.sum() for team, (_, added) in plain.items()}
     if not any(totals.values()):
         raise Skip("needs a resource beside a gank path")
-    standings = Standings.of(
-        totals, lambda one, other: mean_gaps(case, rules, margin.length, (one, other), total).item()
-    )
+    # A lead is set against at least one average resource beside one long path. Otherwise the only
+    # resource that is just within reach would make a gap of 100%.
+    importance = float(np.mean([front.weight for front in fronts(case)]))
+    least = values_of(nodes).mean() * importance / case.map.diagonal
+
+    def lead(one: str, other: str) -> float:
+        return mean_leads(case, rules, margin.length, (one, other), total, least).item()
+
+    standings = Standings.of(totals, lead)
 
     best, worst = teams = standings.best, standings.worst
     findings = _richer(case, nodes, standings, plain[best], plain[worst]) if standings.gap else []

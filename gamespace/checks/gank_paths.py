@@ -17,8 +17,8 @@ from gamespace.checks.framework.registry import Rough, Skip, check, inherited
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
 from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.gank_gaps import mean_gaps
-from gamespace.checks.measures.gank_paths import GankPath, GankRules, find_ganks
+from gamespace.checks.measures.gank_gaps import mean_leads
+from gamespace.checks.measures.gank_paths import GankPath, GankRules, find_ganks, gank_paths_of
 from gamespace.checks.measures.terms import fronts, names_of
 from gamespace.mapfile.fields import NotNegative, Positive
 from gamespace.mapfile.schema import CheckSettings
@@ -27,6 +27,7 @@ from gamespace.units import Quantity, Unit
 
 NO_PATHS = "needs a gank path, but walls or defences close every way between the fronts"
 DEFENSE_RADIUS = 0.04  # the default `radius`, as a share of the floor's diagonal
+NEAR_TIE = 0.05  # paths whose lengths differ by a smaller share may share the last of the `ways`
 
 _Lengths = dict[str, dict[str, list[float]]]  # of the paths, by team and front
 
@@ -89,22 +90,22 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
     ganks = find_ganks(case, rules)
     if not any(ganks.paths.values()):
         raise Skip(NO_PATHS)
-    scores = {
-        team: {front.name: sum(path.weight for path in ganks.into(team, front)) for front in ends}
-        for team in case.teams
-    }
 
-    def ranked(_team: str, paths: list[GankPath], _handicap: float = 0.0) -> Floats:
+    def by_front(paths: list[GankPath]) -> dict[str, float]:
+        return {end.name: sum(one.weight for one in paths if one.front == end) for end in ends}
+
+    scores = {team: by_front(gank_paths_of(case, team, rules)) for team in case.teams}
+
+    def ranked(_team: str, paths: list[GankPath], _handicap: float) -> Floats:
         """The scores of the fronts, the best first."""
-        sums = [sum(path.weight for path in paths if path.front == end) for end in ends]
-        return np.sort(np.array(sums, float))[::-1]
+        return np.array(sorted(by_front(paths).values(), reverse=True), float)
 
     @cache
     def leads(one: str, other: str) -> Floats:
-        return mean_gaps(case, rules, margin.length, (one, other), ranked)
+        return mean_leads(case, rules, margin.length, (one, other), ranked)
 
     def of_rank(rank: int) -> Standings:
-        values = {team: ranked(team, paths)[rank] for team, paths in ganks.paths.items()}
+        values = {team: sorted(scores[team].values(), reverse=True)[rank] for team in scores}
         return Standings.of(values, lambda one, other: float(leads(one, other)[rank]))
 
     by_rank = [of_rank(rank) for rank in range(len(ends))]
@@ -137,7 +138,8 @@ def gank_rules(case: Case, settings: CheckSettings) -> GankRules:
     """What a gank path is, by a check's own settings or else those of gank_paths."""
     rules = inherited(case, settings, "gank_paths", GankSettings)
     radius = DEFENSE_RADIUS * case.map.diagonal if rules.radius is None else rules.radius
-    return GankRules(rules.ways, radius, rules.apart)
+    tie = NEAR_TIE if Margin.of(case, settings).length else 0.0
+    return GankRules(rules.ways, radius, rules.apart, tie)
 
 
 def require_differences(case: Case) -> None:

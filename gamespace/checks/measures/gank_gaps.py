@@ -1,12 +1,12 @@
-"""The gap between two teams' gank paths, in a form that changes little by little.
+"""The gaps of the checks on ganks, in a form that changes little by little.
 
-A path opens or shuts at once as a defence moves. So the gap is averaged over every handicap from
-none to the margin, which works against the better team and for the worse one.
+A path opens or shuts at once as a defence moves. So a gap is averaged over every handicap from none
+to the margin, which works against the team that is ahead and for the one that is behind.
 """
 
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -20,25 +20,42 @@ _MOST_GROWTH = 1 + np.pi  # of a path for each unit of handicap, if it goes half
 Scores = Callable[[str, list[GankPath], float], Floats]
 """Gives a team's scores from its name, its paths and its handicap."""
 
+Gaps = Callable[[list[list[GankPath]], list[float]], Floats]
+"""Gives some gaps from each team's paths and handicap."""
 
-def mean_gaps(
-    case: Case, rules: GankRules, margin: float, teams: tuple[str, str], scores: Scores
+
+def mean_leads(
+    case: Case,
+    rules: GankRules,
+    margin: float,
+    teams: tuple[str, str],
+    scores: Scores,
+    least: float = 1e-300,
 ) -> Floats:
-    """For each score, the first team's mean lead over the second, as a share of the larger score.
+    """For each score, the first team's mean lead over the second.
+
+    It is a share of the larger score, or of `least` if that is more.
+    """
+
+    def leads(paths: list[list[GankPath]], handicaps: list[float]) -> Floats:
+        better, worse = map(scores, teams, paths, handicaps)
+        return np.asarray((better - worse) / np.maximum(better, worse).clip(min=least))
+
+    return mean_gaps(case, rules, {teams[0]: margin, teams[1]: -margin}, leads)
+
+
+def mean_gaps(case: Case, rules: GankRules, most: dict[str, float], gaps: Gaps) -> Floats:
+    """The mean of some gaps, as the teams' handicaps grow together from none to their `most`.
 
     It is integrated by trapezoids, which are halved only where some path opens, shuts or changes
     course, and only while that could matter.
     """
+    margin = max(most.values())
 
     @cache
     def at(share: float) -> tuple[list[GankPath], Floats]:
-        handicaps = share * margin, -share * margin
-        paths = [
-            gank_paths_of(case, team, rules, one)
-            for team, one in zip(teams, handicaps, strict=True)
-        ]
-        better, worse = map(scores, teams, paths, handicaps)
-        return paths[0] + paths[1], (better - worse) / np.maximum(better, worse).clip(min=1e-300)
+        paths = [gank_paths_of(case, team, rules, share * most[team]) for team in most]
+        return [*chain(*paths)], gaps(paths, [share * one for one in most.values()])
 
     def error(low: float, high: float) -> Floats:
         is_smooth = _are_alike(at(low)[0], at(high)[0], _MOST_GROWTH * margin * (high - low))

@@ -28,10 +28,12 @@ class GankPath:
     origin: Node
     front: Node
     walk: Walk
+    share: float  # under 1 if it nearly ties with other paths for the last of the `ways`
+    is_spare: bool  # whether it only just missed being one of them
 
     @property
     def weight(self) -> float:
-        return self.front.weight / self.walk.length
+        return self.share * self.front.weight / self.walk.length
 
     def line(self, case: Case, *, is_fault: bool = False) -> Line:
         label = str(case.travel(self.walk.length))
@@ -56,10 +58,15 @@ class GankRules:
     ways: int
     radius: float  # the range of the defences that have none of their own
     apart: float
+    tie: float  # paths whose lengths differ by a smaller share may share the last place
 
 
 def find_ganks(case: Case, rules: GankRules) -> Ganks:
-    paths = {team: gank_paths_of(case, team, rules) for team in case.teams}
+    """The paths to list and draw, which leaves out the spare ones."""
+    paths = {
+        team: [path for path in gank_paths_of(case, team, rules) if not path.is_spare]
+        for team in case.teams
+    }
     return Ganks(paths, _defenses(case, rules))
 
 
@@ -109,14 +116,32 @@ def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[Gan
         storey_height=case.profile.storey_height,
         ways=rules.ways,
         apart=apart,
+        tie=rules.tie,
     )
-    return [
-        GankPath(
-            team, ends[origin], front, replace(walk, length=max(walk.length + handicap, least))
-        )
-        for front, paths in zip(ends, found, strict=True)
-        for origin, walk in paths
-    ]
+    paths = []
+    for front, (walks, count) in zip(ends, found, strict=True):
+        lengths = np.array([walk.length for _, walk in walks]).clip(min=least)
+        shares = _shares_of_places(lengths, count, rules.tie).tolist()
+        for rank, (origin, walk) in enumerate(walks):
+            if shares[rank]:
+                walk = replace(walk, length=max(walk.length + handicap, least))
+                paths.append(GankPath(team, ends[origin], front, walk, shares[rank], rank >= count))
+    return paths
+
+
+def _shares_of_places(lengths: Floats, places: int, tie: float) -> Floats:
+    """How far each of some rising lengths is among the first few. Near ties share a place.
+
+    >>> _shares_of_places(np.array([60.0, 100.0, 102.5, 120.0]), places=2, tie=0.05).tolist()
+    [1.0, 0.75, 0.25, 0.0]
+    """
+    if not tie or not 0 < places < len(lengths):
+        return (np.arange(len(lengths)) < places).astype(np.float64)
+    # A length's share falls from 1 to 0 as it passes a limit, which is set so that they add up.
+    steps = lengths / (tie * lengths[places - 1])
+    limits = np.sort(np.append(steps, steps + 1))
+    limit = np.interp(places, (limits[:, None] - steps).clip(0, 1).sum(axis=1), limits)
+    return np.asarray((limit - steps).clip(0, 1).round(9))
 
 
 def _clear_of_defenses(
@@ -129,16 +154,21 @@ def _clear_of_defenses(
     storey_height: float,
     ways: int,
     apart: Floats,
-) -> list[list[tuple[int, Walk]]]:
-    """For each of the `ends`, the walks into it, each with the index of the end it starts at."""
+    tie: float,
+) -> list[tuple[list[tuple[int, Walk]], int]]:
+    """For each of the `ends`, the walks into it, each with the index of the end it starts at.
+
+    They come with the number of them that count. The rest are spare.
+    """
 
     def into_each(finder: Pathfinder) -> list[list[tuple[int, Walk]]]:
         choices = Alternatives(finder, ends, anchors)
-        return [choices.into(goal, ways, apart[goal]) for goal in range(len(ends))]
+        return [choices.into(goal, ways, apart[goal], tie) for goal in range(len(ends))]
 
     found, mesh = into_each(pathfinder), pathfinder.mesh
+    counts = [min(len(paths), ways) for paths in found]
     if not hostile:
-        return found
+        return list(zip(found, counts, strict=True))
     centres = as_points(np.array([ring.centre for ring in hostile]))
     radii = np.array([ring.radius for ring in hostile])
     # The corners of the polygon about a circle lie a little outside it.
@@ -147,4 +177,4 @@ def _clear_of_defenses(
     ]
     wary = into_each(pathfinder.avoiding(KeepOut(mesh, centres, radii, np.array(guarded), facing)))
     # Having to go round an enemy's turret, on either side, is not a gain of a path.
-    return [paths[: len(free)] for paths, free in zip(wary, found, strict=True)]
+    return list(zip(wary, counts, strict=True))

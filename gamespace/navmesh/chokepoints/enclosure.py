@@ -163,6 +163,7 @@ class Enclosure:
         # As the arcs are, the passages are measured on average across the band.
         shares = self._shares_beyond(radius + self._spacing, 2 * self._spacing)
         widths = self._widths(np.where(is_whole, 1, shares))
+        cut &= widths > 0
         ends = np.stack([self._passages.starts.positions, self._passages.ends.positions], axis=1)
 
         leaves = links.leaving(is_inside)

@@ -103,20 +103,22 @@ class Alternatives:
         each = (sides.owners == place for place in np.unique(sides.owners))
         return [search(graph, added[own], head_starts=sides.penalties[own]) for own in each]
 
-    def into(self, goal: int, ways: int, apart: float) -> list[tuple[int, Walk]]:
+    def into(self, goal: int, ways: int, apart: float, tie: float = 0.0) -> list[tuple[int, Walk]]:
         """Up to `ways` walks from the other places, shortest first, each with its origin.
 
         Each strays somewhere more than `apart` times the shortest's length from every shorter one.
+        As many again may follow, if they are less than a share `tie` longer than the last.
         """
         rest, places = self._to[goal], self._query.vertices.places
         trees, kept = [*self._from, *self._shortest], list[tuple[int, Walk]]()
         behind, ahead = np.array([_previous(tree) for tree in trees]), _previous(rest)
-        at, least, courses = 0, 0.0, list[Places]()
-        for vias, origins in self._candidates(goal):
+        at, least, longest, courses = 0, 0.0, np.inf, list[Places]()
+        for vias, origins, covered in self._candidates(goal):
             rows = origins + len(self._from) * (vias["head"] < 0)
             ends = vias["tail"].copy(), vias["head"].copy()
             walks = ViaWalks(rows, *ends, behind, ahead, places.points, places.heights)
-            while (at := first_apart(walks, at, courses, least)) < len(vias):
+            stop = int(np.searchsorted(vias["cost"], longest))
+            while (at := first_apart(walks, range(at, stop), courses, least)) < stop:
                 way = self._joined(trees[rows[at]], vias[at], rest)
                 if self._is_simple(Walk(places[way.vertices], way.linked, way.length)):
                     walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
@@ -124,15 +126,20 @@ class Alternatives:
                     courses.append(walk.places)
                     # Rounding must not set a walk apart, least of all from a teleport of no length.
                     least = float(apart * kept[0][1].length + self._noise)
-                if len(kept) == ways:
-                    return kept
+                    if len(kept) == ways:
+                        longest = vias[at]["cost"] * (1 + tie)
+                        stop = int(np.searchsorted(vias["cost"], longest))
+                    if len(kept) == 2 * ways:
+                        return kept
                 at += 1
+            if covered >= longest:
+                break
         return kept
 
-    def _candidates(self, goal: int) -> Iterator[tuple[Records, Ints]]:
+    def _candidates(self, goal: int) -> Iterator[tuple[Records, Ints, float]]:
         """Ever longer lists of the cheapest via walks into `goal`, and the origin of each walk.
 
-        They are in the order of their costs, and the last list has them all.
+        They are in the order of their costs. Each list comes with the cost up to which it is whole.
         """
         origins = np.delete(np.arange(len(self._from)), goal).tolist()
         shortest = np.array([self._shortest_via(origin, goal) for origin in origins], _VIA)
@@ -141,7 +148,7 @@ class Alternatives:
             vias = np.concatenate([shortest, *found])
             whose = np.append(origins, np.repeat(origins, [len(some) for some in found]))
             order = np.argsort(vias["cost"])[: np.count_nonzero(vias["cost"] < most)]
-            yield vias.take(order), whose[order].astype(np.int64)
+            yield vias.take(order), whose[order].astype(np.int64), float(most)
 
     def _shortest_via(self, origin: int, goal: int) -> tuple[float, float, int, int, int]:
         """The shortest walk, as a `_VIA` whose head is -1."""

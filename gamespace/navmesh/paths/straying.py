@@ -31,22 +31,22 @@ class _Courses(NamedTuple):
     heights: Floats
 
 
-def first_apart(walks: ViaWalks, begin: int, others: Sequence[Places], least: float) -> int:
-    """The first walk from `begin` on that is somewhere more than `least` from each of `others`.
+def first_apart(walks: ViaWalks, among: range, others: Sequence[Places], least: float) -> int:
+    """The first walk `among` some that is somewhere more than `least` from each of `others`.
 
     That is the directed Hausdorff distance, sampled along each step. If there is no such walk, the
-    result is the number of walks.
+    result is the end of the range.
     """
     every = Places.join(others)
     courses = _Courses(np.cumsum([0, *map(len, others)]), every.points, every.heights)
-    return _first_apart(walks, begin, courses, least)
+    return _first_apart(walks, among.start, among.stop, courses, least)
 
 
 @kernel
-def _first_apart(walks: ViaWalks, begin: int, others: _Courses, least: float) -> int:
+def _first_apart(walks: ViaWalks, begin: int, stop: int, others: _Courses, least: float) -> int:
     """Tries each walk's edge, and then the steps before and after it, until one strays."""
     trees, tails, heads, behind, ahead, _, _ = walks
-    for walk in range(begin, len(tails)):
+    for walk in range(begin, stop):
         is_apart, other = True, 0
         while is_apart and other < len(others.first) - 1:
             tail, head = tails[walk], heads[walk]
@@ -60,7 +60,7 @@ def _first_apart(walks: ViaWalks, begin: int, others: _Courses, least: float) ->
             other += 1
         if is_apart:
             return walk
-    return len(tails)
+    return stop
 
 
 @inlined

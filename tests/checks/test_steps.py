@@ -1,0 +1,92 @@
+"""No gap jumps as a node slides. A step is told from a steep slope by halving the stretch."""
+
+import math
+import zlib
+
+import pytest
+from pytest import approx
+
+import gamespace
+from scripts import steps
+from tests.support.forts import NARROW, WIDE, forts
+from tests.support.maps import base, box, moved, node
+
+
+def assert_no_step(space, check, name, start, end, **settings):
+    def gap_at(tenths):
+        at = start + (end - start) * tenths / 10
+        return moved(space, name, [at.real, at.imag]).check(check, **settings).gap or 0
+
+    assert abs(gap_at(0) - gap_at(10)) > 0.05  # the move does matter
+    assert steps.largest_step(gap_at, range(11))[0] <= steps.STEP
+
+
+def test_a_base_walks_out_of_its_door(maps):
+    assert_no_step(forts(maps, WIDE, WIDE), "base_exits", "b", 36 + 30j, 46 + 30j)
+
+
+def test_a_door_leaves_the_safe_area(maps):
+    space = forts(maps, NARROW, NARROW, depth=60)
+    assert_no_step(space, "base_exits", "r", 190 + 30j, 145 + 30j)
+
+
+def test_a_door_passes_a_given_radius(maps):
+    space = forts(maps, NARROW, NARROW)
+    assert_no_step(space, "base_exits", "b", 18 + 30j, 28 + 30j, radius=18)
+
+
+@pytest.mark.parametrize(("x", "gap"), [(38, 0.5), (41.5, 0)])
+def test_a_narrow_door_counts_in_full_unless_the_base_stands_in_it(maps, x, gap):
+    # The door reaches from 40 to 42, and half a margin is 1.5.
+    space = forts(maps, NARROW, WIDE, nodes={"b": base("blue", x, 30)})
+    result = space.check("base_exits")
+    assert (result.gap if result.favours == "red" else 0) == approx(gap)
+
+
+def ring(maps, **nodes):
+    """A road round a block, with a front at each end. Red's tower shuts no way yet."""
+    nodes = {
+        "b": base("blue", 2, 30),
+        "r": base("red", 98, 30),
+        "west": node(10, 30, tags=["front"]),
+        "east": node(90, 30, tags=["front"]),
+        "tower": node(50, 12, team="red", tags=["defense"], radius=1),
+    } | nodes
+    return maps.load((100, 60), areas=[box(20, 10, 80, 50)], nodes=nodes, snap=20)
+
+
+SHUTS_NORTH = {"tower": node(50, 8, team="red", tags=["defense"], radius=12)}
+
+
+@pytest.mark.parametrize("check", ["gank_paths", "gank_objectives", "gank_length"])
+def test_a_tower_shuts_a_way(maps, check):
+    tower = node(50, 10, team="red", tags=["defense"], radius=10)
+    space = ring(maps, tower=tower, camp=node(50, 3, value=1), west=node(10, 12, tags=["front"]))
+    # Blue needs 109 from its base to the east front. The north side is 93 long, and the south 122.
+    settings = {"ratio": 1.1} if check == "gank_length" else {}
+    assert_no_step(space, check, "tower", 50 + 13j, 50 + 7j, **settings)
+
+
+def test_two_paths_that_tie_share_the_last_place(maps):
+    space = ring(maps, camp=node(50, 3, value=3), **SHUTS_NORTH)
+    length = 60 + 2 * math.hypot(10, 20)
+    # Red goes by the camp half of the time, into each of the two fronts. Blue never does.
+    result = space.check("gank_objectives", ways=1)
+    assert result.values == approx({"blue": 0, "red": 3 / length})
+    assert_no_step(space, "gank_objectives", "west", 10 + 30j, 10 + 40j, ways=1)
+
+
+def test_a_resource_that_comes_within_reach_of_a_path_counts_little_at_first(maps):
+    space = ring(maps, camp=node(50, 3, value=1), **SHUTS_NORTH)
+    # The path runs along y = 10, so the camp is out of reach from twice `beside` north of that.
+    assert_no_step(space, "gank_objectives", "camp", 50 + 1j, 50 + 8j, beside=3)
+
+
+@pytest.mark.parametrize(
+    ("name", "checks"),
+    [("teeworlds_ctf3", ["resource_availability"]), ("openra_crackpoint", ["base_exits"])],
+)
+def test_played_maps_have_no_steps(corpus, name, checks):
+    case = gamespace.load(corpus / "ladder" / name).case
+    heights = [height for *_, height, _ in steps.steps(case, checks, zlib.crc32(name.encode()))]
+    assert 0 < max(heights) <= steps.STEP
