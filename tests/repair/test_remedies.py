@@ -54,6 +54,11 @@ def test_the_wall_that_was_changed_is_put_back(name, surface, boxes):
     assert repair.left == []
 
 
+def test_the_three_doors_that_are_left_outvote_the_one_that_was_walled_up():
+    found = advice(PRINCIPLES / "base_exits" / "unfair.toml", tries=1)
+    assert (found.repairs[0].words.startswith("delete area 7"), found.doubts) == (True, [])
+
+
 def test_a_wall_is_lengthened_to_the_middle_of_a_timings_range():
     repair = advice(PRINCIPLES / "timings" / "unfair.toml", tries=1).repairs[0]
     left, top, right, end = painted(repair.steps, "wall").bounds

@@ -107,10 +107,12 @@ class NearSymmetry:
 
         A map with four like corners has three, whether it is for two teams or for four.
         """
-        found, seen = [], [self.spots]
+        # Three points that are not in line tell any two symmetries apart.
+        probes = self.spots[0] + self.case.map.diagonal / 2 * np.eye(3) * [1, 1, 0]
+        found, seen = [], [probes]
         for one in (self, *self._others()):
             for turns in range(1, one.symmetry.order):
-                images = one.images(self.spots, turns)
+                images = one.images(probes, turns)
                 apart = np.linalg.norm(images - np.array(seen), axis=2).max(axis=1)
                 if one is self or apart.min() > _DISTINCT * self.case.map.diagonal:
                     found.append((one, turns))

@@ -179,11 +179,13 @@ def _unlikeliness(task: Task, choice: Choice) -> tuple[float, float]:
 
 
 def _juts_out(case: Case, piece: _Piece) -> bool:
-    """Whether odd wall reaches as far from the other walls as it is wide, or farther."""
-    seam = case.map.resolution / 100
-    without = survey.floor_plan(case, piece.height) | piece.wall.buffer(seam, join_style="mitre")
-    corners = shapely.points(shapely.get_coordinates(piece.wall))
-    reach = shapely.distance(corners, without.boundary).max()
+    """Whether odd wall stands free, or reaches as far from the wall behind it as it is wide."""
+    seam = case.map.resolution / 4  # a bake knows a wall's faces no better
+    grown = piece.wall.buffer(seam, join_style="mitre")
+    behind = grown - survey.floor_plan(case, piece.height) - piece.wall.buffer(seam / 2)
+    if behind.is_empty:
+        return True
+    reach = shapely.distance(shapely.points(shapely.get_coordinates(piece.wall)), behind).max()
     return bool(reach**2 >= piece.wall.area)
 
 
