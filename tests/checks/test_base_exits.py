@@ -169,6 +169,8 @@ def test_a_fort_against_a_field_is_told_as_just_that(maps):
     nodes = {"b": base("blue", 100, 200), "r": base("red", 300, 200)}
     result = maps.load((400, 400), nodes=nodes, areas=fort + gates).check("base_exits")
     assert result.message.startswith("blue's base is open and red's is walled, a gap of ")
+    # A circle round the fort's 3,256 of floor is 202 long, and its doors are 120 wide.
+    assert result.gap == approx(1 - 120 / 202, abs=0.03)
     assert result.advice == "Build walls round blue's base too, or take down red's."
     assert len(set(result.details["radius"].values())) == 1
 

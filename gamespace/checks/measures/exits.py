@@ -26,7 +26,7 @@ from gamespace.phrases import number
 # The radii that may stand for a base, as shares of the walk between the bases. With none at all,
 # the door of a spawn room counts even if it is right beside the base. The last rings lie outside
 # the safe area, and only show how open a base is.
-_RADII = np.arange(17) / 50
+_RADII = np.append(0, np.arange(1, 16, 2) / 50)
 _RING_RADII = np.arange(1, 25) / 50
 _FOR_INNER_DOORS = 1.5  # a radius of a tenth of the walk counts as 15% more open than none
 _DOUBT = 4.0  # a radius at which one base is 1% more open than at the best adds 4% to its gap
@@ -102,19 +102,18 @@ def _find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
 
 
 def compare_exits(case: Case, radius: float | None) -> Standings:
-    """How much wider each base's exits are than another's, as far as walls close that one in.
+    """The teams' standings in the width of their exits.
 
     The wider base is measured leniently, so a door that it has only just lost is no difference.
     """
     readings = case.narrowed().cached(_readings, radius)
 
     def gap(reading: _Reading, wide: str, narrow: str) -> float:
-        widths, strict = _comparable_widths(reading.measures), reading.measures[wide].width
-        if widths[wide] > widths[narrow]:
-            lenient = enclosure(case, wide).lenient_price(reading.radius, shun=reading.shun)
-            widths[wide] *= min(lenient / strict, 1)
-        is_wider = widths[wide] > widths[narrow]
-        return reading.measures[narrow].walled * gap_of([widths[wide], widths[narrow]]) * is_wider
+        if not (strict := _gap(reading.measures, wide, narrow)):
+            return 0.0
+        width, area = enclosure(case, wide).shelter(reading.radius, shun=reading.shun, lenient=True)
+        eased = reading.measures[wide]._replace(width=width, area=area)
+        return min(strict, _gap(reading.measures | {wide: eased}, wide, narrow))
 
     def lead(wide: str, narrow: str) -> float:
         least = 1.0
@@ -152,6 +151,13 @@ def _readings(case: Case, radius: float | None) -> list[_Reading]:
     # A tight ring would shut in any base cheaply, so it costs as much as one of the usual radius.
     readings = [reading(one, max(HOME * walk / one, 1) if one else 1) for one in radii]
     return sorted((one for one in readings if one.score < np.inf), key=lambda one: one.score)
+
+
+def _gap(measures: dict[str, _Measure], wide: str, narrow: str) -> float:
+    """How much wider one base's exits are than another's, as far as walls close that one in."""
+    widths = _comparable_widths(measures)
+    is_wider = widths[wide] > widths[narrow]
+    return measures[narrow].walled * gap_of([widths[wide], widths[narrow]]) if is_wider else 0.0
 
 
 def _comparable_widths(measures: dict[str, _Measure]) -> dict[str, float]:

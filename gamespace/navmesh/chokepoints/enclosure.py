@@ -105,13 +105,14 @@ class Enclosure:
         other._ledge_walks = self._field.lengths(ledges.links.ends)
         return other
 
-    def shelter(self, radius: float, *, shun: float = 1.0) -> Shelter:
+    def shelter(self, radius: float, *, shun: float = 1.0, lenient: bool = False) -> Shelter:
         """What the cheapest cut beyond `radius` costs and shuts in. Neither ever jumps.
 
-        The area grows towards that of a larger cut as that comes to cost as little.
+        The area grows towards that of a larger cut as that comes to cost as little. A `lenient`
+        cut may use what has only just been ruled out. `shun` is as for `cordon`.
         """
-        radius = self._usable(radius)
-        prices = self._prices(radius, shun)
+        radius = self._usable(radius, less=self._least_radius * lenient)
+        prices = self._prices(radius, shun, lenient=lenient)
         if (is_inside := self._inside(radius, prices)) is None:
             return Shelter(np.inf, self._side_area)
         width = _paid(prices, is_inside)
@@ -124,13 +125,6 @@ class Enclosure:
             if (is_inside := self._inside(radius, prices)) is not None:
                 left_out = (_paid(prices, is_inside) - width) / rate
         return Shelter(width, float(max(self._areas.sum() - left_out, 0)))
-
-    def lenient_price(self, radius: float, *, shun: float = 1.0) -> float:
-        """The price of the cheapest cut, if it may use what has only just been ruled out."""
-        radius = self._usable(radius, less=self._least_radius)
-        prices = self._prices(radius, shun, lenient=True)
-        is_inside = self._inside(radius, prices)
-        return np.inf if is_inside is None else _paid(prices, is_inside)
 
     def cordon(
         self,
