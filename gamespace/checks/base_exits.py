@@ -177,7 +177,7 @@ def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str)
     homes = names_of(bases(case, team))
     both = bases(case, team), bases(case, widths.best)
     spawns = names_of(node for own in both if len(own) > 1 for node in own)
-    doors = _most_unlike(case, exits[widths.best].cordon, exits[team].cordon)
+    doors = _most_unlike(case, {one: exits[one].cordon for one in (widths.best, team)})
     return kind(
         size=size,
         nodes=homes,
@@ -189,15 +189,20 @@ def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str)
     )
 
 
-def _most_unlike(case: Case, wide: Cordon, narrow: Cordon) -> tuple[Coordinates, ...]:
-    """The middles of the two bases' passages that differ most, if each base has as many.
+def _most_unlike(case: Case, cordons: dict[str, Cordon]) -> tuple[Coordinates, ...]:
+    """The middles of the two teams' passages that differ most, if each team has as many.
 
-    Where there is only one, it needs no pointing out.
+    The team with the wider exits comes first. Where there is only one, it needs no pointing out.
     """
+    wide, narrow = cordons.values()
     if len(wide.widths) != len(narrow.widths) or len(wide.widths) < 2:
         return ()
-    unlike = np.abs(wide.widths[:, None] - narrow.widths)
-    partners = paired(unlike)
+    # Doors of one width are told apart by how far they are from each base.
+    homes = [spot(case, bases(case, team)[0]) for team in cordons]
+    ours = np.linalg.norm(wide.passages.mean(axis=1)[:, None] - homes, axis=2)
+    theirs = np.linalg.norm(narrow.passages.mean(axis=1)[:, None] - homes[::-1], axis=2)
+    apart = np.abs(ours[:, None] - theirs).sum(axis=2)
+    partners = paired(np.abs(wide.widths[:, None] - narrow.widths) + 1e-3 * apart)
     odd = int((wide.widths - narrow.widths[partners]).argmax())
     middles = np.array([wide.passages[odd], narrow.passages[partners[odd]]]).mean(axis=1)
     return tuple(case.map.to_coordinates(middles))

@@ -30,6 +30,14 @@ def test_the_advice_points_out_the_narrow_one_of_several_doors(maps):
     assert result.advice.endswith("Compare blue's at [42, 47] with red's at [158, 48].")
 
 
+@pytest.mark.parametrize("top", [6, 44])
+def test_of_two_equal_doors_the_advice_names_the_one_opposite(maps, top):
+    doors = {6: (6, 14), 44: (44, 52)}
+    blue = doors | {top: (top + 3, top + 5)}
+    result = forts(maps, blue.values(), doors.values()).check("base_exits")
+    assert result.advice.endswith(f"at [42, {top + 4}] with red's at [158, {top + 4}].")
+
+
 def test_a_narrower_door_fails_and_is_marked(maps):
     result = forts(maps, NARROW, WIDE).check("base_exits")
     assert (result.values, result.gap) == (widths(6, 12), approx(0.5))
