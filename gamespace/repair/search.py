@@ -106,6 +106,8 @@ class _Search:
                 has_helped, left = True, self._trials.failing(repair)
                 if not left and repair.is_even:
                     self.tries, is_mended = min(self.tries, _ALTERNATIVES), True
+                elif steps[0].doubt:
+                    continue  # the other answer to a tie may leave less to mend
                 elif left and not is_mended and _only_others_fail(made, cause, left):
                     return  # this cause is mended, so the tries go to the next
             if has_helped:
