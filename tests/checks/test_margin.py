@@ -71,6 +71,12 @@ def test_a_missing_resource_counts_though_others_lie_near_the_middle(maps):
     assert (result.gap, result.nodes) == (approx(1 / 3), ["lone"])
 
 
+def test_a_richer_one_of_two_resources_near_the_middle_is_excused(maps):
+    # Each is won by 3.6, and would be a tie if it moved by 1.8, which is under the margin.
+    nodes = BASES | {"rich": node(58.2, 5, value=3), "poor": node(61.8, 5, value=2)}
+    assert maps.load((120, 10), nodes=nodes).check("resource_priority").gap == 0
+
+
 def test_a_timing_is_exact_unless_its_check_has_a_margin(maps):
     space = strip(maps, {"timings": [{"from": "b", "to": "r", "seconds": [90, 99]}], "margin": 5})
     assert (space.check("timings").status, space.check("timings").seconds) == ("fail", approx(1))

@@ -81,6 +81,9 @@ class Races:
         a, b = self.teams.index(one), self.teams.index(other)
         alike = 1 - self.margin.credit(self._unlike(a, b) - self.margin.length)
         excuses = np.minimum.outer(weights, weights) * (wins[a, :, None] - wins[b]) * alike
+        # What one of a pair weighs more than the other is set against that place itself.
+        more, own = np.subtract.outer(weights, weights), wins * alike.diagonal()
+        excuses += more * np.where(more > 0, own[a, :, None], own[b])
         return best_for_counterparts(excuses, costs, weights)
 
     def has_all_and_more(self, one: str, other: str, partners: Ints, weights: Floats) -> bool:

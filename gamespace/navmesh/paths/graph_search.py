@@ -262,7 +262,7 @@ def grow(
             tree.link[vertex], tree.origin[vertex] = START, origin
             size = push(scratch.heap, size, head_starts[origin] + estimate[vertex], vertex)
     to_beat = np.inf  # the key at which an earlier layer reached the goal
-    for layer in range(0, len(tree.cost), vertex_count):
+    for layer in range(0, len(tree.cost), max(vertex_count, 1)):
         if layer:
             size, settled = _hop_into(graph, layer, estimate, settled, tree, scratch.heap)
         settled = _settle(graph, layer, size, settled, goal, to_beat, estimate, tree, scratch)
