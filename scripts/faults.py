@@ -9,6 +9,7 @@ import shapely
 from numpy.random import Generator
 
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
+from gamespace.checks.measures.enclosures import enclosure
 from gamespace.checks.measures.exits import find_exits
 from gamespace.checks.measures.terms import bases, from_bases, near_length, resources
 from gamespace.mapfile.edit import Edit
@@ -104,16 +105,15 @@ def exits_halved(case: Case, team: str, random: Generator) -> list[Edit]:
 def exits_doubled(case: Case, team: str, random: Generator) -> list[Edit]:
     """Walls are cut back round the passages out of a walled base, until it has twice the width."""
     exits = find_exits(case, None)[team]
-    wanted, areas = 2 * exits.cordon.width, []
+    cut, wanted, areas = exits.cordon, 2 * exits.cordon.width, []
     for _ in range(_MOST_CUTS if exits.ways_out else 0):
-        cut = exits.cordon
         middles = shapely.points(cut.passages.mean(axis=1)[:, :2])
         discs = shapely.buffer(middles, cut.widths * wanted / cut.width / 2, quad_segs=4)
         areas += [_area(disc, "floor") for disc in discs]
         edits = [Edit(("areas",), list(areas))]
         widened = Case.of(Map.open(case.map.document.edited(edits)))
-        exits = find_exits(widened, exits.radius or None)[team]
-        if exits.cordon.width >= (1 - _CLOSE) * wanted:
+        cut = enclosure(widened, team).cordon(exits.radius, shun=exits.shun)
+        if cut.width >= (1 - _CLOSE) * wanted:
             return edits
     return []
 

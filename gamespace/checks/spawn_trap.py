@@ -56,7 +56,7 @@ def spawn_trap(case: Case, settings: TrapSettings) -> Measurement:
         raise Skip("needs players and reach under [checks.spawn_trap]")
     radius = inherited(case, settings, "base_exits", ExitSettings).radius
     exits = find_exits(case, radius)
-    seals = {team: cheapest_seal(case, team, one.radius, reach) for team, one in exits.items()}
+    seals = {team: cheapest_seal(case, team, one, reach) for team, one in exits.items()}
     # The ring round an open base is as long as its radius makes it, so only a given one counts.
     is_open = {team: one.is_open and radius is None for team, one in exits.items()}
     needed = {team: np.inf if is_open[team] else guards(seals[team], reach) for team in case.teams}

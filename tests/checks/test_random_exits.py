@@ -63,7 +63,7 @@ def test_exits_do_cut_a_base_off_and_are_never_narrower_than_any_cut_can_be(maps
     walks[:, floor] = space.distances(sources=homes, targets=pixels)
 
     for given in (None, *space.distance("b", "r") * random.uniform(0.03, 0.3, 3)):
-        for own, (radius, cordon, _) in enumerate(find_exits(space.case, given).values()):
+        for own, (radius, _, cordon, _) in enumerate(find_exits(space.case, given).values()):
             inner = walks[own] <= max(radius - 0.8, 0)
             # A stair of pixels is up to root 2 times as long as the line that it follows.
             least = pixel_cut(floor, inner, walks[1 - own] < walks[own])

@@ -49,6 +49,13 @@ def test_guards_stand_where_the_fewest_are_needed_not_where_it_is_narrowest(maps
     assert trap(forts(maps, slits, slits, walls=walls)).values == {"blue": 2, "red": 3}
 
 
+def test_guards_do_not_huddle_round_a_base_that_is_near_its_doors(maps):
+    # The doors are 12 away and take 8 guards. A ring of radius 3.6 would take only 6.
+    doors = [(14, 46)]
+    result = trap(forts(maps, doors, doors, depth=22), players=7)
+    assert (result.status, result.values) == ("pass", {"blue": 8, "red": 8})
+
+
 def test_a_corridor_is_named_as_the_place_to_stand(maps):
     result = trap(forts(maps, NARROW, WIDE, depth=20, thick=55))
     assert result.table[1][2].startswith("6 at [")

@@ -14,7 +14,7 @@ ROOM = NavMesh(np.array([0, 99, 99 + 99j, 99j]), np.zeros(4), np.array([[0, 1, 2
 
 def passages(starts, ends, heights):
     tips = (Places(points, heights, np.zeros(len(points), np.int64)) for points in (starts, ends))
-    return Passages(*tips, np.ones(len(starts), bool))
+    return Passages(*tips, np.ones(len(starts), bool), np.ones(len(starts)))
 
 
 @pytest.mark.parametrize("seed", range(3))

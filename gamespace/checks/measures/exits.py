@@ -36,6 +36,7 @@ class Exits(NamedTuple):
     """The narrowest cut round one base."""
 
     radius: float  # the walk from the base that stands for the base itself
+    shun: float  # how many times as dear a line along that circle counts, if it is a small one
     cordon: Cordon  # beyond it
     is_open: bool  # whether no walls close the base in
 
@@ -98,7 +99,7 @@ def _find_exits(case: Case, radius: float | None) -> dict[str, Exits]:
     # Not the largest, so that a base that moves a little takes no circle past a door.
     shown = min(alike[:-1] or alike, key=lambda one: abs(one.radius - usual))
     cordons = {team: enclosure(case, team).cordon(shown.radius, shun=shown.shun) for team in best}
-    return {team: Exits(shown.radius, cordons[team], is_open[team]) for team in best}
+    return {team: Exits(shown.radius, shown.shun, cordons[team], is_open[team]) for team in best}
 
 
 def compare_exits(case: Case, radius: float | None) -> Standings:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.measures.enclosures import enclosure
+from gamespace.checks.measures.exits import Exits
 from gamespace.model.case import Case
 from gamespace.navmesh.chokepoints import Cordon
 
@@ -17,13 +18,13 @@ def guards(cordon: Cordon, reach: float) -> float:
     return float(np.round(_guarded(cordon.stretches(), reach).sum() / reach))
 
 
-def cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Cordon:
-    """The cordon beyond `radius` that takes the fewest guards, and that no link gets past."""
-    return case.narrowed().cached(_cheapest_seal, team, radius, reach)
+def cheapest_seal(case: Case, team: str, exits: Exits, reach: float) -> Cordon:
+    """The cordon beyond the exits' radius that takes the fewest guards, and stops every link."""
+    return case.narrowed().cached(_cheapest_seal, team, exits.radius, exits.shun, reach)
 
 
-def _cheapest_seal(case: Case, team: str, radius: float, reach: float) -> Cordon:
-    cut = partial(enclosure(case, team).cordon, radius, stop_links=True)
+def _cheapest_seal(case: Case, team: str, radius: float, shun: float, reach: float) -> Cordon:
+    cut = partial(enclosure(case, team).cordon, radius, shun=shun, stop_links=True)
     guarded = partial(_guarded, reach=reach)
     # A cut cannot round arcs up to whole guards, so one that shuns arcs is tried as well.
     options = [cut(), cut(guarded), cut(guarded, shun=_SHUN_ARCS)]

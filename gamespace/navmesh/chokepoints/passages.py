@@ -29,12 +29,13 @@ class Passages:
     starts: Places
     ends: Places
     is_clear: Bools  # whether the circle across it holds no other wall: an agent this wide fits
+    squareness: Floats  # the sine of the angle at which it leaves a plain wall; 1 from a corner
 
     def __len__(self) -> int:
         return len(self.is_clear)
 
     def __getitem__(self, which: Any) -> "Passages":
-        return Passages(self.starts[which], self.ends[which], self.is_clear[which])
+        return Passages(*(part[which] for part in vars(self).values()))
 
     @property
     def widths(self) -> Floats:
@@ -82,9 +83,10 @@ def find_passages(
         search.starts[found.corners],
         Places(found.points, heights_at(mesh, found.points, triangles), triangles),
         found.is_clear,
+        search.squareness(found),
     )
     keys = np.round(np.c_[every.middles, every.widths] / (1e-8 * mesh.diagonal) + 0.123)
-    order = np.lexsort(keys.T[::-1])
+    order = np.lexsort([-every.squareness, *keys.T[::-1]])
     return every[order[np.diff(keys[order], axis=0, prepend=np.nan).any(axis=1)]]
 
 
@@ -135,12 +137,16 @@ class _Search:
         found = found._replace(walls=self._mesh_walls[found.walls])
         # A long, slanted line to a corner would only crowd out the passages that it crosses.
         lines, walls = found.points - bends.points[found.corners], mesh.vectors[found.walls]
-        facing = -dot(lines, bends.inward[found.corners])
-        is_facing = facing >= abs(lines) * (np.sin(_FACING) - SLACK)
+        is_facing = self.squareness(found) >= np.sin(_FACING) - SLACK
         is_square = abs(dot(lines, walls)) <= SLACK * abs(lines * walls)
         is_short = abs(lines) < self._widest / 12
-        is_corner = found.corners < self._corner_count
-        return select(found, is_corner | is_facing | is_square | is_short)
+        return select(found, is_facing | is_square | is_short)
+
+    def squareness(self, found: _Found) -> Floats:
+        """The sine of the angle between each passage and the wall that it starts on."""
+        lines = found.points - self._bends.points[found.corners]
+        sines = -dot(lines, self._bends.inward[found.corners]) / abs(lines)
+        return np.where(found.corners < self._corner_count, 1, sines)
 
 
 def _wall_from(mesh: Topology) -> Ints:

@@ -18,13 +18,15 @@ _SAME_FLOOR = 0.15  # the greatest difference in height, as a share of the narro
 def uncrossed(mesh: NavMesh, passages: Passages, centre: complex) -> Passages:
     """Passages of which no two cross or touch, other than end to end. The narrower one is kept.
 
+    One that leaves its wall at a slant counts as wider, since it is not the narrowest line there.
     Of two that are as wide, it is the one that lies more across the way to `centre`. So a floor
     that is symmetric about that point keeps its symmetry.
     """
     if not len(passages):
         return passages
     slants = np.abs(np.abs(passages.starts.points - centre) - np.abs(passages.ends.points - centre))
-    passages = passages[np.argsort(passages.widths + 1e-4 * slants, kind="stable")]
+    keys = passages.widths / passages.squareness**2 + 1e-4 * slants
+    passages = passages[np.argsort(keys, kind="stable")]
     starts, ends, eps = passages.starts, passages.ends, NEAR * mesh.topology.eps
 
     # An earlier passage that meets this one has its middle within `reach` of this one's box.
