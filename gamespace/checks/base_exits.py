@@ -55,7 +55,7 @@ class NarrowExits(ExitFinding):
 
     widths: tuple[float, float]  # the favoured team's, and the other's
     spawns: tuple[str, ...] = ()  # of a team with several: one that strays adds a cut of its own
-    doors: tuple[Coordinates, ...] = ()  # the two exits that differ most, in the order of `widths`
+    doors: tuple[Coordinates, ...] = ()  # the two that differ most, or one with no counterpart
 
     @property
     def identity(self) -> Hashable:
@@ -63,7 +63,9 @@ class NarrowExits(ExitFinding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {("exits", self.against), (type(self), self.favours), *self.spawns}
+        # A door that is walled up also lengthens the walks that led through it.
+        own = {("exits", self.against), ("walls", self.against)}
+        return {*own, (type(self), self.favours), *self.spawns}
 
     @property
     def message(self) -> str:
@@ -78,8 +80,10 @@ class NarrowExits(ExitFinding):
         )
         if not self.doors:
             return advice
-        wide, narrow = map(coordinates, self.doors)
-        return f"{advice} Compare {self.against}'s at {narrow} with {self.favours}'s at {wide}."
+        wide, *narrow = map(coordinates, self.doors)
+        if not narrow:
+            return f"{advice} Only {self.favours} has an exit like that at {wide}."
+        return f"{advice} Compare {self.against}'s at {narrow[0]} with {self.favours}'s at {wide}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,22 +194,24 @@ def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str)
 
 
 def _most_unlike(case: Case, cordons: dict[str, Cordon]) -> tuple[Coordinates, ...]:
-    """The middles of the two teams' passages that differ most, if each team has as many.
+    """The middles of two teams' passages that differ most, or of the one that the second lacks.
 
-    The team with the wider exits comes first. Where there is only one, it needs no pointing out.
+    The team with the wider exits comes first. Where it has only one, that needs no pointing out.
     """
     wide, narrow = cordons.values()
-    if len(wide.widths) != len(narrow.widths) or len(wide.widths) < 2:
+    extra = len(wide.widths) - len(narrow.widths)
+    if len(wide.widths) < 2 or extra not in (0, 1):
         return ()
     # Doors of one width are told apart by how far they are from each base.
     homes = [spot(case, bases(case, team)[0]) for team in cordons]
-    ours = np.linalg.norm(wide.passages.mean(axis=1)[:, None] - homes, axis=2)
-    theirs = np.linalg.norm(narrow.passages.mean(axis=1)[:, None] - homes[::-1], axis=2)
-    apart = np.abs(ours[:, None] - theirs).sum(axis=2)
-    partners = paired(np.abs(wide.widths[:, None] - narrow.widths) + 1e-3 * apart)
-    odd = int((wide.widths - narrow.widths[partners]).argmax())
-    middles = np.array([wide.passages[odd], narrow.passages[partners[odd]]]).mean(axis=1)
-    return tuple(case.map.to_coordinates(middles))
+    ours, theirs = wide.passages.mean(axis=1), narrow.passages.mean(axis=1)
+    from_homes = np.linalg.norm(ours[:, None] - homes, axis=2)
+    apart = np.abs(from_homes[:, None] - np.linalg.norm(theirs[:, None] - homes[::-1], axis=2))
+    unlike = np.abs(wide.widths[:, None] - narrow.widths) + 1e-3 * apart.sum(axis=2)
+    # A door that is missing is the last choice of every door, and has no width.
+    partners = paired(np.pad(unlike, [(0, 0), (0, extra)], constant_values=unlike.max() + 1))
+    odd = int((wide.widths - np.append(narrow.widths, 0)[partners]).argmax())
+    return tuple(case.map.to_coordinates(np.r_[ours[[odd]], theirs[partners[odd] :][:1]]))
 
 
 def _all_clear(exits: dict[str, Exits]) -> str:

@@ -41,7 +41,8 @@ def refuse(error: Exception) -> None:
     else:
         text = bug_report(error)
     with suppress(OSError):
-        warn(text, "red")
+        if not isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
+            warn(text, "red")
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -38,6 +38,11 @@ def test_of_two_equal_doors_the_advice_names_the_one_opposite(maps, top):
     assert result.advice.endswith(f"at [42, {top + 4}] with red's at [158, {top + 4}].")
 
 
+def test_the_advice_points_out_a_door_that_one_base_lacks(maps):
+    result = forts(maps, [(6, 14)], [(6, 14), (40, 48)]).check("base_exits")
+    assert result.advice.endswith("Only red has an exit like that at [158, 44].")
+
+
 def test_a_narrower_door_fails_and_is_marked(maps):
     result = forts(maps, NARROW, WIDE).check("base_exits")
     assert (result.values, result.gap) == (widths(6, 12), approx(0.5))

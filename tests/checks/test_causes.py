@@ -290,3 +290,23 @@ def test_a_resource_that_was_moved_far_from_the_middle_still_has_its_twin(maps):
     (cause,) = causes(field(maps, red_well=node(165, 50, value=1)))
     assert "nearer to red_well than blue is to blue_well" in cause.message
     assert cause.seconds == approx((50 - 15) / 10)
+
+
+MINES = {
+    f"{side}_{name}": node(100 + way * x, y, value=1)
+    for side, way in (("blue", -1), ("red", 1))
+    for name, (x, y) in {"north": (52, 4), "south": (50, 56), "mid": (20, 30)}.items()
+}
+TWO_DOORS = [(2, 8), (27, 33)]
+
+
+def test_a_base_that_has_left_its_room_is_one_cause_with_its_lost_doors(maps):
+    space = forts(maps, TWO_DOORS, TWO_DOORS, nodes=MINES | {"r": base("red", 152, 30)})
+    (cause,) = causes_of(space.check_all())
+    assert cause.message.startswith("red's base is better placed than blue's")
+    assert "base_exits" in cause.checks
+
+
+def test_a_door_that_is_walled_up_is_one_cause_with_the_walks_that_led_through_it(maps):
+    (cause,) = causes_of(forts(maps, TWO_DOORS, NARROW, nodes=MINES).check_all())
+    assert {"base_exits", "resource_access"} <= set(cause.checks)

@@ -106,12 +106,12 @@ def ending(*arguments, unbuffered=False, **options):
     ("command", "unbuffered"),
     [("distances {}", True), ("check {} --only connected --format json", False)],
 )
-def test_a_closed_pipe_gives_one_line_and_is_no_failed_check(maps, command, unbuffered):
+def test_a_closed_pipe_ends_quietly_and_is_no_failed_check(maps, command, unbuffered):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer) as pipe:
         found = ending(*command.format(duel(maps)).split(), stdout=pipe, unbuffered=unbuffered)
-    assert found == (2, ["gamespace: output: Broken pipe"])
+    assert found == (2, [])
 
 
 @pytest.mark.parametrize("command", ["check {} --only connected", "--help"])

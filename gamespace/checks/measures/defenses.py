@@ -47,7 +47,7 @@ class MoreDefenses(DefenseFinding):
     @property
     def advice(self) -> str:
         names = listed(self.nodes, most=4)
-        return f"Give {self.against} a counterpart of {names}, or take as many from {self.favours}."
+        return f"Give {self.against} a counterpart of {names}, or remove {names}."
 
 
 @dataclass(frozen=True, kw_only=True)

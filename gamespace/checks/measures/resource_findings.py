@@ -132,7 +132,8 @@ class BetterPlacedBase(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {self.identity, *self.nodes, *self.goals}.union(
+        """A base that has moved out of its room has lost that room's doors too."""
+        return {self.identity, *self.nodes, *self.goals, ("exits", self.against)}.union(
             *(part.subjects for part in self.parts)
         )
 
@@ -157,7 +158,7 @@ class LongerWaysOut(BetterPlacedBase):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return super().subjects | {("exits", self.against), ("walls", self.against)}
+        return super().subjects | {("walls", self.against)}
 
     @property
     def message(self) -> str:
