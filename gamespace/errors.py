@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 
-from gamespace.phrases import listed
+from gamespace.phrases import coordinates, listed
 
 KeyPath = tuple[str | int, ...]
 """The way to a value through a map file's tables and lists, such as ("nodes", "drake", "at")."""
@@ -45,6 +45,11 @@ class Cells:
         return f"{self.file}, line {self.line}{columns}"
 
 
+def _in_map_file(point: Sequence[float]) -> str:
+    """A point for an object whose editor is not known, as that of a model is not."""
+    return f"{coordinates(point)} in the map file's coordinates"
+
+
 @dataclass(frozen=True)
 class SceneObject:
     """An object in a level editor's file, such as a node of a Godot scene."""
@@ -53,6 +58,10 @@ class SceneObject:
     name: str  # as messages show it
     path: str | None = None  # by which the level editor can select it
     id: int = 0  # which Tiled shows beside an object's name
+    # Puts a point of the map file as the level editor would show it for this object, in words.
+    in_editor: Callable[[Sequence[float]], str] = field(
+        default=_in_map_file, compare=False, repr=False
+    )
 
     def __str__(self) -> str:
         if self.id:

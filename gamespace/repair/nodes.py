@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, count
 
 import numpy as np
@@ -47,7 +48,8 @@ def move_to_even(case: Case, node: Node, miss: Miss) -> Proposal:
     best = best_of(patches.places)
     for reach in (patches.spacing, 0.1 * patches.spacing):
         best = best_of(_places_round(case, node, best, reach))
-    return [] if best.points[0] == home.points[0] else move(case, node, best.positions[0])
+    steps = [] if best.points[0] == home.points[0] else move(case, node, best.positions[0])
+    return [replace(step, is_one_of_many=True) for step in steps]
 
 
 def move(case: Case, node: Node, position: Floats, purpose: str = "") -> Proposal:
@@ -70,7 +72,7 @@ def _moving(
     start, end = spot(case, node), np.append(case.map.to_positions([at])[0, :2], height)
     clauses = f"move {node.name} {heading(case, end - start)}", f"{to} {coordinates(at)}", purpose
     origin = case.map.document.origins["nodes", node.name, "at"]
-    by_hand = f"move {origin} to {coordinates(at)}" if isinstance(origin, SceneObject) else ""
+    by_hand = f"move {origin} to {origin.in_editor(at)}" if isinstance(origin, SceneObject) else ""
     return [
         Step(
             Edit(("nodes", node.name, "at"), at, node.at, words=", ".join(filter(None, clauses))),
@@ -89,7 +91,8 @@ def add_like(case: Case, node: Node, position: Floats, own_team: str, team: str)
     names = chain([renamed], (f"{renamed}_{n}" for n in count(2)))
     name = next(name for name in names if name not in case.map.nodes)
     entry = _entry_of(case, node) | {"at": at} | ({"team": team} if node.team else {})
-    return _adding(name, entry, position, f"as the counterpart of {node.name}")
+    by_hand = _placing(case, node, "a copy of {}", at)
+    return _adding(name, entry, position, f"as the counterpart of {node.name}", by_hand)
 
 
 def _for_team(name: str, own_team: str, team: str) -> str:
@@ -104,7 +107,16 @@ def _for_team(name: str, own_team: str, team: str) -> str:
 def add_again(then: Case, node: Node) -> Proposal:
     """Adds a node of an earlier version of the map."""
     entry = _entry_of(then, node) | {"at": as_typed(node.at, _ALL_DIGITS)}
-    return _adding(node.name, entry, spot(then, node), "as it was")
+    by_hand = _placing(then, node, "{} back", node.at)
+    return _adding(node.name, entry, spot(then, node), "as it was", by_hand)
+
+
+def _placing(case: Case, node: Node, what: str, at: Sequence[float]) -> str:
+    """How to add a node's object in the level's editor, if it has one. `what` is a template."""
+    origin = case.map.document.origins["nodes", node.name]
+    if not isinstance(origin, SceneObject):
+        return ""
+    return f"put {what.format(origin)} at {origin.in_editor(at)}"
 
 
 def _entry_of(case: Case, node: Node) -> Tables:
@@ -118,7 +130,7 @@ def _entry_of(case: Case, node: Node) -> Tables:
     }
 
 
-def _adding(name: str, entry: Tables, position: Floats, purpose: str) -> Proposal:
+def _adding(name: str, entry: Tables, position: Floats, purpose: str, by_hand: str) -> Proposal:
     """The step that adds an entry under [nodes]."""
     words = f"add {name} at {coordinates(entry['at'])}, {purpose}"
     return [
@@ -126,6 +138,7 @@ def _adding(name: str, entry: Tables, position: Floats, purpose: str) -> Proposa
             Edit(("nodes", name), entry, words=words),
             Drawing(rings=[Ring(position, is_fault=True, key="missing node")]),
             Drawing(rings=[Ring(position, key="new node")]),
+            by_hand,
         )
     ]
 

@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import shapely
+
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
 from gamespace.mapfile.block import Block
-from gamespace.mapfile.edit import Edit
+from gamespace.mapfile.edit import APPEND, Edit
 from gamespace.model.case import Case
 from gamespace.phrases import number
 
@@ -27,6 +29,7 @@ class Step:
     why: str = ""  # the evidence that this is the thing to change, and not its counterpart
     doubt: str = ""  # where there is no such evidence, a sentence that says so
     is_undoing: bool = False  # whether it takes back one of the designer's edits
+    is_one_of_many: bool = False  # whether other places for its node would even the walks as well
 
     @property
     def can_be_tried(self) -> bool:
@@ -44,12 +47,30 @@ class Step:
         key, new = self.edit.key, self.edit.new
         return repr(sorted(new.items()) if self.node and isinstance(new, dict) else (key, new))
 
+    def is_like(self, other: "Step", slack: float) -> bool:
+        """Whether both have one effect, or paint outlines that are within `slack` map units."""
+        if not self.edit.key == other.edit.key == ("areas", APPEND):
+            return self.effect == other.effect
+        # One outline may start at another corner, or have more corners along a side.
+        own, theirs = (step.after.lines[0].positions for step in (self, other))
+        across = shapely.hausdorff_distance(shapely.LineString(own), shapely.LineString(theirs))
+        apart = math.hypot(across, own[:, 2].mean() - theirs[:, 2].mean())
+        return apart <= slack and self.edit.new["surface"] == other.edit.new["surface"]
+
     def __str__(self) -> str:
         return str(self.edit)
 
 
 Proposal = list[Step]
 """Steps that are tried together. It is empty if what was asked for cannot be done."""
+
+
+def are_alike(case: Case, one: Proposal, other: Proposal) -> bool:
+    """Whether two proposals make the same change, to within half a pixel or a cell of a bake."""
+    slack = case.map.resolution * (1 if case.map.level.has_storeys else 0.5)
+    return len(one) == len(other) and all(
+        any(step.is_like(theirs, slack) for theirs in other) for step in one
+    )
 
 
 def explained(steps: Proposal, why: str = "", doubt: str = "") -> Proposal:

@@ -14,6 +14,7 @@ from gamespace.model.case import Case
 from gamespace.model.map import Map
 from gamespace.repair import nodes, walls
 from gamespace.repair.search import suggest
+from gamespace.sources.godot.tree import SceneNode
 from tests.support import tiled
 from tests.support.commands import run
 from tests.support.levels import LevelMaker, block, flipped, joined, tile
@@ -58,6 +59,49 @@ def test_a_node_of_the_level_is_named_as_its_editor_knows_it():
     item = next(one for one in case.nodes.values() if one.is_resource)
     (step,) = nodes.move(case, item, np.add([*item.at, 0], [16, 0, 0]))
     assert re.match(r'move the object "[^#]+" \(ID \d+\) in depot.tmx to', step.by_hand)
+
+
+STAGGER = {"staggeraxis": "y", "staggerindex": "odd"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "xy"),
+    [
+        # The node moves by 16 and 4 units, which is 32 and 8 pixels.
+        ({}, "x = 96, y = 56"),
+        ({"orientation": "staggered", **STAGGER}, "x = 96, y = 56"),
+        ({"orientation": "hexagonal", "hexsidelength": 8, **STAGGER}, "x = 96, y = 56"),
+        # A step of x is 1 pixel right and half a pixel down, and one of y is left and down.
+        ({"orientation": "isometric"}, "x = 88, y = 40"),
+    ],
+)
+def test_an_object_is_placed_by_the_x_and_y_that_tiled_shows(tmp_path, settings, xy):
+    gem = tiled.element("object", id=3, name="gem", x=64, y=48, width=10, height=6)
+    layers = tiled.layer("ground", np.ones((12, 12), int)), tiled.objects("loot", gem, offsetx=7)
+    level = tiled.tmx(tiled.tileset(), *layers, cells=(12, 12), size=(32, 16), **settings)
+    folder = tiled.write(tmp_path, level, source={"scale": 0.5}, roles={"gem": {"value": 1}})
+    case = gamespace.load(folder).case
+    gem, named = case.node("gem"), 'the object "gem" (ID 3) in level.tmx'
+    (place,) = case.map.to_positions([np.add(gem.at, [16, 4])])
+    assert nodes.move(case, gem, place)[0].by_hand == f"move {named} to {xy}"
+    assert nodes.add_like(case, gem, place, "a", "b")[0].by_hand == f"put a copy of {named} at {xy}"
+    assert nodes.add_again(case, gem)[0].by_hand == f"put {named} back at x = 64, y = 48"
+
+
+def test_a_tile_is_placed_by_its_column_and_row(tmp_path):
+    loot = tiled.layer("loot", [[1, 0, 0, 0], [0] * 4, [0] * 4], offsetx=-4)
+    level, roles = tiled.tmx(tiled.tileset(), loot), {"loot": {"value": 1}}
+    case = gamespace.load(tiled.write(tmp_path, level, roles=roles)).case
+    (step,) = nodes.move(case, *case.nodes.values(), np.array([29.0, 25, 0]))
+    assert step.by_hand.endswith("to column 3, row 2")
+
+
+def test_a_godot_node_is_placed_from_its_parent(tmp_path):
+    turned = {"position": np.array([100.0, 50]), "rotation": np.pi / 2, "scale": np.full(2, 2.0)}
+    parent = SceneNode(tmp_path, "Loot", "Loot", None, "Node2D", turned)
+    gem = SceneNode(tmp_path, "Loot/Gem", "Gem", parent, "Marker2D")
+    # The parent's x points down the screen, and its y to the left.
+    assert gem.as_origin.in_editor([90, 70]) == "position [10, 5]"
 
 
 def test_write_says_that_the_level_itself_is_still_unfair(tmp_path):

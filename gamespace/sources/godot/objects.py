@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from functools import cache, partial
 
-from gamespace.errors import SceneObject
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.scripts import header_of
@@ -55,7 +54,7 @@ def level_objects(
         nearest[node] = one = LevelObject(
             name,
             marker_names.get(node, node.path),
-            SceneObject(node.scene.name, node.label, node.path),
+            node.as_origin,
             partial(node.point, dimensions),
             tuple(labels),
             node.path,

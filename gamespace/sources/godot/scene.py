@@ -72,8 +72,8 @@ class GodotScene:
     def add_to(self, merger: Merger) -> None:
         """Merges the scene's settings, markers, surfaces and links into a map file's tables."""
 
-        def add(tables: Tables, name: str, path: str | None = None) -> None:
-            merger.add(Addition(tables, SceneObject(self.path.name, name, path)))
+        def add(tables: Tables, name: str) -> None:
+            merger.add(Addition(tables, SceneObject(self.path.name, name)))
 
         walk, origin = PERSON if self.is_baked else {}, self._nodes[0]
         if self._addon.settings:
@@ -84,7 +84,7 @@ class GodotScene:
             add({"movement": {"walk": walk}}, origin.label)
         for name, marker in self._markers.items():
             node = markers.node_table(marker, self.floor.dimensions)
-            add({"nodes": {name: node}}, marker.label, marker.path)
+            merger.add(Addition({"nodes": {name: node}}, marker.as_origin))
         for tables, name in self._of_floor(merger.tables.get("movement")):
             add(tables, name)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError
+from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.toml import MOST_NESTING
+from gamespace.phrases import coordinates
 from gamespace.sources.godot import SCENE_SUFFIXES
 from gamespace.sources.godot.project import Project
 from gamespace.sources.godot.transforms import (
@@ -44,6 +46,11 @@ class SceneNode:
     def label(self) -> str:
         """What messages call it: its path, or the root's name."""
         return self.name if self.parent is None else self.path
+
+    @property
+    def as_origin(self) -> SceneObject:
+        """Itself, as where some keys of the map come from."""
+        return SceneObject(self.scene.name, self.label, self.path, in_editor=self.in_inspector)
 
     @property
     def script(self) -> External | Resource | None:
@@ -83,6 +90,14 @@ class SceneNode:
     def point(self, dimensions: int) -> list[float]:
         """Its origin in world space."""
         return list(self.placed(np.zeros((1, dimensions)))[0].tolist())
+
+    def in_inspector(self, point: Sequence[float]) -> str:
+        """The position that puts its origin at a point of world space. It is from its parent."""
+        size, position = len(point), np.array(point)
+        if above := self._moved_by(size)[1:]:
+            origin, *tips = above[0].placed(np.vstack([np.zeros(size), np.eye(size)]))
+            position = np.linalg.lstsq((tips - origin).T, position - origin)[0]
+        return f"position {coordinates(position.round(6))}"
 
     def _moved_by(self, dimensions: int) -> list[SceneNode]:
         """This node and those above it whose transforms apply to it, from the bottom up."""

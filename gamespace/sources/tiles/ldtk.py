@@ -34,6 +34,7 @@ from gamespace.sources.tiles.level import (
     labels_of,
     tile_objects,
 )
+from gamespace.sources.tiles.places import ObjectPlace
 
 Id = Annotated[int, Field(ge=0, lt=2**32)]
 
@@ -230,7 +231,7 @@ def _entity(
     labels = (*labels_of(entity.kind, fields), *entity.tags, layer.name)
     name = f"{entity.kind}#{entity.iid[:8]}" if entity.iid else entity.kind
     centre = (corner + size / 2) * scale
-    origin = SceneObject(file, name)
+    origin = SceneObject(file, name, in_editor=ObjectPlace(entity.px, centre, scale, decimals=0))
     one = LevelObject(entity.kind, name, origin, centre.tolist, labels, is_numbered=True)
     shape = shapely.box(*corner, *(corner + size))
     return Patch(labels, shape=shape, lacks_area="" if shape.area else "a point"), one

@@ -12,6 +12,7 @@ from gamespace.errors import SceneObject
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Merger
 from gamespace.sources.tiles.grid import Grid, Pair
+from gamespace.sources.tiles.places import tile_place
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,8 @@ def tile_objects(file: str, name: str, patch: Patch, grid: Grid, scale: Pair) ->
 def _each_tile(
     one: LevelObject, file: str, cells: Ints, grid: Grid, scale: Pair
 ) -> Iterator[LevelObject]:
+    in_editor = partial(tile_place, grid, scale)
     for (column, row), centre in zip(cells.tolist(), grid.centres(cells) * scale, strict=True):
         name = f"{one.name}_{column}_{row}"
-        yield replace(one, full_name=name, origin=SceneObject(file, name), locate=centre.tolist)
+        origin = SceneObject(file, name, in_editor=in_editor)
+        yield replace(one, full_name=name, origin=origin, locate=centre.tolist)

@@ -30,12 +30,16 @@ class Tiling:
 
     def centres_near(self, points: Floats) -> Floats:
         """The centre of the tile that each point is in."""
+        return np.asarray(self.grid.centres(self.cells_at(points)) * self.factors)
+
+    def cells_at(self, points: Floats) -> Ints:
+        """The column and row of the tile that each point is in."""
         pixels = points / self.factors
         cells = self._rough_cells(pixels)[:, None] + cells_between([-1, -1], [1, 1])
         centres = self.grid.centres(cells)
         # In units of the tile's own box, so that a squashed diamond is nearest to all its points.
         misses = np.linalg.norm((centres - pixels[:, None]) / self.grid.size, axis=2)
-        return np.asarray(centres[np.arange(len(points)), misses.argmin(axis=1)] * self.factors)
+        return np.asarray(cells[np.arange(len(points)), misses.argmin(axis=1)])
 
     def whole_tiles(self, shape: Any) -> Any:
         """The tiles that a shapely area mostly covers, or for a thin one those it covers most."""

@@ -23,6 +23,7 @@ from gamespace.sources.tiles.level import (
     labels_of,
     tile_objects,
 )
+from gamespace.sources.tiles.places import ObjectPlace
 from gamespace.sources.tiles.tiled import records
 from gamespace.sources.tiles.tiled.cells import chunks_of, decoded_cells
 from gamespace.sources.tiles.tiled.library import Library, read_tree
@@ -192,7 +193,9 @@ class _Reader:
         labels = (*labels_of(kind, properties), *(_numbered(tile) if tile else ()), *leaf.labels)
         name = one.name.strip() or kind.strip() or leaf.layer.name.strip() or "object"
         full_name = f"{name}#{one.id}" if one.id else name
-        origin, point = SceneObject(self._file, name, id=one.id), centre * self._scale
+        point = centre * self._scale
+        in_editor = ObjectPlace((one.x, one.y), point, self._scale, projection.basis)
+        origin = SceneObject(self._file, name, id=one.id, in_editor=in_editor)
         path = f"{leaf.path}/{name}"
         placed = LevelObject(name, full_name, origin, point.tolist, labels, path, is_numbered=True)
         self._objects.append((one.id, placed))
