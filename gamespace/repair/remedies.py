@@ -190,8 +190,7 @@ def _attackers_first(finding: AttackersFirst, case: Case) -> Iterator[Proposal]:
     attack, defence = (_from_home(case, team, site) for team in (finding.favours, finding.against))
     change = defence.length - attack.length + 2 * DEFAULT_SHARE * span(case)
     if change < np.inf:
-        yield from ways.changed_by(attack, change)
-        yield from ways.changed_by(defence, -change)
+        yield from ways.changed_by((attack, change), (defence, -change))
 
 
 @remedies.register
@@ -208,8 +207,7 @@ def _missed_timing(finding: MissedTiming, case: Case) -> Iterator[Proposal]:
     low, high = measured.limits
     aim = (low + high) / 2 if high < np.inf else _OVER_THE_LEAST * low
     change = (aim - measured.seconds) * finding.speed
-    for leg, sign in zip(legs[::-1], (1, -1), strict=False):
-        yield from ways.changed_by(leg, sign * change)
+    yield from ways.changed_by(*zip(legs[::-1], (change, -change), strict=False))
     if len(legs) == 1:
         yield _moving_end(legs[0], legs[0].length + change)
     else:
@@ -233,8 +231,8 @@ def _evening(short: Way, long: Way) -> Iterator[Proposal]:
     else:
         yield _moving_end(long, short.length)
         yield _moving_end(short, long.length)
-    yield from ways.changed_by(long, short.length - long.length)
-    yield from ways.changed_by(short, long.length - short.length)
+    lead = long.length - short.length
+    yield from ways.changed_by((long, -lead), (short, lead))
 
 
 def _moving_end(way: Way, wanted: float) -> Proposal:

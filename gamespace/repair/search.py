@@ -10,7 +10,7 @@ from gamespace.checks.framework.result import Result
 from gamespace.mapfile.schema import PINNED
 from gamespace.model.case import Case
 from gamespace.repair.proposals import proposals
-from gamespace.repair.step import Proposal, Step
+from gamespace.repair.step import Proposal, Step, are_alike
 from gamespace.repair.task import Task
 from gamespace.repair.trials import Repair, Trials, case_of, excess_of
 from gamespace.repair.versions import Changes, Earlier
@@ -81,6 +81,8 @@ class _Search:
         self.to_build: dict[str, Proposal] = {}
         # The doubts of the proposals that were pinned, or were tried and did not help.
         self.one_sided: set[str] = set()
+        # The nodes for which a move has been found that mends everything.
+        self._placed: set[str | None] = set()
 
     def repairs(self) -> list[Repair]:
         """Every repair that helped, whole or partial, in the order in which they were found."""
@@ -92,7 +94,7 @@ class _Search:
 
     def _one_step_on(self, made: Repair) -> Iterator[Repair]:
         """The repairs that add one proposal to those `made`, for the first cause that has any."""
-        seen: set[str] = set()
+        seen: list[Proposal] = []
         for cause in causes_of(self._trials.failing(made)):
             has_helped = is_mended = False
             for steps in islice(self._allowed(made, cause, seen), _TRIES_A_CAUSE):
@@ -106,6 +108,7 @@ class _Search:
                 has_helped, left = True, self._trials.failing(repair)
                 if not left and repair.is_even:
                     self.tries, is_mended = min(self.tries, _ALTERNATIVES), True
+                    self._placed.update(step.node for step in steps if len(steps) == 1)
                 elif steps[0].doubt:
                     continue  # the other answer to a tie may leave less to mend
                 elif left and not is_mended and _only_others_fail(made, cause, left):
@@ -113,7 +116,7 @@ class _Search:
             if has_helped:
                 return
 
-    def _allowed(self, made: Repair, cause: Cause, seen: set[str]) -> Iterator[Proposal]:
+    def _allowed(self, made: Repair, cause: Cause, seen: list[Proposal]) -> Iterator[Proposal]:
         """A cause's proposals that are new, can be tried, and change no node a second time."""
         cause = _in_the_map_itself(cause, made.left)
         fixed = {*self._pinned, *(step.node for step in made.steps if step.node)}
@@ -126,11 +129,12 @@ class _Search:
                 for step in steps
                 if step.node not in fixed
             ]
-            key = repr(sorted(step.effect for step in steps))
+            if all(step.is_one_of_many and step.node in self._placed for step in steps):
+                continue  # a rougher place for the same node is no real choice
             if not all(step.can_be_tried for step in steps):
                 self.to_build.setdefault(cause.message, steps)
-            elif steps and key not in seen:
-                seen.add(key)
+            elif not any(are_alike(case, steps, one) for one in seen):
+                seen.append(steps)
                 yield steps
 
 

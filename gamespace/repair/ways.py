@@ -55,13 +55,17 @@ class Way:
         return f"the way from {self.start.name} to {self.end.name}"
 
 
-def changed_by(way: Way, change: float) -> Iterator[Proposal]:
-    """Changes to walls that make a walk longer by a length, or shorter if that is negative."""
-    if change < 0:
-        yield break_through(way, way.length + change)
-    elif way.length < np.inf:
-        yield from extend_walls(way, way.length + change)
-        yield close_door(way)
+def changed_by(*changes: tuple[Way, float]) -> Iterator[Proposal]:
+    """Changes to walls that each make one walk longer by a length, or shorter if that is negative.
+
+    Those that shut a way come last.
+    """
+    for way, change in changes:
+        if change < 0:
+            yield break_through(way, way.length + change)
+        elif way.length < np.inf:
+            yield from extend_walls(way, way.length + change)
+    yield from (close_door(way) for way, change in changes if change >= 0)
 
 
 def break_through(way: Way, wanted: float | None = None) -> Proposal:

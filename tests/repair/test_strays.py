@@ -140,6 +140,34 @@ def test_in_a_tie_a_stub_is_taken_out_and_a_tighter_door_is_copied(maps, odd, fi
     assert (words.startswith(first), len(found.repairs), len(found.doubts)) == (True, 2, 1)
 
 
+@pytest.mark.parametrize("slit", [0, 0.5], ids=["shut", "too narrow"])
+def test_in_a_tie_a_way_is_opened_before_it_is_shut(maps, slit):
+    doors = (10, 2, 12, 4), (48, 2, 50, 4), (10, 10, 12, 18), (48, 10, 50, 18)
+    floor = rooms((60, 30), (0, 0, 10, 30), (12, 0, 48, 30), (50, 0, 60, 30), *doors)
+    plugs = [box(48, 10, 50, 14), box(48, 14 + slit, 50, 18)]
+    folder = field(maps, MINES, floor, areas=plugs, movement={"walk": {"radius": 0.4}}, checks={})
+    found = advice(folder, tries=2)
+    assert [repair.words.split()[0] for repair in found.repairs] == ["delete", "build"]
+    assert len(found.doubts) == 1
+
+
+def test_a_wall_that_history_and_symmetry_both_take_out_is_listed_once(maps):
+    def yards(*more):
+        doors = (10, 2, 12, 4), (48, 2, 50, 4), (10, 10, 12, 18), *more
+        return rooms((60, 30), (0, 0, 10, 30), (12, 0, 48, 30), (50, 0, 60, 30), *doors)
+
+    floors = yards((48, 10, 50, 18)), yards()
+    before, after = (field(maps, MINES, floor, checks={}) for floor in floors)
+    words = [repair.words for repair in advice(after, before).repairs]
+    assert sum(one.startswith("take out a wall of 8 by 2 units at [49, 14]") for one in words) == 1
+
+
+def test_a_base_follows_its_stray_rival_to_the_mirror_position(maps):
+    mines = {f"m{x}_{y}": node(x, y, value=1) for x in (20, 40) for y in (4, 13, 26)}
+    before, after = field(maps, mines), field(maps, mines | {"red": base("red", 49, 11)})
+    assert moves(advice(after, before)) == [{"red": [57, 11]}, {"blue": [11, 11]}]
+
+
 def test_a_node_that_is_off_the_others_grid_is_the_stray(maps):
     found = advice(field(maps, MINES | {"east": node(38.73, 4.18, value=1)}), tries=1)
     assert moves(found) == [{"east": [45, 4]}]

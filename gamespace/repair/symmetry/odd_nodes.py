@@ -51,8 +51,8 @@ class OddNode:
     def proposals(self) -> Iterator[Proposal]:
         """The moves that restore the symmetry, the best first.
 
-        If the stray is known, its twin may follow it instead, unless that twin is a base or would
-        leave its room.
+        If the stray is known, its twin may follow it instead, unless that twin would leave its
+        room, or is a base that the cause does not blame.
         """
         if len(self.nodes) == 1:
             yield from self._for_one_alone()
@@ -65,7 +65,8 @@ class OddNode:
                 yield from (explained(self._moving(one), doubt=self.doubt) for one in (stray, twin))
                 return
             yield explained(self._moving(stray), why)
-            if not (self.is_base or self._changes_room(twin)):
+            may_follow = not self.is_base or twin.name in self.task.cause.finding.nodes
+            if may_follow and not self._changes_room(twin):
                 yield self._moving(twin)
 
     @cached_property

@@ -164,18 +164,34 @@ def _votes(symmetry: NearSymmetry, choice: Choice) -> int:
     return votes
 
 
-def _unlikeliness(task: Task, choice: Choice) -> tuple[float, float]:
+def _unlikeliness(task: Task, choice: Choice) -> tuple[bool, int, float]:
     """Ranks a choice against its reverse, where nothing shows which side is right.
 
-    A base is seldom meant to be open. Otherwise these are defaults, and no evidence: odd wall that
-    stands free or juts out is taken for clutter, and is removed. Wall that only continues the wall
-    behind it is copied, which keeps the tighter of two doors and needs no cut in a 3D level.
+    A base is seldom meant to be open. Otherwise these are defaults, and no evidence. A way is
+    opened sooner than shut. Odd wall that stands free or juts out is taken for clutter, and is
+    removed. Wall that only continues the wall behind it is copied, which keeps the tighter of two
+    doors and needs no cut in a 3D level.
     """
     built = [piece for piece, builds in choice if builds]
     area = sum(piece.floor.area for piece in built)
     if isinstance(task.cause.finding, OnlyOneWalled):
-        return 0, -area
-    return sum(1 if _juts_out(task.case, piece) else -1 for piece in built), area
+        return False, 0, -area
+    clutter = sum(1 if _juts_out(task.case, piece) else -1 for piece in built)
+    return _shuts_a_way(task.case, built), clutter, area
+
+
+def _shuts_a_way(case: Case, built: list[_Piece]) -> bool:
+    """Whether wall on some pieces' floor would part the floor round it, for a player's width."""
+    radius, pixel = case.profile.movement.radius, case.map.resolution
+    for height in {piece.height for piece in built}:
+        wall = shapely.union_all([piece.floor for piece in built if piece.height == height])
+        barred = wall.buffer(radius + pixel / 100)  # a little more, so as to leave no crack
+        free = survey.floor_plan(case, height).buffer(-radius)
+        for around in shapely.get_parts(free & barred.buffer(radius + 2 * pixel)):
+            sides = shapely.area(shapely.get_parts(around - barred)) > pixel**2
+            if sides.sum() > 1:
+                return True
+    return False
 
 
 def _juts_out(case: Case, piece: _Piece) -> bool:
