@@ -61,7 +61,7 @@ class _Judge:
     def __init__(self, was: Result, now: Result, versions: Versions) -> None:
         self._was, self._now, self._versions = was, now, versions
         self._margin, self._tolerance = now.margin or 0.0, now.tolerance or 0.0
-        self._resources = ResourceJudge(versions, self._margin)
+        self._resources = ResourceJudge(versions.as_teams(), self._margin)
 
     def worse(self) -> Iterator[WorseFinding]:
         findings = self._now.findings

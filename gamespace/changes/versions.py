@@ -1,6 +1,6 @@
 """One case of a map before and after an edit, on which a finding can be measured again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gamespace.changes.names import OldNames
 from gamespace.checks.measures.terms import NO_WAY, from_base
@@ -15,6 +15,13 @@ class Versions:
     old: Case
     new: Case
     names: OldNames
+
+    def as_teams(self) -> "Versions":
+        """For a duel, both maps with their spawns as teams. See `Case.as_teams`."""
+        if not self.new.is_duel:
+            return self
+        names = replace(self.names, teams=self.names.nodes)
+        return Versions(self.old.as_teams(), self.new.as_teams(), names)
 
     def old_node(self, node: Node) -> Node | None:
         """The old map's node for one of the new map's, if it has one."""

@@ -1,6 +1,7 @@
 """Whether it matters where a player happens to spawn."""
 
-from dataclasses import asdict
+from collections.abc import Hashable
+from dataclasses import asdict, replace
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -8,11 +9,14 @@ from pydantic import Field
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
+from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin, span
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings, widest
+from gamespace.checks.measures.duels import odd_pickups
+from gamespace.checks.measures.resource_findings import findings_lines
 from gamespace.checks.measures.spawn_findings import (
     FarSpawns,
     FarTeam,
@@ -167,7 +171,7 @@ def _goals(case: Case, spawns: FreeSpawns) -> list[_Goal]:
     goals = []
     if spawns.resources:
         goals.append(_Goal("the pickups", spawns.resources, spawns.to_value))
-        if len(case.spawns) == 2:  # equal pickups at home must not hide a prize that is off centre
+        if case.is_duel:  # equal pickups at home must not hide a prize that is off centre
             goals.append(_Goal("the pickups", spawns.resources, spawns.to_all_value))
     if spawns.objectives:
         goals.append(_Goal("the objectives", spawns.objectives, spawns.to_objectives))
@@ -177,10 +181,11 @@ def _goals(case: Case, spawns: FreeSpawns) -> list[_Goal]:
 def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
     """Looks for a few spawns that are far nearer to the goals, or far from them or from the rest.
 
-    With only two spawns, each player always has one. So they must be as even as two teams' bases.
+    With only two spawns, each player always has one. So they must be as even as two teams' bases,
+    and a pickup that differs from its counterpart is blamed as it is there.
     """
     spawns, margin = FreeSpawns(case), Margin.of(case, settings)
-    is_duel, goals = len(case.spawns) == 2, _goals(case, spawns)
+    is_duel, goals = case.is_duel, _goals(case, spawns)
     factor = settings.outlier or (1 if is_duel else 2)
 
     faults: dict[SpawnFinding, tuple[float, _Goal]] = {}
@@ -198,19 +203,34 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
                 )
                 faults[finding] = found.gap, goal
     gap = max((own for own, _ in faults.values()), default=0.0)
-    findings = [one for one, (own, _) in faults.items() if own == gap or own > settings.tolerance]
-    findings.sort(key=lambda one: (one.precedence, -one.size.amount))
+    worst = [one for one, (own, _) in faults.items() if own == gap or own > settings.tolerance]
+    worst.sort(key=lambda one: (one.precedence, -one.size.amount))
 
+    # Both measures of the walk to the pickups may find the same pickup, which is one fault.
+    blamed: dict[Hashable, Finding] = {}
+    for fault in worst:
+        own_gap, goal = faults[fault]
+        pickups = []
+        if is_duel and goal.nodes is spawns.resources:
+            pickups = odd_pickups(case, goal.nodes, fault.nodes[0], own_gap, settings)
+        for one in pickups or [fault]:
+            blamed.setdefault((one.identity, one.against), one)
+    findings = list(blamed.values())
+
+    drawing = _extremes(case, spawns, faults[worst[0]][1] if worst else goals[0])
+    if to_pickups := findings_lines(case.as_teams(), findings):
+        drawing = replace(drawing, lines=[replace(line, team=None) for line in to_pickups])
     reach = settings.horizon * case.speed if settings.horizon else span(case) / 3
     ranking = spawns.ranked(reach)
+    if_fair = "neither spawn stands out" if is_duel else "none of the {count} spawns stands out"
     return Measurement(
-        Sentence("{finding}", "none of the {count} spawns stands out", count=len(case.spawns)),
+        Sentence("{finding}", if_fair, count=len(case.spawns)),
         gap,
         findings,
         is_timed=True,
         table=_ranking_table(case, ranking),
         details={"spawns": [asdict(one) for one in ranking]},
-        drawing=_extremes(case, spawns, faults[findings[0]][1] if findings else goals[0]),
+        drawing=drawing,
     )
 
 

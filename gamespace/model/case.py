@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from gamespace.cache import key_of
 from gamespace.mapfile.references import team_mentions
+from gamespace.mapfile.schema import BASE
 from gamespace.model.agent import Agent
 from gamespace.model.map import Map
 from gamespace.model.node import Node
@@ -29,6 +30,7 @@ class Case:
     movement: str  # the profile's name
     matchup: list[str] | None = None  # the teams in play; None is all
     only_nodes: tuple[Node, ...] | None = None  # see `narrowed`
+    spawns_are_teams: bool = False  # see `as_teams`
 
     @classmethod
     def of(cls, whole: Map) -> Case:
@@ -60,17 +62,34 @@ class Case:
         matchups = [] if self.matchup else self.map.file.matchups
         return [self.using(matchup=teams) for teams in matchups] or [self]
 
+    def as_teams(self) -> Case:
+        """A duel with each spawn as the base of a team of its own name. Any other case as it is.
+
+        All that compares two teams, such as counterparts and symmetry, then serves for the duel.
+        """
+        return replace(self, spawns_are_teams=True) if self.is_duel else self
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether it has no teams and just two spawns, so that each player always has one."""
+        return len(self.spawns) == 2
+
     @property
     def teams(self) -> list[str]:
         """The teams in play."""
+        if self.spawns_are_teams:
+            return [node.name for node in self.spawns]
         return self.map.teams if self.matchup is None else self.matchup
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
         """The map's nodes by name, or only those that `narrowed` kept."""
-        if self.only_nodes is None:
-            return self.map.nodes
-        return {node.name: node for node in self.only_nodes}
+        if self.only_nodes is not None:
+            return {node.name: node for node in self.only_nodes}
+        if self.spawns_are_teams:
+            homes = {one.name: replace(one, team=one.name, tags=[BASE]) for one in self.spawns}
+            return self.map.nodes | homes
+        return self.map.nodes
 
     @cached_property
     def spawns(self) -> list[Node]:
@@ -80,7 +99,7 @@ class Case:
     @property
     def sides(self) -> list[str | None]:
         """Who plays: the teams, or on a map with only spawns None, which stands for any player."""
-        return [None] if self.spawns else [*self.teams]
+        return [None] if self.spawns and not self.teams else [*self.teams]
 
     @cached_property
     def goals(self) -> list[Node]:
@@ -119,7 +138,7 @@ class Case:
 
     def agent(self, team: str | None = None) -> Agent:
         """A team's agent, or for None one that uses only what is open to everybody."""
-        if team is not None and team not in self.map.teams:
+        if team is not None and team not in self.map.teams and team not in self.teams:
             mentioned = dict.fromkeys(name for _, name in team_mentions(self.map.file))
             self.map.known(team, "a team", mentioned)
         return self.profile.agent(team)

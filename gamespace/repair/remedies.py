@@ -112,8 +112,8 @@ def _nearer_front(finding: NearerFront, case: Case) -> Iterator[Proposal]:
 def _stray_spawns(finding: SpawnFinding, case: Case) -> Iterator[Proposal]:
     """Moves each stray spawn to where its mean walk to the goals is the median of its peers'."""
     strays = [case.node(name) for name in finding.nodes]
-    team = strays[0].team if strays else None
-    peers = [node for node in bases(case, team) if node not in strays]
+    team = finding.against
+    peers = [node for node in bases(case, team) if node.name not in finding.nodes]
     goals = (peers if isinstance(finding, RemoteSpawns) else case.goals or peers)[:_MOST_GOALS]
     if peers and all(node.is_base or node.is_spawn for node in strays):
 

@@ -122,7 +122,7 @@ class _Search:
         fixed = {*self._pinned, *(step.node for step in made.steps if step.node)}
         case = case_of(made.case, cause.result)
         changes = filter(None, (Changes.since(one, case) for one in self._earlier))
-        for steps in proposals(Task(case, cause, fixed, list(changes))):
+        for steps in proposals(Task(case.as_teams(), cause, fixed, list(changes))):
             self.one_sided.update(step.doubt for step in steps if step.node in fixed)
             steps = [
                 replace(step, edit=replace(step.edit, variant=cause.result.variant))

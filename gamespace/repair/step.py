@@ -113,6 +113,11 @@ def heading(case: Case, move: Floats) -> str:
     return f"{figure(math.hypot(*move))} units {bearing}"
 
 
+def between_sides(case: Case) -> str:
+    """The words for the middle of a map."""
+    return "between the spawns" if case.is_duel else "between the teams"
+
+
 def figure(length: float) -> str:
     """A length to three significant digits."""
     return number(float(f"{length:.3g}"))

@@ -12,7 +12,7 @@ from gamespace.repair.versions import Changes
 class Task:
     """A cause, with what is needed to make proposals for it."""
 
-    case: Case  # the variant, profile and matchup in which the cause was found
+    case: Case  # the variant, profile and matchup in which the cause was found, `as_teams`
     cause: Cause
     pinned: Collection[str]  # the names of the nodes that must stay as they are
     changes: list[Changes]  # since each earlier version, the latest first

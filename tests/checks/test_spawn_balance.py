@@ -8,6 +8,8 @@ import pytest
 from pytest import approx
 
 from gamespace.checks.framework.causes import causes_of
+from gamespace.repair.search import suggest
+from tests.support.commands import run
 from tests.support.maps import base, box, moved, node
 
 RUN = {"run": {"speed": 10}}
@@ -105,7 +107,7 @@ def test_the_table_ranks_value_in_reach_and_gives_the_nearest_spawn_and_sight(ma
     assert result.margin == approx(0.02 * (6 + 10 + 4) / 3)
 
 
-@pytest.mark.parametrize("count", [2, 3, 8])
+@pytest.mark.parametrize("count", [3, 8])
 def test_a_spawn_far_from_the_pickups_is_one_cause(maps, count):
     assert field(maps, ring(count)).check("spawn_balance").gap == 0
     (cause,) = causes_of(field(maps, ring(count) | {"s0": spawn(160, 50)}).check_all())
@@ -161,14 +163,70 @@ def test_order_names_units_and_mirroring_change_no_gap_without_teams(maps):
 DUEL = {"west": spawn(20, 50), "east": spawn(180, 50)}  # so the margin is 3.2
 
 
-@pytest.mark.parametrize("prize", [{"value": 5}, {"tags": ["objective"]}])
-def test_two_spawns_are_held_as_even_as_two_teams(maps, prize):
+@pytest.mark.parametrize(
+    ("prize", "blamed"), [({"value": 5}, "prize"), ({"tags": ["objective"]}, "east")]
+)
+def test_two_spawns_are_held_as_even_as_two_teams(maps, prize, blamed):
     assert field(maps, DUEL | {"prize": node(99, 50, **prize)}).check("spawn_balance").gap == 0
     space = field(maps, DUEL | {"prize": node(76, 50, **prize)})
     (cause,) = causes_of(space.check_all())
-    assert (cause.nodes, cause.seconds) == (["east"], approx(4.8))
+    assert (cause.nodes, cause.seconds) == ([blamed], approx(4.8))
     assert cause.result.gap == approx((104 - 56 - 3.2) / 104)
     assert space.check("spawn_balance", outlier=2).gap == 0
+
+
+# A half turn takes each to its twin. The guns are 50 from their spawns.
+PICKUPS = {
+    "west_gun": node(60, 20, value=3),
+    "east_gun": node(140, 80, value=3),
+    "west_kit": node(30, 90, value=1),
+    "east_kit": node(170, 10, value=1),
+    "quad": node(100, 50, value=2),
+}
+
+
+def test_an_even_duel_says_that_neither_spawn_stands_out(maps):
+    assert field(maps, DUEL | PICKUPS).check("spawn_balance").message == "neither spawn stands out"
+
+
+def test_a_duel_names_the_pickup_that_moved_and_puts_it_back(maps):
+    space = field(maps, DUEL | PICKUPS | {"east_gun": node(171, 62, value=3)})
+    (cause,) = causes_of(space.check_all())
+    assert (cause.message, cause.advice) == (
+        "east is 3.5 s nearer to east_gun than west is to west_gun (1.5 s against 5.0 s)",
+        "Move east_gun 35 units away from east, or west_gun as far towards west.",
+    )
+    (edit,) = suggest(space.case, tries=1).repairs[0].edits
+    assert (edit.name, edit.new) == ("east_gun", [140, 80])
+
+
+def test_a_duel_gets_the_pickup_that_one_side_lacks(maps):
+    nodes = {name: entry for name, entry in PICKUPS.items() if name != "east_gun"}
+    found = suggest(field(maps, DUEL | nodes).case, tries=1)
+    assert found.causes[0].message.endswith("and east has none like it")
+    (edit,) = found.repairs[0].edits
+    assert (edit.name, edit.new) == ("east_gun", {"at": [140, 80], "value": 3})
+
+
+def test_a_duels_spawn_that_moved_is_blamed_and_no_pickup_is(maps):
+    found = suggest(field(maps, DUEL | PICKUPS | {"east": spawn(199, 21)}).case, tries=2)
+    assert [cause.nodes for cause in found.causes] == [["east"]]
+    assert [(one.name, one.new) for one in found.repairs[0].edits] == [("east", [180, 50])]
+
+
+def test_a_duels_spawn_in_the_middle_blames_no_pickup(maps):
+    result = field(maps, DUEL | PICKUPS | {"east": spawn(112, 50)}).check("spawn_balance")
+    assert result.status == "fail"
+    assert set(result.nodes) <= set(DUEL)
+
+
+@pytest.mark.parametrize(("at", "status"), [((171, 62), 0), ((164, 62), 0), ((177, 54), 1)])
+def test_diff_fails_a_duel_only_if_its_odd_pickup_gets_nearer(maps, at, status):
+    old, new = (
+        maps.write((200, 100), nodes=DUEL | PICKUPS | {"east_gun": node(*one, value=3)} | more)
+        for one, more in (((171, 62), {}), (at, {"sign": node(5, 5)}))
+    )
+    assert run("diff", old, new).exit_code == status
 
 
 def test_equal_pickups_at_home_do_not_hide_a_duels_prize(maps):

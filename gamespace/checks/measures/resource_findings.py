@@ -41,6 +41,7 @@ class NearerResource(ResourceFinding):
     length: float  # that difference, in the map's units
     is_by_walls: bool = False  # whether the straight lines from the bases are alike
     is_in_place: bool = False  # whether the two lie where the map's symmetry puts them
+    is_duel: bool = False  # whether the teams are two spawns, which are not called bases
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -63,21 +64,22 @@ class NearerResource(ResourceFinding):
     @property
     def advice(self) -> str:
         best, worst, own, other = self.favours, self.against, self.own.name, self.counterpart.name
+        near_home, far_home, from_home = f"{best}'s base", f"{worst}'s base", "from its base"
+        if self.is_duel:
+            near_home, far_home, from_home = str(best), str(worst), "away"
         if self.length == np.inf:
-            return f"Open a way from {worst}'s base to {other}."
+            return f"Open a way from {far_home} to {other}."
         if self.is_by_walls:
             return f"Walls make the difference, so open or shorten {worst}'s way to {other}."
+        like_it = f"{worst} one like it, {self.walks[0].in_full} {from_home}"
         if own == other and 2 * self.walks[0].amount < self.walks[1].amount:  # far from the middle
-            where = f"{self.walks[0].in_full} from its base"
-            return f"Give {worst} one like it, {where}, or delete {own}."
+            return f"Give {like_it}, or delete {own}."
         if own == other:
             by = Quantity(self.length / 2, Unit.LENGTH).in_full
-            return (
-                f"Move {own} {by} towards {worst}'s base, "
-                f"or give {worst} one like it, {self.walks[0].in_full} from its base."
-            )
+            return f"Move {own} {by} towards {far_home}, or give {like_it}."
         by = Quantity(self.length, Unit.LENGTH).in_full
-        return f"Move {own} {by} away from {best}'s base, or {other} as far towards {worst}'s."
+        towards = worst if self.is_duel else f"{worst}'s"
+        return f"Move {own} {by} away from {near_home}, or {other} as far towards {towards}."
 
 
 @dataclass(frozen=True, kw_only=True)

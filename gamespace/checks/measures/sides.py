@@ -81,7 +81,8 @@ class _Sides:
         theirs = from_base(case, worst, nodes)
         # With many teams, a resource whose counterpart is missing is left with a third team's.
         # It is paired with itself instead.
-        firsts = np.min([from_base(case, team, nodes) for team in case.map.teams], axis=0)
+        everybody = case.map.teams or case.teams  # a duel's map has none
+        firsts = np.min([from_base(case, team, nodes) for team in everybody], axis=0)
         is_foreign = np.minimum(self._own, theirs) > firsts + 3 * self._noise
         is_lone = ~self._pairing.is_image & ~is_foreign & is_foreign[self._pairing.partners]
         self._partners = np.where(is_lone, np.arange(len(nodes)), self._pairing.partners)
@@ -193,6 +194,7 @@ class _Sides:
                 length=length,
                 is_by_walls=self._is_by_walls(soonest),
                 is_in_place=bool(self._pairing.is_image[soonest]),
+                is_duel=self._case.is_duel,
                 **self._facts(soonest, share),
             )
         are_comparable = (own.respawn is None) == (other.respawn is None)

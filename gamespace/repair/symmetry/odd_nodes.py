@@ -14,7 +14,7 @@ from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.node import Node
 from gamespace.repair import nodes, rooms, survey, tiles
-from gamespace.repair.step import Proposal, explained
+from gamespace.repair.step import Proposal, between_sides, explained
 from gamespace.repair.symmetry import habits
 from gamespace.repair.symmetry.clues import Stray, find_stray
 from gamespace.repair.symmetry.fit import NearSymmetry
@@ -122,7 +122,7 @@ class OddNode:
         if self.is_lone or (not is_unique and self._is_better_placed_than(middle)):
             yield self._adding_twin()
         if not self.is_lone and rooms.holds(case, node, middle):
-            yield nodes.move(case, node, middle, "between the teams")
+            yield nodes.move(case, node, middle, between_sides(case))
 
     def _is_better_placed_than(self, position: Floats) -> bool:
         """Whether a position is in a wall, or is clearly less likely for the node than its own."""

@@ -14,7 +14,7 @@ from gamespace.checks.base_exits import OnlyOneWalled
 from gamespace.checks.measures.terms import spot
 from gamespace.model.case import Case
 from gamespace.repair import nodes, survey, walls, ways
-from gamespace.repair.step import Proposal, explained
+from gamespace.repair.step import Proposal, between_sides, explained
 from gamespace.repair.symmetry.fit import NearSymmetry
 from gamespace.repair.task import Task
 
@@ -140,7 +140,7 @@ def _centring_divider(symmetry: NearSymmetry, pieces: list[_Piece]) -> Proposal:
         halves = shapely.get_parts(plan - one.convex_hull.buffer(case.map.resolution))
         if any(shapely.intersects(half, homes).all() for half in halves):
             return []
-    purpose = "between the teams"
+    purpose = between_sides(case)
     steps = walls.move(case, wall, shift, height, purpose)
     for node in case.nodes.values():
         if not node.is_base and wall.convex_hull.covers(shapely.Point(spot(case, node)[:2])):
