@@ -21,6 +21,8 @@ from gamespace.navmesh import Links
 from gamespace.navmesh.chokepoints import Barriers, DeadEnds
 from gamespace.units import Quantity, Unit
 
+_SLIGHT = 0.2  # of the tolerance. From twice this gap, empty dead ends are wholly left out
+
 
 @dataclass(frozen=True, kw_only=True)
 class MoreFloor(Finding):
@@ -53,11 +55,11 @@ class MoreFloor(Finding):
 def map_control(case: Case, settings: Rough) -> Measurement:
     """The share of the floor that the team reaches first, and the range of its defences."""
     marked = case.narrowed(lambda node: node.is_marked)
-    floor = marked.cached(_compare_floor, Margin.of(case, settings))
+    floor = marked.cached(_compare_floor, Margin.of(case, settings), settings.tolerance)
     return floor.along_with(compare_defenses(case, settings.tolerance), settings.tolerance)
 
 
-def _compare_floor(case: Case, margin: Margin) -> Measurement:
+def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
     patches = case.profile.patches()
     walks = patch_walks(case, patches)
     reached = np.isfinite(walks).any(axis=0)
@@ -80,8 +82,11 @@ def _compare_floor(case: Case, margin: Margin) -> Measurement:
         return Standings.of(owned(races, areas), lead)
 
     shares, even = standings(areas), "each team is first to {about}{most} of the floor"
-    if gap := shares.gap:  # dead ends are costly to find, and can only make it smaller
-        shares = standings(areas, areas * _in_use(case, margin))
+    # Dead ends are costly to find and can only narrow the gap, so a slight one is left as it is.
+    gap, slight = shares.gap, _SLIGHT * tolerance
+    if gap > slight:
+        discount = min(gap / slight - 1, 1) if slight else 1
+        shares = standings(areas, areas * (1 - discount * (1 - _in_use(case, margin))))
         if shares.gap < gap:
             even = "each team is first to about as much floor, leaving out empty dead ends"
 
