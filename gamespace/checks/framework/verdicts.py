@@ -120,7 +120,8 @@ def _run_each(
     cases: Sequence[Case], ids: list[str], run_one: Callable[[Case, str], Result]
 ) -> list[Result]:
     """Built-in checks run side by side. A studio's own may not bear that, and then run in turn."""
-    built_in = [check_id for check_id in ids if not find(cases[0], check_id).origin]
+    # The later checks are the costlier. Starting with them leaves no core idle at the end.
+    built_in = [check_id for check_id in ids[::-1] if not find(cases[0], check_id).origin]
 
     def on_case(case: Case) -> dict[str, Result]:
         results = in_parallel(partial(run_one, case), built_in)
