@@ -5,7 +5,7 @@ from math import isqrt
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints, Points, as_xy
-from gamespace.jit import helper, kernel
+from gamespace.jit import helper, inlined, kernel
 from gamespace.navmesh.chokepoints.passages import Passages
 from gamespace.navmesh.mesh.geometry import NEAR, nearest_on, norm, side
 from gamespace.navmesh.mesh.navmesh import NavMesh
@@ -52,9 +52,15 @@ def _rests_on(point: complex, start: complex, end: complex, eps: float) -> bool:
     return norm(nearest_on(point, start, end) - point) <= eps and not is_end
 
 
-@helper
+@inlined
 def _meet(a: complex, b: complex, c: complex, d: complex, eps: float) -> bool:
     """Whether the segment from `a` to `b` crosses or touches the other, not just end to end."""
+    # Most pairs are ruled out by their boxes.
+    span, other, apart = b - a, d - c, a + b - c - d
+    if abs(apart.real) > abs(span.real) + abs(other.real) + 2 * eps:
+        return False
+    if abs(apart.imag) > abs(span.imag) + abs(other.imag) + 2 * eps:
+        return False
     sides = side(b - a, c - a, eps) * side(b - a, d - a, eps)
     if sides > 0:
         return False
