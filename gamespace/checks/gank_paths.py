@@ -97,15 +97,14 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
     scores = {team: by_front(gank_paths_of(case, team, rules)) for team in case.teams}
 
     def ranked(_team: str, paths: list[GankPath], _handicap: float) -> Floats:
-        """The scores of the fronts, the best first."""
-        return np.array(sorted(by_front(paths).values(), reverse=True), float)
+        return _falling(by_front(paths))
 
     @cache
     def leads(one: str, other: str) -> Floats:
         return mean_leads(case, rules, margin.length, (one, other), ranked)
 
     def of_rank(rank: int) -> Standings:
-        values = {team: sorted(scores[team].values(), reverse=True)[rank] for team in scores}
+        values = {team: _falling(scores[team])[rank] for team in scores}
         return Standings.of(values, lambda one, other: float(leads(one, other)[rank]))
 
     by_rank = [of_rank(rank) for rank in range(len(ends))]
@@ -148,6 +147,11 @@ def require_differences(case: Case) -> None:
     has_defense = any(node.is_defense and node.team for node in case.nodes.values())
     if not has_defense and len({case.agent(team) for team in case.teams}) == 1:
         raise Skip('needs a node with a team and tags = ["defense"], or a team\'s own gate or link')
+
+
+def _falling(scores: dict[str, float]) -> Floats:
+    """The scores of a team's fronts, the best first."""
+    return np.array(sorted(scores.values(), reverse=True), float)
 
 
 def _best_first(scores: dict[str, float]) -> list[str]:

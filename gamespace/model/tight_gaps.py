@@ -112,7 +112,7 @@ def _narrowest_crossed(narrow: Passages, walk: Walk, height_tolerance: float) ->
     """
     positions = walk.places.positions
     steps = np.stack([positions[:-1], positions[1:]], axis=1)[~walk.linked]
-    spans = np.stack([narrow.starts.positions, narrow.ends.positions], axis=1)
+    spans = narrow.lines
     ways, lines = (np.asarray(shapely.linestrings(ends[..., :2])) for ends in (steps, spans))
     passage, step = np.nonzero(shapely.intersects(lines[:, None], ways))
     middles = narrow.middles[passage]

@@ -59,7 +59,7 @@ def doors(case: Case, widest: float) -> Floats:
     """The passages from wall to wall that are at most so wide, each as two positions."""
     found = case.map.cache.call(find_passages, case.profile.anybody.bare, widest)
     found = found[found.is_clear]
-    return np.stack([found.starts.positions, found.ends.positions], axis=1)
+    return found.lines
 
 
 def homes(case: Case) -> dict[str, Any]:

@@ -104,21 +104,22 @@ def test_a_godot_node_is_placed_from_its_parent(tmp_path):
     assert gem.as_origin.in_editor([90, 70]) == "position [10, 5]"
 
 
-def test_write_says_that_the_level_itself_is_still_unfair(tmp_path):
-    places = {"blue": 15, "red": 185, "gold": 60}
+def write_strip(folder, gold):
+    """A Tiled strip with a base at each end, and gold at some x."""
+    places = {"blue": 15, "red": 185, "gold": gold}
     things = (tiled.element("object", name=name, x=x, y=15) for name, x in places.items())
     roles = {team: {"team": team, "tags": ["base"]} for team in ("blue", "red")}
     level = tiled.tmx(tiled.objects("things", *things), cells=(20, 3))
-    tiled.write(tmp_path, level, roles=roles | {"gold": {"value": 1}})
+    tiled.write(folder, level, roles=roles | {"gold": {"value": 1}})
+
+
+def test_write_says_that_the_level_itself_is_still_unfair(tmp_path):
+    write_strip(tmp_path, gold=60)
     assert "level.tmx is unchanged" in run("suggest", tmp_path, "--write", "--tries", 1).stderr
 
 
 def test_check_notes_the_nodes_and_areas_that_only_the_map_file_has(tmp_path):
-    places = {"blue": 15, "red": 185, "gold": 30}
-    things = (tiled.element("object", name=name, x=x, y=15) for name, x in places.items())
-    roles = {team: {"team": team, "tags": ["base"]} for team in ("blue", "red")}
-    level = tiled.tmx(tiled.objects("things", *things), cells=(20, 3))
-    tiled.write(tmp_path, level, roles=roles | {"gold": {"value": 1}})
+    write_strip(tmp_path, gold=30)
     assert "lacks" not in run("check", tmp_path).output
     assert "level.tmx is unchanged" in run("suggest", tmp_path, "--write", "--tries", 1).stderr
     assert "level.tmx itself lacks gold_2" in run("check", tmp_path).output

@@ -25,8 +25,7 @@ class DeadEnds:
             doors = doors[np.isin(corridors, corridors[chokepoints])]
         self._rooms = Rooms(self._mesh, doors)
         self._patch_rooms = self._rooms.of(patches.places)
-        ends = np.stack([as_xy(doors.starts.points), as_xy(doors.ends.points)], axis=1)
-        self._doors = np.asarray(shapely.linestrings(ends))
+        self._doors = np.asarray(shapely.linestrings(doors.lines[..., :2]))
 
     def depths_of_use(self, goals: Places, links: Links) -> Floats:
         """For each patch, how far the deepest of some goals lies inside the dead end that holds it.

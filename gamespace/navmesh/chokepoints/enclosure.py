@@ -158,7 +158,6 @@ class Enclosure:
         shares = self._shares_beyond(radius + self._spacing, 2 * self._spacing)
         widths = self._widths(np.where(is_whole, 1, shares))
         cut &= widths > 0
-        ends = np.stack([self._passages.starts.positions, self._passages.ends.positions], axis=1)
 
         leaves = links.leaving(is_inside)
         placed = int((leaves & (self._links.kinds == LinkKind.PLACED)).sum())
@@ -170,7 +169,7 @@ class Enclosure:
             return np.concatenate([widths[cut & is_whole], runs, ledge_widths])
 
         return Cordon(
-            widened(ends[cut], self._inset),
+            widened(self._passages[cut].lines, self._inset),
             widths[cut],
             float(arcs.sum()),
             bool(is_clear),

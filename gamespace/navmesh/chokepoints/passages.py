@@ -43,6 +43,11 @@ class Passages:
         return np.abs(self.ends.points - self.starts.points)
 
     @property
+    def lines(self) -> Floats:
+        """The positions of the two ends of each."""
+        return np.stack([self.starts.positions, self.ends.positions], axis=1)
+
+    @property
     def middles(self) -> Floats:
         """The position half way along each."""
         return (self.starts.positions + self.ends.positions) / 2

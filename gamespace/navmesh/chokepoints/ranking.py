@@ -103,7 +103,7 @@ def _corridors(sides: Ints, widths: Floats, sizes: Floats) -> Ints:
 
 def _middle(corridor: Passages) -> Floats:
     """The line across the middle of a straight corridor, or else the passage nearest its middle."""
-    ends = np.stack([corridor.starts.positions, corridor.ends.positions], axis=1)
+    ends = corridor.lines
     along = ends[:, 1] - ends[:, 0]
     centre = corridor.middles.mean(axis=0)
     offsets = corridor.middles - centre
