@@ -1,8 +1,12 @@
 """Small pieces of English that messages share: lists, numbers, points and suggestions."""
 
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable
 from difflib import get_close_matches
 from math import isfinite
+from pathlib import Path
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -56,3 +60,9 @@ def counted(count: int, noun: str) -> str:
     ('1 cause', '3 causes')
     """
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def as_argument(path: Path) -> str:
+    """A path as it is typed in a shell."""
+    text = f"./{path}" if str(path).startswith("-") else str(path)
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)

@@ -1,8 +1,6 @@
 """`gamespace init`: writes a first map file."""
 
 import os
-import shlex
-import subprocess
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -15,6 +13,7 @@ from gamespace.cli.schema import SCHEMA_FILE, schema_text
 from gamespace.console.errors import guarded
 from gamespace.console.screen import show, working
 from gamespace.errors import MapError
+from gamespace.phrases import as_argument
 
 if TYPE_CHECKING:
     from gamespace.sources.draft import Draft
@@ -97,7 +96,7 @@ def init(
         if not os.path.lexists(schema := target.with_name(SCHEMA_FILE)):
             _create(schema, schema_text())
             wrote += f", and {SCHEMA_FILE} for your text editor"
-        where = _argument(target.parent if target.name == FILE_NAME else target)
+        where = as_argument(target.parent if target.name == FILE_NAME else target)
         show([Text(f"Wrote {wrote}", "bold"), *_findings_and_next_steps(draft, where)])
 
 
@@ -126,9 +125,3 @@ def _create(target: Path, text: str) -> None:
     except BaseException:
         target.unlink()
         raise
-
-
-def _argument(path: Path) -> str:
-    """A path as it is typed in a shell."""
-    text = f"./{path}" if str(path).startswith("-") else str(path)
-    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from gamespace.errors import Origin
+
+# The only switches that say something when they are off: that a thing is a wall.
+OPEN_GROUND = r"(is)?[ _]?(walkable|passable)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,3 +30,21 @@ class LevelObject:
     # One object stands for all `count` tiles of a kind. `copies` makes each, if a role matches.
     count: int = 1
     copies: Callable[[], Iterable[LevelObject]] | None = field(default=None, repr=False)
+
+
+def labels_of(kind: str, properties: Mapping[str, Any]) -> tuple[str, ...]:
+    """The labels of something with a class and custom properties.
+
+    >>> labels_of("spawn", {"team": "red", "safe": True, "lit": False})
+    ('spawn', 'spawn team=red', 'team=red', 'safe')
+    """
+    values = [
+        f"{name}={value}"
+        for name, value in properties.items()
+        if isinstance(value, str | int) and not isinstance(value, bool) and str(value).isprintable()
+    ]
+    both = [f"{kind} {value}" for value in values if kind]
+    switches = [name for name, value in properties.items() if value is True]
+    off = (name for name, value in properties.items() if value is False)
+    switches += [f"{name}=false" for name in off if re.fullmatch(OPEN_GROUND, name, re.IGNORECASE)]
+    return tuple(filter(None, [kind, *both, *values, *switches]))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
-from gamespace.errors import KeyPath, Origin, amending
+from gamespace.errors import KeyPath, Origin, SceneObject, amending
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.variants import GROWING
 
@@ -34,6 +34,8 @@ class Origins:
 
     def __init__(self) -> None:
         self._by_key: dict[KeyPath, Origin | None] = {}
+        # Of each object of the level that stands for a node, even if the map file drops that.
+        self.paths_of_nodes: set[str] = set()
 
     def __setitem__(self, key: KeyPath, origin: Origin | None) -> None:
         self._by_key[key] = origin
@@ -68,6 +70,9 @@ class Merger:
     def add(self, addition: Addition) -> None:
         """Merges in one addition. Lists of areas, links and timings grow."""
         self._merge(self.tables, addition.tables, (), addition)
+        origin = addition.origin
+        if "nodes" in addition.tables and isinstance(origin, SceneObject) and origin.path:
+            self.origins.paths_of_nodes.add(origin.path)
 
     def list_first(self, names: Iterable[str]) -> None:
         """Moves some nodes to the start of the map's order."""

@@ -205,7 +205,9 @@ def inventory(objects: Sequence[LevelObject], most: int) -> str:
 def _what_there_is(objects: Sequence[LevelObject]) -> str:
     """The names, folders and labels that a pattern could match, for a message."""
     if not objects:
-        return "there are no objects, which come from a scene, a glTF file, a tile map or [csv]"
+        return (
+            "there are no objects, which come from a scene, a glTF or OBJ file, a tile map or [csv]"
+        )
     names = {one.name for one in objects}
     labels = dict.fromkeys(label for one in objects for label in one.labels if label not in names)
     folders = (one.path.rpartition("/")[0] for one in objects)

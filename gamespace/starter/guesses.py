@@ -10,20 +10,29 @@ from gamespace.mapfile.schema import BASE, OBJECTIVE, SPAWN
 
 _TEAMS = {
     *("red", "blue", "green", "yellow", "orange", "purple", "alpha", "bravo", "allies", "axis"),
-    *("attacker", "defender", "terrorist", "counterterrorist", "ct", "t"),
+    *("attacker", "defender", "terrorist", "counterterrorist", "ct", "t", "radiant", "dire"),
+    *("home", "away"),
+}
+# Words that tell like things apart, as a number does. They name a team only beside "team".
+_SIDES = {
+    *("left", "right", "top", "bottom", "north", "south", "east", "west", "ne", "nw", "se", "sw"),
+    *("upper", "lower", "mid", "middle", "center", "centre", "one", "two", "three", "four"),
 }
 _SPAWNS = {"spawn", "spawner", "respawn", "start", "starting", "deathmatch"}
-_OBJECTIVES = {"flag", "objective", "bombsite", "hill"}
+_OBJECTIVES = {"flag", "objective", "bombsite", "capturepoint", "capturezone", "controlpoint"}
+_OBJECTIVES |= {"hillzone", "hillpoint", "koth"}
 _WEAPONS = {"weapon", "gun", "shotgun", "rifle", "railgun", "launcher", "sniper", "pistol"}
 _POWERS = {"powerup", "quad", "mega", "megahealth"}
 _PICKUPS = {
     *("pickup", "item", "loot", "ammo", "health", "medkit", "armor", "armour", "coin"),
-    *("chest", "treasure", "potion", "gem"),
+    *("chest", "treasure", "potion", "gem", "heal", "speedboost", "goldmine", "mineral"),
+    "resource",
 }
 # Words that may stand beside "spawn" or "flag" without making it something else.
-_FILLERS = {
+_FILLERS = _SIDES | {
     *("team", "ctf", "dm", "ffa", "info", "player", "point", "marker", "location", "position"),
-    *("pos", "area", "zone", "spot", "neutral", "tscn", "scn", "glb", "gd", "cs"),
+    *("pos", "area", "zone", "spot", "neutral", "pad", "sp", "hero", "character", "tank"),
+    *("node", "empty", "tscn", "scn", "glb", "gd", "cs", "png"),
 }
 # What is inside one of these is not there for the players to use.
 _ELSEWHERE = {"enemy", "enemies", "monster", "mob", "npc", "zombie", "camera", "ui", "hud"}
@@ -33,6 +42,7 @@ _OTHERS = _ELSEWHERE | {
     *("light", "sound", "label", "bar", "icon", "manager", "decal"),
 }
 _KNOWN = _TEAMS | _SPAWNS | _OBJECTIVES | _WEAPONS | _POWERS | _PICKUPS | _FILLERS | _OTHERS
+_COMPOUNDS = (_OBJECTIVES | _POWERS | _PICKUPS) - {"megahealth"} | {"counterterrorist"}
 _VALUES = {"power-up": 3, "weapon": 2, "pickup": 1}
 
 KINDS = ("spawn", "objective", *_VALUES)
@@ -61,9 +71,14 @@ def words_of(text: str) -> list[str]:
 
     >>> words_of("team_CTF_redflag"), words_of("SpawnPoints2"), words_of("Marker3D")
     (['team', 'ctf', 'red', 'flag'], ['spawn', 'point', '2'], ['marker', '3', 'd'])
+    >>> words_of("PowerUps")
+    ['powerup']
     """
-    words = []
+    words: list[str] = []
     for word in map(str.lower, re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", text)):
+        if words and (whole := words[-1] + word.removesuffix("s")) in _COMPOUNDS:
+            words[-1] = whole
+            continue
         options = ([word], [word.removesuffix("s")])
         halves = ([w[:at], w[at:]] for [w] in options for at in range(3, len(w) - 2))
         words += next((one for one in (*options, *halves) if _KNOWN.issuperset(one)), [word])
@@ -75,12 +90,41 @@ def team_in(text: str) -> str | None:
 
     >>> team_in("BlueSpawn"), team_in("spawn team=2"), team_in("Spawn2")
     ('blue', 'team_2', None)
+    >>> team_in("LeftTeamSpawn2"), team_in("TeamOneSpawn"), team_in("SpawnLeft")
+    ('team_left', 'team_one', None)
     """
     words = words_of(text)
     if named := [word for word in words if word in _TEAMS]:
         return named[-1]
-    after = [label for word, label in pairwise(words) if word == "team"]
-    return next((f"team_{label}" for label in after if len(label) == 1), None)
+    after = (one for word, one in pairwise(words) if word == "team")
+    before = (one for one, word in pairwise(words) if word == "team" and one in _SIDES)
+    labels = (one for one in (*after, *before) if len(one) == 1 or one in _SIDES)
+    return next((f"team_{label}" for label in labels), None)
+
+
+def is_nameless(name: str) -> bool:
+    """Whether a name only tells its object from its neighbours, as "Marker3D2" or "North" does."""
+    return not _telling_words(name)
+
+
+def bare_start(name: str) -> Guess | None:
+    """The start that a name may stand for, in a level where no name says "spawn".
+
+    >>> [bare_start(name) for name in ("Red", "Player2", "Player")]
+    [Guess(what='spawn', team='red'), Guess(what='spawn', team=None), None]
+    """
+    words = words_of(name)
+    if _telling_words(name) - {"base", "dot"}:
+        return None
+    if team := team_in(name):
+        return Guess("spawn", team)
+    is_numbered = len(words) == 2 and words[0] in ("player", "p", "base") and words[1].isdigit()
+    return Guess("spawn") if is_numbered else None
+
+
+def _telling_words(text: str) -> set[str]:
+    words = set(words_of(text)) - _FILLERS - _TEAMS
+    return {word for word in words if len(word) > 1 and not word.isdigit()}
 
 
 def is_something_else(name: str, folder: str) -> bool:
@@ -101,9 +145,11 @@ def what_it_says(text: str) -> str | None:
     for what, known in (("power-up", _POWERS), ("weapon", _WEAPONS), ("pickup", _PICKUPS)):
         if words & known:
             return what
-    rest = {word for word in words - _FILLERS - _TEAMS if len(word) > 1 and not word.isdigit()}
-    if rest & _OBJECTIVES and rest <= _OBJECTIVES | _SPAWNS:
+    rest = _telling_words(text)
+    if rest & _OBJECTIVES and rest <= _OBJECTIVES | _SPAWNS | {"base", "stand"}:
+        return "objective"
+    if rest == {"goal"} and team_in(text):
         return "objective"
     if rest <= _SPAWNS and (rest or ("player" in words and team_in(text))):
         return "spawn"
-    return "spawn" if rest == {"base"} and words & _TEAMS else None
+    return "spawn" if rest == {"base"} and team_in(text) else None

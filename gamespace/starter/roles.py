@@ -14,6 +14,8 @@ from gamespace.sources.roles import picked_by, stem
 from gamespace.starter.guesses import (
     KINDS,
     Guess,
+    bare_start,
+    is_nameless,
     is_something_else,
     team_in,
     what_it_says,
@@ -21,6 +23,7 @@ from gamespace.starter.guesses import (
 )
 
 _MOST_ROLES = 60
+_PLAIN = {"marker", "node", "empty", "point", "position"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class GuessedRole:
 def guess_roles(objects: Sequence[LevelObject]) -> list[GuessedRole]:
     """Few patterns that pick the objects of which something can be guessed, and no others."""
     guesses = {one: guess for one in objects if not one.is_folder and (guess := _guess(one))}
+    if not any(guess.what == "spawn" for guess in guesses.values()):
+        guesses = _with_dots(_bare_starts(objects), objects) | guesses
     picks = cache(lambda pattern: picked_by(pattern, objects))
     roles: list[GuessedRole] = []
     done: set[LevelObject] = set()
@@ -107,7 +112,7 @@ def _guess(one: LevelObject) -> Guess | None:
     own = [label for label in texts if re.match(r"(.+) \1=", label)]
     texts = own or [one.name, *texts]
     # A nameless thing in a folder is what the folder says. Anything else there may be scenery.
-    if {"marker", "node", "empty", "point", "position"} & set(words_of(one.name)):
+    if is_nameless(one.name) or _PLAIN & set(words_of(one.name)):
         texts += reversed(_folder(one).split("/")[-2:])
     what = next(filter(None, map(what_it_says, texts)), None)
     if what not in ("spawn", "objective"):
@@ -117,13 +122,41 @@ def _guess(one: LevelObject) -> Guess | None:
     return Guess(what, next(filter(None, teams), None))
 
 
+def _bare_starts(objects: Sequence[LevelObject]) -> dict[LevelObject, Guess]:
+    """Objects that are named only after a team or a player, if they are enough for a match."""
+    things = (one for one in objects if not one.is_folder and not one.copies)
+    own = (one for one in things if not is_something_else(one.name, _folder(one)))
+    starts = {one: guess for one in own if (guess := bare_start(one.name))}
+    teams = Counter(guess.team for guess in starts.values() if guess.team)
+    # Other colours beside red and blue are more often pickups, unless they make four even teams.
+    if {"red", "blue"} <= set(teams) and (len(teams) < 4 or len(set(teams.values())) > 1):
+        return {one: guess for one, guess in starts.items() if guess.team in ("red", "blue")}
+    if len(teams) > 1:
+        return starts if len(set(teams.values())) == 1 else {}
+    players = {one: guess for one, guess in starts.items() if not guess.team}
+    return players if len(players) > 1 else {}
+
+
+def _with_dots(
+    starts: dict[LevelObject, Guess], objects: Sequence[LevelObject]
+) -> dict[LevelObject, Guess]:
+    """If a minimap's dots mark the bases, then its other dots are pickups."""
+    dots = [one for one in objects if one.name.endswith("_dot")]
+    if starts.keys().isdisjoint(dots):
+        return starts
+    return {one: starts.get(one, Guess("pickup")) for one in dots}
+
+
 def _patterns(one: LevelObject) -> list[str]:
     """Patterns that match an object, the likeliest to fit objects that are added later first."""
     telling = [label for label in _telling_labels(one) if what_it_says(label)]
     start = stem(one.name)
+    by_team = [label for label in _telling_labels(one) if " team=" in label]
     by_name = [f"{start}*"] if what_it_says(start) and not one.copies else []
     by_folder = [f"{_folder(one)}/*", f"{_folder(one)}/{start}*"] if _folder(one) else []
-    options = [*telling, *by_name, *by_folder, f"{start}*", one.name, one.path]
+    # A start that says little, such as "P", would take too much of what is added later.
+    narrow = start + "?" * (len(one.name) - len(start))
+    options = [*telling, *by_name, *by_team, *by_folder, narrow, f"{start}*", one.name, one.path]
     return [text for text in options if text and text == text.strip() and text.isprintable()]
 
 

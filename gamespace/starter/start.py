@@ -28,6 +28,9 @@ from gamespace.starter.roles import guess_roles, passed_over, summary
 
 # A map is named after its folder, unless that is one in which a project keeps all its levels.
 _SHARED_FOLDERS = {"levels", "maps", "scenes", "arenas", "stages", "worlds", "tilemaps", "assets"}
+_SCENERY = 0.03  # of the floor: the tops of walls and crates, which are worth no word
+# Files that designers keep their levels in, and that only their own editor can read.
+_EXPORT_FROM = {".blend": "Blender", ".fbx": "your 3D editor", ".unity": "Unity", ".umap": "Unreal"}
 
 
 def start(
@@ -42,6 +45,9 @@ def start(
         problem = "is a folder" if file.is_dir() else "does not exist"
         raise MapError(file, f"{problem}; give an image, a mesh, a Godot scene or a tile map")
     kind = next((kind for kind in registry.KINDS if suffix in kind.file_types()[1]), None)
+    if suffix in _EXPORT_FROM:
+        advice = f"export the level from {_EXPORT_FROM[suffix]} as .glb or .obj, and give that"
+        raise MapError(file, f"cannot be read as it is; {advice} (see docs/levels.md)")
     if kind is None:
         types = listed(filter(None, (kind.file_types()[0] for kind in registry.KINDS)), "or")
         raise MapError(file, f"is not a kind of file that a map starts from; give {types}")
@@ -96,11 +102,15 @@ def _open_without_lost(draft: Draft, previous: Map | None = None) -> tuple[Map, 
 def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[str]]:
     """Lists the level's objects and writes [roles]. Returns the map and its lost nodes anew."""
     document = opened.document
-    own = document.objects or document.file.source.read_objects(draft.path)
+    source, own = document.file.source, document.objects
+    if own is None and not (document.rows and source.yields_to_csv):
+        own = source.read_objects(draft.path)
     objects = [*document.rows, *(own.placed if own else ())]
     if not objects:
         return opened, lost
-    draft.findings.append(f"Its objects are {inventory(objects, 15)}.")
+    # Kinds of tile are offered under [source.names], and are too many to list here.
+    if things := [one for one in objects if not one.copies]:
+        draft.findings.append(f"Its objects are {inventory(things, 15)}.")
     # What the designer has marked for gamespace needs no guess, unless it is a bare row.
     marked = {name for name, node in document.file.nodes.items() if node.team or node.value}
     roles = guess_roles([one for one in objects if one.name not in marked])
@@ -156,7 +166,7 @@ def _describe(draft: Draft, case: Case) -> None:
             f"The main floor has an area of {number(mesh.areas[main].sum())}, "
             f"at a height of {' to '.join(span)}."
         )
-    if share < 0.99:
+    if share < 1 - _SCENERY:
         (draft.doubts if share < 0.5 else draft.findings).append(
             f"{percent(1 - share)} of the floor is cut off from the main part, as roofs and "
             "islands are. If players go there, add links."

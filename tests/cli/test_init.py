@@ -75,7 +75,8 @@ def test_any_name_works_in_the_file_and_in_the_next_commands(tmp_path, name):
     [
         ("a.png", "a.png: is not an image"),
         ("a.obj", "a.obj: has no faces"),
-        ("a.fbx", "is not a kind of file that a map starts from"),
+        ("a.fbx", "export the level from your 3D editor as .glb"),
+        ("a.docx", "is not a kind of file that a map starts from"),
         ("a.tscn", "a.tscn: "),
         ("a\\b.png", "rename it"),
     ],

@@ -1,6 +1,7 @@
 """`gamespace godot export`: what it runs, what it covers, and what a map makes of it."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -125,7 +126,7 @@ def test_a_change_to_any_file_that_the_scene_uses_is_an_error(copy, name):
     (copy / name).write_bytes((copy / name).read_bytes() + b"\n")
     said = " ".join(refusal("check", copy / "hall.tscn").split())
     assert f"out of date: {name} changed" in said
-    assert "run gamespace godot export hall.tscn" in said
+    assert re.search(r"run gamespace godot export \S*hall\.tscn", said)
 
 
 def test_so_are_new_import_settings_and_the_export_of_another_scene(copy):
@@ -215,7 +216,7 @@ def test_a_tile_set_is_read_without_its_picture_and_tiles_are_surfaces(engine, t
         data = Raw(f"PackedByteArray(0, 0, {numbers(np.array(cells, '<u2').view('u1'))})")
         scene.node(name, "TileMapLayer", tile_set=scene.external("tiles.tres"), tile_map_data=data)
     scene.resources = [text.replace("PackedScene", "TileSet") for text in scene.resources]
-    assert "run gamespace godot export yard.tscn" in refusal("check", scene.save())
+    assert f"run gamespace godot export {scene.path}" in refusal("check", scene.save())
     write_export(scene.path, engine)
     assert gamespace.load(scene.path).distance([8, 8], [72, 8]) == approx(2 * 24 * 2**0.5 + 16)
     (tmp_path / "gamespace.toml").write_text(

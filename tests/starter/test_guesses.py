@@ -121,3 +121,49 @@ def test_init_names_what_it_passed_over_and_the_map_after_its_level(tmp_path):
     assert '"Things" = "wall"' not in (folder / "gamespace.toml").read_text()
     space = gamespace.load(folder)
     assert (space.name, list(space.nodes)) == ("crypt", ["RedSpawn", "BlueSpawn", "Chest"])
+
+
+@pytest.mark.parametrize(
+    ("names", "roles"),
+    [
+        ("TeamOneSpawn TeamTwoSpawn", [base("team_one"), base("team_two")]),
+        ("LeftTeamSpawn BaseTeam2", [base("team_left"), base("team_2")]),
+        ("spawn_left SpawnNE SpawnPad", [SPAWN] * 3),
+        ("Spawns/A Spawns/North Spawns/3", [SPAWN]),
+        ("PowerUp MedKit GoldMine", [{"value": 3}, {"value": 1}, {"value": 1}]),
+        ("BombsiteA BombSiteB CapturePoint", [{"tags": ["objective"]}] * 3),
+        ("Nests/Red Nests/Blue Nests/Yellow", [base("red"), base("blue")]),
+        ("Red Blue Green Yellow", [*map(base, ["red", "blue", "green", "yellow"])]),
+        ("Red Blue Spawn Spawn2", [SPAWN]),
+        ("Hill Hill2 Red Player1 RedLight BlueLight", []),
+    ],
+)
+def test_the_many_ways_to_name_a_thing(names, roles):
+    assert list(guessed(*names.split()).values()) == roles
+
+
+def test_a_short_name_gets_a_pattern_that_takes_nothing_else():
+    assert guessed("P1", "P2") == {"P?": SPAWN}
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "teams"),
+    [
+        ("var team := 0", 1, ["team_0", "team_1"]),
+        ("var team: Team", 1, ["team_0", "team_1"]),
+        ('var team: String = "red"', "blue", ["red", "blue"]),
+    ],
+)
+def test_a_scripts_team_counts_even_where_it_is_the_unsaved_default(
+    tmp_path, declared, saved, teams
+):
+    (tmp_path / "project.godot").touch()
+    (tmp_path / "spot.gd").write_text(f"extends Marker3D\n@export {declared}\n")
+    scene = Scene(tmp_path / "level.tscn").region("Floor", slab(0, 0, 40, 20))
+    script = scene.external("res://spot.gd")
+    for at, x in enumerate((2, 4, 36, 38)):
+        own = {"team": saved} if x > 20 else {}
+        scene.node(f"Spawn{at}", "Marker3D", position=(x, 0, 10), script=script, **own)
+    run("init", scene.save())
+    nodes = gamespace.load(tmp_path).nodes.values()
+    assert [node.team for node in nodes] == [teams[0]] * 2 + [teams[1]] * 2

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gamespace.errors import MapError
 from gamespace.mapfile.files_read import is_file
-from gamespace.phrases import listed
+from gamespace.phrases import as_argument, listed
 from gamespace.sources.godot import FloorKind
 from gamespace.sources.godot.absent import UNBAKED, Absence, absences, collision_makers
 from gamespace.sources.godot.collision import Collision
@@ -93,7 +93,8 @@ class FloorChoice:
 
     def _current_export(self) -> Export:
         """The export, if it is there and up to date. Raises MapError."""
-        command = f"run gamespace godot export {self._scene.name}, or press Check in Godot"
+        run = f"run gamespace godot export {as_argument(self._scene)}"
+        command = f"{run}, or press Check in Godot"
         if (export := self._export) is None:
             problem = "takes its floor from its collision, which only the engine can read"
             if self._asked != "collision" and self._engine_only:
@@ -107,7 +108,7 @@ class FloorChoice:
             if export.is_from_game:
                 command = "export it again from the running game, or with Export as shown"
             elif export.is_format_1:
-                command = f"run gamespace godot export {self._scene.name}, or {_FROM_GAME}"
+                command = f"{run}, or {_FROM_GAME}"
             problem = f"has an export that is out of date: {names} changed after {export.path.name}"
             raise MapError(self._scene, f"{problem} was made; {command}")
         return export

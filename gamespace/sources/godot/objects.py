@@ -4,14 +4,16 @@ import re
 from collections.abc import Mapping
 from functools import cache, partial
 
-from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.sources.godot.project import Project
-from gamespace.sources.godot.scripts import header_of
+from gamespace.sources.godot.scripts import default_of, header_of
 from gamespace.sources.godot.tree import SceneNode
 from gamespace.sources.godot.values import External, Resource
+from gamespace.sources.roles import stem
 
 # Types that stand for a thing of their own. Meshes, shapes and lights are parts of their parent.
 _THING = re.compile(r"(Node|Marker|Area|\w+Body)[23]D")
+_TEAM = re.compile(r"(metadata/)?(team|faction)_?(id|index|number|name)?", re.IGNORECASE)
 
 
 def level_objects(
@@ -28,6 +30,7 @@ def level_objects(
         class_name = header_of(project.script_text(script)).class_name
         return [class_name, *files] if class_name else files
 
+    teams = _teams(project, nodes)
     marker_names = {node: name for name, node in markers.items()}
     holders = {
         node.parent for node in nodes if node.instance_of or _THING.fullmatch(node.type or "")
@@ -44,6 +47,8 @@ def level_objects(
         ]
         if node.script:
             labels += script_labels(node.script)
+        if node in teams:
+            labels += labels_of(stem(node.name), {"team": teams[node]})[1:]
         if node.type:
             labels.append(node.type)
         # A node that shares its name with a marker goes by its path, so as not to be taken for it.
@@ -63,6 +68,24 @@ def level_objects(
         )
         objects.append(one)
     return objects
+
+
+def _teams(project: Project, nodes: list[SceneNode]) -> dict[SceneNode, object]:
+    """The team that the game's own script or metadata gives each node, if any."""
+    teams: dict[SceneNode, object] = {}
+    variables: dict[External | Resource, str] = {}
+    is_team = cache(_TEAM.fullmatch)
+    for node in nodes:
+        if key := next(filter(is_team, node.properties), None):
+            teams[node] = node.properties[key]
+            if node.script and "/" not in key:
+                variables[node.script] = key
+    # Godot does not save a variable that has its default, so one team's nodes show none.
+    defaults = {one: default_of(project.script_text(one), key) for one, key in variables.items()}
+    unsaved = {
+        node: defaults[node.script] for node in nodes if node.script and node.script in defaults
+    }
+    return {**unsaved, **teams}
 
 
 def _file_labels(file: External) -> list[str]:

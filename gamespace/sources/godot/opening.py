@@ -29,11 +29,13 @@ def open_scene(document: Document, table: GodotTable) -> Source:
 
     from gamespace.sources.godot.collision.solid import collision_model
     from gamespace.sources.mesh.source import MeshSource
+    from gamespace.sources.spatial.props import Props
 
     if problems := list(table.unsized_profiles(document.file)):
         with document.origins.naming():
             raise MapError(document.path, *problems)
-    model = collision_model(document.path, table, floor, map(list, document.file.points.values()))
+    points = map(list, document.file.points.values())
+    model = collision_model(document.path, table, floor, points, Props.of(document))
     return MeshSource(document, table, model, notes)
 
 

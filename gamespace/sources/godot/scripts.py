@@ -31,3 +31,15 @@ def header_of(text: str) -> Header:
         found |= {key: value for key, value in token.groupdict().items() if value}
         at = token.end()
     return Header(found["name"], found["base"], found["path"][1:-1])
+
+
+def default_of(text: str, variable: str) -> str:
+    """The value with which a script starts a variable. It is "0" if none is given, as for an enum.
+
+    >>> default_of('@export var team: String = "red" # or blue', "team")
+    'red'
+    >>> default_of("var team := Team.BLUE", "team"), default_of("var team: Team", "team")
+    ('BLUE', '0')
+    """
+    found = re.search(rf"\bvar\s+{re.escape(variable)}\b[^=\n#]*=\s*&?[\"']?([\w.-]*)", text)
+    return found[1].rpartition(".")[2] if found else "0"

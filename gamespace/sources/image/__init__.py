@@ -12,7 +12,7 @@ from gamespace.errors import Problem
 from gamespace.mapfile.fields import Colour, Name, NotNegative
 from gamespace.mapfile.references import unknown
 from gamespace.mapfile.schema import Bounds, MapFile
-from gamespace.mapfile.source_table import SourceTable
+from gamespace.mapfile.source_table import SourceObjects, SourceTable
 
 if TYPE_CHECKING:
     from gamespace.mapfile.read import Document
@@ -26,6 +26,7 @@ class ImageTable(SourceTable):
 
     key = "image"
     is_flat = True
+    needs_roles = True
 
     image: Name
     """The path of a picture, such as a PNG."""
@@ -55,6 +56,10 @@ class ImageTable(SourceTable):
             raise ValueError("has both colors and threshold; keep one")
         return self
 
+    @property
+    def yields_to_csv(self) -> bool:
+        return True
+
     def bounds_of(self, width: int, height: int) -> Bounds:
         """The outer edges, in map units, of an image with this many pixels."""
         return self.bounds or Bounds(left=0, top=0, right=width, bottom=height)
@@ -63,6 +68,11 @@ class ImageTable(SourceTable):
         for colour, surface in (self.colors or {}).items():
             key = ("source", "colors", colour)
             yield from unknown(key, [surface], "in [surfaces]", file.all_surfaces)
+
+    def read_objects(self, map_path: Path) -> SourceObjects:
+        from gamespace.sources.image.dots import read_dots
+
+        return read_dots(map_path, self)
 
     def open(self, document: Document) -> Source:
         from gamespace.sources.image.source import ImageSource

@@ -25,7 +25,7 @@ def classify_pixels(picture: Image.Image, source: ImageTable) -> tuple[list[str]
     """The surfaces' names, and for each pixel of an RGBA image the index of its own. 0 is wall."""
     opaque = opaque_pixels(picture)
     if source.colors is None:
-        is_floor = _is_light(picture, opaque, source.threshold) & opaque
+        is_floor = light_pixels(picture, opaque, source.threshold) & opaque
         return [WALL, FLOOR], is_floor.view(np.uint8)
     typed = sorted(source.colors)
     names = list(dict.fromkeys([WALL, *source.colors.values()]))
@@ -38,7 +38,7 @@ def classify_pixels(picture: Image.Image, source: ImageTable) -> tuple[list[str]
     return names, surfaces[numbers]
 
 
-def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> Bools:
+def light_pixels(picture: Image.Image, opaque: Bools, threshold: float | None) -> Bools:
     """Which pixels are lighter than the threshold, which by default Otsu's method finds."""
     grey = np.asarray(picture.convert("L"))
     if threshold is not None:

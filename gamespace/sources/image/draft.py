@@ -5,16 +5,19 @@ from PIL import Image
 from scipy import ndimage
 
 from gamespace.arrays import Bools
+from gamespace.phrases import listed
 from gamespace.sources.draft import Draft, percent
 from gamespace.sources.image import ImageTable
 from gamespace.sources.image.colours import classify_pixels
+from gamespace.sources.image.dots import find_dots
 from gamespace.sources.image.palette import drawn_colours, surfaces_by_colour
-from gamespace.sources.image.pixels import opaque_pixels
+from gamespace.sources.image.pixels import around, opaque_pixels
 from gamespace.sources.image.read import open_image
 
 _PAINTED_COLOURS = 8  # that are offered for a painted picture
 # The share of the shades' variance that light and dark leave unexplained in a painted picture.
 _SHADING = 0.1
+_LINE = 2  # pixels from the transparent, within which an outline has begun
 
 
 def draft_image(draft: Draft, typed: str) -> None:
@@ -32,17 +35,9 @@ def draft_image(draft: Draft, typed: str) -> None:
     if opaque.any() and not opaque.all() and not floor.any():
         rule, floor = "all that is not transparent", opaque
         draft.lines.append('colors = { "#000000" = "floor" }  # only what is transparent is wall')
-    elif len(flat) > 2:
-        rule = "the light colours"
-        draft.lines += ["", "[source.colors]  # each pixel is what the nearest colour is"]
-        draft.lines += _table(picture, flat, floor)
+    elif len(flat) > 2 or (flat and _is_radar(floor, opaque)):
+        rule = _draft_colours(draft, picture, flat, floor)
         floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
-        draft.doubts.append(
-            f"The picture has {len(flat)} flat colours, listed under [source.colors] as floor or "
-            "wall by their lightness alone. Correct them: brush, water and gates are often dark."
-        )
-        if _looks_inverted(floor, opaque):
-            draft.doubts.append('It looks inverted. If it is, swap "floor" and "wall" there.')
     elif not flat and _looks_painted(picture, floor, opaque):
         reduced = picture.convert("RGB").quantize(_PAINTED_COLOURS, kmeans=1).convert("RGBA")
         reduced.putalpha(picture.getchannel("A"))
@@ -71,6 +66,39 @@ def draft_image(draft: Draft, typed: str) -> None:
         f"Took {rule} for floor: {percent(floor.mean())} of the "
         f"{picture.width} by {picture.height} picture."
     )
+
+
+def _draft_colours(draft: Draft, picture: Image.Image, flat: dict[str, float], light: Bools) -> str:
+    """Writes [source.colors] for a picture in flat colours. Returns what was taken for floor."""
+    opaque, dots = opaque_pixels(picture), find_dots(picture, flat)
+    # Spots of one hue may be pillars or crates. Those of two are marks, and lie on the floor.
+    hues, marks = dict.fromkeys(dot.hue for dot in dots), np.zeros_like(opaque)
+    for dot in dots if len(hues) > 1 else ():
+        marks[dot.box] = True
+    marks = around(np.maximum, marks, 1)  # with their smoothed edges
+    is_radar = _is_radar(light, opaque)
+    draft.lines += ["", "[source.colors]  # each pixel is what the nearest colour is"]
+    draft.lines += _table(picture, flat, (light ^ is_radar) | marks)
+    of_marks = sum(surfaces_by_colour(picture, flat, marks.view(np.uint8)).values())
+    if (others := len(flat) - of_marks) > 2:
+        draft.doubts.append(
+            f"The picture has {others} flat colours, listed under [source.colors] as floor or "
+            "wall by their lightness alone. Correct them: brush, water and gates are often dark."
+        )
+    if not is_radar and _looks_inverted(light, opaque):
+        draft.doubts.append(
+            'It looks inverted. If it is, swap "floor" and "wall" under [source.colors].'
+        )
+    rule = "the dark inside the light outline" if is_radar else "the light colours"
+    return f"{rule}, and the {listed(hues)} dots," if marks.any() else rule
+
+
+def _is_radar(light: Bools, opaque: Bools) -> bool:
+    """Whether a picture is a dark shape on nothing, with a light line round it."""
+    if opaque.mean() > 0.95 or not 0 < light.sum() < opaque.sum() / 3:
+        return False
+    edge = opaque & around(np.maximum, ~opaque, 1)
+    return bool(around(np.maximum, light, _LINE)[edge].mean() > 0.8)
 
 
 def _table(picture: Image.Image, shares: dict[str, float], floor: Bools) -> list[str]:

@@ -59,6 +59,15 @@ def alike(colour: str, drawn: Iterable[str]) -> str | None:
     return min(near, key=distances.__getitem__, default=None)
 
 
+def pixels_like(picture: Image.Image, colour: str) -> Bools:
+    """The pixels of an RGBA picture that have a colour, or what compression may make of it."""
+    shades = zip(picture.split(), ImageColor.getrgb(colour), strict=False)
+    mask = opaque_pixels(picture)
+    for band, shade in shades:
+        mask &= (np.abs(np.arange(256) - shade) <= _ALIKE)[np.asarray(band)]
+    return mask
+
+
 def unlisted_colours(picture: Image.Image, source: ImageTable) -> list[str]:
     """A note for each drawn colour that is read as a very different one, for want of an entry."""
     typed = source.colors or {}

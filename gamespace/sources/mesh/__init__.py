@@ -56,8 +56,9 @@ class MeshTable(BakedTable, ModelTable):
     def open(self, document: Document) -> Source:
         from gamespace.sources.mesh.source import MeshSource
         from gamespace.sources.spatial.models import read_model
+        from gamespace.sources.spatial.props import Props
 
-        return MeshSource(document, self, read_model(document.path, self))
+        return MeshSource(document, self, read_model(document.path, self, Props.of(document)))
 
     @classmethod
     def file_types(cls) -> tuple[str, Iterable[str]]:

@@ -5,15 +5,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.arrays import Bools, Floats, components
+from gamespace.arrays import Floats, components
 from gamespace.mapfile.schema import Movement
-from gamespace.sources.spatial.triangles import boxes_of, least_rises, normals_of
-
-
-def is_flat(corners: Floats, slope: float) -> Bools:
-    """Which faces are no steeper than `slope` degrees, whether they face up or down."""
-    normals = normals_of(corners)
-    return np.asarray(np.abs(normals[:, 2]) > least_rises(normals, slope))
+from gamespace.sources.spatial.triangles import boxes_of, ground_under, is_flat, normals_of
 
 
 def walked_through_from(corners: Floats, others: Floats, agent: Movement, hides: bool) -> Floats:
@@ -37,7 +31,7 @@ def walked_through_from(corners: Floats, others: Floats, agent: Movement, hides:
         corners[order, :, :2].reshape(-1, 2), indices=np.repeat(piece[order], 3)
     )
     hulls: Any = shapely.convex_hull(spots)
-    which, levels, shared = _ground_under(
+    which, levels, shared = ground_under(
         np.where(is_upright | is_bush, hulls, None), others[is_flat(others, agent.slope)]
     )
     is_under = (levels > low[which] - height) & (levels < high[which] - agent.step)
@@ -46,16 +40,3 @@ def walked_through_from(corners: Floats, others: Floats, agent: Movement, hides:
     is_bush &= np.bincount(which, shared * is_under, count) >= shapely.area(hulls) / 2
     stands = (is_upright | is_bush) & (ground > -np.inf)
     return np.asarray(np.where(stands, np.minimum(low, ground), np.inf)[piece])
-
-
-def _ground_under(hulls: Any, ground: Floats) -> tuple[Any, Floats, Floats]:
-    """For each overlap of a hull and a face: the hull, the face's height there, and the area."""
-    faces: Any = shapely.polygons(ground[..., :2])
-    which, face = shapely.STRtree(faces).query(hulls, "intersects")
-    shared = shapely.intersection(hulls[which], faces[face])
-    is_real = ~shapely.is_empty(shared)
-    which, ground, shared = which[is_real], ground[face[is_real]], shared[is_real]
-    offsets = shapely.get_coordinates(shapely.centroid(shared)) - ground[:, 0, :2]
-    normals = normals_of(ground)
-    levels = ground[:, 0, 2] - (offsets * normals[:, :2]).sum(axis=1) / normals[:, 2]
-    return which, levels, shapely.area(shared)

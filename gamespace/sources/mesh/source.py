@@ -20,10 +20,12 @@ from gamespace.progress import announce
 from gamespace.sources.mesh import BakedTable, MeshTable
 from gamespace.sources.mesh.bake import Bake, Settings, least_cell_size
 from gamespace.sources.mesh.blocks import with_blocks
-from gamespace.sources.mesh.pieces import is_flat, walked_through_from
+from gamespace.sources.mesh.pieces import walked_through_from
 from gamespace.sources.source import Floor
 from gamespace.sources.spatial.models import NO_VOLUME, Model
+from gamespace.sources.spatial.props import Props
 from gamespace.sources.spatial.source import SpatialSource
+from gamespace.sources.spatial.triangles import is_flat
 from gamespace.sources.spatial.zones import Zone, painted, zone_of_faces
 
 
@@ -38,6 +40,7 @@ class MeshSource(SpatialSource):
         model = with_blocks(model, document.blocks)
         super().__init__(document, model)
         self._notes, self._has_scale = list(notes), isinstance(table, MeshTable)
+        self._props = Props.of(document)  # which the model is without
         self._is_body = model.volumes == NO_VOLUME
         self._table, self._agent = table, self.file.least_hindered
         self.resolution = self._cell_size(document.path)
@@ -54,7 +57,7 @@ class MeshSource(SpatialSource):
         A bake drops each small island that has none of them on it. So any that came or went must be
         on a large island, for every profile.
         """
-        if not super().suits(edited):
+        if not super().suits(edited) or Props.of(edited) != self._props:
             return False
         before, after = ({*map(tuple, one.points.values())} for one in (self.file, edited.file))
         moved = self._positions_of(before ^ after)

@@ -11,6 +11,8 @@ from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.phrases import suggest
 from gamespace.progress import announce
 from gamespace.sources.spatial.formats import read_parts
+from gamespace.sources.spatial.formats.faces import Part
+from gamespace.sources.spatial.props import NO_PROPS, Props
 from gamespace.sources.spatial.table import ModelTable, NamedPartsTable
 from gamespace.sources.spatial.triangles import normals_of
 from gamespace.sources.wildcards import wildcard
@@ -36,22 +38,32 @@ class Model:
     quantum: float = 0  # the spacing of the coarsest grid that compression has moved corners onto
 
 
-def read_model(map_path: Path, source: ModelTable) -> Model:
-    """Reads the model that the map file at `map_path` names. Raises MapError."""
+def parts_of(map_path: Path, source: ModelTable) -> list[Part]:
+    """The parts of the model that the map file at `map_path` names. Raises MapError."""
     announce(f"Reading {source.typed_path}")
     try:
-        parts = read_parts(beside(map_path, source.typed_path))
+        return read_parts(beside(map_path, source.typed_path))
     except Unreadable as error:
         raise MapError(map_path, source.problem(str(error))) from None
 
+
+def read_model(map_path: Path, source: ModelTable, props: Props = NO_PROPS) -> Model:
+    """Reads that model, less what is ignored or is a prop. Raises MapError."""
+    parts = parts_of(map_path, source)
     names, own = source.surface_names, [part.names for part in parts]
     kept, surfaces = surfaces_of(map_path, source, own, "object or material")
+    scale, axes = np.broadcast_to(source.scale, 3), AXES[source.up]
+    if props.paths:
+        # What `names` gives a surface is that surface, and no prop.
+        indices = np.flatnonzero(kept)
+        owners = (None if surfaces[at] else props.owner(parts[at].holders) for at in indices)
+        upright = [(parts[at].corners * scale)[..., axes] for at in indices]
+        kept[kept] = ~props.among(upright, owners)
     faces = [part.corners for part, keep in zip(parts, kept, strict=True) if keep]
-    scale = np.broadcast_to(source.scale, 3)
     corners = np.concatenate(faces) * scale
     # Seen from above y, z runs the other way round; and a negative scale mirrors too.
     is_mirrored = (source.up == "y") != (np.prod(scale) < 0)
-    positions = corners[..., AXES[source.up]][:, :: -1 if is_mirrored else 1]
+    positions = corners[..., axes][:, :: -1 if is_mirrored else 1]
     sizes = [len(some) for some in faces]
     quantum = max(part.quantum for part in parts) * float(np.abs(scale).max())
     surfaces, volumes = np.repeat(surfaces[kept], sizes), np.full(len(positions), NO_VOLUME)

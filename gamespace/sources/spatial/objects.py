@@ -1,4 +1,4 @@
-"""The named nodes of a glTF file, empties too, as the objects that [roles] picks from."""
+"""What [roles] picks from in a model: a glTF file's named nodes, or an OBJ file's objects."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,11 +9,12 @@ import numpy as np
 from gamespace.arrays import Floats
 from gamespace.errors import MapError, SceneObject
 from gamespace.mapfile.disk import Unreadable, beside, read_bytes
-from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.mapfile.merging import Merger
 from gamespace.sources.spatial.formats.buffers import Tree
-from gamespace.sources.spatial.formats.faces import MOST_BYTES
-from gamespace.sources.spatial.formats.gltf import scene_nodes, unpacked
+from gamespace.sources.spatial.formats.faces import MOST_BYTES, Holder, Part
+from gamespace.sources.spatial.formats.gltf import holders_of, scene_nodes, unpacked
+from gamespace.sources.spatial.models import parts_of
 from gamespace.sources.spatial.table import ModelTable
 
 
@@ -27,13 +28,20 @@ class ModelObjects:
         """A model brings nothing by itself."""
 
 
-def read_model_objects(map_path: Path, source: ModelTable) -> ModelObjects:
-    """Reads the objects of the glTF file that a map file names. Raises MapError."""
-    path = beside(map_path, source.typed_path)
+def read_model_objects(map_path: Path, source: ModelTable) -> ModelObjects | None:
+    """Reads the objects of the model that a map file names, if its format has any.
+
+    Raises MapError.
+    """
+    path, scale = beside(map_path, source.typed_path), np.asarray(source.scale)
+    if (suffix := path.suffix.lower()) == ".obj":
+        return ModelObjects(list(_obj_objects(parts_of(map_path, source), path.name, scale)))
+    if suffix not in (".glb", ".gltf"):
+        return None
     try:
         tree, _ = unpacked(read_bytes(path, "model", MOST_BYTES))
         with np.errstate(all="ignore"):
-            return ModelObjects(list(_objects(tree, path.name, np.asarray(source.scale))))
+            return ModelObjects(list(_gltf_objects(tree, path.name, scale)))
     except Unreadable as error:
         raise MapError(map_path, source.problem(str(error))) from None
     except MemoryError:
@@ -43,24 +51,39 @@ def read_model_objects(map_path: Path, source: ModelTable) -> ModelObjects:
         raise MapError(map_path, source.problem(problem)) from None
 
 
-def _objects(tree: Tree, file: str, scale: Floats) -> Iterator[LevelObject]:
+def _obj_objects(parts: list[Part], file: str, scale: Floats) -> Iterator[LevelObject]:
+    """Each object at the centre of its box, since the format keeps no origins."""
+    faces: dict[Holder, list[Floats]] = {}
+    for part in parts:
+        if part.holders and len(part.corners):
+            faces.setdefault(part.holders[0], []).append(part.corners)
+    for (name, _), own in faces.items() if len(faces) > 1 else ():  # one alone is the level itself
+        corners = np.concatenate(own)
+        centre = (corners.min(axis=(0, 1)) + corners.max(axis=(0, 1))) / 2 * scale
+        yield LevelObject(name, name, SceneObject(file, name, name), centre.tolist, path=name)
+
+
+def _gltf_objects(tree: Tree, file: str, scale: Floats) -> Iterator[LevelObject]:
     """The named nodes of the default scene, parents first."""
     # For each node: its transform to world space, and the nearest named object at or above it.
     known: dict[int | None, tuple[Floats, LevelObject | None]] = {None: (np.eye(4), None)}
+    holders = holders_of(tree)
     for index, parent_index in scene_nodes(tree):
         above, parent = known[parent_index]
         node = tree["nodes"][index]
         transform = above @ _transform(node)
         if name := str(node.get("name") or "").strip():
             mesh = tree["meshes"][node["mesh"]] if "mesh" in node else {}
-            path = f"{parent.path}/{name}" if parent else name
+            path, extras = holders[index][0].path, node.get("extras")
+            # Blender writes an object's custom properties as its extras.
+            labels = labels_of("", extras) if isinstance(extras, dict) else ()
             point = (transform @ [*_anchor(tree, mesh), 1])[:3] * scale
             parent = LevelObject(
                 name,
                 path,
-                SceneObject(file, path),
+                SceneObject(file, path, path),
                 point.tolist,
-                (str(mesh["name"]),) if mesh.get("name") else (),
+                (str(mesh["name"]), *labels) if mesh.get("name") else labels,
                 path,
                 parent,
                 is_folder=not mesh and bool(node.get("children")),

@@ -61,11 +61,14 @@ class ModelTable(NamedPartsTable):
     def up_axis(self) -> str:
         return self.up
 
+    @property
+    def yields_to_csv(self) -> bool:
+        return self.typed_path.lower().endswith(".obj")
+
     def read_objects(self, map_path: Path) -> SourceObjects | None:
         from gamespace.sources.spatial.objects import read_model_objects
 
-        is_gltf = self.typed_path.lower().endswith((".glb", ".gltf"))
-        return read_model_objects(map_path, self) if is_gltf else None
+        return read_model_objects(map_path, self)
 
     @classmethod
     def files_named(cls, revision: Revision, path: Path, content: bytes) -> Iterable[Path]:

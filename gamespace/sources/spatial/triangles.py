@@ -1,10 +1,12 @@
 """Measures triangles in space. `corners` is an array of faces by 3 corners by 3 coordinates."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+import shapely
 
-from gamespace.arrays import Floats, Ints
+from gamespace.arrays import Bools, Floats, Ints
 
 _MOST_PLACES = 40  # that `axis_under` looks at
 
@@ -22,6 +24,25 @@ def least_rises(normals: Floats, slope: float) -> Floats:
     """The upward part that each normal has if its face is just too steep for `slope` degrees."""
     # A ramp of exactly the slope is walked, whatever the rounding of its corners.
     return np.asarray(np.cos(np.radians(slope + 0.01)) * np.linalg.norm(normals, axis=1))
+
+
+def is_flat(corners: Floats, slope: float) -> Bools:
+    """Which faces are no steeper than `slope` degrees, whether they face up or down."""
+    normals = normals_of(corners)
+    return np.asarray(np.abs(normals[:, 2]) > least_rises(normals, slope))
+
+
+def ground_under(hulls: Any, ground: Floats) -> tuple[Any, Floats, Floats]:
+    """For each overlap of a hull and a face: the hull, the face's height there, and the area."""
+    faces: Any = shapely.polygons(ground[..., :2])
+    which, face = shapely.STRtree(faces).query(hulls, "intersects")
+    shared = shapely.intersection(hulls[which], faces[face])
+    is_real = ~shapely.is_empty(shared)
+    which, ground, shared = which[is_real], ground[face[is_real]], shared[is_real]
+    offsets = shapely.get_coordinates(shapely.centroid(shared)) - ground[:, 0, :2]
+    normals = normals_of(ground)
+    levels = ground[:, 0, 2] - (offsets * normals[:, :2]).sum(axis=1) / normals[:, 2]
+    return which, levels, shapely.area(shared)
 
 
 def boxes_of(corners: Floats, groups: Ints, count: int) -> tuple[Floats, Floats]:

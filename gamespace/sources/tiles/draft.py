@@ -6,7 +6,9 @@ from gamespace.phrases import listed, number
 from gamespace.sources.draft import Draft, quoted
 from gamespace.sources.tiles.ldtk import LdtkProject
 from gamespace.sources.tiles.level import TileLevel
-from gamespace.sources.tiles.walls import walls_and_gaps
+from gamespace.sources.tiles.walls import likely_walls, walls_and_gaps
+
+_MOST_OFFERED = 24  # labels other than layers' that are listed as comments
 
 
 def draft_level(draft: Draft, typed: str) -> None:
@@ -25,7 +27,9 @@ def draft_level(draft: Draft, typed: str) -> None:
 def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     """Writes source.names, from the labels that say what they are, and an agent to fill in."""
     walls, gaps = walls_and_gaps(level)
-    names = dict.fromkeys(walls, "wall") | dict.fromkeys(gaps, "gap")
+    names = dict.fromkeys(
+        walls + _without_repeats(level, walls, likely_walls(level)), "wall"
+    ) | dict.fromkeys(gaps, "gap")
 
     width, height = level.grid.size
     if level.squash != 1:
@@ -37,9 +41,7 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     draft.lines += ["", "[source.names]  # by layer, class or value; all else is floor"]
     draft.lines += [f'{quoted(label.strip())} = "{surface}"' for label, surface in names.items()]
     layers = dict.fromkeys(one.name for one in level.layers if not one.is_picture)
-    with_area = (one for one in level.layers if any(not patch.lacks_area for patch in one.patches))
-    unnamed = dict.fromkeys(one.name for one in with_area if one.name not in names)
-    draft.lines += [f'# {quoted(name)} = "wall"' for name in unnamed if name in layers]
+    draft.lines += (line for label, line in _offered(level).items() if label not in names)
     if gaps:
         draft.lines += ["", "[surfaces.gap]", "walkable = false", "blocks_sight = false"]
     draft.lines += [
@@ -50,13 +52,38 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     ]
 
     shown = [f'"{label}"' for label in names]
-    if any(patch.colliders for layer in level.layers for patch in layer.patches):
+    if level.has_colliders:
         shown.append("the tiles' collision shapes")
     draft.findings.append(f"The layers are {listed(layers, most=12) or 'none'}.")
     if shown:
         draft.findings.append(f"Took {listed(shown)} to block the way, and all else for floor.")
     else:
         draft.doubts.append(
-            "Nothing in it says that it is a wall, so all is floor. Name the walls under "
-            "[source.names], by layer or class."
+            "Nothing in it says that it is a wall, so all is floor. [source.names] lists its "
+            "layers and kinds of tile: take the # off those that are walls."
         )
+
+
+def _without_repeats(level: TileLevel, taken: list[str], more: list[str]) -> list[str]:
+    """Those of `more` labels that cover something new, the widest first."""
+    left = {patch for layer in level.layers for patch in layer.patches}
+    left -= {patch for patch in left if not set(taken).isdisjoint(patch.labels)}
+    counts, kept = level.labels_of_areas, []
+    for label in sorted(more, key=lambda label: -counts[label])[:_MOST_OFFERED]:
+        if covered := {patch for patch in left if label in patch.labels}:
+            kept.append(label)
+            left -= covered
+    return kept
+
+
+def _offered(level: TileLevel) -> dict[str, str]:
+    """For each layer and the commonest other labels: the comment that would make it wall."""
+    counts = level.labels_of_areas
+    layers = dict.fromkeys(one.name for one in level.layers if one.name in counts)
+    others = [label for label, _ in counts.most_common() if label not in layers]
+    # A tile's number is the last resort, for a map that is drawn in one or two layers.
+    others = [label for label in others if "#" not in label] or others * (len(layers) < 3)
+    return {
+        label: f'# {quoted(label.strip())} = "wall"  # {counts[label]:,} in the level'
+        for label in [*layers, *others[:_MOST_OFFERED]]
+    }

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from gamespace.errors import MapError, Problem, SceneObject
 from gamespace.mapfile.disk import Unreadable, beside
-from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.phrases import listed, suggest
 from gamespace.sources.tiles.files import (
     MOST_CELLS,
@@ -31,7 +31,6 @@ from gamespace.sources.tiles.level import (
     TileLevel,
     cells_by_value,
     filled_cells,
-    labels_of,
     tile_objects,
 )
 from gamespace.sources.tiles.places import ObjectPlace

@@ -1,6 +1,7 @@
 """A tile map as it was read, whichever editor made it. Lengths are in the editor's pixels."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -56,24 +57,21 @@ class TileLevel:
             found += (label for labels, _ in patch.colliders for label in labels)
         return [label for label in dict.fromkeys(found) if label]
 
+    @property
+    def labels_of_areas(self) -> Counter[str]:
+        """The labels that can be given a surface, with how many tiles and objects have each."""
+        counts = Counter[str]()
+        for patch in (one for layer in self.layers for one in layer.patches if not one.lacks_area):
+            own = (label for label in patch.labels if label.strip() and label.isprintable())
+            counts.update(dict.fromkeys(own, 1 if patch.cells is None else len(patch.cells)))
+        return counts
+
+    @property
+    def has_colliders(self) -> bool:
+        return any(patch.colliders for layer in self.layers for patch in layer.patches)
+
     def add_to(self, merger: Merger) -> None:
         """A tile map brings nodes only through roles."""
-
-
-def labels_of(kind: str, properties: Mapping[str, Any]) -> tuple[str, ...]:
-    """The labels of something with a class and custom properties.
-
-    >>> labels_of("spawn", {"team": "red", "safe": True, "lit": False})
-    ('spawn', 'spawn team=red', 'team=red', 'safe')
-    """
-    values = [
-        f"{name}={value}"
-        for name, value in properties.items()
-        if isinstance(value, str | int) and not isinstance(value, bool) and str(value).isprintable()
-    ]
-    both = [f"{kind} {value}" for value in values if kind]
-    switches = [name for name, value in properties.items() if value is True]
-    return tuple(filter(None, [kind, *both, *values, *switches]))
 
 
 def cells_by_value(cells: Ints, values: Ints) -> Iterator[tuple[int, Ints]]:

@@ -136,7 +136,7 @@ def test_a_missing_mesh_is_named(solid):
 def test_a_scene_without_navigation_says_what_to_do(tmp_path):
     message = refusal(Scene(tmp_path / "level.tscn").node("Bare", "NavigationRegion3D").save())
     assert 'no baked navigation ("Bare" is not baked), so it takes its floor from its' in message
-    assert "run gamespace godot export level.tscn, or press Check" in message
+    assert f"run gamespace godot export {tmp_path / 'level.tscn'}, or press Check" in message
 
 
 def export(scene, **changes):

@@ -175,3 +175,10 @@ def test_metadata_makes_a_node_of_the_games_own_and_its_properties_stay_the_game
 def test_a_faulty_export_is_refused(scene, monkeypatch, entry, shape, words):
     monkeypatch.setattr(format_2, "MOST_NUMBERS", 1000)
     assert words in refusal(exported(scene, (FLOOR[0] | entry, FLOOR[1] | shape)))
+
+
+def test_a_small_body_that_is_a_node_is_walked_through(scene):
+    scene.node("Chest", "Node3D", position=(10, 0, 3)).node("Body", "StaticBody3D", "Chest")
+    chest = box("Chest/Body", (9.3, 0, 2.3), (10.7, 0.8, 3.7))
+    space = gamespace.load(exported(scene, FLOOR, chest, more="roles.Chest.value = 1"))
+    assert space.distance([2, 0, 3], "Chest") == approx(8, abs=0.01)

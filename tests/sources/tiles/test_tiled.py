@@ -323,7 +323,7 @@ BOMB = np.zeros(2_000_000, int)
         (tmx(size=(0, 8)), "tilewidth"),
         (tmx(objects("a", element("object", x="nan"))), "cannot be read at x"),
         (
-            tmx(element("tileset", firstgid=1, source="gone.tsx")),
+            tmx(element("tileset", firstgid=1, source="gone.tsx"), layer("Walls", GIDS)),
             "needs the tileset gone.tsx, which does not exist",
         ),
         (tmx(objects("a", element("object", template="gone.tx"))), "needs the template gone.tx"),

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate, compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
@@ -12,8 +14,9 @@ from gamespace.errors import MapError
 from gamespace.mapfile.disk import Unreadable
 from gamespace.sources.godot.collision import Collision
 from gamespace.sources.godot.export.contents import Body, Shape
-from gamespace.sources.spatial.formats.faces import require_few
+from gamespace.sources.spatial.formats.faces import Holder, require_few
 from gamespace.sources.spatial.models import AXES, NO_VOLUME, Model
+from gamespace.sources.spatial.props import NO_PROPS, Props
 from gamespace.sources.spatial.table import NamedPartsTable
 from gamespace.sources.spatial.triangles import normals_of
 
@@ -22,9 +25,13 @@ _BOUNDARY_MARGIN = 4.0
 
 
 def collision_model(
-    map_path: Path, table: NamedPartsTable, collision: Collision, points: Iterable[list[float]]
+    map_path: Path,
+    table: NamedPartsTable,
+    collision: Collision,
+    points: Iterable[list[float]],
+    props: Props = NO_PROPS,
 ) -> Model:
-    """The solid bodies, and the areas that `names` makes surfaces. Raises MapError.
+    """The solid bodies but props, and the areas that `names` makes surfaces. Raises MapError.
 
     `points` are those of the map's nodes and links, which an endless floor must reach.
     """
@@ -39,18 +46,45 @@ def collision_model(
     extent = [faces.reshape(-1, 3) for body, faces in placed.items() if body.is_solid]
     box = _box(np.concatenate([*extent, np.reshape([p for p in points if len(p) == 3], (-1, 3))]))
 
-    corners, surfaces, volumes = list[Floats](), [], []
-    for body, surface in chosen:
-        for faces in placed[body] if body in placed else _boundaries(body, box):
-            volumes.append(np.full(len(faces), NO_VOLUME if body.is_solid else len(corners)))
-            surfaces.append(np.full(len(faces), surface))
-            corners.append(faces)
-    # Exchanging y and z is a mirror, so the faces' corners are reversed too.
-    positions = np.concatenate(corners)[:, ::-1][..., AXES["y"]]
-    if not any((some == NO_VOLUME).any() for some in volumes):
+    parts = [
+        # Exchanging y and z is a mirror, so the faces' corners are reversed too.
+        _Part(body, surface, faces[:, ::-1][..., AXES["y"]])
+        for body, surface in chosen
+        for faces in (placed[body] if body in placed else _boundaries(body, box))
+    ]
+    if not any(part.body.is_solid and len(part.faces) for part in parts):
         raise MapError(map_path, table.problem("has no collision shape with any extent"))
-    names = table.surface_names
-    return Model(positions, np.concatenate(surfaces), names, np.concatenate(volumes))
+    if props.paths:
+        parts = _without_props(parts, props)
+    sizes = [len(part.faces) for part in parts]
+    volumes = [NO_VOLUME if part.body.is_solid else at for at, part in enumerate(parts)]
+    return Model(
+        np.concatenate([part.faces for part in parts]),
+        np.repeat([part.surface for part in parts], sizes),
+        table.surface_names,
+        np.repeat(volumes, sizes),
+    )
+
+
+class _Part(NamedTuple):
+    """A body at one of its places."""
+
+    body: Body
+    surface: int
+    faces: Floats
+
+
+def _without_props(parts: list[_Part], props: Props) -> list[_Part]:
+    """The parts that are no props. What `names` gives a surface is none."""
+
+    @cache
+    def owner(path: str) -> Holder | None:
+        outwards = reversed(list(accumulate(path.split("/"), "{}/{}".format)))
+        return props.owner(map(Holder, outwards))
+
+    solids = [part.faces if part.body.is_solid else part.faces[:0] for part in parts]
+    owners = (None if part.surface else owner(part.body.path) for part in parts)
+    return list(compress(parts, ~props.among(solids, owners)))
 
 
 def _faces(shape: Shape) -> Floats:

@@ -1,6 +1,7 @@
 """What every 3D format comes down to: triangles, and the names that they go by."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -12,6 +13,13 @@ MOST_TRIANGLES = 5_000_000
 MOST_BYTES = 1024 * MEGABYTE
 
 
+class Holder(NamedTuple):
+    """A named object of a model file."""
+
+    path: str  # its parents' names and its own, joined by slashes
+    number: int = 0  # which tells it from others with that path
+
+
 @dataclass(frozen=True)
 class Part:
     """The triangles of a model file that share their names."""
@@ -19,6 +27,7 @@ class Part:
     corners: Floats  # triangles by 3 by the file's x, y and z
     names: list[str]  # of its object, parents, group and material
     quantum: float = 0  # the spacing of the grid that compression has moved its corners onto
+    holders: tuple[Holder, ...] = ()  # its object and that one's parents, the innermost first
 
 
 def require_few(triangles: int) -> None:

@@ -19,7 +19,7 @@ from gamespace.mapfile.disk import Unreadable
 from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.sources.spatial.formats import draco
 from gamespace.sources.spatial.formats.buffers import Buffers, Tree
-from gamespace.sources.spatial.formats.faces import Part, require_few
+from gamespace.sources.spatial.formats.faces import Holder, Part, require_few
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6  # a primitive's modes
 _DRACO = "KHR_draco_mesh_compression"
@@ -44,6 +44,7 @@ def read_gltf(path: Path, content: bytes) -> list[Part]:
     for mesh, primitive in primitives:
         quanta[mesh] = max(quanta[mesh], _decompress(buffers, primitive))
     scene, parts = _scene(tree, buffers, uses), []
+    holders = holders_of(tree)
     for frame in scene.graph.nodes_geometry:
         transform, geometry = scene.graph[frame]
         if len(getattr(mesh := scene.geometry[geometry], "faces", ())):
@@ -54,7 +55,7 @@ def read_gltf(path: Path, content: bytes) -> list[Part]:
             material = getattr(getattr(mesh.visual, "material", None), "name", None)
             own = [str(name) for name in [*names[index], material] if name]
             quantum = quanta[node["mesh"]] * np.linalg.norm(transform[..., :3, :3], axis=-2).max()
-            parts.append(Part(_placed(mesh, transform), own, float(quantum)))
+            parts.append(Part(_placed(mesh, transform), own, float(quantum), holders[index]))
     return parts
 
 
@@ -119,6 +120,16 @@ def scene_nodes(tree: Tree) -> Iterator[tuple[int, int | None]]:
         yield index, parent
         children = tree["nodes"][index].get("children", [])
         waiting += [(child, index, depth + 1) for child in reversed(children)]
+
+
+def holders_of(tree: Tree) -> dict[int | None, tuple[Holder, ...]]:
+    """For each node of the scene: the named nodes at and above it, the innermost first."""
+    found: dict[int | None, tuple[Holder, ...]] = {None: ()}
+    for index, parent in scene_nodes(tree):
+        found[index] = above = found[parent]
+        if name := str(tree["nodes"][index].get("name") or "").strip():
+            found[index] = Holder(f"{above[0].path}/{name}" if above else name, index), *above
+    return found
 
 
 def _mesh_nodes(tree: Tree) -> dict[int, list[str | None]]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from gamespace.mapfile.disk import Unreadable, beside
@@ -42,9 +43,10 @@ class Library:
         self._path, self._corners = path, 0
         self._tilesets: dict[Path, _OpenTileset] = {}
         self._templates: dict[Path, Template] = {}
-        uses = sorted(uses, key=lambda use: use.firstgid)
-        self._firsts = [use.firstgid for use in uses]
-        self._own = [self._open(path, use) for use in uses]
+        self._uses = sorted(uses, key=lambda use: use.firstgid)
+        self._firsts = [use.firstgid for use in self._uses]
+        # A map often still lists a tileset that it no longer uses, and whose file is gone.
+        self._own = cache(lambda index: self._open(path, self._uses[index]))
 
     def tile(self, gid: int) -> PlacedTile:
         """The tile that a gid of the map stands for."""
@@ -69,7 +71,7 @@ class Library:
         """A gid's tileset, that tileset's first gid, and the gid."""
         if (index := bisect_right(self._firsts, gid & ID_MASK) - 1) < 0:
             raise Unreadable(f"uses the tile {gid & ID_MASK}, which is in none of its tilesets")
-        return self._own[index], self._firsts[index], gid
+        return self._own(index), self._firsts[index], gid
 
     def _colliders(self, opened: _OpenTileset, first: int, gid: int) -> list[Object]:
         group = _placed(opened, first, gid).tile.objectgroup

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import shapely
 
 from gamespace.errors import SceneObject
 from gamespace.mapfile.disk import Unreadable
-from gamespace.mapfile.level_object import LevelObject
+from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.sources.tiles import files
 from gamespace.sources.tiles.files import require_few, validated
 from gamespace.sources.tiles.grid import Grid, Pair
@@ -20,7 +20,6 @@ from gamespace.sources.tiles.level import (
     Patch,
     TileLevel,
     cells_by_value,
-    labels_of,
     tile_objects,
 )
 from gamespace.sources.tiles.places import ObjectPlace
@@ -164,7 +163,8 @@ class _Reader:
 
             own = labels_of(tile.tile.kind, tile.tile.properties)
             colliders = _colliders(tile, self._library.colliders(gid), in_cell)
-            patch = Patch((*own, *_numbered(tile), *leaf.labels), cells, colliders=colliders)
+            labels = (*own, *_numbered(tile), *leaf.labels, *_inherited(tile))
+            patch = Patch(labels, cells, colliders=colliders)
             name = tile.tile.kind.strip() or leaf.layer.name.strip() or "tile"
             self._tiles.append(tile_objects(self._file, name, patch, grid, self._scale))
             yield patch
@@ -191,6 +191,7 @@ class _Reader:
             # An isometric picture stands upright on its anchor, and any other lies flat.
             centre = anchor if self._is_isometric else shapely.get_coordinates(shape.centroid)[0]
         labels = (*labels_of(kind, properties), *(_numbered(tile) if tile else ()), *leaf.labels)
+        labels += _inherited(tile) if tile else ()
         name = one.name.strip() or kind.strip() or leaf.layer.name.strip() or "object"
         full_name = f"{name}#{one.id}" if one.id else name
         point = centre * self._scale
@@ -209,6 +210,12 @@ class _Reader:
 def _numbered(tile: PlacedTile) -> tuple[str, ...]:
     """The label of a tile that has no better one, such as "dungeon#12"."""
     return (f"{tile.tileset.name}#{tile.tile.id}",)
+
+
+def _inherited(tile: PlacedTile) -> tuple[str, ...]:
+    """The least particular labels of a tile: its picture's file name, and those of its tileset."""
+    picture = PureWindowsPath(tile.tile.image).name  # which splits at either kind of slash
+    return *filter(None, [picture]), *labels_of(tile.tileset.kind, tile.tileset.properties)
 
 
 def _colliders(

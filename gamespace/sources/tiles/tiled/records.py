@@ -97,7 +97,8 @@ class Tile(Record):
     id: int = 0
     kind: Class = ""
     properties: Properties = Field(default_factory=dict)
-    # In a collection of images: the size of its image, and of the part of that which it uses.
+    # In a collection of images: its image, the size of that, and of the part that it uses.
+    image: str = ""
     imagewidth: Count = 0
     imageheight: Count = 0
     width: Count = 0
@@ -117,6 +118,8 @@ class Tileset(Record):
     """Tiles that share a size and a way of being drawn."""
 
     name: str = ""
+    kind: str = Field("", alias="class")
+    properties: Properties = Field(default_factory=dict)
     tilewidth: Count = 0
     tileheight: Count = 0
     tileoffset: Point = Point()

@@ -63,6 +63,7 @@ def _tree(element: Element, depth: int) -> Tree:
             tree |= _data(child)
         elif tag == "image":
             tree |= {f"image{key}": child.get(key, 0) for key in ("width", "height")}
+            tree[tag] = child.get("source", "")
         elif tag in ("polygon", "polyline"):
             pairs = (pair.partition(",") for pair in child.get("points", "").split())
             tree[tag] = [{"x": x, "y": y} for x, _, y in pairs]

@@ -1,0 +1,70 @@
+"""`init` reads a minimap as an artist draws it: with dots for bases, or as a radar."""
+
+import tomllib
+
+import pytest
+from PIL import Image, ImageDraw
+from pytest import approx
+
+import gamespace
+from tests.support.commands import run
+from tests.support.maps import ROOT
+
+RED, BLUE, GOLD = "#e02020", "#2040e0", "#f0c020"
+
+
+def sketch(path, *dots, colours=("#202020", "#f0f0f0", "#f0f0f0"), gate=None):
+    """A smoothed room of 180 by 100. `colours` are those of the outside, its edge and its floor."""
+    outside, edge, floor = colours
+    picture = Image.new("RGBA", (800, 480), outside)
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((40, 40, 759, 439), floor, edge, width=12)
+    for colour, x, y in dots:
+        pen.ellipse([4 * (x - 6), 4 * (y - 6), 4 * (x + 6) - 1, 4 * (y + 6) - 1], colour)
+    if gate:
+        pen.rectangle((392, 40, 407, 439), gate)
+    picture = picture.reduce(4)
+    (picture.convert("RGB") if path.suffix == ".jpg" else picture).save(path)
+    return path
+
+
+@pytest.mark.parametrize("name", ["map.png", "map.jpg"])
+def test_red_and_blue_dots_are_bases_and_others_are_pickups(tmp_path, name):
+    dots = (RED, 30, 60), (BLUE, 170, 60), (GOLD, 100, 30), (GOLD, 100, 90)
+    run("init", sketch(tmp_path / name, *dots))
+    space = gamespace.load(tmp_path)
+    nodes = sorted(space.nodes.values(), key=lambda node: (round(node.at[0], -1), node.at[1]))
+    assert [(node.team, node.value) for node in nodes] == [
+        ("red", 0),
+        (None, 1),
+        (None, 1),
+        ("blue", 0),
+    ]
+    assert space.distance("red_dot", "blue_dot") == approx(140, abs=1)
+    assert run("check", tmp_path).exit_code == 0
+
+
+def test_a_node_follows_its_dot_and_the_bounds(tmp_path):
+    run("init", sketch(tmp_path / "map.png", (RED, 30, 60), (BLUE, 170, 60)))
+    sketch(tmp_path / "map.png", (RED, 50, 40), (BLUE, 170, 60))
+    path = tmp_path / "gamespace.toml"
+    edges = "bounds = { left = 0, top = 60, right = 100, bottom = 0 }\n# "
+    path.write_text(path.read_text().replace("# bounds = ", edges))
+    assert gamespace.load(tmp_path).nodes["red_dot"].at == approx((25, 40))
+
+
+def test_a_gate_and_spots_of_one_hue_are_no_marks(tmp_path):
+    run("init", sketch(tmp_path / "map.png", (RED, 30, 60), (RED, 170, 60), gate=BLUE))
+    space = gamespace.load(tmp_path)
+    assert not space.nodes
+    assert space.case.map.file.source.colors[RED] == "wall"
+
+
+def test_the_rifts_small_gates_are_no_bases(tmp_path):
+    run("init", ROOT / "maps/summoners_rift/minimap.png", "-o", tmp_path)
+    assert not tomllib.loads((tmp_path / "gamespace.toml").read_text()).get("roles")
+
+
+def test_a_radars_floor_is_the_dark_inside_its_outline(tmp_path):
+    run("init", sketch(tmp_path / "map.png", colours=("#00000000", "#ebebeb", "#465466")))
+    assert gamespace.load(tmp_path).case.map.mesh.areas.sum() == 174 * 94

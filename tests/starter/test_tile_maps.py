@@ -1,0 +1,60 @@
+"""`init` finds a tile map's walls however its designer has marked them."""
+
+import pytest
+
+import gamespace
+from tests.support.commands import run
+from tests.support.tiled import element, layer, tileset, tmx
+
+GROUND, POST = [[1] * 4] * 3, [[0, 0, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0]]
+
+
+def having(name, value, **more):
+    return element("properties", element("property", name=name, value=value, **more))
+
+
+def floor_after_init(folder, *children):
+    (folder / "level.tmx").write_text(tmx(*children))
+    assert run("init", folder / "level.tmx").exit_code == 0
+    return gamespace.load(folder).case.map.mesh.areas.sum()
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_wall"),
+    [
+        (having("collides", "true"), True),
+        (having("walkable", "false", type="bool"), True),
+        (having("type", "stone wall"), True),
+        (element("image", source="..\\art\\brickWall.png", width=10, height=10), True),
+        (having("collides", "false"), False),
+        (having("collides", "false", type="bool"), False),
+        (having("solid", "0", type="int"), False),
+        (having("walkable", "true", type="bool"), False),
+        (element("image", source="walls/grass.png", width=10, height=10), False),
+    ],
+)
+def test_a_tiles_properties_or_picture(tmp_path, mark, is_wall):
+    tiles = tileset(element("tile", mark, id=1))
+    assert floor_after_init(tmp_path, tiles, layer("Tiles", POST)) == 1200 - 100 * is_wall
+
+
+@pytest.mark.parametrize(
+    ("name", "is_wall"),
+    [("OuterWalls", True), ("buildings 2", True), ("wall shadows", False), ("Wallpaper", False)],
+)
+def test_a_layers_name(tmp_path, name, is_wall):
+    layers = layer("Ground", GROUND), layer(name, POST)
+    assert floor_after_init(tmp_path, tileset(name="house"), *layers) == 1200 - 100 * is_wall
+
+
+def test_a_tilesets_own_properties_and_a_lost_tileset_that_is_not_used(tmp_path):
+    rocks = tileset(having("blocked", "true", type="bool"), firstgid=2, name="rocks")
+    lost = element("tileset", firstgid=50, source="../gone.tsx")
+    layers = layer("Ground", GROUND), layer("Things", POST)
+    assert floor_after_init(tmp_path, tileset(), rocks, lost, *layers) == 1100
+
+
+def test_kinds_of_tile_are_offered_with_their_counts(tmp_path):
+    cells = [[1, 1, 1, 1], [1, 2, 2, 1], [1, 1, 1, 1]]
+    floor_after_init(tmp_path, tileset(), layer("Tile Layer 1", cells))
+    assert '# "set#1" = "wall"  # 2 in the level' in (tmp_path / "gamespace.toml").read_text()
