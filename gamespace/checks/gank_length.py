@@ -77,15 +77,15 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
         raise Skip(NO_PATHS)
     trips.sort(key=lambda trip: trip.ratio)
 
-    def breaks(trips: list[_Trip], handicap: float = 0.0) -> Floats:
-        """How far each path is too short, from 0 to 1, leaving out what a handicap adds to it."""
+    def breaks(trips: list[_Trip]) -> Floats:
+        """How far each path is too short, from 0 to 1."""
         shortfalls = [settings.ratio * walk - path.walk.length for path, walk in trips]
-        return margin.credit(np.array(shortfalls) + handicap)
+        return margin.credit(np.array(shortfalls))
 
-    def share_broken(paths: list[list[GankPath]], handicaps: list[float]) -> Floats:
+    def share_broken(paths: list[list[GankPath]], _share: float) -> Floats:
         trips = _trips(case, paths)
         shares = np.array([trip.path.share for trip in trips])
-        return np.array([shares @ breaks(trips, handicaps[0]) / max(shares.sum(), 1)])
+        return np.array([shares @ breaks(trips) / max(shares.sum(), 1)])
 
     short = list(compress(trips, breaks(trips)))
     handicaps = dict.fromkeys(case.teams, margin.length)

@@ -28,6 +28,7 @@ from gamespace.units import Quantity, Unit
 NO_PATHS = "needs a gank path, but walls or defences close every way between the fronts"
 DEFENSE_RADIUS = 0.04  # the default `radius`, as a share of the floor's diagonal
 NEAR_TIE = 0.05  # paths whose lengths differ by a smaller share may share the last of the `ways`
+TWIN = 0.01  # paths that are not apart, and whose lengths differ by a smaller share, are twins
 
 _Lengths = dict[str, dict[str, list[float]]]  # of the paths, by team and front
 
@@ -137,8 +138,8 @@ def gank_rules(case: Case, settings: CheckSettings) -> GankRules:
     """What a gank path is, by a check's own settings or else those of gank_paths."""
     rules = inherited(case, settings, "gank_paths", GankSettings)
     radius = DEFENSE_RADIUS * case.map.diagonal if rules.radius is None else rules.radius
-    tie = NEAR_TIE if Margin.of(case, settings).length else 0.0
-    return GankRules(rules.ways, radius, rules.apart, tie)
+    tie, twin = (NEAR_TIE, TWIN) if Margin.of(case, settings).length else (0.0, 0.0)
+    return GankRules(rules.ways, radius, rules.apart, tie, twin)
 
 
 def require_differences(case: Case) -> None:

@@ -76,6 +76,54 @@ def test_two_paths_that_tie_share_the_last_place(maps):
     assert_no_step(space, "gank_objectives", "west", 10 + 30j, 10 + 40j, ways=1)
 
 
+def test_a_tower_shuts_a_poor_way_and_a_rich_one_takes_its_place(maps):
+    tower = node(50, 10, team="red", tags=["defense"], radius=10)
+    space = ring(maps, tower=tower, camp=node(50, 57, value=1), west=node(10, 12, tags=["front"]))
+    assert_no_step(space, "gank_objectives", "tower", 50 + 13j, 50 + 7j, ways=1)
+
+
+def field(maps, camp_y):
+    """Blue skirts red's tower on either side. Those are 10 apart, and two paths must be 12."""
+    nodes = {"b": base("blue", 2, 30), "r": base("red", 98, 30), "camp": node(50, camp_y, value=1)}
+    nodes |= {"west": node(10, 30, tags=["front"]), "east": node(90, 30, tags=["front"])}
+    nodes["tower"] = node(50, 30, team="red", tags=["defense"], radius=5)
+    return maps.load((100, 60), nodes=nodes)
+
+
+@pytest.mark.parametrize("camp_y", [16, 44])
+def test_of_twin_paths_the_one_by_the_camp_counts(maps, camp_y):
+    around = 2 * math.sqrt(40**2 - 5**2) + 10 * math.asin(5 / 40)
+    # The camp is 9 from the nearer twin, and 14 from red's straight path.
+    result = field(maps, camp_y).check("gank_objectives", beside=10)
+    assert result.values == approx({"blue": 2 / around, "red": 2 * 0.6 / 80}, rel=0.005)
+
+
+def test_the_gap_stays_as_twin_paths_swap(maps):
+    space = field(maps, 16)
+    south, north = (moved(space, "tower", [50, y]) for y in (29.999, 30.001))
+    gap = north.check("gank_objectives", beside=10).gap
+    assert gap > 0.1
+    assert south.check("gank_objectives", beside=10).gap == approx(gap, abs=steps.STEP)
+
+
+def test_twins_swap_on_a_stretch_that_two_paths_share(maps):
+    # Both ways round the block come to the west front through one door, and past one pillar.
+    areas = [box(20, 24, 24, 36), box(60, 0, 62, 29), box(60, 31, 62, 60), box(80, 5, 140, 45)]
+    nodes = {"b": base("blue", 2, 2), "r": base("red", 158, 2), "camp": node(22, 20, value=1)}
+    nodes |= {"west": node(5, 30, tags=["front"]), "east": node(155, 30, tags=["front"])}
+    nodes["tower"] = node(40, 58, team="red", tags=["defense"], radius=1)
+    space = maps.load((160, 60), areas=areas, nodes=nodes)
+
+    def camps_passed(y):
+        there = moved(space, "west", [5, y])
+        lengths = there.check("gank_paths").details["lengths"]["red"]["west"]
+        assert len(lengths) == 2
+        value = there.check("gank_objectives", beside=5).values.get("red", 0)
+        return value / sum(2 / length for length in lengths)
+
+    assert [camps_passed(y) for y in (29.7, 30.3, 36)] == approx([1, 1, 0], abs=0.25)
+
+
 def test_a_resource_that_comes_within_reach_of_a_path_counts_little_at_first(maps):
     space = ring(maps, camp=node(50, 3, value=1), **SHUTS_NORTH)
     # The path runs along y = 10, so the camp is out of reach from twice `beside` north of that.

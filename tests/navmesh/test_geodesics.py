@@ -162,7 +162,7 @@ def test_folding_a_floor_changes_no_alternative(seed):
     def lengths(mesh):
         ends = moved(places, flat, mesh)
         walks = [
-            walk for _, walk in Alternatives(Pathfinder(mesh), ends, ends.points).into(1, 2, 0.15)
+            way.walk for way in Alternatives(Pathfinder(mesh), ends, ends.points).into(1, 2, 0.15)
         ]
         for walk in walks:
             assert_exists(mesh, walk)
@@ -227,7 +227,7 @@ def test_traffic_follows_a_walk_that_swings_round_a_hill():
 
 def test_a_pond_among_hills_has_a_way_on_each_side_and_no_third(heath):
     ends = at(heath.mesh, 1 + 10j, 19 + 10j)
-    walks = [walk for _, walk in Alternatives(heath, ends, ends.points).into(1, 5, 0.15)]
+    walks = [way.walk for way in Alternatives(heath, ends, ends.points).into(1, 5, 0.15)]
     assert sorted(walk.places.points.imag.mean() > 10 for walk in walks) == [False, True]
     for walk in walks:
         assert_exists(heath.mesh, walk)

@@ -24,15 +24,18 @@ def nearness(
 ) -> Floats:
     """For each path and node: 1 within a walk of `beside`, fading to 0 at twice that.
 
-    A `handicap` is added to each of those walks.
+    A `handicap` is added to each of those walks. A node may be beside a twin of the path instead,
+    which counts as far as it is alike.
     """
     if not paths:
         return np.zeros((0, len(nodes)))
     agent, step = case.agent(team), max(_STEP * beside, case.map.diagonal / 500)
-    walks, goals = [path.walk for path in paths], agent.nodes[indices(nodes)]
+    lines = [line for path in paths for line in [(path.walk, 1.0), *path.twins]]
+    walks, goals = [walk for walk, _ in lines], agent.nodes[indices(nodes)]
     limit = 2 * beside - min(handicap, 0)
     away = case.map.cache.call(_shortest_walks, agent.pathfinder, walks, goals, limit, step)
-    return np.asarray((2 - (away + handicap) / beside).clip(0, 1))
+    near = (2 - (away + handicap) / beside).clip(0, 1) * [[likeness] for _, likeness in lines]
+    return np.maximum.reduceat(near, np.cumsum([0, *(1 + len(path.twins) for path in paths[:-1])]))
 
 
 def _shortest_walks(

@@ -17,7 +17,7 @@ from gamespace.checks.measures.terms import (
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Pathfinder, Places, Walk
-from gamespace.navmesh.paths import Alternatives, KeepOut
+from gamespace.navmesh.paths import Alternatives, KeepOut, Twin, Way
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class GankPath:
     origin: Node
     front: Node
     walk: Walk
+    twins: list[Twin]
     share: float  # under 1 if it nearly ties with other paths for the last of the `ways`
     is_spare: bool  # whether it only just missed being one of them
 
@@ -59,6 +60,7 @@ class GankRules:
     radius: float  # the range of the defences that have none of their own
     apart: float
     tie: float  # paths whose lengths differ by a smaller share may share the last place
+    twin: float  # paths that are not apart, and whose lengths differ by a smaller share, are twins
 
 
 def find_ganks(case: Case, rules: GankRules) -> Ganks:
@@ -74,7 +76,7 @@ def gank_paths_of(case: Case, team: str, rules: GankRules, handicap: float = 0.0
     """One team's paths into every front.
 
     Under a `handicap`, a length that may be negative, enemy defences reach that much farther, and
-    each path is that much longer and must stray that much more from the others.
+    each path must be that much farther apart from the others.
     """
     narrowed = case.narrowed(lambda node: node.is_front or node.is_defense)
     return narrowed.cached(_paths, team, rules, handicap)
@@ -117,15 +119,16 @@ def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[Gan
         ways=rules.ways,
         apart=apart,
         tie=rules.tie,
+        twin=rules.twin,
     )
     paths = []
-    for front, (walks, count) in zip(ends, found, strict=True):
-        lengths = np.array([walk.length for _, walk in walks]).clip(min=least)
+    for front, (ways, count) in zip(ends, found, strict=True):
+        lengths = np.array([way.walk.length for way in ways]).clip(min=least)
         shares = _shares_of_places(lengths, count, rules.tie).tolist()
-        for rank, (origin, walk) in enumerate(walks):
-            if shares[rank]:
-                walk = replace(walk, length=max(walk.length + handicap, least))
-                paths.append(GankPath(team, ends[origin], front, walk, shares[rank], rank >= count))
+        for rank, (origin, walk, twins) in enumerate(ways):
+            if share := shares[rank]:
+                walk = replace(walk, length=max(walk.length, least))
+                paths.append(GankPath(team, ends[origin], front, walk, twins, share, rank >= count))
     return paths
 
 
@@ -155,17 +158,15 @@ def _clear_of_defenses(
     ways: int,
     apart: Floats,
     tie: float,
-) -> list[tuple[list[tuple[int, Walk]], int]]:
-    """For each of the `ends`, the walks into it, each with the index of the end it starts at.
+    twin: float,
+) -> list[tuple[list[Way], int]]:
+    """For each of the `ends`, the ways into it, and how many of them count. The rest are spare."""
 
-    They come with the number of them that count. The rest are spare.
-    """
-
-    def into_each(finder: Pathfinder) -> list[list[tuple[int, Walk]]]:
+    def into_each(finder: Pathfinder, tie: float) -> list[list[Way]]:
         choices = Alternatives(finder, ends, anchors)
-        return [choices.into(goal, ways, apart[goal], tie) for goal in range(len(ends))]
+        return [choices.into(at, ways, apart[at], tie=tie, twin=twin) for at in range(len(ends))]
 
-    found, mesh = into_each(pathfinder), pathfinder.mesh
+    found, mesh = into_each(pathfinder, 0.0 if hostile else tie), pathfinder.mesh
     counts = [min(len(paths), ways) for paths in found]
     if not hostile:
         return list(zip(found, counts, strict=True))
@@ -175,6 +176,6 @@ def _clear_of_defenses(
     guarded = [
         floor_round(mesh, ring.centre, 1.01 * ring.radius, storey_height) for ring in hostile
     ]
-    wary = into_each(pathfinder.avoiding(KeepOut(mesh, centres, radii, np.array(guarded), facing)))
+    wary = pathfinder.avoiding(KeepOut(mesh, centres, radii, np.array(guarded), facing))
     # Having to go round an enemy's turret, on either side, is not a gain of a path.
-    return list(zip(wary, counts, strict=True))
+    return list(zip(into_each(wary, tie), counts, strict=True))

@@ -3,7 +3,7 @@
 The core names, such as `Pathfinder` and `DistanceField`, are imported from `gamespace.navmesh`.
 """
 
-from gamespace.navmesh.paths.alternatives import Alternatives
+from gamespace.navmesh.paths.alternatives import Alternatives, Twin, Way
 from gamespace.navmesh.paths.distance_cache import DistanceCache
 from gamespace.navmesh.paths.enter_costs import with_enter_costs
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges, Graph, Tree, search
@@ -26,7 +26,9 @@ __all__ = [
     "Query",
     "Steps",
     "Tree",
+    "Twin",
     "Vertices",
+    "Way",
     "corners",
     "fewest_teleports",
     "hop_links",

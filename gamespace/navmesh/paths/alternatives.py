@@ -6,12 +6,15 @@ and is taut at both joints: the via-point method of Abraham, Delling, Goldberg a
 
 On slopes a walk also passes relays, which set no walk apart. There a candidate is the cheapest via
 edge between two anchors: the last corner or link before it, and the first after it.
+
+Walks that are too alike to both count may be about as long, such as those on either side of a
+pillar. The least change can then swap them, so a walk is given together with these twins.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
-from typing import Any, NamedTuple
+from itertools import combinations, islice
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -33,14 +36,28 @@ from gamespace.navmesh.paths.graph_search import (
 )
 from gamespace.navmesh.paths.links import LinkKind
 from gamespace.navmesh.paths.pathfinder import Pathfinder, Walk
-from gamespace.navmesh.paths.straying import ViaWalks, first_apart
+from gamespace.navmesh.paths.straying import Corridor
 from gamespace.navmesh.paths.ties import fewest_teleports
-
-_VIA = np.dtype([("cost", "f8"), ("length", "f8"), ("tail", "i8"), ("head", "i8"), ("link", "i8")])
-"""An edge from a state of one search to a state of another, with the cost of the whole walk."""
+from gamespace.navmesh.paths.via_walks import VIA, Course, ViaWalks, last_marked
 
 # An open field has millions of via walks. Those within these factors of the shortest go first.
 _DETOURS = np.array([1.2, 2.0])
+_MOST_TWINS = 16  # of one walk; one through a wood has thousands
+
+
+class Twin(NamedTuple):
+    """A walk that is too near another to count as different, and about as long."""
+
+    walk: Walk
+    likeness: float  # 1 if it is just as long, fading to 0 as the lengths part
+
+
+class Way(NamedTuple):
+    """One of the different walks into a place."""
+
+    origin: int  # the index of the place that it starts at
+    walk: Walk
+    twins: list[Twin]
 
 
 class _Roles(NamedTuple):
@@ -49,15 +66,6 @@ class _Roles(NamedTuple):
     matters: Bools  # the vertices that can set a walk apart
     relief: Relief  # all 0 if the floor has no slopes
     is_placed: Bools  # for each link
-
-
-class _Candidate(NamedTuple):
-    """A way through the graph, before its geodesics are traced."""
-
-    vertices: Ints
-    linked: Bools
-    lengths: Floats  # as far as each vertex
-    length: float  # with the penalty of the goal's side
 
 
 class Alternatives:
@@ -103,32 +111,29 @@ class Alternatives:
         each = (sides.owners == place for place in np.unique(sides.owners))
         return [search(graph, added[own], head_starts=sides.penalties[own]) for own in each]
 
-    def into(self, goal: int, ways: int, apart: float, tie: float = 0.0) -> list[tuple[int, Walk]]:
-        """Up to `ways` walks from the other places, shortest first, each with its origin.
+    def into(
+        self, goal: int, ways: int, apart: float, *, tie: float = 0.0, twin: float = 0.0
+    ) -> list[Way]:
+        """Up to `ways` walks from the other places, shortest first.
 
-        Each strays somewhere more than `apart` times the shortest's length from every shorter one.
-        As many again may follow, if they are less than a share `tie` longer than the last.
+        Each is more than `apart` times the shortest's length from every shorter one, somewhere, and
+        from its twins as far as they are alike. A twin's length is within a share `twin`. As many
+        walks again may follow, if they are less than a share `tie` longer than the last.
         """
-        rest, places = self._to[goal], self._query.vertices.places
-        trees, kept = [*self._from, *self._shortest], list[tuple[int, Walk]]()
-        behind, ahead = np.array([_previous(tree) for tree in trees]), _previous(rest)
-        at, least, longest, courses = 0, 0.0, np.inf, list[Places]()
-        for vias, origins, covered in self._candidates(goal):
-            rows = origins + len(self._from) * (vias["head"] < 0)
-            ends = vias["tail"].copy(), vias["head"].copy()
-            walks = ViaWalks(rows, *ends, behind, ahead, places.points, places.heights)
-            stop = int(np.searchsorted(vias["cost"], longest))
-            while (at := first_apart(walks, range(at, stop), courses, least)) < stop:
-                way = self._joined(trees[rows[at]], vias[at], rest)
-                if self._is_simple(Walk(places[way.vertices], way.linked, way.length)):
-                    walk = self._query.walk_through(way.vertices, way.linked, way.lengths)
-                    kept.append((int(origins[at]), replace(walk, length=way.length)))
-                    courses.append(walk.places)
+        kept, taken, at, least, longest = list[Way](), list[Corridor](), 0, 0.0, np.inf
+        for walks, covered in self._candidates(goal):
+            costs, covered = walks.vias["cost"], covered / (1 + twin)
+            stop = int(np.searchsorted(costs, min(longest, covered)))
+            while (at := walks.first_apart(range(at, stop), taken)) < stop:
+                if self._is_simple(course := walks.course(at)):
                     # Rounding must not set a walk apart, least of all from a teleport of no length.
-                    least = float(apart * kept[0][1].length + self._noise)
+                    least = least or float(apart * course.length + self._noise)
+                    kept.append(way := self._way(walks, at, course, least, twin * course.length))
+                    taken.append((way.walk.places, least))
+                    taken += [(walk.places, least * likeness) for walk, likeness in way.twins]
                     if len(kept) == ways:
-                        longest = vias[at]["cost"] * (1 + tie)
-                        stop = int(np.searchsorted(vias["cost"], longest))
+                        longest = costs[at] * (1 + tie)
+                        stop = int(np.searchsorted(costs, min(longest, covered)))
                     if len(kept) == 2 * ways:
                         return kept
                 at += 1
@@ -136,22 +141,36 @@ class Alternatives:
                 break
         return kept
 
-    def _candidates(self, goal: int) -> Iterator[tuple[Records, Ints, float]]:
-        """Ever longer lists of the cheapest via walks into `goal`, and the origin of each walk.
+    def _way(self, walks: ViaWalks, at: int, course: Course, least: float, slack: float) -> Way:
+        """One of the walks, with its twins: within `least` of it, and `slack` of its length."""
+        walk = self._walk(course)
+        found = islice(walks.twins(at, (walk.places, least), slack), _MOST_TWINS) if slack else ()
+        twins = [Twin(self._walk(one), 1 - abs(one.length - walk.length) / slack) for one in found]
+        return Way(int(walks.rows[at]) % len(self._from), walk, twins)
+
+    def _walk(self, course: Course) -> Walk:
+        walk = self._query.walk_through(course.vertices, course.linked, course.lengths)
+        return replace(walk, length=course.length)
+
+    def _candidates(self, goal: int) -> Iterator[tuple[ViaWalks, float]]:
+        """Ever longer lists of the cheapest via walks into `goal`.
 
         They are in the order of their costs. Each list comes with the cost up to which it is whole.
         """
         origins = np.delete(np.arange(len(self._from)), goal).tolist()
-        shortest = np.array([self._shortest_via(origin, goal) for origin in origins], _VIA)
+        trees, places = [*self._from, *self._shortest], self._query.vertices.places
+        shortest = np.array([self._shortest_via(origin, goal) for origin in origins], VIA)
         for most in (*(shortest["cost"].min(initial=np.inf) * _DETOURS), np.inf):
             found = [self._vias(origin, goal, most) for origin in origins]
             vias = np.concatenate([shortest, *found])
             whose = np.append(origins, np.repeat(origins, [len(some) for some in found]))
             order = np.argsort(vias["cost"])[: np.count_nonzero(vias["cost"] < most)]
-            yield vias.take(order), whose[order].astype(np.int64), float(most)
+            vias = vias.take(order)
+            rows = whose[order].astype(np.int64) + len(self._from) * (vias["head"] < 0)
+            yield ViaWalks(vias, rows, trees, self._to[goal], places), float(most)
 
     def _shortest_via(self, origin: int, goal: int) -> tuple[float, float, int, int, int]:
-        """The shortest walk, as a `_VIA` whose head is -1."""
+        """The shortest walk, as a `VIA` whose head is -1."""
         tree, own = self._shortest[origin], self._sides.owners == goal
         ends = tree.best_states(self._graph, self._query.added[own])
         penalties = self._sides.penalties[own]
@@ -165,7 +184,7 @@ class Alternatives:
         anchors = self._anchors(so_far)
 
         def attempt(room: int) -> Records | None:
-            out = np.empty(room, _VIA)
+            out = np.empty(room, VIA)
             count = _taut_vias(self._graph, self._roles, so_far, anchors, rest, most, out)
             return None if count == FULL else out[:count]
 
@@ -177,30 +196,13 @@ class Alternatives:
 
     def _anchors(self, tree: Tree) -> Ints:
         """For each state, the last one that matters on the way to it. Without relays, itself."""
-        anchors = np.arange(len(tree.cost))
-        if self._roles.relief.is_relay.any():
-            passes = ~np.tile(self._roles.matters, self._graph.hops + 1) & (tree.cost < np.inf)
-            anchors[passes] = tree.parent[passes]
-            while passes[anchors].any():
-                anchors = anchors[anchors]
-        return anchors
+        if not self._roles.relief.is_relay.any():
+            return np.arange(len(tree.cost))
+        return last_marked(tree, np.tile(self._roles.matters, self._graph.hops + 1))
 
-    def _joined(self, so_far: Tree, via: Any, rest: Tree) -> _Candidate:
-        """The way to a via edge, along it, and on to the goal."""
-        states = so_far.states_to(via["tail"])
-        linked, lengths = list(so_far.link[states[1:]] >= 0), so_far.length[states]
-        whole = lengths[-1] + via["length"]
-        if via["head"] >= 0:
-            onward = rest.states_to(via["head"])[::-1]
-            linked += [via["link"] >= 0, *(rest.link[onward[:-1]] >= 0)]
-            whole += rest.length[via["head"]]
-            lengths = np.append(lengths, whole - rest.length[onward])
-            states += onward
-        vertices = np.array(states) % len(self._graph.points)
-        return _Candidate(vertices, np.array(linked), lengths, float(whole))
-
-    def _is_simple(self, walk: Walk) -> bool:
+    def _is_simple(self, course: Course) -> bool:
         """Whether a walk makes no loop. One round a pillar is taut too, but nobody takes it."""
+        walk = Walk(self._query.vertices.places[course.vertices], course.linked, course.length)
         positions = walk.places.positions
         positions = positions[np.append(True, np.diff(positions, axis=0).any(axis=1))]
         if len(np.unique(positions, axis=0)) < len(positions):
@@ -217,11 +219,6 @@ class Alternatives:
         return all(part.is_simple for part in parts) and all(
             one.distance(other) > self._noise for one, other in combinations(parts, 2)
         )
-
-
-def _previous(tree: Tree) -> Ints:
-    """For each state, the one before it, or -1 where the search began."""
-    return np.where(tree.link == START, -1, tree.parent)
 
 
 def _biased(graph: Graph, bias: Floats) -> Graph:
