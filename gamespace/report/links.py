@@ -21,6 +21,8 @@ _COLOURS = {
 
 # As shares of the floor's diagonal: the least distance between two lines, and between two arrows.
 _LINE_SPACING, _ARROW_SPACING = 0.005, 0.03
+SHORT = 0.03  # of the diagonal too: a placed link that is shorter has little room for a head
+_FEW = 12  # short links of one bundle, which all keep their heads
 _FAN = 0.5  # of a one-way link's length: long ones fan out, and need more room between them
 _LEAST_DEPTH = 0.85  # of half a hop's length; see _goes_through
 _FAR_LONGER = 3  # times as long as a line that is drawn
@@ -46,7 +48,7 @@ def bundles(case: Case, links: Iterable[Link]) -> list[Bundle]:
     for (kind, one_way, team), ends in groups.items():
         lines = np.array(ends)
         if is_placed := kind is LinkKind.LINK:
-            arrows = lines if one_way else np.concatenate([lines, lines[:, ::-1]])
+            arrows = _heads(case, lines, one_way)
         else:
             lines = lines[_goes_through(lines)] if kind is LinkKind.HOP else lines
             lines, arrows = _thinned(case, lines, one_way)
@@ -54,6 +56,18 @@ def bundles(case: Case, links: Iterable[Link]) -> list[Bundle]:
         if len(lines):
             found.append(Bundle(kind.value, colour, team, is_placed, lines, arrows))
     return found
+
+
+def _heads(case: Case, lines: Floats, one_way: bool) -> Floats:
+    """The arrows of placed links. Where short ones abound, a head for each would hide the map."""
+    diagonal = case.map.diagonal
+    is_short = np.linalg.norm(lines[:, 1, :2] - lines[:, 0, :2], axis=1) < SHORT * diagonal
+    if is_short.sum() > _FEW:
+        short, lines = lines[is_short], lines[~is_short]
+        if one_way:
+            spaced = _spaced(short, _ARROW_SPACING * diagonal, np.inf, one_way)
+            lines = np.concatenate([lines, short[spaced]])
+    return lines if one_way else np.concatenate([lines, lines[:, ::-1]])
 
 
 def _goes_through(hops: Floats) -> Bools:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gamespace.checks.framework.causes import Cause
 from gamespace.checks.framework.result import Result
+from gamespace.checks.measures.resource_findings import BetterPlacedBase
 from gamespace.mapfile.references import team_mentions
 from gamespace.mapfile.schema import MapFile, Surface
 from gamespace.model.case import Case
@@ -57,7 +58,9 @@ def stressed(result: Result) -> list[str]:
 
 def blamed(cause: Cause) -> list[str]:
     """The nodes that get a halo for a cause: those of the finding that gives it its message."""
-    return list(cause.finding.nodes[:_MOST_HALOS])
+    # Nothing tells which team's base is out of place, so neither may be left out.
+    most = None if isinstance(cause.finding, BetterPlacedBase) else _MOST_HALOS
+    return list(cause.finding.nodes[:most])
 
 
 def size_of(cause: Cause) -> str:

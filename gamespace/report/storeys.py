@@ -20,6 +20,7 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 0.4, 0.1  # of a panel, as shares of the floor's o
 _SLIVER = 2e-3  # of the floor's diagonal: the side of the smallest overlap that counts
 _LEVEL = 0.1  # the steepest gradient of a level stretch
 _SCRAP = 0.01  # of the floor in play: less than this is a scrap, not a storey
+_RAMPS = 0.05  # likewise, for floor that is nearly all sloped
 
 
 def storeys_of(case: Case) -> "Storeys":
@@ -114,14 +115,17 @@ class Storeys:
         return f"floor {number + 1} of {self.count}"
 
     def _drop_scraps(self) -> None:
-        """Merges a tiny top storey, such as a crate's top, into the next if it has no node."""
-        least = _SCRAP * self.mesh.areas[self.numbers != OUT_OF_PLAY].sum()
+        """Merges a tiny top storey, such as a crate's top or a ramp, into the next one down.
+
+        One that has a node stays.
+        """
+        areas, is_level = self.mesh.areas, _is_level(self.mesh)
+        whole = areas[self.numbers != OUT_OF_PLAY].sum()
         while (top := self.numbers.max()) > 0:
             on_top = self.numbers == top
-            if (
-                self.mesh.areas[on_top].sum() >= least
-                or on_top[self._map.node_places.triangles].any()
-            ):
+            level, total = areas[on_top & is_level].sum(), areas[on_top].sum()
+            is_scrap = total < _SCRAP * whole or (total < _RAMPS * whole and level < total / 4)
+            if not is_scrap or on_top[self._map.node_places.triangles].any():
                 break
             self.numbers[on_top] -= 1
 
@@ -166,11 +170,15 @@ def _overlaps(mesh: NavMesh, in_play: Bools) -> tuple[Ints, Ints]:
     return upper[rise > 0], lower[rise > 0]
 
 
-def _level_stretches(mesh: NavMesh) -> Ints:
-    """A label for each triangle. Level triangles that share an edge have the same one."""
+def _is_level(mesh: NavMesh) -> Bools:
     corners = vertices(mesh)[mesh.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    is_level = np.linalg.norm(normals[:, :2], axis=1) <= _LEVEL * np.abs(normals[:, 2])
+    return np.asarray(np.linalg.norm(normals[:, :2], axis=1) <= _LEVEL * np.abs(normals[:, 2]))
+
+
+def _level_stretches(mesh: NavMesh) -> Ints:
+    """A label for each triangle. Level triangles that share an edge have the same one."""
+    is_level = _is_level(mesh)
     edges = np.flatnonzero(
         (mesh.twins != WALL) & np.repeat(is_level, 3) & is_level[mesh.twins // 3]
     )

@@ -43,3 +43,10 @@ def test_a_hump_in_a_bridge_that_lies_over_no_floor_stays_with_the_bridge(tmp_pa
     nodes = {"a": at(5, 0, 5), "b": at(25, 0, 5), "c": at(5, 3, 5)}
     storeys = Storeys(level(tmp_path, "navmesh", faces, nodes=nodes).case)
     assert storeys.numbers.tolist() == (middles(storeys.mesh)[:, 2] > 1).tolist()
+
+
+@pytest.mark.parametrize(("top", "count"), [(5, 1), (3, 2)])
+def test_a_small_ramp_over_the_floor_is_no_storey_but_a_deck_is(tmp_path, top, count):
+    links = [{"from": [3, 0, 5], "to": [5, 3, 5]}]
+    faces, nodes = deck(0, 30, 0, 0, 10) + deck(5, 9, 3, 4, 6, top), {"a": at(1, 0, 1)}
+    assert Storeys(level(tmp_path, "navmesh", faces, nodes=nodes, links=links).case).count == count

@@ -24,7 +24,7 @@ from gamespace.navmesh import NavMesh
 from gamespace.navmesh.mesh import Cut
 from gamespace.report import cells, palette, shapes
 from gamespace.report.layers.layer import WALKS, LineStyle
-from gamespace.report.links import bundles
+from gamespace.report.links import SHORT, bundles
 from gamespace.report.looks import colours_of, surface_look
 from gamespace.report.picture.key import Key
 from gamespace.report.picture.labels import Labels
@@ -35,7 +35,6 @@ from gamespace.report.storeys import Storeys
 _RELIEF = LinearSegmentedColormap.from_list("relief", [palette.FLOOR, palette.LOW_FLOOR])
 _POINTS = 0.8  # of a line's width, for each screen pixel
 # As shares of the floor's diagonal:
-_SHORT_LINK = 0.015  # a placed link below this length gets small arrowheads
 _TOGETHER, _LEAST_STRIPED = 1e-3, 0.02  # lines that run this close for this long are striped
 _ALONG = (0.5, 0.35, 0.65, 0.2, 0.8)  # where on its line a label may go
 _MOST_NAMED_SPAWNS = 24
@@ -98,8 +97,8 @@ class Canvas:
             self.axes.add_collection(strokes, autolim=False)
             self.key.line(self.key.words(bundle.key, bundle.team), colour, ls=dashes)
             for start, end in arrows:
-                # Heads would hide a short link, and a level may have hundreds.
-                is_short = np.linalg.norm(end - start) < _SHORT_LINK * self.case.map.diagonal
+                # A full head would hide a short link.
+                is_short = np.linalg.norm(end - start) < SHORT / 2 * self.case.map.diagonal
                 size = 4 if is_short and bundle.is_dotted else 11
                 head = {"arrowstyle": "-|>", "color": colour, "lw": 0, "mutation_scale": size}
                 head |= {"shrinkA": 0, "shrinkB": 0}

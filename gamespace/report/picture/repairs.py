@@ -9,6 +9,7 @@ from gamespace.repair.search import Advice
 from gamespace.repair.trials import Repair, case_of
 from gamespace.report import palette
 from gamespace.report.layers.layer import LineStyle
+from gamespace.report.looks import blamed
 from gamespace.report.picture.canvas import Canvas
 from gamespace.report.picture.figure import compose
 from gamespace.report.picture.lead import Paragraph
@@ -45,7 +46,7 @@ def _before(advice: Advice, canvas: Canvas) -> str:
     steps = [step for repair in advice.repairs[:1] for step in repair.steps]
     for step in steps + advice.to_build:
         canvas.draw(step.before)
-    canvas.nodes([name for cause in advice.causes for name in cause.nodes[:1]])
+    canvas.nodes([name for cause in advice.causes for name in blamed(cause)])
     return "Before"
 
 

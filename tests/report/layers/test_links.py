@@ -125,3 +125,15 @@ def test_a_one_way_join_without_a_mirror_image_breaks_the_symmetry(tmp_path):
 
     assert level(slab(8, 1, 12, 3)[::-1]).check("symmetry")
     assert "the one-way join at [4" in level(slab(8, 1, 12, 3)).check("symmetry").message
+
+
+@pytest.mark.parametrize(
+    ("count", "one_way", "heads"), [(3, False, 2 + 6), (100, False, 2), (100, True, 1 + 10)]
+)
+def test_a_crowd_of_short_placed_links_keeps_its_lines_and_few_heads(maps, count, one_way, heads):
+    """Heads are 3% of the diagonal apart, which is 3.5: every tenth of links 0.36 apart."""
+    ends = [[[20, 0.36 * at, 0], [21, 0.36 * at, 0]] for at in range(count)]
+    ends.append([[10, 50, 0], [90, 50, 0]])
+    links = [Link(np.array(one), LinkKind.LINK, "typed", one_way=one_way) for one in ends]
+    [bundle] = bundles(maps.load((100, 60), nodes=BASES).case, links)
+    assert (len(bundle.lines), len(bundle.arrows)) == (count + 1, heads)

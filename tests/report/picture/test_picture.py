@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from gamespace.report import palette
+from gamespace.report.picture.canvas import Canvas
 from tests.support.commands import TWIN_RIVERS, TWO_ROOMS, duel, refusal, run
 from tests.support.maps import ROOT, base, box, node, rooms
 
@@ -147,3 +148,14 @@ def test_the_key_names_what_a_check_draws(tmp_path):
     path = ROOT / "maps" / "principles" / "base_exits" / "unfair.toml"
     assert run("report", path, "--show=base_exits", "-o", tmp_path / "a.svg").exit_code == 0
     assert {"exit (the fault)", "blue: base"} <= set(words_in(tmp_path / "a.svg"))
+
+
+def test_either_base_may_have_moved_so_both_get_a_halo(maps, monkeypatch):
+    nodes = {"blue": base("blue", 30, 30), "red": base("red", 90, 30)}
+    nodes |= {f"gold{y}": node(50, y, value=1) for y in (10, 30, 50)}
+    asked, draw = [], Canvas.nodes
+    monkeypatch.setattr(
+        Canvas, "nodes", lambda self, halos=(), **k: asked.extend(halos) or draw(self, halos, **k)
+    )
+    drawn(maps.write((100, 60), nodes=nodes), "a.svg")
+    assert set(asked) == {"blue", "red"}
