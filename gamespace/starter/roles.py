@@ -164,9 +164,13 @@ def _for_one_mode(roles: list[GuessedRole]) -> list[GuessedRole]:
     """Keeps the spawns of one game mode.
 
     If two teams have spawns, those of no team are for another mode, and are dropped. If only one
-    team has any, they become spawns of no team.
+    team has any, they become spawns of no team. An objective of a third team is nobody's.
     """
     spawns = [role for role in roles if role.guess.what == "spawn"]
-    if len({role.guess.team for role in spawns} - {None}) > 1:
-        return [role for role in roles if role.guess != Guess("spawn")]
+    if len(teams := {role.guess.team for role in spawns} - {None}) > 1:
+        return [
+            role if role.guess.team in teams else replace(role, guess=Guess(role.guess.what))
+            for role in roles
+            if role.guess != Guess("spawn")
+        ]
     return [replace(role, guess=Guess("spawn")) if role in spawns else role for role in roles]

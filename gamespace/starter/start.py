@@ -167,7 +167,8 @@ def _describe(draft: Draft, case: Case) -> None:
             f"at a height of {' to '.join(span)}."
         )
     if share < 1 - _SCENERY:
-        (draft.doubts if share < 0.5 else draft.findings).append(
+        # Where nodes show what is in play, even a roof over the whole level is no worry.
+        (draft.doubts if share < 0.5 and not case.nodes else draft.findings).append(
             f"{percent(1 - share)} of the floor is cut off from the main part, as roofs and "
             "islands are. If players go there, add links."
         )

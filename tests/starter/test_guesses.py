@@ -134,6 +134,7 @@ def test_init_names_what_it_passed_over_and_the_map_after_its_level(tmp_path):
         ("BombsiteA BombSiteB CapturePoint", [{"tags": ["objective"]}] * 3),
         ("Nests/Red Nests/Blue Nests/Yellow", [base("red"), base("blue")]),
         ("Red Blue Green Yellow", [*map(base, ["red", "blue", "green", "yellow"])]),
+        ("RedSpawn BlueSpawn GreenFlag", [base("red"), base("blue"), {"tags": ["objective"]}]),
         ("Red Blue Spawn Spawn2", [SPAWN]),
         ("Hill Hill2 Red Player1 RedLight BlueLight", []),
     ],
@@ -151,6 +152,8 @@ def test_a_short_name_gets_a_pattern_that_takes_nothing_else():
     [
         ("var team := 0", 1, ["team_0", "team_1"]),
         ("var team: Team", 1, ["team_0", "team_1"]),
+        ("var team := Game.Team.RED", 1, ["team_0", "team_1"]),
+        ("var team := RED\nenum {NONE, RED, BLUE}", 2, ["team_1", "team_2"]),
         ('var team: String = "red"', "blue", ["red", "blue"]),
     ],
 )

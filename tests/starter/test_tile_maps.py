@@ -1,5 +1,6 @@
 """`init` finds a tile map's walls however its designer has marked them."""
 
+import numpy as np
 import pytest
 
 import gamespace
@@ -58,3 +59,16 @@ def test_kinds_of_tile_are_offered_with_their_counts(tmp_path):
     cells = [[1, 1, 1, 1], [1, 2, 2, 1], [1, 1, 1, 1]]
     floor_after_init(tmp_path, tileset(), layer("Tile Layer 1", cells))
     assert '# "set#1" = "wall"  # 2 in the level' in (tmp_path / "gamespace.toml").read_text()
+
+
+HOLED = [[1] * 4, [1, 0, 0, 1], [1] * 4]
+
+
+@pytest.mark.parametrize(("upper", "area"), [([], 1000), ([layer("Planks", POST)], 1200)])
+def test_a_hole_in_the_ground_is_no_floor_unless_tiles_may_bridge_it(tmp_path, upper, area):
+    assert floor_after_init(tmp_path, tileset(), layer("Ground", HOLED), *upper) == area
+
+
+def test_a_kind_of_tile_called_floor_is_floor_in_a_layer_of_collision(tmp_path):
+    tiles = tileset(element("tile", id=0, type="floor"))
+    assert floor_after_init(tmp_path, tiles, layer("Collisions", np.maximum(GROUND, POST))) == 1100

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from functools import cache, partial
+from itertools import count
 
 from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.sources.godot.project import Project
-from gamespace.sources.godot.scripts import default_of, header_of
+from gamespace.sources.godot.scripts import default_of, enum_value, header_of
 from gamespace.sources.godot.tree import SceneNode
 from gamespace.sources.godot.values import External, Resource
 from gamespace.sources.roles import stem
@@ -81,11 +82,26 @@ def _teams(project: Project, nodes: list[SceneNode]) -> dict[SceneNode, object]:
             if node.script and "/" not in key:
                 variables[node.script] = key
     # Godot does not save a variable that has its default, so one team's nodes show none.
-    defaults = {one: default_of(project.script_text(one), key) for one, key in variables.items()}
-    unsaved = {
-        node: defaults[node.script] for node in nodes if node.script and node.script in defaults
-    }
-    return {**unsaved, **teams}
+    defaults = {}
+    for script, key in variables.items():
+        own = (team for node, team in teams.items() if node.script == script)
+        saved: list[object] = [team for team in own if isinstance(team, str | int)]
+        defaults[script] = _default_team(project.script_text(script), key, saved)
+    unsaved = {n: defaults[n.script] for n in nodes if n.script and n.script in defaults}
+    every = {**unsaved, **teams}
+    return {node: team for node, team in every.items() if str(team)[:1] not in ("", "-")}
+
+
+def _default_team(script: str, variable: str, saved: list[object]) -> object:
+    """The team of the nodes that save none. An enum's is its number, as in the `saved` ones."""
+    written = default_of(script, variable)
+    if written.startswith(('"', "'")) or all(isinstance(team, str) for team in saved):
+        return written.strip("\"'")
+    if written.lstrip("-").isdigit():
+        return written
+    if (number := enum_value(script, written)) is not None:
+        return number
+    return next(number for number in count() if number not in saved)
 
 
 def _file_labels(file: External) -> list[str]:

@@ -34,12 +34,27 @@ def header_of(text: str) -> Header:
 
 
 def default_of(text: str, variable: str) -> str:
-    """The value with which a script starts a variable. It is "0" if none is given, as for an enum.
+    """What a script assigns to a variable where it declares it, as written. Empty if nothing.
 
     >>> default_of('@export var team: String = "red" # or blue', "team")
-    'red'
+    '"red"'
     >>> default_of("var team := Team.BLUE", "team"), default_of("var team: Team", "team")
-    ('BLUE', '0')
+    ('Team.BLUE', '')
     """
-    found = re.search(rf"\bvar\s+{re.escape(variable)}\b[^=\n#]*=\s*&?[\"']?([\w.-]*)", text)
-    return found[1].rpartition(".")[2] if found else "0"
+    declared = rf"\bvar\s+{re.escape(variable)}\b[^=\n#]*=\s*&?({_QUOTED}|[\w.-]+)"
+    return found[1] if (found := re.search(declared, text)) else ""
+
+
+def enum_value(text: str, constant: str) -> int | None:
+    """The number of an enum's constant, if the script itself declares it.
+
+    >>> enum_value("enum Team {NONE = -1, RED, BLUE}", "Team.BLUE")
+    1
+    """
+    for members in re.findall(r"\benum\b[^{\n]*\{([^}]*)", re.sub(r"#.*", "", text)):
+        number = -1
+        for name, given in re.findall(r"([A-Za-z_]\w*)\s*(?:=\s*(-?\d{1,9}))?", members):
+            number = int(given) if given else number + 1
+            if name == constant.rpartition(".")[2]:
+                return number
+    return None

@@ -1,7 +1,7 @@
 """Dots: the small, bright spots with which a designer marks bases and pickups on a minimap."""
 
 import colorsys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,12 +62,17 @@ def read_dots(map_path: Path, source: ImageTable) -> Dots:
     edges = source.bounds_of(*picture.size)
     corner = np.array([edges.left, edges.top])
     step = ([edges.right, edges.bottom] - corner) / picture.size
+
+    def as_pixel(point: Sequence[float]) -> str:
+        return "the pixel at x = {:.0f}, y = {:.0f}".format(*(point - corner) / step)
+
     file, placed = Path(source.image).name, []
     for dot in find_dots(picture, drawn_colours(picture)):
         name = f"{dot.hue}_dot"
         full_name = "{}_{:.0f}_{:.0f}".format(name, *dot.centre)
         point = corner + dot.centre * step
-        placed.append(LevelObject(name, full_name, SceneObject(file, full_name), point.tolist))
+        origin = SceneObject(file, full_name, in_editor=as_pixel)
+        placed.append(LevelObject(name, full_name, origin, point.tolist))
     return Dots(placed)
 
 

@@ -6,7 +6,7 @@ from gamespace.phrases import listed, number
 from gamespace.sources.draft import Draft, quoted
 from gamespace.sources.tiles.ldtk import LdtkProject
 from gamespace.sources.tiles.level import TileLevel
-from gamespace.sources.tiles.walls import likely_walls, walls_and_gaps
+from gamespace.sources.tiles.walls import drawn_floors, likely_walls, walls_and_gaps
 
 _MOST_OFFERED = 24  # labels other than layers' that are listed as comments
 
@@ -30,6 +30,8 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     names = dict.fromkeys(
         walls + _without_repeats(level, walls, likely_walls(level)), "wall"
     ) | dict.fromkeys(gaps, "gap")
+    blocking, floors = list(names), drawn_floors(level, names)
+    names |= dict.fromkeys(floors, "floor")
 
     width, height = level.grid.size
     if level.squash != 1:
@@ -38,7 +40,7 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
             "Walks are measured on the ground, where a pixel down the screen is as long as "
             f"{number(level.squash)} across it."
         )
-    draft.lines += ["", "[source.names]  # by layer, class or value; all else is floor"]
+    draft.lines += ["", "[source.names]  # by layer, class or value"]
     draft.lines += [f'{quoted(label.strip())} = "{surface}"' for label, surface in names.items()]
     layers = dict.fromkeys(one.name for one in level.layers if not one.is_picture)
     draft.lines += (line for label, line in _offered(level).items() if label not in names)
@@ -51,11 +53,14 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
         f"# radius = {number(min(width, height) / 4)}",
     ]
 
-    shown = [f'"{label}"' for label in names]
+    shown = [f'"{label}"' for label in blocking]
     if level.has_colliders:
         shown.append("the tiles' collision shapes")
     draft.findings.append(f"The layers are {listed(layers, most=12) or 'none'}.")
-    if shown:
+    if floors:
+        and_walls = f", and {listed(shown)} to block the way" if shown else ""
+        draft.findings.append(f"Took {listed(map(quoted, floors))} for floor{and_walls}.")
+    elif shown:
         draft.findings.append(f"Took {listed(shown)} to block the way, and all else for floor.")
     else:
         draft.doubts.append(

@@ -1,24 +1,30 @@
 """Tells from a tile map's own labels what blocks the way."""
 
 import re
+from collections.abc import Collection
 
+import numpy as np
+
+from gamespace.arrays import Ints
 from gamespace.mapfile.level_object import OPEN_GROUND
-from gamespace.sources.tiles.level import TileLevel
+from gamespace.sources.tiles.level import Patch, TileLevel
 
 _COLLIDES = (
     r"collisions?|colli[ds]ers?|collides?|collidables?|solids?|block(ed|ing|ers?)|impassable"
 )
 _WALLS = r"walls?|obstacles?"
 _AFFIX = r"(is|tiles?|layer|objects?|map|[\W\d_])*"
-_COLLISION, _WALL, _WATER = (
+_COLLISION, _WALL, _WATER, _GROUND = (
     re.compile(f"{_AFFIX}({words}){_AFFIX}", re.IGNORECASE)
     # Before Tiled had switches, and in some engines still, they are typed as text.
     for words in (
         rf"({_COLLIDES})(=true)?|{OPEN_GROUND}=false",
         rf"({_WALLS})(=true)?",
         r"water|lava|pits?",
+        r"ground|floors?",
     )
 )
+_WHOLE = 0.999  # of the map: ground that covers this much has no holes
 _SWITCHED_OFF = re.compile(r".*=0")
 # As words of a longer label, such as "outer walls" or "WallShadows".
 _SOLID_WORD = re.compile(rf"{_COLLIDES}|{_WALLS}|buildings?|houses?|fences?|cliffs?")
@@ -59,3 +65,28 @@ def _mentions_a_solid(label: str) -> bool:
         return False
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
     return any(map(_SOLID_WORD.fullmatch, words)) and not any(map(_PICTURE_WORD.fullmatch, words))
+
+
+def drawn_floors(level: TileLevel, blocking: Collection[str]) -> list[str]:
+    """The labels to name as floor, where the `blocking` ones alone would give the wrong floor.
+
+    One is a lowest layer called ground with holes that nothing covers. Another is a kind of tile
+    called floor within a layer of collision.
+    """
+    tiled = [[one for one in layer.patches if one.cells is not None] for layer in level.layers]
+    layers = [(layer, own) for layer, own in zip(level.layers, tiled, strict=True) if own]
+    within = (one for _, own in layers for one in own if not set(blocking).isdisjoint(one.labels))
+    floors = [one.labels[0] for one in within if one.labels[0].casefold() == "floor"]
+    if layers and _GROUND.fullmatch(name := layers[0][0].name):
+        grid, ground = layers[0][0].grid, _cells(layers[0][1])
+        others = (one for _, own in layers for one in own if set(blocking).isdisjoint(one.labels))
+        has_holes = grid.area(ground).area < _WHOLE * level.extent.area
+        if has_holes and len(_cells([*layers[0][1], *others])) == len(ground):
+            floors.append(name)
+    return list(dict.fromkeys(floors))
+
+
+def _cells(patches: list[Patch]) -> Ints:
+    """The cells that any of some patches cover, once each."""
+    cells = np.concatenate([one.cells for one in patches if one.cells is not None])
+    return np.unique(cells, axis=0)
