@@ -71,11 +71,6 @@ class SourceTable(Table):
         """Which of "x", "y" and "z" is the height in a point of three numbers."""
         return "y"
 
-    @property
-    def yields_to_csv(self) -> bool:
-        """Whether a CSV file of nodes replaces the level's objects, as these are only inferred."""
-        return False
-
     def problem(self, message: str) -> Problem:
         """A problem with the level's file, in words that follow its name."""
         return Problem(message, ("source", self.key), f'"{self.typed_path}"')

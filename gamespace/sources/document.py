@@ -67,7 +67,7 @@ class _Reader:
         asked = changed(typed, changes or {})
         source = asked.get("source")
         kind, table = registry.kind_of(source), _usable_part(source)
-        if table and not _uses_objects(table, asked):
+        if table and table.needs_roles and not asked.get("roles"):
             table = None
         objects, files = self._objects_of(table) if table else (None, FilesRead())
 
@@ -133,14 +133,6 @@ class _Reader:
             with recording() as files:
                 self._objects[key] = table.read_objects(self._path), files
         return self._objects[key]
-
-
-def _uses_objects(table: SourceTable, tables: Tables) -> bool:
-    """Whether a map with these tables has any use for its source's own objects."""
-    sheets = tables.get("csv")
-    if table.yields_to_csv and isinstance(sheets, dict) and sheets.get("nodes"):
-        return False
-    return not table.needs_roles or bool(tables.get("roles"))
 
 
 def _usable_part(source: object) -> SourceTable | None:

@@ -102,9 +102,7 @@ def _open_without_lost(draft: Draft, previous: Map | None = None) -> tuple[Map, 
 def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[str]]:
     """Lists the level's objects and writes [roles]. Returns the map and its lost nodes anew."""
     document = opened.document
-    source, own = document.file.source, document.objects
-    if own is None and not (document.rows and source.yields_to_csv):
-        own = source.read_objects(draft.path)
+    own = document.objects or document.file.source.read_objects(draft.path)
     objects = [*document.rows, *(own.placed if own else ())]
     if not objects:
         return opened, lost

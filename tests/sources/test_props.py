@@ -63,10 +63,3 @@ def test_a_new_role_takes_effect_in_a_map_that_is_open(levels):
     before = levels.mesh(level, roles=roles).case.map.level
     levels.mesh(level, roles=roles | {"kit": {"value": 1}}, nodes=nodes)
     assert not before.suits(gamespace.load(levels.folder).case.map.document)
-
-
-def test_a_csv_file_takes_the_place_of_an_obj_files_objects(levels):
-    (levels.folder / "rows.csv").write_text("name,x,y,z\nkit_1,2,0,2\n")
-    level = model("obj", ground=GROUND, kit=KIT)
-    space = levels.navmesh(level, roles={"kit*": {"value": 1}}, csv={"nodes": "rows.csv"})
-    assert list(space.nodes) == ["kit_1"]

@@ -56,10 +56,6 @@ class ImageTable(SourceTable):
             raise ValueError("has both colors and threshold; keep one")
         return self
 
-    @property
-    def yields_to_csv(self) -> bool:
-        return True
-
     def bounds_of(self, width: int, height: int) -> Bounds:
         """The outer edges, in map units, of an image with this many pixels."""
         return self.bounds or Bounds(left=0, top=0, right=width, bottom=height)

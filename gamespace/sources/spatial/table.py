@@ -61,10 +61,6 @@ class ModelTable(NamedPartsTable):
     def up_axis(self) -> str:
         return self.up
 
-    @property
-    def yields_to_csv(self) -> bool:
-        return self.typed_path.lower().endswith(".obj")
-
     def read_objects(self, map_path: Path) -> SourceObjects | None:
         from gamespace.sources.spatial.objects import read_model_objects
 
