@@ -25,7 +25,7 @@ def classify_pixels(picture: Image.Image, source: ImageTable) -> tuple[list[str]
     """The surfaces' names, and for each pixel of an RGBA image the index of its own. 0 is wall."""
     opaque = opaque_pixels(picture)
     if source.colors is None:
-        is_floor = light_pixels(picture, opaque, source.threshold) & opaque
+        is_floor = _is_light(picture, opaque, source.threshold) & opaque
         return [WALL, FLOOR], is_floor.view(np.uint8)
     typed = sorted(source.colors)
     names = list(dict.fromkeys([WALL, *source.colors.values()]))
@@ -38,7 +38,7 @@ def classify_pixels(picture: Image.Image, source: ImageTable) -> tuple[list[str]
     return names, surfaces[numbers]
 
 
-def light_pixels(picture: Image.Image, opaque: Bools, threshold: float | None) -> Bools:
+def _is_light(picture: Image.Image, opaque: Bools, threshold: float | None) -> Bools:
     """Which pixels are lighter than the threshold, which by default Otsu's method finds."""
     grey = np.asarray(picture.convert("L"))
     if threshold is not None:
@@ -53,10 +53,10 @@ def light_pixels(picture: Image.Image, opaque: Bools, threshold: float | None) -
             flat = np.resize(np.asarray(shades), NO_COLOUR + 1)[numbers]
             is_alike = np.maximum(grey, flat) - np.minimum(grey, flat) <= FRINGE / 3**0.5
             grey = np.where(is_blend | is_alike, flat, grey)
-    return grey > _otsu(grey[opaque])
+    return grey > otsu_threshold(grey[opaque])
 
 
-def _otsu(grey: Pixels) -> float:
+def otsu_threshold(grey: Pixels) -> float:
     """The shade that best splits dark from light (Otsu, 1979); mid grey if there is only one."""
     counts = np.array(Image.fromarray(grey[None]).histogram(), dtype=np.float64)
     dark = counts.cumsum()[:-1]

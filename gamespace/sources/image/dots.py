@@ -14,7 +14,7 @@ from gamespace.errors import SceneObject
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Merger
 from gamespace.sources.image import ImageTable
-from gamespace.sources.image.colours import light_pixels
+from gamespace.sources.image.colours import otsu_threshold
 from gamespace.sources.image.palette import drawn_colours, pixels_like
 from gamespace.sources.image.pixels import opaque_pixels
 from gamespace.sources.image.read import open_image
@@ -85,10 +85,12 @@ def find_dots(picture: Image.Image, shares: Mapping[str, float]) -> list[Dot]:
     if not (rare := [colour for colour in bright if shares[colour] <= _MOST_SHARE]):
         return []
     angles, *strengths = map(np.asarray, picture.convert("RGB").convert("HSV").split())
-    is_bright = opaque_pixels(picture) & (np.minimum(*strengths) >= 255 * _BRIGHT)
+    opaque = opaque_pixels(picture)
+    is_bright = opaque & (np.minimum(*strengths) >= 255 * _BRIGHT)
     for ground in (colour for colour in bright if colour not in rare):
         is_bright &= ~pixels_like(picture, ground)
-    is_light = light_pixels(picture, opaque_pixels(picture), None)
+    grey = np.asarray(picture.convert("L"))
+    is_light = grey > otsu_threshold(grey[opaque])
     dots = []
     for colour in rare:
         # Smoothing and compression give one dot many shades, which all keep its hue.
