@@ -150,13 +150,8 @@ class FlatSource(Source):
         outlines = np.concatenate([shapely.get_rings(shapely.get_parts(one)) for one in layers])
         if sum(not layer.is_empty for layer in layers) > 1:
             outlines = shapely.get_parts(shapely.union_all(outlines, grid_size=self._grid))
-        points, triangles = triangulate(outlines)
-        middles = points[triangles].mean(axis=1)
-        # A prepared shape builds its index when first asked, so two threads must not share one.
-        layers = [copy(layer) for layer in layers]
-        shapely.prepare(layers)
-        within = [shapely.intersects_xy(layer, middles.real, middles.imag) for layer in layers]
-        return points, triangles, [np.asarray(inside) for inside in within]
+        found = triangulate(outlines)
+        return found.points, found.triangles, found.within(layers)
 
     def _merged(self, shapes: list[Any]) -> Any:
         """The union of some shapely areas."""

@@ -40,7 +40,7 @@ def locate_vertically(
         & (-down - touch <= rise)
         & (rise <= up + touch)
     )
-    return nearest_of(mesh, points, heights, which[fits], triangles[fits])
+    return _nearest(mesh, points, heights, which[fits], options[fits], np.inf)
 
 
 def triangles_near(mesh: NavMesh, points: Points, reach: float) -> tuple[Ints, Ints]:
@@ -66,7 +66,13 @@ def nearest_of(
 
     `which` and `triangles` list the candidates in pairs, as `triangles_near` returns them.
     """
-    options = project(mesh, points[which], triangles)
+    return _nearest(mesh, points, heights, which, project(mesh, points[which], triangles), reach)
+
+
+def _nearest(
+    mesh: NavMesh, points: Points, heights: Floats, which: Ints, options: Places, reach: float
+) -> Places:
+    """The nearest of its options to each point. `which` has the point of each option."""
     moves = np.hypot(np.abs(options.points - points[which]), options.heights - heights[which])
     # Equally near places go to the one nearer the centre, so mirrored points snap alike.
     best = smallest_of_each(which, moves * (1 + 1e-7 * off_centre(mesh, options.points)))
@@ -74,7 +80,7 @@ def nearest_of(
     places = Places(points.copy(), heights.copy(), np.full(len(points), NOWHERE, dtype=np.int64))
     places.points[which[best]] = options.points[best]
     places.heights[which[best]] = options.heights[best]
-    places.triangles[which[best]] = triangles[best]
+    places.triangles[which[best]] = options.triangles[best]
     return places
 
 

@@ -46,7 +46,7 @@ def read_image(map_path: Path, source: ImageTable) -> tuple[Outlines, Floats]:
     bounds = source.bounds_of(width, height)
     scale = np.array([(bounds.right - bounds.left) / width, (bounds.bottom - bounds.top) / height])
 
-    borders = shapely.line_merge(shapely.multilinestrings(steps))
+    borders = shapely.line_merge(_as_lines(steps))
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(borders)))
     column, row = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(np.int64).T
     if source.simplify:
@@ -154,6 +154,13 @@ def _outline_steps(surfaces: Pixels) -> Ints | None:
     if np.count_nonzero(meets) > MOST_CORNERS:
         return None
     return np.concatenate([_stretches(across, meets), _stretches(down.T, meets.T)[..., ::-1]])
+
+
+def _as_lines(steps: Ints) -> Any:
+    """Pairs of corners as one shapely geometry, without a Python object for each."""
+    offsets = 2 * np.arange(len(steps) + 1), np.array([0, len(steps)])
+    corners = steps.reshape(-1, 2).astype(np.float64)
+    return shapely.from_ragged_array(shapely.GeometryType.MULTILINESTRING, corners, offsets)[0]
 
 
 def _stretches(edges: Bools, meets: Bools) -> Ints:
