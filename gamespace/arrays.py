@@ -79,6 +79,12 @@ def by_square(low: Floats, high: Floats, size: int) -> tuple[Ints, Ints]:
     return starts(squares, size * size), box[np.argsort(squares, kind="stable")]
 
 
+def distinct(values: Ints) -> Ints:
+    """The different ones among some numbers from 0 up, in order. It is quicker than `unique`."""
+    values = np.sort(values, axis=None)
+    return np.asarray(values[np.diff(values, prepend=-1) != 0])
+
+
 def smallest_of_each(groups: Ints, keys: Floats) -> Ints:
     """For each group that occurs, the index of its smallest key."""
     order = np.lexsort((keys, groups))

@@ -34,3 +34,11 @@ def test_the_narrowest_passages_are_kept_first(seed):
 def test_passages_on_two_floors_pass_each_other(height, count):
     cross = passages(np.array([5j, 5 + 0j]), np.array([10 + 5j, 5 + 10j]), np.array([0, height]))
     assert len(uncrossed(ROOM, cross, 50j)) == count
+
+
+def test_a_passage_that_ends_on_another_is_left_out_wherever_that_lies():
+    # Upright passages all over the grid, each with a longer, level one that ends on its middle.
+    feet = (4 * np.arange(24)[:, None] + 4j * np.arange(24)).ravel()
+    starts, ends = np.append(feet, feet + 0.5j), np.append(feet + 1j, feet + 2 + 0.5j)
+    kept = uncrossed(ROOM, passages(starts, ends, np.zeros(len(starts))), 0j)
+    assert sorted(kept.widths) == [1] * len(feet)

@@ -43,13 +43,14 @@ def cheapest_cut(groups: list[Arcs], source: int, sink: int, most: float) -> Boo
     heads = np.concatenate([one.heads for one in groups], dtype=np.int32)
     prices = np.concatenate([one.prices + one.tie_breaks for one in groups])
     used = (tails != heads) & (prices > 0)
-    graph = csr_array((prices[used], (tails[used], heads[used])), (sink + 1, sink + 1))
+    # The flow runs backwards. Dinic's method takes fewer phases so, if the source has many arcs.
+    graph = csr_array((prices[used], (heads[used], tails[used])), (sink + 1, sink + 1))
     graph.data = (_MOST_CAPACITY * (graph.data / most).clip(max=1)).round().astype(np.int32)
-    found = maximum_flow(graph, source, sink)
+    found = maximum_flow(graph, sink, source)
     if found.flow_value >= _MOST_CAPACITY:
         return None
-    # The sink's side is what can still reach it along arcs that are not full.
+    # The sink's side is what it can still reach along arcs that are not full.
     spare = graph - found.flow
     is_inside = np.ones(sink + 1, np.bool_)
-    is_inside[breadth_first_order(spare.T, sink, return_predecessors=False)] = False
+    is_inside[breadth_first_order(spare, sink, return_predecessors=False)] = False
     return is_inside

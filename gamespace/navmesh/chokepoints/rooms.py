@@ -7,7 +7,7 @@ pieces and the passages' sides.
 
 import numpy as np
 
-from gamespace.arrays import Bools, Ints, Points, components, members, starts
+from gamespace.arrays import Bools, Ints, Points, components, distinct, members, starts
 from gamespace.navmesh.chokepoints.passages import Passages
 from gamespace.navmesh.mesh.geometry import cross, dot
 from gamespace.navmesh.mesh.navmesh import WALL, NavMesh
@@ -25,7 +25,7 @@ class Rooms:
         pieces = trace(mesh, passages.starts, passages.ends)
         # A passage that runs along an edge is traced on one side of it only.
         around = np.c_[pieces.triangles, mesh.twins.reshape(-1, 3)[pieces.triangles] // 3]
-        keys = np.unique((around * len(passages) + pieces.lines[:, None])[around >= 0])
+        keys = distinct((around * len(passages) + pieces.lines[:, None])[around >= 0])
         holder, self._held = np.divmod(keys, max(len(passages), 1))
         self._first_held = starts(holder, len(mesh))
 
@@ -33,7 +33,7 @@ class Rooms:
         shared = np.minimum(edges, mesh.twins[edges])
         first_joint, first_corner, first_side = len(mesh), 4 * len(mesh), 7 * len(mesh)
         # Bones run to the corners too, so that passages across a corner have a room between.
-        corners = (3 * np.unique(holder)[:, None] + np.arange(3)).ravel()
+        corners = (3 * distinct(holder)[:, None] + np.arange(3)).ravel()
         triangles = np.append(edges, corners) // 3
         tips = np.append(mesh.along(shared, 0.4871).points, self._inside(mesh.along(corners, 0.0)))
         bone, passage, from_left = self._crossings(triangles, tips)

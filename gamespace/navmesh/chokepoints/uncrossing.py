@@ -1,11 +1,12 @@
 """Chooses passages that do not cross, so that they divide the floor into rooms."""
 
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Bools, Floats, Ints, Points, as_xy
-from gamespace.jit import helper, inlined, kernel
+from gamespace.arrays import Bools, Floats, Ints, Points
+from gamespace.jit import FULL, helper, inlined, kernel, with_room
 from gamespace.navmesh.chokepoints.passages import Passages
 from gamespace.navmesh.mesh.geometry import NEAR, nearest_on, norm, side
 from gamespace.navmesh.mesh.navmesh import NavMesh
@@ -13,6 +14,16 @@ from gamespace.navmesh.mesh.navmesh import NavMesh
 _NONE = -1
 _PER_CELL = 64  # passages, on average
 _SAME_FLOOR = 0.15  # the greatest difference in height, as a share of the narrower passage
+
+
+class _Grid(NamedTuple):
+    """Passages in linked lists, one for each square cell that they pass through."""
+
+    corner: complex  # with the least x and y
+    size: float  # of a cell, in map units
+    last: Ints  # by column and row, the cell's last entry
+    earlier: Ints  # for each entry, the one before it in its cell
+    passages: Ints  # for each entry
 
 
 def uncrossed(mesh: NavMesh, passages: Passages, centre: complex) -> Passages:
@@ -29,20 +40,34 @@ def uncrossed(mesh: NavMesh, passages: Passages, centre: complex) -> Passages:
     passages = passages[np.argsort(keys, kind="stable")]
     starts, ends, eps = passages.starts, passages.ends, NEAR * mesh.topology.eps
 
-    # An earlier passage that meets this one has its middle within `reach` of this one's box.
-    reach = np.maximum.accumulate(passages.widths)[:, None] / 2 + eps
-    tips = as_xy(starts.points), as_xy(ends.points)
-    boxes = np.array([np.minimum(*tips) - reach, sum(tips) / 2, np.maximum(*tips) + reach])
-    count = isqrt(len(passages) // _PER_CELL) + 1
-    cell_size = np.ptp(boxes[1], axis=0).max() / count + eps
-    lows, middles, highs = (
-        ((boxes - boxes[1].min(axis=0)) // cell_size).clip(0, count - 1).astype(np.int64)
-    )
-    grid, earlier = np.full((count, count), _NONE), np.full(len(passages), _NONE)
-    is_kept = np.zeros(len(passages), np.bool_)
-    lines = starts.points, ends.points, starts.heights, ends.heights
-    _keep_greedily(*lines, eps, lows, middles, highs, grid, earlier, is_kept)
-    return passages[is_kept]
+    tips, count = np.append(starts.points, ends.points), isqrt(len(passages) // _PER_CELL) + 1
+    size = float(max(np.ptp(tips.real), np.ptp(tips.imag)) / count + 4 * eps)
+    corner = complex(tips.real.min() - size / 2, tips.imag.min() - size / 2)
+
+    def attempt(room: int) -> Bools | None:
+        grid = _Grid(corner, size, np.full((count + 2,) * 2, _NONE), *np.empty((2, room), np.int64))
+        is_kept = np.zeros(len(passages), np.bool_)
+        lines = starts.points, ends.points, starts.heights, ends.heights
+        return None if _keep_greedily(*lines, eps, grid, is_kept) == FULL else is_kept
+
+    return passages[with_room(attempt, 4 * len(passages))]
+
+
+@helper
+def _columns(start: complex, end: complex, slack: float) -> range:
+    """The columns of unit cells that a segment comes within `slack` of."""
+    return range(int(min(start.real, end.real) - slack), int(max(start.real, end.real) + slack) + 1)
+
+
+@helper
+def _rows(start: complex, end: complex, column: int, slack: float) -> range:
+    """The rows of the unit cells in one column that a segment comes within `slack` of."""
+    span, first, last = end - start, 0.0, 1.0
+    if span.real:
+        first = min(max((column - slack - start.real) / span.real, 0.0), 1.0)
+        last = min(max((column + 1 + slack - start.real) / span.real, 0.0), 1.0)
+    one, other = start.imag + first * span.imag, start.imag + last * span.imag
+    return range(int(min(one, other) - slack), int(max(one, other) + slack) + 1)
 
 
 @helper
@@ -76,35 +101,37 @@ def _keep_greedily(
     start_heights: Floats,
     end_heights: Floats,
     eps: float,
-    lows: Ints,
-    middles: Ints,
-    highs: Ints,
-    grid: Ints,
-    earlier: Ints,
+    grid: _Grid,
     is_kept: Bools,
-) -> None:
+) -> int:
     """Greedy selection: keeps each passage that meets none that was kept before it.
 
-    Those that were kept are in linked lists, by the cell of their middle: `grid` has the last of
-    each cell, and `earlier` the one before. Only the cells from `lows` to `highs` are searched.
+    Those that were kept are in the grid. Two that meet share a cell, so only the cells along a
+    passage are searched. Returns the number of entries in the grid, or FULL.
     """
+    corner, size, last, earlier, listed = grid
+    count, slack = 0, eps / size
     for passage in range(len(starts)):
         a, b = starts[passage], ends[passage]
         low = min(start_heights[passage], end_heights[passage])
         high = max(start_heights[passage], end_heights[passage])
-        is_free = True
-        for x in range(lows[passage, 0], highs[passage, 0] + 1):
-            for y in range(lows[passage, 1], highs[passage, 1] + 1):
-                other = grid[x, y]
-                while is_free and other != _NONE:
+        tail, head, is_free = (a - corner) * (1 / size), (b - corner) * (1 / size), True
+        for x in _columns(tail, head, slack):
+            for y in _rows(tail, head, x, slack):
+                entry = last[x, y]
+                while is_free and entry != _NONE:
+                    other, entry = listed[entry], earlier[entry]
                     c, d = starts[other], ends[other]
                     if _meet(a, b, c, d, eps):
                         above = min(start_heights[other], end_heights[other]) - high
                         below = low - max(start_heights[other], end_heights[other])
                         is_free = max(above, below) > _SAME_FLOOR * min(norm(b - a), norm(d - c))
-                    other = earlier[other]
-            if not is_free:
-                break
+        is_kept[passage] = is_free
         if is_free:
-            x, y = middles[passage, 0], middles[passage, 1]
-            earlier[passage], grid[x, y], is_kept[passage] = grid[x, y], passage, True
+            for x in _columns(tail, head, slack):
+                for y in _rows(tail, head, x, slack):
+                    if count == len(listed):
+                        return FULL
+                    listed[count], earlier[count], last[x, y] = passage, last[x, y], count
+                    count += 1
+    return count

@@ -8,7 +8,7 @@ import numpy as np
 import pythoncdt as cdt
 import shapely
 
-from gamespace.arrays import Bools, Ints, Points, as_points, as_xy, components
+from gamespace.arrays import Bools, Ints, Points, as_points, as_xy, components, distinct
 from gamespace.navmesh.mesh.geometry import cross, dot
 
 # Outlines nearer each other than this share of their box's perimeter were meant to touch.
@@ -62,8 +62,7 @@ def _constrained(points: Points, edges: Ints) -> Triangulation:
     used, ends = np.unique(edges[edges[:, 0] != edges[:, 1]], return_inverse=True)
     if len(used) < 3:
         return Triangulation(points, np.empty((0, 3), np.int64), np.empty(0, np.int64))
-    keys = np.sort(_keys(*ends.reshape(-1, 2).T))
-    keys = keys[np.diff(keys, prepend=-1) != 0]  # quicker than `unique`, which hashes them
+    keys = distinct(_keys(*ends.reshape(-1, 2).T))
     mesh: Any = cdt.Triangulation(
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.TRY_RESOLVE, 0.0
     )
