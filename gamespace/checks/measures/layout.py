@@ -9,6 +9,7 @@ Unlike `best_symmetry`, this ignores the walls: it is quick, and runs on maps of
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -18,6 +19,7 @@ from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.measures.terms import bases, indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.navmesh.mesh import Symmetry
 
 _SAMPLE = 24  # resources that suggest symmetries, and that vote on them
 _OUTERMOST = 8  # which are always among them
@@ -38,18 +40,6 @@ class Layout:
         return int(np.isfinite(self.misses).any(axis=1).sum())
 
 
-@dataclass(frozen=True)
-class _Isometry:
-    """A mirror or rotation of the plan view. `turn` has length 1."""
-
-    turn: complex
-    shift: complex
-    is_mirror: bool = False
-
-    def __call__(self, points: Points) -> Points:
-        return np.asarray(self.turn * (points.conj() if self.is_mirror else points) + self.shift)
-
-
 def symmetric_layout(
     case: Case, nodes: list[Node], one: str, other: str, guesses: Ints
 ) -> Layout | None:
@@ -68,21 +58,21 @@ def symmetric_layout(
     # How far an image may be from a resource: two default margins, or less among dense resources.
     slack = min(2 * DEFAULT_SHARE * span(case), _spacing(points, sample) / 2)
 
-    def misses(isometry: _Isometry, some: Ints) -> Floats:
-        across = np.abs(isometry(points[some])[:, None] - points)
+    def misses(symmetry: Symmetry, some: Ints) -> Floats:
+        across = np.abs(symmetry.apply(points[some])[:, None] - points)
         return np.asarray(np.hypot(across, heights[some, None] - heights))
 
-    def base_miss(isometry: _Isometry) -> float:
-        apart = np.abs(isometry(homes[one])[:, None] - homes[other])
+    def base_miss(symmetry: Symmetry) -> float:
+        apart = np.abs(symmetry.apply(homes[one])[:, None] - homes[other])
         return float(max(apart.min(axis=0).max(), apart.min(axis=1).max()))
 
-    def misfit(isometry: _Isometry) -> tuple[float, float]:
-        votes = (misses(isometry, sample).min(axis=1) / slack).clip(max=1)
-        return round(float(votes.mean()), 6), base_miss(isometry)
+    def misfit(symmetry: Symmetry) -> tuple[float, float]:
+        votes = (misses(symmetry, sample).min(axis=1) / slack).clip(max=1)
+        return round(float(votes.mean()), 6), base_miss(symmetry)
 
-    def layout(isometry: _Isometry) -> Layout:
-        table = misses(isometry, np.arange(len(nodes)))
-        return Layout(np.where(table <= slack, table, np.inf), base_miss(isometry))
+    def layout(symmetry: Symmetry) -> Layout:
+        table = misses(symmetry, np.arange(len(nodes)))
+        return Layout(np.where(table <= slack, table, np.inf), base_miss(symmetry))
 
     # If a base has moved, every guess may be wrong. But the outermost resources are still a pair.
     pairs = [
@@ -93,7 +83,7 @@ def symmetric_layout(
         option
         for start, end in pairs
         for option in _taking(points[start], points[end], len(case.map.teams))
-        if case.teams[np.abs(option(homes[one]).mean() - middles).argmin()] == other
+        if case.teams[np.abs(option.apply(homes[one]).mean() - middles).argmin()] == other
     ]
     if not options:
         return None
@@ -106,14 +96,12 @@ def symmetric_layout(
     return best if best.matched >= max(_LEAST_SHARE * len(nodes), _FEWEST) else None
 
 
-def _taking(start: complex, end: complex, teams: int) -> Iterator[_Isometry]:
+def _taking(start: complex, end: complex, teams: int) -> Iterator[Symmetry]:
     """The mirror and rotations that take one point to another, on a map of so many teams."""
-    for share in sorted({0.5} | {step / teams for step in range(1, teams)}):
-        turn = complex(np.exp(2j * np.pi * share))
-        yield _Isometry(turn, end - turn * start)
+    for share in sorted({Fraction(1, 2)} | {Fraction(step, teams) for step in range(1, teams)}):
+        yield Symmetry.rotation_taking(start, end, share.denominator, share.numerator)
     if start != end:
-        turn = -(end - start) / (end - start).conjugate()
-        yield _Isometry(turn, end - turn * start.conjugate(), is_mirror=True)
+        yield Symmetry.mirror_between(start, end)
 
 
 def _spacing(points: Points, sample: Ints) -> float:

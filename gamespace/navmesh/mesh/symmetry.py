@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,11 +13,32 @@ from gamespace.navmesh.mesh.navmesh import NavMesh
 
 @dataclass(frozen=True)
 class Symmetry:
-    """A rotation by one `order`th of a turn about `centre`, or a mirror through it along `axis`."""
+    """A rotation by `steps` / `order` of a turn about `centre`, or a mirror along `axis` there."""
 
     centre: complex
     order: int = 2
     axis: complex | None = None
+    steps: int = 1
+
+    @classmethod
+    def mirror_between(cls, one: complex, other: complex) -> Self:
+        """The mirror that swaps two different points."""
+        return cls((one + other) / 2, axis=1j * (other - one))
+
+    @classmethod
+    def rotation_taking(cls, start: complex, end: complex, order: int, steps: int = 1) -> Self:
+        """The rotation by `steps` / `order` of a turn that takes one point to another.
+
+        >>> Symmetry.rotation_taking(2 + 0j, 2j, order=4).centre
+        0j
+        """
+        turn = cls(0j, order, steps=steps).turn
+        return cls((end - turn * start) / (1 - turn), order, steps=steps)
+
+    @property
+    def turn(self) -> complex:
+        """What a rotation multiplies each direction by."""
+        return complex(np.round(np.exp(2j * np.pi * self.steps / self.order), 15))
 
     def apply(self, points: Points) -> Points:
         """The images of some points.
@@ -26,8 +47,7 @@ class Symmetry:
         [(9+8j)]
         """
         if self.axis is None:
-            turn = complex(np.round(np.exp(2j * np.pi / self.order), 15))
-            return self.centre + (points - self.centre) * turn
+            return self.centre + (points - self.centre) * self.turn
         return self.centre + (points - self.centre).conj() * (self.axis / self.axis.conjugate())
 
 
@@ -47,7 +67,7 @@ def likely_symmetries(mesh: NavMesh, homes: Sequence[complex]) -> Iterator[Symme
     )
     for one, other in combinations(homes, 2):
         if one != other:
-            yield Symmetry((one + other) / 2, axis=1j * (other - one))
+            yield Symmetry.mirror_between(one, other)
 
 
 class SymmetryFitter:
@@ -75,7 +95,7 @@ class SymmetryFitter:
             misses = as_xy(matches - symmetry.apply(self._sample.points))
             miss = complex(*np.median(misses, axis=0))
             if symmetry.axis is None:
-                shift = miss / (1 - np.exp(2j * np.pi / symmetry.order))
+                shift = miss / (1 - symmetry.turn)
             else:
                 across = 1j * symmetry.axis / abs(symmetry.axis)
                 shift = across * (miss / across).real / 2
