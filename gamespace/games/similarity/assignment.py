@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
-from gamespace.jit import helper
+from gamespace.jit import inlined
 
 
 class Assignment(NamedTuple):
@@ -26,7 +26,7 @@ class Assignment(NamedTuple):
         return cls(costs, np.zeros(rows), floats[0], ints[0], floats[1], ints[1], is_reached)
 
 
-@helper
+@inlined
 def assign(work: Assignment, rows: int, columns: int, limit: float) -> float:
     """The least cost of assigning the first `rows` to the first `columns`.
 
@@ -51,7 +51,7 @@ def assign(work: Assignment, rows: int, columns: int, limit: float) -> float:
     return total
 
 
-@helper
+@inlined
 def _grow(work: Assignment, at: int, columns: int) -> tuple[int, float]:
     """Reaches the nearest further column, and moves the prices by its distance."""
     work.is_reached[at] = True

@@ -8,7 +8,7 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.games.similarity.assignment import Assignment, assign
 from gamespace.games.similarity.cost import cost, noise, spread_out
-from gamespace.jit import helper, kernel
+from gamespace.jit import inlined, kernel
 from gamespace.progress import announce
 
 _SLICE = 30_000_000  # steps of arithmetic between two reports of progress
@@ -95,13 +95,23 @@ def _floors(a: Floats, b: Floats) -> Floats:
 
 @kernel
 def _branch(boards: Boards, stack: Stack, found: Found, is_counting: bool, margin: float) -> None:
-    """Carries the search on for one slice."""
+    """Carries the search on for one slice.
+
+    The bounds are called from here, since a helper in between would count references to every
+    array at every node, and take twice as long.
+    """
     n, m = len(boards.a), len(boards.b)
     depth, steps = stack.depth[0], 0
     while depth >= 0 and steps < _SLICE:
         if stack.tried[depth] < 0:
-            steps += _list_options(boards, stack, depth, found.limit[0])
-            stack.tried[depth] = 0
+            limit = found.limit[0]
+            is_open, steps = _quick_bounds(boards, stack, depth) < limit, steps + 4 * n * m
+            if is_open and n - depth > _FEW_OPEN:
+                pairings = m - depth if m - n <= _FEW_SPARE else 1
+                steps += m * m + n * (n - depth) * (m - n + 1) * pairings
+                is_open = _tighten(boards, stack, depth, limit)
+            _sort_options(stack, depth, m - depth if is_open else 0, limit)
+            stack.tried[depth] = 0 if is_open else m - depth
         at = stack.tried[depth]
         if at == m - depth or stack.bounds[depth, at] >= found.limit[0]:
             depth -= 1
@@ -125,7 +135,7 @@ def _branch(boards: Boards, stack: Stack, found: Found, is_counting: bool, margi
     stack.depth[0] = depth
 
 
-@helper
+@inlined
 def _settle(boards: Boards, stack: Stack, depth: int, place: int) -> None:
     """Adds a column to the squared misfits that can still be asked for."""
     before, after = stack.squares[depth], stack.squares[depth + 1]
@@ -136,27 +146,19 @@ def _settle(boards: Boards, stack: Stack, depth: int, place: int) -> None:
             after[row, other] = before[row, other] + gap * gap
 
 
-@helper
-def _list_options(boards: Boards, stack: Stack, depth: int, limit: float) -> int:
-    """Sorts the free places by their bounds, and returns about how many steps that took."""
-    n, m = len(boards.a), len(boards.b)
-    options, bounds, steps = stack.options[depth], stack.bounds[depth], 4 * n * m
-    least = _quick_bounds(boards, stack, depth)
-    if n - depth > _FEW_OPEN and least < limit:
-        steps += m * m + n * (n - depth) * (m - n + 1) * (m - depth if m - n <= _FEW_SPARE else 1)
-        if not _tighten(boards, stack, depth, limit):
-            bounds[0] = np.inf
-            return steps
-    for count in range(1, m - depth):
-        at, place, bound = count, options[count], bounds[count]
+@inlined
+def _sort_options(stack: Stack, depth: int, count: int, limit: float) -> None:
+    """Insertion sort: puts the free places whose bounds are under `limit` first, in order."""
+    options, bounds = stack.options[depth], stack.bounds[depth]
+    for done in range(1, count):
+        at, place, bound = done, options[done], bounds[done]
         while at > 0 and bounds[at - 1] > bound and bound < limit:
             options[at], bounds[at] = options[at - 1], bounds[at - 1]
             at -= 1
         options[at], bounds[at] = place, bound
-    return steps
 
 
-@helper
+@inlined
 def _quick_bounds(boards: Boards, stack: Stack, depth: int) -> float:
     """Lists the free places, each with the misfits so far as its bound. Returns the least."""
     squares, count, least = stack.squares[depth], 0, np.inf
@@ -176,7 +178,7 @@ def _quick_bounds(boards: Boards, stack: Stack, depth: int) -> float:
     return least
 
 
-@helper
+@inlined
 def _later(boards: Boards, stack: Stack, depth: int, first: int) -> float:
     """The least that the rows from `first` on add, each at the free place that suits it best."""
     later = 0.0
@@ -189,7 +191,7 @@ def _later(boards: Boards, stack: Stack, depth: int, first: int) -> float:
     return later
 
 
-@helper
+@inlined
 def _tighten(boards: Boards, stack: Stack, depth: int, limit: float) -> bool:
     """Raises the bounds to Gilmore and Lawler's, and returns whether they are still under `limit`.
 
@@ -225,7 +227,7 @@ def _tighten(boards: Boards, stack: Stack, depth: int, limit: float) -> bool:
     return bound < limit
 
 
-@helper
+@inlined
 def _list_open(times: Floats, order: Ints, is_settled: Bools, row: int, rest: Floats) -> None:
     """A row's times to the other open places, shortest first."""
     count = 0
@@ -236,7 +238,7 @@ def _list_open(times: Floats, order: Ints, is_settled: Bools, row: int, rest: Fl
         count += (column != row) & (not is_settled[column])
 
 
-@helper
+@inlined
 def _pair_off(a: Floats, b: Floats, count: int, spare: int, sums: Floats) -> float:
     """The least sum of squared gaps between two sorted lists, of which B's is longer by `spare`.
 
