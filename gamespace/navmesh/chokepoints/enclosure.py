@@ -8,7 +8,7 @@ As a base moves, the cheapest cut may flip to other passages, but every price ch
 so does the least price. `Enclosure.shelter` gives only figures of that kind.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from typing import NamedTuple
 
@@ -36,6 +36,15 @@ class Shelter(NamedTuple):
 
     width: float
     area: float
+
+
+class _Prices(NamedTuple):
+    """What it costs to cut each way from room to room. The circle is one more room."""
+
+    rightwards: Arcs  # through each passage
+    leftwards: Arcs
+    out_of_circle: Arcs  # into each room
+    over_ledges: Arcs
 
 
 class Enclosure:
@@ -121,9 +130,9 @@ class Enclosure:
         left_out = float(areas @ ~is_inside[: self._count])
         # Floor that is left out gets a price too. The rise of the least price then measures it.
         if rate := _WORTH_OF_FLOOR * width / self._side_area:
-            prices.append(Arcs.of(self._count, np.arange(self._count), rate * areas))
-            if (is_inside := self._inside(radius, prices)) is not None:
-                left_out = (_paid(prices, is_inside) - width) / rate
+            floor = Arcs.of(self._count, np.arange(self._count), rate * areas)
+            if (is_inside := self._inside(radius, prices, floor)) is not None:
+                left_out = (_paid([*prices, floor], is_inside) - width) / rate
         return Shelter(width, float(max(self._areas.sum() - left_out, 0)))
 
     def cordon(
@@ -142,18 +151,18 @@ class Enclosure:
         prices = self._prices(radius, shun, price)
         link_rooms = np.where(self._link_walks <= radius, self._count, self._link_rooms)
         links = Arcs.of(link_rooms[self._links.tails], link_rooms[self._links.heads], np.inf)
-        is_inside = self._inside(radius, [*prices, links] if stop_links else prices)
+        is_inside = self._inside(radius, prices, *([links] if stop_links else []))
         if is_inside is None:
             endless = np.array([np.inf]).copy
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
 
         is_whole, is_left_out = self._nearest > radius, ~is_inside[: self._count]
         cut = is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]
-        cut &= prices[0].prices > 0
+        cut &= prices.rightwards.prices > 0
         # The band reaches a little past a passage that is just outside the circle.
         crossed = np.append(self._rooms[self._walks <= radius], self._sides[~is_whole])
         is_clear = is_whole[cut].all() and not is_left_out[crossed].any()
-        arcs = self._arcs(radius) * is_left_out * (not is_clear)
+        arcs = prices.out_of_circle.prices / (shun * _ARC_HANDICAP) * is_left_out * (not is_clear)
         # As the arcs are, the passages are measured on average across the band.
         shares = self._shares_beyond(radius + self._spacing, 2 * self._spacing)
         widths = self._widths(np.where(is_whole, 1, shares))
@@ -161,7 +170,7 @@ class Enclosure:
 
         leaves = links.leaving(is_inside)
         placed = int((leaves & (self._links.kinds == LinkKind.PLACED)).sum())
-        pieces = self._ledges.pieces[self._over_ledges(radius).leaving(is_inside)]
+        pieces = self._ledges.pieces[prices.over_ledges.leaving(is_inside)]
         ledges, ledge_widths = self._ledges.runs(np.unique(pieces))
 
         def stretches() -> Floats:
@@ -192,8 +201,7 @@ class Enclosure:
         price: Callable[[Floats], Floats] | None = None,
         *,
         lenient: bool = False,
-    ) -> list[Arcs]:
-        """What it costs to cut each way from room to room. The circle is one more room."""
+    ) -> _Prices:
         # A passage in the band is paid for too, or it would shut in half of an arc for nothing.
         band, handicap = 2 * self._least_radius, shun * _ARC_HANDICAP
         widths = self._widths(self._shares_beyond(radius, band))
@@ -205,30 +213,27 @@ class Enclosure:
         # Of equally dear cuts, the narrowest, and then the one with fewer passages.
         ties = 1e-3 * widths + 1e-6 * self._size * (widths > 0)
         left, right = self._sides.T
-        return [
+        rooms = np.where(self._ledge_walks <= radius, self._count, self._ledge_rooms)
+        drops = self._ledges.links
+        return _Prices(
             Arcs(left, right, prices, ties),
             Arcs(right, left, prices, ties),
             Arcs.of(self._count, np.arange(self._count), handicap * self._arcs(radius)),
-            self._over_ledges(radius),
-        ]
+            Arcs.of(rooms[drops.tails], rooms[drops.heads], self._ledges.shares),
+        )
 
-    def _over_ledges(self, radius: float) -> Arcs:
-        rooms = np.where(self._ledge_walks <= radius, self._count, self._ledge_rooms)
-        links = self._ledges.links
-        return Arcs.of(rooms[links.tails], rooms[links.heads], self._ledges.shares)
-
-    def _inside(self, radius: float, prices: list[Arcs]) -> Bools | None:
+    def _inside(self, radius: float, prices: _Prices, *more: Arcs) -> Bools | None:
         """The rooms within the outermost cheapest cut, or None if there is no cut."""
-        key = key_of((radius, prices))
+        every = [*prices, *more]
+        key = key_of((radius, every))
         if key not in self._inner_sides:
             circle, beyond = self._count, self._count + 1
             fixed = [Arcs.of(np.flatnonzero(self._farthest_outside > radius), beyond, np.inf)]
             fixed += [] if radius else [Arcs.of(circle, self._home_rooms, np.inf)]
             # No cut need cost more than the circle, the ledges and a line across the floor.
-            enough = (
-                sum(one.prices[np.isfinite(one.prices)].sum() for one in prices[2:]) + self._size
-            )
-            self._inner_sides[key] = cheapest_cut([*prices, *fixed], circle, beyond, 8 * enough)
+            others = prices.out_of_circle, prices.over_ledges, *more
+            enough = sum(one.prices[np.isfinite(one.prices)].sum() for one in others) + self._size
+            self._inner_sides[key] = cheapest_cut([*every, *fixed], circle, beyond, 8 * enough)
         return self._inner_sides[key]
 
     def _shares_beyond(self, radius: float, blur: float) -> Floats:
@@ -266,6 +271,6 @@ class Enclosure:
         return np.asarray(lengths[lengths > 0])
 
 
-def _paid(prices: list[Arcs], is_inside: Bools) -> float:
+def _paid(prices: Iterable[Arcs], is_inside: Bools) -> float:
     """The price of the cut round some rooms."""
     return float(sum(one.prices[one.leaving(is_inside)].sum() for one in prices))
