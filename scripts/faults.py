@@ -79,6 +79,18 @@ def base_moved(case: Case, team: str, random: Generator) -> list[Edit]:
     return _moved(case, base, np.abs(_walks_from(case, team, base) - move) < _CLOSE * move, random)
 
 
+def base_moved_alone(case: Case, team: str, random: Generator) -> list[Edit]:
+    """The base moves in any direction, and a resource that it stands on stays where it is.
+
+    The corpus gives a StarCraft base the value of its mine, so `base_moved` moves the two.
+    """
+    base, edits = bases(case, team)[0], base_moved(case, team, random)
+    if edits and base.is_resource:
+        mine = {"at": list(base.at), "value": base.value}
+        edits += [Edit(("nodes", base.name, "value"), None), Edit(("nodes", f"{team}_mine"), mine)]
+    return edits
+
+
 def base_moved_along(case: Case, team: str, random: Generator) -> list[Edit]:
     """The base moves mostly towards the other bases or away, which changes its walk to them.
 

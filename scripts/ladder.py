@@ -34,6 +34,8 @@ FALSE_ALARMS = {
     "symmetric maps, shaken": 1 / 30,
 }
 CAUGHT = 0.9
+# This has no target: round a base's only ramp it often changes no walk by as much as the margin.
+WITH_ITS_MINE = "base moved in any direction, with the mine that it stands on"
 
 
 def labels(corpus: Path) -> dict[str, str]:
@@ -63,10 +65,11 @@ def runs(corpus: Path, name: str, label: str) -> Iterator[tuple[str, list[str]]]
     plants: dict[str, Callable[[Case, str, np.random.Generator], list[Edit]]] = {
         "nearest resource moved": faults.nearest_resource_moved,
         "own resource deleted": faults.own_resource_deleted,
-        "base moved in any direction": faults.base_moved,
+        WITH_ITS_MINE: faults.base_moved,
         "base moved towards or away from its rivals": faults.base_moved_along,
         "exits halved": faults.exits_halved,
         "exits doubled": faults.exits_doubled,
+        "base moved in any direction": faults.base_moved_alone,
     }
     for kind, plant in plants.items() if not found else ():
         for _ in range(DELETIONS if plant is faults.own_resource_deleted else 1):
@@ -82,14 +85,18 @@ def main(parts: list[str]) -> int:
                 failed.setdefault(kind, []).append(bool(found))
                 print(f"{name}, {kind}: {'; '.join(found) or 'passes'}", flush=True)
     print("\n| Trial | Fail | Target |\n| --- | --- | --- |")
-    is_met = []
+    targets = {kind: _target(kind, float(np.mean(outcomes))) for kind, outcomes in failed.items()}
     for kind, outcomes in failed.items():
-        share, most = np.mean(outcomes), FALSE_ALARMS.get(kind)
-        is_met.append(share >= CAUGHT if most is None else share <= most)
-        print(
-            f"| {kind} | {sum(outcomes)} of {len(outcomes)} | {'met' if is_met[-1] else 'missed'} |"
-        )
-    return int(not all(is_met))
+        print(f"| {kind} | {sum(outcomes)} of {len(outcomes)} | {targets[kind]} |")
+    return int("missed" in targets.values())
+
+
+def _target(kind: str, share: float) -> str:
+    """Whether a kind of trial meets its target, given the share of its runs that fail."""
+    if kind == WITH_ITS_MINE:
+        return "none"
+    is_met = share <= FALSE_ALARMS[kind] if kind in FALSE_ALARMS else share >= CAUGHT
+    return "met" if is_met else "missed"
 
 
 if __name__ == "__main__":

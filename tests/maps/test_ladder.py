@@ -4,9 +4,6 @@ import pytest
 
 from scripts import ladder
 
-# A move across a base's only way out changes no walk, so that trial may pass.
-MAY_PASS = {"base moved in any direction"}
-
 
 @pytest.mark.parametrize("name", ["sc2_OxideAIE", "openra_behind-the-veil", "openra_tiberium-rift"])
 def test_a_played_map_fails_only_when_a_fault_is_planted(corpus, name):
@@ -15,6 +12,6 @@ def test_a_played_map_fails_only_when_a_fault_is_planted(corpus, name):
     wrong = [
         (kind, found)
         for kind, found in runs
-        if bool(found) == (kind in ladder.FALSE_ALARMS) and kind not in MAY_PASS
+        if bool(found) == (kind in ladder.FALSE_ALARMS) and kind != ladder.WITH_ITS_MINE
     ]
     assert wrong == []

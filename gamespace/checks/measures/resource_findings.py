@@ -149,7 +149,7 @@ class BetterPlacedBase(Finding):
         first = self.parts[0]
         own = "it" if first.own == first.counterpart else first.own.name
         return (
-            f"Most walks differ, so move {self.against}'s base towards {first.counterpart.name}, "
+            f"Move {self.against}'s base towards {first.counterpart.name}, "
             f"or {self.favours}'s away from {own}."
         )
 
