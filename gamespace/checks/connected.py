@@ -43,6 +43,8 @@ class CutOff(Finding):
 
     fault: Fault
     obstacle: Obstacle
+    alike: tuple[str, ...]  # all that the same obstacle keeps the side from, its own target too
+    is_every_team: bool  # whether it keeps each other team from those as well
     only_walks: bool = False  # the level could have drops and jumps, and the profile has neither
 
     @property
@@ -58,11 +60,13 @@ class CutOff(Finding):
     @property
     def message(self) -> str:
         because = f": {self.obstacle.words}" if self.obstacle.is_placed else ""
-        return f"{self.fault.side.name} cannot {self.fault.verb} {self.fault.target}{because}"
+        who = "no team can" if self.is_every_team else f"{self.fault.side.name} cannot"
+        targets = listed(dict.fromkeys([self.fault.target, *self.alike]), "or", most=3)
+        return f"{who} {self.fault.verb} {targets}{because}"
 
     @property
     def advice(self) -> str:
-        who = "the team" if self.against else "players"
+        who = "the team" if self.against and not self.is_every_team else "players"
         if self.obstacle.is_radius:
             return "Widen the pinch, or lower the profile's radius."
         if self.obstacle.is_in_the_air:
@@ -156,17 +160,26 @@ def _goals_of(case: Case, team: str | None) -> list[Node]:
 def _cut_offs(case: Case, faults: list[Fault]) -> list[CutOff]:
     """Each fault, with what is in the way."""
     only_walks = not case.profile.movement.leaves_the_ground
-    return [
-        CutOff(
+    obstacles = find_obstacles(case, faults)
+    targets: dict[tuple[str, str, str], list[str]] = {}
+    for fault, obstacle in zip(faults, obstacles, strict=True):
+        targets.setdefault((fault.side.name, fault.verb, obstacle.words), []).append(fault.target)
+
+    def cut_off(fault: Fault, obstacle: Obstacle) -> CutOff:
+        alike = targets[fault.side.name, fault.verb, obstacle.words]
+        of_teams = [targets.get((team, fault.verb, obstacle.words)) for team in case.teams]
+        return CutOff(
             size=case.travel(np.inf),
             nodes=names_of(fault.nodes),
             against=fault.side.team,
             fault=fault,
             obstacle=obstacle,
+            alike=tuple(alike),
+            is_every_team=len(of_teams) > 1 and all(own == alike for own in of_teams),
             only_walks=only_walks and case.map.level.solids is not None,
         )
-        for fault, obstacle in zip(faults, find_obstacles(case, faults), strict=True)
-    ]
+
+    return list(map(cut_off, faults, obstacles))
 
 
 def _pits(case: Case) -> list[Trapped]:

@@ -85,7 +85,7 @@ def test_one_fault_in_several_profiles_is_one_cause(maps):
 def test_a_resource_that_is_cut_off_speaks_for_the_gaps_that_follow(maps):
     pen = [box(175, 15, 185, 25), box(177, 17, 183, 23, "floor")]
     first, *_ = causes(field(maps, tables={"areas": pen}))
-    assert (first.message, first.checks[0]) == ("blue cannot reach red_mine", "connected")
+    assert (first.message, first.checks[0]) == ("no team can reach red_mine", "connected")
 
 
 def test_a_narrow_door_is_one_cause_in_its_own_unit(maps):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from gamespace.checks.framework.causes import causes_of
 from tests.support.maps import base, box, node, rooms
 
 HALLS = [(0, 0, 45, 20), (55, 0, 100, 20)]
@@ -191,3 +192,11 @@ def test_attackers_must_reach_a_rivals_objective(maps):
     assert maps.load((100, 20), nodes=nodes, **gate).check("connected").message == (
         "blue cannot reach flag"
     )
+
+
+def test_nodes_that_nobody_reaches_are_told_together_and_blame_no_team(maps):
+    floor = rooms((100, 40), *HALLS, DOOR, (30, 25, 40, 35), (60, 25, 70, 35))
+    nodes = NODES | {"kit": node(35, 30, value=1), "gun": node(65, 30, value=1)}
+    (cause,) = causes_of([maps.load(floor, nodes=nodes).check("connected")])
+    assert cause.message == "no team can reach kit or gun"
+    assert cause.advice.endswith("move the node to floor that players can reach.")
