@@ -1,6 +1,6 @@
 """Whether it matters where a player happens to spawn."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import asdict, replace
 from typing import Annotated, NamedTuple
 
@@ -20,6 +20,7 @@ from gamespace.checks.measures.resource_findings import findings_lines
 from gamespace.checks.measures.spawn_findings import (
     FarSpawns,
     FarTeam,
+    FartherInDuel,
     PoorSpawns,
     RemoteSpawns,
     RichSpawns,
@@ -210,10 +211,12 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
     blamed: dict[Hashable, Finding] = {}
     for fault in worst:
         own_gap, goal = faults[fault]
-        pickups = []
+        told: Sequence[Finding] = []
         if is_duel and goal.nodes is spawns.resources:
-            pickups = odd_pickups(case, goal.nodes, fault.nodes[0], own_gap, settings)
-        for one in pickups or [fault]:
+            told = odd_pickups(case, goal.nodes, fault.nodes[0], own_gap, settings)
+        elif is_duel and goal.nodes is spawns.objectives:
+            told = [_in_duel(case, fault, goal.nodes)]
+        for one in told or [fault]:
             blamed.setdefault((one.identity, one.against), one)
     findings = list(blamed.values())
 
@@ -231,6 +234,14 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
         table=_ranking_table(case, ranking),
         details={"spawns": [asdict(one) for one in ranking]},
         drawing=drawing,
+    )
+
+
+def _in_duel(case: Case, fault: SpawnFinding, objectives: list[Node]) -> FartherInDuel:
+    (rival,) = set(names_of(case.spawns)) - set(fault.nodes)
+    goal = objectives[0].name if len(objectives) == 1 else fault.goal
+    return FartherInDuel(
+        size=fault.size, nodes=fault.nodes, walks=fault.walks, goal=goal, rival=rival
     )
 
 

@@ -175,6 +175,14 @@ def test_two_spawns_are_held_as_even_as_two_teams(maps, prize, blamed):
     assert space.check("spawn_balance", outlier=2).gap == 0
 
 
+def test_a_duels_hill_that_is_off_centre_is_named_with_the_far_spawn(maps):
+    (cause,) = causes_of(field(maps, DUEL | {"hill": node(76, 50, tags=["objective"])}).check_all())
+    assert (cause.message, cause.advice) == (
+        "east is 4.8 s farther from hill than west is (10.4 s against 5.6 s)",
+        "Move hill towards east, or east towards hill.",
+    )
+
+
 # A half turn takes each to its twin. The guns are 50 from their spawns.
 PICKUPS = {
     "west_gun": node(60, 20, value=3),

@@ -100,6 +100,22 @@ class PoorSpawns(SpawnFinding):
 
 
 @dataclass(frozen=True, kw_only=True)
+class FartherInDuel(SpawnFinding):
+    """One of just two spawns is farther from the objectives. Either end may be out of place."""
+
+    rival: str  # the other spawn
+
+    @property
+    def message(self) -> str:
+        farther = f"{self.size.in_full} farther from {self.goal}"
+        return f"{self.names} is {farther} than {self.rival} is {self.figures}"
+
+    @property
+    def advice(self) -> str:
+        return f"Move {self.goal} towards {self.names}, or {self.names} towards {self.goal}."
+
+
+@dataclass(frozen=True, kw_only=True)
 class RichSpawns(SpawnFinding):
     """In a free-for-all, a few spawns are much nearer to some goals than all the others."""
 
