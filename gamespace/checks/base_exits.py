@@ -15,7 +15,7 @@ from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.enclosures import on_foot
-from gamespace.checks.measures.exits import Exits, compare_exits, find_exits
+from gamespace.checks.measures.exits import Exits, compare_exits, find_exits, wider_by
 from gamespace.checks.measures.terms import bases, names_of, spot
 from gamespace.mapfile.fields import Positive, Share
 from gamespace.mapfile.schema import CheckSettings
@@ -175,9 +175,8 @@ def _widths(cordon: Cordon) -> list[float]:
 def _narrower(case: Case, exits: dict[str, Exits], widths: Standings, team: str) -> Finding:
     """The finding for a team whose base is harder to leave than the best team's."""
     two = exits[widths.best].cordon.width, exits[team].cordon.width
-    kind, size = NarrowExits, Quantity(two[0] - two[1], Unit.LENGTH)
-    if exits[widths.best].is_open or two[0] <= two[1]:
-        kind, size = OnlyOneWalled, Quantity(widths.leads[team], Unit.SHARE)
+    size = wider_by(exits, widths, team)
+    kind = NarrowExits if size.unit is Unit.LENGTH else OnlyOneWalled
     homes = names_of(bases(case, team))
     both = bases(case, team), bases(case, widths.best)
     spawns = names_of(node for own in both if len(own) > 1 for node in own)
@@ -250,10 +249,8 @@ def draw_exits(case: Case, cuts: dict[str, Exits], at_fault: list[str | None]) -
         if cut.is_open:
             base = spot(case, bases(case, team)[0])
             rings.append(Ring(base, 0, team, "open", team in at_fault, key="open base"))
-        else:
-            spans = [*zip(cut.cordon.passages, cut.cordon.widths, strict=True), *cut.cordon.ledges]
-            lines += [
-                Line(ends, team, number(width), team in at_fault, key="exit")
-                for ends, width in spans
-            ]
+        lines += [
+            Line(ends, team, number(width), team in at_fault, key="exit")
+            for ends, width in cut.spans
+        ]
     return Drawing(lines, rings, Shading(patches, inside, "base", case.teams))

@@ -3,17 +3,18 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from gamespace.checks.base_exits import ExitSettings, NarrowExits, OnlyOneWalled, base_exits
 from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip
 from gamespace.checks.framework.sentence import Sentence
+from gamespace.checks.measures.exits import compare_exits, find_exits, wider_by
 from gamespace.checks.measures.runs import objectives
 from gamespace.checks.measures.terms import names_of
 from gamespace.mapfile.schema import BASE
 from gamespace.model.case import Case
 from gamespace.phrases import listed, number
+from gamespace.units import Unit
 
 _ALLOWANCE = 0.2  # of the wider doors. No margin applies to a width, so this stands in for it.
 
@@ -67,30 +68,33 @@ def compare_entrances(case: Case, tolerance: float) -> Measurement | None:
         for walker, team in defenders.items()
         for node in own[team]
     ]
-    settings = ExitSettings(tolerance=min(tolerance + _ALLOWANCE, 1), min_exits=0)
+    inward = replace(case, only_nodes=tuple(as_bases))
     try:
-        exits = base_exits(replace(case, only_nodes=tuple(as_bases)), settings)
+        doors, widths = find_exits(inward, None), compare_exits(inward, None)
     except Skip:
         return None
+    gap = max(widths.gap - _ALLOWANCE, 0.0)
 
-    def reworded(one: NarrowExits) -> WiderEntrances:
-        against, favours = defenders[one.favours or ""], defenders[one.against or ""]
+    def finding(walker: str) -> WiderEntrances:
+        against, favours = defenders[widths.best], defenders[walker]
         wide, narrow = names_of(own[against]), names_of(own[favours])
+        size = wider_by(doors, widths, walker)
+        two = doors[widths.best].cordon.width, doors[walker].cordon.width
         return WiderEntrances(
-            size=one.size,
+            size=size,
             nodes=narrow + wide,
             favours=favours,
             against=against,
             wide=wide,
             narrow=narrow,
-            widths=None if isinstance(one, OnlyOneWalled) else one.widths,
+            widths=two if size.unit is Unit.LENGTH else None,
         )
 
-    gap = max(exits.gap - _ALLOWANCE, 0.0)
-    findings = [reworded(one) for one in exits.findings if gap and isinstance(one, NarrowExits)]
-    doors = [
-        Line(line.positions, defenders[line.team or ""], line.label, key="entrance")
-        for line in exits.drawing.lines
+    findings = [finding(walker) for walker in widths.trailing(tolerance + _ALLOWANCE) if gap]
+    lines = [
+        Line(ends, defenders[walker], number(width), key="entrance")
+        for walker, one in doors.items()
+        for ends, width in one.spans
     ]
     return Measurement(
         Sentence("{finding}, a gap of {gap}", "the ways in to the objectives are about as wide"),
@@ -98,5 +102,5 @@ def compare_entrances(case: Case, tolerance: float) -> Measurement | None:
         findings,
         favours=findings[0].favours if len(findings) == 1 else None,
         behind={one.against or "": gap for one in findings},
-        drawing=Drawing(doors),
+        drawing=Drawing(lines),
     )

@@ -22,6 +22,7 @@ from gamespace.model.case import Case
 from gamespace.navmesh import DistanceField, Patches
 from gamespace.navmesh.chokepoints import Cordon
 from gamespace.phrases import number
+from gamespace.units import Quantity, Unit
 
 # The radii that may stand for a base, as shares of the walk between the bases. With none at all,
 # the door of a spawn room counts even if it is right beside the base. The last rings lie outside
@@ -46,6 +47,13 @@ class Exits(NamedTuple):
         cordon = self.cordon
         is_counted = cordon.is_wall_to_wall and not self.is_open
         return len(cordon.widths) + len(cordon.ledges) + cordon.links_out if is_counted else None
+
+    @property
+    def spans(self) -> list[tuple[Floats, float]]:
+        """The line and the width of each passage and ledge. An open base has none."""
+        cordon = self.cordon
+        passages = zip(cordon.passages, cordon.widths, strict=True)
+        return [] if self.is_open else [*passages, *cordon.ledges]
 
 
 class _Measure(NamedTuple):
@@ -124,6 +132,14 @@ def compare_exits(case: Case, radius: float | None) -> Standings:
         return least
 
     return Standings.of(_comparable_widths(readings[0].measures), lead)
+
+
+def wider_by(exits: dict[str, Exits], widths: Standings, team: str) -> Quantity:
+    """How much wider the best team's exits are than a team's: a share if only those are walled."""
+    difference = exits[widths.best].cordon.width - exits[team].cordon.width
+    if exits[widths.best].is_open or difference <= 0:
+        return Quantity(widths.leads[team], Unit.SHARE)
+    return Quantity(difference, Unit.LENGTH)
 
 
 def _readings(case: Case, radius: float | None) -> list[_Reading]:
