@@ -1,6 +1,7 @@
 """What counts as the same for both teams: piles beside a base, and values that nearly match."""
 
 import pytest
+from pytest import approx
 
 from tests.support.maps import base, node
 
