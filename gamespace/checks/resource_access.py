@@ -43,7 +43,8 @@ def resource_access(case: Case, settings: AccessSettings) -> Measurement:
 
     def nearness(walks: Floats) -> Floats:
         """1 / walk. A very short walk is lengthened, but not so that all of them are alike."""
-        return 1 / np.maximum(walks, (walks + margin.shortest_walk) / 2).clip(min=near)
+        lengthened = np.maximum(walks, (walks + margin.shortest_walk) / 2)
+        return np.asarray(1 / lengthened.clip(min=near))
 
     scores = {team: weights * nearness(walk) for team, walk in walks.items()}
 
