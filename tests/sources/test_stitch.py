@@ -106,7 +106,7 @@ def walker(**size):
         ({"height": 4}, 0.95, True),
         ({"height": 4}, 1.1, False),
         ({}, 0.25, True),
-        ({"speed": 5}, 2.8, False),
+        ({}, 2.8, False),
         ({"radius": 35}, 30, True),
         ({"speed": 600}, 30, True),
         ({"speed": 600}, 100, False),
@@ -116,15 +116,6 @@ def walker(**size):
 def test_a_seam_joins_by_the_climb_whatever_the_size(levels, size, step, is_joined, width, turn):
     level = joined(tile(-width, 0, 0, width), tile(0, 0, width, width, step))
     space = levels.navmesh(turned(level, turn), **walker(**size))
-    assert space.case.agent().mesh.islands.max() == (0 if is_joined else 1)
-
-
-@pytest.mark.parametrize(("unit", "length"), [(1, 2000), (40, 60), (100, 20), (100, 200)])
-@pytest.mark.parametrize(("step", "is_joined"), [(0.1, True), (2.8, False)])
-def test_with_no_profile_a_seam_joins_in_any_unit(levels, unit, length, step, is_joined):
-    """The level is in metres here, with the half-metre edges that any bake has."""
-    level = joined(tile(-length, 0, -0.5, 10), tile(-0.5, 0, 0, 10), tile(0, 0, 10, 10, step))
-    space = levels.navmesh(unit * level)
     assert space.case.agent().mesh.islands.max() == (0 if is_joined else 1)
 
 
@@ -164,5 +155,5 @@ def test_a_ledge_that_may_be_a_step_is_noted_until_a_climb_is_given(levels):
 def test_a_ledge_is_noted_even_if_a_longer_way_leads_round_it(levels):
     ramp = quad([10, 0, 10], [10, 0, 15], [20, 0, 15], [20, 0, 10])
     slope = quad([10, 0.2, 0], [10, 0, 10], [20, 0, 10], [20, 0.2, 0])
-    [note] = levels.navmesh(200 * joined(LEFT, tile(0, 10, 10, 15), ramp, slope)).notes
-    assert "are 20 apart in height" in note
+    [note] = levels.navmesh(100 * joined(LEFT, tile(0, 10, 10, 15), ramp, slope)).notes
+    assert "are 10 apart in height" in note

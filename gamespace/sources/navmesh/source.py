@@ -12,14 +12,10 @@ from gamespace.sources.navmesh.stitch import Stitched, stitch
 from gamespace.sources.source import Floor
 from gamespace.sources.spatial.models import Model
 from gamespace.sources.spatial.source import SpatialSource
-from gamespace.sources.spatial.units import PERSON, likely_unit
 from gamespace.sources.spatial.zones import Zone, painted, zone_of_faces
 
 # A person's step in metres, which is about their radius, and their speed in metres a second.
 _STEP, _SPEED = 0.4, 5.0
-# An engine's voxels are 10 to 30 cm wide, and no edge of its navmesh is much shorter than one. So
-# a navmesh with more than a few strays under this length is in metres.
-_FINE, _STRAYS = 3.0, 0.02
 
 
 class NavmeshSource(SpatialSource):
@@ -29,7 +25,7 @@ class NavmeshSource(SpatialSource):
         super().__init__(document, model)
         profiles, widest = self.file.profiles.values(), self.file.least_hindered
         self._knows_climb = any(map(_is_sized, profiles))
-        assumed = max(_assumed_climb(agent, model) for agent in profiles)
+        assumed = max(map(_assumed_climb, profiles))
         step = widest.height / 4 if widest.height else widest.step or assumed
         weld = table.weld or _default_weld(model, step)
         self._greatest_climb = widest.step if self._knows_climb else assumed
@@ -98,16 +94,12 @@ def _is_sized(agent: Movement) -> bool:
     return agent.climb is not None or agent.height is not None
 
 
-def _assumed_climb(agent: Movement, model: Model) -> float:
-    """A person's step, in the unit that the agent's radius and speed suggest, or else the model."""
-    if agent.radius or agent.speed:
-        return max(_STEP, agent.radius, (agent.speed or 0) * _STEP / _SPEED)
-    # Size alone is no clue, since a navmesh that is 2,000 across may be a hall or a valley.
-    edges = np.linalg.norm(model.corners - np.roll(model.corners, 1, axis=1), axis=2)
-    if (edges < _FINE).mean() > _STRAYS:
-        return _STEP
-    _, height = likely_unit(np.ptp(model.corners[..., :2], axis=(0, 1)).max())
-    return _STEP * height / PERSON
+def _assumed_climb(agent: Movement) -> float:
+    """A person's step, in the units that the agent's radius and speed suggest, or else in metres.
+
+    The navmesh's own size is no clue: one that is 2,000 across may be a room or a valley.
+    """
+    return max(_STEP, agent.radius, (agent.speed or 0) * _STEP / _SPEED)
 
 
 def _default_weld(model: Model, step: float) -> float:

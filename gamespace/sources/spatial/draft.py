@@ -1,5 +1,6 @@
 """Drafts [source] and an agent for a 3D file: what it holds, which way is up, and its scale."""
 
+import math
 import re
 
 import numpy as np
@@ -11,10 +12,12 @@ from gamespace.sources.mesh.bake import least_cell_size
 from gamespace.sources.navmesh import NavmeshTable
 from gamespace.sources.spatial.models import AXES, read_model
 from gamespace.sources.spatial.triangles import axis_under, normals_of
-from gamespace.sources.spatial.units import PERSON, likely_unit
 
+_PERSON = 1.8  # in metres
 # A person's other sizes and speed, in metres and seconds. An agent's are in proportion to these.
 _RADIUS, _CLIMB, _DROP, _JUMP_HEIGHT, _JUMP_DISTANCE, _SPEED = 0.4, 0.45, 3.0, 1.0, 3.0, 5.0
+# The longest side of a level, and the height of a person in the unit that suits it.
+_UNITS = [(800, "metres", _PERSON), (8000, "inches", 72.0), (math.inf, "centimetres", 180.0)]
 
 
 def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
@@ -46,7 +49,7 @@ def draft_mesh(draft: Draft, typed: str, given: Choices) -> None:
 
 def draft_agent(draft: Draft, height: float, solids: Floats | None) -> None:
     """Ends [source], and writes a profile. `solids` are what its floor is baked from, if it is."""
-    metre = height / PERSON
+    metre = height / _PERSON
     radius = _RADIUS * metre
     least = 0 if solids is None else least_cell_size(solids)
     if least > radius / 2:
@@ -100,7 +103,7 @@ def _kind(corners: Floats, typed: str) -> tuple[str, str]:
 def _height(size: float) -> tuple[float, str]:
     """Guesses the agent's height from the level's longest side, and gives the reason."""
     advice = "if not, use --height"
-    if 0 < size < 3 * PERSON:
+    if 0 < size < 3 * _PERSON:
         return float(f"{size / 20:.1g}"), f"as suits a small model; {advice}"
-    unit, height = likely_unit(size)
+    unit, height = next((unit, height) for most, unit, height in _UNITS if size < most)
     return height, f"a person, if the unit is {unit}; {advice}"

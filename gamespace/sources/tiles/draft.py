@@ -27,9 +27,8 @@ def draft_level(draft: Draft, typed: str) -> None:
 def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     """Writes source.names, from the labels that say what they are, and an agent to fill in."""
     walls, gaps = walls_and_gaps(level)
-    names = dict.fromkeys(
-        walls + _without_repeats(level, walls, likely_walls(level)), "wall"
-    ) | dict.fromkeys(gaps, "gap")
+    walls += _without_repeats(level, walls, likely_walls(level))
+    names = dict.fromkeys(walls, "wall") | dict.fromkeys(gaps, "gap")
     blocking, floors = list(names), drawn_floors(level, names)
     names |= dict.fromkeys(floors, "floor")
 
