@@ -1,7 +1,7 @@
 """How much a team can collect in one round: the thesis's figure 4.3."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,12 +13,18 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.counterparts import resource_pairing
+from gamespace.checks.measures.resource_findings import BetterPlacedBase, NearerResource
 from gamespace.checks.measures.rounds import best_rounds
+from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
+    from_bases,
     indices,
     meeting_walk,
     names_of,
+    reachable_resources,
     resources,
+    values_of,
     walk_from_base,
 )
 from gamespace.graph.chains import EXACT, Chains
@@ -43,19 +49,23 @@ class RicherRound(Finding):
 
     is_symptom = True
 
+    reason: NearerResource | BetterPlacedBase | None = None  # a shorter walk that accounts for it
+
     @property
     def identity(self) -> Hashable:
         return type(self)
 
     @property
     def message(self) -> str:
-        return (
-            f"{self.favours}'s best round ({listed(self.nodes, most=4)}) collects its value "
-            f"{self.size.in_full} sooner than {self.against}'s can, on average"
-        )
+        sooner = f"collects its value {self.size.in_full} sooner than {self.against}'s can"
+        if self.reason:
+            return f"{self.favours}'s best round {sooner}, because {self.reason.message}"
+        return f"{self.favours}'s best round ({listed(self.nodes, most=4)}) {sooner}, on average"
 
     @property
     def advice(self) -> str:
+        if self.reason:
+            return self.reason.advice
         apart = " or from each other" if len(self.nodes) > 1 else ""
         return (
             f"Move {listed(self.nodes, most=4)} farther from {self.favours}'s base{apart}, "
@@ -91,6 +101,8 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
     size = case.travel(
         (values[best] - values[worst]) * horizon * case.speed / curves[best].values[-1]
     )
+    reason = _shorter_walk(case, taken[best], hauls, size, settings)
+    blamed = reason.nodes if reason else names_of(taken[best])
     rows: list[list[Cell]] = [
         [
             team,
@@ -102,7 +114,7 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
     return Measurement.comparing(
         hauls,
         _summary(hauls, is_exact),
-        [RicherRound(size=size, nodes=names_of(taken[best]), favours=best, against=worst)],
+        [RicherRound(size=size, nodes=blamed, favours=best, against=worst, reason=reason)],
         is_timed=True,
         table=[["team", f"value by {case.travel(moment * case.speed)}", "best round"], *rows],
         details=lambda: {
@@ -114,6 +126,31 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
             [line for team in (best, worst) for line in _lines(case, team, taken[team])]
         ),
     )
+
+
+def _shorter_walk(
+    case: Case, chain: list[Node], hauls: Standings, lead: Quantity, settings: ChainSettings
+) -> NearerResource | BetterPlacedBase | None:
+    """The resource or base that accounts for the best team's `lead`, on a symmetric map.
+
+    A resource does so if it is on the round, and nearer than its counterpart by the lead or more.
+    """
+    if hauls.gap <= settings.tolerance:
+        return None
+    nodes, best, worst = reachable_resources(case), hauls.best, hauls.worst
+    pairing = resource_pairing(case, nodes, best, worst)
+    if pairing.symmetry is None:
+        return None
+    walks, shortest = from_bases(case, nodes), Margin.of(case, settings).shortest_walk
+    scores = {team: np.zeros(len(nodes)) for team in case.teams}
+    own = np.flatnonzero(np.isin(indices(nodes), indices(chain)))
+    for team, some in ((best, own), (worst, pairing.partners[own])):
+        scores[team][some] = values_of(nodes)[some] / walks[team][some].clip(min=shortest)
+    two_teams = replace(hauls, leads={worst: hauls.gap})
+    first = next(iter(resource_findings(case, nodes, two_teams, scores, settings)), None)
+    if isinstance(first, NearerResource) and first.size.amount >= lead.amount:
+        return first
+    return first if isinstance(first, BetterPlacedBase) else None
 
 
 def _widest_moment(better: Chains, worse: Chains, horizon: float) -> float:

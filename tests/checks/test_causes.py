@@ -46,7 +46,7 @@ def test_a_deleted_resource_is_one_cause(maps):
     assert cause.nodes == ["blue_mine"]
     assert cause.seconds == approx((abs(160 + 30j) - 30) / 10)
     assert cause.message.endswith("and red has none like it")
-    assert cause.advice == "Give red one like it, 3.0 s from its base, or delete blue_mine."
+    assert cause.advice == "Give red one like it at [180, 20], or delete blue_mine."
 
 
 def test_the_text_opens_with_the_verdict_and_each_cause(maps):

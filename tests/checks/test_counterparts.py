@@ -43,3 +43,13 @@ def test_resources_of_nearly_the_same_value_are_compared_with_each_other(maps):
 def test_priority_blames_a_richer_resource_after_one_that_is_unanswered(maps, more, blamed):
     result = strip(maps, west=(30, 60), east=(90, 50), **more).check("resource_priority")
     assert (result.status, result.nodes) == ("fail", blamed)
+
+
+def test_on_uneven_sides_with_as_many_resources_each_has_a_counterpart(maps):
+    # Blue walks 10 and 22, and red 18 and 36. The two that are most alike are not counterparts.
+    space = strip(maps, w1=(20, 1), w2=(32, 1), e1=(92, 1), e2=(74, 1))
+    findings = space.check("resource_access").findings
+    assert [(one.nodes, one.size.amount) for one in findings] == [
+        (("w1", "e1"), approx(8)),
+        (("w2", "e2"), approx(14)),
+    ]

@@ -14,6 +14,7 @@ from gamespace.checks.measures.layout import symmetric_layout
 from gamespace.checks.measures.terms import indices, node_walks, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.navmesh.mesh import Symmetry
 
 # Costs of pairing are in spans: the walk between the bases is 1.
 _VALUE_COST = 0.05  # of a value that is twice its counterpart's
@@ -30,6 +31,7 @@ class Pairing:
 
     partners: Ints  # indices into the list of resources
     is_image: Bools  # whether the counterpart lies where the map's symmetry puts it
+    symmetry: Symmetry | None = None  # if most resources lie symmetrically
     base_miss: float = 0.0  # how far the teams' bases are from that symmetry, in map units
 
 
@@ -91,7 +93,7 @@ def resource_pairing(case: Case, nodes: list[Node], one: str, other: str) -> Pai
     """The pairs that the designer meant, by which a gap is explained.
 
     Where most resources lie symmetrically, each is paired with the one at its image, however the
-    walks to them have changed. The rest are paired as by `resource_counterparts`.
+    walks to them have changed. The rest are paired so that counterparts differ least in all.
     """
     return case.narrowed(set(nodes).__contains__).cached(_by_images, nodes, one, other)
 
@@ -106,31 +108,39 @@ def _by_walks(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
 
 
 def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
-    by_walks = resource_counterparts(case, nodes, one, other)
-    layout = symmetric_layout(case, nodes, one, other, by_walks)
-    if layout is None:
-        return Pairing(by_walks, np.zeros(len(nodes), np.bool_))
-    # An image that fits costs less than 1, so all of those are paired before the rest.
     costs = resource_costs(case, nodes, one, other)
+    layout = symmetric_layout(
+        case, nodes, one, other, resource_counterparts(case, nodes, one, other)
+    )
+    if layout is None:
+        return Pairing(_cheapest_in_all(costs), np.zeros(len(nodes), np.bool_))
+    # An image that fits costs less than 1, so all of those are paired before the rest.
     by_images = (layout.misses / span(case)).round(7) + _TIE_BREAK * costs
     partners = paired(np.minimum(by_images, 1 + costs))
-    is_stray = np.isinf(layout.misses.min(axis=1))
-    partners = _rejoined(partners, is_stray, costs, values_of(nodes))
     is_image = np.isfinite(layout.misses[np.arange(len(nodes)), partners])
-    return Pairing(partners, is_image, layout.base_miss)
+    # Walks mislead once a base has moved, so it also counts how near the rest lie to the images.
+    points, left = case.map.node_places.points[indices(nodes)], partners[~is_image]
+    misses = np.abs(layout.symmetry.apply(points[~is_image])[:, None] - points[left]) / span(case)
+    partners[~is_image] = left[_cheapest_in_all(costs[np.ix_(~is_image, left)] + misses)]
+    return Pairing(partners, is_image, layout.symmetry, layout.base_miss)
 
 
-def _rejoined(partners: Ints, is_stray: Bools, costs: Floats, values: Floats) -> Ints:
-    """Pairs up strays of one value that were each left alone, where that costs less in all.
+def _cheapest_in_all(costs: Floats) -> Ints:
+    """Gives each row of a square table a column of its own, at the least total cost.
 
-    When a resource moves far, its twin may be more like itself than like it, and is taken first.
+    On uneven sides `paired` would leave its last resources with whatever remains, even themselves.
+
+    >>> costs = np.array([[0.1, 0.2], [0.2, 0.9]])
+    >>> paired(costs).tolist(), _cheapest_in_all(costs).tolist()
+    ([0, 1], [1, 0])
     """
-    lone = np.flatnonzero(is_stray & (partners == np.arange(len(partners))))
-    extra = costs[np.ix_(lone, lone)] - costs[lone, lone][:, None]
-    swaps = np.where(values[lone, None] == values[lone], extra + extra.T, np.inf)
-    partners = partners.copy()
-    partners[lone] = lone[paired(swaps)]
-    return partners
+    choices = costs.argmin(axis=1) if len(costs) else np.arange(0)
+    if len(set(choices.tolist())) == len(choices):
+        return np.asarray(choices)
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    # The logarithm keeps exact twins together, where splitting them up would cost the same.
+    return np.asarray(linear_sum_assignment(np.log1p(costs))[1])
 
 
 def _resource_costs(case: Case, nodes: list[Node], one: str, other: str) -> Floats:

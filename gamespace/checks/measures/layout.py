@@ -8,7 +8,7 @@ Unlike `best_symmetry`, this ignores the walls: it is quick, and runs on maps of
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
@@ -19,7 +19,10 @@ from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.measures.terms import bases, indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.navmesh import locate
 from gamespace.navmesh.mesh import Symmetry
+
+Coordinates = tuple[float, ...]
 
 _SAMPLE = 24  # resources that suggest symmetries, and that vote on them
 _OUTERMOST = 8  # which are always among them
@@ -31,6 +34,7 @@ _LEAST_SHARE = 2 / 3  # of all the resources, likewise
 class Layout:
     """How well the symmetry that takes one team's side to another's fits. Lengths are straight."""
 
+    symmetry: Symmetry
     misses: Floats  # from each resource's image to each resource; inf where that is no fit
     base_miss: float  # from the image of the one team's bases to the other's
 
@@ -72,7 +76,7 @@ def symmetric_layout(
 
     def layout(symmetry: Symmetry) -> Layout:
         table = misses(symmetry, np.arange(len(nodes)))
-        return Layout(np.where(table <= slack, table, np.inf), base_miss(symmetry))
+        return Layout(symmetry, np.where(table <= slack, table, np.inf), base_miss(symmetry))
 
     # If a base has moved, every guess may be wrong. But the outermost resources are still a pair.
     pairs = [
@@ -94,6 +98,34 @@ def symmetric_layout(
     if rival := next((one for one in options if base_miss(one) < best.base_miss / 2), None):
         best = max(layout(rival), best, key=lambda found: found.matched)
     return best if best.matched >= max(_LEAST_SHARE * len(nodes), _FEWEST) else None
+
+
+def image_on_floor(case: Case, symmetry: Symmetry, node: Node) -> Coordinates | None:
+    """Where a node's counterpart belongs, or None if there is no floor within a default margin."""
+    place = case.map.node_places[node.index]
+    reach = DEFAULT_SHARE * span(case)
+    image = locate(case.map.mesh, symmetry.apply(place.points), place.heights, reach)
+    return case.map.to_coordinates(image.positions)[0] if image.found[0] else None
+
+
+def places_for_bases(
+    case: Case, symmetry: Symmetry, one: str, other: str
+) -> dict[Node, Coordinates]:
+    """Where either team's odd base would lie symmetrically to the other's.
+
+    It is empty unless each team has just one base that lacks a counterpart.
+    """
+    ours, theirs = bases(case, one), bases(case, other)
+    points = case.map.node_places.points
+    apart = np.abs(symmetry.apply(points[indices(ours)])[:, None] - points[indices(theirs)])
+    is_off = apart > 2 * DEFAULT_SHARE * span(case)
+    rows, columns = np.flatnonzero(is_off.all(axis=1)), np.flatnonzero(is_off.all(axis=0))
+    if len(rows) != 1 or len(columns) != 1:
+        return {}
+    own, rival = ours[rows[0]], theirs[columns[0]]
+    back = replace(symmetry, steps=-symmetry.steps)
+    places = {rival: image_on_floor(case, symmetry, own), own: image_on_floor(case, back, rival)}
+    return {node: at for node, at in places.items() if at}
 
 
 def _taking(start: complex, end: complex, teams: int) -> Iterator[Symmetry]:

@@ -9,10 +9,11 @@ from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.layout import Coordinates
 from gamespace.checks.measures.terms import names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.phrases import number
+from gamespace.phrases import coordinates, number
 from gamespace.units import Quantity, Unit
 
 
@@ -41,6 +42,7 @@ class NearerResource(ResourceFinding):
     length: float  # that difference, in the map's units
     is_by_walls: bool = False  # whether the straight lines from the bases are alike
     is_in_place: bool = False  # whether the two lie where the map's symmetry puts them
+    vacancy: Coordinates | None = None  # where that symmetry puts a counterpart that is missing
     is_duel: bool = False  # whether the teams are two spawns, which are not called bases
 
     @property
@@ -72,6 +74,8 @@ class NearerResource(ResourceFinding):
         if self.is_by_walls:
             return f"Walls make the difference, so open or shorten {worst}'s way to {other}."
         like_it = f"{worst} one like it, {self.walks[0].in_full} {from_home}"
+        if self.vacancy:
+            like_it = f"{worst} one like it at {coordinates(self.vacancy)}"
         if own == other and 2 * self.walks[0].amount < self.walks[1].amount:  # far from the middle
             return f"Give {like_it}, or delete {own}."
         if own == other:
@@ -127,6 +131,7 @@ class BetterPlacedBase(Finding):
 
     parts: tuple[NearerResource, ...]  # the first gives the size
     goals: tuple[str, ...] = ()  # objectives and fronts, whose walks start at the same bases
+    moves: tuple[tuple[str, Coordinates], ...] = ()  # of a base, each of which restores symmetry
 
     @property
     def identity(self) -> Hashable:
@@ -146,6 +151,9 @@ class BetterPlacedBase(Finding):
 
     @property
     def advice(self) -> str:
+        if self.moves:
+            ways = ", or ".join(f"{name} to {coordinates(at)}" for name, at in self.moves)
+            return f"The resources lie symmetrically, and the bases do not. Move {ways}."
         first = self.parts[0]
         own = "it" if first.own == first.counterpart else first.own.name
         return (

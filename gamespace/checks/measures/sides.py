@@ -12,6 +12,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import resource_pairing
+from gamespace.checks.measures.layout import Coordinates, image_on_floor, places_for_bases
 from gamespace.checks.measures.resource_findings import (
     BetterPlacedBase,
     LongerWaysOut,
@@ -61,6 +62,7 @@ def resource_findings(
                     against=worst,
                     is_minor=all(one.is_minor for one in nearer),
                     parts=nearer,
+                    moves=sides.base_moves(),
                     goals=names_of(one for one in case.goals if one.is_objective or one.is_front),
                 )
             )
@@ -100,12 +102,44 @@ class _Sides:
 
         It does not explain one that is far larger than the others, as a missing resource is.
         """
-        if finding.length == np.inf:
+        if finding.length == np.inf or self._is_misplaced(self._nodes.index(finding.own)):
             return False
         usual = 3 * float(np.median(self._differences))
-        if self._pairing.base_miss > 2 * self._noise and finding.is_in_place:
+        if self._pairing.base_miss > 2 * self._noise:
             return finding.length <= max(usual, 3 * self._pairing.base_miss)
         return self._differ_throughout and finding.length <= usual < np.inf
+
+    def base_moves(self) -> tuple[tuple[str, Coordinates], ...]:
+        """The moves of one base that would make the bases as symmetric as the resources are."""
+        case, symmetry = self._case, self._pairing.symmetry
+        if symmetry is None:
+            return ()
+        places = places_for_bases(case, symmetry, *self._teams)
+        return tuple((base.name, at) for base, at in places.items() if not self._fits_a_third(base))
+
+    def _fits_a_third(self, base: Node) -> bool:
+        """Whether a base lies symmetrically to a third team's, and so is not the odd one."""
+        third = next((team for team in self._case.teams if team not in self._teams), None)
+        if third is None:
+            return False
+        pairing = resource_pairing(self._case, self._nodes, str(base.team), third)
+        return pairing.symmetry is not None and pairing.base_miss <= 2 * self._noise
+
+    def _is_misplaced(self, at: int) -> bool:
+        """Whether a pair misses the map's symmetry by enough to explain why its walks differ."""
+        symmetry = self._pairing.symmetry
+        if symmetry is None or self._pairing.is_image[at]:
+            return False
+        pair = indices([self._nodes[at], self._nodes[self._partners[at]]])
+        points = self._case.map.node_places.points[pair]
+        return bool(abs(symmetry.apply(points)[0] - points[1]) > self._sooner[at] / 2)
+
+    def _vacancy(self, at: int) -> Coordinates | None:
+        """Where the map's symmetry puts the counterpart that a resource lacks."""
+        symmetry = self._pairing.symmetry
+        if symmetry is None or self._partners[at] != at or self._pairing.is_image[at]:
+            return None
+        return image_on_floor(self._case, symmetry, self._nodes[at])
 
     @cached_property
     def _differ_throughout(self) -> bool:
@@ -188,11 +222,12 @@ class _Sides:
                 RicherResource(size=size, **self._facts(nearest, share)), nodes=(own.name,)
             )
         if soonest is not None:
-            length = float(self._sooner[soonest])
+            length, vacancy = float(self._sooner[soonest]), self._vacancy(soonest)
             return NearerResource(
                 size=self._case.travel(length),
                 length=length,
-                is_by_walls=self._is_by_walls(soonest),
+                is_by_walls=self._is_by_walls(soonest) and not vacancy,
+                vacancy=vacancy,
                 is_in_place=bool(self._pairing.is_image[soonest]),
                 is_duel=self._case.is_duel,
                 **self._facts(soonest, share),
