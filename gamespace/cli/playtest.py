@@ -30,7 +30,7 @@ def playtest(
     data: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[DATA]...",
+            metavar="DATA",
             help="CSV, JSON Lines or Parquet files, folders or patterns. "
             "By default those that the map file names.",
         ),
@@ -62,7 +62,7 @@ def playtest(
             print_data(dump(**text.data(found, case)))
         else:
             show(text.lines(found, case))
-            show_notes([*map(str, found.unused_rows), *found.notes])
+            show_notes(text.notes(found))
         if file:
             file.announce()
 

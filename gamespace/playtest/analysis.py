@@ -11,13 +11,13 @@ from gamespace.errors import MapError
 from gamespace.mapfile.spreadsheet import plain, quoted
 from gamespace.model.agent import Agent
 from gamespace.model.case import Case
-from gamespace.phrases import counted, listed
+from gamespace.phrases import counted, listed, number
 from gamespace.playtest import files, recording, shortcuts
 from gamespace.playtest.arrivals import Arrival, ArrivalTally
 from gamespace.playtest.floor import FloorTally, MissingFloor, require_fit
 from gamespace.playtest.presence import Agreement, Heat, HeatTally, agreement
 from gamespace.playtest.reading import UnusedRows
-from gamespace.playtest.recording import Recording
+from gamespace.playtest.recording import LONGEST_STEP, Recording
 from gamespace.playtest.results import FirstTake, Rate, first_takes, win_rates
 from gamespace.playtest.shortcuts import ShortCut, ShortCutTally
 from gamespace.playtest.speed import Speed, measured_speed
@@ -77,7 +77,8 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 def _playtest(case: Case, stamped: Iterable[Path]) -> Playtest:
     paths = list(stamped)
     with recording.opened(case.map, paths) as recorded:
-        notes = [*recorded.notes, *_unknown_events(case, recorded)]
+        notes = [*_missing_columns(case, recorded), *recorded.notes]
+        notes += _unknown_events(case, recorded)
         spots = _spots(case, recorded, notes)
         tally = HeatTally(case, recorded, spots)
         movements = _movements(case, recorded, spots, tally, notes) if spots else Movements()
@@ -86,7 +87,7 @@ def _playtest(case: Case, stamped: Iterable[Path]) -> Playtest:
     if undecided and case.teams:
         notes.append(f"the winner of {counted(undecided, 'round')} is none of the teams")
     if not (spots or wins or takes or heat.deaths.any()):
-        why = map(str, [*recorded.unused, *notes])
+        why = map(str, [*recorded.leftovers.rows, *notes])
         raise MapError(paths[0], "has no positions, deaths or results that can be used", *why)
     return Playtest(
         **vars(movements),
@@ -94,17 +95,29 @@ def _playtest(case: Case, stamped: Iterable[Path]) -> Playtest:
         first_takes=takes,
         presence=agreement(case, heat.presence.sum(axis=(0, 1))) if spots else None,
         heat=heat,
-        unused_rows=recorded.unused,
+        unused_rows=recorded.leftovers.rows,
         notes=notes,
     )
+
+
+def _missing_columns(case: Case, recorded: Recording) -> list[str]:
+    """A note if a column that matters is missing, and may be there under another title."""
+    _, titles, missing = recorded.leftovers
+    wanted = {"time", "player", *case.map.file.playtest.columns, *["team"] * bool(case.teams)}
+    if not (titles and (lacking := [column for column in missing if column in wanted])):
+        return []
+    return [
+        f"no file has the column {listed(lacking, 'or')}, and nothing uses "
+        f"{listed(map(quoted, titles), 'or', most=12)}; [playtest] columns can say which is which"
+    ]
 
 
 def _unknown_events(case: Case, recorded: Recording) -> list[str]:
     known = {recording.POSITION, recording.DEATH, recording.SPAWN, recording.TELEPORT}
     known |= {recording.TAKE, *(plain(node.name) for node in case.goals)}
     others = [quoted(word) for word, meaning in recorded.meanings.items() if meaning not in known]
-    advice = "[playtest] events can say what they mean"
-    return [f"no figure uses the events {listed(others)}; {advice}"] if others else []
+    advice = "[playtest] events can give an event's meaning"
+    return [f"no figure uses the event {listed(others, 'or')}; {advice}"] if others else []
 
 
 def _spots(case: Case, recorded: Recording, notes: list[str]) -> Spots | None:
@@ -123,6 +136,11 @@ def _movements(
     """Follows every track once. It also adds to `heat` and `notes`."""
     announce("Following the players")
     speed, given = measured_speed(recorded, spots), case.profile.movement.speed
+    if not speed and (step := recorded.usual_step or 0) > LONGEST_STEP:
+        notes.append(
+            f"positions are {number(step)} s apart; if the time is in ticks or milliseconds, "
+            "set [playtest] ticks_per_second"
+        )
     walking = given or (speed.reached if speed else case.map.diagonal)
     # Were the profile too slow, every long step would be a short cut.
     fastest = walking

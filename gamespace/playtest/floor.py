@@ -38,7 +38,7 @@ def require_fit(case: Case, frame: Frame, sample: Floats) -> list[str]:
     if (share := float(footing.is_on_floor(positions).mean())) >= _GOOD_FIT:
         return []
     better, its_share = best_fit(footing, frame, sample[:: max(len(sample) // 400, 1)])
-    finding = f"only {percent(share)} of the recorded positions are on the floor"
+    finding = f"{percent(share)} of the recorded positions are on the floor"
     fits = its_share >= max(0.8, share + 0.1)
     advice = f"with {better} under [playtest], {percent(its_share)} would be"
     if better.offset != frame.offset:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import duckdb
 
-from gamespace.mapfile.playtest_table import Column, PlaytestTable
+from gamespace.mapfile.playtest_table import COLUMNS, Column, PlaytestTable
 from gamespace.mapfile.spreadsheet import NOT_UTF_8, Unreadable, quoted
 from gamespace.playtest import files, limits
 from gamespace.progress import announce
@@ -78,6 +78,14 @@ class UnusedRows:
         return f"{self.file}: {rows} left out: {self.reason}, first in row {self.first_row}{cell}"
 
 
+class Leftovers(NamedTuple):
+    """What the files hold that is not used, and the columns that none of them has."""
+
+    rows: list[UnusedRows]
+    titles: list[str]  # of the files' other columns
+    missing: list[Column]
+
+
 class _Table(NamedTuple):
     """One file as a query whose columns are c0, c1 and so on, and `is_broken`."""
 
@@ -106,7 +114,7 @@ def connected(paths: Sequence[Path]) -> Iterator[Connection]:
 
 def read(
     database: Connection, paths: Sequence[Path], settings: PlaytestTable, axes: Sequence[str]
-) -> list[UnusedRows]:
+) -> Leftovers:
     """Fills `records`. A position needs the columns in `axes`. Raises MapError for a bad file."""
     limits.require_size(paths)
     tables, stated, rows = [], 0, 0
@@ -116,19 +124,27 @@ def read(
             tables.append(_OPENERS[kind](database, path, settings))
         limits.require_rows(path, stated := stated + tables[-1].rows)
     alike = Counter(tuple(table.titles) for table in tables)
+    others: dict[str, None] = {}
+    missing = list(COLUMNS)
     for number, (path, table) in enumerate(zip(paths, tables, strict=True)):
         announce(f"Reading {path.name}")
         # Where no column tells the matches apart, files with the same header are a match each.
         match = str(path) if alike[tuple(table.titles)] > 1 else ""
         with files.naming(path), _explained():
+            found = files.columns_in(table.titles, settings.columns)
+            files.require_use(table.titles, found, axes)
             constants = {"file": number, "match": match, "most": limits.MOST_ROWS - rows + 1}
-            rows += _insert(database, table, settings, axes, constants)
+            constants["ticks"] = settings.ticks_per_second
+            rows += _insert(database, table, found, axes, constants)
         limits.require_rows(path, rows)
+        others |= {one: None for at, one in enumerate(table.titles) if at not in found.values()}
+        missing = [column for column in missing if column not in found]
     unused = database.execute(
         """SELECT file, problem, count(*), min(line), arg_min(cell, line) FROM records
         WHERE problem IS NOT NULL GROUP BY ALL ORDER BY 1, 4"""
     )
-    return [UnusedRows(str(paths[file]), *rest) for file, *rest in unused.fetchall()]
+    left_out = [UnusedRows(str(paths[file]), *rest) for file, *rest in unused.fetchall()]
+    return Leftovers(left_out, [*filter(None, others)], missing)
 
 
 @contextmanager
@@ -199,13 +215,14 @@ _OPENERS = {"csv": _open_csv, "json": _open_json, "parquet": _open_parquet}
 def _insert(
     database: Connection,
     table: _Table,
-    settings: PlaytestTable,
+    found: dict[Column, int],
     axes: Sequence[str],
     constants: dict[str, Any],
 ) -> int:
-    """Adds a file's rows, each with any reason why it cannot be used. Returns their number."""
-    found = files.columns_in(table.titles, settings.columns)
-    files.require_use(table.titles, found, axes)
+    """Adds a file's rows, each with any reason why it cannot be used. Returns their number.
+
+    `found` has the index of each column among the table's titles.
+    """
 
     def cell(column: Column) -> str:
         return f"tidy(c{found[column]})" if column in found else "''"
@@ -248,7 +265,7 @@ def _insert(
         FROM parsed LIMIT $most""",
         table.parameters
         | constants
-        | {"ticks": settings.ticks_per_second, "why_broken": table.why_broken}
+        | {"why_broken": table.why_broken}
         | {"title": table.titles[found[first]]},  # files that were joined repeat their header
     )
     return int(added.fetchall()[0][0])

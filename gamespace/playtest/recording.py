@@ -95,8 +95,8 @@ def opened(whole: Map, paths: Sequence[Path]) -> Iterator[Recording]:
     """Reads some files as the map's [playtest] table says. Raises MapError."""
     frame = Frame.of(whole)
     with reading.connected(paths) as database:
-        unused = reading.read(database, paths, whole.file.playtest, frame.columns)
-        yield Recording(database, whole, frame, paths, unused)
+        leftovers = reading.read(database, paths, whole.file.playtest, frame.columns)
+        yield Recording(database, whole, frame, paths, leftovers)
 
 
 class Recording:
@@ -108,10 +108,10 @@ class Recording:
         whole: Map,
         frame: Frame,
         paths: Sequence[Path],
-        unused: list[reading.UnusedRows],
+        leftovers: reading.Leftovers,
     ) -> None:
         announce("Sorting the positions")
-        self._database, self._map, self.frame, self.unused = database, whole, frame, unused
+        self._database, self._map, self.frame, self.leftovers = database, whole, frame, leftovers
         self.notes: list[str] = []
         self.meanings = self._read_meanings()
         is_placed = " AND ".join(f"{axis} IS NOT NULL" for axis in frame.columns)
@@ -192,6 +192,14 @@ class Recording:
                 "time, so those give no speed, arrivals or short cuts; record finer times, or add "
                 "the columns match and round"
             )
+
+    @property
+    def usual_step(self) -> float | None:
+        """The median over the players' paths of the mean seconds between two positions."""
+        tracks = self.tracks
+        has_steps = tracks.is_path & (tracks.sizes > 1)
+        steps = (tracks.last - tracks.first)[has_steps] / (tracks.sizes[has_steps] - 1)
+        return float(np.median(steps)) if len(steps) else None
 
     def batches(self) -> Iterator[Batch]:
         """All the positions, a few tracks at a time."""

@@ -68,3 +68,26 @@ def test_layers_read_the_recordings_again_only_if_they_or_the_floor_change(
     assert traces_with((84, 16), links=[{"from": [48, 10], "to": [53, 10]}]).ways == []
     write(log, rounds_of(THROUGH, count=2))
     assert traces_with((84, 16)).ways[0].rounds == 2
+
+
+@pytest.mark.parametrize(
+    ("columns", "note"),
+    [
+        ({}, 'no file has the column time or team, and nothing uses "Ms" or "Side"'),
+        ({"time": "Ms", "team": "Sid"}, 'no file has the column team, and nothing uses "Side"'),
+        ({"time": "Ms", "team": "Side"}, "positions are 500 s apart; if the time is in ticks"),
+    ],
+)
+def test_a_note_says_why_a_games_own_log_gives_no_speed(tmp_path, columns, note):
+    header = ["match", "round", "Ms", "player", "Side", "x", "y", "event", "winner"]
+    rows = [[*row[:2], 1000 * row[2], *row[3:]] for row in ROWS]
+    log = write(tmp_path / "log.csv", rows, header)
+    assert yard(tmp_path, playtest={"columns": columns}).playtest(log).notes[0].startswith(note)
+
+
+def test_rows_that_many_files_lose_alike_get_one_note(space, tmp_path):
+    for name in "abc":
+        write(tmp_path / f"{name}.csv", [*ROWS, [1, 1, 9, "Ada", "blue", "n/a", 3, "", ""]])
+    (note,) = run("playtest", space.path, tmp_path / "*.csv").stderr.splitlines()
+    assert "a.csv: 1 row left out" in note
+    assert note.endswith("; and 2 more in 2 other files")

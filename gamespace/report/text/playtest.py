@@ -11,6 +11,7 @@ from gamespace.model.case import Case
 from gamespace.phrases import coordinates, counted, listed, number, percent
 from gamespace.playtest.analysis import Playtest
 from gamespace.playtest.arrivals import EARLY, Arrival
+from gamespace.playtest.reading import UnusedRows
 from gamespace.playtest.recording import LONGEST_STEP
 from gamespace.playtest.results import CLOSE, Rate, are_even, leader
 from gamespace.playtest.shortcuts import LEAST_SAVING, ShortCut
@@ -48,7 +49,18 @@ def summary(found: Playtest, case: Case) -> list[list[str]]:
     parts = _floor, _speed, _short_cuts, _arrivals, _results
     headlines = (next(part(found, case), None) for part in parts)
     rows = [[line.title, line.sentence] for line in headlines if isinstance(line, _Headline)]
-    return [["Recorded", _evidence(found)], *rows]
+    return [["what", "finding"], ["Recorded", _evidence(found)], *rows]
+
+
+def notes(found: Playtest) -> Iterator[str]:
+    """The remarks. Rows that several files lose for one reason are told of once."""
+    by_reason: dict[str, list[UnusedRows]] = {}
+    for rows in found.unused_rows:
+        by_reason.setdefault(rows.reason, []).append(rows)
+    for first, *others in by_reason.values():
+        more = f"{sum(one.count for one in others):,} more in {counted(len(others), 'other file')}"
+        yield f"{first}; and {more}" if others else str(first)
+    yield from found.notes
 
 
 def _evidence(found: Playtest) -> str:
