@@ -57,6 +57,7 @@ class SceneObject:
     file: str
     name: str  # as messages show it
     path: str | None = None  # by which the level editor can select it
+    kind: str = "node"  # the level editor's word for it
     id: int = 0  # which Tiled shows beside an object's name
     # Puts a point of the map file as the level editor would show it for this object, in words.
     in_editor: Callable[[Sequence[float]], str] = field(
@@ -64,9 +65,8 @@ class SceneObject:
     )
 
     def __str__(self) -> str:
-        if self.id:
-            return f'the object "{self.name}" (ID {self.id}) in {self.file}'
-        return f'the node "{self.name}" in {self.file}'
+        number = f" (ID {self.id})" if self.id else ""
+        return f'the {self.kind} "{self.name}"{number} in {self.file}'
 
 
 Origin = Cells | SceneObject

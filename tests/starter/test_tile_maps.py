@@ -5,7 +5,7 @@ import pytest
 
 import gamespace
 from tests.support.commands import run
-from tests.support.tiled import element, layer, tileset, tmx
+from tests.support.tiled import element, layer, tileset, tmx, write
 
 GROUND, POST = [[1] * 4] * 3, [[0, 0, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0]]
 
@@ -72,3 +72,21 @@ def test_a_hole_in_the_ground_is_no_floor_unless_tiles_may_bridge_it(tmp_path, u
 def test_a_kind_of_tile_called_floor_is_floor_in_a_layer_of_collision(tmp_path):
     tiles = tileset(element("tile", id=0, type="floor"))
     assert floor_after_init(tmp_path, tiles, layer("Collisions", np.maximum(GROUND, POST))) == 1100
+
+
+KINDS = tileset(element("tile", id=0, type="stone"), element("tile", id=1, type="grass"))
+MIXED = layer("Collisions", [[1, 0, 0, 0], [0, 2, 0, 0], [0] * 4])
+
+
+def test_init_names_the_kinds_in_a_layer_of_walls_and_offers_no_wall_twice(tmp_path):
+    (tmp_path / "level.tmx").write_text(tmx(KINDS, MIXED))
+    said = " ".join(run("init", tmp_path / "level.tmx").stdout.split())
+    assert 'That takes in "stone" and "grass"' in said
+    assert "in the level" not in (tmp_path / "gamespace.toml").read_text()
+
+
+@pytest.mark.parametrize(("at", "words"), [([35, 25], "source.ignore"), ([2, 2], "inside a wall")])
+def test_an_error_says_why_empty_cells_are_wall(tmp_path, at, words):
+    source = {"names": {"Collisions": "wall", "grass": "floor"}}
+    with pytest.raises(gamespace.MapError, match=words):
+        gamespace.load(write(tmp_path, tmx(KINDS, MIXED), source=source, nodes={"a": {"at": at}}))

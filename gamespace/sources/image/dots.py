@@ -71,7 +71,7 @@ def read_dots(map_path: Path, source: ImageTable) -> Dots:
         name = f"{dot.hue}_dot"
         full_name = "{}_{:.0f}_{:.0f}".format(name, *dot.centre)
         point = corner + dot.centre * step
-        origin = SceneObject(file, full_name, in_editor=as_pixel)
+        origin = SceneObject(file, full_name, kind="dot", in_editor=as_pixel)
         placed.append(LevelObject(name, full_name, origin, point.tolist))
     return Dots(placed)
 

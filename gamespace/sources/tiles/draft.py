@@ -5,7 +5,7 @@ from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.phrases import listed, number
 from gamespace.sources.draft import Draft, quoted
 from gamespace.sources.tiles.ldtk import LdtkProject
-from gamespace.sources.tiles.level import TileLevel
+from gamespace.sources.tiles.level import Patch, TileLevel
 from gamespace.sources.tiles.walls import drawn_floors, likely_walls, walls_and_gaps
 
 _MOST_OFFERED = 24  # labels other than layers' that are listed as comments
@@ -42,7 +42,7 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
     draft.lines += ["", "[source.names]  # by layer, class or value"]
     draft.lines += [f'{quoted(label.strip())} = "{surface}"' for label, surface in names.items()]
     layers = dict.fromkeys(one.name for one in level.layers if not one.is_picture)
-    draft.lines += (line for label, line in _offered(level).items() if label not in names)
+    draft.lines += _offered(level, names)
     if gaps:
         draft.lines += ["", "[surfaces.gap]", "walkable = false", "blocks_sight = false"]
     draft.lines += [
@@ -66,6 +66,22 @@ def draft_surfaces(draft: Draft, level: TileLevel) -> None:
             "Nothing in it says that it is a wall, so all is floor. [source.names] lists its "
             "layers and kinds of tile: take the # off those that are walls."
         )
+    if len(kinds := _named_kinds(level, names)) > 1:
+        draft.doubts.append(
+            f"That takes in {listed(map(quoted, kinds))}. If players can cross any of them, "
+            "list it under [source], as in ignore = [...]."
+        )
+
+
+def _named_kinds(level: TileLevel, names: dict[str, str]) -> list[str]:
+    """The named kinds of tile, such as IntGrid values, that block only because their layer does."""
+    kinds = (
+        patch.labels[0]
+        for layer in level.layers
+        for patch in layer.patches
+        if patch.cells is not None and names.get(layer.name) == "wall"
+    )
+    return [one for one in dict.fromkeys(kinds) if one.isidentifier() and one not in names]
 
 
 def _without_repeats(level: TileLevel, taken: list[str], more: list[str]) -> list[str]:
@@ -80,14 +96,25 @@ def _without_repeats(level: TileLevel, taken: list[str], more: list[str]) -> lis
     return kept
 
 
-def _offered(level: TileLevel) -> dict[str, str]:
-    """For each layer and the commonest other labels: the comment that would make it wall."""
+def _offered(level: TileLevel, names: dict[str, str]) -> list[str]:
+    """For each layer and the commonest other labels: the comment that would make it wall.
+
+    A label is left out if it would add no wall, or just the same as one before it.
+    """
     counts = level.labels_of_areas
     layers = dict.fromkeys(one.name for one in level.layers if one.name in counts)
     others = [label for label, _ in counts.most_common() if label not in layers]
     # A tile's number is the last resort, for a map that is drawn in one or two layers.
     others = [label for label in others if "#" not in label] or others * (len(layers) < 3)
-    return {
-        label: f'# {quoted(label.strip())} = "wall"  # {counts[label]:,} in the level'
-        for label in [*layers, *others[:_MOST_OFFERED]]
-    }
+    blocking = {label for label, surface in names.items() if surface != "floor"}
+    free = [
+        one for layer in level.layers for one in layer.patches if blocking.isdisjoint(one.labels)
+    ]
+    by_reach: dict[tuple[Patch, ...], str] = {}
+    for label in [*layers, *others[:_MOST_OFFERED]]:
+        if label not in names and (reach := tuple(one for one in free if label in one.labels)):
+            by_reach.setdefault(reach, label)
+    return [
+        f'# {quoted(label.strip())} = "wall"  # {counts[label]:,} in the level'
+        for label in by_reach.values()
+    ]

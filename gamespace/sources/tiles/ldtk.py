@@ -230,7 +230,8 @@ def _entity(
     labels = (*labels_of(entity.kind, fields), *entity.tags, layer.name)
     name = f"{entity.kind}#{entity.iid[:8]}" if entity.iid else entity.kind
     centre = (corner + size / 2) * scale
-    origin = SceneObject(file, name, in_editor=ObjectPlace(entity.px, centre, scale, decimals=0))
+    in_editor = ObjectPlace(entity.px, centre, scale, decimals=0)
+    origin = SceneObject(file, name, kind="entity", in_editor=in_editor)
     one = LevelObject(entity.kind, name, origin, centre.tolist, labels, is_numbered=True)
     shape = shapely.box(*corner, *(corner + size))
     return Patch(labels, shape=shape, lacks_area="" if shape.area else "a point"), one

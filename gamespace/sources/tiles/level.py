@@ -102,5 +102,5 @@ def _each_tile(
     in_editor = partial(tile_place, grid, scale)
     for (column, row), centre in zip(cells.tolist(), grid.centres(cells) * scale, strict=True):
         name = f"{one.name}_{column}_{row}"
-        origin = SceneObject(file, name, in_editor=in_editor)
+        origin = SceneObject(file, name, kind="tile", in_editor=in_editor)
         yield replace(one, full_name=name, origin=origin, locate=centre.tolist)

@@ -28,6 +28,10 @@ _NO_WALLS = (
     "nothing in the level says that it is a wall, so all is floor; "
     "name the walls in source.names, or write names = {} if it has none"
 )
+_UNPAINTED = (
+    "is on an empty cell, which is wall since source.names gives the lowest layer floor "
+    "(if that was only meant not to block, list it in source.ignore instead)"
+)
 
 
 class TileSource(FlatSource):
@@ -62,6 +66,8 @@ class TileSource(FlatSource):
         left, top, right, bottom = extent.bounds
         bounds = Bounds(left=left, top=top, right=right, bottom=bottom)
         shapes = {FLOOR: shapely.MultiPolygon(), background: extent}
+        # Only what was painted is known to be meant, so an error says where the rest came from.
+        self._painted = [area for _, area in coats] if background == WALL else None
         notes = *painter.notes, *_covered_walls(level.layers, layers)
         kinds = sum(not patch.lacks_area for layer in level.layers for patch in layer.patches)
         if table.names is None and not coats and kinds > 1:
@@ -73,8 +79,9 @@ class TileSource(FlatSource):
         return self._table.problem("has no floor; source.names or collision shapes cover it all")
 
     def describe_off_floor(self, position: Floats) -> str:
-        if self.frame.intersects(shapely.Point(position[:2])):
-            return "is inside a wall"
+        if self.frame.intersects(point := shapely.Point(position[:2])):
+            is_unpainted = self._painted and not shapely.intersects(self._painted, point).any()
+            return _UNPAINTED if is_unpainted else "is inside a wall"
         corners = self.to_coordinates(np.reshape(self.frame.bounds, (2, 2)))
         return f"is outside the level, which spans {' to '.join(map(coordinates, corners))}"
 

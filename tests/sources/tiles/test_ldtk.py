@@ -66,7 +66,9 @@ def project(folder, source=None, levels=None, **keys):
 def test_an_entity_is_placed_by_its_pivot_without_the_layers_offset(tmp_path):
     document = gamespace.load(project(tmp_path, {"scale": 2})).case.map.document
     # Its centre is 5 pixels above its pivot, and its layer 1 more.
-    assert document.origins["nodes", "blue_Spawn", "at"].in_editor([30.4, 28]) == "x = 15, y = 20"
+    origin = document.origins["nodes", "blue_Spawn", "at"]
+    assert origin.in_editor([30.4, 28]) == "x = 15, y = 20"
+    assert str(origin) == 'the entity "Spawn#aaaaaaaa" in world.ldtk'
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ class _Reader:
         full_name = f"{name}#{one.id}" if one.id else name
         point = centre * self._scale
         in_editor = ObjectPlace((one.x, one.y), point, self._scale, projection.basis)
-        origin = SceneObject(self._file, name, id=one.id, in_editor=in_editor)
+        origin = SceneObject(self._file, name, kind="object", id=one.id, in_editor=in_editor)
         path = f"{leaf.path}/{name}"
         placed = LevelObject(name, full_name, origin, point.tolist, labels, path, is_numbered=True)
         self._objects.append((one.id, placed))
