@@ -88,8 +88,9 @@ def shape_of(case: Case, entry: Tables) -> Any:
 def areas_making(case: Case, shape: Any, *, walkable: bool) -> list[int]:
     """The indices of the typed areas that make all of some floor or wall, if any do.
 
-    An area of wall counts if the shape covers it. An area of floor counts if a tenth of it is in
-    the shape, since it may also lie on what was floor before. Together they must cover 95%.
+    An area of wall counts if the shape covers what it adds to the level's own walls. An area of
+    floor counts if a tenth of it is in the shape, since it may also lie on what was floor before.
+    Together they must cover 95%.
     """
     kinds, grown = case.map.file.all_surfaces, shape.buffer(case.map.resolution)
     alike = {
@@ -97,10 +98,11 @@ def areas_making(case: Case, shape: Any, *, walkable: bool) -> list[int]:
         for index, entry in enumerate(typed_areas(case))
         if kinds[entry["surface"]].walkable == walkable
     }
+    walls = shapely.union_all(case.map.level.own_obstacles)
     own = {
         index: one
         for index, one in alike.items()
-        if ((one & shape).area > 0.1 * one.area if walkable else grown.covers(one))
+        if ((one & shape).area > 0.1 * one.area if walkable else grown.covers(one - walls))
     }
     uncovered = shape - shapely.union_all([*own.values()])
     return [*own] if own and uncovered.area < 0.05 * shape.area else []

@@ -75,6 +75,11 @@ class FlatSource(Source):
         return self._shapes
 
     @property
+    def own_obstacles(self) -> list[Any]:
+        kinds = self._surfaces
+        return [one for name, one in self._without_areas.items() if not kinds[name].walkable]
+
+    @property
     def notes(self) -> list[str]:
         return self._notes
 

@@ -100,6 +100,11 @@ class Source(ABC):
     def shapes(self) -> dict[str, Any]:
         """Each surface seen from above, as a shapely area."""
 
+    @property
+    def own_obstacles(self) -> list[Any]:
+        """For a flat level, the shapely areas that block the way before [[areas]] are painted."""
+        return []
+
     @abstractmethod
     def shapes_on(self, mesh: NavMesh, triangles: Bools) -> dict[str, Any]:
         """Likewise, but only what lies on some triangles of the bare floor: one storey."""

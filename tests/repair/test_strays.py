@@ -140,11 +140,13 @@ def test_in_a_tie_a_stub_is_taken_out_and_a_tighter_door_is_copied(maps, odd, fi
     assert (words.startswith(first), len(found.repairs), len(found.doubts)) == (True, 2, 1)
 
 
-@pytest.mark.parametrize("slit", [0, 0.5], ids=["shut", "too narrow"])
-def test_in_a_tie_a_way_is_opened_before_it_is_shut(maps, slit):
+@pytest.mark.parametrize(
+    ("slit", "overlap"), [(0, 0), (0.5, 0), (0, 3)], ids=["shut", "too narrow", "into the walls"]
+)
+def test_in_a_tie_a_way_is_opened_before_it_is_shut(maps, slit, overlap):
     doors = (10, 2, 12, 4), (48, 2, 50, 4), (10, 10, 12, 18), (48, 10, 50, 18)
     floor = rooms((60, 30), (0, 0, 10, 30), (12, 0, 48, 30), (50, 0, 60, 30), *doors)
-    plugs = [box(48, 10, 50, 14), box(48, 14 + slit, 50, 18)]
+    plugs = [box(48, 10 - overlap, 50, 14), box(48, 14 + slit, 50, 18 + overlap)]
     folder = field(maps, MINES, floor, areas=plugs, movement={"walk": {"radius": 0.4}}, checks={})
     found = advice(folder, tries=2)
     assert [repair.words.split()[0] for repair in found.repairs] == ["delete", "build"]
