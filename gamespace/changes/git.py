@@ -63,6 +63,15 @@ def root_of(folder: Path) -> Path:
     return root_of(Path(outer)) if outer else root
 
 
+def on_disk_below(folder: Path, endings: Sequence[str], holding: str) -> Iterator[Path]:
+    """As `Commit.below`, but of the files that are there now, whether git tracks them or not."""
+    patterns = [f":(icase)*{ending}" for ending in endings]
+    found = _answer(
+        folder, "grep", "--no-index", "--no-full-name", "-lzF", "-e", holding, "--", *patterns
+    )
+    return (folder / name for name in found.split("\0") if name)
+
+
 def _advice_on_unknown_revision(root: Path) -> str:
     if not _answer(root, "rev-list", "-1", "--all"):
         return "nothing has been committed yet, so commit the map first"

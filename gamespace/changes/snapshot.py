@@ -14,7 +14,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from gamespace.changes.git import Commit, Entry, GitError, NotFetched
+from gamespace.changes.git import Commit, Entry, GitError, NotFetched, on_disk_below
 from gamespace.errors import MapError
 from gamespace.mapfile.disk import normalised_beside
 from gamespace.mapfile.read import FILE_NAME
@@ -47,8 +47,9 @@ class _Watched:
         return names
 
     def below(self, folder: Path, endings: Sequence[str], holding: str = "") -> Iterator[Path]:
-        self.differs = True  # to be sure would take a search of the whole project
-        return self._commit.below(folder, endings, holding)
+        then = list(self._commit.below(folder, endings, holding))
+        self.differs = self.differs or set(then) != set(on_disk_below(folder, endings, holding))
+        return iter(then)
 
     def compare(self, path: Path, content: bytes | None) -> None:
         """Notes whether a file now differs from its old `content`, which is None for no file."""

@@ -14,6 +14,7 @@ from gamespace.cli.verdict_options import VerdictFormat
 from gamespace.console.errors import BAD_INPUT, FAILED, bug_report
 from gamespace.console.screen import print_data, show, warn, working
 from gamespace.errors import MapError
+from gamespace.phrases import listed
 
 if TYPE_CHECKING:
     from gamespace.report.outcome import DiffOutcome, Outcome
@@ -121,8 +122,16 @@ def publish(
     errors = [one.error for one in reports if one.error]
     # GitHub's runner reads commands from standard error too, and it has the errors already.
     if output is not VerdictFormat.github:
-        for error in errors:
+        for error in _merged(errors):
             warn(str(error), "red")
     if errors:
         return BAD_INPUT
     return 0 if all(one.passed for one in reports) else FAILED
+
+
+def _merged(errors: Sequence[MapError]) -> list[MapError]:
+    """One error for all the maps that have the same problems, such as an unknown revision."""
+    paths: dict[tuple[str, ...], list[str]] = {}
+    for error in errors:
+        paths.setdefault(error.problems, []).append(str(error.path))
+    return [MapError(listed(own, most=len(own)), *problems) for problems, own in paths.items()]

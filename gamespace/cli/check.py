@@ -21,7 +21,7 @@ from gamespace.errors import MapError
 
 
 def check(
-    maps: Annotated[list[str], typer.Argument(metavar="MAP...", help=MAP_HELP)],
+    maps: Annotated[list[str], typer.Argument(metavar="MAP", help=MAP_HELP)],
     only: OnlyOption = None,
     movement: MovementsOption = None,
     variant: VariantsOption = None,

@@ -33,8 +33,8 @@ def diff(
     maps: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="OLD NEW | [MAP...]",
-            help="Two versions of a map. With --since any maps, by default all that git tracks.",
+            metavar="MAP",
+            help="An old and a new map. With --since any maps, by default all that git tracks.",
         ),
     ] = None,
     since: Annotated[
@@ -70,7 +70,9 @@ def diff(
         )
     against, paths = (maps[0], maps[1:]) if since is None else (since, maps)
     if picture and len(paths) != 1:
-        raise typer.BadParameter("a picture shows one map; give only one", param_hint="--output")
+        raise typer.BadParameter(
+            "a picture shows one map; name just that one", param_hint="--output"
+        )
     with guarded():
         from gamespace.changes import compare, compare_since
         from gamespace.changes.discovery import maps_under

@@ -37,7 +37,7 @@ def install(
 
 @app.command()
 def export(
-    scenes: Annotated[list[Path], typer.Argument(metavar="SCENE...", help="A .tscn or .scn file.")],
+    scenes: Annotated[list[Path], typer.Argument(metavar="SCENE", help="A .tscn or .scn file.")],
     force: Annotated[
         bool, typer.Option("--force", help="Replace an export that the running game made.")
     ] = False,

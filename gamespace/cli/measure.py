@@ -68,7 +68,7 @@ def route(
 def distances(
     path: MapArgument,
     nodes: Annotated[
-        list[str] | None, typer.Argument(metavar="[NODE]...", help="By default, all nodes.")
+        list[str] | None, typer.Argument(metavar="NODE", help="By default, all nodes.")
     ] = None,
     team: TeamOption = None,
     movement: MovementOption = None,

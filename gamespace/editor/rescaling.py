@@ -31,7 +31,7 @@ def scaling(tables: Tables, factor: float) -> list[Edit]:
     """The edits that multiply all that is tied to the picture, in a map and its variants.
 
     >>> print(*scaling({"nodes": {"gold": {"at": [10, 30], "value": 6}}}, 0.5))
-    change node gold: at from [10, 30] to [5, 15]
+    change node gold: moved from [10, 30] to [5, 15]
     """
     patterns = [*_ON_THE_PICTURE, *(("variants", "*", *one) for one in _ON_THE_PICTURE)]
     olds = {key: value_at(tables, key) for one in patterns for key in _matching(tables, one)}

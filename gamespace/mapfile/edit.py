@@ -85,13 +85,13 @@ class Edit:
                 key: (self.old.get(key), self.new.get(key)) for key in {**self.new, **self.old}
             }
             return "; ".join(
-                f"{key} from {_typed(key, old)} to {_typed(key, new)}"
+                f"{_told(key)} from {_typed(key, old)} to {_typed(key, new)}"
                 for key, (old, new) in pairs.items()
                 if old != new
             )
         key = ".".join(map(str, self.key[2:]))
         origin = "" if self.old is None else f"from {_typed(key, self.old)} "
-        return f"{key} {origin}to {_typed(key, self.new)}".lstrip()
+        return f"{_told(key)} {origin}to {_typed(key, self.new)}".lstrip()
 
     def __str__(self) -> str:
         what, detail = f"{_VERBS[self.action]} {self.kind} {self.name}".rstrip(), self.detail
@@ -208,6 +208,11 @@ def _overriding(inherited: Any, new: Any) -> Any:
     if isinstance(inherited, dict) and isinstance(new, dict):
         return {key: _overriding(inherited.get(key), new.get(key)) for key in new | inherited}
     return new
+
+
+def _told(key: str) -> str:
+    """The word before "from 3 to 4", which is the key itself unless that would not read."""
+    return "moved" if key == "at" else key
 
 
 def _typed(key: str, value: Any) -> str:

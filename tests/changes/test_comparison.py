@@ -64,7 +64,7 @@ def test_walks_are_in_seconds_and_resources_change_hands(maps):
         ("red", "gold"): approx((45, 30, -1.5)),
     }
     assert [(h.resource, h.before, h.after) for h in found.handovers] == [("gold", "blue", "red")]
-    assert [one.detail for one in found.edits] == ["at from [45, 30] to [60, 30]"]
+    assert [one.detail for one in found.edits] == ["moved from [45, 30] to [60, 30]"]
     assert found.floor == []
 
 

@@ -50,7 +50,7 @@ def test_the_old_map_and_image_are_read_and_nothing_is_touched(maps, tmp_path):
     before = state(tmp_path)
     found = since(folder)
     assert lost(found)
-    assert [one.detail for one in found.edits] == ["at from [50, 30] to [60, 30]"]
+    assert [one.detail for one in found.edits] == ["moved from [50, 30] to [60, 30]"]
     assert state(tmp_path) == before
 
 
@@ -130,6 +130,23 @@ def test_a_map_is_unchanged_only_if_all_that_it_reads_is(tmp_path, files, is_unc
     for name, content in files.items():
         put(tmp_path, {name: content}) if content else (tmp_path / name).unlink()
     assert History("HEAD").is_unchanged(tmp_path / "map" / "gamespace.toml") == is_unchanged
+
+
+@pytest.mark.parametrize(
+    ("files", "is_unchanged"),
+    [
+        ({"game/ui/menu.gd": "extends Control"}, True),
+        ({"game/lib/pickup.gd": "class_name Pickup extends Node3D"}, False),
+        ({"game/new/base.gd": "class_name Item extends GamespaceMarker3D"}, False),
+    ],
+)
+def test_a_scene_with_scripts_is_unchanged_while_their_classes_are(tmp_path, files, is_unchanged):
+    put(tmp_path, {"game/project.godot": "x", "game/a.tscn": '[ext_resource path="res://gold.gd"]'})
+    put(tmp_path, {"game/gold.gd": "extends Pickup"})
+    put(tmp_path, {"game/lib/pickup.gd": "class_name Pickup extends Item"})
+    commit(tmp_path)
+    put(tmp_path, files)
+    assert History("HEAD").is_unchanged(tmp_path / "game" / "a.tscn") == is_unchanged
 
 
 def test_a_gltfs_buffers_are_read_as_they_were(tmp_path):

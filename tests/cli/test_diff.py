@@ -24,6 +24,14 @@ def test_the_text_gives_seconds_hands_and_gaps_and_says_each_once(maps):
     assert "resource_access wet 0% pass 40% fail newly failing" in words
 
 
+def test_an_unknown_revision_is_told_of_once_for_all_maps(maps, tmp_path):
+    folders = duel(maps), duel(maps)
+    commit(tmp_path)
+    said = run("diff", *folders, "--since", "mian").stderr
+    assert said.count("is no commit") == 1
+    assert all(str(folder) in said for folder in folders)
+
+
 def test_worsening_sets_how_much_a_gap_may_grow(maps):
     given = "diff", duel(maps, 60), duel(maps, 61), *ONLY  # 40% to 1 - 29 / 51 = 43.1%
     settings = (), ("--worsening", 0.03), ("--worsening", 0.032)

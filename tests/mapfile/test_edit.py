@@ -105,7 +105,10 @@ def test_the_edits_between_two_maps_turn_one_into_the_other(seed):
 @pytest.mark.parametrize(
     ("edit", "words"),
     [
-        (Edit(("nodes", "a", "at"), [5, 6.5], [1, 2]), "change node a: at from [1, 2] to [5, 6.5]"),
+        (
+            Edit(("nodes", "a", "at"), [5, 6.5], [1, 2]),
+            "change node a: moved from [1, 2] to [5, 6.5]",
+        ),
         (Edit(("nodes", "a", "team"), None), "change node a: team to none"),
         (Edit(("links", 2), None), "remove link 3"),
         (Edit(("areas", APPEND), {"surface": "wall"}), 'add area: surface "wall"'),

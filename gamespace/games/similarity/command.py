@@ -23,7 +23,7 @@ from gamespace.games.options import BOARD_HELP, is_table, open_board
 def match(
     path: Annotated[str, typer.Argument(metavar="A", help=BOARD_HELP)],
     candidates: Annotated[
-        list[str], typer.Argument(metavar="B...", help="One or more to compare with it.")
+        list[str], typer.Argument(metavar="B", help="One or more to compare with it.")
     ],
     tag: Annotated[
         str | None, typer.Option("--tag", metavar="TAG", help="On maps, only nodes with this tag.")

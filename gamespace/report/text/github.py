@@ -72,4 +72,6 @@ def _tally(outcome: Outcome | DiffOutcome) -> str:
     """The count of a map's checks by verdict or trend. If none ran, the map's own verdict."""
     if isinstance(outcome, DiffOutcome) and outcome.comparison is not None:
         return wording.tally(outcome.comparison)
-    return outcome.tally if isinstance(outcome, Outcome) and outcome.results else outcome.verdict
+    if isinstance(outcome, Outcome) and outcome.results:
+        return outcome.tally
+    return outcome.verdict.removeprefix("is ")

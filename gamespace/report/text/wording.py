@@ -91,7 +91,8 @@ def checks_table(comparison: Comparison, *, whole: bool) -> Section:
         for one in worst_first(comparison.checks)
         if whole or one.trend != "same"
     ]
-    return Section("Checks", ["check", "case", "gap before", "gap after", "change"], rows)
+    header = ["check", "case", "gap before", "gap after", "change"]
+    return _without_empty_columns(Section("Checks", header, rows))
 
 
 def worst_first(changes: Iterable[CheckChange]) -> list[CheckChange]:
