@@ -8,6 +8,7 @@ from gamespace.arrays import Floats, as_points
 from gamespace.mapfile.fields import Number, Table
 from gamespace.model.case import Case
 from gamespace.navmesh import project
+from gamespace.repair.step import as_typed
 from gamespace.report.storeys import OUT_OF_PLAY, storeys_of
 
 _JUST_OFF = 0.1  # of the floor's diagonal: a drag that ends so near its storey stays on that
@@ -51,8 +52,7 @@ def dragged(case: Case, start: object, click: Click) -> tuple[list[float], str |
 
 def rounded(case: Case, numbers: Iterable[float]) -> list[float]:
     """Coordinates with no more digits than a click can mean."""
-    values = (round(float(value), _digits(case)) for value in numbers)
-    return [int(value) if value.is_integer() else value for value in values]
+    return as_typed(numbers, _digits(case))
 
 
 def polygon(case: Case, clicks: Sequence[Click]) -> list[list[float]]:

@@ -122,3 +122,8 @@ class DiffOutcome:
         if self.is_unchanged:
             return "is unchanged"
         return "is no worse" if self.passed else f"got worse: {counted(len(self.causes), 'cause')}"
+
+
+def verdict_alone(outcome: Outcome | DiffOutcome) -> str:
+    """The verdict for a place where no map's name goes before it: "Not fair: 2 causes"."""
+    return outcome.verdict.removeprefix("is ").capitalize()

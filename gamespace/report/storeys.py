@@ -65,6 +65,11 @@ class Storeys:
         """Which places on the agent's navmesh are on floor in play. On a flat map, all are."""
         return np.ones(len(places), np.bool_) if self.is_flat else self._in_play[places.triangles]
 
+    def touching(self, segments: Floats, storey: int) -> Floats:
+        """Those of some segments, each two positions, that have an end on a storey."""
+        on = self.of(segments.reshape(-1, 3)).reshape(-1, 2)
+        return np.asarray(segments[(on == storey).any(axis=1)])
+
     def runs(self, positions: Floats) -> list[tuple[int, Floats]]:
         """Cuts a line into parts, each with its storey and at least two positions."""
         positions = np.vstack([positions[:1], positions])  # a walk of no length has one position

@@ -91,7 +91,10 @@ class Canvas:
         """Draws each link on the storey of either end."""
         for bundle in bundles(self.case, links):
             colour = self.colours.get(bundle.team or "", bundle.colour)
-            lines, arrows = self._touching(bundle.lines), self._touching(bundle.arrows)
+            lines, arrows = (
+                self._storeys.touching(one, self.storey)[..., :2]
+                for one in (bundle.lines, bundle.arrows)
+            )
             dashes = ":" if bundle.is_dotted else "-"
             strokes = LineCollection([*lines], colors=colour, lw=1.1, linestyles=dashes, zorder=4)
             self.axes.add_collection(strokes, autolim=False)
@@ -103,11 +106,6 @@ class Canvas:
                 head = {"arrowstyle": "-|>", "color": colour, "lw": 0, "mutation_scale": size}
                 head |= {"shrinkA": 0, "shrinkB": 0}
                 self.axes.annotate("", tuple(end), tuple(start), arrowprops=head, zorder=4)
-
-    def _touching(self, segments: Floats) -> Floats:
-        """The segments that have an end on the storey that is shown, seen from above."""
-        is_here = self.is_here(segments.reshape(-1, 3)).reshape(-1, 2).any(axis=1)
-        return segments[is_here, :, :2]
 
     def _cells(self, cut: Cut) -> None:
         """Each cell in its team's colour, and no two neighbours in the same tint."""

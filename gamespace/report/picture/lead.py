@@ -13,10 +13,10 @@ from gamespace.report.text.causes import leading_causes, ranking_of
 _MOST_CAUSES, _MOST_TEAMS = 6, 12
 _LETTERS_AN_INCH = 12.5  # of bold text, which is the widest
 
-_MESSAGE: dict[str, Any] = {"size": 9.5, "weight": "bold"}
+MESSAGE: dict[str, Any] = {"size": 9.5, "weight": "bold"}
 _FAILS: dict[str, Any] = {"size": 9, "color": palette.STATUS["fail"]}
 _PLAIN: dict[str, Any] = {"size": 9}
-_NOTE: dict[str, Any] = {"size": 9, "style": "italic"}
+NOTE: dict[str, Any] = {"size": 9, "style": "italic"}
 _TABLE: dict[str, Any] = {"size": 8, "family": "monospace"}
 
 
@@ -37,10 +37,10 @@ def lead_of(outcome: Outcome | DiffOutcome, drawn: Case) -> list[Paragraph]:
     if outcome.error:
         blocks.append([Paragraph(text, _FAILS) for text in outcome.error.problems])
     for told in leading_causes(outcome)[:_MOST_CAUSES]:
-        block = [(told.message, _MESSAGE), (told.checks, _FAILS), (told.cause.advice, _PLAIN)]
+        block = [(told.message, MESSAGE), (told.checks, _FAILS), (told.cause.advice, _PLAIN)]
         blocks.append([Paragraph(text, style) for text, style in block if text])
     if smaller := outcome.causes[_MOST_CAUSES:]:
-        blocks.append([Paragraph(f"and {counted(len(smaller), 'smaller cause')}", _MESSAGE)])
+        blocks.append([Paragraph(f"and {counted(len(smaller), 'smaller cause')}", MESSAGE)])
     if ranking := ranking_of(outcome):
         rows = aligned(ranking[: _MOST_TEAMS + 1])
         if rest := ranking[len(rows) :]:
@@ -51,6 +51,6 @@ def lead_of(outcome: Outcome | DiffOutcome, drawn: Case) -> list[Paragraph]:
         variant = drawn.map.variant_name or "no variant"
         notes.append(f"The panels show {drawn.movement}, with {variant}.")
     if notes:
-        blocks.append([Paragraph(note, _NOTE) for note in notes])
+        blocks.append([Paragraph(note, NOTE) for note in notes])
     # An empty line goes between the blocks.
     return [paragraph for block in blocks for paragraph in [Paragraph(), *block]][1:]

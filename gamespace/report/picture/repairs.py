@@ -12,7 +12,7 @@ from gamespace.report.layers.layer import LineStyle
 from gamespace.report.looks import blamed
 from gamespace.report.picture.canvas import Canvas
 from gamespace.report.picture.figure import compose
-from gamespace.report.picture.lead import Paragraph
+from gamespace.report.picture.lead import MESSAGE, NOTE, Paragraph
 from gamespace.report.picture.views import View
 
 _MOST_CAUSES, _MOST_STEPS = 4, 4
@@ -24,17 +24,16 @@ def repairs_picture(case: Case, advice: Advice, kind: str) -> bytes:
     causes, repairs = advice.causes, advice.repairs
     before = case_of(case, causes[0].result) if causes else case
     panels: list[tuple[Case, View]] = [(before, partial(_before, advice))]
-    lead = [Paragraph(cause.message, {"size": 9.5, "weight": "bold"}) for cause in causes]
-    lead = lead[:_MOST_CAUSES]
-    lead += [Paragraph(doubt, {"size": 9, "style": "italic"}) for doubt in advice.doubts]
+    lead = [Paragraph(cause.message, MESSAGE) for cause in causes[:_MOST_CAUSES]]
+    lead += [Paragraph(doubt, NOTE) for doubt in advice.doubts]
     for place, repair in enumerate(repairs, 1):
         panels.append((case_of(repair.case, causes[0].result), partial(_after, place, repair)))
         words = [str(step) for step in repair.steps[:_MOST_STEPS]]
         if len(repair.steps) > _MOST_STEPS:
             words.append(f"and {len(repair.steps) - _MOST_STEPS} more")
         why = "".join(f" ({reason})" for reason in repair.reasons)
-        lead.append(Paragraph(f"{place}. {'; '.join(words)}{why}", {"size": 9}))
-    lead += [Paragraph(f"In the level: {step}", {"size": 9}) for step in advice.to_build]
+        lead.append(Paragraph(f"{place}. {'; '.join(words)}{why}"))
+    lead += [Paragraph(f"In the level: {step}") for step in advice.to_build]
     found = counted(len(repairs), "repair") if repairs else "no repair was found"
     heading = f"{case.map.name}: {found if causes else 'nothing to repair'}"
     return compose(heading, panels, [], kind, lead=lead)

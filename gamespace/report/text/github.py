@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamespace.report.outcome import DiffOutcome, Outcome
+from gamespace.report.outcome import DiffOutcome, Outcome, verdict_alone
 from gamespace.report.text import wording
 from gamespace.report.text.annotations import Annotation, Annotator
 
@@ -74,4 +74,4 @@ def _tally(outcome: Outcome | DiffOutcome) -> str:
         return wording.tally(outcome.comparison)
     if isinstance(outcome, Outcome) and outcome.results:
         return outcome.tally
-    return outcome.verdict.removeprefix("is ")
+    return verdict_alone(outcome)

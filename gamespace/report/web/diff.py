@@ -6,7 +6,7 @@ from gamespace.changes import Comparison
 from gamespace.checks.framework.result import Result
 from gamespace.model.case import Case
 from gamespace.report.changes import case_to_draw, side
-from gamespace.report.outcome import DiffOutcome
+from gamespace.report.outcome import DiffOutcome, verdict_alone
 from gamespace.report.text import wording
 from gamespace.report.web import layers
 from gamespace.report.web.cases import case_of, in_case
@@ -76,7 +76,7 @@ def _verdict(outcome: DiffOutcome, comparison: Comparison) -> Data:
     tables = [*map(_table, wording.sections(comparison, whole=True))]
     return {
         "status": "pass" if outcome.passed else "fail",
-        "headline": outcome.verdict.removeprefix("is ").capitalize(),
+        "headline": verdict_alone(outcome),
         "tally": wording.tally(comparison).partition(": ")[2],
         "problems": [*wording.stopped(comparison)],
         "causes": [one | {"case": one["case"] | {"version": "after"}} for one in lead["causes"]],

@@ -82,16 +82,13 @@ class PageEncoder:
             look: Data = {"key": bundle.key, "colour": bundle.colour, "team": bundle.team}
             for storey in range(self.storeys.count):
                 lines, arrows = (
-                    self._touching(one, storey) for one in (bundle.lines, bundle.arrows)
+                    self.points(self.storeys.touching(one, storey))
+                    for one in (bundle.lines, bundle.arrows)
                 )
                 if lines:
                     parts = {"storey": storey, "lines": lines, "arrows": arrows}
                     found.append(look | {"dotted": bundle.is_dotted} | parts)
         return found
-
-    def _touching(self, segments: Floats, storey: int) -> Any:
-        on = self.storeys.of(segments.reshape(-1, 3)).reshape(-1, 2)
-        return self.points(segments[(on == storey).any(axis=1)])
 
 
 def _look(shape: Line | Ring) -> Data:

@@ -11,7 +11,7 @@ from gamespace.checks.framework.verdicts import check_leniently
 from gamespace.model.case import Case
 from gamespace.phrases import counted, percent
 from gamespace.report.looks import blamed, size_of
-from gamespace.report.outcome import DiffOutcome, Outcome
+from gamespace.report.outcome import DiffOutcome, Outcome, verdict_alone
 from gamespace.report.text.causes import CauseText, leading_causes, ranking_of
 from gamespace.report.web.cases import case_of, in_case
 from gamespace.report.web.encoder import Data, PageEncoder
@@ -46,7 +46,7 @@ def headline(outcome: Outcome) -> Data:
         told = f"{counted(passed, 'check')} pass{'es' * (passed == 1)}"
     return {
         "status": "pass" if outcome.passed else "fail",
-        "headline": outcome.verdict.removeprefix("is ").capitalize(),
+        "headline": verdict_alone(outcome),
         "tally": f"{told}, over {cases} cases" if cases > 1 else told,
     }
 

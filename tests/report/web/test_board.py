@@ -67,3 +67,9 @@ def test_all_the_nodes_are_one_stop_for_the_tab_key(report, maps):
     tab.page.locator("#map").focus()
     keys = ["Tab", "ArrowRight", "ArrowLeft", "ArrowLeft", "Tab"]
     assert [*map(focus_after, keys)] == [first, second, first, "post_39", "Zoom in"]
+
+
+def test_bases_of_teams_that_are_all_called_team_have_different_letters(report, maps):
+    nodes = {"home": base("team_a", 10, 10), "away": base("Team Blue", 50, 10)}
+    tab = report(maps.write((60, 20), nodes=nodes))
+    assert tab.page.locator(".mark text").all_text_contents() == ["A", "B"]

@@ -7,6 +7,7 @@ def test_the_page_has_no_names_and_shades_the_chosen_time_and_team(opened, tmp_p
     log = write(tmp_path / "log.csv", rounds_of(THROUGH, player="Ada_Lovelace"))
     tab = opened("playtest", yard(tmp_path).path, log)
     assert "1 found." in tab.page.locator("#verdicts tr", has_text="Short cuts").inner_text()
+    assert tab.count("#verdicts td:text-is('Recorded')") == 1, "a finding is no header"
     assert "lovelace" not in tab.page.content().lower()
     assert "saves 5.9 s, 4 rounds" in tab.labels()
 

@@ -183,6 +183,11 @@ class Board {
     return (storey ?? this.storey) === this.storey;
   }
 
+  /** Those of some things that are on the storey that is shown. */
+  here(items) {
+    return (items ?? []).filter((item) => this.isHere(item));
+  }
+
   stressed() {
     return this.layers.flatMap((layer) => layer.stressed ?? []);
   }

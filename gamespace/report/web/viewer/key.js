@@ -24,10 +24,6 @@ class Key {
     );
   }
 
-  here(items = []) {
-    return items.filter((item) => this.board.isHere(item));
-  }
-
   /** One entry for each kind of thing and each team, such as "blue's exit". */
   byTeam(items, kindOfItem, sample, joint = "'s") {
     const teams = new Set(items.map(({ team }) => team).filter(Boolean));
@@ -43,23 +39,22 @@ class Key {
   }
 
   ofLayer(layer) {
-    const { teams } = this;
+    const { board, teams } = this;
     const { style, lines = [] } = layer;
-    const colour = ({ team, fault }, plain) => (fault ? "var(--fault)" : teams.colour(team, plain));
-    const lineOf = (line) => lineSample(colour(line, style.colour), line.fault ? null : teams.dash(line.team));
+    const lineOf = (line) => lineSample(teams.stroke(line, style.colour), line.fault ? null : teams.dash(line.team));
     const kindOfLine = ({ key }) => key || style.key;
-    const linesHere = lines.filter(({ runs }) => this.here(runs).length);
-    const elsewhere = lines.find(({ runs }) => this.here(runs).length < runs.length);
+    const linesHere = lines.filter(({ runs }) => board.here(runs).length);
+    const elsewhere = lines.find(({ runs }) => board.here(runs).length < runs.length);
     const cell = "cell: the floor nearest to a node, tinted by its team";
     return [
       layer.note && h("span", { class: "note" }, `${layer.name}: ${layer.note}`),
       layer.scale && scaleKey(layer.scale),
-      this.here(layer.cells).length > 0 && keyEntry(patchSample("var(--neutral_cell)", 0.35), cell),
-      this.byTeam(this.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team)), ":"),
-      this.byTeam(this.here(layer.territories), () => "territory", lineOf),
+      board.here(layer.cells).length > 0 && keyEntry(patchSample("var(--neutral_cell)", 0.35), cell),
+      this.byTeam(board.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team)), ":"),
+      this.byTeam(board.here(layer.territories), () => "territory", lineOf),
       this.byTeam(linesHere, kindOfLine, lineOf),
-      elsewhere && keyEntry(lineSample(colour(elsewhere, style.colour), null, ELSEWHERE), `${kindOfLine(elsewhere)} on another storey`),
-      this.byTeam(this.here(ringsOf(layer)), ({ key }) => key, (ring) => ringSample(colour(ring))),
+      elsewhere && keyEntry(lineSample(teams.stroke(elsewhere, style.colour), null, ELSEWHERE), `${kindOfLine(elsewhere)} on another storey`),
+      this.byTeam(board.here(ringsOf(layer)), ({ key }) => key, (ring) => ringSample(teams.stroke(ring))),
       this.ofLinks(layer.links),
       layer.stressed?.length > 0 && keyEntry(h("i", { class: "halo" }), "most responsible"),
     ];
@@ -72,7 +67,7 @@ class Key {
       const colour = this.teams.colour(team, plain);
       return dotted ? lineSample(colour, "2 4") : lineSample(colour, null, hatch);
     };
-    return this.byTeam(this.here(bundles), ({ key }) => key, sample);
+    return this.byTeam(this.board.here(bundles), ({ key }) => key, sample);
   }
 
   ofNodes() {
@@ -94,7 +89,7 @@ class Key {
   ofFloor({ storeys, areas }) {
     const { surfaces, others, relief } = storeys[this.board.storey];
     return [
-      this.byTeam(this.here(areas), ({ key }) => key, ({ colour }) => patchSample(colour, AREA_OPACITY)),
+      this.byTeam(this.board.here(areas), ({ key }) => key, ({ colour }) => patchSample(colour, AREA_OPACITY)),
       keyEntry(patchSample("var(--wall)"), "wall"),
       others.length > 0 && keyEntry(patchSample("var(--other_storey)"), "another storey"),
       relief.length > 0 && keyEntry(patchSample("var(--low_floor)"), "lower ground"),

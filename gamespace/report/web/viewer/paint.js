@@ -15,10 +15,6 @@ class Painter {
     this.labels = [];
   }
 
-  here(items) {
-    return (items ?? []).filter(({ storey }) => storey === this.board.storey);
-  }
-
   add(shape, pane, paths, style) {
     const points = paths.map((path) => path.map((xy) => this.board.toLatLng(xy)));
     const options = { pane, interactive: false, smoothFactor: 0.3, ...style };
@@ -47,10 +43,10 @@ class Painter {
       const pane = walkable ? "floor" : "walls";
       this.area(pane, loops, colour ?? this.teams.colour(team), walkable ? 0.8 : 1, { className: "surface" });
     }
-    for (const { loops, colour } of this.here(areas)) {
+    for (const { loops, colour } of this.board.here(areas)) {
       this.area("walls", loops, colour, AREA_OPACITY, { stroke: true, color: colour, weight: 1.5, className: "area" });
     }
-    this.here(links).forEach((bundle) => this.links(bundle));
+    this.board.here(links).forEach((bundle) => this.links(bundle));
   }
 
   links({ lines, arrows, dotted, team, colour: plain }) {
@@ -67,27 +63,27 @@ class Painter {
   }
 
   layer(layer) {
-    const { teams } = this;
-    for (const { loops, team, tint } of this.here(layer.cells)) {
+    const { board, teams } = this;
+    for (const { loops, team, tint } of board.here(layer.cells)) {
       const opacity = CELL_TINTS[tint % CELL_TINTS.length];
       this.area("shading", loops, teams.colour(team, "var(--neutral_cell)"), opacity, { className: "cell" });
     }
-    for (const { paths } of this.here(layer.borders)) {
+    for (const { paths } of board.here(layer.borders)) {
       this.stroke("shading", paths, "var(--faint)", 0.7);
     }
-    for (const { loops, step } of this.here(layer.bands)) {
+    for (const { loops, step } of board.here(layer.bands)) {
       const colour = heat(step, layer.scale.steps.length - 1);
       const edge = { stroke: true, color: colour, weight: 0.7, className: "band" };
       this.area("shading", loops, colour, 1, edge);
     }
-    for (const { loops, team } of this.here(layer.owners)) {
+    for (const { loops, team } of board.here(layer.owners)) {
       this.area("shading", loops, teams.hatch(team), 1, { className: "owned" });
     }
-    for (const { loops, team } of this.here(layer.territories)) {
+    for (const { loops, team } of board.here(layer.territories)) {
       this.stroke("shading", loops, teams.colour(team), 2, { dashArray: teams.dash(team) });
     }
-    this.here(ringsOf(layer)).forEach((ring) => this.ring(ring));
-    this.here(layer.links).forEach((bundle) => this.links(bundle));
+    board.here(ringsOf(layer)).forEach((ring) => this.ring(ring));
+    board.here(layer.links).forEach((bundle) => this.links(bundle));
     this.lines(layer.lines ?? [], layer.style);
   }
 
@@ -98,11 +94,11 @@ class Painter {
     const weight = (line) => (line.fault ? 4 : width);
     const paths = (runs) => runs.map(({ points }) => points);
     for (const line of width < THIN ? [] : lines) {
-      this.stroke("lines", paths(this.here(line.runs)), "var(--floor)", weight(line) + 2.5);
+      this.stroke("lines", paths(this.board.here(line.runs)), "var(--floor)", weight(line) + 2.5);
     }
     for (const line of [...lines].sort((a, b) => order(a) - order(b))) {
-      const colour = line.fault ? "var(--fault)" : teams.colour(line.team, plain);
-      const here = this.here(line.runs);
+      const colour = teams.stroke(line, plain);
+      const here = this.board.here(line.runs);
       const elsewhere = line.runs.filter((run) => !here.includes(run));
       this.stroke("lines", paths(elsewhere), colour, ELSEWHERE.weight, { ...ELSEWHERE, className: "far" });
       const style = { dashArray: line.fault ? null : teams.dash(line.team), className: "line" };
@@ -117,7 +113,7 @@ class Painter {
   }
 
   ring({ xy, radius, team, label, fault }) {
-    const color = fault ? "var(--fault)" : this.teams.colour(team);
+    const color = this.teams.stroke({ team, fault });
     const at = this.board.toLatLng(xy);
     const weight = fault || label || !radius ? 2.2 : 1;
     const style = { pane: "lines", interactive: false, color, weight, fillOpacity: 0.08 };

@@ -24,6 +24,9 @@ function kindOf(node) {
   return has("defense") ? "defense" : "node";
 }
 
+/** The letter or digit that tells a team from the others: B for "blue" and "team_b", 2 for "side2". */
+const initialOf = (team) => (team.match(/\d$/)?.[0] ?? [...team.replace(/^team[ _-]*(?=.)/i, "")][0]).toUpperCase();
+
 /** A colour of a scale that darkens steadily, so that it reads in grey too. */
 function heat(step, count) {
   const at = (step / Math.max(count - 1, 1)) * (HEAT.length - 1);
@@ -64,6 +67,11 @@ class Teams {
     return this.list[this.place(team)]?.colour ?? otherwise;
   }
 
+  /** The colour of a line or a ring, in which a fault stands out from every team. */
+  stroke({ team, fault }, otherwise) {
+    return fault ? "var(--fault)" : this.colour(team, otherwise);
+  }
+
   dash(team) {
     return DASHES[this.place(team) % DASHES.length] ?? null;
   }
@@ -80,7 +88,7 @@ class Teams {
       "svg",
       { class: `symbol ${kind}`, viewBox: "-12 -12 24 24", "aria-hidden": true },
       svg("path", { d: SHAPES[kind].path, fill: this.colour(team, plain) }),
-      kind === "base" && team && svg("text", { y: 4 }, team.match(/\d$/)?.[0] ?? [...team][0].toUpperCase()),
+      kind === "base" && team && svg("text", { y: 4 }, initialOf(team)),
       hasPip && svg("circle", { r: 1.7, cy: { defense: 1, objective: -4 }[kind] ?? 0, fill: "white" }),
     );
   }
