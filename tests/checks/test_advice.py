@@ -68,3 +68,12 @@ def test_a_slower_round_names_the_resource_that_moved(maps):
     assert (result.status, result.nodes) == ("fail", ["b_well", "a_well"])
     # The walks are the square roots of 10² + 40² and of 8² + 14².
     assert result.advice.startswith("Move b_well 25 units away from b's base")
+
+
+def test_a_resource_is_never_set_against_another_of_its_own_side(maps):
+    # One of a's piles is 1 off, so it and its counterpart are left over as well.
+    nodes = turned("abcd", {f"pile{at}": 70 + at * 1j for at in range(8)})
+    nodes |= {"a_pile1": node(171, 101, value=1)}
+    del nodes["a_pile0"]
+    findings = maps.load((200, 200), nodes=nodes).check("resource_access").findings
+    assert findings[0].message.endswith("and a has none like it")

@@ -81,13 +81,15 @@ class _Sides:
         self._pairing = resource_pairing(case, nodes, best, worst)
         self._own = from_base(case, best, nodes)  # the best team's walk to each resource
         theirs = from_base(case, worst, nodes)
-        # With many teams, a resource whose counterpart is missing is left with a third team's.
-        # It is paired with itself instead.
+        # A resource whose counterpart is missing may be left with a third team's, or with another
+        # that lies well within its own side. It is paired with itself instead.
         everybody = case.map.teams or case.teams  # a duel's map has none
         firsts = np.min([from_base(case, team, nodes) for team in everybody], axis=0)
         is_foreign = np.minimum(self._own, theirs) > firsts + 3 * self._noise
-        is_lone = ~self._pairing.is_image & ~is_foreign & is_foreign[self._pairing.partners]
-        self._partners = np.where(is_lone, np.arange(len(nodes)), self._pairing.partners)
+        partners, is_own = self._pairing.partners, 2 * self._own < theirs
+        is_mismatched = (~is_foreign & is_foreign[partners]) | (is_own & is_own[partners])
+        is_lone = is_mismatched & ~self._pairing.is_image
+        self._partners = np.where(is_lone, np.arange(len(nodes)), partners)
         self._other = theirs[self._partners]  # the worst team's walk to its partner
         self._sooner = np.subtract(
             self._other, self._own, out=np.zeros(len(nodes)), where=self._own != self._other
