@@ -79,7 +79,7 @@ def _outside(case: Case, own: int, patches: Patches) -> Bools:
     """The patches to cut a team's base off from: those that a rival gets to no later."""
     walks = np.array([field.over(patches) for field in on_foot(case)[0].values()])
     is_reached = np.isfinite(walks[own])
-    outside: Bools = (first_by(walks, 0.0) != own) & np.isfinite(np.delete(walks, own, 0)).any(0)
+    outside: Bools = (first_by(walks) != own) & np.isfinite(np.delete(walks, own, 0)).any(0)
     if (outside & is_reached).any():
         return outside
     # It is first wherever it can walk, as when the rivals come by hop or one-way link.

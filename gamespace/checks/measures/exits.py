@@ -202,8 +202,10 @@ def _ring_openness(field: DistanceField, patches: Patches, radii: Floats) -> flo
     walks, band = field.over(patches), max(radii[0], 2 * patches.spacing)
     order = np.argsort(walks)
     areas = np.append(0, patches.areas[order].cumsum())
+    # Each rim is blurred over one patch, or a whole row of them would fall on one side of it.
+    rims = radii + patches.spacing * np.linspace(-0.4, 0.4, 5)[:, None]
     inner, middle, outer = (
-        areas[np.searchsorted(walks[order], radii + step)] for step in (-band, 0, band)
+        areas[np.searchsorted(walks[order], rims + step)].mean(axis=0) for step in (-band, 0, band)
     )
     widths = (outer - inner) / (2 * band)
     return min(
