@@ -14,6 +14,7 @@ from gamespace.checks.measures.terms import (
     indices,
     spot,
 )
+from gamespace.cores import in_parallel
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import Pathfinder, Places, Walk
@@ -65,9 +66,10 @@ class GankRules:
 
 def find_ganks(case: Case, rules: GankRules) -> Ganks:
     """The paths to list and draw, which leaves out the spare ones."""
+    found = in_parallel(lambda team: gank_paths_of(case, team, rules), case.teams)
     paths = {
-        team: [path for path in gank_paths_of(case, team, rules) if not path.is_spare]
-        for team in case.teams
+        team: [path for path in own if not path.is_spare]
+        for team, own in zip(case.teams, found, strict=True)
     }
     return Ganks(paths, _defenses(case, rules))
 
