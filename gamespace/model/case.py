@@ -153,9 +153,19 @@ class Case:
 
         What is `cached` for it outlasts every edit of the other nodes.
         """
-        spawns = set(self.spawns)
-        nodes = (n for n in self.nodes.values() if n.is_base or n in spawns or (keep and keep(n)))
-        return replace(self, only_nodes=tuple(nodes))
+        spawns = {node.index for node in self.spawns}
+        nodes = tuple(
+            node
+            for node in self.nodes.values()
+            if node.is_base or node.index in spawns or (keep and keep(node))
+        )
+        # One case for each choice of nodes, so that its key is worked out once.
+        choice = tuple(node.index for node in nodes)
+        return self._narrowed.setdefault(choice, replace(self, only_nodes=nodes))
+
+    @cached_property
+    def _narrowed(self) -> dict[tuple[int, ...], Case]:
+        return {}
 
     def cached(
         self,

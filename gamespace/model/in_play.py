@@ -27,9 +27,8 @@ def triangles_in_play(
     They are the islands that hold a `marked` node, and those that links, jumps and hops lead to.
     With no base or spawns, nobody plays yet, and all the floor counts.
     """
-    islands = bare.mesh.islands
-    if not (file.teams or file.spawns) or not islands.any():
-        return np.ones(len(islands), np.bool_)
+    if not (file.teams or file.spawns) or not (islands := bare.mesh.islands).any():
+        return np.ones(len(bare.mesh), np.bool_)
     steps = bare.steps.ends.triangles[np.c_[bare.steps.tails, bare.steps.heads]]
     joins = islands[np.r_[link_ends.triangles.reshape(-1, 2), steps]]
     groups = components(islands.max() + 1, *joins.T)[islands]

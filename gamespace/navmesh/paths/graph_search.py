@@ -126,6 +126,10 @@ class Scratch(NamedTuple):
         heap = Heap.with_room_for(len(graph.points) * (graph.hops + 1))
         return cls(heap, np.empty(most_edges, _STEP))
 
+    def another(self) -> "Scratch":
+        """One of the same size, for a search on another thread."""
+        return Scratch(Heap.with_room_for(len(self.heap.keys)), np.empty_like(self.steps))
+
 
 def search(
     graph: Graph,

@@ -68,9 +68,11 @@ class Links:
     def usable(self) -> Links:
         """The links with both ends on the floor, and only the ends that those use."""
         links = self.only(self.ends.found[self.tails] & self.ends.found[self.heads])
-        used, renamed = np.unique(np.concatenate([links.tails, links.heads]), return_inverse=True)
-        tails, heads = renamed.astype(np.int64).reshape(2, -1)
-        return replace(links, ends=self.ends[used], tails=tails, heads=heads)
+        is_used = np.zeros(len(self.ends), np.bool_)
+        is_used[links.tails] = is_used[links.heads] = True
+        renamed = is_used.cumsum(dtype=np.int64) - 1
+        tails, heads = renamed[links.tails], renamed[links.heads]
+        return replace(links, ends=self.ends[is_used], tails=tails, heads=heads)
 
     def reversed(self) -> Links:
         """The same links, each turned round."""

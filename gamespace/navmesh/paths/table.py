@@ -32,11 +32,12 @@ def lengths(
     # Batches are short enough for progress to show and for Ctrl-C to be heard.
     size = max(1, 200_000 // (vertex_count * (graph.hops + 1) ** 3 + 1))
     size = _SWEPT_TOGETHER if len(sweep.tails) else size
+    unused = Scratch.for_graph(graph)
 
     def batch(first: int) -> int:
         rows = slice(first, first + size)
         best = np.full((vertex_count, len(sources[rows])), np.inf)
-        tree, scratch = Tree.blank(graph), Scratch.for_graph(graph)
+        tree, scratch = Tree.blank(graph), unused.another()
         _search_each(graph, sources[rows], limit, np.zeros(vertex_count), tree, scratch, best)
         _sweep(sweep, best, targets, limit, table[rows])
         return first + size
