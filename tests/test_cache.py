@@ -131,6 +131,23 @@ def test_random_edits_of_every_kind_give_the_findings_of_a_fresh_load(maps, seed
         space = assert_as_fresh(space.path, tables, space)
 
 
+@pytest.mark.parametrize("seed", seeds(1))
+def test_walls_that_are_drawn_and_erased_give_the_findings_of_a_fresh_load(maps, seed):
+    random = np.random.default_rng(seed)
+    sketch = symmetric(list(SYMMETRIES)[seed % len(SYMMETRIES)], seed, radius=seed % 3 / 4)
+    space = sketch.load(maps)
+    tables = tomllib.loads(space.path.read_text("utf-8"))
+    tables["movement"]["walk"]["hop"] = {"distance": 5}
+    space = from_tables(space.path, tables)
+    space.check_all()
+    for place in list(sketch.with_untagged(seed, 2).nodes.values())[-2:]:
+        x, y, (wide, high) = place["at"].real, place["at"].imag, random.uniform(0.5, 3, 2)
+        tables["areas"].append(box(x - wide, y - high, x + wide, y + high))
+        space = assert_as_fresh(space.path, tables, space)
+    tables["areas"].pop(-2)
+    assert_as_fresh(space.path, tables, space)
+
+
 def test_a_resource_that_moves_to_an_island_moves_the_patches_with_the_floors_centre(maps):
     moat, island = rooms((90, 40), (10, 4, 44, 22)), rooms((90, 40), (12, 6, 42, 20))
     nodes = {"b": base("blue", 4, 30), "r": base("red", 80, 14), "gold": node(50, 30, value=1)}

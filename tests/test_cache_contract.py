@@ -13,7 +13,8 @@ import pytest
 from gamespace.cache import Cache
 from gamespace.mapfile.schema import Movement
 from tests.support.commands import TWIN_RIVERS
-from tests.support.maps import from_tables
+from tests.support.grounds import hopping
+from tests.support.maps import base, box, from_tables, node
 
 
 class Token:
@@ -130,6 +131,38 @@ def test_a_result_outlasts_four_edits_that_do_not_use_it_but_not_five():
         assert cache.call(new_token, "used") is used()
         is_kept.append(unused() is not None)
     assert is_kept == [True] * 4 + [False] * 4
+
+
+def chained(number, earlier):
+    return [*(earlier or []), number]
+
+
+def test_a_revision_starts_from_the_last_result_about_its_subject():
+    cache = Cache()
+    assert [cache.revise("blue", chained, 1), cache.revise("red", chained, 2)] == [[1], [2]]
+    assert cache.revise("green", chained, 1) == [1]  # an equal call is not made again
+    cache = Cache(cache, same_floor=False)
+    assert cache.revise("green", chained, 3) == [1, 3]
+    assert cache.revise("red", chained, 2) == [2, 2]
+    for _ in range(9):
+        cache = Cache(cache)
+    assert cache.revise("blue", chained, 4) == [1, 4]
+    for _ in range(5):
+        cache = Cache(cache, same_floor=False)
+    assert cache.revise("blue", chained, 5) == [5]
+
+
+def test_old_floors_are_freed_in_a_row_of_walls(maps):
+    nodes = {"b": base("blue", 2, 10), "r": base("red", 38, 10), "gold": node(20, 3, value=1)}
+    space, floors = maps.load((40, 20), nodes=nodes, movement=hopping(3)), []
+    tables = tomllib.loads(space.path.read_text("utf-8"))
+    for left in (10, 15, 20):
+        tables["areas"] = [box(left, 8, left + 2, 12)]
+        space = from_tables(space.path, tables, space)
+        space.check("crossroads")
+        floors.append(weakref.ref(space.case.agent("blue").mesh))
+    gc.collect()
+    assert floors[0]() is None  # the second is kept for a while, as what the third is compared with
 
 
 def test_old_maps_are_freed_in_a_long_row_of_edits():

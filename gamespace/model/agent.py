@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -13,11 +13,9 @@ from gamespace.arrays import Bools, Floats
 from gamespace.cache import Cache
 from gamespace.graph.routes import Routes
 from gamespace.jumps import Leaps
-from gamespace.mapfile.schema import Hop
 from gamespace.model.ceilings import through_ceilings
 from gamespace.navmesh import (
     DistanceField,
-    Lattice,
     LinkKind,
     Links,
     NavMesh,
@@ -30,7 +28,7 @@ from gamespace.navmesh import (
     trace,
 )
 from gamespace.navmesh.mesh import nearest_of, triangles_near
-from gamespace.navmesh.paths import DistanceCache, hop_links, with_enter_costs
+from gamespace.navmesh.paths import DistanceCache, Hops, with_enter_costs
 from gamespace.progress import announce
 from gamespace.sources.source import Floor, Source
 
@@ -45,6 +43,11 @@ class Agent:
         """`shut` names the gates that it cannot pass, and `links` indexes those it may take."""
         self.profile, self.shut, self.link_numbers = profile, shut, links
         self._map, self._cache = profile.map, profile.map.cache
+
+    @property
+    def cache_subject(self) -> Hashable:
+        """What stands for this agent before and after an edit, in `Cache.revise`."""
+        return self.profile.name, self.shut, self.link_numbers
 
     def with_radius(self, radius: float) -> Agent:
         """The same agent, if it were thinner or wider."""
@@ -78,13 +81,14 @@ class Agent:
     def _stand(self, spots: Places, cache: Cache) -> Places:
         """`stand` for places with one side each. `cache` keeps the search for room."""
         spots, radius, whole = self._on_own_layers(spots), self.profile.movement.radius, self._map
-        places = _carried(self.mesh, spots, whole.level)
-        lost = np.flatnonzero(~places.found)
-        if not radius or not len(lost):
-            return places
-        reach = max(whole.snap, 1.5 * radius)
-        moved = cache.call(_moved_out, spots[lost], self.mesh, self.bare, whole.level, reach)
-        return places.with_some(lost, moved)
+        mesh, level = self.mesh, whole.level
+        places = spots if mesh is whole.mesh else _carried(mesh, spots, level)
+        # Most spots find room close by, where there are far fewer triangles to try.
+        for reach in (1.5 * radius, max(whole.snap, 1.5 * radius)):
+            if radius and len(lost := np.flatnonzero(~places.found)):
+                moved = cache.call(_moved_out, spots[lost], mesh, self.bare, level, reach)
+                places = places.with_some(lost, moved)
+        return places
 
     def _on_own_layers(self, spots: Places) -> Places:
         """Spots that are only on other profiles' navigation layers, moved to its own if near."""
@@ -109,7 +113,10 @@ class Agent:
         hop = self.profile.movement.hop
         if hop is None or not hop.uses or not len(self.mesh):
             return self.on_foot
-        return self._cache.call(_with_hops, self.on_foot, self._map.level, self._map.lattice, hop)
+        announce("Finding the walls that can be hopped")
+        lattice, level = self._map.lattice, self._map.level
+        hops = self._cache.revise(self.cache_subject, Hops, self.mesh, lattice, hop.distance)
+        return self._cache.call(_with_hops, self.on_foot, hops, level, hop.uses)
 
     @property
     def links(self) -> Links:
@@ -221,12 +228,10 @@ def _moved_out(spots: Places, mesh: NavMesh, bare: NavMesh, level: Source, reach
     return nearest_of(mesh, origins.points, origins.heights, which[clear], triangles[clear], reach)
 
 
-def _with_hops(on_foot: Pathfinder, level: Source, lattice: Lattice, hop: Hop) -> Pathfinder:
-    """A pathfinder that may also hop over walls, up to `hop.uses` times in a walk."""
-    announce("Finding the walls that can be hopped")
-    mesh = on_foot.mesh
-    hops = hop_links(mesh, lattice, hop.distance)
+def _with_hops(on_foot: Pathfinder, hops: Hops, level: Source, uses: int) -> Pathfinder:
+    """A pathfinder that may also hop over walls, up to `uses` times in a walk."""
+    mesh, links = on_foot.mesh, hops.links
     if not mesh.is_level:
-        hops = hops.only(~through_ceilings(hops, mesh, level))
-    hops = with_enter_costs(mesh, hops)
-    return Pathfinder(mesh, Links.join([on_foot.given_links, hops]), hop.uses, on_foot=on_foot)
+        links = links.only(~through_ceilings(links, mesh, level))
+    links = with_enter_costs(mesh, links)
+    return Pathfinder(mesh, Links.join([on_foot.given_links, links]), uses, on_foot=on_foot)

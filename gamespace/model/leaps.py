@@ -36,7 +36,7 @@ class LeapFinder:
         if self.document.file.teams:
             triangles = triangles[np.isin(islands, islands[self.marked.triangles])]
         points = self.bare.points[np.unique(triangles)]
-        return Lattice.of_hull(points, wants_triangular_lattice(self.document.file.teams))
+        return Lattice.of(points, wants_triangular_lattice(self.document.file.teams))
 
     def leaps(self, profile: str, shut: tuple[str, ...], movement: Movement) -> Leaps:
         """One profile's drops and jumps, with some gates shut. Raises MapError past the limit."""

@@ -57,15 +57,14 @@ class Map:
         file = document.file
         with document.origins.naming():
             level = open_source(document, previous.level if previous else None)
-            if previous and previous.level is not level:
-                previous = None  # all its work was on another floor
+            same_floor = previous is not None and previous.level is level
             require_solids(document, level)
-            cache = Cache(previous.cache if previous else None)
+            cache = Cache(previous.cache if previous else None, same_floor=same_floor)
             bare = _floor(cache, level, file.least_hindered)
             if not len(bare.mesh):
                 raise MapError(document.path, level.why_empty)
             placement, nodes, link_ends = _placed(document, level, bare, cache)
-        earlier = dict(previous._variants) if previous else {}
+        earlier = dict(previous._variants) if previous and same_floor else {}
         return cls(document, level, placement, nodes, link_ends, cache, variant_name, earlier)
 
     def __repr__(self) -> str:
@@ -200,7 +199,8 @@ class Map:
             key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - centre),
             default=(0j, 1 + 0j),
         )
-        return Lattice.of(self.field_of_play, other - one, wants_triangular_lattice(self.teams))
+        points = self.field_of_play.points
+        return Lattice.of(points, wants_triangular_lattice(self.teams), wish=other - one)
 
     @cached_property
     def leap_finder(self) -> LeapFinder:

@@ -22,9 +22,11 @@ def test_a_squares_moment_is_that_of_the_integral():
 
 
 @pytest.mark.parametrize(("wish", "facing"), [(0, 0), (20, 0), (25, 45), (-100, -90)])
-def test_a_lattice_turns_to_the_floors_nearest_axis(wish, facing):
-    lattice = Lattice.of(rectangle(8, 2), SLANT * cmath.rect(3, np.radians(wish)), False)
-    assert lattice.facing == approx(SLANT * cmath.rect(1, np.radians(facing)))
+def test_a_lattice_turns_to_a_squares_nearest_axis_but_keeps_to_an_oblongs(wish, facing):
+    wish = SLANT * cmath.rect(3, np.radians(wish))
+    square, oblong = (Lattice.of(rectangle(8, high).points, False, wish) for high in (8, 2))
+    assert square.facing == approx(SLANT * cmath.rect(1, np.radians(facing)))
+    assert (oblong.origin, oblong.facing) == approx(((4 + 1j) * SLANT + 7, SLANT))
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,7 @@ def _resource_costs(case: Case, nodes: list[Node], one: str, other: str) -> Floa
     worth = _VALUE_COST * np.log2(values_of(nodes))
     # Counterparts are equally far from the middle, even when a base has moved and walks mislead.
     points = case.map.node_places.points[indices(nodes)]
-    from_middle = 2 * np.abs(points - case.map.lattice.origin) / span(case)
+    from_middle = 2 * np.abs(points - case.map.mesh.centre) / span(case)
     traits = _walk_traits(case, nodes, one, other, rivals=1)
     return _costs([*traits, (worth, worth), (from_middle, from_middle)])
 

@@ -15,9 +15,12 @@ from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import off_centre
+from gamespace.navmesh.paths import PatchField
 from gamespace.progress import announce
 
 _MANY_ENDS = 100  # from which on one table of walks is quicker than a distance field for each
+# Ends times triangles. For each, about 100 bytes are kept to make the next edit of the floor quick.
+_MOST_TO_REVISE = 500_000
 
 
 def route_ends(case: Case, between: str = "marked") -> list[Node]:
@@ -107,16 +110,20 @@ def _patch_walks(
         table[:, ~agent.mesh.walkable[patches.places.triangles]] = np.inf
         return table[:, None]
 
-    def of_end(end: Node) -> list[Floats]:
-        # With no hops, these are the walks of a profile that has none, and the cache shares them.
-        finders = [pathfinder.with_hops(hops) for hops in range(pathfinder.hops + 1)]
-        if end.is_base and case.agent(end.team) is agent and not backward:
-            # Other checks use the whole field.
-            return [agent.field([end.index], finder).over(patches) for finder in finders]
-        place, cache = agent.nodes[end.index], case.map.cache
-        return [cache.call(_field_over, finder, place, patches, backward) for finder in finders]
+    cache, is_small = case.map.cache, len(ends) * len(agent.mesh) <= _MOST_TO_REVISE
 
-    return np.array(list(in_parallel(of_end, ends)))
+    def of_end(end: Node, hops: int) -> Floats:
+        # With no hops, these are the walks of a profile that has none, and the cache shares them.
+        finder, place = pathfinder.with_hops(hops), agent.nodes[end.index]
+        if end.is_base and case.agent(end.team) is agent and not backward:
+            return agent.field([end.index], finder).over(patches)  # other checks use that field
+        if finder.has_slopes or not is_small:
+            return cache.call(_field_over, finder, place, patches, backward)
+        subject = agent.cache_subject, end.name, hops, backward
+        return cache.revise(subject, PatchField, finder, place, patches, backward, cache).lengths
+
+    layers = range(pathfinder.hops + 1)
+    return np.array(list(in_parallel(lambda end: [of_end(end, hops) for hops in layers], ends)))
 
 
 def _field_over(pathfinder: Pathfinder, end: Places, patches: Patches, backward: bool) -> Floats:

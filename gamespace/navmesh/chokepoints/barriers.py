@@ -28,7 +28,7 @@ class Barriers:
         every = find_passages(
             mesh, mesh.diagonal / 1.2, wall_points(mesh, lattice, patches.spacing)
         )
-        passages = uncrossed(mesh, every, lattice.origin)
+        passages = uncrossed(mesh, every, patches.mesh.centre)
         self.passages = passages[trace(mesh, passages.starts, passages.ends).clear]
         self.rooms = Rooms(mesh, self.passages)
         self.is_patch_on_floor = mesh.walkable[patches.places.triangles]

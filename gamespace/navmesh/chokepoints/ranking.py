@@ -30,7 +30,7 @@ def find_chokepoints(patches: Patches, lattice: Lattice, inset: float) -> tuple[
     """
     mesh = patches.mesh.without_scenery
     spans = find_passages(mesh, mesh.diagonal / 2)
-    spans = uncrossed(mesh, spans[spans.is_clear], lattice.origin)
+    spans = uncrossed(mesh, spans[spans.is_clear], patches.mesh.centre)
     if not len(spans):
         return np.empty((0, 2, 3)), np.empty(0)
     kept, corridors = ranked(spans, Rooms(mesh, spans), patches, lattice, inset)

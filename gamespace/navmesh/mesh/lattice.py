@@ -20,34 +20,23 @@ class Lattice:
     triangular: bool
 
     @classmethod
-    def of(cls, mesh: NavMesh, wish: complex, triangular: bool) -> "Lattice":
-        """The lattice that shares every symmetry of the floor and faces nearest to `wish`.
+    def of(cls, points: Points, triangular: bool, wish: complex = 1) -> "Lattice":
+        """The lattice of the convex hull of a floor's points, which has all the floor's symmetries.
 
-        So a small change of the wish changes nothing. Only a floor that is alike in more
-        directions than a lattice can be, such as a disc, leaves it to the wish alone.
+        Nothing inside the hull moves it: neither a new wall, nor the noise of a bake. It runs along
+        an oblong's long axis, or else along the axis that is nearest to `wish`. Only a hull that is
+        alike in more directions than a lattice can be, such as a disc, leaves it to the wish alone.
         """
-        order = 6 if triangular else 4
-        moment = _moment(mesh, order)
-        if abs(moment) < 0.01:
-            return cls(mesh.centre, wish / abs(wish), triangular)
-        axis, step = np.angle(moment) / order, np.pi / order
-        turn = axis + step * round((np.angle(wish) - axis) / step)
-        return cls(mesh.centre, complex(np.exp(1j * turn).round(14)), triangular)
-
-    @classmethod
-    def of_hull(cls, points: Points, triangular: bool) -> "Lattice":
-        """The lattice of the convex hull of a floor's points, which has all its symmetries too.
-
-        Nothing inside the hull moves it, not even the noise of a bake.
-        """
-        hull = shapely.MultiPoint(as_xy(points)).convex_hull
-        ring = as_points(shapely.get_coordinates(shapely.normalize(hull)))[:0:-1]  # anticlockwise
-        fan = np.array([[0, at, at + 1] for at in range(1, len(ring) - 1)])
-        mesh = NavMesh(ring, np.zeros(len(ring)), fan)
+        hull, order = _hull(points), 6 if triangular else 4
         # An oblong's long axis is surer than its fourth moment, which is 0 at sides of 1 to √3.
-        if not triangular and abs(stretch := _moment(mesh, 2)) > 0.05:
-            return cls(mesh.centre, complex(np.exp(0.5j * np.angle(stretch)).round(14)), False)
-        return cls.of(mesh, 1 + 0j, triangular)
+        if not triangular and abs(stretch := _moment(hull, 2)) > 0.05:
+            turn = np.angle(stretch) / 2
+        elif abs(moment := _moment(hull, order)) >= 0.01:
+            axis, step = np.angle(moment) / order, np.pi / order
+            turn = axis + step * round((np.angle(wish) - axis) / step)
+        else:
+            turn = np.angle(wish)
+        return cls(hull.centre, complex(np.exp(1j * turn).round(14)), triangular)
 
     def to_tiles(self, points: Points, spacing: float) -> Points:
         """Coordinates in which a square tile, or a pair of triangular ones, is a unit square."""
@@ -61,6 +50,14 @@ class Lattice:
         if self.triangular:
             tiles = (tiles.real + tiles.imag * (1 + 3**0.5 * 1j) / 2) / (3**0.5 / 4) ** 0.5
         return tiles * self.facing * spacing + self.origin
+
+
+def _hull(points: Points) -> NavMesh:
+    """The convex hull of some points, as a fan of triangles."""
+    hull = shapely.LineString(as_xy(points)).convex_hull
+    ring = as_points(shapely.get_coordinates(shapely.normalize(hull)))[:0:-1]  # anticlockwise
+    fan = np.array([[0, at, at + 1] for at in range(1, len(ring) - 1)])
+    return NavMesh(ring, np.zeros(len(ring)), fan)
 
 
 def _moment(mesh: NavMesh, order: int) -> complex:

@@ -7,8 +7,9 @@ from gamespace.navmesh.paths.alternatives import Alternatives, Twin, Way
 from gamespace.navmesh.paths.distance_cache import DistanceCache
 from gamespace.navmesh.paths.enter_costs import with_enter_costs
 from gamespace.navmesh.paths.graph_search import NO_EDGES, Edges, Graph, Tree, search
-from gamespace.navmesh.paths.hops import hop_links
+from gamespace.navmesh.paths.hops import Hops
 from gamespace.navmesh.paths.keep_out import KeepOut
+from gamespace.navmesh.paths.patch_field import PatchField
 from gamespace.navmesh.paths.pathfinder import Query
 from gamespace.navmesh.paths.refraction import SEAM_SPACING
 from gamespace.navmesh.paths.ties import Steps, fewest_teleports, tied_steps
@@ -22,7 +23,9 @@ __all__ = [
     "DistanceCache",
     "Edges",
     "Graph",
+    "Hops",
     "KeepOut",
+    "PatchField",
     "Query",
     "Steps",
     "Tree",
@@ -31,7 +34,6 @@ __all__ = [
     "Way",
     "corners",
     "fewest_teleports",
-    "hop_links",
     "link_edges",
     "search",
     "straight_walks",

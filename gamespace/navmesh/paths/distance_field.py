@@ -1,17 +1,11 @@
-"""The walk from the nearest of some sources to every point of the floor.
-
-A root is a point from which a walk can take its last straight step: a source, a link's exit, a
-corner or a relay. A search finds the walks to the roots, and the field adds the last step.
-"""
-
-import numpy as np
+"""The walk from the nearest of some sources to every point of the floor."""
 
 from gamespace.arrays import Floats, Ints, Points, select
-from gamespace.navmesh.mesh.places import NOWHERE, Places
+from gamespace.navmesh.mesh.places import Places
 from gamespace.navmesh.paths.geodesic_field import GeodesicField
-from gamespace.navmesh.paths.graph_search import WALKED, search
 from gamespace.navmesh.paths.patches import Patches
 from gamespace.navmesh.paths.pathfinder import Pathfinder
+from gamespace.navmesh.paths.roots import find_roots
 from gamespace.navmesh.paths.window_field import WindowField
 
 
@@ -21,6 +15,7 @@ class DistanceField:
     `head_starts` gives each source a length that its walks begin with. On an L-shaped floor, the
     walk into the other arm is two steps of 5 round the inner corner:
 
+    >>> import numpy as np
     >>> from gamespace.navmesh import NavMesh, locate
     >>> points = np.array([0, 8, 8 + 4j, 4 + 4j, 4 + 8j, 8j])
     >>> triangles = np.array([[0, 1, 3], [1, 2, 3], [0, 3, 5], [3, 4, 5]])
@@ -38,23 +33,14 @@ class DistanceField:
         head_starts: Floats | None = None,
         backward: bool = False,
     ) -> None:
-        sides = sources.every_side
-        query = pathfinder.query(sides.places, backward=backward)
-        graph, vertices = query.graph, query.vertices
-        delays = sides.penalties + (0 if head_starts is None else head_starts[sides.owners])
-        tree = search(graph, query.added, head_starts=delays)
-        every = np.arange(len(graph.points))
-        states = tree.best_states(graph, every)
-        turns = (tree.link[states] != WALKED) | (every < graph.corner_count)
-        states = states[turns & (tree.cost[states] < np.inf) & (vertices.triangles != NOWHERE)]
-        states = states[np.lexsort((tree.rank[states], tree.cost[states]))]
-        origins = sides.owners[tree.origin[states]]
+        roots = find_roots(pathfinder, sources, head_starts, backward)
         self._field: WindowField | GeodesicField
-        if query.slopes is None:
-            self._field = WindowField(pathfinder.split_mesh, query, tree, states, origins)
+        if (slopes := roots.query.slopes) is None:
+            self._field = WindowField(pathfinder.split_mesh, roots)
         else:
-            roots = select(vertices, states % len(every))
-            self._field = GeodesicField(query.slopes, roots, tree.length[states], origins)
+            vertices = select(roots.query.vertices, roots.vertices)
+            lengths = roots.tree.length[roots.states]
+            self._field = GeodesicField(slopes, vertices, lengths, roots.origins)
         self._over: dict[Patches, Floats] = {}
 
     def lengths(self, places: Places) -> Floats:

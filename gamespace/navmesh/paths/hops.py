@@ -4,6 +4,10 @@ A hop costs its length, so a best one starts and ends on a wall. Hops join point
 walls; the ends of the shortest way through are added wherever those points would miss a thin spot.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,29 +20,85 @@ from gamespace.navmesh.mesh.lattice import Lattice
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.walls import wall_length, wall_points
 from gamespace.navmesh.paths.links import LinkKind, Links
+from gamespace.navmesh.paths.unchanged import same_walls
 
-MOST_POINTS = 5000
+MOST_POINTS = 5000  # along the walls, roughly
 _MOST_PER_HOP = 24  # spacings; a long hop needs no finer choice of direction
 
+_WallPoints = tuple[Ints, Floats]  # edges, and a share of each
 
-def hop_links(mesh: NavMesh, lattice: Lattice, distance: float) -> Links:
-    """Every hop of up to `distance` through a wall, in both directions."""
-    mesh = mesh.without_scenery
-    spacing = max(
-        min(distance / 8, mesh.diagonal / 400),
-        min(distance / _MOST_PER_HOP, mesh.diagonal / 100),
-        wall_length(mesh) / MOST_POINTS,
-    )
-    distance *= 1 + 1e-5  # a wall exactly as thick as the hop is long can be hopped
-    edges, shares = wall_points(mesh, lattice, spacing)
-    given = _pairs(mesh, edges, shares, distance, 0)
-    more_edges, more_shares = _missed_thin_spots(mesh, edges, shares, given, distance, spacing)
-    first_new = len(edges)
-    edges, shares = np.append(edges, more_edges), np.append(shares, more_shares)
-    ends = mesh.along(edges, shares)
-    tails, heads = np.hstack([given, _pairs(mesh, edges, shares, distance, first_new)])
-    lengths = np.linalg.norm(ends.positions[heads] - ends.positions[tails], axis=1)
-    return Links(ends, tails, heads, lengths, np.full(len(tails), LinkKind.HOP.value, np.int64))
+
+class Hops:
+    """Every hop of up to `distance` through a wall, as `links` in both directions.
+
+    Most of the work is finding the thin spots. Those of some `earlier` hops, from before an edit,
+    are kept where no wall near them has changed.
+    """
+
+    def __init__(
+        self, mesh: NavMesh, lattice: Lattice, distance: float, earlier: Hops | None = None
+    ) -> None:
+        self._mesh = mesh = mesh.without_scenery
+        spacing = _spacing(mesh, distance)
+        distance *= 1 + 1e-5  # a wall exactly as thick as the hop is long can be hopped
+        self._sizes = lattice, distance, spacing, mesh.diagonal
+        edges, shares = wall_points(mesh, lattice, spacing)
+        given = _pairs(mesh, edges, shares, distance, 0)
+        find = partial(_missed_thin_spots, mesh, edges, shares, given, distance, spacing)
+        # A thin spot gives way to a shorter one within two spacings, and that to a hop as near.
+        influence = distance + 4 * spacing
+        self._thin: _WallPoints = (
+            earlier._thin_spots_on(mesh, find, influence)
+            if earlier and earlier._sizes == self._sizes
+            else find(0j, np.inf)
+        )
+        first_new = len(edges)
+        edges, shares = np.append(edges, self._thin[0]), np.append(shares, self._thin[1])
+        ends = mesh.along(edges, shares)
+        tails, heads = np.hstack([given, _pairs(mesh, edges, shares, distance, first_new)])
+        lengths = np.linalg.norm(ends.positions[heads] - ends.positions[tails], axis=1)
+        kinds = np.full(len(tails), LinkKind.HOP.value, np.int64)
+        self.links = Links(ends, tails, heads, lengths, kinds)
+
+    def _thin_spots_on(
+        self, mesh: NavMesh, find: Callable[[complex, float], _WallPoints], influence: float
+    ) -> _WallPoints:
+        """The thin spots of an edited mesh, given a function that finds them from within a circle.
+
+        Each depends only on the walls within `influence` of it, and on which share an island.
+        """
+        before, (old, new) = self._mesh, same_walls(self._mesh, mesh)
+        islands = before.islands[old // 3], mesh.islands[new // 3]
+        if len({*zip(*islands, strict=True)}) > min(len({*one}) for one in islands):
+            return find(0j, np.inf)  # the edit has parted or joined islands
+        changed = np.append(_ends_of_other_walls(before, old), _ends_of_other_walls(mesh, new))
+        middle = complex(changed.mean()) if len(changed) else 0j
+        radius = np.abs(changed - middle).max(initial=-np.inf) + influence
+        (old_edges, old_shares), (edges, shares) = self._thin, find(middle, radius + influence)
+        is_kept = np.abs(before.along(old_edges, old_shares).points - middle) > radius
+        is_new = np.abs(mesh.along(edges, shares).points - middle) <= radius
+        renamed = np.empty_like(before.twins)
+        renamed[old] = new
+        return _distinct(
+            np.append(renamed[old_edges[is_kept]], edges[is_new]),
+            np.append(old_shares[is_kept], shares[is_new]),
+        )
+
+
+def _ends_of_other_walls(mesh: NavMesh, walls: Ints) -> Points:
+    others = np.setdiff1d(mesh.walls, walls)
+    return mesh.points[np.append(mesh.tails[others], mesh.heads[others])]
+
+
+def _spacing(mesh: NavMesh, distance: float) -> float:
+    """The spacing of the lattice whose lines give the points along the walls, in map units."""
+    size = mesh.diagonal
+    wanted = max(min(distance / 8, size / 400), min(distance / _MOST_PER_HOP, size / 100))
+    least = wall_length(mesh) / MOST_POINTS
+    if least <= wanted:
+        return wanted
+    # It grows in steps of a fifth, or else every new wall would move all the points.
+    return max(wanted, float(size * 2 ** (round(4 * np.log2(least / size)) / 4)))
 
 
 @helper
@@ -74,13 +134,25 @@ def _close_pairs(points: Floats, others: Floats, reach: float) -> tuple[Ints, In
 
 
 def _missed_thin_spots(
-    mesh: NavMesh, edges: Ints, shares: Floats, hops: Ints, distance: float, spacing: float
-) -> tuple[Ints, Floats]:
-    """The ends of the walls' thinnest spots that have none of `hops` nearby, as (edge, share)."""
+    mesh: NavMesh,
+    edges: Ints,
+    shares: Floats,
+    hops: Ints,
+    distance: float,
+    spacing: float,
+    middle: complex,
+    radius: float,
+) -> _WallPoints:
+    """The ends of the walls' thinnest spots that have none of `hops` nearby.
+
+    They are sought only from the walls within `radius` of `middle`.
+    """
     tails, heads = hops
     # A wall is thinnest straight across from some vertex, or all along two parallel faces.
     near_edges = np.concatenate([edges, mesh.walls, mesh.walls])
     near_shares = np.concatenate([shares, np.zeros(len(mesh.walls)), np.ones(len(mesh.walls))])
+    inside = np.abs(mesh.along(near_edges, near_shares).points - middle) <= radius
+    near_edges, near_shares = near_edges[inside], near_shares[inside]
     origins = mesh.along(near_edges, near_shares)
     corners = as_xy(mesh.points[np.c_[mesh.tails[mesh.walls], mesh.heads[mesh.walls]]])
     x, y = origins.points.real, origins.points.imag
@@ -113,12 +185,16 @@ def _missed_thin_spots(
     longer = lengths[missed[one]] - lengths[missed[other]]
     noise = 1e-7 * mesh.diagonal
     missed = np.delete(missed, one[longer > noise])
-    found = np.r_[
-        np.c_[near_edges[near[missed]], near_shares[near[missed]]],
-        np.c_[far_edges[missed], far_shares[missed]],
-    ]
-    found = np.unique(found.round(12), axis=0)
-    return found[:, 0].astype(np.int64), found[:, 1]
+    return _distinct(
+        np.append(near_edges[near[missed]], far_edges[missed]),
+        np.append(near_shares[near[missed]], far_shares[missed]).round(12),
+    )
+
+
+def _distinct(edges: Ints, shares: Floats) -> _WallPoints:
+    """Some points on walls, each once and in order."""
+    rows = np.unique(np.c_[edges, shares], axis=0)
+    return rows[:, 0].astype(np.int64), rows[:, 1]
 
 
 class _Ends(NamedTuple):

@@ -169,6 +169,11 @@ class Pathfinder:
         return self._visibility if isinstance(self._visibility, GeodesicGraph) else None
 
     @property
+    def has_slopes(self) -> bool:
+        """Whether its straight steps are geodesics, which may bend in plan view."""
+        return self._slopes is not None
+
+    @property
     def has_terrain_borders(self) -> bool:
         """Whether the speed or the enter cost changes across some edge, so that walks refract."""
         return self._seams is not None

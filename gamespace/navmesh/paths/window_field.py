@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points, Records, SmallInts, select
+from gamespace.arrays import Bools, Floats, Ints, Points, Records, SmallInts, select
 from gamespace.jit import FULL, kernel, with_room
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, norm, within
 from gamespace.navmesh.mesh.navmesh import NavMesh, Topology
 from gamespace.navmesh.mesh.places import NOWHERE, Places
 from gamespace.navmesh.paths.expansion import KNOWN, WINDOW, Eye, count_shown, expand, vertex_shown
-from gamespace.navmesh.paths.graph_search import WALKED, Tree
 from gamespace.navmesh.paths.grouping import grouped
-from gamespace.navmesh.paths.pathfinder import Query
+from gamespace.navmesh.paths.roots import Roots
 from gamespace.navmesh.paths.vertices import SLACK, Vertices
 
 
@@ -30,6 +29,7 @@ class _Roots(NamedTuple):
     right: Points
     left: Points
     walked: Floats  # the cost so far, as a length on the terrain that it stands on
+    is_skipped: Bools
 
 
 class _Windows(NamedTuple):
@@ -40,22 +40,18 @@ class _Windows(NamedTuple):
 
 
 class WindowField:
-    """The shortest walk to any point, given a search and the `states` of its roots.
+    """The shortest walk to any point, given those to the roots.
 
-    The roots are in the order of their walks, and `origins` says which source each comes from.
+    The roots that `skipped` marks get no windows, because the caller knows where they are best.
     """
 
-    def __init__(
-        self, mesh: NavMesh, query: Query, tree: Tree, states: Ints, origins: Ints
-    ) -> None:
+    def __init__(self, mesh: NavMesh, search: Roots, skipped: Bools | None = None) -> None:
+        query, tree, states, roots, behind, origins = search
         self._mesh, graph, vertices = mesh, query.graph, query.vertices
-        roots = states % len(graph.points)
-        behind = graph.points[tree.parent[states] % len(graph.points)]
         onward = graph.points[roots] - behind
         inward = graph.inward[roots] * mesh.diagonal
         wall_side = cross(onward, graph.inward[roots])
         shadowed = np.abs(wall_side) > 64 * (SLACK * np.abs(onward) + NEAR * graph.eps)
-        shadowed &= tree.link[states] == WALKED
         onward = onward * (1 - 4j * SLACK * np.sign(wall_side))
         self._roots = _Roots(
             graph.points[roots],
@@ -64,6 +60,7 @@ class WindowField:
             np.where(wall_side > 0, onward, inward) * shadowed,
             np.where(wall_side > 0, inward, onward) * shadowed,
             tree.cost[states] * mesh.speeds[vertices.triangles[roots]],
+            np.zeros(len(roots), np.bool_) if skipped is None else skipped,
         )
         # The last entry answers for the places that no root reaches.
         self._points = np.append(graph.points[roots], 0)
@@ -85,20 +82,36 @@ class WindowField:
 
     def lengths(self, places: Places) -> Floats:
         """The length of the walk to each place, or inf."""
-        roots = self._roots_of(places.points, places.triangles)
+        return self.lengths_by(self.roots_of(places.points, places.triangles), places)
+
+    def nearest(self, points: Points, triangles: Ints) -> Ints:
+        """Which source is nearest to each point, or -1 if none reaches it."""
+        return self._origins[self.roots_of(points, triangles)]
+
+    def roots_of(self, points: Points, triangles: Ints, to_beat: Ints | None = None) -> Ints:
+        """The root of the shortest walk to each point, or -1.
+
+        `to_beat` gives each point a root that is known to see it, or -1.
+        """
+        best = np.full(len(points), -1, np.int64) if to_beat is None else to_beat.copy()
+        eps = self._mesh.topology.eps
+        _best_roots(self._roots, self._first, self._windows, points, triangles, eps, best)
+        return best
+
+    def lengths_by(self, roots: Ints, places: Places) -> Floats:
+        """The length of the walk to each place by way of a root of its own. It is inf for -1."""
         step = np.abs(places.points - self._points[roots])
         speeds = np.append(self._mesh.speeds, 1.0)[places.triangles]
         return np.asarray(self._lengths[roots] + step / speeds)
 
-    def nearest(self, points: Points, triangles: Ints) -> Ints:
-        """Which source is nearest to each point, or -1 if none reaches it."""
-        return self._origins[self._roots_of(points, triangles)]
+    def roots_and_triangles(self) -> SmallInts:
+        """The root and the triangle of each window, as two rows.
 
-    def _roots_of(self, points: Points, triangles: Ints) -> Ints:
-        """The root of the shortest walk to each point, or -1."""
-        best, eps = np.full(len(points), -1, np.int64), self._mesh.topology.eps
-        _best_roots(self._roots, self._first, self._windows, points, triangles, eps, best)
-        return best
+        A root that is not skipped is listed with its own triangle, even if it has no window.
+        """
+        own = np.flatnonzero(~self._roots.is_skipped)
+        windows = self._windows.roots, self._windows.windows["triangle"]
+        return np.hstack([windows, (own, self._roots.triangles[own])], dtype=np.int32)
 
 
 def _known_walks(mesh: NavMesh, vertices: Vertices, roots: _Roots, behind: Points) -> Records:
@@ -125,6 +138,8 @@ def _propagate(mesh: Topology, roots: _Roots, known: Records, found: _Windows) -
             return FULL
         point, walked = roots.points[root], roots.walked[root]
         corner = roots.mesh_vertices[root]
+        if roots.is_skipped[root]:
+            continue
         if corner >= 0 and known[corner]["length"] + NEAR * mesh.eps < walked:
             continue  # the shortest walk to this corner heads into its wall
         eye = Eye(point, roots.triangles[root], roots.right[root], roots.left[root], np.inf, walked)
@@ -156,12 +171,14 @@ def _best_roots(
     """Finds the root of the shortest walk to each point, among the windows of its triangle.
 
     Those begin at `first[triangle]`. They are in the order of their roots' walks, so the scan ends
-    at the first that cannot win.
+    at the first that cannot win. A root that is in `best` already must be beaten.
     """
     for place in range(len(points)):
         point, triangle, least = points[place], triangles[place], np.inf
         if triangle == NOWHERE:
             continue
+        if best[place] >= 0:
+            least = roots.walked[best[place]] + norm(point - roots.points[best[place]])
         for at in range(first[triangle], first[triangle + 1]):
             root, window = found.roots[at], found.windows[at]
             step, spare = point - roots.points[root], least - roots.walked[root]
