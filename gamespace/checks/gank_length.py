@@ -14,9 +14,10 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.gank_paths import NO_PATHS, SharedGankSettings, gank_rules
+from gamespace.checks.gank_paths import NO_PATHS
 from gamespace.checks.measures.gank_gaps import mean_gaps
 from gamespace.checks.measures.gank_paths import GankPath, find_ganks
+from gamespace.checks.measures.gank_settings import SharedGankSettings, gank_rules
 from gamespace.checks.measures.terms import from_base, fronts
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.model.case import Case

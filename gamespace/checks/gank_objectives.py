@@ -13,11 +13,15 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.gank_paths import SharedGankSettings, gank_rules, require_differences
 from gamespace.checks.measures.beside import nearness
 from gamespace.checks.measures.counterparts import resource_counterparts
 from gamespace.checks.measures.gank_gaps import mean_leads
 from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of
+from gamespace.checks.measures.gank_settings import (
+    SharedGankSettings,
+    gank_rules,
+    require_differences,
+)
 from gamespace.checks.measures.terms import fronts, names_of, resources, values_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case

@@ -10,7 +10,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.standings import Standings, widest
-from gamespace.checks.gank_paths import BetterGanks, gank_rules
+from gamespace.checks.measures.gank_settings import gank_rules
 from gamespace.checks.measures.terms import NO_WAY, from_base, names_of, spot
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
@@ -27,7 +27,7 @@ class DefenseFinding(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {*self.nodes, (BetterGanks, self.against)}
+        return {*self.nodes, ("ganks", self.against)}
 
 
 @dataclass(frozen=True, kw_only=True)
