@@ -106,6 +106,11 @@ class TooFewExits(ExitFinding):
     count: int
 
     @property
+    def subjects(self) -> set[Hashable]:
+        """A base with no exit is cut off from the others, which `connected` tells."""
+        return super().subjects | (set() if self.count else {*self.nodes})
+
+    @property
     def message(self) -> str:
         needed = round(self.count + self.size.amount)
         return f"a base needs {needed} or more exits, and {self.against}'s base has {self.count}"

@@ -1,9 +1,10 @@
 """Whether the players can get anywhere at all."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import combinations, compress
+from itertools import chain, combinations, compress
 
 import numpy as np
 
@@ -123,10 +124,11 @@ def connected(case: Case, settings: Absolute) -> Measurement:
             values[team] = 1 - (len(lost) + len(hanging)) / max(len(goals), 1)
         cases += len(goals) + len(stuck)
 
-    for side, other in combinations(sides, 2):
-        cases += 1
-        if not shared_floor(party(case, side), party(case, other)).any():
-            faults.append(Fault(side, "meet", [*side.starts, *other.starts], other))
+    cases += math.comb(len(sides), 2)
+    faults += _cannot_meet(case, sides)
+    # Where one team is shut in, the others only miss what lies in there.
+    counts = Counter(fault.side for fault in faults)
+    faults.sort(key=lambda fault: -counts[fault.side] if len(sides) > 2 else 0)
     faults += stranded_spawns(case)
 
     cut_offs, pits = _cut_offs(case, faults), _pits(case)
@@ -141,6 +143,18 @@ def connected(case: Case, settings: Absolute) -> Measurement:
         details={"pinches": pinches} if faults else {},
         drawing=_drawing(case, cut_offs, pits),
     )
+
+
+def _cannot_meet(case: Case, sides: list[Side]) -> list[Fault]:
+    """A fault for each two sides that share no floor. It is told of the one that meets fewer."""
+    pairs = [
+        (side, other)
+        for side, other in combinations(sides, 2)
+        if not shared_floor(party(case, side), party(case, other)).any()
+    ]
+    misses = Counter(chain(*pairs))
+    ordered = (sorted(pair, key=lambda side: -misses[side]) for pair in pairs)
+    return [Fault(side, "meet", [*side.starts, *other.starts], other) for side, other in ordered]
 
 
 def _goals_of(case: Case, team: str | None) -> list[Node]:

@@ -147,7 +147,7 @@ def test_each_pair_of_four_teams_is_a_case(maps):
     homes = {"blue": 10, "red": 20, "green": 30, "gold": 90}
     result = connected(maps, nodes={team: base(team, x, 10) for team, x in homes.items()})
     assert result.gap == 3 / 6
-    assert result.message == "blue cannot meet gold; red cannot meet gold; green cannot meet gold"
+    assert result.message == "gold cannot meet blue, red or green"
 
 
 def free_for_all(maps, floor=(100, 20), xs=(10, 30, 90), **tables):
@@ -200,3 +200,11 @@ def test_nodes_that_nobody_reaches_are_told_together_and_blame_no_team(maps):
     (cause,) = causes_of([maps.load(floor, nodes=nodes).check("connected")])
     assert cause.message == "no team can reach kit or gun"
     assert cause.advice.endswith("move the node to floor that players can reach.")
+
+
+def test_the_one_of_three_teams_that_is_shut_in_is_the_one_cause(maps):
+    floor = rooms((100, 40), *HALLS, DOOR, (40, 25, 60, 38))
+    nodes = NODES | {"y": base("yellow", 45, 30), "oil": node(55, 30, value=1)}
+    results = maps.load(floor, nodes=nodes).check_all()
+    (cause,) = (one for one in causes_of(results) if {"connected", "base_exits"} & {*one.checks})
+    assert cause.message.startswith("yellow cannot")
