@@ -12,7 +12,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
-from gamespace.checks.framework.standings import Standings
+from gamespace.checks.framework.standings import Standings, gap_of
 from gamespace.checks.measures.defenses import compare_defenses
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
@@ -81,14 +81,15 @@ def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
 
         return Standings.of(owned(races, areas), lead)
 
-    shares, even = standings(areas), "each team is first to {about}{most} of the floor"
+    shares = standings(areas)
+    even = "about as much floor" if gap_of(shares.values) else "{most} of the floor"
     # Dead ends are costly to find and can only narrow the gap, so a slight one is left as it is.
     gap, slight = shares.gap, _SLIGHT * tolerance
     if gap > slight:
         discount = min(gap / slight - 1, 1) if slight else 1
         shares = standings(areas, areas * (1 - discount * (1 - _in_use(case, margin))))
         if shares.gap < gap:
-            even = "each team is first to about as much floor, leaving out empty dead ends"
+            even = "about as much floor, leaving out empty dead ends"
 
     best, worst, share = shares.best, shares.worst, partial(Quantity, unit=Unit.SHARE)
     safe_for = first_by(walks, SAFE)
@@ -104,7 +105,7 @@ def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
         shares,
         shares.sentence(
             "{best} is first to {most} of the floor and {worst} to {least}, a gap of {gap}",
-            even,
+            f"each team is first to {even}",
             Unit.SHARE,
         ),
         [finding],

@@ -192,3 +192,10 @@ def test_neither_game_mode_has_a_gap_after_nodes_move_by_a_quarter_of_the_margin
     }
     shaken = replace(sketch, nodes=nodes).load(maps)
     assert [shaken.check(name).gap for name in ("objective_runs", "spawn_balance")] == [0, 0]
+
+
+def test_a_wall_that_lengthens_a_run_is_blamed_and_no_flag_is(maps):
+    nodes = FLAGS | {"gun": node(100, 50, value=1)}
+    first, *rest = causes_of(field(maps, nodes, areas=[box(60, 0, 62, 90)]).check_all())
+    assert first.advice.startswith("Walls make the difference, so open or shorten")
+    assert not any("Move" in one.advice or "none like it" in one.message for one in rest)

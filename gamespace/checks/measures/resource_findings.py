@@ -48,7 +48,8 @@ class NearerResource(ResourceFinding):
     @property
     def subjects(self) -> set[Hashable]:
         """One wall lengthens the walks to all that lies behind it."""
-        is_behind_a_wall = self.is_by_walls and self.is_in_place and self.length < np.inf
+        is_placed_alike = self.is_in_place or self.own == self.counterpart
+        is_behind_a_wall = self.is_by_walls and is_placed_alike and self.length < np.inf
         return super().subjects | ({("walls", self.against)} if is_behind_a_wall else set())
 
     @property
@@ -59,7 +60,7 @@ class NearerResource(ResourceFinding):
             return f"{best} can reach {own}, and {worst} {cannot}"
         walks = f"({self.walks[0]} against {self.walks[1]})"
         if own == other:
-            lack = "" if self.is_in_place else f", and {worst} has none like it"
+            lack = "" if self.is_in_place or self.is_by_walls else f", and {worst} has none like it"
             return f"{best} is {self.size.in_full} nearer to {own} than {worst} is {walks}{lack}"
         return f"{best} is {self.size.in_full} nearer to {own} than {worst} is to {other} {walks}"
 

@@ -1,5 +1,6 @@
 """What can be wrong with the runs to a map's objectives."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.measures.runs import Leg, Run, Site
-from gamespace.checks.measures.terms import names_of
+from gamespace.checks.measures.terms import BY_WALLS, names_of, spot
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit
 
@@ -19,10 +20,11 @@ class UnevenRun(Finding):
     short: Run
     long: Run
     walks: tuple[Quantity, Quantity]
+    is_by_walls: bool  # whether the two are about as long in a straight line
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {*self.nodes}
+        return {*self.nodes, ("walls", self.against)} if self.is_by_walls else {*self.nodes}
 
     @property
     def message(self) -> str:
@@ -41,6 +43,9 @@ class UnevenRun(Finding):
     def advice(self) -> str:
         if self.long.length == np.inf:
             return f"Open a way for {self.against}, or add a link."
+        if self.is_by_walls:
+            way = f"{self.against}'s way to {self.long.end.name}"
+            return f"Walls make the difference, so open or shorten {way}."
         return self.remedy(Quantity(self.long.length - self.short.length, Unit.LENGTH))
 
     def remedy(self, by: Quantity) -> str:
@@ -98,6 +103,8 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
         Leg.HOME: (ShorterWayHome, [long.start, short.start]),
         Leg.DEFENCE: (LaterDefence, [long.end, short.end]),
     }.get(leg, (UnevenRun, [short.end, long.end]))
+    straight = [math.dist(spot(case, one.start), spot(case, one.end)) for one in (short, long)]
+    is_alike = abs(straight[1] - straight[0]) < BY_WALLS * (long.length - short.length) < np.inf
     return kind(
         size=case.travel(long.length - short.length),
         nodes=names_of(blamed),
@@ -106,6 +113,7 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
         short=short,
         long=long,
         walks=(case.travel(short.length), case.travel(long.length)),
+        is_by_walls=is_alike and leg is not Leg.HOME,  # a way home may differ by a drop or a gate
     )
 
 

@@ -21,7 +21,7 @@ from gamespace.checks.measures.resource_findings import (
     ResourceFinding,
     RicherResource,
 )
-from gamespace.checks.measures.terms import bases, from_base, indices, names_of, wait_of
+from gamespace.checks.measures.terms import BY_WALLS, bases, from_base, indices, names_of, wait_of
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -29,7 +29,6 @@ from gamespace.units import Quantity, Unit
 
 _ALIKE = 1.25  # ore fields of 51 and 55 are alike; a camp of 1 and a buff of 2 are not
 _MATERIAL = 1 / 3  # of the tolerance: a resource that adds less to the gap is not named
-_BY_WALLS = 1 / 4  # walls make a difference if less of it than this is left in straight lines
 
 
 def resource_findings(
@@ -167,7 +166,7 @@ class _Sides:
         if self._pairing.is_image.any():
             return self._pairing.base_miss <= 2 * self._noise
         best, worst = (np.sort(lines) for lines in self._straight_lines)
-        return bool(np.median(np.abs(best - worst)) < _BY_WALLS * np.median(self._differences))
+        return bool(np.median(np.abs(best - worst)) < BY_WALLS * np.median(self._differences))
 
     @cached_property
     def _differences(self) -> list[float]:
@@ -187,7 +186,7 @@ class _Sides:
     def _is_by_walls(self, at: int) -> bool:
         """Whether most of a pair's difference is gone when the walks are straight lines."""
         best, worst = self._straight_lines
-        return bool(worst[self._partners[at]] - best[at] < _BY_WALLS * self._sooner[at])
+        return bool(worst[self._partners[at]] - best[at] < BY_WALLS * self._sooner[at])
 
     def findings(self, scores: Mapping[str, Floats], allowed: float) -> list[ResourceFinding]:
         """The pairs that favour the best team, the largest first.
