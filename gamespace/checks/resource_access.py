@@ -37,17 +37,25 @@ def resource_access(case: Case, settings: AccessSettings) -> Measurement:
     worth, walks = values_of(nodes), from_bases(case, nodes)
     near = max(near_length(case, settings.near), margin.rounding)
     shortest = max(near, margin.shortest_walk)
-    counted = {team: walk.clip(min=shortest) for team, walk in walks.items()}
     away = worth * away_from_bases(walks, near)
     # However fine the margin, what lies at a base weighs no more than at the base's edge.
     weights = away + (worth - away) * min(shortest / (HOME * span(case)), 1)
-    scores = {team: weights / walk for team, walk in counted.items()}
+
+    def nearness(walk: Floats) -> Floats:
+        return np.asarray(1 / walk.clip(min=shortest))
+
+    def bonus(walk: Floats) -> Floats:
+        """Tells apart the walks that all count as `shortest`. What both teams get is taken off."""
+        return np.asarray((shortest - walk.clip(near, shortest)) / (2 * shortest**2))
+
+    scores = {team: weights * (nearness(walk) + bonus(walk)) for team, walk in walks.items()}
 
     def sums(one: str, other: str, weights: Floats) -> list[float]:
         """Two teams' scores, once the walks to counterparts are drawn together by the margin."""
-        own, theirs, slices = lined_up((counted[one], counted[other]), (weights, weights))
-        close = within_margin(margin, counted[one][own], counted[other][theirs])
-        return [float(slices @ (1 / walk)) for walk in close]
+        own, theirs, slices = lined_up((walks[one], walks[other]), (weights, weights))
+        close = within_margin(margin, walks[one][own], walks[other][theirs])
+        shared = bonus(np.maximum(*close))
+        return [float(slices @ (nearness(walk) + bonus(walk) - shared)) for walk in close]
 
     def lead(one: str, other: str) -> float:
         better, worse = sums(one, other, weights)
@@ -57,7 +65,8 @@ def resource_access(case: Case, settings: AccessSettings) -> Measurement:
         undiluted = lead_away / better_away if better_away else 0
         return max(1 - worse / better, undiluted)
 
-    at_every_base = min((weights - away) @ (1 / walk) for walk in counted.values())
+    at_every_base = min((weights - away) @ nearness(walk) for walk in walks.values())
+    at_every_base += min(weights @ bonus(walk) for walk in walks.values())
     access = Standings.of({team: scores[team].sum() - at_every_base for team in case.teams}, lead)
 
     findings = resource_findings(case, nodes, access, scores, settings)

@@ -25,10 +25,11 @@ def test_a_given_near_is_taken_as_it_is(maps):
 
 
 def test_value_over_walk_does_not_blow_up_beside_a_base(maps):
-    # The margin of 2 leaves walks of 2 and 2.5, which are lengthened halfway to five margins.
-    # Those to the rival's resource are drawn together to 97.5 and 98.
-    gap = strip(maps, west=(11, 1), east=(106.5, 1)).check("resource_access").gap
-    assert gap == approx(1 - (1 / 6.25 + 1 / 98) / (1 / 6 + 1 / 97.5))
+    # Both count as five margins, which is 10. The margin leaves a lead of 0.5, which adds half of
+    # 0.5 / 10 to that. The walks to the rival's resource are drawn together to 97.5 and 98.
+    result = strip(maps, west=(11, 1), east=(106.5, 1)).check("resource_access")
+    assert result.gap == approx(1 - (1 / 10 + 1 / 98) / (1.025 / 10 + 1 / 97.5))
+    assert result.passed
 
 
 def test_resources_of_nearly_the_same_value_are_compared_with_each_other(maps):

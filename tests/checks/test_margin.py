@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from scripts import steps
 from tests.support.maps import base, box, moved, node
 
 BASES = {"b": base("blue", 10, 5), "r": base("red", 110, 5)}
@@ -123,15 +124,19 @@ def test_a_busy_spot_becomes_a_teams_own_little_by_little(maps):
     nodes = {"b": base("blue", 5, 20), "r": base("red", 115, 20)}
     nodes["post"] = node(10, 20, team="blue")
     space = maps.load((120, 40), areas=walls, nodes=nodes | {"gem": node(60, 20, tags=["rock"])})
-    gaps = [moved(space, "post", [x, 20]).check("crossroads").gap for x in np.arange(21, 31, 0.5)]
-    assert largest_step(gaps) < 0.25
+
+    def gap_at(x):
+        return moved(space, "post", [x, 20]).check("crossroads").gap
+
+    assert gap_at(21) == 0 < 0.5 < gap_at(31)
+    assert steps.largest_step(gap_at, range(21, 32))[0] <= steps.STEP
 
 
 def test_a_mine_five_margins_from_its_base_is_not_as_good_as_one_at_the_base(maps):
-    # The margin draws walks of 0 and 10 together to 1 and 9, which are lengthened to 5.5 and 9.5.
-    # Each team is 100 from the other's mine, to within the margin.
+    # The margin draws walks of 0 and 10 together to 1 and 9, and each counts as 10. The lead of 8
+    # adds half of 8 / 10 to blue's. Each team is 100 from the other's mine, to within the margin.
     nodes = BASES | {"west": node(10, 5, value=1), "east": node(110, 15, value=1)}
-    result = maps.load((120, 20), nodes=nodes).check("resource_access")
+    result = maps.load((120, 20), nodes=nodes).check("resource_access", near=0.5)
     far = (100 + np.hypot(100, 10)) / 2
-    assert result.gap == approx(1 - (1 / 9.5 + 1 / far) / (1 / 5.5 + 1 / far))
+    assert result.gap == approx(1 - (1 / 10 + 1 / far) / (1.4 / 10 + 1 / far))
     assert (result.favours, result.nodes) == ("blue", ["west", "east"])
