@@ -9,6 +9,7 @@ from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField, NavMesh, Pathfinder, Places, Walk, trace
 from gamespace.navmesh.mesh import places_at
+from gamespace.navmesh.paths import Twin
 
 _STEP = 0.2  # of `beside`, between a path's points. A walk that long is then within 0.5%
 _SEARCHES_A_FIELD = 10  # that take about as long as one distance field
@@ -25,34 +26,45 @@ def nearness(
     """For each path and node: 1 within a walk of `beside`, fading to 0 at twice that.
 
     A `handicap` is added to each of those walks. A node may be beside a twin of the path instead,
-    which counts as far as it is alike.
+    which counts as farther away the less alike it is.
     """
     if not paths:
         return np.zeros((0, len(nodes)))
     agent, step = case.agent(team), max(_STEP * beside, case.map.diagonal / 500)
-    lines = [line for path in paths for line in [(path.walk, 1.0), *path.twins]]
-    walks, goals = [walk for walk, _ in lines], agent.nodes[indices(nodes)]
-    limit = 2 * beside - min(handicap, 0)
-    away = case.map.cache.call(_shortest_walks, agent.pathfinder, walks, goals, limit, step)
-    near = (2 - (away + handicap) / beside).clip(0, 1) * [[likeness] for _, likeness in lines]
-    return np.maximum.reduceat(near, np.cumsum([0, *(1 + len(path.twins) for path in paths[:-1])]))
+    bundles = [[Twin(path.walk, 1.0), *path.twins] for path in paths]
+    goals, limit = agent.nodes[indices(nodes)], 2 * beside - min(handicap, 0)
+    away = case.map.cache.call(_shortest_walks, agent.pathfinder, bundles, goals, limit, step)
+    return np.asarray((2 - (away + handicap) / beside).clip(0, 1))
 
 
 def _shortest_walks(
-    pathfinder: Pathfinder, walks: list[Walk], goals: Places, limit: float, step: float
+    pathfinder: Pathfinder, bundles: list[list[Twin]], goals: Places, limit: float, step: float
 ) -> Floats:
-    """From any point of each walk to each goal. Those longer than `limit` may be inf."""
-    points = [_places_on(pathfinder.mesh, walk, step) for walk in walks]
-    if pathfinder.is_exact and len(goals) > _SEARCHES_A_FIELD * len(walks):
-        return np.array([DistanceField(pathfinder, some).lengths(goals) for some in points])
+    """From any point of each bundle of walks to each goal. Those longer than `limit` may be inf.
+
+    A walk of the bundle begins with the share of `limit` by which it is unlike the first.
+    """
+
+    def starts_of(bundle: list[Twin]) -> tuple[Places, Floats]:
+        points = [_places_on(pathfinder.mesh, walk, step) for walk, _ in bundle]
+        delays = [(1 - likeness) * limit for _, likeness in bundle]
+        return Places.join(points), np.repeat(delays, [len(some) for some in points])
+
+    points, delays = zip(*map(starts_of, bundles), strict=True)
+    if pathfinder.is_exact and len(goals) > _SEARCHES_A_FIELD * len(bundles):
+        fields = (
+            DistanceField(pathfinder, some, head_starts=own)
+            for some, own in zip(points, delays, strict=True)
+        )
+        return np.array([field.lengths(goals) for field in fields])
     starts = Places.join(points)
     # Each start takes a search, and the resources are fewer.
     if pathfinder.is_two_way:
         table = pathfinder.distances(goals, starts, limit=limit).T
     else:
         table = pathfinder.distances(starts, goals, limit=limit)
-    by_path = np.split(table, np.cumsum([len(some) for some in points])[:-1])
-    return np.array([rows.min(axis=0) for rows in by_path])
+    firsts = np.cumsum([0, *map(len, points[:-1])])
+    return np.minimum.reduceat(table + np.concatenate(delays)[:, None], firsts)
 
 
 def _places_on(mesh: NavMesh, walk: Walk, step: float) -> Places:
