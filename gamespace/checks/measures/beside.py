@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamespace.arrays import Floats
+from gamespace.arrays import Floats, smallest_of_each
 from gamespace.checks.measures.gank_paths import GankPath
 from gamespace.checks.measures.terms import indices
 from gamespace.model.case import Case
@@ -46,9 +46,12 @@ def _shortest_walks(
     """
 
     def starts_of(bundle: list[Twin]) -> tuple[Places, Floats]:
-        points = [_places_on(pathfinder.mesh, walk, step) for walk, _ in bundle]
-        delays = [(1 - likeness) * limit for _, likeness in bundle]
-        return Places.join(points), np.repeat(delays, [len(some) for some in points])
+        each = [_places_on(pathfinder.mesh, walk, step) for walk, _ in bundle]
+        points = Places.join(each)
+        delays = np.repeat([(1 - likeness) * limit for _, likeness in bundle], [*map(len, each)])
+        # Twins run together for most of their way.
+        kept = smallest_of_each(np.unique(points.positions, axis=0, return_inverse=True)[1], delays)
+        return points[kept], delays[kept]
 
     points, delays = zip(*map(starts_of, bundles), strict=True)
     if pathfinder.is_exact and len(goals) > _SEARCHES_A_FIELD * len(bundles):
