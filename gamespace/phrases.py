@@ -1,6 +1,7 @@
 """Small pieces of English that messages share: lists, numbers, points and suggestions."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Iterable
@@ -21,6 +22,15 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if not by_folded:
         return "there are none"
     return f"choose from {listed(by_folded.values(), 'or', most=12)}"
+
+
+def name_parts(name: str) -> list[str]:
+    """The words and numbers that a name is made of, in lower case.
+
+    >>> name_parts("CTF_redFlag2")
+    ['ctf', 'red', 'flag', '2']
+    """
+    return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
 
 def listed(words: Iterable[str], joiner: str = "and", most: int = 6) -> str:

@@ -16,7 +16,7 @@ from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.enclosures import on_foot
 from gamespace.checks.measures.exits import Exits, compare_exits, find_exits, wider_by
-from gamespace.checks.measures.terms import bases, names_of, spot
+from gamespace.checks.measures.terms import Coordinates, bases, names_of, spot
 from gamespace.mapfile.fields import Positive, Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
@@ -35,9 +35,6 @@ class ExitSettings(CheckSettings):
     """How far each base extends, in map units; by default where walls close the bases in best."""
     min_exits: Annotated[int, Field(ge=0, le=1000)] = 1
     """The least number of passages and links out of a walled base."""
-
-
-Coordinates = tuple[float, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

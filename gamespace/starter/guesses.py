@@ -1,12 +1,12 @@
 """Guesses from an object's name, class or folder what it is to the game."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.schema import BASE, OBJECTIVE, SPAWN
+from gamespace.phrases import name_parts
 
 _TEAMS = {
     *("red", "blue", "green", "yellow", "orange", "purple", "alpha", "bravo", "allies", "axis"),
@@ -75,7 +75,7 @@ def words_of(text: str) -> list[str]:
     ['powerup']
     """
     words: list[str] = []
-    for word in map(str.lower, re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", text)):
+    for word in name_parts(text):
         if words and (whole := words[-1] + word.removesuffix("s")) in _COMPOUNDS:
             words[-1] = whole
             continue

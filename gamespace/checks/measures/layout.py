@@ -16,13 +16,11 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints, Points
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.terms import bases, indices
+from gamespace.checks.measures.terms import Coordinates, bases, indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import locate
 from gamespace.navmesh.mesh import Symmetry
-
-Coordinates = tuple[float, ...]
 
 _SAMPLE = 24  # resources that suggest symmetries, and that vote on them
 _OUTERMOST = 8  # which are always among them

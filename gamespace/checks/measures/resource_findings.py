@@ -9,8 +9,7 @@ from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.layout import Coordinates
-from gamespace.checks.measures.terms import names_of, walk_from_base
+from gamespace.checks.measures.terms import Coordinates, names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.phrases import coordinates, number

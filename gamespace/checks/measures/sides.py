@@ -12,7 +12,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.layout import Coordinates, image_on_floor, places_for_bases
+from gamespace.checks.measures.layout import image_on_floor, places_for_bases
 from gamespace.checks.measures.resource_findings import (
     BetterPlacedBase,
     LongerWaysOut,
@@ -21,7 +21,15 @@ from gamespace.checks.measures.resource_findings import (
     ResourceFinding,
     RicherResource,
 )
-from gamespace.checks.measures.terms import BY_WALLS, bases, from_base, indices, names_of, wait_of
+from gamespace.checks.measures.terms import (
+    BY_WALLS,
+    Coordinates,
+    bases,
+    from_base,
+    indices,
+    names_of,
+    wait_of,
+)
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node

@@ -14,6 +14,9 @@ from gamespace.model.node import Node
 from gamespace.navmesh import DistanceField, NavMesh, Patches, Pathfinder, Places
 from gamespace.navmesh.mesh import floor_in_circle
 
+Coordinates = tuple[float, ...]
+"""A point as the designer types it."""
+
 NEUTRAL = -1
 """Stands in place of a team's index for floor that is no team's."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gamespace.arrays import Ints
 from gamespace.mapfile.level_object import OPEN_GROUND
+from gamespace.phrases import name_parts
 from gamespace.sources.tiles.level import Patch, TileLevel
 
 _COLLIDES = (
@@ -63,7 +64,7 @@ def _mentions_a_solid(label: str) -> bool:
     # A tile's number comes with its tileset's name, and a tileset "house" has floors too.
     if re.search(r"#\d+$", label) or (key and not key.lower().endswith(("type", "kind"))):
         return False
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
+    words = name_parts(text)
     return any(map(_SOLID_WORD.fullmatch, words)) and not any(map(_PICTURE_WORD.fullmatch, words))
 
 
