@@ -37,6 +37,7 @@ class Draft:
     lines: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)  # what was taken for what
     doubts: list[str] = field(default_factory=list)  # what the designer should look at first
+    has_objects: bool = True  # false if what the source offers to [roles] seems to be terrain
     is_ready: bool = False  # whether the map has the starts that a verdict needs
 
     @property

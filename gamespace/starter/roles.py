@@ -10,8 +10,7 @@ from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.schema import MOST_NODES
 from gamespace.phrases import counted
 from gamespace.sources.draft import quoted
-from gamespace.sources.roles import picked_by, stem
-from gamespace.starter.guesses import (
+from gamespace.sources.guesses import (
     KINDS,
     Guess,
     bare_start,
@@ -21,6 +20,7 @@ from gamespace.starter.guesses import (
     what_it_says,
     words_of,
 )
+from gamespace.sources.roles import picked_by, stem
 
 _MOST_ROLES = 60
 _PLAIN = {"marker", "node", "empty", "point", "position"}

@@ -102,7 +102,9 @@ def _open_without_lost(draft: Draft, previous: Map | None = None) -> tuple[Map, 
 def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[str]]:
     """Lists the level's objects and writes [roles]. Returns the map and its lost nodes anew."""
     document = opened.document
-    own = document.objects or document.file.source.read_objects(draft.path)
+    own = document.objects
+    if not own and draft.has_objects:
+        own = document.file.source.read_objects(draft.path)
     objects = [*document.rows, *(own.placed if own else ())]
     if not objects:
         return opened, lost

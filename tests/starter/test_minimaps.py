@@ -10,10 +10,10 @@ import gamespace
 from tests.support.commands import run
 from tests.support.maps import ROOT
 
-RED, BLUE, GOLD = "#e02020", "#2040e0", "#f0c020"
+RED, BLUE, GOLD, WATER = "#e02020", "#2040e0", "#f0c020", "#4678c8"
 
 
-def sketch(path, *dots, colours=("#202020", "#f0f0f0", "#f0f0f0"), gate=None):
+def sketch(path, *dots, colours=("#202020", "#f0f0f0", "#f0f0f0"), gate=None, pond=None):
     """A smoothed room of 180 by 100. `colours` are those of the outside, its edge and its floor."""
     outside, edge, floor = colours
     picture = Image.new("RGBA", (800, 480), outside)
@@ -21,6 +21,8 @@ def sketch(path, *dots, colours=("#202020", "#f0f0f0", "#f0f0f0"), gate=None):
     pen.rectangle((40, 40, 759, 439), floor, edge, width=12)
     for colour, x, y in dots:
         pen.ellipse([4 * (x - 6), 4 * (y - 6), 4 * (x + 6) - 1, 4 * (y + 6) - 1], colour)
+    if pond:
+        pen.ellipse((360, 80, 359 + 4 * pond[0], 79 + 4 * pond[1]), WATER)
     if gate:
         pen.rectangle((392, 40, 407, 439), gate)
     picture = picture.reduce(4)
@@ -58,6 +60,21 @@ def test_a_gate_and_spots_of_one_hue_are_no_marks(tmp_path):
     space = gamespace.load(tmp_path)
     assert not space.nodes
     assert space.case.map.file.source.colors[RED] == "wall"
+
+
+@pytest.mark.parametrize("pond", [(21, 14), (20, 20)])
+@pytest.mark.parametrize("bases", [[], [(RED, 30, 60), (BLUE, 170, 60)]])
+def test_a_pond_is_no_dot(tmp_path, pond, bases):
+    said = run("init", sketch(tmp_path / "map.png", *bases, pond=pond)).stdout
+    space = gamespace.load(tmp_path)
+    assert ("blue_dot" in said) == bool(bases)
+    assert sorted(node.at for node in space.nodes.values()) == [one[1:] for one in bases]
+    assert space.case.map.file.source.colors[WATER] == "wall"
+
+
+def test_an_oblong_pond_makes_no_second_team(tmp_path):
+    run("init", sketch(tmp_path / "map.png", (RED, 30, 60), pond=(21, 14)))
+    assert not gamespace.load(tmp_path).nodes
 
 
 def test_the_rifts_small_gates_are_no_bases(tmp_path):

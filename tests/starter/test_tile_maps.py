@@ -1,11 +1,13 @@
 """`init` finds a tile map's walls however its designer has marked them."""
 
+import re
+
 import numpy as np
 import pytest
 
 import gamespace
 from tests.support.commands import run
-from tests.support.tiled import element, layer, tileset, tmx, write
+from tests.support.tiled import element, layer, objects, tileset, tmx, write
 
 GROUND, POST = [[1] * 4] * 3, [[0, 0, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0]]
 
@@ -59,6 +61,15 @@ def test_kinds_of_tile_are_offered_with_their_counts(tmp_path):
     cells = [[1, 1, 1, 1], [1, 2, 2, 1], [1, 1, 1, 1]]
     floor_after_init(tmp_path, tileset(), layer("Tile Layer 1", cells))
     assert '# "set#1" = "wall"  # 2 in the level' in (tmp_path / "gamespace.toml").read_text()
+
+
+def test_spawns_and_pickups_are_not_offered_as_walls(tmp_path):
+    kinds = "PlayerStart", "Flag", "HealthPack", "Crate"
+    things = [element("object", type=kind, x=5, y=5, width=4, height=4) for kind in kinds]
+    layers = layer("Tiles", GROUND), layer("spawners", POST), objects("Entities", *things)
+    floor_after_init(tmp_path, tileset(element("tile", id=1, type="pad")), *layers)
+    text = (tmp_path / "gamespace.toml").read_text()
+    assert re.findall(r'# "(.*)" = "wall"', text) == ["Tiles", "Crate"]
 
 
 HOLED = [[1] * 4, [1, 0, 0, 1], [1] * 4]

@@ -26,7 +26,7 @@ _BRIGHT = 0.55  # the least saturation, and the least value, of a dot's colour
 _SAME_HUE = 1 / 20  # of the colour wheel
 _MOST_SHARE = 0.05  # of the picture, that all the dots of one colour cover
 _WIDEST = 0.12  # of the picture's longer side
-_LONGEST = 2  # times a dot's own width
+_LONGEST = 4 / 3  # times a dot's own width; ponds and flower beds are seldom as round
 _LEAST_FILL = 0.4  # of the box round a dot; a diamond or a triangle fills half
 _CLEAR = 0.75  # of the pixels round a dot
 _SPECK = 0.1  # of the largest dot's area: a smaller piece is noise from compression
@@ -79,7 +79,8 @@ def read_dots(map_path: Path, source: ImageTable) -> Dots:
 def find_dots(picture: Image.Image, shares: Mapping[str, float]) -> list[Dot]:
     """The dots of an RGBA picture, whose drawn colours have these shares of it.
 
-    A hue that is also used for anything longer or larger, such as a gate, has no dots.
+    A colour that is also used for anything longer or larger, such as a gate or a pond, has no
+    dots. Of several colours with one hue, only the purest that has any counts.
     """
     bright = [colour for colour in shares if min(_hsv(colour)[1:]) >= _BRIGHT]
     if not (rare := [colour for colour in bright if shares[colour] <= _MOST_SHARE]):
@@ -92,14 +93,14 @@ def find_dots(picture: Image.Image, shares: Mapping[str, float]) -> list[Dot]:
     grey = np.asarray(picture.convert("L"))
     is_light = grey > otsu_threshold(grey[opaque])
     dots = []
-    for colour in rare:
+    for colour in sorted(rare, key=lambda colour: -_hsv(colour)[1]):
         # Smoothing and compression give one dot many shades, which all keep its hue.
         turns = (np.arange(256) / 255 - _hsv(colour)[0] + 0.5) % 1 - 0.5
         mask = is_bright & (np.abs(turns) <= _SAME_HUE)[angles]
-        is_bright &= ~mask
         spots = list(_spots(hue_of(colour), mask, pixels_like(picture, colour)))
         if all(_is_round(one, max(picture.size)) and _is_clear(one, is_light) for one in spots):
             dots += spots
+            is_bright &= ~mask
     return dots
 
 
@@ -128,7 +129,7 @@ def _spots(hue: str, mask: Bools, seeds: Bools) -> Iterator[Dot]:
 def _is_round(spot: Dot, picture_side: int) -> bool:
     """Whether a spot is as small and compact as a dot."""
     short, long = sorted(side.stop - side.start for side in spot.box)
-    is_small = long <= min(_WIDEST * picture_side, _LONGEST * short)
+    is_small = long <= min(_WIDEST * picture_side, _LONGEST * short + 1)
     return bool(is_small and spot.area >= _LEAST_FILL * short * long)
 
 

@@ -9,7 +9,7 @@ from gamespace.phrases import listed
 from gamespace.sources.draft import Draft, percent
 from gamespace.sources.image import ImageTable
 from gamespace.sources.image.colours import classify_pixels
-from gamespace.sources.image.dots import find_dots
+from gamespace.sources.image.dots import Dot, find_dots
 from gamespace.sources.image.palette import drawn_colours, surfaces_by_colour
 from gamespace.sources.image.pixels import around, opaque_pixels
 from gamespace.sources.image.read import open_image
@@ -27,6 +27,9 @@ def draft_image(draft: Draft, typed: str) -> None:
     opaque = opaque_pixels(picture)
     floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
     flat = drawn_colours(picture)
+    # Spots of one hue may be ponds or pillars. Those of two are marks, and lie on the floor.
+    dots = find_dots(picture, flat)
+    draft.has_objects = len({dot.hue for dot in dots}) > 1
     draft.lines += [
         "# Points are pixels from the top left, unless bounds gives the edges in the game's units:",
         f"# bounds = {{ left = 0, top = 0, right = {picture.width}, bottom = {picture.height} }}",
@@ -36,7 +39,7 @@ def draft_image(draft: Draft, typed: str) -> None:
         rule, floor = "all that is not transparent", opaque
         draft.lines.append('colors = { "#000000" = "floor" }  # only what is transparent is wall')
     elif len(flat) > 2 or (flat and _is_radar(floor, opaque)):
-        rule = _draft_colours(draft, picture, flat, floor)
+        rule = _draft_colours(draft, picture, flat, floor, dots if draft.has_objects else [])
         floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
     elif not flat and _looks_painted(picture, floor, opaque):
         reduced = picture.convert("RGB").quantize(_PAINTED_COLOURS, kmeans=1).convert("RGBA")
@@ -68,12 +71,13 @@ def draft_image(draft: Draft, typed: str) -> None:
     )
 
 
-def _draft_colours(draft: Draft, picture: Image.Image, flat: dict[str, float], light: Bools) -> str:
+def _draft_colours(
+    draft: Draft, picture: Image.Image, flat: dict[str, float], light: Bools, dots: list[Dot]
+) -> str:
     """Writes [source.colors] for a picture in flat colours. Returns what was taken for floor."""
-    opaque, dots = opaque_pixels(picture), find_dots(picture, flat)
-    # Spots of one hue may be pillars or crates. Those of two are marks, and lie on the floor.
+    opaque = opaque_pixels(picture)
     hues, marks = dict.fromkeys(dot.hue for dot in dots), np.zeros_like(opaque)
-    for dot in dots if len(hues) > 1 else ():
+    for dot in dots:
         marks[dot.box] = True
     marks = around(np.maximum, marks, 1)  # with their smoothed edges
     is_radar = _is_radar(light, opaque)

@@ -1,9 +1,13 @@
 """Drafts [source] for a tile map: which level, and what in it is wall."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from gamespace.errors import MapError
 from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.phrases import listed, number
 from gamespace.sources.draft import Draft, quoted
+from gamespace.sources.guesses import bare_start, what_it_says
 from gamespace.sources.tiles.ldtk import LdtkProject
 from gamespace.sources.tiles.level import Patch, TileLevel
 from gamespace.sources.tiles.walls import drawn_floors, likely_walls, walls_and_gaps
@@ -12,16 +16,47 @@ _MOST_OFFERED = 24  # labels other than layers' that are listed as comments
 
 
 def draft_level(draft: Draft, typed: str) -> None:
-    """Names the first level of an LDtk project that has several."""
+    """Names the level that is most like an arena, if an LDtk project has several."""
     try:
-        first, *others = LdtkProject(beside(draft.path, typed)).levels
+        project = LdtkProject(beside(draft.path, typed))
     except Unreadable as error:
         raise MapError(draft.path, str(error)) from None
-    if others:
-        draft.lines.append(f"level = {quoted(first)}")
+    if len(project.levels) > 1:
+        best = max(project.levels, key=lambda name: _arena_score(project, name))
+        others = [name for name in project.levels if name != best]
+        draft.lines.append(f"level = {quoted(best)}")
         draft.doubts.append(
-            f"Took the level {first}. For {listed(others, 'or')}, change level in the map file."
+            f"Took the level {best}. For {listed(others, 'or')}, change level in the map file."
         )
+
+
+def _arena_score(project: LdtkProject, name: str) -> tuple[bool, ...]:
+    """Whether a level has spawns for a match, any spawn, something to play for, and anything.
+
+    Levels that are alike in these tie, however large they are. One that cannot be read is last.
+    """
+    try:
+        placed = project.read_level(name, (1, 1)).placed
+    except Unreadable:
+        return ()
+    counts = Counter[str | None]()
+    for one in placed:
+        counts[_marker_kind(one.labels)] += one.count
+    spawns = counts["spawn"]
+    return spawns > 1, spawns > 0, bool(counts.keys() - {"spawn", None}), bool(placed)
+
+
+def _marker_kind(labels: Iterable[str]) -> str | None:
+    """The kind of spawn, objective or pickup that the labels of an object or tile name, if any.
+
+    >>> _marker_kind(["Player2", "Entities"]), _marker_kind(["Crate", "health=20", "items#4"])
+    ('spawn', None)
+    """
+    # A property only says what a thing has, and a tile's number comes with its tileset's name.
+    names = (label for label in labels if "=" not in label and "#" not in label)
+    return next(
+        filter(None, ("spawn" if bare_start(one) else what_it_says(one) for one in names)), None
+    )
 
 
 def draft_surfaces(draft: Draft, level: TileLevel) -> None:
@@ -99,7 +134,7 @@ def _without_repeats(level: TileLevel, taken: list[str], more: list[str]) -> lis
 def _offered(level: TileLevel, names: dict[str, str]) -> list[str]:
     """For each layer and the commonest other labels: the comment that would make it wall.
 
-    A label is left out if it would add no wall, or just the same as one before it.
+    A label is left out if it would add no wall, the same as one before it, or wall over markers.
     """
     counts = level.labels_of_areas
     layers = dict.fromkeys(one.name for one in level.layers if one.name in counts)
@@ -112,9 +147,19 @@ def _offered(level: TileLevel, names: dict[str, str]) -> list[str]:
     ]
     by_reach: dict[tuple[Patch, ...], str] = {}
     for label in [*layers, *others[:_MOST_OFFERED]]:
-        if label not in names and (reach := tuple(one for one in free if label in one.labels)):
+        reach = tuple(one for one in free if label in one.labels)
+        if reach and label not in names and not _are_markers(reach):
             by_reach.setdefault(reach, label)
     return [
         f'# {quoted(label.strip())} = "wall"  # {counts[label]:,} in the level'
         for label in by_reach.values()
     ]
+
+
+def _are_markers(patches: tuple[Patch, ...]) -> bool:
+    """Whether some patches have a spawn, objective or pickup among their objects, or are all such.
+
+    A layer of tiles may well be wall although one kind in it is a chest.
+    """
+    markers = [one for one in patches if _marker_kind(one.labels)]
+    return len(markers) == len(patches) or any(one.cells is None for one in markers)

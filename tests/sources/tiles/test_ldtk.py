@@ -111,6 +111,34 @@ def test_one_of_several_levels_must_be_named(tmp_path):
     assert space.distance("blue_Spawn", "red_Spawn") == 20
 
 
+def with_entities(name, *kinds):
+    made = level(name)
+    things = [entity(f"{at}", 5, "") | {"__identifier": kind} for at, kind in enumerate(kinds)]
+    made["layerInstances"][0]["entityInstances"] = things
+    return made
+
+
+EMPTY = level("Empty") | {"layerInstances": []}
+LOST = {"identifier": "Lost", "externalRelPath": "gone.ldtkl"}
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        [LOST, EMPTY, with_entities("Arena")],
+        [with_entities("Shop", "Coin"), with_entities("Hub", "Spawn"), level("Arena")],
+        [level("Lobby"), with_entities("Arena", "Player1", "Player2", "Flag")],
+        [level("Arena"), with_entities("Larger", "Spawn", "Spawn", "Spawn")],
+    ],
+)
+def test_init_takes_the_first_level_that_is_most_like_an_arena(tmp_path, levels):
+    (file := tmp_path / "world.ldtk").write_text(
+        json.dumps({"defs": DEFINITIONS, "levels": levels})
+    )
+    assert run("init", file).exit_code == 0
+    assert gamespace.load(tmp_path).case.map.file.source.level == "Arena"
+
+
 def test_diff_fetches_a_level_that_has_its_own_file(tmp_path):
     stub = {"identifier": "Arena", "externalRelPath": "world/Arena.ldtkl", "layerInstances": None}
     assert "needs the level world/Arena.ldtkl" in refusal(project(tmp_path, None, [stub]))
