@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 
 from gamespace.phrases import coordinates, listed
 
@@ -51,6 +52,17 @@ def _in_map_file(point: Sequence[float]) -> str:
 
 
 @dataclass(frozen=True)
+class TextMark:
+    """How to find an object in a level's text: on the line where a regular expression's match ends.
+
+    JSON and XML parsers give no lines, so the few that are needed are searched for later.
+    """
+
+    path: Path
+    regex: str
+
+
+@dataclass(frozen=True)
 class SceneObject:
     """An object in a level editor's file, such as a node of a Godot scene."""
 
@@ -63,6 +75,8 @@ class SceneObject:
     in_editor: Callable[[Sequence[float]], str] = field(
         default=_in_map_file, compare=False, repr=False
     )
+    mark: TextMark | None = field(default=None, compare=False, repr=False)
+    role: str | None = field(default=None, compare=False)  # the pattern that made it a node
 
     def __str__(self) -> str:
         number = f" (ID {self.id})" if self.id else ""

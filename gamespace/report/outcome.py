@@ -12,6 +12,7 @@ from gamespace.checks.framework.causes import Cause, causes_of
 from gamespace.checks.framework.judging import unneeded_accepts
 from gamespace.checks.framework.result import Result
 from gamespace.errors import MapError
+from gamespace.mapfile.read import Document
 from gamespace.model.case import Case
 from gamespace.phrases import counted
 
@@ -25,6 +26,7 @@ class Outcome:
     results: list[Result] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: MapError | None = None
+    document: Document | None = field(default=None, repr=False)  # if the map could be read
 
     @classmethod
     def of(
@@ -40,7 +42,7 @@ class Outcome:
         # An entry may be needed in a case that was left out.
         is_partial = movements or variants or case.map.variant_name
         unneeded = [] if is_partial else unneeded_accepts(case.map.document.settings, results)
-        return cls(case.map.name, path, results, case.notes + unneeded)
+        return cls(case.map.name, path, results, case.notes + unneeded, document=case.map.document)
 
     @classmethod
     def even_if_unfinished(cls, case: Case) -> Self:
@@ -50,7 +52,7 @@ class Outcome:
             return cls.of(case, path)
         except MapError as error:
             results = verdicts.check_leniently(verdicts.cases_of(case))
-            return cls(case.map.name, path, results, case.notes, error)
+            return cls(case.map.name, path, results, case.notes, error, case.map.document)
 
     @property
     def passed(self) -> bool:
@@ -93,6 +95,11 @@ class DiffOutcome:
     @property
     def passed(self) -> bool:
         return self.error is None and (self.comparison is None or self.comparison.passed)
+
+    @property
+    def document(self) -> Document | None:
+        """That of the new map, if it was checked."""
+        return None if self.comparison is None else self.comparison.new.case.map.document
 
     @property
     def is_unchanged(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -130,7 +130,7 @@ def add_roles(
     ]
     if isinstance(merger.tables.get("nodes", {}), dict):
         for name, (one, pattern) in matches.nodes.items():
-            notes += _add_node(merger, name, one, roles[pattern])
+            notes += _add_node(merger, name, one, pattern, roles[pattern])
         if strays := list(_strays(merger, matches)):
             raise MapError(path, *strays)
     return notes
@@ -160,7 +160,7 @@ def _validated(path: Path, typed: object) -> dict[str, Tables]:
     return {pattern: role.model_dump(exclude_unset=True) for pattern, role in roles.items()}
 
 
-def _add_node(merger: Merger, name: str, one: LevelObject, keys: Tables) -> list[str]:
+def _add_node(merger: Merger, name: str, one: LevelObject, pattern: str, keys: Tables) -> list[str]:
     """Adds an object's node, or completes the one that a row, marker or the map file has made."""
     node, notes = merger.tables.get("nodes", {}).get(name), []
     if node is False:
@@ -174,7 +174,10 @@ def _add_node(merger: Merger, name: str, one: LevelObject, keys: Tables) -> list
             key = spelled(("nodes", name, "at"))
             notes.append(f"{key} overrides {one.origin.file}; delete it to follow the level again")
     place = {} if isinstance(node, dict) and "at" in node else {"at": one.locate()}
-    merger.add(Addition({"nodes": {name: place | keys}}, one.origin))
+    origin = (
+        replace(one.origin, role=pattern) if isinstance(one.origin, SceneObject) else one.origin
+    )
+    merger.add(Addition({"nodes": {name: place | keys}}, origin))
     return notes
 
 

@@ -1,4 +1,4 @@
-"""Causes and verdicts as annotations at lines of map files, for the formats that CI reads."""
+"""Causes and verdicts as annotations at lines of files, for the formats that CI reads."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ from gamespace.changes import CheckChange
 from gamespace.changes.git import GitError, root_of
 from gamespace.checks.framework.causes import Cause, causes_of
 from gamespace.checks.framework.result import Result, aligned
+from gamespace.errors import Origin, Problem
 from gamespace.mapfile.read import file_at
 from gamespace.phrases import listed
 from gamespace.report.outcome import DiffOutcome, Outcome
@@ -37,7 +38,7 @@ _LEVELS: dict[str, Level] = {
 
 @dataclass(frozen=True)
 class Annotation:
-    """One cause, verdict or error, at the line of the map file that it is about."""
+    """One cause, verdict or error, at the line that the designer would edit."""
 
     title: str
     level: Level
@@ -58,8 +59,13 @@ class Annotator:
         self._edited = {edit.name for edit in edits if edit.kind == "node"}
 
     @cached_property
-    def _file(self) -> str:
-        return _in_repository(self._path)
+    def map_file(self) -> str:
+        """The map file's path from the top of the repository."""
+        return self._in_repository(self._path)
+
+    @cached_property
+    def _root(self) -> Path:
+        return _repository_of(self._path)
 
     @cached_property
     def _lines(self) -> LineNumbers:
@@ -69,9 +75,7 @@ class Annotator:
         """What keeps the map from being checked."""
         problems = self._outcome.error.details if self._outcome.error else ()
         return [
-            Annotation(
-                "cannot be checked", "broken", str(one), [], self._file, self._lines.of_problem(one)
-            )
+            Annotation("cannot be checked", "broken", str(one), [], *self._where_broken(one))
             for one in problems
         ]
 
@@ -111,26 +115,45 @@ class Annotator:
 
     def remark(self, title: str, message: str) -> Annotation:
         """Something about the whole map, which no check gave."""
-        return Annotation(title, "skipped", message, [], self._file, 1)
+        return Annotation(title, "skipped", message, [], self.map_file, 1)
 
     def _of_cause(
         self, cause: Cause, level: Level, message: str, checks: str, table: list[str]
     ) -> Annotation:
         explanation = [checks, *filter(None, [cause.advice]), *table]
-        line = self._line(cause.result, cause.nodes)
-        return Annotation(listed(cause.checks), level, message, explanation, self._file, line)
+        where = self._where_blamed(cause.result, cause.nodes)
+        return Annotation(listed(cause.checks), level, message, explanation, *where)
 
     def _of_change(self, change: CheckChange) -> Annotation:
         return self._of_result(change.latest, _level(change), wording.sentence(change))
 
     def _of_result(self, result: Result, level: Level, message: str) -> Annotation:
-        title, line = f"{result.id} ({result.case})", self._line(result, result.nodes)
-        return Annotation(title, level, message, result.explanation(), self._file, line)
+        title, where = f"{result.id} ({result.case})", self._where_blamed(result, result.nodes)
+        return Annotation(title, level, message, result.explanation(), *where)
 
-    def _line(self, result: Result, nodes: Sequence[str]) -> int:
-        """The line of the first node to blame. One that was edited comes before the others."""
+    def _where_broken(self, problem: Problem) -> tuple[str, int]:
+        """The file and line of an error."""
+        if problem.origin:
+            return self._where_written(problem.origin, problem.variant)
+        return self.map_file, self._lines.of_problem(problem)
+
+    def _where_blamed(self, result: Result, nodes: Sequence[str]) -> tuple[str, int]:
+        """The file and line that place the first node to blame. An edited node comes first."""
         blamed = sorted(nodes, key=lambda node: node not in self._edited)
-        return self._lines.of_verdict(result.id, blamed, result.variant)
+        if blamed and (document := self._outcome.document):
+            own = document.variants.get(result.variant or "", document)
+            if origin := own.origins["nodes", blamed[0], "at"]:
+                return self._where_written(origin, result.variant)
+        return self.map_file, self._lines.of_verdict(result.id, blamed, result.variant)
+
+    def _where_written(self, origin: Origin, variant: str | None) -> tuple[str, int]:
+        path, line = self._lines.of_origin(origin, variant)
+        return self._in_repository(path), line
+
+    def _in_repository(self, path: Path) -> str:
+        """A path from the top of the map file's repository."""
+        whole, root = Path(os.path.realpath(path)), self._root
+        return (whole.relative_to(root) if whole.is_relative_to(root) else whole).as_posix()
 
 
 def _level(change: CheckChange) -> Level:
@@ -141,11 +164,10 @@ def _level(change: CheckChange) -> Level:
     return "pass" if change.latest.status == "pass" else "known"
 
 
-def _in_repository(path: Path) -> str:
-    """A path from the top of its git repository, or from the working folder if it is in none."""
-    whole = Path(os.path.realpath(path))
+def _repository_of(path: Path) -> Path:
+    """The top of a file's git repository, or the working folder if it is in none."""
+    folders = Path(os.path.realpath(path)).parents
     try:
-        root = root_of(next(folder for folder in whole.parents if os.path.isdir(folder)))  # noqa: PTH112
+        return root_of(next(folder for folder in folders if os.path.isdir(folder)))  # noqa: PTH112
     except (GitError, StopIteration):
-        root = Path.cwd().resolve()
-    return (whole.relative_to(root) if whole.is_relative_to(root) else whole).as_posix()
+        return Path.cwd().resolve()

@@ -1,4 +1,4 @@
-"""GitHub Actions' workflow commands, which become annotations on the lines of map files."""
+"""GitHub Actions' workflow commands, which become annotations on the lines of maps' files."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

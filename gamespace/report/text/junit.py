@@ -18,6 +18,7 @@ class Suite(NamedTuple):
     """One map's test cases."""
 
     name: str
+    map_file: str  # the class name of each case, by which CI follows it from run to run
     cases: list[Annotation]
 
 
@@ -27,20 +28,22 @@ def map_suite(outcome: Outcome | DiffOutcome) -> Suite:
     if errors := annotator.errors():
         # Readers keep only one of several cases with the same name.
         rest = [one.message for one in errors[1:]]
-        return Suite(outcome.name, [replace(errors[0], explanation=rest)])
-    if isinstance(outcome, DiffOutcome) and outcome.is_unchanged:
-        return Suite(outcome.name, [annotator.remark("unchanged", "its files are as they were")])
-    return Suite(outcome.name, _led_by_causes(outcome, annotator))
+        cases = [replace(errors[0], explanation=rest)]
+    elif isinstance(outcome, DiffOutcome) and outcome.is_unchanged:
+        cases = [annotator.remark("unchanged", "its files are as they were")]
+    else:
+        cases = _led_by_causes(outcome, annotator)
+    return Suite(outcome.name, annotator.map_file, cases)
 
 
 def document(suites: Sequence[Suite]) -> str:
     """The XML file of some maps' suites."""
-    root = Element("testsuites", _counts([one for _, some in suites for one in some]))
+    root = Element("testsuites", _counts([one for suite in suites for one in suite.cases]))
     root.set("name", "gamespace")
-    for name, cases in suites:
+    for name, map_file, cases in suites:
         suite = SubElement(root, "testsuite", _counts(cases), name=_legal(name))
         for annotation in cases:
-            _add_case(suite, annotation)
+            _add_case(suite, map_file, annotation)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -71,9 +74,9 @@ def _led_by_causes(outcome: Outcome | DiffOutcome, annotator: Annotator) -> list
     return leading + [following(*key) for key in cases]
 
 
-def _add_case(suite: Element, annotation: Annotation) -> None:
+def _add_case(suite: Element, map_file: str, annotation: Annotation) -> None:
     file = _legal(annotation.file)
-    names = {"classname": file, "name": _legal(annotation.title)}
+    names = {"classname": _legal(map_file), "name": _legal(annotation.title)}
     case = SubElement(suite, "testcase", names, file=file, line=str(annotation.line), time="0")
     body = SubElement(case, _TAGS.get(annotation.level, "system-out"))
     body.text = _legal("\n".join([annotation.message, *annotation.explanation]))

@@ -1,13 +1,16 @@
-"""Finds the line of a map file that a verdict or an error is about."""
+"""Finds the line of a map file, a CSV file or a level that a verdict or an error is about."""
 
 import re
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from gamespace.errors import Cells, Problem, spelled
+from gamespace.errors import Cells, Origin, Problem, TextMark, spelled
+from gamespace.mapfile.disk import beside
 
 Key = tuple[str | int, ...]
 
@@ -23,10 +26,27 @@ _TOKEN_KINDS = (
 _TOKEN = re.compile("|".join(_TOKEN_KINDS), re.S)
 
 
+class Place(NamedTuple):
+    """A line of a file, from 1."""
+
+    path: Path
+    line: int
+
+
+def _search(mark: TextMark) -> Place | None:
+    """Where a level's text has an object. A binary file, or one that is gone, has none."""
+    with suppress(OSError, UnicodeError):
+        text = mark.path.read_text(encoding="utf-8")
+        if match := re.search(mark.regex, text):
+            return Place(mark.path, text.count("\n", 0, match.end()) + 1)
+    return None
+
+
 class LineNumbers:
-    """The line on which each key first appears. No TOML library reports that."""
+    """The line on which each key of a map file first appears. No TOML library reports that."""
 
     def __init__(self, path: Path) -> None:
+        self._path, self._search = path, cache(_search)
         self._lines: dict[str, int] = {}
         self._tokens: list[tuple[str, int]] = []  # a stack of the unread ones, with their lines
         # A file that cannot be read, or not to its end, still has a first line.
@@ -36,19 +56,32 @@ class LineNumbers:
 
     def of_verdict(self, check_id: str, nodes: Sequence[str], variant: str | None) -> int:
         """The line of the first of `nodes` that is in the file, or else of the check's table."""
-        under: list[Key] = [("variants", variant), ()] if variant else [()]
         keys: list[Key] = [*(("nodes", node) for node in nodes), ("checks", check_id), (check_id,)]
-        names = [spelled(start + key) for key in keys for start in under] + [spelled(under[0])]
-        return next((self._lines[name] for name in names if name in self._lines), 1)
+        return self._first_of(keys, variant)
 
     def of_problem(self, problem: Problem) -> int:
         """The line of a problem's key. If that is missing, the table that lacks it counts."""
         if problem.line:
             return problem.line
         key = () if isinstance(problem.origin, Cells) else problem.key
-        under: list[Key] = [("variants", problem.variant), ()] if problem.variant else [()]
-        keys = (start + key[:size] for size in range(len(key), -1, -1) for start in under)
-        return next((self._lines[name] for name in map(spelled, keys) if name in self._lines), 1)
+        return self._first_of([key[:size] for size in range(len(key), 0, -1)], problem.variant)
+
+    def of_origin(self, origin: Origin, variant: str | None) -> Place:
+        """The line of a row or of a level's object, or else of the key that brings it in."""
+        if isinstance(origin, Cells):
+            if self._path.is_file() and (sheet := beside(self._path, origin.file)).is_file():
+                return Place(sheet, origin.line or 1)
+            return Place(self._path, self._first_of([("csv",)], variant))
+        if origin.mark and (place := self._search(origin.mark)):
+            return place
+        role: list[Key] = [("roles", origin.role)] if origin.role else []
+        return Place(self._path, self._first_of([*role, ("source",)], variant))
+
+    def _first_of(self, keys: Sequence[Key], variant: str | None) -> int:
+        """The line of the first of some keys that the file has. A variant's own key comes first."""
+        under: list[Key] = [("variants", variant), ()] if variant else [()]
+        names = (spelled(start + key) for key in (*keys, ()) for start in under)
+        return next((self._lines[name] for name in names if name in self._lines), 1)
 
     def _scan(self, text: str) -> None:
         """Walks through the file's headers and pairs by recursive descent, and marks each key."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.errors import MapError, SceneObject
+from gamespace.errors import MapError, SceneObject, TextMark
 from gamespace.mapfile.fields import LARGEST
 from gamespace.mapfile.toml import MOST_NESTING
 from gamespace.phrases import coordinates
@@ -50,7 +51,11 @@ class SceneNode:
     @property
     def as_origin(self) -> SceneObject:
         """Itself, as where some keys of the map come from."""
-        return SceneObject(self.scene.name, self.label, self.path, in_editor=self.in_inspector)
+        under = f'.* parent="{re.escape(self.parent.path)}"' if self.parent else ""
+        mark = TextMark(self.scene, rf'\[node name="{re.escape(self.name)}"{under}')
+        return SceneObject(
+            self.scene.name, self.label, self.path, in_editor=self.in_inspector, mark=mark
+        )
 
     @property
     def script(self) -> External | Resource | None:

@@ -1,5 +1,6 @@
 """Reads a level of an LDtk project: its IntGrid, tile and entity layers."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +9,7 @@ import numpy as np
 import shapely
 from pydantic import Field
 
-from gamespace.errors import MapError, Problem, SceneObject
+from gamespace.errors import MapError, Problem, SceneObject, TextMark
 from gamespace.mapfile.disk import Unreadable, beside
 from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.phrases import listed, suggest
@@ -168,12 +169,13 @@ class LdtkProject:
     def read_level(self, name: str, scale: Pair) -> TileLevel:
         """One level, measured from its own top left corner. Raises Unreadable."""
         level = self.levels[name]
+        path = beside(self._path, level.file) if level.file else self._path
         if level.file:
             with needing(f"the level {level.file}"):
-                contents = validated(_Contents, read_json(beside(self._path, level.file), "level"))
+                contents = validated(_Contents, read_json(path, "level"))
         else:
             contents = validated(_Contents, level.model_extra)
-        layers, placed, file = [], [], self._path.name
+        layers, placed = [], []
         for layer in reversed(contents.layers):
             grid = Grid.orthogonal(layer.cell_size, layer.cell_size).shifted((layer.x, layer.y))
             patches = list(self._values(layer) if layer.type == "IntGrid" else self._tiles(layer))
@@ -181,9 +183,9 @@ class LdtkProject:
                 kind = next(
                     label for label in patch.labels if not label.isdigit() or label == layer.name
                 )
-                placed.append(tile_objects(file, kind, patch, grid, scale))
+                placed.append(tile_objects(self._path.name, kind, patch, grid, scale))
             for entity in layer.entities:
-                patch, one = _entity(file, layer, entity, scale)
+                patch, one = _entity(self._path.name, path, layer, entity, scale)
                 patches.append(patch)
                 placed.append(one)
             layers.append(Layer(layer.name, grid, patches))
@@ -221,9 +223,12 @@ class LdtkProject:
 
 
 def _entity(
-    file: str, layer: _LayerInstance, entity: _Entity, scale: Pair
+    file: str, path: Path, layer: _LayerInstance, entity: _Entity, scale: Pair
 ) -> tuple[Patch, LevelObject]:
-    """An entity as a rectangle to paint, and as an object at that rectangle's centre."""
+    """An entity as a rectangle to paint, and as an object at that rectangle's centre.
+
+    `file` is the project's name, and `path` the file that holds the level.
+    """
     size = np.array([entity.width, entity.height])
     corner = np.add(entity.px, (layer.x, layer.y)) - size * entity.pivot
     fields = {field.name: field.value for field in entity.fields}
@@ -231,7 +236,8 @@ def _entity(
     name = f"{entity.kind}#{entity.iid[:8]}" if entity.iid else entity.kind
     centre = (corner + size / 2) * scale
     in_editor = ObjectPlace(entity.px, centre, scale, decimals=0)
-    origin = SceneObject(file, name, kind="entity", in_editor=in_editor)
+    mark = TextMark(path, rf'"iid":\s*"{re.escape(entity.iid)}"')
+    origin = SceneObject(file, name, kind="entity", in_editor=in_editor, mark=mark)
     one = LevelObject(entity.kind, name, origin, centre.tolist, labels, is_numbered=True)
     shape = shapely.box(*corner, *(corner + size))
     return Patch(labels, shape=shape, lacks_area="" if shape.area else "a point"), one

@@ -1,6 +1,8 @@
 """Puts a Tiled map's layers, tiles and objects together as a level."""
 
+import json
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
@@ -9,7 +11,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from gamespace.errors import SceneObject
+from gamespace.errors import SceneObject, TextMark
 from gamespace.mapfile.disk import Unreadable
 from gamespace.mapfile.level_object import LevelObject, labels_of
 from gamespace.sources.tiles import files
@@ -88,7 +90,7 @@ class _Reader:
     """Reads the layers of one map, and collects its objects on the way."""
 
     def __init__(self, path: Path, tiled: records.Map, scale: Pair) -> None:
-        self._file, self._map, self._scale = path.name, tiled, scale
+        self._path, self._map, self._scale = path, tiled, scale
         self._grid, self._leaves = _grid_of(tiled), list(_leaves(tiled.layers))
         self._require_small()
         self._library = Library(path, tiled.tilesets)
@@ -166,7 +168,7 @@ class _Reader:
             labels = (*own, *_numbered(tile), *leaf.labels, *_inherited(tile))
             patch = Patch(labels, cells, colliders=colliders)
             name = tile.tile.kind.strip() or leaf.layer.name.strip() or "tile"
-            self._tiles.append(tile_objects(self._file, name, patch, grid, self._scale))
+            self._tiles.append(tile_objects(self._path.name, name, patch, grid, self._scale))
             yield patch
 
     def _object(self, leaf: _Leaf, tree: Tree) -> Patch:
@@ -196,7 +198,10 @@ class _Reader:
         full_name = f"{name}#{one.id}" if one.id else name
         point = centre * self._scale
         in_editor = ObjectPlace((one.x, one.y), point, self._scale, projection.basis)
-        origin = SceneObject(self._file, name, kind="object", id=one.id, in_editor=in_editor)
+        mark = _mark_of(one, self._path)
+        origin = SceneObject(
+            self._path.name, name, kind="object", id=one.id, in_editor=in_editor, mark=mark
+        )
         path = f"{leaf.path}/{name}"
         placed = LevelObject(name, full_name, origin, point.tolist, labels, path, is_numbered=True)
         self._objects.append((one.id, placed))
@@ -205,6 +210,14 @@ class _Reader:
             lacks_area = "a text"
         named = (one.name, *labels) if one.name else labels
         return Patch(named, shape=shape, colliders=colliders, lacks_area=lacks_area)
+
+
+def _mark_of(one: records.Object, path: Path) -> TextMark:
+    """Finds an object in its map's XML or JSON. Layers, tiles and tiles' shapes have ids too."""
+    in_xml = rf'\A(?s:.*)<object id="{one.id}"'  # the last, since tilesets come first
+    name = re.escape(json.dumps(one.name, ensure_ascii=False))
+    in_json = rf'"id":\s*{one.id}(?=,\s*("name":\s*{name}|"template"))'
+    return TextMark(path, f"{in_xml}|{in_json}")
 
 
 def _numbered(tile: PlacedTile) -> tuple[str, ...]:
