@@ -165,7 +165,7 @@ def _movements(
                 cuts[agent].add(own)
     if any(tally.is_full for tally in cuts.values()):
         notes.append(f"the search for short cuts ended at {shortcuts.MOST_FAST_STEPS:,} fast steps")
-    found = [cut for tally in cuts.values() for cut in tally.short_cuts(recorded.teams)]
+    found = list(shortcuts.short_cuts(case, cuts.values(), recorded.teams))
     found.sort(key=lambda cut: (cut.saves == np.inf, -cut.saves * cut.rounds, -cut.rounds))
     return Movements(
         positions=int(spots.counts.sum()),

@@ -10,6 +10,7 @@ a drop is a short cut only if it also shortens the walk from the spawn of somebo
 others are minor jumps.
 """
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ _TELEPORT = 2.0  # times the speed; a step that is faster in a straight line was
 
 @dataclass(frozen=True)
 class ShortCut:
-    """A way that the map lacks. A one-way link from `start` to `end`, of `length`, adds it."""
+    """A way that the map lacks. A link from `start` to `end`, of `length`, adds it."""
 
     start: tuple[float, ...]  # in the designer's coordinates
     end: tuple[float, ...]
@@ -48,6 +49,7 @@ class ShortCut:
     teams: list[str]  # that were seen to take it
     length: float | None  # in map units; None is the straight line
     is_minor: bool  # a jump or a drop, to a place that its takers reach as soon on foot from spawn
+    one_way: bool  # false if players beat the walk in both directions
 
     @property
     def saving(self) -> str:
@@ -67,6 +69,22 @@ class _FastSteps(NamedTuple):
     teams: Ints
 
 
+class _Link(NamedTuple):
+    """A fast step, as the link that may explain others. Lengths are in map units."""
+
+    spots: Ints  # its start and its end
+    positions: Floats  # of those
+    length: float  # what it would cost: its straight line, or less if the step was quicker
+    straight: float
+
+    @property
+    def is_teleport(self) -> bool:
+        return self.straight > _TELEPORT * self.length
+
+    def reversed(self) -> "_Link":
+        return self._replace(spots=self.spots[::-1], positions=self.positions[::-1])
+
+
 def floor_in_use(case: Case, agent: Agent) -> Bools:
     """The agent's triangles to which a walk leads from some marked node."""
     marked = [node.index for node in case.nodes.values() if node.is_marked]
@@ -74,7 +92,7 @@ def floor_in_use(case: Case, agent: Agent) -> Bools:
 
 
 class ShortCutTally:
-    """Gathers the short cuts of all who move as one agent does, batch by batch."""
+    """Gathers the fast steps of all who move as one agent does, batch by batch."""
 
     def __init__(self, case: Case, agent: Agent, spots: Spots, speed: float) -> None:
         self._case, self._agent, self._speed = case, agent, speed
@@ -89,12 +107,13 @@ class ShortCutTally:
         self._leaders = first[piece.ravel()]
         self._to_leader = self._lengths(np.arange(len(spots)), self._leaders)
         self._known: dict[int, float] = {}  # walks between leaders
-        self._fast: list[_FastSteps] = []
+        no_ints, no_floats = np.empty(0, np.int64), np.empty(0)
+        self.fast = _FastSteps(no_ints, no_ints, no_ints, no_floats, no_floats, no_ints, no_ints)
 
     @property
     def is_full(self) -> bool:
         """Whether it has stopped looking, since so many steps were too fast."""
-        return sum(len(part.starts) for part in self._fast) >= MOST_FAST_STEPS
+        return len(self.fast.starts) >= MOST_FAST_STEPS
 
     def _lengths(self, starts: Ints, ends: Ints) -> Floats:
         """The straight line between spots, as if all of it were on the slower end's terrain."""
@@ -130,7 +149,8 @@ class ShortCutTally:
         lives = np.cumsum(steps.is_born)
         origins = steps.spots[firm[np.searchsorted(lives[firm], lives[rows])]]
         ends_and_times = origins, starts[fast], ends[fast], seconds[fast], saved
-        self._fast.append(_FastSteps(*ends_and_times, steps.rounds[rows], steps.teams[rows]))
+        new_steps = _FastSteps(*ends_and_times, steps.rounds[rows], steps.teams[rows])
+        self.fast = _joined([self.fast, new_steps])
 
     def _walks(self, starts: Ints, ends: Ints, limit: float = np.inf) -> Floats:
         """The walk from each spot to its own end. A pair that repeats is measured once."""
@@ -150,39 +170,7 @@ class ShortCutTally:
         known = np.array([self._known[pair] for pair in pairs.tolist()])
         return np.asarray(known[back] + self._to_leader[starts] + self._to_leader[ends])
 
-    def short_cuts(self, teams: list[str | None]) -> list[ShortCut]:
-        """Groups the fast steps greedily, each time by the link that explains most of the rest."""
-        if not self._fast:
-            return []
-        left, found = _FastSteps(*map(np.concatenate, zip(*self._fast, strict=True))), []
-        for _ in range(_MOST_GROUPS):
-            if not len(left.starts):
-                break
-            link, explained = self._best_link(left)
-            uses, positions = select(left, explained), self._places.positions
-            start, end = positions[[left.starts[link], left.ends[link]]]
-            length = float(self._link_lengths(left)[link])
-            straight = float(np.linalg.norm(end - start))
-            is_teleport = straight > _TELEPORT * length
-            # One jump through space, which nobody repeats, is a respawn or a glitch.
-            if len(explained) > 1 or not is_teleport:
-                typed = self._case.map.to_coordinates(np.array([start, end]))
-                found.append(
-                    ShortCut(
-                        start=typed[0],
-                        end=typed[1],
-                        saves=float(np.median(uses.saved)),
-                        rounds=len(np.unique(uses.rounds)),
-                        uses=len(explained),
-                        teams=[team for at in np.unique(uses.teams) if (team := teams[at])],
-                        length=length if straight > _ON_FOOT * length else None,
-                        is_minor=not is_teleport and self._is_minor(uses),
-                    )
-                )
-            left = select(left, np.delete(np.arange(len(left.starts)), explained))
-        return found
-
-    def _is_minor(self, uses: _FastSteps) -> bool:
+    def is_minor(self, uses: _FastSteps) -> bool:
         """Whether some steps go up or down a ledge, and shorten nobody's walk from their spawn."""
         heights = self._places.heights
         rise = np.median(np.abs(heights[uses.ends] - heights[uses.starts]))
@@ -192,27 +180,75 @@ class ShortCutTally:
         allowed = self._allowed(uses.starts, uses.ends, uses.seconds)
         return bool((to_ends <= to_starts + allowed).all())
 
-    def _link_lengths(self, steps: _FastSteps) -> Floats:
-        """What each step would cost as a link: its straight line, or less if it was quicker."""
-        positions = self._places.positions
-        straight = np.linalg.norm(positions[steps.ends] - positions[steps.starts], axis=1)
-        return np.asarray(np.minimum(straight, steps.seconds * self._speed))
+    def best_link(self) -> _Link:
+        """The fast step to make a link of.
 
-    def _best_link(self, steps: _FastSteps) -> tuple[int, Ints]:
-        """The step to make a link of, and the steps that beat no walk once it is one.
-
-        The best link leaves the steps most time to spare, if they go straight to it and from it.
+        The best leaves the steps most time to spare, if they go straight to one of its ends, and
+        straight on from the other.
         """
-        places, pathfinder = self._places, self._agent.pathfinder
-        starts, ends = places[steps.starts], places[steps.ends]
-        allowed = self._allowed(steps.starts, steps.ends, steps.seconds)
-        lengths = self._link_lengths(steps)
-        tried = np.arange(0, len(allowed), len(allowed) // _MOST_TRIED + 1)
-        spare = allowed - lengths[tried, None]
-        spare -= cdist(starts[tried].positions, starts.positions)
-        spare -= cdist(ends[tried].positions, ends.positions)
-        best = int(spare.clip(min=0).sum(axis=1).argmax())
-        link, near = int(tried[best]), np.flatnonzero(spare[best] >= 0)
-        by_link = self._walks(steps.starts[near], np.full(len(near), steps.starts[link]))
-        by_link += lengths[link] + pathfinder.distances(ends[link], ends[near])[0]
-        return link, np.union1d(near[by_link <= allowed[near]], [link])
+        steps, positions = self.fast, self._places.positions
+        starts, ends = positions[steps.starts], positions[steps.ends]
+        straight = np.linalg.norm(ends - starts, axis=1)
+        lengths = np.minimum(straight, steps.seconds * self._speed)
+        tried = np.arange(0, len(starts), len(starts) // _MOST_TRIED + 1)
+        spare = self._allowed(steps.starts, steps.ends, steps.seconds) - lengths[tried, None]
+        spare -= np.minimum(
+            cdist(starts[tried], starts) + cdist(ends[tried], ends),
+            cdist(ends[tried], starts) + cdist(starts[tried], ends),
+        )
+        best = tried[spare.clip(min=0).sum(axis=1).argmax()]
+        spots = np.array([steps.starts[best], steps.ends[best]])
+        return _Link(spots, positions[spots], float(lengths[best]), float(straight[best]))
+
+    def take_uses(self, link: _Link) -> _FastSteps:
+        """Removes and returns the fast steps that beat no walk once a one-way link is added."""
+        steps, places = self.fast, self._places
+        allowed = self._allowed(steps.starts, steps.ends, steps.seconds) - link.length
+        straight = np.linalg.norm(places.positions[steps.starts] - link.positions[0], axis=1)
+        straight += np.linalg.norm(places.positions[steps.ends] - link.positions[1], axis=1)
+        is_use = (straight <= allowed) & self._is_firm[link.spots].all()
+        if len(near := np.flatnonzero(is_use)):
+            start, end = (np.full(len(near), spot) for spot in link.spots)
+            walks = self._walks(steps.starts[near], start) + self._walks(end, steps.ends[near])
+            is_use[near] = walks <= allowed[near]
+        self.fast = select(steps, ~is_use)
+        return select(steps, is_use)
+
+
+def short_cuts(
+    case: Case, tallies: Collection[ShortCutTally], teams: list[str | None]
+) -> Iterator[ShortCut]:
+    """Groups the fast steps greedily, each time by the link that explains most of the rest.
+
+    A link takes its uses from every tally, and in both directions, so that it is listed once.
+    """
+    for _ in range(_MOST_GROUPS):
+        if not (busy := [tally for tally in tallies if len(tally.fast.starts)]):
+            return
+        best = max(busy, key=lambda tally: len(tally.fast.starts)).best_link()
+        # One jump through space, which nobody repeats, is a respawn or a glitch.
+        least = 2 if best.is_teleport else 1
+        directions, parts = [], []
+        for link in (best, best.reversed()):
+            taken = [(tally, own) for tally in busy if len((own := tally.take_uses(link)).starts)]
+            if sum(len(own.starts) for _, own in taken) >= least:
+                directions.append(link)
+                parts += taken
+        if directions:
+            uses = _joined(own for _, own in parts)
+            start, end = case.map.to_coordinates(directions[0].positions)
+            yield ShortCut(
+                start=start,
+                end=end,
+                saves=float(np.median(uses.saved)),
+                rounds=len(np.unique(uses.rounds)),
+                uses=len(uses.starts),
+                teams=[team for at in np.unique(uses.teams) if (team := teams[at])],
+                length=best.length if best.straight > _ON_FOOT * best.length else None,
+                is_minor=not best.is_teleport and all(tally.is_minor(own) for tally, own in parts),
+                one_way=len(directions) == 1,
+            )
+
+
+def _joined(parts: Iterable[_FastSteps]) -> _FastSteps:
+    return _FastSteps(*map(np.concatenate, zip(*parts, strict=True)))

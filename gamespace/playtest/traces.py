@@ -41,7 +41,8 @@ def traces(case: Case) -> Traces:
     """The traces of the recordings that the map file names. Raises MapError."""
     digest = sha256(b"\0".join(_inputs(case))).hexdigest()
     path = user_cache_path("gamespace", appauthor=False) / "playtests" / f"{digest}.npz"
-    with suppress(OSError, ValueError, EOFError, BadZipFile, zlib.error):  # absent or damaged
+    # The file may be absent, damaged, or have other fields than today's.
+    with suppress(OSError, ValueError, EOFError, BadZipFile, zlib.error, TypeError):
         return _load(path)
     found = playtest(case)
     result = Traces(found.heat, found.shortcuts + found.minor_jumps)

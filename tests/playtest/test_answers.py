@@ -118,6 +118,25 @@ def test_a_way_through_the_wall_is_found_and_its_link_removes_it(play, tmp_path)
     assert play(rounds_of(THROUGH), linked).shortcuts == []
 
 
+@pytest.mark.parametrize("has_gate", [False, True])
+def test_a_way_that_is_taken_in_both_directions_is_one_two_way_link(
+    play, tmp_path, tmp_path_factory, has_gate
+):
+    gate = {"surface": "gate", "polygon": [[90, 0], [100, 0], [100, 4], [90, 4]]}
+    tables = {"surfaces": {"gate": {"teams": ["red"]}}, "areas": [gate]} if has_gate else {}
+    rows = rounds_of(THROUGH) + rounds_of(THROUGH[::-1], count=2, player="Bo", team="red")
+    (cut,) = play(rows, yard(tmp_path_factory.mktemp("built"), **tables)).shortcuts
+    assert (cut.one_way, cut.uses, cut.rounds, cut.teams) == (False, 6, 4, ["blue", "red"])
+    linked = yard(tmp_path, links=[{"from": cut.start, "to": cut.end}], **tables)
+    assert play(rows, linked).shortcuts == []
+
+
+def test_one_stray_position_is_no_two_way_teleport(play):
+    rows = rounds_of(ROUND)
+    rows[4][5:7] = 80, 5
+    assert play(rows).shortcuts == []
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_shortest_walks_between_random_places_hold_no_short_cut(space, play, seed):
     places = np.random.default_rng(seed).uniform([[1, 1], [53, 1]], [[47, 49], [99, 59]], (8, 2, 2))

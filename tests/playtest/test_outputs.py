@@ -33,6 +33,14 @@ def test_the_text_has_a_link_to_paste_and_json_the_same(space, tmp_path):
     assert [(cut["from"], cut["rounds"]) for cut in data["shortcuts"]] == [([48, 10], 4)]
 
 
+def test_a_short_cut_in_both_directions_has_one_link_to_paste(space, tmp_path):
+    log = write(tmp_path / "log.csv", ROWS + rounds_of(THROUGH[::-1], count=1, player="Bo"))
+    text = run("playtest", space.path, log).stdout
+    assert "taken both ways in 4 rounds" in text
+    links = tomllib.loads("\n".join(re.findall(r"(?m)^ {7}(\S.*)", text)))["links"]
+    assert links == [{"from": [48, 10], "to": [53, 10]}]
+
+
 def test_the_map_files_own_recordings_are_layers_by_team(space, tmp_path):
     own = yard(tmp_path, playtest={"data": "../*.csv"})
     write(tmp_path / "log.csv", ROWS)

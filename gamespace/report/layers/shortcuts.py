@@ -21,7 +21,12 @@ def draw(case: Case) -> Drawing:
         )
         for cut in cuts
     ]
-    ends = [line.positions[1] for line in lines if line.is_fault]
+    ends = [
+        end
+        for cut, line in zip(cuts, lines, strict=True)
+        if line.is_fault
+        for end in (line.positions[1:] if cut.one_way else line.positions)
+    ]
     return Drawing(lines, [Ring(end, is_fault=True, key="where it leads") for end in ends])
 
 

@@ -18,6 +18,7 @@ from gamespace.playtest.shortcuts import LEAST_SAVING, ShortCut
 from gamespace.playtest.speed import LEAST_STEPS
 
 _SHOWN = 5  # places or short cuts; JSON has them all
+_FAULT = "red"  # the style of what counts against the map
 
 
 class _Headline(NamedTuple):
@@ -44,12 +45,15 @@ def lines(found: Playtest, case: Case) -> Iterator[Text]:
             yield from (line.text if isinstance(line, _Headline) else line for line in own)
 
 
-def summary(found: Playtest, case: Case) -> list[list[str]]:
-    """A table for the page, with the headline of each part."""
+def summary(found: Playtest, case: Case) -> list[dict[str, Any]]:
+    """The headline of each part, for the page."""
     parts = _floor, _speed, _short_cuts, _arrivals, _results
     headlines = (next(part(found, case), None) for part in parts)
-    rows = [[line.title, line.sentence] for line in headlines if isinstance(line, _Headline)]
-    return [["what", "finding"], ["Recorded", _evidence(found)], *rows]
+    return [
+        {"title": line.title, "sentence": line.sentence, "is_fault": line.style == _FAULT}
+        for line in (_Headline("Recorded", _evidence(found)), *headlines)
+        if isinstance(line, _Headline)
+    ]
 
 
 def notes(found: Playtest) -> Iterator[str]:
@@ -112,11 +116,12 @@ def _short_cuts(found: Playtest, case: Case) -> _Part:
         yield _Headline("Short cuts", none, "" if found.minor_jumps else "green")
         return
     advice = "Close each in the level, or add its link to the map file."
-    yield _Headline("Short cuts", f"{len(found.shortcuts)} found. {advice}", "red")
+    yield _Headline("Short cuts", f"{len(found.shortcuts)} found. {advice}", _FAULT)
     for place, cut in enumerate(found.shortcuts[:_SHOWN], 1):
         yield Text(f"  {place}. {_use_of(cut)}")
         entry = ["[[links]]", f"from = {coordinates(cut.start)}", f"to = {coordinates(cut.end)}"]
-        entry.append("one_way = true")
+        if cut.one_way:
+            entry.append("one_way = true")
         if cut.length:
             entry.append(f"length = {number(cut.length)}")
         yield from (Text(f"       {line}", "cyan") for line in entry)
@@ -134,7 +139,8 @@ def _minor_jumps(found: Playtest, case: Case) -> _Part:
 
 def _use_of(cut: ShortCut) -> str:
     takers = f", by {listed(cut.teams)}" if cut.teams else ""
-    return f"{cut.saving}, taken in {counted(cut.rounds, 'round')}{takers}"
+    taken = "taken" if cut.one_way else "taken both ways"
+    return f"{cut.saving}, {taken} in {counted(cut.rounds, 'round')}{takers}"
 
 
 def _arrivals(found: Playtest, case: Case) -> _Part:
@@ -142,7 +148,7 @@ def _arrivals(found: Playtest, case: Case) -> _Part:
         return
     if early := dict.fromkeys(one.node for one in found.arrivals if one.early_runs):
         sentence = f"players get to {listed(early)} over {EARLY:g} s sooner than the map allows"
-        yield _Headline("Arrivals", sentence, "red")
+        yield _Headline("Arrivals", sentence, _FAULT)
     else:
         yield _Headline("Arrivals", f"no run beats the map by over {EARLY:g} s", "green")
     names = [f"{one.team or 'anybody'} to {one.node}" for one in found.arrivals]
@@ -157,7 +163,7 @@ def _arrivals(found: Playtest, case: Case) -> _Part:
 def _remark(arrival: Arrival) -> Text:
     """The runs that were early, or else why even the fastest was late."""
     if arrival.early_runs:
-        return Text(f"  {arrival.early_runs:,} early", "red")
+        return Text(f"  {arrival.early_runs:,} early", _FAULT)
     if arrival.observed - arrival.predicted <= EARLY:
         return Text()
     why = "nobody ran flat out" if arrival.detour <= EARLY else "all took a longer way"

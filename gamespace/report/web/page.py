@@ -9,6 +9,7 @@ from gamespace.report.layers.registry import require_known
 from gamespace.report.outcome import Outcome
 from gamespace.report.web.cases import case_of, cases, in_case
 from gamespace.report.web.document import HERE, document
+from gamespace.report.web.encoder import Data
 from gamespace.report.web.stored import StoredCases
 from gamespace.report.web.verdict import checks_by_case, verdict
 from gamespace.report.web.views import views, with_asked_checks
@@ -19,12 +20,12 @@ def page(
     show: Sequence[str] = (),
     *,
     keeps_profile: bool = False,
-    playtest: Sequence[list[str]] = (),
+    playtest: Sequence[Data] = (),
 ) -> bytes:
     """Every case of the map. It opens on what is in `show`, or else on the largest cause.
 
     If it `keeps_profile`, that is the largest cause in the case's own profile. `playtest` has
-    the rows of a table of what recorded play showed.
+    what recorded play showed, which then comes before the causes.
     """
     require_known(case, show)
     outcome = Outcome.even_if_unfinished(case)
@@ -38,9 +39,7 @@ def page(
         for check_id in sorted(_ran(results) - _ran(outcome.results))
     ]
     title = f"{case.map.name} ({case.map.variant_name})" if case.map.variant_name else case.map.name
-    found = verdict(outcome, case)
-    if playtest:
-        found["tables"].append({"title": "Playtest", "rows": playtest, "is_open": True})
+    found = verdict(outcome, case) | {"playtest": playtest}
     data = stored.data() | {
         "opening": {"movement": case.movement} if keeps_profile else {},
         "views": [*map(asdict, asked)],

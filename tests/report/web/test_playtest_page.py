@@ -8,6 +8,10 @@ def test_the_page_has_no_names_and_shades_the_chosen_time_and_team(opened, tmp_p
     tab = opened("playtest", yard(tmp_path).path, log)
     assert "1 found." in tab.page.locator("#verdicts tr", has_text="Short cuts").inner_text()
     assert tab.count("#verdicts td:text-is('Recorded')") == 1, "a finding is no header"
+    findings, cause = (
+        tab.page.locator(one).first.bounding_box() for one in (".findings", ".cause")
+    )
+    assert findings["y"] + findings["height"] < cause["y"], "the playtest comes first"
     assert "lovelace" not in tab.page.content().lower()
     assert "saves 5.9 s, 4 rounds" in tab.labels()
 

@@ -26,13 +26,14 @@ class VerdictList {
 
   draw() {
     const { verdict, board } = this.viewer;
-    const { status, problems, causes, tables } = verdict;
+    const { status, problems, causes, tables, playtest = [] } = verdict;
     const notes = [...new Set([...verdict.notes, ...(board.scene?.notes ?? [])])];
     const cards = causes.map((cause) => this.causeCard(cause));
     const smaller = cards.splice(MOST_CAUSES);
     const start = "Give two teams a base each. Then add resources and fronts for more checks.";
     refill(
       byId("verdicts"),
+      playtest.length > 0 && [h("h2", {}, "Playtest"), findings(playtest), h("h2", {}, "From the map alone")],
       !status && h("p", { class: "empty" }, start),
       status && problems.map((problem) => h("p", { class: "problem", role: "alert" }, problem)),
       cards,
@@ -99,7 +100,9 @@ class VerdictList {
       .filter(({ some }) => some.length);
     const title = viewer.cases.length > 1 ? "Checks of this case" : "Checks";
     const tally = groups.map(({ words, some }) => `${some.length} ${words}`).join(", ");
-    const startsOpen = !(viewer.verdict.causes.length || viewer.verdict.tables.length) || Boolean(viewer.check && !viewer.cause);
+    const { causes, tables, playtest = [] } = viewer.verdict;
+    const isAllThereIs = causes.length + tables.length + playtest.length === 0;
+    const startsOpen = isAllThereIs || Boolean(viewer.check && !viewer.cause);
     const cards = groups.map(({ some }) => some.map((check) => this.checkCard(check)));
     const reasons = skipped.map(({ id, message }) => h("p", {}, h("b", {}, titleOf(id)), " ", message));
     return [
@@ -132,6 +135,13 @@ class VerdictList {
     const attributes = { "data-check": id, "data-status": status, class: isChosen && "chosen" };
     return h("article", attributes, head, more);
   }
+}
+
+/** What recorded play showed, with a line for each of its parts. */
+function findings(parts) {
+  const row = ({ title, sentence, is_fault }) =>
+    h("tr", { class: is_fault && "fault" }, h("td", {}, title), h("td", {}, sentence));
+  return h("table", { class: "findings" }, parts.map(row));
 }
 
 /** Lets a long name go on to the next line after an underscore or a slash. */
