@@ -4,7 +4,7 @@ const SLOW = 700; // milliseconds of work, after which the page says what is bei
 
 function buildChrome(editor) {
   const button = (id, title, content, kind) => {
-    const onclick = () => (id === "save" ? editor.do(id) : editor.step(id));
+    const onclick = () => (id === "save" ? editor.do(id) : editor.undoOrRedo(id));
     return h("button", { type: "button", id, title, class: kind, onclick }, content);
   };
   byId("bar").append(

@@ -2,20 +2,19 @@
 
 const NARROW = matchMedia("(max-width: 1000px)"); // as in editor.css
 const TOOLS_ROOM = 56; // pixels
-const PANEL_ROOM = 236;
+const PANEL_ROOM = 236; // pixels
 
+/** Holds the draft's `state`, the tool in use, its `clicks` so far, and the `selection`. */
 class Editor {
   constructor() {
     this.server = new Server(DATA.state);
     Object.assign(this, { state: DATA.state, selection: null, clicks: [], storeys: new Map() });
-    const ask = (question, key) => (which, value) =>
-      this.server.ask(question, which, key ? { [key]: value } : {});
     this.viewer = new Viewer({
-      scene: ask("scene"),
+      scene: (which) => this.server.ask("scene", which),
       verdict: () => this.verdict(),
-      layer: ask("layer", "name"),
+      layer: (which, name) => this.server.ask("layer", which, { name }),
       cause: async (which, check) => this.remedies.preview(check) ?? this.server.ask("cause", which, { check }),
-      place: (scene) => this.place(scene),
+      drawScene: (scene) => this.drawScene(scene),
       failed: (error) => this.showInvalid(error),
       actions: (failure) => this.remedies.draw(failure),
       invitation: (choose) => h("div", { class: "remedies" }, h("div", {}, action("Repair or accept…", choose))),
@@ -77,8 +76,8 @@ class Editor {
     document.body.classList.remove("sending");
   }
 
-  /** Undoes or redoes. While a shape is being drawn, its last click is the last thing done. */
-  step(name) {
+  /** `name` is "undo" or "redo". While a shape is being drawn, an undo takes back its last click. */
+  undoOrRedo(name) {
     if (!this.isSketching()) this.do(name);
     else if (name === "undo") this.setClicks(this.clicks.slice(0, -1));
   }
@@ -103,14 +102,16 @@ class Editor {
   /** The whole map's verdict. After an edit, the case on screen is answered for first. */
   async verdict() {
     const { cases, revision } = this.state;
-    if (cases.length > 1 && this.judgedRevision !== revision) drawSummary(await this.server.ask("glance", this.viewer.case));
+    if (cases.length > 1 && this.judgedRevision !== revision) {
+      drawSummary(await this.server.ask("glance", this.viewer.case));
+    }
     const verdict = await this.server.ask("verdicts", cases[0]);
     this.judgedRevision = revision;
     return verdict;
   }
 
   /** Draws a scene's floor, with the draft's own nodes and handles on it. */
-  place(scene) {
+  drawScene(scene) {
     scene.nodes.forEach(({ name, storey }) => this.storeys.set(name, storey));
     this.board.setScene(scene);
     this.drawNodes();
@@ -125,13 +126,14 @@ class Editor {
     const { turn } = viewer;
     const scene = await this.server.ask("scene", viewer.case).catch(() => null);
     if (turn !== viewer.turn) return null;
-    if (scene) this.place(scene);
+    if (scene) this.drawScene(scene);
     viewer.forgetVerdict();
     this.board.setLayers([]);
     viewer.drawKey();
     fill(byId("summary"), badge("fail"), h("b", {}, "The map cannot be checked"));
     const problems = (error.problems ?? [error.message]).map((problem) => h("p", {}, problem));
-    const undo = this.state.can_undo && !this.state.is_unreadable && action("Undo the last change", () => this.do("undo"));
+    const canUndo = this.state.can_undo && !this.state.is_unreadable;
+    const undo = canUndo && action("Undo the last change", () => this.do("undo"));
     fill(byId("verdicts"), h("div", { id: "problems", role: "alert" }, problems, undo));
     document.body.dataset.state = "invalid";
     return null;
@@ -176,6 +178,7 @@ class Editor {
     else this.do("delete_node", () => ({ name: selection.node }));
   }
 
+  /** A click as the tools take it. One on a node is exactly at that node. */
   clickAt(latLng, node) {
     const [x, y] = node?.xy ?? this.board.toPoint(latLng);
     return { x, y, storey: this.board.storey, node: node?.name };
@@ -188,6 +191,7 @@ class Editor {
     drawHistory(this);
   }
 
+  /** Draws what can be edited: the nodes, the handles of areas and links, and the panel's form. */
   drawEditable(keepForm = false) {
     if (!same(this.board.teams.list, this.state.teams)) this.board.teams.set(this.state.teams);
     this.drawNodes();

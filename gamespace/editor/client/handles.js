@@ -2,6 +2,7 @@
 
 const NODE_REACH = 12; // pixels: a link's end that is dropped so near a node is tied to it
 
+/** Draws the handles, and sends each finished drag as an edit. While a grip `isHeld`, none is redrawn. */
 class Handles {
   constructor(editor) {
     this.editor = editor;
@@ -51,15 +52,15 @@ class Handles {
 
   gripLink({ key: entry, joins_a_node }, shape, points) {
     const { editor } = this;
-    const place = (latLng) => endOf(editor.clickAt(latLng, this.nodeAt(latLng)));
+    const endAt = (latLng) => endOf(editor.clickAt(latLng, this.nodeAt(latLng)));
     const send = (ends) => editor.do("reshape_link", { entry, ends });
     ["from", "to"].forEach((end, at) =>
       this.grip("end", "Drag to move this end", points[at], {
         drag: (to) => shape.setLatLngs(points.with(at, to)),
-        drop: (to) => send({ [end]: place(to) }),
+        drop: (to) => send({ [end]: endAt(to) }),
       }),
     );
-    if (!joins_a_node) this.gripWhole(shape, points, ([from, to]) => send({ from: place(from), to: place(to) }));
+    if (!joins_a_node) this.gripWhole(shape, points, ([from, to]) => send({ from: endAt(from), to: endAt(to) }));
   }
 
   /** A grip in the middle, which moves all the points. */
@@ -91,8 +92,7 @@ class Handles {
   }
 
   nodeAt(latLng) {
-    const onScreen = (place) => this.board.map.latLngToContainerPoint(place);
-    const isNear = (marker) => onScreen(marker.getLatLng()).distanceTo(onScreen(latLng)) < NODE_REACH;
+    const isNear = (marker) => this.board.pixelsBetween(marker.getLatLng(), latLng) < NODE_REACH;
     return this.board.markersHere().find(isNear)?.node;
   }
 }

@@ -1,6 +1,6 @@
 // What the mouse and the keyboard do.
 
-const WATCH = 1000; // milliseconds between looks at the map's files
+const WATCH_INTERVAL = 1000; // milliseconds between looks at the map's files
 
 function listen(editor) {
   const { board } = editor;
@@ -50,12 +50,13 @@ function listen(editor) {
   window.addEventListener("focus", follow);
   setInterval(async () => {
     if (!document.hidden && (await call("/behind").catch(() => false))) follow();
-  }, WATCH);
+  }, WATCH_INTERVAL);
   window.addEventListener("beforeunload", (event) => {
     if (editor.server.state.unsaved || editor.server.waiting) event.preventDefault();
   });
 }
 
+/** The function that a key press should run, if any. */
 function shortcut(editor, { key = "", target, ctrlKey, metaKey, shiftKey, altKey }) {
   const letter = key.toLowerCase();
   const isTyping = target.matches("input:not([type=checkbox]), select");
@@ -68,7 +69,7 @@ function shortcut(editor, { key = "", target, ctrlKey, metaKey, shiftKey, altKey
   if (isTyping || altKey) return null;
   if (ctrlKey || metaKey) {
     const step = { z: shiftKey ? "redo" : "undo", y: "redo" }[letter];
-    return step && (() => editor.step(step));
+    return step && (() => editor.undoOrRedo(step));
   }
   const { tool, tools, clicks } = editor;
   if (key === "Escape") return () => editor.use(clicks.length ? tool : editor.selectTool);

@@ -2,11 +2,14 @@
 
 const MEANINGFUL_TAGS = ["base", "spawn", "objective", "front", "defense"];
 
+const deleteButton = (editor) => action("Delete", () => editor.deleteSelected(), "danger");
+
 function nodeForm(editor, node) {
   // The form outlasts its edits, and a rename may still be on its way when another node is selected.
   const { selection } = editor;
   let { tags, team } = node;
-  const edit = (what, parts, then) => editor.do(what, () => ({ name: selection.node, ...parts }), { fromForm: selection, then });
+  const edit = (what, parts, then) =>
+    editor.do(what, () => ({ name: selection.node, ...parts }), { fromForm: selection, then });
   const set = (keys) => edit("set_node", { keys });
   const renamed = (state) => {
     if (editor.selection?.node === selection.node) editor.selection.node = state.node;
@@ -43,15 +46,16 @@ function nodeForm(editor, node) {
     textField("Other tags", tags.filter(isOwn).join(", "), retype),
     h("div", { class: "pair" }, figure("radius"), figure("importance", "1")),
     h("div", { class: "pair" }, figure("respawn"), figure("claim_time", "0")),
-    action("Delete", () => editor.deleteSelected(), "danger"),
+    deleteButton(editor),
   ];
 }
 
 /** While a variant is shown, says where a node's changes go. */
 function variantHint(variant, varied) {
   if (!variant) return null;
+  if (!varied.length) return hint(`Changes go to the map itself, not only to ${variant}.`);
   const keys = varied.map((key) => (key === "at" ? "place" : key)).join(", ");
-  return hint(keys ? `${variant} sets its ${keys}, so changes to that go there.` : `Changes go to the map itself, not only to ${variant}.`);
+  return hint(`${variant} sets its ${keys}, so changes to that go there.`);
 }
 
 /** A link's fields. `onChange` gets the keys that change, in which null takes a key away. */
@@ -75,22 +79,25 @@ function entryForm(editor, entry) {
   const { of, index, variant } = entry.key;
   const { selection, state } = editor;
   const set = (keys) => editor.do("set_entry", { entry: entry.key, keys }, { fromForm: selection });
-  return [
-    h("h3", {}, of === "links" ? "Link" : "Area", h("span", {}, `${of}[${index}]${variant ? ` of ${variant}` : ""}`)),
-    of === "links" ? linkFields(entry, set) : surfaceField("Surface", state.surfaces, entry.surface, (surface) => set({ surface })),
-    hint(of === "links" ? "Drag an end to another place or node." : "Drag a corner, a side or the middle. Double-click a corner to remove it."),
-    action("Delete", () => editor.deleteSelected(), "danger"),
+  const form = (title, fields, advice) => [
+    h("h3", {}, title, h("span", {}, `${of}[${index}]${variant ? ` of ${variant}` : ""}`)),
+    fields,
+    hint(advice),
+    deleteButton(editor),
   ];
+  if (of === "links") return form("Link", linkFields(entry, set), "Drag an end to another place or node.");
+  const field = surfaceField("Surface", state.surfaces, entry.surface, (surface) => set({ surface }));
+  return form("Area", field, "Drag a corner, a side or the middle. Double-click a corner to remove it.");
 }
 
 const USUAL_TEAMS = ["blue", "red", "green", "purple", "orange", "cyan", "yellow", "black"];
 
-/** A further base is most often a further team's. Anything else goes to a team in play. */
+/** The team for a new node: for a base usually one that has none yet, and else one that is in play. */
 function teamFor(kind, { nodes, teams }) {
   const playing = nodes.filter((node) => kindOf(node) === "base").map(({ team }) => team);
   const known = teams.map(({ name }) => name);
   // Where a team has several bases already, they are its spawn points.
   const isTeamWanted = playing.length < 2 || (kind === "base" && new Set(playing).size === playing.length);
   const names = isTeamWanted ? [...known, ...USUAL_TEAMS] : known;
-  return names.find((name) => !playing.includes(name)) ?? playing[playing.length - 1];
+  return names.find((name) => !playing.includes(name)) ?? playing.at(-1);
 }

@@ -1,5 +1,6 @@
 // What the editor offers on a failure's card: repairs to preview and apply, or to accept it.
 
+/** The controls on one failure's card, and the repairs that were found for it. */
 class Remedies {
   constructor(editor) {
     // `found` is the latest search: its `checks`, and its `advice` once that has come.
@@ -31,7 +32,8 @@ class Remedies {
   offer() {
     const found = this.isCurrent() ? this.found : null;
     const buttons = [!found && action("Find a repair", () => this.search()), action("Accept…", () => this.askReason())];
-    refill(this.row, found && (found.advice ? this.advice(found.advice) : hint("Looking for a repair…")), h("div", {}, buttons));
+    const answer = found && (found.advice ? this.advice(found.advice) : hint("Looking for a repair…"));
+    refill(this.row, answer, h("div", {}, buttons));
     return this.row;
   }
 
@@ -48,13 +50,16 @@ class Remedies {
           "div",
           {},
           repair.is_writable && action("Apply", () => editor.do("apply_repair", { checks, index }), "primary"),
-          repair === this.previewed ? action("Hide preview", () => this.show(null), "on") : action("Preview", () => this.show(repair)),
+          repair === this.previewed
+            ? action("Hide preview", () => this.show(null), "on")
+            : action("Preview", () => this.show(repair)),
         ),
       );
+    const unverified = "Build this in the level itself. It has not been verified.";
     return [
-      doubts.map((doubt) => hint(doubt)),
+      doubts.map(hint),
       repairs.map(card),
-      to_build.map((words) => h("section", { class: "repair" }, h("p", {}, sentence(words)), hint("Build this in the level itself. It has not been verified."))),
+      to_build.map((words) => h("section", { class: "repair" }, h("p", {}, sentence(words)), hint(unverified))),
       repairs.length + to_build.length === 0 && hint("No repair was found that harms no other check."),
     ];
   }
@@ -83,7 +88,8 @@ class Remedies {
 
   askReason() {
     const { editor, cause, checks } = this;
-    const others = editor.viewer.verdict.causes.filter((other) => other !== cause && other.checks.some((id) => checks.includes(id)));
+    const sharesACheck = (other) => other !== cause && other.checks.some((id) => checks.includes(id));
+    const others = editor.viewer.verdict.causes.filter(sharesACheck);
     const shared = cause && others.length > 0 && ` That covers ${others.length} more of the causes, wholly or in part.`;
     const reason = h("input", { type: "text", required: true, autocomplete: "off" });
     const onsubmit = (event) => {

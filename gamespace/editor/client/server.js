@@ -1,5 +1,6 @@
 // Talks to `gamespace edit`. Edits go one at a time and in order; questions may be overtaken.
 
+/** Why the server did not answer. It is `stale` if the draft has changed since the page last heard. */
 class Refusal extends Error {
   constructor({ problems = [], stale = false }) {
     super(problems.join("\n"));
@@ -7,6 +8,7 @@ class Refusal extends Error {
   }
 }
 
+/** A path with the page's own query, which holds the token of this run. */
 const address = (path) => path + location.search;
 
 async function call(path, body) {
@@ -21,6 +23,7 @@ async function call(path, body) {
   return answer;
 }
 
+/** The latest `state` that the server sent, and the count of edits that are still `waiting` for it. */
 class Server {
   constructor(state) {
     Object.assign(this, { state, waiting: 0, queue: Promise.resolve() });

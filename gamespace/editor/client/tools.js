@@ -2,6 +2,8 @@
 // A click is {x, y, storey}, with the name of a `node` if it was on one.
 // A tool that `closes` draws a polygon, and `follow` is called whenever the map or the case has changed.
 
+const CORNER_REACH = 5; // pixels: a click so near a polygon's first or last corner finishes it
+
 const spotOf = ({ x, y, storey }) => ({ x, y, storey });
 const endOf = (click) => click.node ?? spotOf(click);
 
@@ -22,7 +24,7 @@ function makeTools(editor) {
     },
   };
 
-  const place = {
+  const addNode = {
     title: "Add nodes",
     key: "n",
     path: "M10 17.5s5.5-4.8 5.5-9a5.5 5.5 0 0 0-11 0c0 4.2 5.5 9 5.5 9zM10 6.3v4.4M7.8 8.5h4.4",
@@ -30,11 +32,11 @@ function makeTools(editor) {
     kind: "base",
     value: 1,
     team: null,
-    owner: () => place.team ?? (place.kind === "objective" ? null : teamFor(place.kind, editor.state)),
+    owner: () => addNode.team ?? (addNode.kind === "objective" ? null : teamFor(addNode.kind, editor.state)),
     click(click) {
       if (click.node !== undefined) return editor.select({ node: click.node });
-      const { kind, value, team: typed } = place;
-      if (kind === "base") place.team = null;
+      const { kind, value, team: typed } = addNode;
+      if (kind === "base") addNode.team = null;
       const entry = () => {
         const team = typed ?? teamFor(kind, editor.server.state);
         const owned = { team, tags: [kind] };
@@ -48,15 +50,15 @@ function makeTools(editor) {
     },
     panel() {
       const choice = (kind) =>
-        toggle([board.teams.symbol(kind), sentence(kind)], kind === place.kind, () => {
-          place.kind = kind;
+        toggle([board.teams.symbol(kind), sentence(kind)], kind === addNode.kind, () => {
+          addNode.kind = kind;
           editor.drawPanel();
         });
       return [
         h("div", { class: "kinds" }, ["base", "spawn", "objective", "resource", "front", "defense", "node"].map(choice)),
-        ["base", "objective", "defense"].includes(place.kind) &&
-          teamField(editor.state.teams, place.owner(), (team) => (place.team = team)),
-        place.kind === "resource" && numberField("Value", place.value, (n) => (place.value = n)),
+        ["base", "objective", "defense"].includes(addNode.kind) &&
+          teamField(editor.state.teams, addNode.owner(), (team) => (addNode.team = team)),
+        addNode.kind === "resource" && numberField("Value", addNode.value, (n) => (addNode.value = n)),
         hint("Click the floor to place one."),
       ];
     },
@@ -70,9 +72,9 @@ function makeTools(editor) {
     closes: true,
     click(click) {
       const { clicks } = editor;
-      const onScreen = ({ x, y }) => board.map.latLngToContainerPoint(board.toLatLng([x, y]));
-      const isOn = (other) => other && onScreen(other).distanceTo(onScreen(click)) < 5;
-      if (isOn(clicks[0]) || isOn(clicks[clicks.length - 1])) wall.finish();
+      const latLngOf = ({ x, y }) => board.toLatLng([x, y]);
+      const isOn = (other) => other && board.pixelsBetween(latLngOf(other), latLngOf(click)) < CORNER_REACH;
+      if (isOn(clicks[0]) || isOn(clicks.at(-1))) wall.finish();
       else editor.setClicks([...clicks, click]);
     },
     finish() {
@@ -164,5 +166,5 @@ function makeTools(editor) {
     },
   };
 
-  return [select, place, wall, link, editor.state.is_image && colours, measure, scaleTool(editor)].filter(Boolean);
+  return [select, addNode, wall, link, editor.state.is_image && colours, measure, scaleTool(editor)].filter(Boolean);
 }

@@ -2,10 +2,14 @@
 
 const PANES = ["image", "floor", "shading", "walls", "lines", "handles", "labels"];
 const MOST_NAMES = 15; // the lesser nodes are named once zoomed in
-const FAULT_ZOOM = [0.5, 1.2]; // beyond the whole map's: the least that is worth it, and the most
+const MOST_NAMES_WITH_CAUSE = 5; // while a cause is shown, besides the nodes that it names
+// Zoom levels beyond that of the whole map.
+const CLOSE_ZOOM = 0.9; // at which everything is labelled
+const FAULT_ZOOM = [0.5, 1.2]; // for a fault: the least that is worth zooming to, and the most
 const FAULT_PADDING = 56; // pixels, which leave room for labels
 const ARROW_STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
+/** The Leaflet map. It fires "storey", "reframe" and "marker" when one changes or is added. */
 class Board {
   constructor() {
     this.map = L.map("map", {
@@ -27,15 +31,15 @@ class Board {
 
     this.teams = new Teams();
     this.labels = new Labels(this.map);
-    this.ground = L.layerGroup().addTo(this.map);
-    this.over = L.layerGroup().addTo(this.map);
+    this.floorGroup = L.layerGroup().addTo(this.map);
+    this.layerGroup = L.layerGroup().addTo(this.map);
     this.markers = new Map();
     Object.assign(this, { scene: null, storey: 0, nodes: [], layers: [], selected: null });
     this.margins = { paddingTopLeft: [16, 16], paddingBottomRight: [16, 16] };
     this.map.on("zoomend", () => this.scene && this.drawLabels());
-    this.map.on("dragstart", () => (this.fitted = null));
+    this.map.on("dragstart", () => (this.fittedZoom = null));
     new ResizeObserver(() => {
-      const wasWhole = this.fitted === this.map.getZoom();
+      const wasWhole = this.fittedZoom === this.map.getZoom();
       this.map.invalidateSize();
       if (wasWhole) this.fit();
     }).observe(byId("map"));
@@ -50,6 +54,11 @@ class Board {
     return [lng, lat].map((far, axis) => this.centre[axis] + (far * this.signs[axis]) / this.scale);
   }
 
+  /** The distance between two of Leaflet's points on the screen, in pixels. */
+  pixelsBetween(a, b) {
+    return this.map.latLngToContainerPoint(a).distanceTo(this.map.latLngToContainerPoint(b));
+  }
+
   bounds([left, low, right, high]) {
     return L.latLngBounds(this.toLatLng([left, low]), this.toLatLng([right, high]));
   }
@@ -57,7 +66,7 @@ class Board {
   fit() {
     if (!this.scene) return;
     this.map.fitBounds(this.bounds(this.scene.box), { ...this.margins, animate: false });
-    this.fitted = this.wholeZoom = this.map.getZoom();
+    this.fittedZoom = this.wholeZoom = this.map.getZoom();
   }
 
   /** Brings what a check or a cause draws into view, on the storey of what is most responsible. */
@@ -75,7 +84,8 @@ class Board {
     const isShaded = layer.owners || layer.bands;
     if (!spots.length || (isShaded && !layer.place && !faults.length)) return;
     const bounds = L.latLngBounds(spots.map(({ xy }) => this.toLatLng(xy)));
-    const [before, after] = Object.values(this.margins).map((margin) => L.point(margin).add([FAULT_PADDING, FAULT_PADDING]));
+    const padded = (margin) => L.point(margin).add([FAULT_PADDING, FAULT_PADDING]);
+    const [before, after] = [this.margins.paddingTopLeft, this.margins.paddingBottomRight].map(padded);
     const [least, most] = FAULT_ZOOM.map((more) => this.wholeZoom + more);
     if (this.map.getBoundsZoom(bounds, false, before.add(after)) < least) return;
     this.map.fitBounds(bounds, { paddingTopLeft: before, paddingBottomRight: after, maxZoom: most, animate: false });
@@ -104,8 +114,7 @@ class Board {
     const button = ({ name }, at) => toggle(sentence(name), at === storey, () => this.setStorey(at));
     refill(byId("storeys"), storeys.map(button).reverse());
     byId("storeys").hidden = storeys.length < 2;
-    const painter = new Painter(this, this.ground);
-    painter.scene(this.scene);
+    new Painter(this, this.floorGroup).scene(this.scene);
     this.setLayers(this.layers);
     this.map.fire("storey");
   }
@@ -113,7 +122,7 @@ class Board {
   setLayers(layers) {
     this.layers = layers;
     if (!this.scene) return;
-    this.painter = new Painter(this, this.over);
+    this.painter = new Painter(this, this.layerGroup);
     layers.forEach((layer) => this.painter.layer(layer));
     this.setNodes(this.nodes);
   }
@@ -132,7 +141,7 @@ class Board {
       marker.node = node;
       if (!marker.isHeld) marker.setLatLng(this.toLatLng(node.xy));
       const element = marker.getElement();
-      const look = [kindOf(node), node.team, this.teams.colour(node.team), this.teams.place(node.team)];
+      const look = [kindOf(node), node.team, this.teams.colour(node.team), this.teams.indexOf(node.team)];
       if (!same(look, marker.look)) fill(element, this.teams.symbol(...(marker.look = look)));
       // Where nodes share a spot the smaller mark is on top, and leaves the larger's rim to click.
       marker.setZIndexOffset(kindOf(node) === "objective" ? 0 : -SHAPES[kindOf(node)].reach);
@@ -152,7 +161,7 @@ class Board {
   addMarker({ name, xy }) {
     const mark = L.divIcon({ className: "mark", iconSize: [24, 24] });
     const marker = L.marker(this.toLatLng(xy), { icon: mark, riseOnHover: true, riseOffset: 1 }).addTo(this.map);
-    marker.bindTooltip(() => about(marker.node), { direction: "top", offset: [0, -10], opacity: 1 });
+    marker.bindTooltip(() => tooltipOf(marker.node), { direction: "top", offset: [0, -10], opacity: 1 });
     marker.getElement().setAttribute("aria-label", name);
     marker.getElement().addEventListener("focus", () => this.setTabStop(marker));
     marker.on("keydown", ({ originalEvent }) => this.stepFocus(marker, originalEvent));
@@ -195,11 +204,11 @@ class Board {
   drawLabels() {
     const named = new Set([this.selected, ...this.layers.flatMap((layer) => layer.named ?? [])]);
     const isCause = this.layers.some((layer) => layer.stressed);
-    const isClose = this.map.getZoom() > this.wholeZoom + 0.9;
+    const isClose = this.map.getZoom() > this.wholeZoom + CLOSE_ZOOM;
     const labels = (this.painter?.labels ?? []).filter(({ isMinor }) => isClose || !isMinor);
     const shown = this.nodes.filter((node) => this.isHere(node) || named.has(node.name));
-    // Equals are named all or none, so as to favour no team.
-    const tooMinor = shown.map(rankOf).sort((a, b) => a - b)[isCause ? 5 : MOST_NAMES] ?? Infinity;
+    // Nodes of equal rank are all named or none is, so as to favour no team.
+    const tooMinor = shown.map(rankOf).sort((a, b) => a - b)[isCause ? MOST_NAMES_WITH_CAUSE : MOST_NAMES] ?? Infinity;
     const marks = shown.map((node) => {
       const [at, { reach }] = [this.toLatLng(node.xy), SHAPES[kindOf(node)]];
       const text = this.isHere(node) ? node.name : `${node.name} (${this.scene.storeys[node.storey]?.name})`;
@@ -229,7 +238,7 @@ function rankOf(node) {
   return Object.keys(SHAPES).indexOf(kindOf(node)) + 1 / (2 + Math.max(node.value ?? 0, 0));
 }
 
-function about({ name, team, tags = [], value }) {
+function tooltipOf({ name, team, tags = [], value }) {
   const facts = [team, ...tags, value && `value ${value}`].filter(Boolean).join(" · ");
   return h("div", {}, h("b", {}, name), facts && h("div", {}, facts));
 }

@@ -7,12 +7,14 @@ const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const titleOf = (id) => sentence(id.replace(/_/g, " "));
 
+/** Replaces an element's children. Lists are flattened, and false, null and "" are left out. */
 function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
-function dressed(element, attributes, children) {
+/** Gives a new element its attributes and children. A function under "onclick" listens for clicks. */
+function setUp(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (name.startsWith("aria-") || (value !== false && value != null)) {
@@ -22,10 +24,10 @@ function dressed(element, attributes, children) {
   return fill(element, children);
 }
 
-const h = (tag, attributes = {}, ...children) =>
-  dressed(document.createElement(tag), attributes, children);
+/** An HTML element: h("p", { class: "note" }, "Some words"). */
+const h = (tag, attributes = {}, ...children) => setUp(document.createElement(tag), attributes, children);
 
-const svg = (tag, attributes = {}, ...children) => dressed(L.SVG.create(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) => setUp(L.SVG.create(tag), attributes, children);
 
 /** A line drawing on a grid of 20 by 20. */
 const icon = (path) =>
@@ -41,6 +43,7 @@ function chooser(label, options, chosen, onChoose) {
   return h("label", { class: "field" }, h("span", {}, label), list);
 }
 
+/** A button that is on or off. */
 const toggle = (words, isOn, onclick, more = {}) =>
   h("button", { type: "button", "aria-pressed": isOn, onclick, ...more }, words);
 

@@ -10,6 +10,7 @@ const lineSample = (stroke, dash, { weight = 2.5, opacity, d = "M1 6H29" } = {})
   keySample("path", { d, stroke, opacity, "stroke-width": weight, "stroke-dasharray": dash });
 const ringSample = (stroke) => keySample("circle", { cx: 24, cy: 6, r: 5, stroke, fill: "none", "stroke-width": 1.6 });
 
+/** Writes the key for what a board shows now. */
 class Key {
   constructor(board) {
     Object.assign(this, { board, teams: board.teams });
@@ -34,7 +35,7 @@ class Key {
       if (!team) return kind;
       return teams.size > MOST_TEAMS_KEYED ? `${kind}, in its team's colour` : `${team}${joint} ${kind}`;
     };
-    const inOrder = [...items].sort((a, b) => this.teams.place(a.team) - this.teams.place(b.team));
+    const inOrder = [...items].sort((a, b) => this.teams.indexOf(a.team) - this.teams.indexOf(b.team));
     return [...new Map(inOrder.map((item) => [words(item), item]))].map(([text, item]) => keyEntry(sample(item), text));
   }
 
@@ -45,6 +46,8 @@ class Key {
     const kindOfLine = ({ key }) => key || style.key;
     const linesHere = lines.filter(({ runs }) => board.here(runs).length);
     const elsewhere = lines.find(({ runs }) => board.here(runs).length < runs.length);
+    const farEntry = (line) =>
+      keyEntry(lineSample(teams.stroke(line, style.colour), null, ELSEWHERE), `${kindOfLine(line)} on another storey`);
     const cell = "cell: the floor nearest to a node, tinted by its team";
     return [
       layer.note && h("span", { class: "note" }, `${layer.name}: ${layer.note}`),
@@ -53,7 +56,7 @@ class Key {
       this.byTeam(board.here(layer.owners), () => layer.title, ({ team }) => patchSample(teams.hatch(team)), ":"),
       this.byTeam(board.here(layer.territories), () => "territory", lineOf),
       this.byTeam(linesHere, kindOfLine, lineOf),
-      elsewhere && keyEntry(lineSample(teams.stroke(elsewhere, style.colour), null, ELSEWHERE), `${kindOfLine(elsewhere)} on another storey`),
+      elsewhere && farEntry(elsewhere),
       this.byTeam(board.here(ringsOf(layer)), ({ key }) => key, (ring) => ringSample(teams.stroke(ring))),
       this.ofLinks(layer.links),
       layer.stressed?.length > 0 && keyEntry(h("i", { class: "halo" }), "most responsible"),
@@ -77,7 +80,8 @@ class Key {
       const own = nodes.filter((node) => kindOf(node) === kind);
       const owners = teams.list.map(({ name }) => name).filter((name) => own.some(({ team }) => team === name));
       const few = owners.slice(0, MOST_TEAMS_KEYED);
-      const symbols = [...(own.some(({ team }) => !team) ? [null] : []), ...few].map((team) => teams.symbol(kind, team));
+      const shown = own.some(({ team }) => !team) ? [null, ...few] : few;
+      const symbols = shown.map((team) => teams.symbol(kind, team));
       const whose = few.length < owners.length ? "a team" : few.join(", ");
       return own.length > 0 && keyEntry(symbols, kind === "base" && whose ? `base of ${whose}` : kind);
     };

@@ -2,10 +2,11 @@
 
 const LABEL_HEIGHT = 17;
 const MOST_LABELS = 250;
-const CLEARLY = 1.7; // times as far from any other mark as from its own
-const MOST_LEAD = 160; // pixels from its mark to a label that a line leads to
+const CLEAR_RATIO = 1.7; // a label should be this many times as far from other marks as from its own
+const LONGEST_LEADER = 160; // pixels from its mark to a label that a line leads to
 const INERT = { interactive: false, keyboard: false };
 
+/** The labels on the map, which are arranged again whenever the view moves. */
 class Labels {
   constructor(map) {
     this.map = map;
@@ -14,7 +15,7 @@ class Labels {
     this.ruler.font = `600 11px ${getComputedStyle(document.body).fontFamily}`;
     this.covered = { left: 0, right: 0 }; // pixels at each side that controls may hide
     this.set([], []);
-    map.on("moveend", () => this.place());
+    map.on("moveend", () => this.arrange());
   }
 
   /**
@@ -24,10 +25,11 @@ class Labels {
   set(labels, marks) {
     this.labels = [...labels].sort((a, b) => a.rank - b.rank);
     this.marks = marks;
-    this.place();
+    this.arrange();
   }
 
-  place() {
+  /** Gives each label in view, in order of rank, the first free box beside one of its spots. */
+  arrange() {
     this.group.clearLayers();
     const view = L.bounds([this.covered.left, 0], this.map.getSize().subtract([this.covered.right, 0]));
     const onScreen = (at) => this.map.latLngToContainerPoint(at);
@@ -43,12 +45,12 @@ class Labels {
           .filter(({ box }) => view.contains(box));
       const isFree = ({ box }) => !taken.some((other) => other.overlaps(box));
       const isOwn = ({ at, box }) => spots.length > 1 || isClear(box, onScreen(at), marks.map(([point]) => point));
-      const free = choices(corners(size, reach)).filter(isFree);
+      const free = choices(offsetsBeside(size, reach)).filter(isFree);
       let choice = free.find(isOwn) ?? (isRequired ? null : free[0]);
       if (!choice && isRequired) {
-        const further = choices(cornersFurtherOff(size, reach));
+        const further = choices(offsetsFurtherOff(size, reach));
         choice = further.find(isFree) ?? further[0];
-        if (choice) this.lead(choice);
+        if (choice) this.drawLeader(choice);
       }
       if (!choice) continue;
       taken.push(choice.box);
@@ -59,7 +61,7 @@ class Labels {
   }
 
   /** Draws a line from a mark to the nearest point of its label. */
-  lead({ at, box: { min, max } }) {
+  drawLeader({ at, box: { min, max } }) {
     const { x, y } = this.map.latLngToContainerPoint(at);
     const end = [Math.min(Math.max(x, min.x), max.x), Math.min(Math.max(y, min.y), max.y)];
     const style = { pane: "lines", color: "var(--faint)", weight: 1.2, className: "leader", ...INERT };
@@ -70,20 +72,20 @@ class Labels {
 /** Whether a box is clearly nearer its own mark than any other. */
 function isClear({ min, max }, own, marks) {
   const away = ({ x, y }) => Math.hypot(Math.max(min.x - x, 0, x - max.x), Math.max(min.y - y, 0, y - max.y));
-  return marks.every((mark) => mark.distanceTo(own) <= 1 || away(mark) >= CLEARLY * away(own));
+  return marks.every((mark) => mark.distanceTo(own) <= 1 || away(mark) >= CLEAR_RATIO * away(own));
 }
 
 /** Where a label's top left corner may be from its spot: on it, or else clear of a mark. */
-function corners({ x, y }, reach) {
+function offsetsBeside({ x, y }, reach) {
   const gap = (reach || 5) + 3;
   const beside = [[gap, -y / 2], [-gap - x, -y / 2], [-x / 2, -gap - y], [-x / 2, gap]];
   return (reach ? beside : [[-x / 2, -y / 2], ...beside]).map((offset) => L.point(offset));
 }
 
-/** Likewise, in rings round its spot from the nearest outwards. */
-function cornersFurtherOff({ x, y }, reach) {
+/** Where the corner of a label with a leader may be from its spot, the nearest first. */
+function offsetsFurtherOff({ x, y }, reach) {
   const found = [];
-  for (let far = reach + 10; far <= MOST_LEAD; far += LABEL_HEIGHT / 2) {
+  for (let far = reach + 10; far <= LONGEST_LEADER; far += LABEL_HEIGHT / 2) {
     for (let step = 0; step < 16; step++) {
       const [across, down] = [Math.cos, Math.sin].map((part) => part((step * Math.PI) / 8));
       found.push(L.point((far + x / 2) * across - x / 2, (far + y / 2) * down - y / 2));

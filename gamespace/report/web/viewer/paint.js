@@ -2,11 +2,12 @@
 
 const CELL_TINTS = [0.1, 0.22, 0.16, 0.28, 0.05, 0.34];
 const AREA_OPACITY = 0.55;
-const THIN = 2; // pixels; a thinner line comes in numbers, and gets no halo
+const THINNEST_WITH_HALO = 2; // pixels; thinner lines come in crowds, which halos would blur
 const ELSEWHERE = { weight: 1.2, opacity: 0.45 }; // a line on another storey; links are the dotted ones
 
 const ringsOf = ({ rings = [], place }) => (place ? [...rings, place] : rings);
 
+/** Clears one group of Leaflet's layers and draws into it. It collects the `labels` of what it draws. */
 class Painter {
   constructor(board, group) {
     this.board = board;
@@ -90,10 +91,10 @@ class Painter {
   /** Solid lines go first, so that where two teams share a way, both show. */
   lines(lines, { colour: plain, width, most_labels } = {}) {
     const { teams } = this;
-    const order = (line) => (line.fault ? teams.list.length : teams.place(line.team));
+    const order = (line) => (line.fault ? teams.list.length : teams.indexOf(line.team));
     const weight = (line) => (line.fault ? 4 : width);
     const paths = (runs) => runs.map(({ points }) => points);
-    for (const line of width < THIN ? [] : lines) {
+    for (const line of width < THINNEST_WITH_HALO ? [] : lines) {
       this.stroke("lines", paths(this.board.here(line.runs)), "var(--floor)", weight(line) + 2.5);
     }
     for (const line of [...lines].sort((a, b) => order(a) - order(b))) {
@@ -104,8 +105,8 @@ class Painter {
       const style = { dashArray: line.fault ? null : teams.dash(line.team), className: "line" };
       this.stroke("lines", paths(here), colour, weight(line), style);
       if (line.label && here.length) {
-        const spots = along(paths(here)).map((xy) => this.board.toLatLng(xy));
-        const reach = most_labels ? 7 : 0; // so many lines are short, and a label would hide one
+        const spots = labelSpots(paths(here)).map((xy) => this.board.toLatLng(xy));
+        const reach = most_labels ? 7 : 0; // such a layer's lines are short, so labels go beside them
         const isMinor = lines.indexOf(line) >= (most_labels ?? Infinity);
         this.labels.push({ spots, text: line.label, colour, rank: 0, reach, isMinor });
       }
@@ -126,7 +127,7 @@ class Painter {
 }
 
 /** Some points along the longest of some paths, its middle first. */
-function along(paths) {
+function labelSpots(paths) {
   const measured = paths.map((path) => {
     const steps = path.slice(1).map(([x, y], at) => Math.hypot(x - path[at][0], y - path[at][1]));
     return { path, steps, length: steps.reduce((a, b) => a + b, 0) };

@@ -10,7 +10,7 @@ const viewer = new Viewer({
   verdict: async () => DATA.verdict,
   layer: async (which, name) => DATA.parts[stored(which).layers[name]],
   cause: async (which, id) => DATA.parts[stored(which).causes[id]],
-  place(scene, board) {
+  drawScene(scene, board) {
     board.teams.set(scene.teams);
     board.setScene(scene);
     board.setNodes(scene.nodes);

@@ -4,6 +4,7 @@ const DASHES = [null, "7 6", "17 7", "12 6 1 6"];
 const HATCHES = [null, 45, -45, 0, 90];
 const HEAT = ["#fdf6e0", "#fde3a0", "#f9b65e", "#ee7c47", "#cf4a55", "#96306b"];
 
+// Each kind of node, the most important first. `reach` is its mark's radius, in pixels.
 const SHAPES = {
   base: { path: "M-6-9H6q3 0 3 3V6q0 3-3 3H-6q-3 0-3-3V-6q0-3 3-3Z", reach: 10 },
   objective: { path: "M-7 10V-10H-4.5L10-4-4.5 2V10Z", reach: 10 },
@@ -36,6 +37,7 @@ function heat(step, count) {
   return `rgb(${mixed.map(Math.round)})`;
 }
 
+/** The map's teams in their order, which decides each one's dash, hatch and pip. */
 class Teams {
   constructor() {
     this.list = [];
@@ -48,10 +50,10 @@ class Teams {
     const pattern = ({ colour }, at) => {
       const angle = HATCHES[at % HATCHES.length];
       const tile = { width: 7, height: 7 };
-      const placed = { patternUnits: "userSpaceOnUse", patternTransform: `rotate(${angle ?? 0})` };
+      const tilt = { patternUnits: "userSpaceOnUse", patternTransform: `rotate(${angle ?? 0})` };
       return svg(
         "pattern",
-        { id: `hatch${at}`, ...tile, ...placed },
+        { id: `hatch${at}`, ...tile, ...tilt },
         svg("rect", { ...tile, fill: colour, opacity: angle === null ? 0.3 : 0.18 }),
         angle !== null && svg("rect", { ...tile, width: 1.5, fill: colour, opacity: 0.45 }),
       );
@@ -59,12 +61,12 @@ class Teams {
     fill(this.patterns, list.map(pattern));
   }
 
-  place(team) {
+  indexOf(team) {
     return this.list.findIndex(({ name }) => name === team);
   }
 
   colour(team, otherwise = "var(--ink)") {
-    return this.list[this.place(team)]?.colour ?? otherwise;
+    return this.list[this.indexOf(team)]?.colour ?? otherwise;
   }
 
   /** The colour of a line or a ring, in which a fault stands out from every team. */
@@ -73,16 +75,16 @@ class Teams {
   }
 
   dash(team) {
-    return DASHES[this.place(team) % DASHES.length] ?? null;
+    return DASHES[this.indexOf(team) % DASHES.length] ?? null;
   }
 
   hatch(team) {
-    return `url(#hatch${this.place(team)})`;
+    return `url(#hatch${this.indexOf(team)})`;
   }
 
   /** A node's mark. A base bears its team's number or initial. Every other team's marks have a pip. */
   symbol(kind, team) {
-    const hasPip = this.place(team) % 2 === 1 && !["base", "node"].includes(kind);
+    const hasPip = this.indexOf(team) % 2 === 1 && !["base", "node"].includes(kind);
     const plain = { resource: "var(--resource)", node: "var(--faint)" }[kind] ?? "white";
     return svg(
       "svg",

@@ -1,7 +1,4 @@
-// Ties the verdict, the choices and the map together. The report and the editor each give it a
-// source: verdict(), scene(case), layer(case, name) and cause(case, check), all as promises.
-// It may have actions({cause} or {check}), which gives the controls to put on that card, and
-// invitation(choose), which gives those for the largest cause while nothing is chosen.
+// Ties the verdict, the choices and the map together.
 
 // The layers come from gamespace/report/layers. Those that cover the floor are shown one at a time.
 const SHADINGS = DATA.layers.filter((layer) => layer.covers_floor);
@@ -13,6 +10,15 @@ function mostLike(cases, other) {
   return cases.reduce((best, one) => (likeness(one) > likeness(best) ? one : best));
 }
 
+/**
+ * Shows what a `source` gives it. The report's source is data in the page, and the editor's is its server.
+ *
+ *   verdict(), scene(case), layer(case, name), cause(case, check)   promises of what is to be shown
+ *   drawScene(scene, board)       puts a scene's floor and nodes on the board
+ *   failed(error)                 is called if one of those promises is rejected
+ *   actions({cause} or {check})   optional: the controls for that card
+ *   invitation(choose)            optional: those for the largest cause, while nothing is chosen
+ */
 class Viewer {
   constructor(source) {
     this.source = source;
@@ -24,7 +30,7 @@ class Viewer {
     Object.assign(this, { check: null, cause: null, followed: null });
     this.shown = new Set(DATA.layers.filter((layer) => layer.starts_on).map(({ name }) => name));
     this.list = new VerdictList(this);
-    this.turn = 0;
+    this.turn = 0; // counts the refreshes, so that an overtaken one can stop
     this.drawLayerChoice();
   }
 
@@ -65,21 +71,21 @@ class Viewer {
   async refresh({ floorFirst = !this.board.scene } = {}) {
     const turn = ++this.turn;
     const { source, board } = this;
-    const fresh = async (promise) => {
+    const unlessOvertaken = async (promise) => {
       const answer = await promise;
       if (turn !== this.turn) throw new DOMException("overtaken", "AbortError");
       return answer;
     };
-    const floor = async () => source.place(await fresh(source.scene(this.case)), board);
+    const drawFloor = async () => source.drawScene(await unlessOvertaken(source.scene(this.case)), board);
     document.body.dataset.state = "checking";
     try {
-      if (floorFirst) await floor();
-      this.setVerdict(await fresh(source.verdict()));
+      if (floorFirst) await drawFloor();
+      this.setVerdict(await unlessOvertaken(source.verdict()));
       document.body.dataset.state = "drawing";
-      if (!floorFirst) await floor();
+      if (!floorFirst) await drawFloor();
       this.drawVerdict();
       const layers = [];
-      for (const fetchLayer of this.wanted()) layers.push(await fresh(fetchLayer()));
+      for (const fetchLayer of this.layerFetchers()) layers.push(await unlessOvertaken(fetchLayer()));
       this.fetched = layers;
       this.paintLayers();
       if (this.hasRecordings !== Boolean(board.scene.has_recordings)) this.drawLayerChoice();
@@ -112,7 +118,8 @@ class Viewer {
     return [h("span", {}, "Time"), h("input", { ...range, "aria-label": "Time", oninput }), words];
   }
 
-  wanted() {
+  /** A function that fetches each layer to show, or else one for the chosen check's drawing. */
+  layerFetchers() {
     const { source, check, cause, from } = this;
     const own = cause && { stressed: cause.stressed, named: cause.named, place: cause.place };
     if (check) return [async () => ({ ...(await source.cause(this.case, check)), ...own })];
@@ -134,7 +141,7 @@ class Viewer {
     return this.verdict?.cases.find((one) => same(one.case, this.case))?.checks ?? [];
   }
 
-  /** After an edit, the chosen cause is chosen whenever there is one like it, as after an undo. */
+  /** Keeps the reader's cause chosen in a new verdict, even if an edit mends it and an undo brings it back. */
   setVerdict(verdict) {
     if (!same(verdict, this.verdict)) {
       const alike = verdict.causes.filter(({ check }) => check === this.followed?.check);
@@ -151,13 +158,13 @@ class Viewer {
 
   /** For a source that has put something else in the verdict's place. */
   forgetVerdict() {
-    Object.assign(this, { verdict: null, listed: null });
+    Object.assign(this, { verdict: null, listedState: null });
   }
 
   drawVerdict() {
     const state = [this.verdict, this.case, this.check, this.cause, this.board.scene?.notes];
-    if (!this.verdict || same(state, this.listed)) return;
-    this.listed = state;
+    if (!this.verdict || same(state, this.listedState)) return;
+    this.listedState = state;
     this.list.draw();
   }
 
@@ -175,7 +182,8 @@ class Viewer {
     const list = (part) => {
       const values = new Map(this.cases.map((one) => [JSON.stringify(one[part]), one[part]]));
       const options = [...values.values()].map((value) => [value, caseWords(value)]);
-      const onChoose = (value) => this.chooseCase(mostLike(this.cases.filter((one) => same(one[part], value)), this.case));
+      const casesWith = (value) => this.cases.filter((one) => same(one[part], value));
+      const onChoose = (value) => this.chooseCase(mostLike(casesWith(value), this.case));
       return chooser(sentence(part), options, this.case[part], onChoose);
     };
     refill(byId("cases"), this.caseParts().map(list));
