@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, compress
 
@@ -10,11 +10,13 @@ import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
 from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.judging import gap_to_accept
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.cut_off import (
+    MOST_TEAMS,
     Fault,
     Obstacle,
     Side,
@@ -22,6 +24,7 @@ from gamespace.checks.measures.cut_off import (
     middle_of,
     party,
     stranded_spawns,
+    who_cannot_what,
 )
 from gamespace.checks.measures.hanging import out_of_reach
 from gamespace.checks.measures.pits import find_pits
@@ -31,7 +34,6 @@ from gamespace.model.node import Node
 from gamespace.model.tight_gaps import TightGap, shared_floor
 from gamespace.phrases import coordinates, listed, number
 
-_MOST_TEAMS = 4  # that one message names
 _TEAMS_ARE_JOINED = "every team reaches all that it must, and can meet the others"
 _SPAWNS_ARE_JOINED = "from every spawn, a player reaches all that matters and can meet the others"
 
@@ -44,8 +46,8 @@ class CutOff(Finding):
 
     fault: Fault
     obstacle: Obstacle
-    alike: tuple[str, ...]  # all that the same obstacle keeps the side from, its own target too
-    is_every_team: bool  # whether it keeps each other team from those as well
+    alike: Sequence[Fault]  # all that the same obstacle keeps the same side from, this one too
+    gap_if_meant: float  # what to accept for all the nodes that lie beyond everybody; else 0
     only_walks: bool = False  # the level could have drops and jumps, and the profile has neither
 
     @property
@@ -56,18 +58,23 @@ class CutOff(Finding):
     def subjects(self) -> set[Hashable]:
         if self.obstacle.is_placed:
             return {*self.nodes, self.obstacle.words}
-        return {*self.nodes, (type(self), self.fault.side.name)}
+        return {*self.nodes, (type(self), None if self.gap_if_meant else self.fault.side.name)}
 
     @property
     def message(self) -> str:
         because = f": {self.obstacle.words}" if self.obstacle.is_placed else ""
-        who = "no team can" if self.is_every_team else f"{self.fault.side.name} cannot"
-        targets = listed(dict.fromkeys([self.fault.target, *self.alike]), "or", most=3)
-        return f"{who} {self.fault.verb} {targets}{because}"
+        return who_cannot_what([self.fault, *self.alike]) + because
 
     @property
     def advice(self) -> str:
-        who = "the team" if self.against and not self.is_every_team else "players"
+        if not self.gap_if_meant:
+            return self._remedy
+        entry = f"[[checks.connected.accept]] with gap = {gap_to_accept(self.gap_if_meant):g}"
+        return f"{self._remedy} If it is meant to be out of reach, add {entry} and a reason."
+
+    @property
+    def _remedy(self) -> str:
+        who = "the team" if self.against and not self.fault.is_universal else "players"
         if self.obstacle.is_radius:
             return "Widen the pinch, or lower the profile's radius."
         if self.obstacle.is_in_the_air:
@@ -99,7 +106,7 @@ class Trapped(Finding):
 
     @property
     def message(self) -> str:
-        return f"{listed(self.teams, most=_MOST_TEAMS)} can enter but not leave {self.place}"
+        return f"{listed(self.teams, most=MOST_TEAMS)} can enter but not leave {self.place}"
 
     @property
     def advice(self) -> str:
@@ -111,31 +118,29 @@ def connected(case: Case, settings: Absolute) -> Measurement:
     """Every team reaches its own nodes and the shared goals, and any two meet. So do spawns."""
     sides, faults = [Side.of(case, team) for team in case.sides], list[Fault]()
     values, cases = {}, len(case.spawns)
-    for side in sides:
+    for side, missed in _missed_goals(case, sides).items():
         team, goals = side.team, _goals_of(case, side.team)
-        lost = list(compress(goals, np.isinf(from_base(case, team, goals))))
         # A base is reached by starting there, provided that the agent can stand on it.
         stuck = [node for node in side.starts if not case.agent(team).nodes.found[node.index]]
-        faults += [Fault(side, "stand at", [node]) for node in stuck]
-        faults += [Fault(side, "reach", [node]) for node in lost]
-        hanging = out_of_reach(case, team, [node for node in goals if node not in lost])
-        faults += [Fault(side, "reach", [node], hangs=above) for node, above in hanging.items()]
+        faults += [*(Fault(side, "stand at", [node]) for node in stuck), *missed]
         if team:
-            values[team] = 1 - (len(lost) + len(hanging)) / max(len(goals), 1)
+            values[team] = 1 - len(missed) / max(len(goals), 1)
         cases += len(goals) + len(stuck)
 
     cases += math.comb(len(sides), 2)
     faults += _cannot_meet(case, sides)
     # Where one team is shut in, the others only miss what lies in there.
     counts = Counter(fault.side for fault in faults)
-    faults.sort(key=lambda fault: -counts[fault.side] if len(sides) > 2 else 0)
+    faults.sort(key=lambda one: (one.is_universal, -counts[one.side] if len(sides) > 2 else 0))
     faults += stranded_spawns(case)
 
-    cut_offs, pits = _cut_offs(case, faults), _pits(case)
+    pits = _pits(case)
+    cases += len(pits)
+    cut_offs = _cut_offs(case, faults, cases)
     pinches = [{"at": middle_of(case, gap), "width": gap.width} for gap in _gaps(cut_offs)]
     return Measurement.counting(
         [*cut_offs, *pits],
-        cases + len(pits),
+        cases,
         _summary(case, cut_offs, pits),
         values=values,
         favours=Standings.of(values).favours if values else None,
@@ -171,29 +176,54 @@ def _goals_of(case: Case, team: str | None) -> list[Node]:
     ]
 
 
-def _cut_offs(case: Case, faults: list[Fault]) -> list[CutOff]:
-    """Each fault, with what is in the way."""
+def _missed_goals(case: Case, sides: list[Side]) -> dict[Side, list[Fault]]:
+    """For each side, a fault for each node that it must reach and cannot."""
+    missed: dict[Side, dict[Node, float]] = {}  # with how far each hangs above the floor
+    for side in sides:
+        goals = _goals_of(case, side.team)
+        lost = dict.fromkeys(compress(goals, np.isinf(from_base(case, side.team, goals))), 0.0)
+        rest = [node for node in goals if node not in lost]
+        missed[side] = lost | out_of_reach(case, side.team, rest)
+    # A side that need not reach a node may still be able to.
+    nodes = list(dict.fromkeys(chain(*missed.values())))
+    reached = {
+        node
+        for side in sides
+        for node in compress(nodes, np.isfinite(from_base(case, side.team, nodes)))
+        if node not in missed[side]
+    }
+    return {
+        side: [
+            Fault(side, "reach", [node], hangs=above, is_universal=node not in reached)
+            for node, above in own.items()
+        ]
+        for side, own in missed.items()
+    }
+
+
+def _cut_offs(case: Case, faults: list[Fault], cases: int) -> list[CutOff]:
+    """Each fault, with what is in the way. The check has so many `cases` in all."""
     only_walks = not case.profile.movement.leaves_the_ground
     obstacles = find_obstacles(case, faults)
-    targets: dict[tuple[str, str, str], list[str]] = {}
+    alike: dict[tuple[str, str, str], list[Fault]] = {}
     for fault, obstacle in zip(faults, obstacles, strict=True):
-        targets.setdefault((fault.side.name, fault.verb, obstacle.words), []).append(fault.target)
-
-    def cut_off(fault: Fault, obstacle: Obstacle) -> CutOff:
-        alike = targets[fault.side.name, fault.verb, obstacle.words]
-        of_teams = [targets.get((team, fault.verb, obstacle.words)) for team in case.teams]
-        return CutOff(
+        alike.setdefault((fault.who_cannot, fault.verb, obstacle.words), []).append(fault)
+    # Where the teams cannot meet, it is they that are shut in.
+    can_meet = all(fault.verb == "reach" for fault in faults)
+    remote = sum(fault.is_universal for fault in faults) if can_meet else 0
+    return [
+        CutOff(
             size=case.travel(np.inf),
             nodes=names_of(fault.nodes),
             against=fault.side.team,
             fault=fault,
             obstacle=obstacle,
-            alike=tuple(alike),
-            is_every_team=len(of_teams) > 1 and all(own == alike for own in of_teams),
+            alike=alike[fault.who_cannot, fault.verb, obstacle.words],
+            gap_if_meant=remote / cases if fault.is_universal else 0.0,
             only_walks=only_walks and case.map.level.solids is not None,
         )
-
-    return list(map(cut_off, faults, obstacles))
+        for fault, obstacle in zip(faults, obstacles, strict=True)
+    ]
 
 
 def _pits(case: Case) -> list[Trapped]:
@@ -221,28 +251,12 @@ def _summary(case: Case, cut_offs: list[CutOff], pits: list[Trapped]) -> Sentenc
         return Sentence(_SPAWNS_ARE_JOINED if case.spawns else _TEAMS_ARE_JOINED)
     clauses = []
     if cut_offs:
-        clauses.append(_who_cannot([one.fault for one in cut_offs]) + _because(cut_offs))
+        clauses.append(who_cannot_what([one.fault for one in cut_offs]) + _because(cut_offs))
     if pits:
         clauses.append(pits[0].message)
     if len(pits) > 1:
         clauses.append(f"there are {len(pits)} such pits in all")
     return Sentence("{faults}", faults="; ".join(clauses))
-
-
-def _who_cannot(faults: list[Fault]) -> str:
-    """Such as "blue cannot reach gold or ore, or meet red; red cannot reach gold"."""
-    targets: dict[str, dict[str, list[str]]] = {}
-    for fault in faults:
-        targets.setdefault(fault.side.name, {}).setdefault(fault.verb, []).append(fault.target)
-    clauses = [
-        f"{team} cannot "
-        + ", or ".join(f"{verb} {listed(names, 'or', most=3)}" for verb, names in verbs.items())
-        for team, verbs in targets.items()
-    ]
-    if len(clauses) > _MOST_TEAMS:
-        kind = "teams" if faults[0].side.team else "spawns"
-        clauses[_MOST_TEAMS:] = [f"and so for {len(clauses) - _MOST_TEAMS} more {kind}"]
-    return "; ".join(clauses)
 
 
 def _because(cut_offs: list[CutOff]) -> str:
@@ -253,7 +267,7 @@ def _because(cut_offs: list[CutOff]) -> str:
     fault, words = first.fault, first.obstacle.words
     if all(one.obstacle.words == words for one in cut_offs):
         return f": {words}"
-    whose = f"{fault.side.team}'s" if fault.side.team else "the"
+    whose = f"{fault.side.team}'s" if fault.side.team and not fault.is_universal else "the"
     return f"; on {whose} way to {fault.target}, {words}"
 
 

@@ -8,6 +8,7 @@ from tests.support.maps import base, box, node, rooms
 HALLS = [(0, 0, 45, 20), (55, 0, 100, 20)]
 DOOR = (45, 8, 55, 12)  # 4 wide
 NODES = {"b": base("blue", 10, 10), "r": base("red", 90, 10), "gold": node(30, 10, value=1)}
+ISLANDS = rooms((100, 40), *HALLS, DOOR, (30, 25, 40, 35), (60, 25, 70, 35))
 NO_WAY = "no floor or link that it may use leads there"
 GATES = {"blue_gate": {"teams": ["blue"]}, "red_gate": {"teams": ["red"]}}
 
@@ -195,11 +196,47 @@ def test_attackers_must_reach_a_rivals_objective(maps):
 
 
 def test_nodes_that_nobody_reaches_are_told_together_and_blame_no_team(maps):
-    floor = rooms((100, 40), *HALLS, DOOR, (30, 25, 40, 35), (60, 25, 70, 35))
     nodes = NODES | {"kit": node(35, 30, value=1), "gun": node(65, 30, value=1)}
-    (cause,) = causes_of([maps.load(floor, nodes=nodes).check("connected")])
+    (cause,) = causes_of([maps.load(ISLANDS, nodes=nodes).check("connected")])
     assert cause.message == "no team can reach kit or gun"
-    assert cause.advice.endswith("move the node to floor that players can reach.")
+    assert cause.result.message == cause.message
+    # Of seven cases, six are walks to the three resources, and four of those fail.
+    assert cause.advice.endswith(
+        "move the node to floor that players can reach. If it is meant to be out of reach, "
+        "add [[checks.connected.accept]] with gap = 0.572 and a reason."
+    )
+
+
+@pytest.mark.parametrize("owners", [({}, {}), ({"team": "blue"}, {"team": "red"})])
+def test_the_advised_entry_accepts_the_islands_and_no_further_one(maps, owners):
+    nodes = NODES | {"kit": node(35, 30, value=1, **owners[0])}
+    nodes["gun"] = node(65, 30, value=1, **owners[1])
+    (cause,) = causes_of([maps.load(ISLANDS, nodes=nodes).check("connected")])
+    assert cause.message == "no team can reach kit or gun"
+    entry = {"gap": float(re.search(r"gap = (\S+)", cause.advice)[1]), "reason": "for aircraft"}
+    statuses = [
+        maps.load(ISLANDS, nodes=nodes | more, checks={"connected": {"accept": [entry]}})
+        .check("connected")
+        .status
+        for more in ({}, {"gold": node(33, 28, value=1)})
+    ]
+    assert statuses == ["accepted", "fail"]
+
+
+def test_an_island_and_a_gate_that_keeps_one_team_out_are_two_causes(maps):
+    gate = {"areas": [box(18, 0, 20, 20, "blue_gate")], "surfaces": GATES}
+    nodes = NODES | {"kit": node(35, 30, value=1), "gem": node(5, 5, value=1)}
+    causes = causes_of([maps.load(ISLANDS, nodes=nodes, **gate).check("connected")])
+    assert [(cause.message, "accept" in cause.advice) for cause in causes] == [
+        ("red cannot reach gem", False),
+        ("no team can reach kit", True),
+    ]
+
+
+def test_teams_that_are_both_shut_in_are_not_told_to_accept_it(maps):
+    result = connected(maps, DOOR, areas=[box(18, 0, 20, 20), box(80, 0, 82, 20)])
+    (cause,) = causes_of([result])
+    assert (cause.message, "accept" in cause.advice) == ("blue cannot meet red", False)
 
 
 def test_the_one_of_three_teams_that_is_shut_in_is_the_one_cause(maps):

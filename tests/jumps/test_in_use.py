@@ -104,7 +104,7 @@ def test_a_pickup_that_hangs_out_of_reach_is_named(make, height, agent, links, c
     nodes = bases(gem={"at": [0, height, 0], "value": 1})
     result = make.mesh(FIELD, agent=agent, nodes=nodes, links=links).check("connected")
     assert result.passed == can
-    assert can or result.message.endswith(f"cannot reach gem: it hangs {height} above the floor")
+    assert can or result.message == f"no team can reach gem: it hangs {height} above the floor"
 
 
 def test_a_pickup_is_had_by_a_jump_from_a_ledge_nearby(make):

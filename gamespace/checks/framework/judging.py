@@ -87,6 +87,15 @@ def applies(entry: Accept, movement: str, matchup: list[str] | None) -> bool:
     )
 
 
+def gap_to_accept(gap: float) -> float:
+    """The figure for an `accept` entry that just covers a gap.
+
+    >>> gap_to_accept(4 / 7)
+    0.572
+    """
+    return math.ceil(gap * 1000) / 1000
+
+
 def _message(found: Measurement, tolerance: float, is_fair: bool) -> str:
     gap, limit = percent(found.gap), percent(tolerance)
     if found.gap and gap == limit:  # more figures show which side of the tolerance it is on
@@ -103,8 +112,7 @@ def _message(found: Measurement, tolerance: float, is_fair: bool) -> str:
 def _objection(entry: Accept, found: Measurement, nodes: list[str]) -> str | None:
     """Why an `accept` entry does not cover a failure, or None if it does."""
     if entry.gap is not None and found.gap > entry.gap * (1 + NOISE):
-        needed = math.ceil(found.gap * 1000) / 1000
-        return f"accept allows a gap of {entry.gap:g}, and this needs {needed:g}"
+        return f"accept allows a gap of {entry.gap:g}, and this needs {gap_to_accept(found.gap):g}"
     if entry.seconds is not None:
         if found.seconds is None and entry.gap is None:
             return "accept allows a time, and this fault is none; give it a gap"

@@ -18,7 +18,10 @@ from gamespace.model.tight_gaps import (
     find_tight_gap,
     shared_floor,
 )
-from gamespace.phrases import coordinates, number
+from gamespace.phrases import coordinates, listed, number
+
+MOST_TEAMS = 4
+"""How many teams one message names."""
 
 _MOST_GAPS = 6  # each costs a few navmeshes
 
@@ -45,10 +48,15 @@ class Fault:
     nodes: list[Node]  # the goal is the last
     other: Side | None = None  # whom it cannot meet
     hangs: float = 0.0  # how far above the floor the node is, if that is what is wrong
+    is_universal: bool = False  # no side at all reaches the goal
 
     @property
     def target(self) -> str:
         return self.other.name if self.other else self.nodes[-1].name
+
+    @property
+    def who_cannot(self) -> str:
+        return "no team can" if self.is_universal and self.side.team else f"{self.side.name} cannot"
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,22 @@ class Obstacle:
     def is_placed(self) -> bool:
         """Whether its words say where it is."""
         return bool(self.gap or self.is_in_source or self.is_in_the_air)
+
+
+def who_cannot_what(faults: Sequence[Fault]) -> str:
+    """Such as "blue cannot reach gold or ore, or meet red; no team can reach gem"."""
+    targets: dict[str, dict[str, dict[str, None]]] = {}
+    for fault in faults:
+        targets.setdefault(fault.who_cannot, {}).setdefault(fault.verb, {})[fault.target] = None
+    clauses = [
+        f"{who} "
+        + ", or ".join(f"{verb} {listed(names, 'or', most=3)}" for verb, names in verbs.items())
+        for who, verbs in targets.items()
+    ]
+    if len(clauses) > MOST_TEAMS:
+        kind = "teams" if faults[0].side.team else "spawns"
+        clauses[MOST_TEAMS:] = [f"and so for {len(clauses) - MOST_TEAMS} more {kind}"]
+    return "; ".join(clauses)
 
 
 def party(case: Case, side: Side) -> Party:

@@ -13,7 +13,7 @@ def blamed(scene, at=(15, 0, 5)):
     space = scene.marker("camp", at, value=1).load()
     result = space.check("connected")
     assert result.status == "fail"
-    return result.message.partition("red cannot reach camp: ")[2], space.notes
+    return result.message.partition("no team can reach camp: ")[2], space.notes
 
 
 @pytest.mark.parametrize(("left", "how"), [(10.3, "are 0.3 apart"), (9, "overlap by 1")])
