@@ -13,6 +13,7 @@ from gamespace.checks.framework.standings import NOISE, Standings, widest
 from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     away_from_bases,
+    bases,
     from_bases,
     near_length,
     reachable_resources,
@@ -23,7 +24,8 @@ from gamespace.checks.measures.terms import (
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
 
-RANKS = ("nearest", "second nearest", "third nearest")
+RANKS = ("nearest", *(f"{nth} nearest" for nth in ("second", "third", "fourth", "fifth", "sixth")))
+_FOR_EACH_BASE = 3  # ranks
 
 
 class ExpansionSettings(Rough):
@@ -35,7 +37,7 @@ class ExpansionSettings(Rough):
 
 @check(ExpansionSettings, place=30)
 def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
-    """The walk to each team's three nearest resources beyond `near`. The worst rank counts."""
+    """The walk to each team's few nearest resources beyond `near`. The worst rank counts."""
     nodes, margin = reachable_resources(case), Margin.of(case, settings)
     walks, near = from_bases(case, nodes), near_length(case, settings.near)
     # How much each resource counts as an expansion, from 0 to 1.
@@ -43,7 +45,9 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     counts *= significance(values_of(nodes))
     if not counts.any():
         raise Skip("needs a resource that is not right at a base")
-    count = min(len(RANKS), math.ceil(counts.sum() - NOISE))
+    # With two bases, the resources of one would fill three ranks and hide those of the other.
+    fewest_bases = min(len(bases(case, team)) for team in case.teams)
+    count = min(len(RANKS), _FOR_EACH_BASE * fewest_bases, math.ceil(counts.sum() - NOISE))
     ranks = [
         {team: _walk_of_rank(walks[team], counts, rank) for team in case.teams}
         for rank in range(max(count, 1))
@@ -71,13 +75,16 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
         team: counts * (1 / walk.clip(shortest, limit) - 1 / limit) for team, walk in walks.items()
     }
     findings = resource_findings(case, nodes, found, scores, settings)
+    if not findings:  # a pair may favour one team at this rank, and the other by more at another
+        scores = {team: np.zeros(len(nodes)) for team in case.teams}
+        scores[found.best][nearest[found.best][rank]] = 1
+        findings = resource_findings(case, nodes, found, scores, settings)
+    first = max(rank + 1 - _FOR_EACH_BASE, 0)  # the table has three ranks, the worst among them
+    shown = slice(first, min(first + _FOR_EACH_BASE, len(ranks)))
     rows = [
         [
             team,
-            *(
-                f"{case.travel(walks[team][at])} {nodes[at].name}"
-                for at in nearest[team][: len(ranks)]
-            ),
+            *(f"{case.travel(walks[team][at])} {nodes[at].name}" for at in nearest[team][shown]),
         ]
         for team in sorted(case.teams, key=found.values.__getitem__, reverse=True)
     ]
@@ -99,7 +106,7 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
         ),
         findings,
         is_timed=True,
-        table=[["team", *RANKS[: len(ranks)]], *rows],
+        table=[["team", *RANKS[shown]], *rows],
         details={"rank": rank + 1, "ranks": ranks},
         drawing=Drawing(lines),
     )

@@ -14,6 +14,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.standings import Standings, gap_of
 from gamespace.checks.measures.defenses import compare_defenses
+from gamespace.checks.measures.odd_bases import OddBase
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
 from gamespace.model.case import Case
@@ -31,20 +32,26 @@ class MoreFloor(Finding):
     is_symptom = True
 
     shares: tuple[Quantity, Quantity]
+    odd: OddBase | None = None  # a base that is out of place by enough to account for it
 
     @property
     def identity(self) -> Hashable:
         return type(self)
 
     @property
+    def ringed(self) -> tuple[str, ...]:
+        return self.odd.names if self.odd else super().ringed
+
+    @property
     def message(self) -> str:
-        return (
-            f"{self.favours} is first to {self.shares[0]} of the floor "
-            f"and {self.against} to {self.shares[1]}"
-        )
+        best, worst, (most, least) = self.favours, self.against, self.shares
+        lead = f"{best} is first to {most} of the floor and {worst} to {least}"
+        return f"{best}'s base is better placed than {worst}'s: {lead}" if self.odd else lead
 
     @property
     def advice(self) -> str:
+        if self.odd:
+            return self.odd.advice
         return (
             f"Shorten {self.against}'s way out, "
             f"or move floor from {self.favours}'s side to {self.against}'s."
@@ -72,32 +79,36 @@ def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
     def owned(races: Races, areas: Floats) -> dict[str, float]:
         return dict(zip(case.teams, races.shares @ areas[reached], strict=True))
 
-    def standings(*ways_to_count: Floats) -> Standings:
+    ways_to_count = [areas]
+
+    def lead(one: str, other: str, head_start: float = margin.length) -> float:
         """A team leads only as far as it does by each way of counting the floor."""
+        counts = [owned(races.with_head_start(other, head_start), each) for each in ways_to_count]
+        return min(1 - own[other] / own[one] if own[one] else 0.0 for own in counts)
 
-        def lead(one: str, other: str) -> float:
-            counts = [owned(races.with_head_start(other), each) for each in ways_to_count]
-            return min(1 - own[other] / own[one] if own[one] else 0.0 for own in counts)
-
-        return Standings.of(owned(races, areas), lead)
-
-    shares = standings(areas)
+    shares = Standings.of(owned(races, areas), lead)
     even = "about as much floor" if gap_of(shares.values) else "{most} of the floor"
     # Dead ends are costly to find and can only narrow the gap, so a slight one is left as it is.
     gap, slight = shares.gap, _SLIGHT * tolerance
     if gap > slight:
         discount = min(gap / slight - 1, 1) if slight else 1
-        shares = standings(areas, areas * (1 - discount * (1 - _in_use(case, margin))))
+        ways_to_count.append(areas * (1 - discount * (1 - _in_use(case, margin))))
+        shares = Standings.of(shares.values, lead)
         if shares.gap < gap:
             even = "about as much floor, leaving out empty dead ends"
 
     best, worst, share = shares.best, shares.worst, partial(Quantity, unit=Unit.SHARE)
     safe_for = first_by(walks, SAFE)
     safe = {team: float(areas[safe_for == at].sum()) for at, team in enumerate(case.teams)}
+    odd = OddBase.on_map(case, best, worst) if shares.gap > tolerance else None
+    # To move a base gains its team at most a head start of that length.
+    if odd and lead(best, worst, margin.length + odd.miss) > tolerance:
+        odd = None
     finding = MoreFloor(
         size=share(shares.values[best] - shares.values[worst]),
         nodes=names_of(bases(case, best) + bases(case, worst)),
         shares=(share(shares.values[best]), share(shares.values[worst])),
+        odd=odd,
         favours=best,
         against=worst,
     )

@@ -56,6 +56,10 @@ class RicherRound(Finding):
         return type(self)
 
     @property
+    def ringed(self) -> tuple[str, ...]:
+        return self.reason.ringed if self.reason else super().ringed
+
+    @property
     def message(self) -> str:
         sooner = f"collects its value {self.size.in_full} sooner than {self.against}'s can"
         if self.reason:

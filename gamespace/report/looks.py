@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 from gamespace.checks.framework.causes import Cause
+from gamespace.checks.framework.finding import MOST_RINGED
 from gamespace.checks.framework.result import Result
-from gamespace.checks.measures.resource_findings import BetterPlacedBase
 from gamespace.mapfile.references import team_mentions
 from gamespace.mapfile.schema import MapFile, Surface
 from gamespace.model.case import Case
 from gamespace.report import palette
-
-_MOST_HALOS = 6
 
 
 class SurfaceLook(NamedTuple):
@@ -53,14 +51,12 @@ def heading_of(case: Case) -> str:
 
 def stressed(result: Result) -> list[str]:
     """The nodes that get a halo in the drawing of a check: those most responsible for its fault."""
-    return result.nodes[:_MOST_HALOS] if result.status != "pass" else []
+    return result.nodes[:MOST_RINGED] if result.status != "pass" else []
 
 
 def blamed(cause: Cause) -> list[str]:
     """The nodes that get a halo for a cause: those of the finding that gives it its message."""
-    # Nothing tells which team's base is out of place, so neither may be left out.
-    most = None if isinstance(cause.finding, BetterPlacedBase) else _MOST_HALOS
-    return list(cause.finding.nodes[:most])
+    return list(cause.finding.ringed)
 
 
 def size_of(cause: Cause) -> str:

@@ -77,3 +77,81 @@ def test_a_resource_is_never_set_against_another_of_its_own_side(maps):
     del nodes["a_pile0"]
     findings = maps.load((200, 200), nodes=nodes).check("resource_access").findings
     assert findings[0].message.endswith("and a has none like it")
+
+
+RESOURCE_CHECKS = ["resource_access", "resource_priority", "expansion_distance", "resource_chains"]
+
+
+def resource_causes(maps, nodes, **tables):
+    space = maps.load((200, 200), nodes=nodes, **tables)
+    return causes_of(map(space.check, RESOURCE_CHECKS))
+
+
+@pytest.mark.parametrize("pairs", [1, 2, 4])
+@pytest.mark.parametrize(("x", "y"), [(112, 150), (88, 140)])
+def test_a_pickup_that_moves_to_the_middle_or_past_it_keeps_its_twin(maps, pairs, x, y):
+    nodes = turned("ab", dict(list(SPOTS.items())[:pairs])) | {"quad": node(100, 100, value=2)}
+    (cause,) = resource_causes(maps, nodes | {"a_mine": node(x, y, value=1)})
+    assert "nearer to b_mine than a is to a_mine" in cause.message
+    assert cause.finding.size.amount == pytest.approx(abs(x - 180 + (y - 100) * 1j) - abs(20 + 20j))
+
+
+def test_of_five_pickups_one_that_is_as_far_from_both_bases_has_left_its_place(maps):
+    nodes = turned("ab", {"mine": 60 + 20j, "wood": 50 - 25j}) | {"quad": node(100, 100, value=1)}
+    (cause,) = resource_causes(maps, nodes | {"a_mine": node(100, 150, value=1)})
+    assert cause.nodes[:2] == ["b_mine", "a_mine"]
+
+
+def test_a_side_that_has_as_many_resources_is_not_said_to_lack_one(maps):
+    # Nothing lies symmetrically. The walks to the two in the middle are 50 and 105.
+    spots = {"a1": (170, 70), "a2": (160, 130), "a3": (130, 100)}
+    spots |= {"b1": (25, 132), "b2": (50, 80), "b3": (83, 16)}
+    nodes = turned("ab", {}) | {name: node(*at, value=1) for name, at in spots.items()}
+    findings = maps.load((200, 200), nodes=nodes).check("resource_access").findings
+    assert [(one.nodes, one.size.amount) for one in findings] == [(("a3", "b3"), pytest.approx(55))]
+
+
+def test_lone_resources_of_unlike_value_are_not_taken_for_twins(maps):
+    nodes = turned("ab") | {"a_mine": node(88, 140, value=5)}
+    assert sorted(cause.nodes for cause in resource_causes(maps, nodes)) == [["a_mine"], ["b_mine"]]
+
+
+def test_a_pickup_that_moves_behind_a_wall_is_blamed_and_the_wall_is_not(maps):
+    walls = [box(170, 108, 200, 110), box(0, 90, 30, 92)]
+    nodes = turned("ab", {"mine": 45 + 0j}) | {"a_mine": node(198, 112, value=1)}
+    nodes["b_mine"] = node(50, 100, value=1)
+    first, *_ = resource_causes(maps, nodes, areas=walls)
+    assert first.advice.startswith("Move b_mine")
+
+
+@pytest.mark.parametrize(("spots", "evidence"), [(SPOTS, "resources"), ({}, "walls")])
+def test_a_base_that_is_first_to_more_floor_is_named_with_its_place(maps, spots, evidence):
+    nodes = turned("ab", spots) | {"a_base": base("a", 150, 100)}
+    (cause,) = causes_of([maps.load((200, 200), nodes=nodes).check("map_control")])
+    assert cause.message.startswith("a's base is better placed than b's: a is first to ")
+    assert cause.advice == (
+        f"The {evidence} lie symmetrically, and the bases do not. "
+        "Move b_base to [50, 100], or a_base to [180, 100]."
+    )
+
+
+@pytest.mark.parametrize("spots", [SPOTS, {}])
+def test_of_four_bases_only_the_odd_one_is_ringed(maps, spots):
+    nodes = turned("abcd", spots) | {"a_base": base("a", 150, 100)}
+    (cause,) = causes_of([maps.load((200, 200), nodes=nodes).check("map_control")])
+    assert cause.finding.ringed == ("a_base",)
+
+
+@pytest.mark.parametrize("spots", [SPOTS, {}])
+def test_a_base_that_is_a_little_off_is_not_blamed_for_what_a_long_wall_does(maps, spots):
+    nodes = turned("ab", spots) | {"a_base": base("a", 188, 100)}
+    space = maps.load((200, 200), nodes=nodes, areas=[box(176, 10, 178, 200)])
+    assert space.check("map_control").advice.startswith("Shorten a's way out")
+
+
+def test_a_pair_that_favours_each_team_at_one_rank_is_named_all_the_same(maps):
+    # Blue walks 30 and 75, and red 25 and 130.
+    nodes = {"b": base("blue", 50, 5), "r": base("red", 150, 5)}
+    nodes |= {"west": node(20, 5, value=1), "east": node(125, 5, value=1)}
+    (finding,) = maps.load((200, 10), nodes=nodes).check("expansion_distance").findings
+    assert finding.message.startswith("blue is 55 units nearer to east than red is to west")

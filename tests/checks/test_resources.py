@@ -90,7 +90,7 @@ def test_resources_within_near_do_not_swamp_the_sum(maps):
 def test_unequal_value_at_the_bases_counts_too(maps):
     space = strip(maps, west=(11, 2), east=(109, 2), spare=(9, 6), drake=(70, 6))
     result = space.check("resource_access")
-    assert verdict(result) == ("fail", "blue", ["spare"])
+    assert verdict(result) == ("fail", "blue", ["spare", "drake"])
     assert result.details["value_at_base"] == {"blue": 8, "red": 2}
 
 
@@ -170,3 +170,21 @@ def test_a_teleport_of_no_length_puts_a_resource_at_the_base(maps):
     result = strip(maps, tables={"links": [link]}, gem=(60, 1)).check("resource_access")
     assert verdict(result) == ("fail", "blue", ["gem"])
     assert result.details["value_at_base"] == {"blue": 1, "red": 0}
+
+
+def test_the_mines_of_one_base_do_not_hide_those_of_its_ally(maps):
+    def expansion(x):
+        homes = {"b": base("blue", 20, 10), "r": base("red", 180, 10)}
+        homes |= {"b2": base("blue", x, 90), "r2": base("red", 180, 90)}
+        mines = {
+            f"mine_{at}_{y}": node(at, y, value=1)
+            for y, xs in ((10, (10, 29, 31)), (90, (2,)))
+            for at in (*xs, *(200 - one for one in xs))
+        }
+        return maps.load((200, 100), nodes=homes | mines, margin=0).check("expansion_distance")
+
+    assert expansion(20).gap == 0
+    result = expansion(36)
+    assert (result.status, result.gap) == ("fail", approx(1 - 18 / 34))
+    assert "its fourth nearest resource is 34 away and red's 18" in result.message
+    assert result.table[0] == ["team", "second nearest", "third nearest", "fourth nearest"]

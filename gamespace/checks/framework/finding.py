@@ -7,6 +7,9 @@ from typing import ClassVar
 
 from gamespace.units import Quantity
 
+MOST_RINGED = 6
+"""How many nodes a picture rings for one fault, since more would hide the map."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Finding(ABC):
@@ -37,6 +40,11 @@ class Finding(ABC):
     def subjects(self) -> set[Hashable]:
         """Findings that share a subject have one cause. A node's name stands for that node."""
         return {self.identity}
+
+    @property
+    def ringed(self) -> tuple[str, ...]:
+        """The nodes that a picture of it rings."""
+        return self.nodes[:MOST_RINGED]
 
     @property
     @abstractmethod

@@ -11,10 +11,13 @@ import numpy as np
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.measures.layout import symmetric_layout
-from gamespace.checks.measures.terms import indices, node_walks, values_of
+from gamespace.checks.measures.terms import NO_WAY, indices, node_walks, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh.mesh import Symmetry
+
+ALIKE = 1.25
+"""The factor within which two values are alike: ore fields of 51 and 55, but not 1 and 2."""
 
 # Costs of pairing are in spans: the walk between the bases is 1.
 _VALUE_COST = 0.05  # of a value that is twice its counterpart's
@@ -113,7 +116,12 @@ def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
         case, nodes, one, other, resource_counterparts(case, nodes, one, other)
     )
     if layout is None:
-        return Pairing(_cheapest_in_all(costs), np.zeros(len(nodes), np.bool_))
+        partners = _cheapest_in_all(costs)
+        # To pair a resource with itself costs twice the difference between the teams' walks.
+        lone = _alone(partners, costs.diagonal() > 2 * DEFAULT_SHARE)
+        if len(lone) == 2:  # more are likelier to be shared ones, and a base to have moved
+            partners[lone] = _reunited(nodes, lone, costs)
+        return Pairing(partners, np.zeros(len(nodes), np.bool_))
     # An image that fits costs less than 1, so all of those are paired before the rest.
     by_images = (layout.misses / span(case)).round(7) + _TIE_BREAK * costs
     partners = paired(np.minimum(by_images, 1 + costs))
@@ -122,7 +130,27 @@ def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
     points, left = case.map.node_places.points[indices(nodes)], partners[~is_image]
     misses = np.abs(layout.symmetry.apply(points[~is_image])[:, None] - points[left]) / span(case)
     partners[~is_image] = left[_cheapest_in_all(costs[np.ix_(~is_image, left)] + misses)]
+    lone = _alone(partners, ~is_image)
+    partners[lone] = _reunited(nodes, lone, costs)
     return Pairing(partners, is_image, layout.symmetry, layout.base_miss)
+
+
+def _alone(partners: Ints, is_odd: Bools) -> Ints:
+    """Those of the odd resources that are paired with themselves."""
+    return np.flatnonzero(is_odd & (partners == np.arange(len(partners))))
+
+
+def _reunited(nodes: list[Node], lone: Ints, costs: Floats) -> Ints:
+    """New partners for the `lone` resources: each other, where two have about the same value.
+
+    One that has moved far is unlike its twin. But that is one fault, and two lone ones are two.
+    """
+    worth, among = values_of(nodes)[lone], costs[np.ix_(lone, lone)]
+    is_within = worth[:, None] <= ALIKE * worth
+    # Both ways cost the same, so that pairs are mutual. Staying alone is the last resort.
+    among = np.where(is_within & is_within.T, among + among.T, np.inf)
+    np.fill_diagonal(among, NO_WAY)
+    return lone[paired(among)]
 
 
 def _cheapest_in_all(costs: Floats) -> Ints:

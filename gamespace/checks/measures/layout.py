@@ -8,9 +8,11 @@ Unlike `best_symmetry`, this ignores the walls: it is quick, and runs on maps of
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
+from typing import Self
 
 import numpy as np
 
@@ -26,6 +28,37 @@ _SAMPLE = 24  # resources that suggest symmetries, and that vote on them
 _OUTERMOST = 8  # which are always among them
 _FEWEST = 4  # that must lie symmetrically, since any two do
 _LEAST_SHARE = 2 / 3  # of all the resources, likewise
+_EXACT = 1 / 4  # of the slack
+
+
+@dataclass(frozen=True)
+class Homes:
+    """The points of each team's bases, to hold against a symmetry."""
+
+    points: dict[str, Points]
+
+    @classmethod
+    def of(cls, case: Case) -> Self:
+        points = case.map.node_places.points
+        return cls({team: points[indices(bases(case, team))] for team in case.teams})
+
+    @cached_property
+    def middles(self) -> Points:
+        return np.array([own.mean() for own in self.points.values()])
+
+    def successor(self, symmetry: Symmetry, team: str) -> str:
+        """The team to whose side the symmetry takes this one's."""
+        image = symmetry.apply(self.points[team]).mean()
+        return list(self.points)[int(np.abs(image - self.middles).argmin())]
+
+    def misses(self, symmetry: Symmetry, one: str, other: str) -> Floats:
+        """The distance from the image of each of one team's bases to each of the other's."""
+        return np.asarray(np.abs(symmetry.apply(self.points[one])[:, None] - self.points[other]))
+
+    def miss(self, symmetry: Symmetry, one: str, other: str) -> float:
+        """The farthest that a base of either team is from having a counterpart."""
+        apart = self.misses(symmetry, one, other)
+        return float(max(apart.min(axis=0).max(), apart.min(axis=1).max()))
 
 
 @dataclass(frozen=True)
@@ -35,11 +68,26 @@ class Layout:
     symmetry: Symmetry
     misses: Floats  # from each resource's image to each resource; inf where that is no fit
     base_miss: float  # from the image of the one team's bases to the other's
+    slack: float  # the longest miss that is a fit
 
     @property
-    def matched(self) -> int:
-        """The number of resources that have another, or themselves, at their image."""
-        return int(np.isfinite(self.misses).any(axis=1).sum())
+    def support(self) -> tuple[int, float]:
+        """The number of votes for it, and then how exactly they fit. More is better."""
+        fits = self._votes[self._votes < np.inf]
+        return len(fits), -round(float(fits.sum()) / self.slack, 1)
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether enough votes fit. A few resources may do so by chance, but not exactly."""
+        resources = self.misses.min(axis=1)
+        slack = self.slack if (resources < np.inf).sum() >= _FEWEST else _EXACT * self.slack
+        return bool((self._votes <= slack).sum() >= max(_LEAST_SHARE * len(self._votes), _FEWEST))
+
+    @property
+    def _votes(self) -> Floats:
+        """The least miss of each resource, or inf. Bases that fit vote as a further pair."""
+        of_bases = [self.base_miss] * 2 if self.base_miss <= self.slack else []
+        return np.append(self.misses.min(axis=1), of_bases)
 
 
 def symmetric_layout(
@@ -53,8 +101,7 @@ def symmetric_layout(
         return None
     places = case.map.node_places
     points, heights = places.points[indices(nodes)], places.heights[indices(nodes)]
-    homes = {team: places.points[indices(bases(case, team))] for team in case.teams}
-    middles = np.array([home.mean() for home in homes.values()])
+    homes = Homes.of(case)
     inwards = np.argsort(-np.abs(points - points.mean()), kind="stable")
     sample = np.union1d(inwards[:_OUTERMOST], inwards[:: 1 + len(nodes) // _SAMPLE])
     # How far an image may be from a resource: two default margins, or less among dense resources.
@@ -65,8 +112,7 @@ def symmetric_layout(
         return np.asarray(np.hypot(across, heights[some, None] - heights))
 
     def base_miss(symmetry: Symmetry) -> float:
-        apart = np.abs(symmetry.apply(homes[one])[:, None] - homes[other])
-        return float(max(apart.min(axis=0).max(), apart.min(axis=1).max()))
+        return homes.miss(symmetry, one, other)
 
     def misfit(symmetry: Symmetry) -> tuple[float, float]:
         votes = (misses(symmetry, sample).min(axis=1) / slack).clip(max=1)
@@ -74,7 +120,7 @@ def symmetric_layout(
 
     def layout(symmetry: Symmetry) -> Layout:
         table = misses(symmetry, np.arange(len(nodes)))
-        return Layout(symmetry, np.where(table <= slack, table, np.inf), base_miss(symmetry))
+        return Layout(symmetry, np.where(table <= slack, table, np.inf), base_miss(symmetry), slack)
 
     # If a base has moved, every guess may be wrong. But the outermost resources are still a pair.
     pairs = [
@@ -85,7 +131,7 @@ def symmetric_layout(
         option
         for start, end in pairs
         for option in _taking(points[start], points[end], len(case.map.teams))
-        if case.teams[np.abs(option.apply(homes[one]).mean() - middles).argmin()] == other
+        if homes.successor(option, one) == other
     ]
     if not options:
         return None
@@ -94,8 +140,8 @@ def symmetric_layout(
     # The resources may have several symmetries and the bases only one. A sample cannot choose
     # between them: it may hold the odd resource under the one, and not under the other.
     if rival := next((one for one in options if base_miss(one) < best.base_miss / 2), None):
-        best = max(layout(rival), best, key=lambda found: found.matched)
-    return best if best.matched >= max(_LEAST_SHARE * len(nodes), _FEWEST) else None
+        best = max(layout(rival), best, key=lambda found: found.support)
+    return best if best.is_convincing else None
 
 
 def image_on_floor(case: Case, symmetry: Symmetry, node: Node) -> Coordinates | None:
@@ -104,26 +150,6 @@ def image_on_floor(case: Case, symmetry: Symmetry, node: Node) -> Coordinates | 
     reach = DEFAULT_SHARE * span(case)
     image = locate(case.map.mesh, symmetry.apply(place.points), place.heights, reach)
     return case.map.to_coordinates(image.positions)[0] if image.found[0] else None
-
-
-def places_for_bases(
-    case: Case, symmetry: Symmetry, one: str, other: str
-) -> dict[Node, Coordinates]:
-    """Where either team's odd base would lie symmetrically to the other's.
-
-    It is empty unless each team has just one base that lacks a counterpart.
-    """
-    ours, theirs = bases(case, one), bases(case, other)
-    points = case.map.node_places.points
-    apart = np.abs(symmetry.apply(points[indices(ours)])[:, None] - points[indices(theirs)])
-    is_off = apart > 2 * DEFAULT_SHARE * span(case)
-    rows, columns = np.flatnonzero(is_off.all(axis=1)), np.flatnonzero(is_off.all(axis=0))
-    if len(rows) != 1 or len(columns) != 1:
-        return {}
-    own, rival = ours[rows[0]], theirs[columns[0]]
-    back = replace(symmetry, steps=-symmetry.steps)
-    places = {rival: image_on_floor(case, symmetry, own), own: image_on_floor(case, back, rival)}
-    return {node: at for node, at in places.items() if at}
 
 
 def _taking(start: complex, end: complex, teams: int) -> Iterator[Symmetry]:

@@ -64,10 +64,10 @@ class Races:
         """For each place, the team that is there first by more than the margin."""
         return [self.teams[won.argmax()] if won.any() else None for won in self.credits.T]
 
-    def with_head_start(self, team: str) -> Self:
-        """The same races, if one team set out a margin sooner."""
+    def with_head_start(self, team: str, length: float) -> Self:
+        """The same races, if one team's walks were all shorter by some length."""
         walks = self.walks.copy()
-        walks[self.teams.index(team)] -= self.margin.length
+        walks[self.teams.index(team)] -= length
         return replace(self, walks=walks)
 
     def excused(self, one: str, other: str, costs: Floats, wins: Floats, weights: Floats) -> float:

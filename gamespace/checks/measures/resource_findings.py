@@ -9,6 +9,8 @@ from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
+from gamespace.checks.measures.detours import advice_on_walls
+from gamespace.checks.measures.odd_bases import OddBase
 from gamespace.checks.measures.terms import Coordinates, names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -48,7 +50,7 @@ class NearerResource(ResourceFinding):
     def subjects(self) -> set[Hashable]:
         """One wall lengthens the walks to all that lies behind it."""
         is_placed_alike = self.is_in_place or self.own == self.counterpart
-        is_behind_a_wall = self.is_by_walls and is_placed_alike and self.length < np.inf
+        is_behind_a_wall = self.is_by_walls and is_placed_alike
         return super().subjects | ({("walls", self.against)} if is_behind_a_wall else set())
 
     @property
@@ -72,7 +74,7 @@ class NearerResource(ResourceFinding):
         if self.length == np.inf:
             return f"Open a way from {far_home} to {other}."
         if self.is_by_walls:
-            return f"Walls make the difference, so open or shorten {worst}'s way to {other}."
+            return advice_on_walls(worst, other)
         like_it = f"{worst} one like it, {self.walks[0].in_full} {from_home}"
         if self.vacancy:
             like_it = f"{worst} one like it at {coordinates(self.vacancy)}"
@@ -131,7 +133,7 @@ class BetterPlacedBase(Finding):
 
     parts: tuple[NearerResource, ...]  # the first gives the size
     goals: tuple[str, ...] = ()  # objectives and fronts, whose walks start at the same bases
-    moves: tuple[tuple[str, Coordinates], ...] = ()  # of a base, each of which restores symmetry
+    odd: OddBase | None = None  # if the resources lie symmetrically
 
     @property
     def identity(self) -> Hashable:
@@ -145,15 +147,19 @@ class BetterPlacedBase(Finding):
         )
 
     @property
+    def ringed(self) -> tuple[str, ...]:
+        """Unless the symmetry tells which bases may be out of place, none can be left out."""
+        return self.odd.names if self.odd else self.nodes
+
+    @property
     def message(self) -> str:
         first = self.parts[0]
         return f"{self.favours}'s base is better placed than {self.against}'s: {first.message}"
 
     @property
     def advice(self) -> str:
-        if self.moves:
-            ways = ", or ".join(f"{name} to {coordinates(at)}" for name, at in self.moves)
-            return f"The resources lie symmetrically, and the bases do not. Move {ways}."
+        if self.odd:
+            return self.odd.advice
         first = self.parts[0]
         own = "it" if first.own == first.counterpart else first.own.name
         return (

@@ -1,14 +1,14 @@
 """What can be wrong with the runs to a map's objectives."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
 
 from gamespace.checks.framework.finding import Finding
+from gamespace.checks.measures.detours import advice_on_walls, is_by_walls, straight_lines
 from gamespace.checks.measures.runs import Leg, Run, Site
-from gamespace.checks.measures.terms import BY_WALLS, names_of, spot
+from gamespace.checks.measures.terms import names_of
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit
 
@@ -44,8 +44,7 @@ class UnevenRun(Finding):
         if self.long.length == np.inf:
             return f"Open a way for {self.against}, or add a link."
         if self.is_by_walls:
-            way = f"{self.against}'s way to {self.long.end.name}"
-            return f"Walls make the difference, so open or shorten {way}."
+            return advice_on_walls(self.against, self.long.end.name)
         return self.remedy(Quantity(self.long.length - self.short.length, Unit.LENGTH))
 
     def remedy(self, by: Quantity) -> str:
@@ -103,8 +102,8 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
         Leg.HOME: (ShorterWayHome, [long.start, short.start]),
         Leg.DEFENCE: (LaterDefence, [long.end, short.end]),
     }.get(leg, (UnevenRun, [short.end, long.end]))
-    straight = [math.dist(spot(case, one.start), spot(case, one.end)) for one in (short, long)]
-    is_alike = abs(straight[1] - straight[0]) < BY_WALLS * (long.length - short.length) < np.inf
+    near, far = (straight_lines(case, [one.start], [one.end])[0] for one in (short, long))
+    is_alike = is_by_walls(long.length - short.length, far - near)
     return kind(
         size=case.travel(long.length - short.length),
         nodes=names_of(blamed),

@@ -11,8 +11,10 @@ from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.layout import image_on_floor, places_for_bases
+from gamespace.checks.measures.counterparts import ALIKE, resource_pairing
+from gamespace.checks.measures.detours import is_by_walls, straight_lines
+from gamespace.checks.measures.layout import image_on_floor
+from gamespace.checks.measures.odd_bases import OddBase
 from gamespace.checks.measures.resource_findings import (
     BetterPlacedBase,
     LongerWaysOut,
@@ -22,7 +24,6 @@ from gamespace.checks.measures.resource_findings import (
     RicherResource,
 )
 from gamespace.checks.measures.terms import (
-    BY_WALLS,
     Coordinates,
     bases,
     from_base,
@@ -35,7 +36,6 @@ from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.units import Quantity, Unit
 
-_ALIKE = 1.25  # ore fields of 51 and 55 are alike; a camp of 1 and a buff of 2 are not
 _MATERIAL = 1 / 3  # of the tolerance: a resource that adds less to the gap is not named
 
 
@@ -69,7 +69,7 @@ def resource_findings(
                     against=worst,
                     is_minor=all(one.is_minor for one in nearer),
                     parts=nearer,
-                    moves=sides.base_moves(),
+                    odd=OddBase.among_resources(case, nodes, standings.best, worst),
                     goals=names_of(one for one in case.goals if one.is_objective or one.is_front),
                 )
             )
@@ -118,22 +118,6 @@ class _Sides:
             return finding.length <= max(usual, 3 * self._pairing.base_miss)
         return self._differ_throughout and finding.length <= usual < np.inf
 
-    def base_moves(self) -> tuple[tuple[str, Coordinates], ...]:
-        """The moves of one base that would make the bases as symmetric as the resources are."""
-        case, symmetry = self._case, self._pairing.symmetry
-        if symmetry is None:
-            return ()
-        places = places_for_bases(case, symmetry, *self._teams)
-        return tuple((base.name, at) for base, at in places.items() if not self._fits_a_third(base))
-
-    def _fits_a_third(self, base: Node) -> bool:
-        """Whether a base lies symmetrically to a third team's, and so is not the odd one."""
-        third = next((team for team in self._case.teams if team not in self._teams), None)
-        if third is None:
-            return False
-        pairing = resource_pairing(self._case, self._nodes, str(base.team), third)
-        return pairing.symmetry is not None and pairing.base_miss <= 2 * self._noise
-
     def _is_misplaced(self, at: int) -> bool:
         """Whether a pair misses the map's symmetry by enough to explain why its walks differ."""
         symmetry = self._pairing.symmetry
@@ -174,7 +158,7 @@ class _Sides:
         if self._pairing.is_image.any():
             return self._pairing.base_miss <= 2 * self._noise
         best, worst = (np.sort(lines) for lines in self._straight_lines)
-        return bool(np.median(np.abs(best - worst)) < BY_WALLS * np.median(self._differences))
+        return is_by_walls(float(np.median(self._differences)), np.median(np.abs(best - worst)))
 
     @cached_property
     def _differences(self) -> list[float]:
@@ -184,17 +168,12 @@ class _Sides:
     @cached_property
     def _straight_lines(self) -> list[Floats]:
         """For each of the two teams, how far each resource is from its bases, through walls."""
-        points = self._case.map.node_places.points
-        goals = points[indices(self._nodes)]
-        return [
-            np.abs(points[indices(bases(self._case, team)), None] - goals).min(axis=0)
-            for team in self._teams
-        ]
+        case = self._case
+        return [straight_lines(case, bases(case, team), self._nodes) for team in self._teams]
 
     def _is_by_walls(self, at: int) -> bool:
-        """Whether most of a pair's difference is gone when the walks are straight lines."""
         best, worst = self._straight_lines
-        return bool(worst[self._partners[at]] - best[at] < BY_WALLS * self._sooner[at])
+        return is_by_walls(self._sooner[at], worst[self._partners[at]] - best[at])
 
     def findings(self, scores: Mapping[str, Floats], allowed: float) -> list[ResourceFinding]:
         """The pairs that favour the best team, the largest first.
@@ -225,7 +204,7 @@ class _Sides:
             (at for at in (nearest, *ends) if self._margin.excess(self._sooner[at]) > 0), None
         )
         # A small difference in value is told only if the walks do not differ.
-        if own.value > other.value * (1 if soonest is None else _ALIKE):
+        if own.value > other.value * (1 if soonest is None else ALIKE):
             size = Quantity(own.value - other.value, Unit.VALUE)
             return replace(
                 RicherResource(size=size, **self._facts(nearest, share)), nodes=(own.name,)
