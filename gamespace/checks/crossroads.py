@@ -6,17 +6,19 @@ from typing import Literal
 
 import numpy as np
 
+from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Ring, Shading
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell
-from gamespace.checks.framework.standings import NOISE, Standings
+from gamespace.checks.framework.standings import NOISE, Lead, Standings
 from gamespace.checks.measures.terms import NEUTRAL, territories, territory_depths
 from gamespace.checks.measures.traffic import busiest, floor_traffic, node_counts, route_ends
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
+from gamespace.navmesh import Patches
 from gamespace.phrases import coordinates
 from gamespace.units import Quantity, Unit
 
@@ -69,24 +71,9 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     if not traffic.any():
         raise Skip("needs traffic, but all routes are blocked, too short or of no importance")
     owners = territories(case, patches)
-    # A spot becomes a team's own little by little, as it lies deeper in its territory.
-    held = dict(
-        zip(
-            case.teams,
-            Margin.of(case, settings).credit(territory_depths(case, patches)),
-            strict=True,
-        )
-    )
     most = {team: traffic[owners == at].max(initial=0) for at, team in enumerate(case.teams)}
     neutral = float(traffic[owners == NEUTRAL].max(initial=0))
-
-    unheld = (traffic * (1 - np.sum(list(held.values()), axis=0))).max()
-
-    def lead(one: str, other: str) -> float:
-        over_rival = ((traffic * held[one]).max() - most[other]) / most[one]
-        return float(over_rival * np.clip((1 - unheld / most[one]) / CLEARLY_BUSIER, 0, 1))
-
-    peaks = Standings.of(most, lead)
+    peaks = Standings.of(most, _lead(case, Margin.of(case, settings), patches, traffic))
 
     owner = None if neutral >= max(peaks.values.values()) * (1 - NOISE) else peaks.best
     peak = busiest(patches, traffic, owners == (case.teams.index(owner) if owner else NEUTRAL))
@@ -123,3 +110,24 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
             territories=Shading(patches, owners, "territory", case.teams),
         ),
     )
+
+
+def _lead(case: Case, margin: Margin, patches: Patches, traffic: Floats) -> Lead:
+    """Compares two teams' busiest spots so that no border is sharp.
+
+    A spot counts for the team that is ahead only as far as it lies deep in its territory. For the
+    other team it counts up to the border, and fades out beyond it.
+    """
+    depths = territory_depths(case, patches)
+    held, bordered = margin.credit(depths), margin.credit(depths + 3 * margin.length)
+    at_least, at_most = (
+        dict(zip(case.teams, (traffic * shares).max(axis=1), strict=True))
+        for shares in (held, bordered)
+    )
+    unheld = (traffic * (1 - held.sum(axis=0))).max()
+
+    def lead(one: str, other: str) -> float:
+        over_rival = (at_least[one] - at_most[other]) / at_most[one]
+        return float(over_rival * np.clip((1 - unheld / at_most[one]) / CLEARLY_BUSIER, 0, 1))
+
+    return lead
