@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -168,6 +169,14 @@ def test_one_tree_in_an_empty_room_walls_nobody_in(maps):
     for x, y in [(33, 33), (30, 10), (12, 34), (38, 22), (26, 26)]:
         space = maps.load((100, 60), nodes=nodes, areas=[box(x, y, x + 1, y + 1)])
         assert space.check("base_exits"), (x, y)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_line_from_tree_to_tree_across_a_far_corner_walls_nobody_in(maps, seed):
+    random = np.random.default_rng(seed)
+    trees = [box(x, y, x + 3, y + 3) for x, y in random.integers(0, (137, 97), (10, 2)).tolist()]
+    nodes = {"b": base("blue", 55, 45), "r": base("red", 118, 65)}
+    assert maps.load((140, 100), nodes=nodes, areas=trees, snap=9).check("base_exits")
 
 
 def test_the_rings_round_open_bases_are_not_compared(maps):

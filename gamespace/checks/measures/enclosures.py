@@ -26,7 +26,9 @@ from gamespace.progress import announce
 
 # Outside the safe area, a passage ceases to count over one margin's walk towards the rival.
 _FRINGE = 2 * DEFAULT_SHARE
-_DOORWAY = DEFAULT_SHARE / 4  # of the walk between the bases: a base so near stands in the passage
+# A base so near a passage stands in it, as a share of the walk between the bases. That is as far
+# as two bases can come to differ if each moves by a quarter of the margin.
+_DOORWAY = DEFAULT_SHARE / 2
 
 
 def on_foot(case: Case) -> tuple[dict[str, DistanceField], float]:

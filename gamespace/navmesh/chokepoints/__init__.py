@@ -8,6 +8,7 @@ both sides, and a cordon is the narrowest set of passages that cuts a base off.
 from gamespace.navmesh.chokepoints.barriers import Barriers
 from gamespace.navmesh.chokepoints.cordon import Cordon
 from gamespace.navmesh.chokepoints.dead_ends import DeadEnds
+from gamespace.navmesh.chokepoints.doors import Shelter
 from gamespace.navmesh.chokepoints.enclosure import Enclosure
 from gamespace.navmesh.chokepoints.ledges import NO_LEDGES, Ledges
 from gamespace.navmesh.chokepoints.passages import Passages, find_passages
@@ -21,6 +22,7 @@ __all__ = [
     "Enclosure",
     "Ledges",
     "Passages",
+    "Shelter",
     "find_chokepoints",
     "find_passages",
     "widened",

@@ -1,14 +1,11 @@
-"""The narrowest set of passages that cuts a base off: a minimum cut among rooms.
+"""The shortest line that cuts a base off: a minimum cut among rooms.
 
 The base is the floor within a walk of some radius: its circle. A cut is made of passages. Where it
 has no choice, it takes arcs of the circle and the parts of passages outside it. An arc's length is
 measured by the area of a band of patches along it.
-
-As a base moves, the cheapest cut may flip to other passages, but every price changes smoothly, and
-so does the least price. `Enclosure.shelter` gives only figures of that kind.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from copy import copy
 from typing import NamedTuple
 
@@ -18,6 +15,7 @@ from gamespace.arrays import Bools, Floats, Ints, components
 from gamespace.cache import key_of
 from gamespace.navmesh.chokepoints.barriers import PROBES, Barriers
 from gamespace.navmesh.chokepoints.cordon import Cordon
+from gamespace.navmesh.chokepoints.doors import Doors, Shelter
 from gamespace.navmesh.chokepoints.ledges import NO_LEDGES, Ledges
 from gamespace.navmesh.chokepoints.max_flow import Arcs, cheapest_cut
 from gamespace.navmesh.chokepoints.ranking import widened
@@ -27,15 +25,6 @@ from gamespace.navmesh.paths.links import NO_LINKS, LinkKind, Links
 
 # Arcs are measured on patches, to a few percent. A near tie goes to the cut between walls.
 _ARC_HANDICAP = 1.05
-# A cut that shut in all of a team's side could be this much dearer, and still add to the area.
-_WORTH_OF_FLOOR = 0.4
-
-
-class Shelter(NamedTuple):
-    """The price of the cheapest cut, in map units of width, and the area that it shuts in."""
-
-    width: float
-    area: float
 
 
 class _Prices(NamedTuple):
@@ -62,9 +51,8 @@ class Enclosure:
     ) -> None:
         """`field` leads from `homes`, which are to be cut off from the patches marked `outside`.
 
-        A passage costs its width divided by its worst `grade`, which counts from 0 to 1. Without a
-        circle, its grade also falls to 0 at a walk of `doorway` from a home. The barriers' mesh
-        ends `inset` short of each wall.
+        A passage may be used if its `grade` is above 0 all along it, and if it is more than a walk
+        of `doorway` from every home. The barriers' mesh ends `inset` short of each wall.
         """
         mesh, patches, every = barriers.mesh, barriers.patches, barriers.passages
         self._barriers, self._inset, self._field = barriers, inset, field
@@ -80,7 +68,7 @@ class Enclosure:
         self._nearest = self._passage_walks.min(axis=1)
         self._farthest = self._passage_walks.max(axis=1)
         self._between_probes = self._passages.widths / (PROBES - 1)
-        self._doorway_grades = (self._nearest - self._between_probes / 2) / doorway - 1
+        self._clearances, self._doorway = self._nearest - self._between_probes / 2, doorway
 
         # Rooms are as one if no cut may come between them.
         sides = barriers.rooms.sides
@@ -95,7 +83,6 @@ class Enclosure:
         speeds = mesh.speeds[patches.places.triangles[on_floor]]
         self._band_areas = self._areas / speeds * (1 + 2 * inset / barriers.patch_breadths)
         is_outside = outside[on_floor]
-        self._side_area = max(self._areas[~is_outside].sum(), patches.spacing**2)
         self._farthest_outside = np.full(self._count, -np.inf)
         np.maximum.at(self._farthest_outside, self._rooms[is_outside], self._walks[is_outside])
         self.walk_out = float(self._walks[is_outside].min(initial=np.inf))
@@ -103,6 +90,7 @@ class Enclosure:
         self._links, self._link_rooms, self._link_walks = NO_LINKS, self._rooms[:0], np.empty(0)
         self._ledges, self._ledge_rooms, self._ledge_walks = NO_LEDGES, self._rooms[:0], np.empty(0)
         self._inner_sides: dict[Hashable, Bools | None] = {}
+        self._doors: dict[Hashable, Doors] = {}
 
     def with_links(self, links: Links, ledges: Ledges = NO_LEDGES) -> "Enclosure":
         """The same enclosure for a team with these links and ledges. The two share their cuts."""
@@ -114,26 +102,25 @@ class Enclosure:
         other._ledge_walks = self._field.lengths(ledges.links.ends)
         return other
 
-    def shelter(self, radius: float, *, shun: float = 1.0, lenient: bool = False) -> Shelter:
-        """What the cheapest cut beyond `radius` costs and shuts in. Neither ever jumps.
+    def shelters(self, radius: float) -> list[Shelter]:
+        """The narrowest cuts of passages alone beyond `radius`, as strictness goes from -1 to 1.
 
-        The area grows towards that of a larger cut as that comes to cost as little. A `lenient`
-        cut may use what has only just been ruled out. `shun` is as for `cordon`.
+        At a strictness of 1, a passage must lie beyond the radius and two doorways, and have a
+        grade of 1. Each unit less lets it be one doorway nearer, and one grade worse.
         """
-        radius = self._usable(radius, less=self._least_radius * lenient)
-        prices = self._prices(radius, shun, lenient=lenient)
-        if (is_inside := self._inside(radius, prices)) is None:
-            return Shelter(np.inf, self._side_area)
-        width = _paid(prices, is_inside)
-        past_circle = ((self._walks - radius) / self._spacing + 0.5).clip(0, 1) if radius else 1
-        areas = np.bincount(self._rooms, self._areas * past_circle, self._count).astype(np.float64)
-        left_out = float(areas @ ~is_inside[: self._count])
-        # Floor that is left out gets a price too. The rise of the least price then measures it.
-        if rate := _WORTH_OF_FLOOR * width / self._side_area:
-            floor = Arcs.of(self._count, np.arange(self._count), rate * areas)
-            if (is_inside := self._inside(radius, prices, floor)) is not None:
-                left_out = (_paid([*prices, floor], is_inside) - width) / rate
-        return Shelter(width, float(max(self._areas.sum() - left_out, 0)))
+        past_radius = self._clearances - max(radius, 2 * self._doorway)
+        ledges = self._ledge_arcs(0)
+        if (key := key_of(ledges)) not in self._doors:
+            widths = self._widths(np.ones(len(self._grades)))
+            self._doors[key] = Doors(
+                Arcs(self._sides[:, 0], self._sides[:, 1], widths, self._tie_breaks(widths)),
+                ledges,
+                self._home_rooms,
+                np.flatnonzero(self._farthest_outside > 0),
+                np.bincount(self._rooms, self._areas, self._count).astype(np.float64),
+                self._size,
+            )
+        return self._doors[key].shelters(np.minimum(1 + past_radius / self._doorway, self._grades))
 
     def cordon(
         self,
@@ -147,15 +134,19 @@ class Enclosure:
 
         `price` rounds up the widths of whole passages; the rest costs `shun` times as much.
         """
-        radius = self._usable(radius)
+        radius = radius and max(radius, self._least_radius)  # a smaller one cannot be measured
         prices = self._prices(radius, shun, price)
-        link_rooms = np.where(self._link_walks <= radius, self._count, self._link_rooms)
-        links = Arcs.of(link_rooms[self._links.tails], link_rooms[self._links.heads], np.inf)
-        is_inside = self._inside(radius, prices, *([links] if stop_links else []))
+        is_inside = self._inside(radius, prices, *([self._link_arcs(radius)] if stop_links else []))
         if is_inside is None:
             endless = np.array([np.inf]).copy
             return Cordon(np.empty((0, 2, 3)), np.empty(0), np.inf, False, 0, endless)
+        return self._cordon(is_inside, radius, shun, prices)
 
+    def cordon_round(self, rooms: Bools) -> Cordon:
+        """The passages and ledges that lead out of a shelter's rooms."""
+        return self._cordon(rooms, 0, 1, self._prices(0, 1))
+
+    def _cordon(self, is_inside: Bools, radius: float, shun: float, prices: _Prices) -> Cordon:
         is_whole, is_left_out = self._nearest > radius, ~is_inside[: self._count]
         cut = is_inside[self._sides[:, 0]] != is_inside[self._sides[:, 1]]
         cut &= prices.rightwards.prices > 0
@@ -168,7 +159,7 @@ class Enclosure:
         widths = self._widths(np.where(is_whole, 1, shares))
         cut &= widths > 0
 
-        leaves = links.leaving(is_inside)
+        leaves = self._link_arcs(radius).leaving(is_inside)
         placed = int((leaves & (self._links.kinds == LinkKind.PLACED)).sum())
         pieces = self._ledges.pieces[prices.over_ledges.leaving(is_inside)]
         ledges, ledge_widths = self._ledges.runs(np.unique(pieces))
@@ -190,17 +181,21 @@ class Enclosure:
     def _rooms_of(self, places: Places) -> Ints:
         return np.asarray(self._merged[self._barriers.rooms.of(places)])
 
-    def _usable(self, radius: float, less: float = 0.0) -> float:
-        """A radius, unless it is too small to be measured. One of 0 means no circle, and stays."""
-        return radius and max(radius - less, self._least_radius)
+    def _link_arcs(self, radius: float) -> Arcs:
+        rooms = np.where(self._link_walks <= radius, self._count, self._link_rooms)
+        return Arcs.of(rooms[self._links.tails], rooms[self._links.heads], np.inf)
+
+    def _ledge_arcs(self, radius: float) -> Arcs:
+        rooms = np.where(self._ledge_walks <= radius, self._count, self._ledge_rooms)
+        drops = self._ledges.links
+        return Arcs.of(rooms[drops.tails], rooms[drops.heads], self._ledges.shares)
+
+    def _tie_breaks(self, widths: Floats) -> Floats:
+        """Of equally dear cuts the narrowest wins, and then the one with fewer passages."""
+        return np.asarray(1e-3 * widths + 1e-6 * self._size * (widths > 0))
 
     def _prices(
-        self,
-        radius: float,
-        shun: float,
-        price: Callable[[Floats], Floats] | None = None,
-        *,
-        lenient: bool = False,
+        self, radius: float, shun: float, price: Callable[[Floats], Floats] | None = None
     ) -> _Prices:
         # A passage in the band is paid for too, or it would shut in half of an arc for nothing.
         band, handicap = 2 * self._least_radius, shun * _ARC_HANDICAP
@@ -208,18 +203,14 @@ class Enclosure:
         prices = widths * np.interp(self._nearest, [radius - band / 2, radius], [handicap, 1])
         if price:
             prices = np.where(self._nearest > radius, price(widths), prices)
-        grades = self._grades if radius else np.minimum(self._grades, self._doorway_grades)
-        prices = prices / (grades + lenient).clip(1e-9, 1)
-        # Of equally dear cuts, the narrowest, and then the one with fewer passages.
-        ties = 1e-3 * widths + 1e-6 * self._size * (widths > 0)
-        left, right = self._sides.T
-        rooms = np.where(self._ledge_walks <= radius, self._count, self._ledge_rooms)
-        drops = self._ledges.links
+        is_barred = (self._grades <= 0) | ((self._clearances <= self._doorway) & (not radius))
+        prices[is_barred & (prices > 0)] = np.inf
+        ties, (left, right) = self._tie_breaks(widths), self._sides.T
         return _Prices(
             Arcs(left, right, prices, ties),
             Arcs(right, left, prices, ties),
             Arcs.of(self._count, np.arange(self._count), handicap * self._arcs(radius)),
-            Arcs.of(rooms[drops.tails], rooms[drops.heads], self._ledges.shares),
+            self._ledge_arcs(radius),
         )
 
     def _inside(self, radius: float, prices: _Prices, *more: Arcs) -> Bools | None:
@@ -269,8 +260,3 @@ class Enclosure:
         beyond = self._sides[partial][~is_inside[self._sides[partial]]]
         lengths = np.bincount(np.append(run, run[beyond]), np.append(arcs, widths[partial]))
         return np.asarray(lengths[lengths > 0])
-
-
-def _paid(prices: Iterable[Arcs], is_inside: Bools) -> float:
-    """The price of the cut round some rooms."""
-    return float(sum(one.prices[one.leaving(is_inside)].sum() for one in prices))

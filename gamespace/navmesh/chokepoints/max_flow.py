@@ -44,8 +44,10 @@ def cheapest_cut(groups: list[Arcs], source: int, sink: int, most: float) -> Boo
     prices = np.concatenate([one.prices + one.tie_breaks for one in groups])
     used = (tails != heads) & (prices > 0)
     # The flow runs backwards. Dinic's method takes fewer phases so, if the source has many arcs.
-    graph = csr_array((prices[used], (heads[used], tails[used])), (sink + 1, sink + 1))
-    graph.data = (_MOST_CAPACITY * (graph.data / most).clip(max=1)).round().astype(np.int32)
+    # Each arc is rounded before parallel ones are added up, so that equal cuts stay equal.
+    capacities = (_MOST_CAPACITY * (prices[used] / most).clip(max=1)).round()
+    graph = csr_array((capacities, (heads[used], tails[used])), (sink + 1, sink + 1))
+    graph.data = graph.data.clip(max=_MOST_CAPACITY).astype(np.int32)
     found = maximum_flow(graph, sink, source)
     if found.flow_value >= _MOST_CAPACITY:
         return None
