@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.checks.measures.terms import BY_WALLS, indices
+from gamespace.checks.measures.terms import indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+
+_LEFT_IN_LINES = 1 / 4  # of a difference between walks, at most, if walls make it
 
 
 def straight_lines(case: Case, starts: Sequence[Node], ends: Sequence[Node]) -> Floats:
@@ -25,7 +27,7 @@ def is_by_walls(between_walks: float, between_lines: float) -> bool:
     >>> [is_by_walls(20, between_lines) for between_lines in (1, 15, -15)]
     [True, False, False]
     """
-    return bool(abs(between_lines) < BY_WALLS * between_walks < np.inf)
+    return bool(abs(between_lines) < _LEFT_IN_LINES * between_walks < np.inf)
 
 
 def advice_on_walls(team: str | None, goal: str) -> str:

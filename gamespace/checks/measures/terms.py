@@ -32,9 +32,6 @@ HOME = 0.1
 SAFE = 0.35
 """How much nearer its own base a safe point is (Liapis, Yannakakis and Togelius, 2013)."""
 
-BY_WALLS = 1 / 4
-"""Walls make the difference between two walks if less of it than this is left in straight lines."""
-
 _TRIFLE = 1 / 20  # of the mean value of a resource
 _PAIRS_AT_ONCE = 64  # in one table of walks
 
