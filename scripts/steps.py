@@ -13,9 +13,10 @@ import argparse
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -34,10 +35,21 @@ OWN_MAPS = [Path(__file__).parents[1] / "maps" / name for name in ("twin_rivers"
 KINDS = "is_base", "is_resource", "is_objective", "is_front", "is_defense"
 SLIDE = 10  # margins
 SHORTEST = 2**-16  # of a margin: the stretch at which halving stops
+SHORT = 1 / 64  # of a margin: the stretch over which steepness is given
 STEP = 0.005  # the most that a gap may change over so short a stretch
 
 Slide = Callable[[float], Case]
 """Gives the map with one node so many margins from where it stood."""
+
+
+class Roughness(NamedTuple):
+    """The most that one check's gap changes at a time, as one node slides."""
+
+    check: str
+    node: Node
+    step: float
+    place: float  # of that step, in margins
+    rise: float  # within a SHORT stretch
 
 
 def slide(case: Case, node: Node, random: np.random.Generator) -> Slide:
@@ -57,12 +69,14 @@ def slide(case: Case, node: Node, random: np.random.Generator) -> Slide:
     return moved
 
 
-def largest_step(gap_at: Callable[[float], float], stops: range) -> tuple[float, float]:
+def largest_step(
+    gap_at: Callable[[float], float], stops: Sequence[float], shortest: float = SHORTEST
+) -> tuple[float, float]:
     """The change that is left once the steepest stretch has been narrowed down, and where it is."""
     gap_at = cache(gap_at)
     steepest = np.abs(np.diff([gap_at(stop) for stop in stops])).argmax()
     low, high = stops[steepest], stops[steepest + 1]
-    while high - low > SHORTEST and abs(gap_at(high) - gap_at(low)) > STEP:
+    while high - low > shortest and abs(gap_at(high) - gap_at(low)) > STEP:
         middle = (low + high) / 2
         if abs(gap_at(middle) - gap_at(low)) > abs(gap_at(high) - gap_at(middle)):
             high = middle
@@ -71,12 +85,13 @@ def largest_step(gap_at: Callable[[float], float], stops: range) -> tuple[float,
     return abs(gap_at(high) - gap_at(low)), low
 
 
-def steps(case: Case, only: list[str], seed: int) -> Iterator[tuple[str, Node, float, float]]:
-    """Each comparison's largest step in each slide: the check, node, height and place."""
+def steps(case: Case, only: list[str], seed: int) -> Iterator[Roughness]:
+    """Each comparison's roughness in each slide."""
     random = np.random.default_rng(seed)
     comparisons = only or [name for name, check in all_checks().items() if check.compares]
     checks = [name for name in comparisons if verdicts.run(case, name).status != "skipped"]
 
+    @cache
     def gap_at(moved: Slide, check: str, margins: float) -> float:
         return verdicts.run(moved(margins), check).gap or 0.0
 
@@ -85,10 +100,11 @@ def steps(case: Case, only: list[str], seed: int) -> Iterator[tuple[str, Node, f
             node = nodes[random.integers(len(nodes))]
             moved = slide(case, node, random)
             for check in checks:
-                height, place = largest_step(partial(gap_at, moved, check), range(SLIDE + 1))
+                search = partial(largest_step, partial(gap_at, moved, check), range(SLIDE + 1))
+                height, place = search()
                 before, after = moved(place), moved(place + SHORTEST)
                 if height <= STEP or _reached_by(before, node) == _reached_by(after, node):
-                    yield check, node, height, place
+                    yield Roughness(check, node, height, place, search(SHORT)[0])
 
 
 def _reached_by(case: Case, node: Node) -> list[bool]:
@@ -96,20 +112,20 @@ def _reached_by(case: Case, node: Node) -> list[bool]:
 
 
 def main(parts: list[str], only: list[str]) -> int:
-    corpus, heights = Path(os.environ["GAMESPACE_CORPUS"]), dict[str, list[float]]()
+    corpus, slides = Path(os.environ["GAMESPACE_CORPUS"]), dict[str, list[Roughness]]()
     for path in [*(corpus / "ladder" / name for name in labels(corpus)), *OWN_MAPS]:
         if not parts or any(part in path.name for part in parts):
             case, seed = gamespace.load(path).case, zlib.crc32(path.name.encode()) + SEED
-            for check, node, height, place in steps(case, only, seed):
-                heights.setdefault(check, []).append(height)
-                if height > STEP:
-                    where = f"{node.name} has slid {place:.4f} margins"
-                    print(f"{path.name}: {check} steps by {height:.1%} once {where}", flush=True)
-    print("\n| Check | Slides with a step | Largest |\n| --- | --- | --- |")
-    for check, found in heights.items():
-        count = sum(height > STEP for height in found)
-        print(f"| {check} | {count} of {len(found)} | {max(found):.1%} |")
-    return int(any(max(found) > STEP for found in heights.values()))
+            for one in steps(case, only, seed):
+                slides.setdefault(one.check, []).append(one)
+                if one.step > STEP:
+                    where = f"once {one.node.name} has slid {one.place:.4f} margins"
+                    print(f"{path.name}: {one.check} steps by {one.step:.1%} {where}", flush=True)
+    print("\n| Check | Slides with a step | Most change in 1/64 of a margin |\n| --- | --- | --- |")
+    for check, found in slides.items():
+        count, rise = sum(one.step > STEP for one in found), max(one.rise for one in found)
+        print(f"| {check} | {count} of {len(found)} | {rise:.1%} |")
+    return int(any(one.step > STEP for found in slides.values() for one in found))
 
 
 if __name__ == "__main__":

@@ -15,10 +15,10 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.gank_paths import NO_PATHS
-from gamespace.checks.measures.gank_gaps import mean_gaps
+from gamespace.checks.measures.gank_gaps import gradual_gaps
 from gamespace.checks.measures.gank_paths import GankPath, find_ganks
 from gamespace.checks.measures.gank_settings import SharedGankSettings, gank_rules
-from gamespace.checks.measures.terms import from_base, fronts
+from gamespace.checks.measures.terms import from_base, fronts, names_of
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.model.case import Case
 from gamespace.phrases import listed
@@ -70,10 +70,14 @@ class _Trip(NamedTuple):
 @check(GankLengthSettings, place=120, opt_in=True)
 def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     """Each gank path is at least `ratio` times the walk from the team's base to its front."""
-    fronts(case, least=2)  # or else the check is skipped
+    ends = fronts(case, least=2)
     rules, margin = gank_rules(case, settings), Margin.of(case, settings)
     ganks = find_ganks(case, rules)
-    trips = _trips(case, ganks.paths.values())
+    walks = {
+        team: dict(zip(names_of(ends), from_base(case, team, ends).tolist(), strict=True))
+        for team in case.teams
+    }
+    trips = _trips(chain(*ganks.paths.values()), walks)
     if not trips:
         raise Skip(NO_PATHS)
     trips.sort(key=lambda trip: trip.ratio)
@@ -83,14 +87,19 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
         shortfalls = [settings.ratio * walk - path.walk.length for path, walk in trips]
         return margin.credit(np.array(shortfalls))
 
-    def share_broken(paths: list[list[GankPath]], _share: float) -> Floats:
-        trips = _trips(case, paths)
+    def tally(_team: str, paths: list[GankPath], handicaps: Floats) -> Floats:
+        """How many of a team's paths are too short, and how many it has."""
+        trips = _trips(paths, walks)
         shares = np.array([trip.path.share for trip in trips])
-        return np.array([shares @ breaks(trips) / max(shares.sum(), 1)])
+        return np.tile([shares @ breaks(trips), shares.sum()], (len(handicaps), 1))
 
-    short = list(compress(trips, breaks(trips)))
+    def share_broken(*tallies: Floats) -> Floats:
+        total = np.sum(tallies, axis=0)
+        return np.asarray(total[:, :1] / total[:, 1:].clip(min=1))
+
     handicaps = dict.fromkeys(case.teams, margin.length)
-    gap = mean_gaps(case, rules, handicaps, share_broken).item() if short else 0.0
+    gap = gradual_gaps(case, rules, handicaps, tally, share_broken, least=1).item()
+    short = list(compress(trips, breaks(trips))) if gap else []
     least = {trip.path.team: trip.ratio for trip in reversed(trips)}
     findings = [
         ShortGank(
@@ -113,13 +122,10 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     )
 
 
-def _trips(case: Case, paths: Iterable[list[GankPath]]) -> list[_Trip]:
-    """Each team's paths into the fronts that it can walk to from its base."""
-    return [
-        _Trip(path, walk)
-        for path in chain(*paths)
-        if 0 < (walk := float(from_base(case, path.team, [path.front])[0])) < np.inf
-    ]
+def _trips(paths: Iterable[GankPath], walks: dict[str, dict[str, float]]) -> list[_Trip]:
+    """The paths into the fronts that their team can walk to. `walks` is by team and front."""
+    trips = (_Trip(path, walks[path.team][path.front.name]) for path in paths)
+    return [trip for trip in trips if 0 < trip.from_base < np.inf]
 
 
 def _summary(trips: list[_Trip], too_short: int, needed: float) -> Sentence:

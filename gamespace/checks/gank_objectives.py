@@ -13,10 +13,10 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.beside import nearness
+from gamespace.checks.measures.beside import walks_from_paths
 from gamespace.checks.measures.counterparts import resource_counterparts
-from gamespace.checks.measures.gank_gaps import mean_leads
-from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of
+from gamespace.checks.measures.gank_gaps import gradual_leads
+from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of, path_weights
 from gamespace.checks.measures.gank_settings import (
     SharedGankSettings,
     gank_rules,
@@ -75,17 +75,24 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
     nodes, rules, margin = resources(case), gank_rules(case, settings), Margin.of(case, settings)
     beside = settings.beside or BESIDE * case.map.diagonal
 
-    def scores(team: str, paths: list[GankPath], handicap: float) -> tuple[Floats, Floats]:
-        """For each resource: how many paths pass it, and what it adds to the team's score."""
-        near = nearness(case, team, paths, nodes, beside, handicap)
-        shares, weights = np.reshape([(path.share, path.weight) for path in paths], (-1, 2)).T
-        return shares @ near, weights @ near * values_of(nodes)
+    def near(team: str, paths: list[GankPath], extra: Floats) -> Floats:
+        """By extra length, path and resource: 1 within a walk of `beside`, and 0 at twice it."""
+        away = walks_from_paths(case, team, paths, nodes, 2 * beside)
+        # The team that is ahead bears both extra lengths, so no resource comes from out of reach.
+        return np.asarray((2 - (away + 2 * extra.clip(min=0)[:, None, None]) / beside).clip(0, 1))
 
-    def total(team: str, paths: list[GankPath], handicap: float) -> Floats:
-        return np.array([scores(team, paths, handicap)[1].sum()])
+    def total(team: str, paths: list[GankPath], extra: Floats) -> Floats:
+        passed = near(team, paths, extra) @ values_of(nodes)
+        return np.asarray((path_weights(case, paths, extra) * passed).sum(axis=1, keepdims=True))
+
+    def by_resource(team: str) -> tuple[Floats, Floats]:
+        """How many of a team's paths pass each resource, and what it adds to the team's score."""
+        paths, none = gank_paths_of(case, team, rules), np.zeros(1)
+        shares, passes = np.array([path.share for path in paths]), near(team, paths, none)[0]
+        return shares @ passes, path_weights(case, paths, none)[0] @ passes * values_of(nodes)
 
     ganks = find_ganks(case, rules)
-    plain = {team: scores(team, gank_paths_of(case, team, rules), 0.0) for team in case.teams}
+    plain = {team: by_resource(team) for team in case.teams}
     totals = {team: added.sum() for team, (_, added) in plain.items()}
     if not any(totals.values()):
         raise Skip("needs a resource beside a gank path")
@@ -95,7 +102,7 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
     least = values_of(nodes).mean() * importance / case.map.diagonal
 
     def lead(one: str, other: str) -> float:
-        return mean_leads(case, rules, margin.length, (one, other), total, least).item()
+        return gradual_leads(case, rules, margin.length, (one, other), total, least).item()
 
     standings = Standings.of(totals, lead)
 

@@ -15,8 +15,8 @@ from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
 from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.gank_gaps import mean_leads
-from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of
+from gamespace.checks.measures.gank_gaps import gradual_leads
+from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of, path_weights
 from gamespace.checks.measures.gank_settings import GankSettings, gank_rules, require_differences
 from gamespace.checks.measures.terms import fronts, names_of
 from gamespace.model.case import Case
@@ -64,20 +64,25 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
     if not any(ganks.paths.values()):
         raise Skip(NO_PATHS)
 
-    def by_front(paths: list[GankPath]) -> dict[str, float]:
-        return {end.name: sum(one.weight for one in paths if one.front == end) for end in ends}
+    def by_front(paths: list[GankPath], extra: Floats) -> Floats:
+        is_into = np.array([[path.front == end for path in paths] for end in ends])
+        return np.asarray(path_weights(case, paths, extra) @ is_into.T)
 
-    scores = {team: by_front(gank_paths_of(case, team, rules)) for team in case.teams}
+    def ranked(_team: str, paths: list[GankPath], extra: Floats) -> Floats:
+        return np.sort(by_front(paths, extra))[:, ::-1]
 
-    def ranked(_team: str, paths: list[GankPath], _handicap: float) -> Floats:
-        return _falling(by_front(paths))
+    def named_scores(team: str) -> dict[str, float]:
+        found = by_front(gank_paths_of(case, team, rules), np.zeros(1))[0]
+        return dict(zip(names_of(ends), found.tolist(), strict=True))
+
+    scores = {team: named_scores(team) for team in case.teams}
 
     @cache
     def leads(one: str, other: str) -> Floats:
-        return mean_leads(case, rules, margin.length, (one, other), ranked)
+        return gradual_leads(case, rules, margin.length, (one, other), ranked)
 
     def of_rank(rank: int) -> Standings:
-        values = {team: _falling(scores[team])[rank] for team in scores}
+        values = {team: sorted(scores[team].values(), reverse=True)[rank] for team in scores}
         return Standings.of(values, lambda one, other: float(leads(one, other)[rank]))
 
     by_rank = [of_rank(rank) for rank in range(len(ends))]
@@ -104,11 +109,6 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
             ganks.defenses,
         ),
     )
-
-
-def _falling(scores: dict[str, float]) -> Floats:
-    """The scores of a team's fronts, the best first."""
-    return np.array(sorted(scores.values(), reverse=True), float)
 
 
 def _best_first(scores: dict[str, float]) -> list[str]:

@@ -3,11 +3,12 @@
 import math
 import zlib
 
+import numpy as np
 import pytest
 from pytest import approx
 
 import gamespace
-from scripts import steps
+from scripts import gank_steps, steps
 from tests.support.forts import NARROW, WIDE, forts
 from tests.support.maps import base, box, moved, node
 
@@ -35,12 +36,37 @@ def test_a_door_passes_a_given_radius(maps):
     assert_no_step(space, "base_exits", "b", 18 + 30j, 28 + 30j, radius=18)
 
 
-@pytest.mark.parametrize(("x", "gap"), [(38, 0.5), (41.5, 0)])
-def test_a_narrow_door_counts_in_full_unless_the_base_stands_in_it(maps, x, gap):
-    # The door reaches from 40 to 42, and half a margin is 1.5.
-    space = forts(maps, NARROW, WIDE, nodes={"b": base("blue", x, 30)})
-    result = space.check("base_exits")
-    assert (result.gap if result.favours == "red" else 0) == approx(gap)
+@pytest.mark.parametrize("x", [38, 39, 39.5, 40, 41.5])
+def test_a_narrow_door_ceases_to_count_little_by_little_as_the_base_steps_into_it(maps, x):
+    # The door ends at 42, less half of 6 / 16 between probes. It counts from 0.5 margins to 1.
+    margins = (42 - x - 3 / 16) / (0.02 * (190 - x))
+    result = forts(maps, NARROW, WIDE, nodes={"b": base("blue", x, 30)}).check("base_exits")
+    expected = 0.5 * min(max(2 * margins - 1, 0), 1)
+    assert (result.gap if result.favours == "red" else 0) == approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("x", [39, 40, 40.5, 41, 41.5, 42])
+def test_bases_in_their_doorways_may_each_move_a_quarter_of_the_margin(maps, x):
+    shift = 0.02 * (200 - 2 * x) / 4  # one goes inwards and the other outwards
+    nodes = {"b": base("blue", x + shift, 30), "r": base("red", 200 - x + shift, 30)}
+    assert forts(maps, NARROW, NARROW, nodes=nodes).check("base_exits")
+
+
+def test_a_base_enters_a_nook_no_faster_than_a_door_comes_to_count(maps):
+    nook = [(0, 20, 18, 22), (0, 38, 18, 40), (16, 22, 18, 29), (16, 31, 18, 38)]
+    space = forts(maps, WIDE, WIDE, walls=nook)
+    xs = np.arange(19, 13, -0.25)
+    gaps = [moved(space, "b", [x, 30]).check("base_exits").gap for x in xs]
+    assert (gaps[0], gaps[-1]) == (0, approx(1 - 2 / 12))
+    assert np.abs(np.diff(gaps)).max() <= 0.25 / (0.5 * 0.02 * 171)
+
+
+def test_a_busy_spot_comes_into_the_other_teams_territory(maps):
+    # A hall narrows to 2 in blue's safe area, and to 10 at the edge of red's.
+    necks = [box(50, 0, 80, 9), box(50, 11, 80, 20), box(170, 0, 195, 5), box(170, 15, 195, 20)]
+    nodes = {"b": base("blue", 10, 10), "r": base("red", 295, 10)}
+    space = maps.load((300, 20), areas=necks, nodes=nodes)
+    assert_no_step(space, "crossroads", "r", 299 + 10j, 269 + 10j, width=5)
 
 
 def ring(maps, **nodes):
@@ -80,6 +106,14 @@ def test_a_tower_shuts_a_poor_way_and_a_rich_one_takes_its_place(maps):
     tower = node(50, 10, team="red", tags=["defense"], radius=10)
     space = ring(maps, tower=tower, camp=node(50, 57, value=1), west=node(10, 12, tags=["front"]))
     assert_no_step(space, "gank_objectives", "tower", 50 + 13j, 50 + 7j, ways=1)
+
+
+def test_a_tower_pushes_a_path_just_far_enough_from_another_to_count(maps):
+    space = gank_steps.yard(maps, seed=0)
+    before, after = (moved(space, "red_tower", [15, y]) for y in (25.4066, 25.4068))
+    one, other = before.check("gank_objectives"), after.check("gank_objectives")
+    assert one.values["blue"] > 1.1 * other.values["blue"]
+    assert one.gap == approx(other.gap, abs=steps.STEP)
 
 
 def field(maps, camp_y):
@@ -132,9 +166,9 @@ def test_a_resource_that_comes_within_reach_of_a_path_counts_little_at_first(map
 
 @pytest.mark.parametrize(
     ("name", "checks"),
-    [("teeworlds_ctf3", ["resource_availability"]), ("openra_crackpoint", ["base_exits"])],
+    [("teeworlds_ctf3", ["resource_availability"]), ("openra_dual-cold-front", ["base_exits"])],
 )
 def test_played_maps_have_no_steps(corpus, name, checks):
     case = gamespace.load(corpus / "ladder" / name).case
-    heights = [height for *_, height, _ in steps.steps(case, checks, zlib.crc32(name.encode()))]
+    heights = [slide.step for slide in steps.steps(case, checks, zlib.crc32(name.encode()))]
     assert 0 < max(heights) <= steps.STEP

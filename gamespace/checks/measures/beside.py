@@ -11,30 +11,23 @@ from gamespace.navmesh import DistanceField, NavMesh, Pathfinder, Places, Walk, 
 from gamespace.navmesh.mesh import places_at
 from gamespace.navmesh.paths import Twin
 
-_STEP = 0.2  # of `beside`, between a path's points. A walk that long is then within 0.5%
+_STEP = 0.1  # of the limit, between a path's points. A walk of half the limit is then within 0.5%
 _SEARCHES_A_FIELD = 10  # that take about as long as one distance field
 
 
-def nearness(
-    case: Case,
-    team: str,
-    paths: list[GankPath],
-    nodes: list[Node],
-    beside: float,
-    handicap: float = 0.0,
+def walks_from_paths(
+    case: Case, team: str, paths: list[GankPath], nodes: list[Node], limit: float
 ) -> Floats:
-    """For each path and node: 1 within a walk of `beside`, fading to 0 at twice that.
+    """The shortest walk from each path to each node. One that is longer than `limit` may be inf.
 
-    A `handicap` is added to each of those walks. A node may be beside a twin of the path instead,
-    which counts as farther away the less alike it is.
+    It may start from a twin of the path instead, which counts as farther away the less alike it is.
     """
     if not paths:
         return np.zeros((0, len(nodes)))
-    agent, step = case.agent(team), max(_STEP * beside, case.map.diagonal / 500)
+    agent, step = case.agent(team), max(_STEP * limit, case.map.diagonal / 500)
     bundles = [[Twin(path.walk, 1.0), *path.twins] for path in paths]
-    goals, limit = agent.nodes[indices(nodes)], 2 * beside - min(handicap, 0)
-    away = case.map.cache.call(_shortest_walks, agent.pathfinder, bundles, goals, limit, step)
-    return np.asarray((2 - (away + handicap) / beside).clip(0, 1))
+    goals = agent.nodes[indices(nodes)]
+    return case.map.cache.call(_shortest_walks, agent.pathfinder, bundles, goals, limit, step)
 
 
 def _shortest_walks(

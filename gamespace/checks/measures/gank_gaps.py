@@ -1,35 +1,108 @@
 """The gaps of the checks on ganks, in a form that changes little by little.
 
-A path opens or shuts at once as a defence moves. So a gap is averaged over every handicap from none
-to the margin, which works against the team that is ahead and for the one that is behind.
+A path opens or shuts at once as a defence moves. So each team's paths are also found under every
+*handicap* up to the margin, which moves that moment, and a gap is a mean over the handicaps.
 
-To lose a path can help a team, if a better one then takes its place. So a lead is averaged over
-the opposite changes of the paths too, and the smaller mean counts.
+To lose a path can help a team, if a better one then takes its place. So the gap that counts is the
+least mean from no handicap up to any handicap, in either direction. It is never more than the exact
+gap, and it comes to equal the lower side of a jump in that as the jump draws near.
+
+Two kinds of small step are left. No handicap moves a tie between two ways past a pillar, and twins
+cover that only for paths that count. And a path that comes and goes between two samples is missed.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cache
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import numpy as np
+import shapely
 
 from gamespace.arrays import Floats
-from gamespace.checks.measures.gank_paths import GankPath, GankRules, gank_paths_of
-from gamespace.checks.measures.terms import NEAR
+from gamespace.checks.measures.gank_paths import TO_RANGE, GankPath, GankRules, gank_paths_of
+from gamespace.cores import in_parallel
 from gamespace.model.case import Case
 
-_PRECISION = 0.002  # of the mean
-_MOST_GROWTH = np.pi  # of a path for each unit of handicap, if it goes half round a defence
+PRECISION = 0.002  # of a gap
+_EVEN_SHARES = np.linspace(0, 1, 17)  # of the margin, at which the scores are always worked out
+_NO_HANDICAP = np.zeros(1)
+_SHORTEST = 2**-14  # of the margin: a stretch of handicaps that is not halved again
+# Paths that differ count as changing a score this much, since two changes may hide each other.
+_LEAST_CHANGE = 0.04
 
-Scores = Callable[[str, list[GankPath], float], Floats]
-"""Gives a team's scores from its name, its paths and its handicap."""
-
-Gaps = Callable[[list[list[GankPath]], float], Floats]
-"""Gives some gaps from each team's paths, and the share of the margin that the handicap is."""
+Scores = Callable[[str, list[GankPath], Floats], Floats]
+"""Gives a team's scores from its name and paths, with a row for each share of the margin."""
 
 
-def mean_leads(
+class _Sweep:
+    """One team's scores as its handicap grows from none to `most`, which may be negative.
+
+    The paths are searched for at some shares of `most`, which crowd round each change in them.
+    """
+
+    def __init__(
+        self, case: Case, rules: GankRules, team: str, most: float, scores: Scores, least: float
+    ) -> None:
+        """A change of a score is set against the score itself, or `least` if that is more."""
+        self._growth, self._least = TO_RANGE * abs(most), least
+        self._score = partial(scores, team)
+        self._paths = cache(lambda share: gank_paths_of(case, team, rules, share * most))
+        self._plain_scores = cache(lambda share: self._score(self._paths(share), _NO_HANDICAP))
+        self.samples = [0.0, *self._between(0.0, 1.0)]
+
+    def _between(self, low: float, high: float) -> Iterator[float]:
+        """Halves a stretch until it could put no mean up to its end out by much."""
+        before, after = self._plain_scores(low), self._plain_scores(high)
+        change = (np.abs(after - before) / np.maximum(after, before).clip(min=self._least)).max()
+        if _are_alike(self._paths(low), self._paths(high), self._growth * (high - low)):
+            change /= 4  # a straight line follows a gradual change far better than a jump
+        else:
+            change = max(change, _LEAST_CHANGE)
+        if high - low > _SHORTEST and change * (high - low) / 2 > PRECISION * high:
+            yield from self._between(low, middle := (low + high) / 2)
+            yield from self._between(middle, high)
+        else:
+            yield high
+
+    def scores(self, shares: Floats) -> Floats:
+        """The scores at some shares, each blended from the paths at the samples on either side."""
+        found = np.zeros((len(shares), self._plain_scores(0.0).shape[1]))
+        for sample, only_it in zip(self.samples, np.eye(len(self.samples)), strict=True):
+            blend = np.interp(shares, self.samples, only_it)
+            near = blend > 0
+            found[near] += blend[near, None] * self._score(self._paths(sample), shares[near])
+        return found
+
+
+def gradual_gaps(
+    case: Case,
+    rules: GankRules,
+    most: dict[str, float],
+    scores: Scores,
+    gaps: Callable[..., Floats],
+    least: float = 1e-300,
+) -> Floats:
+    """The least mean of some gaps, as the teams' handicaps grow together towards `most`, or away.
+
+    `gaps` takes each team's scores in turn, with a row for each handicap.
+    """
+    exact = (scores(team, gank_paths_of(case, team, rules), _NO_HANDICAP) for team in most)
+    found: Floats = gaps(*exact)[0]
+    if not any(most.values()):
+        return found
+
+    def sweep(sign: int, team: str) -> _Sweep:
+        return _Sweep(case, rules, team, sign * most[team], scores, least)
+
+    for sign in (1, -1):
+        if found.max() > PRECISION:  # a gap that is within the error is not worth the searches
+            sweeps = list(in_parallel(partial(sweep, sign), most))
+            shares = np.unique(np.concatenate([_EVEN_SHARES, *(one.samples for one in sweeps)]))
+            curves = gaps(*(one.scores(shares) for one in sweeps))
+            found = np.minimum(found, _least_mean(shares, curves))
+    return np.asarray(np.minimum(found, 2 * (found - PRECISION)).clip(min=0))
+
+
+def gradual_leads(
     case: Case,
     rules: GankRules,
     margin: float,
@@ -37,76 +110,39 @@ def mean_leads(
     scores: Scores,
     least: float = 1e-300,
 ) -> Floats:
-    """For each score, the first team's mean lead over the second.
+    """For each score, the first team's lead as a share of the larger, or of `least` if more.
 
-    It is a share of the larger score, or of `least` if that is more, and at most the exact lead.
-    The handicap is also added to each path's length.
+    In place of shares, `scores` gets lengths to add to each path: up to the margin for the first
+    team, and as much less for the second.
     """
+    most = {teams[0]: margin, teams[1]: -margin}
 
-    def score(team: str, paths: list[GankPath], handicap: float) -> Floats:
-        lengths = (max(path.walk.length + handicap, NEAR * case.map.diagonal) for path in paths)
-        longer = [
-            replace(path, walk=replace(path.walk, length=length))
-            for path, length in zip(paths, lengths, strict=True)
-        ]
-        return scores(team, longer, handicap)
+    def lengthened(team: str, paths: list[GankPath], shares: Floats) -> Floats:
+        return scores(team, paths, shares * most[team])
 
-    def leads(paths: list[list[GankPath]], share: float) -> Floats:
-        better, worse = map(score, teams, paths, (share * margin, -share * margin))
+    def leads(better: Floats, worse: Floats) -> Floats:
         return np.asarray((better - worse) / np.maximum(better, worse).clip(min=least))
 
-    found = leads([gank_paths_of(case, team, rules) for team in teams], 0.0)
-    for most in (margin, -margin) if margin else ():
-        # A lead that is within the error of a mean is not worth the searches.
-        if found.max() > _PRECISION:
-            means = mean_gaps(case, rules, {teams[0]: most, teams[1]: -most}, leads, found)
-            found = np.minimum(found, means)
-        found[found <= _PRECISION] = 0
-    return found
+    return gradual_gaps(case, rules, most, lengthened, leads, least)
 
 
-def mean_gaps(
-    case: Case,
-    rules: GankRules,
-    most: dict[str, float],
-    gaps: Gaps,
-    ceilings: Floats | float = np.inf,
-) -> Floats:
-    """The mean of some gaps, as the teams' handicaps grow together from none to their `most`.
+def _least_mean(shares: Floats, curves: Floats) -> Floats:
+    """For each column of `curves`, the least of its means from 0 up to one of the `shares`.
 
-    It is integrated by trapezoids, which are halved only where some path opens, shuts or changes
-    course, and only while a mean could lie between 0 and its ceiling.
+    A gap of 0.4 that dips to 0.1 has a mean of 0.25 by then, and the later rise does not undo that:
+
+    >>> _least_mean(np.array([0, 0.5, 1]), np.array([[0.4], [0.1], [0.9]])).tolist()
+    [0.25]
     """
-    margin = max(most.values())
-
-    @cache
-    def at(share: float) -> tuple[list[GankPath], Floats]:
-        paths = [gank_paths_of(case, team, rules, share * most[team]) for team in most]
-        return [*chain(*paths)], gaps(paths, share)
-
-    def error(low: float, high: float) -> Floats:
-        is_smooth = _are_alike(at(low)[0], at(high)[0], _MOST_GROWTH * margin * (high - low))
-        return np.asarray(np.abs(at(high)[1] - at(low)[1]) * (high - low) / 2 * (not is_smooth))
-
-    shares = [0.0, 1.0]
-    while True:
-        means: Floats = np.asarray(np.trapezoid([at(one)[1] for one in shares], shares, axis=0))
-        errors = np.array([error(*ends) for ends in pairwise(shares)])
-        lows, highs = means - errors.sum(axis=0), means + errors.sum(axis=0)
-        errors *= (np.minimum(highs, ceilings) > _PRECISION) & (lows < ceilings)
-        if errors.sum(axis=0).max() <= _PRECISION:
-            return means
-        roughest = int(errors.max(axis=1).argmax())
-        shares.insert(roughest + 1, (shares[roughest] + shares[roughest + 1]) / 2)
+    areas = (curves[:-1] + curves[1:]) / 2 * np.diff(shares)[:, None]
+    return np.asarray((areas.cumsum(axis=0) / shares[1:, None]).min(axis=0))
 
 
-def _are_alike(some: list[GankPath], others: list[GankPath], slack: float) -> bool:
-    """Whether two lists hold paths between the same fronts, with lengths within `slack`."""
+def _are_alike(some: list[GankPath], others: list[GankPath], growth: float) -> bool:
+    """Whether each path of one list is one of the other, but for a `growth` of the defences."""
 
-    def ordered(paths: list[GankPath]) -> list[tuple[str, str, str, float]]:
-        return sorted((one.team, one.origin.name, one.front.name, one.walk.length) for one in paths)
+    def is_in(path: GankPath, paths: list[GankPath]) -> bool:
+        lines = [one.plan for one in paths if one.ends == path.ends]
+        return bool((shapely.hausdorff_distance(path.plan, lines) <= 1.5 * growth).any())
 
-    return len(some) == len(others) and all(
-        one[:3] == other[:3] and abs(one[3] - other[3]) <= slack
-        for one, other in zip(ordered(some), ordered(others), strict=True)
-    )
+    return all(is_in(path, others) for path in some) and all(is_in(path, some) for path in others)

@@ -1,8 +1,10 @@
 """The ways from one front to another that keep clear of the enemy's defences."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import shapely
 
 from gamespace.arrays import Floats, Points, as_points
 from gamespace.checks.framework.drawing import Line, Ring
@@ -20,6 +22,11 @@ from gamespace.model.node import Node
 from gamespace.navmesh import Pathfinder, Places, Walk
 from gamespace.navmesh.paths import Alternatives, KeepOut, Twin, Way
 
+# What a handicap adds to each enemy defence's range, and to how far paths must be apart. A defence
+# that grows pushes two paths apart by up to twice as much. The second must outrun that, or a path
+# that is only just apart would stay so under every handicap, and then go at once.
+TO_RANGE, _TO_APART = 0.5, 1.25
+
 
 @dataclass(frozen=True)
 class GankPath:
@@ -34,8 +41,13 @@ class GankPath:
     is_spare: bool  # whether it only just missed being one of them
 
     @property
-    def weight(self) -> float:
-        return self.share * self.front.weight / self.walk.length
+    def ends(self) -> tuple[str, str]:
+        return self.origin.name, self.front.name
+
+    @cached_property
+    def plan(self) -> shapely.LineString:
+        """The path as seen from above."""
+        return shapely.LineString(self.walk.places.positions[:, :2])
 
     def line(self, case: Case, *, is_fault: bool = False) -> Line:
         label = str(case.travel(self.walk.length))
@@ -77,11 +89,18 @@ def find_ganks(case: Case, rules: GankRules) -> Ganks:
 def gank_paths_of(case: Case, team: str, rules: GankRules, handicap: float = 0.0) -> list[GankPath]:
     """One team's paths into every front.
 
-    Under a `handicap`, a length that may be negative, enemy defences reach that much farther, and
-    each path must be that much farther apart from the others.
+    Under a `handicap`, a length that may be negative, enemy defences reach farther, and each path
+    must be farther apart from the others.
     """
     narrowed = case.narrowed(lambda node: node.is_front or node.is_defense)
     return narrowed.cached(_paths, team, rules, handicap)
+
+
+def path_weights(case: Case, paths: list[GankPath], extra: Floats) -> Floats:
+    """Each path's importance / length, in a row for each `extra` length that is added to them."""
+    lengths = np.array([path.walk.length for path in paths]) + extra[:, None]
+    importance = np.array([path.share * path.front.weight for path in paths])
+    return np.asarray(importance / lengths.clip(min=NEAR * case.map.diagonal))
 
 
 def _defenses(case: Case, rules: GankRules) -> list[Ring]:
@@ -102,7 +121,10 @@ def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[Gan
     # A teleport from front to front has no length, and would score without limit.
     least = NEAR * case.map.diagonal
     between = agent.distances_among(indices(ends)) + np.diag(np.full(len(ends), np.inf))
-    apart = (rules.apart + handicap / between.min(axis=0).clip(min=least)).clip(min=rules.apart / 2)
+    more = _TO_APART * handicap / between.min(axis=0).clip(min=least)
+    # However much it shrinks, it stays above 0.
+    apart = rules.apart + more / (1 - more.clip(max=0) / rules.apart)
+    growth = TO_RANGE * handicap
     hostile = [ring for ring in _defenses(case, rules) if ring.team != team and ring.radius]
     # Of walks that tie, a team takes the one nearer its own defences, or else its bases.
     own = [node for node in case.nodes.values() if node.is_defense and node.team == team]
@@ -112,9 +134,7 @@ def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[Gan
         agent.nodes[indices(ends)],
         anchors=case.map.node_places.points[indices(own or bases(case, team))],
         hostile=[
-            replace(ring, radius=ring.radius + handicap)
-            for ring in hostile
-            if ring.radius > -handicap
+            replace(ring, radius=ring.radius + growth) for ring in hostile if ring.radius > -growth
         ],
         facing=case.map.lattice.facing,
         storey_height=case.profile.storey_height,
