@@ -26,6 +26,7 @@ PRECISION = 0.002  # of a gap
 _EVEN_SHARES = np.linspace(0, 1, 17)  # of the margin, at which the scores are always worked out
 _NO_HANDICAP = np.zeros(1)
 _SHORTEST = 2**-14  # of the margin: a stretch of handicaps that is not halved again
+_ROUGH = 1 / 2, 1 / 8  # the same, for a first look
 # Paths that differ count as changing a score this much, since two changes may hide each other.
 _LEAST_CHANGE = 0.04
 
@@ -34,19 +35,23 @@ Scores = Callable[[str, list[GankPath], Floats], Floats]
 
 
 class _Sweep:
-    """One team's scores as its handicap grows from none to `most`, which may be negative.
-
-    The paths are searched for at some shares of `most`, which crowd round each change in them.
-    """
+    """One team's scores as its handicap grows. The samples crowd round each change of its paths."""
 
     def __init__(
-        self, case: Case, rules: GankRules, team: str, most: float, scores: Scores, least: float
+        self,
+        paths: Callable[[float], list[GankPath]],
+        score: Callable[[list[GankPath], Floats], Floats],
+        margin: float,
+        least: float,
+        shortest: float,
     ) -> None:
-        """A change of a score is set against the score itself, or `least` if that is more."""
-        self._growth, self._least = TO_RANGE * abs(most), least
-        self._score = partial(scores, team)
-        self._paths = cache(lambda share: gank_paths_of(case, team, rules, share * most))
-        self._plain_scores = cache(lambda share: self._score(self._paths(share), _NO_HANDICAP))
+        """`paths` takes a share of the `margin`, and no stretch under `shortest` is sampled.
+
+        A change of a score is set against the score itself, or `least` if that is more.
+        """
+        self._paths, self._score, self._least, self._shortest = paths, score, least, shortest
+        self._growth = TO_RANGE * margin
+        self._plain_scores = cache(lambda share: score(paths(share), _NO_HANDICAP))
         self.samples = [0.0, *self._between(0.0, 1.0)]
 
     def _between(self, low: float, high: float) -> Iterator[float]:
@@ -57,7 +62,7 @@ class _Sweep:
             change /= 4  # a straight line follows a gradual change far better than a jump
         else:
             change = max(change, _LEAST_CHANGE)
-        if high - low > _SHORTEST and change * (high - low) / 2 > PRECISION * high:
+        if high - low > self._shortest and change * (high - low) / 2 > PRECISION * high:
             yield from self._between(low, middle := (low + high) / 2)
             yield from self._between(middle, high)
         else:
@@ -90,15 +95,25 @@ def gradual_gaps(
     if not any(most.values()):
         return found
 
-    def sweep(sign: int, team: str) -> _Sweep:
-        return _Sweep(case, rules, team, sign * most[team], scores, least)
+    def curves(sign: int, shortest: float, also_at: Floats) -> tuple[Floats, Floats]:
+        """The shares of the margin that were sampled, and a row of gaps for each."""
 
+        def sweep(team: str) -> _Sweep:
+            paths = cache(lambda share: gank_paths_of(case, team, rules, sign * share * most[team]))
+            return _Sweep(paths, partial(scores, team), abs(most[team]), least, shortest)
+
+        sweeps = list(in_parallel(sweep, most))
+        shares = np.unique(np.concatenate([also_at, *(one.samples for one in sweeps)]))
+        return shares, gaps(*(one.scores(shares) for one in sweeps))
+
+    # The handicap soon turns most small gaps round, and a few searches show that.
+    for shortest in _ROUGH:
+        if found.max() > PRECISION:
+            shares, rough = curves(1, shortest, _NO_HANDICAP)
+            found[np.diff(shares) @ np.maximum(rough[:-1], rough[1:]) <= 0] = 0
     for sign in (1, -1):
         if found.max() > PRECISION:  # a gap that is within the error is not worth the searches
-            sweeps = list(in_parallel(partial(sweep, sign), most))
-            shares = np.unique(np.concatenate([_EVEN_SHARES, *(one.samples for one in sweeps)]))
-            curves = gaps(*(one.scores(shares) for one in sweeps))
-            found = np.minimum(found, _least_mean(shares, curves))
+            found = np.minimum(found, _least_mean(*curves(sign, _SHORTEST, _EVEN_SHARES)))
     return np.asarray(np.minimum(found, 2 * (found - PRECISION)).clip(min=0))
 
 
