@@ -111,14 +111,14 @@ def _case_of(whole: Case, result: Result) -> Case:
     return whole.variant(result.variant).using(result.movement, result.matchup)
 
 
-def _all_new(result: Result) -> list[WorseFinding]:
-    return [WorseFinding(finding, "new") for finding in result.findings]
+def _all_worse(result: Result, how: Worsening) -> list[WorseFinding]:
+    return [WorseFinding(finding, how) for finding in result.findings]
 
 
 def _unpaired(was: Result | None, now: Result | None) -> Iterator[CheckChange]:
     """The change in a check that ran on at most one of the maps."""
     if now is not None and now.status == "fail":
-        yield CheckChange(was, now, "newly_fails", _all_new(now))
+        yield CheckChange(was, now, "newly_fails", _all_worse(now, "new"))
     elif now is not None and now.status != "skipped":
         yield CheckChange(was, now, "started")
     elif was is not None and was.status != "skipped":
@@ -135,7 +135,8 @@ def _paired(was: Result, now: Result, versions: Versions, worsening: float | Non
         return CheckChange(was, now, "excused")
     worse = [] if now.status == "pass" else worse_findings(was, now, versions, worsening)
     if now.status == "fail" and was.status != "fail":
-        return CheckChange(was, now, "newly_fails", worse or _all_new(now))
+        how: Worsening = "unaccepted" if was.status == "accepted" else "new"
+        return CheckChange(was, now, "newly_fails", worse or _all_worse(now, how))
     if worse:
         return CheckChange(was, now, "worse", worse)
     return CheckChange(was, now, _drift(was, now))

@@ -18,8 +18,9 @@ from gamespace.checks.measures.terms import HOME, from_base, wait_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
-Worsening = Literal["new", "grown", "turned"]
-"""How a fault is worse: it was not there, it was smaller, or it was in another team's favour."""
+Worsening = Literal["new", "grown", "turned", "unaccepted"]
+"""How a fault is worse: it was not there, it was smaller, it was in another team's favour, or it is
+much as it was and an `accept` entry covered it."""
 
 Teams = tuple[str, str]  # the favoured one, and the one that is harmed
 

@@ -1,5 +1,6 @@
 """How long it takes to attack, defend and carry home the flags, sites or points of a game mode."""
 
+from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -88,7 +89,10 @@ def _equal_runs(case: Case, margin: Margin, tolerance: float) -> Measurement:
     ]
     worst = heats[widest([one.standings for one in heats])]
     findings = [
-        uneven_run(case, leg, entrants[standings.best], entrants[team])
+        replace(
+            uneven_run(case, leg, entrants[standings.best], entrants[team]),
+            own_gap=standings.leads[team],
+        )
         for leg, entrants, standings in heats
         if standings is worst.standings or standings.gap > tolerance
         for team in standings.trailing(tolerance)

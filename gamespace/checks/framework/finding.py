@@ -28,7 +28,8 @@ class Finding(ABC):
     at: tuple[float, ...] | None = None  # the middle of a region, in the designer's coordinates
     favours: str | None = None
     against: str | None = None  # the team that it harms
-    is_minor: bool = False  # its check would pass once the larger findings were mended
+    own_gap: float | None = None  # if its check makes several comparisons: the gap of this one's
+    is_minor: bool = False  # its check would pass, or be accepted, once the others were mended
     is_distinct: bool = False  # it is surely a fault of its own, however many teams there are
 
     @property

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.result import Result, Status
@@ -28,28 +30,23 @@ def labels(case: Case, check_id: str, settings: CheckSettings) -> dict[str, Any]
 
 def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings) -> Result:
     """A check passes if its gap is within the tolerance. Otherwise an entry may accept it."""
-    nodes = list(dict.fromkeys(name for finding in found.findings for name in finding.nodes))
     is_fair = found.gap <= settings.tolerance * (1 + NOISE) and not found.breaks_rule
-    message = _message(found, settings.tolerance, is_fair)
-    status: Status = "pass"
+    status: Status = "pass" if is_fair else "fail"
+    entries = [one for one in settings.accept if applies(one, case.movement, case.matchup)]
     accepted_by = objection = None
-    if not is_fair:
-        objections = {
-            index: _objection(entry, found, nodes)
-            for index, entry in enumerate(settings.accept)
-            if applies(entry, case.movement, case.matchup)
-        }
-        accepted_by = next((index for index, why in objections.items() if why is None), None)
-        status = "fail" if accepted_by is None else "accepted"
-        if objections and accepted_by is None:
-            objection = next(iter(objections.values()))
-            message = f"{message}; {objection}"
+    if entries and not is_fair:
+        entry = min(entries, key=lambda one: _shortfall(one, found))
+        if objections := _objections(entry, found):
+            objection, found = "; ".join(objections), _led_by_uncovered(entry, found)
+        else:
+            status, accepted_by = "accepted", settings.accept.index(entry)
+    message = _message(found, settings.tolerance, is_fair)
     return Result(
-        message=message,
+        message=f"{message}; {objection}" if objection else message,
         gap=found.gap,
         values=found.values,
         favours=found.favours,
-        nodes=nodes,
+        nodes=_nodes_of(found.findings),
         table=spelled_table(found.table),
         advice=found.findings[0].advice if found.findings else "",
         details=found.details,
@@ -109,23 +106,60 @@ def _message(found: Measurement, tolerance: float, is_fair: bool) -> str:
     return f"{words} (tolerance {limit})"
 
 
-def _objection(entry: Accept, found: Measurement, nodes: list[str]) -> str | None:
-    """Why an `accept` entry does not cover a failure, or None if it does."""
+def _nodes_of(findings: Sequence[Finding]) -> list[str]:
+    return list(dict.fromkeys(name for finding in findings for name in finding.nodes))
+
+
+def _faults(found: Measurement) -> list[Finding]:
+    """The findings that the causes tell, which are those that an `accept` entry must cover."""
+    return [one for at, one in enumerate(found.findings) if not (at and one.is_minor)]
+
+
+def _objections(entry: Accept, found: Measurement) -> list[str]:
+    """Every limit of an `accept` entry that a failure breaks. Once all are lifted, it holds."""
+    faults, objections = _faults(found), []
+    gap, times = gap_to_accept(found.gap), [one.size.seconds for one in faults]
+    if entry.gap is None and (None in times or not times):
+        objections.append(f"accept allows only a time, and this needs a gap of {gap:g}")
     if entry.gap is not None and found.gap > entry.gap * (1 + NOISE):
-        return f"accept allows a gap of {entry.gap:g}, and this needs {gap_to_accept(found.gap):g}"
+        objections.append(f"accept allows a gap of {entry.gap:g}, and this needs {gap:g}")
     if entry.seconds is not None:
-        if found.seconds is None and entry.gap is None:
-            return "accept allows a time, and this fault is none; give it a gap"
-        if found.seconds == math.inf:
-            return f"accept allows {entry.seconds:g} s, and here there is no way at all"
+        seconds = max(filter(None, times), default=0)
         # The figure that a cause prints is the one that a designer copies.
-        seconds = found.seconds or 0
         needed = round(seconds, 1 if seconds >= 1 else 2)
-        if min(needed, seconds) > entry.seconds * (1 + NOISE):
-            return f"accept allows {entry.seconds:g} s, and this needs {needed:g}"
-    turned = found.favours not in (entry.favours, None) or entry.favours in found.behind
-    if entry.favours and turned:
-        return f"accept allows it only in {entry.favours}'s favour"
-    if entry.nodes is not None and (new := [name for name in nodes if name not in entry.nodes]):
-        return f"accept does not list {listed(new)}"
-    return None
+        if seconds == math.inf:
+            objections.append(f"accept allows {entry.seconds:g} s, and here there is no way at all")
+        elif min(needed, seconds) > entry.seconds * (1 + NOISE):
+            objections.append(f"accept allows {entry.seconds:g} s, and this needs {needed:g}")
+    harmed = {*found.behind, *(one.against for one in faults)}
+    if entry.favours and (entry.favours in harmed or found.favours not in (entry.favours, None)):
+        objections.append(f"accept allows it only in {entry.favours}'s favour")
+    if entry.nodes is not None and (new := [n for n in _nodes_of(faults) if n not in entry.nodes]):
+        objections.append(f"accept does not list {listed(new)}")
+    return objections
+
+
+def _uncovered(entry: Accept, found: Measurement) -> list[Finding]:
+    """The faults that would break an entry's limits even if each were the only one."""
+    return [
+        one
+        for one in _faults(found)
+        if _objections(entry, Measurement(found.summary, one.own_gap or 0.0, [one]))
+    ]
+
+
+def _shortfall(entry: Accept, found: Measurement) -> tuple[int, int]:
+    """A key by which the least of several entries is the one that comes nearest to holding."""
+    return len(_objections(entry, found)), len(_uncovered(entry, found))
+
+
+def _led_by_uncovered(entry: Accept, found: Measurement) -> Measurement:
+    """Makes the faults that an entry covers minor, so that they do not hide those that it does not.
+
+    If only their sum is too large, they are all to blame.
+    """
+    if not (uncovered := _uncovered(entry, found)):
+        return found
+    leading = set(map(id, uncovered))
+    covered = [replace(one, is_minor=True) for one in found.findings if id(one) not in leading]
+    return replace(found, findings=[*uncovered, *covered])

@@ -64,7 +64,11 @@ class Measurement:
         if other is None or not other.gap:
             return self
         wider, narrower = (other, self) if other.gap > self.gap else (self, other)
-        findings = [*wider.findings, *(narrower.findings if narrower.gap > tolerance else ())]
+        findings = [
+            replace(one, own_gap=one.own_gap or part.gap)
+            for part in ([wider, narrower] if narrower.gap > tolerance else [wider])
+            for one in part.findings
+        ]
         own = {name: getattr(self, name) for name in ("values", "table", "details", "is_timed")}
         return replace(wider, findings=findings, **own)
 

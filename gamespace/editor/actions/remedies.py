@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from gamespace.checks.framework.judging import gap_to_accept
+from gamespace.checks.framework.margin import DEFAULT_SHARE
+from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.editor.questions import outcome_of
 from gamespace.editor.repairs import advice_on
@@ -49,12 +52,18 @@ def _accepting(failures: list[Result], reason: str, has_profiles: bool) -> Itera
 
 
 def _bounds(failure: Result) -> Data:
-    """The keys of an `accept` entry that covers a failure, and no more."""
-    seconds = failure.seconds
+    """The keys of an `accept` entry that covers a failure, with room to grow by the margin."""
+    seconds, margin = failure.seconds or 0.0, failure.margin or 0.0
+    is_timed = 0 < seconds < math.inf
+    gap: float | None = failure.gap or 0.0
+    if all_checks()[failure.id].compares:  # a rule's gap counts its faults, and gets no room
+        are_all_times = is_timed and all(one.size.seconds for one in failure.findings)
+        gap = None if are_all_times else (failure.gap or 0.0) + (DEFAULT_SHARE if margin else 0.0)
+    harmed = {*failure.behind, *(one.against for one in failure.findings)}
     bounds = {
-        "gap": math.ceil(min(failure.gap or 0, 1) * 1000) / 1000,
-        "seconds": math.ceil(seconds * 10) / 10 if seconds and math.isfinite(seconds) else None,
-        "favours": None if failure.favours in failure.behind else failure.favours,
+        "gap": None if gap is None else gap_to_accept(min(gap, 1)),
+        "seconds": math.ceil((seconds + margin) * 100) / 100 if is_timed else None,
+        "favours": None if failure.favours in harmed else failure.favours,
         "nodes": failure.nodes or None,
         "matchup": failure.matchup,
     }

@@ -9,7 +9,12 @@ from gamespace.checks.framework.result import Result
 from gamespace.phrases import listed, percent
 from gamespace.report.outcome import DiffOutcome, Outcome
 
-_HOW: dict[Worsening, str] = {"new": "new", "grown": "worse", "turned": "changed sides"}
+_HOW: dict[Worsening, str] = {
+    "new": "new",
+    "grown": "worse",
+    "turned": "changed sides",
+    "unaccepted": "no longer accepted",
+}
 
 
 @dataclass(frozen=True)
