@@ -1,11 +1,14 @@
 """Drafts [roles] for the objects whose names say what they are."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
+from gamespace.errors import MapError
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.schema import MOST_NODES
 from gamespace.phrases import counted
@@ -23,6 +26,7 @@ from gamespace.sources.guesses import (
 from gamespace.sources.roles import picked_by, stem
 
 _MOST_ROLES = 60
+_OWN_SIDE = 0.6  # of the distance to a rival's spawn, within which a flag is at a team's own
 _PLAIN = {"marker", "node", "empty", "point", "position"}
 
 
@@ -46,6 +50,8 @@ def guess_roles(objects: Sequence[LevelObject]) -> list[GuessedRole]:
     guesses = {one: guess for one in objects if not one.is_folder and (guess := _guess(one))}
     if not any(guess.what == "spawn" for guess in guesses.values()):
         guesses = _with_dots(_bare_starts(objects), objects) | guesses
+    guesses |= _teams_by_letter(guesses)
+    guesses |= _flags_at_bases(guesses)
     picks = cache(lambda pattern: picked_by(pattern, objects))
     roles: list[GuessedRole] = []
     done: set[LevelObject] = set()
@@ -145,6 +151,41 @@ def _with_dots(
     if starts.keys().isdisjoint(dots):
         return starts
     return {one: starts.get(one, Guess("pickup")) for one in dots}
+
+
+def _teamless_flags(guesses: dict[LevelObject, Guess]) -> list[LevelObject]:
+    objectives = (one for one, guess in guesses.items() if guess == Guess("objective"))
+    return [one for one in objectives if "flag" in words_of(" ".join([one.name, *one.labels]))]
+
+
+def _teams_by_letter(guesses: dict[LevelObject, Guess]) -> dict[LevelObject, Guess]:
+    """Spawns called A and B are two teams' if there are just two flags, called A and B too."""
+    flags = _teamless_flags(guesses)
+    spawns = [one for one, guess in guesses.items() if guess.what == "spawn"]
+    letters = {one: "".join({"a", "b"} & {*words_of(one.name)}) for one in spawns + flags}
+    are_paired = all({letters[one] for one in some} == {"a", "b"} for some in (spawns, flags))
+    if len(flags) != 2 or not are_paired or any(guesses[one].team for one in spawns):
+        return {}
+    return {one: replace(guesses[one], team=f"team_{letter}") for one, letter in letters.items()}
+
+
+def _flags_at_bases(guesses: dict[LevelObject, Guess]) -> dict[LevelObject, Guess]:
+    """If there are as many flags as teams, and one lies near each team's spawns, it is theirs."""
+    flags = _teamless_flags(guesses)
+    bases = {one: own.team for one, own in guesses.items() if own.what == "spawn" and own.team}
+    if not 1 < len(flags) == len(teams := set(bases.values())):
+        return {}
+
+    def owner(flag: LevelObject) -> str | None:
+        away = sorted((math.dist(flag.locate(), one.locate()), team) for one, team in bases.items())
+        nearest, team = away[0]
+        is_clear = all(nearest < _OWN_SIDE * far for far, other in away if other != team)
+        return team if is_clear else None
+
+    with suppress(MapError):  # an object whose place is unknown is told of once it has a role
+        if {*(owners := [*map(owner, flags)])} == teams:
+            return {one: Guess("objective", team) for one, team in zip(flags, owners, strict=True)}
+    return {}
 
 
 def _patterns(one: LevelObject) -> list[str]:

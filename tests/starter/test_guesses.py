@@ -170,3 +170,21 @@ def test_a_scripts_team_counts_even_where_it_is_the_unsaved_default(
     run("init", scene.save())
     nodes = gamespace.load(tmp_path).nodes.values()
     assert [node.team for node in nodes] == [teams[0]] * 2 + [teams[1]] * 2
+
+
+@pytest.mark.parametrize(
+    ("spawns", "flags", "teams"),
+    [
+        (["Red Spawn", "Blue Spawn"], {"Flag A": 90, "Flag B": 10}, ["blue", "red"]),
+        (["Spawn A", "Spawn B"], {"Flag A": 10, "Flag B": 90}, ["team_a", "team_b"]),
+        (["Red Spawn", "Blue Spawn"], {"Flag A": 45, "Flag B": 55}, [None]),
+        (["Red Spawn", "Blue Spawn"], {"Flag A": 10, "Flag B": 20}, [None]),
+        (["Red Spawn", "Blue Spawn"], {"Flag A": 10, "Flag B": 50, "Flag C": 90}, [None]),
+        (["Red Spawn", "Blue Spawn"], {"BombSite A": 10, "BombSite B": 90}, [None]),
+    ],
+)
+def test_lettered_flags_are_the_teams_only_if_each_has_one(spawns, flags, teams):
+    places = dict(zip(spawns, (0, 100), strict=True)) | flags
+    objects = [LevelObject(name, name, Cells("a.csv"), [x, 0].copy) for name, x in places.items()]
+    owners = [role.guess.team for role in guess_roles(objects) if role.guess.what == "objective"]
+    assert list(dict.fromkeys(owners)) == teams
