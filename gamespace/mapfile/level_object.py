@@ -27,6 +27,8 @@ class LevelObject:
     parent: LevelObject | None = field(default=None, repr=False)
     is_folder: bool = False  # whether it does nothing but hold other objects
     is_numbered: bool = False  # whether `full_name` differs from like names only by an id
+    # If `full_name` ends in its pixel or cell: by how many of those it may move and keep that name.
+    keeps_name_within: float = 0.0
     # One object stands for all `count` tiles of a kind. `copies` makes each, if a role matches.
     count: int = 1
     copies: Callable[[], Iterable[LevelObject]] | None = field(default=None, repr=False)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gamespace.errors import MapError
+from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.source_table import SourceTable
 
 Kind = TypeVar("Kind", bound=SourceTable)
@@ -37,7 +38,8 @@ class Draft:
     lines: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)  # what was taken for what
     doubts: list[str] = field(default_factory=list)  # what the designer should look at first
-    has_objects: bool = True  # false if what the source offers to [roles] seems to be terrain
+    # Those to guess [roles] for, if the source offers some that seem to be terrain.
+    objects: Sequence[LevelObject] | None = None
     is_ready: bool = False  # whether the map has the starts that a verdict needs
 
     @property

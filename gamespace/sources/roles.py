@@ -1,7 +1,7 @@
 """[roles]: turns the objects that a designer has placed in a level into nodes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from gamespace.mapfile.merging import Addition, Merger, changes_a_node
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_NODES, Role
 from gamespace.phrases import listed, suggest
+from gamespace.sources.kept_names import kept_names
 from gamespace.sources.wildcards import wildcard
 
 
@@ -129,19 +130,21 @@ def add_roles(
         if pattern not in counts
     ]
     if isinstance(merger.tables.get("nodes", {}), dict):
-        for name, (one, pattern) in matches.nodes.items():
+        kept = kept_names({name: one for name, (one, _) in matches.nodes.items()}, merger.tables)
+        nodes = {kept.get(name, name): match for name, match in matches.nodes.items()}
+        for name, (one, pattern) in nodes.items():
             notes += _add_node(merger, name, one, pattern, roles[pattern])
-        if strays := list(_strays(merger, matches)):
+        if strays := list(_strays(merger, nodes)):
             raise MapError(path, *strays)
     return notes
 
 
-def _strays(merger: Merger, matches: _Matches) -> Iterator[Problem]:
+def _strays(merger: Merger, names: Collection[str]) -> Iterator[Problem]:
     """A problem for each entry of [nodes] that changes an object which was renamed or deleted."""
     for name, node in merger.merged().get("nodes", {}).items():
         if changes_a_node(node):
             lack = "" if node is False else ", and has no at"
-            advice = suggest(name, matches.nodes)
+            advice = suggest(name, names)
             yield Problem(f"is not an object that has a role{lack}; {advice}", ("nodes", name))
 
 
@@ -209,7 +212,8 @@ def _what_there_is(objects: Sequence[LevelObject]) -> str:
     """The names, folders and labels that a pattern could match, for a message."""
     if not objects:
         return (
-            "there are no objects, which come from a scene, a glTF or OBJ file, a tile map or [csv]"
+            "there are no objects, which come from a scene, a glTF or OBJ file, a tile map, "
+            "an image's dots or [csv]"
         )
     names = {one.name for one in objects}
     labels = dict.fromkeys(label for one in objects for label in one.labels if label not in names)

@@ -102,10 +102,10 @@ def _open_without_lost(draft: Draft, previous: Map | None = None) -> tuple[Map, 
 def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[str]]:
     """Lists the level's objects and writes [roles]. Returns the map and its lost nodes anew."""
     document = opened.document
-    own = document.objects
-    if not own and draft.has_objects:
-        own = document.file.source.read_objects(draft.path)
-    objects = [*document.rows, *(own.placed if own else ())]
+    if (placed := draft.objects) is None:
+        own = document.objects or document.file.source.read_objects(draft.path)
+        placed = own.placed if own else ()
+    objects = [*document.rows, *placed]
     if not objects:
         return opened, lost
     # Kinds of tile are offered under [source.names], and are too many to list here.

@@ -10,7 +10,7 @@ import gamespace
 from tests.support.commands import run
 from tests.support.maps import ROOT
 
-RED, BLUE, GOLD, WATER = "#e02020", "#2040e0", "#f0c020", "#4678c8"
+RED, BLUE, GOLD, GREEN, WATER = "#e02020", "#2040e0", "#f0c020", "#10c020", "#4678c8"
 
 
 def sketch(path, *dots, colours=("#202020", "#f0f0f0", "#f0f0f0"), gate=None, pond=None):
@@ -75,6 +75,37 @@ def test_a_pond_is_no_dot(tmp_path, pond, bases):
 def test_an_oblong_pond_makes_no_second_team(tmp_path):
     run("init", sketch(tmp_path / "map.png", (RED, 30, 60), pond=(21, 14)))
     assert not gamespace.load(tmp_path).nodes
+
+
+def test_a_round_pond_beside_the_bases_is_no_pickup(tmp_path):
+    dots = (RED, 30, 60), (GREEN, 170, 60)
+    run("init", sketch(tmp_path / "map.png", *dots, pond=(20, 20)))
+    assert sorted(gamespace.load(tmp_path).nodes) == ["green_dot", "red_dot"]
+
+
+def test_the_count_of_colours_agrees_with_their_list(tmp_path):
+    picture = Image.new("RGB", (200, 120), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((90, 0, 99, 50), "black")
+    pen.rectangle((90, 70, 99, 119), "silver")
+    for colour, x in ((RED, 30), (BLUE, 160)):
+        pen.ellipse((x, 55, x + 9, 64), colour)
+    picture.save(tmp_path / "map.png")
+    said = " ".join(run("init", tmp_path / "map.png").stdout.split())
+    assert "3 flat colours besides the 2 of its dots" in said
+    assert len(gamespace.load(tmp_path).case.map.file.source.colors) == 5
+
+
+def test_square_gates_are_no_bases_and_dots_against_a_wall_are(tmp_path):
+    picture = Image.new("RGB", (200, 120), "white")
+    pen = ImageDraw.Draw(picture)
+    for colour, x in ((RED, 50), (BLUE, 142)):
+        pen.rectangle((x, 0, x + 7, 119), "black")
+        pen.rectangle((x, 56, x + 7, 63), colour)
+    picture.save(tmp_path / "gates.png")
+    assert "red_dot" not in run("init", tmp_path / "gates.png", "-o", tmp_path / "a.toml").stdout
+    run("init", sketch(tmp_path / "map.png", (RED, 12, 60), (BLUE, 188, 60)))
+    assert gamespace.load(tmp_path).distance("red_dot", "blue_dot") == approx(176)
 
 
 def test_the_rifts_small_gates_are_no_bases(tmp_path):

@@ -9,14 +9,15 @@ from gamespace.phrases import listed
 from gamespace.sources.draft import Draft, percent
 from gamespace.sources.image import ImageTable
 from gamespace.sources.image.colours import classify_pixels
-from gamespace.sources.image.dots import Dot, find_dots
+from gamespace.sources.image.dots import Dot, as_objects, find_dots, saturation_of
 from gamespace.sources.image.palette import drawn_colours, surfaces_by_colour
-from gamespace.sources.image.pixels import around, opaque_pixels
+from gamespace.sources.image.pixels import around, grown, opaque_pixels
 from gamespace.sources.image.read import open_image
 
 _PAINTED_COLOURS = 8  # that are offered for a painted picture
 # The share of the shades' variance that light and dark leave unexplained in a painted picture.
 _SHADING = 0.1
+_POND = 1.5  # times the width of the widest dot
 _LINE = 2  # pixels from the transparent, within which an outline has begun
 
 
@@ -27,9 +28,8 @@ def draft_image(draft: Draft, typed: str) -> None:
     opaque = opaque_pixels(picture)
     floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
     flat = drawn_colours(picture)
-    # Spots of one hue may be ponds or pillars. Those of two are marks, and lie on the floor.
-    dots = find_dots(picture, flat)
-    draft.has_objects = len({dot.hue for dot in dots}) > 1
+    dots = _marks(find_dots(picture, flat), floor)
+    draft.objects = as_objects(dots, picture.size, draft.source(ImageTable))
     draft.lines += [
         "# Points are pixels from the top left, unless bounds gives the edges in the game's units:",
         f"# bounds = {{ left = 0, top = 0, right = {picture.width}, bottom = {picture.height} }}",
@@ -39,7 +39,7 @@ def draft_image(draft: Draft, typed: str) -> None:
         rule, floor = "all that is not transparent", opaque
         draft.lines.append('colors = { "#000000" = "floor" }  # only what is transparent is wall')
     elif len(flat) > 2 or (flat and _is_radar(floor, opaque)):
-        rule = _draft_colours(draft, picture, flat, floor, dots if draft.has_objects else [])
+        rule = _draft_colours(draft, picture, flat, floor, dots)
         floor = classify_pixels(picture, draft.source(ImageTable))[1] > 0
     elif not flat and _looks_painted(picture, floor, opaque):
         reduced = picture.convert("RGB").quantize(_PAINTED_COLOURS, kmeans=1).convert("RGBA")
@@ -71,6 +71,38 @@ def draft_image(draft: Draft, typed: str) -> None:
     )
 
 
+def _marks(dots: list[Dot], light: Bools) -> list[Dot]:
+    """The dots that seem to mark places, and not to be gates, ponds or pillars."""
+    by_colour: dict[str, list[Dot]] = {}
+    for dot in dots:
+        by_colour.setdefault(dot.colour, []).append(dot)
+    kinds = [
+        own
+        for own in by_colour.values()
+        if 2 * sum(dot.is_round for dot in own) >= len(own)
+        if not all(_is_in_a_doorway(dot, light) for dot in own)
+    ]
+    kinds = [own for own in kinds if not _are_ponds(own, kinds)]
+    # Spots of a single hue are more often terrain than not.
+    return [dot for own in kinds for dot in own] if len({own[0].hue for own in kinds}) > 1 else []
+
+
+def _is_in_a_doorway(dot: Dot, light: Bools) -> bool:
+    """Whether a spot has two separate stretches of dark beside it, as a gate has."""
+    dark = ~light[grown(dot.box, 2)]
+    dark[1:-1, 1:-1] = False
+    return bool(ndimage.label(dark)[1] > 1)
+
+
+def _are_ponds(spots: list[Dot], kinds: list[list[Dot]]) -> bool:
+    """Whether some spots are both paler and clearly wider than the dots of every other colour."""
+    width, saturation = max(one.width for one in spots), saturation_of(spots[0].colour)
+    others = (dot for own in kinds if own is not spots for dot in own)
+    return all(
+        width > _POND * dot.width and saturation < saturation_of(dot.colour) for dot in others
+    )
+
+
 def _draft_colours(
     draft: Draft, picture: Image.Image, flat: dict[str, float], light: Bools, dots: list[Dot]
 ) -> str:
@@ -85,9 +117,11 @@ def _draft_colours(
     draft.lines += _table(picture, flat, (light ^ is_radar) | marks)
     of_marks = sum(surfaces_by_colour(picture, flat, marks.view(np.uint8)).values())
     if (others := len(flat) - of_marks) > 2:
+        besides = f" besides the {of_marks} of its dots" if of_marks else ""
         draft.doubts.append(
-            f"The picture has {others} flat colours, listed under [source.colors] as floor or "
-            "wall by their lightness alone. Correct them: brush, water and gates are often dark."
+            f"The picture has {others} flat colours{besides}, listed under [source.colors] as "
+            "floor or wall by their lightness alone. Correct them: brush, water and gates are "
+            "often dark."
         )
     if not is_radar and _looks_inverted(light, opaque):
         draft.doubts.append(

@@ -8,6 +8,7 @@ from PIL import Image
 
 from gamespace.arrays import Bools, Ints
 
+Box = tuple[slice, ...]  # some rows, and some columns
 Pixels = NDArray[np.uint8]
 
 LEAST_ALPHA = 128  # a pixel that is more transparent than this is wall
@@ -36,6 +37,11 @@ def around(pick: np.ufunc, values: Any, reach: int) -> Any:
         pick(lines[1:], lines[:-1], out=lines[1:])
         pick(lines[:-1], lines[1:], out=lines[:-1])
     return picked
+
+
+def grown(box: Box, pixels: int) -> Box:
+    """A box with some more pixels on each side, as far as the picture has them."""
+    return tuple(slice(max(side.start - pixels, 0), side.stop + pixels) for side in box)
 
 
 def packed_colours(pixels: Pixels) -> NDArray[np.uint32]:

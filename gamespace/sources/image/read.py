@@ -1,6 +1,7 @@
 """Reads a minimap: which surface each pixel is, and the outlines between them."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,23 +13,25 @@ from gamespace.arrays import Bools, Floats, Ints, as_points
 from gamespace.errors import MapError, Problem
 from gamespace.mapfile.disk import Unreadable, beside, opened
 from gamespace.mapfile.files_read import note_read
+from gamespace.mapfile.schema import FLOOR
 from gamespace.phrases import number
 from gamespace.progress import announce
 from gamespace.sources.flat import Outlines
 from gamespace.sources.image import ImageTable
 from gamespace.sources.image.colours import classify_pixels
 from gamespace.sources.image.palette import unlisted_colours
-from gamespace.sources.image.pixels import Pixels
+from gamespace.sources.image.pixels import Box, Pixels, grown
 
 MOST_PIXELS = 8192 * 8192
 MOST_CORNERS = 1_000_000
 _STRETCH = 0.05  # the share by which the two sides of a pixel may differ without a note
 
 
-def read_image(map_path: Path, source: ImageTable) -> tuple[Outlines, Floats]:
+def read_image(map_path: Path, source: ImageTable, dots: Sequence[Box]) -> tuple[Outlines, Floats]:
     """Traces the outline of each surface along the edges of its pixels. Raises MapError.
 
-    Also returns the step, in map units, to the next column and to the next row of pixels.
+    `dots` are those that are nodes. Also returns the step, in map units, to the next column and to
+    the next row of pixels.
     """
     announce(f"Reading {source.image}")
     if 0 < (source.threshold or 0) < 1:
@@ -37,6 +40,8 @@ def read_image(map_path: Path, source: ImageTable) -> tuple[Outlines, Floats]:
         raise MapError(map_path, problem)
     picture = open_image(map_path, source)
     names, surfaces = classify_pixels(picture, source)
+    for box in dots if FLOOR in names else ():
+        _erase_islands(surfaces[grown(box, 2)], names.index(FLOOR))
     steps = _outline_steps(surfaces)
     if steps is None:
         advice = "remove its noise or dithering, or scale it down"
@@ -58,6 +63,16 @@ def read_image(map_path: Path, source: ImageTable) -> tuple[Outlines, Floats]:
     }
     notes = *unlisted_colours(picture, source), *_stretch(np.abs(scale), width, height)
     return Outlines(shapes, bounds, float(np.abs(scale).max()), notes), scale
+
+
+def _erase_islands(window: Pixels, floor: int) -> None:
+    """A dot that lies wholly in a wall or in water marks a place there, and is no floor."""
+    from scipy import ndimage  # slow to import, and most maps have no dots
+
+    is_floor = window == floor
+    if is_floor.any() and not is_floor.all():
+        is_island = is_floor & ndimage.binary_fill_holes(~is_floor)
+        window[is_island] = np.bincount(window[~is_floor]).argmax()
 
 
 def _stretch(pixel: Floats, width: int, height: int) -> list[str]:

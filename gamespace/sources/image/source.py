@@ -1,6 +1,6 @@
 """The geometry of a minimap."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import shapely
@@ -11,16 +11,24 @@ from gamespace.mapfile.read import Document
 from gamespace.phrases import coordinates
 from gamespace.sources.flat import FlatSource
 from gamespace.sources.image import ImageTable
+from gamespace.sources.image.pixels import Box
 from gamespace.sources.image.read import read_image
+
+if TYPE_CHECKING:
+    from gamespace.sources.image.dots import Dots
 
 
 class ImageSource(FlatSource):
     """A flat level whose outlines follow the edges of an image's pixels."""
 
     def __init__(self, document: Document, table: ImageTable) -> None:
-        outlines, self._pixel_step = read_image(document.path, table)
+        self._dots = _dots_that_are_nodes(document)
+        outlines, self._pixel_step = read_image(document.path, table, self._dots)
         super().__init__(document, outlines)
         self._table = table
+
+    def suits(self, edited: Document) -> bool:
+        return super().suits(edited) and self._dots == _dots_that_are_nodes(edited)
 
     @property
     def why_empty(self) -> Problem:
@@ -45,3 +53,8 @@ class ImageSource(FlatSource):
         pixels = np.stack(np.meshgrid(*spans, indexing="ij"), axis=-1).reshape(-1, 2)
         inside = shapely.contains_xy(area, origin + (pixels + 0.5) * step)
         return [(column, row) for column, row in pixels[inside].tolist()]
+
+
+def _dots_that_are_nodes(document: Document) -> list[Box]:
+    boxes = cast("Dots", document.objects).boxes if document.objects else {}
+    return [box for path, box in boxes.items() if path in document.origins.paths_of_nodes]

@@ -15,6 +15,8 @@ from gamespace.mapfile.merging import Merger
 from gamespace.sources.tiles.grid import Grid, Pair
 from gamespace.sources.tiles.places import tile_place
 
+_KEPT_WITHIN = 3  # cells, that a tile may move and keep its name
+
 
 @dataclass(frozen=True, eq=False)
 class Patch:
@@ -103,4 +105,6 @@ def _each_tile(
     for (column, row), centre in zip(cells.tolist(), grid.centres(cells) * scale, strict=True):
         name = f"{one.name}_{column}_{row}"
         origin = SceneObject(file, name, kind="tile", in_editor=in_editor)
-        yield replace(one, full_name=name, origin=origin, locate=centre.tolist)
+        yield replace(
+            one, full_name=name, origin=origin, locate=centre.tolist, keeps_name_within=_KEPT_WITHIN
+        )
