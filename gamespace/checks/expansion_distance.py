@@ -76,9 +76,13 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     }
     findings = resource_findings(case, nodes, found, scores, settings)
     if not findings:  # a pair may favour one team at this rank, and the other by more at another
-        scores = {team: np.zeros(len(nodes)) for team in case.teams}
-        scores[found.best][nearest[found.best][rank]] = 1
-        findings = resource_findings(case, nodes, found, scores, settings)
+        alone = {team: np.zeros(len(nodes)) for team in case.teams}
+        alone[found.best][nearest[found.best][rank]] = 1
+        findings = resource_findings(case, nodes, found, alone, settings)
+    # The team that trails at this rank may lead at another, and that is a fault of its own.
+    turned = [one for one in by_rank if one.best == found.worst and one.gap > settings.tolerance]
+    if turned:
+        findings += resource_findings(case, nodes, turned[widest(turned)], scores, settings)
     first = max(rank + 1 - _FOR_EACH_BASE, 0)  # the table has three ranks, the worst among them
     shown = slice(first, min(first + _FOR_EACH_BASE, len(ranks)))
     rows = [

@@ -55,6 +55,16 @@ def test_each_resource_is_judged_alone(maps, old, new, expected):
     assert blamed(maps, old, new) == expected
 
 
+@pytest.mark.parametrize(("walk", "expected"), [(42, [("new", "blue_ore")]), (53, [])])
+def test_a_smaller_lead_for_the_other_team_does_not_hide_behind_a_known_one(maps, walk, expected):
+    def arena(walk):
+        """Red's nearest is 16 away against 30. Its second nearest is 55 away, against `walk`."""
+        ores = {"blue_ore": node(20 + walk, 50, value=3), "red_ore": node(125, 50, value=3)}
+        return mines(blue=(30, None), red=(16, None), **ores)
+
+    assert blamed(maps, arena(55), arena(walk), ["expansion_distance"]) == expected
+
+
 def test_a_resource_that_gains_value_is_worse_though_it_stays_put(maps):
     richer = mines(red=(20, 40), red_gold=node(180, 30, value=7))
     assert [name for _, name in blamed(maps, mines(red=(20, 40)), richer)] == ["red_gold"]
