@@ -14,11 +14,11 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import NOISE, Lead, Standings
-from gamespace.checks.measures.terms import NEUTRAL, territories, territory_depths
+from gamespace.checks.measures.terms import NEUTRAL
+from gamespace.checks.measures.territory import territories, territory_depths
 from gamespace.checks.measures.traffic import busiest, floor_traffic, node_counts, route_ends
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
-from gamespace.navmesh import Patches
 from gamespace.phrases import coordinates
 from gamespace.units import Quantity, Unit
 
@@ -70,10 +70,12 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     patches, traffic = floor_traffic(case, ends, width)
     if not traffic.any():
         raise Skip("needs traffic, but all routes are blocked, too short or of no importance")
-    owners = territories(case, patches)
+    margin = Margin.of(case, settings)
+    depths = territory_depths(case, patches, margin)
+    owners = territories(case, depths)
     most = {team: traffic[owners == at].max(initial=0) for at, team in enumerate(case.teams)}
     neutral = float(traffic[owners == NEUTRAL].max(initial=0))
-    peaks = Standings.of(most, _lead(case, Margin.of(case, settings), patches, traffic))
+    peaks = Standings.of(most, _lead(case, margin, depths, traffic))
 
     owner = None if neutral >= max(peaks.values.values()) * (1 - NOISE) else peaks.best
     peak = busiest(patches, traffic, owners == (case.teams.index(owner) if owner else NEUTRAL))
@@ -112,13 +114,12 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     )
 
 
-def _lead(case: Case, margin: Margin, patches: Patches, traffic: Floats) -> Lead:
+def _lead(case: Case, margin: Margin, depths: Floats, traffic: Floats) -> Lead:
     """Compares two teams' busiest spots so that no border is sharp.
 
     A spot counts for the team that is ahead only as far as it lies deep in its territory. For the
     other team it counts up to the border, and fades out beyond it.
     """
-    depths = territory_depths(case, patches)
     held, bordered = margin.credit(depths), margin.credit(depths + 3 * margin.length)
     at_least, at_most = (
         dict(zip(case.teams, (traffic * shares).max(axis=1), strict=True))

@@ -14,7 +14,6 @@ from gamespace.model.agent import Agent
 from gamespace.model.map import Map
 from gamespace.model.node import Node
 from gamespace.model.profile import Profile
-from gamespace.model.spots import merged
 from gamespace.phrases import listed, number
 from gamespace.units import Quantity, Unit
 
@@ -131,10 +130,6 @@ class Case:
         """The node of a name that a user gave. Raises MapError if there is none."""
         name = name.name if isinstance(name, Node) else name
         return self.nodes[self.map.known(name, "a node", self.nodes)]
-
-    def merged(self, nodes: Iterable[Node]) -> list[Node]:
-        """Some nodes, with those that share a spot made one."""
-        return merged(nodes, self.profile.spot_leaders)
 
     def agent(self, team: str | None = None) -> Agent:
         """A team's agent, or for None one that uses only what is open to everybody."""

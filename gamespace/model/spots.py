@@ -1,7 +1,6 @@
 """Nodes that stand on one spot, such as a base on its resource."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -33,29 +32,3 @@ def _precedence(node: Node) -> tuple[object, ...]:
     """A sort key that puts first the node that leads its spot."""
     roles = node.is_base, node.is_objective, node.value, node.is_front, node.is_defense
     return *(-role for role in (*roles, node.is_marked, node.weight)), node.name
-
-
-def merged(nodes: Iterable[Node], leaders: Ints) -> list[Node]:
-    """One node for each spot, with the tags and value of all there and the greatest importance.
-
-    Nodes of different teams stay apart, and those of no team join each team's.
-    """
-    spots: dict[int, list[Node]] = {}
-    for node in nodes:
-        spots.setdefault(int(leaders[node.index]), []).append(node)
-    found = []
-    for here in spots.values():
-        teams: list[str | None] = [*dict.fromkeys(node.team for node in here if node.team)]
-        for team in teams or [None]:
-            own = sorted((node for node in here if node.team in (team, None)), key=_precedence)
-            weights = [node.importance for node in own if node.importance is not None]
-            found.append(
-                replace(
-                    own[0],
-                    team=team,
-                    tags=[*dict.fromkeys(tag for node in own for tag in node.tags)],
-                    value=sum(node.value for node in own),
-                    importance=max(weights, default=None),
-                )
-            )
-    return found

@@ -44,14 +44,25 @@ def test_nodes_that_only_land_on_one_spot_share_it(maps):
 
 
 @pytest.mark.parametrize("tower", [{}, {"tower": node(30, 30, team="blue", tags=["defense"])}])
-def test_a_base_on_its_resource_is_judged_as_one_node(maps, tower):
+def test_a_base_on_its_resource_is_judged_as_one_that_is_right_beside_it(maps, tower):
     homes = {"blue": base("blue", 10, 20), "red": base("red", 90, 12)}
-    rest = {"gold": node(40, 5, value=2), "silver": node(70, 35, value=1)} | tower
-    one = {team: home | {"value": 3} for team, home in homes.items()}
-    two = {f"{team}_ore": node(*home["at"], value=3) for team, home in homes.items()} | homes
-    apart, joined = (
-        maps.load((100, 40), areas=[box(55, 8, 60, 32)], nodes=nodes | rest).check_all()
-        for nodes in (two, one)
+    rest = {"gold": node(40, 5, value=2), "silver": node(70, 35, value=1)} | tower | homes
+    on, beside = (
+        maps.load(
+            (100, 40),
+            areas=[box(55, 8, 60, 32)],
+            nodes={"ore": node(x, 20, value=3), "gas": node(90, 12, value=3)} | rest,
+        ).check_all()
+        for x in (10, 10.001)
     )
-    for got, wanted in zip(apart, joined, strict=True):
-        assert (got.status, got.values) == (wanted.status, approx(wanted.values)), got.id
+    for got, wanted in zip(on, beside, strict=True):
+        assert (got.status, got.values) == (wanted.status, approx(wanted.values, 1e-3)), got.id
+
+
+def test_the_mine_under_a_base_does_not_take_its_territory(maps):
+    # The only narrow pass is by blue's base. A tower makes the territories those of the cells.
+    nodes = {"b": base("blue", 10, 10), "r": base("red", 290, 10), "ore": node(10.5, 10, value=1)}
+    nodes["tower"] = node(280, 10, team="red", tags=["defense"])
+    neck = [box(40, 0, 70, 9), box(40, 11, 70, 20)]
+    result = maps.load((300, 20), areas=neck, nodes=nodes).check("crossroads", width=5)
+    assert (result.status, result.favours) == ("fail", "blue")

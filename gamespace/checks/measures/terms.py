@@ -1,4 +1,4 @@
-"""The words that the checks' definitions share: bases, resources, fronts, safe area, territory."""
+"""The words that the checks' definitions share: bases, resources, fronts and safe areas."""
 
 from collections.abc import Iterable, Sequence
 from itertools import compress
@@ -238,30 +238,3 @@ def floor_walks(case: Case, places: Places) -> Floats:
 def patch_walks(case: Case, patches: Patches) -> Floats:
     """Each side's walk from its base to each patch. Each row is cached."""
     return np.array([base_field(case, team).over(patches) for team in case.sides])
-
-
-def territories(case: Case, patches: Patches) -> Ints:
-    """For each patch, the index of the team whose territory it is, or NEUTRAL."""
-    depths = territory_depths(case, patches)
-    return np.where(depths.max(axis=0) > NOISE * case.map.diagonal, depths.argmax(axis=0), NEUTRAL)
-
-
-def territory_depths(case: Case, patches: Patches) -> Floats:
-    """For each team and patch, the lead by which it is that team's territory. It may be negative.
-
-    Cells are drawn among the marked nodes alone, so the others change nothing.
-    """
-    nodes = case.merged(node for node in case.nodes.values() if node.is_marked)
-    if all(node.is_base or node.is_objective for node in nodes if node.team in case.teams):
-        walks, handicap = patch_walks(case, patches), SAFE
-    else:
-        anybody, handicap = case.profile.anybody, 0.0
-        pathfinder = case.profile.cell_pathfinder(anybody.nodes[indices(nodes)])
-        groups = [[node for node in nodes if node.team == team] for team in case.teams]
-        groups.append([node for node in nodes if node.team not in case.teams])
-        walks = np.array(
-            [anybody.field(indices(group), pathfinder).over(patches) for group in groups]
-        )
-    walks = walks.clip(max=NO_WAY)
-    depths = rival_walks(walks) * (1 - handicap) - walks * (1 + handicap)
-    return np.asarray(depths[: len(case.teams)])

@@ -32,7 +32,7 @@ def route_ends(case: Case, between: str = "marked") -> list[Node]:
             return node.team in case.teams
         return between == "all" or node in in_play or bool(node.importance)
 
-    return case.merged(node for node in case.nodes.values() if is_end(node))
+    return [node for node in case.nodes.values() if is_end(node)]
 
 
 def _headcounts(ends: list[Node]) -> Floats:
