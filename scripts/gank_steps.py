@@ -9,7 +9,7 @@ again, as in scripts/steps.py. It exits 1 if it finds a step.
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,8 +46,9 @@ def yard(maps: MapMaker, seed: int) -> Gamespace:
     return maps.load((100, 60), areas=pillars, nodes=nodes, snap=20)
 
 
-def steps(space: Gamespace, name: str, seed: int) -> Iterator[tuple[str, float, float]]:
-    """Each check's largest step as one node slides: the check, the height and the place."""
+def slide(space: Gamespace, seed: int) -> Callable[[str, float], float]:
+    """Gives a check's gap once one of a yard's nodes has slid so many margins."""
+    name = SLIDERS[seed % len(SLIDERS)]
     random, start = np.random.default_rng(seed), np.array(space.case.node(name).at)
     if name in START_X:
         start = np.array([START_X[name], random.uniform(24, 36)])
@@ -58,10 +59,11 @@ def steps(space: Gamespace, name: str, seed: int) -> Iterator[tuple[str, float, 
     def slid(margins: float) -> Gamespace:
         return moved(space, name, (start + stride * margins).tolist())
 
-    @cache
-    def gap_at(check: str, margins: float) -> float:
-        return slid(margins).check(check, **CHECKS[check]).gap or 0.0
+    return cache(lambda check, margins: slid(margins).check(check, **CHECKS[check]).gap or 0.0)
 
+
+def steps(gap_at: Callable[[str, float], float]) -> Iterator[tuple[str, float, float]]:
+    """Each check's largest step in a slide: the check, the height and the place."""
     for check in CHECKS:
         changes = np.diff([gap_at(check, stop) for stop in STOPS])
         beside = np.pad(changes, 1, "reflect")
@@ -75,11 +77,10 @@ def main(first: int, yards: int) -> int:
     with TemporaryDirectory() as folder:
         maps = MapMaker(Path(folder))
         for seed in range(first, first + yards):
-            name = SLIDERS[seed % len(SLIDERS)]
-            for check, height, place in steps(yard(maps, seed), name, seed):
+            for check, height, place in steps(slide(yard(maps, seed), seed)):
                 heights[check].append(height)
                 if height > STEP:
-                    where = f"once {name} has slid {place:.5f} margins"
+                    where = f"after {place:.5f} margins"
                     print(f"yard {seed}: {check} steps by {height:.1%} {where}", flush=True)
     print("\n| Check | Slides with a step | Largest |\n| --- | --- | --- |")
     for check, found in heights.items():

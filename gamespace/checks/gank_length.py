@@ -18,9 +18,10 @@ from gamespace.checks.gank_paths import NO_PATHS
 from gamespace.checks.measures.gank_gaps import gradual_gaps
 from gamespace.checks.measures.gank_paths import GankPath, find_ganks
 from gamespace.checks.measures.gank_settings import SharedGankSettings, gank_rules
-from gamespace.checks.measures.terms import from_base, fronts, names_of
+from gamespace.checks.measures.terms import NEAR, from_base, fronts, names_of
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.model.case import Case
+from gamespace.model.node import Node
 from gamespace.phrases import listed
 
 
@@ -73,10 +74,7 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     ends = fronts(case, least=2)
     rules, margin = gank_rules(case, settings), Margin.of(case, settings)
     ganks = find_ganks(case, rules)
-    walks = {
-        team: dict(zip(names_of(ends), from_base(case, team, ends).tolist(), strict=True))
-        for team in case.teams
-    }
+    walks = {team: _walks_to(case, team, ends) for team in case.teams}
     trips = _trips(chain(*ganks.paths.values()), walks)
     if not trips:
         raise Skip(NO_PATHS)
@@ -122,10 +120,16 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
     )
 
 
+def _walks_to(case: Case, team: str, ends: list[Node]) -> dict[str, float]:
+    """A team's walk to each front. One on its base counts as a short walk, to give it a ratio."""
+    walks = from_base(case, team, ends).clip(min=NEAR * case.map.diagonal)
+    return dict(zip(names_of(ends), walks.tolist(), strict=True))
+
+
 def _trips(paths: Iterable[GankPath], walks: dict[str, dict[str, float]]) -> list[_Trip]:
     """The paths into the fronts that their team can walk to. `walks` is by team and front."""
     trips = (_Trip(path, walks[path.team][path.front.name]) for path in paths)
-    return [trip for trip in trips if 0 < trip.from_base < np.inf]
+    return [trip for trip in trips if trip.from_base < np.inf]
 
 
 def _summary(trips: list[_Trip], too_short: int, needed: float) -> Sentence:

@@ -11,6 +11,7 @@ import gamespace
 from scripts import gank_steps, steps
 from tests.support.forts import NARROW, WIDE, forts
 from tests.support.maps import base, box, moved, node
+from tests.support.symmetric import symmetric
 
 
 def assert_no_step(space, check, name, start, end, **settings):
@@ -114,6 +115,33 @@ def test_a_tower_pushes_a_path_just_far_enough_from_another_to_count(maps):
     one, other = before.check("gank_objectives"), after.check("gank_objectives")
     assert one.values["blue"] > 1.1 * other.values["blue"]
     assert one.gap == approx(other.gap, abs=steps.STEP)
+
+
+@pytest.mark.parametrize(("seed", "place"), [(117, 1.00366), (217, 0.35167)])
+def test_a_tie_past_a_pillar_lets_another_path_count(maps, seed, place):
+    gap_at = gank_steps.slide(gank_steps.yard(maps, seed), seed)
+    before, after = (gap_at("gank_objectives", place + off) for off in (-1e-4, 1e-4))
+    assert before == approx(after, abs=steps.STEP)
+
+
+@pytest.mark.parametrize(
+    ("symmetry", "seed", "mover", "host"),
+    [
+        ("half turn", 4, "blue_camp", "blue_base"),
+        ("half turn", 4, "blue_lane", "blue_base"),
+        ("half turn", 4, "blue_lane", "red_lane"),
+        ("half turn", 4, "blue_buff", "blue_tower"),
+        ("thirds", 7, "blue_tower", "red_tower"),
+    ],
+)
+def test_a_node_comes_to_share_the_spot_of_another(maps, symmetry, seed, mover, host):
+    space = symmetric(symmetry, seed).load(maps, checks={"gank_length": {}})
+    x, y = space.case.node(host).at
+    on, beside = (
+        {result.id: result.gap for result in moved(space, mover, [x + off, y]).check_all()}
+        for off in (0, 0.001)
+    )
+    assert on == approx(beside, abs=steps.STEP)
 
 
 def field(maps, camp_y):

@@ -1,14 +1,11 @@
 """The gaps of the checks on ganks, in a form that changes little by little.
 
-A path opens or shuts at once as a defence moves. So each team's paths are also found under every
-*handicap* up to the margin, which moves that moment, and a gap is a mean over the handicaps.
+A path opens or shuts at once as a defence or a front moves. So each team's paths are also found
+under every *handicap* up to the margin, which moves that moment, and a gap is a mean over them.
 
 To lose a path can help a team, if a better one then takes its place. So the gap that counts is the
 least mean from no handicap up to any handicap, in either direction. It is never more than the exact
 gap, and it comes to equal the lower side of a jump in that as the jump draws near.
-
-Two kinds of small step are left. No handicap moves a tie between two ways past a pillar, and twins
-cover that only for paths that count. And a path that comes and goes between two samples is missed.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +15,13 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Floats
-from gamespace.checks.measures.gank_paths import TO_RANGE, GankPath, GankRules, gank_paths_of
+from gamespace.checks.measures.gank_paths import (
+    TO_RANGE,
+    GankPath,
+    GankRules,
+    Handicap,
+    gank_paths_of,
+)
 from gamespace.cores import in_parallel
 from gamespace.model.case import Case
 
@@ -28,7 +31,7 @@ _NO_HANDICAP = np.zeros(1)
 _SHORTEST = 2**-14  # of the margin: a stretch of handicaps that is not halved again
 _ROUGH = 1 / 2, 1 / 8  # the same, for a first look
 # Paths that differ count as changing a score this much, since two changes may hide each other.
-_LEAST_CHANGE = 0.04
+_LEAST_CHANGE = 0.02
 
 Scores = Callable[[str, list[GankPath], Floats], Floats]
 """Gives a team's scores from its name and paths, with a row for each share of the margin."""
@@ -39,34 +42,50 @@ class _Sweep:
 
     def __init__(
         self,
-        paths: Callable[[float], list[GankPath]],
+        find: Callable[[Handicap], list[GankPath]],
         score: Callable[[list[GankPath], Floats], Floats],
-        margin: float,
+        most: float,
         least: float,
         shortest: float,
     ) -> None:
-        """`paths` takes a share of the `margin`, and no stretch under `shortest` is sampled.
+        """The handicap grows to `most`, and no stretch under a share `shortest` of it is sampled.
 
         A change of a score is set against the score itself, or `least` if that is more.
         """
-        self._paths, self._score, self._least, self._shortest = paths, score, least, shortest
-        self._growth = TO_RANGE * margin
-        self._plain_scores = cache(lambda share: score(paths(share), _NO_HANDICAP))
+        self._find, self._score = find, score
+        self._most, self._least, self._shortest = most, least, shortest
+        self._paths = cache(lambda share: find(Handicap(share * most, share * most)))
+        self._plain_scores = cache(lambda share: score(self._paths(share), _NO_HANDICAP))
         self.samples = [0.0, *self._between(0.0, 1.0)]
 
     def _between(self, low: float, high: float) -> Iterator[float]:
-        """Halves a stretch until it could put no mean up to its end out by much."""
-        before, after = self._plain_scores(low), self._plain_scores(high)
-        change = (np.abs(after - before) / np.maximum(after, before).clip(min=self._least)).max()
-        if _are_alike(self._paths(low), self._paths(high), self._growth * (high - low)):
-            change /= 4  # a straight line follows a gradual change far better than a jump
-        else:
-            change = max(change, _LEAST_CHANGE)
-        if high - low > self._shortest and change * (high - low) / 2 > PRECISION * high:
+        """The samples after `low`, up to `high`."""
+        if high - low > self._shortest and not self._is_known(low, high):
             yield from self._between(low, middle := (low + high) / 2)
             yield from self._between(middle, high)
         else:
             yield high
+
+    def _is_known(self, low: float, high: float) -> bool:
+        """Whether the scores at a stretch's ends give every mean up to it within the PRECISION."""
+        before, after = self._plain_scores(low), self._plain_scores(high)
+        change = (np.abs(after - before) / np.maximum(after, before).clip(min=self._least)).max()
+        harmless = PRECISION * high / (high - low)
+        if max(change, _LEAST_CHANGE) <= harmless:
+            return True
+        # A straight line follows a gradual change far better than a jump.
+        return change <= 8 * harmless and self._is_gradual(low, high)
+
+    def _is_gradual(self, low: float, high: float) -> bool:
+        """Whether the paths stay the same ones all through a stretch."""
+        growth = TO_RANGE * abs(self._most) * (high - low)
+        if not _are_alike(self._paths(low), self._paths(high), growth):
+            return False
+        # A path may come as the map changes, and go again for not being apart. That one shows
+        # on the harder end's map, by the easier end's rule.
+        easier, harder = (low, high) if self._most > 0 else (high, low)
+        mixed = self._find(Handicap(on_map=harder * self._most, on_apart=easier * self._most))
+        return _are_alike(mixed, self._paths(harder), growth)
 
     def scores(self, shares: Floats) -> Floats:
         """The scores at some shares, each blended from the paths at the samples on either side."""
@@ -99,8 +118,8 @@ def gradual_gaps(
         """The shares of the margin that were sampled, and a row of gaps for each."""
 
         def sweep(team: str) -> _Sweep:
-            paths = cache(lambda share: gank_paths_of(case, team, rules, sign * share * most[team]))
-            return _Sweep(paths, partial(scores, team), abs(most[team]), least, shortest)
+            find = partial(gank_paths_of, case, team, rules)
+            return _Sweep(find, partial(scores, team), sign * most[team], least, shortest)
 
         sweeps = list(in_parallel(sweep, most))
         shares = np.unique(np.concatenate([also_at, *(one.samples for one in sweeps)]))

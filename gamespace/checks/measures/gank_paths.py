@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -19,13 +20,25 @@ from gamespace.checks.measures.terms import (
 from gamespace.cores import in_parallel
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh import Pathfinder, Places, Walk
+from gamespace.navmesh import Pathfinder, Places, Walk, locate, trace
 from gamespace.navmesh.paths import Alternatives, KeepOut, Twin, Way
 
 # What a handicap adds to each enemy defence's range, and to how far paths must be apart. A defence
 # that grows pushes two paths apart by up to twice as much. The second must outrun that, or a path
 # that is only just apart would stay so under every handicap, and then go at once.
 TO_RANGE, _TO_APART = 0.5, 1.25
+# How far it moves the fronts. Nothing else moves a tie between the two ways past a pillar.
+_TO_FRONTS = 0.25
+
+
+class Handicap(NamedTuple):
+    """Small changes that make paths harder to find, as lengths. Negative ones make it easier."""
+
+    on_map: float = 0.0  # enemy defences reach farther, and the fronts draw back towards the base
+    on_apart: float = 0.0  # each path must be farther apart from the others
+
+
+_NO_HANDICAP = Handicap()
 
 
 @dataclass(frozen=True)
@@ -86,12 +99,10 @@ def find_ganks(case: Case, rules: GankRules) -> Ganks:
     return Ganks(paths, _defenses(case, rules))
 
 
-def gank_paths_of(case: Case, team: str, rules: GankRules, handicap: float = 0.0) -> list[GankPath]:
-    """One team's paths into every front.
-
-    Under a `handicap`, a length that may be negative, enemy defences reach farther, and each path
-    must be farther apart from the others.
-    """
+def gank_paths_of(
+    case: Case, team: str, rules: GankRules, handicap: Handicap = _NO_HANDICAP
+) -> list[GankPath]:
+    """One team's paths into every front."""
     narrowed = case.narrowed(lambda node: node.is_front or node.is_defense)
     return narrowed.cached(_paths, team, rules, handicap)
 
@@ -116,22 +127,22 @@ def _defenses(case: Case, rules: GankRules) -> list[Ring]:
     ]
 
 
-def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[GankPath]:
+def _paths(case: Case, team: str, rules: GankRules, handicap: Handicap) -> list[GankPath]:
     agent, ends = case.agent(team), fronts(case, 2)
     # A teleport from front to front has no length, and would score without limit.
     least = NEAR * case.map.diagonal
     between = agent.distances_among(indices(ends)) + np.diag(np.full(len(ends), np.inf))
-    more = _TO_APART * handicap / between.min(axis=0).clip(min=least)
+    more = _TO_APART * handicap.on_apart / between.min(axis=0).clip(min=least)
     # However much it shrinks, it stays above 0.
     apart = rules.apart + more / (1 - more.clip(max=0) / rules.apart)
-    growth = TO_RANGE * handicap
+    growth = TO_RANGE * handicap.on_map
     hostile = [ring for ring in _defenses(case, rules) if ring.team != team and ring.radius]
     # Of walks that tie, a team takes the one nearer its own defences, or else its bases.
     own = [node for node in case.nodes.values() if node.is_defense and node.team == team]
     found = case.map.cache.call(
         _clear_of_defenses,
         agent.pathfinder,
-        agent.nodes[indices(ends)],
+        _drawn_back(case, team, ends, _TO_FRONTS * handicap.on_map),
         anchors=case.map.node_places.points[indices(own or bases(case, team))],
         hostile=[
             replace(ring, radius=ring.radius + growth) for ring in hostile if ring.radius > -growth
@@ -152,6 +163,21 @@ def _paths(case: Case, team: str, rules: GankRules, handicap: float) -> list[Gan
                 walk = replace(walk, length=max(walk.length, least))
                 paths.append(GankPath(team, ends[origin], front, walk, twins, share, rank >= count))
     return paths
+
+
+def _drawn_back(case: Case, team: str, ends: list[Node], stride: float) -> Places:
+    """The fronts' places, moved straight towards a team's bases, unless a wall is in the way."""
+    agent, home = case.agent(team), case.map.node_places.points[indices(bases(case, team))].mean()
+
+    def move(old: Places) -> Places:
+        mesh, offsets = agent.pathfinder.mesh, home - old.points
+        strides = stride * offsets / np.abs(offsets).clip(min=abs(stride))
+        new = locate(mesh, old.points + strides, old.heights)
+        free = np.flatnonzero(trace(mesh, old, new).clear)
+        return old.with_some(free, new[free])
+
+    places = agent.nodes[indices(ends)]
+    return places.moved(move) if stride else places
 
 
 def _shares_of_places(lengths: Floats, places: int, tie: float) -> Floats:
@@ -184,11 +210,12 @@ def _clear_of_defenses(
 ) -> list[tuple[list[Way], int]]:
     """For each of the `ends`, the ways into it, and how many of them count. The rest are spare."""
 
-    def into_each(finder: Pathfinder, tie: float) -> list[list[Way]]:
+    def into_each(finder: Pathfinder, tie: float = 0.0, twin: float = 0.0) -> list[list[Way]]:
         choices = Alternatives(finder, ends, anchors)
         return [choices.into(at, ways, apart[at], tie=tie, twin=twin) for at in range(len(ends))]
 
-    found, mesh = into_each(pathfinder, 0.0 if hostile else tie), pathfinder.mesh
+    mesh = pathfinder.mesh
+    found = into_each(pathfinder) if hostile else into_each(pathfinder, tie, twin)
     counts = [min(len(paths), ways) for paths in found]
     if not hostile:
         return list(zip(found, counts, strict=True))
@@ -200,4 +227,4 @@ def _clear_of_defenses(
     ]
     wary = pathfinder.avoiding(KeepOut(mesh, centres, radii, np.array(guarded), facing))
     # Having to go round an enemy's turret, on either side, is not a gain of a path.
-    return list(zip(into_each(wary, tie), counts, strict=True))
+    return list(zip(into_each(wary, tie, twin), counts, strict=True))

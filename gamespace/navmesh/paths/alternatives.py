@@ -205,7 +205,8 @@ class Alternatives:
         walk = Walk(self._query.vertices.places[course.vertices], course.linked, course.length)
         positions = walk.places.positions
         positions = positions[np.append(True, np.diff(positions, axis=0).any(axis=1))]
-        if len(np.unique(positions, axis=0)) < len(positions):
+        is_round_trip = (positions[0] == positions[-1]).all()  # between two places on one spot
+        if len(np.unique(positions, axis=0)) < len(positions) - is_round_trip:
             return False
         if not self._is_level:
             return True

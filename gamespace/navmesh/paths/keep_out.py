@@ -39,9 +39,11 @@ class KeepOut:
         places = project(mesh, points[which], triangles)
         on_floor = np.abs(places.points - points[which]) <= touch
         on_floor &= self.guarded[which // SIDES, triangles]
-        # A corner on an edge is in two triangles, but one on each of two floors is two corners.
-        keys = np.c_[which, np.round(places.heights / (1e-6 * mesh.diagonal))][on_floor]
-        once = np.flatnonzero(on_floor)[np.unique(keys, axis=0, return_index=True)[1]]
+        # A corner may be in two triangles, or on two circles that are the same. But one on each of
+        # two floors is two corners.
+        floors = np.round(places.heights / (1e-6 * mesh.diagonal))
+        keys = np.c_[which % SIDES, points[which].real, points[which].imag, floors][on_floor]
+        once = np.sort(np.flatnonzero(on_floor)[np.unique(keys, axis=0, return_index=True)[1]])
         return Vertices.free(places[once])._replace(
             inward=-outward[which[once] % SIDES],
             spread=np.full(len(once), np.pi / 2 - np.pi / SIDES),
