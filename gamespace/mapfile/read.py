@@ -19,7 +19,12 @@ from gamespace.mapfile.files_read import FilesRead
 from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Origins
 from gamespace.mapfile.messages import faulty_keys, problems
-from gamespace.mapfile.references import broken_references, near_miss_tags, near_miss_teams
+from gamespace.mapfile.references import (
+    broken_references,
+    near_miss_tags,
+    near_miss_teams,
+    stale_accepts,
+)
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
 from gamespace.mapfile.source_table import SourceObjects, SourceTable
 from gamespace.mapfile.toml import read_toml
@@ -63,7 +68,12 @@ class Document:
     def notes(self) -> list[str]:
         """What may be a slip, though it is no error."""
         slips = *near_miss_tags(self.file), *near_miss_teams(self.file)
-        return [*self._trials(), *self.merge_notes, *slips]
+        versions = self, *self.variants.values()
+        nodes = {name for one in versions for name in one.file.nodes}
+        stale = dict.fromkeys(
+            note for one in versions for note in stale_accepts(one.settings, nodes)
+        )
+        return [*self._trials(), *self.merge_notes, *slips, *stale]
 
     def _trials(self) -> list[str]:
         """A note on what is judged here, though the game does not have it yet."""

@@ -8,9 +8,9 @@ from itertools import combinations
 
 import shapely
 
-from gamespace.errors import KeyPath, Problem
+from gamespace.errors import KeyPath, Problem, spelled
 from gamespace.mapfile.schema import STANDARD_TAGS, CheckSettings, MapFile
-from gamespace.phrases import suggest
+from gamespace.phrases import listed, suggest
 
 
 def team_mentions(file: MapFile) -> Iterator[tuple[KeyPath, str]]:
@@ -45,6 +45,26 @@ def near_miss_teams(file: MapFile) -> list[str]:
         for meant, team in combinations(names, 2)
         if _is_slip(team.casefold(), meant.casefold())
     ]
+
+
+def stale_accepts(settings: Mapping[str, CheckSettings], nodes: Collection[str]) -> Iterator[str]:
+    """A note for each `accept` entry that lists a name which no node has.
+
+    That is no error, since to delete a node is a normal edit, and such a name excuses nothing.
+    """
+    for check, table in settings.items():
+        for index, accept in enumerate(table.accept):
+            if not (gone := [name for name in accept.nodes or () if name not in nodes]):
+                continue
+            meant = [
+                f'"{node}"'
+                for node in sorted(nodes)
+                if any(_is_slip(name.casefold(), node.casefold()) for name in gone)
+            ]
+            remedy = f"did you mean {listed(meant)}?" if meant else "correct or shorten the list"
+            key = spelled(("checks", check, "accept", index, "nodes"))
+            names = listed((f'"{name}"' for name in gone), most=4)
+            yield f"{key}: {names} {'are not nodes' if gone[1:] else 'is not a node'}; {remedy}"
 
 
 def _is_slip(one: str, other: str) -> bool:
@@ -107,7 +127,6 @@ def broken_references(file: MapFile, settings: Mapping[str, CheckSettings]) -> I
             yield from unknown((*at, "favours"), favoured, "a team", file.teams)
             yield from unknown((*at, "movement"), accept.movement, "a profile", file.profiles)
             yield from unknown((*at, "matchup"), accept.matchup, "a team", file.teams)
-            yield from unknown((*at, "nodes"), accept.nodes, "a node", file.nodes)
 
 
 def _areas(file: MapFile) -> Iterator[Problem]:

@@ -88,6 +88,37 @@ def test_where_only_the_sum_is_too_large_every_fault_is_told(maps):
     assert [cause.nodes[0] for cause in causes_of([result])] == ["red_gold", "red_ore"]
 
 
+def test_deleting_a_listed_node_is_an_edit_that_the_gate_judges(maps):
+    entry = {"gap": 0.3, "nodes": ["red_gold", "blue_gold"]}
+    old, ores = mines(maps, entry), {"a": node(20, 90, value=5), "z": node(180, 90, value=5)}
+    only_reds = write(maps, ores | {"red_gold": node(180, 30, value=6)}, ACCESS, entry)
+    assert run("diff", old, only_reds, "--only", ACCESS).exit_code == 1
+    neither = write(maps, ores, ACCESS, entry)
+    assert run("diff", old, neither, "--only", ACCESS).exit_code == 0
+    [record] = json.loads(run("check", neither, "--only", ACCESS, "--format", "json").stdout)[
+        "maps"
+    ]
+    assert record["notes"] == [
+        'checks.resource_access.accept[0].nodes: "red_gold" and "blue_gold" are not nodes; '
+        "correct or shorten the list",
+        'checks.resource_access.accept[0] ("meant") is no longer needed, and can be deleted',
+    ]
+
+
+def test_a_mistyped_node_excuses_nothing_and_is_pointed_out(maps):
+    space = gamespace.load(mines(maps, {"gap": 0.3, "nodes": ["red_glod", "blue_gold"]}))
+    assert space.check(ACCESS).objection == "accept does not list red_gold"
+    (note,) = space.notes
+    assert note.endswith('"red_glod" is not a node; did you mean "red_gold"?')
+
+
+def test_an_entry_may_list_a_node_that_only_a_variant_has(maps):
+    variants = {"rich": {"nodes": {"gem": node(150, 50, value=1)}}}
+    folder = write(maps, {}, ACCESS, {"gap": 1, "nodes": ["gem"]}, variants=variants)
+    space = gamespace.load(folder)
+    assert (space.notes, space.variant("rich").check(ACCESS).status) == ([], "accepted")
+
+
 def test_a_limit_in_seconds_covers_no_richer_mine(maps):
     (cause,) = causes_of([check(mines(maps, {"seconds": 2}, ore_value=9), ACCESS)])
     assert cause.nodes == ["red_ore"]
