@@ -9,7 +9,7 @@ from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
-from gamespace.checks.framework.standings import NOISE, Standings, widest
+from gamespace.checks.framework.standings import NOISE, Standings, most_telling, widest
 from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     away_from_bases,
@@ -97,16 +97,18 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
         for team in case.teams
         for line in walk_from_base(case, team, nodes[nearest[team][rank]])
     ]
+    told = most_telling(by_rank)
     return Measurement.comparing(
         found,
-        found.sentence(
+        by_rank[told].sentence(
             "{worst} is worst off: {best} has a {rank} resource, and it has none"
             if found.values[found.worst] == np.inf
             else "{worst} is worst off: its {rank} resource is {least} away and {best}'s {most}, "
             "a gap of {gap}",
             "the teams' nearest resources are {about}equally far",
             case.travel,
-            rank=RANKS[rank],
+            what=f"the walk to the {RANKS[told]} resource",
+            rank=RANKS[told],
         ),
         findings,
         is_timed=True,

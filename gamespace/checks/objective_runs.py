@@ -11,7 +11,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Details, Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.framework.standings import Standings, widest
+from gamespace.checks.framework.standings import Standings, most_telling
 from gamespace.checks.measures.entrances import compare_entrances
 from gamespace.checks.measures.run_findings import AttackersFirst, NothingToDefend, uneven_run
 from gamespace.checks.measures.runs import Leg, Run, Site, objectives, runs_of, sites
@@ -87,7 +87,7 @@ def _equal_runs(case: Case, margin: Margin, tolerance: float) -> Measurement:
         for leg in Leg
         for entrants in _by_rank({team: [*runs[team][leg].values()] for team in case.teams})
     ]
-    worst = heats[widest([one.standings for one in heats])]
+    worst = heats[most_telling([one.standings for one in heats])]
     findings = [
         replace(
             uneven_run(case, leg, entrants[standings.best], entrants[team]),
@@ -121,6 +121,7 @@ def _equal_runs(case: Case, margin: Margin, tolerance: float) -> Measurement:
             "{finding}, a gap of {gap}",
             "the runs to the objectives are {about}equally long for {all} teams",
             case.travel,
+            what=f"the {worst.leg}",
         ),
         findings,
         values=values,
@@ -162,7 +163,9 @@ def _defenders_first(case: Case, margin: Margin) -> Measurement:
     if lost:
         summary = Sentence("{finding}")
     elif defended:
-        summary = Sentence("no attacker arrives first; the defenders' leads: {leads}", leads=leads)
+        first = "first" if defended[0].lead >= 0 else "first by more than the margin"
+        template = "no attacker arrives {first}; the defenders' leads: {leads}"
+        summary = Sentence(template, first=first, leads=leads)
     else:
         summary = Sentence("no objective has a team that defends it, so any team may be first")
     runs = [run for site in every for run in (site.defence, site.attack)]

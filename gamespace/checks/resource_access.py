@@ -1,5 +1,7 @@
 """How near each team is to the resources, weighted by their value."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gamespace.arrays import Floats
@@ -72,12 +74,13 @@ def resource_access(case: Case, settings: AccessSettings) -> Measurement:
     findings = resource_findings(case, nodes, access, scores, settings)
     is_at = {team: walk <= near * (1 + NOISE) for team, walk in walks.items()}
     is_away = ~np.any(list(is_at.values()), axis=0)
+    values = {team: float(worth[is_away] @ (1 / walks[team][is_away])) for team in case.teams}
     return Measurement.comparing(
         access,
-        access.plain_sentence("access", with_finding=True),
+        replace(access, values=values).plain_sentence("access", with_finding=True),
         findings,
         is_timed=True,
-        values={team: float(worth[is_away] @ (1 / walks[team][is_away])) for team in case.teams},
+        values=values,
         table=findings_table(access, findings),
         details={"value_at_base": {team: float(worth[is_at[team]].sum()) for team in case.teams}},
         drawing=Drawing(findings_lines(case, findings)),

@@ -64,8 +64,9 @@ def resource_priority(case: Case, settings: PrioritySettings) -> Measurement:
             "a gap of {gap} of all value: {finding}",
             "each team is first to {about}{most} in value"
             if races.credits.any()
-            else "the teams get to every resource together",
+            else "no team is clearly first to any resource",
             Unit.VALUE,
+            what="the value reached first",
         ),
         findings,
         breaks_rule=lacks_one,

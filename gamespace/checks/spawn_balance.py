@@ -14,7 +14,7 @@ from gamespace.checks.framework.margin import Margin, span
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
-from gamespace.checks.framework.standings import Standings, widest
+from gamespace.checks.framework.standings import Standings, most_telling, widest
 from gamespace.checks.measures.duels import odd_pickups
 from gamespace.checks.measures.resource_findings import findings_lines
 from gamespace.checks.measures.spawn_findings import (
@@ -117,13 +117,15 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
         for team, own in comparisons[0].walks.items()
         for node, walk in zip(homes[team], own, strict=True)
     }
+    told = comparisons[most_telling([one.standings for one in comparisons])]
     return Measurement.comparing(
         found,
-        found.sentence(
+        told.standings.sentence(
             "{finding}, a gap of {gap}",
             "{all} teams' spawns are {about}as near to {goal}",
             case.travel,
-            goal=comparison.goal,
+            what=f"the {told.which} spawn's walk to {told.goal}",
+            goal=told.goal,
         ),
         findings,
         values=comparisons[0].standings.values,

@@ -140,3 +140,24 @@ def test_a_mine_five_margins_from_its_base_is_not_as_good_as_one_at_the_base(map
     far = (100 + np.hypot(100, 10)) / 2
     assert result.gap == approx(1 - (1 / 10 + 1 / far) / (1.4 / 10 + 1 / far))
     assert (result.favours, result.nodes) == ("blue", ["west", "east"])
+
+
+def test_a_passing_sentence_gives_the_values_that_are_far_apart(maps):
+    # The margin is 2. Blue wins the gold by 3.5, which earns 3/8 of its value.
+    nodes = {"b": base("blue", 10, 5), "r": base("red", 110, 5), "gold": node(58.25, 5, value=8)}
+    nodes |= {"west": node(20, 5, value=1), "east": node(98.5, 5, value=1)}
+    space, allowed = maps.load((120, 10), nodes=nodes), ", which the margin allows for"
+    assert space.check("resource_priority").message == (
+        "the value reached first is 4 for blue and 1 for red" + allowed
+    )
+    del nodes["gold"]
+    assert maps.load((120, 10), nodes=nodes).check("expansion_distance").message == (
+        "the walk to the nearest resource is 11.5 for red and 10 for blue" + allowed
+    )
+
+
+def test_walks_are_not_called_equal_if_only_the_nearest_are(maps):
+    nodes = {"b": base("blue", 10, 5), "r": base("red", 110, 5)}
+    nodes |= {f"at{x}": node(x, 5, value=1) for x in (20, 100, 50, 69)}
+    result = maps.load((120, 10), nodes=nodes).check("expansion_distance")
+    assert result.message == "the teams' nearest resources are about equally far"

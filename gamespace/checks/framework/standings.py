@@ -13,6 +13,8 @@ from gamespace.units import Quantity, Unit
 NOISE = 1e-7
 """Values that differ by a smaller share than this are equal: it is the rounding of arithmetic."""
 
+_ABOUT = 0.05  # values that differ by a larger share are not called about the same
+
 Lead = Callable[[str, str], float]
 """The gap that the margin leaves between a team and one that is worse off."""
 
@@ -98,25 +100,41 @@ class Standings:
         return [self.worst, *others] if self.gap else []
 
     def sentence(
-        self, unfair: str, fair: str, unit: Unit | Callable[[float], Quantity], **more: object
+        self,
+        unfair: str,
+        fair: str,
+        unit: Unit | Callable[[float], Quantity],
+        *,
+        what: str = "",
+        **more: object,
     ) -> Sentence:
         """Two templates that may name `best` and `worst`, and their values `most` and `least`.
 
-        `{about}` is "about " unless the values are equal, and `{all}` is "both" or "all".
+        `{about}` is "about " unless the values are equal, and `{all}` is "both" or "all". Values
+        may pass that are far apart, and then `fair` gives way to the two extremes of `what`.
+
+        >>> close = Standings.of({"blue": 2, "red": 1}, lead=lambda one, other: 0)
+        >>> close.sentence("", "all even", Unit.VALUE, what="gold").spelled("0%", is_fair=True)
+        'gold is 2 for blue and 1 for red, which the margin allows for'
         """
-        most, least = (
-            Quantity(self.values[team], unit) if isinstance(unit, Unit) else unit(self.values[team])
-            for team in (self.best, self.worst)
-        )
+        sizes = {
+            team: Quantity(value, unit) if isinstance(unit, Unit) else unit(value)
+            for team, value in self.values.items()
+        }
+        high, low = (end(self.values, key=self.values.__getitem__) for end in (max, min))
+        if what and gap_of(self.values) > _ABOUT:
+            fair = "{what} is {extremes}" + ("" if self.gap else ", which the margin allows for")
         return Sentence(
             unfair,
             fair,
             best=self.best,
             worst=self.worst,
-            most=most,
-            least=least,
-            about="about " if gap_of(self.values) else "",
+            most=sizes[self.best],
+            least=sizes[self.worst],
+            about="about " if self.gap or gap_of(self.values) else "",
             all="both" if len(self.values) == 2 else "all",
+            what=what,
+            extremes=f"{sizes[high]} for {high} and {sizes[low]} for {low}",
             **more,
         )
 
@@ -148,3 +166,13 @@ def gap_of(values: Mapping[str, float] | Sequence[float]) -> float:
 def widest(ranks: Sequence[Standings]) -> int:
     """The index of the first of several comparisons that has the largest gap."""
     return max(range(len(ranks)), key=lambda rank: round(ranks[rank].gap, 7))
+
+
+def most_telling(ranks: Sequence[Standings]) -> int:
+    """The `widest` or, if none has a gap, the one whose values differ most.
+
+    A sentence that is true of that one is true of them all.
+    """
+    if any(one.gap for one in ranks):
+        return widest(ranks)
+    return max(range(len(ranks)), key=lambda rank: round(gap_of(ranks[rank].values), 7))

@@ -97,7 +97,7 @@ def compare_entrances(case: Case, tolerance: float) -> Measurement | None:
         for ends, width in one.spans
     ]
     return Measurement(
-        Sentence("{finding}, a gap of {gap}", "the ways in to the objectives are about as wide"),
+        Sentence("{finding}, a gap of {gap}"),
         gap,
         findings,
         favours=findings[0].favours if len(findings) == 1 else None,
