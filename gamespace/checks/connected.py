@@ -23,6 +23,7 @@ from gamespace.checks.measures.cut_off import (
     find_obstacles,
     middle_of,
     party,
+    shut_in_behind,
     stranded_spawns,
     who_cannot_what,
 )
@@ -49,6 +50,7 @@ class CutOff(Finding):
     alike: Sequence[Fault]  # all that the same obstacle keeps the same side from, this one too
     gap_if_meant: float  # what to accept for all the nodes that lie beyond everybody; else 0
     only_walks: bool = False  # the level could have drops and jumps, and the profile has neither
+    shut_in: Side | None = None  # a team that cannot meet the others, if that is the reason
 
     @property
     def identity(self) -> Hashable:
@@ -56,9 +58,10 @@ class CutOff(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
+        side = self.shut_in or self.fault.side
         if self.obstacle.is_placed:
             return {*self.nodes, self.obstacle.words}
-        return {*self.nodes, (type(self), None if self.gap_if_meant else self.fault.side.name)}
+        return {*self.nodes, (type(self), None if self.gap_if_meant else side.name)}
 
     @property
     def message(self) -> str:
@@ -82,6 +85,8 @@ class CutOff(Finding):
         if self.obstacle.is_in_source:
             return f"Mend that in the scene, or move the node to floor that {who} can reach."
         advice = f"Open a way, add a link, or move the node to floor that {who} can reach."
+        if self.shut_in:
+            advice = f"Open a way out of {self.shut_in.name}'s part of the map, or add a link."
         if self.only_walks:
             return f"{advice} If players get there over a ledge, give the profile a drop or jump."
         return advice
@@ -128,15 +133,16 @@ def connected(case: Case, settings: Absolute) -> Measurement:
         cases += len(goals) + len(stuck)
 
     cases += math.comb(len(sides), 2)
-    faults += _cannot_meet(case, sides)
+    apart = _cannot_meet(case, sides)
+    faults += apart
     # Where one team is shut in, the others only miss what lies in there.
-    counts = Counter(fault.side for fault in faults)
-    faults.sort(key=lambda one: (one.is_universal, -counts[one.side] if len(sides) > 2 else 0))
+    counts = Counter(fault.side for fault in apart or (faults if len(sides) > 2 else ()))
+    faults.sort(key=lambda one: (one.is_universal, one.verb == "meet", -counts[one.side]))
     faults += stranded_spawns(case)
 
     pits = _pits(case)
     cases += len(pits)
-    cut_offs = _cut_offs(case, faults, cases)
+    cut_offs = _cut_offs(case, faults, apart, cases)
     pinches = [{"at": middle_of(case, gap), "width": gap.width} for gap in _gaps(cut_offs)]
     return Measurement.counting(
         [*cut_offs, *pits],
@@ -151,15 +157,25 @@ def connected(case: Case, settings: Absolute) -> Measurement:
 
 
 def _cannot_meet(case: Case, sides: list[Side]) -> list[Fault]:
-    """A fault for each two sides that share no floor. It is told of the one that meets fewer."""
+    """A fault for each two sides that share no floor. It is told of the one that is shut in.
+
+    That is the one that meets fewer sides, or else has less floor.
+    """
     pairs = [
         (side, other)
         for side, other in combinations(sides, 2)
         if not shared_floor(party(case, side), party(case, other)).any()
     ]
     misses = Counter(chain(*pairs))
-    ordered = (sorted(pair, key=lambda side: -misses[side]) for pair in pairs)
+    floors = {side: _floor_of(case, side) for side in misses}
+    ordered = (sorted(pair, key=lambda side: (-misses[side], floors[side])) for pair in pairs)
     return [Fault(side, "meet", [*side.starts, *other.starts], other) for side, other in ordered]
+
+
+def _floor_of(case: Case, side: Side) -> float:
+    """The area that a side reaches, as a share of all floor."""
+    agent, starts = party(case, side)
+    return round(float(agent.mesh.areas @ agent.reached(starts) / case.map.mesh.areas.sum()), 7)
 
 
 def _goals_of(case: Case, team: str | None) -> list[Node]:
@@ -201,8 +217,11 @@ def _missed_goals(case: Case, sides: list[Side]) -> dict[Side, list[Fault]]:
     }
 
 
-def _cut_offs(case: Case, faults: list[Fault], cases: int) -> list[CutOff]:
-    """Each fault, with what is in the way. The check has so many `cases` in all."""
+def _cut_offs(case: Case, faults: list[Fault], apart: list[Fault], cases: int) -> list[CutOff]:
+    """Each fault, with what is in the way. Of the faults, `apart` are the teams that cannot meet.
+
+    The check has so many `cases` in all.
+    """
     only_walks = not case.profile.movement.leaves_the_ground
     obstacles = find_obstacles(case, faults)
     alike: dict[tuple[str, str, str], list[Fault]] = {}
@@ -221,6 +240,7 @@ def _cut_offs(case: Case, faults: list[Fault], cases: int) -> list[CutOff]:
             alike=alike[fault.who_cannot, fault.verb, obstacle.words],
             gap_if_meant=remote / cases if fault.is_universal else 0.0,
             only_walks=only_walks and case.map.level.solids is not None,
+            shut_in=shut_in_behind(case, fault, apart),
         )
         for fault, obstacle in zip(faults, obstacles, strict=True)
     ]

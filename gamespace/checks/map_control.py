@@ -8,13 +8,12 @@ import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Shading
-from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.standings import Standings, gap_of
 from gamespace.checks.measures.defenses import compare_defenses
-from gamespace.checks.measures.odd_bases import OddBase
+from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase, better_placed
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
 from gamespace.model.case import Case
@@ -26,27 +25,22 @@ _SLIGHT = 0.2  # of the tolerance. From twice this gap, empty dead ends are whol
 
 
 @dataclass(frozen=True, kw_only=True)
-class MoreFloor(Finding):
+class MoreFloor(FindingFromBase):
     """One team is first to a larger share of the floor than another."""
 
     is_symptom = True
 
     shares: tuple[Quantity, Quantity]
-    odd: OddBase | None = None  # a base that is out of place by enough to account for it
 
     @property
     def identity(self) -> Hashable:
         return type(self)
 
     @property
-    def ringed(self) -> tuple[str, ...]:
-        return self.odd.names if self.odd else super().ringed
-
-    @property
     def message(self) -> str:
         best, worst, (most, least) = self.favours, self.against, self.shares
         lead = f"{best} is first to {most} of the floor and {worst} to {least}"
-        return f"{best}'s base is better placed than {worst}'s: {lead}" if self.odd else lead
+        return better_placed(best, worst, lead) if self.odd else lead
 
     @property
     def advice(self) -> str:
@@ -88,6 +82,7 @@ def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
 
     shares = Standings.of(owned(races, areas), lead)
     even = "about as much floor" if gap_of(shares.values) else "{most} of the floor"
+    what = "the floor reached first"
     # Dead ends are costly to find and can only narrow the gap, so a slight one is left as it is.
     gap, slight = shares.gap, _SLIGHT * tolerance
     if gap > slight:
@@ -95,12 +90,12 @@ def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
         ways_to_count.append(areas * (1 - discount * (1 - _in_use(case, margin))))
         shares = Standings.of(shares.values, lead)
         if shares.gap < gap:
-            even = "about as much floor, leaving out empty dead ends"
+            even, what = "about as much floor, leaving out empty dead ends", ""
 
     best, worst, share = shares.best, shares.worst, partial(Quantity, unit=Unit.SHARE)
     safe_for = first_by(walks, SAFE)
     safe = {team: float(areas[safe_for == at].sum()) for at, team in enumerate(case.teams)}
-    odd = OddBase.on_map(case, best, worst) if shares.gap > tolerance else None
+    odd = OddBase.between(case, best, worst) if shares.gap > tolerance else None
     # To move a base gains its team at most a head start of that length.
     if odd and lead(best, worst, margin.length + odd.miss) > tolerance:
         odd = None
@@ -118,6 +113,7 @@ def _compare_floor(case: Case, margin: Margin, tolerance: float) -> Measurement:
             "{best} is first to {most} of the floor and {worst} to {least}, a gap of {gap}",
             f"each team is first to {even}",
             Unit.SHARE,
+            what=what,
         ),
         [finding],
         table=[

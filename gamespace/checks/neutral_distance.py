@@ -13,6 +13,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import front_counterparts
+from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase
 from gamespace.checks.measures.terms import (
     NO_WAY,
     from_base,
@@ -30,7 +31,7 @@ from gamespace.units import Quantity, Unit
 
 
 @dataclass(frozen=True, kw_only=True)
-class NearerFront(Finding):
+class NearerFront(FindingFromBase):
     """A front is nearer to one team than it, or its counterpart, is to another.
 
     `nodes` is the front, and then its counterpart if it has one.
@@ -45,7 +46,7 @@ class NearerFront(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {*self.nodes, (type(self), self.far_team)}
+        return {*self.nodes, (type(self), self.far_team), *self.odd_subjects}
 
     @property
     def message(self) -> str:
@@ -61,6 +62,8 @@ class NearerFront(Finding):
     def advice(self) -> str:
         if self.size.amount == np.inf:
             return f"Open a way there for {self.far_team}."
+        if self.odd:
+            return self.odd.advice
         return f"Move {' or '.join(self.nodes)} towards {self.far_team}'s base."
 
 
@@ -118,6 +121,7 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
             else "the fronts are {gap} nearer to {best} than to {worst}: {most} against {least}",
             "the fronts are {about}as far from one team as from another",
             case.travel,
+            what="the mean walk to the fronts",
             barred=listed(compress(names_of(nodes), np.isinf(walks[far]))),
         ),
         _findings(case, nodes, margin, near, far),
@@ -149,8 +153,9 @@ def _findings(case: Case, nodes: list[Node], margin: Margin, near: str, far: str
         names = names_of([front, counterpart])
         one: Finding
         if margin.excess(leads[at]) > 0:
+            odd = OddBase.behind(case, near, far, [front, counterpart], leads[at])
             one = NearerFront(
-                size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far
+                size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far, odd=odd
             )
         elif front.weight > counterpart.weight and own[at] < own[partners[at]]:
             size = Quantity(front.weight - counterpart.weight, Unit.VALUE)

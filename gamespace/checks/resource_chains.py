@@ -35,6 +35,8 @@ from gamespace.model.node import Node
 from gamespace.phrases import listed
 from gamespace.units import Quantity, Unit
 
+_HAUL = "the mean value in hand during the best round"
+
 
 class ChainSettings(CheckSettings):
     """The settings of resource_chains."""
@@ -143,7 +145,7 @@ def _shorter_walk(
         return None
     nodes, best, worst = reachable_resources(case), hauls.best, hauls.worst
     pairing = resource_pairing(case, nodes, best, worst)
-    if pairing.symmetry is None:
+    if pairing.layout is None:
         return None
     walks, shortest = from_bases(case, nodes), Margin.of(case, settings).shortest_walk
     scores = {team: np.zeros(len(nodes)) for team in case.teams}
@@ -169,7 +171,7 @@ def _summary(hauls: Standings, is_exact: bool) -> Sentence:
     if not is_exact:
         unfair += "; with more than {exact} resources in reach, these are the best rounds found"
     fair = "the teams can collect {about}as much as each other in one round"
-    return hauls.sentence(unfair, fair, Unit.VALUE, exact=EXACT)
+    return hauls.sentence(unfair, fair, Unit.VALUE, what=_HAUL, exact=EXACT)
 
 
 def _lines(case: Case, team: str, chain: list[Node]) -> list[Line]:

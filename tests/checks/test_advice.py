@@ -59,7 +59,7 @@ def test_a_missing_resource_is_not_blamed_on_the_wall_beside_its_counterpart(map
     # In a straight line the gold is as far from both bases.
     nodes = turned("ab") | {"gold": node(100, 20, value=1)}
     (cause,) = causes(maps, nodes, areas=[box(94, 0, 96, 90), box(104, 110, 106, 200)])
-    assert "give b one like it at [100, 180]" in cause.advice
+    assert cause.advice == "Give b one like it at [100, 180], or delete gold."
 
 
 def test_a_slower_round_names_the_resource_that_moved(maps):

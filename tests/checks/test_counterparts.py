@@ -54,3 +54,11 @@ def test_on_uneven_sides_with_as_many_resources_each_has_a_counterpart(maps):
         (("w1", "e1"), approx(8)),
         (("w2", "e2"), approx(14)),
     ]
+
+
+def test_resources_that_all_lie_unevenly_are_paired_by_their_values(maps):
+    nodes = {"b": base("blue", 20, 50), "r": base("red", 180, 50)}
+    nodes |= {"b_gold": node(20, 20, value=6), "b_ore": node(20, 85, value=3)}
+    nodes |= {"r_gold": node(180, 34, value=6), "r_ore": node(180, 95, value=3)}
+    findings = maps.load((200, 100), nodes=nodes).check("expansion_distance").findings
+    assert {one.nodes for one in findings} == {("r_gold", "b_gold"), ("b_ore", "r_ore")}

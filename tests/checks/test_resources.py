@@ -34,10 +34,10 @@ def test_access_fails_and_blames_only_the_resource_without_a_counterpart(maps):
     assert str(result).splitlines() == [
         "FAIL resource_access: red's access is 18.2% better than blue's: "
         "red is 2.0 s nearer to drake than blue is (4.0 s against 6.0 s), "
-        "and blue has none like it (tolerance 3%)",
+        "so drake is off-centre (tolerance 3%)",
         "  resource   value     red    blue   share of gap",
         "  drake          6   4.0 s   6.0 s           100%",
-        "  Move drake 10 units towards blue's base, or give blue one like it, 4.0 s from its base.",
+        "  Move drake 10 units towards blue's base.",
     ]
 
 

@@ -52,7 +52,7 @@ def test_json_has_the_documented_fields(maps):
         "favours": "red",
         "nodes": ["gold"],
         "message": "red's access is 40% better than blue's: red is 20 units nearer to gold than "
-        "blue is (30 against 50), and blue has none like it (tolerance 3%)",
+        "blue is (30 against 50), so gold is off-centre (tolerance 3%)",
         "seconds": 20,
     }
     assert {key: found["checks"][0][key] for key in expected} == expected

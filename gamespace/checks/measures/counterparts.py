@@ -10,17 +10,21 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.layout import symmetric_layout
-from gamespace.checks.measures.terms import NO_WAY, indices, node_walks, values_of
+from gamespace.checks.measures.layout import Layout, symmetric_layout
+from gamespace.checks.measures.terms import (
+    NO_WAY,
+    are_alike,
+    indices,
+    node_walks,
+    reached_by_any,
+    values_of,
+)
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh import Symmetry
-
-ALIKE = 1.25
-"""The factor within which two values are alike: ore fields of 51 and 55, but not 1 and 2."""
 
 # Costs of pairing are in spans: the walk between the bases is 1.
 _VALUE_COST = 0.05  # of a value that is twice its counterpart's
+_UNLIKE_COST = 0.25  # of values that are not alike, in the pairs that explain a gap
 _LONGEST = 10  # the most that a walk counts, even an endless one
 _FIT_FIRST = 8  # how much more it counts that counterparts are alike than what their pairs score
 _TIE_BREAK = 1e-3  # the weight of walks and values, between images that fit equally well
@@ -34,8 +38,7 @@ class Pairing:
 
     partners: Ints  # indices into the list of resources
     is_image: Bools  # whether the counterpart lies where the map's symmetry puts it
-    symmetry: Symmetry | None = None  # if most resources lie symmetrically
-    base_miss: float = 0.0  # how far the teams' bases are from that symmetry, in map units
+    layout: Layout | None = None  # if the map is laid out symmetrically
 
 
 def paired(costs: Floats) -> Ints:
@@ -98,11 +101,24 @@ def resource_pairing(case: Case, nodes: list[Node], one: str, other: str) -> Pai
     Where most resources lie symmetrically, each is paired with the one at its image, however the
     walks to them have changed. The rest are paired so that counterparts differ least in all.
     """
-    return case.narrowed(set(nodes).__contains__).cached(_by_images, nodes, one, other)
+    layout = layout_between(case, one, other)
+    return case.narrowed(set(nodes).__contains__).cached(_by_images, nodes, one, other, layout)
+
+
+def layout_between(case: Case, one: str, other: str) -> Layout | None:
+    """The symmetry by which one team's side was laid out from another's, if there is one."""
+    return case.narrowed(lambda node: node.is_marked).cached(_layout, one, other)
 
 
 def front_counterparts(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
-    """For each front, the one that is as far from the `other` team, and from each of its rivals."""
+    """For each front, the one that is as far from the `other` team, and from each of its rivals.
+
+    If all the fronts lie symmetrically, it is the one at its image, wherever the bases are.
+    """
+    if layout := layout_between(case, one, other):
+        misses = layout.misses(case, nodes, nodes)
+        if (misses.min(axis=1) <= layout.slack).all():
+            return paired(misses)
     return paired(_costs(_walk_traits(case, nodes, one, other, rivals=len(case.teams) - 1)))
 
 
@@ -110,11 +126,17 @@ def _by_walks(case: Case, nodes: list[Node], one: str, other: str) -> Ints:
     return paired(resource_costs(case, nodes, one, other))
 
 
-def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
-    costs = resource_costs(case, nodes, one, other)
-    layout = symmetric_layout(
-        case, nodes, one, other, resource_counterparts(case, nodes, one, other)
-    )
+def _layout(case: Case, one: str, other: str) -> Layout | None:
+    nodes = reached_by_any(case, [node for node in case.goals if node.is_resource])
+    guesses = resource_counterparts(case, nodes, one, other) if nodes else np.arange(0)
+    return symmetric_layout(case, nodes, one, other, guesses)
+
+
+def _by_images(
+    case: Case, nodes: list[Node], one: str, other: str, layout: Layout | None
+) -> Pairing:
+    worth = values_of(nodes)
+    costs = resource_costs(case, nodes, one, other) + _UNLIKE_COST * ~are_alike(worth, worth)
     if layout is None:
         partners = _cheapest_in_all(costs)
         # To pair a resource with itself costs twice the difference between the teams' walks.
@@ -123,16 +145,18 @@ def _by_images(case: Case, nodes: list[Node], one: str, other: str) -> Pairing:
             partners[lone] = _reunited(nodes, lone, costs)
         return Pairing(partners, np.zeros(len(nodes), np.bool_))
     # An image that fits costs less than 1, so all of those are paired before the rest.
-    by_images = (layout.misses / span(case)).round(7) + _TIE_BREAK * costs
+    misses = layout.misses(case, nodes, nodes)
+    fits = misses <= layout.slack
+    misses /= span(case)
+    by_images = np.where(fits, misses.round(7) + _TIE_BREAK * costs, np.inf)
     partners = paired(np.minimum(by_images, 1 + costs))
-    is_image = np.isfinite(layout.misses[np.arange(len(nodes)), partners])
+    is_image = fits[np.arange(len(nodes)), partners]
     # Walks mislead once a base has moved, so it also counts how near the rest lie to the images.
-    points, left = case.map.node_places.points[indices(nodes)], partners[~is_image]
-    misses = np.abs(layout.symmetry.apply(points[~is_image])[:, None] - points[left]) / span(case)
-    partners[~is_image] = left[_cheapest_in_all(costs[np.ix_(~is_image, left)] + misses)]
+    left = partners[~is_image]
+    partners[~is_image] = left[_cheapest_in_all((costs + misses)[np.ix_(~is_image, left)])]
     lone = _alone(partners, ~is_image)
     partners[lone] = _reunited(nodes, lone, costs)
-    return Pairing(partners, is_image, layout.symmetry, layout.base_miss)
+    return Pairing(partners, is_image, layout)
 
 
 def _alone(partners: Ints, is_odd: Bools) -> Ints:
@@ -146,9 +170,8 @@ def _reunited(nodes: list[Node], lone: Ints, costs: Floats) -> Ints:
     One that has moved far is unlike its twin. But that is one fault, and two lone ones are two.
     """
     worth, among = values_of(nodes)[lone], costs[np.ix_(lone, lone)]
-    is_within = worth[:, None] <= ALIKE * worth
     # Both ways cost the same, so that pairs are mutual. Staying alone is the last resort.
-    among = np.where(is_within & is_within.T, among + among.T, np.inf)
+    among = np.where(are_alike(worth, worth), among + among.T, np.inf)
     np.fill_diagonal(among, NO_WAY)
     return lone[paired(among)]
 

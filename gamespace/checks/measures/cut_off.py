@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from gamespace.checks.measures.terms import bases, indices
+from gamespace.checks.measures.terms import bases, from_base, indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.model.tight_gaps import (
@@ -116,6 +116,21 @@ def stranded_spawns(case: Case) -> list[Fault]:
         elif misses[at].any():
             faults.append(Fault(side, "reach", [spawn, case.goals[misses[at].argmax()]]))
     return faults
+
+
+def shut_in_behind(case: Case, fault: Fault, apart: list[Fault]) -> Side | None:
+    """The team that is shut in, if that is why a fault is there.
+
+    `apart` has a fault for each two teams that cannot meet. Each misses what the other reaches.
+    """
+    for pair in apart:
+        if fault is pair:
+            return pair.side
+        if fault.verb == "reach" and pair.other and fault.side in (pair.side, pair.other):
+            beyond = pair.other if fault.side == pair.side else pair.side
+            if from_base(case, beyond.team, fault.nodes)[0] < np.inf:
+                return pair.side
+    return None
 
 
 def find_obstacles(case: Case, faults: list[Fault]) -> list[Obstacle]:

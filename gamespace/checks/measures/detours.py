@@ -1,15 +1,21 @@
 """Tells whether two walks differ because of walls, or because of where their ends lie."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from gamespace.arrays import Floats
-from gamespace.checks.measures.terms import indices
+from gamespace.arrays import Floats, as_points
+from gamespace.checks.measures.counterparts import layout_between
+from gamespace.checks.measures.runs import Run
+from gamespace.checks.measures.terms import NO_WAY, Coordinates, indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.navmesh import locate
+from gamespace.phrases import coordinates
 
 _LEFT_IN_LINES = 1 / 4  # of a difference between walks, at most, if walls make it
+_SAMPLES = 400  # along a walk
 
 
 def straight_lines(case: Case, starts: Sequence[Node], ends: Sequence[Node]) -> Floats:
@@ -30,5 +36,33 @@ def is_by_walls(between_walks: float, between_lines: float) -> bool:
     return bool(abs(between_lines) < _LEFT_IN_LINES * between_walks < np.inf)
 
 
-def advice_on_walls(team: str | None, goal: str) -> str:
-    return f"Walls make the difference, so open or shorten {team}'s way to {goal}."
+def blocked_at(case: Case, short: Run, long: Run) -> Coordinates | None:
+    """Where a wall keeps the longer run from being the image of the shorter, on a symmetric map.
+
+    Along that image the team's walk grows step by step, and leaps where it passes through a wall.
+    """
+    layout = layout_between(case, short.team, long.team)
+    if layout is None or not (lines := short.line(case)):
+        return None
+    corners, agent = lines[0].positions, case.agent(long.team)
+    along = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
+    steps = np.linspace(0, along[-1], _SAMPLES)
+    samples = np.column_stack([np.interp(steps, along, axis) for axis in corners.T])
+    images = layout.symmetry.apply(as_points(samples))
+    places = locate(agent.mesh, images, samples[:, 2].copy(), case.map.resolution)
+    steps, places = steps[places.found], places[places.found]
+    leaps = np.diff(agent.field([long.start.index]).lengths(places).clip(max=NO_WAY) - steps)
+    if leaps.max(initial=0) < (long.length - short.length) / 2:
+        return None
+    middle = places.positions[leaps.argmax() :][:2].mean(axis=0)
+    digits = -math.floor(math.log10(case.map.diagonal / _SAMPLES))
+    return tuple(round(part, digits) for part in case.map.to_coordinates(middle[None])[0])
+
+
+def advice_on_walls(team: str | None, goal: str, wall: Coordinates | None) -> str:
+    return f"Walls make the difference, so open or shorten {team}'s way to {goal}{near(wall)}."
+
+
+def near(wall: Coordinates | None) -> str:
+    """The clause that says where a way is blocked, if that is known."""
+    return f", which is blocked near {coordinates(wall)}" if wall else ""

@@ -1,58 +1,50 @@
 """Finds a base that is out of place on a map that is otherwise symmetric, and where it belongs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.layout import Homes, image_on_floor
-from gamespace.checks.measures.terms import Coordinates, bases, reached_by_any
+from gamespace.checks.measures.counterparts import layout_between
+from gamespace.checks.measures.layout import Homes, Layout, image_on_floor, kind_of, landmarks
+from gamespace.checks.measures.terms import Coordinates, bases
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
-from gamespace.phrases import coordinates
+from gamespace.phrases import coordinates, listed
 
-_MOST_MISFIT = 0.1  # of a symmetric floor: about the share of its corners that have no counterpart
+LONGEST_DETOUR = 3
+"""How many times its own length a move may add to a walk, since walls can get in the way."""
 
-_Fit = Callable[[str, str], Symmetry | None]
-"""Gives the symmetry that takes one team's side to another's, if there is one."""
+_LEFT_OVER = 1 / 4  # of a node's miss, at most, once it has moved along with a base
+
+
+class Move(NamedTuple):
+    """A node, the counterpart that it should match, and where it would do so."""
+
+    node: Node
+    model: Node
+    to: Coordinates
 
 
 @dataclass(frozen=True)
 class OddBase:
-    """Two teams' bases break a symmetry, and any one of the `moves` would restore it."""
+    """Two teams' bases break a symmetry, and any one of the `remedies` would restore it."""
 
-    moves: tuple[tuple[str, Coordinates], ...]  # a base's name, and where it belongs
+    remedies: tuple[tuple[Move, ...], ...]  # each moves a base, and what strayed along with it
     miss: float  # the length of such a move, in map units
-    evidence: str  # what lies symmetrically
+    layout: Layout
 
     @classmethod
-    def among_resources(cls, case: Case, nodes: list[Node], one: str, other: str) -> Self | None:
-        """The odd base by the symmetry of some resources."""
-
-        def fit(one: str, other: str) -> Symmetry | None:
-            return resource_pairing(case, nodes, one, other).symmetry
-
-        return cls._under(case, fit, one, other, "resources")
-
-    @classmethod
-    def on_map(cls, case: Case, one: str, other: str) -> Self | None:
-        """The odd base by the symmetry of the resources or, if they have none, of the walls."""
-        nodes = reached_by_any(case, [node for node in case.goals if node.is_resource])
-        if nodes and resource_pairing(case, nodes, one, other).symmetry:
-            return cls.among_resources(case, nodes, one, other)
-        return cls._under(case, _fit_of_walls(case), one, other, "walls")
-
-    @classmethod
-    def _under(cls, case: Case, fit: _Fit, one: str, other: str, evidence: str) -> Self | None:
+    def between(cls, case: Case, one: str, other: str) -> Self | None:
         """None unless each team has just one base that lacks a counterpart."""
-        if (symmetry := fit(one, other)) is None:
+        if (layout := layout_between(case, one, other)) is None:
             return None
-        homes, slack = Homes.of(case), 2 * DEFAULT_SHARE * span(case)
-        apart = homes.misses(symmetry, one, other)
+        margin = DEFAULT_SHARE * span(case)
+        slack = float(np.clip(layout.base_miss / 2, margin, 2 * margin))
+        apart = Homes.of(case).misses(layout.symmetry, one, other)
         rows, columns = (np.flatnonzero(apart.min(axis=axis) > slack) for axis in (1, 0))
         if len(rows) != 1 or len(columns) != 1:
             return None
@@ -60,45 +52,76 @@ class OddBase:
 
         def fits_a_third(team: str) -> bool:
             """Whether its bases lie symmetrically to a third team's, and so are not odd."""
-            if third is None or (found := fit(team, third)) is None:
-                return False
-            return homes.miss(found, team, third) <= slack
+            found = None if third is None else layout_between(case, team, third)
+            return found is not None and found.base_miss <= slack
 
         own, rival = bases(case, one)[rows[0]], bases(case, other)[columns[0]]
-        back = replace(symmetry, steps=-symmetry.steps)
-        moves = tuple(
-            (base.name, at)
-            for base, way, model in ((rival, symmetry, own), (own, back, rival))
-            if (at := image_on_floor(case, way, model)) and not fits_a_third(str(base.team))
+        remedies = tuple(
+            (move := Move(base, model, to), *_moves_along(case, way, move))
+            for base, way, model in ((rival, layout, own), (own, layout.reversed, rival))
+            if (to := image_on_floor(case, way.symmetry, model))
+            if not fits_a_third(str(base.team))
         )
-        return cls(moves, float(apart[rows[0], columns[0]]), evidence) if moves else None
+        return cls(remedies, float(apart[rows[0], columns[0]]), layout) if remedies else None
+
+    @classmethod
+    def behind(cls, case: Case, one: str, other: str, goals: list[Node], by: float) -> Self | None:
+        """The odd base, if it explains why the teams' walks to two `goals` differ `by` so much."""
+        odd = cls.between(case, one, other)
+        if odd is None or by > LONGEST_DETOUR * odd.miss:
+            return None
+        return odd if odd.layout.misses(case, goals[:1], goals[1:]) < odd.miss / 2 else None
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(name for name, _ in self.moves)
+        """Of all that may be out of place."""
+        return tuple(move.node.name for moves in self.remedies for move in moves)
 
     @property
     def advice(self) -> str:
-        ways = ", or ".join(f"{name} to {coordinates(at)}" for name, at in self.moves)
-        return f"The {self.evidence} lie symmetrically, and the bases do not. Move {ways}."
+        ways = []
+        for base, *rest in self.remedies:
+            along = f" along with {listed(move.node.name for move in rest)}" if rest else ""
+            ways.append(f"{base.node.name}{along} to {coordinates(base.to)}")
+        the = "Most of the" if self.layout.has_exceptions else "The"
+        evidence = f"{the} {listed(self.layout.evidence)} lie symmetrically"
+        return f"{evidence}, and the bases do not. Move {', or '.join(ways)}."
 
 
-def _fit_of_walls(case: Case) -> _Fit:
-    """Of the symmetries that the walls obey, chooses the one that two teams' bases miss least."""
-    floor, homes = case.map.field_of_play, Homes.of(case)
-    outline, margin = SymmetryFitter(floor), DEFAULT_SHARE * span(case)
-    options = [
-        replace(guess, steps=steps)
-        for guess in likely_symmetries(floor, homes.middles.tolist())
-        if outline.misfit(guess, margin) <= _MOST_MISFIT
-        for steps in range(1, guess.order)
-    ]
+@dataclass(frozen=True, kw_only=True)
+class FindingFromBase(Finding):
+    """A finding about walks from the bases, for which a base that is out of place may account."""
 
-    def fit(one: str, other: str) -> Symmetry | None:
-        return min(
-            (option for option in options if homes.successor(option, one) == other),
-            key=lambda option: homes.miss(option, one, other),
-            default=None,
-        )
+    odd: OddBase | None = None
 
-    return fit
+    @property
+    def odd_subjects(self) -> set[Hashable]:
+        """All the findings that blame one base are one cause."""
+        return {*self.odd.names} if self.odd else set()
+
+    @property
+    def ringed(self) -> tuple[str, ...]:
+        return self.odd.names if self.odd else super().ringed
+
+
+def better_placed(best: str | None, worst: str | None, evidence: str) -> str:
+    """The message of a finding that blames a base."""
+    return f"{best}'s base is better placed than {worst}'s: {evidence}"
+
+
+def _moves_along(case: Case, layout: Layout, base: Move) -> list[Move]:
+    """The landmarks on a base's side that are out of place as it is, such as its mine."""
+    nodes, points = landmarks(case), case.map.node_places.points
+    here, there = points[base.node.index], points[base.model.index]
+    shift, margin = layout.symmetry.apply(there) - here, DEFAULT_SHARE * span(case)
+    spots = points[[node.index for node in nodes]]
+    images, moves = layout.symmetry.apply(spots), []
+    for node, spot in zip(nodes, spots, strict=True):
+        miss, model = np.abs(images - spot).min(), np.abs(images - spot - shift).argmin()
+        is_mended = abs(images[model] - spot - shift) <= min(_LEFT_OVER * miss, layout.slack)
+        is_own = abs(spot - here) < abs(spot - there) / 2
+        is_twin = nodes[model] != node and kind_of(nodes[model]) == kind_of(node)
+        if miss > margin and is_mended and is_own and is_twin:
+            to = image_on_floor(case, layout.symmetry, nodes[model])
+            moves += [Move(node, nodes[model], to)] if to else []
+    return moves

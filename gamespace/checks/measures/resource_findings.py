@@ -9,12 +9,13 @@ from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.detours import advice_on_walls
-from gamespace.checks.measures.odd_bases import OddBase
+from gamespace.checks.measures.copies import Copies
+from gamespace.checks.measures.detours import advice_on_walls, near
+from gamespace.checks.measures.odd_bases import FindingFromBase, Move, better_placed
 from gamespace.checks.measures.terms import Coordinates, names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
-from gamespace.phrases import coordinates, number
+from gamespace.phrases import coordinates, listed, number
 from gamespace.units import Quantity, Unit
 
 
@@ -43,27 +44,38 @@ class NearerResource(ResourceFinding):
     length: float  # that difference, in the map's units
     is_by_walls: bool = False  # whether the straight lines from the bases are alike
     is_in_place: bool = False  # whether the two lie where the map's symmetry puts them
-    vacancy: Coordinates | None = None  # where that symmetry puts a counterpart that is missing
     is_duel: bool = False  # whether the teams are two spawns, which are not called bases
+    lack: Copies | None = None  # if it has no counterpart, and is not meant to be shared
+    stray: Move | None = None  # if a third team shows which of the two is out of place
+    wall: Coordinates | None = None  # where the longer walk is blocked
 
     @property
     def subjects(self) -> set[Hashable]:
         """One wall lengthens the walks to all that lies behind it."""
         is_placed_alike = self.is_in_place or self.own == self.counterpart
-        is_behind_a_wall = self.is_by_walls and is_placed_alike
-        return super().subjects | ({("walls", self.against)} if is_behind_a_wall else set())
+        walls = [("walls", self.against)] if self.is_by_walls and is_placed_alike else []
+        return {*super().subjects, *walls, *self._with_copies}
 
     @property
     def message(self) -> str:
+        if self.length == np.inf or self.is_by_walls or self.own != self.counterpart:
+            return self.comparison
+        if self.lack:
+            return f"{self.comparison}, and {self.against} has none like it"
+        return f"{self.comparison}, so {self.own.name} is off-centre"
+
+    @property
+    def comparison(self) -> str:
+        """The two walks, with no word on why they differ."""
         best, worst, own, other = self.favours, self.against, self.own.name, self.counterpart.name
         if self.length == np.inf:
             cannot = "cannot" if own == other else f"cannot reach {other}"
             return f"{best} can reach {own}, and {worst} {cannot}"
-        walks = f"({self.walks[0]} against {self.walks[1]})"
-        if own == other:
-            lack = "" if self.is_in_place or self.is_by_walls else f", and {worst} has none like it"
-            return f"{best} is {self.size.in_full} nearer to {own} than {worst} is {walks}{lack}"
-        return f"{best} is {self.size.in_full} nearer to {own} than {worst} is to {other} {walks}"
+        theirs = "" if own == other else f" to {other}"
+        return (
+            f"{best} is {self.size.in_full} nearer to {own} than {worst} is{theirs} "
+            f"({self.walks[0]} against {self.walks[1]})"
+        )
 
     @property
     def advice(self) -> str:
@@ -74,18 +86,27 @@ class NearerResource(ResourceFinding):
         if self.length == np.inf:
             return f"Open a way from {far_home} to {other}."
         if self.is_by_walls:
-            return advice_on_walls(worst, other)
-        like_it = f"{worst} one like it, {self.walks[0].in_full} {from_home}"
-        if self.vacancy:
-            like_it = f"{worst} one like it at {coordinates(self.vacancy)}"
-        if own == other and 2 * self.walks[0].amount < self.walks[1].amount:  # far from the middle
-            return f"Give {like_it}, or delete {own}."
+            return advice_on_walls(worst, other, self.wall)
+        if self.stray:
+            node, _, to = self.stray
+            return f"Move {node.name} to {coordinates(to)}, to match the other teams'."
+        if self.lack:
+            gifts = listed(
+                f"{team} one like it at {coordinates(at)}" for team, at in self.lack.missing.items()
+            )
+            gifts = gifts or f"{worst} one like it, {self.walks[0].in_full} {from_home}"
+            return f"Give {gifts}, or delete {listed(self._with_copies)}."
         if own == other:
             by = Quantity(self.length / 2, Unit.LENGTH).in_full
-            return f"Move {own} {by} towards {far_home}, or give {like_it}."
+            return f"Move {own} {by} towards {far_home}."
         by = Quantity(self.length, Unit.LENGTH).in_full
         towards = worst if self.is_duel else f"{worst}'s"
         return f"Move {own} {by} away from {near_home}, or {other} as far towards {towards}."
+
+    @property
+    def _with_copies(self) -> tuple[str, ...]:
+        """The names of the resource, and of all like it that the harmed team lacks."""
+        return names_of([self.own, *(self.lack.present.values() if self.lack else ())])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,14 +147,13 @@ class QuickerResource(ResourceFinding):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BetterPlacedBase(Finding):
+class BetterPlacedBase(FindingFromBase):
     """Most resources differ from their counterparts, so a base, or its way out, is the cause."""
 
     precedence = 1
 
     parts: tuple[NearerResource, ...]  # the first gives the size
     goals: tuple[str, ...] = ()  # objectives and fronts, whose walks start at the same bases
-    odd: OddBase | None = None  # if the resources lie symmetrically
 
     @property
     def identity(self) -> Hashable:
@@ -142,9 +162,9 @@ class BetterPlacedBase(Finding):
     @property
     def subjects(self) -> set[Hashable]:
         """A base that has moved out of its room has lost that room's doors too."""
-        return {self.identity, *self.nodes, *self.goals, ("exits", self.against)}.union(
-            *(part.subjects for part in self.parts)
-        )
+        teams = [self.against, self.favours] if self.odd else [self.against]
+        own = {self.identity, *self.nodes, *self.goals, *(("exits", team) for team in teams)}
+        return own.union(self.odd_subjects, *(part.subjects for part in self.parts))
 
     @property
     def ringed(self) -> tuple[str, ...]:
@@ -153,8 +173,7 @@ class BetterPlacedBase(Finding):
 
     @property
     def message(self) -> str:
-        first = self.parts[0]
-        return f"{self.favours}'s base is better placed than {self.against}'s: {first.message}"
+        return better_placed(self.favours, self.against, self.parts[0].comparison)
 
     @property
     def advice(self) -> str:
@@ -178,12 +197,13 @@ class LongerWaysOut(BetterPlacedBase):
 
     @property
     def message(self) -> str:
-        return f"walls lengthen most of {self.against}'s walks: {self.parts[0].message}"
+        return f"walls lengthen most of {self.against}'s walks: {self.parts[0].comparison}"
 
     @property
     def advice(self) -> str:
+        goal, wall = self.parts[0].counterpart.name, self.parts[0].wall
         return (
-            f"Open or widen {self.against}'s way out towards {self.parts[0].counterpart.name}. "
+            f"Open or widen {self.against}'s way out towards {goal}{near(wall)}. "
             "A gap that is too narrow for the agent counts as a wall."
         )
 

@@ -6,31 +6,40 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.measures.detours import advice_on_walls, is_by_walls, straight_lines
+from gamespace.checks.measures.detours import (
+    advice_on_walls,
+    blocked_at,
+    is_by_walls,
+    straight_lines,
+)
+from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase, better_placed
 from gamespace.checks.measures.runs import Leg, Run, Site
-from gamespace.checks.measures.terms import names_of
+from gamespace.checks.measures.terms import Coordinates, names_of
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit
 
 
 @dataclass(frozen=True, kw_only=True)
-class UnevenRun(Finding):
+class UnevenRun(FindingFromBase):
     """One team's run is shorter than another's of the same kind. Its size is the difference."""
 
     short: Run
     long: Run
     walks: tuple[Quantity, Quantity]
     is_by_walls: bool  # whether the two are about as long in a straight line
+    wall: Coordinates | None = None  # where the longer is blocked
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {*self.nodes, ("walls", self.against)} if self.is_by_walls else {*self.nodes}
+        walls = [("walls", self.against)] if self.is_by_walls else []
+        return {*self.nodes, *walls, *self.odd_subjects}
 
     @property
     def message(self) -> str:
         if self.long.length == np.inf:
             return f"{self.against} has no way from {self.long.start.name} to {self.long.end.name}"
-        return f"{self.comparison} ({self.walks[0]} against {self.walks[1]})"
+        lead = f"{self.comparison} ({self.walks[0]} against {self.walks[1]})"
+        return better_placed(self.favours, self.against, lead) if self.odd else lead
 
     @property
     def comparison(self) -> str:
@@ -43,8 +52,10 @@ class UnevenRun(Finding):
     def advice(self) -> str:
         if self.long.length == np.inf:
             return f"Open a way for {self.against}, or add a link."
+        if self.odd:
+            return self.odd.advice
         if self.is_by_walls:
-            return advice_on_walls(self.against, self.long.end.name)
+            return advice_on_walls(self.against, self.long.end.name, self.wall)
         return self.remedy(Quantity(self.long.length - self.short.length, Unit.LENGTH))
 
     def remedy(self, by: Quantity) -> str:
@@ -103,16 +114,21 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
         Leg.DEFENCE: (LaterDefence, [long.end, short.end]),
     }.get(leg, (UnevenRun, [short.end, long.end]))
     near, far = (straight_lines(case, [one.start], [one.end])[0] for one in (short, long))
-    is_alike = is_by_walls(long.length - short.length, far - near)
+    lead, odd, is_walled = long.length - short.length, None, False
+    if leg is not Leg.HOME:  # which starts at no base, and may differ by a drop or a gate
+        odd = OddBase.behind(case, short.team, long.team, [short.end, long.end], lead)
+        is_walled = not odd and is_by_walls(lead, far - near)
     return kind(
-        size=case.travel(long.length - short.length),
+        size=case.travel(lead),
         nodes=names_of(blamed),
         favours=short.team,
         against=long.team,
         short=short,
         long=long,
         walks=(case.travel(short.length), case.travel(long.length)),
-        is_by_walls=is_alike and leg is not Leg.HOME,  # a way home may differ by a drop or a gate
+        is_by_walls=is_walled,
+        wall=blocked_at(case, short, long) if is_walled else None,
+        odd=odd,
     )
 
 

@@ -11,10 +11,10 @@ from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import ALIKE, resource_pairing
+from gamespace.checks.measures.counterparts import resource_pairing
 from gamespace.checks.measures.detours import is_by_walls, straight_lines
-from gamespace.checks.measures.layout import image_on_floor
-from gamespace.checks.measures.odd_bases import OddBase
+from gamespace.checks.measures.odd_bases import LONGEST_DETOUR, OddBase
+from gamespace.checks.measures.odd_resources import with_reason
 from gamespace.checks.measures.resource_findings import (
     BetterPlacedBase,
     LongerWaysOut,
@@ -24,7 +24,7 @@ from gamespace.checks.measures.resource_findings import (
     RicherResource,
 )
 from gamespace.checks.measures.terms import (
-    Coordinates,
+    ALIKE,
     bases,
     from_base,
     indices,
@@ -60,7 +60,9 @@ def resource_findings(
         )
         if nearer:
             homes = names_of(bases(case, worst) + bases(case, standings.best))
-            kind = LongerWaysOut if sides.differ_by_walls else BetterPlacedBase
+            kind, odd = BetterPlacedBase, OddBase.between(case, standings.best, worst)
+            if sides.differ_by_walls:
+                kind, odd, nearer = LongerWaysOut, None, _behind_walls(parts, nearer)
             findings.append(
                 kind(
                     size=nearer[0].size,
@@ -69,12 +71,21 @@ def resource_findings(
                     against=worst,
                     is_minor=all(one.is_minor for one in nearer),
                     parts=nearer,
-                    odd=OddBase.among_resources(case, nodes, standings.best, worst),
+                    odd=odd,
                     goals=names_of(one for one in case.goals if one.is_objective or one.is_front),
                 )
             )
         findings += parts
     return findings
+
+
+def _behind_walls(
+    parts: list[ResourceFinding], usual: tuple[NearerResource, ...]
+) -> tuple[NearerResource, ...]:
+    """The `usual` detours, and those that the same walls make far longer. The longest is first."""
+    nearer = (one for one in parts if isinstance(one, NearerResource))
+    every = (one for one in nearer if one in usual or (one.is_by_walls and one.is_in_place))
+    return tuple(sorted(every, key=lambda one: -round(one.size.amount, 7)))
 
 
 class _Sides:
@@ -111,28 +122,32 @@ class _Sides:
 
         It does not explain one that is far larger than the others, as a missing resource is.
         """
-        if finding.length == np.inf or self._is_misplaced(self._nodes.index(finding.own)):
+        if finding.length == np.inf or finding.stray or (finding.lack and finding.lack.missing):
             return False
-        usual = 3 * float(np.median(self._differences))
-        if self._pairing.base_miss > 2 * self._noise:
-            return finding.length <= max(usual, 3 * self._pairing.base_miss)
-        return self._differ_throughout and finding.length <= usual < np.inf
+        at, base_miss = self._nodes.index(finding.own), self._base_miss
+        miss = float(self._misses[at])
+        if not self._pairing.is_image[at] and miss > max(finding.length, base_miss) / 2:
+            return False  # the pair itself is out of place by enough to explain it
+        usual = LONGEST_DETOUR * float(np.median(self._differences))
+        if base_miss > 2 * self._noise:
+            return finding.length <= max(usual, LONGEST_DETOUR * base_miss)
+        if self._differ_throughout:
+            return finding.length <= usual < np.inf
+        # A base that is only a little off is blamed for no more than its move plainly explains.
+        is_off = base_miss > max(self._noise, 2 * miss, 4 * float(np.median(self._misses)))
+        return is_off and finding.length <= base_miss + self._noise
 
-    def _is_misplaced(self, at: int) -> bool:
-        """Whether a pair misses the map's symmetry by enough to explain why its walks differ."""
-        symmetry = self._pairing.symmetry
-        if symmetry is None or self._pairing.is_image[at]:
-            return False
-        pair = indices([self._nodes[at], self._nodes[self._partners[at]]])
-        points = self._case.map.node_places.points[pair]
-        return bool(abs(symmetry.apply(points)[0] - points[1]) > self._sooner[at] / 2)
+    @property
+    def _base_miss(self) -> float:
+        return self._pairing.layout.base_miss if self._pairing.layout else 0.0
 
-    def _vacancy(self, at: int) -> Coordinates | None:
-        """Where the map's symmetry puts the counterpart that a resource lacks."""
-        symmetry = self._pairing.symmetry
-        if symmetry is None or self._partners[at] != at or self._pairing.is_image[at]:
-            return None
-        return image_on_floor(self._case, symmetry, self._nodes[at])
+    @cached_property
+    def _misses(self) -> Floats:
+        """How far each resource's counterpart is from its image, or 0 on a map with no symmetry."""
+        if (layout := self._pairing.layout) is None:
+            return np.zeros(len(self._nodes))
+        partners = [self._nodes[at] for at in self._partners]
+        return layout.misses(self._case, self._nodes, partners).diagonal()
 
     @cached_property
     def _differ_throughout(self) -> bool:
@@ -155,25 +170,16 @@ class _Sides:
     @property
     def differ_by_walls(self) -> bool:
         """Whether the bases would be about as well placed if every walk were a straight line."""
-        if self._pairing.is_image.any():
-            return self._pairing.base_miss <= 2 * self._noise
-        best, worst = (np.sort(lines) for lines in self._straight_lines)
+        if self._pairing.layout:
+            return self._base_miss <= 2 * self._noise and self._differ_throughout
+        homes = (bases(self._case, team) for team in self._teams)
+        best, worst = (np.sort(straight_lines(self._case, own, self._nodes)) for own in homes)
         return is_by_walls(float(np.median(self._differences)), np.median(np.abs(best - worst)))
 
     @cached_property
     def _differences(self) -> list[float]:
         """How much the walks differ for each pair of counterparts, the least first."""
         return sorted(np.abs(self._sooner[ends]).max() for ends in self._pairs.values())
-
-    @cached_property
-    def _straight_lines(self) -> list[Floats]:
-        """For each of the two teams, how far each resource is from its bases, through walls."""
-        case = self._case
-        return [straight_lines(case, bases(case, team), self._nodes) for team in self._teams]
-
-    def _is_by_walls(self, at: int) -> bool:
-        best, worst = self._straight_lines
-        return is_by_walls(self._sooner[at], worst[self._partners[at]] - best[at])
 
     def findings(self, scores: Mapping[str, Floats], allowed: float) -> list[ResourceFinding]:
         """The pairs that favour the best team, the largest first.
@@ -191,10 +197,15 @@ class _Sides:
             if found and lead / total < _MATERIAL * allowed:
                 break
             if one := self._finding(ends, float(lead / total)):
-                is_minor = bool(found and whole > 0 and left <= allowed * whole)
+                is_spare = whole > 0 and left <= allowed * whole
+                is_minor = bool(found and (is_spare or self._is_nearly_even(ends)))
                 found.append(replace(one, is_minor=is_minor))
                 left -= lead
         return found
+
+    def _is_nearly_even(self, ends: list[int]) -> bool:
+        """Whether it is a shared resource that a move of one margin would put in the middle."""
+        return len(ends) == 1 and bool(self._sooner[ends[0]] <= 2 * self._margin.length)
 
     def _finding(self, ends: list[int], share: float) -> ResourceFinding | None:
         """How a pair differs, seen from the end at which that matters most."""
@@ -210,16 +221,14 @@ class _Sides:
                 RicherResource(size=size, **self._facts(nearest, share)), nodes=(own.name,)
             )
         if soonest is not None:
-            length, vacancy = float(self._sooner[soonest]), self._vacancy(soonest)
-            return NearerResource(
-                size=self._case.travel(length),
-                length=length,
-                is_by_walls=self._is_by_walls(soonest) and not vacancy,
-                vacancy=vacancy,
+            found = NearerResource(
+                size=self._case.travel(float(self._sooner[soonest])),
+                length=float(self._sooner[soonest]),
                 is_in_place=bool(self._pairing.is_image[soonest]),
                 is_duel=self._case.is_duel,
                 **self._facts(soonest, share),
             )
+            return with_reason(self._case, found, self._nodes)
         are_comparable = (own.respawn is None) == (other.respawn is None)
         if are_comparable and wait_of(own) < wait_of(other):
             size = Quantity(wait_of(other) - wait_of(own), Unit.SECONDS)

@@ -32,6 +32,9 @@ HOME = 0.1
 SAFE = 0.35
 """How much nearer its own base a safe point is (Liapis, Yannakakis and Togelius, 2013)."""
 
+ALIKE = 1.25
+"""The factor within which two values are alike: ore fields of 51 and 55, but not 1 and 2."""
+
 _TRIFLE = 1 / 20  # of the mean value of a resource
 _PAIRS_AT_ONCE = 64  # in one table of walks
 
@@ -84,6 +87,15 @@ def reachable_resources(case: Case) -> list[Node]:
 
 def values_of(nodes: Iterable[Node]) -> Floats:
     return np.array([node.value for node in nodes])
+
+
+def are_alike(worth: Floats, others: Floats) -> Bools:
+    """For each of some values, which of the `others` are about the same.
+
+    >>> are_alike(np.array([51.0]), np.array([55.0, 102.0])).tolist()
+    [[True, False]]
+    """
+    return np.asarray((worth[:, None] <= ALIKE * others) & (others <= ALIKE * worth[:, None]))
 
 
 def wait_of(node: Node) -> float:
