@@ -83,13 +83,26 @@ def _moving(
     ]
 
 
-def add_like(case: Case, node: Node, position: Floats, own_team: str, team: str) -> Proposal:
-    """Adds a copy of a node on `own_team`'s side at a position on `team`'s."""
+def doubt_between(names: Iterable[str]) -> str:
+    """What to say of two counterparts if nothing shows which of them strayed."""
+    either = " or ".join(names)
+    return f"Nothing shows whether {either} is out of place, so it is as good to move either."
+
+
+def add_like(
+    case: Case,
+    node: Node,
+    position: Floats,
+    own_team: str,
+    team: str,
+    taken: Sequence[str | None] = (),
+) -> Proposal:
+    """Adds a copy of a node on `own_team`'s side at a position on `team`'s, under a free name."""
     if (at := _coordinates_at(case, node, position)) is None:
         return []
     renamed = _for_team(node.name, own_team, team)
     names = chain([renamed], (f"{renamed}_{n}" for n in count(2)))
-    name = next(name for name in names if name not in case.map.nodes)
+    name = next(name for name in names if name not in case.map.nodes and name not in taken)
     entry = _entry_of(case, node) | {"at": at} | ({"team": team} if node.team else {})
     by_hand = _placing(case, node, "a copy of {}", at)
     return _adding(name, entry, position, f"as the counterpart of {node.name}", by_hand)

@@ -18,7 +18,7 @@ from gamespace.checks.neutral_distance import NearerFront
 from gamespace.checks.spawn_sight import ExposedBase
 from gamespace.checks.spawn_trap import SealedBase
 from gamespace.checks.timings import MissedTiming
-from gamespace.repair import undoing
+from gamespace.repair import advised, undoing
 from gamespace.repair.remedies import remedies
 from gamespace.repair.step import Proposal, explained
 from gamespace.repair.symmetry import NearSymmetry, OddNode, odd_nodes, odd_walls, reopening
@@ -38,7 +38,7 @@ def proposals(task: Task) -> Iterator[Proposal]:
     """The proposals for a cause, none of them empty. Each is computed only when it is asked for.
 
     Taking back an edit comes first. Then come restoring symmetry and the finding's own remedies,
-    in the order that suits the kind of finding.
+    in the order that suits the kind of finding. What the cause itself advises is always among them.
     """
     case, finding, findings = task.case, task.cause.finding, task.cause.result.findings
     related = [one for one in findings if not one.subjects.isdisjoint(finding.subjects)]
@@ -47,13 +47,20 @@ def proposals(task: Task) -> Iterator[Proposal]:
     own, within_rooms = tee(filter(None, chain(_on_every_side(task), singly)))
     is_every_front = isinstance(finding, NearerFront) and len(related) == len(fronts(case))
     is_own_first = is_every_front or isinstance(finding, _NOT_OF_SYMMETRY)
-    restoring = _restoring_symmetry(task, within_rooms)
+    # A base that strayed alone is left to the clues, which may tell which of the two it was.
+    added, moves = list(advised.additions(finding, case)), list(advised.base_moves(finding, case))
+    restoring = chain(
+        added,
+        (steps for steps in moves if len(steps) > 1),
+        _restoring_symmetry(task, within_rooms),
+        moves,
+    )
     rest = chain(own, restoring) if is_own_first else chain(restoring, own)
     is_walled_off = isinstance(finding, CutOff) and not finding.obstacle.gap
     if is_walled_off and (symmetry := NearSymmetry.of(case)):
         # A door that is shut on one side only is best opened as the other side has it.
         rest = chain(reopening(symmetry), rest)
-    return filter(None, chain(undoing.proposals(task), rest))
+    return filter(None, chain(undoing.proposals(task), advised.marked(rest, added + moves)))
 
 
 def _on_every_side(task: Task) -> Iterator[Proposal]:

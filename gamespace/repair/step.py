@@ -29,6 +29,7 @@ class Step:
     why: str = ""  # the evidence that this is the thing to change, and not its counterpart
     doubt: str = ""  # where there is no such evidence, a sentence that says so
     is_undoing: bool = False  # whether it takes back one of the designer's edits
+    is_advised: bool = False  # whether it puts a node at the very point that the cause gives
     is_one_of_many: bool = False  # whether other places for its node would even the walks as well
 
     @property

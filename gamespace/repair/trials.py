@@ -65,8 +65,8 @@ class Repair:
 
     @property
     def is_even(self) -> bool:
-        """Whether all that it mends is well within its tolerance, or as the designer had it."""
-        if all(step.is_undoing for step in self.steps):
+        """Whether all that it mends is well within its tolerance, or as the designer meant it."""
+        if all(step.is_undoing or step.is_advised for step in self.steps):
             return True
         return all((new.gap or 0) <= (new.tolerance or 0) / 2 for _, new in self.mended)
 

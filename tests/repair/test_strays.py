@@ -258,3 +258,27 @@ def test_a_deleted_node_is_not_offered_again_under_another_name(maps):
     assert [one.words for one in found.repairs if "add " in one.words] == [
         "add east at [45, 4], as it was"
     ]
+
+
+def corners(maps, without=(), **changes):
+    """Four teams, each with a mine at its base and another, turned about (30, 30)."""
+    nodes, spots = {}, {"base": -22 - 22j, "main": -22 - 22j, "far": -4 - 18j}
+    for step, team in enumerate("abcd"):
+        for name, spot in spots.items():
+            at = 30 + 30j + spot * 1j**step
+            is_base = name == "base"
+            entry = base(team, at.real, at.imag) if is_base else node(at.real, at.imag, value=1)
+            nodes[f"{team}_{name}"] = entry
+    nodes = {name: entry for name, entry in (nodes | changes).items() if name not in without}
+    return maps.load((60, 60), nodes=nodes, checks=FEW).case
+
+
+def test_a_mine_that_one_of_four_teams_lacks_is_added(maps):
+    (repair, *_) = suggest(corners(maps, without=["a_far"])).repairs
+    assert [(edit.name, edit.new["at"]) for edit in repair.edits] == [("a_far", [26, 12])]
+
+
+def test_a_base_and_the_mine_that_it_took_along_go_back_together(maps):
+    case = corners(maps, a_base=base("a", 14, 12), a_main=node(14, 12, value=1))
+    (repair, *_) = suggest(case).repairs
+    assert {edit.name: edit.new for edit in repair.edits} == {"a_base": [8, 8], "a_main": [8, 8]}

@@ -22,7 +22,7 @@ from gamespace.checks.measures.best_symmetry import (
     team_centres,
 )
 from gamespace.checks.measures.odd_floor import OddFloor
-from gamespace.checks.measures.terms import spot
+from gamespace.checks.measures.terms import are_alike, spot, values_of
 from gamespace.mapfile.schema import FLOOR
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -31,7 +31,6 @@ from gamespace.navmesh.mesh import Symmetry, SymmetryFitter, likely_symmetries
 _MOST_ODD = 0.15  # of the floor: a map with more that has no counterpart is not nearly symmetric
 _AS_GOOD = 0.15  # by how much another symmetry's misfit to the walls may exceed the best's
 _DISTINCT = 0.1  # of the floor's diagonal: symmetries whose images are all nearer are the same one
-_ALIKE = 1.25  # counterparts' values differ by at most this factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +70,8 @@ class NearSymmetry:
     def are_alike(self) -> Bools:
         """For each two nodes, whether they have the same role and about the same value."""
         roles = np.array([_role(node) for node in self.nodes])
-        values = np.array([node.value for node in self.nodes])
-        is_within = values[:, None] <= _ALIKE * values
-        return np.asarray((roles[:, None] == roles).all(axis=2) & is_within & is_within.T)
+        worth = values_of(self.nodes)
+        return np.asarray((roles[:, None] == roles).all(axis=2) & are_alike(worth, worth))
 
     @property
     def slack(self) -> float:

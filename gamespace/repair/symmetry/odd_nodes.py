@@ -77,8 +77,7 @@ class OddNode:
     @property
     def doubt(self) -> str:
         """What to say of two twins if nothing shows which of them strayed."""
-        names = " or ".join(node.name for node in self._as_blamed())
-        return f"Nothing shows whether {names} is out of place, so it is as good to move either."
+        return nodes.doubt_between(node.name for node in self._as_blamed())
 
     @property
     def _free(self) -> list[Node]:

@@ -1,0 +1,59 @@
+"""Proposals that do just what a cause advises, where it knows the points at which things belong."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from gamespace.arrays import Floats
+from gamespace.checks.framework.finding import Finding
+from gamespace.checks.measures.odd_bases import FindingFromBase, Move
+from gamespace.checks.measures.resource_findings import NearerResource
+from gamespace.checks.measures.terms import Coordinates, spot
+from gamespace.checks.resource_chains import RicherRound
+from gamespace.model.case import Case
+from gamespace.model.node import Node
+from gamespace.repair import nodes, tiles
+from gamespace.repair.step import Proposal, explained
+
+
+def additions(finding: Finding, case: Case) -> Iterator[Proposal]:
+    """Gives every team that lacks a resource its copy."""
+    finding = _reason_for(finding)
+    if isinstance(finding, NearerResource) and finding.lack:
+        own, owner, steps = finding.own, str(finding.favours), Proposal()
+        for team, at in finding.lack.missing.items():
+            taken = [step.node for step in steps]
+            steps += nodes.add_like(case, own, _position(case, own, at), owner, team, taken)
+        yield steps
+
+
+def base_moves(finding: Finding, case: Case) -> Iterator[Proposal]:
+    """Puts back a base that is out of place, with all that strayed along with it."""
+    finding = _reason_for(finding)
+    if isinstance(finding, FindingFromBase) and finding.odd:
+        names = [moves[0].node.name for moves in finding.odd.remedies]
+        doubt = nodes.doubt_between(names) if names[1:] else ""
+        for moves in finding.odd.remedies:
+            yield explained([step for move in moves for step in _moving(case, move)], doubt=doubt)
+
+
+def marked(proposals: Iterable[Proposal], advised: list[Proposal]) -> Iterator[Proposal]:
+    """The same proposals, with each step marked that is among the `advised`."""
+    effects = {step.effect for steps in advised for step in steps}
+    for steps in proposals:
+        yield [replace(step, is_advised=step.effect in effects) for step in steps]
+
+
+def _reason_for(finding: Finding) -> Finding:
+    return finding.reason if isinstance(finding, RicherRound) and finding.reason else finding
+
+
+def _moving(case: Case, move: Move) -> Proposal:
+    position = _position(case, move.model, move.to)
+    return nodes.move(case, move.node, position, f"to match {move.model.name}")
+
+
+def _position(case: Case, model: Node, at: Coordinates) -> Floats:
+    """A point as a position that lies on the tiles and at the height of a node's own."""
+    position = case.map.to_positions([at])[0]
+    position[2] = spot(case, model)[2]
+    return tiles.snapped_like(case, model, position)
