@@ -2,11 +2,12 @@
 
     GAMESPACE_CORPUS=... python -m scripts.steps [--only CHECK] [PART_OF_A_NAME ...]
 
-The maps include this project's Twin Rivers and Summoner's Rift, for the checks on ganks. One node
-of each kind slides along the walk to a random spot. For each check, the stretch over which its gap
-changes most is then halved again and again. A gap that is merely steep comes to change by next to
-nothing, and a step keeps its height. That a node passes a gate, out of some team's reach, is a step
-in the map itself, and does not count. It exits 1 if it finds one.
+It also takes this project's Twin Rivers and Summoner's Rift, and generated maps with gates, links,
+towers, flags and up to four teams. One node of each kind slides along the walk to a random spot.
+For each check, the stretch over which its gap changes most is then halved again and again. A gap
+that is merely steep comes to change by next to nothing, and a step keeps its height. That a node
+passes a gate, out of some team's reach, is a step in the map itself, and does not count. It exits 1
+if it finds one.
 """
 
 import argparse
@@ -15,7 +16,9 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import cycle
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +33,11 @@ from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from scripts.ladder import SEED, edited, labels
+from tests.support.maps import MapMaker
+from tests.support.symmetric import SYMMETRIES, symmetric
 
 OWN_MAPS = [Path(__file__).parents[1] / "maps" / name for name in ("twin_rivers", "summoners_rift")]
+GENERATED = 30  # maps
 KINDS = "is_base", "is_resource", "is_objective", "is_front", "is_defense"
 SLIDE = 10  # margins
 SHORTEST = 2**-16  # of a margin: the stretch at which halving stops
@@ -111,16 +117,33 @@ def _reached_by(case: Case, node: Node) -> list[bool]:
     return np.isfinite(node_walks(case, [node])).tolist()
 
 
-def main(parts: list[str], only: list[str]) -> int:
-    corpus, slides = Path(os.environ["GAMESPACE_CORPUS"]), dict[str, list[Roughness]]()
+def _cases(parts: list[str]) -> Iterator[tuple[str, Case]]:
+    """The maps whose names hold one of the `parts`, or all of them."""
+
+    def is_wanted(name: str) -> bool:
+        return not parts or any(part in name for part in parts)
+
+    corpus = Path(os.environ["GAMESPACE_CORPUS"])
     for path in [*(corpus / "ladder" / name for name in labels(corpus)), *OWN_MAPS]:
-        if not parts or any(part in path.name for part in parts):
-            case, seed = gamespace.load(path).case, zlib.crc32(path.name.encode()) + SEED
-            for one in steps(case, only, seed):
-                slides.setdefault(one.check, []).append(one)
-                if one.step > STEP:
-                    where = f"once {one.node.name} has slid {one.place:.4f} margins"
-                    print(f"{path.name}: {one.check} steps by {one.step:.1%} {where}", flush=True)
+        if is_wanted(path.name):
+            yield path.name, gamespace.load(path).case
+    for number, symmetry in zip(range(GENERATED), cycle(SYMMETRIES)):
+        if is_wanted(name := f"generated_{number:02}"):
+            # An extra seed in each round gives every symmetry both upright and slanting walls.
+            sketch = symmetric(symmetry, SEED + number + number // len(SYMMETRIES))
+            sketch = sketch.with_game_mode() if number % 5 < 3 else sketch
+            with TemporaryDirectory() as folder:
+                yield name, sketch.load(MapMaker(Path(folder))).case
+
+
+def main(parts: list[str], only: list[str]) -> int:
+    slides = dict[str, list[Roughness]]()
+    for name, case in _cases(parts):
+        for one in steps(case, only, zlib.crc32(name.encode()) + SEED):
+            slides.setdefault(one.check, []).append(one)
+            if one.step > STEP:
+                where = f"once {one.node.name} has slid {one.place:.6f} margins"
+                print(f"{name}: {one.check} steps by {one.step:.1%} {where}", flush=True)
     print("\n| Check | Slides with a step | Most change in 1/64 of a margin |\n| --- | --- | --- |")
     for check, found in slides.items():
         count, rise = sum(one.step > STEP for one in found), max(one.rise for one in found)

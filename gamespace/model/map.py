@@ -25,6 +25,7 @@ from gamespace.model.node import Node
 from gamespace.model.placement import Placement
 from gamespace.model.profile import Profile
 from gamespace.navmesh import Lattice, NavMesh, Places
+from gamespace.navmesh.mesh import grain
 from gamespace.navmesh.sight import Sight
 from gamespace.phrases import suggest
 from gamespace.sources.source import Floor, Source, open_source
@@ -185,7 +186,16 @@ class Map:
 
     @cached_property
     def lattice(self) -> Lattice:
-        """The grid on which the floor is sampled. It turns and mirrors with the map."""
+        """The grid on which the floor is sampled. It turns and mirrors with the map.
+
+        Figures change a little as it turns, so the bases have a say only if the floor has none.
+        """
+        floor, triangular = self.field_of_play, wants_triangular_lattice(self.teams)
+        wish = grain(floor, triangular) or self._between_bases()
+        return Lattice.of(floor.points, triangular, wish)
+
+    def _between_bases(self) -> complex:
+        """The way from one team's bases to the nearest other's."""
         bases = [node for node in self.nodes.values() if node.is_base]
         homes = [
             complex(self.node_places.points[[n.index for n in bases if n.team == team]].mean())
@@ -199,8 +209,7 @@ class Map:
             key=lambda two: abs(two[1] - two[0]) + 1e-5 * abs(sum(two) / 2 - centre),
             default=(0j, 1 + 0j),
         )
-        points = self.field_of_play.points
-        return Lattice.of(points, wants_triangular_lattice(self.teams), wish=other - one)
+        return other - one
 
     @cached_property
     def leap_finder(self) -> LeapFinder:

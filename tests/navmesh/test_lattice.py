@@ -7,6 +7,8 @@ from pytest import approx
 from gamespace.checks.framework.registry import Absolute, all_checks
 from gamespace.navmesh import Lattice, NavMesh
 from gamespace.navmesh.mesh.lattice import _moment
+from tests.support.maps import moved
+from tests.support.symmetric import symmetric
 
 SLANT = cmath.exp(0.3j)
 
@@ -21,11 +23,11 @@ def test_a_squares_moment_is_that_of_the_integral():
     assert _moment(rectangle(2, 2), 4) == approx((2 / 5 - 6 / 9) / (2 / 3) ** 2 * SLANT**4)
 
 
-@pytest.mark.parametrize(("wish", "facing"), [(0, 0), (20, 0), (25, 45), (-100, -90)])
-def test_a_lattice_turns_to_a_squares_nearest_axis_but_keeps_to_an_oblongs(wish, facing):
+@pytest.mark.parametrize("wish", [0, 20, 25, -100])
+def test_a_lattice_keeps_to_a_squares_sides_and_an_oblongs_axis(wish):
     wish = SLANT * cmath.rect(3, np.radians(wish))
     square, oblong = (Lattice.of(rectangle(8, high).points, False, wish) for high in (8, 2))
-    assert square.facing == approx(SLANT * cmath.rect(1, np.radians(facing)))
+    assert square.facing == approx(SLANT)
     assert (oblong.origin, oblong.facing) == approx(((4 + 1j) * SLANT + 7, SLANT))
 
 
@@ -66,3 +68,9 @@ def test_discs_and_regular_polygons_at_a_slant_give_no_gap(maps, teams, sides, i
     }
     assert {"map_control", "base_exits", "crossroads"} <= set(gaps)
     assert gaps == dict.fromkeys(gaps, 0)
+
+
+def test_moving_a_base_does_not_turn_the_lattice_of_a_round_arena(maps):
+    arena = symmetric("diagonal mirror", 27).load(maps)
+    x, y = arena.case.node("red_base").at
+    assert moved(arena, "red_base", [x + 1, y + 2]).case.map.lattice == arena.case.map.lattice

@@ -5,6 +5,7 @@ The core names, such as `NavMesh` and `locate`, are imported from `gamespace.nav
 
 from gamespace.navmesh.mesh.cutting import Cut, cut, cut_along
 from gamespace.navmesh.mesh.geometry import NEAR, cross, dot, following, nearest_on, norm
+from gamespace.navmesh.mesh.lattice import grain
 from gamespace.navmesh.mesh.locating import nearest_of, off_centre, triangles_near
 from gamespace.navmesh.mesh.navmesh import FREE, EnterCosts, pair_edges
 from gamespace.navmesh.mesh.roofs import main_floor
@@ -28,6 +29,7 @@ __all__ = [
     "dot",
     "floor_in_circle",
     "following",
+    "grain",
     "likely_symmetries",
     "main_floor",
     "nearest_of",

@@ -24,18 +24,15 @@ class Lattice:
         """The lattice of the convex hull of a floor's points, which has all the floor's symmetries.
 
         Nothing inside the hull moves it: neither a new wall, nor the noise of a bake. It runs along
-        an oblong's long axis, or else along the axis that is nearest to `wish`. Only a hull that is
-        alike in more directions than a lattice can be, such as a disc, leaves it to the wish alone.
+        an oblong's long axis, or a square's sides. Only a hull that is alike in more directions
+        than a lattice can be, such as a disc, leaves its direction to the `wish`.
         """
-        hull, order = _hull(points), 6 if triangular else 4
+        hull = _hull(points)
         # An oblong's long axis is surer than its fourth moment, which is 0 at sides of 1 to √3.
         if not triangular and abs(stretch := _moment(hull, 2)) > 0.05:
             turn = np.angle(stretch) / 2
-        elif abs(moment := _moment(hull, order)) >= 0.01:
-            axis, step = np.angle(moment) / order, np.pi / order
-            turn = axis + step * round((np.angle(wish) - axis) / step)
         else:
-            turn = np.angle(wish)
+            turn = np.angle(grain(hull, triangular, least=0.01) or wish)
         return cls(hull.centre, complex(np.exp(1j * turn).round(14)), triangular)
 
     def to_tiles(self, points: Points, spacing: float) -> Points:
@@ -50,6 +47,13 @@ class Lattice:
         if self.triangular:
             tiles = (tiles.real + tiles.imag * (1 + 3**0.5 * 1j) / 2) / (3**0.5 / 4) ** 0.5
         return tiles * self.facing * spacing + self.origin
+
+
+def grain(floor: NavMesh, triangular: bool, least: float = 0.001) -> complex | None:
+    """A direction in which a lattice shares a floor's mirror lines, if its moment shows one."""
+    order = 6 if triangular else 4
+    moment = _moment(floor, order)  # a square's points to its corners
+    return complex(np.exp(1j * np.angle(-moment) / order)) if abs(moment) >= least else None
 
 
 def _hull(points: Points) -> NavMesh:
