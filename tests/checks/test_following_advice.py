@@ -45,6 +45,19 @@ def test_either_way_to_mend_a_deleted_resource_works(maps, teams, gone):
     assert causes(maps, without(nodes, re.split(", | and ", names))) == []
 
 
+def test_one_of_many_like_resources_near_the_middle_has_lost_its_twin(maps):
+    (cause,) = causes(maps, without(turned("ab", SPOTS | {"gold": 12}), ["b_gold"]))
+    assert cause.advice == "Give b one like it at [88, 100], or delete a_gold."
+
+
+def test_no_deletion_is_advised_if_the_other_teams_copies_are_unknown(maps):
+    nodes = turned("abcd", {}) | {"one": node(170, 90, value=1), "two": node(85, 168, value=1)}
+    nodes["three"] = node(37, 109, value=1)
+    first, *_ = causes(maps, nodes, areas=[box(5, 5, 30, 12)])
+    assert first.advice.startswith("Give d one like it, ")
+    assert "delete" not in first.advice
+
+
 def test_a_deleted_resource_is_measured_to_the_nearest_like_it(maps):
     (cause,) = causes(maps, without(turned("abcd"), ["b_natural"]))
     # From b's base at (100, 180), a_natural is at (160, 120). From a's it is 20 by 20 away.

@@ -176,7 +176,7 @@ class _Voters:
             for steps in range(1, guess.order)
         )
         polls = [replace(self.poll(one), fits_walls=True) for one in self.ranked([*options])]
-        for poll in sorted(polls, key=lambda found: found.support, reverse=True):
+        for poll in sorted(polls, key=lambda one: (one.support, -one.base_miss), reverse=True):
             if poll.is_convincing and outline().misfit(poll.symmetry, margin) <= _MOST_MISFIT:
                 return poll
         return None

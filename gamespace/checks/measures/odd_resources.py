@@ -19,7 +19,7 @@ from gamespace.checks.measures.terms import are_alike, bases, from_base, values_
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 
-_MIDDLE = 0.2  # in spans: a resource that is this near its own image is meant to be shared
+_MIDDLE = 0.1  # in spans: a resource that is this near its own image is meant to be shared
 
 
 def with_reason(case: Case, found: NearerResource, resources: list[Node]) -> NearerResource:
@@ -62,7 +62,7 @@ def _is_shared(
 ) -> bool:
     """Whether a resource with no counterpart is near enough to the middle to belong there.
 
-    It may be twice as far if no other has its value, and no other lies in the middle.
+    It may be twice as far if no other has its value, and twice again if none lies in the middle.
     """
     node, (near, far) = found.own, found.walks
     if 2 * near.amount < far.amount:
@@ -71,8 +71,10 @@ def _is_shared(
     miss, is_middle_empty = found.length, True
     if layout and image_on_floor(case, layout.symmetry, node):
         misses = layout.misses(case, resources, resources).diagonal()
-        miss, is_middle_empty = misses[resources.index(node)], misses.min() > layout.slack
-    return bool(miss <= _MIDDLE * span(case) * (2 if is_unique and is_middle_empty else 1))
+        miss = max(miss, misses[resources.index(node)])
+        is_middle_empty = misses.min() > layout.slack
+    leeway = (4 if is_middle_empty else 2) if is_unique else 1
+    return bool(miss <= leeway * _MIDDLE * span(case))
 
 
 def _at_nearest_copy(case: Case, found: NearerResource, lack: Copies) -> NearerResource:
@@ -96,5 +98,4 @@ def _at_nearest_copy(case: Case, found: NearerResource, lack: Copies) -> NearerR
         counterpart=owned[team],
         walks=(case.travel(nears[at]), case.travel(fars[at])),
         lack=replace(lack, present=dict(sorted(owned.items()))),
-        is_distinct=True,
     )

@@ -95,7 +95,8 @@ class NearerResource(ResourceFinding):
                 f"{team} one like it at {coordinates(at)}" for team, at in self.lack.missing.items()
             )
             gifts = gifts or f"{worst} one like it, {self.walks[0].in_full} {from_home}"
-            return f"Give {gifts}, or delete {listed(self._with_copies)}."
+            or_delete = f", or delete {listed(self._with_copies)}" if self.lack.is_whole else ""
+            return f"Give {gifts}{or_delete}."
         if own == other:
             by = Quantity(self.length / 2, Unit.LENGTH).in_full
             return f"Move {own} {by} towards {far_home}."
