@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamespace.changes.resources import ResourceJudge, Worsening, kind_of_growth
+from gamespace.changes.spawns import lead_before, stray_worsening
 from gamespace.changes.versions import Versions, lead_in_seconds
 from gamespace.checks.base_exits import NarrowExits
 from gamespace.checks.connected import Trapped
@@ -15,10 +16,11 @@ from gamespace.checks.framework.registry import all_checks
 from gamespace.checks.framework.result import Result
 from gamespace.checks.framework.standings import NOISE, gap_of
 from gamespace.checks.gank_paths import BetterGanks
+from gamespace.checks.measures.defenses import MoreDefenses
 from gamespace.checks.measures.resource_findings import BetterPlacedBase, ResourceFinding
 from gamespace.checks.measures.run_findings import UnevenRun
 from gamespace.checks.measures.runs import Run, shortest_run
-from gamespace.checks.measures.spawn_findings import SpawnFinding
+from gamespace.checks.measures.spawn_findings import FarSpawns, SpawnFinding
 from gamespace.checks.measures.terms import HOME, NO_WAY
 from gamespace.checks.neutral_distance import NearerFront
 from gamespace.checks.symmetry import Asymmetry
@@ -77,6 +79,9 @@ class _Judge:
             return hows[0] if 2 * len(hows) > len(finding.parts) else None
         if isinstance(finding, ResourceFinding):
             return None if self._has_caught_up(finding) else self._resources.worsening(finding)
+        if isinstance(finding, SpawnFinding):
+            as_a_team = self._by_size(finding) if isinstance(finding, FarSpawns) else None
+            return as_a_team or stray_worsening(finding, self._versions, self._margin)
         if finding.is_symptom or isinstance(finding, NarrowExits | WholeCheck):
             return self._by_gap(finding)
         return self._by_size(finding)
@@ -156,11 +161,15 @@ class _Judge:
         if isinstance(finding, Trapped) and isinstance(earlier, Trapped):
             apart = math.dist(finding.at or (), earlier.at or ())
             return apart <= HOME * span(self._versions.new)
-        if isinstance(finding, SpawnFinding) and not finding.against:  # some may have been mended
+        if isinstance(finding, FarSpawns) and isinstance(earlier, FarSpawns):
+            about = finding.goal, finding.which, self._versions.old_team(finding.against)
+            return about == (earlier.goal, earlier.which, earlier.against)
+        if isinstance(finding, MoreDefenses):  # some may have been mended
             olds = {names.nodes.get(name) for name in finding.nodes}
             return type(finding) is type(earlier) and olds <= set(earlier.nodes)
         if isinstance(finding, BetterGanks):  # its front may be paired with another counterpart
-            return any(names.nodes.get(name) in earlier.nodes for name in finding.nodes)
+            pairs = zip(finding.nodes, earlier.nodes, strict=False)
+            return any(names.nodes.get(name) == old_name for name, old_name in pairs)
         return names.translated(finding.identity) == earlier.identity
 
     def _measured_before(self, finding: Finding) -> float | None:
@@ -169,6 +178,8 @@ class _Judge:
         if isinstance(finding, UnevenRun):
             short, long = map(self._run_before, (finding.short, finding.long))
             return None if short is None or long is None else (long - short) / versions.old.speed
+        if isinstance(finding, FarSpawns):
+            return lead_before(finding, versions)
         if not isinstance(finding, NearerFront | BetterGanks):
             return None
         own, other = (versions.old_node(versions.new.nodes[finding.nodes[at]]) for at in (0, -1))

@@ -137,7 +137,7 @@ def base_exits(case: Case, settings: ExitSettings) -> Measurement:
         raise Skip("needs a base with a passage out; a link has no width to compare")
 
     narrow = [_narrower(case, exits, widths, team) for team in widths.trailing(settings.tolerance)]
-    at_fault = too_few or (narrow if widths.gap > settings.tolerance else [])
+    at_fault = too_few + (narrow if widths.gap > settings.tolerance else [])
     return Measurement.comparing(
         widths,
         Sentence(
@@ -145,7 +145,7 @@ def base_exits(case: Case, settings: ExitSettings) -> Measurement:
             "{fair}",
             fair=_all_clear(exits),
         ),
-        too_few or narrow,
+        at_fault or narrow,
         values=values,
         breaks_rule=bool(too_few),
         table=_table(case, exits),

@@ -1,14 +1,17 @@
 """How far each team must go for its first few resources."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing
+from gamespace.checks.framework.finding import Finding, distinct
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
+from gamespace.checks.framework.shortfalls import shortfalls_by_team
 from gamespace.checks.framework.standings import NOISE, Standings, most_telling, widest
 from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
@@ -74,15 +77,24 @@ def expansion_distance(case: Case, settings: ExpansionSettings) -> Measurement:
     scores = {
         team: counts * (1 / walk.clip(shortest, limit) - 1 / limit) for team, walk in walks.items()
     }
-    findings = resource_findings(case, nodes, found, scores, settings)
-    if not findings:  # a pair may favour one team at this rank, and the other by more at another
+
+    def explained(rank: int, shortfall: Standings) -> list[Finding]:
+        best, worst = shortfall.best, shortfall.worst
+        lost = [one for one in ranks if margin.gaps(one[best], one[worst]) > settings.tolerance]
+        is_ranked = (counts > 0) & (walks[best] <= (lost[-1][best] * (1 + NOISE) if lost else 0))
+        ranked = set(compress(nodes, is_ranked))
+        if findings := resource_findings(case, nodes, shortfall, scores, settings, ranked):
+            return findings
+        # A pair may favour one team at this rank, and the other by more at another.
         alone = {team: np.zeros(len(nodes)) for team in case.teams}
-        alone[found.best][nearest[found.best][rank]] = 1
-        findings = resource_findings(case, nodes, found, alone, settings)
-    # The team that trails at this rank may lead at another, and that is a fault of its own.
-    turned = [one for one in by_rank if one.best == found.worst and one.gap > settings.tolerance]
-    if turned:
-        findings += resource_findings(case, nodes, turned[widest(turned)], scores, settings)
+        alone[best][nearest[best][rank]] = 1
+        return resource_findings(case, nodes, shortfall, alone, settings)
+
+    findings = distinct(
+        finding
+        for shortfall in shortfalls_by_team(by_rank, settings.tolerance)
+        for finding in explained(*shortfall)
+    )
     first = max(rank + 1 - _FOR_EACH_BASE, 0)  # the table has three ranks, the worst among them
     shown = slice(first, min(first + _FOR_EACH_BASE, len(ranks)))
     rows = [

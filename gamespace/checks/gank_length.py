@@ -37,9 +37,11 @@ class GankLengthSettings(Absolute, SharedGankSettings):
 class ShortGank(Finding):
     """A gank path is too short. Its size is how much longer it should be."""
 
+    rank: int  # among the team's paths from and to the same fronts, from 0 for the shortest
+
     @property
     def identity(self) -> Hashable:
-        return type(self), frozenset(self.nodes), self.favours
+        return type(self), self.nodes, self.favours, self.rank
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -104,8 +106,9 @@ def gank_length(case: Case, settings: GankLengthSettings) -> Measurement:
             size=case.travel(settings.ratio * walk - path.walk.length),
             nodes=(path.front.name, path.origin.name),
             favours=path.team,
+            rank=sum((one.team, one.ends) == (path.team, path.ends) for one, _ in short[:at]),
         )
-        for path, walk in short
+        for at, (path, walk) in enumerate(short)
     ]
 
     lines = [trip.path.line(case, is_fault=bool(short)) for trip in short or trips[:1]]

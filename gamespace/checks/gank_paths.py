@@ -13,6 +13,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.framework.shortfalls import shortfalls_by_team
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
 from gamespace.checks.measures.counterparts import paired
 from gamespace.checks.measures.gank_gaps import gradual_leads
@@ -33,7 +34,8 @@ class BetterGanks(Finding):
 
     @property
     def subjects(self) -> set[Hashable]:
-        return {("ganks", self.against)}
+        # One defence that moves may shut a way at one front and open a way at another.
+        return {("ganks", self.against), (type(self), frozenset([self.favours, self.against]))}
 
     @property
     def message(self) -> str:
@@ -91,7 +93,11 @@ def gank_paths(case: Case, settings: GankSettings) -> Measurement:
 
     best, worst = standings.best, standings.worst
     good, poor = (_best_first(scores[team])[rank] for team in (best, worst))
-    findings = _better_fronts(standings, scores, min(standings.gap, settings.tolerance))
+    findings = [
+        finding
+        for _, shortfall in shortfalls_by_team(by_rank, settings.tolerance)
+        for finding in _better_fronts(shortfall, scores, settings.tolerance)
+    ]
     cause = findings[0].nodes if findings else (good, poor)
     shown = {best: case.node(cause[0]), worst: case.node(cause[-1])}
     lengths = {
@@ -118,13 +124,13 @@ def _best_first(scores: dict[str, float]) -> list[str]:
 
 
 def _better_fronts(
-    standings: Standings, scores: dict[str, dict[str, float]], least: float
+    standings: Standings, scores: dict[str, dict[str, float]], tolerance: float
 ) -> list[BetterGanks]:
-    """The best team's fronts that beat their counterparts by a gap of `least` or more.
+    """The best team's fronts that beat their counterparts by the tolerance, or by the whole gap.
 
     One better front shifts every rank below it, so the worst rank need not hold the cause.
     """
-    best, worst = standings.best, standings.worst
+    best, worst, least = standings.best, standings.worst, min(standings.gap, tolerance)
     names = sorted(scores[best])
     own, other = (np.array([scores[team][name] for name in names], float) for team in (best, worst))
     unlike = np.abs(own[:, None] - other) / (own[:, None] + other + 1e-300)
@@ -135,9 +141,10 @@ def _better_fronts(
             nodes=(names[row], names[column]),
             favours=best,
             against=worst,
+            own_gap=min(gap, standings.gap),
         )
         for row, column in enumerate(partners.tolist())
-        if standings.gap and own[row] > other[column]
+        if own[row] > other[column]
         if (gap := gap_of([own[row], other[column]])) and gap >= least - NOISE
     ]
     return sorted(findings, key=lambda finding: -round(finding.size.amount, 7))
@@ -150,7 +157,8 @@ def _summary(
     uneven = "{best}'s gank paths into {good} are {gap} better than {worst}'s into {poor}"
     if not lengths[standings.worst][poor]:
         uneven = "{worst} has no gank path into {poor}, while {best} has {count} into {good}"
-    blamed = [finding.nodes[0] for finding in findings] or [good]
+    blamed = [finding.nodes[0] for finding in findings if finding.against == standings.worst]
+    blamed = blamed or [good]
     if good not in blamed:
         uneven += "; the cause is {best}'s lead at {cause}"
     even = "the teams' gank paths are {about}equally good"

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing
-from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.finding import Finding, distinct
 from gamespace.checks.framework.margin import Margin, lined_up, within_margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
@@ -113,6 +113,11 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
     near, far = standings.best, standings.worst
     leads = walks[far] - walks[near]
     order = np.argsort(-weights * leads.clip(max=NO_WAY), kind="stable")
+    findings = [
+        finding
+        for team in standings.trailing(settings.tolerance)
+        for finding in _findings(case, nodes, margin, near, team)
+    ]
     return Measurement.comparing(
         standings,
         standings.sentence(
@@ -124,7 +129,7 @@ def neutral_distance(case: Case, settings: CheckSettings) -> Measurement:
             what="the mean walk to the fronts",
             barred=listed(compress(names_of(nodes), np.isinf(walks[far]))),
         ),
-        _findings(case, nodes, margin, near, far),
+        distinct(findings),
         # Nobody is favoured: a near front is quick to man, but leaves little ground to give.
         favours=None,
         behind={},

@@ -11,6 +11,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Details, Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.framework.shortfalls import shortfalls
 from gamespace.checks.framework.standings import Standings, most_telling
 from gamespace.checks.measures.entrances import compare_entrances
 from gamespace.checks.measures.run_findings import AttackersFirst, NothingToDefend, uneven_run
@@ -90,12 +91,10 @@ def _equal_runs(case: Case, margin: Margin, tolerance: float) -> Measurement:
     worst = heats[most_telling([one.standings for one in heats])]
     findings = [
         replace(
-            uneven_run(case, leg, entrants[standings.best], entrants[team]),
-            own_gap=standings.leads[team],
+            uneven_run(case, heats[at].leg, heats[at].runs[one.best], heats[at].runs[one.worst]),
+            own_gap=one.gap,
         )
-        for leg, entrants, standings in heats
-        if standings is worst.standings or standings.gap > tolerance
-        for team in standings.trailing(tolerance)
+        for at, one in shortfalls([one.standings for one in heats], tolerance)
     ]
     findings.sort(key=lambda one: (one.precedence, -one.size.amount))
 

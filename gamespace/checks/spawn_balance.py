@@ -1,7 +1,8 @@
 """Whether it matters where a player happens to spawn."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import compress
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from gamespace.checks.framework.margin import Margin, span
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
+from gamespace.checks.framework.shortfalls import shortfalls
 from gamespace.checks.framework.standings import Standings, most_telling, widest
 from gamespace.checks.measures.duels import odd_pickups
 from gamespace.checks.measures.resource_findings import findings_lines
@@ -27,11 +29,11 @@ from gamespace.checks.measures.spawn_findings import (
     SpawnFinding,
 )
 from gamespace.checks.measures.spawns import (
+    TEAM_WALKS,
     FreeSpawns,
     SpawnFacts,
-    walks_to_action,
-    walks_to_attack,
-    widest_break,
+    breaks,
+    walks_by_goal,
 )
 from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot, walk_line
 from gamespace.mapfile.fields import Positive
@@ -84,13 +86,10 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
 
         return Standings.of(values, lead, less_is_better=True)
 
-    goals = {"the action": walks_to_action(case), "the rival objective": walks_to_attack(case)}
     comparisons = [
         _Comparison(goal, which, walks, standings({team: of(own) for team, own in walks.items()}))
-        for goal, walks in goals.items()
-        if walks
-        # A spawn with no way out is the worst, and must not hide the others from the mean.
-        for which, of in (("mean", finite_mean), ("worst", max))
+        for goal, walks in walks_by_goal(case).items()
+        for which, of in TEAM_WALKS.items()
     ]
     comparison = comparisons[widest([one.standings for one in comparisons])]
     found, walks = comparison.standings, comparison.walks
@@ -105,9 +104,13 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
         for team, own in sorted(walks.items(), key=lambda pair: -found.values[pair[0]])
     ]
 
-    findings = [
-        _far_spawns(case, comparison, team, margin) for team in found.trailing(settings.tolerance)
-    ]
+    findings: list[Finding] = []
+    for at, shortfall in shortfalls([one.standings for one in comparisons], settings.tolerance):
+        far = _far_spawns(case, comparisons[at]._replace(standings=shortfall), settings)
+        # One stray spawn fails several comparisons, and the widest tells it.
+        blamed = {name for one in findings for name in one.nodes}
+        is_told = blamed.issuperset(far.strays) and not blamed.isdisjoint(far.nodes)
+        findings.append(replace(far, is_minor=is_told))
     rings = [
         _ring(case, homes[team][own.argmax()], own.max(), comparison.goal)
         for team, own in walks.items()
@@ -136,14 +139,12 @@ def _between_teams(case: Case, settings: SpawnSettings) -> Measurement:
     )
 
 
-def _far_spawns(case: Case, comparison: _Comparison, team: str, margin: Margin) -> FarSpawns:
+def _far_spawns(case: Case, comparison: _Comparison, settings: SpawnSettings) -> FarSpawns:
     """Blames the spawns that are beyond the best team's worst, or if none is, beyond its mean."""
-    best, values = comparison.standings.best, comparison.standings.values
-    own, theirs, behind = (
-        comparison.walks[team],
-        comparison.walks[best],
-        values[team] - values[best],
-    )
+    standings, margin = comparison.standings, Margin.of(case, settings)
+    best, team, values = standings.best, standings.worst, standings.values
+    own, theirs = comparison.walks[team], comparison.walks[best]
+    behind = values[team] - values[best]
     is_far = own > theirs.max() + margin.length
     if not is_far.any():
         is_far = own > finite_mean(theirs)
@@ -155,6 +156,8 @@ def _far_spawns(case: Case, comparison: _Comparison, team: str, margin: Margin) 
         nodes=names_of(homes[at] for at in np.argsort(-own, kind="stable") if is_far[at]),
         favours=best,
         against=team,
+        own_gap=standings.gap,
+        strays=names_of(compress(homes, margin.gaps(theirs.max(), own) > settings.tolerance)),
         walks=(case.travel(values[team]), case.travel(values[best])),
         which=comparison.which,
         goal=comparison.goal,
@@ -164,21 +167,22 @@ def _far_spawns(case: Case, comparison: _Comparison, team: str, margin: Margin) 
 class _Goal(NamedTuple):
     """Somewhere that the spawns of a map with no teams should be about as near to."""
 
+    which: str  # its key among `FreeSpawns.measures`
+    walks: Floats  # from each spawn
     words: str
     nodes: list[Node]
-    walks: Floats  # from each spawn
-    kinds: tuple[type[SpawnFinding], ...] = (PoorSpawns, RichSpawns)  # that it can give rise to
+    kinds: tuple[type[SpawnFinding], ...]  # that it can give rise to
 
 
 def _goals(case: Case, spawns: FreeSpawns) -> list[_Goal]:
-    goals = []
-    if spawns.resources:
-        goals.append(_Goal("the pickups", spawns.resources, spawns.to_value))
-        if case.is_duel:  # equal pickups at home must not hide a prize that is off centre
-            goals.append(_Goal("the pickups", spawns.resources, spawns.to_all_value))
-    if spawns.objectives:
-        goals.append(_Goal("the objectives", spawns.objectives, spawns.to_objectives))
-    return [*goals, _Goal("the other players", case.spawns, spawns.to_others, (RemoteSpawns,))]
+    pickups = "the pickups", spawns.resources, (PoorSpawns, RichSpawns)
+    about: dict[str, tuple[str, list[Node], tuple[type[SpawnFinding], ...]]] = {
+        "near value": pickups,
+        "all value": pickups,
+        "objectives": ("the objectives", spawns.objectives, (PoorSpawns, RichSpawns)),
+        "others": ("the other players", case.spawns, (RemoteSpawns,)),
+    }
+    return [_Goal(which, walks, *about[which]) for which, walks in spawns.measures.items()]
 
 
 def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
@@ -191,38 +195,31 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
     is_duel, goals = case.is_duel, _goals(case, spawns)
     factor = settings.outlier or (1 if is_duel else 2)
 
-    faults: dict[SpawnFinding, tuple[float, _Goal]] = {}
-    for goal in goals:
+    faults = {
+        finding: goal
+        for goal in goals
         # Of two spawns, each stands out from the other, and that is one fault.
-        for kind in goal.kinds[:1] if is_duel else goal.kinds:
-            found = widest_break(goal.walks, factor, margin, is_far=kind is not RichSpawns)
-            if found.gap:
-                own, usual = goal.walks[found.outliers[-1]], goal.walks[found.next_in_line]
-                finding = kind(
-                    size=case.travel(abs(own - usual)),
-                    nodes=names_of(case.spawns[at] for at in found.outliers),
-                    walks=(case.travel(own), case.travel(usual)),
-                    goal=goal.words,
-                )
-                faults[finding] = found.gap, goal
-    gap = max((own for own, _ in faults.values()), default=0.0)
-    worst = [one for one, (own, _) in faults.items() if own == gap or own > settings.tolerance]
+        for kind in (goal.kinds[:1] if is_duel else goal.kinds)
+        for finding in _outliers(case, goal, kind, factor, margin)
+    }
+    gap = max((one.own_gap or 0.0 for one in faults), default=0.0)
+    worst = [one for one in faults if one.own_gap == gap or (one.own_gap or 0) > settings.tolerance]
     worst.sort(key=lambda one: (one.precedence, -one.size.amount))
 
     # Both measures of the walk to the pickups may find the same pickup, which is one fault.
     blamed: dict[Hashable, Finding] = {}
     for fault in worst:
-        own_gap, goal = faults[fault]
+        goal = faults[fault]
         told: Sequence[Finding] = []
         if is_duel and goal.nodes is spawns.resources:
-            told = odd_pickups(case, goal.nodes, fault.nodes[0], own_gap, settings)
+            told = odd_pickups(case, goal.nodes, fault.nodes[0], fault.own_gap or 0, settings)
         elif is_duel and goal.nodes is spawns.objectives:
             told = [_in_duel(case, fault, goal.nodes)]
         for one in told or [fault]:
-            blamed.setdefault((one.identity, one.against), one)
+            blamed.setdefault((one.identity, one.against, goal.words), one)
     findings = list(blamed.values())
 
-    drawing = _extremes(case, spawns, faults[worst[0]][1] if worst else goals[0])
+    drawing = _extremes(case, spawns, faults[worst[0]] if worst else goals[0])
     if to_pickups := findings_lines(case.as_teams(), findings):
         drawing = replace(drawing, lines=[replace(line, team=None) for line in to_pickups])
     reach = settings.horizon * case.speed if settings.horizon else span(case) / 3
@@ -239,12 +236,28 @@ def _between_spawns(case: Case, settings: SpawnSettings) -> Measurement:
     )
 
 
+def _outliers(
+    case: Case, goal: _Goal, kind: type[SpawnFinding], factor: float, margin: Margin
+) -> Iterator[SpawnFinding]:
+    """A finding for each break in the walks to a goal."""
+    for found in breaks(goal.walks, factor, margin, is_far=kind is not RichSpawns):
+        own, usual = goal.walks[found.outliers[-1]], goal.walks[found.next_in_line]
+        names = names_of(case.spawns[at] for at in found.outliers)
+        yield kind(
+            size=case.travel(abs(own - usual)),
+            nodes=names,
+            own_gap=found.gap,
+            walks=(case.travel(own), case.travel(usual)),
+            goal=goal.words,
+            which=goal.which,
+            strays=names,
+        )
+
+
 def _in_duel(case: Case, fault: SpawnFinding, objectives: list[Node]) -> FartherInDuel:
     (rival,) = set(names_of(case.spawns)) - set(fault.nodes)
     goal = objectives[0].name if len(objectives) == 1 else fault.goal
-    return FartherInDuel(
-        size=fault.size, nodes=fault.nodes, walks=fault.walks, goal=goal, rival=rival
-    )
+    return FartherInDuel(**vars(fault) | {"goal": goal}, rival=rival)
 
 
 def _extremes(case: Case, spawns: FreeSpawns, goal: _Goal) -> Drawing:

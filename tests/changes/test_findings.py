@@ -43,12 +43,12 @@ def blamed(maps, old, new, only=ACCESS, **tables):
         (mines(red=(20, 40)), mines(red=(40, 25)), [("new", "red_ore")]),
         (mines(red=(16, 30)), mines(red=(30, 24)), [("grown", "red_ore")]),
         (mines(red=(16, 40)), mines(blue=(40, None)), [("new", "red_ore")]),
+        (mines(red=(20, 40)), mines(red=(20, None)), [("new", "blue_ore")]),
         # A smaller fault comes to light, in the same team's favour or the other's.
         (mines(red=(16, 34)), mines(red=(34, 34)), []),
         (mines(blue=(40, 25), red=(16, 40)), mines(blue=(40, 25)), []),
         # Blue gets the mine that it lacked, though too far away.
         (mines(blue=(None, 40), red=(25, 40)), mines(red=(25, 40)), []),
-        (mines(red=(20, 40)), mines(red=(20, None)), []),
     ],
 )
 def test_each_resource_is_judged_alone(maps, old, new, expected):

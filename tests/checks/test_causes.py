@@ -261,7 +261,8 @@ def test_of_three_teams_fronts_the_one_that_moved_is_named(maps, move):
     nodes["a_front"] = node(150 + move.real, 135 + move.imag, tags=["front"])
     result = maps.load((200, 200), nodes=nodes, movement=RUN).check("neutral_distance")
     assert result.status == "fail"
-    assert ["a_front" in one.nodes for one in result.findings] in ([True], [True, True])
+    assert {"a_front" in one.nodes for one in result.findings} == {True}
+    assert len(causes_of([result])) == 1
 
 
 def test_fronts_that_differ_only_in_importance_are_named(maps):

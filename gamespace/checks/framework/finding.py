@@ -1,7 +1,7 @@
 """A finding is one fault: what it is about, how large it is, and whom it favours."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -56,6 +56,14 @@ class Finding(ABC):
     @abstractmethod
     def advice(self) -> str:
         """What to change, as a sentence."""
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Leaves out repeats, since two comparisons may find the same fault."""
+    first: dict[Hashable, Finding] = {}
+    for one in findings:
+        first.setdefault((one.identity, one.against), one)
+    return list(first.values())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from gamespace.checks.framework.drawing import Drawing, Ring
-from gamespace.checks.framework.finding import Finding
+from gamespace.checks.framework.finding import Finding, distinct
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.sentence import Sentence
-from gamespace.checks.framework.standings import Standings, widest
+from gamespace.checks.framework.shortfalls import shortfalls_by_team
+from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
 from gamespace.checks.measures.gank_settings import gank_rules
 from gamespace.checks.measures.terms import NO_WAY, from_base, names_of, spot
 from gamespace.mapfile.schema import CheckSettings
@@ -52,7 +54,7 @@ class MoreDefenses(DefenseFinding):
 
 @dataclass(frozen=True, kw_only=True)
 class LongerRange(DefenseFinding):
-    """A defence reaches farther than the other team's of the same rank. `nodes` is the two."""
+    """A defence reaches farther than its counterpart of another team. `nodes` is the two."""
 
     ranges: tuple[float, float]  # in the map's units
 
@@ -68,6 +70,9 @@ class LongerRange(DefenseFinding):
         return f"Give {listed(self.nodes)} the same radius."
 
 
+_Ranges = dict[Node, float]  # of one team's defences, the longest first
+
+
 def compare_defenses(case: Case, tolerance: float) -> Measurement | None:
     """Sets the teams' ranges side by side, the longest first. A defence that a team lacks has none.
 
@@ -80,52 +85,82 @@ def compare_defenses(case: Case, tolerance: float) -> Measurement | None:
 
     every = [node for node in case.nodes.values() if node.is_defense and range_of(node)]
     every.sort(key=lambda node: (-range_of(node), node.name))
-    own = {team: [node for node in every if node.team == team] for team in case.teams}
+    own = {team: {one: range_of(one) for one in every if one.team == team} for team in case.teams}
     if not (most := max(map(len, own.values()))):
         return None
-    ranges = {team: [*map(range_of, nodes)] + [0.0] * most for team, nodes in own.items()}
+    ranges = {team: [*own[team].values()] + [0.0] * most for team in own}
     ranks = [Standings.of({team: ranges[team][rank] for team in own}) for rank in range(most)]
-    standings = ranks[rank := widest(ranks)]
 
-    def finding(best: str, team: str) -> Finding:
-        if rank >= len(own[team]):
-            counts = len(own[best]), len(own[team])
-            return MoreDefenses(
-                size=Quantity(counts[0] - counts[1], Unit.COUNT),
-                nodes=names_of(_left_over(case, best, team, own)),
-                favours=best,
-                against=team,
-                counts=counts,
-            )
-        two = ranges[best][rank], ranges[team][rank]
-        return LongerRange(
-            size=Quantity(two[0] - two[1], Unit.LENGTH),
-            nodes=(own[best][rank].name, own[team][rank].name),
-            favours=best,
-            against=team,
-            ranges=two,
-        )
-
+    findings = distinct(
+        finding
+        for _, shortfall in shortfalls_by_team(ranks, tolerance)
+        for finding in _differences(case, own, shortfall, tolerance)
+    )
     rings = [
-        Ring(spot(case, node), range_of(node), team, key="defense range")
-        for team, nodes in own.items()
-        for node in nodes
+        Ring(spot(case, node), radius, team, key="defense range")
+        for team in own
+        for node, radius in own[team].items()
     ]
     return Measurement.comparing(
-        standings,
+        ranks[widest(ranks)],
         Sentence("{finding}"),
-        [finding(standings.best, team) for team in standings.trailing(tolerance)],
+        findings,
         drawing=Drawing(rings=rings),
     )
 
 
-def _left_over(case: Case, more: str, fewer: str, defenses: dict[str, list[Node]]) -> list[Node]:
-    """One team's defences that are left once each of another's has taken the one most like it.
+def _differences(
+    case: Case, defenses: dict[str, _Ranges], shortfall: Standings, tolerance: float
+) -> list[Finding]:
+    """All that differs between two teams' defences, with the best team's leads first.
 
-    Two defences are alike if each is as far from its own base.
+    Those whose ranges match are set aside first, so one changed range is one finding.
     """
-    walks, others = (from_base(case, one, defenses[one]).clip(max=NO_WAY) for one in (more, fewer))
-    left = list(range(len(walks)))
-    for walk in np.sort(others):
-        del left[np.abs(walks[left] - walk).argmin()]
-    return [defenses[more][at] for at in left]
+    more, fewer = sorted((shortfall.best, shortfall.worst), key=lambda team: -len(defenses[team]))
+    least = min(tolerance + NOISE, shortfall.gap - NOISE)
+    ours, theirs = _unmatched(case, defenses[more], defenses[fewer], least)
+    extra, _ = _unmatched(case, ours, theirs, np.inf)
+    findings: list[Finding] = []
+    if extra:
+        findings.append(
+            MoreDefenses(
+                size=Quantity(len(extra), Unit.COUNT),
+                nodes=names_of(extra),
+                favours=more,
+                against=fewer,
+                own_gap=1.0,
+                counts=(len(defenses[more]), len(defenses[fewer])),
+            )
+        )
+    ranges = ours | theirs
+    for pair in zip((one for one in ours if one not in extra), theirs, strict=True):
+        short, long = sorted(pair, key=ranges.__getitem__)
+        findings.append(
+            LongerRange(
+                size=Quantity(ranges[long] - ranges[short], Unit.LENGTH),
+                nodes=(long.name, short.name),
+                favours=long.team,
+                against=short.team,
+                own_gap=min(gap_of([ranges[long], ranges[short]]), shortfall.gap),
+                ranges=(ranges[long], ranges[short]),
+            )
+        )
+    return sorted(findings, key=lambda one: (one.favours != shortfall.best, -(one.own_gap or 0)))
+
+
+def _unmatched(case: Case, ours: _Ranges, theirs: _Ranges, gap: float) -> tuple[_Ranges, _Ranges]:
+    """What is left of two teams' defences, once those with under a gap in range are paired off.
+
+    Where there is a choice, a pair is two that are as far from their own bases.
+    """
+    walks = {one: min(from_base(case, one.team, [one])[0], NO_WAY) for one in ours | theirs}
+    pairs = [
+        (one, other)
+        for one, other in product(ours, theirs)
+        if gap_of([ours[one], theirs[other]]) < gap
+    ]
+    ours, theirs = dict(ours), dict(theirs)
+    for one, other in sorted(pairs, key=lambda pair: abs(walks[pair[0]] - walks[pair[1]])):
+        if one in ours and other in theirs:
+            del ours[one], theirs[other]
+    return ours, theirs

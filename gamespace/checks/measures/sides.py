@@ -1,6 +1,6 @@
 """Sets two teams' resources side by side, to find which of them explain a check's gap."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -45,16 +45,23 @@ def resource_findings(
     standings: Standings,
     scores: Mapping[str, Floats],
     settings: CheckSettings,
+    ranked: Collection[Node] = (),
 ) -> list[Finding]:
     """The findings that explain why the best team leads each team that trails.
 
     `scores` has each team's score for each resource. Where a base explains several findings, a
-    finding about that base comes before them.
+    finding about that base comes before them. The walk to one of the `ranked` resources is compared
+    by itself, so it is a fault if it differs by over the tolerance, however little it scores.
     """
     findings: list[Finding] = []
-    for worst in standings.trailing(settings.tolerance):
-        sides = _Sides(case, nodes, standings.best, worst, Margin.of(case, settings))
-        parts = sides.findings(scores, settings.tolerance / standings.leads[worst])
+    offsets: list[Finding] = []
+    margin, tolerance = Margin.of(case, settings), settings.tolerance
+    for worst in standings.trailing(tolerance):
+        sides = _Sides(case, nodes, standings.best, worst, margin)
+        allowed = tolerance / standings.leads[worst]
+        parts = sides.findings(scores, allowed, sides.much_nearer(ranked, tolerance))
+        if allowed < 1 and sides.lie_symmetrically:
+            offsets += _Sides(case, nodes, worst, standings.best, margin).offsets(scores, allowed)
         nearer = tuple(
             one for one in parts if isinstance(one, NearerResource) and sides.is_from_bases(one)
         )
@@ -76,7 +83,8 @@ def resource_findings(
                 )
             )
         findings += parts
-    return findings
+    blamed = {name for one in findings for name in one.nodes}
+    return findings + [one for one in offsets if blamed.isdisjoint(one.nodes)]
 
 
 def _behind_walls(
@@ -181,10 +189,48 @@ class _Sides:
         """How much the walks differ for each pair of counterparts, the least first."""
         return sorted(np.abs(self._sooner[ends]).max() for ends in self._pairs.values())
 
-    def findings(self, scores: Mapping[str, Floats], allowed: float) -> list[ResourceFinding]:
+    @property
+    def lie_symmetrically(self) -> bool:
+        return self._pairing.layout is not None
+
+    def much_nearer(self, resources: Collection[Node], tolerance: float) -> set[int]:
+        """The indices of those whose gap to their counterparts' walks is over the tolerance."""
+        is_nearer = self._margin.gaps(self._own, self._other) > tolerance
+        if resources and (self._base_miss > 2 * self._noise or self._differ_throughout):
+            # With a base out of place, a resource may only seem to have no counterpart.
+            is_nearer &= self._partners != np.arange(len(self._nodes))
+        return {at for at in np.flatnonzero(is_nearer).tolist() if self._nodes[at] in resources}
+
+    def offsets(self, scores: Mapping[str, Floats], allowed: float) -> list[ResourceFinding]:
+        """The pairs that would fail by themselves in the first team's favour, though it trails.
+
+        Only a pair that breaks the map's symmetry counts. One base or wall may shorten some walks
+        as it lengthens others, and a resource between the teams may be there to even things out.
+        """
+        first, second = self._teams
+        leads = scores[first] - scores[second][self._partners]
+        deficit, found = -leads.sum(), []
+        for ends in self._pairs.values():
+            lead = float(leads[ends].sum())
+            if lead > allowed * deficit > 0 and (one := self._finding(ends, -lead / deficit)):
+                found.append(one)
+        return [one for one in found if self._is_itself_odd(one)]
+
+    def _is_itself_odd(self, finding: ResourceFinding) -> bool:
+        """Whether a resource of one team's side was moved, added or changed."""
+        if not isinstance(finding, NearerResource):
+            return finding.is_distinct
+        near, far = finding.walks
+        is_shared = finding.own == finding.counterpart and 2 * near.amount >= far.amount
+        return not (is_shared or finding.is_in_place or self.is_from_bases(finding))
+
+    def findings(
+        self, scores: Mapping[str, Floats], allowed: float, decisive: set[int]
+    ) -> list[ResourceFinding]:
         """The pairs that favour the best team, the largest first.
 
-        `allowed` is the share of the gap that the tolerance would let stand.
+        `allowed` is the share of the gap that the tolerance would let stand. The pairs of the
+        `decisive` resources are told in any case.
         """
         best, worst = self._teams
         leads = scores[best] - scores[worst][self._partners]
@@ -194,11 +240,12 @@ class _Sides:
         found: list[ResourceFinding] = []
         left = whole  # what would be left of the lead, once the findings so far were mended
         for lead, ends in pairs:
-            if found and lead / total < _MATERIAL * allowed:
-                break
+            is_optional = bool(found) and decisive.isdisjoint(ends)
+            if is_optional and lead / total < _MATERIAL * allowed:
+                continue
             if one := self._finding(ends, float(lead / total)):
                 is_spare = whole > 0 and left <= allowed * whole
-                is_minor = bool(found and (is_spare or self._is_nearly_even(ends)))
+                is_minor = is_optional and bool(is_spare or self._is_nearly_even(ends))
                 found.append(replace(one, is_minor=is_minor))
                 left -= lead
         return found

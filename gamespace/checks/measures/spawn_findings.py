@@ -16,6 +16,8 @@ class SpawnFinding(Finding):
 
     walks: tuple[Quantity, Quantity]  # theirs, and the one that it is set against
     goal: str  # of those walks, in words
+    which: str  # a key of `TEAM_WALKS` or, with no teams, of `FreeSpawns.measures`
+    strays: tuple[str, ...]  # those of its `nodes` that would each fail the check alone
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -36,8 +38,6 @@ class SpawnFinding(Finding):
 @dataclass(frozen=True, kw_only=True)
 class FarSpawns(SpawnFinding):
     """Some of a team's spawns are far from the action, though its nearest is not."""
-
-    which: str  # "mean" or "worst"
 
     @property
     def identity(self) -> Hashable:

@@ -1,5 +1,6 @@
 """How well each spawn is placed: a team's several bases, or the starts of a free-for-all."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -25,7 +26,17 @@ HAUL = 1 / 3
 """The share of all the value that a player who has just spawned is taken to go for."""
 
 
-def walks_to_action(case: Case) -> dict[str, Floats]:
+TEAM_WALKS: dict[str, Callable[[Floats], float]] = {"mean": finite_mean, "worst": max}
+"""The two figures for a team's spawns. One with no way out is the worst, and is not in the mean."""
+
+
+def walks_by_goal(case: Case) -> dict[str, dict[str, Floats]]:
+    """For each goal in words, and each team, the walk from each of its bases."""
+    goals = {"the action": _walks_to_action(case), "the rival objective": _walks_to_attack(case)}
+    return {goal: walks for goal, walks in goals.items() if walks}
+
+
+def _walks_to_action(case: Case) -> dict[str, Floats]:
     """For each team's bases, the mean walk to the objectives, fronts and resources.
 
     Only places that every team reaches count, each by its importance. If there are none, all the
@@ -49,7 +60,7 @@ def walks_to_action(case: Case) -> dict[str, Floats]:
     }
 
 
-def walks_to_attack(case: Case) -> dict[str, Floats] | None:
+def _walks_to_attack(case: Case) -> dict[str, Floats] | None:
     """For each team's bases, the mean walk to its rivals' objectives, if every team has one."""
     owned = [node for node in case.goals if node.is_objective and node.team and node.weight]
     if {node.team for node in owned} != set(case.teams):
@@ -143,6 +154,18 @@ class FreeSpawns:
         walks = np.take_along_axis(self.to_resources, order, axis=1)
         return np.asarray((np.where(parts > 0, walks, 0) * parts).sum(axis=1))
 
+    @cached_property
+    def measures(self) -> dict[str, Floats]:
+        """The walks in which a spawn may stand out, as far as the map has them."""
+        walks = {}
+        if self.resources:
+            walks["near value"] = self.to_value
+            if self.case.is_duel:  # equal pickups at home must not hide a prize that is off centre
+                walks["all value"] = self.to_all_value
+        if self.objectives:
+            walks["objectives"] = self.to_objectives
+        return walks | {"others": self.to_others}
+
     def value_within(self, reach: float) -> Floats:
         """The value within a walk. Farther out it fades, to nothing at twice that."""
         return np.asarray((2 - self.to_resources / reach).clip(0, 1) @ values_of(self.resources))
@@ -171,29 +194,29 @@ class FreeSpawns:
 class Break:
     """A few spawns whose walks are all much longer, or all much shorter, than any other's."""
 
-    gap: float = 0.0
-    outliers: tuple[int, ...] = ()  # the most extreme first
-    next_in_line: int = 0  # of the other spawns, the one that is most like them
+    gap: float
+    outliers: tuple[int, ...]  # the most extreme first
+    next_in_line: int  # of the other spawns, the one that is most like them
 
 
-def widest_break(walks: Floats, factor: float, margin: Margin, *, is_far: bool) -> Break:
-    """Finds the widest break between fewer than half of the spawns, or just one, and the rest.
+def breaks(walks: Floats, factor: float, margin: Margin, *, is_far: bool) -> list[Break]:
+    """Finds each break between fewer than half of the spawns, or just one, and the rest.
 
     Its gap is the share of the longer walk that lies beyond `factor` times the shorter, and beyond
-    the margin. Spawns with no way are left out.
+    the margin. Spawns with no way are left out. The break with the fewest outliers is first.
 
-    >>> widest_break(np.array([10.0, 50, 12, 11, 60]), 2, Margin(1.0), is_far=True)
-    Break(gap=0.5, outliers=(4, 1), next_in_line=2)
+    >>> breaks(np.array([10.0, 50, 12, 11, 60]), 2, Margin(1.0), is_far=True)
+    [Break(gap=0.5, outliers=(4, 1), next_in_line=2)]
     """
     order = [int(at) for at in np.argsort(-walks if is_far else walks, kind="stable")]
     order = [at for at in order if walks[at] < np.inf]
-    widest = Break()
+    found = []
     most = 1 if len(order) == 2 else (len(order) - 1) // 2
     for count in range(1, most + 1):
         short, long = np.sort(walks[order[count - 1 : count + 1]]).clip(min=margin.shortest_walk)
-        if (gap := float(margin.excess(long - factor * short) / long)) > widest.gap:
-            widest = Break(gap, tuple(order[:count]), order[count])
-    return widest
+        if (gap := float(margin.excess(long - factor * short) / long)) > 0:
+            found.append(Break(gap, tuple(order[:count]), order[count]))
+    return found
 
 
 def mutual_sight(case: Case, nodes: list[Node]) -> Bools | None:
