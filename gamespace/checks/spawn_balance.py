@@ -23,6 +23,7 @@ from gamespace.checks.measures.spawn_findings import (
     FarSpawns,
     FarTeam,
     FartherInDuel,
+    FarThoughAlike,
     PoorSpawns,
     RemoteSpawns,
     RichSpawns,
@@ -33,6 +34,7 @@ from gamespace.checks.measures.spawns import (
     FreeSpawns,
     SpawnFacts,
     breaks,
+    lie_alike,
     walks_by_goal,
 )
 from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot, walk_line
@@ -148,9 +150,10 @@ def _far_spawns(case: Case, comparison: _Comparison, settings: SpawnSettings) ->
     is_far = own > theirs.max() + margin.length
     if not is_far.any():
         is_far = own > finite_mean(theirs)
-    is_whole_team = own.min() >= theirs.min() + behind / 2
     homes = bases(case, team)
-    kind = FarTeam if is_whole_team else FarSpawns
+    kind = FarThoughAlike if lie_alike(case, team, best, margin) else FarSpawns
+    if own.min() >= theirs.min() + behind / 2:
+        kind = FarTeam
     return kind(
         size=case.travel(behind),
         nodes=names_of(homes[at] for at in np.argsort(-own, kind="stable") if is_far[at]),
@@ -257,7 +260,7 @@ def _outliers(
 def _in_duel(case: Case, fault: SpawnFinding, objectives: list[Node]) -> FartherInDuel:
     (rival,) = set(names_of(case.spawns)) - set(fault.nodes)
     goal = objectives[0].name if len(objectives) == 1 else fault.goal
-    return FartherInDuel(**vars(fault) | {"goal": goal}, rival=rival)
+    return FartherInDuel(**vars(replace(fault, goal=goal)), rival=rival)
 
 
 def _extremes(case: Case, spawns: FreeSpawns, goal: _Goal) -> Drawing:

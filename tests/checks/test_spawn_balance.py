@@ -64,6 +64,14 @@ def test_spawns_that_move_back_to_their_own_flag_fail_by_their_attack(maps):
     assert (result.status, result.nodes, result.seconds) == ("fail", ["r158"], approx(2.8))
 
 
+def test_a_flag_that_moves_to_one_side_is_not_blamed_on_the_spawns_of_the_other(maps):
+    nodes = {f"b{y}": base("blue", 60, y) for y in (10, 90)} | GOALS["flags"]
+    nodes |= {f"r{y}": base("red", 140, y) for y in (10, 90)}
+    nodes["red_flag"] = node(160, 5, team="red", tags=["objective"])
+    (cause,) = causes_of(field(maps, nodes).check_all(["objective_runs", "spawn_balance"]))
+    assert (cause.result.id, cause.checks[-1]) == ("objective_runs", "spawn_balance")
+
+
 def test_one_spawn_more_is_no_fault(maps):
     nodes = TEAMS | GOALS["flags"] | {"extra": base("red", 140, 52)}
     assert causes_of(field(maps, nodes).check_all()) == []

@@ -62,6 +62,13 @@ class FarSpawns(SpawnFinding):
 
 
 @dataclass(frozen=True, kw_only=True)
+class FarThoughAlike(FarSpawns):
+    """The teams' spawns lie alike among themselves, so what has moved is likely to be a goal."""
+
+    is_symptom = True
+
+
+@dataclass(frozen=True, kw_only=True)
 class FarTeam(FarSpawns):
     """Even a team's nearest spawn is far, so what has moved may be an objective or a resource."""
 

@@ -76,6 +76,16 @@ def _mean_walks(case: Case, team: str, goals: list[Node]) -> Floats:
     return np.asarray(np.average(walks, axis=1, weights=[node.weight for node in goals]))
 
 
+def lie_alike(case: Case, one: str, other: str, margin: Margin) -> bool:
+    """Whether the walks among one team's bases are those among another's, to within the margin."""
+    ours, theirs = (
+        np.sort(case.agent(team).distances_among(indices(bases(case, team))), axis=None)
+        for team in (one, other)
+    )
+    within = margin.at_least_default(case).length
+    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=0, atol=within)
+
+
 @dataclass(frozen=True)
 class SpawnFacts:
     """One spawn of a free-for-all. Its walks are in the map's units."""
