@@ -120,7 +120,9 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
         standings,
         standings.sentence(
             "{best}'s value along its gank paths is {gap} better than {worst}'s",
-            "the value along the gank paths is {about}the same for {all} teams",
+            "no team's gank paths pass clearly more value"
+            if standings.are_far_apart
+            else "the value along the gank paths is {about}the same for {all} teams",
             Unit.VALUE,
         ),
         findings,

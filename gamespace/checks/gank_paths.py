@@ -162,6 +162,8 @@ def _summary(
     if good not in blamed:
         uneven += "; the cause is {best}'s lead at {cause}"
     even = "the teams' gank paths are {about}equally good"
+    if standings.are_far_apart:  # a score means nothing to a designer, so it is not quoted
+        even = "no team's gank paths are clearly better"
     count = len(lengths[standings.best][good])
     return standings.sentence(
         uneven, even, Unit.VALUE, good=good, poor=poor, count=count, cause=blamed[0]

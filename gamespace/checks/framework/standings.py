@@ -99,6 +99,11 @@ class Standings:
         ]
         return [self.worst, *others] if self.gap else []
 
+    @property
+    def are_far_apart(self) -> bool:
+        """Whether the values differ by too much to be called about the same, whatever the gap."""
+        return gap_of(self.values) > _ABOUT
+
     def sentence(
         self,
         unfair: str,
@@ -122,7 +127,7 @@ class Standings:
             for team, value in self.values.items()
         }
         high, low = (end(self.values, key=self.values.__getitem__) for end in (max, min))
-        if what and gap_of(self.values) > _ABOUT:
+        if what and self.are_far_apart:
             fair = "{what} is {extremes}" + ("" if self.gap else ", which the margin allows for")
         return Sentence(
             unfair,
