@@ -40,6 +40,8 @@ class Draft:
     doubts: list[str] = field(default_factory=list)  # what the designer should look at first
     # Those to guess [roles] for, if the source offers some that seem to be terrain.
     objects: Sequence[LevelObject] | None = None
+    # The team of each kind of object that its look and place show to be a spawn, by its name.
+    teams: dict[str, str] = field(default_factory=dict)
     is_ready: bool = False  # whether the map has the starts that a verdict needs
 
     @property

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -45,11 +45,18 @@ class GuessedRole:
         return f"{quoted(self.pattern)} = {{ {keys} }}  # {counted(self.count, 'object')}"
 
 
-def guess_roles(objects: Sequence[LevelObject]) -> list[GuessedRole]:
-    """Few patterns that pick the objects of which something can be guessed, and no others."""
+def guess_roles(
+    objects: Sequence[LevelObject], teams: Mapping[str, str] | None = None
+) -> list[GuessedRole]:
+    """Few patterns that pick the objects of which something can be guessed, and no others.
+
+    `teams` has, by name, the team of each object that the source takes for a spawn.
+    """
     guesses = {one: guess for one in objects if not one.is_folder and (guess := _guess(one))}
     if not any(guess.what == "spawn" for guess in guesses.values()):
-        guesses = _with_dots(_bare_starts(objects), objects) | guesses
+        known = teams or {}
+        starts = {one: Guess("spawn", known[one.name]) for one in objects if one.name in known}
+        guesses = _with_dots(starts or _bare_starts(objects), objects) | guesses
     guesses |= _teams_by_letter(guesses)
     guesses |= _flags_at_bases(guesses)
     picks = cache(lambda pattern: picked_by(pattern, objects))

@@ -113,7 +113,7 @@ def _with_roles(draft: Draft, opened: Map, lost: list[str]) -> tuple[Map, list[s
         draft.findings.append(f"Its objects are {inventory(things, 15)}.")
     # What the designer has marked for gamespace needs no guess, unless it is a bare row.
     marked = {name for name, node in document.file.nodes.items() if node.team or node.value}
-    roles = guess_roles([one for one in objects if one.name not in marked])
+    roles = guess_roles([one for one in objects if one.name not in marked], draft.teams)
     draft.lines += ["", "[roles]  # which of the level's own objects are nodes"]
     before = list(draft.lines)
     if roles and not document.file.teams:

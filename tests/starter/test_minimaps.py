@@ -1,5 +1,8 @@
 """`init` reads a minimap as an artist draws it: with dots for bases, or as a radar."""
 
+import cmath
+import math
+import re
 import tomllib
 
 import pytest
@@ -116,3 +119,46 @@ def test_the_rifts_small_gates_are_no_bases(tmp_path):
 def test_a_radars_floor_is_the_dark_inside_its_outline(tmp_path):
     run("init", sketch(tmp_path / "map.png", colours=("#00000000", "#ebebeb", "#465466")))
     assert gamespace.load(tmp_path).case.map.mesh.areas.sum() == 174 * 94
+
+
+def round_arena(path, *dots):
+    """A disc with dots on it. Each is a colour, a bearing in degrees, a distance and a radius."""
+    picture = Image.new("RGB", (200, 200), "#202020")
+    pen = ImageDraw.Draw(picture)
+    pen.circle((100, 100), 95, "#f0f0f0")
+    for colour, bearing, distance, radius in dots:
+        at = 100 + 100j + cmath.rect(distance, math.radians(bearing))
+        pen.circle((at.real, at.imag), radius, colour)
+    picture.save(path)
+    return path
+
+
+def spawns(**bearings):
+    colours = {"red": RED, "blue": BLUE, "green": GREEN, "yellow": GOLD, "cyan": "#20d0e0"}
+    return [(colours[hue], one, 75, 6) for hue, own in bearings.items() for one in own]
+
+
+THIRDS = spawns(red=[0], blue=[120])
+PRIZE, LOOT = ("#ff8c10", 0, 0, 6), [("#a040d0", bearing, 40, 4) for bearing in (60, 180, 300)]
+
+
+@pytest.mark.parametrize(
+    ("dots", "further", "doubted"),
+    [
+        ([*THIRDS, *spawns(green=[240]), PRIZE], ["green"], None),
+        ([*THIRDS, *spawns(cyan=[240]), *LOOT], ["cyan"], None),
+        (spawns(red=[0, 20], blue=[120, 140], green=[240, 260]), ["green"], None),
+        (spawns(red=[30], blue=[150], green=[210], yellow=[330]) + LOOT, ["green", "yellow"], None),
+        ([*THIRDS, *spawns(green=[240], yellow=[60])], ["green"], "yellow"),
+        ([*THIRDS, (GREEN, 240, 50, 6)], [], "green"),
+        ([*THIRDS, (GREEN, 240, 75, 4)], [], "green"),
+        (spawns(red=[0], blue=[180], green=[90]), [], "green"),
+        ([*spawns(red=[0], blue=[180]), PRIZE, (GREEN, 90, 60, 4)], [], None),
+    ],
+)
+def test_dots_like_reds_and_blues_are_a_team_or_a_doubt(tmp_path, dots, further, doubted):
+    said = " ".join(run("init", round_arena(tmp_path / "map.png", *dots)).stdout.split())
+    roles = tomllib.loads((tmp_path / "gamespace.toml").read_text())["roles"]
+    teams = {name: role["team"] for name, role in roles.items() if "team" in role}
+    assert teams == {f"{hue}_dot": hue for hue in ["red", "blue", *further]}
+    assert re.findall(r"The ([\w ]+) dots are much like", said) == ([doubted] if doubted else [])

@@ -13,6 +13,7 @@ from gamespace.sources.image.dots import Dot, as_objects, find_dots, saturation_
 from gamespace.sources.image.palette import drawn_colours, surfaces_by_colour
 from gamespace.sources.image.pixels import around, grown, opaque_pixels
 from gamespace.sources.image.read import open_image
+from gamespace.sources.image.teams import team_hues
 
 _PAINTED_COLOURS = 8  # that are offered for a painted picture
 # The share of the shades' variance that light and dark leave unexplained in a painted picture.
@@ -69,6 +70,19 @@ def draft_image(draft: Draft, typed: str) -> None:
         f"Took {rule} for floor: {percent(floor.mean())} of the "
         f"{picture.width} by {picture.height} picture."
     )
+    _draft_teams(draft, dots, floor)
+
+
+def _draft_teams(draft: Draft, dots: list[Dot], floor: Bools) -> None:
+    """Notes which dots are spawns, and which others may be."""
+    hues = team_hues(dots, floor)
+    draft.teams = {f"{hue}_dot": hue for hue in hues.taken}
+    if doubtful := hues.doubtful:
+        draft.doubts.append(
+            f"The {listed(doubtful)} dots are much like red's and blue's, but are not taken for "
+            "spawns. If they are, give them a team under [roles], as in "
+            f'"{doubtful[0]}_dot" = {{ tags = ["base"], team = "{doubtful[0]}" }}.'
+        )
 
 
 def _marks(dots: list[Dot], light: Bools) -> list[Dot]:
