@@ -23,6 +23,7 @@ from gamespace.mapfile.references import (
     broken_references,
     near_miss_tags,
     near_miss_teams,
+    ownerless_defenses,
     stale_accepts,
 )
 from gamespace.mapfile.schema import FORMAT, CheckSettings, MapFile
@@ -67,7 +68,11 @@ class Document:
     @property
     def notes(self) -> list[str]:
         """What may be a slip, though it is no error."""
-        slips = *near_miss_tags(self.file), *near_miss_teams(self.file)
+        slips = (
+            *near_miss_tags(self.file),
+            *near_miss_teams(self.file),
+            *ownerless_defenses(self.file),
+        )
         versions = self, *self.variants.values()
         nodes = {name for one in versions for name in one.file.nodes}
         stale = dict.fromkeys(

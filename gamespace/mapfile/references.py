@@ -9,7 +9,7 @@ from itertools import combinations
 import shapely
 
 from gamespace.errors import KeyPath, Problem, spelled
-from gamespace.mapfile.schema import STANDARD_TAGS, CheckSettings, MapFile
+from gamespace.mapfile.schema import DEFENSE, STANDARD_TAGS, CheckSettings, MapFile
 from gamespace.phrases import listed, suggest
 
 
@@ -44,6 +44,22 @@ def near_miss_teams(file: MapFile) -> list[str]:
         f'"{team}" counts as a team of its own; did you mean "{meant}"?'
         for meant, team in combinations(names, 2)
         if _is_slip(team.casefold(), meant.casefold())
+    ]
+
+
+def ownerless_defenses(file: MapFile) -> list[str]:
+    """A note on the defences whose team is left unsaid, on a map that has teams."""
+    names = [
+        name
+        for name, node in file.nodes.items()
+        if DEFENSE in node.tags and "team" not in node.model_fields_set
+    ]
+    if not names or len(file.teams) < 2:
+        return []
+    have, them, each = ("have", "them", "each") if names[1:] else ("has", "it", "it")
+    return [
+        f'{listed(names, most=4)} {have} the tag "{DEFENSE}" but no team, so no check compares '
+        f'{them} between the teams; give {each} a team under [nodes], or team = "neutral"'
     ]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.maps import base
+from tests.support.maps import base, node
 
 
 def notes(maps, *teams, **tables):
@@ -45,3 +45,14 @@ def test_bounds_that_stretch_the_image_get_a_note(maps):
     (note,) = notes(maps, source=bounds(20, 40))
     assert note.startswith("source.bounds stretch the image 4 times as much down as across")
     assert notes(maps, source=bounds(400, -203)) == []
+
+
+def test_a_defence_gets_a_note_unless_it_has_a_team_or_is_called_neutral(maps):
+    def tower(y, **keys):
+        return node(20, y, tags=["Defence"], **keys)
+
+    towers = {"lost": tower(5), "own": tower(10, team="a"), "wild": tower(15, team="neutral")}
+    bases = {"a": base("a", 5, 5), "b": base("b", 35, 5)}
+    (note,) = maps.load((40, 20), nodes=bases | towers).notes
+    assert note.startswith('lost has the tag "defense" but no team, so no check compares it')
+    assert maps.load((40, 20), nodes={"lost": tower(5)}).notes == []
