@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
-from gamespace.errors import KeyPath, Origin, SceneObject, amending
+from gamespace.errors import KeyPath, Origin, Problem, SceneObject, amending
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.variants import GROWING
+from gamespace.phrases import suggest
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Merger:
         self.tables = copy.deepcopy(typed)
         self.origins = Origins()
         self._removed: list[tuple[Tables, str]] = []
+        nodes = typed.get("nodes")
+        self._typed_nodes = set(nodes) if isinstance(nodes, dict) else set()
 
     def add(self, addition: Addition) -> None:
         """Merges in one addition. Lists of areas, links and timings grow."""
@@ -87,6 +90,17 @@ class Merger:
         for name, node in nodes.items() if isinstance(nodes, dict) else ():
             for key in node if isinstance(node, dict) else ():
                 self.origins["nodes", name, key] = None
+
+    def stray(self, name: str, what: str, others: Iterable[str]) -> Problem:
+        """The problem of an entry under [nodes] that changes a node which nothing brings.
+
+        It may be meant for one of the `others`, but not for one that has an entry of its own.
+        """
+        lack = "" if self.tables["nodes"][name] is False else ", and has no at"
+        advice = "delete this entry if the object is gone"
+        if free := [other for other in others if other not in self._typed_nodes]:
+            advice += f". Otherwise, {suggest(name, free)}"
+        return Problem(f"is not {what}{lack}; {advice}", ("nodes", name))
 
     def merged(self) -> Tables:
         """The tables, without the added nodes and keys that the map file sets to false."""

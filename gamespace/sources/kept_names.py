@@ -5,7 +5,7 @@ Such an object has no identity but its place, so it is named after that: "yellow
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from gamespace.mapfile.edit import Tables
 from gamespace.mapfile.level_object import LevelObject
@@ -44,6 +44,18 @@ def kept_names(objects: Mapping[str, LevelObject], tables: Tables) -> dict[str, 
         if is_free and 2 * moved_by < min(apart, default=math.inf):
             kept[name] = old
     return kept
+
+
+def possibly_meant(unknown: str, names: Iterable[str]) -> list[str]:
+    """The names for which an unknown one may stand. One with a place keeps that, or its kind.
+
+    >>> possibly_meant("red_dot_240_60", ["blue_dot_240_70", "red_dot_10_10", "red_dot"])
+    ['red_dot_10_10', 'red_dot']
+    """
+    if (parts := _parts(unknown)) is None:
+        return list(names)
+    others = {name: _parts(name) or (name, None) for name in names}
+    return [name for name, (kind, place) in others.items() if kind == parts[0] or place == parts[1]]
 
 
 def _parts(name: str) -> tuple[str, Place] | None:

@@ -15,8 +15,8 @@ from gamespace.mapfile.level_object import LevelObject
 from gamespace.mapfile.merging import Addition, Merger, changes_a_node
 from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_NODES, Role
-from gamespace.phrases import listed, suggest
-from gamespace.sources.kept_names import kept_names
+from gamespace.phrases import listed
+from gamespace.sources.kept_names import kept_names, possibly_meant
 from gamespace.sources.wildcards import wildcard
 
 
@@ -143,9 +143,7 @@ def _strays(merger: Merger, names: Collection[str]) -> Iterator[Problem]:
     """A problem for each entry of [nodes] that changes an object which was renamed or deleted."""
     for name, node in merger.merged().get("nodes", {}).items():
         if changes_a_node(node):
-            lack = "" if node is False else ", and has no at"
-            advice = suggest(name, names)
-            yield Problem(f"is not an object that has a role{lack}; {advice}", ("nodes", name))
+            yield merger.stray(name, "an object that has a role", possibly_meant(name, names))
 
 
 class _RolesTable(Table):

@@ -85,3 +85,11 @@ def test_a_tile_keeps_its_name_too(tmp_path):
     text = tiled.tmx(tiled.tileset(), tiled.layer("ore", [[0, 1, 0, 0], [0] * 4, [0, 0, 0, 1]]))
     tiled.write(tmp_path, text, roles={"ore": {"value": 1}}, nodes={"ore_0_0": {"value": 7}})
     assert dots_of(tmp_path) == {"ore_0_0": (15, 5), "ore_3_2": (35, 25)}
+
+
+def test_a_deleted_dots_entry_is_not_sent_to_a_dot_that_has_its_own(maps):
+    nodes = {f"blue_dot_{x}_60": {"value": 7} for x in (40, 100, 160)}
+    with pytest.raises(
+        MapError, match=r"blue_dot_40_60 .*delete this entry if the object is gone$"
+    ):
+        gamespace.load(write(maps, (100, 60), (160, 60), nodes=nodes))

@@ -17,7 +17,7 @@ from gamespace.mapfile.messages import problems
 from gamespace.mapfile.schema import MOST_LINKS, MOST_NODES, Csv
 from gamespace.mapfile.spreadsheet import Row, Spreadsheet, Unreadable, plain, quoted
 from gamespace.mapfile.variants import changed
-from gamespace.phrases import counted, listed, suggest
+from gamespace.phrases import counted, listed
 
 _MOST_PROBLEMS = 20
 _MOST_ROWS = {"nodes": MOST_NODES, "links": MOST_LINKS}
@@ -68,9 +68,7 @@ def add_rows(
         if swap:
             del nodes[name]
         elif files.nodes:
-            lack = "" if nodes[name] is False else ", and has no at"
-            message = f"is not a row of {files.nodes}{lack}; {suggest(name, rows.nodes)}"
-            rows.problems.append(Problem(message, ("nodes", name)))
+            rows.problems.append(merger.stray(name, f"a row of {files.nodes}", rows.nodes))
     if rows.problems:
         more = len(rows.problems) - _MOST_PROBLEMS
         rest = [f"and {counted(more, 'more problem')} in CSV files"] if more > 0 else []
