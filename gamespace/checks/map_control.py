@@ -13,7 +13,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.standings import Standings, gap_of
 from gamespace.checks.measures.defenses import compare_defenses
-from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase, better_placed
+from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
 from gamespace.model.case import Case
@@ -40,7 +40,7 @@ class MoreFloor(FindingFromBase):
     def message(self) -> str:
         best, worst, (most, least) = self.favours, self.against, self.shares
         lead = f"{best} is first to {most} of the floor and {worst} to {least}"
-        return better_placed(best, worst, lead) if self.odd else lead
+        return self.blaming_base(lead) if self.odd else lead
 
     @property
     def advice(self) -> str:

@@ -13,7 +13,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import front_counterparts
-from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase
+from gamespace.checks.measures.odd_bases import FindingFromBase, bases_behind
 from gamespace.checks.measures.terms import (
     NO_WAY,
     from_base,
@@ -158,7 +158,7 @@ def _findings(case: Case, nodes: list[Node], margin: Margin, near: str, far: str
         names = names_of([front, counterpart])
         one: Finding
         if margin.excess(leads[at]) > 0:
-            odd = OddBase.behind(case, near, far, [front, counterpart], leads[at])
+            odd = bases_behind(case, near, far, [front, counterpart], leads[at])
             one = NearerFront(
                 size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far, odd=odd
             )

@@ -62,6 +62,10 @@ class RicherRound(Finding):
         return self.reason.ringed if self.reason else super().ringed
 
     @property
+    def missing_at(self) -> tuple[tuple[float, ...], ...]:
+        return self.reason.missing_at if self.reason else ()
+
+    @property
     def message(self) -> str:
         sooner = f"collects its value {self.size.in_full} sooner than {self.against}'s can"
         if self.reason:

@@ -18,12 +18,14 @@ from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.shortfalls import shortfalls
 from gamespace.checks.framework.standings import Standings, most_telling, widest
 from gamespace.checks.measures.duels import odd_pickups
+from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.resource_findings import findings_lines
 from gamespace.checks.measures.spawn_findings import (
     FarSpawns,
     FarTeam,
     FartherInDuel,
     FarThoughAlike,
+    FewerSpawns,
     PoorSpawns,
     RemoteSpawns,
     RichSpawns,
@@ -154,7 +156,7 @@ def _far_spawns(case: Case, comparison: _Comparison, settings: SpawnSettings) ->
     kind = FarThoughAlike if lie_alike(case, team, best, margin) else FarSpawns
     if own.min() >= theirs.min() + behind / 2:
         kind = FarTeam
-    return kind(
+    far = kind(
         size=case.travel(behind),
         nodes=names_of(homes[at] for at in np.argsort(-own, kind="stable") if is_far[at]),
         favours=best,
@@ -165,6 +167,8 @@ def _far_spawns(case: Case, comparison: _Comparison, settings: SpawnSettings) ->
         which=comparison.which,
         goal=comparison.goal,
     )
+    missing = MissingBases.explaining(case, best, team, theirs, TEAM_WALKS[far.which], behind)
+    return FewerSpawns(**vars(far), missing=missing) if missing and missing.places else far
 
 
 class _Goal(NamedTuple):

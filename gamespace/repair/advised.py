@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.measures.odd_bases import FindingFromBase, Move
+from gamespace.checks.measures.odd_bases import FindingFromBase, Move, OddBase
 from gamespace.checks.measures.resource_findings import NearerResource
 from gamespace.checks.measures.terms import Coordinates, spot
 from gamespace.checks.resource_chains import RicherRound
@@ -29,7 +29,7 @@ def additions(finding: Finding, case: Case) -> Iterator[Proposal]:
 def base_moves(finding: Finding, case: Case) -> Iterator[Proposal]:
     """Puts back a base that is out of place, with all that strayed along with it."""
     finding = _reason_for(finding)
-    if isinstance(finding, FindingFromBase) and finding.odd:
+    if isinstance(finding, FindingFromBase) and isinstance(finding.odd, OddBase):
         names = [moves[0].node.name for moves in finding.odd.remedies]
         doubt = nodes.doubt_between(names) if names[1:] else ""
         for moves in finding.odd.remedies:

@@ -155,3 +155,12 @@ def test_a_pair_that_favours_each_team_at_one_rank_is_named_all_the_same(maps):
     nodes |= {"west": node(20, 5, value=1), "east": node(125, 5, value=1)}
     (finding,) = maps.load((200, 10), nodes=nodes).check("expansion_distance").findings
     assert finding.message.startswith("blue is 55 units nearer to east than red is to west")
+
+
+@pytest.mark.parametrize(("teams", "ringed"), [("ab", ("b_mine",)), ("abc", ())])
+def test_a_resource_that_most_teams_have_is_not_ringed_where_one_lacks_it(maps, teams, ringed):
+    nodes = turned(teams)
+    del nodes["a_mine"]
+    finding = resource_causes(maps, nodes)[0].finding
+    assert finding.ringed == ringed
+    assert finding.missing_at == (pytest.approx((160, 120), abs=0.1),)

@@ -48,6 +48,11 @@ class Finding(ABC):
         return self.nodes[:MOST_RINGED]
 
     @property
+    def missing_at(self) -> tuple[tuple[float, ...], ...]:
+        """Where the nodes that the map lacks belong, in the designer's coordinates."""
+        return ()
+
+    @property
     @abstractmethod
     def message(self) -> str:
         """What is wrong and by how much, as a clause."""

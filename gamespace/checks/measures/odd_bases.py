@@ -10,6 +10,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.measures.counterparts import layout_between
 from gamespace.checks.measures.layout import Homes, Layout, image_on_floor, kind_of, landmarks
+from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.terms import Coordinates, bases
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -64,14 +65,6 @@ class OddBase:
         )
         return cls(remedies, float(apart[rows[0], columns[0]]), layout) if remedies else None
 
-    @classmethod
-    def behind(cls, case: Case, one: str, other: str, goals: list[Node], by: float) -> Self | None:
-        """The odd base, if it explains why the teams' walks to two `goals` differ `by` so much."""
-        odd = cls.between(case, one, other)
-        if odd is None or by > LONGEST_DETOUR * odd.miss:
-            return None
-        return odd if odd.layout.misses(case, goals[:1], goals[1:]) < odd.miss / 2 else None
-
     @property
     def names(self) -> tuple[str, ...]:
         """Of all that may be out of place."""
@@ -88,11 +81,22 @@ class OddBase:
         return f"{evidence}, and the bases do not. Move {', or '.join(ways)}."
 
 
+def bases_behind(
+    case: Case, one: str, other: str, goals: list[Node], by: float
+) -> OddBase | MissingBases | None:
+    """What breaks the bases' symmetry, if it is why walks to two `goals` differ `by` so much."""
+    if (odd := OddBase.between(case, one, other)) is None:
+        missing = MissingBases.behind(case, one, other, goals[0], by)
+        return missing if missing and missing.places else None
+    is_in_place = odd.layout.misses(case, goals[:1], goals[1:]) < odd.miss / 2
+    return odd if is_in_place and by <= LONGEST_DETOUR * odd.miss else None
+
+
 @dataclass(frozen=True, kw_only=True)
 class FindingFromBase(Finding):
-    """A finding about walks from the bases, for which a base that is out of place may account."""
+    """A finding about walks from the bases, for which a misplaced or missing base may account."""
 
-    odd: OddBase | None = None
+    odd: OddBase | MissingBases | None = None
 
     @property
     def odd_subjects(self) -> set[Hashable]:
@@ -103,10 +107,15 @@ class FindingFromBase(Finding):
     def ringed(self) -> tuple[str, ...]:
         return self.odd.names if self.odd else super().ringed
 
+    @property
+    def missing_at(self) -> tuple[Coordinates, ...]:
+        return self.odd.places if isinstance(self.odd, MissingBases) else ()
 
-def better_placed(best: str | None, worst: str | None, evidence: str) -> str:
-    """The message of a finding that blames a base."""
-    return f"{best}'s base is better placed than {worst}'s: {evidence}"
+    def blaming_base(self, evidence: str) -> str:
+        """The message of a finding for which the bases are to blame."""
+        if isinstance(self.odd, MissingBases):
+            return f"{self.odd.message}: {evidence}"
+        return f"{self.favours}'s base is better placed than {self.against}'s: {evidence}"
 
 
 def _moves_along(case: Case, layout: Layout, base: Move) -> list[Move]:

@@ -11,7 +11,7 @@ from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.copies import Copies
 from gamespace.checks.measures.detours import advice_on_walls, near
-from gamespace.checks.measures.odd_bases import FindingFromBase, Move, better_placed
+from gamespace.checks.measures.odd_bases import FindingFromBase, Move
 from gamespace.checks.measures.terms import Coordinates, names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -55,6 +55,16 @@ class NearerResource(ResourceFinding):
         is_placed_alike = self.is_in_place or self.own == self.counterpart
         walls = [("walls", self.against)] if self.is_by_walls and is_placed_alike else []
         return {*super().subjects, *walls, *self._with_copies}
+
+    @property
+    def missing_at(self) -> tuple[Coordinates, ...]:
+        return tuple(self.lack.missing.values()) if self.lack else ()
+
+    @property
+    def ringed(self) -> tuple[str, ...]:
+        """A resource that a third team has too is not at fault where another team lacks it."""
+        is_usual = self.lack and self.missing_at and len(self._with_copies) > 1
+        return () if is_usual else super().ringed
 
     @property
     def message(self) -> str:
@@ -174,7 +184,7 @@ class BetterPlacedBase(FindingFromBase):
 
     @property
     def message(self) -> str:
-        return better_placed(self.favours, self.against, self.parts[0].comparison)
+        return self.blaming_base(self.parts[0].comparison)
 
     @property
     def advice(self) -> str:

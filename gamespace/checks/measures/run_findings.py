@@ -12,7 +12,7 @@ from gamespace.checks.measures.detours import (
     is_by_walls,
     straight_lines,
 )
-from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase, better_placed
+from gamespace.checks.measures.odd_bases import FindingFromBase, bases_behind
 from gamespace.checks.measures.runs import Leg, Run, Site
 from gamespace.checks.measures.terms import Coordinates, names_of
 from gamespace.model.case import Case
@@ -39,7 +39,7 @@ class UnevenRun(FindingFromBase):
         if self.long.length == np.inf:
             return f"{self.against} has no way from {self.long.start.name} to {self.long.end.name}"
         lead = f"{self.comparison} ({self.walks[0]} against {self.walks[1]})"
-        return better_placed(self.favours, self.against, lead) if self.odd else lead
+        return self.blaming_base(lead) if self.odd else lead
 
     @property
     def comparison(self) -> str:
@@ -116,7 +116,7 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
     near, far = (straight_lines(case, [one.start], [one.end])[0] for one in (short, long))
     lead, odd, is_walled = long.length - short.length, None, False
     if leg is not Leg.HOME:  # which starts at no base, and may differ by a drop or a gate
-        odd = OddBase.behind(case, short.team, long.team, [short.end, long.end], lead)
+        odd = bases_behind(case, short.team, long.team, [short.end, long.end], lead)
         is_walled = not odd and is_by_walls(lead, far - near)
     return kind(
         size=case.travel(lead),

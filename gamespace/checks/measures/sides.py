@@ -13,6 +13,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import resource_pairing
 from gamespace.checks.measures.detours import is_by_walls, straight_lines
+from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.odd_bases import LONGEST_DETOUR, OddBase
 from gamespace.checks.measures.odd_resources import with_reason
 from gamespace.checks.measures.resource_findings import (
@@ -67,7 +68,10 @@ def resource_findings(
         )
         if nearer:
             homes = names_of(bases(case, worst) + bases(case, standings.best))
-            kind, odd = BetterPlacedBase, OddBase.between(case, standings.best, worst)
+            kind, first = BetterPlacedBase, nearer[0]
+            odd = OddBase.between(case, standings.best, worst) or MissingBases.behind(
+                case, standings.best, worst, first.own, first.length
+            )
             if sides.differ_by_walls:
                 kind, odd, nearer = LongerWaysOut, None, _behind_walls(parts, nearer)
             findings.append(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.checks.framework.finding import Finding
+from gamespace.checks.measures.missing_bases import MissingBases
+from gamespace.checks.measures.terms import Coordinates
 from gamespace.phrases import listed
 from gamespace.units import Quantity
 
@@ -59,6 +61,36 @@ class FarSpawns(SpawnFinding):
         return (
             f"Move {self.names} nearer to {self.goal}, or spread {self.favours}'s spawns as widely."
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FewerSpawns(FarSpawns):
+    """A team lacks the counterparts of its rival's nearer spawns. Its own are in place."""
+
+    missing: MissingBases
+
+    @property
+    def subjects(self) -> set[Hashable]:
+        return {*self.missing.names}
+
+    @property
+    def ringed(self) -> tuple[str, ...]:
+        return self.missing.names
+
+    @property
+    def missing_at(self) -> tuple[Coordinates, ...]:
+        return self.missing.places
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.missing.message}: {self.against}'s {self.which} spawn is {self.size.in_full} "
+            f"farther from {self.goal} than {self.favours}'s {self.figures}"
+        )
+
+    @property
+    def advice(self) -> str:
+        return self.missing.advice
 
 
 @dataclass(frozen=True, kw_only=True)
