@@ -1,8 +1,10 @@
 """How the things of a map look, alike in a picture, on a page and in the Godot editor."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamespace.checks.framework.causes import Cause
+from gamespace.checks.framework.drawing import Drawing, Ring
 from gamespace.checks.framework.finding import MOST_RINGED
 from gamespace.checks.framework.result import Result
 from gamespace.mapfile.references import team_mentions
@@ -57,6 +59,22 @@ def stressed(result: Result) -> list[str]:
 def blamed(cause: Cause) -> list[str]:
     """The nodes that get a halo for a cause: those of the finding that gives it its message."""
     return list(cause.finding.ringed)
+
+
+def missing_rings(cause: Cause, case: Case) -> list[Ring]:
+    """A ring wherever a cause says that a node is missing."""
+    positions = case.map.to_positions(cause.finding.missing_at[:MOST_RINGED])
+    return [Ring(at, label="missing", is_fault=True, key="missing node") for at in positions]
+
+
+def faults_in(case: Case, causes: Sequence[Cause]) -> Drawing:
+    """What the causes that arise in one case point at, such as a narrow exit or a missing node."""
+    shown = case.movement, case.map.variant_name
+    own = [cause for cause in causes if (cause.result.movement, cause.result.variant) == shown]
+    drawings = {cause.result.id: cause.result.drawing for cause in own}.values()
+    lines = [line for drawing in drawings for line in drawing.lines if line.is_fault]
+    rings = [ring for drawing in drawings for ring in drawing.rings if ring.is_fault]
+    return Drawing(lines, rings + [ring for cause in own for ring in missing_rings(cause, case)])
 
 
 def size_of(cause: Cause) -> str:

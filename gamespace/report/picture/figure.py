@@ -19,7 +19,7 @@ from gamespace.progress import announce
 from gamespace.report import palette
 from gamespace.report.files import MARK
 from gamespace.report.layers.registry import require_known
-from gamespace.report.looks import blamed, colours_of, heading_of
+from gamespace.report.looks import blamed, colours_of, faults_in, heading_of
 from gamespace.report.outcome import Outcome
 from gamespace.report.picture import views
 from gamespace.report.picture.canvas import Canvas
@@ -73,7 +73,8 @@ def _overview(case: Case, kind: str) -> bytes:
     if len({result.case for result in outcome.results}) > 1:
         results = [_with_case_named(result) for result in results]
     halos = [name for cause in outcome.causes for name in blamed(cause)]
-    panels: list[tuple[Case, View]] = [(case, partial(views.cells_and_routes, blamed=halos))]
+    first = partial(views.cells_and_routes, blamed=halos, faults=faults_in(case, outcome.causes))
+    panels: list[tuple[Case, View]] = [(case, first)]
     if len(case.nodes) > 1:
         panels.append((case, views.traffic_and_sight))
     if all(result.status == "skipped" for result in outcome.results):

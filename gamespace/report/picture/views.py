@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from gamespace.checks.framework.drawing import Drawing
 from gamespace.checks.framework.result import Result
 from gamespace.report.layers import sight
 from gamespace.report.layers.registry import drawn
@@ -39,12 +40,16 @@ def verdict(result: Result, title: str = "") -> View:
     return draw
 
 
-def cells_and_routes(canvas: Canvas, blamed: Sequence[str] = ()) -> str:
-    """The first panel of the default picture."""
+def cells_and_routes(
+    canvas: Canvas, blamed: Sequence[str] = (), faults: Drawing | None = None
+) -> str:
+    """The first panel of the default picture, which marks what is wrong."""
     if not canvas.case.nodes:
         return "The floor. Add nodes to see their cells"
     title, routes = layer("cells", blamed)(canvas), drawn(canvas.case, "routes")
     canvas.draw(routes.drawing, routes.layer.style)
+    if faults:
+        canvas.draw(faults)
     return f"{title}, and routes from the bases" if routes.drawing.lines else title
 
 

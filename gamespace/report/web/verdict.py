@@ -10,7 +10,7 @@ from gamespace.checks.framework.result import Result
 from gamespace.checks.framework.verdicts import check_leniently
 from gamespace.model.case import Case
 from gamespace.phrases import counted, percent
-from gamespace.report.looks import blamed, size_of
+from gamespace.report.looks import blamed, missing_rings, size_of
 from gamespace.report.outcome import DiffOutcome, Outcome, verdict_alone
 from gamespace.report.text.causes import CauseText, leading_causes, ranking_of
 from gamespace.report.web.cases import case_of, in_case
@@ -95,9 +95,11 @@ def _cause(told: CauseText, whole: Case) -> Data:
 
 def _place(cause: Cause, whole: Case) -> Data | None:
     """A ring at the cause's own point, if it has one, since a drawing may show several causes."""
-    if cause.finding.at is None:
+    if cause.finding.at is None and len(cause.finding.missing_at) != 1:
         return None
     case = in_case(whole, case_of(cause.result, whole))
+    if cause.finding.at is None:
+        return PageEncoder(case).ring(*missing_rings(cause, case))
     [centre] = case.map.to_positions([cause.finding.at])
     return PageEncoder(case).ring(Ring(centre, label="here", is_fault=True))
 

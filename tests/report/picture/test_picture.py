@@ -159,3 +159,13 @@ def test_either_base_may_have_moved_so_both_get_a_halo(maps, monkeypatch):
     )
     drawn(maps.write((100, 60), nodes=nodes), "a.svg")
     assert set(asked) == {"blue", "red"}
+
+
+def test_the_overview_marks_a_narrow_exit_and_where_a_missing_pickup_belongs(maps):
+    nodes = {"a": base("a", 10, 30), "b": base("b", 150, 30)}
+    for name, (x, y) in {"gun": (45, 10), "kit": (55, 50), "ammo": (65, 22)}.items():
+        nodes |= {f"a_{name}": node(x, y, value=1), f"b_{name}": node(160 - x, y, value=1)}
+    del nodes["b_gun"]
+    walls = [box(25, 0, 28, 24), box(25, 36, 28, 60), box(132, 0, 135, 28), box(132, 32, 135, 60)]
+    words = words_in(drawn(maps.write((160, 60), nodes=nodes, areas=walls), "a.svg"))
+    assert {"missing", "missing node (the fault)", "exit (the fault)"} <= set(words)
