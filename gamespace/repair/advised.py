@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
+from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.odd_bases import FindingFromBase, Move, OddBase
 from gamespace.checks.measures.resource_findings import NearerResource
+from gamespace.checks.measures.spawn_findings import FewerSpawns
 from gamespace.checks.measures.terms import Coordinates, spot
 from gamespace.checks.resource_chains import RicherRound
 from gamespace.model.case import Case
@@ -16,7 +18,7 @@ from gamespace.repair.step import Proposal, explained
 
 
 def additions(finding: Finding, case: Case) -> Iterator[Proposal]:
-    """Gives every team that lacks a resource its copy."""
+    """Gives every team that lacks a resource or a spawn its copy."""
     finding = _reason_for(finding)
     if isinstance(finding, NearerResource) and finding.lack:
         own, owner, steps = finding.own, str(finding.favours), Proposal()
@@ -24,6 +26,10 @@ def additions(finding: Finding, case: Case) -> Iterator[Proposal]:
             taken = [step.node for step in steps]
             steps += nodes.add_like(case, own, _position(case, own, at), owner, team, taken)
         yield steps
+    elif isinstance(finding, FewerSpawns):
+        yield _adding_bases(case, finding.missing)
+    elif isinstance(finding, FindingFromBase) and isinstance(finding.odd, MissingBases):
+        yield _adding_bases(case, finding.odd)
 
 
 def base_moves(finding: Finding, case: Case) -> Iterator[Proposal]:
@@ -45,6 +51,14 @@ def marked(proposals: Iterable[Proposal], advised: list[Proposal]) -> Iterator[P
 
 def _reason_for(finding: Finding) -> Finding:
     return finding.reason if isinstance(finding, RicherRound) and finding.reason else finding
+
+
+def _adding_bases(case: Case, missing: MissingBases) -> Proposal:
+    steps = Proposal()
+    for name, at in zip(missing.names, missing.places, strict=False):  # there may be no places
+        model, taken = case.nodes[name], [step.node for step in steps]
+        steps += nodes.add_like(case, model, _position(case, model, at), *missing.teams, taken)
+    return steps
 
 
 def _moving(case: Case, move: Move) -> Proposal:

@@ -3,6 +3,7 @@
 import pytest
 
 from gamespace.checks.framework.causes import causes_of
+from gamespace.repair.search import suggest
 from tests.support.maps import base, box, node
 
 SPAWNS = {"top": (10, 10), "front": (45, 50), "low": (10, 90)}
@@ -29,6 +30,12 @@ def test_a_deleted_spawn_is_named_with_its_place(maps, check):
     (cause,) = causes(maps, yard(without=["red_front"]) | hill, check)
     assert cause.message.startswith("red has 2 spawns and blue 3: ")
     assert cause.advice == "Give red a spawn at [45, 50] to match blue_front, or delete that."
+
+
+def test_suggest_puts_a_deleted_spawn_back(maps):
+    case = maps.load((200, 100), nodes=yard(without=["red_front"])).case
+    (edit,) = suggest(case, tries=1).repairs[0].edits
+    assert (edit.name, edit.new) == ("red_front", base("red", 45, 50))
 
 
 def test_every_missing_spawn_is_listed(maps):
