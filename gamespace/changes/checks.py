@@ -96,7 +96,7 @@ def worse_causes(changes: Sequence[CheckChange]) -> list[WorseCause]:
     before = (one.before for one in changes if one.before is not None)
     faulty = {result.id for result in before if result.status in ("fail", "accepted")}
     return [
-        WorseCause(**vars(one), how=hows[id(one.finding)] if faulty & {*one.checks} else "new")
+        WorseCause(**vars(one), how=hows[id(one.listed)] if faulty & {*one.checks} else "new")
         for one in causes_of(results)
     ]
 

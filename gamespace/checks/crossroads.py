@@ -14,6 +14,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import NOISE, Lead, Standings
+from gamespace.checks.measures.only_break import only_break
 from gamespace.checks.measures.terms import NEUTRAL
 from gamespace.checks.measures.territory import territories, territory_depths
 from gamespace.checks.measures.traffic import busiest, floor_traffic, node_counts, route_ends
@@ -81,7 +82,14 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
     peak = busiest(patches, traffic, owners == (case.teams.index(owner) if owner else NEUTRAL))
     at, nearest = case.map.to_coordinates(peak.positions)[0], case.profile.node_by(peak)
     beside = (nearest.name,) if nearest else ()
-    size = Quantity(peaks.gap, Unit.SHARE)
+    finding = OwnedCrossroads(
+        size=Quantity(peaks.gap, Unit.SHARE),
+        nodes=beside,
+        at=at,
+        favours=peaks.best,
+        against=peaks.worst,
+        reason=only_break(case, peaks, settings.tolerance, ends),
+    )
     spots = [*peaks.values.items(), ("neutral", neutral)]
     spots.sort(key=lambda pair: -pair[1])
     rows: list[list[Cell]] = [[name, Quantity(routes, Unit.COUNT)] for name, routes in spots]
@@ -103,7 +111,7 @@ def crossroads(case: Case, settings: CrossroadsSettings) -> Measurement:
             Unit.COUNT,
             where=coordinates(at) + "".join(f" by {name}" for name in beside),
         ),
-        [OwnedCrossroads(size=size, nodes=beside, at=at, favours=peaks.best, against=peaks.worst)],
+        [finding],
         table=[["territory", "routes at its busiest spot"], *rows],
         details=lambda: {"busiest": at, "neutral": neutral, "traffic": node_counts(case, ends)},
         drawing=Drawing(

@@ -1,7 +1,7 @@
 """How much value each team passes on its ways from front to front."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from gamespace.checks.measures.gank_settings import (
     gank_rules,
     require_differences,
 )
+from gamespace.checks.measures.layout import landmarks
+from gamespace.checks.measures.only_break import only_break
 from gamespace.checks.measures.terms import fronts, names_of, resources, values_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
@@ -108,6 +110,8 @@ def gank_objectives(case: Case, settings: ObjectiveSettings) -> Measurement:
 
     best, worst = teams = standings.best, standings.worst
     findings = _richer(case, nodes, standings, plain[best], plain[worst]) if standings.gap else []
+    reason = only_break(case, standings, settings.tolerance, landmarks(case))
+    findings = [replace(one, reason=reason) for one in findings]
     rows: list[list[Cell]] = [
         [
             " / ".join(one.nodes),

@@ -37,6 +37,10 @@ class MoreFloor(FindingFromBase):
         return type(self)
 
     @property
+    def subjects(self) -> set[Hashable]:
+        return {self.identity, *self.odd_subjects}
+
+    @property
     def message(self) -> str:
         best, worst, (most, least) = self.favours, self.against, self.shares
         lead = f"{best} is first to {most} of the floor and {worst} to {least}"

@@ -13,6 +13,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import front_counterparts
+from gamespace.checks.measures.misplaced import Misplaced
 from gamespace.checks.measures.odd_bases import FindingFromBase, bases_behind
 from gamespace.checks.measures.terms import (
     NO_WAY,
@@ -39,6 +40,7 @@ class NearerFront(FindingFromBase):
 
     near_team: str
     far_team: str
+    misplaced: Misplaced | None = None  # if a move of a front is known to even the walks
 
     @property
     def identity(self) -> Hashable:
@@ -62,8 +64,8 @@ class NearerFront(FindingFromBase):
     def advice(self) -> str:
         if self.size.amount == np.inf:
             return f"Open a way there for {self.far_team}."
-        if self.odd:
-            return self.odd.advice
+        if remedy := self.odd or self.misplaced:
+            return remedy.advice
         return f"Move {' or '.join(self.nodes)} towards {self.far_team}'s base."
 
 
@@ -158,10 +160,7 @@ def _findings(case: Case, nodes: list[Node], margin: Margin, near: str, far: str
         names = names_of([front, counterpart])
         one: Finding
         if margin.excess(leads[at]) > 0:
-            odd = bases_behind(case, near, far, [front, counterpart], leads[at])
-            one = NearerFront(
-                size=case.travel(leads[at]), nodes=names, near_team=near, far_team=far, odd=odd
-            )
+            one = _nearer_front(case, near, far, [front, counterpart], leads[at])
         elif front.weight > counterpart.weight and own[at] < own[partners[at]]:
             size = Quantity(front.weight - counterpart.weight, Unit.VALUE)
             one = WeightierFront(size=size, nodes=names, weights=(front.weight, counterpart.weight))
@@ -169,3 +168,19 @@ def _findings(case: Case, nodes: list[Node], margin: Margin, near: str, far: str
             continue
         found.setdefault(one.identity, one)
     return list(found.values())
+
+
+def _nearer_front(case: Case, near: str, far: str, pair: list[Node], lead: float) -> NearerFront:
+    """The finding for a front and its counterpart, with the base or front that is out of place."""
+    odd = bases_behind(case, near, far, pair, lead)
+    misplaced = None if odd else Misplaced.behind(case, near, far, *pair)
+    if pair[0] == pair[1] and not (odd or misplaced):
+        misplaced = Misplaced.by_walks(case, near, far, pair[0])
+    return NearerFront(
+        size=case.travel(lead),
+        nodes=names_of(pair),
+        near_team=near,
+        far_team=far,
+        odd=odd,
+        misplaced=misplaced,
+    )

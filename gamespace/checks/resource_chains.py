@@ -14,6 +14,7 @@ from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import resource_pairing
+from gamespace.checks.measures.only_break import only_break
 from gamespace.checks.measures.resource_findings import BetterPlacedBase, NearerResource
 from gamespace.checks.measures.rounds import best_rounds
 from gamespace.checks.measures.sides import resource_findings
@@ -51,19 +52,9 @@ class RicherRound(Finding):
 
     is_symptom = True
 
-    reason: NearerResource | BetterPlacedBase | None = None  # a shorter walk that accounts for it
-
     @property
     def identity(self) -> Hashable:
         return type(self)
-
-    @property
-    def ringed(self) -> tuple[str, ...]:
-        return self.reason.ringed if self.reason else super().ringed
-
-    @property
-    def missing_at(self) -> tuple[tuple[float, ...], ...]:
-        return self.reason.missing_at if self.reason else ()
 
     @property
     def message(self) -> str:
@@ -74,8 +65,6 @@ class RicherRound(Finding):
 
     @property
     def advice(self) -> str:
-        if self.reason:
-            return self.reason.advice
         apart = " or from each other" if len(self.nodes) > 1 else ""
         return (
             f"Move {listed(self.nodes, most=4)} farther from {self.favours}'s base{apart}, "
@@ -111,8 +100,9 @@ def resource_chains(case: Case, settings: ChainSettings) -> Measurement:
     size = case.travel(
         (values[best] - values[worst]) * horizon * case.speed / curves[best].values[-1]
     )
-    reason = _shorter_walk(case, taken[best], hauls, size, settings)
-    blamed = reason.nodes if reason else names_of(taken[best])
+    shorter = _shorter_walk(case, taken[best], hauls, size, settings)
+    blamed = shorter.nodes if shorter else names_of(taken[best])
+    reason = shorter or only_break(case, hauls, settings.tolerance, nodes)
     rows: list[list[Cell]] = [
         [
             team,

@@ -7,19 +7,20 @@ from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.odd_bases import FindingFromBase, Move, OddBase
+from gamespace.checks.measures.only_break import OnlyBreak
 from gamespace.checks.measures.resource_findings import NearerResource
+from gamespace.checks.measures.run_findings import UnevenRun
 from gamespace.checks.measures.spawn_findings import FewerSpawns
 from gamespace.checks.measures.terms import Coordinates, spot
-from gamespace.checks.resource_chains import RicherRound
+from gamespace.checks.neutral_distance import NearerFront
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.repair import nodes, tiles
-from gamespace.repair.step import Proposal, explained
+from gamespace.repair.step import Proposal, between_sides, explained
 
 
 def additions(finding: Finding, case: Case) -> Iterator[Proposal]:
     """Gives every team that lacks a resource or a spawn its copy."""
-    finding = _reason_for(finding)
     if isinstance(finding, NearerResource) and finding.lack:
         own, owner, steps = finding.own, str(finding.favours), Proposal()
         for team, at in finding.lack.missing.items():
@@ -34,7 +35,6 @@ def additions(finding: Finding, case: Case) -> Iterator[Proposal]:
 
 def base_moves(finding: Finding, case: Case) -> Iterator[Proposal]:
     """Puts back a base that is out of place, with all that strayed along with it."""
-    finding = _reason_for(finding)
     if isinstance(finding, FindingFromBase) and isinstance(finding.odd, OddBase):
         names = [moves[0].node.name for moves in finding.odd.remedies]
         doubt = nodes.doubt_between(names) if names[1:] else ""
@@ -42,15 +42,19 @@ def base_moves(finding: Finding, case: Case) -> Iterator[Proposal]:
             yield explained([step for move in moves for step in _moving(case, move)], doubt=doubt)
 
 
+def goal_moves(finding: Finding, case: Case, *, by_symmetry: bool) -> Iterator[Proposal]:
+    """Moves a goal that is known to be out of place. Of two that may be, the clues choose."""
+    if isinstance(finding, NearerResource | UnevenRun | NearerFront | OnlyBreak):
+        found = finding.misplaced
+        if found and len(found.moves) == 1 and found.is_by_symmetry == by_symmetry:
+            yield _moving(case, found.moves[0])
+
+
 def marked(proposals: Iterable[Proposal], advised: list[Proposal]) -> Iterator[Proposal]:
     """The same proposals, with each step marked that is among the `advised`."""
     effects = {step.effect for steps in advised for step in steps}
     for steps in proposals:
         yield [replace(step, is_advised=step.effect in effects) for step in steps]
-
-
-def _reason_for(finding: Finding) -> Finding:
-    return finding.reason if isinstance(finding, RicherRound) and finding.reason else finding
 
 
 def _adding_bases(case: Case, missing: MissingBases) -> Proposal:
@@ -63,7 +67,8 @@ def _adding_bases(case: Case, missing: MissingBases) -> Proposal:
 
 def _moving(case: Case, move: Move) -> Proposal:
     position = _position(case, move.model, move.to)
-    return nodes.move(case, move.node, position, f"to match {move.model.name}")
+    purpose = between_sides(case) if move.node == move.model else f"to match {move.model.name}"
+    return nodes.move(case, move.node, position, purpose)
 
 
 def _position(case: Case, model: Node, at: Coordinates) -> Floats:

@@ -49,6 +49,7 @@ def proposals(task: Task) -> Iterator[Proposal]:
     is_own_first = is_every_front or isinstance(finding, _NOT_OF_SYMMETRY)
     # A base that strayed alone is left to the clues, which may tell which of the two it was.
     added, moves = list(advised.additions(finding, case)), list(advised.base_moves(finding, case))
+    moves += advised.goal_moves(finding, case, by_symmetry=True)
     restoring = chain(
         added,
         (steps for steps in moves if len(steps) > 1),
@@ -56,6 +57,7 @@ def proposals(task: Task) -> Iterator[Proposal]:
         moves,
     )
     rest = chain(own, restoring) if is_own_first else chain(restoring, own)
+    rest = chain(rest, advised.goal_moves(finding, case, by_symmetry=False))
     is_walled_off = isinstance(finding, CutOff) and not finding.obstacle.gap
     if is_walled_off and (symmetry := NearSymmetry.of(case)):
         # A door that is shut on one side only is best opened as the other side has it.

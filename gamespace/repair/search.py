@@ -140,17 +140,17 @@ class _Search:
 
 def _only_others_fail(made: Repair, cause: Cause, left: list[Result]) -> bool:
     """Whether the failures that are `left` come only from other causes, which were there before."""
-    own = {cause.finding.identity}
+    own = {cause.listed.identity}
     before = {one.identity for result in made.left for one in result.findings} - own
-    return all(other.finding.identity in before for other in causes_of(left))
+    return all(other.listed.identity in before for other in causes_of(left))
 
 
 def _in_the_map_itself(cause: Cause, results: list[Result]) -> Cause:
     """A variant's cause as found in the map itself, if it is there too and so is mended there."""
     own = (
-        replace(cause, finding=finding, result=result)
+        replace(cause, finding=finding.root, listed=finding, result=result)
         for result in results
         for finding in result.findings
-        if result.variant is None and finding.identity == cause.finding.identity
+        if result.variant is None and finding.identity == cause.listed.identity
     )
     return next(own, cause) if cause.result.variant else cause

@@ -104,7 +104,7 @@ class Trials:
         if any(_is_harmed(old, new) for old, new in pairs):
             return None
         left = {one.identity for new in results if new.status == "fail" for one in new.findings}
-        causes = [cause for cause in self.causes if cause.finding.identity not in left]
+        causes = [cause for cause in self.causes if cause.listed.identity not in left]
         mended = [(old, new) for old, new in pairs if old.status == "fail" and new.passed]
         return Repair([*made.steps, *steps], case, results, causes, mended)
 

@@ -67,7 +67,7 @@ def test_a_slower_round_names_the_resource_that_moved(maps):
     result = maps.load((200, 200), nodes=nodes).check("resource_chains")
     assert (result.status, result.nodes) == ("fail", ["b_well", "a_well"])
     # The walks are the square roots of 10² + 40² and of 8² + 14².
-    assert result.advice.startswith("Move b_well 25 units away from b's base")
+    assert result.advice.startswith("Move b_well to [10, 140], or a_well to [172, 86]")
 
 
 def test_a_resource_is_never_set_against_another_of_its_own_side(maps):

@@ -58,8 +58,7 @@ def test_the_text_opens_with_the_verdict_and_each_cause(maps):
     )
     assert fails.startswith("  fails resource_access, expansion_distance")
     assert (
-        advice
-        == "  Move red_mine 15 units away from red's base, or blue_mine as far towards blue's."
+        advice == "  Move red_mine to [180, 20], or blue_mine to [20, 35], so that the two match."
     )
     assert "SKIPPED" not in result.stdout
 

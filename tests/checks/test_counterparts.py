@@ -35,7 +35,7 @@ def test_value_over_walk_does_not_blow_up_beside_a_base(maps):
 def test_resources_of_nearly_the_same_value_are_compared_with_each_other(maps):
     result = strip(maps, west=(23, 55), east=(93, 51)).check("resource_access")
     assert result.table[1][:4] == ["west / east", "55 / 51", "13", "17"]
-    assert result.advice == "Move west 4 units away from blue's base, or east as far towards red's."
+    assert result.advice == "Move west to [27, 5], or east to [97, 5], so that the two match."
 
 
 @pytest.mark.parametrize(

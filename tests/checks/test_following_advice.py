@@ -123,13 +123,131 @@ def test_a_shared_pickup_that_is_nudged_is_off_centre(maps, spots):
     assert cause.message == (
         "a is 1.6 s nearer to gun than b is (7.2 s against 8.8 s), so gun is off-centre"
     )
-    assert cause.advice == "Move gun 8 units towards b's base."
+    assert cause.advice == "Move gun to [100, 100], in the middle."
 
 
 def test_a_shared_pickup_that_passes_alone_is_no_cause_beside_a_real_fault(maps):
     nodes = turned("ab", {"kit": 60 + 10j}) | {"gun": node(103, 100, value=2)}
     assert causes(maps, nodes, ["resource_priority"]) == []
     assert [one.nodes for one in causes(maps, without(nodes, ["b_kit"]))] == [["a_kit"]]
+
+
+def followed(nodes, cause):
+    """The nodes as they are after each of the moves that a cause offers."""
+    moves = re.findall(rf"(\w+) to {POINT}", cause.advice)
+    assert moves, cause.advice
+    return [nodes | {name: nodes[name] | {"at": json.loads(at)}} for name, at in moves]
+
+
+@pytest.mark.parametrize("teams", ["ab", "abc", "abcd"])
+@pytest.mark.parametrize("at", [(112, 100), (91, 107)])
+@pytest.mark.parametrize(
+    ("fields", "checks"),
+    [
+        ({"value": 9}, CHECKS),
+        ({"tags": ["objective"]}, ["objective_runs"]),
+        ({"tags": ["front"]}, ["neutral_distance"]),
+    ],
+)
+def test_what_all_teams_share_belongs_in_the_centre(maps, teams, at, fields, checks):
+    (cause,) = causes(maps, turned(teams) | {"prize": node(*at, **fields)}, checks)
+    assert cause.advice == "Move prize to [100, 100], in the middle."
+
+
+MIRRORED = {"a_base": base("a", 180, 60), "b_base": base("b", 20, 60)} | {
+    f"{team}_{name}": node(100 + way * x, y, value=2)
+    for team, way in (("a", 1), ("b", -1))
+    for name, (x, y) in {"rifle": (60, 20), "shotgun": (50, 110), "pistol": (70, 150)}.items()
+}
+
+
+@pytest.mark.parametrize("x", [108, 114, 124])
+def test_the_only_weapon_of_its_name_belongs_on_the_mirrors_axis(maps, x):
+    nodes = MIRRORED | {"armour": node(100, 170, value=2), "rocket": node(x, 70, value=2)}
+    (cause,) = causes(maps, nodes)
+    assert cause.message.endswith("so rocket is off-centre")
+    assert cause.advice == "Move rocket to [100, 70], in the middle."
+
+
+@pytest.mark.parametrize("name", ["a_rocket", "rocketA", "rocket_2"])
+def test_a_weapon_that_is_named_for_a_team_or_numbered_has_lost_its_twin(maps, name):
+    nodes = MIRRORED | {"rocket_1": node(100, 170, value=2), name: node(114, 70, value=2)}
+    (cause,) = causes(maps, nodes)
+    assert cause.advice == f"Give b one like it at [86, 70], or delete {name}."
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_no_symmetry_the_advice_on_a_shared_pickup_works(maps, seed):
+    x, y = np.random.default_rng(seed).uniform((93, 88), (99, 92))
+    nodes = {"a": base("a", 100, 20), "b": base("b", 20, 130), "c": base("c", 165, 150)}
+    nodes["gun"], walls = node(x, y, value=1), [box(85, 50, 110, 55), box(50, 95, 55, 135)]
+    (cause,) = causes(maps, nodes, ["resource_priority"], areas=walls)
+    (mended,) = followed(nodes, cause)
+    assert causes(maps, mended, ["resource_priority"], areas=walls) == []
+
+
+def test_two_that_have_each_lost_their_twin_are_not_taken_for_a_pair(maps):
+    nodes = turned("ab", SPOTS | {"near": 45 + 70j, "far": 5 - 90j})
+    first, *_ = causes(maps, without(nodes, ["b_near", "a_far"]), ["resource_priority"])
+    assert first.advice == "Give b one like it at [55, 30], or delete a_near."
+
+
+def test_either_of_two_flags_may_move_to_match_the_other(maps):
+    nodes = MIRRORED | {"b_flag": node(10, 100, team="b", tags=["objective"])}
+    nodes["a_flag"] = node(170, 90, team="a", tags=["objective"])
+    (cause,) = causes(maps, nodes, ["objective_runs"])
+    assert cause.advice == (
+        "Move a_flag to [190, 100], or b_flag to [30, 90], so that the two match."
+    )
+    assert not any(causes(maps, mended, ["objective_runs"]) for mended in followed(nodes, cause))
+
+
+def test_of_three_flags_only_the_one_that_moved_is_to_be_moved(maps):
+    flags = {f"{t}_flag": turned("abc", {"flag": 90})[f"{t}_flag"]["at"] for t in "abc"}
+    flags["a_flag"] = (165, 100)
+    nodes = {name: node(*at, team=name[0], tags=["objective"]) for name, at in flags.items()}
+    (cause,) = causes(maps, turned("abc") | nodes, ["objective_runs"])
+    assert cause.advice == "Move a_flag to [190, 100], to match the other teams'."
+
+
+# Each team's way out is one door, which is as busy as the other while the map is symmetric.
+DOORS = [box(x, y, x + 4, y + 95) for x in (58, 138) for y in (0, 105)]
+BEHIND_DOORS = turned("ab", {"main": 70 + 30j, "wood": 60 - 50j, "gold": 20 + 40j, "ore": 25 - 70j})
+STRICT = {"crossroads": {"tolerance": 0.02}}
+
+
+def test_a_sum_that_fails_alone_is_told_by_the_node_that_breaks_the_symmetry(maps):
+    nodes = BEHIND_DOORS | {"a_gold": node(150, 140, value=1)}
+    space = maps.load((200, 200), nodes=nodes, areas=DOORS, checks=STRICT)
+    (cause,) = causes_of([space.check("crossroads")])
+    # From a's base it is 30 by 40 away. b's walk rounds the door's post at (62, 105).
+    assert cause.seconds == pytest.approx(abs(42 + 5j) + abs(18 + 35j) - 50)
+    assert cause.nodes == ["a_gold", "b_gold"]
+    assert (
+        cause.advice == "Move a_gold to [120, 140], or b_gold to [50, 60], so that the two match."
+    )
+    assert cause.result.advice == cause.advice
+
+
+@pytest.mark.parametrize(
+    ("nodes", "advice"),
+    [
+        (without(BEHIND_DOORS, ["b_wood"]), "Add one like it at [40, 150], or delete a_wood."),
+        (BEHIND_DOORS | {"a_base": base("a", 190, 180)}, "a_base to [180, 100]"),
+    ],
+)
+def test_sums_are_told_by_a_lone_node_or_a_moved_base(maps, nodes, advice):
+    space = maps.load((200, 200), nodes=nodes, areas=DOORS, checks=STRICT)
+    (cause,) = causes_of(map(space.check, ["crossroads", "map_control"]))
+    assert "crossroads" in cause.checks
+    assert advice in cause.advice
+
+
+def test_a_sum_blames_no_node_if_two_break_the_symmetry(maps):
+    nodes = BEHIND_DOORS | {"a_gold": node(150, 140, value=1), "a_ore": node(150, 30, value=1)}
+    space = maps.load((200, 200), nodes=nodes, areas=DOORS, checks=STRICT)
+    (cause,) = causes_of([space.check("crossroads")])
+    assert cause.message.startswith("the busiest spot")
 
 
 MINES = {

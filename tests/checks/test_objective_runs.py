@@ -81,7 +81,7 @@ def test_a_smaller_lead_fails_though_the_attacks_are_equal(maps):
 def test_a_hill_is_raced_for(maps):
     result = field(maps, {"hill": objective(None, 110, 50)}).check("objective_runs")
     assert (result.status, result.favours, result.gap) == ("fail", "red", approx((20 - 3.2) / 90))
-    assert result.advice == "Move hill 10 units towards blue's base."
+    assert result.advice == "Move hill to [100, 50], in the middle."
 
 
 def test_points_are_compared_rank_by_rank_and_do_not_cancel_out(maps):

@@ -37,7 +37,7 @@ def test_access_fails_and_blames_only_the_resource_without_a_counterpart(maps):
         "so drake is off-centre (tolerance 3%)",
         "  resource   value     red    blue   share of gap",
         "  drake          6   4.0 s   6.0 s           100%",
-        "  Move drake 10 units towards blue's base.",
+        "  Move drake to [60, 5], in the middle.",
     ]
 
 

@@ -33,8 +33,9 @@ def test_chains_fail_when_equally_near_resources_lie_in_a_row_for_one_team(maps)
     assert result.values == approx({"blue": (40 + 30) / 60, "red": 40 / 60})
     assert (verdict(result), result.gap) == (("fail", "blue", ["at30", "at20"]), approx(3 / 7))
     assert result.message == (
-        "red can collect 42.9% less than blue in one round: blue's best round (at30 and at20) "
-        "collects its value 15 units sooner than red's can, on average (tolerance 3%)"
+        "red can collect 42.9% less than blue in one round: blue's best round collects its value "
+        "15 units sooner than red's can, because at20 is 60 units from where it would match at120 "
+        "(tolerance 3%)"
     )
     assert [line.team for line in result.drawing.lines] == ["blue", "blue", "red"]
 

@@ -210,7 +210,7 @@ def test_a_duel_names_the_pickup_that_moved_and_puts_it_back(maps):
     (cause,) = causes_of(space.check_all())
     assert (cause.message, cause.advice) == (
         "east is 3.5 s nearer to east_gun than west is to west_gun (1.5 s against 5.0 s)",
-        "Move east_gun 35 units away from east, or west_gun as far towards west.",
+        "Move east_gun to [140, 80], or west_gun to [29, 38], so that the two match.",
     )
     (edit,) = suggest(space.case, tries=1).repairs[0].edits
     assert (edit.name, edit.new) == ("east_gun", [140, 80])

@@ -67,7 +67,7 @@ def test_names_stay_text_in_every_format(maps, printed, command, name):
         return maps.write(TWO_ROOMS, name=name, nodes=nodes, margin=0)
 
     said = printed(command, arena(50), arena(60), only=["resource_access"])
-    finding, advice = f"{name} is 20 units nearer to {name}", f"Move {name} 10 units towards"
+    finding, advice = f"{name} is 20 units nearer to {name}", f"Move {name} to ["
     assert finding in said["text"]
     assert strict_json(said["json"])["maps"][0]["name"] == name
     suite = ElementTree.fromstring(said["junit"])[0]

@@ -72,7 +72,9 @@ def test_a_changed_importance_is_taken_back(maps):
         return field(maps, {"west": west, "east": east | {"importance": importance}})
 
     before, after = (gamespace.load(fronts(importance)).case for importance in (1, 9))
-    task = Task(after, Cause(None, None, [], ["east"], []), (), [Changes(after, before, "today")])
+    task = Task(
+        after, Cause(None, None, None, [], ["east"], []), (), [Changes(after, before, "today")]
+    )
     ((step,),) = undoing.proposals(task)
     assert (step.edit.key, step.edit.new) == (("nodes", "east", "importance"), 1)
 

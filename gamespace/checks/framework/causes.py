@@ -20,6 +20,7 @@ class Cause:
     """One thing that is wrong with a map, and every check that it fails."""
 
     finding: Finding  # the one that speaks for it
+    listed: Finding  # as `result` lists it: the same, or a symptom whose reason it is
     result: Result  # that the finding is from, whose drawing shows it best
     checks: list[str]
     nodes: list[str]  # the most responsible first
@@ -43,7 +44,7 @@ def causes_of(results: Iterable[Result]) -> list[Cause]:
     """The causes of one map's failures, in all its cases. The largest is first.
 
     Findings that share a subject are one cause. A symptom joins the largest cause that explains it,
-    and the symptoms that none explains are grouped among themselves.
+    and the symptoms that none explains are grouped among themselves, and told by their reasons.
     """
     found = [
         (one, result)
@@ -101,10 +102,11 @@ def _subjects(finding: Finding, result: Result) -> set[Hashable]:
     There a team may trail many others, so all that one check, or one kind of finding, holds against
     it is one cause.
     """
+    subjects = finding.subjects | finding.root.subjects
     is_one_of_many = len(result.values) > 2 and finding.favours and finding.against
     if is_one_of_many and not finding.is_distinct:
-        return finding.subjects | {(result.id, finding.against), (type(finding), finding.against)}
-    return finding.subjects
+        return subjects | {(result.id, finding.against), (type(finding), finding.against)}
+    return subjects
 
 
 def _explains(group: list[Found], symptom: Found) -> bool:
@@ -122,10 +124,11 @@ def _explains(group: list[Found], symptom: Found) -> bool:
     return any(explains(fault) for fault, own in group if own.case == result.case)
 
 
-def _speaks_first(pair: Found) -> tuple[bool, int, bool]:
+def _speaks_first(pair: Found) -> tuple[bool, bool, int, bool]:
     """A key by which the least of a group of findings is the one that speaks for it."""
     finding, result = pair
-    return finding.is_symptom, finding.precedence, finding is not result.findings[0]
+    is_first = finding is result.findings[0]
+    return finding.is_symptom, finding.root.is_symptom, finding.precedence, not is_first
 
 
 def _rank(pair: Found) -> tuple[float, float]:
@@ -136,9 +139,11 @@ def _rank(pair: Found) -> tuple[float, float]:
 
 def _cause(group: list[Found]) -> Cause:
     finding, result = min(group, key=_speaks_first)
-    named = [finding, *(one for one, _ in group if one.is_symptom == finding.is_symptom)]
+    root = finding.root
+    named = [root, *(one.root for one, _ in group if one.is_symptom == finding.is_symptom)]
     order = list(all_checks())
     return Cause(
+        root,
         finding,
         result,
         sorted({one.id for _, one in group}, key=order.index),

@@ -31,6 +31,7 @@ class Finding(ABC):
     own_gap: float | None = None  # if its check makes several comparisons: the gap of this one's
     is_minor: bool = False  # its check would pass, or be accepted, once the others were mended
     is_distinct: bool = False  # it is surely a fault of its own, however many teams there are
+    reason: "Finding | None" = None  # for a symptom: the fault that is known to account for it
 
     @property
     def identity(self) -> Hashable:
@@ -41,6 +42,11 @@ class Finding(ABC):
     def subjects(self) -> set[Hashable]:
         """Findings that share a subject have one cause. A node's name stands for that node."""
         return {self.identity}
+
+    @property
+    def root(self) -> "Finding":
+        """The finding that a designer should act on: its reason, or else itself."""
+        return self.reason or self
 
     @property
     def ringed(self) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ def judge(found: Measurement, case: Case, check_id: str, settings: CheckSettings
         favours=found.favours,
         nodes=_nodes_of(found.findings),
         table=spelled_table(found.table),
-        advice=found.findings[0].advice if found.findings else "",
+        advice=found.findings[0].root.advice if found.findings else "",
         details=found.details,
         drawing=found.drawing,
         findings=found.findings,

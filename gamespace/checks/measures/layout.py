@@ -17,7 +17,7 @@ from typing import Self
 
 import numpy as np
 
-from gamespace.arrays import Floats, Ints, Points
+from gamespace.arrays import Bools, Floats, Ints, Points
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.measures.terms import Coordinates, are_alike, bases, indices, values_of
 from gamespace.model.case import Case
@@ -123,8 +123,8 @@ class _Voters:
     def __init__(self, case: Case, nodes: list[Node], one: str, other: str) -> None:
         self._case, self._nodes, self._teams = case, nodes, (one, other)
         self._homes, self._points = Homes.of(case), case.map.node_places.points[indices(nodes)]
-        self._kinds, worth = np.array([kind_of(node) for node in nodes]), values_of(nodes)
-        self._are_alike = (self._kinds[:, None] == self._kinds) & are_alike(worth, worth)
+        self._kinds = np.array([kind_of(node) for node in nodes])
+        self._are_alike = are_of_a_kind(nodes, nodes)
         middle = self._points.mean() if nodes else 0
         self.inwards = np.argsort(-np.abs(self._points - middle), kind="stable")
         spread = self.inwards[:: 1 + len(nodes) // _SAMPLE]
@@ -224,6 +224,12 @@ def kind_of(node: Node) -> str:
     """What a node is one of, such as "fronts". Its counterpart is of the same kind."""
     roles = node.is_resource, node.is_objective, node.is_front, node.is_defense
     return next(compress(("resources", "objectives", "fronts", "defences"), roles), "")
+
+
+def are_of_a_kind(nodes: Sequence[Node], others: Sequence[Node]) -> Bools:
+    """For each node, which of the `others` have its kind and about its value."""
+    own, theirs = (np.array([kind_of(node) for node in some], str) for some in (nodes, others))
+    return np.asarray((own[:, None] == theirs) & are_alike(values_of(nodes), values_of(others)))
 
 
 def image_on_floor(case: Case, symmetry: Symmetry, node: Node) -> Coordinates | None:

@@ -1,8 +1,6 @@
-"""Tells why a resource is nearer to one team: it lacks a copy, or strayed, or a wall is in the way.
+"""Tells why a resource is nearer to one team: it lacks a copy, or strayed, or a wall intervenes."""
 
-With two teams, either of two counterparts may have strayed. With more, the other sides decide.
-"""
-
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +10,7 @@ from gamespace.checks.measures.copies import Copies
 from gamespace.checks.measures.counterparts import layout_between
 from gamespace.checks.measures.detours import blocked_at, is_by_walls, straight_lines
 from gamespace.checks.measures.layout import Layout, image_on_floor
-from gamespace.checks.measures.odd_bases import Move
+from gamespace.checks.measures.misplaced import Misplaced
 from gamespace.checks.measures.resource_findings import NearerResource
 from gamespace.checks.measures.runs import shortest_run
 from gamespace.checks.measures.terms import are_alike, bases, from_base, values_of
@@ -26,16 +24,17 @@ def with_reason(case: Case, found: NearerResource, resources: list[Node]) -> Nea
     """The same finding, with all that the map shows of why the two walks differ."""
     best, worst = str(found.favours), str(found.against)
     layout, lack = layout_between(case, best, worst), None
+    is_lone = found.own == found.counterpart
     if not found.is_in_place:
         own, theirs = (Copies.of(case, one, best, resources) for one in _pair(found))
-        if layout and bool(own.present) != bool(theirs.present):
-            return replace(found, stray=_stray(case, found, layout, is_own=not own.present))
         # Two that each match a third team's were paired only for want of their own counterparts.
-        is_alone = found.own == found.counterpart and not _is_shared(case, found, layout, resources)
-        if own.present or is_alone:
+        are_apart = own.present and theirs.present
+        if are_apart or (is_lone and not _is_shared(case, found, layout, resources)):
             lack = own
         if lack and worst in lack.missing:
             return _at_nearest_copy(case, found, lack)
+    if not lack and (misplaced := Misplaced.behind(case, best, worst, *_pair(found))):
+        return replace(found, misplaced=misplaced)
     short, long = (
         shortest_run(case, team, bases(case, team), [goal])
         for team, goal in zip((best, worst), _pair(found), strict=True)
@@ -43,18 +42,13 @@ def with_reason(case: Case, found: NearerResource, resources: list[Node]) -> Nea
     near, far = (straight_lines(case, bases(case, run.team), [run.end])[0] for run in (short, long))
     if is_by_walls(found.length, far - near):
         return replace(found, is_by_walls=True, wall=blocked_at(case, short, long))
-    return replace(found, lack=lack) if found.own == found.counterpart else found
+    if is_lone and not lack:
+        return replace(found, misplaced=Misplaced.by_walks(case, best, worst, found.own))
+    return replace(found, lack=lack) if is_lone else found
 
 
 def _pair(found: NearerResource) -> tuple[Node, Node]:
     return found.own, found.counterpart
-
-
-def _stray(case: Case, found: NearerResource, layout: Layout, *, is_own: bool) -> Move | None:
-    """The move that puts one of a pair at the other's image."""
-    stray, model = _pair(found) if is_own else _pair(found)[::-1]
-    to = image_on_floor(case, (layout.reversed if is_own else layout).symmetry, model)
-    return Move(stray, model, to) if to else None
 
 
 def _is_shared(
@@ -62,19 +56,40 @@ def _is_shared(
 ) -> bool:
     """Whether a resource with no counterpart is near enough to the middle to belong there.
 
-    It may be twice as far if no other has its value, and twice again if none lies in the middle.
+    It may be twice as far if it is the only one of its kind, and twice again if the middle has
+    room for it, as a mirror's axis always has.
     """
     node, (near, far) = found.own, found.walks
     if 2 * near.amount < far.amount:
         return False
     is_unique = are_alike(values_of([node]), values_of(resources)).sum() == 1
-    miss, is_middle_empty = found.length, True
+    miss, has_room = found.length, True
     if layout and image_on_floor(case, layout.symmetry, node):
         misses = layout.misses(case, resources, resources).diagonal()
         miss = max(miss, misses[resources.index(node)])
-        is_middle_empty = misses.min() > layout.slack
-    leeway = (4 if is_middle_empty else 2) if is_unique else 1
+        has_room = layout.symmetry.axis is not None or misses.min() > layout.slack
+        is_unique = is_unique or _has_a_name_of_its_own(case, node, resources)
+    leeway = (4 if has_room else 2) if is_unique else 1
     return bool(miss <= leeway * _MIDDLE * span(case))
+
+
+def _has_a_name_of_its_own(case: Case, node: Node, resources: list[Node]) -> bool:
+    """Whether it is named as "rocket" is: not for a team, and not as one of a numbered series.
+
+    Weapons often have one value, so only their names tell them apart.
+    """
+    words, sides = _words(node.name), {word for team in case.teams for word in _words(team)}
+    is_in_series = any(_words(other.name) == words for other in resources if other != node)
+    return not (node.team or is_in_series) and sides.isdisjoint(words)
+
+
+def _words(name: str) -> list[str]:
+    """The words of a name, without its numbers.
+
+    >>> _words("RedMine_2")
+    ['red', 'mine']
+    """
+    return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def _at_nearest_copy(case: Case, found: NearerResource, lack: Copies) -> NearerResource:

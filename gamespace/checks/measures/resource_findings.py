@@ -11,7 +11,8 @@ from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.copies import Copies
 from gamespace.checks.measures.detours import advice_on_walls, near
-from gamespace.checks.measures.odd_bases import FindingFromBase, Move
+from gamespace.checks.measures.misplaced import Misplaced
+from gamespace.checks.measures.odd_bases import FindingFromBase
 from gamespace.checks.measures.terms import Coordinates, names_of, walk_from_base
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -46,7 +47,7 @@ class NearerResource(ResourceFinding):
     is_in_place: bool = False  # whether the two lie where the map's symmetry puts them
     is_duel: bool = False  # whether the teams are two spawns, which are not called bases
     lack: Copies | None = None  # if it has no counterpart, and is not meant to be shared
-    stray: Move | None = None  # if a third team shows which of the two is out of place
+    misplaced: Misplaced | None = None  # if a move is known to even the walks
     wall: Coordinates | None = None  # where the longer walk is blocked
 
     @property
@@ -81,11 +82,7 @@ class NearerResource(ResourceFinding):
         if self.length == np.inf:
             cannot = "cannot" if own == other else f"cannot reach {other}"
             return f"{best} can reach {own}, and {worst} {cannot}"
-        theirs = "" if own == other else f" to {other}"
-        return (
-            f"{best} is {self.size.in_full} nearer to {own} than {worst} is{theirs} "
-            f"({self.walks[0]} against {self.walks[1]})"
-        )
+        return nearer_than((best, worst), (own, other), self.size, self.walks)
 
     @property
     def advice(self) -> str:
@@ -97,9 +94,8 @@ class NearerResource(ResourceFinding):
             return f"Open a way from {far_home} to {other}."
         if self.is_by_walls:
             return advice_on_walls(worst, other, self.wall)
-        if self.stray:
-            node, _, to = self.stray
-            return f"Move {node.name} to {coordinates(to)}, to match the other teams'."
+        if self.misplaced:
+            return self.misplaced.advice
         if self.lack:
             gifts = listed(
                 f"{team} one like it at {coordinates(at)}" for team, at in self.lack.missing.items()
@@ -108,8 +104,7 @@ class NearerResource(ResourceFinding):
             or_delete = f", or delete {listed(self._with_copies)}" if self.lack.is_whole else ""
             return f"Give {gifts}{or_delete}."
         if own == other:
-            by = Quantity(self.length / 2, Unit.LENGTH).in_full
-            return f"Move {own} {by} towards {far_home}."
+            return f"Open or shorten {worst}'s way to {own}."
         by = Quantity(self.length, Unit.LENGTH).in_full
         towards = worst if self.is_duel else f"{worst}'s"
         return f"Move {own} {by} away from {near_home}, or {other} as far towards {towards}."
@@ -217,6 +212,17 @@ class LongerWaysOut(BetterPlacedBase):
             f"Open or widen {self.against}'s way out towards {goal}{near(wall)}. "
             "A gap that is too narrow for the agent counts as a wall."
         )
+
+
+def nearer_than(
+    teams: Sequence[str | None], goals: Sequence[str], by: Quantity, walks: Sequence[Quantity]
+) -> str:
+    """The clause that the first of two teams is nearer to its goal. They may have the same one."""
+    theirs = "" if goals[0] == goals[1] else f" to {goals[1]}"
+    return (
+        f"{teams[0]} is {by.in_full} nearer to {goals[0]} than {teams[1]} is{theirs} "
+        f"({walks[0]} against {walks[1]})"
+    )
 
 
 def findings_table(standings: Standings, findings: Sequence[Finding]) -> list[list[Cell]]:

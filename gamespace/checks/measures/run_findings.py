@@ -12,6 +12,7 @@ from gamespace.checks.measures.detours import (
     is_by_walls,
     straight_lines,
 )
+from gamespace.checks.measures.misplaced import Misplaced
 from gamespace.checks.measures.odd_bases import FindingFromBase, bases_behind
 from gamespace.checks.measures.runs import Leg, Run, Site
 from gamespace.checks.measures.terms import Coordinates, names_of
@@ -28,6 +29,7 @@ class UnevenRun(FindingFromBase):
     walks: tuple[Quantity, Quantity]
     is_by_walls: bool  # whether the two are about as long in a straight line
     wall: Coordinates | None = None  # where the longer is blocked
+    misplaced: Misplaced | None = None  # if a move of an objective is known to even the runs
 
     @property
     def subjects(self) -> set[Hashable]:
@@ -52,8 +54,8 @@ class UnevenRun(FindingFromBase):
     def advice(self) -> str:
         if self.long.length == np.inf:
             return f"Open a way for {self.against}, or add a link."
-        if self.odd:
-            return self.odd.advice
+        if remedy := self.odd or self.misplaced:
+            return remedy.advice
         if self.is_by_walls:
             return advice_on_walls(self.against, self.long.end.name, self.wall)
         return self.remedy(Quantity(self.long.length - self.short.length, Unit.LENGTH))
@@ -61,8 +63,7 @@ class UnevenRun(FindingFromBase):
     def remedy(self, by: Quantity) -> str:
         own, other = self.short.end.name, self.long.end.name
         if own == other:
-            half = Quantity(by.amount / 2, by.unit)
-            return f"Move {own} {half.in_full} towards {self.against}'s base."
+            return f"Open or shorten {self.against}'s way to {own}."
         return (
             f"Move {own} {by.in_full} away from {self.favours}'s base, "
             f"or {other} as far towards {self.against}'s."
@@ -115,9 +116,13 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
     }.get(leg, (UnevenRun, [short.end, long.end]))
     near, far = (straight_lines(case, [one.start], [one.end])[0] for one in (short, long))
     lead, odd, is_walled = long.length - short.length, None, False
+    own, other = (short.start, long.start) if leg is Leg.HOME else (short.end, long.end)
+    misplaced = Misplaced.behind(case, short.team, long.team, own, other)
     if leg is not Leg.HOME:  # which starts at no base, and may differ by a drop or a gate
-        odd = bases_behind(case, short.team, long.team, [short.end, long.end], lead)
-        is_walled = not odd and is_by_walls(lead, far - near)
+        odd = bases_behind(case, short.team, long.team, [own, other], lead)
+        is_walled = not (odd or misplaced) and is_by_walls(lead, far - near)
+        if own == other and not (odd or misplaced or is_walled):
+            misplaced = Misplaced.by_walks(case, short.team, long.team, own)
     return kind(
         size=case.travel(lead),
         nodes=names_of(blamed),
@@ -129,6 +134,7 @@ def uneven_run(case: Case, leg: Leg, short: Run, long: Run) -> UnevenRun:
         is_by_walls=is_walled,
         wall=blocked_at(case, short, long) if is_walled else None,
         odd=odd,
+        misplaced=misplaced,
     )
 
 

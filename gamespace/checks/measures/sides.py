@@ -13,6 +13,7 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
 from gamespace.checks.measures.counterparts import resource_pairing
 from gamespace.checks.measures.detours import is_by_walls, straight_lines
+from gamespace.checks.measures.misplaced import farthest_move
 from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.odd_bases import LONGEST_DETOUR, OddBase
 from gamespace.checks.measures.odd_resources import with_reason
@@ -118,6 +119,9 @@ class _Sides:
         is_foreign = np.minimum(self._own, theirs) > firsts + 3 * self._noise
         partners, is_own = self._pairing.partners, 2 * self._own < theirs
         is_mismatched = (~is_foreign & is_foreign[partners]) | (is_own & is_own[partners])
+        if layout := self._pairing.layout:  # or with one that has lost its own, across the map
+            misses = layout.misses(case, nodes, nodes)[np.arange(len(nodes)), partners]
+            is_mismatched |= misses > farthest_move(case)
         is_lone = is_mismatched & ~self._pairing.is_image
         self._partners = np.where(is_lone, np.arange(len(nodes)), partners)
         self._other = theirs[self._partners]  # the worst team's walk to its partner
@@ -134,7 +138,7 @@ class _Sides:
 
         It does not explain one that is far larger than the others, as a missing resource is.
         """
-        if finding.length == np.inf or finding.stray or (finding.lack and finding.lack.missing):
+        if finding.length == np.inf or (finding.lack and finding.lack.missing):
             return False
         at, base_miss = self._nodes.index(finding.own), self._base_miss
         miss = float(self._misses[at])
