@@ -161,7 +161,7 @@ MIRRORED = {"a_base": base("a", 180, 60), "b_base": base("b", 20, 60)} | {
 }
 
 
-@pytest.mark.parametrize("x", [108, 114, 124])
+@pytest.mark.parametrize("x", [108, 114, 131])
 def test_the_only_weapon_of_its_name_belongs_on_the_mirrors_axis(maps, x):
     nodes = MIRRORED | {"armour": node(100, 170, value=2), "rocket": node(x, 70, value=2)}
     (cause,) = causes(maps, nodes)

@@ -59,9 +59,7 @@ def _is_shared(
     It may be twice as far if it is the only one of its kind, and twice again if the middle has
     room for it, as a mirror's axis always has.
     """
-    node, (near, far) = found.own, found.walks
-    if 2 * near.amount < far.amount:
-        return False
+    node = found.own
     is_unique = are_alike(values_of([node]), values_of(resources)).sum() == 1
     miss, has_room = found.length, True
     if layout and image_on_floor(case, layout.symmetry, node):
