@@ -1,6 +1,5 @@
 """Tells why a resource is nearer to one team: it lacks a copy, or strayed, or a wall intervenes."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +15,7 @@ from gamespace.checks.measures.runs import shortest_run
 from gamespace.checks.measures.terms import are_alike, bases, from_base, values_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node
+from gamespace.phrases import name_parts
 
 _MIDDLE = 0.1  # in spans: a resource that is this near its own image is meant to be shared
 
@@ -87,7 +87,7 @@ def _words(name: str) -> list[str]:
     >>> _words("RedMine_2")
     ['red', 'mine']
     """
-    return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return [part for part in name_parts(name) if not part.isdigit()]
 
 
 def _at_nearest_copy(case: Case, found: NearerResource, lack: Copies) -> NearerResource:

@@ -88,18 +88,25 @@ def _cause(told: CauseText, whole: Case) -> Data:
         "stressed": blamed(cause),
         "named": cause.nodes,
         "place": _place(cause, whole),
+        "missing": _missing(cause, whole),
         "check": cause.result.id,
         "case": case_of(cause.result, whole),
     }
 
 
+def _missing(cause: Cause, whole: Case) -> list[Data]:
+    """A ring wherever the cause says that a node is missing."""
+    if not cause.finding.missing_at:
+        return []
+    case = in_case(whole, case_of(cause.result, whole))
+    return [PageEncoder(case).ring(ring) for ring in missing_rings(cause, case)]
+
+
 def _place(cause: Cause, whole: Case) -> Data | None:
     """A ring at the cause's own point, if it has one, since a drawing may show several causes."""
-    if cause.finding.at is None and len(cause.finding.missing_at) != 1:
+    if cause.finding.at is None:
         return None
     case = in_case(whole, case_of(cause.result, whole))
-    if cause.finding.at is None:
-        return PageEncoder(case).ring(*missing_rings(cause, case))
     [centre] = case.map.to_positions([cause.finding.at])
     return PageEncoder(case).ring(Ring(centre, label="here", is_fault=True))
 

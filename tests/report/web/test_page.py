@@ -27,7 +27,7 @@ def test_it_opens_on_the_largest_cause_with_the_checks_folded(report, maps):
     assert "fails resource_access" in first.inner_text()
     assert tab.text("#summary b") == "Not fair: 1 cause"
     # Walks of 20 and 60 at a speed of 4.
-    assert {"5.0 s", "15.0 s", "gold"} <= set(tab.labels())
+    assert {"5.0 s", "15.0 s", "gold", "missing"} <= set(tab.labels())
     assert tab.page.locator(".stressed").get_attribute("aria-label") == "gold"
     dashes = {
         line.get_attribute("stroke-dasharray") for line in tab.page.locator("path.line").all()

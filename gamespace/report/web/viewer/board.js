@@ -74,7 +74,7 @@ class Board {
     const layer = this.layers.find(({ stressed }) => stressed);
     if (!layer) return;
     const nodes = layer.named.flatMap((name) => this.markers.get(name)?.node ?? []);
-    const all = [...layer.rings, ...layer.lines];
+    const all = [...layer.rings, ...(layer.missing ?? []), ...layer.lines];
     const faults = all.filter(({ fault }) => fault);
     const shapes = layer.place ? [layer.place] : [...faults, ...all];
     const spots = [...nodes, ...shapes.flatMap(spotsOf)];

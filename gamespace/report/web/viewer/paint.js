@@ -5,7 +5,7 @@ const AREA_OPACITY = 0.55;
 const THINNEST_WITH_HALO = 2; // pixels; thinner lines come in crowds, which halos would blur
 const ELSEWHERE = { weight: 1.2, opacity: 0.45 }; // a line on another storey; links are the dotted ones
 
-const ringsOf = ({ rings = [], place }) => (place ? [...rings, place] : rings);
+const ringsOf = ({ rings = [], missing = [], place }) => [...rings, ...missing, ...(place ? [place] : [])];
 
 /** Clears one group of Leaflet's layers and draws into it. It collects the `labels` of what it draws. */
 class Painter {

@@ -121,7 +121,8 @@ class Viewer {
   /** A function that fetches each layer to show, or else one for the chosen check's drawing. */
   layerFetchers() {
     const { source, check, cause, from } = this;
-    const own = cause && { stressed: cause.stressed, named: cause.named, place: cause.place };
+    const { stressed, named, place, missing } = cause ?? {};
+    const own = cause && { stressed, named, place, missing };
     if (check) return [async () => ({ ...(await source.cause(this.case, check)), ...own })];
     return [...SHADINGS, ...OVERLAYS]
       .filter(({ name }) => this.shown.has(name))
