@@ -9,8 +9,8 @@ import shapely
 from numpy.random import Generator
 
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.enclosures import enclosure
-from gamespace.checks.measures.exits import find_exits
+from gamespace.checks.measures.exits.enclosures import enclosure
+from gamespace.checks.measures.exits.widths import find_exits
 from gamespace.checks.measures.terms import bases, from_bases, near_length, resources
 from gamespace.mapfile.edit import Edit
 from gamespace.model.case import Case

@@ -17,12 +17,12 @@ from gamespace.checks.framework.result import Result
 from gamespace.checks.framework.standings import NOISE, gap_of
 from gamespace.checks.gank_paths import BetterGanks
 from gamespace.checks.measures.defenses import MoreDefenses
-from gamespace.checks.measures.resource_findings import BetterPlacedBase, ResourceFinding
-from gamespace.checks.measures.run_findings import UnevenRun
 from gamespace.checks.measures.runs import Run, shortest_run
-from gamespace.checks.measures.spawn_findings import FarSpawns, SpawnFinding
 from gamespace.checks.measures.terms import HOME, NO_WAY
 from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.reasons.resource_findings import BetterPlacedBase, ResourceFinding
+from gamespace.checks.reasons.run_findings import UnevenRun
+from gamespace.checks.reasons.spawn_findings import FarSpawns, SpawnFinding
 from gamespace.checks.symmetry import Asymmetry
 from gamespace.units import Unit
 

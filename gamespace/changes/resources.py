@@ -12,9 +12,9 @@ import numpy as np
 from gamespace.changes.versions import Versions, lead_in_seconds
 from gamespace.checks.framework.margin import span
 from gamespace.checks.framework.standings import NOISE, gap_of
-from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.resource_findings import ResourceFinding
+from gamespace.checks.measures.symmetry.counterparts import resource_pairing
 from gamespace.checks.measures.terms import HOME, from_base, wait_of
+from gamespace.checks.reasons.resource_findings import ResourceFinding
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 

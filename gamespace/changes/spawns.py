@@ -9,9 +9,9 @@ from statistics import median_low
 from gamespace.changes.resources import Worsening, kind_of_growth
 from gamespace.changes.versions import Versions
 from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.measures.spawn_findings import FarSpawns, RichSpawns, SpawnFinding
 from gamespace.checks.measures.spawns import TEAM_WALKS, FreeSpawns, walks_by_goal
 from gamespace.checks.measures.terms import NO_WAY, bases, names_of
+from gamespace.checks.reasons.spawn_findings import FarSpawns, RichSpawns, SpawnFinding
 from gamespace.model.case import Case
 
 

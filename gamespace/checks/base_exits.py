@@ -13,9 +13,9 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.enclosures import on_foot
-from gamespace.checks.measures.exits import Exits, compare_exits, find_exits, wider_by
+from gamespace.checks.measures.exits.enclosures import on_foot
+from gamespace.checks.measures.exits.widths import Exits, compare_exits, find_exits, wider_by
+from gamespace.checks.measures.symmetry.counterparts import paired
 from gamespace.checks.measures.terms import Coordinates, bases, names_of, spot
 from gamespace.mapfile.fields import Positive, Share
 from gamespace.mapfile.schema import CheckSettings

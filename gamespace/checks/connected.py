@@ -15,7 +15,10 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.cut_off import (
+from gamespace.checks.measures.hanging import out_of_reach
+from gamespace.checks.measures.pits import find_pits
+from gamespace.checks.measures.terms import from_base, names_of, spot
+from gamespace.checks.reasons.cut_off import (
     MOST_TEAMS,
     Fault,
     Obstacle,
@@ -27,9 +30,6 @@ from gamespace.checks.measures.cut_off import (
     stranded_spawns,
     who_cannot_what,
 )
-from gamespace.checks.measures.hanging import out_of_reach
-from gamespace.checks.measures.pits import find_pits
-from gamespace.checks.measures.terms import from_base, names_of, spot
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.model.tight_gaps import TightGap, shared_floor

@@ -14,10 +14,10 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import NOISE, Lead, Standings
-from gamespace.checks.measures.only_break import only_break
 from gamespace.checks.measures.terms import NEUTRAL
 from gamespace.checks.measures.territory import territories, territory_depths
 from gamespace.checks.measures.traffic import busiest, floor_traffic, node_counts, route_ends
+from gamespace.checks.reasons.only_break import only_break
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
 from gamespace.phrases import coordinates

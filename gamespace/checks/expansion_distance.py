@@ -13,7 +13,6 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.shortfalls import shortfalls_by_team
 from gamespace.checks.framework.standings import NOISE, Standings, most_telling, widest
-from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     away_from_bases,
     bases,
@@ -24,6 +23,7 @@ from gamespace.checks.measures.terms import (
     values_of,
     walk_from_base,
 )
+from gamespace.checks.reasons.sides import resource_findings
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case
 

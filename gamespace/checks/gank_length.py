@@ -15,9 +15,9 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.gank_paths import NO_PATHS
-from gamespace.checks.measures.gank_gaps import gradual_gaps
-from gamespace.checks.measures.gank_paths import GankPath, find_ganks
-from gamespace.checks.measures.gank_settings import SharedGankSettings, gank_rules
+from gamespace.checks.measures.ganks.gaps import gradual_gaps
+from gamespace.checks.measures.ganks.paths import GankPath, find_ganks
+from gamespace.checks.measures.ganks.settings import SharedGankSettings, gank_rules
 from gamespace.checks.measures.terms import NEAR, from_base, fronts, names_of
 from gamespace.mapfile.fields import NotNegative, Share
 from gamespace.model.case import Case

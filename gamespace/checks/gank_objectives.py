@@ -13,18 +13,18 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.beside import walks_from_paths
-from gamespace.checks.measures.counterparts import resource_counterparts
-from gamespace.checks.measures.gank_gaps import gradual_leads
-from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of, path_weights
-from gamespace.checks.measures.gank_settings import (
+from gamespace.checks.measures.ganks.beside import walks_from_paths
+from gamespace.checks.measures.ganks.gaps import gradual_leads
+from gamespace.checks.measures.ganks.paths import GankPath, find_ganks, gank_paths_of, path_weights
+from gamespace.checks.measures.ganks.settings import (
     SharedGankSettings,
     gank_rules,
     require_differences,
 )
-from gamespace.checks.measures.layout import landmarks
-from gamespace.checks.measures.only_break import only_break
+from gamespace.checks.measures.symmetry.counterparts import resource_counterparts
+from gamespace.checks.measures.symmetry.layout import landmarks
 from gamespace.checks.measures.terms import fronts, names_of, resources, values_of
+from gamespace.checks.reasons.only_break import only_break
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
 from gamespace.model.node import Node

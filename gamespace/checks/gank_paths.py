@@ -15,10 +15,10 @@ from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.shortfalls import shortfalls_by_team
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
-from gamespace.checks.measures.counterparts import paired
-from gamespace.checks.measures.gank_gaps import gradual_leads
-from gamespace.checks.measures.gank_paths import GankPath, find_ganks, gank_paths_of, path_weights
-from gamespace.checks.measures.gank_settings import GankSettings, gank_rules, require_differences
+from gamespace.checks.measures.ganks.gaps import gradual_leads
+from gamespace.checks.measures.ganks.paths import GankPath, find_ganks, gank_paths_of, path_weights
+from gamespace.checks.measures.ganks.settings import GankSettings, gank_rules, require_differences
+from gamespace.checks.measures.symmetry.counterparts import paired
 from gamespace.checks.measures.terms import fronts, names_of
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit

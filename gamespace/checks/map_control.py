@@ -13,9 +13,9 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.standings import Standings, gap_of
 from gamespace.checks.measures.defenses import compare_defenses
-from gamespace.checks.measures.odd_bases import FindingFromBase, OddBase
 from gamespace.checks.measures.races import Races
 from gamespace.checks.measures.terms import SAFE, bases, first_by, indices, names_of, patch_walks
+from gamespace.checks.reasons.odd_bases import FindingFromBase, OddBase
 from gamespace.model.case import Case
 from gamespace.navmesh import Links
 from gamespace.navmesh.chokepoints import Barriers, DeadEnds

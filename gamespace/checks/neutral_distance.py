@@ -12,9 +12,7 @@ from gamespace.checks.framework.margin import Margin, lined_up, within_margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import front_counterparts
-from gamespace.checks.measures.misplaced import Misplaced
-from gamespace.checks.measures.odd_bases import FindingFromBase, bases_behind
+from gamespace.checks.measures.symmetry.counterparts import front_counterparts
 from gamespace.checks.measures.terms import (
     NO_WAY,
     from_base,
@@ -24,6 +22,8 @@ from gamespace.checks.measures.terms import (
     reached_by_any,
     walk_from_base,
 )
+from gamespace.checks.reasons.misplaced import Misplaced
+from gamespace.checks.reasons.odd_bases import FindingFromBase, bases_behind
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node

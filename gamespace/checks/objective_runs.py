@@ -13,10 +13,10 @@ from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.shortfalls import shortfalls
 from gamespace.checks.framework.standings import Standings, most_telling
-from gamespace.checks.measures.entrances import compare_entrances
-from gamespace.checks.measures.run_findings import AttackersFirst, NothingToDefend, uneven_run
+from gamespace.checks.measures.exits.entrances import compare_entrances
 from gamespace.checks.measures.runs import Leg, Run, Site, objectives, runs_of, sites
 from gamespace.checks.measures.terms import finite_mean, indices, names_of
+from gamespace.checks.reasons.run_findings import AttackersFirst, NothingToDefend, uneven_run
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case

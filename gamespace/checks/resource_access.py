@@ -10,8 +10,6 @@ from gamespace.checks.framework.margin import Margin, lined_up, span, within_mar
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.standings import NOISE, Standings
-from gamespace.checks.measures.resource_findings import findings_lines, findings_table
-from gamespace.checks.measures.sides import resource_findings
 from gamespace.checks.measures.terms import (
     HOME,
     away_from_bases,
@@ -20,6 +18,8 @@ from gamespace.checks.measures.terms import (
     reachable_resources,
     values_of,
 )
+from gamespace.checks.reasons.resource_findings import findings_lines, findings_table
+from gamespace.checks.reasons.sides import resource_findings
 from gamespace.mapfile.fields import NotNegative
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case

@@ -9,11 +9,11 @@ from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check, inherited
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_costs
 from gamespace.checks.measures.races import Races, round_trips
-from gamespace.checks.measures.resource_findings import findings_table
-from gamespace.checks.measures.sides import resource_findings
+from gamespace.checks.measures.symmetry.counterparts import resource_costs
 from gamespace.checks.measures.terms import NEAR, reachable_resources, spot
+from gamespace.checks.reasons.resource_findings import findings_table
+from gamespace.checks.reasons.sides import resource_findings
 from gamespace.checks.resource_priority import PrioritySettings
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings

@@ -13,11 +13,8 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.only_break import only_break
-from gamespace.checks.measures.resource_findings import BetterPlacedBase, NearerResource
 from gamespace.checks.measures.rounds import best_rounds
-from gamespace.checks.measures.sides import resource_findings
+from gamespace.checks.measures.symmetry.counterparts import resource_pairing
 from gamespace.checks.measures.terms import (
     from_bases,
     indices,
@@ -28,6 +25,9 @@ from gamespace.checks.measures.terms import (
     values_of,
     walk_from_base,
 )
+from gamespace.checks.reasons.only_break import only_break
+from gamespace.checks.reasons.resource_findings import BetterPlacedBase, NearerResource
+from gamespace.checks.reasons.sides import resource_findings
 from gamespace.graph.chains import EXACT, Chains
 from gamespace.mapfile.fields import Positive
 from gamespace.mapfile.schema import CheckSettings

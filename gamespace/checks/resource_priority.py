@@ -10,11 +10,11 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import check
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings, gap_of
-from gamespace.checks.measures.counterparts import resource_costs, resource_pairing
 from gamespace.checks.measures.races import Races
-from gamespace.checks.measures.resource_findings import findings_lines
-from gamespace.checks.measures.sides import resource_findings
+from gamespace.checks.measures.symmetry.counterparts import resource_costs, resource_pairing
 from gamespace.checks.measures.terms import names_of, reachable_resources, spot, values_of
+from gamespace.checks.reasons.resource_findings import findings_lines
+from gamespace.checks.reasons.sides import resource_findings
 from gamespace.mapfile.fields import Share
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case

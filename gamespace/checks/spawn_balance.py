@@ -17,10 +17,19 @@ from gamespace.checks.framework.registry import Rough, Skip, check
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.shortfalls import shortfalls
 from gamespace.checks.framework.standings import Standings, most_telling, widest
-from gamespace.checks.measures.duels import odd_pickups
-from gamespace.checks.measures.missing_bases import MissingBases
-from gamespace.checks.measures.resource_findings import findings_lines
-from gamespace.checks.measures.spawn_findings import (
+from gamespace.checks.measures.spawns import (
+    TEAM_WALKS,
+    FreeSpawns,
+    SpawnFacts,
+    breaks,
+    lie_alike,
+    walks_by_goal,
+)
+from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot, walk_line
+from gamespace.checks.reasons.duels import odd_pickups
+from gamespace.checks.reasons.missing_bases import MissingBases
+from gamespace.checks.reasons.resource_findings import findings_lines
+from gamespace.checks.reasons.spawn_findings import (
     FarSpawns,
     FarTeam,
     FartherInDuel,
@@ -31,15 +40,6 @@ from gamespace.checks.measures.spawn_findings import (
     RichSpawns,
     SpawnFinding,
 )
-from gamespace.checks.measures.spawns import (
-    TEAM_WALKS,
-    FreeSpawns,
-    SpawnFacts,
-    breaks,
-    lie_alike,
-    walks_by_goal,
-)
-from gamespace.checks.measures.terms import bases, finite_mean, names_of, spot, walk_line
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case
 from gamespace.model.node import Node

@@ -11,8 +11,8 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, Skip, check, inherited
 from gamespace.checks.framework.sentence import Cell, Sentence
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.exits import find_exits
-from gamespace.checks.measures.seals import cheapest_seal, guards
+from gamespace.checks.measures.exits.seals import cheapest_seal, guards
+from gamespace.checks.measures.exits.widths import find_exits
 from gamespace.checks.measures.terms import bases, names_of
 from gamespace.mapfile.fields import Positive
 from gamespace.model.case import Case

@@ -14,15 +14,15 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Absolute, check
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.measures.best_symmetry import (
+from gamespace.checks.measures.symmetry.best_symmetry import (
     Breaks,
     Stray,
     best_fit,
     matched_links,
     matched_nodes,
 )
-from gamespace.checks.measures.odd_floor import OddFloor, image_of
-from gamespace.checks.measures.odd_leaps import odd_leaps
+from gamespace.checks.measures.symmetry.odd_floor import OddFloor, image_of
+from gamespace.checks.measures.symmetry.odd_leaps import odd_leaps
 from gamespace.checks.measures.terms import spot
 from gamespace.mapfile.fields import NotNegative
 from gamespace.model.case import Case

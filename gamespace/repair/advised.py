@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.measures.missing_bases import MissingBases
-from gamespace.checks.measures.odd_bases import FindingFromBase, Move, OddBase
-from gamespace.checks.measures.only_break import OnlyBreak
-from gamespace.checks.measures.resource_findings import NearerResource
-from gamespace.checks.measures.run_findings import UnevenRun
-from gamespace.checks.measures.spawn_findings import FewerSpawns
 from gamespace.checks.measures.terms import Coordinates, spot
 from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.reasons.missing_bases import MissingBases
+from gamespace.checks.reasons.odd_bases import FindingFromBase, Move, OddBase
+from gamespace.checks.reasons.only_break import OnlyBreak
+from gamespace.checks.reasons.resource_findings import NearerResource
+from gamespace.checks.reasons.run_findings import UnevenRun
+from gamespace.checks.reasons.spawn_findings import FewerSpawns
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.repair import nodes, tiles

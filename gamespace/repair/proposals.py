@@ -7,14 +7,14 @@ from gamespace.checks.base_exits import TooFewExits
 from gamespace.checks.connected import CutOff
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.gank_length import ShortGank
-from gamespace.checks.measures.resource_findings import (
+from gamespace.checks.measures.terms import fronts
+from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.reasons.resource_findings import (
     BetterPlacedBase,
     LongerWaysOut,
     QuickerResource,
     RicherResource,
 )
-from gamespace.checks.measures.terms import fronts
-from gamespace.checks.neutral_distance import NearerFront
 from gamespace.checks.spawn_sight import ExposedBase
 from gamespace.checks.spawn_trap import SealedBase
 from gamespace.checks.timings import MissedTiming

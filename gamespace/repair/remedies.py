@@ -12,18 +12,18 @@ from gamespace.checks.connected import CutOff
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.gank_length import ShortGank
-from gamespace.checks.measures.exits import find_exits
-from gamespace.checks.measures.resource_findings import (
+from gamespace.checks.measures.exits.widths import find_exits
+from gamespace.checks.measures.terms import base_field, bases, from_base, fronts, indices
+from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.reasons.resource_findings import (
     BetterPlacedBase,
     LongerWaysOut,
     NearerResource,
     QuickerResource,
     RicherResource,
 )
-from gamespace.checks.measures.run_findings import AttackersFirst, UnevenRun
-from gamespace.checks.measures.spawn_findings import RemoteSpawns, SpawnFinding
-from gamespace.checks.measures.terms import base_field, bases, from_base, fronts, indices
-from gamespace.checks.neutral_distance import NearerFront
+from gamespace.checks.reasons.run_findings import AttackersFirst, UnevenRun
+from gamespace.checks.reasons.spawn_findings import RemoteSpawns, SpawnFinding
 from gamespace.checks.resource_overlap import OverlappingClaims
 from gamespace.checks.spawn_sight import ExposedBase
 from gamespace.checks.spawn_trap import SealedBase

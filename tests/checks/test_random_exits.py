@@ -7,7 +7,7 @@ from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import maximum_flow
 
-from gamespace.checks.measures.exits import find_exits
+from gamespace.checks.measures.exits.widths import find_exits
 from tests.support.maps import base
 from tests.support.random_maps import seeds
 

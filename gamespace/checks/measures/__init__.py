@@ -1,1 +1,1 @@
-"""What the checks measure on the floor. Nothing here has a verdict, or words for one."""
+"""What the checks measure on the floor. Nothing here has a verdict."""

@@ -12,7 +12,7 @@ from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.sentence import Sentence
 from gamespace.checks.framework.shortfalls import shortfalls_by_team
 from gamespace.checks.framework.standings import NOISE, Standings, gap_of, widest
-from gamespace.checks.measures.gank_settings import gank_rules
+from gamespace.checks.measures.ganks.settings import gank_rules
 from gamespace.checks.measures.terms import NO_WAY, from_base, names_of, spot
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case

@@ -8,7 +8,7 @@ import numpy as np
 
 from gamespace.arrays import Floats, Ints
 from gamespace.checks.framework.margin import Margin
-from gamespace.checks.measures.counterparts import best_for_counterparts
+from gamespace.checks.measures.symmetry.counterparts import best_for_counterparts
 from gamespace.checks.measures.terms import (
     NO_WAY,
     bases,

@@ -14,14 +14,14 @@ import shapely
 
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.best_symmetry import (
+from gamespace.checks.measures.symmetry.best_symmetry import (
     best_fit,
     images_under,
     kind_of,
     matched_nodes,
     team_centres,
 )
-from gamespace.checks.measures.odd_floor import OddFloor
+from gamespace.checks.measures.symmetry.odd_floor import OddFloor
 from gamespace.checks.measures.terms import are_alike, spot, values_of
 from gamespace.mapfile.schema import FLOOR
 from gamespace.model.case import Case

@@ -9,8 +9,8 @@ import shapely
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.margin import span
-from gamespace.checks.measures.best_symmetry import team_swaps
-from gamespace.checks.measures.counterparts import paired
+from gamespace.checks.measures.symmetry.best_symmetry import team_swaps
+from gamespace.checks.measures.symmetry.counterparts import paired
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.node import Node
 from gamespace.repair import nodes, rooms, survey, tiles

@@ -2,8 +2,8 @@
 
 from gamespace.checks.framework.drawing import Drawing, Line
 from gamespace.checks.framework.registry import Skip
-from gamespace.checks.measures.gank_paths import find_ganks
-from gamespace.checks.measures.gank_settings import SharedGankSettings, gank_rules
+from gamespace.checks.measures.ganks.paths import find_ganks
+from gamespace.checks.measures.ganks.settings import SharedGankSettings, gank_rules
 from gamespace.checks.measures.terms import fronts
 from gamespace.model.case import Case
 from gamespace.report.layers.layer import Layer, LineStyle, require_teams

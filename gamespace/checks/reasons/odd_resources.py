@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from gamespace.checks.framework.margin import span
-from gamespace.checks.measures.copies import Copies
-from gamespace.checks.measures.counterparts import layout_between
-from gamespace.checks.measures.detours import blocked_at, is_by_walls, straight_lines
-from gamespace.checks.measures.layout import Layout, image_on_floor
-from gamespace.checks.measures.misplaced import Misplaced
-from gamespace.checks.measures.resource_findings import NearerResource
 from gamespace.checks.measures.runs import shortest_run
+from gamespace.checks.measures.symmetry.copies import Copies
+from gamespace.checks.measures.symmetry.counterparts import layout_between
+from gamespace.checks.measures.symmetry.layout import Layout, image_on_floor
 from gamespace.checks.measures.terms import are_alike, bases, from_base, values_of
+from gamespace.checks.reasons.detours import blocked_at, is_by_walls, straight_lines
+from gamespace.checks.reasons.misplaced import Misplaced
+from gamespace.checks.reasons.resource_findings import NearerResource
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.phrases import name_parts

@@ -10,7 +10,7 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Ints
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.layout import Layout, symmetric_layout
+from gamespace.checks.measures.symmetry.layout import Layout, symmetric_layout
 from gamespace.checks.measures.terms import (
     NO_WAY,
     are_alike,

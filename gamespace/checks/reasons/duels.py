@@ -3,10 +3,10 @@
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.resource_findings import BetterPlacedBase
-from gamespace.checks.measures.sides import resource_findings
+from gamespace.checks.measures.symmetry.counterparts import resource_pairing
 from gamespace.checks.measures.terms import from_bases, values_of
+from gamespace.checks.reasons.resource_findings import BetterPlacedBase
+from gamespace.checks.reasons.sides import resource_findings
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case
 from gamespace.model.node import Node

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from gamespace.arrays import Floats
-from gamespace.checks.measures.enclosures import enclosure
-from gamespace.checks.measures.exits import Exits
+from gamespace.checks.measures.exits.enclosures import enclosure
+from gamespace.checks.measures.exits.widths import Exits
 from gamespace.model.case import Case
 from gamespace.navmesh.chokepoints import Cordon
 

@@ -11,20 +11,7 @@ from gamespace.arrays import Floats
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import resource_pairing
-from gamespace.checks.measures.detours import is_by_walls, straight_lines
-from gamespace.checks.measures.misplaced import farthest_move
-from gamespace.checks.measures.missing_bases import MissingBases
-from gamespace.checks.measures.odd_bases import LONGEST_DETOUR, OddBase
-from gamespace.checks.measures.odd_resources import with_reason
-from gamespace.checks.measures.resource_findings import (
-    BetterPlacedBase,
-    LongerWaysOut,
-    NearerResource,
-    QuickerResource,
-    ResourceFinding,
-    RicherResource,
-)
+from gamespace.checks.measures.symmetry.counterparts import resource_pairing
 from gamespace.checks.measures.terms import (
     ALIKE,
     bases,
@@ -32,6 +19,19 @@ from gamespace.checks.measures.terms import (
     indices,
     names_of,
     wait_of,
+)
+from gamespace.checks.reasons.detours import is_by_walls, straight_lines
+from gamespace.checks.reasons.misplaced import farthest_move
+from gamespace.checks.reasons.missing_bases import MissingBases
+from gamespace.checks.reasons.odd_bases import LONGEST_DETOUR, OddBase
+from gamespace.checks.reasons.odd_resources import with_reason
+from gamespace.checks.reasons.resource_findings import (
+    BetterPlacedBase,
+    LongerWaysOut,
+    NearerResource,
+    QuickerResource,
+    ResourceFinding,
+    RicherResource,
 )
 from gamespace.mapfile.schema import CheckSettings
 from gamespace.model.case import Case

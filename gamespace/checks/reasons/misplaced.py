@@ -12,10 +12,15 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Points, as_points, as_xy
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.counterparts import layout_between
-from gamespace.checks.measures.layout import Layout, are_of_a_kind, image_on_floor, landmarks
-from gamespace.checks.measures.odd_bases import LONGEST_DETOUR, Move, OddBase
+from gamespace.checks.measures.symmetry.counterparts import layout_between
+from gamespace.checks.measures.symmetry.layout import (
+    Layout,
+    are_of_a_kind,
+    image_on_floor,
+    landmarks,
+)
 from gamespace.checks.measures.terms import base_field, from_base, indices, node_walks
+from gamespace.checks.reasons.odd_bases import LONGEST_DETOUR, Move, OddBase
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import locate

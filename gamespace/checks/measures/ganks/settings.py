@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gamespace.checks.framework.margin import Margin
 from gamespace.checks.framework.registry import Rough, Skip, inherited
-from gamespace.checks.measures.gank_paths import GankRules
+from gamespace.checks.measures.ganks.paths import GankRules
 from gamespace.checks.measures.terms import fronts
 from gamespace.mapfile.fields import NotNegative, Positive
 from gamespace.mapfile.schema import CheckSettings

@@ -9,11 +9,11 @@ from gamespace.checks.framework.drawing import Line
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.sentence import Cell
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.copies import Copies
-from gamespace.checks.measures.detours import advice_on_walls, near
-from gamespace.checks.measures.misplaced import Misplaced
-from gamespace.checks.measures.odd_bases import FindingFromBase
+from gamespace.checks.measures.symmetry.copies import Copies
 from gamespace.checks.measures.terms import Coordinates, names_of, walk_from_base
+from gamespace.checks.reasons.detours import advice_on_walls, near
+from gamespace.checks.reasons.misplaced import Misplaced
+from gamespace.checks.reasons.odd_bases import FindingFromBase
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.phrases import coordinates, listed, number

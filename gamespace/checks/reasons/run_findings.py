@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.measures.detours import (
+from gamespace.checks.measures.runs import Leg, Run, Site
+from gamespace.checks.measures.terms import Coordinates, names_of
+from gamespace.checks.reasons.detours import (
     advice_on_walls,
     blocked_at,
     is_by_walls,
     straight_lines,
 )
-from gamespace.checks.measures.misplaced import Misplaced
-from gamespace.checks.measures.odd_bases import FindingFromBase, bases_behind
-from gamespace.checks.measures.runs import Leg, Run, Site
-from gamespace.checks.measures.terms import Coordinates, names_of
+from gamespace.checks.reasons.misplaced import Misplaced
+from gamespace.checks.reasons.odd_bases import FindingFromBase, bases_behind
 from gamespace.model.case import Case
 from gamespace.units import Quantity, Unit
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gamespace.checks.framework.finding import Finding
-from gamespace.checks.measures.missing_bases import MissingBases
 from gamespace.checks.measures.terms import Coordinates
+from gamespace.checks.reasons.missing_bases import MissingBases
 from gamespace.phrases import listed
 from gamespace.units import Quantity
 

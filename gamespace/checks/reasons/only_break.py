@@ -12,11 +12,8 @@ import numpy as np
 
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.counterparts import layout_between
-from gamespace.checks.measures.layout import image_on_floor
-from gamespace.checks.measures.misplaced import Misplaced, Strays
-from gamespace.checks.measures.odd_bases import FindingFromBase, Move, OddBase
-from gamespace.checks.measures.resource_findings import nearer_than
+from gamespace.checks.measures.symmetry.counterparts import layout_between
+from gamespace.checks.measures.symmetry.layout import image_on_floor
 from gamespace.checks.measures.terms import (
     Coordinates,
     from_base,
@@ -24,6 +21,9 @@ from gamespace.checks.measures.terms import (
     node_walks,
     reached_by_any,
 )
+from gamespace.checks.reasons.misplaced import Misplaced, Strays
+from gamespace.checks.reasons.odd_bases import FindingFromBase, Move, OddBase
+from gamespace.checks.reasons.resource_findings import nearer_than
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.phrases import coordinates, listed

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gamespace.arrays import Floats, as_points, as_xy
-from gamespace.checks.measures.odd_floor import OddFloor, odd_floor
+from gamespace.checks.measures.symmetry.odd_floor import OddFloor, odd_floor
 from gamespace.checks.measures.terms import bases, spot
 from gamespace.model.case import Case
 from gamespace.model.found_links import SETBACK, one_way_joins

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamespace.arrays import Floats, smallest_of_each
-from gamespace.checks.measures.gank_paths import GankPath
+from gamespace.checks.measures.ganks.paths import GankPath
 from gamespace.checks.measures.terms import indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node

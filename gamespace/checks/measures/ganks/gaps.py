@@ -15,7 +15,7 @@ import numpy as np
 import shapely
 
 from gamespace.arrays import Floats
-from gamespace.checks.measures.gank_paths import (
+from gamespace.checks.measures.ganks.paths import (
     TO_RANGE,
     GankPath,
     GankRules,

@@ -8,10 +8,16 @@ import numpy as np
 
 from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.margin import DEFAULT_SHARE, span
-from gamespace.checks.measures.counterparts import layout_between
-from gamespace.checks.measures.layout import Homes, Layout, image_on_floor, kind_of, landmarks
-from gamespace.checks.measures.missing_bases import MissingBases
+from gamespace.checks.measures.symmetry.counterparts import layout_between
+from gamespace.checks.measures.symmetry.layout import (
+    Homes,
+    Layout,
+    image_on_floor,
+    kind_of,
+    landmarks,
+)
 from gamespace.checks.measures.terms import Coordinates, bases
+from gamespace.checks.reasons.missing_bases import MissingBases
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.phrases import coordinates, listed

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from gamespace.checks.measures.counterparts import layout_between
-from gamespace.checks.measures.layout import image_on_floor
+from gamespace.checks.measures.symmetry.counterparts import layout_between
+from gamespace.checks.measures.symmetry.layout import image_on_floor
 from gamespace.checks.measures.terms import Coordinates
 from gamespace.model.case import Case
 from gamespace.model.node import Node

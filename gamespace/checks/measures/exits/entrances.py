@@ -8,7 +8,7 @@ from gamespace.checks.framework.finding import Finding
 from gamespace.checks.framework.measurement import Measurement
 from gamespace.checks.framework.registry import Skip
 from gamespace.checks.framework.sentence import Sentence
-from gamespace.checks.measures.exits import compare_exits, find_exits, wider_by
+from gamespace.checks.measures.exits.widths import compare_exits, find_exits, wider_by
 from gamespace.checks.measures.runs import objectives
 from gamespace.checks.measures.terms import names_of
 from gamespace.mapfile.schema import BASE

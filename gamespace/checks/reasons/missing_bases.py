@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from gamespace.arrays import Bools, Floats
-from gamespace.checks.measures.counterparts import layout_between, paired
-from gamespace.checks.measures.layout import Homes, image_on_floor
+from gamespace.checks.measures.symmetry.counterparts import layout_between, paired
+from gamespace.checks.measures.symmetry.layout import Homes, image_on_floor
 from gamespace.checks.measures.terms import Coordinates, bases, indices, names_of
 from gamespace.model.case import Case
 from gamespace.model.node import Node

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gamespace.arrays import Floats, as_points
-from gamespace.checks.measures.counterparts import layout_between
 from gamespace.checks.measures.runs import Run
+from gamespace.checks.measures.symmetry.counterparts import layout_between
 from gamespace.checks.measures.terms import NO_WAY, Coordinates, indices
 from gamespace.model.case import Case
 from gamespace.model.node import Node

@@ -6,8 +6,8 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats
 from gamespace.checks.framework.standings import Standings
-from gamespace.checks.measures.enclosures import enclosure
-from gamespace.checks.measures.exit_survey import Survey, survey_exits
+from gamespace.checks.measures.exits.enclosures import enclosure
+from gamespace.checks.measures.exits.survey import Survey, survey_exits
 from gamespace.checks.measures.terms import HOME
 from gamespace.model.case import Case
 from gamespace.navmesh.chokepoints import Cordon

@@ -16,8 +16,8 @@ import numpy as np
 from gamespace.arrays import Floats
 from gamespace.checks.framework.registry import Skip
 from gamespace.checks.framework.standings import NOISE
-from gamespace.checks.measures.enclosures import enclosure, on_foot
-from gamespace.checks.measures.openness import Cuts, openness, rings
+from gamespace.checks.measures.exits.enclosures import enclosure, on_foot
+from gamespace.checks.measures.exits.openness import Cuts, openness, rings
 from gamespace.checks.measures.terms import HOME
 from gamespace.cores import in_parallel
 from gamespace.model.case import Case

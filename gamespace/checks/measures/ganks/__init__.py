@@ -1,0 +1,1 @@
+"""The paths from front to front, and how the teams compare in them."""

@@ -1,0 +1,1 @@
+"""How one team's side corresponds to another's, and what has no counterpart."""
