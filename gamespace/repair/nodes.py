@@ -9,7 +9,7 @@ import numpy as np
 
 from gamespace.arrays import Bools, Floats, Points, as_points, as_xy
 from gamespace.checks.framework.drawing import Drawing, Line, Ring
-from gamespace.checks.measures.terms import spot
+from gamespace.checks.measures.terms import spot, typed_digits
 from gamespace.errors import SceneObject
 from gamespace.mapfile.edit import Edit, Tables
 from gamespace.model.case import Case
@@ -18,7 +18,7 @@ from gamespace.navmesh import Places, locate, locate_vertically
 from gamespace.phrases import coordinates, number
 from gamespace.repair import tiles
 from gamespace.repair.rooms import are_in_room
-from gamespace.repair.step import Proposal, Step, as_typed, decimals, heading
+from gamespace.repair.step import Proposal, Step, as_typed, heading
 
 Miss = Callable[[Places], Floats]
 """For each place, how uneven the map would still be if a node stood there, in map units of walk."""
@@ -187,7 +187,7 @@ def _coordinates_at(case: Case, node: Node, position: Floats) -> list[float] | N
     rise = place.heights[0] - spot(case, node)[2]
     is_level = abs(rise) < case.map.resolution / 4  # a bake's floor is never quite flat
     raised = np.array([[*xy, typed[2] + (0 if is_level else rise)]])
-    return as_typed(case.map.to_coordinates(raised)[0], decimals(case) + 2)
+    return as_typed(case.map.to_coordinates(raised)[0], typed_digits(case) + 2)
 
 
 def _can_go_to(case: Case, node: Node, places: Places) -> Bools:
@@ -206,7 +206,7 @@ def _places_round(case: Case, node: Node, centre: Places, reach: float) -> Place
     ticks, tiling = np.linspace(-1, 1, 21), case.map.level.tiling
     offsets = (ticks[:, None] + 1j * ticks).ravel() * max(reach, tiling.size if tiling else 0)
     xy = as_xy(centre.points + offsets)
-    xy = tiles.snapped(case, node, xy) if tiling else xy.round(decimals(case))
+    xy = tiles.snapped(case, node, xy) if tiling else xy.round(typed_digits(case))
     points: Points = np.unique(as_points(xy))
     rise, heights = case.profile.storey_height / 2, np.full(len(points), centre.heights[0])
     places = locate_vertically(case.profile.anybody.mesh, points, heights, rise, rise)

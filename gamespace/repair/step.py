@@ -88,14 +88,6 @@ def joined(drawings: Iterable[Drawing]) -> Drawing:
     )
 
 
-def decimals(case: Case) -> int:
-    """How many decimals a designer would type in this map's coordinates.
-
-    The last of them is worth at most 1/400 of the floor's diagonal.
-    """
-    return -math.floor(math.log10(case.map.diagonal / 400))
-
-
 def as_typed(values: Iterable[float], digits: int) -> list[float]:
     """Numbers rounded as a designer would type them.
 

@@ -13,12 +13,13 @@ from shapely.affinity import translate
 
 from gamespace.arrays import Floats
 from gamespace.checks.framework.drawing import Drawing, Line
+from gamespace.checks.measures.terms import typed_digits
 from gamespace.mapfile.edit import APPEND, Edit, Tables
 from gamespace.mapfile.schema import FLOOR, WALL
 from gamespace.model.case import Case
 from gamespace.phrases import coordinates
 from gamespace.repair import blocks
-from gamespace.repair.step import Proposal, Step, as_typed, decimals, figure, heading
+from gamespace.repair.step import Proposal, Step, as_typed, figure, heading
 from gamespace.repair.survey import (
     areas_making,
     clusters,
@@ -79,7 +80,7 @@ def move(case: Case, shape: Any, shift: Floats, height: float, purpose: str) -> 
     for index in typed:
         entry = typed_areas(case)[index]
         corners = case.map.to_coordinates(corners_of(case, entry) + np.append(shift, 0))
-        polygon = [as_typed(corner, decimals(case) + 3) for corner in corners]
+        polygon = [as_typed(corner, typed_digits(case) + 3) for corner in corners]
         step = rewrite_area(case, index, entry | {"polygon": polygon}, purpose)
         words = f"move {_named(case, index)}, {heading(case, shift)}, {purpose}"
         steps.append(replace(step, edit=replace(step.edit, words=words)))
@@ -126,7 +127,7 @@ def strip(ends: Floats, width: float) -> Any:
 
 def thickness(case: Case) -> float:
     """How thick to build a wall, in the map's units."""
-    return max(round(_THICKNESS * case.map.diagonal, decimals(case)), case.map.resolution)
+    return max(round(_THICKNESS * case.map.diagonal, typed_digits(case)), case.map.resolution)
 
 
 def _joined(case: Case, shape: Any, surface: str) -> Any:
@@ -171,7 +172,9 @@ def _painting(case: Case, shape: Any, height: float, surface: str, verb: str, pu
     """The step that appends a polygon to [[areas]]."""
     outline = _outline(shape, height)
     # Finer than a designer would type, since rounding could leave a sliver beside a slanted wall.
-    polygon = [as_typed(one, decimals(case) + 3) for one in case.map.to_coordinates(outline[:-1])]
+    polygon = [
+        as_typed(one, typed_digits(case) + 3) for one in case.map.to_coordinates(outline[:-1])
+    ]
     words = f"{verb} of {_measures(case, shape, height)}, {purpose}"
     entry: Tables = {"polygon": polygon, "surface": surface}
     if not isinstance(case.map.file.source, ImageTable):  # the game is built from the level's file
@@ -206,5 +209,5 @@ def _measures(case: Case, shape: Any, height: float) -> str:
     box = shapely.oriented_envelope(shape)
     sides = np.linalg.norm(np.diff(shapely.get_coordinates(box)[:3], axis=0), axis=1)
     middle = case.map.to_coordinates(np.array([[*box.centroid.coords[0], height]]))[0]
-    at = coordinates(as_typed(middle, decimals(case)))
+    at = coordinates(as_typed(middle, typed_digits(case)))
     return f"{figure(sides.max())} by {figure(sides.min())} units at {at}"

@@ -1,5 +1,6 @@
 """The words that the checks' definitions share: bases, resources, fronts and safe areas."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
@@ -42,6 +43,11 @@ _PAIRS_AT_ONCE = 64  # in one table of walks
 def near_length(case: Case, given: float | None) -> float:
     """The walk within which a resource is right at a base."""
     return NEAR * case.map.diagonal if given is None else given
+
+
+def typed_digits(case: Case) -> int:
+    """The decimals to which a point in advice is rounded: within 1/400 of the floor's diagonal."""
+    return -math.floor(math.log10(case.map.diagonal / 400))
 
 
 def away_from_bases(walks: dict[str, Floats], near: float) -> Floats:

@@ -1,6 +1,5 @@
 """Tells whether two walks differ because of walls, or because of where their ends lie."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from gamespace.arrays import Floats, as_points
 from gamespace.checks.measures.runs import Run
 from gamespace.checks.measures.symmetry.counterparts import layout_between
-from gamespace.checks.measures.terms import NO_WAY, Coordinates, indices
+from gamespace.checks.measures.terms import NO_WAY, Coordinates, indices, typed_digits
 from gamespace.model.case import Case
 from gamespace.model.node import Node
 from gamespace.navmesh import locate
@@ -55,7 +54,7 @@ def blocked_at(case: Case, short: Run, long: Run) -> Coordinates | None:
     if leaps.max(initial=0) < (long.length - short.length) / 2:
         return None
     middle = places.positions[leaps.argmax() :][:2].mean(axis=0)
-    digits = -math.floor(math.log10(case.map.diagonal / _SAMPLES))
+    digits = typed_digits(case)
     return tuple(round(part, digits) for part in case.map.to_coordinates(middle[None])[0])
 
 

@@ -3,7 +3,6 @@
 The map's symmetry proposes the point. It is advised only if the walks to it bear that out.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -19,7 +18,7 @@ from gamespace.checks.measures.symmetry.layout import (
     image_on_floor,
     landmarks,
 )
-from gamespace.checks.measures.terms import base_field, from_base, indices, node_walks
+from gamespace.checks.measures.terms import base_field, from_base, indices, node_walks, typed_digits
 from gamespace.checks.reasons.odd_bases import LONGEST_DETOUR, Move, OddBase
 from gamespace.model.case import Case
 from gamespace.model.node import Node
@@ -191,5 +190,5 @@ def _walks_after(case: Case, teams: Sequence[str], move: Move) -> Floats:
 
 
 def _rounded(case: Case, points: Points) -> Points:
-    """Points as a designer would type them, to within 1/400 of the floor's diagonal."""
-    return as_points(as_xy(points).round(-math.floor(math.log10(case.map.diagonal / 400))))
+    """Points as a designer would type them."""
+    return as_points(as_xy(points).round(typed_digits(case)))

@@ -49,9 +49,13 @@ class FarSpawns(SpawnFinding):
     def message(self) -> str:
         if self.size.amount == np.inf:
             return f"{self.against} has no way to {self.goal} from {self.names}"
+        return f"{self.comparison}, because of {self.names}"
+
+    @property
+    def comparison(self) -> str:
         return (
             f"{self.against}'s {self.which} spawn is {self.size.in_full} farther from {self.goal} "
-            f"than {self.favours}'s {self.figures}, because of {self.names}"
+            f"than {self.favours}'s {self.figures}"
         )
 
     @property
@@ -83,10 +87,7 @@ class FewerSpawns(FarSpawns):
 
     @property
     def message(self) -> str:
-        return (
-            f"{self.missing.message}: {self.against}'s {self.which} spawn is {self.size.in_full} "
-            f"farther from {self.goal} than {self.favours}'s {self.figures}"
-        )
+        return f"{self.missing.message}: {self.comparison}"
 
     @property
     def advice(self) -> str:
